@@ -1,0 +1,39 @@
+// Bundles every `src/**/NAME.entry.ts` to `dist/NAME.js`, and every `webview-ui/PAGE/main.tsx` to `dist/pages/PAGE.js`.
+import { createHash } from 'node:crypto';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { build } from 'esbuild';
+
+process.chdir(fileURLToPath(new URL('..', import.meta.url)));
+const debug = process.argv.includes('--debug');
+const shared = { bundle: true, minify: !debug, sourcemap: debug, logLevel: 'warning' };
+
+const programs = readdirSync('src', { recursive: true })
+  .filter((file) => file.endsWith('.entry.ts'))
+  .map((file) => ({ in: join('src', file), out: basename(file, '.entry.ts') }));
+const pages = readdirSync('webview-ui')
+  .map((page) => ({ in: join('webview-ui', page, 'main.tsx'), out: page }))
+  .filter((page) => existsSync(page.in));
+
+const coreHash = createHash('sha256');
+for (const file of readdirSync('src/core', { recursive: true }).sort()) {
+  if (file.endsWith('.ts')) coreHash.update(readFileSync(join('src/core', file)));
+}
+
+rmSync('dist', { recursive: true, force: true });
+await Promise.all([
+  build({
+    ...shared,
+    entryPoints: programs,
+    outdir: 'dist',
+    platform: 'node',
+    target: 'node20',
+    // Some packages' CommonJS builds load their parts in ways that a bundler cannot follow.
+    mainFields: ['module', 'main'],
+    external: ['vscode'],
+    define: { BUNDLE_FOLDER: '__dirname', BUILD_ID: JSON.stringify(coreHash.digest('hex').slice(0, 12)) },
+  }),
+  build({ ...shared, entryPoints: pages, outdir: 'dist/pages', target: 'es2022' }),
+]);
+chmodSync('dist/cli.js', 0o755);

@@ -1,0 +1,36 @@
+import type { Command } from 'commander';
+import type { Project } from '../core/project/project';
+import type { Work } from '../core/project/work';
+
+/** One subcommand. `--repo`, `--store` and `--json` are added to each. */
+export interface CliCommand<Options = Record<string, never>> {
+  /** The name with its arguments, as in `brief [task...]`. */
+  usage: string;
+  description: string;
+  addOptions?(command: Command): void;
+  run(call: CliCall<Options>): CliResult | Promise<CliResult>;
+}
+
+export interface CliCall<Options> {
+  /** Opened on first use. */
+  readonly project: Project;
+  args: string[];
+  options: Options & { repo?: string; store?: string; json?: boolean };
+  work: Work;
+}
+
+export interface CliResult {
+  /** Printed with `--json`. */
+  json?: unknown;
+  /** Printed with `--json` instead of `json`, one to a line. */
+  jsonLines?: unknown[];
+  /** Printed otherwise. */
+  text: string;
+  /** Exit with 1 after printing. */
+  failed?: boolean;
+}
+
+/** Lets an option be given several times. */
+export function collect(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}

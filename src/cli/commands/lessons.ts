@@ -1,0 +1,56 @@
+import { isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
+import { describeSupport, wasteOf } from '../../core/lessons/describe';
+import type { Lesson } from '../../core/lessons/lesson';
+import type { Project } from '../../core/project/project';
+import { readScanState } from '../../core/scan/state';
+import { count, day } from '../../core/text/format';
+import type { CliCommand, CliResult } from '../command';
+
+/** How many a person is shown unless they ask for all. JSON is never cut. */
+const SHOWN = 15;
+
+export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }> = {
+  usage: 'lessons',
+  description: 'list the lessons, best first',
+  addOptions: (command) =>
+    command
+      .option('--all', 'include resolved and dismissed lessons')
+      .option('--suppressed', 'list the frequent failures that were judged not to be lessons, with the reasons'),
+  run({ project, options }) {
+    if (options.suppressed) return listSuppressed(project);
+    const lessons = readLessons(project).filter((lesson) => options.all || isOpen(lesson));
+    const shown = options.all ? lessons : lessons.slice(0, SHOWN);
+    const rest =
+      lessons.length > shown.length ? [`…and ${lessons.length - shown.length} more. Add --all to see them.`] : [];
+    const none = readScanState(project)
+      ? 'No lessons yet: nothing has gone wrong twice.'
+      : 'No lessons yet. Run "scan" first.';
+    return { json: lessons.map(toJson), text: [...shown.map(toText), ...rest].join('\n\n') || none };
+  },
+};
+
+/** Sightings and triggers are working data, and are left out so that they need not stay the same between releases. */
+function toJson(lesson: Lesson): object {
+  const { sightings, trigger, ...published } = lesson;
+  return { ...published, wastedCalls: wasteOf(lesson).calls };
+}
+
+function toText(lesson: Lesson, index: number): string {
+  const facts = [
+    lesson.kind,
+    describeSupport(lesson),
+    `last seen ${day(lesson.lastSeen)}`,
+    ...(lesson.scope === 'repository' ? [] : [`${lesson.scope} only`]),
+    ...(lesson.status === 'active' ? [] : [lesson.status]),
+  ];
+  const lines = [lesson.title, facts.join(' · '), ...(lesson.rule === lesson.title ? [] : [lesson.rule])];
+  return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
+}
+
+function listSuppressed(project: Project): CliResult {
+  const groups = readSuppressed(project);
+  const text = groups.map(
+    (group) => `${group.title}\n    ${count(group.conversations, 'conversation')} · ${group.reason}`,
+  );
+  return { json: groups, text: text.join('\n\n') || 'Nothing was suppressed.' };
+}

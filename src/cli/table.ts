@@ -1,0 +1,37 @@
+import type { CliCommand } from './command';
+import { briefCommand } from './commands/brief';
+import { checkCommand } from './commands/check';
+import { episodesCommand } from './commands/episodes';
+import { forgetCommand } from './commands/forget';
+import { hookCommand } from './commands/hook';
+import { importCommand } from './commands/import';
+import { inspectCommand } from './commands/inspect';
+import { lessonsCommand } from './commands/lessons';
+import { mcpCommand } from './commands/mcp';
+import { proposalsCommand } from './commands/proposals';
+import { proposeCommand } from './commands/propose';
+import { reflectCommand } from './commands/reflect';
+import { replayCommand } from './commands/replay';
+import { scanCommand } from './commands/scan';
+import { skillsCommand } from './commands/skills';
+import { statusCommand } from './commands/status';
+
+/** In the order that `--help` lists them. */
+export const COMMANDS: CliCommand<never>[] = [
+  scanCommand,
+  inspectCommand,
+  lessonsCommand,
+  briefCommand,
+  episodesCommand,
+  reflectCommand,
+  proposeCommand,
+  proposalsCommand,
+  skillsCommand,
+  checkCommand,
+  replayCommand,
+  importCommand,
+  forgetCommand,
+  statusCommand,
+  hookCommand,
+  mcpCommand,
+];

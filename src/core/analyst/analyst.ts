@@ -1,0 +1,21 @@
+import type { z } from 'zod';
+
+/** An optional language model. Every caller has a rule-based result to fall back on. */
+export interface Analyst {
+  /** Never throws, except when cancelled. */
+  ask<T>(question: Question<T>): Promise<Answer<T>>;
+}
+
+export interface Question<T> {
+  /** A few words for the log of what was sent, such as "retrospective". */
+  purpose: string;
+  instructions: string;
+  /** Mined text. It is masked and bounded before it is sent. */
+  evidence: string;
+  schema: z.ZodType<T>;
+  /** The parts of an answer that claim to be quoted. Each must occur in the evidence. */
+  quotations?(answer: T): string[];
+}
+
+/** The `note` tells the user why the rule-based result stands. */
+export type Answer<T> = { ok: true; value: T } | { ok: false; note: string };

@@ -1,0 +1,19 @@
+import { sum } from '../text/collections';
+import { count } from '../text/format';
+import type { Lesson } from './lesson';
+
+const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
+
+/** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
+export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy'>): string {
+  if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
+  return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
+}
+
+/** What a lesson's sightings cost in all. */
+export function wasteOf({ sightings }: Pick<Lesson, 'sightings'>): { calls: number; milliseconds: number } {
+  return {
+    calls: sum(sightings.map((each) => each.wastedCalls)),
+    milliseconds: sum(sightings.map((each) => each.wastedMs)),
+  };
+}

@@ -1,0 +1,85 @@
+import { z } from 'zod';
+import { Evidence } from './evidence';
+import { Trigger } from './landmines/trigger';
+
+/** One time that a lesson came up in a conversation. */
+export const Sighting = z.object({
+  conversationId: z.string(),
+  eventId: z.string(),
+  at: z.string(),
+  wastedCalls: z.number(),
+  wastedMs: z.number(),
+});
+export type Sighting = z.infer<typeof Sighting>;
+
+/** Friction that recurs, or a recorded dead end. Text fields are plain text in which only code spans are markdown. */
+export const Lesson = z.object({
+  id: z.string(),
+  /** Ids of lessons that were merged into this one. */
+  aliases: z.array(z.string()).default([]),
+  kind: z.enum(['landmine', 'correction', 'workflow']),
+  source: z.enum(['git', 'transcript', 'manual']),
+  /** `challenged`: what used to fail has worked since, so it is listed but not advised or proposed. */
+  status: z.enum(['active', 'challenged', 'resolved', 'dismissed']),
+  statusReason: z.string().optional(),
+  title: z.string(),
+  /** One imperative line, fit for an instruction file. */
+  rule: z.string(),
+  /** The command or change. */
+  failing: z.string().nullable(),
+  /** The line that names the cause, or a revert's stated reason. */
+  error: z.string().nullable(),
+  /** Null when none was seen. */
+  fix: z.string().nullable(),
+  /** A real command that worked, to show beside the failing one. */
+  working: z.string().optional(),
+  /** In how many conversations the fix was tried, and in how many it worked. */
+  fixRecord: z.object({ tried: z.number(), worked: z.number() }).optional(),
+  /** The fix destroys something or skips a check, so it reaches no agent until a person has approved it. */
+  riskyFix: z.boolean().optional(),
+  scope: z.enum(['repository', 'machine', 'sandbox']),
+  /** Distinct conversations, or commits. */
+  occurrences: z.number(),
+  /** Distinct days. */
+  days: z.number(),
+  firstSeen: z.string(),
+  lastSeen: z.string(),
+  agents: z.array(z.string()),
+  /** Higher is more worth knowing. Roughly the number of recent conversations that it would have helped. */
+  score: z.number(),
+  paths: z.array(z.string()),
+  /** The most telling excerpts. */
+  evidence: z.array(Evidence),
+  /** Every occurrence in a conversation, oldest first. */
+  sightings: z.array(Sighting),
+  /** How to recognise the mistake in a call. */
+  trigger: Trigger.optional(),
+  /** A workflow's commands, with the parts that vary written as `{name}`. */
+  steps: z.array(z.string()).optional(),
+  /** What people typed when they asked for the workflow or made the correction. */
+  phrases: z.array(z.string()).optional(),
+  /** Who recorded a manual lesson. An agent's record is served to no agent until `seen` by a person. */
+  recordedBy: z.enum(['person', 'agent', 'reflection']).optional(),
+  seen: z.boolean().optional(),
+  /** For a dead end: approaches that were ruled out, and the steps that found the cause. */
+  deadEnds: z.array(z.string()).optional(),
+  diagnosticPath: z.string().optional(),
+  module: z.string().optional(),
+  severity: z.enum(['high', 'medium']).optional(),
+});
+export type Lesson = z.infer<typeof Lesson>;
+
+/** A frequent failure that was judged not to be a lesson. */
+export const Suppressed = z.object({
+  title: z.string(),
+  reason: z.string(),
+  conversations: z.number(),
+  evidence: z.array(Evidence),
+});
+export type Suppressed = z.infer<typeof Suppressed>;
+
+/** What one analysis found in one conversation. */
+export interface Found<T> {
+  conversation: { id: string; agent: string; startedAt: string; endedAt: string };
+  found: T;
+}

@@ -1,0 +1,18 @@
+import { mineCorrections } from './corrections/mine';
+import { partOf, type Findings } from './findings';
+import { mineLandmines } from './landmines/mine';
+import type { Lesson, Suppressed } from './lesson';
+import { mineWorkflows } from './workflows/mine';
+
+/** The lessons of a set of conversations, given oldest first. */
+export function mineConversations(findings: readonly Findings[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
+  const { lessons, suppressed } = mineLandmines(partOf(findings, 'failures'));
+  return {
+    lessons: [
+      ...lessons,
+      ...mineCorrections(partOf(findings, 'corrections')),
+      ...mineWorkflows(partOf(findings, 'workflows')),
+    ],
+    suppressed,
+  };
+}

@@ -1,0 +1,6 @@
+import type { Found, Lesson } from '../lesson';
+import type { WorkflowFindings } from './findings';
+
+export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
+  return findings.flatMap(() => []);
+}

@@ -1,0 +1,26 @@
+import { z } from 'zod';
+import type { Project } from '../project/project';
+
+const FILE = 'scan.json';
+
+export const ScanState = z.object({
+  scannedAt: z.string(),
+  commits: z.number(),
+  conversations: z.number(),
+  skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
+  notes: z.array(z.string()),
+  /** The folders that the user named instead of the agents' own. Scans that nobody asked for keep to them. */
+  transcriptFolders: z.array(z.string()),
+  /** What the lessons were last computed from. */
+  learnedFrom: z.string(),
+});
+export type ScanState = z.infer<typeof ScanState>;
+
+/** Undefined until the user's first scan has finished. Before that, Forge reads no transcript unasked. */
+export function readScanState(project: Project): ScanState | undefined {
+  return project.store.tryReadJson(FILE, ScanState);
+}
+
+export function writeScanState(project: Project, state: ScanState): void {
+  project.store.writeJson(FILE, state);
+}

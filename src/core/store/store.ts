@@ -1,0 +1,178 @@
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
+import { listFolder, pathWithin, readText } from './files';
+import { parseJson, parseJsonLines } from './json';
+import { withLock } from './lock';
+
+/** Raise this, and add a migration, when a stored file changes in a way that this version would misread. */
+export const STORE_FORMAT = 1;
+
+const FORMAT_FILE = 'store.json';
+const FormatFile = z.looseObject({ format: z.number().int().positive() });
+
+/**
+ * A folder of Forge's own files. Names are relative, with forward slashes. Nothing is created until the first write.
+ * Whole-file writes are atomic. Wrap a read followed by a write in {@link Store.withLock}.
+ */
+export class Store {
+  private readonly seenProblems = new Map<string, Problem>();
+  private prepared = false;
+
+  constructor(readonly root: string) {}
+
+  /** What the tolerant reads of this instance had to skip. */
+  get problems(): Problem[] {
+    return [...this.seenProblems.values()];
+  }
+
+  /** Why nothing may be written, or undefined when writing is allowed. */
+  get readOnlyReason(): string | undefined {
+    const format = this.readJson(FORMAT_FILE, FormatFile)?.format ?? STORE_FORMAT;
+    if (format <= STORE_FORMAT) return undefined;
+    return `The store at ${this.root} was written by a newer Forge (format ${format}), so it is open read-only. Update Forge to change it.`;
+  }
+
+  path(name: string): string {
+    const path = join(this.root, name);
+    if (pathWithin(this.root, path) === undefined)
+      throw new ForgeError('outside-store', `${name} is outside the store.`);
+    return path;
+  }
+
+  exists(name: string): boolean {
+    return existsSync(this.path(name));
+  }
+
+  /** The names of a folder's files that end in `suffix`, each prefixed with the folder, in order. */
+  list(folder: string, suffix = ''): string[] {
+    return listFolder(this.path(folder))
+      .filter((entry) => !entry.isDirectory() && entry.name.endsWith(suffix) && !entry.name.startsWith('.'))
+      .map((entry) => `${folder}/${entry.name}`);
+  }
+
+  readText(name: string): string | undefined {
+    return readText(this.path(name));
+  }
+
+  /** Undefined when missing. Throws when malformed, so that a caller about to rewrite the file leaves it as it is. */
+  readJson<T>(name: string, schema: z.ZodType<T>): T | undefined {
+    const text = this.readText(name);
+    return text === undefined ? undefined : parseJson(text, schema, this.path(name));
+  }
+
+  /** Like {@link Store.readJson}, but a malformed file is added to {@link Store.problems} and read as missing. */
+  tryReadJson<T>(name: string, schema: z.ZodType<T>): T | undefined {
+    return this.tolerate(name, () => this.readJson(name, schema));
+  }
+
+  /** The good lines of a log. Bad ones are added to {@link Store.problems}. */
+  readLines<T>(name: string, schema: z.ZodType<T>): T[] {
+    const text = this.tolerate(name, () => this.readText(name)) ?? '';
+    const { records, problems } = parseJsonLines(text, schema, this.path(name));
+    problems.forEach((problem) => this.report(problem));
+    return records;
+  }
+
+  /** Runs a read of one file, turning its failure into a problem. */
+  tolerate<T>(name: string, read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      this.report(problemOf(this.path(name), error));
+      return undefined;
+    }
+  }
+
+  report(problem: Problem): void {
+    this.seenProblems.set(describeProblem(problem), problem);
+  }
+
+  /** `rebuildable` skips the wait for the disk, for files that a scan can make again after a power cut. */
+  writeText(name: string, text: string, { rebuildable = false } = {}): void {
+    this.write(name, (path) => writeFileAtomic.sync(path, text, { fsync: !rebuildable }));
+  }
+
+  /** Leaves the file and its modification time alone when it already holds the text. */
+  writeIfChanged(name: string, text: string): void {
+    if (this.readText(name) !== text) this.writeText(name, text);
+  }
+
+  writeJson(name: string, value: unknown): void {
+    this.writeText(name, `${JSON.stringify(value, null, 2)}\n`);
+  }
+
+  /** Appends records in one write. A line that a crash left torn is ended first, so it spoils no other. */
+  appendLines(name: string, records: readonly unknown[]): void {
+    if (records.length === 0) return;
+    const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
+    this.write(name, (path) => {
+      const file = openSync(path, 'a+');
+      try {
+        writeFileSync(file, endsMidLine(file) ? `\n${text}` : text);
+      } finally {
+        closeSync(file);
+      }
+    });
+  }
+
+  /** A value saved by {@link Store.writeCache} under the same key. Anything else, damage included, is a miss. */
+  readCache<T>(name: string, key: string, schema: z.ZodType<T>): T | undefined {
+    try {
+      const text = this.readText(`cache/${name}.json`);
+      const head = `[${JSON.stringify(key)},`;
+      return text?.startsWith(head) ? schema.parse(JSON.parse(text.slice(head.length, -1))) : undefined;
+    } catch {
+      return undefined;
+    }
+  }
+
+  /** Saves a value that can be computed again, so a store that cannot be written only makes things slower. */
+  writeCache(name: string, key: string, value: unknown): void {
+    try {
+      this.writeText(`cache/${name}.json`, JSON.stringify([key, value]), { rebuildable: true });
+    } catch (error) {
+      if (!(error instanceof ForgeError)) throw error;
+    }
+  }
+
+  /** Removes a file or a whole folder, if it is there. */
+  remove(name: string): void {
+    if (this.exists(name)) this.write(name, (path) => rmSync(path, { recursive: true, force: true }));
+  }
+
+  /** Keep work under the default lock short. Long jobs take a lock of their own by name. */
+  async withLock<T>(work: () => T | Promise<T>, name = 'write', signal?: AbortSignal): Promise<T> {
+    this.write(`locks/${name}`, () => undefined);
+    return withLock(this.path(`locks/${name}`), work, signal);
+  }
+
+  private write(name: string, change: (path: string) => void): void {
+    const path = this.path(name);
+    try {
+      this.prepare();
+      mkdirSync(dirname(path), { recursive: true });
+      change(path);
+    } catch (error) {
+      if (error instanceof ForgeError) throw error;
+      throw new ForgeError('write-failed', `Could not write ${path}: ${describeCause(error)}.`, { cause: error });
+    }
+  }
+
+  private prepare(): void {
+    if (this.prepared) return;
+    const reason = this.readOnlyReason;
+    if (reason) throw new ForgeError('read-only-store', reason);
+    mkdirSync(this.root, { recursive: true, mode: 0o700 });
+    if (!this.exists(FORMAT_FILE)) writeFileAtomic.sync(this.path(FORMAT_FILE), `{ "format": ${STORE_FORMAT} }\n`);
+    this.prepared = true;
+  }
+}
+
+function endsMidLine(file: number): boolean {
+  const { size } = fstatSync(file);
+  const last = Buffer.alloc(1);
+  return size > 0 && readSync(file, last, 0, 1, size - 1) === 1 && last[0] !== 0x0a;
+}
