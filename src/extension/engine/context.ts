@@ -1,0 +1,26 @@
+import type { Project } from '../../core/project/project';
+import type { Work } from '../../core/project/work';
+
+/** The editor's `forge.*` settings that operations need. */
+export interface Settings {
+  storePath: string;
+  transcriptFolders: string[];
+  contextBudget: number;
+  reflectMode: 'interactive' | 'automatic';
+  analyst: {
+    provider: 'off' | 'editor' | 'claude' | 'codex';
+    command: string;
+    model: string;
+    dailyTokens: number;
+    timeoutSeconds: number;
+  };
+}
+
+/** The first argument of every operation. Operations run on a worker thread, and take and give plain data. */
+export interface OperationContext {
+  project: Project;
+  work: Work;
+  settings: Settings;
+  /** Sends a prompt to the editor's language model, which only the extension host can reach. */
+  askEditorModel(prompt: string, signal: AbortSignal): Promise<string>;
+}

@@ -1,0 +1,27 @@
+import type { Problem } from '../../core/store/errors';
+import type { Settings } from './context';
+
+export interface Request {
+  operation: string;
+  input: unknown;
+  /** The operation writes to the store, so what agents read is published again after it. */
+  changes: boolean;
+  folder: string;
+  gitPath: string | undefined;
+  trusted: boolean;
+  settings: Settings;
+}
+
+export type Outcome<T> = { ok: true; value: T } | { ok: false; code: string; message: string; stack?: string };
+
+/** A worker handles one request at a time, so only questions to the model need ids. */
+export type ToWorker =
+  | { type: 'run'; request: Request }
+  | { type: 'cancel' }
+  | { type: 'model-answer'; id: number; outcome: Outcome<string> };
+
+export type FromWorker =
+  | { type: 'done'; outcome: Outcome<unknown>; problems: Problem[] }
+  | { type: 'progress'; message: string }
+  | { type: 'model-question'; id: number; prompt: string }
+  | { type: 'model-cancel'; id: number };

@@ -1,0 +1,62 @@
+import * as vscode from 'vscode';
+import type { z } from 'zod';
+import type { Folder } from './folders';
+import type { Forge } from './forge';
+import type { PageHost } from './page-host';
+
+/** An open page, as its definition sees it. */
+export interface Page {
+  readonly folder: Folder;
+  /** The id of what it shows. */
+  readonly subject: string;
+  /** Turns the page to another subject. */
+  show(subject: string): Promise<void>;
+  close(): void;
+}
+
+export interface PageDefinition<State, Message> {
+  messages: z.ZodType<Message>;
+  /** Runs when the page opens, and again whenever the store changes while it is visible. */
+  load(page: Page): Promise<State>;
+  title(state: State): string;
+  /** A failure is shown in the page. */
+  handle(message: Message, page: Page): unknown;
+}
+
+export type OpenPage = (subject: string, folder?: Folder) => Promise<void>;
+
+/**
+ * Registers the page built from `webview-ui/<name>/main.tsx`, and gives the function that opens it. One panel is reused.
+ * `define` should import its module dynamically, which keeps zod out of activation.
+ */
+export function registerPage<State, Message>(
+  forge: Forge,
+  name: string,
+  define: () => Promise<PageDefinition<State, Message>>,
+): OpenPage {
+  const viewType = `forge.${name}`;
+  let host: Promise<PageHost<State, Message>> | undefined;
+
+  function adopt(panel: vscode.WebviewPanel): Promise<PageHost<State, Message>> {
+    panel.onDidDispose(() => (host = undefined));
+    host = Promise.all([import('./page-host'), define()]).then(
+      ([{ PageHost }, definition]) => new PageHost(forge, name, panel, definition),
+    );
+    return host;
+  }
+
+  forge.own(
+    vscode.window.registerWebviewPanelSerializer(viewType, {
+      async deserializeWebviewPanel(panel, saved: unknown) {
+        // A hidden panel is restored only when it is first shown, and by then another may have been opened.
+        if (host) panel.dispose();
+        else await (await adopt(panel)).restore(saved);
+      },
+    }),
+  );
+  return async (subject, folder = forge.folder) => {
+    const open = await (host ??
+      adopt(vscode.window.createWebviewPanel(viewType, 'Forge', vscode.ViewColumn.Active, { enableFindWidget: true })));
+    await open.reveal(folder, subject);
+  };
+}

@@ -1,0 +1,26 @@
+import * as vscode from 'vscode';
+import { plainText } from '../../core/text/markdown';
+import { showMessage } from './messages';
+import { subjectOf, type Row } from './row';
+
+/** The subject that a command was given, or else the one that the user picks from the rows, at any depth. */
+export async function pickSubject(
+  argument: unknown,
+  choices: { rows: () => Promise<Row[]>; placeHolder: string; whenEmpty: string },
+): Promise<string | undefined> {
+  const given = subjectOf(argument);
+  if (given !== undefined) return given;
+  const items = flatten(await choices.rows())
+    .filter((row) => row.subject !== undefined)
+    .map((row) => ({ label: plainText(row.label), description: row.description && plainText(row.description), row }));
+  if (items.length === 0) {
+    void showMessage('info', choices.whenEmpty);
+    return undefined;
+  }
+  return (await vscode.window.showQuickPick(items, { placeHolder: choices.placeHolder, matchOnDescription: true }))?.row
+    .subject;
+}
+
+function flatten(rows: Row[]): Row[] {
+  return rows.flatMap((row) => [row, ...flatten(row.children ?? [])]);
+}

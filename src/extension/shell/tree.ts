@@ -1,0 +1,50 @@
+import * as vscode from 'vscode';
+import { describeError } from '../../core/store/errors';
+import { plainText } from '../../core/text/markdown';
+import type { Forge } from './forge';
+import type { Row } from './row';
+
+/** Creates a tree view of the current folder. `load` runs when the view is visible and the store has changed. */
+export function createTree(forge: Forge, viewId: string, load: () => Promise<Row[]>): vscode.TreeView<Row> {
+  const changed = forge.own(new vscode.EventEmitter<void>());
+  const view = forge.own(
+    vscode.window.createTreeView<Row>(viewId, {
+      treeDataProvider: {
+        onDidChangeTreeData: changed.event,
+        getTreeItem: toItem,
+        getChildren: (row) => (row ? (row.children ?? []) : loadRoots()),
+      },
+    }),
+  );
+  forge.own(forge.onDidChange(() => changed.fire()));
+
+  async function loadRoots(): Promise<Row[]> {
+    const folder = forge.folders.current;
+    view.description = forge.folders.all.length > 1 ? folder?.name : undefined;
+    try {
+      return folder ? await load() : [];
+    } catch (error) {
+      forge.logError(error);
+      const message = describeError(error);
+      return [{ id: 'error', label: message, tooltip: message, icon: 'error', command: 'forge.showLog' }];
+    }
+  }
+  return view;
+}
+
+function toItem(row: Row): vscode.TreeItem {
+  const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  const item = new vscode.TreeItem(
+    plainText(row.label),
+    row.children?.length ? (row.expanded ? Expanded : Collapsed) : None,
+  );
+  item.id = row.id;
+  item.description = row.description && plainText(row.description);
+  item.tooltip = row.tooltip;
+  item.contextValue = row.context;
+  item.accessibilityInformation = { label: plainText([row.label, row.description].filter(Boolean).join(', ')) };
+  if (row.icon)
+    item.iconPath = new vscode.ThemeIcon(row.icon, row.color ? new vscode.ThemeColor(row.color) : undefined);
+  if (row.command) item.command = { command: row.command, title: 'Open', arguments: [row.subject] };
+  return item;
+}
