@@ -1,0 +1,63 @@
+// What the shell's own vocabulary does. A wrapper or tool that is not here is still learned, from how commands change.
+
+const names = (list: string): Set<string> => new Set(list.split(/\s+/));
+
+const FILTERS =
+  names(`head tail grep egrep fgrep rg sed awk cut sort uniq wc tr tee cat less more jq yq column nl od xxd
+  hexdump base64 findstr select-string select-object where-object sort-object out-string out-null format-table`);
+const INCIDENTAL = names(`cd pushd popd echo printf true false : sleep pwd set unset exit wait clear date read local
+  break continue set-location write-host write-output start-sleep`);
+const VIEWERS = names(`ls ll dir tree find fd stat file du df which where whereis type command test [ diff cmp ps pgrep
+  lsof env printenv bat strings readlink realpath get-content get-childitem get-command test-path gc gci`);
+const SHELLS = names('sh bash zsh dash ksh powershell pwsh cmd');
+
+/** These run the rest of the line, after their own options and the given number of plain arguments. */
+const PREFIXES = new Map(
+  Object.entries({ sudo: 0, env: 0, time: 0, nice: 0, nohup: 0, exec: 0, npx: 0, bunx: 0, uvx: 0, timeout: 1 }),
+);
+/** In these, `run` takes a program. Elsewhere it takes a script's name or an image. */
+const ENVIRONMENTS = names('uv poetry pipenv pdm hatch pixi rye conda mamba micromamba pipx');
+const CONTAINERS = names('docker podman kubectl docker-compose');
+const TAKES_VALUE = /^(?:-[unpsk]|--(?:with|python|project|directory|package|extra|group|name|env-file))$/;
+
+export function programName(word: string): string {
+  return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(?:exe|cmd|bat)$/i, '');
+}
+
+export function isFilter(program: string): boolean {
+  return FILTERS.has(program.toLowerCase());
+}
+
+export function isIncidental(program: string): boolean {
+  return INCIDENTAL.has(program.toLowerCase());
+}
+
+/** It shows files or the machine's state, so what it prints may be anybody's words and its failure may be an answer. */
+export function isViewer(program: string): boolean {
+  return isFilter(program) || VIEWERS.has(program.toLowerCase());
+}
+
+/** How many words from `start` are a wrapper around another program; zero when they are the program. */
+export function wrapperLength(words: readonly string[], start: number): number {
+  const first = programName(words[start] ?? '');
+  const second = words[start + 1] ?? '';
+  const runs =
+    (/^(?:exec|dlx)$/.test(second) && !CONTAINERS.has(first)) || (second === 'run' && ENVIRONMENTS.has(first));
+  let end = start + 2;
+  if (runs || PREFIXES.has(first)) {
+    end = runs ? start + 2 : start + 1;
+    while (/^-|^[A-Za-z_]\w*=|^\w+@[\d.]+$|^\.$/.test(words[end] ?? '')) {
+      end += TAKES_VALUE.test(words[end] ?? '') ? 2 : 1;
+    }
+    end += PREFIXES.get(first) ?? 0;
+  } else if (second !== '-m' || !/^(?:python[\d.]*|py)$/.test(first)) return 0;
+  return end < words.length ? end - start : 0;
+}
+
+/** The script of `bash -c SCRIPT` and its like. */
+export function innerScript(program: string, args: readonly string[]): string | undefined {
+  if (!SHELLS.has(program.toLowerCase())) return undefined;
+  const flag = args.findIndex((word) => /^(?:-[a-z]{0,3}c|-command|\/c)$/i.test(word));
+  if (flag < 0) return undefined;
+  return /^(?:powershell|pwsh|cmd)$/i.test(program) ? args.slice(flag + 1).join(' ') : args[flag + 1];
+}
