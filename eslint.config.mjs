@@ -61,5 +61,6 @@ export default tseslint.config(
     files: ['src/core/**', 'src/cli/**', 'src/extension/**/operations.ts'],
     rules: { 'no-restricted-imports': ['error', { name: 'vscode', message: 'This code runs without the editor.' }] },
   },
+  { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['webview-ui/**'], languageOptions: { globals: globals.browser } },
 );

@@ -1,0 +1,19 @@
+import { writeSample } from '../../scripts/sample/project.mjs';
+import { Transcript, claudeFolder } from '../../scripts/sample/transcript.mjs';
+import { scratchProject } from './scratch';
+
+export { PRICE_CACHE } from '../../scripts/sample/project.mjs';
+
+/** The made-up bakery project, with its transcripts where Claude Code would keep them. Not yet scanned. */
+export function sampleProject({ now = Date.now(), name = 'bakery' } = {}) {
+  const project = scratchProject({ name, git: false });
+  const transcripts = claudeFolder(project.home, project.root);
+  writeSample({ root: project.root, transcripts, env: project.env, now });
+  return {
+    ...project,
+    transcripts,
+    /** Starts another conversation in the project. End it with `.save(project.transcripts)`. */
+    converse: (title, startedAt = Date.now() - 3_600_000) =>
+      new Transcript({ name: title, cwd: project.root, startedAt }),
+  };
+}
