@@ -19,3 +19,21 @@ export interface Question<T> {
 
 /** The `note` tells the user why the rule-based result stands. */
 export type Answer<T> = { ok: true; value: T } | { ok: false; note: string };
+
+/** What a provider does: text in, text out. It throws a `ForgeError` whose message is the cause, as a clause. */
+export interface Model {
+  name: string;
+  complete(prompt: string, signal: AbortSignal): Promise<Completion>;
+}
+
+export interface Completion {
+  text: string;
+  /** All the tokens that the request used, when the provider says. */
+  tokens?: number;
+}
+
+/** The code of an error after which it is certain that no model saw the prompt. */
+export const NOT_SENT = 'analyst-unavailable';
+
+/** No question needs a longer answer, so a provider stops reading a model that runs on. */
+export const MAX_REPLY_CHARACTERS = 20_000;

@@ -1,0 +1,93 @@
+import type { Project } from '../project/project';
+import { describeError, errorCode } from '../store/errors';
+import { maskSecrets } from '../store/redact';
+import { clip, count, estimateTokens, oneLine } from '../text/format';
+import { NOT_SENT, type Analyst, type Answer, type Model, type Question } from './analyst';
+import { reserveTokens } from './budget';
+import { logExchange } from './log';
+import { boundEvidence, buildPrompt } from './prompt';
+import { checkReply } from './reply';
+
+export interface AnalystOptions {
+  dailyTokens: number;
+  timeoutSeconds: number;
+  signal?: AbortSignal;
+}
+
+/** Set aside for the answer until its real size is known. */
+const REPLY_TOKENS = 1000;
+/** A longer delay overflows Node's timers, which then fire at once. */
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
+
+/** Puts masking, the budget, the timeout, the checks and the log around a model. Make one for each piece of work. */
+export function createAnalyst(project: Project, model: Model, options: AnalystOptions): Analyst {
+  // After a timeout or a refused login, the other questions of the same work would each wait for the same failure.
+  let outage: string | undefined;
+
+  async function ask<T>(question: Question<T>): Promise<Answer<T>> {
+    options.signal?.throwIfAborted();
+    if (outage) return fallBack(outage);
+    try {
+      return await consult(question);
+    } catch (error) {
+      options.signal?.throwIfAborted();
+      outage = causeOf(error);
+      return fallBack(outage);
+    }
+  }
+
+  async function consult<T>(question: Question<T>): Promise<Answer<T>> {
+    const evidence = boundEvidence(question.evidence);
+    const prompt = buildPrompt(question, evidence);
+    const settle = await reserveTokens(project, estimateTokens(prompt) + REPLY_TOKENS, options.dailyTokens);
+    if (!settle) return fallBack(`too little is left of today's budget of ${count(options.dailyTokens, 'token')}`);
+
+    let tokens = 0;
+    try {
+      // Logged first, so that nothing is sent which the user cannot see afterwards.
+      const conclude = await logExchange(project, { purpose: question.purpose, provider: model.name, prompt });
+      try {
+        const completion = await completeInTime(model, prompt, options);
+        tokens = completion.tokens ?? estimateTokens(prompt + completion.text);
+        const checked = checkReply(completion.text, question, evidence);
+        await conclude({ tokens, reply: completion.text, outcome: checked.ok ? 'used' : `not used: ${checked.cause}` });
+        return checked.ok ? checked : fallBack(checked.cause);
+      } catch (error) {
+        if (errorCode(error) !== NOT_SENT) tokens ||= estimateTokens(prompt);
+        await conclude({ tokens, outcome: options.signal?.aborted ? 'cancelled' : `failed: ${causeOf(error)}` });
+        throw error;
+      }
+    } finally {
+      await settle(tokens);
+    }
+  }
+
+  return { ask };
+}
+
+async function completeInTime(model: Model, prompt: string, options: AnalystOptions): ReturnType<Model['complete']> {
+  options.signal?.throwIfAborted();
+  const stop = new AbortController();
+  const cancel = (): void => stop.abort(options.signal?.reason);
+  const expire = (): void => stop.abort(new Error(`no answer came within ${count(options.timeoutSeconds, 'second')}`));
+  const timer = setTimeout(expire, Math.min(options.timeoutSeconds * 1000, LONGEST_DELAY_MS));
+  options.signal?.addEventListener('abort', cancel);
+  try {
+    // The race ends the wait even when a provider ignores the signal.
+    const stopped = new Promise<never>((_, reject) =>
+      stop.signal.addEventListener('abort', () => reject(stop.signal.reason)),
+    );
+    return await Promise.race([stopped, model.complete(prompt, stop.signal)]);
+  } finally {
+    clearTimeout(timer);
+    options.signal?.removeEventListener('abort', cancel);
+  }
+}
+
+function causeOf(error: unknown): string {
+  return clip(oneLine(maskSecrets(describeError(error))), 300).replace(/\.$/, '');
+}
+
+function fallBack(cause: string): Answer<never> {
+  return { ok: false, note: `The analyst was not used: ${cause}.` };
+}

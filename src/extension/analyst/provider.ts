@@ -1,0 +1,24 @@
+import type { Analyst, Model } from '../../core/analyst/analyst';
+import { commandModel } from '../../core/analyst/command-model';
+import { createAnalyst } from '../../core/analyst/create';
+import type { OperationContext } from '../engine/context';
+
+/**
+ * The analyst that the user chose, or undefined when it is off or the folder is not trusted.
+ * Call it only in an operation that the user started: it spends their quota, and may open a consent dialog.
+ */
+export function analystFor(context: OperationContext): Analyst | undefined {
+  const { project, settings, work } = context;
+  const model = project.trusted ? chosenModel(context) : undefined;
+  return model && createAnalyst(project, model, { ...settings.analyst, signal: work.signal });
+}
+
+function chosenModel({ project, settings, askEditorModel }: OperationContext): Model | undefined {
+  const { provider, command, model } = settings.analyst;
+  if (provider === 'claude' || provider === 'codex') return commandModel({ provider, command, model }, project.env);
+  if (provider !== 'editor') return undefined;
+  return {
+    name: model ? `editor (${model})` : 'editor',
+    complete: async (prompt, signal) => ({ text: await askEditorModel(prompt, signal) }),
+  };
+}
