@@ -14,7 +14,7 @@ export async function chooseAnalyst(forge: Forge): Promise<void> {
   const config = vscode.workspace.getConfiguration('forge.analyst');
   const isCurrent = ({ provider, model }: Choice): boolean =>
     provider === config.get('provider') && (model === undefined || model === config.get('model'));
-  const choice = await vscode.window.showQuickPick(
+  const choice = await vscode.window.showQuickPick<Choice>(
     listChoices().then((all) => all.map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each))),
     { title: 'Choose Analyst', placeHolder: 'A model is sent redacted excerpts when you reflect or ask for proposals' },
   );
