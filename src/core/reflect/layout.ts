@@ -1,0 +1,26 @@
+export const LOGS = '_logs';
+export const ARCHIVES = 'brain/cycles/_raw';
+
+type LogFile =
+  | 'events.jsonl'
+  | 'brain-gaps.jsonl'
+  | 'user-questions.md'
+  | 'user-questions.json'
+  | 'user-feedback.md'
+  | 'retro.md'
+  | 'pr-description.md'
+  /** The findings and questions that the form shows. */
+  | 'reflection.json'
+  /** What a person has entered. It is there until the reflection has finished. */
+  | 'draft.json'
+  /** The text of each file as Forge last wrote it. */
+  | 'written.json'
+  | 'skipped.json';
+
+export function logName(episodeId: string, file: LogFile): string {
+  return `${LOGS}/${episodeId}/${file}`;
+}
+
+export function archiveName(episodeId: string): string {
+  return `${ARCHIVES}/${episodeId}.md`;
+}

@@ -1,0 +1,132 @@
+import type { Project } from '../project/project';
+import { unescapeText } from '../text/markdown';
+import { findSection, splitSections } from './sections';
+import { DEVIATION_TYPES, type DeviationType } from './vocabulary';
+
+export const PATTERNS_FILE = 'forge/patterns.md';
+/** `patterns.md` has fewer lines than this. */
+export const PATTERNS_CAP = 200;
+
+/** What `patterns.md` says. Text fields are plain text in which only code spans are markdown. */
+export interface Patterns {
+  /** How many retrospectives stand behind it: the M of a warning's N/M. */
+  total: number;
+  /** The days of the first and the last, and the weeks that they cover. */
+  span?: { from: string; to: string; weeks: number };
+  /** Commonest first. */
+  deviations: { type: DeviationType; count: number; trend: string }[];
+  warnings: Warning[];
+  positive: Counted[];
+  lowConfidence: Counted[];
+  skillWorthy: SkillWorthy[];
+}
+
+export interface Warning {
+  title: string;
+  count: number;
+  lastSeen: string;
+  action: string;
+  /** Words of the episodes behind it, for matching it to a task. */
+  tags: string[];
+  /** Present when it repeats a lesson, which a briefing need not say twice. */
+  lessonId?: string;
+}
+
+export interface Counted {
+  text: string;
+  count: number;
+}
+
+export interface SkillWorthy {
+  name: string;
+  count: number;
+  lastSeen: string;
+  description: string;
+  status: 'none' | 'proposed' | 'accepted' | 'rejected';
+  /** The proposal's markdown file, while it is `proposed`. */
+  path?: string;
+}
+
+/** The headings of the sections that Forge writes. Any other section is a person's. */
+export const HEADINGS = {
+  deviations: 'Deviation Types',
+  warnings: 'Active Warnings',
+  positive: 'Positive Patterns',
+  lowConfidence: 'Low-Confidence Areas',
+  skillWorthy: 'Skill-Worthy Patterns',
+} as const;
+
+export const WARNING_LINE = /^- \*\*(.+)\*\* \((\d+)\/\d+ retrospectives, last seen ([\d-]+)(?:, lesson ([^\s)]+))?\)$/;
+export const ACTION_LINE = /^\s+- Action: (.*)$/;
+export const SKILL_WORTHY_LINE = /^- \*\*(.+?)\*\* \(count: (\d+), last seen: ([\d-]+)\):? ?(.*)$/;
+export const STATUS_LINE = /^\s+- Status: (none|proposed|accepted|rejected)(?: \((.+)\))?\s*$/;
+
+/** Reads `patterns.md` alone, never a single retrospective. The total is 0 when there is none. */
+export function readPatterns({ store }: Project): Patterns {
+  return parsePatterns(store.tolerate(PATTERNS_FILE, () => store.readText(PATTERNS_FILE)) ?? '');
+}
+
+/** Lines of any other shape are a person's notes, and are passed over. */
+export function parsePatterns(text: string): Patterns {
+  const sections = splitSections(text);
+  const linesOf = (heading: string): string[] => findSection(sections, new RegExp(`^${heading}$`, 'i'))?.lines ?? [];
+  const [, from, to] = /^\*\*Time span:\*\* (\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d)/m.exec(text) ?? [];
+  return {
+    total: Number(/total retrospectives\W{1,6}(\d+)/i.exec(text)?.[1] ?? 0),
+    span: from && to ? { from, to, weeks: weeksBetween(from, to) } : undefined,
+    deviations: linesOf(HEADINGS.deviations).flatMap((line) => {
+      const [, name, count, , trend = ''] = line.split('|').map((cell) => cell.trim());
+      const type = DEVIATION_TYPES.find((each) => each === name);
+      return type && Number(count) > 0 ? { type, count: Number(count), trend } : [];
+    }),
+    warnings: parseWarnings(linesOf(HEADINGS.warnings)),
+    positive: parseCounted(linesOf(HEADINGS.positive)),
+    lowConfidence: parseCounted(linesOf(HEADINGS.lowConfidence)),
+    skillWorthy: parseSkillWorthy(linesOf(HEADINGS.skillWorthy)),
+  };
+}
+
+function weeksBetween(from: string, to: string): number {
+  return Math.floor((Date.parse(to) - Date.parse(from)) / (7 * 86_400_000)) + 1 || 1;
+}
+
+function parseWarnings(lines: string[]): Warning[] {
+  const warnings: Warning[] = [];
+  for (const line of lines) {
+    const [, title, count, lastSeen = '', lessonId] = WARNING_LINE.exec(line) ?? [];
+    if (title)
+      warnings.push({ title: unescapeText(title), count: Number(count), lastSeen, action: '', tags: [], lessonId });
+    const warning = warnings.at(-1);
+    if (!warning) continue;
+    warning.action ||= unescapeText(ACTION_LINE.exec(line)?.[1] ?? '');
+    const tags = /^\s+- Tags: (.+)$/.exec(line)?.[1];
+    if (tags) warning.tags = unescapeText(tags).split(', ');
+  }
+  return warnings;
+}
+
+function parseCounted(lines: string[]): Counted[] {
+  return lines.flatMap((line) => {
+    const [, text, count] = /^- (.+) \((\d+)\/\d+ retrospectives\)$/.exec(line) ?? [];
+    return text ? { text: unescapeText(text), count: Number(count) } : [];
+  });
+}
+
+function parseSkillWorthy(lines: string[]): SkillWorthy[] {
+  return lines.flatMap((line, index) => {
+    const [, name, count, lastSeen = '', rest = ''] = SKILL_WORTHY_LINE.exec(line) ?? [];
+    if (!name) return [];
+    const [, description = rest, resolved] = /^(.*?) ?\(resolved: (accepted|rejected)\)$/.exec(rest) ?? [];
+    const [, stated, path] = STATUS_LINE.exec(lines[index + 1] ?? '') ?? [];
+    const status =
+      (['proposed', 'accepted', 'rejected'] as const).find((each) => each === (stated ?? resolved)) ?? 'none';
+    return {
+      name: unescapeText(name),
+      count: Number(count),
+      lastSeen,
+      description: unescapeText(description),
+      status,
+      path,
+    };
+  });
+}

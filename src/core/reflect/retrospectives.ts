@@ -1,0 +1,153 @@
+import { z } from 'zod';
+import type { Project } from '../project/project';
+import { renderFrontMatter } from '../store/front-matter';
+import { compareText, oneLine } from '../text/format';
+import { inlineText, unescapeText } from '../text/markdown';
+import { Text, TextList, parseHeaded } from './header';
+import { contentOf, escapeBlocks, findSection, itemsOf, splitSections, unescapeBlocks } from './sections';
+import { DEVIATION_TYPES, OUTCOMES, type DeviationType, type Outcome } from './vocabulary';
+
+export const RETROSPECTIVES = 'forge/retrospectives';
+/** A retrospective has fewer lines than this. */
+export const RETROSPECTIVE_CAP = 40;
+const MAX_WORKED = 3;
+const MAX_WENT_WRONG = 5;
+
+/** Text fields are plain text in which only code spans are markdown. */
+export interface Retrospective {
+  /** Its file in the store. */
+  name: string;
+  /** Absent in one that another tool wrote. */
+  episodeId?: string;
+  /** When the work ended. */
+  timestamp: string;
+  task: string;
+  skillsUsed: string[];
+  duration: string;
+  deviationType: DeviationType;
+  lowConfidence: string[];
+  outcome: Outcome;
+  /** No person confirmed it. */
+  inferred: boolean;
+  /** The recurring lessons that the episode met. */
+  lessonIds: string[];
+  /** The name of the reusable pattern that it showed. */
+  pattern?: string;
+  patternSummary?: string;
+  planned: string;
+  actual: string;
+  deviation: string;
+  worked: string[];
+  wentWrong: string[];
+  /** Empty when there was nothing to learn. */
+  lesson: string;
+  tags: string[];
+}
+
+const Header = z.object({
+  timestamp: z.string().refine((text) => /^\d{4}-/.test(text) && !Number.isNaN(Date.parse(text)), 'not an ISO date'),
+  task: Text,
+  skills_used: TextList,
+  duration_estimate: Text.nullish(),
+  deviation_type: z.enum(DEVIATION_TYPES),
+  confidence_low_points: TextList,
+  outcome: z.enum(OUTCOMES),
+  episode: Text.optional(),
+  inferred: z.boolean().optional(),
+  lessons: TextList,
+  pattern: Text.optional(),
+  pattern_summary: Text.optional(),
+});
+
+const NOTHING = '_(none observed)_';
+
+/** Every readable retrospective, oldest first. The others are added to the store's problems. */
+export function readRetrospectives({ store }: Project): Retrospective[] {
+  return store
+    .list(RETROSPECTIVES, '.md')
+    .flatMap(
+      (name) =>
+        store.tolerate(name, () => parseRetrospective(store.readText(name) ?? '', name, store.path(name))) ?? [],
+    )
+    .sort((left, right) => compareText(left.timestamp, right.timestamp) || compareText(left.name, right.name));
+}
+
+/** Throws `MalformedFile`. */
+export function parseRetrospective(text: string, name: string, file = name): Retrospective {
+  const { header, body } = parseHeaded(text, Header, file);
+  const sections = splitSections(body);
+  const part = (heading: RegExp): string => contentOf(findSection(sections, heading)).replace(/^_\(none.*\)_$/, '');
+  const plan = part(/^plan vs/i).split(/^(?:- )?\*\*(Planned|Actual|Deviation):\*\*/m);
+  const planPart = (label: string): string =>
+    plan.includes(label) ? unescapeText(oneLine(plan[plan.indexOf(label) + 1] ?? '')) : '';
+  return {
+    name,
+    episodeId: header.episode,
+    timestamp: toUtc(header.timestamp),
+    task: header.task,
+    skillsUsed: header.skills_used,
+    duration: header.duration_estimate ?? '',
+    deviationType: header.deviation_type,
+    lowConfidence: header.confidence_low_points,
+    outcome: header.outcome,
+    inferred: header.inferred ?? false,
+    lessonIds: header.lessons,
+    pattern: header.pattern,
+    patternSummary: header.pattern_summary,
+    planned: planPart('Planned'),
+    actual: planPart('Actual'),
+    deviation: planPart('Deviation'),
+    worked: itemsOf(part(/^what worked/i)).map(unescapeText),
+    wentWrong: itemsOf(part(/^what went wrong/i)).map(unescapeText),
+    lesson: unescapeText(oneLine(unescapeBlocks(part(/^lessons? learn/i)))),
+    tags: itemsOf(part(/^tags/i))
+      .flatMap((item) => item.split(/[,[\]]| (?=#)/))
+      .map((tag) => tag.replace(/[`#"]/g, '').trim())
+      .filter(Boolean),
+  };
+}
+
+/** Every field takes one line and the lists are cut, so the text is always under the cap. */
+export function renderRetrospective(retrospective: Retrospective): string {
+  const { episodeId, lessonIds, pattern, patternSummary, worked, wentWrong, lesson, tags } = retrospective;
+  const list = (items: string[]): string[] =>
+    items.length > 0 ? items.map((item) => `- ${inlineText(item)}`) : [NOTHING];
+  const header = {
+    timestamp: retrospective.timestamp,
+    task: oneLine(retrospective.task),
+    skills_used: retrospective.skillsUsed.map(oneLine),
+    duration_estimate: oneLine(retrospective.duration),
+    deviation_type: retrospective.deviationType,
+    confidence_low_points: retrospective.lowConfidence.map(oneLine),
+    outcome: retrospective.outcome,
+    episode: episodeId,
+    inferred: retrospective.inferred,
+    lessons: lessonIds.length > 0 ? lessonIds : undefined,
+    pattern: pattern && oneLine(pattern),
+    pattern_summary: patternSummary && oneLine(patternSummary),
+  };
+  const body = [
+    '## Plan vs Actual',
+    `**Planned:** ${inlineText(retrospective.planned)}`,
+    `**Actual:** ${inlineText(retrospective.actual)}`,
+    `**Deviation:** ${inlineText(retrospective.deviation)}`,
+    '',
+    '## What Worked',
+    ...list(worked.slice(0, MAX_WORKED)),
+    '',
+    '## What Went Wrong',
+    ...list(wentWrong.slice(0, MAX_WENT_WRONG)),
+    '',
+    '## Lesson Learned',
+    escapeBlocks(inlineText(lesson)) || NOTHING,
+    '',
+    '## Tags',
+    tags.map(oneLine).join(', ') || NOTHING,
+  ];
+  return renderFrontMatter(header, `${body.join('\n')}\n`);
+}
+
+/** A time with no zone is read as UTC, so that every machine puts the files in the same order. */
+function toUtc(timestamp: string): string {
+  return new Date(/[T ]\d\d:\d\d[\d:.]*$/.test(timestamp) ? `${timestamp}Z` : timestamp).toISOString();
+}

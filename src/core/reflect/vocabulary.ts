@@ -1,0 +1,34 @@
+// The form loads this too, so it imports nothing.
+
+export const OUTCOMES = ['success', 'partial', 'failure'] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const DEVIATION_TYPES = [
+  'none',
+  'wrong-assumption',
+  'missed-edge-case',
+  'misread-intent',
+  'rabbit-hole',
+  'over-engineering',
+  'under-scoping',
+  'scope-creep',
+] as const;
+export type DeviationType = (typeof DEVIATION_TYPES)[number];
+
+export const DEVIATION_MEANINGS: Record<DeviationType, string> = {
+  none: 'It went as planned',
+  'wrong-assumption': 'Something taken for granted was false',
+  'missed-edge-case': 'A case was overlooked and surfaced later',
+  'misread-intent': 'The request was understood wrongly',
+  'rabbit-hole': 'One problem took attempt after attempt',
+  'over-engineering': 'More was built than was needed',
+  'under-scoping': 'Part of the work was left out',
+  'scope-creep': 'The work spread beyond the request',
+};
+
+export const CATEGORIES = ['pattern', 'antipattern', 'operation', 'decision', 'reference'] as const;
+export type Category = (typeof CATEGORIES)[number];
+
+/** The brain that holds a theme: the project's own, or the one that all projects share. */
+export const BRAINS = ['project', 'shared'] as const;
+export type Brain = (typeof BRAINS)[number];

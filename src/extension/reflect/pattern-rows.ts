@@ -1,0 +1,75 @@
+import type { Project } from '../../core/project/project';
+import { readPatterns, type Patterns } from '../../core/reflect/patterns';
+import { readThemes, type Theme } from '../../core/reflect/themes';
+import type { Category } from '../../core/reflect/vocabulary';
+import { count } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
+import type { Row } from '../shell/row';
+
+const THEME_ICONS: Record<Category, string> = {
+  pattern: 'thumbsup',
+  antipattern: 'thumbsdown',
+  operation: 'checklist',
+  decision: 'law',
+  reference: 'book',
+};
+
+/** The groups that reflections add to the Patterns tree. A group with nothing in it is left out. */
+export function reflectionPatternRows(project: Project): Row[] {
+  const patterns = readPatterns(project);
+  const themes = readThemes(project);
+  return [
+    group(
+      'retrospectives',
+      'From retrospectives',
+      'mirror',
+      patternRows(patterns),
+      count(patterns.total, 'retrospective'),
+    ),
+    group('themes', 'Themes', 'library', themes.map(themeRow), String(themes.length)),
+  ].filter((row) => row.children?.length);
+}
+
+function group(id: string, label: string, icon: string, children: Row[], description: string): Row {
+  return { id: `reflect:${id}`, label, icon, description, children, expanded: true };
+}
+
+function patternRows({ total, warnings, positive, skillWorthy }: Patterns): Row[] {
+  return [
+    ...warnings.map((each) => ({
+      label: each.title,
+      description: `${each.count}/${total}`,
+      detail: each.action,
+      icon: 'warning',
+    })),
+    ...positive.map((each) => ({
+      label: each.text,
+      description: `${each.count}/${total}`,
+      detail: 'Worked well',
+      icon: 'pass',
+    })),
+    ...skillWorthy.map((each) => ({
+      label: each.name,
+      description: `${each.count}/${total} · ${each.status === 'none' ? 'skill-worthy' : each.status}`,
+      detail: each.description,
+      icon: 'lightbulb',
+    })),
+  ].map(({ detail, ...row }, index) => ({
+    ...row,
+    id: `reflect:pattern:${index}`,
+    tooltip: `${plainText(row.label)}\n${plainText(detail)}`,
+    command: 'forge.openPatterns',
+  }));
+}
+
+function themeRow(theme: Theme): Row {
+  return {
+    id: `reflect:theme:${theme.file}`,
+    label: theme.title,
+    description: theme.brain === 'shared' ? `${theme.category} · every project` : theme.category,
+    tooltip: `${plainText(theme.title)}\n${plainText(theme.description)}`,
+    icon: THEME_ICONS[theme.category],
+    subject: theme.file,
+    command: 'forge.openTheme',
+  };
+}
