@@ -18,7 +18,12 @@ export interface AgentCommand {
   read(stdout: string): Completion | { error: string } | undefined;
 }
 
+/** An agent's own system prompt is about coding, and would cost more of the budget than the question. */
+const SYSTEM_PROMPT = 'Answer in JSON, as the message asks.';
 const CLAUDE_SETTINGS = 'settings.json';
+const CODEX_INSTRUCTIONS = 'instructions.md';
+const CODEX_FEATURES = `shell_tool hooks multi_agent apps plugins view_image image_generation browser_use computer_use
+  sleep_tool`.split(/\s+/);
 
 export const AGENT_COMMANDS = {
   claude: {
@@ -30,8 +35,7 @@ export const AGENT_COMMANDS = {
       ['--no-session-persistence'],
       ['--disable-slash-commands'],
       ['--settings', CLAUDE_SETTINGS],
-      // The default system prompt is about coding, and would cost more of the budget than the question.
-      ['--system-prompt', 'Answer in JSON, as the message asks.'],
+      ['--system-prompt', SYSTEM_PROMPT],
     ],
     prepare: (folder) => writeFileSync(join(folder, CLAUDE_SETTINGS), JSON.stringify({ disableAllHooks: true })),
     read: readClaude,
@@ -45,11 +49,11 @@ export const AGENT_COMMANDS = {
       ['--ignore-user-config'],
       ['--ignore-rules'],
       ['--config', 'web_search=disabled'],
-      ...['shell_tool', 'hooks', 'multi_agent', 'apps', 'plugins'].map((name) => [
-        '--config',
-        `features.${name}=false`,
-      ]),
+      ['--config', 'skills.include_instructions=false'],
+      ['--config', `model_instructions_file=${CODEX_INSTRUCTIONS}`],
+      ...CODEX_FEATURES.map((feature) => ['--config', `features.${feature}=false`]),
     ],
+    prepare: (folder) => writeFileSync(join(folder, CODEX_INSTRUCTIONS), SYSTEM_PROMPT),
     read: readCodex,
   },
 } satisfies Record<string, AgentCommand>;
