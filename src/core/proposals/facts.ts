@@ -1,0 +1,61 @@
+import { unique } from '../text/collections';
+import { compareText } from '../text/format';
+import type { FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
+
+/** The change that a proposal is about. Any others accompany it. */
+export function targetOf({ changes: [target] }: Pick<ProposalDraft, 'changes'>): FileChange {
+  return target ?? { path: '', before: null, after: null };
+}
+
+export function isEdited(proposal: Proposal): boolean {
+  return proposal.steps.some((step) => step.action === 'edited');
+}
+
+/** A person wrote or edited the text, so gates advise and no source rewords it. */
+export function isPersonal(proposal: Proposal): boolean {
+  return proposal.author === 'person' || isEdited(proposal);
+}
+
+/** The distinct conversations, commits or files behind a proposal. */
+export function originsOf({ frictions, evidence }: ProposalDraft): string[] {
+  if (frictions.length > 0) return unique(frictions.map((friction) => friction.episodeId ?? friction.id));
+  return unique(evidence.map(({ ref }) => ref.replace(/#.*|:\d+$/s, '')));
+}
+
+/** In how many episodes its friction came up, counted before duplicates are removed. Never under one. */
+export function recurrenceOf({ frictions, queued }: ProposalDraft): { count: number; taskIds: string[] } {
+  const observed = unique(frictions.flatMap((friction) => friction.episodeId ?? []));
+  const taskIds = observed.length > 0 ? observed : (queued?.taskIds ?? []);
+  return { count: Math.max(1, observed.length || (queued?.recurrence ?? 1)), taskIds };
+}
+
+export function frictionIdsOf({ frictions }: ProposalDraft): string[] {
+  return unique(frictions.map((friction) => friction.id));
+}
+
+/** The gate that stops a proposal, if one does. */
+export function failedGate({ gates }: Pick<Proposal, 'gates'>): GateResult | undefined {
+  return gates.find((result) => result.outcome === 'failed');
+}
+
+/** What people asked for comes first, then what would have helped most. */
+export function bestFirst(proposals: readonly Proposal[]): Proposal[] {
+  const worth = (proposal: Proposal): number => proposal.score ?? originsOf(proposal).length;
+  return proposals.toSorted(
+    (left, right) =>
+      Number(right.author === 'person') - Number(left.author === 'person') ||
+      worth(right) - worth(left) ||
+      compareText(left.id, right.id),
+  );
+}
+
+export function dropped(proposal: Proposal, gate: GateResult['gate'], code: string, detail: string): Proposal {
+  const gates = proposal.gates.filter((result) => result.outcome !== 'failed');
+  return {
+    ...proposal,
+    status: 'dropped',
+    reason: code,
+    admitted: undefined,
+    gates: [...gates, { gate, outcome: 'failed', code, detail }],
+  };
+}

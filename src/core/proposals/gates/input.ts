@@ -1,0 +1,58 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { ForgeError, MalformedFile } from '../../store/errors';
+import { parseFrontMatter } from '../../store/front-matter';
+import { parseJson } from '../../store/json';
+import { count } from '../../text/format';
+import { targetOf } from '../facts';
+import { hidesAgentsFile } from '../instruction-files';
+import type { FileChange, GateResult, ProposalDraft } from '../proposal';
+import { allowedTarget, kindOfTarget } from '../targets';
+
+/** Whether a proposal could be applied at all. Nobody is exempt from this gate. */
+export function inputGate(project: Project, draft: ProposalDraft): GateResult {
+  const failed = (code: string, detail: string): GateResult => ({ gate: 'input', outcome: 'failed', code, detail });
+  try {
+    for (const change of draft.changes) allowedTarget(project, change.path, draft.category);
+    if (draft.queued?.fault) return failed(draft.queued.fault.code, draft.queued.fault.detail);
+    for (const change of draft.changes) checkResult(change, (path) => existsSync(join(project.root, path)));
+  } catch (error) {
+    if (error instanceof ForgeError) return failed(error.code, error.message);
+    throw error;
+  }
+  if (draft.changes.every((change) => change.before === change.after)) {
+    const { path, before } = targetOf(draft);
+    return before === null
+      ? failed('target_missing', `\`${path}\` does not exist.`)
+      : failed('already_said', `\`${path}\` already says this.`);
+  }
+  return { gate: 'input', outcome: 'passed', detail: `It changes ${count(draft.changes.length, 'allowed file')}.` };
+}
+
+/** Throws when a change would leave a file that agents cannot load, or stop them loading another. */
+export function checkResult(change: FileChange, exists: (path: string) => boolean): void {
+  const { path, before, after } = change;
+  if (hidesAgentsFile(change, exists)) {
+    throw new ForgeError(
+      'hides_agents_file',
+      `A new ${path} would stop Claude Code from reading AGENTS.md. Change AGENTS.md, or add the line @AGENTS.md.`,
+    );
+  }
+  const fault = faultOf(path, after);
+  // An instruction file may open with a horizontal rule, which is no front matter to the agent.
+  if (fault && !(kindOfTarget(path) === 'instructions' && faultOf(path, before))) throw fault;
+}
+
+function faultOf(path: string, text: string | null): ForgeError | undefined {
+  const isJson = path.endsWith('.json') && kindOfTarget(path) !== 'skill';
+  try {
+    if (text !== null && isJson) parseJson(text, z.unknown(), path);
+    if (text !== null && path.endsWith('.md')) parseFrontMatter(text, path);
+    return undefined;
+  } catch (error) {
+    if (!(error instanceof MalformedFile)) throw error;
+    return new ForgeError(isJson ? 'broken_json' : 'broken_front_matter', `${error.message}.`);
+  }
+}

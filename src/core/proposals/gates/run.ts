@@ -1,0 +1,58 @@
+import type { Project } from '../../project/project';
+import { count } from '../../text/format';
+import { failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf } from '../facts';
+import type { InstructionFiles } from '../instruction-files';
+import type { GateResult, Proposal, ProposalDraft } from '../proposal';
+import { compressionGate } from './compression';
+import { inputGate } from './input';
+import { judgeGate } from './judge';
+import { repeatGate } from './repeats';
+
+/** One conversation is an incident; a rule needs it to have happened again. */
+export const MIN_RULE_OCCURRENCES = 2;
+
+export interface GateContext {
+  project: Project;
+  /** Every stored proposal. */
+  known: readonly Proposal[];
+  files: InstructionFiles;
+}
+
+/** Runs the gates that apply to a proposal's category, and gives it their trace and the status that follows. */
+export function runGates(proposal: Proposal, { project, known, files }: GateContext): Proposal {
+  const { category } = proposal;
+  const others = known.filter((other) => other.id !== proposal.id);
+  const input = inputGate(project, proposal);
+  const checks = [
+    () => repeatGate(proposal, others, files),
+    () => evidenceGate(proposal),
+    ...(category === 'skill-update' && proposal.op !== 'insert_skill' ? [() => compressionGate(proposal)] : []),
+    ...(isJudged(proposal) ? [() => judgeGate(proposal)] : []),
+  ];
+  const gates = [input];
+  // Every gate reports even after one has failed, so that one edit can mend all that is wrong.
+  for (const check of input.outcome === 'failed' || category === 'connection' ? [] : checks) {
+    const result = check();
+    gates.push(result.outcome === 'failed' && isPersonal(proposal) ? { ...result, outcome: 'advice' } : result);
+  }
+  const failure = failedGate({ gates });
+  return { ...proposal, gates, status: failure ? 'dropped' : 'pending', reason: failure?.code ?? null };
+}
+
+export function isJudged({ category }: ProposalDraft): boolean {
+  return category === 'new-skill' || category === 'skill-update';
+}
+
+function evidenceGate(proposal: Proposal): GateResult {
+  const frictions = frictionIdsOf(proposal).length;
+  const detail =
+    frictions > 0
+      ? `It cites ${count(frictions, 'friction')} from ${count(recurrenceOf(proposal).count, 'episode')}.`
+      : `It cites ${count(proposal.evidence.length, 'piece')} of evidence.`;
+  const isMinedRule = proposal.author === 'forge' && proposal.source === 'lesson' && proposal.category === 'rule';
+  if (!isMinedRule || originsOf(proposal).length >= MIN_RULE_OCCURRENCES) {
+    return { gate: 'evidence', outcome: 'passed', detail };
+  }
+  const demand = `A mined rule needs ${MIN_RULE_OCCURRENCES} conversations or commits.`;
+  return { gate: 'evidence', outcome: 'failed', code: 'insufficient_evidence', detail: `${detail} ${demand}` };
+}

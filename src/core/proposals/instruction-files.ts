@@ -1,0 +1,126 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { Agent } from '../observe/transcripts/conversation';
+import { listConversations } from '../observe/transcripts/digests';
+import type { Project } from '../project/project';
+import { sum, tally, unique } from '../text/collections';
+import type { FileChange } from './proposal';
+import { locateTarget, tryReadTarget } from './targets';
+
+const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+const COPILOT_FILES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
+
+/** Where a rule may go. The file that most agents read comes first, and wins a tie. */
+const RULE_FILES = [
+  'AGENTS.md',
+  'CLAUDE.md',
+  '.claude/CLAUDE.md',
+  'AGENTS.override.md',
+  '.github/copilot-instructions.md',
+  'GEMINI.md',
+  '.cursorrules',
+];
+
+const AGENTS: Record<Agent, { name: string; imports?: true; files(has: (path: string) => boolean): string[] }> = {
+  'claude-code': {
+    name: 'Claude Code',
+    imports: true,
+    files: (has) => [...CLAUDE_FILES, ...(CLAUDE_FILES.some(has) ? [] : ['AGENTS.md'])],
+  },
+  codex: { name: 'Codex', files: (has) => [has('AGENTS.override.md') ? 'AGENTS.override.md' : 'AGENTS.md'] },
+  'copilot-chat': { name: 'Copilot Chat', files: () => COPILOT_FILES },
+  'copilot-cli': { name: 'Copilot CLI', files: () => COPILOT_FILES },
+  gemini: { name: 'Gemini CLI', imports: true, files: () => ['GEMINI.md'] },
+  cursor: { name: 'Cursor', files: () => ['AGENTS.md', '.cursorrules'] },
+};
+
+/** The instruction files at a project's root, and which of its agents load them. Read once and then kept. */
+export class InstructionFiles {
+  /** The agents that have worked here, with their numbers of conversations. Empty before the first scan. */
+  private readonly inUse: [Agent, number][];
+  private readonly texts = new Map<string, string | null>();
+
+  constructor(private readonly project: Project) {
+    this.inUse = tally(listConversations(project).map((conversation) => conversation.agent));
+  }
+
+  get agents(): Agent[] {
+    return this.inUse.length > 0 ? this.inUse.map(([agent]) => agent) : Agent.options;
+  }
+
+  /** The file that reaches the most conversations. With none that an agent loads, the one to create. */
+  ruleFile(): string {
+    const weights = this.inUse.length > 0 ? this.inUse : Agent.options.map((agent) => [agent, 1] as const);
+    const reach = (path: string): number =>
+      sum(weights.map(([agent, weight]) => (this.loads(agent, path) ? weight : 0)));
+    const loaded = RULE_FILES.filter((path) => this.text(path) !== null && reach(path) > 0);
+    const candidates = loaded.length > 0 ? loaded : ['AGENTS.md', 'GEMINI.md', 'CLAUDE.md'];
+    return candidates.reduce((best, path) => (reach(path) > reach(best) ? path : best));
+  }
+
+  /** The existing files that an agent reads at the start of every conversation, with links followed. */
+  loadedBy(agent: Agent): string[] {
+    return this.wouldLoad(agent).filter((path) => this.text(path) !== null);
+  }
+
+  loads(agent: Agent, path: string): boolean {
+    return this.wouldLoad(agent).includes(this.real(path) ?? '');
+  }
+
+  /** What a reviewer should know about who would read a line in this file. */
+  remarksOn(path: string): string[] {
+    if (!RULE_FILES.includes(path)) return [];
+    return this.inUse.flatMap(([agent]) => {
+      const { name, imports, files } = AGENTS[agent];
+      const own = files((each) => this.has(each));
+      if (this.loads(agent, path)) {
+        if (agent !== 'claude-code' || !own.includes('AGENTS.md')) return [];
+        return ['Claude Code reads `AGENTS.md` from version 2.1.277. Older ones need `@AGENTS.md` in a `CLAUDE.md`.'];
+      }
+      const read = own.find((each) => this.has(each)) ?? own[0];
+      const remedy = imports ? `Add the line \`@${path}\` to \`${read}\`.` : `It reads \`${read}\`.`;
+      return [`${name} works in this project and would not load \`${path}\`. ${remedy}`];
+    });
+  }
+
+  text(path: string): string | null {
+    if (!this.texts.has(path)) this.texts.set(path, this.real(path) ? tryReadTarget(this.project, path) : null);
+    return this.texts.get(path) ?? null;
+  }
+
+  private wouldLoad(agent: Agent): string[] {
+    const { files, imports } = AGENTS[agent];
+    const paths = new Set(files((path) => this.has(path)).flatMap((path) => this.real(path) ?? []));
+    // A set's loop also visits what is added during it, which follows imports of imports.
+    for (const path of imports ? paths : []) {
+      for (const imported of importsOf(path, this.text(path))) paths.add(this.real(imported) ?? path);
+    }
+    return [...paths];
+  }
+
+  private has(path: string): boolean {
+    return existsSync(join(this.project.root, path));
+  }
+
+  /** Undefined for a link that leaves the project, which is a usual way to share one file and no fault. */
+  private real(path: string): string | undefined {
+    try {
+      return locateTarget(this.project, path);
+    } catch {
+      return undefined;
+    }
+  }
+}
+
+/** Claude Code reads `AGENTS.md` only while there is no `CLAUDE.md`, so a new one must import it. */
+export function hidesAgentsFile(change: FileChange, exists: (path: string) => boolean): boolean {
+  const isFirst = change.before === null && change.after !== null && !CLAUDE_FILES.some(exists);
+  if (!isFirst || !CLAUDE_FILES.includes(change.path) || !exists('AGENTS.md')) return false;
+  return !importsOf(change.path, change.after).includes('AGENTS.md');
+}
+
+function importsOf(path: string, text: string | null): string[] {
+  const prose = (text ?? '').replace(/```[^]*?```|`[^`\n]*`/g, '');
+  const names = prose.match(/(?<=(?:^|\s)@)[\w./-]+\.md\b/g) ?? [];
+  return unique(names.map((name) => posix.join(posix.dirname(path), name)));
+}

@@ -1,0 +1,89 @@
+import type { Lesson } from '../lessons/lesson';
+import type { Project } from '../project/project';
+import { ForgeError } from '../store/errors';
+import { maskSecrets } from '../store/redact';
+import { clip } from '../text/format';
+import { shortHash } from '../text/hash';
+import { unescapeText } from '../text/markdown';
+import { targetOf } from './facts';
+import { InstructionFiles } from './instruction-files';
+import type { Proposal, ProposalDraft } from './proposal';
+import { changeRule, ruleText } from './rule-lines';
+import { readTarget } from './targets';
+
+export interface RuleRequest {
+  /** One imperative line, in which only code spans are markdown. */
+  rule: string;
+  rationale: string;
+  author: ProposalDraft['author'];
+  lesson?: Lesson;
+}
+
+/** One line for the instruction file that the project's agents load. */
+export function draftRule(
+  project: Project,
+  request: RuleRequest,
+  files = new InstructionFiles(project),
+): ProposalDraft {
+  const { author, lesson } = request;
+  const text = ruleText(request.rule);
+  if (!text) throw new ForgeError('wrong-call', 'A rule needs some text.');
+  const path = files.ruleFile();
+  const before = files.text(path);
+  return {
+    op: 'insert_skill',
+    category: 'rule',
+    source: lesson ? 'lesson' : 'request',
+    author,
+    topic: lesson ? lessonTopic(lesson.id) : `rule:${shortHash(text)}`,
+    aliases: lesson?.aliases.map(lessonTopic),
+    title: lesson?.title ?? titleOfRule(text),
+    rationale: maskSecrets(request.rationale),
+    changes: [{ path, before, after: changeRule(before, { text }) ?? before }],
+    rule: { text },
+    evidence: lesson?.evidence ?? [],
+    frictions:
+      lesson?.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })) ?? [],
+    lessonId: lesson?.id,
+    score: lesson?.score,
+    risky: lesson?.riskyFix,
+  };
+}
+
+/** Rewords an applied rule, or with null retires it. Undefined when its line is no longer in the file. */
+export function draftRuleChange(
+  project: Project,
+  applied: Proposal,
+  replacement: string | null,
+): ProposalDraft | undefined {
+  const replaces = applied.rule?.text;
+  if (!replaces) return undefined;
+  const { path } = targetOf(applied);
+  const before = readTarget(project, path);
+  const rule = { text: replacement === null ? null : ruleText(replacement) || null, replaces };
+  const after = changeRule(before, rule);
+  if (after === undefined) return undefined;
+  const verb = rule.text === null ? 'Retire' : 'Reword';
+  return {
+    op: rule.text === null ? 'delete_skill' : 'update_skill',
+    category: 'rule',
+    source: 'rule-change',
+    author: 'forge',
+    topic: `${verb.toLowerCase()}:${applied.id}`,
+    title: `${verb} the rule: ${titleOfRule(replaces)}`,
+    rationale: `${verb}s a rule that was approved earlier.`,
+    changes: [{ path, before, after }],
+    rule,
+    evidence: applied.evidence,
+    frictions: applied.frictions,
+    lessonId: applied.lessonId,
+  };
+}
+
+export function titleOfRule(text: string): string {
+  return clip(unescapeText(text), 120);
+}
+
+function lessonTopic(lessonId: string): string {
+  return `lesson:${lessonId}`;
+}
