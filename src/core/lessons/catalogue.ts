@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { Project } from '../project/project';
 import { compareText } from '../text/format';
+import { withHandwritten } from './cartographer/handwritten';
 import { applyDecisions } from './decisions';
 import { inheritIds } from './identity';
 import { Lesson, Suppressed } from './lesson';
@@ -11,7 +12,8 @@ const SUPPRESSED = 'lessons/suppressed.json';
 
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
-  return rankLessons(applyDecisions(project, [...project.store.readLines(MINED, Lesson), ...readRecorded(project)]));
+  const stored = [...project.store.readLines(MINED, Lesson), ...readRecorded(project)];
+  return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
 }
 
 export function findLesson(lessons: readonly Lesson[], id: string): Lesson | undefined {

@@ -2,7 +2,7 @@ import { z } from 'zod';
 
 /** A redacted excerpt, with a pointer to where it came from. */
 export const Evidence = z.object({
-  /** A commit's full hash; `<conversation id>#<event id>`; `store:<name>`; or `file:<project path>`, optionally with `:<line>`. */
+  /** A commit's full hash; `<conversation id>#<event id>`; or `store:<name>` or `file:<project path>`, with an optional `:<line>`. */
   ref: z.string(),
   timestamp: z.string(),
   excerpt: z.string(),

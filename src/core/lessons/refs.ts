@@ -2,7 +2,7 @@
 export type Ref =
   | { kind: 'commit'; hash: string }
   | { kind: 'conversation'; conversationId: string; eventId?: string }
-  | { kind: 'store'; name: string }
+  | { kind: 'store'; name: string; line?: number }
   | { kind: 'file'; path: string; line?: number };
 
 export function eventRef(conversationId: string, eventId: string): string {
@@ -11,9 +11,9 @@ export function eventRef(conversationId: string, eventId: string): string {
 
 export function parseRef(ref: string): Ref {
   if (/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(ref)) return { kind: 'commit', hash: ref };
-  if (ref.startsWith('store:')) return { kind: 'store', name: ref.slice('store:'.length) };
-  const file = /^file:(.*?)(?::(\d+))?$/s.exec(ref);
-  if (file) return { kind: 'file', path: file[1] ?? '', line: file[2] ? Number(file[2]) : undefined };
+  const [, kind, path = '', digits] = /^(store|file):(.*?)(?::(\d+))?$/s.exec(ref) ?? [];
+  const line = digits ? Number(digits) : undefined;
+  if (kind) return kind === 'store' ? { kind, name: path, line } : { kind: 'file', path, line };
   const [conversationId = '', eventId] = ref.split('#');
   return { kind: 'conversation', conversationId, eventId: eventId || undefined };
 }

@@ -6,6 +6,11 @@ import { ifPresent, readText } from '../store/files';
 import { slug } from '../text/format';
 import { shortHash } from '../text/hash';
 
+/** In a store once the user's first scan has finished. */
+export const SCAN_FILE = 'scan.json';
+/** Rewritten, with the writer's process id, after every change to a store. Open windows watch it. */
+export const CHANGE_STAMP = 'changed';
+
 export type Environment = Readonly<Record<string, string | undefined>>;
 
 export interface Repository {

@@ -1,10 +1,15 @@
 import { publishAdvice } from '../brief/publish';
+import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
 import { readLessons } from '../lessons/catalogue';
+import { CHANGE_STAMP } from '../project/location';
 import type { Project } from '../project/project';
 
 /** Rewrites what agents and other windows read. Call it after any change to the store. */
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
-    publishAdvice(project, readLessons(project));
+    const lessons = readLessons(project);
+    writeLandmineFile(project, lessons);
+    publishAdvice(project, lessons);
+    project.store.writeText(CHANGE_STAMP, `${process.pid}\n`, { rebuildable: true });
   });
 }

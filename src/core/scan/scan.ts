@@ -69,8 +69,8 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
     transcriptFolders,
     learnedFrom,
   };
-  await publish(project);
   writeScanState(project, state);
+  await publish(project);
   project.home.writeIfChanged(storePointerName(project), `${project.store.root}\n`);
   return state;
 }

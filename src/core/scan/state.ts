@@ -1,7 +1,6 @@
 import { z } from 'zod';
+import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
-
-const FILE = 'scan.json';
 
 export const ScanState = z.object({
   scannedAt: z.string(),
@@ -18,9 +17,9 @@ export type ScanState = z.infer<typeof ScanState>;
 
 /** Undefined until the user's first scan has finished. Before that, Forge reads no transcript unasked. */
 export function readScanState(project: Project): ScanState | undefined {
-  return project.store.tryReadJson(FILE, ScanState);
+  return project.store.tryReadJson(SCAN_FILE, ScanState);
 }
 
 export function writeScanState(project: Project, state: ScanState): void {
-  project.store.writeJson(FILE, state);
+  project.store.writeJson(SCAN_FILE, state);
 }

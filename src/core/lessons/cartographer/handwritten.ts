@@ -1,0 +1,40 @@
+import { statSync } from 'node:fs';
+import type { Project } from '../../project/project';
+import { maskSecrets } from '../../store/redact';
+import type { Lesson } from '../lesson';
+import { landmineFrom } from '../recorded';
+import { LANDMINE_FILE, parseBlocks, readEntry, type Block } from './entries';
+
+/** Adds the entries that people wrote in `landmines.md`, and takes over their rewording of Forge's own. */
+export function withHandwritten({ store }: Project, lessons: readonly Lesson[]): Lesson[] {
+  const blocks = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '');
+  const byId = new Map(lessons.map((lesson) => [lesson.id, lesson]));
+  for (const block of blocks.filter(isHandwrittenEntry)) {
+    const record = readEntry(block);
+    if (record.title.trim() === '') continue;
+    const at = updatedAt(blocks) ?? statSync(store.path(LANDMINE_FILE)).mtime.toISOString();
+    const evidence = {
+      ref: `store:${LANDMINE_FILE}:${block.line}`,
+      timestamp: at,
+      excerpt: maskSecrets(block.lines.join('\n')),
+      label: 'Written',
+    };
+    const written = landmineFrom({ ...record, evidence: [evidence] }, at);
+    const edited = lessons.find(({ id, aliases }) => block.lessonId && [id, ...aliases].includes(block.lessonId));
+    const wording = block.section === 'active' ? { title: written.title, rule: written.rule } : {};
+    const lesson = edited ? { ...edited, ...wording } : written;
+    byId.set(lesson.id, block.section === 'resolved' ? { ...lesson, status: 'resolved' } : lesson);
+  }
+  return [...byId.values()];
+}
+
+export function isHandwrittenEntry(block: Block): boolean {
+  return block.kind === 'entry' && !block.generated && (block.section === 'active' || block.section === 'resolved');
+}
+
+function updatedAt(blocks: Block[]): string | undefined {
+  const date = blocks
+    .filter(({ section }) => section === 'updated')
+    .flatMap(({ lines }) => /\d{4}-\d\d-\d\d/.exec(lines[0] ?? '') ?? [])[0];
+  return date && `${date}T00:00:00.000Z`;
+}

@@ -1,0 +1,110 @@
+import type { Project } from '../../project/project';
+import { count, day } from '../../text/format';
+import { isAdvisable, readLessons } from '../catalogue';
+import type { Lesson } from '../lesson';
+import { LANDMINE_FILE, parseBlocks, renderEntry, sign, type Block } from './entries';
+import { moduleOf, readModules, type Module } from './modules';
+
+export const LANDMINE_FILE_CAP = 100;
+const RESOLVED_SHOWN = 5;
+const HEADINGS = { active: '## Active Landmines', resolved: '## Resolved Landmines', updated: '## Last Updated' };
+
+/** Rewrites Forge's entries in `landmines.md`. A file that cannot be read is reported and left as it is. */
+export function writeLandmineFile(project: Project, lessons: readonly Lesson[]): void {
+  const { store } = project;
+  const current = store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE) ?? '');
+  if (current === undefined) return;
+  const text = renderLandmineFile(current, lessons, readModules(project));
+  store.writeIfChanged(LANDMINE_FILE, current.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+}
+
+/** The lines left under the cap for recorded dead ends. Mined entries do not count, since they give way. */
+export function landmineFileRoom(project: Project): number {
+  const recorded = readLessons(project).filter((lesson) => lesson.source === 'manual');
+  const text = renderLandmineFile(project.store.readText(LANDMINE_FILE) ?? '', recorded, [], Infinity);
+  return Math.max(0, LANDMINE_FILE_CAP - text.trimEnd().split('\n').length);
+}
+
+/** Everything that a person wrote stays where it is, even past the cap. Forge's best entries fill the room that is left. */
+export function renderLandmineFile(
+  current: string,
+  lessons: readonly Lesson[],
+  modules: readonly Module[],
+  cap = LANDMINE_FILE_CAP,
+): string {
+  const kept = withHeadings(parseBlocks(current).filter((block) => !block.generated));
+  const edited = new Set(kept.map((block) => block.lessonId));
+  const landmines = lessons.filter(
+    (lesson) =>
+      lesson.kind === 'landmine' &&
+      !lesson.evidence[0]?.ref.startsWith(`store:${LANDMINE_FILE}`) &&
+      ![lesson.id, ...lesson.aliases].some((id) => edited.has(id)),
+  );
+  const entryOf = (lesson: Lesson): string[] =>
+    renderEntry(lesson, lesson.module ?? (lesson.paths[0] && moduleOf(modules, lesson.paths[0]).replace(/^\.$/, '')));
+  const advisable = landmines.filter(isAdvisable);
+  const active = [...advisable.filter(isRecorded), ...advisable.filter((lesson) => !isRecorded(lesson))];
+  const resolved = landmines.filter((lesson) => lesson.status === 'resolved').slice(0, RESOLVED_SHOWN);
+  const newest = landmines.reduce((latest, { lastSeen }) => (lastSeen > latest ? lastSeen : latest), '');
+
+  let room = cap - layOut(kept, { active: [], resolved: [] }, day(newest)).length;
+  const take = (entries: Lesson[], reserve: number): string[][] => {
+    const taken: string[][] = [];
+    for (const lesson of entries) {
+      const lines = entryOf(lesson);
+      if (lines.length > room - (taken.length + 1 < entries.length ? reserve : 0)) break;
+      room -= lines.length;
+      taken.push(lines);
+    }
+    return taken;
+  };
+  const shown = take(active, 1);
+  const cut = active.length - shown.length;
+  if (cut > 0 && room > 0) {
+    shown.push(
+      sign('cut', [
+        `- ${count(cut, 'lower-ranked landmine')} did not fit. \`forge-reflect lessons --all\` lists them.`,
+      ]),
+    );
+    room = 0;
+  }
+  return `${layOut(kept, { active: shown.flat(), resolved: take(resolved, 0).flat() }, day(newest)).join('\n')}\n`;
+}
+
+function isRecorded(lesson: Lesson): boolean {
+  return lesson.source === 'manual';
+}
+
+function withHeadings(blocks: Block[]): Block[] {
+  const line = (text: string, section: Block['section'], kind: Block['kind']): Block => ({
+    lines: [text],
+    line: 0,
+    section,
+    kind,
+    generated: false,
+  });
+  const complete = blocks.length > 0 ? [...blocks] : [line('# Landmines', 'other', 'text')];
+  for (const section of ['active', 'resolved', 'updated'] as const) {
+    if (!complete.some((block) => block.section === section))
+      complete.push(line(HEADINGS[section], section, 'heading'));
+  }
+  return complete;
+}
+
+/** Puts Forge's entries at the end of their sections, with one blank line before each heading. */
+function layOut(blocks: Block[], additions: { active: string[]; resolved: string[] }, date: string): string[] {
+  const lines: string[] = [];
+  const pending: Partial<Record<Block['section'], string[]>> = { ...additions, updated: date ? [date] : [] };
+  blocks.forEach((block, index) => {
+    const [first = ''] = block.lines;
+    const isDate = block.section === 'updated' && /^\d{4}-\d\d-\d\d\s*$/.test(first);
+    if (isDate && pending.updated) pending.updated = [first > date ? first : date];
+    else lines.push(...block.lines);
+    const next = blocks[index + 1];
+    if (next && next.kind !== 'heading') return;
+    while (lines.at(-1)?.trim() === '') lines.pop();
+    lines.push(...(pending[block.section] ?? []), ...(next ? [''] : []));
+    pending[block.section] = undefined;
+  });
+  return lines;
+}
