@@ -1,28 +1,114 @@
-import type { Findings } from '../lessons/findings';
+import { z } from 'zod';
+import { frictionsOf, type Findings } from '../lessons/findings';
 import type { Lesson } from '../lessons/lesson';
+import { updateEpisodes, type Trouble } from '../observe/episodes/update';
+import { describeActivity, readActivity, saveActivity } from '../observe/git/activity';
+import { readChanges } from '../observe/git/changes';
+import { observeDiscards, readDiscards, type HistoryNews } from '../observe/git/discards';
+import { historyFingerprint } from '../observe/git/fingerprint';
+import { readLayout, type Layout } from '../observe/git/layout';
+import { DETAILED_COMMITS, MAX_COMMITS, readLog } from '../observe/git/log';
+import { readMoves } from '../observe/git/reflog';
+import type { Repository } from '../project/location';
+import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
-import type { Work } from '../project/work';
+import { checkpoint, type Work } from '../project/work';
+import { describeError, errorCode } from '../store/errors';
+import { count } from '../text/format';
+import { shortHash } from '../text/hash';
 
-export interface ObservedHistory {
-  commits: number;
+const ObservedHistory = z.object({
+  commits: z.number(),
   /** Changes whenever `learnFromHistory` could give another result for the same conversations. */
-  revision: string;
+  revision: z.string(),
   /** Things the user should know, such as that the clone is shallow. */
-  notes: string[];
-}
+  notes: z.array(z.string()),
+});
+export type ObservedHistory = z.infer<typeof ObservedHistory>;
 
+const STATE = 'history/state.json';
+const State = ObservedHistory.extend({ fingerprint: z.string() });
+type State = z.infer<typeof State>;
+
+/** Reads what is new in git. It starts no process when nothing changed, and a failure of git becomes a note. */
 export async function observeHistory(project: Project, work: Work): Promise<ObservedHistory> {
-  work.signal?.throwIfAborted();
-  return { commits: 0, revision: project.key, notes: [] };
+  const { repository, store } = project;
+  let state = store.tryReadJson(STATE, State);
+  const notes: string[] = [];
+  try {
+    if (repository) {
+      // Taken before reading, so that a commit made meanwhile is picked up by the next scan.
+      const fingerprint = shortHash(buildId(), historyFingerprint(repository));
+      const read = state?.fingerprint === fingerprint ? undefined : await readHistory(project, repository, work);
+      if (read) store.writeJson(STATE, (state = { ...read.observed, fingerprint }));
+      await observeDiscards(project, repository, read?.news, work);
+      notes.push(...(state?.notes ?? []));
+    } else {
+      notes.push('This folder is not a git repository, so Forge learns from conversations only.');
+    }
+  } catch (error) {
+    work.signal?.throwIfAborted();
+    if (errorCode(error) === 'write-failed' || errorCode(error) === 'read-only-store') throw error;
+    const kept = state ? ' What Forge learned from it earlier is kept.' : '';
+    notes.push(`The git history could not be read. ${describeError(error).replace(/\.?$/, '.')}${kept}`);
+  }
+  return { commits: state?.commits ?? 0, revision: `${state?.revision} ${readDiscards(project).length}`, notes };
 }
 
 /** Updates episodes, sprints, hotspots and the chronicle, and gives the lessons of the git history. */
 export async function learnFromHistory(
   project: Project,
-  history: ObservedHistory,
+  _history: ObservedHistory,
   findings: Findings[],
   work: Work,
 ): Promise<Lesson[]> {
-  work.signal?.throwIfAborted();
-  return [project, history, findings].flatMap(() => []);
+  await updateEpisodes(project, new Map(findings.map((each) => [each.conversation.id, troubleOf(each)])));
+  await checkpoint(work);
+  return [];
+}
+
+async function readHistory(
+  project: Project,
+  repository: Repository,
+  work: Work,
+): Promise<{ observed: ObservedHistory; news: HistoryNews }> {
+  work.progress?.('Reading the git history');
+  const layout = await readLayout(project, repository, work);
+  const [{ commits, total }, moves] = await Promise.all([
+    readLog(project, layout, work),
+    readMoves(project, layout, work),
+  ]);
+  const changes = await readChanges(project, layout, commits.slice(-DETAILED_COMMITS), work);
+  const activity = describeActivity({ layout, commits, changes, moves, undos: new Map() });
+  const known = new Set(readActivity(project)?.commits.map(({ hash }) => hash));
+  saveActivity(project, activity);
+  const fresh = activity.commits.filter(({ hash }) => !known.has(hash));
+  return {
+    observed: { commits: total, revision: shortHash(JSON.stringify([total, activity])), notes: notesOn(layout, total) },
+    news: { hasStash: layout.hasStash, committed: fresh.flatMap(({ files }) => files.map(([path]) => path)) },
+  };
+}
+
+function notesOn({ shallow, missing }: Layout, commits: number): string[] {
+  const notes: [applies: boolean, note: string][] = [
+    [commits === 0, 'This repository has no commits yet.'],
+    [commits >= MAX_COMMITS, `Only the newest ${count(MAX_COMMITS, 'commit')} were read.`],
+    [
+      shallow.length > 0,
+      `This is a shallow clone, so Forge sees only ${count(commits, 'commit')}. Run \`git fetch --unshallow\` for the rest.`,
+    ],
+    [
+      missing !== 'nothing',
+      `This is a partial clone and Forge fetches nothing, so it reads commit messages${missing === 'trees' ? '' : ' and file names'} but no old file contents.`,
+    ],
+  ];
+  return notes.filter(([applies]) => applies).map(([, note]) => note);
+}
+
+function troubleOf(findings: Findings): Trouble {
+  const frictions = frictionsOf(findings);
+  return {
+    frictions: frictions.length,
+    stuck: frictions.some(({ kind, resolution }) => kind === 'wedge' && !resolution),
+  };
 }

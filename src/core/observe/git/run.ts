@@ -8,6 +8,8 @@ export interface GitOptions {
   input?: string;
   /** Exit codes that are answers rather than failures, such as 1 from `check-ignore`. */
   answers?: number[];
+  /** Settings for this call, as `name=value`. */
+  config?: string[];
 }
 
 /** What git needs from the user's environment. The rest could redirect it to another repository or a pager. */
@@ -22,6 +24,9 @@ const CONFIG = [
   'core.quotePath=false',
 ];
 
+/** In a partial clone a read would fetch what is missing. Older git ignores the first; the second stops it too. */
+const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
+
 /**
  * Runs git in the project's root and gives its output. It never takes an optional lock.
  * Arguments are trusted: put a path after `--`, and a revision after `--end-of-options`.
@@ -29,12 +34,14 @@ const CONFIG = [
 export async function runGit(project: Project, args: string[], options: GitOptions = {}): Promise<string> {
   if (!project.trusted)
     throw new ForgeError('restricted', 'Forge runs no git in Restricted Mode. Trust this folder first.');
-  const env = Object.fromEntries(Object.entries(project.env).filter(([name]) => INHERITED.test(name)));
+  const inherited = Object.entries(project.env).filter(([name]) => INHERITED.test(name));
+  const env = { ...Object.fromEntries(inherited), ...OFFLINE };
+  const config = [...CONFIG, ...(options.config ?? [])];
   const git = simpleGit({
     baseDir: project.root,
     binary: project.gitPath,
-    config: CONFIG,
-    allowConfig: CONFIG.map((entry) => entry.slice(0, entry.indexOf('='))),
+    config,
+    allowConfig: config.map((entry) => entry.slice(0, entry.indexOf('='))),
     allowEnvironment: Object.keys(env),
     strict: true,
     unsafe: { allowUnsafeCustomBinary: project.gitPath !== 'git' },

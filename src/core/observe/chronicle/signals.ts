@@ -1,0 +1,113 @@
+import { isDeepStrictEqual } from 'node:util';
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { ForgeError } from '../../store/errors';
+import { parseJsonLines } from '../../store/json';
+import { compareText } from '../../text/format';
+import type { Episode } from '../episodes/episode';
+import { readEpisodes } from '../episodes/store';
+
+export const SIGNALS_FILE = 'chronicle/signals.jsonl';
+/** What reflections said about episodes. It is kept apart so that it outlasts whatever a later scan observes. */
+const FACTS_FILE = 'chronicle/facts.jsonl';
+
+/** An episode's chronicle line: operational facts only, and never the text of a prompt or a commit message. */
+export const Signal = z.looseObject({
+  v: z.number().default(1),
+  /** When the work ended. */
+  ts: z.string(),
+  /** Absent from lines that another system wrote. */
+  episode: z.string().optional(),
+  /** The skill that a reflection named; until then the agent, or `git` for commits made without one. */
+  skill: z.string(),
+  /** `success`, `partial`, `failure`, or another system's `stagnation`. */
+  outcome: z.string().catch('unknown'),
+  duration_m: z.number().nullish(),
+  branch: z.string().nullish(),
+  files_touched: z.array(z.string()).catch([]),
+  metrics: z.record(z.string(), z.unknown()).catch({}),
+});
+export type Signal = z.infer<typeof Signal>;
+
+const SignalFacts = z.object({
+  outcome: z.string().optional(),
+  skill: z.string().optional(),
+  /** Added to the observed ones. Numbers and flags, not prose. */
+  metrics: z.record(z.string(), z.unknown()).optional(),
+});
+export type SignalFacts = z.infer<typeof SignalFacts>;
+
+const RecordedFacts = SignalFacts.extend({ episode: z.string() });
+
+/** The log also holds events, such as `dead_end_cap_skip`, which are no signals and no errors. */
+const Line = z.union([Signal, z.looseObject({ event: z.string() }).transform(() => undefined)]);
+
+/** The last line of each episode, and every signal that another system wrote, oldest first. */
+export function readSignals(project: Project): Signal[] {
+  const latest = new Map<string | number, Signal>();
+  project.store.readLines(SIGNALS_FILE, Line).forEach((line, index) => line && latest.set(line.episode ?? index, line));
+  return [...latest.values()].sort((left, right) => compareText(left.ts, right.ts));
+}
+
+/** Adds what a reflection found to an episode's signal. Later scans keep it. */
+export async function updateSignal(project: Project, episodeId: string, facts: SignalFacts): Promise<void> {
+  await project.store.withLock(() => {
+    const episode = readEpisodes(project).find(({ id }) => id === episodeId);
+    if (!episode) throw new ForgeError('no-episode', `There is no episode ${episodeId}.`);
+    const current = readSignals(project).find((signal) => signal.episode === episodeId);
+    project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts) }]);
+    recordSignals(project, [current ?? baseSignal(episode)], new Set());
+  });
+}
+
+/** Logs something that is not an episode's signal. */
+export async function appendChronicleEvent(
+  project: Project,
+  event: { event: string; [field: string]: unknown },
+): Promise<void> {
+  await project.store.withLock(() => project.store.appendLines(SIGNALS_FILE, [event]));
+}
+
+/**
+ * Appends those signals that differ from their episode's last line, and removes the lines of `withdrawn` episodes,
+ * which were forgotten or turned out to be part of another. The caller holds the store's lock.
+ */
+export function recordSignals(project: Project, observed: readonly Signal[], withdrawn: ReadonlySet<string>): void {
+  if (withdrawn.size > 0) removeLines(project, withdrawn);
+  const current = new Map(readSignals(project).map((signal) => [signal.episode, signal]));
+  const facts = project.store.readLines(FACTS_FILE, RecordedFacts);
+  const changed = observed
+    .map((signal) => facts.filter(({ episode }) => episode === signal.episode).reduce(withFacts, signal))
+    .filter((signal) => !isDeepStrictEqual(JSON.parse(JSON.stringify(signal)), current.get(signal.episode)));
+  project.store.appendLines(SIGNALS_FILE, changed);
+}
+
+export function reflectedEpisodes(project: Project): Set<string> {
+  return new Set(project.store.readLines(FACTS_FILE, RecordedFacts).map(({ episode }) => episode));
+}
+
+/** The part of a signal that any episode gives. */
+export function baseSignal(episode: Episode): Signal {
+  return {
+    v: 1,
+    ts: episode.endedAt,
+    episode: episode.id,
+    skill: episode.kind === 'commits' ? 'git' : episode.kind,
+    outcome: 'success',
+    duration_m: Math.round((Date.parse(episode.endedAt) - Date.parse(episode.startedAt)) / 60_000) || 0,
+    branch: episode.branch ?? null,
+    files_touched: episode.files,
+    metrics: { commits: episode.commits.length, frictions: episode.friction },
+  };
+}
+
+function withFacts(signal: Signal, { outcome = signal.outcome, skill = signal.skill, metrics }: SignalFacts): Signal {
+  return { ...signal, outcome, skill, metrics: { ...signal.metrics, ...metrics } };
+}
+
+function removeLines(project: Project, episodes: ReadonlySet<string>): void {
+  const lines = project.store.readText(SIGNALS_FILE)?.split(/(?<=\n)/);
+  const isWithdrawn = (line: string): boolean =>
+    episodes.has(parseJsonLines(line, Signal, SIGNALS_FILE).records[0]?.episode ?? '');
+  if (lines) project.store.writeIfChanged(SIGNALS_FILE, lines.filter((line) => !isWithdrawn(line)).join(''));
+}

@@ -1,0 +1,59 @@
+import type { z } from 'zod';
+import type { Project } from '../../project/project';
+import { compareText } from '../../text/format';
+import { Episode, Sprint } from './episode';
+
+const EPISODES = 'episodes/episodes.jsonl';
+const SPRINTS = 'episodes/sprints.jsonl';
+const IMPORTED_EPISODES = 'episodes/imported-episodes.jsonl';
+const IMPORTED_SPRINTS = 'episodes/imported-sprints.jsonl';
+
+/** Every episode, newest first. */
+export function readEpisodes(project: Project): Episode[] {
+  // The file is in the order in which they began, which settles a tie within one second.
+  return [...project.store.readLines(IMPORTED_EPISODES, Episode), ...project.store.readLines(EPISODES, Episode)]
+    .sort((left, right) => compareText(left.endedAt, right.endedAt))
+    .reverse();
+}
+
+/** Every sprint, oldest first. At most the last is open. */
+export function readSprints(project: Project): Sprint[] {
+  return [...project.store.readLines(IMPORTED_SPRINTS, Sprint), ...readObservedSprints(project)].sort((left, right) =>
+    compareText(left.startedAt, right.startedAt),
+  );
+}
+
+/** Keeps another system's episodes and sprints. Those with an id that is already known are passed over. */
+export async function addImported(
+  project: Project,
+  episodes: readonly Episode[],
+  sprints: readonly Sprint[],
+): Promise<void> {
+  const addNew = <T extends { id: string }>(name: string, schema: z.ZodType<T>, records: readonly T[]): void => {
+    const known = new Set(project.store.readLines(name, schema).map(({ id }) => id));
+    project.store.appendLines(
+      name,
+      records.filter(({ id }) => !known.has(id) && known.add(id)),
+    );
+  };
+  await project.store.withLock(() => {
+    addNew(IMPORTED_EPISODES, Episode, episodes);
+    addNew(IMPORTED_SPRINTS, Sprint, sprints);
+  });
+}
+
+export function readObservedSprints(project: Project): Sprint[] {
+  return project.store.readLines(SPRINTS, Sprint);
+}
+
+export function saveSprints(project: Project, sprints: readonly Sprint[]): void {
+  saveLines(project, SPRINTS, sprints);
+}
+
+export function saveEpisodes(project: Project, episodes: readonly Episode[]): void {
+  saveLines(project, EPISODES, episodes);
+}
+
+export function saveLines(project: Project, name: string, records: readonly unknown[]): void {
+  project.store.writeIfChanged(name, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+}

@@ -1,0 +1,155 @@
+import type { Project } from '../../project/project';
+import { unique } from '../../text/collections';
+import { clip, compareText, count } from '../../text/format';
+import { baseSignal, recordSignals, reflectedEpisodes, type Signal } from '../chronicle/signals';
+import { MAX_EPISODE_FILES, readActivity } from '../git/activity';
+import { isoTime } from '../git/commit';
+import { readDiscards } from '../git/discards';
+import type { ConversationSummary } from '../transcripts/conversation';
+import { listConversations } from '../transcripts/digests';
+import { assignToEpisodes } from './assign';
+import type { Episode } from './episode';
+import { Entry, timesOf, type Held } from './ledger';
+import { discardedCommits, versionKey } from './rewrites';
+import { assignSprints } from './sprints';
+import { readObservedSprints, saveEpisodes, saveLines, saveSprints } from './store';
+
+/** The trouble that mining found in one conversation. */
+export interface Trouble {
+  frictions: number;
+  /** The agent got stuck, and nothing was seen to clear it. */
+  stuck: boolean;
+}
+
+interface Described {
+  entry: Entry;
+  conversation: ConversationSummary | undefined;
+  trouble: Trouble;
+  discarded: Held[];
+}
+
+const LEDGER = 'episodes/ledger.jsonl';
+
+/** Brings episodes, sprints and signals up to date with the conversations and the git activity last observed. */
+export async function updateEpisodes(project: Project, troubles: ReadonlyMap<string, Trouble>): Promise<void> {
+  const conversations = listConversations(project);
+  const byId = new Map(conversations.map((conversation) => [conversation.id, conversation]));
+  const activity = readActivity(project);
+  const liveVersions = new Set(activity?.commits.flatMap(({ files }) => files.map(versionKey)));
+
+  await project.store.withLock(() => {
+    const earlier = project.store.readLines(LEDGER, Entry);
+    const earlierSprints = readObservedSprints(project);
+    const entries = assignToEpisodes(earlier, {
+      conversations,
+      activity,
+      discards: readDiscards(project),
+      reflected: reflectedEpisodes(project),
+      closed: new Set(earlierSprints.flatMap(({ closedAt, episodeIds }) => (closedAt ? episodeIds : []))),
+    });
+    const described = entries
+      .map((entry) => {
+        const parts: Described = {
+          entry,
+          conversation: byId.get(entry.conversationId ?? ''),
+          trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, stuck: false },
+          discarded: discardedCommits(entry, liveVersions),
+        };
+        return { parts, episode: episodeOf(parts) };
+      })
+      .sort((left, right) => compareText(left.episode.startedAt, right.episode.startedAt));
+    const episodes = described.map(({ episode }) => episode);
+    const sprints = assignSprints(earlierSprints, episodes, activity?.closings ?? []);
+    const sprintOf = new Map(sprints.flatMap(({ id, episodeIds }) => episodeIds.map((member) => [member, id])));
+    const kept = new Set(entries.map(({ id }) => id));
+
+    // The ledger is saved last but one: after a crash before it, the next scan comes to the same result.
+    recordSignals(
+      project,
+      described.filter(({ episode }) => episode.own).map(({ episode, parts }) => signalOf(episode, parts)),
+      new Set(earlier.filter(({ id, own }) => own && !kept.has(id)).map(({ id }) => id)),
+    );
+    saveSprints(project, sprints);
+    saveLines(project, LEDGER, entries);
+    saveEpisodes(
+      project,
+      episodes.map((episode) => ({ ...episode, sprintId: sprintOf.get(episode.id) ?? '' })),
+    );
+  });
+}
+
+function episodeOf({ entry, conversation, trouble, discarded }: Described): Episode {
+  const standing = entry.commits.filter(({ gone }) => !gone);
+  const times = [
+    ...timesOf(entry).map(isoTime),
+    ...(conversation ? [conversation.startedAt, conversation.endedAt] : []),
+  ].sort();
+  const files = unique([
+    ...(conversation?.changedFiles ?? []),
+    ...entry.commits.flatMap((commit) => commit.files.map(([path]) => path)),
+    ...entry.discards.flatMap((discard) => discard.files),
+  ]);
+  const friction =
+    trouble.frictions +
+    standing.filter(({ undo }) => undo).length +
+    entry.discards.length +
+    Math.sign(discarded.length);
+  return {
+    id: entry.id,
+    kind: conversation ? 'conversation' : 'commits',
+    title: conversation?.title || titleOf(standing.length > 0 ? standing : entry.commits, files),
+    startedAt: times[0] ?? '',
+    endedAt: times.at(-1) ?? '',
+    conversationId: conversation?.id,
+    branch: entry.branch || undefined,
+    commits: standing.map(({ hash, subject }) => ({ hash, subject })),
+    files: files.slice(0, MAX_EPISODE_FILES).sort(),
+    friction,
+    significant: files.length > 0 || friction > 0,
+    own: entry.own,
+    sprintId: '',
+  };
+}
+
+function titleOf(commits: readonly Held[], files: readonly string[]): string {
+  const [first] = commits;
+  if (first)
+    return (
+      clip(first.subject || 'Commit without a message', 100) +
+      (commits.length > 1 ? ` (and ${count(commits.length - 1, 'more commit')})` : '')
+    );
+  if (files.length === 0) return 'Untitled conversation';
+  return `Discarded changes to ${files.length === 1 ? files[0] : count(files.length, 'file')}`;
+}
+
+function signalOf(episode: Episode, { entry, conversation, trouble, discarded }: Described): Signal {
+  const standing = entry.commits.filter(({ gone }) => !gone);
+  const moves = (kind: Entry['moves'][number]['kind']): number =>
+    entry.moves.filter((move) => move.kind === kind).length;
+  const reverted = standing.filter(({ undo }) => undo === 'reverted').length;
+  const lost = reverted + discarded.length + entry.discards.length;
+  const landed = standing.some(({ undo }) => !undo) || entry.commits.length - standing.length > discarded.length;
+  const failed = reverted + discarded.length > 0 && !landed;
+  const counts = {
+    amends: moves('amend'),
+    rebases: moves('rebase'),
+    merges: standing.filter(({ merged }) => merged).length + moves('fast-forward'),
+    reverts: standing.filter(({ undo }) => undo === 'reverts').length,
+    reverted,
+    discarded_commits: discarded.length,
+    discarded_changes: entry.discards.filter(({ what }) => what === 'changes').length,
+    dropped_stashes: entry.discards.filter(({ what }) => what === 'stash').length,
+    tool_calls: conversation?.toolCalls ?? 0,
+    failed_calls: conversation?.failures ?? 0,
+  };
+  return {
+    ...baseSignal(episode),
+    skill: conversation?.agent ?? 'git',
+    outcome: failed ? 'failure' : lost > 0 || (trouble.stuck && !landed) ? 'partial' : 'success',
+    metrics: {
+      commits: standing.length,
+      frictions: episode.friction,
+      ...Object.fromEntries(Object.entries(counts).filter(([, amount]) => amount > 0)),
+    },
+  };
+}

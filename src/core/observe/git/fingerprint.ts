@@ -1,0 +1,50 @@
+// The extension host loads this, so it imports no library.
+import { statSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Repository } from '../../project/location';
+import { ifPresent, listFolder } from '../../store/files';
+import { shortHash } from '../../text/hash';
+
+const SHARED = ['packed-refs', 'refs/stash', 'logs/refs/stash', 'refs/remotes/origin/HEAD', 'shallow', 'config'];
+const PER_WORKTREE = ['HEAD', 'logs/HEAD', 'reftable/tables.list'];
+
+/**
+ * Changes whenever a branch, a tag, the stash or any worktree's HEAD does, and is the same from every worktree.
+ * It comes from file stats alone, so finding that nothing happened starts no process.
+ */
+export function historyFingerprint({ commonDir }: Repository): string {
+  const gitDirs = [commonDir, ...linkedWorktrees(commonDir).map((name) => join(commonDir, 'worktrees', name))];
+  return statsHash([
+    ...SHARED.map((name) => join(commonDir, name)),
+    ...gitDirs.flatMap((gitDir) => PER_WORKTREE.map((name) => join(gitDir, name))),
+    ...filesBelow(join(commonDir, 'refs/heads')),
+    ...filesBelow(join(commonDir, 'refs/tags')),
+  ]);
+}
+
+/** Changes when git stages or restores files in this worktree. */
+export function indexFingerprint({ gitDir }: Repository): string {
+  return statsHash([join(gitDir, 'index')]);
+}
+
+/** The names under which git keeps its linked worktrees. */
+export function linkedWorktrees(commonDir: string): string[] {
+  return listFolder(join(commonDir, 'worktrees'))
+    .filter((entry) => entry.isDirectory())
+    .map((entry) => entry.name);
+}
+
+function statsHash(files: string[]): string {
+  const stats = files.map((file) => {
+    // Git replaces a ref by renaming, so the inode tells two writes apart where the clock is coarse.
+    const found = ifPresent(() => statSync(file, { bigint: true, throwIfNoEntry: false }));
+    return found ? `${file} ${found.ino} ${found.size} ${found.mtimeNs}` : '';
+  });
+  return shortHash(stats.join('\n'));
+}
+
+function filesBelow(folder: string): string[] {
+  return listFolder(folder)
+    .filter((entry) => !entry.name.endsWith('.lock'))
+    .flatMap((entry) => (entry.isDirectory() ? filesBelow(join(folder, entry.name)) : join(folder, entry.name)));
+}

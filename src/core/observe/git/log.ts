@@ -1,0 +1,119 @@
+import { z } from 'zod';
+import { buildId } from '../../project/programs';
+import type { Project } from '../../project/project';
+import type { Work } from '../../project/work';
+import { unique } from '../../text/collections';
+import { compareText } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { LOG_FORMAT, LoggedCommit, changeKey, parseLog, type Commit } from './commit';
+import type { Layout } from './layout';
+import { runGit } from './run';
+
+/** The newest commits, whose files and whole messages are read. */
+export const DETAILED_COMMITS = 5000;
+/** Bounds the memory that the very largest histories need. */
+export const MAX_COMMITS = 100_000;
+
+/** Of an older commit only the subject matters, unless its message speaks of undoing or redoing something. */
+const WORTH_KEEPING = /revert|back(?:s|ed)?[ -]?out|roll(?:s|ed)?[ -]?back|undo|re-?(?:land|appl|introduc|take)/i;
+
+const Cached = z.object({ tips: z.array(z.string()), commits: z.array(LoggedCommit) });
+
+export interface Log {
+  /** Oldest first. A change that several branches hold as copies is here once. */
+  commits: Commit[];
+  /** With the copies. */
+  total: number;
+}
+
+/** The commits of every local branch and worktree. Git is asked only for those that are not in the cache. */
+export async function readLog(project: Project, layout: Layout, { signal }: Work): Promise<Log> {
+  const tips = unique(layout.tips.map(({ hash }) => hash));
+  const key = cacheKey(layout);
+  const cached = project.store.readCache('git/log', key, Cached) ?? { tips: [], commits: [] };
+  let logged = cached.commits;
+  if (tips.some((hash) => !cached.tips.includes(hash))) {
+    // A tip that was pruned since is ignored. What it held is then listed again, and known by its hash.
+    const args = ['log', '-z', '--date-order', '--encoding=UTF-8', `--max-count=${MAX_COMMITS}`, LOG_FORMAT];
+    const input = [...tips, ...cached.tips.map((hash) => `^${hash}`), ''].join('\n');
+    const output = await runGit(project, [...args, '--ignore-missing', '--stdin'], { signal, input });
+    logged = [
+      ...parseLog(output, (message, index) => index < DETAILED_COMMITS || WORTH_KEEPING.test(message)),
+      ...logged,
+    ];
+  }
+  const byHash = new Map(logged.map((commit) => [commit.hash, commit]));
+  const commits = reachable(byHash, layout).slice(-MAX_COMMITS);
+  if (tips.join() !== cached.tips.join()) {
+    project.store.writeCache('git/log', key, { tips, commits: commits.map(({ hash }) => byHash.get(hash)) });
+  }
+  return { commits: layout.tips.length > 1 ? withoutCopies(commits) : commits, total: commits.length };
+}
+
+/**
+ * One value for each commit, computed only for those that the cache lacks. The cache keeps what was last asked for,
+ * so it does not grow with rewritten history.
+ */
+export async function perCommit<T>(
+  project: Project,
+  cache: { name: string; layout: Layout; schema: z.ZodType<T> },
+  commits: readonly Commit[],
+  compute: (missing: Commit[]) => Promise<Map<string, T>>,
+): Promise<Map<string, T>> {
+  const [name, key] = [`git/${cache.name}`, cacheKey(cache.layout)];
+  const known = new Map(project.store.readCache(name, key, z.array(z.tuple([z.string(), cache.schema]))));
+  const missing = unique(commits).filter(({ hash }) => !known.has(hash));
+  const computed = missing.length > 0 ? await compute(missing) : new Map<string, T>();
+  const values = new Map<string, T>();
+  for (const { hash } of commits) {
+    const value = known.get(hash) ?? computed.get(hash);
+    if (value !== undefined) values.set(hash, value);
+  }
+  if (missing.length > 0) project.store.writeCache(name, key, [...values]);
+  return values;
+}
+
+/** Deepening a shallow clone gives old commits new parents. */
+function cacheKey({ shallow }: Layout): string {
+  return shortHash(buildId(), shallow.join());
+}
+
+/** Sorts by what the commits themselves say, so the order does not depend on the scans in which they arrived. */
+function reachable(byHash: ReadonlyMap<string, LoggedCommit>, { tips }: Layout): Commit[] {
+  const placed = new Map<string, { commit: Commit; time: number; depth: number }>();
+  tips.forEach(({ hash }, tip) => {
+    const pending = [hash];
+    for (let next = pending.at(-1); next !== undefined; next = pending.at(-1)) {
+      const logged = placed.has(next) ? undefined : byHash.get(next);
+      const waiting = logged?.parents.find((parent) => !placed.has(parent) && byHash.has(parent));
+      if (waiting) {
+        pending.push(waiting);
+        continue;
+      }
+      pending.pop();
+      if (!logged) continue;
+      const place = { commit: { ...logged, tip, order: 0 }, time: logged.committedAt, depth: 0 };
+      for (const parent of logged.parents) {
+        // A wrong clock must not put a commit before its parent.
+        place.time = Math.max(place.time, placed.get(parent)?.time ?? 0);
+        place.depth = Math.max(place.depth, (placed.get(parent)?.depth ?? 0) + 1);
+      }
+      placed.set(next, place);
+    }
+  });
+  return [...placed.values()]
+    .sort(
+      (left, right) =>
+        left.time - right.time || left.depth - right.depth || compareText(left.commit.hash, right.commit.hash),
+    )
+    .map(({ commit }, order) => Object.assign(commit, { order }));
+}
+
+function withoutCopies(commits: Commit[]): Commit[] {
+  const firstTip = new Map<string, number>();
+  for (const commit of commits) {
+    const key = changeKey(commit);
+    firstTip.set(key, Math.min(commit.tip, firstTip.get(key) ?? Infinity));
+  }
+  return commits.filter((commit) => commit.tip === 0 || commit.tip === firstTip.get(changeKey(commit)));
+}
