@@ -3,7 +3,7 @@ import { problemOf, type Finding } from '../store/errors';
 import { PATTERNS_CAP, PATTERNS_FILE } from './patterns';
 import { RETROSPECTIVES, RETROSPECTIVE_CAP, parseRetrospective } from './retrospectives';
 import { countLines } from './sections';
-import { lintThemes } from './theme-lint';
+import { lintThemes } from './brain/lint';
 
 /** Audits what reflections keep. */
 export function checkReflections(project: Project): Finding[] {

@@ -73,7 +73,7 @@ export function parsePatterns(text: string): Patterns {
   const [, from, to] = /^\*\*Time span:\*\* (\d{4}-\d\d-\d\d) to (\d{4}-\d\d-\d\d)/m.exec(text) ?? [];
   return {
     total: Number(/total retrospectives\W{1,6}(\d+)/i.exec(text)?.[1] ?? 0),
-    span: from && to ? { from, to, weeks: weeksBetween(from, to) } : undefined,
+    span: from && to ? spanBetween(from, to) : undefined,
     deviations: linesOf(HEADINGS.deviations).flatMap((line) => {
       const [, name, count, , trend = ''] = line.split('|').map((cell) => cell.trim());
       const type = DEVIATION_TYPES.find((each) => each === name);
@@ -86,8 +86,8 @@ export function parsePatterns(text: string): Patterns {
   };
 }
 
-function weeksBetween(from: string, to: string): number {
-  return Math.floor((Date.parse(to) - Date.parse(from)) / (7 * 86_400_000)) + 1 || 1;
+export function spanBetween(from: string, to: string): Patterns['span'] {
+  return { from, to, weeks: Math.floor((Date.parse(to) - Date.parse(from)) / (7 * 86_400_000)) + 1 || 1 };
 }
 
 function parseWarnings(lines: string[]): Warning[] {

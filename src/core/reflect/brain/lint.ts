@@ -1,11 +1,11 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Project } from '../project/project';
-import type { Finding } from '../store/errors';
-import { jaccard, sharedCount } from '../text/terms';
-import { lineOfKey } from './header';
-import { countLines, fencedLines, findSection, splitSections } from './sections';
-import { INDEX_FILES, SHARED_WIKIS, loadThemes, storeOf, wikiFor, wikiOf, type Theme } from './themes';
+import type { Project } from '../../project/project';
+import type { Finding } from '../../store/errors';
+import { jaccard, sharedCount } from '../../text/terms';
+import { lineOfKey } from '../header';
+import { countLines, fencedLines, findSection, splitSections } from '../sections';
+import { INDEX_FILES, SHARED_WIKIS, loadThemes, storeOf, wikiFor, wikiOf, type Theme } from '../themes';
 
 export const SOFT_CAP = 60;
 const HARD_CAP = 100;
