@@ -1,7 +1,28 @@
-import type { CliCommand } from '../command';
+import { existsSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { briefFor } from '../../core/brief/briefing';
+import { briefingMarkdown } from '../../core/brief/briefing-markdown';
+import { pathWithin } from '../../core/store/files';
+import { collect, type CliCommand } from '../command';
 
-export const briefCommand: CliCommand = {
-  usage: 'brief',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+export const briefCommand: CliCommand<{ file?: string[] }> = {
+  usage: 'brief [task...]',
+  description: 'give the few warnings that matter for a task',
+  addOptions: (command) => command.option('--file <path>', 'a file that the task will touch', collect),
+  run({ project, args, options }) {
+    const files = options.file?.map((path) => fromWorkingFolder(project.root, path));
+    const briefing = briefFor(project, args.join(' '), files);
+    const markdown = briefingMarkdown(briefing);
+    const warnings = briefing.warnings.map(({ source, kind, title, support, action }) => ({
+      lessonId: 'lessonId' in source ? source.lessonId : null,
+      text: `${title} (${support}). ${action}`,
+      kind,
+    }));
+    return { json: { warnings, markdown, data: briefing.data }, text: markdown };
+  },
 };
+
+/** A path is taken from the working folder when that finds a project file, and otherwise from the project's root. */
+function fromWorkingFolder(root: string, path: string): string {
+  return (existsSync(path) ? pathWithin(root, realpathSync.native(resolve(path))) : undefined) ?? path;
+}

@@ -1,7 +1,37 @@
+import { replay, type Replay } from '../../core/proof/replay';
+import { clip, count } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
 import type { CliCommand } from '../command';
+
+/** How many lessons a person is shown. JSON is never cut. */
+const SHOWN = 15;
 
 export const replayCommand: CliCommand = {
   usage: 'replay',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'count the repeated mistakes that the hooks would have warned of, knowing only what came before',
+  async run({ project, work }) {
+    const result = await replay(project, work);
+    return { json: result, text: toText(result) };
+  },
 };
+
+function toText({ conversations, repeats, warned, fixedAfter, lessons, advice }: Replay): string {
+  if (conversations === 0) return 'There is no conversation to replay. Run "scan" first.';
+  const replayed = `Replayed ${count(conversations, 'conversation')}`;
+  if (repeats === 0) return `${replayed}. No lesson came up a third time, so there was nothing to warn of.`;
+  const share = (part: number, whole: number): string => `${part} (${Math.round((100 * part) / (whole || 1))}%)`;
+  const row = (cells: (string | number)[], title: string): string =>
+    `${cells.map((cell) => String(cell).padStart(9)).join('')}  ${title}`;
+  return [
+    `${replayed}, with ${count(repeats, 'repeat')} of a known lesson.`,
+    `Warned beforehand: ${share(warned, repeats)}. Given only the fix afterwards: ${share(fixedAfter, repeats)}.`,
+    `Of ${count(advice.given, 'piece')} of advice, ${share(advice.irrelevant, advice.given)} were irrelevant, and ${share(advice.unneeded, advice.given)} concerned a lesson that did not come up.`,
+    `Advice cost about ${count(advice.tokensPerConversation, 'token')} a conversation, and ${advice.largestTokens} at most at once.`,
+    '',
+    row(['Repeats', 'Warned', 'After'], 'Lesson'),
+    ...lessons
+      .slice(0, SHOWN)
+      .map((each) => row([each.repeats, each.warned, each.fixedAfter], clip(plainText(each.title), 90))),
+    ...(lessons.length > SHOWN ? [`…and ${lessons.length - SHOWN} more. Add --json to see them.`] : []),
+  ].join('\n');
+}

@@ -1,7 +1,66 @@
+import { isAdvisable } from '../lessons/catalogue';
+import { describeSupport } from '../lessons/describe';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
+import { readProposals } from '../proposals/records';
+import { inlineText, plainText } from '../text/markdown';
+import { INDEX_FILE, INDEX_FORMAT, type Advice } from './advice';
+import { guardedIds } from './guards';
+import { LONGEST_ADVICE, forAgent } from './quote';
+import { pruneTold } from './told';
+import { approvedLinesOf, lessonTopic, wordingOf } from './wording';
+
+/** A change to more files than this says little about any one of them, and would swell the index. */
+const MOST_PATHS = 20;
+
+/** The start briefing is chosen among this many of the best lessons. */
+const GENERAL_CANDIDATES = 40;
 
 /** Replaces the small index that hooks read. */
 export function publishAdvice(project: Project, lessons: readonly Lesson[]): void {
-  project.store.writeJson('advice/index.json', lessons.length);
+  const advice = buildAdvice(lessons, approvedLinesOf(readProposals(project)), guardedIds(project, lessons));
+  project.store.writeIfChanged(INDEX_FILE, JSON.stringify({ format: INDEX_FORMAT, advice }));
+  pruneTold(project.store.root, project.now());
+}
+
+/** The advice for ranked lessons. */
+export function buildAdvice(
+  lessons: readonly Lesson[],
+  approvedLines?: ReadonlyMap<string, string>,
+  guarded?: ReadonlySet<string>,
+): Advice[] {
+  const advisable = lessons.filter(isAdvisable);
+  const general = new Set(advisable.filter(isGeneral).slice(0, GENERAL_CANDIDATES));
+  return advisable.map((lesson) => {
+    const { title, action, withheld } = wordingOf(lesson, approvedLines);
+    // A mined rule names its mistake. One that somebody stated may lean on its title, as a withheld fix must.
+    const needsTitle = withheld || (lesson.source === 'manual' && !action.includes(title));
+    const sentence = needsTitle ? `${title.replace(/[.:]$/, '')}. ${action}` : action;
+    const support = ` (${describeSupport(lesson)})`;
+    return {
+      id: lesson.id,
+      aliases: lesson.aliases.length > 0 ? lesson.aliases : undefined,
+      text: forAgent(sentence, LONGEST_ADVICE - support.length) + support,
+      ...lessonTopic(lesson),
+      paths: lesson.paths.slice(0, MOST_PATHS),
+      general: general.has(lesson) || undefined,
+      rule: general.has(lesson) && !withheld ? inlineText(action) : undefined,
+      agents: lesson.scope === 'sandbox' ? lesson.agents : undefined,
+      trigger: lesson.trigger,
+      stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
+      guard: guarded?.has(lesson.id) || undefined,
+    };
+  });
+}
+
+/** A revert or a note about certain files waits for those files, and a workflow for the prompt that asks for it. */
+function isGeneral({ kind, source, paths }: Lesson): boolean {
+  return source === 'transcript' ? kind !== 'workflow' : source === 'manual' && paths.length === 0;
+}
+
+function statedOf({ failing, error }: Lesson): Advice['stated'] {
+  // A word or two would be found in unrelated calls.
+  const literal = (text: string | null, shortest: number): string | undefined =>
+    text !== null && text.length >= shortest ? plainText(text) : undefined;
+  return { failing: literal(failing, 5), error: literal(error, 12) };
 }

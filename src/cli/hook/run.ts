@@ -1,0 +1,83 @@
+import { existsSync, readSync, writeSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { logCall, logHookError, type HookLogPlace } from '../../core/brief/hook-log';
+import { forgeHome, locate, recordedStorePath } from '../../core/project/location';
+import { programPath } from '../../core/project/programs';
+import { describeError, errorCode } from '../../core/store/errors';
+import { parseInput, type HookInput } from './input';
+import { replyTo } from './reply';
+
+export interface HookOptions {
+  repo?: string;
+  store?: string;
+  agent?: string;
+}
+
+type Place = HookLogPlace & { root: string };
+
+/** Answers the hook call on stdin. It never throws: a failure prints nothing, and is logged for `status`. */
+export function runHook(options: HookOptions): void {
+  const at = new Date().toISOString();
+  let place: Place | undefined;
+  const report = (error: unknown): void => {
+    try {
+      logHookError(place ?? placeOf(options, ''), at, describeError(error));
+    } catch {
+      // There is nowhere left to say so, and the agent must not be disturbed.
+    }
+  };
+  try {
+    const input = parseInput(readInput(), options.agent);
+    place = placeOf(options, input.cwd);
+    logCall(place, { at, agent: input.agent, event: input.event });
+    if (input.event === 'SessionEnd') startRescan(place, report).catch(report);
+    else print(replyTo(input, place, at));
+  } catch (error) {
+    report(error);
+  }
+}
+
+function placeOf({ repo, store }: HookOptions, cwd: HookInput['cwd']): Place {
+  const location = locate(repo ?? (cwd && existsSync(cwd) ? cwd : '.'));
+  return {
+    root: location.root,
+    projectKey: location.key,
+    homeRoot: forgeHome(process.env),
+    storeRoot: store ? resolve(store) : recordedStorePath(location, process.env),
+  };
+}
+
+/** Reads without a stream, which is slow to load. A pipe that the agent left non-blocking is waited for. */
+function readInput(): string {
+  const chunks: Buffer[] = [];
+  for (;;) {
+    const chunk = Buffer.allocUnsafe(1 << 16);
+    try {
+      const length = readSync(0, chunk);
+      if (length === 0) break;
+      chunks.push(chunk.subarray(0, length));
+    } catch (error) {
+      if (errorCode(error) === 'EOF') break;
+      if (errorCode(error) !== 'EAGAIN') throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
+    }
+  }
+  return Buffer.concat(chunks).toString();
+}
+
+function print(reply: object | undefined): void {
+  if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+}
+
+/** An agent gives this hook about a second, so the scan runs in a process that outlives it. */
+async function startRescan({ root, storeRoot }: Place, report: (error: unknown) => void): Promise<void> {
+  if (!existsSync(join(storeRoot, 'scan.json'))) return;
+  const { spawn } = await import('node:child_process');
+  spawn(process.execPath, [programPath('rescan'), root, storeRoot], {
+    detached: true,
+    stdio: 'ignore',
+    windowsHide: true,
+  })
+    .on('error', report)
+    .unref();
+}

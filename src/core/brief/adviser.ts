@@ -1,0 +1,122 @@
+// Hooks load this, so nothing that it imports may load zod. Replay runs the very same code.
+import { posix } from 'node:path';
+import { matchesAttempt, matchesFailure, type Call } from '../lessons/landmines/match';
+import type { Advice } from './advice';
+import { BRIEFING_CHARACTERS } from './quote';
+import { covers, findRelevant } from './relevance';
+import type { Told } from './told';
+
+/** A point in a conversation at which an agent can be told something. */
+export type Moment =
+  /** `instructions` is the text of the instruction files that the agent has loaded. */
+  | { type: 'start'; instructions: string }
+  | { type: 'prompt'; text: string }
+  /** `readded` holds the ids of the reverts whose code the call adds back. */
+  | { type: 'attempt' | 'result'; call: Call; readded: readonly string[] };
+
+export type Occasion = 'start' | 'prompt' | 'file' | 'failure' | 'readded' | 'guard';
+
+export interface Advised {
+  /** Empty when nothing applies. */
+  text: string;
+  given: { advice: Advice; occasion: Occasion }[];
+}
+
+const HEADINGS: Record<Occasion, string> = {
+  start: "Forge's notes on what has gone wrong in this project before, quoted from its history:",
+  prompt: "Forge's notes that bear on this request, quoted from this project's history:",
+  file: "Forge's notes on this file, quoted from this project's history:",
+  failure: "Forge has seen that failure before. Quoted from this project's history:",
+  readded: "Forge: this edit adds back code that was reverted. Quoted from this project's history:",
+  guard: 'Forge guards against this call, because of this note:',
+};
+
+const MOST_AT_ONCE = 3;
+
+/** The arguments of commands that print a file, which is how some agents read. */
+const PRINTED = /(?:^|[;&|\n(])\s*(?:cat|sed|head|tail|nl|bat|Get-Content) ([^;&|\n]{1,1000})/g;
+
+/** What to tell an agent now. A context window is told each lesson once. */
+export function advise(index: readonly Advice[], agent: string, moment: Moment, told: Told): Advised {
+  const advised: Advised = { text: '', given: [] };
+  for (const [occasion, candidates] of candidatesAt(forThisAgent(index, agent), moment)) {
+    let heading = `${advised.text && '\n\n'}${HEADINGS[occasion]}`;
+    // What was told earlier keeps its room, or the same moment would bring ever weaker advice each time it recurs.
+    let room = BRIEFING_CHARACTERS - advised.text.length - heading.length;
+    for (const advice of candidates) {
+      const line = `\n> ${advice.text}`;
+      if (line.length > room) continue;
+      room -= line.length;
+      if (!claim(advice, occasion, told)) continue;
+      advised.text += heading + line;
+      advised.given.push({ advice, occasion });
+      heading = '';
+    }
+  }
+  return advised;
+}
+
+/** The guard that a call runs into, if any. A guard holds every time, whatever was told before. */
+export function guardAgainst(index: readonly Advice[], agent: string, moment: Moment): Advised | undefined {
+  if (moment.type !== 'attempt') return undefined;
+  const { call, readded } = moment;
+  const advice = forThisAgent(index, agent).find((each) => {
+    if (!each.guard) return false;
+    if (each.trigger) return matchesAttempt(each.trigger, call);
+    if (each.narrow) return readded.includes(each.id);
+    if (call.action === 'shell') return each.stated?.failing !== undefined && call.input.includes(each.stated.failing);
+    return changesFiles(call) && call.paths.some((path) => covers(each, path));
+  });
+  return advice && { text: `${HEADINGS.guard}\n> ${advice.text}`, given: [{ advice, occasion: 'guard' }] };
+}
+
+function forThisAgent(index: readonly Advice[], agent: string): Advice[] {
+  return index.filter((advice) => advice.agents?.includes(agent) ?? true);
+}
+
+function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
+  if (moment.type === 'start') {
+    const isLoaded = ({ rule }: Advice): boolean => rule !== undefined && moment.instructions.includes(rule);
+    return [['start', index.filter((advice) => advice.general && !isLoaded(advice))]];
+  }
+  const relevant = (text: string, files: string[]): Advice[] =>
+    findRelevant(index, { text, files })
+      .slice(0, MOST_AT_ONCE)
+      .map((match) => match.item);
+  if (moment.type === 'prompt') return [['prompt', relevant(moment.text, [])]];
+
+  const { call, readded } = moment;
+  const files = filesOf(call);
+  const failures = moment.type === 'result' ? index.filter((advice) => showsFailure(advice, call)) : [];
+  return [
+    ['failure', failures.slice(0, MOST_AT_ONCE)],
+    ['readded', index.filter((advice) => readded.includes(advice.id)).slice(0, MOST_AT_ONCE)],
+    ['file', files.length > 0 ? relevant('', files) : []],
+  ];
+}
+
+function claim({ id, aliases = [] }: Advice, occasion: Occasion, told: Told): boolean {
+  // That a file has a revert, and that this edit undoes the revert, are two warnings, and the second matters more.
+  const isNews = occasion === 'readded' && told.claim(`readded ${id}`);
+  return [id, ...aliases].map((key) => told.claim(key)).every(Boolean) || isNews;
+}
+
+function showsFailure({ trigger, stated }: Advice, call: Call): boolean {
+  if (trigger) return matchesFailure(trigger, call);
+  if (call.action !== 'shell' || !stated) return false;
+  if (stated.error !== undefined && call.output?.includes(stated.error)) return true;
+  return call.status === 'failed' && stated.failing !== undefined && call.input.includes(stated.failing);
+}
+
+function filesOf(call: Call): string[] {
+  if (call.action !== 'shell') return call.action === 'read' || changesFiles(call) ? call.paths : [];
+  return [...call.input.matchAll(PRINTED)]
+    .flatMap((match) => match[1]?.match(/"[^"]+"|'[^']+'|\S+/g) ?? [])
+    .map((word) => word.replace(/^["']|["']$/g, ''))
+    .filter((word) => /^[^-].*\.\w+$|^[A-Z]\w+$/.test(word))
+    .map((word) => posix.join(call.cwd ?? '', word));
+}
+
+function changesFiles({ action }: Call): boolean {
+  return action === 'edit' || action === 'write';
+}

@@ -1,0 +1,36 @@
+import type { Briefing, Warning } from './briefing';
+import { BRIEFING_CHARACTERS, LONGEST_ADVICE, forAgent } from './quote';
+
+const SHORTEST_ACTION = 120;
+
+/** A briefing as it is pasted or sent to an agent: under 30 lines, and shortened until it is about 400 tokens. */
+export function briefingMarkdown(briefing: Briefing): string {
+  const bare = { ...briefing, positive: [], lowConfidence: [] };
+  let markdown = render(briefing, LONGEST_ADVICE, LONGEST_ADVICE);
+  // Titles give way before actions do, since a command that is cut short is of no use.
+  if (markdown.length > BRIEFING_CHARACTERS) markdown = render(briefing, 70, LONGEST_ADVICE);
+  for (let room = LONGEST_ADVICE; markdown.length > BRIEFING_CHARACTERS && room >= SHORTEST_ACTION; room -= 20) {
+    markdown = render(bare, 70, room);
+  }
+  return markdown;
+}
+
+function render(briefing: Briefing, titleRoom: number, actionRoom: number): string {
+  const { data, quality, warnings, caution, positive, lowConfidence } = briefing;
+  const entry = (marker: string, { title, support, action }: Warning): string =>
+    `${marker} **${forAgent(title, titleRoom)}** (${forAgent(support, 50)})\n   Action: “${forAgent(action, actionRoom)}”`;
+  const list = (heading: string, lines: string[]): string[] =>
+    lines.length === 0 ? [] : [[`**${heading}:**`, ...lines.map((line) => `- “${forAgent(line, 140)}”`)].join('\n')];
+  const found =
+    warnings.length > 0
+      ? ['**Relevant warnings for this task:**', ...warnings.map((each, index) => entry(`${index + 1}.`, each))]
+      : ['**Relevant warnings for this task:** none.'];
+  return [
+    '## Forge Feed-Forward Advisory',
+    `**Data quality:** ${quality}`,
+    ...(data === 'none' ? [] : [found.join('\n')]),
+    ...(caution ? [`**General caution:**\n${entry('- ', caution)}`] : []),
+    ...list('Positive patterns to apply', positive),
+    ...list('Confidence areas to watch', lowConfidence),
+  ].join('\n\n');
+}

@@ -1,0 +1,164 @@
+import { isAbsolute, posix } from 'node:path';
+import { moduleOf, readModules } from '../lessons/cartographer/modules';
+import { readLessons } from '../lessons/catalogue';
+import type { Lesson } from '../lessons/lesson';
+import { listConversations } from '../observe/transcripts/digests';
+import type { Project } from '../project/project';
+import { readProposals } from '../proposals/records';
+import { readPatterns, type Counted, type Patterns } from '../reflect/patterns';
+import { pathWithin } from '../store/files';
+import { unique } from '../text/collections';
+import { count } from '../text/format';
+import {
+  hotspotKnowledge,
+  lessonKnowledge,
+  patternKnowledge,
+  proposalKnowledge,
+  themeKnowledge,
+  trajectoryKnowledge,
+  type Knowledge,
+} from './knowledge';
+import { findRelevant, topicOf, type Match, type Query } from './relevance';
+import { quotesRiskyCommand } from './wording';
+
+export interface Warning extends Pick<Knowledge, 'kind' | 'id' | 'title' | 'action' | 'support' | 'source'> {
+  /** The task's file that it concerns, if one brought it up. */
+  file?: string;
+}
+
+export interface Briefing {
+  task: string;
+  files: string[];
+  data: 'none' | 'limited' | 'enough';
+  /** How much stands behind it, in a sentence. */
+  quality: string;
+  /** Most relevant first. */
+  warnings: Warning[];
+  /** What has gone wrong so often that it is worth knowing whatever the task. */
+  caution?: Warning;
+  positive: string[];
+  lowConfidence: string[];
+}
+
+export const MOST_WARNINGS = 5;
+
+/** With fewer conversations and retrospectives than this, little has had the chance to recur. */
+const ENOUGH_HISTORY = 5;
+
+/** A mistake of this share of all conversations is a caution for any task. */
+const COMMON_SHARE = 0.25;
+
+/** Below every match by a file or by words. */
+const MODULE_RELEVANCE = 0.3;
+
+/** The few things that matter for a task. With no task and no file, those that matter most in general. */
+export function briefFor(project: Project, task: string, paths: readonly string[] = []): Briefing {
+  const query = { text: task.trim(), files: unique(paths.map((path) => projectPath(project, path))) };
+  const [lessons, patterns, proposals] = [readLessons(project), readPatterns(project), readProposals(project)];
+  const conversations = listConversations(project).length;
+  const known = [
+    ...lessonKnowledge(lessons, proposals),
+    ...patternKnowledge(project, patterns, lessons),
+    ...themeKnowledge(project, lessons),
+    ...hotspotKnowledge(project),
+    ...trajectoryKnowledge(project),
+    ...proposalKnowledge(proposals),
+  ].filter((item) => item.advisable);
+
+  const matches =
+    query.text === '' && query.files.length === 0
+      ? known
+          .filter((item) => 'lessonId' in item.source || item.kind === 'pattern')
+          .map((item) => ({ item, relevance: 0 }))
+      : [...findRelevant(known, query), ...inSameModules(project, known, lessons, query)];
+  const warnings = choose(matches);
+  const common = lessons.find(
+    ({ id, kind, source, occurrences }) =>
+      source === 'transcript' &&
+      kind !== 'workflow' &&
+      conversations >= ENOUGH_HISTORY &&
+      occurrences >= conversations * COMMON_SHARE &&
+      known.some((item) => item.id === id),
+  );
+  const commonItem = known.find((item) => item.id === common?.id);
+  return {
+    task: query.text,
+    files: query.files,
+    ...qualityOf(conversations, patterns, known.length),
+    warnings,
+    caution:
+      warnings.length > 0 ? undefined : commonItem ? toWarning({ item: commonItem }) : commonestDeviation(patterns),
+    positive: remarks(patterns.positive, patterns, query),
+    // Fewer than three reflections say nothing about how well confidence was judged.
+    lowConfidence: patterns.total >= 3 ? remarks(patterns.lowConfidence, patterns, query) : [],
+  };
+}
+
+function choose(matches: Match<Knowledge>[]): Warning[] {
+  const chosen = new Map<string, Warning>();
+  for (const match of matches) {
+    // One procedure, and one hotspot, say all that there is to say of their kind.
+    const { kind, id } = match.item;
+    const slot = kind === 'workflow' || kind === 'skill-pattern' ? 'procedure' : kind === 'hotspot' ? kind : id;
+    if (chosen.size < MOST_WARNINGS && !chosen.has(slot)) chosen.set(slot, toWarning(match));
+  }
+  return [...chosen.values()];
+}
+
+/** Dead ends that someone recorded elsewhere in a module that the task edits. */
+function inSameModules(project: Project, known: Knowledge[], lessons: Lesson[], { files }: Query): Match<Knowledge>[] {
+  const modules = readModules(project);
+  const recorded = new Map(lessons.filter((lesson) => lesson.source === 'manual').map((lesson) => [lesson.id, lesson]));
+  return known.flatMap((item) => {
+    const lesson = recorded.get(item.id);
+    if (!lesson) return [];
+    const own = [lesson.module, ...lesson.paths.map((path) => moduleOf(modules, path))];
+    const file = files.find((path) => own.includes(moduleOf(modules, path)));
+    return file === undefined ? [] : { item, relevance: MODULE_RELEVANCE };
+  });
+}
+
+function qualityOf(conversations: number, patterns: Patterns, known: number): Pick<Briefing, 'data' | 'quality'> {
+  const { total, span } = patterns;
+  if (conversations + total + known === 0) {
+    return { data: 'none', quality: 'No data for this project yet: no conversation, lesson or retrospective.' };
+  }
+  const weeks = span ? ` over ${count(span.weeks, 'week')}` : '';
+  const basis = `${count(conversations, 'conversation')}, ${count(total, 'retrospective')}${weeks}`;
+  if (Math.max(conversations, total) < ENOUGH_HISTORY) return { data: 'limited', quality: `${basis}; limited data.` };
+  const thin = total > 0 && total < ENOUGH_HISTORY ? '; limited data for patterns' : '';
+  return { data: 'enough', quality: `${basis}${thin}.` };
+}
+
+function commonestDeviation({ deviations, total }: Patterns): Warning | undefined {
+  const commonest = deviations.find(({ type }) => type !== 'none');
+  return (
+    commonest && {
+      kind: 'pattern',
+      id: `deviation:${commonest.type}`,
+      title: `The commonest deviation here is ${commonest.type}`,
+      action: 'Check the plan for it before starting.',
+      support: `${commonest.count}/${total} retrospectives`,
+      source: { ref: 'store:forge/patterns.md' },
+    }
+  );
+}
+
+function remarks(counted: Counted[], { total }: Patterns, query: Query): string[] {
+  const topics = counted
+    .filter(({ text }) => !quotesRiskyCommand(text))
+    .map((each) => ({ ...topicOf([each.text], []), line: `${each.text} (${each.count}/${total} retrospectives)` }));
+  return findRelevant(topics, { text: [query.text, ...query.files].join(' '), files: [] })
+    .slice(0, 2)
+    .map((match) => match.item.line);
+}
+
+function toWarning({ item, file }: Pick<Match<Knowledge>, 'item' | 'file'>): Warning {
+  const { kind, id, title, action, support, source } = item;
+  return { kind, id, title, action, support, source, file };
+}
+
+/** A path as lessons spell it: relative to the project when inside it, with forward slashes. */
+export function projectPath({ root }: Project, path: string): string {
+  return (isAbsolute(path) ? pathWithin(root, path) : undefined) ?? posix.normalize(path.replaceAll('\\', '/'));
+}

@@ -1,0 +1,40 @@
+import { z } from 'zod';
+import type { Lesson } from '../lessons/lesson';
+import type { Project } from '../project/project';
+import { ForgeError } from '../store/errors';
+
+const LOG = 'lessons/guards.jsonl';
+
+const Switch = z.object({ lessonId: z.string(), on: z.boolean(), at: z.string() });
+
+type Identity = Pick<Lesson, 'id' | 'aliases'>;
+
+/** Whether a connected agent must ask before it makes this mistake. */
+export function isGuarded(project: Project, lesson: Identity): boolean {
+  return guardedIds(project, [lesson]).has(lesson.id);
+}
+
+/** The last switch counts, under whichever id the lesson had then. */
+export function guardedIds(project: Project, lessons: readonly Identity[]): Set<string> {
+  const switches = project.store.readLines(LOG, Switch);
+  const isOn = ({ id, aliases }: Identity): boolean =>
+    switches.findLast(({ lessonId }) => lessonId === id || aliases.includes(lessonId))?.on === true;
+  return new Set(lessons.filter(isOn).map((lesson) => lesson.id));
+}
+
+/** What a guard on this lesson would ask before. Undefined when nothing in a call foretells the mistake. */
+export function guardedAct(lesson: Lesson): string | undefined {
+  if (lesson.kind === 'workflow') return undefined;
+  if (lesson.trigger) return lesson.trigger.attempts.length > 0 ? 'making this call' : undefined;
+  if (lesson.source === 'git') return 'adding the reverted code back';
+  if (lesson.paths.length > 0) return 'changing its files';
+  return lesson.source === 'manual' && lesson.failing ? 'running its command' : undefined;
+}
+
+export async function setGuard(project: Project, lesson: Lesson, on: boolean): Promise<void> {
+  if (on && !guardedAct(lesson)) {
+    throw new ForgeError('cannot-guard', 'This lesson cannot be a guard: nothing in a call shows the mistake coming.');
+  }
+  const at = project.now().toISOString();
+  await project.store.withLock(() => project.store.appendLines(LOG, [{ lessonId: lesson.id, on, at }]));
+}

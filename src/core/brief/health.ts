@@ -1,0 +1,32 @@
+import { z } from 'zod';
+import type { Project } from '../project/project';
+import { Store } from '../store/store';
+import { CONNECTIONS, isConnected, type Connection } from './connect/connections';
+import { ERRORS, LAST_CALL, hookLogFolder } from './hook-log';
+
+const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
+const HookError = z.object({ at: z.string(), message: z.string() });
+
+export interface HookHealth {
+  lastCall: z.infer<typeof LastCall> | undefined;
+  /** The last ten, oldest first. */
+  errors: z.infer<typeof HookError>[];
+  /** The entries that Forge has in agents' settings. */
+  connected: Pick<Connection, 'agent' | 'via' | 'label' | 'file'>[];
+}
+
+/** Hooks print nothing when they fail, so this is where their trouble shows. */
+export function hookHealth(project: Project): HookHealth {
+  const place = { storeRoot: project.store.root, homeRoot: project.home.root, projectKey: project.key };
+  const log = new Store(hookLogFolder(place));
+  return {
+    lastCall: log.tryReadJson(LAST_CALL, LastCall),
+    errors: log.readLines(ERRORS, HookError),
+    connected: CONNECTIONS.filter((each) => isConnected(project, each)).map(({ agent, via, label, file }) => ({
+      agent,
+      via,
+      label,
+      file,
+    })),
+  };
+}

@@ -1,0 +1,41 @@
+// Hooks load this, so nothing that it imports may load zod.
+import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { readText } from '../store/files';
+import { maskSecrets } from '../store/redact';
+import { clip, oneLine } from '../text/format';
+
+export const LAST_CALL = 'last-call.json';
+export const ERRORS = 'errors.jsonl';
+
+const ERRORS_KEPT = 10;
+
+/** Where a project's hooks leave word of themselves. */
+export interface HookLogPlace {
+  storeRoot: string;
+  homeRoot: string;
+  projectKey: string;
+}
+
+/** A hook never creates a store, so until there is one its log is kept in Forge's home. */
+export function hookLogFolder({ storeRoot, homeRoot, projectKey }: HookLogPlace): string {
+  return existsSync(join(storeRoot, 'store.json')) ? join(storeRoot, 'advice') : join(homeRoot, 'hooks', projectKey);
+}
+
+export function logCall(place: HookLogPlace, call: { at: string; agent: string; event: string }): void {
+  replace(join(hookLogFolder(place), LAST_CALL), `${JSON.stringify(call)}\n`);
+}
+
+export function logHookError(place: HookLogPlace, at: string, message: string): void {
+  const file = join(hookLogFolder(place), ERRORS);
+  const entry = JSON.stringify({ at, message: clip(oneLine(maskSecrets(message)), 500) });
+  const earlier = readText(file)?.split('\n').filter(Boolean) ?? [];
+  replace(file, `${[...earlier, entry].slice(-ERRORS_KEPT).join('\n')}\n`);
+}
+
+function replace(file: string, text: string): void {
+  mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
+  const partial = `${file}.${process.pid}`;
+  writeFileSync(partial, text);
+  renameSync(partial, file);
+}

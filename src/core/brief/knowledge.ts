@@ -1,0 +1,157 @@
+import { findLesson, isAdvisable } from '../lessons/catalogue';
+import { describeSupport } from '../lessons/describe';
+import { readHotspots } from '../lessons/history/hotspots';
+import type { Lesson } from '../lessons/lesson';
+import type { Project } from '../project/project';
+import type { Proposal } from '../proposals/proposal';
+import { PATTERNS_FILE, type Patterns } from '../reflect/patterns';
+import { readThemes } from '../reflect/themes';
+import { FAILED, recentFailedTrajectories } from '../reflect/trajectories';
+import { tally } from '../text/collections';
+import { count } from '../text/format';
+import { inlineCode } from '../text/markdown';
+import { topicOf, type Topic } from './relevance';
+import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf } from './wording';
+
+/** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
+export interface Knowledge extends Topic {
+  kind: Lesson['kind'] | 'pattern' | 'skill-pattern' | 'theme' | 'hotspot' | 'trajectory' | 'proposal';
+  /** A lesson's or proposal's own id. Unique among all kinds. */
+  id: string;
+  title: string;
+  action: string;
+  /** What stands behind it, such as "12 conversations". */
+  support: string;
+  /** Where a person can see more. */
+  source: { lessonId: string } | { proposalId: string } | { ref: string } | { file: string };
+  /** Whether an agent may be told it. */
+  advisable: boolean;
+  /** For a lesson that is not active. */
+  status?: string;
+  /** More text that a search looks through. */
+  body?: string;
+}
+
+const TRAJECTORIES_READ = 5;
+
+export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly Proposal[]): Knowledge[] {
+  const approved = approvedLinesOf(proposals);
+  return lessons.map((lesson) => ({
+    ...lessonTopic(lesson),
+    kind: lesson.kind,
+    id: lesson.id,
+    title: lesson.title,
+    action: wordingOf(lesson, approved).action,
+    support: describeSupport(lesson),
+    source: { lessonId: lesson.id },
+    advisable: isAdvisable(lesson),
+    status: lesson.status === 'active' ? undefined : lesson.status,
+    body: [lesson.failing, lesson.error, lesson.fix, lesson.deadEnds, lesson.phrases, lesson.paths].flat().join(' '),
+  }));
+}
+
+/** A warning that only repeats a lesson is left to the lesson, which knows whether it still holds. */
+export function patternKnowledge({ store }: Project, patterns: Patterns, lessons: readonly Lesson[]): Knowledge[] {
+  const shared = (times: number): Pick<Knowledge, 'support' | 'source' | 'advisable'> => ({
+    support: `${times}/${patterns.total} retrospectives`,
+    source: { file: store.path(PATTERNS_FILE) },
+    advisable: true,
+  });
+  const warnings = patterns.warnings
+    .filter((warning) => !repeatsLesson(warning, lessons))
+    .map((warning): Knowledge => {
+      const { title, action, tags } = warning;
+      const topic = topicOf([title, ...tags], [action]);
+      return {
+        ...topic,
+        ...shared(warning.count),
+        kind: 'pattern',
+        id: `pattern:${title}`,
+        title,
+        action: safe(action),
+      };
+    });
+  const procedures = patterns.skillWorthy
+    .filter((pattern) => pattern.status === 'none' || pattern.status === 'proposed')
+    .map(({ name, description, count: times }): Knowledge => {
+      const [topic, action] = [topicOf([name], [description]), safe(`Follow what worked before: ${description}`)];
+      return { ...topic, ...shared(times), kind: 'skill-pattern', id: `skill-pattern:${name}`, title: name, action };
+    });
+  return [...warnings, ...procedures];
+}
+
+export function themeKnowledge(project: Project, lessons: readonly Lesson[]): Knowledge[] {
+  return readThemes(project).map((theme) => ({
+    ...topicOf([theme.title, ...theme.keywords], [theme.description]),
+    narrow: true,
+    kind: 'theme',
+    id: `theme:${theme.brain}:${theme.name}`,
+    title: theme.title,
+    action: safe(theme.description),
+    support: theme.episodeIds.length > 0 ? `theme from ${count(theme.episodeIds.length, 'episode')}` : 'theme',
+    source: { file: theme.file },
+    advisable: !repeatsLesson(theme, lessons),
+    body: [...theme.keywords, theme.body].join(' '),
+  }));
+}
+
+export function hotspotKnowledge(project: Project): Knowledge[] {
+  return readHotspots(project).map(({ id, path, summary, evidence }) => ({
+    ...topicOf([], [], [path]),
+    kind: 'hotspot',
+    id: `hotspot:${id}`,
+    title: `${inlineCode(path)} is a hotspot`,
+    action: 'Read its recent fixes before changing it, and test the change there.',
+    support: summary.replace(/\.$/, ''),
+    source: { ref: evidence[0]?.ref ?? 'store:chronicle/summary.md' },
+    advisable: true,
+  }));
+}
+
+export function trajectoryKnowledge(project: Project): Knowledge[] {
+  const recent = recentFailedTrajectories(project, TRAJECTORIES_READ);
+  return tally(recent.map((each) => each.skill)).map(([skill, times]) => {
+    const failures = recent.filter((each) => each.skill === skill);
+    const phase = tally(failures.flatMap((each) => each.phases_reached.slice(-1)))[0]?.[0];
+    return {
+      ...topicOf(
+        [skill, ...failures.flatMap((each) => each.tags)],
+        failures.map((each) => each.prompt_summary),
+      ),
+      narrow: true,
+      kind: 'trajectory',
+      id: `trajectory:${skill}`,
+      title: `Similar ${skill} work did not succeed${phase ? `, and stopped at the ${phase} phase` : ''}`,
+      action: 'Confirm the cause and the plan before committing to a change.',
+      support: `${times} of the last ${count(recent.length, 'failed episode')}`,
+      source: { file: project.store.path(FAILED) },
+      advisable: true,
+    };
+  });
+}
+
+/** Only Forge's own drafts: what an agent proposed waits for a person, and a lesson's rule is told as the lesson. */
+export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
+  return proposals
+    .filter(({ status, author, lessonId }) => status === 'pending' && author === 'forge' && lessonId === undefined)
+    .filter(({ category, title }) => ['skill-update', 'drift'].includes(category) && !quotesRiskyCommand(title))
+    .map(({ id, title, rationale, changes }) => ({
+      ...topicOf([title], [rationale], [...changes.map((change) => change.path)]),
+      narrow: true,
+      kind: 'proposal',
+      id,
+      title,
+      action: `A correction to ${inlineCode(changes[0]?.path ?? '')} awaits review, so check what it says before relying on it.`,
+      support: 'pending proposal',
+      source: { proposalId: id },
+      advisable: true,
+    }));
+}
+
+function repeatsLesson({ lessonId }: { lessonId?: string }, lessons: readonly Lesson[]): boolean {
+  return lessonId !== undefined && findLesson(lessons, lessonId) !== undefined;
+}
+
+function safe(action: string): string {
+  return quotesRiskyCommand(action) ? WITHHELD : action;
+}

@@ -1,0 +1,48 @@
+import MiniSearch from 'minisearch';
+import { stemmer } from 'stemmer';
+import { readLessons } from '../lessons/catalogue';
+import type { Project } from '../project/project';
+import { readProposals } from '../proposals/records';
+import { readPatterns } from '../reflect/patterns';
+import { words } from '../text/terms';
+import { lessonKnowledge, patternKnowledge, themeKnowledge, type Knowledge } from './knowledge';
+
+export type SearchResult = Omit<Knowledge, 'names' | 'details' | 'narrow' | 'body'>;
+
+const MOST_RESULTS = 50;
+const LONGEST_QUERY = 2000;
+
+/** A result that scores less than this share of the best one only shares a common word with the query. */
+const WEAKEST_SHARE = 0.2;
+
+/**
+ * Searches lessons, patterns and themes, best match first. An empty query lists them.
+ * Closed lessons are found too, so check `advisable` before passing a result to an agent.
+ */
+export function searchKnowledge(project: Project, query: string): SearchResult[] {
+  const lessons = readLessons(project);
+  const known = [
+    ...lessonKnowledge(lessons, readProposals(project)),
+    ...patternKnowledge(project, readPatterns(project), lessons),
+    ...themeKnowledge(project, lessons),
+  ];
+  const found = query.trim() === '' ? known : rank(known, query.slice(0, LONGEST_QUERY));
+  return found.slice(0, MOST_RESULTS).map(({ names, details, narrow, body, ...result }) => result);
+}
+
+function rank(known: Knowledge[], query: string): Knowledge[] {
+  const index = new MiniSearch<Pick<Knowledge, 'title' | 'action' | 'body'> & { id: number }>({
+    fields: ['title', 'action', 'body'],
+    tokenize: words,
+    // The word itself is kept beside its stem, so that it is found while it is still being typed.
+    processTerm: (word) => [...new Set([stemmer(word), word])],
+  });
+  index.addAll(known.map(({ title, action, body }, id) => ({ id, title, action, body })));
+  const results = index.search(query, {
+    boost: { title: 3, action: 1.5 },
+    prefix: (_term, position, all) => position === all.length - 1,
+    boostDocument: (id: number) => (known[id]?.advisable ? 1 : 0.5),
+  });
+  const weakest = (results[0]?.score ?? 0) * WEAKEST_SHARE;
+  return results.flatMap(({ id, score }) => (score >= weakest && known[Number(id)]) || []);
+}

@@ -1,0 +1,64 @@
+// Hooks load this, so nothing that it imports may load zod.
+import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { errorCode } from '../store/errors';
+import { ifPresent, listFolder } from '../store/files';
+import type { Delivery } from './deliveries';
+
+export const DELIVERIES_FILE = 'advice/deliveries.jsonl';
+
+const FOLDER = 'cache/told';
+
+/** Agents delete a transcript after 30 days, and a conversation cannot be resumed without one. */
+const KEPT_MS = 30 * 86_400_000;
+
+/** What one context window has been told. */
+export interface Told {
+  /** True only the first time for a key. */
+  claim(key: string): boolean;
+}
+
+/**
+ * Keeps an empty file for each key. Parallel calls run their hooks at once, and creating a file is a claim that
+ * exactly one of them wins, without a lock.
+ */
+export class ToldOnDisk implements Told {
+  private readonly folder: string;
+
+  constructor(storeRoot: string, context: string) {
+    this.folder = join(storeRoot, FOLDER, fileName(context));
+  }
+
+  claim(key: string): boolean {
+    mkdirSync(this.folder, { recursive: true });
+    try {
+      writeFileSync(join(this.folder, fileName(key)), '', { flag: 'wx' });
+      return true;
+    } catch (error) {
+      if (errorCode(error) === 'EEXIST') return false;
+      throw error;
+    }
+  }
+
+  forget(): void {
+    rmSync(this.folder, { recursive: true, force: true });
+  }
+}
+
+/** One append is never interleaved with another process's, so the log needs no lock. */
+export function logDeliveries(storeRoot: string, deliveries: readonly Delivery[]): void {
+  if (deliveries.length === 0) return;
+  appendFileSync(join(storeRoot, DELIVERIES_FILE), deliveries.map((each) => `${JSON.stringify(each)}\n`).join(''));
+}
+
+export function pruneTold(storeRoot: string, now: Date): void {
+  for (const { name } of listFolder(join(storeRoot, FOLDER))) {
+    const folder = join(storeRoot, FOLDER, name);
+    const changed = ifPresent(() => statSync(folder).mtimeMs) ?? Infinity;
+    if (changed < now.getTime() - KEPT_MS) rmSync(folder, { recursive: true, force: true });
+  }
+}
+
+function fileName(key: string): string {
+  return key.replace(/[^\w-]/g, '_').slice(0, 200);
+}
