@@ -1,13 +1,97 @@
 import { z } from 'zod';
 import type { Project } from '../../project/project';
+import { MalformedFile } from '../../store/errors';
+import type { Store } from '../../store/store';
+import { compareText } from '../../text/format';
 import { Conversation, ConversationSummary } from './conversation';
+import { Bookmark, Facts } from './reading';
+
+const INDEX = 'conversations/index.json';
+const FOLDER = 'conversations/digests';
+
+/** What a digest remembers of one of its files, so that the others can be read again without it. */
+const Source = z.object({
+  file: z.string(),
+  /** The file's size and time, and the build of Forge that read it. */
+  stamp: z.string(),
+  facts: Facts,
+  /** Positions in the digest's events, in the file's order. */
+  events: z.array(z.number()),
+  bookmark: Bookmark.optional().catch(undefined),
+});
+export type Source = z.infer<typeof Source>;
+
+const Digest = Conversation.extend({ sources: z.array(Source).default([]) });
+export type Digest = z.infer<typeof Digest>;
+
+const IndexEntry = ConversationSummary.extend({ links: z.array(z.string()).default([]) });
+export type IndexEntry = z.infer<typeof IndexEntry>;
 
 /** Every conversation that Forge knows, oldest first, without its events. */
 export function listConversations(project: Project): ConversationSummary[] {
-  return project.store.tryReadJson('conversations/index.json', z.array(ConversationSummary)) ?? [];
+  return project.store.tryReadJson(INDEX, z.array(ConversationSummary)) ?? [];
 }
 
 /** One conversation's digest. Undefined when it is unknown, forgotten or unreadable. */
 export function loadConversation(project: Project, id: string): Conversation | undefined {
-  return project.store.tryReadJson(`conversations/digests/${id}.json`, Conversation);
+  return isConversationId(id) ? project.store.tryReadJson(digestName(id), Conversation) : undefined;
+}
+
+export function loadDigest(store: Store, id: string): Digest | undefined {
+  return store.tryReadJson(digestName(id), Digest);
+}
+
+export function digestName(id: string): string {
+  return `${FOLDER}/${id}.json`;
+}
+
+export function isConversationId(id: string): boolean {
+  return /^\w[\w.-]{0,99}$/.test(id);
+}
+
+/**
+ * The index, made to agree with the digests: a scan that was killed may have written digests that it lacks,
+ * and a person may have deleted either. `intact` says that nothing had to be mended.
+ */
+export function recoverIndex(store: Store): { entries: Map<string, IndexEntry>; intact: boolean } {
+  const listed = readIndex(store);
+  const byId = new Map(listed?.map((entry) => [entry.id, entry]));
+  const entries = new Map<string, IndexEntry>();
+  let intact = listed !== undefined;
+  for (const name of store.list(FOLDER, '.json')) {
+    const id = name.slice(FOLDER.length + 1, -'.json'.length);
+    const digest = byId.has(id) ? undefined : loadDigest(store, id);
+    const entry = digest?.id === id ? indexEntry(digest) : byId.get(id);
+    if (entry) entries.set(id, entry);
+    if (digest) intact = false;
+  }
+  return { entries, intact: intact && entries.size === byId.size };
+}
+
+export function indexEntry({ events, sources, ...summary }: Digest): IndexEntry {
+  return { ...summary, links: [...new Set(sources.flatMap(({ facts }) => facts.links))] };
+}
+
+export function inTimeOrder(entries: Iterable<IndexEntry>): IndexEntry[] {
+  return [...entries].sort(
+    (left, right) => compareText(left.startedAt, right.startedAt) || compareText(left.id, right.id),
+  );
+}
+
+export function writeIndex(store: Store, entries: Iterable<IndexEntry>): void {
+  store.writeText(INDEX, `${jsonList(inTimeOrder(entries))}\n`);
+}
+
+/** JSON with one item to a line, which a person can read and search. */
+export function jsonList(items: unknown[]): string {
+  return `[\n${items.map((item) => JSON.stringify(item)).join(',\n')}\n]`;
+}
+
+function readIndex(store: Store): IndexEntry[] | undefined {
+  try {
+    return store.readJson(INDEX, z.array(IndexEntry)) ?? [];
+  } catch (error) {
+    if (error instanceof MalformedFile) return undefined;
+    throw error;
+  }
 }

@@ -1,7 +1,19 @@
+import { statSync } from 'node:fs';
+import { z } from 'zod';
+import { buildId } from '../../project/programs';
 import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
+import { checkpoint, type Work } from '../../project/work';
+import { ifPresent } from '../../store/files';
+import { compareText } from '../../text/format';
+import { shortHash } from '../../text/hash';
 import type { Conversation, ConversationSummary } from './conversation';
-import { listConversations } from './digests';
+import { digestGroup, type Digested, type Group } from './digest-group';
+import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
+import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } from './discover';
+import { readTombstones, removeDigest } from './forget';
+import { groupFiles, type Member } from './groups';
+import { namedScope, projectScope, rootFinder, type Scope } from './scope';
+import { Survey, surveyFile } from './survey';
 
 export interface IngestOptions extends Work {
   /** Read every transcript below these folders as this project's, instead of looking in the agents' own folders. */
@@ -13,11 +25,117 @@ export interface IngestOptions extends Work {
 export interface Ingested {
   /** Every conversation known afterwards, oldest first. */
   conversations: ConversationSummary[];
-  skipped: { file: string; reason: string }[];
+  skipped: Skipped[];
 }
+
+/** Lets a scan pass over what has not changed, without opening it. Losing it costs only time. */
+const Ledger = z.object({
+  surveys: z.record(z.string(), Survey),
+  /** The signature of each group when it was last digested in full. */
+  digested: z.array(z.string()),
+});
 
 /** Brings the digests up to date with the transcripts. The caller holds the scan lock. */
 export async function ingestTranscripts(project: Project, options: IngestOptions): Promise<Ingested> {
-  options.signal?.throwIfAborted();
-  return { conversations: listConversations(project), skipped: [] };
+  const { store } = project;
+  const { folders, signal, progress } = options;
+  const work = { signal, progress };
+  const own = projectScope(project);
+  const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own.roots);
+  const ledgerKey = shortHash(buildId(), ...(folders ? [] : own.roots));
+  const ledger = store.readCache('transcripts', ledgerKey, Ledger) ?? { surveys: {}, digested: [] };
+  const surveys = await surveyAll(paths, folders ? undefined : own, ledger.surveys, work);
+  const members: Member[] = [];
+  for (const path of paths) {
+    const { head, problem } = surveys[path.file] ?? {};
+    if (head) members.push({ path, head });
+    if (problem) skipped.push({ file: path.file, reason: problem });
+  }
+
+  const { entries, intact } = recoverIndex(store);
+  let changed = !intact;
+  const tombstones = readTombstones(store);
+  for (const { id } of tombstones.filter((each) => entries.has(each.id))) {
+    removeDigest(store, id);
+    entries.delete(id);
+    changed = true;
+  }
+  const forgotten = tombstones.flatMap(({ id, links }) => [id, ...links]);
+  const done = new Set(ledger.digested);
+  const unread = new Map<string, Skipped>();
+  const digest = async (groups: Group[]): Promise<void> => {
+    if (groups.length === 0) return;
+    const scope = folders
+      ? namedScope(
+          project,
+          members.flatMap(({ head }) => head.startedIn ?? []),
+        )
+      : own;
+    await digestAll(project, scope, groups, options, (group, result) => {
+      for (const each of result.skipped) unread.set(each.file, each);
+      if (result.skipped.length === 0) done.add(signatureOf(project, group));
+      if (!result.entry) return;
+      for (const id of group.stored) entries.delete(id);
+      entries.set(group.id, result.entry);
+      changed = true;
+    });
+  };
+  let groups = groupFiles(members, entries.values(), forgotten);
+  try {
+    await digest(groups.filter((group) => group.stored.length > 1 || !done.has(signatureOf(project, group))));
+    // Some copies show whose they are only further in than a survey looks.
+    if (changed) groups = groupFiles(members, entries.values(), forgotten);
+    await digest(groups.filter((group) => group.stored.length > 1));
+  } finally {
+    if (changed) writeIndex(store, entries.values());
+  }
+  const digested = groups.map((group) => signatureOf(project, group)).filter((signature) => done.has(signature));
+  if (JSON.stringify({ surveys, digested }) !== JSON.stringify(ledger))
+    store.writeCache('transcripts', ledgerKey, { surveys, digested });
+  return {
+    conversations: inTimeOrder(entries.values()).map(({ links, ...summary }) => summary),
+    skipped: [...skipped, ...unread.values()].sort((left, right) => compareText(left.file, right.file)),
+  };
+}
+
+async function surveyAll(
+  paths: TranscriptPath[],
+  scope: Scope | undefined,
+  known: Record<string, Survey>,
+  work: Work,
+): Promise<Record<string, Survey>> {
+  const findRoot = scope && rootFinder(scope);
+  const surveys: Record<string, Survey> = {};
+  for (const [position, path] of paths.entries()) {
+    const before = known[path.file];
+    if (before?.stamp === path.stamp && !before.retry) surveys[path.file] = before;
+    else {
+      work.progress?.(`Looking for conversations (${position + 1} of ${paths.length} files)`);
+      surveys[path.file] = await surveyFile(path, findRoot, before, work);
+      await checkpoint(work);
+    }
+  }
+  return surveys;
+}
+
+async function digestAll(
+  project: Project,
+  scope: Scope,
+  groups: Group[],
+  options: IngestOptions,
+  onDigested: (group: Group, result: Digested) => void,
+): Promise<void> {
+  for (const [position, group] of groups.entries()) {
+    options.progress?.(`Reading conversations (${position + 1} of ${groups.length})`);
+    const { conversation, ...result } = await digestGroup(project.store, scope, group, { signal: options.signal });
+    onDigested(group, result);
+    if (conversation) options.onConversation?.(conversation);
+    await checkpoint(options);
+  }
+}
+
+/** Includes the digest's size, so that one which was deleted or cut short is made again. */
+function signatureOf({ store }: Project, { id, files }: Group): string {
+  const size = ifPresent(() => statSync(store.path(digestName(id))))?.size;
+  return shortHash(`${id} ${size}`, ...files.flatMap(({ file, stamp }) => [file, stamp]));
 }

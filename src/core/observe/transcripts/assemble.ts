@@ -1,0 +1,119 @@
+import { sum, unique } from '../../text/collections';
+import { clip, compareText, oneLine } from '../../text/format';
+import { commitsIn } from './commits';
+import type { Conversation, ConversationEvent } from './conversation';
+import { isInsideProject } from './paths';
+import type { Reading, Usage } from './reading';
+
+export interface FileReading extends Reading {
+  file: string;
+}
+
+const TITLE_LIMIT = 80;
+
+/** Joins the readings of a conversation's files. Undefined when nothing happened in them. The caller sets the revision. */
+export function assemble(id: string, given: FileReading[]): Conversation | undefined {
+  const readings = given.filter(({ events }) => events.length > 0).sort(mainFirst);
+  const events = joinEvents(readings);
+  const [main] = readings;
+  if (!main) return undefined;
+  const calls = events.filter((event) => event.type === 'call');
+  const changes = calls.filter(
+    ({ action, status }) =>
+      (action === 'edit' || action === 'write') &&
+      (status === 'ok' || (status === 'unknown' && main.facts.agent === 'cursor')),
+  );
+  const latest = readings.filter((reading) => !isSubagent(reading)).reverse();
+  return {
+    id,
+    agent: main.facts.agent,
+    revision: '',
+    title: latest.find(({ facts }) => facts.title)?.facts.title ?? titleOf(events),
+    files: readings.map(({ file }) => file),
+    root: main.facts.root,
+    branch: [...latest, main].find(({ facts }) => facts.branch)?.facts.branch,
+    startedAt: events[0]?.at ?? '',
+    endedAt: events.at(-1)?.at ?? '',
+    prompts: events.filter((event) => event.type === 'prompt').length,
+    toolCalls: calls.length,
+    failures: calls.filter((call) => call.status === 'failed').length,
+    skippedLines: sum(readings.map(({ facts }) => facts.skippedLines)),
+    changedFiles: unique(changes.flatMap((call) => call.paths).filter(isInsideProject)).sort(compareText),
+    commits: commitsIn(events),
+    usage: totalUsage(readings),
+    models: unique(readings.flatMap(({ facts }) => facts.models)),
+    events,
+  };
+}
+
+function isSubagent({ events }: Reading): boolean {
+  return events.at(-1)?.subagent !== undefined;
+}
+
+function mainFirst(left: FileReading, right: FileReading): number {
+  return (
+    Number(isSubagent(left)) - Number(isSubagent(right)) ||
+    compareText(left.events[0]?.at ?? '', right.events[0]?.at ?? '') ||
+    compareText(left.events.at(-1)?.at ?? '', right.events.at(-1)?.at ?? '') ||
+    compareText(left.file, right.file)
+  );
+}
+
+/** Of an event that several files hold, the original is kept, unless only a copy saw how the call ended. */
+function joinEvents(readings: Reading[]): ConversationEvent[] {
+  const byId = new Map<string, ConversationEvent>();
+  for (const { events } of readings) {
+    for (const event of events) {
+      const known = byId.get(event.id);
+      if (!known) byId.set(event.id, event);
+      else if (
+        known.type === 'call' &&
+        known.status === 'unknown' &&
+        event.type === 'call' &&
+        event.status !== 'unknown' &&
+        event.at === known.at
+      ) {
+        byId.set(event.id, event);
+      }
+    }
+  }
+  return [...byId.values()].sort((left, right) => compareText(left.at, right.at));
+}
+
+/** Claude Code's copies repeat the usage of what they copied. It is left out in proportion to the events they share. */
+function totalUsage(readings: Reading[]): Usage | undefined {
+  const seen = new Set<string>();
+  let total: Usage | undefined;
+  for (const { facts, events } of readings) {
+    const before = seen.size;
+    if (readings.length > 1) for (const { id } of events) seen.add(id);
+    const copied = readings.length > 1 && (facts.agent !== 'codex' || seen.size === before);
+    const share = copied ? (seen.size - before) / events.length : 1;
+    if (!facts.usage) continue;
+    total ??= { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
+    for (const kind of ['inputTokens', 'cachedTokens', 'outputTokens'] as const)
+      total[kind] += Math.round(facts.usage[kind] * share);
+  }
+  return total;
+}
+
+/** The first request that says something. A bare `/clear` or "yes" does only when there is nothing better. */
+function titleOf(events: ConversationEvent[]): string {
+  const requests = events.flatMap((event) =>
+    event.type === 'prompt' || event.type === 'task' ? headline(event.text) || [] : [],
+  );
+  const telling = requests.find((text) => text.split(' ').length > 2 || (text.length > 8 && !/^[/!]/.test(text)));
+  return clip(
+    telling ?? requests.find((text) => !/^\/(?:clear|exit)$/.test(text)) ?? requests[0] ?? 'Untitled conversation',
+    TITLE_LIMIT,
+  );
+}
+
+function headline(text: string): string {
+  const start = text
+    .slice(0, 600)
+    .replace(/^Implement the following plan:/, '')
+    .trim();
+  const heading = /^#+ +(?:Plan: *)?(.+)/.exec(start)?.[1];
+  return oneLine(heading ?? start);
+}

@@ -1,0 +1,128 @@
+import { maskSecrets } from '../../store/redact';
+import { clip } from '../../text/format';
+
+/** Characters kept of an output's start, of its end, and of the telling lines between them. */
+export interface Budget {
+  head: number;
+  tail: number;
+  middle: number;
+}
+
+export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1200 };
+export const OK_BUDGET: Budget = { head: 200, tail: 300, middle: 800 };
+
+const GAP = '…';
+const LINE_LIMIT = 400;
+/** So that a hundred failed tests do not crowd out the one line that says why. */
+const LINES_PER_SIGN = 3;
+const MAX_SIGNS = 400;
+/** Read this far past a cut when masking, so that a secret which the cut splits is still recognised. */
+const MASK_MARGIN = 300;
+
+// eslint-disable-next-line no-control-regex
+const TERMINAL_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-B]|[@-Z\\-_=>])?/g;
+
+/** What tools print when something is wrong, and the line in which git names a new commit. */
+const SIGN = new RegExp(
+  [
+    String.raw`(?:rror|xception|atal|anic)(?::| TS\d|\[| [A-Z]+\d)`,
+    String.raw`ERR(?:OR|!|_)|FAIL|FATAL|Traceback|✗|✖|\(fail\)|\bE(?:NOENT|ACCES|PERM|ADDRINUSE|CONNREFUSED|RESOLVE|ROFS)`,
+    String.raw`ot (?:found|permitted|recognized|installed|defined|supported|allowed|a git|exist)`,
+    String.raw`[Nn]o (?:such|module|matches|rule|space)|denied|refused|[Tt]imed out|[Ff]ailed|[Uu]sage:|undefined[: ]`,
+    String.raw`[Uu]n(?:known|recognized|expected|able to|supported)|[Ii]nvalid |[Ii]llegal |[Cc]annot |[Cc]ould not |[Cc]an't `,
+    String.raw`[Mm]issing |[Rr]ead-only|xit (?:code|status) [1-9]| [0-9a-f]{7,12}\] `,
+  ].join('|'),
+  'g',
+);
+
+/** Shortens a tool's output to its start, its end and the lines between that look like trouble, with secrets masked. */
+export function condense(output: string, budget: Budget): string {
+  const text = plainText(output);
+  if (text.length <= budget.head + budget.tail + LINE_LIMIT) return maskSecrets(text);
+  const headEnd = lineEnd(text, budget.head);
+  const tailStart = Math.max(headEnd, lineStart(text, text.length - budget.tail));
+  const pieces = [maskedStart(text.slice(0, headEnd), budget.head + LINE_LIMIT)];
+  let shown = headEnd;
+  for (const [start, end] of tellingRanges(text, headEnd, tailStart, budget.middle)) {
+    if (start > shown + 1) pieces.push(GAP);
+    pieces.push(maskedEnds(text.slice(start, end), LINE_LIMIT));
+    shown = end;
+  }
+  if (tailStart > shown + 1) pieces.push(GAP);
+  if (tailStart < text.length) pieces.push(maskedEnd(text.slice(tailStart), budget.tail + LINE_LIMIT));
+  else pieces[0] = maskedEnds(text, budget.head + budget.tail + LINE_LIMIT);
+  return pieces.join('\n');
+}
+
+/** Masks secrets, then cuts out the middle of text that is longer than `limit`. */
+export function maskedEnds(text: string, limit: number): string {
+  const safe = withoutPrivateKeys(text);
+  if (safe.length <= limit) return maskSecrets(safe);
+  const head = Math.ceil(limit * 0.6);
+  return [maskedStart(safe, head), maskedEnd(safe, limit - head).replace(/^…/, '')].join('');
+}
+
+/** Masks secrets, then keeps at most `limit` characters of the start. */
+export function maskedStart(text: string, limit: number): string {
+  if (text.length <= limit + MASK_MARGIN) return clip(maskSecrets(text), limit);
+  const masked = maskSecrets(text.slice(0, limit + MASK_MARGIN));
+  // Masking can shorten the text so much that its raw end, which may be half a secret, would come into view.
+  return clip(`${masked.slice(0, Math.max(masked.length - MASK_MARGIN, Math.min(limit, 20)))}${GAP}`, limit);
+}
+
+function maskedEnd(text: string, limit: number): string {
+  // A secret is known by its start, so masking begins at the start of a line.
+  const masked = maskSecrets(text.slice(lineStart(text, text.length - limit)));
+  if (masked.length <= limit && text.length <= limit) return masked;
+  return GAP + masked.slice(1 - limit).replace(/^[\udc00-\udfff]/, '');
+}
+
+/** Without colours, and with only the last state of each line that a progress bar redrew. */
+function plainText(output: string): string {
+  let text = output.includes('\x1b') ? output.replace(TERMINAL_CODES, '') : output;
+  if (text.includes('\r')) {
+    const lines = text.split('\n').map((line) => line.split('\r').findLast((state) => state !== '') ?? '');
+    text = lines.join('\n');
+  }
+  return withoutPrivateKeys(text).trim();
+}
+
+/** A key spans many lines, and those after the first do not look like a secret by themselves. */
+function withoutPrivateKeys(text: string): string {
+  return text.includes('PRIVATE KEY') ? maskSecrets(text) : text;
+}
+
+/** The lines between two offsets that show a sign, each with the next line while there is room. In order. */
+function tellingRanges(text: string, from: number, to: number, room: number): [number, number][] {
+  const hits: { start: number; end: number; rank: number }[] = [];
+  const seen = new Map<string, number>();
+  SIGN.lastIndex = from;
+  for (let sign; hits.length < MAX_SIGNS && (sign = SIGN.exec(text)) && sign.index < to;) {
+    const end = lineEnd(text, sign.index);
+    const rank = seen.get(sign[0]) ?? 0;
+    seen.set(sign[0], rank + 1);
+    if (rank < LINES_PER_SIGN) hits.push({ start: lineStart(text, sign.index), end, rank });
+    SIGN.lastIndex = end;
+  }
+  hits.sort((left, right) => left.rank - right.rank);
+  const chosen = new Map<number, number>();
+  let left = room;
+  const choose = (start: number, end: number): void => {
+    const cost = Math.min(end - start, LINE_LIMIT) + 3;
+    if (start <= from || start >= to || end <= start || chosen.has(start) || cost > left) return;
+    chosen.set(start, end);
+    left -= cost;
+  };
+  for (const { start, end } of hits) choose(start, end);
+  for (const { start, end } of hits) if (chosen.has(start)) choose(end + 1, lineEnd(text, end + 1));
+  return [...chosen].sort((one, other) => one[0] - other[0]);
+}
+
+function lineStart(text: string, offset: number): number {
+  return offset <= 0 ? 0 : text.lastIndexOf('\n', offset - 1) + 1;
+}
+
+function lineEnd(text: string, offset: number): number {
+  const end = text.indexOf('\n', offset);
+  return end < 0 ? text.length : end;
+}

@@ -1,0 +1,99 @@
+import { existsSync } from 'node:fs';
+import { buildId } from '../../project/programs';
+import type { Work } from '../../project/work';
+import type { Store } from '../../store/store';
+import { sha256 } from '../../text/hash';
+import { assemble, type FileReading } from './assemble';
+import type { Conversation } from './conversation';
+import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry } from './digests';
+import { skippedFile, type Skipped, type TranscriptPath } from './discover';
+import { readTranscript } from './read';
+import { rootFinder, type Scope } from './scope';
+
+/** The files of one conversation. Plain data, so that it can be sent to a worker. */
+export interface Group {
+  id: string;
+  /** The stored conversations that these files belong to. More than one when a file shows them to be the same. */
+  stored: string[];
+  files: TranscriptPath[];
+}
+
+export interface Digested {
+  /** Absent when nothing of this project happened in the files. */
+  entry?: IndexEntry;
+  skipped: Skipped[];
+}
+
+type Stamped = FileReading & { stamp: string };
+
+/** Reads what is new in a group's files and stores its digest. What came from files that are gone or unreadable stays. */
+export async function digestGroup(
+  store: Store,
+  scope: Scope,
+  group: Group,
+  work: Work,
+): Promise<Digested & { conversation?: Conversation }> {
+  const readings = new Map<string, Stamped>();
+  const earlier = [...new Set([group.id, ...group.stored])].flatMap((id) => loadDigest(store, id) ?? []);
+  for (const reading of earlier.flatMap(readingsOf)) readings.set(reading.file, reading);
+  // A worktree may have been removed since it was known to be the project's.
+  const roots = [...scope.roots, ...[...readings.values()].flatMap(({ facts }) => facts.root ?? [])];
+  const findRoot = rootFinder({ ...scope, roots });
+  const skipped: Skipped[] = [];
+  for (const { file, stamp: fileStamp, cwd } of group.files) {
+    const stamp = `${buildId()} ${fileStamp}`;
+    const before = readings.get(file);
+    if (before?.stamp === stamp) continue;
+    try {
+      // The same size at another time is a rewrite, even when a torn last line leaves something to read.
+      const grown = before?.stamp.startsWith(`${buildId()} `) && sizeIn(before.stamp) < sizeIn(stamp);
+      const options = { ...work, findRoot, everything: scope.everything, cwd, earlier: grown ? before : undefined };
+      const reading = await readTranscript(file, options);
+      if (reading.events.length > 0) readings.set(file, { ...reading, file, stamp });
+    } catch (error) {
+      work.signal?.throwIfAborted();
+      skipped.push(skippedFile(file, error));
+    }
+  }
+  const kept = withoutMoved([...readings.values()], group);
+  const conversation = assemble(group.id, kept);
+  if (!conversation) return { skipped };
+  const rebuildable = earlier.length === 0 || kept.every(({ file }) => existsSync(file));
+  const entry = storeDigest(store, conversation, kept, rebuildable);
+  for (const id of group.stored) if (id !== group.id) store.remove(digestName(id));
+  return { entry, skipped, conversation };
+}
+
+/** Also gives the conversation its revision, which is a hash of the text that is being written anyway. */
+function storeDigest(store: Store, conversation: Conversation, readings: Stamped[], rebuildable: boolean): IndexEntry {
+  const { events, files, ...summary } = conversation;
+  const eventsText = jsonList(events);
+  conversation.revision = sha256(JSON.stringify(summary) + eventsText).slice(0, 12);
+  const positions = new Map(events.map(({ id }, position) => [id, position]));
+  const sources = readings.map((reading) => ({
+    ...reading,
+    events: reading.events.flatMap(({ id }) => positions.get(id) ?? []),
+  }));
+  const head = JSON.stringify({ ...conversation, events: undefined }).slice(0, -1);
+  store.writeText(digestName(conversation.id), `${head},\n"events":${eventsText},\n"sources":${jsonList(sources)}}\n`, {
+    rebuildable,
+  });
+  return indexEntry({ ...conversation, sources });
+}
+
+function readingsOf({ sources, events }: Digest): Stamped[] {
+  return sources.map((source) => ({ ...source, events: source.events.flatMap((position) => events[position] ?? []) }));
+}
+
+/** A file that was moved, archived or compressed is read under its new name, and the old reading adds nothing. */
+function withoutMoved(readings: Stamped[], { files }: Group): Stamped[] {
+  const present = new Set(files.map(({ file }) => file));
+  if (readings.every(({ file }) => present.has(file))) return readings;
+  const current = readings.filter(({ file }) => present.has(file));
+  const ids = new Set(current.flatMap(({ events }) => events.map(({ id, at }) => id + at)));
+  return readings.filter(({ file, events }) => present.has(file) || events.some(({ id, at }) => !ids.has(id + at)));
+}
+
+function sizeIn(stamp: string): number {
+  return Number(stamp.split(' ')[1]);
+}

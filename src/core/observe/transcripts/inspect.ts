@@ -1,0 +1,31 @@
+import { checkpoint, type Work } from '../../project/work';
+import { assemble } from './assemble';
+import type { Conversation } from './conversation';
+import { discoverBelow, skippedFile, type Skipped } from './discover';
+import { readTranscript } from './read';
+import type { Facts } from './reading';
+import { isExpectedStranger } from './survey';
+
+export interface Inspection {
+  file: string;
+  facts: Facts;
+  /** The file by itself, without its subagents or copies. Absent when nothing happened in it. */
+  conversation?: Conversation;
+}
+
+/** Reads each of the named transcripts, and each one below the named folders, and stores nothing. */
+export async function* inspectTranscripts(places: string[], work: Work = {}): AsyncGenerator<Inspection | Skipped> {
+  const { paths, skipped } = discoverBelow(places);
+  yield* skipped;
+  for (const path of paths) {
+    const { file } = path;
+    await checkpoint(work);
+    try {
+      const reading = await readTranscript(file, { ...work, everything: true, findRoot: () => undefined });
+      yield { file, facts: reading.facts, conversation: assemble(reading.facts.session ?? '', [{ ...reading, file }]) };
+    } catch (error) {
+      work.signal?.throwIfAborted();
+      if (!isExpectedStranger(path, error)) yield skippedFile(file, error);
+    }
+  }
+}

@@ -1,0 +1,208 @@
+import { basename } from 'node:path';
+import { z } from 'zod';
+import { checkpoint, type Work } from '../../project/work';
+import { ForgeError, MalformedFile } from '../../store/errors';
+import { parseJson } from '../../store/json';
+import { TranscriptFile } from './chunks';
+import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_UNKNOWN_LINES, describeLimit } from './limits';
+import { lineText, splitLines } from './lines';
+import { READERS } from './readers/all';
+import { isFields, type Fields, type ReaderSession, type TranscriptReader } from './readers/reader';
+import type { Facts, Place, Reading } from './reading';
+import { Recorder, type Surroundings } from './recorder';
+
+export interface ReadOptions extends Omit<Surroundings, 'defaultTime'>, Work {
+  /** Where the conversation ran, for formats whose records do not say. */
+  cwd?: string;
+  /** An earlier reading to go on from, if the file has only grown since. Its events are taken over. */
+  earlier?: Reading;
+  /** Stops once the facts say which conversation this is. */
+  headOnly?: boolean;
+}
+
+/** A well-formed or empty file that no agent's reader recognises. */
+export class NotATranscript extends MalformedFile {}
+
+const BYTES_BETWEEN_CHECKPOINTS = 8 * 2 ** 20;
+const NO_AGENT = 'it is not a transcript of an agent that Forge reads';
+
+/** Reads one transcript of any agent. A bad line is counted; a file that cannot be read at all throws. */
+export async function readTranscript(file: string, options: ReadOptions): Promise<Reading> {
+  const source = new TranscriptFile(file);
+  try {
+    const reading = await new Pass(source, options).run();
+    if (reading.facts.session === undefined) {
+      reading.facts.session = basename(file).replace(/\.jsonl?(?:\.zst)?$/, '');
+      // Files of one name in different folders are not one conversation, so the link is the whole path.
+      reading.facts.links.push(file);
+    }
+    return reading;
+  } finally {
+    source.close();
+  }
+}
+
+/** One pass over a file, from its start or from a bookmark. */
+class Pass {
+  private opened: { recorder: Recorder; session: ReaderSession } | undefined;
+  private skipped: Pick<Facts, 'skippedLines' | 'firstSkipped'> = { skippedLines: 0 };
+  private offset = 0;
+  private line = 0;
+  private torn = false;
+  private unknownRecords = 0;
+
+  constructor(
+    private readonly source: TranscriptFile,
+    private readonly options: ReadOptions,
+  ) {}
+
+  async run(): Promise<Reading> {
+    this.resume();
+    let lastPause = this.offset;
+    for (const { bytes, end, ended } of splitLines(this.source.chunks(this.offset), this.offset)) {
+      const problem = bytes ? this.readLine(bytes) : `the line is longer than ${describeLimit(MAX_LINE_BYTES)}`;
+      if (problem !== undefined && !this.opened && this.unknownRecords === 0 && this.opensDocument(bytes))
+        return this.readDocument();
+      if (problem !== undefined) {
+        this.skipped.skippedLines++;
+        this.skipped.firstSkipped ??= { line: this.line + 1, reason: problem };
+        this.torn = !ended;
+        if (this.torn) break;
+      }
+      this.offset = end;
+      if (ended) this.line++;
+      if (this.opened ? this.options.headOnly && this.knowsHead() : this.line >= MAX_UNKNOWN_LINES) break;
+      if (end - lastPause > BYTES_BETWEEN_CHECKPOINTS) {
+        lastPause = end;
+        await checkpoint(this.options);
+      }
+    }
+    return this.result();
+  }
+
+  private resume(): void {
+    const { earlier } = this.options;
+    const bookmark = earlier?.bookmark;
+    const reader = READERS.find(({ agent }) => agent === earlier?.facts.agent);
+    if (!earlier || !bookmark || !reader || !this.source.seekable) return;
+    if (this.source.size <= bookmark.offset || this.source.seam(bookmark.offset) !== bookmark.seam) return;
+    const skippedLines = earlier.facts.skippedLines - Number(bookmark.torn);
+    this.skipped = { skippedLines, firstSkipped: skippedLines > 0 ? earlier.facts.firstSkipped : undefined };
+    this.offset = bookmark.offset;
+    this.line = bookmark.line;
+    this.open(reader, earlier, bookmark.place, bookmark.state);
+  }
+
+  private open(reader: TranscriptReader, reading: Reading, place: Place, state?: unknown): void {
+    const recorder = new Recorder(reading, place, { ...this.options, defaultTime: this.source.modifiedAt });
+    this.opened = { recorder, session: reader.open(recorder, this.source.file, state) };
+  }
+
+  /** Gives the reason when the line has to be skipped. */
+  private readLine(bytes: Buffer): string | undefined {
+    const looksWhole = bytes.at(bytes.at(-1) === 0x0d ? -2 : -1) === 0x7d;
+    const shortened = looksWhole ? this.opened?.session.shorten?.(bytes) : undefined;
+    if (shortened === null) return undefined;
+    let record = shortened === undefined ? undefined : parsed(shortened);
+    if (record === undefined) {
+      // Besides white space, `trim` removes the byte order mark that joined files have in the middle.
+      const text = lineText(bytes).trim();
+      if (text === '') return undefined;
+      record = parsed(text);
+    }
+    if (record === undefined) return 'not valid JSON';
+    return isFields(record) ? this.readRecord(record) : 'not a JSON object';
+  }
+
+  private readRecord(record: Fields): string | undefined {
+    const reader = this.opened ? undefined : READERS.find((each) => each.recognises(record));
+    if (reader) {
+      const facts: Facts = { agent: reader.agent, links: [], models: [], skippedLines: 0 };
+      this.open(reader, { facts, events: [] }, { cwd: this.options.cwd });
+    } else if (!this.opened) this.unknownRecords++;
+    try {
+      this.opened?.session.read(record);
+      return undefined;
+    } catch (error) {
+      return describeDamage(error);
+    }
+  }
+
+  private knowsHead(): boolean {
+    const recorder = this.opened?.recorder;
+    return (
+      recorder?.facts.session !== undefined && (recorder.facts.startedIn !== undefined || recorder.events.length > 0)
+    );
+  }
+
+  /** A transcript may be one JSON value spread over many lines. */
+  private opensDocument(line: Buffer | undefined): boolean {
+    return (
+      this.source.file.endsWith('.json') ||
+      (line !== undefined && line.length < 80 && /^\s*\{\s*$/.test(line.toString()))
+    );
+  }
+
+  private readDocument(): Reading {
+    const { file } = this.source;
+    const chunks: Buffer[] = [];
+    let size = 0;
+    for (const chunk of this.source.chunks()) {
+      size += chunk.length;
+      if (Math.max(size, this.source.size) > MAX_DOCUMENT_BYTES) {
+        throw new MalformedFile({
+          file,
+          message: `it is one JSON document larger than ${describeLimit(MAX_DOCUMENT_BYTES)}`,
+        });
+      }
+      chunks.push(Buffer.from(chunk));
+    }
+    const document = parseJson(lineText(Buffer.concat(chunks)), z.unknown(), file);
+    const problem = isFields(document) ? this.readRecord(document) : undefined;
+    if (problem !== undefined) throw new MalformedFile({ file, message: problem });
+    if (!this.opened) throw new NotATranscript({ file, message: NO_AGENT });
+    return { ...this.result(), bookmark: undefined };
+  }
+
+  private result(): Reading {
+    const { file, seekable } = this.source;
+    if (!this.opened) {
+      const { firstSkipped } = this.skipped;
+      if (this.unknownRecords > 0) throw new NotATranscript({ file, message: NO_AGENT });
+      if (firstSkipped) throw new MalformedFile({ file, line: firstSkipped.line, message: firstSkipped.reason });
+      throw new NotATranscript({ file, message: 'it is empty' });
+    }
+    const { recorder, session } = this.opened;
+    try {
+      session.finish?.();
+    } catch (error) {
+      throw new MalformedFile({ file, message: describeDamage(error) });
+    }
+    const { offset, line, torn } = this;
+    const { state } = session;
+    return {
+      facts: { ...recorder.facts, ...this.skipped, skippedLines: this.skipped.skippedLines + recorder.damaged },
+      events: recorder.events,
+      bookmark:
+        seekable && state !== undefined
+          ? { offset, line, torn, seam: this.source.seam(offset), place: recorder.place, state }
+          : undefined,
+    };
+  }
+}
+
+function parsed(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+function describeDamage(error: unknown): string {
+  if (error instanceof ForgeError) return error.message;
+  if (error instanceof RangeError) return 'it is too large or nests too deeply';
+  if (!(error instanceof z.ZodError)) throw error;
+  const [issue] = error.issues;
+  return `a record has an unexpected shape (${issue?.path.length ? `"${issue.path.join('.')}": ` : ''}${issue?.message})`;
+}

@@ -1,0 +1,94 @@
+// Claude Code writes tool results, its own notices and what people type all as `user` records. This tells them apart.
+import { z } from 'zod';
+import type { PromptEvent } from '../conversation';
+import type { Outcome, Recorder } from '../recorder';
+import { Flag, fieldsOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';
+
+const ToolResult = z.object({ tool_use_id: z.string(), is_error: Flag, content: z.unknown().optional() });
+
+const ADDED_BY_CLIENT = [
+  'system-reminder',
+  'ide_opened_file',
+  'ide_selection',
+  'ide_diagnostics',
+  'local-command-caveat',
+];
+const NOTICE =
+  /^(?:<(?:task-notification|local-command-\w+|bash-std\w+|bash-notification|system-reminder|[\w-]+-hook|agent-notification|tick)\b|This session is being continued from a previous conversation|Caveat: The messages below|\w+ hook feedback:|Unknown (?:slash command|skill): )/;
+const AGENT_BRIEF = /^(?:Implement the following plan:|<teammate-message\b)/;
+const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]/;
+const REJECTION = /^(?:Error: )?(?:The user doesn't want to (?:proceed|take this action)|User rejected )/;
+const CANCELLATION =
+  /^(?:Sibling tool call errored|Cancelled: parallel tool call|Interrupted by user|Streaming fallback)/;
+const DENIAL =
+  /^(?:Permission (?:for this|to use)|This (?:Bash )?command (?:requires|contains multiple)|Claude requested permissions|Blocked: |(?:\w+:\w+ )?[Hh]ook (?:error|blocked)|Hook \S+ denied|\w+ operation blocked by hook)/;
+
+/** Records the text of a user message as what it is. Gives the name of the slash command, if it is one. */
+export function readUserText(
+  recorder: Recorder,
+  content: string,
+  { byMachine, via }: { byMachine: boolean; via: PromptEvent['via'] },
+): string | undefined {
+  let text = withoutTags(content, ADDED_BY_CLIENT);
+  if (INTERRUPTION.test(text)) {
+    if (!byMachine) recorder.interruption();
+    text = text.replace(INTERRUPTION, '').trim();
+  }
+  if (NOTICE.test(text)) return undefined;
+  if (byMachine || AGENT_BRIEF.test(text)) {
+    recorder.say('task', text);
+    const feedback = /\nUser feedback on this plan: ([^]+)$/.exec(text)?.[1];
+    if (feedback) recorder.prompt(feedback, 'answer');
+    return undefined;
+  }
+  const command = text.startsWith('<command-') ? tagged(text, 'command-name')?.replace(/^\//, '') : undefined;
+  if (command) recorder.prompt(`/${command} ${tagged(text, 'command-args') ?? ''}`, 'command');
+  else if (text.startsWith('<bash-input>')) recorder.prompt(`!${tagged(text, 'bash-input') ?? ''}`, 'command');
+  else recorder.prompt(tagged(text, 'user-memory-input') ?? text, via);
+  return command;
+}
+
+/** Settles a call, and records anything that the person typed into its result. `copy` is the record's `toolUseResult`. */
+export function readResult(recorder: Recorder, block: Fields, copy: unknown): void {
+  const { tool_use_id: callId, is_error: isError, content } = ToolResult.parse(block);
+  const text = textOf(content);
+  if (!isError) {
+    const stopped = INTERRUPTION.test(text);
+    recorder.settle(callId, { status: stopped ? 'cancelled' : 'ok', output: text });
+    if (stopped) recorder.interruption();
+    else if ((recorder.find(callId)?.tool ?? 'AskUserQuestion') === 'AskUserQuestion')
+      recorder.prompt(answersIn(text, copy), 'answer');
+    return;
+  }
+  const message = withoutTags(text.replace(/<\/?tool_use_error>/g, ''), ['system-reminder']);
+  const outcome = failureOf(message, stringOf(copy) ?? '');
+  recorder.settle(callId, outcome);
+  if (INTERRUPTION.test(message)) recorder.interruption();
+  if (outcome.status !== 'rejected' && outcome.status !== 'denied') return;
+  const said = /(?:the user said|reason for the rejection):\s*([^]*?)(?:\n\nNote: The user's next message[^]*)?$/.exec(
+    message,
+  )?.[1];
+  if (said) recorder.prompt(said, 'rejection');
+}
+
+function failureOf(message: string, copy: string): Outcome {
+  if (REJECTION.test(message) || REJECTION.test(copy)) return { status: 'rejected' };
+  if (INTERRUPTION.test(message) || CANCELLATION.test(message)) return { status: 'cancelled' };
+  if (DENIAL.test(message)) return { status: 'denied', output: message };
+  const exit = /^(?:Error: )?Exit code (-?\d{1,10})\s?/.exec(message);
+  if (!exit) return { status: 'failed', output: message };
+  const output = message.slice(exit[0].length);
+  return { status: INTERRUPTION.test(output) ? 'cancelled' : 'failed', exitCode: Number(exit[1]), output };
+}
+
+function answersIn(text: string, copy: unknown): string {
+  const { answers, annotations } = fieldsOf(copy);
+  const given = Object.values(fieldsOf(answers)).map(textOf);
+  if (given.length === 0 && /^(?:User has answered your questions|Your questions have been answered)/.test(text)) {
+    given.push(
+      ...[...text.matchAll(/"="([^]*?)"(?=, "|\. You can| user notes:| selected |$)/g)].map((match) => match[1] ?? ''),
+    );
+  }
+  const notes = Object.values(fieldsOf(annotations)).map((each) => stringOf(fieldsOf(each).notes) ?? '');
+  return [...new Set([...given, ...notes].map((each) => each.trim()))].join('\n');
+}

@@ -1,0 +1,227 @@
+import { basename, join } from 'node:path';
+import { z } from 'zod';
+import { listFolder } from '../../../store/files';
+import { shortHash } from '../../../text/hash';
+import type { Recorder } from '../recorder';
+import { shortenClaudeLine } from './claude-code-lines';
+import { readResult, readUserText } from './claude-code-user';
+import { Amount, AnyFields, Flag, Text, isFields, maybe, stringOf, textOf } from './reader';
+import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import { describeCall } from './tools';
+
+const Envelope = z.object({
+  uuid: Text,
+  sessionId: Text,
+  timestamp: Text,
+  cwd: Text,
+  gitBranch: Text,
+  isSidechain: Flag,
+  agentId: Text,
+});
+
+const Message = z.object({
+  id: Text,
+  model: Text,
+  content: z.union([z.array(z.unknown()), z.string()]),
+  usage: maybe(
+    z.object({
+      input_tokens: Amount,
+      cache_creation_input_tokens: Amount,
+      cache_read_input_tokens: Amount,
+      output_tokens: Amount,
+    }),
+  ),
+});
+
+const ToolUse = z.object({ id: z.string(), name: z.string(), input: z.unknown() });
+
+const State = z.object({
+  /** Every line of a reply repeats its usage, and the last is right. This is what was counted for the latest. */
+  counted: z.tuple([z.string(), z.number(), z.number(), z.number()]).optional(),
+  /** The slash command just typed, which is a skill if its body follows. */
+  command: z.string().optional(),
+  /** Prompts typed while the agent was busy that it has not been given yet, by the id of their event. */
+  queued: z.array(z.tuple([z.string(), z.string()])).default([]),
+  started: z.boolean().default(false),
+  named: z.boolean().default(false),
+});
+
+const BOOKKEEPING = new Set(['summary', 'file-history-snapshot', 'queue-operation', 'permission-mode', 'last-prompt']);
+
+export const claudeCode: TranscriptReader = {
+  agent: 'claude-code',
+  homes({ env, userHome }, roots) {
+    const projects = join(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude'), 'projects');
+    const prefixes = roots.map((root) =>
+      root
+        .normalize()
+        .replace(/[^a-z0-9]/gi, '-')
+        .slice(0, 200)
+        .toLowerCase(),
+    );
+    // A session can move to another folder, so the folder's name is only a hint.
+    return listFolder(projects).map(({ name }) => ({
+      folder: join(projects, name),
+      pattern: /^(?:[^/]+\/subagents\/(?:.+\/)?(?=agent-))?[^/]+\.jsonl$/,
+      unlikely: !prefixes.some((prefix) => name.toLowerCase().startsWith(prefix)),
+    }));
+  },
+  recognises: ({ type, message, sessionId, parentUuid }) =>
+    typeof type === 'string' &&
+    (BOOKKEEPING.has(type) ||
+      parentUuid !== undefined ||
+      (typeof sessionId === 'string' && !type.includes('.')) ||
+      ((type === 'user' || type === 'assistant') && isFields(message))),
+  open: (recorder, file, state) => new ClaudeSession(recorder, basename(file), State.parse(state ?? {})),
+};
+
+class ClaudeSession implements ReaderSession {
+  readonly shorten = shortenClaudeLine;
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly fileName: string,
+    readonly state: z.infer<typeof State>,
+  ) {}
+
+  read(record: Fields): void {
+    // The summariser's own transcript repeats the conversation, and does nothing itself.
+    if (this.fileName.startsWith('agent-acompact')) return;
+    switch (record.type) {
+      case 'user':
+        return this.readUser(record);
+      case 'assistant':
+        return this.readAssistant(record);
+      case 'attachment':
+        return this.readAttachment(record);
+      case 'queue-operation':
+        return this.readQueue(record);
+      case 'system':
+        if (record.subtype === 'compact_boundary') this.linkCopies(record);
+        return;
+      case 'custom-title':
+        this.state.named = true;
+        return this.recorder.title(stringOf(record.customTitle));
+      case 'ai-title':
+        if (!this.state.named) this.recorder.title(stringOf(record.aiTitle));
+    }
+  }
+
+  /** Gives whether the record is a subagent's. */
+  private enter(record: Fields): boolean {
+    const { uuid, sessionId, timestamp, cwd, gitBranch, isSidechain, agentId } = Envelope.parse(record);
+    const subagent = isSidechain ? (agentId ?? 'sidechain') : undefined;
+    this.recorder.enter({ id: uuid, at: timestamp, cwd, subagent });
+    this.recorder.session(sessionId);
+    if (!subagent) this.recorder.branch(gitBranch);
+    if (!this.state.started) this.linkCopies(record);
+    this.state.started = true;
+    return subagent !== undefined;
+  }
+
+  /** A resumed or forked copy starts with the original's first record, or with its last compaction. */
+  private linkCopies({ uuid, timestamp, message }: Fields): void {
+    if (typeof uuid !== 'string' || typeof timestamp !== 'string') return;
+    this.recorder.link(shortHash(uuid, timestamp, isFields(message) ? textOf(message.content) : ''));
+  }
+
+  private readUser(record: Fields): void {
+    const { content } = Message.parse(record.message);
+    const inSubagent = this.enter(record);
+    let results = 0;
+    for (const block of typeof content === 'string' ? [] : content) {
+      if (!isFields(block) || block.type !== 'tool_result') continue;
+      readResult(this.recorder, block, record.toolUseResult);
+      results++;
+    }
+    const text = textOf(content);
+    if (text === '') return;
+    const { command } = this.state;
+    this.state.command = undefined;
+    if (record.isMeta === true) {
+      if (command && !/^(?:<local-command|<system-reminder|Caveat:)/.test(text))
+        this.recorder.skillLoaded(command, 'person');
+    } else if (record.isCompactSummary !== true) {
+      const origin = isFields(record.origin) ? record.origin.kind : undefined;
+      const byMachine = inSubagent || record.promptSource === 'system' || (origin ?? 'human') !== 'human';
+      this.deliver(text);
+      this.state.command = readUserText(this.recorder, text, {
+        byMachine: byMachine || record.planContent !== undefined,
+        via: results > 0 ? 'queued' : 'typed',
+      });
+    }
+  }
+
+  private readAssistant(record: Fields): void {
+    const { id, model, content, usage } = Message.parse(record.message);
+    this.enter(record);
+    this.state.command = undefined;
+    if (model === '<synthetic>' || record.isApiErrorMessage === true) return;
+    this.recorder.model(model);
+    if (usage) {
+      const input = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
+      const { cache_read_input_tokens: cached = 0, output_tokens: output = 0 } = usage;
+      const { counted } = this.state;
+      if (id && counted?.[0] === id) this.recorder.use(-counted[1], -counted[2], -counted[3]);
+      this.recorder.use(input, cached, output);
+      this.state.counted = [id ?? '', input, cached, output];
+    }
+    this.recorder.say('reply', textOf(content));
+    for (const block of typeof content === 'string' ? [] : content) {
+      if (!isFields(block) || block.type !== 'tool_use') continue;
+      const use = ToolUse.parse(block);
+      this.recorder.call(use.id, describeCall(use.name, use.input));
+    }
+  }
+
+  private readAttachment(record: Fields): void {
+    const attachment = AnyFields.parse(record.attachment);
+    switch (attachment.type) {
+      case 'queued_command': {
+        const text = textOf(attachment.prompt);
+        const byMachine =
+          this.enter(record) || (attachment.commandMode ?? 'prompt') !== 'prompt' || attachment.isMeta === true;
+        this.deliver(text);
+        readUserText(this.recorder, text, { byMachine, via: 'queued' });
+        return;
+      }
+      case 'skill_listing': {
+        this.enter(record);
+        const listed = [...textOf(attachment.content).matchAll(/^- ([\w.:/-]*[\w])(?::\s|$)/gm)].map(
+          (match) => match[1] ?? '',
+        );
+        return this.recorder.skillsOffered(z.array(z.string()).catch(listed).parse(attachment.names));
+      }
+      case 'hook_additional_context':
+      case 'hook_success':
+        this.enter(record);
+        this.recorder.say('advice', textOf(attachment.content));
+    }
+  }
+
+  /**
+   * A queued prompt normally comes again when the agent is given it, and that record replaces this one.
+   * Some versions write no such record, and then this is the only trace of what the person typed.
+   */
+  private readQueue(record: Fields): void {
+    const text = textOf(record.content).trim();
+    if (record.operation === 'popAll') this.recorder.retract(this.state.queued.splice(0).map(([id]) => id));
+    if (record.operation !== 'enqueue' || !this.state.started || /^(?:[<{/]|$)/.test(text)) return;
+    const at = stringOf(record.timestamp);
+    this.recorder.enter({ at, turn: at });
+    const id = this.recorder.prompt(text, 'queued');
+    if (id) this.state.queued.push([id, queueKey(text)]);
+  }
+
+  private deliver(text: string): void {
+    if (this.state.queued.length === 0) return;
+    // Several queued prompts can be delivered as the lines of one.
+    const keys = new Set(text.split('\n').map(queueKey));
+    this.recorder.retract(this.state.queued.flatMap(([id, key]) => (keys.has(key) ? id : [])));
+    this.state.queued = this.state.queued.filter(([, key]) => !keys.has(key));
+  }
+}
+
+function queueKey(text: string): string {
+  return shortHash(text.split('\n', 1)[0]?.trim() ?? '');
+}

@@ -1,0 +1,212 @@
+import { join } from 'node:path';
+import { z } from 'zod';
+import { shortHash } from '../../../text/hash';
+import { lineText } from '../lines';
+import type { Recorder } from '../recorder';
+import { CallState, CodexCalls } from './codex-calls';
+import { Amount, AnyFields, Text, fieldsOf, isFields, maybe, stringOf, tagged, textOf } from './reader';
+import type { Fields, ReaderSession, TranscriptReader } from './reader';
+
+const Meta = z.object({
+  id: z.string(),
+  cwd: Text,
+  forked_from_id: Text,
+  parent_thread_id: Text,
+  source: z.unknown().optional(),
+  git: maybe(z.object({ branch: Text })),
+});
+
+const Tokens = z.object({ input_tokens: z.number(), cached_input_tokens: Amount, output_tokens: z.number() });
+
+const State = z.object({
+  thread: z.string().optional(),
+  isSubagent: z.boolean().default(false),
+  /** A fork starts with a copy of its parent's records, all stamped with this time or just after. */
+  inheritedAt: z.number().optional(),
+  turn: z.string().optional(),
+  /** Prompts come as events, so the user-role items beside them are copies or the client's own. */
+  hasPromptEvents: z.boolean().default(false),
+  /** Prompts taken from items since the agent last acted, in case their events follow. */
+  provisional: z.array(z.string()).default([]),
+  /** A hash of the last reply, which comes both as an event and as an item. */
+  lastReply: z.string().optional(),
+  /** The running totals of input, cached and output tokens. */
+  totals: z.tuple([z.number(), z.number(), z.number()]).default([0, 0, 0]),
+  calls: CallState.prefault({}),
+});
+
+const WRAPPERS = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg']);
+const HEAD =
+  /^\{"timestamp":"[^"]+",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,"call_id":"([^"]+)")?)?/;
+const UNUSED = /^(?:compacted|world_state|reasoning|agent_reasoning\w*|task_complete|collab_\w+|web_search_end)$/;
+const INJECTED = /^(?:<[\w-]+(?: [^>\n]*)?>[^]*<\/[\w -]+>$|# AGENTS\.md|<\/?image\b|Warning: )/;
+const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
+const COPYING_MS = 1000;
+
+export const codex: TranscriptReader = {
+  agent: 'codex',
+  homes: ({ env, userHome }) =>
+    ['sessions', 'archived_sessions'].map((name) => ({
+      folder: join(env.CODEX_HOME || join(userHome, '.codex'), name),
+      pattern: /\.jsonl(?:\.zst)?$/,
+    })),
+  recognises: (record) =>
+    (WRAPPERS.has(stringOf(record.type) ?? '') && isFields(record.payload)) ||
+    record.record_type === 'state' ||
+    isBareHeader(record),
+  open: (recorder, _file, state) => new CodexSession(recorder, State.parse(state ?? {})),
+};
+
+class CodexSession implements ReaderSession {
+  private readonly calls: CodexCalls;
+
+  constructor(
+    private readonly recorder: Recorder,
+    readonly state: z.infer<typeof State>,
+  ) {
+    this.calls = new CodexCalls(recorder, state.calls);
+  }
+
+  shorten(line: Buffer): string | null | undefined {
+    const [, wrapper = '', type = '', callId = ''] = HEAD.exec(line.toString('latin1', 0, 200)) ?? [];
+    if (UNUSED.test(wrapper) || UNUSED.test(type)) return null;
+    if (type !== 'exec_command_end' || !this.calls.awaitsOutput(callId)) return undefined;
+    // The output comes again with the call's result.
+    const start = line.indexOf(',"command":');
+    const end = line.lastIndexOf(',"exit_code":');
+    return start > 0 && end > start ? lineText(line.subarray(0, start)) + lineText(line.subarray(end)) : undefined;
+  }
+
+  read(record: Fields): void {
+    const type = stringOf(record.type) ?? '';
+    // The earliest rollouts have no wrapper around their items.
+    const payload = WRAPPERS.has(type) ? AnyFields.parse(record.payload) : record;
+    const at = stringOf(record.timestamp);
+    if (type === 'session_meta' || isBareHeader(record)) return this.readMeta(payload, at);
+    if (type === 'turn_context' || payload.type === 'task_started')
+      this.state.turn = stringOf(payload.turn_id) ?? this.state.turn;
+    if (this.state.inheritedAt !== undefined && this.isOwn(at, this.state.inheritedAt))
+      this.state.inheritedAt = undefined;
+    this.enter(at, type === 'turn_context' ? stringOf(payload.cwd) : undefined);
+    if (type === 'turn_context') this.recorder.model(stringOf(payload.model));
+    else if (type === 'event_msg') this.readEvent(payload);
+    else if (payload.type === 'message') this.readMessage(payload, at);
+    else if (this.calls.readItem(payload)) this.state.provisional = [];
+  }
+
+  private get inSubagent(): boolean {
+    return this.state.isSubagent && this.state.inheritedAt === undefined;
+  }
+
+  private enter(at: string | undefined, cwd?: string): void {
+    this.recorder.enter({ at, cwd, turn: this.state.turn, subagent: this.inSubagent ? this.state.thread : undefined });
+  }
+
+  private readMeta(payload: Fields, at: string | undefined): void {
+    const meta = Meta.parse(payload);
+    if (this.state.thread === undefined) {
+      const { subagent } = fieldsOf(meta.source);
+      const spawner = stringOf(fieldsOf(fieldsOf(subagent).thread_spawn).parent_thread_id);
+      this.state.thread = meta.id;
+      this.state.isSubagent = subagent !== undefined;
+      for (const id of [meta.parent_thread_id, spawner, meta.forked_from_id, meta.id]) this.recorder.session(id);
+      this.enter(at, meta.cwd);
+      this.recorder.branch(meta.git?.branch);
+    } else if (meta.id !== this.state.thread) {
+      this.recorder.session(meta.id);
+      this.state.inheritedAt = Date.parse(at ?? '') || 0;
+    }
+  }
+
+  /** Whether a fork's copy of its parent has ended. Ids of threads and turns sort by time, where there are any. */
+  private isOwn(at: string | undefined, inheritedAt: number): boolean {
+    const { turn = '', thread = '' } = this.state;
+    if (TIME_ORDERED_ID.test(turn) && TIME_ORDERED_ID.test(thread) && turn > thread) return true;
+    return this.state.calls.spawned || Date.parse(at ?? '') > inheritedAt + COPYING_MS;
+  }
+
+  private readEvent(event: Fields): void {
+    switch (event.type) {
+      case 'user_message':
+        return this.promptEvent(z.string().parse(event.message));
+      case 'agent_message':
+        return this.reply(textOf(event.message));
+      case 'turn_aborted':
+        if ((event.reason ?? 'interrupted') === 'interrupted' && !this.inSubagent) this.recorder.interruption();
+        return;
+      case 'token_count':
+        return this.countTokens(fieldsOf(event.info).total_token_usage);
+      case 'thread_name_updated':
+        return this.recorder.title(stringOf(event.thread_name));
+      case 'item_completed': {
+        const item = AnyFields.parse(event.item);
+        if (item.type === 'UserMessage') return this.promptEvent(textOf(item.content));
+        return item.type === 'AgentMessage' ? this.reply(textOf(item.content)) : this.calls.readEnd(item);
+      }
+      default:
+        return this.calls.readEnd(event);
+    }
+  }
+
+  private readMessage({ role, content }: Fields, at: string | undefined): void {
+    if (role === 'assistant') return this.reply(textOf(content));
+    const typed: string[] = [];
+    for (const block of Array.isArray(content) ? content : [content]) {
+      const text = textOf(block).trim();
+      if (text.startsWith('<environment_context>')) {
+        this.enter(at, tagged(text, 'cwd') ?? /^Current working directory: (.+)$/m.exec(text)?.[1]);
+      } else if (text.startsWith('<skill>')) this.recorder.skillLoaded(tagged(text, 'name') ?? '', 'person');
+      else if (text.includes('SKILL.md)')) this.recorder.skillsOffered(offeredSkills(text));
+      else if (role === 'developer' && /^Forge\b/.test(text)) this.recorder.say('advice', text);
+      else if (role === 'user' && !this.state.hasPromptEvents && !INJECTED.test(text)) typed.push(text);
+    }
+    const id = this.prompt(typed.join('\n'));
+    if (id) this.state.provisional.push(id);
+  }
+
+  private promptEvent(text: string): void {
+    if (/^<(?:environment_context|user_instructions|subagent_notification|turn_aborted)>/.test(text)) return;
+    this.recorder.retract(this.state.provisional.splice(0));
+    this.state.hasPromptEvents = true;
+    this.state.lastReply = undefined;
+    this.prompt(text);
+  }
+
+  private prompt(message: string): string | undefined {
+    if (this.inSubagent) return this.recorder.say('task', message);
+    // The editor extension puts the open files and the selection before what was typed.
+    return this.recorder.prompt(message.split(/^## My request for Codex:/m).at(-1) ?? '');
+  }
+
+  private reply(text: string): void {
+    this.state.provisional = [];
+    const hash = shortHash(text.trim().slice(0, 200));
+    if (hash !== this.state.lastReply) this.recorder.say('reply', text);
+    this.state.lastReply = hash;
+  }
+
+  private countTokens(total: unknown): void {
+    if (!isFields(total)) return;
+    const { input_tokens: input, cached_input_tokens: cached = 0, output_tokens: output } = Tokens.parse(total);
+    // The totals start again when a thread is resumed in a new process.
+    const before = input < this.state.totals[0] ? ([0, 0, 0] as const) : this.state.totals;
+    this.state.totals = [input, cached, output];
+    if (this.state.inheritedAt !== undefined) return;
+    this.recorder.use(input - before[0] - (cached - before[1]), cached - before[1], output - before[2]);
+  }
+}
+
+function isBareHeader(record: Fields): boolean {
+  return (
+    typeof record.id === 'string' &&
+    record.type === undefined &&
+    'timestamp' in record &&
+    ('instructions' in record || 'git' in record)
+  );
+}
+
+function offeredSkills(text: string): string[] {
+  return text
+    .split('\n')
+    .flatMap((line) => (line.endsWith('SKILL.md)') ? (/^- ([\w.:-]+): /.exec(line)?.[1] ?? []) : []));
+}

@@ -1,0 +1,94 @@
+import { z } from 'zod';
+import type { Project } from '../../../project/project';
+import type { Agent } from '../conversation';
+import type { Recorder } from '../recorder';
+
+/** All that Forge knows of one agent's transcripts. */
+export interface TranscriptReader {
+  agent: Agent;
+  /** Where the agent keeps transcripts that may be the project's. `roots` are the normal paths of its worktrees. */
+  homes(project: Project, roots: string[]): Home[];
+  /** Whether this record, near the start of a file, could only be this agent's. */
+  recognises(record: Fields): boolean;
+  /** `state` is that of the session which read the earlier part of a file that has since grown. */
+  open(recorder: Recorder, file: string, state: unknown): ReaderSession;
+}
+
+export interface Home {
+  folder: string;
+  /** Tells transcripts from the other files below the folder, by their path from it. */
+  pattern: RegExp;
+  /** Where the conversations ran, when only the folder reveals it. Otherwise their records decide whose they are. */
+  cwd?: string;
+  /** The folder's name suggests another project, so a file that cannot be read is not worth reporting. */
+  unlikely?: boolean;
+}
+
+export interface ReaderSession {
+  /** Spares the parser: gives a line's text without the parts that are not needed, or null when none of it is. */
+  shorten?(line: Buffer): string | null | undefined;
+  /** Throws when the record is damaged. A record of an unknown type is not damaged. */
+  read(record: Fields): void;
+  /** For formats in which later records change earlier ones, and events are known only at the end. */
+  finish?(): void;
+  /** Plain data. Without it, a file that has grown is read from its start. */
+  state?: unknown;
+}
+
+export type Fields = Record<string, unknown>;
+
+export function isFields(value: unknown): value is Fields {
+  return typeof value === 'object' && value !== null && !Array.isArray(value);
+}
+
+/** A field that may be absent or of another type in another version, without spoiling its record. */
+export function maybe<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> {
+  return schema.optional().catch(undefined);
+}
+
+export const Text = maybe(z.string());
+export const Amount = maybe(z.number());
+export const Flag = maybe(z.boolean());
+export const AnyFields = z.custom<Fields>(isFields, 'expected an object');
+
+/** The text of a message or result, which formats give as a string or as a list of blocks. */
+export function textOf(content: unknown): string {
+  if (typeof content === 'string') return content;
+  const blocks: unknown[] = Array.isArray(content) ? content : [content];
+  return blocks.flatMap((block) => (isFields(block) ? stringOf(block.text) : stringOf(block)) ?? []).join('\n');
+}
+
+export function stringOf(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
+
+/** An object, also when it is given as JSON text. Empty when it is neither. */
+export function fieldsOf(value: unknown): Fields {
+  if (typeof value !== 'string') return isFields(value) ? value : {};
+  try {
+    return value.trimStart().startsWith('{') ? fieldsOf(JSON.parse(value)) : {};
+  } catch {
+    return {};
+  }
+}
+
+/** What stands between `<tag>` and `</tag>`. */
+export function tagged(text: string, tag: string): string | undefined {
+  const start = text.indexOf(`<${tag}>`);
+  const end = start < 0 ? -1 : text.indexOf(`</${tag}>`, start);
+  return end < 0 ? undefined : text.slice(start + tag.length + 2, end).trim();
+}
+
+/** Removes the blocks that a client wraps in these tags. */
+export function withoutTags(text: string, tags: readonly string[]): string {
+  if (!text.includes('</')) return text.trim();
+  for (const tag of tags) {
+    const [before = '', ...blocks] = text.split(`<${tag}>`);
+    const closing = `</${tag}>`;
+    const rests = blocks.map((block) =>
+      block.includes(closing) ? block.slice(block.indexOf(closing) + closing.length) : `<${tag}>${block}`,
+    );
+    text = before + rests.join('');
+  }
+  return text.trim();
+}

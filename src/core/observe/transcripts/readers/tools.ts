@@ -1,0 +1,131 @@
+import type { CallEvent } from '../conversation';
+import type { Call } from '../recorder';
+import { fieldsOf, stringOf, type Fields } from './reader';
+
+type Action = CallEvent['action'];
+
+/** The agents' names for their tools, in lower case without underscores. They borrow from each other freely. */
+const TOOLS: Record<Exclude<Action, 'other'>, string> = {
+  shell:
+    'bash powershell shell shellcommand execcommand localshell container.exec runshellcommand runinterminal runterminalcmd',
+  read: 'read readfile readmanyfiles view viewimage notebookread',
+  edit: 'edit multiedit notebookedit applypatch replace strreplace strreplaceeditor searchreplace editfile replacestring replacestringinfile multireplacestring multireplacestringinfile inserteditintofile insertedit editnotebookfile delete deletefile',
+  write: 'write writefile create createfile',
+  search:
+    'grep rg glob ls listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
+  skill: 'skill activateskill',
+  agent: 'task agent spawnagent sendinput runsubagent delegatetoagent',
+  web: 'webfetch websearch googlewebsearch fetchwebpage',
+};
+
+const ACTIONS = new Map(
+  Object.entries(TOOLS).flatMap(([action, names]) => names.split(' ').map((name) => [name, action as Action] as const)),
+);
+
+const PATH = ['file_path', 'filePath', 'path', 'absolute_path', 'notebook_path', 'target_file'];
+const FOLDER = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
+const MAIN = [
+  'pattern',
+  'glob_pattern',
+  'query',
+  'url',
+  'skill',
+  'description',
+  'subject',
+  'command',
+  'prompt',
+  'message',
+];
+const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+
+/** Describes a call from the tool's name and its arguments, which may be an object, JSON text or a bare patch. */
+export function describeCall(tool: string, given: unknown): Call {
+  const action = ACTIONS.get(tool.toLowerCase().replace(/^copilot_|_/g, '')) ?? 'other';
+  const input = fieldsOf(given);
+  switch (action) {
+    case 'shell':
+      return shellCall(tool, input);
+    case 'edit':
+    case 'write':
+      return editCall(tool, action, input, stringOf(given));
+    case 'read':
+      return { tool, action, paths: Array.isArray(input.paths) ? input.paths.map(stringOf) : [first(input, PATH)] };
+    case 'skill':
+      return { tool, action, input: first(input, ['skill', 'name', 'command'])?.replace(/^\//, '') };
+    case 'search':
+      return { tool, action, input: first(input, MAIN), paths: [first(input, PATH) ?? first(input, FOLDER)] };
+    default:
+      return { tool, action, input: first(input, MAIN) ?? first(input, PATH) ?? first(input, Object.keys(input)) };
+  }
+}
+
+/** The command line that an argument list stands for, without the shell that only carries it. */
+export function commandLine(command: unknown): string {
+  if (!Array.isArray(command)) return stringOf(command) ?? '';
+  const words = command.map((word) => stringOf(word) ?? '');
+  const carried =
+    /(?:sh|cmd|powershell)(?:\.exe)?$/i.test(words[0] ?? '') && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '');
+  if (carried) return words.at(-1) ?? '';
+  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
+}
+
+function shellCall(tool: string, input: Fields): Call {
+  const command = commandLine(input.command ?? input.cmd);
+  const cwd = first(input, FOLDER);
+  if (/^apply_?patch\b/.test(command) && command.includes('*** Begin Patch'))
+    return { ...patchCall(tool, command), cwd };
+  const escalated =
+    input.sandbox_permissions === 'require_escalated' ||
+    input.with_escalated_permissions === true ||
+    input.dangerouslyDisableSandbox === true;
+  const timeout = input.timeout ?? input.timeout_ms;
+  const args = {
+    sandbox: escalated ? 'escalated' : undefined,
+    timeout: typeof timeout === 'number' ? timeout : undefined,
+    background: (input.run_in_background ?? input.isBackground ?? input.is_background) === true || undefined,
+  };
+  return { tool, action: 'shell', input: command, cwd, args };
+}
+
+function editCall(tool: string, action: Action, input: Fields, bare: string | undefined): Call {
+  const patch = first(input, ['input', 'patch']) ?? bare;
+  if (patch?.includes('*** Begin Patch') && !first(input, PATH)) return patchCall(tool, patch);
+  const listed = input.edits ?? input.replacements;
+  const edits = Array.isArray(listed) ? listed.map(fieldsOf) : [];
+  const edit = edits[0] ?? input;
+  return {
+    tool,
+    action,
+    paths: [input, ...edits].map((each) => first(each, PATH)),
+    args: differing(
+      first(edit, ['old_string', 'oldString', 'old_str']),
+      first(edit, ['new_string', 'newString', 'new_str']),
+    ),
+  };
+}
+
+function patchCall(tool: string, patch: string): Call {
+  const paths = [...patch.matchAll(PATCHED_FILE)].map((match) => match[1]?.trim());
+  if (!patch.includes('*** Update File') && !patch.includes('*** Delete File')) return { tool, action: 'write', paths };
+  const lines = patch.split('\n', 80);
+  const side = (mark: string): string | undefined =>
+    lines.flatMap((line) => (line.startsWith(mark) ? line.slice(1) : [])).join('\n') || undefined;
+  return { tool, action: 'edit', paths, args: { old: side('-'), new: side('+') } };
+}
+
+/** Only the start of each side is stored, so the lines that both start with are left out. */
+function differing(before: string | undefined, after: string | undefined): Call['args'] {
+  if (before === undefined || after === undefined || before.includes('PRIVATE KEY')) return { old: before, new: after };
+  let same = 0;
+  while (same < before.length - 1 && before.charCodeAt(same) === after.charCodeAt(same)) same++;
+  const start = same === 0 ? 0 : before.lastIndexOf('\n', same - 1) + 1;
+  return { old: before.slice(start), new: after.slice(start) };
+}
+
+function first(input: Fields, names: string[]): string | undefined {
+  for (const name of names) {
+    const value = input[name];
+    if (typeof value === 'string') return value;
+  }
+  return undefined;
+}

@@ -1,0 +1,48 @@
+import { z } from 'zod';
+import { Agent, ConversationSummary, type ConversationEvent } from './conversation';
+
+/** What one transcript says apart from its events. */
+export const Facts = z.object({
+  agent: Agent,
+  /** The id of the session that it is, or that it is a subagent or fork of. */
+  session: z.string().optional(),
+  /** Transcripts that share a link are one conversation. */
+  links: z.array(z.string()),
+  startedAt: z.string().optional(),
+  /** The working directory of its first record that has one. */
+  startedIn: z.string().optional(),
+  root: z.string().optional(),
+  branch: z.string().optional(),
+  title: z.string().optional(),
+  models: z.array(z.string()),
+  usage: ConversationSummary.shape.usage,
+  skippedLines: z.number(),
+  /** Why the first of them was skipped. */
+  firstSkipped: z.object({ line: z.number(), reason: z.string() }).optional(),
+});
+export type Facts = z.infer<typeof Facts>;
+export type Usage = NonNullable<Facts['usage']>;
+
+/** Where a record stands. A record that leaves a field out has that of the one before. */
+export const Place = z.object({ at: z.string().optional(), cwd: z.string().optional() });
+export type Place = z.infer<typeof Place>;
+
+/** Where a reading stopped, for going on when the file has grown. */
+export const Bookmark = z.object({
+  offset: z.number(),
+  line: z.number(),
+  seam: z.string(),
+  /** The last line was unfinished. It was counted as skipped, and is read again. */
+  torn: z.boolean(),
+  place: Place,
+  /** The reader's own. */
+  state: z.unknown(),
+});
+export type Bookmark = z.infer<typeof Bookmark>;
+
+/** One transcript as read. */
+export interface Reading {
+  facts: Facts;
+  events: ConversationEvent[];
+  bookmark?: Bookmark;
+}

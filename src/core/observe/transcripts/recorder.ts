@@ -1,0 +1,281 @@
+import { maskSecrets } from '../../store/redact';
+import { oneLine } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { FAILED_BUDGET, OK_BUDGET, condense, maskedEnds, maskedStart } from './condense';
+import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
+import { below, resolvePath } from './paths';
+import type { Facts, Place, Reading } from './reading';
+import type { RootFinder } from './scope';
+
+/** A call as a reader finds it: nothing is masked or clipped yet, and paths are as the agent wrote them. */
+export interface Call {
+  tool: string;
+  action: CallEvent['action'];
+  /** Defaults to the first path. */
+  input?: string;
+  args?: Record<string, string | number | boolean | undefined>;
+  paths?: (string | undefined)[];
+  cwd?: string;
+}
+
+export interface Outcome {
+  status: CallEvent['status'];
+  output?: string;
+  exitCode?: number;
+  /** Defaults to the time since the call, where records have times. */
+  durationMs?: number;
+}
+
+/** Where the following events happened. */
+export interface Entry {
+  /** The record's own id. Without one, an event is known by its text and by `turn`. */
+  id?: string;
+  turn?: string;
+  at?: string | number;
+  cwd?: string;
+  subagent?: string;
+}
+
+export interface Surroundings {
+  findRoot: RootFinder;
+  /** Keeps events outside the project too. */
+  everything: boolean;
+  /** The time of events in a format that records none. */
+  defaultTime: string;
+}
+
+/** Characters kept of each kind of text. What people typed is kept whole. */
+const LIMITS = { command: 3000, input: 400, argument: 200, reply: 500, task: 1200, advice: 4000, name: 120 };
+
+const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+const SKILL_FILE = /skills\/(?:[\w.@-]+\/)*?([\w.:-]+)\/SKILL\.md\b/g;
+
+/** Collects what a reader finds in one transcript. Every text passes through here, to be masked and clipped. */
+export class Recorder {
+  readonly facts: Facts;
+  readonly events: ConversationEvent[];
+  /** Parts of a whole-document format that had to be skipped. They are counted as lines are. */
+  damaged = 0;
+  private readonly byId = new Map<string, ConversationEvent>();
+  /** The latest call under each of the agent's call ids. */
+  private readonly calls = new Map<string, CallEvent>();
+  private entry: Entry = {};
+  private eventsInEntry = 0;
+  private spelledFolder: string | undefined;
+  private root: string | undefined;
+
+  constructor(
+    reading: Reading,
+    readonly place: Place,
+    private readonly surroundings: Surroundings,
+  ) {
+    this.facts = reading.facts;
+    this.events = reading.events;
+    for (const event of this.events) {
+      this.byId.set(event.id, event);
+      if (event.type === 'call') this.calls.set(event.id.replace(/~\d+$/, ''), event);
+    }
+    if (place.cwd !== undefined) this.moveTo(place.cwd);
+  }
+
+  enter(entry: Entry): void {
+    this.entry = entry;
+    this.eventsInEntry = 0;
+    if (entry.at !== undefined) this.place.at = isoTime(entry.at) ?? this.place.at;
+    this.facts.startedAt ??= this.place.at;
+    if (entry.cwd) this.moveTo(entry.cwd);
+  }
+
+  /** The first session named is the one that the transcript belongs to. All of them join it to others. */
+  session(id: string | undefined): void {
+    if (!id) return;
+    this.facts.session ??= id;
+    this.link(id);
+  }
+
+  link(key: string): void {
+    if (!this.facts.links.includes(key)) this.facts.links.push(key);
+  }
+
+  title(text: string | undefined): void {
+    if (text?.trim()) this.facts.title = oneLine(maskedStart(text, LIMITS.name));
+  }
+
+  branch(name: string | undefined): void {
+    if (name && name !== 'HEAD' && name !== this.facts.branch && this.isOurs) this.facts.branch = safeName(name);
+  }
+
+  model(name: string | undefined): void {
+    if (!name || this.facts.models.includes(name) || !this.isOurs) return;
+    this.facts.models = [...new Set([...this.facts.models, safeName(name)])];
+  }
+
+  /** Adds to the tokens used. `input` excludes `cached`. */
+  use(input: number, cached: number, output: number): void {
+    if (!this.isOurs) return;
+    const usage = (this.facts.usage ??= { inputTokens: 0, cachedTokens: 0, outputTokens: 0 });
+    usage.inputTokens += input;
+    usage.cachedTokens += cached;
+    usage.outputTokens += output;
+  }
+
+  /** Gives the new event's id. */
+  prompt(text: string, via: PromptEvent['via'] = 'typed'): string | undefined {
+    const typed = text.trim();
+    return typed ? this.add({ ...this.stamp(typed), type: 'prompt', text: maskSecrets(typed), via })?.id : undefined;
+  }
+
+  say(type: 'reply' | 'task' | 'advice', text: string): string | undefined {
+    const said = text.trim();
+    return said ? this.add({ ...this.stamp(said), type, text: maskedEnds(said, LIMITS[type]) })?.id : undefined;
+  }
+
+  /** Stopping a call is often recorded twice, as the call's result and as a message. It counts once. */
+  interruption(): void {
+    if (this.events.at(-1)?.type !== 'interruption') this.add({ ...this.stamp('interruption'), type: 'interruption' });
+  }
+
+  skillsOffered(names: string[]): void {
+    if (names.length > 0) this.add({ ...this.stamp(names.join()), type: 'skills-offered', names: names.map(safeName) });
+  }
+
+  skillLoaded(name: string, by: 'agent' | 'person'): void {
+    if (name) this.add({ ...this.stamp(`skill ${name}`), type: 'skill-loaded', name: safeName(name), by });
+  }
+
+  call(id: string, call: Call): void {
+    const folder = call.cwd ? resolvePath(this.place.cwd, call.cwd) : this.place.cwd;
+    const paths = (call.paths ?? []).flatMap((path) =>
+      path ? this.projectPath(resolvePath(folder, path)) || '.' : [],
+    );
+    const limit = call.action === 'shell' ? LIMITS.command : LIMITS.input;
+    const event: CallEvent = {
+      ...this.stamp('', id),
+      type: 'call',
+      tool: /^\w{1,20}$/.test(call.tool) ? call.tool : safeName(call.tool),
+      action: call.action,
+      input: call.input === undefined ? (paths[0] ?? '') : maskedEnds(call.input, limit),
+      args: call.args && storedArguments(call.args),
+      paths: paths.length > 1 ? [...new Set(paths)] : paths,
+      cwd: (folder !== undefined && folder !== this.root && this.projectPath(folder)) || undefined,
+      status: 'unknown',
+      exitCode: undefined,
+      output: '',
+      durationMs: undefined,
+    };
+    if (this.add(event)) this.calls.set(safeId(id), event);
+  }
+
+  find(callId: string): CallEvent | undefined {
+    return this.calls.get(safeId(callId));
+  }
+
+  /** Gives a call its result. Output is added to what the call already has, as when a running command is polled. */
+  settle(callId: string, { status, output, exitCode, durationMs }: Outcome): void {
+    const call = this.find(callId);
+    if (!call) return;
+    const firstSuccess = status === 'ok' && call.status !== 'ok';
+    call.status = status;
+    call.exitCode = exitCode ?? call.exitCode;
+    const elapsed = durationMs ?? Date.parse(this.place.at ?? call.at) - Date.parse(call.at);
+    if (elapsed > 0) call.durationMs = Math.round(elapsed);
+    if (output && (status !== 'ok' || keepsOutput(call))) {
+      const budget = status === 'ok' ? OK_BUDGET : FAILED_BUDGET;
+      call.output = condense(call.output ? `${call.output}\n${output}` : output, budget);
+    }
+    if (firstSuccess) for (const name of skillsLoadedBy(call)) this.skillLoaded(name, 'agent');
+  }
+
+  /** Takes back events that a later record showed to be something else. */
+  retract(ids: string[]): void {
+    for (const id of ids) {
+      const event = this.byId.get(id);
+      if (event) this.events.splice(this.events.lastIndexOf(event), 1);
+      this.byId.delete(id);
+      this.calls.delete(id);
+    }
+  }
+
+  private get isOurs(): boolean {
+    return this.root !== undefined || this.place.cwd === undefined || this.surroundings.everything;
+  }
+
+  private moveTo(folder: string): void {
+    if (folder === this.spelledFolder) return;
+    this.spelledFolder = folder;
+    const cwd = resolvePath(undefined, folder);
+    const startedIn = (this.facts.startedIn ??= cwd);
+    const { findRoot, everything } = this.surroundings;
+    this.place.cwd = cwd;
+    this.root = findRoot(cwd) ?? (everything ? (findRoot(startedIn) ?? startedIn) : undefined);
+    this.facts.root ??= this.root;
+  }
+
+  private projectPath(path: string): string {
+    const inner = this.root === undefined ? undefined : below(this.root, path);
+    if (inner !== undefined && !inner.includes('worktrees/')) return maskSecrets(inner);
+    const root = this.surroundings.findRoot(path);
+    return maskSecrets((root === undefined ? undefined : below(root, path)) ?? inner ?? path);
+  }
+
+  private stamp(text: string, ownId?: string): Pick<ConversationEvent, 'id' | 'at' | 'subagent'> {
+    const { id, turn = '', subagent } = this.entry;
+    const position = ownId ? 0 : this.eventsInEntry++;
+    return {
+      id: safeId(ownId || (id ? (position ? `${id}.${position}` : id) : shortHash(turn, text.slice(0, 2000)))),
+      at: this.place.at ?? this.surroundings.defaultTime,
+      subagent: subagent && safeId(subagent),
+    };
+  }
+
+  /** A record that is written twice counts once. Another event under a used id is numbered. */
+  private add(event: ConversationEvent): ConversationEvent | undefined {
+    if (!this.isOurs) return undefined;
+    const { id } = event;
+    const twin = this.byId.get(id);
+    if (twin && this.place.at !== undefined && twin.at === event.at && gist(twin) === gist(event)) return undefined;
+    if (twin) event.id = `${id}~${this.events.length}`;
+    this.byId.set(event.id, event);
+    this.events.push(event);
+    return event;
+  }
+}
+
+function gist(event: ConversationEvent): string {
+  return event.type === 'call' ? event.input : 'text' in event ? event.text : event.type;
+}
+
+function keepsOutput(call: CallEvent): boolean {
+  return call.action === 'shell' || (call.action === 'other' && /mcp|__|output/i.test(call.tool));
+}
+
+/** Agents without a tool for skills load one by reading its file. */
+function skillsLoadedBy({ action, input }: CallEvent): string[] {
+  if (action === 'skill') return [input];
+  const reads = action === 'read' || (action === 'shell' && /^(?:cat|sed -n|head|nl|type|Get-Content) /.test(input));
+  if (!reads || !input.includes('SKILL.md')) return [];
+  return [...input.replaceAll('\\', '/').matchAll(SKILL_FILE)].map((match) => match[1] ?? '');
+}
+
+function storedArguments(args: NonNullable<Call['args']>): Record<string, string> | undefined {
+  let stored: Record<string, string> | undefined;
+  for (const [name, value] of Object.entries(args)) {
+    if (value === undefined) continue;
+    (stored ??= {})[name] = typeof value === 'string' ? maskedStart(value, LIMITS.argument) : String(value);
+  }
+  return stored;
+}
+
+function safeName(name: string): string {
+  return maskedStart(name, LIMITS.name);
+}
+
+function safeId(id: string): string {
+  return /^[\w.:-]{1,80}$/.test(id) ? id : shortHash(id);
+}
+
+function isoTime(time: string | number): string | undefined {
+  if (typeof time === 'string' && ISO_UTC.test(time) && !Number.isNaN(Date.parse(time))) return time;
+  const date = new Date(time);
+  return date.getUTCFullYear() >= 1970 && date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined;
+}
