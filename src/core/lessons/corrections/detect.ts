@@ -1,9 +1,91 @@
-import type { Conversation } from '../../observe/transcripts/conversation';
+import type { CallEvent, Conversation, PromptEvent } from '../../observe/transcripts/conversation';
+import { sum } from '../../text/collections';
+import { ASSENT, CLAIM, CUES, type Cue } from './cues';
+import { normalise, ownSentences } from './own-words';
 
-const CUES = /^no\b|\b(?:don'?t|instead|wrong|still fail\w*|why did you|revert|i said)\b/i;
+/** A prompt, with what the agent had been doing when it was typed. */
+export interface Turn {
+  prompt: PromptEvent;
+  /** What the person wrote themselves. */
+  sentences: string[];
+  /** The agent's calls since the prompt before. */
+  calls: CallEvent[];
+  /** The last thing that it said since then. */
+  reply: string;
+  interrupted: boolean;
+  /** The call that the person refused just before. */
+  refused?: CallEvent;
+  /** Whether the agent had said or done anything in the conversation. */
+  underWay: boolean;
+}
+
+/** Why a prompt does or does not count, as named weights. It is a correction when they add up to 1. */
+export type Reasons = Record<string, number>;
+
+/** People object first and explain afterwards, so later sentences add more chance cues than real ones. */
+const OPENING_CHARACTERS = 350;
 
 /** The ids of the prompts in which a person redirected the agent. */
 export function correctionIds(conversation: Pick<Conversation, 'events'>): Set<string> {
-  const prompts = conversation.events.filter((event) => event.type === 'prompt');
-  return new Set(prompts.filter(({ via, text }) => via === 'rejection' || CUES.test(text)).map(({ id }) => id));
+  return new Set(
+    turnsOf(conversation)
+      .filter(isCorrection)
+      .map(({ prompt }) => prompt.id),
+  );
+}
+
+export function isCorrection(turn: Turn): boolean {
+  return sum(Object.values(weigh(turn))) >= 1;
+}
+
+/** Each prompt of the main thread in its situation. Briefs that agents write are `task` events, and are not here. */
+export function turnsOf({ events }: Pick<Conversation, 'events'>): Turn[] {
+  const turns: Turn[] = [];
+  let since: Pick<Turn, 'calls' | 'reply' | 'interrupted' | 'refused'> = { calls: [], reply: '', interrupted: false };
+  let underWay = false;
+  for (const event of events) {
+    if (event.subagent !== undefined && event.type !== 'call') continue;
+    if (event.type === 'call') {
+      since.calls.push(event);
+      if (event.status !== 'cancelled') since.refused = event.status === 'rejected' ? event : undefined;
+    } else if (event.type === 'reply') since.reply = event.text;
+    else if (event.type === 'interruption') since.interrupted = true;
+    else if (event.type === 'prompt') {
+      turns.push({ prompt: event, sentences: ownSentences(event.text), ...since, underWay });
+      since = { calls: [], reply: '', interrupted: false };
+    }
+    underWay ||= event.type === 'call' || event.type === 'reply';
+  }
+  return turns;
+}
+
+export function weigh(turn: Turn): Reasons {
+  const { prompt, calls, reply } = turn;
+  if (prompt.via === 'command' || !turn.underWay) return {};
+  const sentences = opening(turn.sentences).map(normalise);
+  const [first = ''] = sentences;
+  const found = (CUES as readonly Cue[]).filter((cue) =>
+    cue.opening ? cue.pattern.test(first) : sentences.some((sentence) => cue.pattern.test(sentence)),
+  );
+  const reasons: Reasons = Object.fromEntries(found.map(({ name, weight }) => [name, weight]));
+
+  const acted = calls.length > 0 || reply !== '';
+  const edited = calls.some(({ action }) => action === 'edit' || action === 'write');
+  if (prompt.via === 'rejection') reasons.rejected = 1;
+  else if (turn.refused || (turn.interrupted && acted)) reasons.interrupted = 0.5;
+  else if (prompt.via === 'queued') reasons.interjected = 0.25;
+  if (edited || CLAIM.test(reply)) {
+    if (reasons.symptom) reasons.afterClaim = 0.5;
+    else if (found.length > 0) reasons.afterWork = 0.25;
+  }
+
+  if (ASSENT.test(first)) reasons.assent = -0.5;
+  // "No" in reply to "Shall I push?" is what was asked for.
+  if (prompt.via === 'answer' || (reasons.refusal && /\?\W*$/.test(reply))) reasons.answer = -0.5;
+  return reasons;
+}
+
+function opening(sentences: readonly string[]): string[] {
+  let length = 0;
+  return sentences.filter((sentence, index) => (length += sentence.length) <= OPENING_CHARACTERS || index === 0);
 }

@@ -1,10 +1,108 @@
 import { z } from 'zod';
-import type { Conversation } from '../../observe/transcripts/conversation';
+import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
+import { clip, oneLine } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { inlineCode } from '../../text/markdown';
 import { Friction } from '../evidence';
+import { eventRef } from '../refs';
+import { isCorrection, turnsOf, type Turn } from './detect';
+import { directiveIn, directiveInComplaint } from './directive';
 
-export const CorrectionFindings = z.object({ frictions: z.array(Friction) });
+/** An instruction that a person gave as a correction, or said was to last. */
+const Statement = z.object({
+  eventId: z.string(),
+  at: z.string(),
+  rule: z.string(),
+  terms: z.array(z.string()),
+  standing: z.boolean(),
+  /** The sentence as it was typed. */
+  words: z.string(),
+  /** The command that the person refused with it. */
+  refused: z.string().optional(),
+  /** Project files that it names, of those the agent had just changed. */
+  paths: z.array(z.string()),
+});
+export type Statement = z.infer<typeof Statement>;
+
+export const CorrectionFindings = z.object({ frictions: z.array(Friction), statements: z.array(Statement) });
 export type CorrectionFindings = z.infer<typeof CorrectionFindings>;
 
-export function findCorrections(conversation: Conversation): CorrectionFindings {
-  return { frictions: conversation.events.flatMap(() => []) };
+const EXCERPT_CHARACTERS = 300;
+const MAX_PATHS = 5;
+/** A longer prompt is a task's specification, whose "always" and "never" are about that task. */
+const LONGEST_REMARK = 12;
+
+/** A conversation's corrections and refused calls, and the instructions in it that may deserve to last. */
+export function findCorrections(conversation: Pick<Conversation, 'id' | 'events'>): CorrectionFindings {
+  const findings: CorrectionFindings = { frictions: [], statements: [] };
+  const explained = new Set<CallEvent>();
+  for (const turn of turnsOf(conversation)) {
+    const corrects = isCorrection(turn);
+    if (corrects) findings.frictions.push(correctionFriction(conversation.id, turn));
+    if (corrects && turn.refused) explained.add(turn.refused);
+    findings.statements.push(...statementsIn(turn, corrects));
+  }
+  for (const event of conversation.events) {
+    if (event.type === 'call' && event.status === 'rejected' && !explained.has(event))
+      findings.frictions.push(refusalFriction(conversation.id, event));
+  }
+  return findings;
+}
+
+function correctionFriction(conversationId: string, turn: Turn): Friction {
+  const { prompt, sentences, refused } = turn;
+  const said = `"${clip(oneLine(sentences.join(' ') || prompt.text), 160)}"`;
+  return {
+    id: `correction-${shortHash(prompt.id)}`,
+    kind: refused ? 'rejection' : 'correction',
+    ref: eventRef(conversationId, prompt.id),
+    timestamp: prompt.at,
+    excerpt: clip(prompt.text.trim(), EXCERPT_CHARACTERS),
+    label: 'Corrected',
+    summary: refused ? `The user refused ${describeCall(refused)}: ${said}` : `The user corrected the agent: ${said}`,
+    count: 1,
+    paths: changedPaths(turn).slice(-MAX_PATHS),
+  };
+}
+
+function refusalFriction(conversationId: string, call: CallEvent): Friction {
+  return {
+    id: `rejection-${shortHash(call.id)}`,
+    kind: 'rejection',
+    ref: eventRef(conversationId, call.id),
+    timestamp: call.at,
+    excerpt: clip(`${call.tool} ${call.input}`.trim(), EXCERPT_CHARACTERS),
+    label: 'Refused',
+    summary: `The user refused ${describeCall(call)}`,
+    count: 1,
+    paths: call.paths.slice(0, MAX_PATHS),
+  };
+}
+
+function statementsIn(turn: Turn, corrects: boolean): Statement[] {
+  const { prompt, sentences, refused } = turn;
+  if (prompt.via === 'command' || sentences.length > LONGEST_REMARK) return [];
+  return sentences.flatMap((words) => {
+    const directive = directiveIn(words) ?? (corrects ? directiveInComplaint(words) : undefined);
+    if (!directive || !(corrects || directive.standing)) return [];
+    return {
+      ...directive,
+      eventId: prompt.id,
+      at: prompt.at,
+      words,
+      refused: refused?.action === 'shell' ? clip(oneLine(refused.input), EXCERPT_CHARACTERS) : undefined,
+      paths: changedPaths(turn).filter((path) => words.includes(path.slice(path.lastIndexOf('/') + 1))),
+    };
+  });
+}
+
+function changedPaths({ calls }: Turn): string[] {
+  const changes = calls.filter(({ action }) => action === 'edit' || action === 'write');
+  return [...new Set(changes.flatMap(({ paths }) => paths))].filter((path) => !/^(?:[/~]|[A-Za-z]:)/.test(path));
+}
+
+function describeCall({ action, tool, input, paths: [path] }: CallEvent): string {
+  if (action === 'shell') return inlineCode(clip(oneLine(input), 80));
+  if ((action === 'edit' || action === 'write') && path) return `a change to ${inlineCode(path)}`;
+  return `a call of ${inlineCode(tool)}`;
 }

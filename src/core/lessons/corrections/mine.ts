@@ -1,6 +1,94 @@
+import { sum, tally, unique } from '../../text/collections';
+import { clip } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { jaccard } from '../../text/terms';
+import { isRisky } from '../commands/risk';
 import type { Found, Lesson } from '../lesson';
-import type { CorrectionFindings } from './findings';
+import { countConversations, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
+import { eventRef } from '../refs';
+import type { CorrectionFindings, Statement } from './findings';
 
+type Said = Statement & Occasion & { signature: Set<string> };
+type Cluster = [first: Said, ...later: Said[]];
+
+/** The share of their terms that two instructions must have in common to be the same one. */
+const ALIKE = 0.5;
+/** Only this many clusters are compared for each term, which keeps a common word from making the work quadratic. */
+const RECENT_CLUSTERS = 40;
+const SHOWN = 5;
+
+/** One lesson for each instruction that people gave in two conversations, or said once was to last. */
 export function mineCorrections(findings: Found<CorrectionFindings>[]): Lesson[] {
-  return findings.flatMap(() => []);
+  const byTerm = new Map<string, Cluster[]>();
+  const clusters: Cluster[] = [];
+  for (const { conversation, found } of findings) {
+    for (const statement of found.statements) {
+      const said = { ...statement, conversation, signature: new Set(statement.terms) };
+      const known = closest(byTerm, said.signature);
+      const cluster = known ?? [said];
+      if (known) known.push(said);
+      else clusters.push(cluster);
+      for (const term of known ? [] : said.terms)
+        byTerm.set(term, [...(byTerm.get(term) ?? []).slice(1 - RECENT_CLUSTERS), cluster]);
+    }
+  }
+  const countRecent = recencyCounter(findings);
+  return clusters
+    .filter((cluster) => countConversations(cluster) >= 2 || cluster.some(({ standing }) => standing))
+    .map((cluster) => lessonOf(cluster, countRecent(cluster), closest(byTerm, opposite(cluster[0].terms))));
+}
+
+/** Each is compared by its first statement, so that a chain of near matches cannot drift to another subject. */
+function closest(byTerm: ReadonlyMap<string, Cluster[]>, signature: ReadonlySet<string>): Cluster | undefined {
+  let best: { cluster: Cluster; likeness: number } | undefined;
+  for (const cluster of unique([...signature].flatMap((term) => byTerm.get(term) ?? []))) {
+    const likeness = jaccard(signature, cluster[0].signature);
+    if (likeness >= ALIKE && likeness > (best?.likeness ?? 0)) best = { cluster, likeness };
+  }
+  return best?.cluster;
+}
+
+function opposite(signed: readonly string[]): Set<string> {
+  return new Set(signed.map((term) => (term.startsWith('+') ? '-' : '+') + term.slice(1)));
+}
+
+function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefined): Lesson {
+  const { rule } = mostTypical(cluster);
+  const occasions = [...new Map(cluster.map((said) => [`${said.conversation.id} ${said.eventId}`, said])).values()];
+  const recurrence = recurrenceOf(occasions);
+  const shown = occasions.slice(-SHOWN).reverse();
+  const overruling = contrary?.findLast(({ at }) => at > recurrence.lastSeen);
+  return {
+    id: `correction-${shortHash(...cluster[0].terms.toSorted())}`,
+    aliases: [],
+    kind: 'correction',
+    source: 'transcript',
+    status: overruling ? 'challenged' : 'active',
+    statusReason: overruling && `Later the user said: "${clip(overruling.words, 160)}"`,
+    title: rule.replace(/\.$/, ''),
+    rule,
+    failing: cluster.findLast(({ refused }) => refused)?.refused ?? null,
+    error: null,
+    fix: rule,
+    riskyFix: isRisky(rule.replace(/\b(?:never|do not|avoid)\b[^,;]*/gi, '')) || undefined,
+    scope: 'repository',
+    ...recurrence,
+    score: Number(recent.toFixed(2)),
+    paths: unique(cluster.flatMap(({ paths }) => paths)).slice(0, SHOWN),
+    evidence: shown.map(({ conversation, eventId, at, words }) => ({
+      ref: eventRef(conversation.id, eventId),
+      timestamp: at,
+      excerpt: words,
+      label: 'Said',
+    })),
+    phrases: unique(shown.map(({ words }) => words)),
+  };
+}
+
+/** The wording with most of what the others say too. A typing error or an aside is in no other, and counts against it. */
+function mostTypical(cluster: Cluster): Said {
+  const uses = new Map(tally(cluster.flatMap(({ terms }) => terms)));
+  const merit = ({ terms, standing }: Said): number =>
+    sum(terms.map((term) => (uses.get(term) ?? 0) / cluster.length - 0.45)) + (standing ? 0.3 : 0);
+  return cluster.reduce((best, said) => (merit(said) >= merit(best) ? said : best));
 }

@@ -1,6 +1,79 @@
+import { tally, unique } from '../../text/collections';
+import { clip } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { sharedCount, terms } from '../../text/terms';
+import { isRisky } from '../commands/risk';
 import type { Found, Lesson } from '../lesson';
-import type { WorkflowFindings } from './findings';
+import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
+import { eventRef } from '../refs';
+import type { Done, WorkflowFindings } from './findings';
+import { findPatterns, type Pattern } from './patterns';
+import { EDIT, isHandover } from './steps';
+import { commandOf, templateOf } from './template';
+import { ruleOf, titleOf } from './wording';
 
+const SHOWN = 5;
+
+/** The procedures that were carried through in three or more conversations. */
 export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
-  return findings.flatMap(() => []);
+  const runs = findings.flatMap(({ conversation, found }) => found.runs.map((run) => ({ ...run, conversation })));
+  const countRecent = recencyCounter(findings);
+  return findPatterns(runs).map((pattern) => lessonOf(pattern, countRecent));
+}
+
+function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) => number): Lesson {
+  // One run for each conversation, so that a long one cannot outvote the others.
+  const latest = [...new Map(runs.map((run) => [run.conversation.id, run])).values()];
+  const performances = latest.map((run) => ({ ...run, steps: run.steps.filter(({ key }) => keys.includes(key)) }));
+  const done = performances.flatMap(({ steps }) => steps);
+  const steps = keys.map((key) => ({ key, command: templateOf(done.filter((step) => step.key === key)) }));
+  const occasions = performances.flatMap(({ conversation, steps }) =>
+    steps.slice(0, 1).map(({ eventId, at }) => ({ conversation, eventId, at, steps })),
+  );
+  const title = titleOf(steps);
+  const commands = steps.map(({ command }) => command);
+  return {
+    id: `workflow-${shortHash(...keys.filter((key) => !isHandover(key)).sort())}`,
+    aliases: [],
+    kind: 'workflow',
+    source: 'transcript',
+    status: 'active',
+    title,
+    rule: ruleOf(steps),
+    failing: null,
+    error: null,
+    fix: null,
+    riskyFix: commands.some(isRisky) || undefined,
+    scope: 'repository',
+    ...recurrenceOf(occasions),
+    // Agents did find the procedure each time, so knowing it saves far less than knowing a mistake of the same count.
+    score: Number((Math.log2(1 + countRecent(occasions)) / 2).toFixed(2)),
+    paths: keys.filter((key) => key.startsWith(`${EDIT} `)).map((key) => key.slice(EDIT.length + 1)),
+    evidence: occasions
+      .slice(-SHOWN)
+      .reverse()
+      .map(({ conversation, eventId, at, steps }) => ({
+        ref: eventRef(conversation.id, eventId),
+        timestamp: at,
+        excerpt: excerptOf(steps),
+        label: 'Worked',
+      })),
+    steps: commands,
+    phrases: phrasesFor(title, runs),
+  };
+}
+
+function excerptOf(steps: readonly Done[]): string {
+  return steps.map((step) => clip(commandOf(step), 160)).join('\n');
+}
+
+/** Requests that name the procedure. Most prompts before one are about the task, and would make a skill fire on it. */
+function phrasesFor(title: string, runs: Pattern['runs']): string[] {
+  const named = terms(title);
+  const requests = tally(runs.flatMap(({ asked }) => asked)).map(([request]) => request);
+  const fitting = requests.filter((request) => {
+    const said = terms(request);
+    return said.size > 0 && sharedCount(said, named) * 3 >= said.size;
+  });
+  return unique(fitting).slice(0, SHOWN);
 }

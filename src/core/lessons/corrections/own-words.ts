@@ -1,0 +1,77 @@
+import { oneLine } from '../../text/format';
+
+/** Past this a prompt is a pasted document, and what the person has to say about it stands before or after. */
+const SCANNED_CHARACTERS = 6000;
+const LONGEST_SENTENCE = 400;
+
+const FENCED = /```[\s\S]*?(?:```|$)/g;
+/** Quotations, shell prompts, headings, tables, diffs, data, and log lines with a tag, a time or a level. */
+const PASTED_START =
+  /^\s*(?:[>$❯➜│|#{}[\]<=+✓✗×⏺⎿•]|-{2,}|@@|\*\*|at \S+[(:]|\d+[-:/]\d\d|(?:\w*(?:Error|Exception)|error|fatal|panic|[Ww]arning|Traceback|FAIL\w*|ERROR|WARN\w*|INFO|DEBUG)\s*[:([])/;
+const INDENTED = /^(?:\t| {4})/;
+const LIST_MARK = /^\s*(?:[-*]|\d{1,2}[.):])\s+/;
+/** What a reviewer or a linter wrote, which the person only passes on. */
+const FINDING = /^\W*(?:\d+\W+)?\(?(?:critical|high|medium|low|minor|major|nit|P\d)(?: severity)?[:)\]]/i;
+
+/**
+ * The sentences of a prompt that the person wrote, without the code, logs and reviews that they pasted.
+ * Those are full of "error" and "should not", and say nothing about what the person thinks of the agent's work.
+ */
+export function ownSentences(prompt: string): string[] {
+  const paragraphs = prompt
+    .slice(0, SCANNED_CHARACTERS)
+    .replace(FENCED, '\n')
+    .split(/\n\s*\n/);
+  return paragraphs
+    .filter((paragraph) => !FINDING.test(paragraph))
+    .flatMap((paragraph) => paragraph.split('\n'))
+    .map((line) => line.replace(/\[(?:Image|Pasted text)[^\]\n]{0,200}\]/g, ''))
+    .filter((line) => !PASTED_START.test(line) && !INDENTED.test(line) && isProse(line))
+    .flatMap((line) =>
+      oneLine(line.replace(LIST_MARK, '')).split(
+        /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|(?<=\p{L})\.{2,3}(?=\p{L})/u,
+      ),
+    )
+    .filter((sentence) => sentence !== '')
+    .map((sentence) => sentence.slice(0, LONGEST_SENTENCE).replace(/[‘’´]/g, "'"));
+}
+
+/** Lower case, without quoted text or apostrophes, and with chat spellings written out, so that cues stay simple. */
+export function normalise(sentence: string): string {
+  return sentence
+    .toLowerCase()
+    .replace(/`[^`]*`|"[^"]*"|“[^”]*”|\S+:\/\/\S+/g, 'X')
+    .replace(/'/g, '')
+    .replace(/([a-z])\1{2,}/g, '$1')
+    .replace(/[a-z]+/g, (word) => SPELLINGS.get(word) ?? word)
+    .replace(/\b(do|does|did|is|are|was|were|should|would|could|has|have) not\b/g, '$1nt')
+    .replace(/\bcan ?not\b/g, 'cant');
+}
+
+const SPELLINGS = new Map(
+  Object.entries({
+    you: 'u ya yuo',
+    your: 'ur',
+    are: 'r',
+    please: 'pls plz',
+    dont: 'dnt donot dotn odnt',
+    doesnt: 'doesn dosnt dosent doesent deosnt doenst',
+    didnt: 'didn didint didtn',
+    isnt: 'aint',
+    still: 'stil sitll stll',
+    wrong: 'worng wrogn wong',
+    instead: 'insted intead instad isntead instaed',
+    no: 'noo nono nope nah naw',
+    the: 'teh',
+    work: 'wrok',
+    working: 'workin wokring wroking',
+    why: 'wy hwy',
+  }).flatMap(([word, spellings]) => spellings.split(' ').map((spelling) => [spelling, word] as const)),
+);
+
+/** Most of a sentence is plain words, where a log line or a command is paths, numbers and punctuation. */
+function isProse(line: string): boolean {
+  const tokens = line.replace(/`[^`]*`/g, 'code').match(/\S+/g) ?? [];
+  const plain = tokens.filter((token) => /^["'(]?\p{L}[\p{L}'’.-]{0,24}[\p{P}]{0,6}$/u.test(token));
+  return plain.length > 0 && plain.length * 2 >= tokens.length;
+}

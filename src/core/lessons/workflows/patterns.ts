@@ -1,0 +1,68 @@
+import { groupBy, sum } from '../../text/collections';
+import { compareText } from '../../text/format';
+import type { Found } from '../lesson';
+import { countConversations } from '../recurrence';
+import type { Run } from './findings';
+import { isHandover } from './steps';
+
+export type SeenRun = Run & Pick<Found<unknown>, 'conversation'>;
+
+/** Steps that keep being done together, in their usual order, with the runs that did them all. */
+export interface Pattern {
+  keys: string[];
+  runs: SeenRun[];
+}
+
+export const MIN_CONVERSATIONS = 3;
+export const MAX_STEPS = 8;
+/** A step belongs to a procedure when at least this share of the conversations that did the rest did it too. */
+const BELONGS = 0.5;
+
+/**
+ * Grows a pattern from each step, commonest first. A step that a pattern has taken starts no other, and a later
+ * pattern must bring two steps of its own, so one procedure is not reported again with a step more or less.
+ */
+export function findPatterns(runs: readonly SeenRun[]): Pattern[] {
+  const taken = new Set<string>();
+  const patterns: Pattern[] = [];
+  for (const seed of commonSteps(runs)) {
+    if (taken.has(seed.key) || isHandover(seed.key)) continue;
+    const pattern = grow({ keys: [seed.key], runs: seed.runs }, taken, seed.conversations);
+    const own = pattern.keys.filter((key) => !taken.has(key) && !isHandover(key));
+    const particular = pattern.keys.filter((key) => !isHandover(key));
+    // Running the tests and then committing is one step of the project's, and what everybody does.
+    if (own.length < 2 || particular.length < 2) continue;
+    pattern.keys.forEach((key) => taken.add(key));
+    patterns.push({ ...pattern, keys: usualOrder(pattern) });
+  }
+  return patterns;
+}
+
+function grow(pattern: Pattern, taken: ReadonlySet<string>, seedConversations: number): Pattern {
+  const needed = Math.max(countConversations(pattern.runs) * BELONGS, seedConversations / 3);
+  const candidates = commonSteps(pattern.runs).filter(
+    ({ key, conversations }) => conversations >= needed && !pattern.keys.includes(key),
+  );
+  // Steps of other patterns come last: they are done so often that they would crowd out this one's own.
+  const next = candidates.find(({ key }) => !taken.has(key) && !isHandover(key)) ?? candidates[0];
+  if (!next || pattern.keys.length >= MAX_STEPS) return pattern;
+  return grow({ keys: [...pattern.keys, next.key], runs: next.runs }, taken, seedConversations);
+}
+
+function commonSteps(runs: readonly SeenRun[]): { key: string; runs: SeenRun[]; conversations: number }[] {
+  const uses = groupBy(
+    runs.flatMap((run) => run.steps.map(({ key }) => ({ key, run }))),
+    ({ key }) => key,
+  );
+  return [...uses]
+    .map(([key, all]) => ({ key, runs: all.map(({ run }) => run) }))
+    .map((step) => ({ ...step, conversations: countConversations(step.runs) }))
+    .filter(({ conversations }) => conversations >= MIN_CONVERSATIONS)
+    .sort((left, right) => right.conversations - left.conversations || compareText(left.key, right.key));
+}
+
+function usualOrder({ keys, runs }: Pattern): string[] {
+  const orders = runs.map(({ steps }) => steps.map(({ key }) => key).filter((key) => keys.includes(key)));
+  const lateness = new Map(keys.map((key) => [key, sum(orders.map((order) => order.indexOf(key)))]));
+  return keys.toSorted((left, right) => (lateness.get(left) ?? 0) - (lateness.get(right) ?? 0));
+}

@@ -1,0 +1,77 @@
+import { unique } from '../../text/collections';
+import { inlineCode } from '../../text/markdown';
+import { EDIT, isHandover } from './steps';
+
+export interface WordedStep {
+  key: string;
+  command: string;
+}
+
+/** What a step is for, told from the words that tools of every ecosystem use for it. The first that fits counts. */
+const PURPOSES: [pattern: RegExp, purpose: string][] = [
+  [/^git (?:add|commit)/, 'commit'],
+  [/^git push/, 'push'],
+  [/^git tag/, 'tag'],
+  [/ [pm]r create/, 'open a pull request'],
+  [/makemigrations|migrat\w+ (?:add|new|generate)|(?:generate|g) migration|\brevision\b/, 'create a migration'],
+  [/migrat|alembic upgrade/, 'migrate'],
+  [/type-?check|\btsc\b|mypy|pyright/, 'type-check'],
+  [/fmt|format|prettier|\bblack\b|spotless/, 'format'],
+  [/lint|clippy|rubocop|\bruff\b|flake8|checkstyle|\bvet\b/, 'lint'],
+  [/test|spec\b|\bjest\b|phpunit|\btox\b|\bverify\b/, 'test'],
+  [/generate|\bgen\b|codegen|protoc/, 'generate code'],
+  [/build|compile|assemble|\bpackage\b/, 'build'],
+  [/ (?:get|add|update|upgrade|require|tidy|lock)$/, 'update dependencies'],
+  [/ (?:install|sync|ci|i)$/, 'install dependencies'],
+  [/deploy/, 'deploy'],
+  [/publish|release/, 'release'],
+];
+
+/** Such as "Format, test and commit". */
+export function titleOf(steps: readonly WordedStep[]): string {
+  const title = list(unique(steps.map(({ key }) => purposeOf(key))));
+  return title.charAt(0).toUpperCase() + title.slice(1);
+}
+
+/** One line that says when the procedure applies, and what to run. */
+export function ruleOf(steps: readonly WordedStep[]): string {
+  const [first, ...rest] = steps.filter(({ key }) => !isHandover(key));
+  if (!first) return `${titleOf(steps)}.`;
+  const commit = steps.findIndex(({ key }) => key === 'git commit');
+  const beforeCommit = commit > steps.indexOf(rest.at(-1) ?? first);
+  const purpose = purposeOf(first.key);
+  if (/^(?:update dependencies|create a migration)$/.test(purpose))
+    return `To ${purpose}, ${actions([first, ...rest])}.`;
+  if (fileOf(first.key) && !(beforeCommit && /\.(?:md|rst)$/.test(first.key)))
+    return `After changing ${inlineCode(fileOf(first.key) ?? '')}, ${actions(rest)}.`;
+  if (beforeCommit) return `Before committing, ${actions([first, ...rest])}.`;
+  if (
+    /^(?:format|lint|type-check|build|test)$/.test(purpose) &&
+    !rest.some(({ key }) => /^(?:deploy|release)$/.test(purposeOf(key)))
+  )
+    return `To check a change, ${actions([first, ...rest])}.`;
+  return `After ${inlineCode(first.command)}, ${actions(rest)}.`;
+}
+
+function purposeOf(key: string): string {
+  const file = fileOf(key);
+  if (file) return `update ${inlineCode(file)}`;
+  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1] ?? `run ${inlineCode(key)}`;
+}
+
+function fileOf(key: string): string | undefined {
+  return key.startsWith(`${EDIT} `) ? key.slice(EDIT.length + 1) : undefined;
+}
+
+function actions(steps: readonly WordedStep[]): string {
+  const parts = steps.map(({ key, command }, index) => {
+    if (fileOf(key)) return purposeOf(key);
+    const previous = steps[index - 1];
+    return previous && !fileOf(previous.key) ? inlineCode(command) : `run ${inlineCode(command)}`;
+  });
+  return parts.join(', then ');
+}
+
+function list(items: readonly string[]): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} and ${items.at(-1)}`;
+}
