@@ -1,0 +1,206 @@
+import { posix } from 'node:path';
+import { isAdvisable, readLessons } from '../../lessons/catalogue';
+import { parseCommand, subjectOf } from '../../lessons/commands/parse';
+import type { Evidence } from '../../lessons/evidence';
+import type { Project } from '../../project/project';
+import { describeCover, lackOfRoom } from '../../skills/criteria';
+import { findOverlap } from '../../skills/forge/similar';
+import { readStep, type Step } from '../../skills/forge/steps';
+import { listOf, quotedPhrases, renderSkill, renderStepList, summaryOf } from '../../skills/forge/template';
+import { cleanSteps, today } from '../../skills/gaps';
+import { addGuidance, levelOf, levelUp } from '../../skills/levels';
+import { findSkill, folderForNewSkills, isSkillFile, readPersonas, readSkills, type Skill } from '../../skills/library';
+import { MAX_DESCRIPTION } from '../../skills/lint/description';
+import { validName } from '../../skills/lint/header';
+import { capitalise } from '../../skills/verbs';
+import { ForgeError } from '../../store/errors';
+import { maskSecrets } from '../../store/redact';
+import { clip, count, oneLine } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { plainText } from '../../text/markdown';
+import type { ProposalDraft } from '../proposal';
+import { readTarget } from '../targets';
+import { recordsOfLevelUp, recordsOfNewSkill } from './records';
+
+type Provenance = Partial<
+  Pick<ProposalDraft, 'source' | 'author' | 'rationale' | 'frictions' | 'confidence' | 'lessonId' | 'gapId' | 'notes'>
+> & {
+  /** Without `frictions`, each piece counts as one. */
+  evidence: Evidence[];
+};
+
+export interface SkillUpdate extends Provenance, Partial<Pick<ProposalDraft, 'topic' | 'title'>> {
+  /** The name or path of one of the project's skills or personas. */
+  skill: string;
+  /** Markdown. Escape mined text with `inlineText`. */
+  addition: string;
+  /** What prompted it, for the level history. */
+  origin: string;
+  /** A few words that head the addition. */
+  capability?: string;
+  /** New ways in which people ask for the skill. */
+  phrases?: string[];
+}
+
+export interface NewSkill extends Provenance {
+  name: string;
+  /** What it does, best as an imperative such as "run the checks and commit". */
+  purpose: string;
+  /** Commands or instructions, with the parts that vary written as `{name}`. */
+  steps: string[];
+  phrases: string[];
+  origin?: string;
+  /** The skill that calls it. */
+  parent?: string;
+  /** Real commands, which show what the parameters look like. */
+  examples?: string[];
+  /** Puts the checks that follow each other into one script. */
+  scriptChecks?: boolean;
+}
+
+/** Starts the topic of every draft made from the template, which must keep its `forged` tags however it is edited. */
+export const FORGED_TOPIC = 'forged-skill:';
+const MAX_PITFALLS = 3;
+
+/** One more capability and level for a skill. Throws when the project has no such skill, or it cannot be read. */
+export function draftSkillUpdate(project: Project, update: SkillUpdate): ProposalDraft {
+  const skill = findSkill([...readSkills(project), ...readPersonas(project)], update.skill);
+  if (!skill) throw new ForgeError('no-skill', `There is no skill named ${update.skill}.`);
+  if (skill.scope === 'user') {
+    throw new ForgeError(
+      'user-skill',
+      `${skill.name} is your own skill for every project. Forge changes only this project's.`,
+    );
+  }
+  const { path, name } = skill;
+  const before = readTarget(project, path) ?? '';
+  const clean = (text: string): string => clip(oneLine(maskSecrets(text)), 200);
+  const [addition, origin] = [maskSecrets(update.addition), clean(update.origin)];
+  const capability = clean(update.capability ?? 'Lessons learned');
+  const description = withPhrases(skill, update.phrases ?? []);
+  // A persona has no levels.
+  const levelled = isSkillFile(path) || path.includes('skills/');
+  const level = levelOf(before) + 1;
+  const after = levelled
+    ? levelUp(before, path, { capability, addition, origin, description })
+    : addGuidance(before, capability, addition);
+  return {
+    ...provenanceOf(update, 'level-up', `Prompted by ${origin}.`),
+    op: 'update_skill',
+    category: 'skill-update',
+    topic: update.topic ?? `level-up:${name}:${shortHash(addition)}`,
+    title:
+      update.title ?? `${levelled ? `Level up ${name} to Lv.${level}` : `Update ${name}`}: ${plainText(capability)}`,
+    changes: [{ path, before, after }, ...(levelled ? recordsOfLevelUp(project, name, level) : [])],
+  };
+}
+
+/**
+ * A new skill or, when one of the project's does the same job, a level-up of that one.
+ * Throws when an existing skill already has every step, or the project has no room.
+ */
+export function draftNewSkill(project: Project, request: NewSkill): ProposalDraft {
+  const name = validName(maskSecrets(request.name));
+  const steps = cleanSteps(request.steps).map(readStep);
+  if (!name) throw new ForgeError('wrong-call', 'A skill needs a name with some Latin letters or digits in it.');
+  if (steps.length === 0) throw new ForgeError('wrong-call', 'A skill needs at least one step.');
+  const { purpose, parent } = request;
+  const skills = readSkills(project);
+  const others = skills.filter((skill) => skill.name !== parent || skill.name === name);
+  const { same, missing, related } = findOverlap(others, { name, purpose, steps });
+  const origin = oneLine(maskSecrets(request.origin ?? `seen ${count(request.evidence.length, 'time')}`));
+  const summary = summaryOf({ name, purpose });
+  const rationale = `The skill ${summary}. Origin: ${origin}.`;
+  const notes = [...(request.notes ?? []), ...steps.filter((step) => step.risky).map(riskNote)];
+  if (same && (same.scope === 'user' || missing.length === 0))
+    throw new ForgeError('skill-exists', describeCover(same));
+  if (same) {
+    return draftSkillUpdate(project, {
+      ...request,
+      ...provenanceOf(request, 'new-skill', rationale),
+      skill: same.path,
+      topic: `level-up:${same.name}:${name}`,
+      capability: capitalise(name.replaceAll('-', ' ')),
+      addition: `Do these in order, and stop at the first that fails.\n\n${renderStepList(steps)}`,
+      origin,
+      notes: [`${same.name} does nearly the same, so it is levelled up instead of duplicated.`, ...notes],
+    });
+  }
+  const full = lackOfRoom(skills);
+  if (full) throw new ForgeError('too-many-skills', full);
+
+  const folder = `${folderForNewSkills(project, skills)}/${name}`;
+  const files = renderSkill({
+    ...request,
+    name,
+    steps,
+    origin,
+    folder,
+    date: today(project),
+    composesWith: related.map((skill) => skill.name),
+    pitfalls: pitfallsOf(project, steps),
+    examples: (request.examples ?? []).map(maskSecrets),
+    scriptChecks: request.scriptChecks ?? false,
+  });
+  return {
+    ...provenanceOf({ ...request, notes }, 'new-skill', rationale),
+    op: 'insert_skill',
+    category: 'new-skill',
+    topic: FORGED_TOPIC + name,
+    title: `New skill: ${name}`,
+    changes: [
+      ...files.map(({ path, text, executable }) => ({
+        path,
+        before: readTarget(project, path),
+        after: text,
+        executable,
+      })),
+      ...recordsOfNewSkill(project, skills, posix.join(folder, 'SKILL.md'), summary),
+    ],
+  };
+}
+
+function provenanceOf(
+  given: Provenance,
+  source: string,
+  rationale: string,
+): Omit<ProposalDraft, 'op' | 'category' | 'topic' | 'title' | 'changes'> {
+  const { evidence, confidence, lessonId, gapId, notes } = given;
+  return {
+    source: given.source ?? source,
+    author: given.author ?? 'forge',
+    rationale: maskSecrets(given.rationale ?? rationale),
+    evidence: evidence.map((each) => ({ ...each, excerpt: maskSecrets(each.excerpt) })),
+    frictions: given.frictions ?? evidence.map(({ ref }) => ({ id: ref })),
+    confidence,
+    lessonId,
+    gapId,
+    notes: notes?.length ? notes : undefined,
+  };
+}
+
+/** The description with the phrases that it lacks, as many as fit. Undefined when it needs no change. */
+function withPhrases({ description }: Skill, phrases: string[]): string | undefined {
+  const fresh = quotedPhrases(phrases).filter((phrase) => !description.toLowerCase().includes(phrase.toLowerCase()));
+  return fresh
+    .map((_, index) => listOf(fresh.slice(0, index + 1), 'or'))
+    .map((list) => `${description.replace(/\.?$/, '.')} Also use whenever the user says ${list}.`)
+    .findLast((extended) => description !== '' && extended.length <= MAX_DESCRIPTION);
+}
+
+/** What the project's own lessons say about these commands. One about a single machine does not belong in a shared file. */
+function pitfallsOf(project: Project, steps: readonly Step[]): string[] {
+  const subjects = new Set(steps.flatMap((step) => step.subjects));
+  return readLessons(project)
+    .filter((lesson) => lesson.kind === 'landmine' && isAdvisable(lesson) && lesson.scope === 'repository')
+    .filter(({ fix, riskyFix }) => fix !== null && !riskyFix)
+    .filter(({ failing, working }) =>
+      [failing, working].some((line) => parseCommand(line ?? '').some((command) => subjects.has(subjectOf(command)))),
+    )
+    .slice(0, MAX_PITFALLS)
+    .map((lesson) => lesson.rule);
+}
+
+function riskNote(step: Step): string {
+  return `The step "${clip(oneLine(step.text), 80)}" can destroy work or skip a check.`;
+}

@@ -1,0 +1,101 @@
+import { posix } from 'node:path';
+import { applyEdits, modify } from 'jsonc-parser';
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { isSkillFile, type Skill } from '../../skills/library';
+import { addSection, applyEdit, findSection, splitLines } from '../../skills/lint/source';
+import { problemOf } from '../../store/errors';
+import { parseJson } from '../../store/json';
+import { inlineCode, inlineText } from '../../text/markdown';
+import type { FileChange } from '../proposal';
+import { readTarget } from '../targets';
+
+const MEMORY = 'master-memory.md';
+const Manifest = z.object({ skills: z.union([z.string(), z.array(z.unknown())]).optional() });
+
+/** The changes that enter a new skill in its plugin's manifest and in `master-memory.md`, where the project has them. */
+export function recordsOfNewSkill(
+  project: Project,
+  skills: readonly Skill[],
+  path: string,
+  summary: string,
+): FileChange[] {
+  const name = posix.basename(posix.dirname(path));
+  const entry = `- ${inlineCode(name)} (Lv.1) -- ${inlineText(summary)}`;
+  return [
+    ...editManifest(project, path, (listed, entryOf) => {
+      // Some agents take a list as complete, so a new one names the plugin's other skills too.
+      const siblings = skills.flatMap((skill) => entryOf(skill.path) ?? []);
+      const own = entryOf(path) ?? '';
+      const covered = listed?.some((each) => typeof each === 'string' && `${own}/`.startsWith(`./${trimmed(each)}/`));
+      return covered ? undefined : [...(listed ?? siblings), own];
+    }),
+    ...edit(project, MEMORY, (text) => {
+      const lines = splitLines(text);
+      const section = findSection(lines, /^##+ .*skill/i) ?? findSection(lines, /^##+ .*command/i);
+      if (!section) return applyEdit(text, addSection(lines, ['## Skills', '', entry], /^$/));
+      const insert = lines[section.end - 2]?.startsWith('- ') ? [entry] : ['', entry];
+      return applyEdit(text, { line: section.end, remove: 0, insert });
+    }),
+  ];
+}
+
+export function recordsOfLevelUp(project: Project, name: string, level: number): FileChange[] {
+  return edit(project, MEMORY, (text) =>
+    text.replace(/[^\r\n]+/g, (line) => (isEntryOf(line, name) ? line.replace(/\bLv\.\d+/, `Lv.${level}`) : line)),
+  );
+}
+
+export function recordsOfDeletion(project: Project, { name, path }: Skill): FileChange[] {
+  return [
+    ...editManifest(project, path, (listed, entryOf) => {
+      const kept = listed?.filter((each) => typeof each !== 'string' || `./${trimmed(each)}` !== entryOf(path));
+      return kept?.length === listed?.length ? undefined : kept;
+    }),
+    ...edit(project, MEMORY, (text) =>
+      text.replace(/[^\r\n]+(?:\r\n?|\n)?/g, (line) => (isEntryOf(line, name) ? '' : line)),
+    ),
+  ];
+}
+
+function isEntryOf(line: string, name: string): boolean {
+  return /^\s*[-*] [`*"]*\/?([\w-]+)[`*"]*(?: \(Lv| --| —|:)/.exec(line)?.[1] === name;
+}
+
+function editManifest(
+  project: Project,
+  skillPath: string,
+  change: (listed: unknown[] | undefined, entryOf: (path: string) => string | undefined) => unknown[] | undefined,
+): FileChange[] {
+  const plugin = /^(plugins\/[^/]+\/|)skills\//.exec(skillPath)?.[1];
+  if (plugin === undefined) return [];
+  const entryOf = (path: string): string | undefined =>
+    path.startsWith(`${plugin}skills/`) && isSkillFile(path)
+      ? `./${posix.dirname(path.slice(plugin.length))}`
+      : undefined;
+  return [`${plugin}.claude-plugin/plugin.json`, `${plugin}plugin.json`].flatMap((path) =>
+    edit(project, path, (text) => {
+      const { skills } = parseJson(text.replace(/^\ufeff/, ''), Manifest, path);
+      const changed = change(typeof skills === 'string' ? [skills] : skills, entryOf);
+      const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
+      const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };
+      return changed ? applyEdits(text, modify(text, ['skills'], changed, { formattingOptions })) : text;
+    }),
+  );
+}
+
+/** A record that cannot be read is reported and left out, since the skill works without it. */
+function edit(project: Project, path: string, change: (text: string) => string): FileChange[] {
+  try {
+    const before = readTarget(project, path);
+    const after = before === null ? null : change(before);
+    return after === before ? [] : [{ path, before, after }];
+  } catch (error) {
+    project.store.report(problemOf(path, error));
+    return [];
+  }
+}
+
+function trimmed(folder: string): string {
+  return folder.replace(/^\.\/|\/+$/g, '');
+}

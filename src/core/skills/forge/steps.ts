@@ -1,0 +1,90 @@
+import { parseCommand, subjectOf } from '../../lessons/commands/parse';
+import { isRisky } from '../../lessons/commands/risk';
+import { REDACTED } from '../../store/redact';
+import { unique } from '../../text/collections';
+import { clip, oneLine } from '../../text/format';
+import { inlineCode, plainText, splitSpans } from '../../text/markdown';
+import { capitalise, plainVerb } from '../verbs';
+
+/** One step of a procedure: a command to run, or an instruction in words. */
+export interface Step {
+  text: string;
+  isCommand: boolean;
+  /** Such as `git commit`, for each command that it runs or quotes. */
+  subjects: string[];
+  /** The names of its `{parts}` that vary. */
+  parameters: string[];
+  /** An imperative, such as "Run the tests". */
+  title: string;
+  /** A `check` passes or fails; `publish` is seen by other people. */
+  role: 'check' | 'publish' | 'other';
+  /** When an agent should start a procedure that ends with this step, without being asked. */
+  occasion?: string;
+  risky: boolean;
+}
+
+/** Shell's `${name}`, git's `@{upstream}` and a template's `{{name}}` are not parameters. */
+export const PARAMETER = /(?<![$@^{%])\{([a-z][a-z0-9_-]*)\}(?!\})/g;
+
+/** What the words of a command say about its purpose. The first match counts. */
+const PURPOSES: [RegExp, Pick<Step, 'title' | 'role' | 'occasion'>][] = [
+  [/^git add\b/, { title: 'Stage the changes', role: 'other' }],
+  [/^git commit\b/, { title: 'Commit', role: 'other', occasion: 'a change is ready to be committed' }],
+  [/^git push\b/, { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' }],
+  [/^git tag\b/, { title: 'Tag the commit', role: 'other' }],
+  [/^git (?:checkout|switch)\b/, { title: 'Switch branch', role: 'other' }],
+  [/^git (?:diff|status|show)\b/, { title: 'Review the changes', role: 'other' }],
+  [/^git log\b/, { title: 'Read the history', role: 'other' }],
+  [
+    /^(?:gh pr|glab mr) create\b/,
+    { title: 'Open the pull request', role: 'publish', occasion: 'a branch is ready for a pull request' },
+  ],
+  [/\bdeploy\b/, { title: 'Deploy', role: 'publish' }],
+  [/\bpublish\b|\brelease create\b|\btwine upload\b/, { title: 'Publish', role: 'publish' }],
+  [/^(?:git|gh|glab|ssh|curl|wget)\b/, { title: '', role: 'other' }],
+  [/\b(?:install|get|add|update|upgrade)\b/, { title: '', role: 'other' }],
+  [/\bfix\b/, { title: 'Apply the automatic fixes', role: 'other' }],
+  [/fmt\b|\b(?:format|prettier|black)\b/, { title: 'Check the formatting', role: 'other' }],
+  [/\b(?:typecheck|type-check|tsc|mypy|pyright)\b/, { title: 'Check the types', role: 'check' }],
+  [/lint\b|\b(?:vet|clippy|ruff|rubocop|flake8|staticcheck)\b/, { title: 'Lint', role: 'check' }],
+  [/tests?\b|\b(?:jest|rspec|mocha|tox)\b/, { title: 'Run the tests', role: 'check' }],
+  [/\b(?:build|compile)\b/, { title: 'Build', role: 'check' }],
+  [/\b(?:check|verify)\b/, { title: 'Run the checks', role: 'check' }],
+];
+
+export function readStep(raw: string): Step {
+  // A masked credential must be supplied by whoever follows the skill.
+  const given = raw.replaceAll(REDACTED, '${CREDENTIAL}').trim();
+  const spans = splitSpans(oneLine(given));
+  const quoted = spans.length === 1 && spans[0]?.code === true;
+  const isCommand = quoted || looksLikeCommand(given);
+  const text = quoted ? plainText(given) : isCommand ? given : oneLine(given);
+  const commands = isCommand
+    ? [text]
+    : spans.flatMap((span) => (span.code && span.text.includes(' ') ? span.text : []));
+  const subjects = commands.flatMap((line) =>
+    parseCommand(line).flatMap((each) => (each.incidental ? [] : subjectOf(each))),
+  );
+  const purpose = PURPOSES.find(([pattern]) => pattern.test(subjects.at(-1) ?? ''))?.[1];
+  const fallback = isCommand ? `Run ${inlineCode(subjects[0] ?? clip(text, 40))}` : capitalise(text.replace(/\.$/, ''));
+  return {
+    text,
+    isCommand,
+    subjects,
+    parameters: unique([...text.matchAll(PARAMETER)].map((match) => match[1] ?? '')),
+    role: 'other',
+    ...purpose,
+    title: (isCommand && purpose?.title) || fallback,
+    risky: isRisky(text),
+  };
+}
+
+function looksLikeCommand(text: string): boolean {
+  if (/^[A-Z_][A-Z0-9_]*=/.test(text)) return true;
+  const bare = text.replace(/"[^"]*"|'[^']*'/g, '""');
+  const [first = ''] = bare.split(/\s/);
+  if (!/^[a-z.~/$(][\w./~$(+-]*$/.test(first) || bare.includes('`')) return false;
+  if (/\s(?:the|an?|that|its|with|and|of|to)\s/.test(bare)) return false;
+  // `make test` and `find . -name x` are commands, while "edit CHANGELOG.md" is not.
+  return first === 'make' || plainVerb(first) === undefined || /\s-{1,2}\w/.test(bare);
+}

@@ -1,0 +1,80 @@
+import { parseFrontMatter } from '../store/front-matter';
+import { inlineText } from '../text/markdown';
+import { addSection, applyEdit, findSection, setKey, splitLines } from './lint/source';
+
+export interface LevelEntry {
+  level: number;
+  /** One-based. */
+  line: number;
+  text: string;
+}
+
+export interface LevelUp {
+  /** A few words for what is added. It heads the section, and a later addition under the same words joins it. */
+  capability: string;
+  /** Markdown. */
+  addition: string;
+  /** What prompted it. */
+  origin: string;
+  /** Replaces the description, when the skill gains triggers. */
+  description?: string;
+}
+
+const HISTORY = /level history/i;
+const CLOSING_SECTIONS = /level history|return protocol/i;
+
+export function readLevels(lines: readonly string[]): LevelEntry[] {
+  const section = findSection(lines, HISTORY);
+  if (!section) return [];
+  return lines.slice(section.line, section.end - 1).flatMap((text, index) => {
+    const level = /^\s*(?:[-*+|]|#+)?\s*\**Lv\.?\s*(\d+)/i.exec(text)?.[1];
+    return level ? [{ level: Number(level), line: section.line + index + 1, text: text.trim() }] : [];
+  });
+}
+
+/** The highest level in a skill's history. One without a history is at level 1. */
+export function levelOf(text: string): number {
+  return readLevels(splitLines(text)).reduce((highest, { level }) => Math.max(highest, level), 1);
+}
+
+export function levelEntry(level: number, what: string, origin: string): string {
+  const bare = (text: string): string => inlineText(text).replace(/\.$/, '');
+  return `- **Lv.${level}** -- ${bare(what)}. (Origin: ${bare(origin)})`;
+}
+
+/** The skill with one more capability and level. Apart from a new description, no existing line changes. */
+export function levelUp(text: string, path: string, { capability, addition, origin, description }: LevelUp): string {
+  const { data, bodyLine } = parseFrontMatter(text, path);
+  const described =
+    description && data
+      ? applyEdit(text, setKey({ lines: splitLines(text), bodyLine }, 'description', description))
+      : text;
+  const extended = addGuidance(described, capability, addition);
+  const lines = splitLines(extended);
+  const entry = levelEntry(levelOf(text) + 1, capability, origin);
+  const history = findSection(lines, HISTORY);
+  const base = readLevels(lines).length > 0 ? [] : ['', '- **Lv.1** -- Base: as first written.'];
+  return applyEdit(
+    extended,
+    history
+      ? { line: history.end, remove: 0, insert: [...base, entry] }
+      : addSection(lines, ['## Level History', ...base, entry], /return protocol/i),
+  );
+}
+
+/** Adds markdown under a heading, which is created above the closing sections when it is new. */
+export function addGuidance(text: string, heading: string, addition: string): string {
+  const lines = splitLines(text);
+  const title = `## ${inlineText(heading)}`;
+  const added = splitLines(addition.trim());
+  const section = findSection(lines, new RegExp(`^${title.replace(/[^\w ]/g, '\\$&')}\\s*$`, 'i'));
+  if (!section) return applyEdit(text, addSection(lines, [title, '', ...added], CLOSING_SECTIONS));
+  const continuesList = [lines[section.end - 2], added[0]].every((line) => line?.startsWith('- '));
+  return applyEdit(text, { line: section.end, remove: 0, insert: continuesList ? added : ['', ...added] });
+}
+
+/** The levels whose entries an edit removed or reworded. */
+export function lostLevels(before: string, after: string): number[] {
+  const kept = new Set(readLevels(splitLines(after)).map((entry) => entry.text));
+  return readLevels(splitLines(before)).flatMap((entry) => (kept.has(entry.text) ? [] : [entry.level]));
+}

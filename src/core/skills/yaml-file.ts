@@ -1,0 +1,118 @@
+import { Document, isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
+import { z } from 'zod';
+import { MalformedFile, describeError, problemOf } from '../store/errors';
+import { checkShape, lineAt } from '../store/json';
+import type { Store } from '../store/store';
+import { yamlDocument, yamlValue } from '../store/yaml';
+
+/** A YAML file of the store whose records sit in a list or a map under one key. */
+export interface Registry<T> {
+  name: string;
+  key: string;
+  shape: 'list' | 'map';
+  record: z.ZodType<T>;
+}
+
+/** A field of free text, which YAML reads as a number when it looks like one. */
+export const Text = z.union([z.string(), z.number().transform(String)], 'expected text').nullish();
+
+export interface Entry<T> {
+  /** The record's index in a list, or its key in a map. */
+  at: string | number;
+  line: number;
+  value: T;
+}
+
+/** The good records of a registry. A bad record, or a bad file, is added to the store's problems with its line. */
+export function readRegistry<T>(store: Store, registry: Registry<T>): Entry<T>[] {
+  return store.tolerate(registry.name, () => entriesOf(store, registry, open(store, registry))) ?? [];
+}
+
+/**
+ * Edits a registry, keeping its comments, its line endings and the keys that Forge does not know.
+ * Throws when the file is malformed, and so leaves it as it is. The caller holds the store's lock.
+ */
+export function editRegistry<T, R>(
+  store: Store,
+  registry: Registry<T>,
+  edit: (document: Document, entries: Entry<T>[]) => R,
+): R {
+  const opened = open(store, registry);
+  const { document, text } = opened;
+  const entries = entriesOf(store, registry, opened);
+  const records = document.get(registry.key);
+  if (!isCollection(records)) document.set(registry.key, document.createNode(registry.shape === 'list' ? [] : {}));
+  // `gaps: []` would otherwise keep every later record on that one line.
+  else if (records.items.length === 0) records.flow = false;
+  const render = (): string => document.toString({ lineWidth: 0, flowCollectionPadding: false });
+  const unedited = render();
+  const result = edit(document, entries);
+  const edited = render();
+  if (edited !== unedited)
+    store.writeText(registry.name, text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited);
+  return result;
+}
+
+/** Why {@link editRegistry} would throw, or undefined when it would not. */
+export function unwritableReason(store: Store, registry: Registry<unknown>): string | undefined {
+  try {
+    open(store, registry);
+    return undefined;
+  } catch (error) {
+    return `Mend this file first. ${describeError(error)}`;
+  }
+}
+
+/** Sets fields of the map at a path. An undefined value removes its field. */
+export function setFields(document: Document, path: (string | number)[], fields: Record<string, unknown>): void {
+  for (const [key, value] of Object.entries(fields)) {
+    const old = document.getIn([...path, key]);
+    if (JSON.stringify(old) === JSON.stringify(value)) continue;
+    if (value === undefined) document.deleteIn([...path, key]);
+    else document.setIn([...path, key], typeof value === 'object' ? document.createNode(value) : value);
+  }
+}
+
+interface Opened {
+  text: string;
+  document: Document;
+}
+
+function open(store: Store, { name, key, shape }: Registry<unknown>): Opened {
+  const file = store.path(name);
+  const text = store.readText(name) ?? '';
+  const document = yamlDocument(text, file);
+  // Older parsers would read an unquoted date, or "no", as something other than text.
+  document.schema.compat = new Document(null, { compat: 'yaml-1.1' }).schema.compat;
+  const { contents } = document;
+  if (contents === null || (isScalar(contents) && contents.value === null)) document.contents = document.createNode({});
+  if (!isMap(document.contents)) throw new MalformedFile({ file, line: 1, message: `it must be a map with "${key}"` });
+  const records = document.get(key, true);
+  if (document.get(key) != null && !(shape === 'list' ? isSeq(records) : isMap(records))) {
+    throw new MalformedFile({ file, line: lineOf(text, records), message: `"${key}" must be a ${shape}` });
+  }
+  return { text, document };
+}
+
+function entriesOf<T>(store: Store, { name, key, record }: Registry<T>, { text, document }: Opened): Entry<T>[] {
+  const file = store.path(name);
+  const node = document.get(key);
+  if (!isCollection(node)) return [];
+  const values = Object((yamlValue(text, file) as Record<string, unknown>)[key]) as Record<string | number, unknown>;
+  const places = isMap(node)
+    ? node.items.map((pair) => ({ at: String(pair.key), line: lineOf(text, pair.key) }))
+    : node.items.map((item, at) => ({ at, line: lineOf(text, item) }));
+  return places.flatMap(({ at, line }) => {
+    try {
+      return [{ at, line, value: checkShape(values[at], record, { file, line }) }];
+    } catch (error) {
+      store.report(problemOf(file, error));
+      return [];
+    }
+  });
+}
+
+function lineOf(text: string, node: unknown): number {
+  const offset = (isNode(node) && node.range?.[0]) || 0;
+  return lineAt(text.replace(/\r\n?/g, '\n'), offset);
+}
