@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { Document, isSeq } from 'yaml';
+import { Document, isSeq, visit } from 'yaml';
 import { MalformedFile } from './errors';
 import { yamlValue } from './yaml';
 
@@ -45,5 +45,11 @@ export function renderFrontMatter(data: Record<string, unknown>, body: string, b
     const node = document.get(key, true);
     if (isSeq(node) && !blockLists.includes(key)) node.flow = true;
   }
-  return `---\n${document.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n${body}`;
+  // Left bare or folded, text of several lines can read back as something else.
+  visit(document, {
+    Scalar(_key, node) {
+      if (typeof node.value === 'string' && node.value.includes('\n')) node.type = 'QUOTE_DOUBLE';
+    },
+  });
+  return `---\n${document.toString({ lineWidth: 0, flowCollectionPadding: false, doubleQuotedAsJSON: true })}---\n${body}`;
 }

@@ -1,6 +1,6 @@
 export const REDACTED = '[REDACTED]';
 
-const SECRET_WORD = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|auth|signing|encryption|secret|account)[_-]?key|[_-]pass|[_-]pwd|(?<=[A-Z]_)KEY)`;
+const SECRET_WORD = String.raw`(?:secret|token|passw(?:or)?d|passphrase|credentials?|(?:api|access|private|auth|signing|encryption|secret|account)[_-]?key|secret_key_base|[_-]pass|[_-]pwd|(?<=[A-Z]_)KEY)`;
 const VALUE = String.raw`(?:"[^"\n]{1,4096}"|'[^'\n]{1,4096}'|[^\s"'\x60,;&|)}\]]{1,4096})`;
 
 /** Credentials that their shape gives away, wherever they stand. */
@@ -11,7 +11,7 @@ const SHAPES = new RegExp(
     String.raw`\b(?:sk-(?=[\w-]{0,80}[A-Z0-9])[\w-]{20,}|[sr]k_(?:live|test)_\w{16,}|xox[abeprs]-[\w-]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,})`,
     String.raw`\b(?:AKIA|ASIA)[A-Z0-9]{16}\b`,
     String.raw`\bSG\.[\w-]{16,}\.[\w-]{16,}`,
-    String.raw`\beyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
+    String.raw`(?<![\w-])eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*`,
     String.raw`hooks\.slack\.com/services/[\w/]{20,}`,
   ].join('|'),
   'g',
@@ -23,6 +23,8 @@ const PLACES = [
   /(\bauthorization["']?[ \t]*[:=][ \t]*["']?(?:(?:bearer|basic|token)[ \t]+)?)((?!bearer|basic|token)[\w.~+/=-]{8,})/gi,
   /(\bbearer[ \t]+)((?=[a-z]{0,60}[\d._-])[\w.~+/=-]{12,})/gi,
   /(\bcurl\b[^\n]{0,200}? (?:-u|--user) ["']?[^\s:]{1,256}:)([^\s"']{1,512})/g,
+  /(\bmysql\w{0,8} [^\n]{0,200}?(?<= )-p)([^\s]{1,512})/g,
+  /(\b(?:password|passphrase|token|secret|api key) is )((?=\S{0,60}\d)[^\s`'"]{6,512})/gi,
   new RegExp(String.raw`(--[\w-]{0,40}(?:secret|token|password|api-?key) +)((?!-)${VALUE})`, 'gi'),
 ];
 const ASSIGNMENT = new RegExp(
@@ -31,23 +33,42 @@ const ASSIGNMENT = new RegExp(
 );
 
 /** Most text has none of these, and one search for them is much cheaper than all the patterns. */
-const HINT = /secret|token|pass|pwd|credential|key|bearer|authorization|:\/\/|curl/i;
+const HINT = /secret|token|pass|pwd|credential|key|bearer|authorization|:\/\/|curl|mysql/i;
 
 /**
  * Masks credentials and leaves the rest, so that a command can still be read and reused:
  * `GOCACHE=/tmp/go-build` stays, while `API_TOKEN=abc123` loses its value.
  */
 export function maskSecrets(text: string): string {
-  let masked = text.replace(SHAPES, REDACTED);
+  const masked = text.replace(SHAPES, REDACTED);
   if (!HINT.test(masked)) return masked;
-  for (const place of PLACES) {
-    masked = masked.replace(place, (whole, lead: string, value: string) =>
-      isReference(value) ? whole : lead + REDACTED,
-    );
+  const secrets = [
+    ...PLACES.flatMap((place) => valuesAt(place, masked)),
+    ...valuesAt(ASSIGNMENT, masked, looksAssigned),
+  ];
+  let result = '';
+  let copied = 0;
+  for (const [start, end] of secrets.sort((left, right) => left[0] - right[0])) {
+    if (start >= copied) result += masked.slice(copied, start) + REDACTED;
+    copied = Math.max(copied, end);
   }
-  return masked.replace(ASSIGNMENT, (whole, lead: string, value: string) =>
-    isReference(value) || !looksAssigned(lead, value) ? whole : lead + REDACTED,
-  );
+  return result + masked.slice(copied);
+}
+
+function valuesAt(
+  place: RegExp,
+  text: string,
+  accept?: (lead: string, value: string) => boolean,
+): [start: number, end: number][] {
+  const ranges: [number, number][] = [];
+  place.lastIndex = 0;
+  for (let match = place.exec(text); match; match = place.exec(text)) {
+    const [, lead = '', value = ''] = match;
+    // The search goes on inside the value, which can be the name of the next secret.
+    const start = (place.lastIndex = match.index + lead.length);
+    if (!isReference(value) && (accept?.(lead, value) ?? true)) ranges.push([start, start + value.length]);
+  }
+  return ranges;
 }
 
 /** A variable, a placeholder or an earlier mask names a secret without being one. */
