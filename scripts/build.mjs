@@ -1,13 +1,14 @@
 // Bundles every `src/**/NAME.entry.ts` to `dist/NAME.js`, and every `webview-ui/PAGE/main.tsx` to `dist/pages/PAGE.js`.
 import { createHash } from 'node:crypto';
-import { chmodSync, existsSync, readFileSync, readdirSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
+import { noticesFor } from './notices.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const debug = process.argv.includes('--debug');
-const shared = { bundle: true, minify: !debug, sourcemap: debug, logLevel: 'warning' };
+const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, logLevel: 'warning' };
 
 const programs = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.entry.ts'))
@@ -22,7 +23,7 @@ for (const file of readdirSync('src/core', { recursive: true }).sort()) {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await Promise.all([
+const results = await Promise.all([
   build({
     ...shared,
     entryPoints: programs,
@@ -37,3 +38,4 @@ await Promise.all([
   build({ ...shared, entryPoints: pages, outdir: 'dist/pages', target: 'es2022' }),
 ]);
 chmodSync('dist/cli.js', 0o755);
+writeFileSync('dist/NOTICES.txt', noticesFor(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
