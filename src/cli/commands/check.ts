@@ -1,7 +1,19 @@
+import { describeProblem } from '../../core/store/errors';
+import { count } from '../../core/text/format';
+import { checkProject } from '../../core/upkeep/check';
 import type { CliCommand } from '../command';
 
 export const checkCommand: CliCommand = {
   usage: 'check',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'audit the store, the themes and the skills',
+  async run({ project }) {
+    const findings = await checkProject(project);
+    const errors = findings.filter(({ level }) => level === 'error').length;
+    const lines = findings.map((finding) => `${finding.level} ${describeProblem(finding)} (${finding.code})`);
+    return {
+      json: findings,
+      text: [...lines, `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`].join('\n'),
+      failed: errors > 0,
+    };
+  },
 };

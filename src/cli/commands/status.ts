@@ -1,7 +1,14 @@
+import { describeStatus, readStatus } from '../../core/upkeep/status';
 import type { CliCommand } from '../command';
 
 export const statusCommand: CliCommand = {
   usage: 'status',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'show what Forge sees, what it last captured and what it skipped',
+  run({ project }) {
+    const status = readStatus(project);
+    const sections = describeStatus(status).map(({ title, rows }) =>
+      [title, ...rows.map(([name, value]) => `  ${name.padEnd(18)} ${value}`)].join('\n'),
+    );
+    return { json: status, text: sections.join('\n\n') };
+  },
 };

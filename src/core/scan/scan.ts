@@ -2,13 +2,13 @@ import { saveMined } from '../lessons/catalogue';
 import { loadFindings, refreshFindings, type Findings } from '../lessons/findings';
 import { mineConversations } from '../lessons/mine';
 import { ingestTranscripts } from '../observe/transcripts/ingest';
-import { storePointerName } from '../project/location';
 import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
 import { checkpoint, type Work } from '../project/work';
 import { shortHash } from '../text/hash';
 import { learnFromHistory, observeHistory } from './history-steps';
-import { reviseScorecards } from './proof-steps';
+import { recordOrigin } from './origin';
+import { proposeRetirements } from './proof-steps';
 import { draftProposals } from './proposal-steps';
 import { publish } from './publish';
 import { afterLearning } from './reflection-steps';
@@ -57,8 +57,8 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
       mined.suppressed,
     );
     work.progress?.('Drafting proposals');
-    for (const step of [afterLearning, reviseSkills, reviseScorecards, draftProposals])
-      await step(project, findings, work);
+    for (const step of [afterLearning, reviseSkills, draftProposals]) await step(project, findings, work);
+    await proposeRetirements(project, work);
   }
   const state: ScanState = {
     scannedAt: project.now().toISOString(),
@@ -69,8 +69,8 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
     transcriptFolders,
     learnedFrom,
   };
+  recordOrigin(project, undefined);
   writeScanState(project, state);
   await publish(project);
-  project.home.writeIfChanged(storePointerName(project), `${project.store.root}\n`);
   return state;
 }

@@ -1,1 +1,87 @@
-export {};
+import type { InsightsState } from '../../../webview-ui/insights/protocol';
+import { findLesson, isOpen, readLessons } from '../../core/lessons/catalogue';
+import { wasteOf } from '../../core/lessons/describe';
+import { loadFindings } from '../../core/lessons/findings';
+import { readHotspots } from '../../core/lessons/history/hotspots';
+import { replay } from '../../core/proof/replay';
+import { draftRewording, readScorecards, type Scorecard } from '../../core/proof/scorecards';
+import { frictionTimeline } from '../../core/proof/timeline';
+import { submitProposals } from '../../core/proposals/pipeline';
+import { ForgeError } from '../../core/store/errors';
+import { tally } from '../../core/text/collections';
+import { count, duration } from '../../core/text/format';
+import { inlineCode, plainText } from '../../core/text/markdown';
+import type { OperationContext } from '../engine/context';
+
+const BARS = 8;
+const EVIDENCE = 200;
+
+export async function insightsState(
+  { project, work }: OperationContext,
+  openedStart: string | undefined,
+): Promise<Omit<InsightsState, 'replay'>> {
+  const lessons = readLessons(project);
+  const findings = await loadFindings(project, work);
+  const { unit, periods } = frictionTimeline(findings);
+  const opened = periods.find(({ start }) => start === openedStart);
+  const costs = lessons
+    .filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson))
+    .map((lesson) => ({ lesson, ...wasteOf(lesson) }));
+  return {
+    project: project.name,
+    conversations: findings.length,
+    unit,
+    periods: periods.map(({ start, conversations, frictions }) => ({
+      start,
+      conversations,
+      counts: tally(frictions.map(({ kind }) => kind)),
+    })),
+    opened: opened && {
+      start: opened.start,
+      total: opened.frictions.length,
+      evidence: opened.frictions
+        .slice(0, EVIDENCE)
+        .map(({ ref, timestamp, excerpt, summary }) => ({ ref, timestamp, excerpt, label: plainText(summary) })),
+    },
+    costliest: costs
+      .filter(({ calls }) => calls > 0)
+      .sort((left, right) => right.calls - left.calls)
+      .slice(0, BARS)
+      .map(({ lesson, calls, milliseconds }) => ({
+        id: lesson.id,
+        label: lesson.title,
+        value: calls,
+        detail: `${count(calls, 'call')}, ${duration(milliseconds)}`,
+      })),
+    hotspots: readHotspots(project)
+      .slice(0, BARS)
+      .map((hotspot) => ({
+        id: hotspot.id,
+        label: inlineCode(hotspot.path),
+        value: hotspot.count,
+        detail: hotspot.summary,
+      }))
+      .sort((left, right) => right.value - left.value),
+    scorecards: readScorecards(project, lessons),
+  };
+}
+
+export function scorecards({ project }: OperationContext): Scorecard[] {
+  return readScorecards(project, readLessons(project));
+}
+
+export async function replaySummary({ project, work }: OperationContext): Promise<string> {
+  const { warned, repeats } = await replay(project, work);
+  return `Forge would have warned of ${warned} of ${count(repeats, 'repeat')}.`;
+}
+
+/** Gives the proposal's id. */
+export async function rewordRule(
+  { project, work }: OperationContext,
+  { lessonId, text }: { lessonId: string; text: string },
+): Promise<string | undefined> {
+  const lesson = findLesson(readLessons(project), lessonId);
+  if (!lesson) throw new ForgeError('no-lesson', 'Forge no longer holds this lesson.');
+  const [proposal] = await submitProposals(project, [draftRewording(project, lesson, text)], work);
+  return proposal?.id;
+}

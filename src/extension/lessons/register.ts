@@ -1,9 +1,57 @@
+import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
-import { showMessage } from '../shell/messages';
+import { registerPage } from '../shell/pages';
+import { pickSubject } from '../shell/pick';
+import { registerReport } from '../shell/report';
+import { subjectOf } from '../shell/row';
+import { createTree } from '../shell/tree';
+import { addLandmine } from './add-landmine';
+import { registerEvidence } from './evidence';
+import { scanCurrentProject } from './scan';
 
 export function registerLessons(forge: Forge): void {
-  forge.command('forge.scan', async () => {
-    const state = await forge.withProgress('Forge', (work) => forge.change('scanProject', undefined, work));
-    void showMessage('info', `Forge read ${state.commits} commits and ${state.conversations} conversations.`);
+  createTree(forge, 'forge.landmines', () => forge.read('landmineRows'));
+  createTree(forge, 'forge.patterns', () => forge.read('patternRows'));
+  registerEvidence(forge);
+  const openLesson = registerPage(forge, 'lesson', async () => (await import('./pages')).lessonPage(forge));
+  const openHotspot = registerReport(forge, 'hotspot', ({ subject, folder }) =>
+    forge.read('hotspotReport', subject, { folder }),
+  );
+  const openSuppressed = registerReport(forge, 'suppressed', ({ folder }) =>
+    forge.read('suppressedReport', undefined, { folder }),
+  );
+
+  const pickLesson = (argument: unknown, which: 'open' | 'closed' | 'all', verb: string): Promise<string | undefined> =>
+    pickSubject(argument, {
+      rows: () => forge.read('lessonChoices', which),
+      placeHolder: `Choose the lesson to ${verb}`,
+      whenEmpty: `There is no lesson to ${verb}.`,
+    });
+
+  forge.command('forge.scan', () => scanCurrentProject(forge));
+  forge.command('forge.addLandmine', () => addLandmine(forge));
+  forge.command('forge.showSuppressed', () => openSuppressed('all'));
+  forge.command('forge.openHotspot', (argument) => openHotspot(subjectOf(argument) ?? ''));
+  forge.command('forge.openLesson', async (argument, folderPath) => {
+    const id = await pickLesson(argument, 'all', 'open');
+    if (id) await openLesson(id, forge.folderOr(folderPath));
+  });
+  forge.command('forge.resolveLesson', async (argument) => {
+    const lessonId = await pickLesson(argument, 'open', 'resolve');
+    const prompt = 'What resolved it? You can leave this empty. It reopens if the mistake happens again.';
+    const reason = lessonId && (await vscode.window.showInputBox({ title: 'Resolve Landmine', prompt }));
+    if (lessonId && reason !== undefined)
+      await forge.change('decideOnLesson', { lessonId, decision: 'resolved', reason: reason || undefined });
+  });
+  forge.command('forge.dismissLesson', async (argument) => {
+    const lessonId = await pickLesson(argument, 'open', 'dismiss');
+    if (lessonId) await forge.change('decideOnLesson', { lessonId, decision: 'dismissed' });
+  });
+  forge.command('forge.reopenLesson', async (argument) => {
+    const lessonId = await pickLesson(argument, 'closed', 'reopen');
+    if (lessonId) await forge.change('decideOnLesson', { lessonId, decision: 'active' });
+  });
+  forge.command('forge.openLandminesFile', async () => {
+    await vscode.window.showTextDocument(vscode.Uri.file(await forge.change('landmineFilePath')));
   });
 }

@@ -1,7 +1,7 @@
-import { realpathSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { defaultStorePath, locate, type Location } from '../../core/project/location';
+import { SCAN_FILE, defaultStorePath, locate, type Location } from '../../core/project/location';
 import { ifPresent, pathWithin } from '../../core/store/files';
 import { readSettings } from './settings';
 
@@ -61,6 +61,7 @@ export class Folders implements vscode.Disposable {
   }
 
   async choose(folder: Folder): Promise<void> {
+    if (folder.path === this.current?.path) return;
     await this.memory.update(CHOSEN, folder.path);
     this.changed.fire();
   }
@@ -74,6 +75,11 @@ export class Folders implements vscode.Disposable {
   dispose(): void {
     this.subscriptions.dispose();
   }
+}
+
+/** Whether the user has scanned the project yet. Until then Forge reads nothing and starts no worker. */
+export function isScanned(folder: Folder): boolean {
+  return existsSync(join(folder.storePath, SCAN_FILE));
 }
 
 function describe(path: string): Folder {

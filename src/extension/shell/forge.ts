@@ -55,6 +55,11 @@ export class Forge {
     return folder;
   }
 
+  /** The folder whose path a command was given as an argument, or else the current one. */
+  folderOr(path: unknown): Folder {
+    return (typeof path === 'string' && this.folders.at(path)) || this.folder;
+  }
+
   /** Runs an operation that changes nothing that a view or an agent sees. */
   read<N extends OperationName>(operation: N, ...[input, options]: Call<N>): Promise<ResultOf<N>> {
     return this.run(operation, input, false, options);

@@ -26,13 +26,14 @@ export interface PageDefinition<State, Message> {
 export type OpenPage = (subject: string, folder?: Folder) => Promise<void>;
 
 /**
- * Registers the page built from `webview-ui/<name>/main.tsx`, and gives the function that opens it. One panel is reused.
+ * Registers the page built from `webview-ui/<script>/main.tsx`, and gives the function that opens it. One panel is reused.
  * `define` should import its module dynamically, which keeps zod out of activation.
  */
 export function registerPage<State, Message>(
   forge: Forge,
   name: string,
   define: () => Promise<PageDefinition<State, Message>>,
+  script = name,
 ): OpenPage {
   const viewType = `forge.${name}`;
   let host: Promise<PageHost<State, Message>> | undefined;
@@ -40,7 +41,7 @@ export function registerPage<State, Message>(
   function adopt(panel: vscode.WebviewPanel): Promise<PageHost<State, Message>> {
     panel.onDidDispose(() => (host = undefined));
     host = Promise.all([import('./page-host'), define()]).then(
-      ([{ PageHost }, definition]) => new PageHost(forge, name, panel, definition),
+      ([{ PageHost }, definition]) => new PageHost(forge, script, panel, definition),
     );
     return host;
   }

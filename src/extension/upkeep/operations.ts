@@ -1,1 +1,32 @@
-export {};
+import type { Report } from '../../../webview-ui/report/protocol';
+import { adoptEarlierStore, findEarlierStore, type EarlierStore } from '../../core/scan/origin';
+import type { Finding } from '../../core/store/errors';
+import { checkProject } from '../../core/upkeep/check';
+import { describeStatus, readStatus } from '../../core/upkeep/status';
+import type { OperationContext } from '../engine/context';
+
+export { nextNudge } from './nudge';
+
+export function statusReport({ project }: OperationContext): Report {
+  const sections = describeStatus(readStatus(project));
+  return {
+    title: 'Forge status',
+    intro: `What Forge sees of ${project.name}, what it last captured and what it skipped.`,
+    sections,
+  };
+}
+
+export function storeFindings({ project }: OperationContext): Promise<Finding[]> {
+  return checkProject(project);
+}
+
+export function earlierStore({ project }: OperationContext): Promise<EarlierStore | undefined> {
+  return findEarlierStore(project);
+}
+
+export function adoptStore({ project }: OperationContext): Promise<EarlierStore> {
+  return adoptEarlierStore(project);
+}
+
+/** Does nothing itself: run as a change, it has what agents read written again. */
+export function republish(): void {}

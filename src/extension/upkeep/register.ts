@@ -1,5 +1,24 @@
+import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
+import { registerReport } from '../shell/report';
+import { registerStatusBar } from './status-bar';
+import { watchStores } from './store-watch';
 
 export function registerUpkeep(forge: Forge): void {
-  forge.log.trace('upkeep');
+  registerStatusBar(forge);
+  watchStores(forge);
+  const openStatus = registerReport(forge, 'status', ({ folder }) => forge.read('statusReport', undefined, { folder }));
+
+  forge.command('forge.showStatus', () => openStatus('status'));
+  forge.command('forge.showLog', () => forge.log.show());
+  forge.command('forge.openWalkthrough', () =>
+    vscode.commands.executeCommand('workbench.action.openWalkthrough', `${forge.context.extension.id}#start`),
+  );
+  forge.command('forge.switchProject', async () => {
+    const items = forge.folders.all.map((folder) => ({ label: folder.name, description: folder.root, folder }));
+    const chosen = await vscode.window.showQuickPick(items, {
+      placeHolder: "Choose the project that Forge's views show",
+    });
+    if (chosen) await forge.folders.choose(chosen.folder);
+  });
 }

@@ -1,0 +1,13 @@
+const NAMES: Record<string, string> = {
+  'claude-code': 'Claude Code',
+  codex: 'Codex',
+  'copilot-chat': 'Copilot Chat',
+  'copilot-cli': 'Copilot CLI',
+  gemini: 'Gemini CLI',
+  cursor: 'Cursor',
+};
+
+/** An agent's product name, from its id. */
+export function agentName(agent: string): string {
+  return NAMES[agent] ?? agent;
+}

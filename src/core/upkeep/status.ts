@@ -1,0 +1,138 @@
+import { hookHealth, type HookHealth } from '../brief/health';
+import { isOpen, readLessons } from '../lessons/catalogue';
+import { readSignals } from '../observe/chronicle/signals';
+import { readEpisodes } from '../observe/episodes/store';
+import { listConversations } from '../observe/transcripts/digests';
+import { recordedStorePath } from '../project/location';
+import type { Project } from '../project/project';
+import { readProposals } from '../proposals/records';
+import { readScanState } from '../scan/state';
+import { agentName } from '../text/agents';
+import { sum, tally } from '../text/collections';
+import { count } from '../text/format';
+
+/** What Forge sees, what it last captured and what it skipped. */
+export interface Status {
+  project: string;
+  root: string;
+  git: boolean;
+  store: string;
+  readOnly: boolean;
+  /** Null before the first scan. */
+  scannedAt: string | null;
+  transcriptFolders: string[];
+  commits: number;
+  conversations: number;
+  /** Conversations by agent. */
+  agents: Record<string, number>;
+  episodes: number;
+  lessons: number;
+  pendingProposals: number;
+  lastConversationAt: string | null;
+  lastSignalAt: string | null;
+  skipped: { file: string; reason: string }[];
+  /** Lines of transcripts that could not be read. */
+  skippedLines: number;
+  notes: string[];
+  hooks: HookHealth;
+}
+
+export interface StatusSection {
+  title: string;
+  rows: [name: string, value: string][];
+}
+
+export function readStatus(project: Project): Status {
+  const { store } = project;
+  const scan = readScanState(project);
+  const conversations = listConversations(project);
+  const { readOnlyReason } = store;
+  const hookStore = recordedStorePath(project, project.env);
+  const counts = {
+    episodes: readEpisodes(project).length,
+    lessons: readLessons(project).filter(isOpen).length,
+    pendingProposals: readProposals(project).filter(({ status }) => status === 'pending').length,
+    lastConversationAt:
+      conversations
+        .map(({ endedAt }) => endedAt)
+        .sort()
+        .at(-1) ?? null,
+    lastSignalAt: readSignals(project).at(-1)?.ts ?? null,
+    hooks: hookHealth(project),
+  };
+  return {
+    project: project.name,
+    root: project.root,
+    git: project.repository !== undefined,
+    store: store.root,
+    readOnly: readOnlyReason !== undefined,
+    scannedAt: scan?.scannedAt ?? null,
+    transcriptFolders: scan?.transcriptFolders ?? [],
+    commits: scan?.commits ?? 0,
+    conversations: conversations.length,
+    agents: Object.fromEntries(tally(conversations.map(({ agent }) => agent))),
+    ...counts,
+    skipped: [
+      ...(scan?.skipped ?? []),
+      ...store.problems.map(({ file, line, message }) => ({
+        file,
+        reason: line ? `line ${line}: ${message}` : message,
+      })),
+    ],
+    skippedLines: sum(conversations.map(({ skippedLines }) => skippedLines)),
+    notes: [
+      ...(readOnlyReason ? [readOnlyReason] : []),
+      ...(hookStore === store.root ? [] : [`Hooks use the store that was last scanned into: ${hookStore}`]),
+      ...(scan?.notes ?? []),
+    ],
+  };
+}
+
+/** The status in words, for the terminal and the editor alike. */
+export function describeStatus(status: Status): StatusSection[] {
+  const when = (at: string | null | undefined): string => (at ? `${at.slice(0, 16).replace('T', ' ')} UTC` : 'never');
+  const agents = Object.entries(status.agents).map(([agent, amount]) => `${agentName(agent)} ${amount}`);
+  const { lastCall, connected, errors } = status.hooks;
+  const section = (title: string, ...rows: StatusSection['rows']): StatusSection[] =>
+    rows.length > 0 ? [{ title, rows }] : [];
+  const row = (name: string, value: string | number): [string, string] => [name, String(value)];
+  return [
+    ...section(
+      'Project',
+      row('Folder', status.root),
+      row('Store', status.store),
+      row('Transcripts', status.transcriptFolders.join(', ') || "the agents' own folders"),
+      ...status.notes.map((note) => row('Note', note)),
+    ),
+    ...section(
+      'Known',
+      row('Commits', status.git ? status.commits : 'not a git repository'),
+      row('Conversations', agents.length > 0 ? `${status.conversations} (${agents.join(', ')})` : 'none'),
+      row('Episodes', status.episodes),
+      row('Open lessons', status.lessons),
+      row('Pending proposals', status.pendingProposals),
+    ),
+    ...section(
+      'Last captured',
+      row('Scan', when(status.scannedAt)),
+      row('Conversation', when(status.lastConversationAt)),
+      row('Signal', when(status.lastSignalAt)),
+    ),
+    ...section(
+      'Agents',
+      row('Connected', connected.map(({ label }) => label).join(', ') || 'none'),
+      row(
+        'Last hook call',
+        lastCall ? `${when(lastCall.at)} (${agentName(lastCall.agent)}, ${lastCall.event})` : 'never',
+      ),
+      ...errors.map(({ at, message }) => row('Hook error', `${when(at)}: ${message}`)),
+    ),
+    ...section(
+      'Skipped',
+      ...status.skipped.map(({ file, reason }) => row('File', `${file}: ${reason}`)),
+      ...(status.skippedLines > 0
+        ? [row('Lines', `${count(status.skippedLines, 'line')} of transcripts could not be read`)]
+        : []),
+    ),
+  ];
+}

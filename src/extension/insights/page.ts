@@ -1,0 +1,38 @@
+import * as vscode from 'vscode';
+import { FromInsights, type InsightsState } from '../../../webview-ui/insights/protocol';
+import type { Forge } from '../shell/forge';
+import type { PageDefinition } from '../shell/pages';
+
+export function insightsPage(forge: Forge): PageDefinition<InsightsState, FromInsights> {
+  let openedStart: string | undefined;
+  const replays = new Map<string, string>();
+  return {
+    messages: FromInsights,
+    load: async ({ folder }) => ({
+      ...(await forge.read('insightsState', openedStart, { folder })),
+      replay: replays.get(folder.path),
+    }),
+    title: () => 'Insights',
+    async handle(message, page) {
+      const { folder } = page;
+      await forge.folders.choose(folder);
+      switch (message.type) {
+        case 'hotspot':
+          return vscode.commands.executeCommand('forge.openHotspot', message.id);
+        case 'reword':
+          return vscode.commands.executeCommand('forge.rewordRule', message.lessonId);
+        case 'guard':
+          return vscode.commands.executeCommand('forge.toggleGuard', message.lessonId);
+        case 'period':
+          openedStart = openedStart === message.start ? undefined : message.start;
+          return page.show(page.subject);
+        case 'replay':
+          replays.set(
+            folder.path,
+            await forge.withProgress('Forge', (work) => forge.read('replaySummary', undefined, { ...work, folder })),
+          );
+          return page.show(page.subject);
+      }
+    },
+  };
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { FromConversation, type ConversationState } from '../../../webview-ui/conversation/protocol';
+import { FromLesson, type LessonState } from '../../../webview-ui/lesson/protocol';
+import { eventRef } from '../../core/lessons/refs';
+import type { Forge } from '../shell/forge';
+import type { PageDefinition } from '../shell/pages';
+
+const COMMANDS = {
+  resolve: 'forge.resolveLesson',
+  dismiss: 'forge.dismissLesson',
+  reopen: 'forge.reopenLesson',
+  propose: 'forge.proposeRule',
+  guard: 'forge.toggleGuard',
+  reword: 'forge.rewordRule',
+};
+
+export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson> {
+  return {
+    messages: FromLesson,
+    load: ({ subject, folder }) => forge.read('lessonState', subject, { folder }),
+    title: ({ lesson }) => lesson.title,
+    async handle({ action }, { subject, folder }) {
+      const { lesson, proposal } = await forge.read('lessonState', subject, { folder });
+      // Commands act on the current project, which may have been switched since the page opened.
+      await forge.folders.choose(folder);
+      if (action === 'copy') {
+        await vscode.env.clipboard.writeText(lesson.rule);
+        vscode.window.setStatusBarMessage('Copied the rule', 3000);
+      } else if (action === 'release') {
+        await forge.change('decideOnLesson', { lessonId: lesson.id, decision: 'seen' });
+      } else if (action === 'review') {
+        await vscode.commands.executeCommand('forge.openProposal', proposal?.id);
+      } else {
+        await vscode.commands.executeCommand(COMMANDS[action], lesson.id);
+      }
+    },
+  };
+}
+
+export function conversationPage(forge: Forge): PageDefinition<ConversationState, FromConversation> {
+  return {
+    messages: FromConversation,
+    load: ({ subject, folder }) => forge.read('conversationState', subject, { folder }),
+    title: ({ title }) => title,
+    async handle(message, page) {
+      const [conversationId = ''] = page.subject.split('#');
+      if (message.type === 'focus') return page.show(eventRef(conversationId, message.eventId));
+      await forge.folders.choose(page.folder);
+      if (await vscode.commands.executeCommand('forge.forget', conversationId)) page.close();
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { isOpen } from '../../core/lessons/catalogue';
+import { describeSupport } from '../../core/lessons/describe';
+import type { Hotspot } from '../../core/lessons/history/hotspots';
+import type { Lesson } from '../../core/lessons/lesson';
+import { day } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
+import type { Row } from '../shell/row';
+
+/** As many as a person reads. The rest are one click away. */
+const TOP = 10;
+
+export function lessonRow(lesson: Lesson): Row {
+  const unread = lesson.recordedBy === 'agent' && !lesson.seen;
+  const marks = [
+    describeSupport(lesson),
+    unread && 'unread',
+    lesson.scope !== 'repository' && lesson.scope,
+    lesson.status !== 'active' && lesson.status,
+  ];
+  const description = marks.filter(Boolean).join(' · ');
+  return {
+    id: lesson.id,
+    subject: lesson.id,
+    label: lesson.title,
+    description,
+    tooltip: [
+      plainText(lesson.title),
+      plainText(lesson.rule),
+      `${description} · last seen ${day(lesson.lastSeen)}`,
+    ].join('\n\n'),
+    ...iconOf(lesson),
+    context: isOpen(lesson) ? 'forge.openLesson' : 'forge.closedLesson',
+    command: 'forge.openLesson',
+  };
+}
+
+export function landmineTree(lessons: Lesson[]): Row[] {
+  const open = lessons.filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson));
+  const unread = open.filter((lesson) => lesson.recordedBy === 'agent' && !lesson.seen);
+  const known = open.filter((lesson) => !unread.includes(lesson));
+  const closed = (status: Lesson['status']): Row[] =>
+    lessons.filter((lesson) => lesson.status === status).map(lessonRow);
+  return [
+    ...group('Recorded by agents', unread.map(lessonRow), true),
+    ...known.slice(0, TOP).map(lessonRow),
+    ...group('More', known.slice(TOP).map(lessonRow)),
+    ...group('Resolved', closed('resolved')),
+    ...group('Dismissed', closed('dismissed')),
+  ];
+}
+
+export function patternTree(lessons: Lesson[], hotspots: Hotspot[]): Row[] {
+  const ofKind = (kind: Lesson['kind']): Row[] =>
+    lessons.filter((lesson) => lesson.kind === kind && isOpen(lesson)).map(lessonRow);
+  return [
+    ...group('Hotspots', hotspots.slice(0, 5).map(hotspotRow), true),
+    ...group('Corrections', ofKind('correction'), true),
+    ...group('Workflows', ofKind('workflow'), true),
+  ];
+}
+
+function hotspotRow({ id, path, summary }: Hotspot): Row {
+  return {
+    id: `hotspot ${id}`,
+    subject: id,
+    label: path,
+    description: summary,
+    tooltip: `${path}\n${summary}`,
+    icon: 'flame',
+    command: 'forge.openHotspot',
+  };
+}
+
+function group(label: string, children: Row[], expanded = false): Row[] {
+  return children.length === 0
+    ? []
+    : [{ id: `group ${label}`, label, description: String(children.length), children, expanded }];
+}
+
+function iconOf({ kind, source, status }: Lesson): Pick<Row, 'icon' | 'color'> {
+  if (status !== 'active')
+    return { icon: { challenged: 'question', resolved: 'pass', dismissed: 'circle-slash' }[status] };
+  if (kind !== 'landmine') return { icon: kind === 'workflow' ? 'list-ordered' : 'comment' };
+  return {
+    icon: { transcript: 'warning', git: 'git-commit', manual: 'note' }[source],
+    color: 'list.warningForeground',
+  };
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { count } from '../../core/text/format';
+import { isScanned } from '../shell/folders';
+import type { Forge } from '../shell/forge';
+import { showMessage } from '../shell/messages';
+
+export async function scanCurrentProject(forge: Forge): Promise<void> {
+  const { folder } = forge;
+  forge.requireTrust();
+  if (!isScanned(folder) && !(await offerEarlierStore(forge))) return;
+  const result = await forge.withProgress('Forge', (work) =>
+    forge.change('scanProject', undefined, { ...work, folder }),
+  );
+
+  for (const { file, reason } of result.skipped) forge.log.warn(`Skipped ${file}: ${reason}`);
+  const [firstSkipped, ...otherSkipped] = result.skipped;
+  const summary = [
+    `Forge found ${count(result.landmines, 'landmine')} in ${count(result.commits, 'commit')} and ${count(result.conversations, 'conversation')}.`,
+    ...result.notes,
+    ...(firstSkipped
+      ? [`It skipped ${firstSkipped.file}${otherSkipped.length > 0 ? ` and ${otherSkipped.length} more` : ''}.`]
+      : []),
+  ].join(' ');
+  forge.log.info(summary);
+  await vscode.commands.executeCommand('forge.landmines.focus');
+  void showMessage(firstSkipped ? 'warning' : 'info', summary, {
+    ...(result.pending > 0 && {
+      [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),
+    }),
+    ...((firstSkipped || result.conversations === 0) && {
+      'Show Status': () => vscode.commands.executeCommand('forge.showStatus'),
+    }),
+  });
+}
+
+/** False when the user cancelled. */
+async function offerEarlierStore(forge: Forge): Promise<boolean> {
+  const earlier = await forge.read('earlierStore');
+  if (!earlier) return true;
+  const keep = 'Carry On with It';
+  const choice = await vscode.window.showInformationMessage(
+    'This repository seems to have moved.',
+    {
+      modal: true,
+      detail: `Forge still has the lessons, reflections and decisions from when it was at ${earlier.root}.`,
+    },
+    keep,
+    'Start Afresh',
+  );
+  if (choice === keep) await forge.change('adoptStore');
+  return choice !== undefined;
+}

@@ -1,0 +1,121 @@
+import type { ConversationState } from '../../../webview-ui/conversation/protocol';
+import type { LessonState } from '../../../webview-ui/lesson/protocol';
+import type { Report } from '../../../webview-ui/report/protocol';
+import { guardedAct, isGuarded } from '../../core/brief/guards';
+import { findLesson, isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
+import { describeSupport, wasteOf } from '../../core/lessons/describe';
+import { readHotspots } from '../../core/lessons/history/hotspots';
+import type { Lesson } from '../../core/lessons/lesson';
+import { eventRef, parseRef } from '../../core/lessons/refs';
+import { listConversations, loadConversation } from '../../core/observe/transcripts/digests';
+import { readScorecards } from '../../core/proof/scorecards';
+import { readProposals } from '../../core/proposals/records';
+import { ForgeError } from '../../core/store/errors';
+import { groupBy } from '../../core/text/collections';
+import { agentName } from '../../core/text/agents';
+import { count, day, duration } from '../../core/text/format';
+import { inlineCode } from '../../core/text/markdown';
+import type { OperationContext } from '../engine/context';
+
+/** Events shown on each side of the one in focus. */
+const CONTEXT_EVENTS = 120;
+
+export function lessonState({ project }: OperationContext, id: string): LessonState {
+  const found = findLesson(readLessons(project), id);
+  if (!found)
+    throw new ForgeError('no-lesson', 'Forge no longer holds this lesson. Its evidence may have been forgotten.');
+  const { sightings, trigger, ...lesson } = found;
+  const titles = new Map(listConversations(project).map((each) => [each.id, each.title]));
+  const proposals = readProposals(project).filter(
+    (each) => each.lessonId && [found.id, ...found.aliases].includes(each.lessonId),
+  );
+  const proposal =
+    proposals.find((each) => each.status === 'pending') ?? proposals.find((each) => each.status === 'applied');
+  const conversations = [...groupBy(sightings, (each) => each.conversationId)].flatMap(
+    ([conversationId, [first, ...rest]]) =>
+      first
+        ? {
+            ref: eventRef(conversationId, first.eventId),
+            title: titles.get(conversationId) ?? conversationId,
+            at: first.at,
+            wastedCalls: wasteOf({ sightings: [first, ...rest] }).calls,
+          }
+        : [],
+  );
+  return {
+    lesson,
+    facts: factsOf(found),
+    conversations: conversations.reverse(),
+    proposal: proposal && { id: proposal.id, status: proposal.status, path: proposal.changes[0]?.path ?? '' },
+    scorecard: readScorecards(project, [found])[0],
+    guarded: guardedAct(found) ? isGuarded(project, found) : undefined,
+  };
+}
+
+export function conversationState({ project }: OperationContext, target: string): ConversationState {
+  const ref = parseRef(target);
+  const conversation = ref.kind === 'conversation' ? loadConversation(project, ref.conversationId) : undefined;
+  if (!conversation || ref.kind !== 'conversation')
+    throw new ForgeError('no-conversation', 'Forge no longer holds this conversation.');
+  const { events } = conversation;
+  const focus = events.findIndex((event) => event.id === ref.eventId);
+  const [from, to] = [Math.max(0, focus - CONTEXT_EVENTS), Math.min(events.length, focus + CONTEXT_EVENTS + 1)];
+  return {
+    title: conversation.title,
+    facts: [
+      agentName(conversation.agent),
+      day(conversation.startedAt),
+      ...(conversation.branch ? [conversation.branch] : []),
+      `${count(conversation.toolCalls, 'call')}, ${conversation.failures} failed`,
+    ],
+    events: events.slice(from, to),
+    focusId: events[focus]?.id,
+    earlier: from,
+    later: events.length - to,
+  };
+}
+
+export function hotspotReport({ project }: OperationContext, id: string): Report {
+  const hotspot = readHotspots(project).find((each) => each.id === id);
+  if (!hotspot) throw new ForgeError('no-hotspot', 'This is no longer a hotspot.');
+  const lessons = readLessons(project)
+    .filter((lesson) => isOpen(lesson) && lesson.paths.some((path) => `${path}/`.startsWith(`${hotspot.path}/`)))
+    .slice(0, 10)
+    .map(({ id, title }) => ({ id, title }));
+  return {
+    title: `Hotspot: ${inlineCode(hotspot.path)}`,
+    intro: hotspot.summary,
+    sections: [
+      ...(lessons.length > 0 ? [{ title: 'Lessons here', lessons }] : []),
+      { title: 'Evidence', evidence: hotspot.evidence, evidenceShown: 10 },
+    ],
+  };
+}
+
+export function suppressedReport({ project }: OperationContext): Report {
+  const groups = readSuppressed(project);
+  return {
+    title: 'Suppressed failures',
+    intro:
+      groups.length > 0
+        ? 'These recur, but Forge judged that a line of guidance would not prevent them.'
+        : 'Nothing was suppressed.',
+    sections: groups.map(({ title, reason, conversations, evidence }) => ({
+      title,
+      text: `${count(conversations, 'conversation')}. ${reason}`,
+      evidence,
+      evidenceShown: 1,
+    })),
+  };
+}
+
+function factsOf(lesson: Lesson): string[] {
+  const { calls, milliseconds } = wasteOf(lesson);
+  const lost = [count(calls, 'call'), ...(milliseconds >= 1000 ? [duration(milliseconds)] : [])];
+  return [
+    describeSupport(lesson) + (lesson.source === 'transcript' ? ` on ${count(lesson.days, 'day')}` : ''),
+    ...(calls > 0 ? [`${lost.join(' and ')} lost`] : []),
+    `last seen ${day(lesson.lastSeen)}`,
+    ...(lesson.agents.length > 0 ? [lesson.agents.map(agentName).join(', ')] : []),
+  ];
+}

@@ -1,0 +1,48 @@
+import { readLessons } from '../../core/lessons/catalogue';
+import { readProposals } from '../../core/proposals/records';
+import { suggestsMutation, waitingEpisodes } from '../../core/reflect/waiting';
+import { clip, count } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
+import type { OperationContext } from '../engine/context';
+
+/** After a day, the details that a reflection asks about are fading, and a nudge would only nag. */
+const FRESH_MS = 86_400_000;
+
+export interface Nudge {
+  label: string;
+  tooltip: string;
+  command: string;
+  argument?: string;
+}
+
+/** The most useful next thing, with what will not keep first. */
+export function nextNudge({ project }: OperationContext): Nudge | undefined {
+  const episode = waitingEpisodes(project).find(
+    ({ endedAt }) => project.now().getTime() - Date.parse(endedAt) < FRESH_MS,
+  );
+  if (episode) {
+    const tooltip = `Take two minutes to reflect on "${clip(plainText(episode.title), 80)}".`;
+    return { label: 'Reflect', tooltip, command: 'forge.reflect', argument: episode.id };
+  }
+  const pending = readProposals(project).filter((proposal) => proposal.status === 'pending').length;
+  if (pending > 0)
+    return {
+      label: count(pending, 'proposal'),
+      tooltip: 'Review the changes that Forge has drafted.',
+      command: 'forge.reviewProposals',
+    };
+
+  const unread = readLessons(project).find(
+    (lesson) => lesson.status === 'active' && lesson.recordedBy === 'agent' && !lesson.seen,
+  );
+  if (unread) {
+    const tooltip = 'An agent recorded a dead end. Other agents are told once you have read it.';
+    return { label: 'New dead end', tooltip, command: 'forge.openLesson', argument: unread.id };
+  }
+  if (!suggestsMutation(project)) return undefined;
+  return {
+    label: 'Improve skills',
+    tooltip: 'There are enough retrospectives for a mutation analysis.',
+    command: 'forge.analyseMutations',
+  };
+}

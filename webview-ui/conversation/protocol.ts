@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import type { ConversationEvent } from '../../src/core/observe/transcripts/conversation';
+
+export interface ConversationState {
+  title: string;
+  facts: string[];
+  /** The events around the one in focus. */
+  events: ConversationEvent[];
+  focusId: string | undefined;
+  /** How many events lie before and after those shown. */
+  earlier: number;
+  later: number;
+}
+
+export const FromConversation = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('focus'), eventId: z.string() }),
+  z.object({ type: z.literal('forget') }),
+]);
+export type FromConversation = z.infer<typeof FromConversation>;

@@ -1,0 +1,152 @@
+import type { VNode } from 'preact';
+import { count, day } from '../../src/core/text/format';
+import { startPage, type PageProps } from '../shared/page';
+import { EvidenceLink, EvidenceList, Prose } from '../shared/parts';
+import { ScorecardView } from '../shared/scorecard';
+import { Comparison } from './comparison';
+import './lesson.css';
+import type { FromLesson, LessonState } from './protocol';
+
+type Props = PageProps<LessonState, FromLesson>;
+
+const KINDS = { landmine: 'Landmine', correction: 'Correction', workflow: 'Workflow' };
+const STATUSES = { challenged: 'Challenged', resolved: 'Resolved', dismissed: 'Dismissed' };
+const SCOPES = {
+  machine: 'This depends on the machine rather than the repository, so Forge proposes it for no shared file.',
+  sandbox: "This comes from the agent's sandbox rather than the repository, so Forge proposes it for no shared file.",
+};
+
+function LessonPage(props: Props): VNode {
+  const { lesson, facts, scorecard } = props.state;
+  return (
+    <>
+      <h1>
+        <Prose text={lesson.title} />
+      </h1>
+      <div class="facts">
+        <span class="badge">{KINDS[lesson.kind]}</span>
+        {facts.map((fact) => (
+          <span>{fact}</span>
+        ))}
+      </div>
+      <Notices {...props} />
+      {lesson.rule !== lesson.title && (
+        <p class="card rule">
+          <Prose text={lesson.rule} />
+        </p>
+      )}
+      <Actions {...props} />
+      <Comparison lesson={lesson} />
+      {scorecard && (
+        <>
+          <h2>Scorecard</h2>
+          <ScorecardView card={scorecard} onReword={() => props.send({ action: 'reword' })} />
+        </>
+      )}
+      <List title="Steps" items={lesson.steps} ordered render={(step) => <code>{step}</code>} />
+      <List title="Dead ends" items={lesson.deadEnds} render={(text) => <Prose text={text} />} />
+      <List
+        title="How the cause was found"
+        items={lesson.diagnosticPath ? [lesson.diagnosticPath] : []}
+        render={(text) => <Prose text={text} />}
+      />
+      <List
+        title="Files"
+        items={lesson.paths}
+        render={(path) => <EvidenceLink target={`file:${path}`}>{path}</EvidenceLink>}
+      />
+      <h2>Evidence</h2>
+      <EvidenceList evidence={lesson.evidence} />
+      <Conversations conversations={props.state.conversations} />
+    </>
+  );
+}
+
+function Notices({ state: { lesson }, send }: Props): VNode {
+  return (
+    <>
+      {lesson.status !== 'active' && (
+        <p class="notice">
+          <strong>{STATUSES[lesson.status]}.</strong> <Prose text={lesson.statusReason ?? ''} /> Agents are not told
+          about it.
+        </p>
+      )}
+      {lesson.status === 'active' && lesson.statusReason && (
+        <p class="notice">
+          <Prose text={lesson.statusReason} />
+        </p>
+      )}
+      {lesson.recordedBy === 'agent' && !lesson.seen && (
+        <p class="notice warning">
+          An agent recorded this. No other agent is told until you have read it.{' '}
+          <button onClick={() => send({ action: 'release' })}>Share with Agents</button>
+        </p>
+      )}
+      {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
+      {lesson.riskyFix && (
+        <p class="notice warning">
+          The fix that was seen deletes something or skips a check. Agents get it only if you approve it as a rule.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Actions({ state: { lesson, proposal, guarded }, send }: Props): VNode {
+  const button = (action: FromLesson['action'], label: string, primary = false): VNode => (
+    <button class={primary ? 'primary' : undefined} onClick={() => send({ action })}>
+      {label}
+    </button>
+  );
+  if (lesson.status === 'resolved' || lesson.status === 'dismissed')
+    return <div class="actions">{button('reopen', 'Reopen')}</div>;
+  return (
+    <div class="actions">
+      {proposal?.status === 'pending' && button('review', 'Review the Drafted Rule', true)}
+      {proposal?.status === 'applied' && button('review', `Approved into ${proposal.path}`)}
+      {proposal?.status !== 'pending' && proposal?.status !== 'applied' && button('propose', 'Make It a Rule', true)}
+      {button('copy', 'Copy Rule')}
+      {guarded !== undefined && button('guard', guarded ? 'Turn Guard Off' : 'Turn Guard On')}
+      {button('resolve', 'Resolve')}
+      {button('dismiss', 'Dismiss')}
+    </div>
+  );
+}
+
+function List(props: {
+  title: string;
+  items: string[] | undefined;
+  ordered?: boolean;
+  render(item: string): VNode;
+}): VNode | null {
+  if (!props.items?.length) return null;
+  const items = props.items.map((item) => <li>{props.render(item)}</li>);
+  return (
+    <>
+      <h2>{props.title}</h2>
+      {props.ordered ? <ol>{items}</ol> : <ul>{items}</ul>}
+    </>
+  );
+}
+
+function Conversations({ conversations }: Pick<LessonState, 'conversations'>): VNode | null {
+  if (conversations.length === 0) return null;
+  return (
+    <details class="conversations">
+      <summary>All {count(conversations.length, 'conversation')}</summary>
+      <table>
+        {conversations.map(({ ref, title, at, wastedCalls }) => (
+          <tr>
+            <td class="muted">{day(at)}</td>
+            <td>
+              <EvidenceLink target={ref}>{title}</EvidenceLink>
+            </td>
+            <td class="muted">{wastedCalls > 0 && `${count(wastedCalls, 'call')} lost`}</td>
+          </tr>
+        ))}
+      </table>
+    </details>
+  );
+}
+
+startPage(LessonPage);

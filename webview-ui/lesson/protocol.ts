@@ -1,0 +1,20 @@
+import { z } from 'zod';
+import type { Lesson } from '../../src/core/lessons/lesson';
+import type { Scorecard } from '../../src/core/proof/scorecards';
+
+export interface LessonState {
+  lesson: Omit<Lesson, 'sightings' | 'trigger'>;
+  /** Short phrases such as "12 conversations" and "on 5 days". */
+  facts: string[];
+  /** The conversations that it came up in, newest first. */
+  conversations: { ref: string; title: string; at: string; wastedCalls: number }[];
+  proposal: { id: string; status: 'pending' | 'applied' | 'rejected' | 'dropped'; path: string } | undefined;
+  /** Undefined when the lesson cannot be recognised in a call before it runs. */
+  guarded: boolean | undefined;
+  scorecard: Scorecard | undefined;
+}
+
+export const FromLesson = z.object({
+  action: z.enum(['resolve', 'dismiss', 'reopen', 'release', 'propose', 'review', 'guard', 'reword', 'copy']),
+});
+export type FromLesson = z.infer<typeof FromLesson>;

@@ -1,0 +1,21 @@
+import { z } from 'zod';
+import type { Evidence } from '../../src/core/lessons/evidence';
+
+/** A page that is only read: a hotspot, the suppressed failures, Forge's status. */
+export interface Report {
+  title: string;
+  intro: string;
+  sections: ReportSection[];
+}
+
+export interface ReportSection {
+  title: string;
+  text?: string;
+  rows?: [name: string, value: string][];
+  lessons?: { id: string; title: string }[];
+  evidence?: Evidence[];
+  /** How many excerpts to show before folding the rest. */
+  evidenceShown?: number;
+}
+
+export const FromReport = z.never();
