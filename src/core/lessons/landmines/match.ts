@@ -1,26 +1,49 @@
 // Hooks load this, so nothing that it imports may load zod.
-import type { CallEvent } from '../../observe/transcripts/conversation';
-import { parseCommand, subjectOf } from '../commands/parse';
+import { subjectOf } from '../commands/parse';
+import { commandsOf, toolSubject } from './calls';
+import type { Call, Cause } from './cause';
+import { diagnose } from './diagnose';
+import { triggerHints } from './hints';
+import { fits, shapesOf } from './shapes';
 import type { Trigger } from './trigger';
 
-export type Call = Pick<CallEvent, 'tool' | 'action' | 'input' | 'paths'> & Partial<CallEvent>;
+export type { Call };
 
 /** This finished call shows the mistake, whether or not its exit code does. */
 export function matchesFailure(trigger: Trigger, call: Call): boolean {
-  return trigger.causes.some((cause) => call.output?.includes(cause));
+  const hints = triggerHints(trigger);
+  if (hints.length > 0 && !hints.some((hint) => call.input.includes(hint) || call.tool === hint)) return false;
+  return causesOf(call).some((cause) => trigger.causes.some((key) => isCause(cause, key)));
 }
 
 /** This call is about to make the mistake. */
 export function matchesAttempt(trigger: Trigger, call: Call): boolean {
-  const subjects = subjectsOf(call);
-  return trigger.attempts.some(({ has }) => has.every((feature) => subjects.includes(feature)));
+  return trigger.attempts.some((attempt) => knownShapes(call).some((shape) => fits(attempt, shape)));
 }
 
 /** The mistake could have been made in this call. */
 export function isOpportunity(trigger: Trigger, call: Call): boolean {
-  return subjectsOf(call).some((subject) => trigger.subjects.includes(subject));
+  return subjectsOf(call).some((subject) => trigger.subjects.includes(subject)) || matchesAttempt(trigger, call);
 }
 
-function subjectsOf(call: Call): string[] {
-  return call.action === 'shell' ? parseCommand(call.input).map(subjectOf) : [call.action];
+const causesOf = once((call) => {
+  const { outcome, causes } = diagnose(call);
+  return outcome === 'passed' ? [] : causes;
+});
+const knownShapes = once((call) => shapesOf(call));
+const subjectsOf = once((call) => [toolSubject(call), ...commandsOf(call).map(subjectOf)]);
+
+/** Mining knows the project's root and a hook may not, so a path counts when it ends in the one that was mined. */
+function isCause({ kind, key }: Cause, mined: string): boolean {
+  return key === mined || (mined.startsWith(`${kind}:`) && key.endsWith(`/${mined.slice(kind.length + 1)}`));
+}
+
+/** One call is tested against every lesson. */
+function once<T>(compute: (call: Call) => T[]): (call: Call) => T[] {
+  const results = new WeakMap<Call, T[]>();
+  return (call) => {
+    const result = results.get(call) ?? compute(call);
+    results.set(call, result);
+    return result;
+  };
 }

@@ -1,6 +1,193 @@
+import { groupBy, sum, tally, unique } from '../../text/collections';
+import { compareText, day } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { isViewer } from '../commands/programs';
+import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
+import { eventRef } from '../refs';
+import { foresee, indexSuccesses, type Successes } from './attempts';
+import { conversationsIn, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
+import { curedBy, type Fix } from './fixes';
+import { groupFailures } from './groups';
+import { judge, kindOf } from './judge';
+import { describeProblem, typicalOf } from './problems';
+import { wordLesson } from './wording';
 
+interface Accepted {
+  group: Occurrence[];
+  fix: Fix | undefined;
+  confidence: number;
+}
+
+const HALF_LIFE_MS = 60 * 24 * 3600_000;
+const MOST_SUPPRESSED = 40;
+const MOST_CAUSES = 30;
+const EXPECTED = 'Passing runs print the same text, so it is not why anything failed.';
+
+/** The mistakes that recur across conversations, best first, and the frequent failures that are not mistakes. */
 export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
-  return { lessons: findings.flatMap(() => []), suppressed: [] };
+  const { groups, expected } = groupFailures(findings);
+  const linted = conversationsIn(groups.flat().filter((each) => each.kind === 'rule'));
+  const accepted: Accepted[] = [];
+  const noise = expected.map((group) => ({ group, reason: EXPECTED }));
+  for (const group of groups) {
+    const verdict = judge(group, linted);
+    if ('noise' in verdict) noise.push({ group, reason: verdict.noise });
+    else accepted.push({ group, ...verdict });
+  }
+  const successes = indexSuccesses(
+    findings,
+    accepted.flatMap(({ group }) => group),
+  );
+  const newest = findings.reduce(
+    (latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0),
+    0,
+  );
+  return {
+    lessons: accepted
+      .map((each) => lessonOf(each, successes, newest))
+      .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
+    suppressed: noise
+      .map((each) => ({ ...each, conversations: conversationsIn(each.group) }))
+      .filter(({ conversations }) => conversations >= 2)
+      .sort((left, right) => right.conversations - left.conversations)
+      .slice(0, MOST_SUPPRESSED)
+      .map(({ group, reason, conversations }) => ({
+        title: describeProblem(group, 'recurring'),
+        reason,
+        conversations,
+        evidence: latestOfEach(group, 2).map(failedEvidence),
+      })),
+  };
+}
+
+function lessonOf({ group, fix, confidence }: Accepted, successes: Successes, newest: number): Lesson {
+  const scope = scopeOf(group, fix);
+  const { attempts, challenge } = foresee(group, fix, successes);
+  const days = unique(group.map((each) => day(each.at))).length;
+  return {
+    id: `mine-${shortHash(typicalOf(group).key)}`,
+    aliases: [],
+    kind: 'landmine',
+    source: 'transcript',
+    status: challenge ? 'challenged' : 'active',
+    ...(challenge ? { statusReason: challenge } : {}),
+    ...wordLesson(group, fix, scope),
+    ...(fix ? { fixRecord: { tried: fix.tried, worked: fix.worked } } : {}),
+    scope,
+    occurrences: conversationsIn(group),
+    days,
+    firstSeen: group[0]?.at ?? '',
+    lastSeen: group.at(-1)?.at ?? '',
+    agents: unique(group.map((each) => each.agent)).sort(),
+    score: Number((confidence * weightOf(group, newest) * (days > 1 ? 1 : 0.7)).toFixed(2)),
+    paths: pathsOf(group, fix),
+    evidence: evidenceOf(group, fix),
+    sightings: group.map(({ conversationId, id, at, wastedCalls, wastedMs }) => ({
+      conversationId,
+      eventId: id,
+      at,
+      wastedCalls,
+      wastedMs,
+    })),
+    trigger: {
+      causes: commonest(
+        group.map((each) => each.key),
+        MOST_CAUSES,
+      ),
+      subjects: subjectsOf(group, fix),
+      attempts,
+    },
+  };
+}
+
+/** Each conversation counts about one: less as it ages, and up to a half more for the calls it lost. */
+function weightOf(group: readonly Occurrence[], newest: number): number {
+  return sum(
+    [...groupBy(group, (each) => each.conversationId).values()].map((same) => {
+      const age = Math.max(0, newest - (Date.parse(same.at(-1)?.at ?? '') || newest));
+      const wasted = sum(same.map((each) => each.wastedCalls));
+      return (0.2 + 0.8 * 0.5 ** (age / HALF_LIFE_MS)) * (1 + Math.min(wasted - 1, 10) / 20);
+    }),
+  );
+}
+
+/** Whose problem it is. Only what would also happen in a colleague's checkout belongs to the repository. */
+function scopeOf(group: readonly Occurrence[], fix: Fix | undefined): Lesson['scope'] {
+  const { kind, name = '', line, shape } = typicalOf(group);
+  const change = fix?.change;
+  if (change?.kind === 'escalate' || group.some((each) => /sandbox/i.test(each.line))) return 'sandbox';
+  if (kind === 'denied' || kind === 'network') {
+    return curedBy(group, 'escalate') > 0 || /operation not permitted|read-only file/i.test(line)
+      ? 'sandbox'
+      : 'machine';
+  }
+  const throughProject =
+    change?.kind === 'wrap' ||
+    change?.kind === 'directory' ||
+    /^(?:source |\.)/.test(change?.text ?? change?.value ?? '');
+  if (kind === 'program') return throughProject && change?.value !== 'sudo' ? 'repository' : 'machine';
+  if (kind === 'shell' || name.startsWith('~') || /\b(?:log ?in|logged|credentials|authenticat\w+)\b/i.test(line))
+    return 'machine';
+  return (kind === 'usage' || kind === 'other') && isViewer(shape.program) ? 'machine' : 'repository';
+}
+
+function subjectsOf(group: readonly Occurrence[], fix: Fix | undefined): string[] {
+  if (kindOf(group) === 'shell' || kindOf(group) === 'directory') return ['shell'];
+  // Calls made the right way are chances to have made the mistake, too.
+  const done = fix?.cured.flatMap(({ recovery }) => recovery?.subject ?? []) ?? [];
+  return unique([
+    ...commonest(
+      group.map((each) => each.subject),
+      12,
+    ),
+    ...commonest(done, 4),
+  ]);
+}
+
+/** Files that the mistake keeps to. One that is met all over the project has none. */
+function pathsOf(group: readonly Occurrence[], fix: Fix | undefined): string[] {
+  const uses = group.flatMap((occurrence) => occurrence.paths.map((path) => ({ path, occurrence })));
+  const recurring = [...groupBy(uses, ({ path }) => path)]
+    .map(([path, same]) => ({ path, conversations: conversationsIn(same.map(({ occurrence }) => occurrence)) }))
+    .filter(({ conversations }) => conversations >= 2)
+    .sort((left, right) => right.conversations - left.conversations);
+  return unique([
+    ...(fix?.change.kind === 'edit' ? [fix.change.value] : []),
+    ...recurring.map(({ path }) => path),
+  ]).slice(0, 8);
+}
+
+function evidenceOf(group: readonly Occurrence[], fix: Fix | undefined): Evidence[] {
+  const cured = latestOfEach(fix?.cured.toSorted((left, right) => compareText(left.at, right.at)) ?? [], 3);
+  const others = group.filter((each) => !cured.some(({ conversationId }) => conversationId === each.conversationId));
+  return [
+    ...cured.flatMap((each) => [failedEvidence(each), ...workedEvidence(each)]),
+    ...latestOfEach(others, 5 - cured.length).map(failedEvidence),
+  ];
+}
+
+function failedEvidence({ conversationId, id, at, failing, line }: Occurrence): Evidence {
+  return { ref: eventRef(conversationId, id), timestamp: at, excerpt: `${failing}\n${line}`.trim(), label: 'Failed' };
+}
+
+function workedEvidence({ conversationId, recovery }: Occurrence): Evidence[] {
+  if (!recovery) return [];
+  const steps = recovery.changes.flatMap(({ kind, text }) => (kind === 'step' && text ? [text] : []));
+  const excerpt = unique([...steps, recovery.working]).join('\n');
+  return [{ ref: eventRef(conversationId, recovery.id), timestamp: recovery.at, excerpt, label: 'Worked' }];
+}
+
+/** One failure from each of the newest conversations. */
+function latestOfEach(group: readonly Occurrence[], limit: number): Occurrence[] {
+  return [...groupBy(group.toReversed(), (each) => each.conversationId).values()]
+    .slice(0, limit)
+    .flatMap((same) => same.slice(0, 1));
+}
+
+function commonest(values: readonly string[], limit: number): string[] {
+  return tally(values)
+    .slice(0, limit)
+    .map(([value]) => value);
 }

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 
-/** A shape of call that makes the mistake. Its words are those of `features.ts`, such as `npm run test` or `flag:-A`. */
+/** A way of calling a program or tool that makes the mistake, in the marks of `shapes.ts`. */
 export const Attempt = z.object({
-  /** One command has all of these. */
+  program: z.string(),
   has: z.array(z.string()),
-  /** And none of these, which are signs of the fix. */
+  /** Marks of the fix, any of which clears the call. */
   lacks: z.array(z.string()),
 });
 export type Attempt = z.infer<typeof Attempt>;
@@ -13,7 +13,7 @@ export type Attempt = z.infer<typeof Attempt>;
 export const Trigger = z.object({
   /** The keys of its causes, as `diagnose` gives them. */
   causes: z.array(z.string()).default([]),
-  /** The commands and tools in which it could be made, whether rightly or wrongly called. */
+  /** The commands and tools in which it could be made, whether rightly or wrongly called. `shell` is any command. */
   subjects: z.array(z.string()).default([]),
   /** Empty when nothing in a call foretells the failure. */
   attempts: z.array(Attempt).default([]),

@@ -1,0 +1,71 @@
+// What a call runs, in the terms that diagnosis, comparison and matching share.
+import { posix } from 'node:path';
+import { clip, oneLine } from '../../text/format';
+import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
+import { isViewer } from '../commands/programs';
+import type { Call } from './cause';
+import { relativeTo } from './masking';
+
+const LOOKS =
+  /(?:^| )(?:status|diff|log|logs|show|blame|grep|list|ls|view|read|cat|find|branch|ls-files|rev-parse)(?: |$)/;
+/** Arguments that describe a call or carry its content, and so cannot be what made it work. */
+const CONTENT =
+  /^(?:old|new|content|description|justification|prompt|prefix_rule|workdir|cwd|yield_time_ms|max_output_tokens)$/;
+
+const parsed = new WeakMap<Call, SimpleCommand[]>();
+
+/** Every command of a shell call, each followed by its filters. */
+export function commandsOf(call: Call): SimpleCommand[] {
+  if (call.action !== 'shell') return [];
+  let commands = parsed.get(call);
+  if (!commands) {
+    commands = parseCommand(call.input).flatMap((command) => [command, ...command.filters]);
+    parsed.set(call, commands);
+  }
+  return commands;
+}
+
+/** It changes nothing and prints what others wrote. */
+export function onlyLooks(command: SimpleCommand): boolean {
+  return command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command));
+}
+
+/** A tool's name for people. Agents name their basic tools differently, so those go by what they do. */
+export function toolSubject(call: Call): string {
+  return call.action === 'other' ? call.tool : call.action;
+}
+
+/** Where a command ran, from the project's root. */
+export function directoryOf(call: Call, command: SimpleCommand, root?: string): string {
+  const { directory = '.' } = command;
+  if (/^(?:[/~$]|[A-Za-z]:)/.test(directory)) {
+    return /show-toplevel|PROJECT_DIR/.test(directory) ? '.' : tidy(relativeTo(root, directory));
+  }
+  return tidy(posix.join(call.cwd ?? '.', directory.replaceAll('\\', '/')));
+}
+
+/** The arguments beside the main one that set how a tool runs. */
+export function settingsOf(call: Call): [name: string, value: string][] {
+  return Object.entries(call.args ?? {}).filter(([name, value]) => !CONTENT.test(name) && value !== 'false');
+}
+
+/** A command as a person would quote it: short, on one line, with long messages and scripts left out. */
+export function showCommand(command: SimpleCommand, root?: string): string {
+  let { text } = command;
+  for (const word of command.words) {
+    if (word.includes('\n') || (word.length > 70 && word.includes(' '))) text = text.replace(word, '"…"');
+  }
+  const exported = command.variables.filter((variable) => !text.includes(variable));
+  return clip(oneLine(relativeTo(root, [...exported, text].join(' '))), 160);
+}
+
+/** A call, or one command of it, as a person would quote it. */
+export function showCall(call: Call, command: SimpleCommand | undefined, root?: string): string {
+  if (command) return showCommand(command, root);
+  const input = relativeTo(root, call.input);
+  return clip(oneLine(call.action === 'shell' ? input : `${call.tool} ${input}`), 160);
+}
+
+function tidy(directory: string): string {
+  return directory.replaceAll('\\', '/').replace(/(?<=.)\/$/, '');
+}

@@ -1,0 +1,177 @@
+// The differences between a call that failed and one that worked.
+import { clip } from '../../text/format';
+import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { commandsOf, directoryOf, onlyLooks, settingsOf, showCommand } from './calls';
+import type { Call } from './cause';
+import type { Blamed } from './diagnose';
+import type { Change } from './failure';
+import { prefixBefore } from './intent';
+import { placeOf, relativeTo, segmentsOf } from './masking';
+
+export interface Pair {
+  failed: Call;
+  cause: Blamed;
+  later: Call;
+  /** The command of the later call that repeats the failed one. */
+  command: SimpleCommand | undefined;
+  root: string | undefined;
+}
+
+const REWRITES = /fmt|format|\bfix\b|--write|autocorrect|Apply\b|\s-[wAa]\b/;
+const ONLY_CHECKS =
+  /check|\btests?\b|spec|lint|\bvet\b|verify|^git (?:add|commit|push|stash)|--(?:help|version|diff|dry-run)|^curl/;
+
+export function changesBetween(pair: Pair): Change[] {
+  const { failed, cause, later, command } = pair;
+  const settings = settingChanges(failed, later);
+  if (cause.kind === 'edit') return textChanges(failed.args?.old, later.args?.old);
+  if (cause.kind === 'shell' && cause.noun === 'variable') {
+    const renamed = later.input.match(/\b\w+(?=\s?=| in )/g)?.find((name) => !failed.input.includes(name));
+    return [{ kind: 'replace', value: 'another name', text: renamed }];
+  }
+  if (cause.command && command) return [...settings, ...commandChanges(pair, cause.command, command)];
+  const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
+  const retargeted = before !== after && (cause.kind === 'path' || cause.kind === 'usage') && failed.action !== 'other';
+  return retargeted ? replacement(before, after) : settings;
+}
+
+/** A command as a step that may have cured a failure. One that only looks or checks cannot have. */
+export function stepOf(command: SimpleCommand, root: string | undefined): Change | undefined {
+  if (onlyLooks(command) || (/^(?:python[\d.]*|node|ruby|perl)$/.test(command.program) && command.text.length > 100))
+    return undefined;
+  const subject = subjectOf(command);
+  const text = showCommand(command, root);
+  const flags = command.args.filter((word) => word.startsWith('-')).join(' ');
+  if (ONLY_CHECKS.test(`${subject} ${flags}`) && !rewritesFiles(command)) return undefined;
+  const operand = command.args.find((word) => !word.startsWith('-'));
+  const place = subject === command.program && operand ? ` ${placeOf(relativeTo(root, operand))}` : '';
+  return { kind: 'step', value: subject + place, text };
+}
+
+/** It formats or repairs files in place. */
+export function rewritesFiles(command: SimpleCommand): boolean {
+  const text = [command.program, ...command.args.filter((word) => !/[/\s]/.test(word))].join(' ');
+  return (
+    !onlyLooks(command) &&
+    command.program !== 'git' &&
+    REWRITES.test(text) &&
+    !/[-:]check\b(?!.*--(?:write|fix))|--diff/.test(text)
+  );
+}
+
+function commandChanges({ failed, cause, later, root }: Pair, before: SimpleCommand, after: SimpleCommand): Change[] {
+  const changes: Change[] = [];
+  const [dropped, added] = [prefixBefore(before, after), prefixBefore(after, before)];
+  const launcher = (command: SimpleCommand): string => [...command.wrappers, command.words[0]].join(' ');
+  const [oldWrappers, newWrappers] = [before.wrappers.join(' '), after.wrappers.join(' ')];
+  if (dropped) changes.push({ kind: 'unwrap', value: dropped });
+  else if (added) changes.push({ kind: 'wrap', value: [...after.wrappers, added].join(' ') });
+  else if (newWrappers && !oldWrappers) changes.push({ kind: 'wrap', value: newWrappers });
+  else if (oldWrappers && !newWrappers) changes.push({ kind: 'unwrap', value: oldWrappers.replace(/ \d+\w?$/, '') });
+  else if (launcher(before) !== launcher(after) && !(onlyLooks(before) && cause.kind === 'path')) {
+    const [from, value] =
+      oldWrappers === newWrappers ? [before.words[0] ?? '', after.words[0] ?? ''] : [oldWrappers, newWrappers];
+    changes.push({ kind: 'program', from: relativeTo(root, from), value: relativeTo(root, value) });
+  }
+
+  for (const variable of after.variables.filter((each) => !before.variables.includes(each))) {
+    changes.push({
+      kind: 'variable',
+      value: variable.split('=')[0] ?? '',
+      text: clip(relativeTo(root, variable), 100),
+    });
+  }
+  const directory = directoryOf(later, after, root);
+  if (directory !== directoryOf(failed, before, root)) changes.push({ kind: 'directory', value: directory });
+  if (dropped || added) return changes;
+  if (after.words.some((word, at) => at > 0 && isQuotedNow(word, after.args[at - 1], before))) {
+    changes.push({ kind: 'quote', value: '' });
+  }
+  return [...changes, ...argumentChanges(cause, before, after, root)];
+}
+
+function isQuotedNow(typed: string, value: string | undefined, before: SimpleCommand): boolean {
+  return value !== undefined && typed !== value && /[*?[(!&]/.test(value) && before.words.includes(value);
+}
+
+function argumentChanges(
+  { kind, name, line }: Blamed,
+  before: SimpleCommand,
+  after: SimpleCommand,
+  root?: string,
+): Change[] {
+  const only = (command: SimpleCommand, other: SimpleCommand): string[] =>
+    command.args
+      .filter((word) => !other.args.includes(word) && word.length < 120 && !/\s/.test(word))
+      .map((word) => relativeTo(root, word));
+  const [gone, come] = [only(before, after), only(after, before)];
+  const blamed = gone.find((word) =>
+    name
+      ? word.includes(name) || (name.length === 2 && word.startsWith('-'))
+      : word.length > 3 && line.includes(word.split('/', 2).join('/')),
+  );
+  if (blamed !== undefined && kind !== 'code') {
+    const isOption = blamed.startsWith('-');
+    const alike = come.filter((word) => word.startsWith('-') === isOption);
+    const successor =
+      alike.find((word) => segmentsOf(word).at(-1) === segmentsOf(blamed).at(-1)) ?? (name ? alike[0] : undefined);
+    return successor ? replacement(blamed, successor) : [{ kind: 'drop', value: name ?? blamed }];
+  }
+  const option = (word: string): boolean => word === '' || /^--?[A-Za-z]/.test(word);
+  const add = (word: string): Change => {
+    const next = after.args[after.args.indexOf(word) + 1];
+    const text = word === '' ? "''" : next && come.includes(next) && !next.startsWith('-') ? `${word} ${next}` : word;
+    return { kind: 'add', from: after.program, value: word.split('=')[0] || "''", text };
+  };
+  // Changing the options of a failing test mostly narrows it down, which cures nothing.
+  if (kind === 'code') return [];
+  return [
+    ...come.filter(option).slice(0, 3).map(add),
+    ...gone
+      .filter(option)
+      .slice(0, 2)
+      .map((value): Change => ({ kind: 'drop', value })),
+  ];
+}
+
+/** One word for another. For paths that end alike, also the folders that differ, which other guesses may share. */
+function replacement(before: string, after: string): Change[] {
+  const [from, to] = [segmentsOf(before), segmentsOf(after)];
+  const exact: Change = { kind: 'replace', from: before, value: after };
+  if (from.at(-1) !== to.at(-1)) return [exact];
+  while (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
+  if (from.at(-1) === segmentsOf(before).at(-1) && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
+  return [exact, { kind: 'move', from: from.join('/'), value: to.join('/') }];
+}
+
+function settingChanges(failed: Call, later: Call): Change[] {
+  return settingsOf(later)
+    .filter(([name, value]) => failed.args?.[name] !== value)
+    .slice(0, 3)
+    .map(([name, value]) =>
+      /sandbox|escalat/i.test(name)
+        ? { kind: 'escalate', value: '', text: clip(`${name}: ${value}`, 80) }
+        : { kind: 'setting', value: name, text: clip(`${name}: ${value}`, 80) },
+    );
+}
+
+/** Why the text of one edit was found when that of another was not. */
+function textChanges(before = '', after = ''): Change[] {
+  const plain = (text: string): string => text.replace(/[^ -~\n\t]|["'-]|\\u[\da-f]{4}/gi, '');
+  if (before !== after && plain(before) === plain(after)) {
+    return [{ kind: 'characters', value: (before + after).includes('\r') ? 'line endings' : 'characters' }];
+  }
+  // The last line may have been clipped.
+  const lines = (text: string): string[] => text.split('\n').filter((line) => line.trim().length > 3);
+  const [tried, found] = [lines(before), lines(after)];
+  const shifted = found.filter((line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()));
+  if (shifted.length === 0) return [];
+  return [{ kind: 'indentation', value: (before + after).includes('\t') ? 'tabs' : 'spaces' }];
+}
+
+/** The commands that a later call runs before the one that worked, and that the failed call did not run. */
+export function leadIn({ failed, later, command }: Pair): SimpleCommand[] {
+  const commands = commandsOf(later);
+  const earlier = new Set(commandsOf(failed).map(subjectOf));
+  return commands.slice(0, command ? commands.indexOf(command) : 0).filter((each) => !earlier.has(subjectOf(each)));
+}

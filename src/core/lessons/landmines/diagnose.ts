@@ -1,0 +1,139 @@
+import { clip, oneLine } from '../../text/format';
+import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { isViewer } from '../commands/programs';
+import { blame, mentions, speakerOf, starts } from './blame';
+import { commandsOf, onlyLooks, toolSubject } from './calls';
+import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';
+import { identify } from './identify';
+import { relativeTo } from './masking';
+import { SHELL_PREFIX, TROUBLE, isTelling, readSign, verdictOf, type Sign } from './signs';
+
+/** A cause, with the part of the call that met it. */
+export interface Blamed extends Cause {
+  command?: SimpleCommand;
+}
+
+export interface Diagnosis {
+  /** `hidden` failed under a clean exit code. `doubtful` printed a complaint, and nothing says whether it mattered. */
+  outcome: 'passed' | 'failed' | 'hidden' | 'doubtful' | 'unknown';
+  /** Likeliest first. In a passing run, these only look like errors. */
+  causes: Blamed[];
+}
+
+const LONGEST_LINE = 300;
+const MOST_OF_A_KIND = 3;
+const MOST_CAUSES = 7;
+const HOOK =
+  /^\W*(?:\w+:\w+ )?(?:hook (?:error|blocked|denied)|blocked\b)|blocked by (?:an? |the )?(?:\w+ )?(?:hook|policy)/i;
+const EDIT_MISS =
+  /(?:string|text|lines?|context)\b.{0,30}\bnot found|(?:failed to|could not) find (?:the )?(?:expected|string|context|match)|\b0 occurrences/i;
+const TOOL_GUARD =
+  /not been read|read it (?:first|again)|modified since|\b\d+ (?:matches|occurrences)|no changes to make|EISDIR|is a directory|shorter than/i;
+
+/** Whether a finished call failed, why, and in which of its commands. */
+export function diagnose(call: Call, root?: string): Diagnosis {
+  const { status = 'unknown' } = call;
+  const output = call.output ?? '';
+  if (status === 'rejected') return { outcome: 'unknown', causes: [] };
+  if (status === 'cancelled') {
+    return { outcome: 'unknown', causes: [{ kind: 'cancelled', key: 'cancelled', line: linesOf(output)[0] ?? '' }] };
+  }
+  if (status === 'failed' || status === 'denied') return { outcome: 'failed', causes: explain(call, root) };
+  const quiet = status === 'ok' ? 'passed' : 'unknown';
+  if (call.action !== 'shell' || !TROUBLE.test(output)) return { outcome: quiet, causes: [] };
+
+  const commands = commandsOf(call);
+  const causes = causesIn(call, root);
+  const signed = causes.filter((cause) => isSigned(cause, commands, output));
+  if (signed.length > 0) return { outcome: 'hidden', causes: signed };
+  const acting = commands.filter((command) => !onlyLooks(command));
+  if (acting.length === 0) return { outcome: quiet, causes: [] };
+  const verdict = verdictOf(output);
+  if (verdict === 'failed') return { outcome: 'hidden', causes: causes.length > 0 ? causes : explain(call, root) };
+  const masked = status === 'unknown' || acting.some((command) => command.masked);
+  if (verdict === 'passed' || !masked || causes.length === 0) return { outcome: quiet, causes };
+  const showsFiles = commands.some((each) => onlyLooks(each) && !each.incidental && each.args.some(isFileName));
+  return { outcome: causes[0]?.kind === 'other' || showsFiles ? 'doubtful' : 'hidden', causes };
+}
+
+/** The causes of a call that is known to have failed. There is always one. */
+function explain(call: Call, root: string | undefined): Blamed[] {
+  const lines = linesOf(relativeTo(root, call.output ?? ''));
+  const commands = commandsOf(call);
+  const [first = ''] = lines;
+  const from = (sign: Sign, line: string): Blamed[] => [locate(call, sign, line, root)];
+  if (call.status === 'denied' || HOOK.test(first)) return from({ kind: 'blocked' }, lines.slice(0, 2).join(' '));
+  if (call.action === 'edit' && EDIT_MISS.test(first)) return from({ kind: 'edit' }, first);
+  if (/^(?:read|edit|write|search)$/.test(call.action) && TOOL_GUARD.test(first)) return from({ kind: 'guard' }, first);
+
+  const causes = causesIn(call, root);
+  if (causes.length > 0) return causes;
+  if (call.exitCode === 124) return from({ kind: 'timeout' }, 'The command timed out.');
+  const last = commands.findLast((command) => !command.incidental);
+  const telling = lines.filter(isTelling);
+  // `grep`, `diff` and `test` answer "no" with exit code 1.
+  if (last && (isViewer(last.program) || (onlyLooks(last) && telling.length === 0))) {
+    if (!telling.some((line) => speakerOf(line) === last.program)) return from({ kind: 'probe' }, first);
+  }
+  if (verdictOf(call.output ?? '') === 'failed' && lines.length > 4)
+    return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? '');
+  const line = telling.find((each) => TROUBLE.test(each)) ?? (telling.length > 6 ? telling.at(-1) : telling[0]);
+  if (line === undefined) return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? 'It failed without a message.');
+  return from({ kind: 'other' }, withSequel(line, lines[lines.indexOf(line) + 1]));
+}
+
+function causesIn(call: Call, root: string | undefined): Blamed[] {
+  const lines = linesOf(relativeTo(root, call.output ?? ''));
+  const found = new Map<string, Blamed>();
+  const counts = new Map<string, number>();
+  for (const [index, line] of lines.entries()) {
+    const sign = readSign(line);
+    const seen = sign ? (counts.get(sign.kind) ?? 0) : 0;
+    if (!sign || seen >= (isFinding(sign.kind) ? MOST_CAUSES : MOST_OF_A_KIND)) continue;
+    const cause = locate(call, sign, sign.kind === 'other' ? withSequel(line, lines[index + 1]) : line, root);
+    if (found.has(cause.key)) continue;
+    found.set(cause.key, cause);
+    counts.set(sign.kind, seen + 1);
+  }
+  return [...found.values()]
+    .sort((left, right) => CAUSE_KINDS.indexOf(left.kind) - CAUSE_KINDS.indexOf(right.kind))
+    .slice(0, MOST_CAUSES);
+}
+
+function locate(call: Call, sign: Sign, line: string, root: string | undefined): Blamed {
+  const command = blame(commandsOf(call), sign, line, call.output ?? '');
+  const subject = command ? subjectOf(command) : toolSubject(call);
+  return { ...identify({ call, command, subject, sign, line, root }), line: clip(oneLine(line), 240), command };
+}
+
+/** The shell, or a program of this very line, complains in its own name or about one of the line's words. */
+function isSigned({ kind, line, name, command }: Blamed, commands: readonly SimpleCommand[], output: string): boolean {
+  if (!command || kind === 'code' || isFinding(kind)) return false;
+  if (SHELL_PREFIX.test(line)) return kind === 'shell' || (name !== undefined && mentions(command, name));
+  if (kind === 'program') return starts(command, name);
+  if (kind === 'usage' && output.length < 600 && /^error\b/i.test(line)) return true;
+  const speaker = speakerOf(line);
+  return commands.some((each) => each.program === speaker && (each.masked || kind === 'usage'));
+}
+
+/** A line that ends in a colon goes on in the next. */
+function withSequel(line: string, next: string | undefined): string {
+  return line.endsWith(':') && next ? `${line} ${next}` : line;
+}
+
+function isFileName(word: string): boolean {
+  return /^[^\s|]*\w\.[a-z]{1,5}$/.test(word);
+}
+
+function linesOf(output: string): string[] {
+  return output
+    .replace(/<\/?\w+_error>/g, '')
+    .split('\n')
+    .map((line) =>
+      line
+        .slice(0, LONGEST_LINE)
+        .replace(/[━─═]{4,}/g, '')
+        .trim(),
+    )
+    .filter((line) => line !== '' && !/^exit code:? \d+$/i.test(line));
+}

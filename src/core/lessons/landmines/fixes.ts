@@ -1,0 +1,99 @@
+import { groupBy, tally, unique } from '../../text/collections';
+import { CHANGE_KINDS, changeKey, conversationsIn, type Change, type Occurrence } from './failure';
+
+/** The change that cleared a cause in several conversations. */
+export interface Fix {
+  change: Change;
+  /** Other commands that did the job, when it was done in several ways. */
+  alternatives: string[];
+  /** The failures that it cured, the most typical first. */
+  cured: Occurrence[];
+  tried: number;
+  worked: number;
+}
+
+interface Candidate {
+  change: Change;
+  cured: Occurrence[];
+  worked: number;
+}
+
+/** One conversation's way out may be luck. */
+const TRUSTED = 2;
+const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop', 'quote'];
+
+/** The fix of a group of failures, or nothing when none was seen often enough to trust. */
+export function findFix(group: readonly Occurrence[]): Fix | undefined {
+  const recovered = group.filter((each) => each.recovery);
+  const candidates = candidatesOf(recovered).filter(({ change }) => change.kind !== 'retry' && change.kind !== 'edit');
+  const [best] = candidates;
+  const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
+  if (best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered)) {
+    return fixFrom(group, best, best.change.kind === 'instead' ? detours.filter((each) => each.worked >= TRUSTED) : []);
+  }
+  // Agents that each found another way round still agree that there is one.
+  const cured = unique(detours.flatMap((each) => each.cured));
+  const rejected = group.every(({ kind }) => ['usage', 'program', 'blocked', 'shell'].includes(kind));
+  if (!rejected || !detours[0] || conversationsIn(cured) < TRUSTED) return undefined;
+  const change: Change = { kind: 'instead', value: labelOf(detours[0]) };
+  return fixFrom(group, { change, cured, worked: conversationsIn(cured) }, detours);
+}
+
+/** The change behind at least half of a group's recoveries, however few they are. */
+export function leadingChange(group: readonly Occurrence[]): Change | undefined {
+  const recovered = group.filter((each) => each.recovery);
+  const [best] = candidatesOf(recovered);
+  const trusted = best && best.worked >= Math.min(TRUSTED, conversationsIn(group) - 1);
+  return trusted && best.worked * 2 >= conversationsIn(recovered) ? best.change : undefined;
+}
+
+/** In how many of a group's conversations a change of this kind came before the success. */
+export function curedBy(group: readonly Occurrence[], kind: Change['kind']): number {
+  return conversationsIn(group.filter((each) => each.recovery?.changes.some((change) => change.kind === kind)));
+}
+
+/** The one file whose editing clears the failure nearly every time, as when a list must be kept in step. */
+export function findEditFix(group: readonly Occurrence[]): Fix | undefined {
+  const best = candidatesOf(group).find(({ change }) => change.kind === 'edit');
+  return best && best.worked >= 3 && best.worked >= 0.6 * conversationsIn(group) ? fixFrom(group, best, []) : undefined;
+}
+
+function candidatesOf(group: readonly Occurrence[]): Candidate[] {
+  const uses = group.flatMap((occurrence) =>
+    (occurrence.recovery?.changes ?? []).map((change) => ({ change, occurrence })),
+  );
+  const rank = ({ change }: Candidate): number => CHANGE_KINDS.indexOf(change.kind);
+  return [...groupBy(uses, ({ change }) => changeKey(change)).values()]
+    .flatMap((same): Candidate[] => {
+      const text = tally(same.map(({ change }) => change.text))[0]?.[0];
+      const change = same.find((each) => each.change.text === text)?.change;
+      const cured = unique(same.map(({ occurrence }) => occurrence));
+      return change ? [{ change, cured, worked: conversationsIn(cured) }] : [];
+    })
+    .sort((left, right) => right.worked - left.worked || rank(left) - rank(right));
+}
+
+function fixFrom(
+  group: readonly Occurrence[],
+  { change, cured, worked }: Candidate,
+  others: readonly Candidate[],
+): Fix {
+  const key = changeKey(change);
+  const inVain = group.filter((each) => each.inVain.some((tried) => changeKey(tried) === key));
+  const pairOf = (each: Occurrence): string => `${each.failing}\n${each.recovery?.working}`;
+  const frequency = new Map(tally(cured.map(pairOf)));
+  const typical = (each: Occurrence): number => (frequency.get(pairOf(each)) ?? 0) - pairOf(each).length / 1000;
+  return {
+    change,
+    alternatives: unique(others.map(labelOf))
+      .filter((label) => label !== change.value)
+      .slice(0, 2),
+    cured: cured.toSorted((left, right) => typical(right) - typical(left)),
+    tried: conversationsIn([...cured, ...inVain]),
+    worked,
+  };
+}
+
+function labelOf({ change, cured }: Candidate): string {
+  return change.kind === 'instead' ? change.value : (cured[0]?.recovery?.working ?? change.value);
+}

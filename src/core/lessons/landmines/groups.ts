@@ -1,0 +1,94 @@
+// Sorts the failures of all conversations into groups of one cause each.
+import { groupBy, tally } from '../../text/collections';
+import { compareText } from '../../text/format';
+import type { Found } from '../lesson';
+import { isFinding, isHarmless } from './cause';
+import { changeKey, conversationsIn, type Change, type Occurrence } from './failure';
+import type { FailureFindings } from './findings';
+import { leadingChange } from './fixes';
+
+export interface Grouping {
+  groups: Occurrence[][];
+  /** Groups whose error text passing runs print as well. */
+  expected: Occurrence[][];
+}
+
+/** Failures that one of these changes cures have one cause, however different their messages. */
+const REVEALS_CAUSE: Change['kind'][] = ['unwrap', 'wrap', 'program', 'variable', 'directory', 'move', 'step', 'add'];
+
+export function groupFailures(findings: readonly Found<FailureFindings>[]): Grouping {
+  const calls = distinctCalls(findings);
+  const byKey = groupBy(calls.flat(), (each) => each.key);
+  const reach = new Map([...byKey].map(([key, group]) => [key, conversationsIn(group)]));
+  const passing = new Map(tally(findings.flatMap(({ found }) => found.harmless)));
+  const isExpected = (key: string): boolean => {
+    const passed = passing.get(key) ?? 0;
+    if (passed === 0) return false;
+    const vague = /^(?:other|code):/.test(key);
+    return passed >= (vague ? 1 : 2) && passed * (vague ? 3 : 2) >= (reach.get(key) ?? 0);
+  };
+
+  const chosen = calls.flatMap((causes) =>
+    chooseCauses(
+      causes.filter((each) => !isExpected(each.key)),
+      reach,
+    ),
+  );
+  const merged = mergeByFix([...groupBy(chosen, (each) => each.key).values()]);
+  const lone = merged.filter((group) => conversationsIn(group) < 2).flat();
+  const families = groupBy(lone, familyOf);
+  families.delete(undefined);
+  return {
+    groups: [
+      ...merged.filter((group) => conversationsIn(group) >= 2),
+      ...[...families.values()].filter((group) => conversationsIn(group) >= 3),
+    ].map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
+    expected: [...byKey].flatMap(([key, group]) => (isExpected(key) ? [group] : [])),
+  };
+}
+
+/** The possible causes of each failed call. A call that a fork copied belongs to the first conversation that has it. */
+function distinctCalls(findings: readonly Found<FailureFindings>[]): Occurrence[][] {
+  const calls = new Map<string, Occurrence[]>();
+  for (const { conversation, found } of findings) {
+    for (const failure of found.failures) {
+      const causes = calls.get(failure.id) ?? [];
+      if (causes[0] && causes[0].conversationId !== conversation.id) continue;
+      causes.push({ ...failure, conversationId: conversation.id, agent: conversation.agent });
+      calls.set(failure.id, causes);
+    }
+  }
+  return [...calls.values()];
+}
+
+/** The likeliest cause that recurs, and every lint finding. */
+function chooseCauses(causes: readonly Occurrence[], reach: ReadonlyMap<string, number>): Occurrence[] {
+  const reachOf = (cause: Occurrence): number => reach.get(cause.key) ?? 0;
+  const kind = (
+    causes.find(
+      (cause) =>
+        reachOf(cause) >= 2 && (cause.kind !== 'other' || causes[0]?.kind === 'other' || causes[0]?.kind === 'code'),
+    ) ?? causes[0]
+  )?.kind;
+  const [best] = causes.filter((cause) => cause.kind === kind).sort((left, right) => reachOf(right) - reachOf(left));
+  return causes.filter((cause) => cause === best || isFinding(cause.kind));
+}
+
+function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
+  const merged = groupBy(groups, (group) => {
+    const change = leadingChange(group);
+    return change && REVEALS_CAUSE.includes(change.kind) ? changeKey(change) : group;
+  });
+  return [...merged.values()].map((parts) =>
+    [...groupBy(parts.flat(), (each) => each.id).values()].flatMap((same) => same.slice(0, 1)),
+  );
+}
+
+/** What failures that never recur exactly still have in common. */
+function familyOf({ kind, noun, subject, shape, name, recovery }: Occurrence): string | undefined {
+  if (isHarmless(kind)) return undefined;
+  if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
+  if (kind === 'code' || kind === 'rule') return kind;
+  if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;
+  return kind === 'path' && name ? 'path' : undefined;
+}

@@ -1,0 +1,136 @@
+// Whether a later call tries to do what a failed one tried.
+import { jaccard } from '../../text/terms';
+import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { isViewer } from '../commands/programs';
+import { commandsOf, onlyLooks } from './calls';
+import type { Call } from './cause';
+import type { Blamed } from './diagnose';
+import { segmentsOf } from './masking';
+
+const ASKS_ABOUT =
+  /^(?:which|type|command|whereis|man|get-command)$|(?:^| )(?:--help|-h|--version|help|install|add)(?: |$)/i;
+const LONGEST_PREFIX = 6;
+
+/** The command of a later call that repeats the failed one, perhaps in another form. */
+export function sameCommand(failed: Call, cause: Blamed, later: Call): SimpleCommand | undefined {
+  const { command } = cause;
+  if (!command) return undefined;
+  const candidates = commandsOf(later).filter((each) => command.incidental || !each.incidental);
+  if (isViewer(command.program) || command.incidental) {
+    const operands = fileNames(command.args);
+    return candidates.find(
+      (each) =>
+        (each.program === command.program || (cause.kind === 'path' && isViewer(each.program))) &&
+        (operands.size > 0 ? overlaps(operands, fileNames(each.args)) : sharesOperand(failed, later)),
+    );
+  }
+  const subject = subjectOf(command);
+  const serious = candidates.filter((each) => asksAbout(command) || !asksAbout(each));
+  return (
+    serious.find((each) => subjectOf(each) === subject) ??
+    serious.find((each) => prefixBefore(command, each) ?? prefixBefore(each, command)) ??
+    serious.find((each) => isRespelled(cause, command, each))
+  );
+}
+
+/** The words that `outer` puts before what `inner` runs, when it does. This is how an unknown wrapper is learned. */
+export function prefixBefore(outer: SimpleCommand, inner: SimpleCommand): string | undefined {
+  const at = outer.args.indexOf(inner.program);
+  if (at < 0 || at >= LONGEST_PREFIX || outer.program === inner.program || isViewer(outer.program)) return undefined;
+  const [next = '', first = ''] = [outer.args[at + 1], inner.args[0]];
+  return next === first || (next.startsWith('-') && first.startsWith('-'))
+    ? outer.words.slice(0, at + 1).join(' ')
+    : undefined;
+}
+
+/** Whether a later use of the same tool is about the same thing. */
+export function sameTarget(failed: Call, cause: Blamed, later: Call): boolean {
+  if (later.action !== failed.action || (failed.action === 'other' && later.tool !== failed.tool)) return false;
+  const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
+  if (failed.action === 'other' || before === after) return true;
+  if (cause.kind === 'usage') return isAlike(before, after);
+  if (cause.kind !== 'path') return false;
+  const stem = (path: string): string => (segmentsOf(path).at(-1) ?? '').replace(/\.\w+$/, '').toLowerCase();
+  return stem(before) === stem(after) || after.startsWith(`${before.replace(/\.\w+$/, '')}/`);
+}
+
+/** What a later call of another kind used to do the job, such as `od -c` or `Grep`. */
+export function substitute(
+  failed: Call,
+  cause: Blamed,
+  later: Call,
+): { text: string; command?: SimpleCommand } | undefined {
+  const { command, name } = cause;
+  const looking = command !== undefined && onlyLooks(command);
+  if (later.action !== 'shell') {
+    const fitting = looking && later.action === 'search';
+    return (fitting || (cause.kind === 'blocked' && later.tool !== failed.tool)) && sharesOperand(failed, later)
+      ? { text: later.tool }
+      : undefined;
+  }
+  const commands = commandsOf(later).filter((each) => !each.incidental && !asksAbout(each));
+  const known = new Set(commandsOf(failed).map(subjectOf));
+  const fresh = commands.filter((each) => !known.has(subjectOf(each)) && (looking || !onlyLooks(each)));
+  const word = cause.kind === 'usage' && name && !name.startsWith('-') ? name.split(/[:/]/).at(-1) : undefined;
+  const named = word ? fresh.find((each) => subjectOf(each).split(' ').slice(0, 3).includes(word)) : undefined;
+  const found = named ?? (sharesOperand(failed, later) ? fresh[0] : undefined);
+  if (!found) return undefined;
+  const options = isViewer(found.program) ? found.words.slice(1, 2).filter((each) => /^-[a-z]/i.test(each)) : [];
+  return { text: [...found.wrappers, subjectOf(found), ...options].join(' '), command: found };
+}
+
+/** Two lines that are mostly the same words, for errors that belong to the line and to none of its commands. */
+export function sameLine(failed: Call, later: Call): boolean {
+  const wordsOf = (call: Call): Set<string> => new Set(call.input.slice(0, 2000).match(/[\w./-]+/g));
+  return later.action === 'shell' && jaccard(wordsOf(failed), wordsOf(later)) >= 0.6;
+}
+
+/** Another program with the same arguments, or the same program with another spelling of the word it rejected. */
+function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: SimpleCommand): boolean {
+  if (before.program === after.program) {
+    if (kind !== 'usage') return false;
+    const rest = before.args.filter((word) => word !== name);
+    if (name.startsWith('-')) return subjectOf(after).startsWith(subjectOf({ program: before.program, args: rest }));
+    return after.args.some((word) => !before.args.includes(word) && isAlike(word, name));
+  }
+  if (kind === 'code' || kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
+  const plain = (command: SimpleCommand): Set<string> => new Set(command.args.filter((word) => word !== 'run'));
+  return (
+    (isAlike(before.program, after.program) && (kind === 'program' || before.args[0] === after.args[0])) ||
+    jaccard(plain(before), plain(after)) >= 0.6
+  );
+}
+
+function isAlike(left: string, right: string): boolean {
+  const [one = '', other = ''] = [left, right].map((word) => word.toLowerCase().replace(/[^a-z]/g, ''));
+  return (
+    Math.min(one.length, other.length) >= 3 &&
+    (one.includes(other) || other.includes(one) || one.slice(0, 4) === other.slice(0, 4))
+  );
+}
+
+function asksAbout(command: SimpleCommand): boolean {
+  return ASKS_ABOUT.test(command.program) || ASKS_ABOUT.test(command.args.slice(0, 3).join(' '));
+}
+
+function sharesOperand(failed: Call, later: Call): boolean {
+  const operandsOf = (call: Call): Set<string> =>
+    fileNames(
+      call.action === 'shell'
+        ? commandsOf(call).flatMap((each) =>
+            each.incidental ? [] : each.args.slice(subjectOf(each).split(' ').length - 1),
+          )
+        : [call.input, ...call.paths],
+    );
+  return overlaps(operandsOf(failed), operandsOf(later));
+}
+
+function fileNames(words: readonly string[]): Set<string> {
+  return new Set(
+    words.filter((word) => word.length > 2 && !word.startsWith('-')).map((word) => segmentsOf(word).at(-1) ?? word),
+  );
+}
+
+function overlaps(left: ReadonlySet<string>, right: ReadonlySet<string>): boolean {
+  return [...left].some((word) => right.has(word));
+}

@@ -1,0 +1,95 @@
+import { tally } from '../../text/collections';
+import { day } from '../../text/format';
+import type { CauseKind } from './cause';
+import { conversationsIn, type Occurrence } from './failure';
+import { curedBy, findEditFix, findFix, type Fix } from './fixes';
+
+/** A lesson, with its fix if one was seen, or else the reason why the failures are not one. */
+export type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
+
+const RED_GREEN = 'Ordinary development: the errors vary, and editing the source cleared them.';
+const TOO_FEW = 'Seen in too few conversations, with no fix in common, to tell it from chance.';
+
+/** Whether a line of guidance would prevent a group's failures. `linted` is how many conversations met any lint rule. */
+export function judge(group: readonly Occurrence[], linted: number): Verdict {
+  const kind = kindOf(group);
+  const conversations = conversationsIn(group);
+  const fix = findFix(group);
+  const lesson = (confidence: number): Verdict => ({ fix, confidence: fix ? confidence : confidence * 0.6 });
+  const varied = new Set(group.map((each) => each.key)).size * 2 > conversations + 1;
+  const edited = curedBy(group, 'edit');
+  const inSource = edited * 3 >= conversations;
+  const transient = curedBy(group, 'retry') * 2 >= conversations;
+
+  switch (kind) {
+    case 'cancelled':
+      return { noise: 'These calls never ran: they were cancelled along with another.' };
+    case 'probe':
+      return { noise: 'A search or check that found nothing, which is an answer and not a mistake.' };
+    case 'guard':
+      return {
+        noise: "The tool's own precondition. Its message says what to do, and it is the same in every project.",
+      };
+    case 'edit':
+      if (fix && fix.worked >= 3 && fix.worked * 3 >= conversations) return lesson(0.8);
+      return { noise: 'The edits missed for different reasons, mostly because the file had changed.' };
+    case 'rule':
+      if (fix?.change.kind === 'step') return lesson(1);
+      if (!varied && conversations >= 4 && conversations * 3 >= linted) return { fix: undefined, confidence: 0.8 };
+      return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
+    case 'blocked':
+    case 'shell':
+    case 'program':
+    case 'size':
+    case 'directory':
+    case 'variable':
+    case 'format':
+      return lesson(1);
+    case 'usage':
+      return lesson(varied && !fix ? 0.6 : 1);
+    case 'path':
+      if (fix && (conversations >= 3 || !varied)) return lesson(0.9);
+      if (varied) return { noise: 'Guesses at different paths, with no pattern to them.' };
+      if (inSource) return { noise: 'The file did not exist yet, and was then written.' };
+      if (group.every((each) => /^(?:ls|test|stat|find)$/.test(each.shape.program))) {
+        return { noise: 'A check whether a path exists, which is a question and not a mistake.' };
+      }
+      return conversations >= 3 ? lesson(0.9) : { noise: TOO_FEW };
+    case 'code':
+    case 'other':
+      return judgeUnexplained(group, fix, varied);
+    default:
+      if (fix) return lesson(1);
+      if (transient) return { noise: 'Passing trouble: the same call worked when it was tried again.' };
+      if (inSource && kind !== 'stray') return { noise: RED_GREEN };
+      return conversations >= 3 ? lesson(1) : { noise: TOO_FEW };
+  }
+}
+
+/** The commonest kind of cause in a group. */
+export function kindOf(group: readonly Pick<Occurrence, 'kind'>[]): CauseKind {
+  return tally(group.map((each) => each.kind))[0]?.[0] ?? 'other';
+}
+
+/** With no sign of a wrong call or a wrong environment, an error is a lesson only if editing the code is not the cure. */
+function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, varied: boolean): Verdict {
+  const conversations = conversationsIn(group);
+  const certain = conversationsIn(group.filter((each) => each.outcome !== 'doubtful'));
+  const edited = curedBy(group, 'edit');
+  const inCode = kindOf(group) === 'code';
+  if (group.every((each) => /^(?:read|edit|write|search)$/.test(each.subject))) {
+    return { noise: "A slip in calling the agent's own tool, which has nothing to do with this project." };
+  }
+  if (fix && fix.worked > edited && fix.worked * 3 >= conversations && (!varied || fix.worked >= 3)) {
+    return { fix, confidence: inCode ? 0.7 : 0.9 };
+  }
+  if (certain === 0) return { noise: 'It reads like an error, but nothing shows that the command failed.' };
+  if (varied || group.some((each) => each.noun === 'run')) return { noise: RED_GREEN };
+  const editFix = findEditFix(group);
+  if (editFix) return { fix: editFix, confidence: 0.7 };
+  if (edited * 3 >= conversations) return { noise: 'Ordinary development: editing the source cleared it.' };
+  const days = new Set(group.map((each) => day(each.at))).size;
+  // One bug can be met by several conversations in an afternoon.
+  if (certain < 3 || (inCode && days < 2)) return { noise: TOO_FEW };
+  return { fix: undefined, confidence: inCode ? 0.35 : 0.45 };
+}

@@ -1,0 +1,135 @@
+// Says in a person's words what goes wrong.
+import { tally } from '../../text/collections';
+import { clip } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import type { Failure } from './failure';
+import { kindOf } from './judge';
+
+/** One clause, with no full stop. `once` tells of one conversation, and `recurring` of a lesson. */
+export function describeProblem(group: readonly Failure[], frequency: 'once' | 'recurring'): string {
+  const kind = kindOf(group);
+  const alike = group.filter((each) => each.kind === kind);
+  const typical = typicalOf(alike);
+  const { noun = 'option', name, line, shape } = typical;
+  const names = listOf(
+    alike.map((each) => each.name),
+    'or',
+  );
+  const who = whoOf(alike);
+  const verb = (singular: string, plural: string): string => (who.includes(' and ') ? plural : singular);
+  const program = inlineCode(shape.program);
+
+  switch (kind) {
+    case 'program': {
+      const missing = listOf(
+        alike.map((each) => each.name),
+        'and',
+      );
+      return `${missing} ${missing.includes(' and ') ? 'are' : 'is'} not on the PATH (command not found)`;
+    }
+    case 'usage':
+      if (!typical.key.startsWith('usage:') || /^(?:skill|agent)$/.test(shape.program))
+        return `There is no ${names} ${noun}`;
+      if (/script|target|task|recipe|goal/.test(noun)) return `${program} finds no ${names} ${noun}`;
+      if (/command/.test(noun)) return `${program} has no ${names} subcommand`;
+      return `${inlineCode(
+        typical.subject
+          .split(' ')
+          .filter((word) => word !== name)
+          .join(' '),
+      )} does not accept the ${names} ${noun}`;
+    case 'shell':
+      if (noun === 'glob')
+        return `The shell skips a command whose unquoted glob matches no file${name ? `, such as ${inlineCode(clip(name, 50))}` : ''}`;
+      if (noun === 'variable') return `${names} is a read-only variable in this shell`;
+      return name ? `This shell does not understand ${names}` : `The shell cannot parse some commands: ${quote(line)}`;
+    case 'size':
+      return name
+        ? `${listOf(
+            alike.map((each) => each.name),
+            'and',
+          )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'are' : 'is'} too large to read whole`
+        : `${who} ${verb('returns', 'return')} more than the agent can take in`;
+    case 'directory':
+      return `Paths from the repository root fail when the shell's working directory is still ${names}`;
+    case 'denied':
+      if (noun === 'socket') return `${who} ${verb('is', 'are')} not permitted to listen on a local port`;
+      return `${who} ${verb('is', 'are')} denied ${name ? `access to ${names}` : 'permission'}`;
+    case 'network':
+      return `${who} cannot reach the network`;
+    case 'service':
+      return `${who} ${verb('needs', 'need')} a service that is not running${name ? ` (${/^\d+$/.test(name) ? `port ${name}` : inlineCode(name)})` : ''}`;
+    case 'variable':
+      return `${who} ${verb('needs', 'need')} the ${names} environment variable`;
+    case 'stray':
+      return `${who} ${verb('fails', 'fail')} on leftover files in ${names}`;
+    case 'module':
+      return `${who} cannot find the ${names} module`;
+    case 'timeout':
+      return `${who} ${verb('runs', 'run')} past the tool's time limit`;
+    case 'path':
+      return `${listOf(
+        alike.map((each) => each.name),
+        'and',
+      )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'do' : 'does'} not exist`;
+    case 'format':
+      return `${who} ${verb('fails', 'fail')} on unformatted code`;
+    case 'rule':
+      return `${who} ${frequency === 'once' ? 'failed' : verb('keeps failing', 'keep failing')} on the ${names} rule`;
+    case 'edit':
+      return frequency === 'once'
+        ? 'An edit did not find the text to replace'
+        : 'Edits do not find the text to replace';
+    case 'blocked':
+      return `${who} ${verb('is', 'are')} blocked by a hook or permission rule`;
+    case 'cancelled':
+      return 'Calls were cancelled';
+    case 'probe':
+      return 'Searches and checks found nothing';
+    default:
+      if (noun === 'run' || new Set(alike.map((each) => each.key)).size > 2)
+        return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with errors in the code`;
+      return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with ${quote(line)}`;
+  }
+}
+
+/** The failure whose cause and command are commonest, with the shortest text among equals. */
+export function typicalOf<T extends Failure>(group: readonly T[]): T {
+  const [keys, commands] = [
+    new Map(tally(group.map((each) => each.key))),
+    new Map(tally(group.map((each) => each.failing))),
+  ];
+  const weight = ({ key, failing }: T): number =>
+    (keys.get(key) ?? 0) * 1e6 + (commands.get(failing) ?? 0) * 1e3 - failing.length;
+  return group.reduce((best, each) => (weight(each) > weight(best) ? each : best));
+}
+
+/** The commands or tools that meet a cause, such as "`make test` and `git commit`". */
+export function whoOf(group: readonly Failure[]): string {
+  const subjects = tally(
+    group.map(({ subject, failing }) =>
+      subject === 'shell' || failing.includes(subject) ? subject : failing.split(' ', 1).join(),
+    ),
+  );
+  const most = subjects[0]?.[1] ?? 0;
+  const frequent = subjects.filter(([, times], rank) => rank === 0 || (times > 1 && times * 8 >= most));
+  return frequent
+    .slice(0, 2)
+    .map(([subject]) => inlineCode(subject))
+    .join(' and ');
+}
+
+/** The reason in an error line, without the labels that programs put before it. */
+export function quote(line: string): string {
+  const reason =
+    line.replace(/^(?:\W*(?:\S+ )?(?:hook )?(?:error|fatal|failed|blocked)\b\W+|\[[^\]]*\]:? |\S+:(?:\d+:)* )+/i, '') ||
+    line;
+  return `“${clip(reason.replaceAll('`', "'"), 110).replace(/[.:]$/, '')}”`;
+}
+
+function listOf(names: readonly (string | undefined)[], conjunction: string): string {
+  const shown = tally(names.flatMap((name) => name ?? []))
+    .slice(0, 3)
+    .map(([name]) => inlineCode(clip(name, 80)));
+  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(` ${conjunction} `);
+}

@@ -1,0 +1,56 @@
+// Says in a person's words what to do about it.
+import { inlineCode } from '../../text/markdown';
+import type { Change } from './failure';
+
+/** A change as an instruction, with the command that worked. No full stop. */
+export function describeChange({ kind, value, from = '', text = value }: Change, working: string): string {
+  const example = inlineCode(working);
+  const asIn = (instruction: string): string => (working === text ? instruction : `${instruction}, as in ${example}`);
+  switch (kind) {
+    case 'escalate':
+      return `Ask to run ${example} outside the sandbox, with escalated permissions (${inlineCode(text)})`;
+    case 'unwrap':
+      return asIn(`Drop the ${inlineCode(value)} prefix`);
+    case 'wrap':
+      return asIn(`Run it through ${inlineCode(value)}`);
+    case 'program':
+      return asIn(`Use ${inlineCode(value)} instead of ${inlineCode(from)}`);
+    case 'quote':
+      return asIn('Quote the pattern');
+    case 'variable':
+      return asIn(`Set ${inlineCode(text)}`);
+    case 'directory':
+      return `Run ${example} from ${value === '.' ? 'the repository root' : `the ${inlineCode(value)} directory (${inlineCode(`cd ${value}`)})`}`;
+    case 'move':
+      return asIn(`Look in ${folder(value)} instead of ${folder(from)}`);
+    case 'replace':
+      if (!from) return `Give the variable another name${text === value ? '' : `, such as ${inlineCode(text)}`}`;
+      return working.endsWith(value) && !working.includes(' ', working.indexOf(' ') + 1)
+        ? `Use ${inlineCode(value)} instead`
+        : asIn(`Use ${inlineCode(value)} instead of ${inlineCode(from)}`);
+    case 'drop':
+      return asIn(`Leave out ${inlineCode(value)}`);
+    case 'step':
+      return `Run ${inlineCode(text)} first`;
+    case 'setting':
+      return /^(?:offset|limit)$/.test(value)
+        ? 'Read it in parts with `offset` and `limit`, or search it with grep'
+        : `Pass ${inlineCode(text)} to the tool`;
+    case 'add':
+      return asIn(`Add ${inlineCode(text)}`);
+    case 'indentation':
+      return `Copy the indentation exactly from the file, which uses ${value}, or match one short line without its leading whitespace`;
+    case 'characters':
+      return `Copy the ${value} exactly from the file, or match one short line of plain text`;
+    case 'instead':
+      return `Use ${inlineCode(value)} instead`;
+    case 'edit':
+      return `Update ${inlineCode(value)}`;
+    case 'retry':
+      return `Run ${example} again`;
+  }
+}
+
+function folder(path: string): string {
+  return path === '' ? 'the repository root' : inlineCode(`${path}/`);
+}

@@ -1,0 +1,103 @@
+import { inlineCode } from '../../text/markdown';
+import { isRisky } from '../commands/risk';
+import type { Lesson } from '../lesson';
+import type { Occurrence } from './failure';
+import type { Fix } from './fixes';
+import { kindOf } from './judge';
+import { describeProblem, quote, typicalOf, whoOf } from './problems';
+import { describeChange } from './remedies';
+
+type Wording = Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'working' | 'riskyFix'>;
+
+/** A title that says what goes wrong, and a rule that says what to do and why. */
+export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): Wording {
+  const kind = kindOf(group);
+  const typical = typicalOf(group.filter((each) => each.kind === kind));
+  const example = fix?.cured.find((each) => each.key === typical.key) ?? fix?.cured[0] ?? typical;
+  const title = titleOf(group, fix, scope);
+  const shown = { title, failing: example.failing, error: example.line };
+  const reason = kind === 'blocked' ? `${title}, which says ${quote(typical.line)}` : title;
+  if (!fix) return { ...shown, rule: `${precaution(group, typical)}: ${uncapitalised(reason)}.`, fix: null };
+
+  const working = example.recovery?.working ?? '';
+  const instruction = instructionOf(group, fix, working);
+  // Only what the fix adds counts: a command that was risky before it failed is no more so for working.
+  const riskyFix =
+    isRisky(fix.change.text ?? '') || (isRisky(`${instruction} ${working}`) && !isRisky(example.failing));
+  const safe = riskyFix || isRisky(instruction) ? caution(group, typical) : instruction;
+  return {
+    ...shown,
+    rule: `${safe}: ${uncapitalised(reason)}.`,
+    fix: instruction,
+    working: fix.change.kind === 'step' && fix.change.text !== working ? `${fix.change.text} && ${working}` : working,
+    ...(riskyFix || isRisky(instruction) ? { riskyFix: true } : {}),
+  };
+}
+
+function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): string {
+  const problem = describeProblem(group, 'recurring');
+  const { kind, value = '', text = value } = fix?.change ?? {};
+  const varied = new Set(group.map((each) => each.key)).size > 1;
+  const who = whoOf(group);
+  const fails = `${who} ${who.includes(' and ') ? 'fail' : 'fails'}`;
+  if (kind === 'indentation') return `Edits miss when their indentation differs from the file's ${value}`;
+  if (kind === 'characters') return `Edits miss when their ${value} differ from the file's`;
+  if (kind === 'directory' && kindOf(group) !== 'directory') return `${fails} in the wrong working directory`;
+  if (varied && ['code', 'other'].includes(kindOf(group))) {
+    if (kind === 'step' && !isRisky(text)) return `${fails} until ${inlineCode(text)} has run`;
+    if (kind === 'wrap' || kind === 'variable' || kind === 'add') return `${fails} without ${inlineCode(value)}`;
+  }
+  return scope === 'sandbox' ? `${problem} inside the sandbox` : problem;
+}
+
+function instructionOf(group: readonly Occurrence[], { change, alternatives }: Fix, working: string): string {
+  const who = whoOf(group);
+  if (change.kind === 'step' && kindOf(group) === 'format') {
+    return `Run ${inlineCode(change.text ?? change.value)} after editing and before ${who.replace(' and ', ' or ')}`;
+  }
+  if (change.kind === 'instead' && alternatives.length > 0) {
+    const [last, ...rest] = [change.value, ...alternatives].map(inlineCode).reverse();
+    return `Use ${rest.reverse().join(', ')} or ${last} instead`;
+  }
+  return describeChange(change, working);
+}
+
+/** What follows from the cause alone, when no fix was seen. */
+function precaution(group: readonly Occurrence[], { kind, noun, name = '', failing, line }: Occurrence): string {
+  const precautions: Partial<Record<Occurrence['kind'], string>> = {
+    blocked: `Do not run ${inlineCode(failing)}`,
+    shell:
+      noun === 'glob'
+        ? 'Quote globs that are meant for the program'
+        : noun === 'variable'
+          ? 'Choose another variable name'
+          : 'Write commands for the shell in use, and check their quoting',
+    program: `Do not count on ${inlineCode(name)}`,
+    usage:
+      new Set(group.map((each) => each.name)).size > 1
+        ? `Look up the ${noun} instead of guessing it`
+        : `Do not use ${inlineCode(failing)}`,
+    size: 'Search it or ask for a part of it',
+    directory: 'Return to the repository root after `cd`, or use absolute paths',
+    service: 'Check that the service is up first',
+    variable: `Set ${inlineCode(name)} first`,
+    stray: `Check ${inlineCode(name)} before blaming your change`,
+    module: `Do not count on ${inlineCode(name)} being installed`,
+    timeout: 'Allow more time, or run it in the background',
+    path: 'Search for the file instead of guessing its path',
+    format: 'Run the formatter after editing',
+    rule: `Write code that satisfies ${inlineCode(name)} (${quote(line.replace(name, '').replace(/\s*[([]\s*[)\]]$/, ''))})`,
+  };
+  return precautions[kind] ?? 'Expect this failure, for which no fix is known yet, and do not retry unchanged';
+}
+
+/** Stands in the rule for a fix that destroys something or skips a check. */
+function caution(group: readonly Occurrence[], { name = '' }: Occurrence): string {
+  return kindOf(group) === 'stray'
+    ? `Check ${inlineCode(name)} before blaming your change, and ask before clearing it`
+    : 'Ask before working around this, since the known fix deletes something or skips a check';
+}
+
+function uncapitalised(clause: string): string {
+  return clause.charAt(0).toLowerCase() + clause.slice(1);
+}
