@@ -19,7 +19,7 @@ export interface Pair {
 
 const REWRITES = /fmt|format|\bfix\b|--write|autocorrect|Apply\b|\s-[wAa]\b/;
 const ONLY_CHECKS =
-  /check|\btests?\b|spec|lint|\bvet\b|verify|^git (?:add|commit|push|stash)|--(?:help|version|diff|dry-run)|^curl/;
+  /check|\btests?\b|spec|lint|\bvet\b|verify|\bgit (?:add|commit|push|stash)|--(?:help|version|diff|dry-run)|^curl/;
 
 export function changesBetween(pair: Pair): Change[] {
   const { failed, cause, later, command } = pair;
@@ -82,7 +82,9 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
     });
   }
   const directory = directoryOf(later, after, root);
-  if (directory !== directoryOf(failed, before, root)) changes.push({ kind: 'directory', value: directory });
+  // Agents do not always record where their shell has wandered, so a `cd` that was not there before counts too.
+  const entered = after.directory !== undefined && before.directory === undefined && cause.kind !== 'code';
+  if (entered || directory !== directoryOf(failed, before, root)) changes.push({ kind: 'directory', value: directory });
   if (dropped || added) return changes;
   if (after.words.some((word, at) => at > 0 && isQuotedNow(word, after.args[at - 1], before))) {
     changes.push({ kind: 'quote', value: '' });

@@ -79,7 +79,7 @@ function explain(call: Call, root: string | undefined): Blamed[] {
     return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? '');
   const line = telling.find((each) => TROUBLE.test(each)) ?? (telling.length > 6 ? telling.at(-1) : telling[0]);
   if (line === undefined) return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? 'It failed without a message.');
-  return from({ kind: 'other' }, withSequel(line, lines[lines.indexOf(line) + 1]));
+  return from({ kind: 'other' }, withSequel(line, lines[lines.indexOf(line) + 1], { kind: 'other' }));
 }
 
 function causesIn(call: Call, root: string | undefined): Blamed[] {
@@ -90,7 +90,7 @@ function causesIn(call: Call, root: string | undefined): Blamed[] {
     const sign = readSign(line);
     const seen = sign ? (counts.get(sign.kind) ?? 0) : 0;
     if (!sign || seen >= (isFinding(sign.kind) ? MOST_CAUSES : MOST_OF_A_KIND)) continue;
-    const cause = locate(call, sign, sign.kind === 'other' ? withSequel(line, lines[index + 1]) : line, root);
+    const cause = locate(call, sign, withSequel(line, lines[index + 1], sign), root);
     if (found.has(cause.key)) continue;
     found.set(cause.key, cause);
     counts.set(sign.kind, seen + 1);
@@ -116,9 +116,10 @@ function isSigned({ kind, line, name, command }: Blamed, commands: readonly Simp
   return commands.some((each) => each.program === speaker && (each.masked || kind === 'usage'));
 }
 
-/** A line that ends in a colon goes on in the next. */
-function withSequel(line: string, next: string | undefined): string {
-  return line.endsWith(':') && next ? `${line} ${next}` : line;
+/** A line goes on in the next when it ends in a colon, or names a lint rule without saying what the rule wants. */
+function withSequel(line: string, next: string | undefined, { kind }: Sign): string {
+  const unfinished = kind === 'rule' ? !/[a-z]{2} [a-z]+ [a-z]{2}/i.test(line) : kind === 'other' && line.endsWith(':');
+  return unfinished && next && isTelling(next) ? `${line} ${next}` : line;
 }
 
 function isFileName(word: string): boolean {

@@ -20,6 +20,7 @@ interface Candidate {
 
 /** One conversation's way out may be luck. */
 const TRUSTED = 2;
+const MOST_WAYS = 3;
 const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop', 'quote'];
 
 /** The fix of a group of failures, or nothing when none was seen often enough to trust. */
@@ -28,15 +29,14 @@ export function findFix(group: readonly Occurrence[]): Fix | undefined {
   const candidates = candidatesOf(recovered).filter(({ change }) => change.kind !== 'retry' && change.kind !== 'edit');
   const [best] = candidates;
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
-  if (best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered)) {
-    return fixFrom(group, best, best.change.kind === 'instead' ? detours.filter((each) => each.worked >= TRUSTED) : []);
-  }
+  const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
+  if (common && best.change.kind !== 'instead') return fixFrom(group, best, []);
   // Agents that each found another way round still agree that there is one.
-  const cured = unique(detours.flatMap((each) => each.cured));
-  const rejected = group.every(({ kind }) => ['usage', 'program', 'blocked', 'shell'].includes(kind));
+  const cured = unique(detours.slice(0, MOST_WAYS).flatMap((each) => each.cured));
+  const rejected = group.every(({ kind }) => ['usage', 'program', 'blocked', 'shell', 'size'].includes(kind));
   if (!rejected || !detours[0] || conversationsIn(cured) < TRUSTED) return undefined;
   const change: Change = { kind: 'instead', value: labelOf(detours[0]) };
-  return fixFrom(group, { change, cured, worked: conversationsIn(cured) }, detours);
+  return fixFrom(group, { change, cured, worked: conversationsIn(cured) }, detours.slice(1, MOST_WAYS));
 }
 
 /** The change behind at least half of a group's recoveries, however few they are. */
@@ -65,7 +65,8 @@ function candidatesOf(group: readonly Occurrence[]): Candidate[] {
   const rank = ({ change }: Candidate): number => CHANGE_KINDS.indexOf(change.kind);
   return [...groupBy(uses, ({ change }) => changeKey(change)).values()]
     .flatMap((same): Candidate[] => {
-      const text = tally(same.map(({ change }) => change.text))[0]?.[0];
+      const texts = same.map(({ change }) => change.text).sort((left = '', right = '') => left.length - right.length);
+      const text = tally(texts)[0]?.[0];
       const change = same.find((each) => each.change.text === text)?.change;
       const cured = unique(same.map(({ occurrence }) => occurrence));
       return change ? [{ change, cured, worked: conversationsIn(cured) }] : [];
@@ -85,9 +86,7 @@ function fixFrom(
   const typical = (each: Occurrence): number => (frequency.get(pairOf(each)) ?? 0) - pairOf(each).length / 1000;
   return {
     change,
-    alternatives: unique(others.map(labelOf))
-      .filter((label) => label !== change.value)
-      .slice(0, 2),
+    alternatives: unique(others.map(labelOf)).filter((label) => label !== change.value),
     cured: cured.toSorted((left, right) => typical(right) - typical(left)),
     tried: conversationsIn([...cured, ...inVain]),
     worked,

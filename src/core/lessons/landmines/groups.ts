@@ -11,6 +11,8 @@ export interface Grouping {
   groups: Occurrence[][];
   /** Groups whose error text passing runs print as well. */
   expected: Occurrence[][];
+  /** How many conversations met any lint rule that a formatter does not fix. */
+  linted: number;
 }
 
 /** Failures that one of these changes cures have one cause, however different their messages. */
@@ -24,8 +26,9 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
   const isExpected = (key: string): boolean => {
     const passed = passing.get(key) ?? 0;
     if (passed === 0) return false;
-    const vague = /^(?:other|code):/.test(key);
-    return passed >= (vague ? 1 : 2) && passed * (vague ? 3 : 2) >= (reach.get(key) ?? 0);
+    const failed = conversationsIn(byKey.get(key)?.filter((each) => each.outcome !== 'doubtful') ?? []);
+    // Some wrappers exit with 0 whatever happened, so a clear cause needs more passing runs than a vague one.
+    return /^(?:other|code):/.test(key) ? passed * 3 >= failed : passed >= 2 && passed * 2 >= failed;
   };
 
   const chosen = calls.flatMap((causes) =>
@@ -43,6 +46,7 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
       ...merged.filter((group) => conversationsIn(group) >= 2),
       ...[...families.values()].filter((group) => conversationsIn(group) >= 3),
     ].map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
+    linted: conversationsIn(merged.filter((group) => group.every((each) => each.kind === 'rule')).flat()),
     expected: [...byKey].flatMap(([key, group]) => (isExpected(key) ? [group] : [])),
   };
 }

@@ -4,7 +4,7 @@ import { mentions } from './blame';
 import { directoryOf } from './calls';
 import type { Call, Cause } from './cause';
 import { pathsIn, placeOf, relativeTo, scratchFolderOf, segmentsOf, signatureOf, templateOf } from './masking';
-import type { Sign } from './signs';
+import { isAboutSource, type Sign } from './signs';
 
 interface Sighted {
   call: Call;
@@ -100,9 +100,10 @@ function missingPath(sighted: Sighted): Identity {
 }
 
 function unexplained(sighted: Sighted): Identity {
+  if (isAboutSource(sighted.line)) return { kind: 'code', key: `code:${signatureOf(sighted.line)}` };
   const text = template(sighted);
   // A few words, such as "not found", mean something else in each program.
-  const owner = text.split(' ').length < 5 ? `${sighted.command?.program ?? sighted.subject}:` : '';
+  const owner = text.split(' ').length < 4 ? `${sighted.command?.program ?? sighted.subject}:` : '';
   return { kind: 'other', key: `other:${owner}${text}` };
 }
 

@@ -35,7 +35,8 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       return { noise: 'The edits missed for different reasons, mostly because the file had changed.' };
     case 'rule':
       if (fix?.change.kind === 'step') return lesson(1);
-      if (!varied && conversations >= 4 && conversations * 3 >= linted) return { fix: undefined, confidence: 0.8 };
+      if (!varied && conversations >= 3 && (conversations * 2 >= linted || conversations >= 8))
+        return { fix: undefined, confidence: 0.8 };
       return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
     case 'blocked':
     case 'shell':
@@ -83,7 +84,8 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   if (fix && fix.worked > edited && fix.worked * 3 >= conversations && (!varied || fix.worked >= 3)) {
     return { fix, confidence: inCode ? 0.7 : 0.9 };
   }
-  if (certain === 0) return { noise: 'It reads like an error, but nothing shows that the command failed.' };
+  if (certain * 2 < conversations)
+    return { noise: 'It reads like an error, but nothing shows that the command failed.' };
   if (varied || group.some((each) => each.noun === 'run')) return { noise: RED_GREEN };
   const editFix = findEditFix(group);
   if (editFix) return { fix: editFix, confidence: 0.7 };

@@ -27,8 +27,7 @@ const EXPECTED = 'Passing runs print the same text, so it is not why anything fa
 
 /** The mistakes that recur across conversations, best first, and the frequent failures that are not mistakes. */
 export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
-  const { groups, expected } = groupFailures(findings);
-  const linted = conversationsIn(groups.flat().filter((each) => each.kind === 'rule'));
+  const { groups, expected, linted } = groupFailures(findings);
   const accepted: Accepted[] = [];
   const noise = expected.map((group) => ({ group, reason: EXPECTED }));
   for (const group of groups) {

@@ -71,7 +71,13 @@ export function followUp(thread: readonly Examined[], index: number, cause: Blam
       const changes = [...changesBetween(pair), ...steps, ...leadIn(pair).flatMap((each) => stepOf(each, root) ?? [])];
       if (!persists(cause, next)) {
         if (isBlind(cause, next, command)) continue;
-        return sequel(distance, next, command, explainCure(cause, changes, edited));
+        const cure = explainCure(cause, changes, edited);
+        if (cure.length > 0) return sequel(distance, next, command, cure);
+        const unchanged = command?.args.join() === cause.command?.args.join();
+        if (unchanged) return sequel(distance, next, command, [{ kind: 'retry', value: '' }]);
+        // Running only the tests that pass cures nothing.
+        if (cause.kind === 'code' || cause.kind === 'stray') continue;
+        return sequel(distance, next, command, []);
       }
       inVain.push(...changes.slice(0, Math.max(0, 4 - inVain.length)));
       steps.length = 0;
@@ -115,8 +121,7 @@ function persists(cause: Blamed, { outcome, causes }: Examined): boolean {
 function isBlind({ kind }: Blamed, { call }: Examined, command: SimpleCommand | undefined): boolean {
   const searched = command?.filters.some((filter) => /grep|^(?:rg|wc|select-string)$/i.test(filter.program)) ?? false;
   return (
-    (searched || call.args?.run_in_background === 'true') &&
-    (kind === 'stray' || (mayBeInSource(kind) && kind !== 'timeout'))
+    (searched || call.args?.background === 'true') && (kind === 'stray' || (mayBeInSource(kind) && kind !== 'timeout'))
   );
 }
 
@@ -128,5 +133,5 @@ function explainCure(cause: Blamed, changes: Change[], edited: ReadonlySet<strin
   // With the command itself corrected, whatever else ran in between is coincidence.
   const direct = changes.filter((change) => !['step', 'add', 'drop', 'setting', 'directory'].includes(change.kind));
   const kept = direct.length > 0 ? changes.filter((change) => change.kind !== 'step') : changes;
-  return kept.length > 0 ? kept.slice(0, 8) : [{ kind: 'retry', value: '' }];
+  return kept.slice(0, 8);
 }

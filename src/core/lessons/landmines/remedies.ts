@@ -8,7 +8,7 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
   const asIn = (instruction: string): string => (working === text ? instruction : `${instruction}, as in ${example}`);
   switch (kind) {
     case 'escalate':
-      return `Ask to run ${example} outside the sandbox, with escalated permissions (${inlineCode(text)})`;
+      return `Ask to run ${example} outside the sandbox, with escalated permissions`;
     case 'unwrap':
       return asIn(`Drop the ${inlineCode(value)} prefix`);
     case 'wrap':

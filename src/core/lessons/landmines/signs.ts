@@ -25,6 +25,9 @@ const VARIABLE = String.raw`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)`;
 
 const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source.replaceAll('\\`', '`'), flags);
 
+const IN_SOURCE =
+  /^(?:-+ FAIL:|FAIL(?:ED)?\s|FAIL: \w+ \(|\(fail\)|[✗✕●]|not ok\b)\s*\S{3}|\S\.\w{1,5}(?::\d+:\d+|\(\d+,\d+\)|:\[\d+,\d+\]|:\d+: error):?\s(?!warn)|^error(?:\[\w+\]| [A-Z]+\d+)|^(?:E\s+)?(?:assert\b|(?:Assertion|Type|Name|Attribute|Reference|Index|Value|NoMethod)Error\b)|^(?:error: )?expect\(|panicked at|^panic:|^rspec \S+:\d+/;
+
 const PATTERNS: [CauseKind, RegExp, noun?: string][] = [
   ['shell', /no matches found: (?<name>.+)|^\S+ (?:no match|bad pattern): /, 'glob'],
   ['shell', /read-only variable: (?<name>\w+)/, 'variable'],
@@ -109,10 +112,7 @@ const PATTERNS: [CauseKind, RegExp, noun?: string][] = [
   ['rule', /(?:^|:\d+(?::\d+)?:? (?:error )?|\^-+\^? )(?<name>(?!TS|CS)[A-Z]{1,4}\d{3,4})\b[ :/]/],
   ['rule', /(?::\d+(?::\d+)?: |^[✖✗×] ).*\s[([](?<name>[a-zA-Z][\w/@-]{2,})[)\]]$/],
   ['rule', /(?:-D |#\[deny\()(?<name>\w+::[\w-]+)/],
-  [
-    'code',
-    /^(?:-+ )?(?:FAIL(?:ED)?\b:?|\(fail\)|[✗✕●]|not ok\b) ?\s*\S{3}|\S\.\w{1,5}(?::\d+:\d+|\(\d+,\d+\)|:\[\d+,\d+\]|:\d+: error):?\s(?!warn)|^error(?:\[\w+\]| [A-Z]+\d+)|^(?:E\s+)?(?:assert\b|(?:Assertion|Type|Name|Attribute|Reference|Index|Value|NoMethod)Error\b)|^(?:error: )?expect\(|panicked at|^panic:|^rspec \S+:\d+/,
-  ],
+  ['code', IN_SOURCE],
 ];
 
 const SHELL_SYNTAX =
@@ -120,7 +120,7 @@ const SHELL_SYNTAX =
 
 /** Says that something failed, and nothing of why. */
 const TRAILER =
-  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^at\s|^file "/i;
+  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|\bwarning: |^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^at\s|^file "/i;
 
 /** A line of a listing, a diff or a program. */
 const SOURCE =
@@ -149,17 +149,18 @@ export function isTelling(line: string): boolean {
   return /\p{L}{2}/u.test(line) && !TRAILER.test(line) && !SOURCE.test(line) && !line.startsWith('> ');
 }
 
+const RED =
+  /(?:^[\s=]*|[,:;|(✖]\s*|\b(?:[Ff]ound|with|Tests|Files)\s+)[1-9]\d* (?:(?:tests? )?fail(?:ed|ing|ures?)?|errors?|problems?|issues?|offenses?)\b|^(?:FAIL|FAILED|FAILURE|BUILD FAIL\w+)\b|(?:exited|failed) (?:with )?\(?(?:exit )?code [1-9]|\*\*\* .*Error \d/m;
+const GREEN = /\b0 fail|\b\d+ pass(?:ed|ing)?\b|^(?:ok\s|PASS\b|OK\b|BUILD SUCCESS)|test result: ok/m;
+
 /** What the last lines of a run say of the whole, which a pipe does not hide. */
 export function verdictOf(output: string): 'passed' | 'failed' | undefined {
   const end = output.slice(-500);
-  if (
-    /\b[1-9]\d* (?:fail(?:ed|ing|ures?)?|errors?)\b|^(?:FAIL|FAILED|BUILD FAIL\w+)\b|(?:exited|failed) (?:with )?\(?(?:exit )?code [1-9]|\*\*\* .*Error \d/m.test(
-      end,
-    )
-  ) {
-    return 'failed';
-  }
-  return /\b0 fail|\b\d+ pass(?:ed|ing)?\b|^(?:ok\s|PASS\b|OK\b|BUILD SUCCESS)|test result: ok/m.test(end)
-    ? 'passed'
-    : undefined;
+  if (RED.test(end.replace(/^.*\(0 errors.*$/m, ''))) return 'failed';
+  return GREEN.test(end) ? 'passed' : undefined;
+}
+
+/** Whether a line is a compiler's or a test runner's report on the source. */
+export function isAboutSource(line: string): boolean {
+  return IN_SOURCE.test(line);
 }

@@ -17,7 +17,7 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
   const title = titleOf(group, fix, scope);
   const shown = { title, failing: example.failing, error: example.line };
   const reason = kind === 'blocked' ? `${title}, which says ${quote(typical.line)}` : title;
-  if (!fix) return { ...shown, rule: `${precaution(group, typical)}: ${uncapitalised(reason)}.`, fix: null };
+  if (!fix) return { ...shown, rule: `${reason}. ${precaution(group, typical)}.`, fix: null };
 
   const working = example.recovery?.working ?? '';
   const instruction = instructionOf(group, fix, working);
@@ -27,7 +27,7 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
   const safe = riskyFix || isRisky(instruction) ? caution(group, typical) : instruction;
   return {
     ...shown,
-    rule: `${safe}: ${uncapitalised(reason)}.`,
+    rule: `${reason}. ${safe}.`,
     fix: instruction,
     working: fix.change.kind === 'step' && fix.change.text !== working ? `${fix.change.text} && ${working}` : working,
     ...(riskyFix || isRisky(instruction) ? { riskyFix: true } : {}),
@@ -51,9 +51,8 @@ function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Less
 }
 
 function instructionOf(group: readonly Occurrence[], { change, alternatives }: Fix, working: string): string {
-  const who = whoOf(group);
   if (change.kind === 'step' && kindOf(group) === 'format') {
-    return `Run ${inlineCode(change.text ?? change.value)} after editing and before ${who.replace(' and ', ' or ')}`;
+    return `Run ${inlineCode(change.text ?? change.value)} after editing, before you check or commit`;
   }
   if (change.kind === 'instead' && alternatives.length > 0) {
     const [last, ...rest] = [change.value, ...alternatives].map(inlineCode).reverse();
@@ -73,10 +72,7 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
           ? 'Choose another variable name'
           : 'Write commands for the shell in use, and check their quoting',
     program: `Do not count on ${inlineCode(name)}`,
-    usage:
-      new Set(group.map((each) => each.name)).size > 1
-        ? `Look up the ${noun} instead of guessing it`
-        : `Do not use ${inlineCode(failing)}`,
+    usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
     size: 'Search it or ask for a part of it',
     directory: 'Return to the repository root after `cd`, or use absolute paths',
     service: 'Check that the service is up first',
@@ -86,7 +82,7 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
     timeout: 'Allow more time, or run it in the background',
     path: 'Search for the file instead of guessing its path',
     format: 'Run the formatter after editing',
-    rule: `Write code that satisfies ${inlineCode(name)} (${quote(line.replace(name, '').replace(/\s*[([]\s*[)\]]$/, ''))})`,
+    rule: `Write code that satisfies ${inlineCode(name)} (${quote(messageOf(line, name))})`,
   };
   return precautions[kind] ?? 'Expect this failure, for which no fix is known yet, and do not retry unchanged';
 }
@@ -98,6 +94,10 @@ function caution(group: readonly Occurrence[], { name = '' }: Occurrence): strin
     : 'Ask before working around this, since the known fix deletes something or skips a check';
 }
 
-function uncapitalised(clause: string): string {
-  return clause.charAt(0).toLowerCase() + clause.slice(1);
+/** What a linter says of a rule, without the file, the rule's name and the decoration. */
+function messageOf(line: string, rule: string): string {
+  return line
+    .replace(rule, '')
+    .replace(/^.*?\d+(?::\d+)+:?|^\S+:\d+:|\b[A-Z]{5,}\b|[([][\s*]*[)\]]/g, '')
+    .replace(/^[^\p{L}'"`]+|\s+$/gu, '');
 }
