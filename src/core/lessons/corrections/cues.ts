@@ -4,139 +4,100 @@ export interface Cue {
   /** 1 suffices for a correction. Less needs another cue, or the situation, to add to it. */
   weight: number;
   pattern: RegExp;
-  /** It counts only in the prompt's first sentence. */
-  opening?: boolean;
+  /** It counts only at the start of the prompt, or only outside a question. */
+  place?: 'opening' | 'statement';
 }
 
-const anyOf = (...sources: string[]): RegExp => new RegExp(sources.map((source) => `\\b(?:${source})\\b`).join('|'));
-const opensWith = (source: string): RegExp =>
-  new RegExp(`^(?:(?:oh|ah|uh|um|hm+|ok|okay|well|so|sorry|hey|yes|yeah)\\W+){0,2}(?:${source})\\b`);
-
 const NOT = 'not|dont|doesnt|didnt|isnt|arent|wasnt|wont|cant|hasnt|havent';
-const FAILS = 'fail\\w*|broken|breaks?|crash\\w*|errors?|erroring|bugs?|missing|hangs?|stuck|empty|blank';
+const FAULT = 'fail\\w*|broken|breaks?|crash\\w*|errors?|erroring|bugs?|missing|hangs?|stuck|empty|blank';
+const INTERJECTIONS = '(?:(?:oh|ah|uh|um|hm+|ok|okay|well|so|sorry|hey|yes|yeah)\\W+){0,2}';
 
-export const CUES = [
-  {
-    name: 'refusal',
-    weight: 1,
-    opening: true,
-    pattern: opensWith('no(?! (?:problem|worries|rush))|not (?:that|this|quite|really|like|exactly|yet|there|now)'),
-  },
-  {
-    name: 'halt',
-    weight: 1,
-    opening: true,
-    pattern: opensWith('wait(?! (?:for|until))|stop(?! the )|h[oa][ln][dg] on|actually|never ?mind|nvm'),
-  },
-  {
-    name: 'prohibition',
-    weight: 1,
-    pattern: anyOf(
-      '(?<!\\b(?:i|we|they|that|which|who|if you|why) )dont(?! (?:worry|hesitate|know|care|mind|have))',
-      '(?:i|we) (?:really )?(?:dont|didnt|never) (?:really |actually )?(?:want|need|use|ask\\w*|say|said|mean|tell|told)',
-      '(?:we|you) (?:shouldnt|must not|should never)|no need|stop \\w+ing|^(?:please )?never',
-    ),
-  },
-  {
-    name: 'verdict',
-    weight: 1,
-    pattern: anyOf(
-      'wrong|incorrect\\w*|inaccurate|misunderst\\w+|misread|hallucinat\\w+|nonsense|no sense|doesnt make (?:any )?sense',
-      '(?:not|isnt|doesnt (?:look|seem|sound|feel)) (?:quite |really )?(?:right|correct|true|good|what|how|the (?:point|same|right))',
-    ),
-  },
-  {
-    name: 'persistence',
-    weight: 1,
-    pattern: anyOf(
-      `still (?:\\w+ ){0,3}(?:${NOT}|${FAILS}|no|nothing|same|there|too|see\\w*|get\\w*|show\\w*|happen\\w*|says?|look\\w*|issues?|problems?)`,
-      `same (?:error|issue|problem|failure|result|bug)|nothing (?:has )?(?:changed|happen\\w*)|no (?:change|difference|luck)|(?:${FAILS}|broke) again`,
-    ),
-  },
-  {
-    name: 'malfunction',
-    weight: 1,
-    pattern: anyOf(`(?:${NOT}|no longer|stopped) (?:\\w+ ){0,2}(?:work|works|working|fix|fixed|help)`),
-  },
-  {
-    name: 'undoing',
-    weight: 1,
-    pattern: anyOf(
-      'revert|undo|roll (?:\\w+ )?back|(?:put|change|bring|switch|add) (?:\\w+ ){0,3}back|start over|scratch that|change (?:of|in) plans?',
-    ),
-  },
-  {
-    name: 'reminder',
-    weight: 1,
-    pattern: anyOf(
-      'i (?:just |already |never |clearly )?(?:said|told|asked|meant|mean|wanted|thought|expected|was (?:asking|talking|expecting))|we (?:agreed|said|decided)',
-    ),
-  },
-  {
-    name: 'blame',
-    weight: 1,
-    pattern: anyOf(
-      'why (?:did|didnt|are|arent|do|would|have|havent|were) (?:you|we)|why you|what (?:are|were) you doing|(?:were|are|was|youre) (?:not )?supposed to',
-      'you (?:just |have |also |still |completely )?(?:forgot|missed|broke|didnt|havent|never|ignored|skipped|removed|deleted|overwrote|messed|keep|left|should have|arent)|youre (?:not|still)',
-    ),
-  },
-  { name: 'substitution', weight: 1, pattern: anyOf('instead|rather than|(?:id|would) (?:rather|prefer)|i prefer') },
-  {
-    name: 'dislike',
-    weight: 1,
-    pattern: anyOf(
-      '(?:dont|not sure i) (?:really )?(?:like|love|agree|think)|not a fan|disagree|too? much|too (?:many|long|big|small|slow|wide|verbose|large|short|compl\\w+)',
-      'ugly|hacky|overkill|over-?(?:engineer|complicat)\\w*|terrible|awful|horrible|worse|useless|sucks',
-    ),
-  },
-  {
-    name: 'exasperation',
-    weight: 1,
-    pattern: anyOf('wtf|ffs|ugh|argh|fuck\\w*|shit|damn\\w*|come on|seriously|what the (?:hell|heck)'),
-  },
+export const CUES: Cue[] = [
+  opening('refusal', 1, [
+    'no(?! (?:problem|worries|rush))',
+    'not (?:that|this|quite|really|like|exactly|yet|there|now)',
+  ]),
+  opening('halt', 1, ['wait(?! (?:for|until))', 'stop(?! the )', 'hold on|hang on', 'actually', 'never ?mind|nvm']),
+  cue('prohibition', 1, [
+    '(?:^|[,;:-] |(?:and|but|so|please|just|no|also|now) )dont(?! (?:worry|hesitate|know|care|mind|have))',
+    '(?:i|we) (?:really )?(?:dont|didnt|never) (?:really |actually )?(?:want|need|use|ask\\w*|say|said|mean|tell|told)',
+    'dont (?:use|do|add|change|touch|make|create|remove|delete|put|run|commit|push|edit|modify|write)',
+    '(?:we|you) (?:shouldnt|must not|should never)',
+    'no need|stop \\w+ing|^(?:please )?never',
+  ]),
+  cue('verdict', 1, [
+    'wrong(?! with)|incorrect\\w*|inaccurate|misunderst\\w+|misread|hallucinat\\w+',
+    'nonsense|no sense|doesnt make (?:any )?sense',
+    '(?<!if )(?:not|isnt|doesnt (?:look|seem|sound|feel)) (?:quite |really )?(?:right|correct|true|good|what|how)',
+    '(?:not|isnt) the (?:point|same|right)',
+  ]),
+  cue('persistence', 1, [
+    `still (?:\\w+ ){0,3}(?:${NOT}|${FAULT}|no|nothing|same|there|too|issues?|problems?)(?! sure)`,
+    'still (?:see|get|show|happen|say|look|appear|throw)\\w*',
+    `same (?:error|issue|problem|failure|result|bug)|(?:${FAULT}|broke) again`,
+    'nothing (?:has )?(?:changed|happen\\w*)|no (?:change|difference|luck)',
+  ]),
+  cue('malfunction', 1, [`(?:${NOT}|no longer|stopped) (?:\\w+ ){0,2}(?:work|works|working|fix|fixed|help)`]),
+  cue('undoing', 1, [
+    'revert|undo|(?:roll|put|change|bring|switch|add) (?:\\w+ ){0,3}back',
+    'start over|scratch that|change (?:of|in) plans?',
+  ]),
+  cue('reminder', 1, [
+    'i (?:just |already |never |clearly )?(?:said|told|asked|meant|mean|wanted|thought|expected)',
+    'i was (?:asking|talking|expecting)|we (?:agreed|said|decided)',
+  ]),
+  cue('blame', 1, [
+    'why (?:did|didnt|are|arent|do|would|have|havent|were) (?:you|we)|why you|what (?:are|were) you doing',
+    'you (?:just |have |also |still |completely )?(?:forgot|missed|broke|ignored|skipped|removed|deleted|overwrote)',
+    'you (?:didnt|havent|arent|never|keep|left|messed|should have)|youre (?:not|still)|supposed to',
+  ]),
+  cue('substitution', 1, ['instead(?!,)|rather than', '(?:id|would) (?:rather|prefer)|i prefer']),
+  cue('dislike', 1, [
+    '(?:dont|not sure i) (?:really )?(?:like|love|agree|think)|not a fan|disagree',
+    '(?:too|(?:is|thats|its|way) to) (?:much|many|long|big|small|slow|wide|verbose|large|short|compl\\w+)',
+    'ugly|hacky|overkill|over-?(?:engineer|complicat)\\w*|terrible|awful|horrible|worse|useless|sucks',
+  ]),
+  cue('exasperation', 1, ['wtf|ffs|ugh|argh|fuck\\w*|shit|damn\\w*|come on|seriously|what the (?:hell|heck)']),
 
-  { name: 'objection', weight: 0.5, opening: true, pattern: opensWith('but|however|hm+|well|sorry') },
+  cue('exclusion', 0.75, ['(?:\\w, |^|and |but )not(?= (?!sure|yet|only)\\w)']),
+  opening('objection', 0.5, ['but|however|hm+|well']),
+  cue('challenge', 0.5, [
+    'why(?! we)|are you sure|how come|did you (?:even|actually|really)',
+    '(?:isnt|arent|shouldnt|wouldnt|couldnt|cant|dont|didnt|doesnt) (?:it|we|you|your|that|this|there|the)',
+    '(?:can|could|should) (?:we|you) not|do we (?:really |even )?need',
+  ]),
+  cue('opinion', 0.5, ['i (?:think|feel|believe|want|need)|feels? like|id like|im (?:\\w+ )?(?:concerned|worried)']),
+  cue('norm', 0.5, ['should(?! (?:i|we|this|it|that|there))|shouldnt|must|needs? to be|has to|always|never']),
+  cue('reduction', 0.5, [
+    'remove|get rid|without|simpler|shorter|smaller|less|unnecessary|redundant',
+    '(?:^|(?:you|we|lets|please) )(?:just|only)|(?:keep|leave) (?:it|the)',
+  ]),
   {
-    name: 'contrast',
-    weight: 0.25,
-    pattern: anyOf('(?<=\\w.*)but|though|although|however|actually|still|again|already|anymore'),
+    ...cue('symptom', 0.5, [
+      `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|found))`,
+      `(?:is|are|its|was|now|keeps|i get|i got|i see|getting|throws|gives|shows) (?:an? |this |the )?(?:${FAULT})`,
+      '\\w+ (?:fails|failed|broke|breaks|crashes|crashed|hangs|disappear\\w*)',
+      'nothing|no longer|(?:is|are|looks?|seems?|feels?) (?:off|gone|weird|odd|broken)',
+    ]),
+    place: 'statement',
   },
-  { name: 'exclusion', weight: 0.75, pattern: /(?:,|^|\band|\bbut) not (?!sure|yet|only)\w/ },
-  {
-    name: 'challenge',
-    weight: 0.5,
-    pattern: anyOf(
-      'why|are you sure|how come|did you (?:even|actually|really)|(?:isnt|arent|shouldnt|wouldnt|couldnt|cant|dont|didnt|doesnt) (?:it|we|you|your|that|this|there|the)|(?:can|could|should) (?:we|you) not|do we (?:really |even )?need',
-    ),
-  },
-  {
-    name: 'opinion',
-    weight: 0.5,
-    pattern: anyOf('i (?:think|feel|believe|want|need)|feels? like|id like|im (?:\\w+ )?(?:concerned|worried)'),
-  },
-  { name: 'norm', weight: 0.5, pattern: anyOf('should(?! (?:i|we))|shouldnt|must|needs? to be|has to|always|never') },
-  {
-    name: 'reduction',
-    weight: 0.5,
-    pattern: anyOf(
-      'remove|get rid|without|simpler|shorter|smaller|less|unnecessary|redundant|(?:^|(?:you|we|lets|please) )(?:just|only)|keep (?:it|the)|leave (?:it|the)',
-    ),
-  },
-  {
-    name: 'symptom',
-    weight: 0.5,
-    pattern: anyOf(
-      `(?:${NOT})(?! (?:sure|know|understand|worry|care|mind))|${FAILS}|nothing|there is no|theres no|no longer|disappear\\w*|gone|weird|(?:looks?|seems?|is) off`,
-    ),
-  },
-] as const satisfies readonly Cue[];
+  cue('contrast', 0.25, ['(?<=\\S )but|though|although|however|actually|still|again|already|anymore']),
+];
 
-export type CueName = (typeof CUES)[number]['name'];
-
-/** Agreement or thanks, after which a "don't" or a "but" more often shapes the next step than faults the last. */
-export const ASSENT =
-  /^(?:ok\W+)?(?:yes|yeah|yep|yup|sure|great|perfect|nice|good|thanks|thank you|awesome|cool|lgtm|looks good|sounds good|go ahead|do it|continue|proceed|go on|keep going)\b/;
+/** Agreement or thanks with no "but", after which a "don't" more often shapes the next step than faults the last. */
+export const ASSENT = new RegExp(
+  '^(?:ok\\W+)?(?:yes|yeah|yep|yup|sure|great|perfect|nice|good|thanks|thank you|awesome|cool|lgtm|looks good|' +
+    'sounds good|go ahead|do it|continue|proceed|go on|keep going)\\b(?!.*\\bbut\\b)',
+);
 
 /** The agent says that its work is finished or works. */
 export const CLAIM =
-  /\b(?:done|fixed|implemented|added|updated|changed|resolved|completed?|committed|pushed|pass(?:es|ed|ing)?|clean|green|ready|should (?:now|work)|now \w+s)\b/i;
+  /\b(?:done|fixed|implemented|added|updated|changed|resolved|completed?|committed|pushed|pass(?:es|ed|ing)?|clean|green|ready|should (?:now|work))\b/i;
+
+function cue(name: string, weight: number, phrases: string[]): Cue {
+  return { name, weight, pattern: new RegExp(`\\b(?:${phrases.join('|')})\\b`) };
+}
+
+function opening(name: string, weight: number, phrases: string[]): Cue {
+  return { name, weight, place: 'opening', pattern: new RegExp(`^${INTERJECTIONS}(?:${phrases.join('|')})\\b`) };
+}

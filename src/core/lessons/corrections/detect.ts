@@ -24,6 +24,9 @@ export type Reasons = Record<string, number>;
 
 /** People object first and explain afterwards, so later sentences add more chance cues than real ones. */
 const OPENING_CHARACTERS = 350;
+const SHORT_ANSWER_CHARACTERS = 25;
+/** A question about what might be, unlike "the page is blank, can you look?", reports nothing. */
+const QUESTION = /^(?:\w+\W+)?(?:what|how|which|if|would|could|is|are|does|do|will)\b.*\?$/;
 
 /** The ids of the prompts in which a person redirected the agent. */
 export function correctionIds(conversation: Pick<Conversation, 'events'>): Set<string> {
@@ -64,25 +67,36 @@ export function weigh(turn: Turn): Reasons {
   if (prompt.via === 'command' || !turn.underWay) return {};
   const sentences = opening(turn.sentences).map(normalise);
   const [first = ''] = sentences;
-  const found = (CUES as readonly Cue[]).filter((cue) =>
-    cue.opening ? cue.pattern.test(first) : sentences.some((sentence) => cue.pattern.test(sentence)),
+  const found = CUES.filter((cue) => occurs(cue, sentences));
+  // Hints such as "should" and "but" turn up in any text that is long enough.
+  const hintShare = turn.sentences.join('').length > OPENING_CHARACTERS ? 0.5 : 1;
+  const reasons: Reasons = Object.fromEntries(
+    found.map(({ name, weight }) => [name, weight < 1 ? weight * hintShare : weight]),
   );
-  const reasons: Reasons = Object.fromEntries(found.map(({ name, weight }) => [name, weight]));
 
-  const acted = calls.length > 0 || reply !== '';
-  const edited = calls.some(({ action }) => action === 'edit' || action === 'write');
   if (prompt.via === 'rejection') reasons.rejected = 1;
-  else if (turn.refused || (turn.interrupted && acted)) reasons.interrupted = 0.5;
+  else if (turn.refused) reasons.rejected = 0.75;
+  else if (turn.interrupted && (calls.length > 0 || reply !== '')) reasons.interrupted = 0.5;
   else if (prompt.via === 'queued') reasons.interjected = 0.25;
-  if (edited || CLAIM.test(reply)) {
+  if (changesFiles(turn) || CLAIM.test(reply)) {
     if (reasons.symptom) reasons.afterClaim = 0.5;
     else if (found.length > 0) reasons.afterWork = 0.25;
   }
 
   if (ASSENT.test(first)) reasons.assent = -0.5;
-  // "No" in reply to "Shall I push?" is what was asked for.
-  if (prompt.via === 'answer' || (reasons.refusal && /\?\W*$/.test(reply))) reasons.answer = -0.5;
+  // A bare "no" in reply to "Shall I push?" is what was asked for.
+  const declines = reasons.refusal && /\?\W*$/.test(reply) && prompt.text.length <= SHORT_ANSWER_CHARACTERS;
+  if (prompt.via === 'answer' || declines) reasons.answer = -0.5;
   return reasons;
+}
+
+function occurs({ pattern, place }: Cue, sentences: readonly string[]): boolean {
+  if (place === 'opening') return pattern.test(sentences[0] ?? '');
+  return sentences.some((sentence) => pattern.test(sentence) && !(place === 'statement' && QUESTION.test(sentence)));
+}
+
+function changesFiles({ calls }: Turn): boolean {
+  return calls.some(({ action }) => action === 'edit' || action === 'write');
 }
 
 function opening(sentences: readonly string[]): string[] {

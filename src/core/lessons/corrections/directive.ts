@@ -7,6 +7,8 @@ export interface Directive {
   terms: string[];
   /** The person said that it holds beyond the task in hand. */
   standing: boolean;
+  /** It rules something out or recalls something, where a plain order may be only the next task. */
+  pointed: boolean;
 }
 
 const LONGEST_RULE = 180;
@@ -52,7 +54,8 @@ const FORMS: [pattern: RegExp, instruction: string][] = (
       `(?:(?:we|you) ${MODAL}|(?:can|could|would) (?:you|we)|i want you to|let'?s|we(?= use))(?: please| just)*(?= (?:${VERBS})\\b)`,
       '',
     ],
-    [`(?=(?:only )?(?:${VERBS}) )`, ''],
+    // "Build is slow" and "do we need it" begin with a verb's spelling and order nothing.
+    [`(?=(?:only )?(?:${VERBS}) (?!(?:\\S+ ){0,2}(?:is|are|was|has|have|fails?|failed)\\b|(?:we|you|i|not) ))`, ''],
   ] as const
 ).map(([source, instruction]) => [new RegExp(`^${source}\\s*`, 'i'), instruction]);
 
@@ -84,7 +87,8 @@ export function directiveIn(sentence: string): Directive | undefined {
       return undefined;
     const signed = signedTerms(rule);
     const standing = lasting || /^(?:Always|Never) /.test(instruction) || /^(?:whenever|every time)/i.test(rule);
-    return signed.length === 0 ? undefined : { rule: `${upperFirst(rule)}.`, terms: signed, standing };
+    const pointed = NEGATION.test(rule) || /\binstead\b|^Remember /i.test(`${instruction} ${sentence}`);
+    return signed.length === 0 ? undefined : { rule: `${upperFirst(rule)}.`, terms: signed, standing, pointed };
   }
   return undefined;
 }
@@ -98,7 +102,12 @@ export function directiveInComplaint(sentence: string): Directive | undefined {
     { lint: 'the linter passes', build: 'the build passes', ci: 'CI passes', typecheck: 'the type check passes' }[
       check
     ] ?? 'the tests pass';
-  return { rule: `Check that ${passes} before you report work as done.`, terms: [`+${passes}`], standing: false };
+  return {
+    rule: `Check that ${passes} before you report work as done.`,
+    terms: [`+${passes}`],
+    standing: false,
+    pointed: true,
+  };
 }
 
 function reword(clause: string): string | undefined {
@@ -107,7 +116,8 @@ function reword(clause: string): string | undefined {
   const rest = clause
     .replace(pattern, '')
     .replace(/(?:[\s,.!?]|\b(?:please|pls|plz|thanks|thx|ok|instead)\b){1,20}$/i, '');
-  return rest.includes(' ') || opening ? `${opening} ${rest}`.trim() : undefined;
+  // "Don't push" is for the moment, and "never push" is for good.
+  return rest.includes(' ') || /^(?:Always|Never)$/.test(opening ?? '') ? `${opening} ${rest}`.trim() : undefined;
 }
 
 /** A negation turns the words after it, until the clause ends or another negation turns them back. */

@@ -5,7 +5,7 @@ import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { isCorrection, turnsOf, type Turn } from './detect';
+import { isCorrection, turnsOf, weigh, type Turn } from './detect';
 import { directiveIn, directiveInComplaint } from './directive';
 
 /** An instruction that a person gave as a correction, or said was to last. */
@@ -82,11 +82,15 @@ function refusalFriction(conversationId: string, call: CallEvent): Friction {
 function statementsIn(turn: Turn, corrects: boolean): Statement[] {
   const { prompt, sentences, refused } = turn;
   if (prompt.via === 'command' || sentences.length > LONGEST_REMARK) return [];
-  return sentences.flatMap((words) => {
+  const { refusal, halt, reminder, rejected } = weigh(turn);
+  const blunt = Boolean(refusal ?? halt ?? reminder ?? rejected);
+  return sentences.flatMap((words, index) => {
     const directive = directiveIn(words) ?? (corrects ? directiveInComplaint(words) : undefined);
-    if (!directive || !(corrects || directive.standing)) return [];
+    if (!directive) return [];
+    const { pointed, ...instruction } = directive;
+    if (!instruction.standing && !(corrects && (pointed || (blunt && index <= 1)))) return [];
     return {
-      ...directive,
+      ...instruction,
       eventId: prompt.id,
       at: prompt.at,
       words,

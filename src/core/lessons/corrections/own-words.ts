@@ -7,7 +7,7 @@ const LONGEST_SENTENCE = 400;
 const FENCED = /```[\s\S]*?(?:```|$)/g;
 /** Quotations, shell prompts, headings, tables, diffs, data, and log lines with a tag, a time or a level. */
 const PASTED_START =
-  /^\s*(?:[>$❯➜│|#{}[\]<=+✓✗×⏺⎿•]|-{2,}|@@|\*\*|at \S+[(:]|\d+[-:/]\d\d|(?:\w*(?:Error|Exception)|error|fatal|panic|[Ww]arning|Traceback|FAIL\w*|ERROR|WARN\w*|INFO|DEBUG)\s*[:([])/;
+  /^\s*(?:[>$❯➜│|#{}[\]<=+✓✗×⏺⎿•]|-{2,}|@@|\*\*|at \S+[(:]|\d+[-:/]\d\d|(?:\w*(?:Error|Exception)|error|fatal|panic|[Ww]arning|Traceback|FAIL\w*|ERROR|WARN\w*|INFO|DEBUG)\s*(?:[:([]|$))/;
 const INDENTED = /^(?:\t| {4})/;
 const LIST_MARK = /^\s*(?:[-*]|\d{1,2}[.):])\s+/;
 /** What a reviewer or a linter wrote, which the person only passes on. */

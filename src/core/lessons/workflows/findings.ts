@@ -2,9 +2,9 @@ import { z } from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
 import { ownSentences } from '../corrections/own-words';
-import { isHandover, stepsOf, type Step } from './steps';
+import { commandOf, isHandover, stepsOf, type Step } from './steps';
 
-/** A step that worked, as it was last run. */
+/** A step whose last try worked. */
 const Done = z.object({
   key: z.string(),
   lead: z.string(),
@@ -58,15 +58,20 @@ export function findWorkflows({ events }: Pick<Conversation, 'events'>): Workflo
     }
     if (event.type !== 'call') continue;
     const steps = stepsOf(event);
-    if ((event.action === 'edit' || event.action === 'write') && (handedOver || (prompted && steps.length === 0)))
-      close();
-    if (event.action === 'edit' || event.action === 'write') prompted = false;
+    if (event.action === 'edit' || event.action === 'write') {
+      if (handedOver || (prompted && steps.length === 0)) close();
+      prompted = false;
+    }
     for (const step of steps) {
-      if (handedOver && step.key === 'git add') close();
+      const earlier = open.steps.get(step.key);
+      if (handedOver && (isHandover(step.key) ? step.key === 'git add' : earlier || prompted)) close();
+      const known = open.steps.get(step.key);
       open.steps.delete(step.key);
-      open.steps.set(step.key, { ...step, eventId: event.id, at: event.at });
+      // The shorter of two commands is the more general: the whole suite, and not the one test that was being mended.
+      const better = step.worked && known?.worked && commandOf(known).length < commandOf(step).length;
+      open.steps.set(step.key, better ? known : { ...step, eventId: event.id, at: event.at });
       if (request && open.asked.at(-1) !== request) open.asked.push(request);
-      handedOver ||= step.worked && step.key === 'git commit';
+      if (step.worked && step.key === 'git commit') [handedOver, prompted] = [true, false];
     }
   }
   close();

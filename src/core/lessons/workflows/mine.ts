@@ -8,8 +8,8 @@ import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';
 import type { Done, WorkflowFindings } from './findings';
 import { findPatterns, type Pattern } from './patterns';
-import { EDIT, isHandover } from './steps';
-import { commandOf, templateOf } from './template';
+import { EDIT, commandOf, isHandover } from './steps';
+import { templateOf } from './template';
 import { ruleOf, titleOf } from './wording';
 
 const SHOWN = 5;
@@ -73,7 +73,9 @@ function phrasesFor(title: string, runs: Pattern['runs']): string[] {
   const requests = tally(runs.flatMap(({ asked }) => asked)).map(([request]) => request);
   const fitting = requests.filter((request) => {
     const said = terms(request);
-    return said.size > 0 && sharedCount(said, named) * 3 >= said.size;
+    return (
+      said.size > 0 && sharedCount(said, named) * 2 >= said.size && !/\b(?:is|are|was|did|does)\b| \w$/i.test(request)
+    );
   });
   return unique(fitting).slice(0, SHOWN);
 }

@@ -4,6 +4,7 @@ import type { Found } from '../lesson';
 import { countConversations } from '../recurrence';
 import type { Run } from './findings';
 import { isHandover } from './steps';
+import { isCheck } from './wording';
 
 export type SeenRun = Run & Pick<Found<unknown>, 'conversation'>;
 
@@ -17,31 +18,52 @@ export const MIN_CONVERSATIONS = 3;
 export const MAX_STEPS = 8;
 /** A step belongs to a procedure when at least this share of the conversations that did the rest did it too. */
 const BELONGS = 0.5;
+const ALWAYS = 0.75;
 
 /**
  * Grows a pattern from each step, commonest first. A step that a pattern has taken starts no other, and a later
- * pattern must bring two steps of its own, so one procedure is not reported again with a step more or less.
+ * pattern must do something of its own, so one procedure is not reported again with a step more or less.
  */
 export function findPatterns(runs: readonly SeenRun[]): Pattern[] {
   const taken = new Set<string>();
-  const patterns: Pattern[] = [];
+  let patterns: Pattern[] = [];
   for (const seed of commonSteps(runs)) {
     if (taken.has(seed.key) || isHandover(seed.key)) continue;
     const pattern = grow({ keys: [seed.key], runs: seed.runs }, taken, seed.conversations);
-    const own = pattern.keys.filter((key) => !taken.has(key) && !isHandover(key));
-    const particular = pattern.keys.filter((key) => !isHandover(key));
-    // Running the tests and then committing is one step of the project's, and what everybody does.
-    if (own.length < 2 || particular.length < 2) continue;
+    if (!isNew(pattern, taken)) continue;
     pattern.keys.forEach((key) => taken.add(key));
+    patterns = patterns.filter((earlier) => !completes(pattern, earlier));
     patterns.push({ ...pattern, keys: usualOrder(pattern) });
   }
   return patterns;
 }
 
+function isNew({ keys }: Pattern, taken: ReadonlySet<string>): boolean {
+  const particular = keys.filter((key) => !isHandover(key));
+  const own = particular.filter((key) => !taken.has(key));
+  // One check and then a commit is what everybody does, and one more check is the same procedure as before.
+  if (own.every(isCheck)) return own.length >= 2 && own.length === particular.length;
+  return particular.length >= 2 || keys.length >= 3;
+}
+
+/** Whether a pattern holds all that an earlier one was about, as adding a package and tidying up holds tidying up. */
+function completes(pattern: Pattern, earlier: Pattern): boolean {
+  const essence = earlier.keys.filter(isDeed);
+  return essence.length > 0 && essence.every((key) => pattern.keys.includes(key));
+}
+
+/** A step that changes something, where a check or a commit could follow any change. */
+function isDeed(key: string): boolean {
+  return !isCheck(key) && !isHandover(key);
+}
+
 function grow(pattern: Pattern, taken: ReadonlySet<string>, seedConversations: number): Pattern {
   const needed = Math.max(countConversations(pattern.runs) * BELONGS, seedConversations / 3);
+  const [seed = ''] = pattern.keys;
+  // A routine of checks goes with every kind of work, and must not adopt whichever kind was commonest.
+  const neededFor = (key: string): number => (isDeed(key) && !isDeed(seed) ? seedConversations * ALWAYS : needed);
   const candidates = commonSteps(pattern.runs).filter(
-    ({ key, conversations }) => conversations >= needed && !pattern.keys.includes(key),
+    ({ key, conversations }) => conversations >= neededFor(key) && !pattern.keys.includes(key),
   );
   // Steps of other patterns come last: they are done so often that they would crowd out this one's own.
   const next = candidates.find(({ key }) => !taken.has(key) && !isHandover(key)) ?? candidates[0];

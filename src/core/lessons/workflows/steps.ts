@@ -21,13 +21,13 @@ const LONGEST_ARGUMENT = 120;
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
 /** Subcommands that only look. */
 const LOOKING = words(`status log logs diff show list ls view read get-url describe doc help version info search why
-  outdated watch checks api auth config`);
+  outdated watch checks api auth config env graph tree ps images tasks`);
 /** What a procedure does with git. Its other subcommands look, or repair an accident. */
 const GIT_STEPS = words('add commit push tag rebase merge submodule');
 /** Moving files about and probing the machine or a server are part of any work. */
 const CHORES =
   words(`mkdir mktemp rm rmdir cp mv ln touch chmod kill pkill killall curl wget open xargs perl source . eval
-  trap man nc dig ping tar unzip id whoami uname seq shift return basename dirname apply_patch`);
+  trap man ssh nc comm dig ping tar unzip id whoami uname seq shift return basename dirname apply_patch`);
 const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|bash|sh|zsh|pwsh|powershell)$/;
 /** After these, a plain word is a package, a test or a branch, and not a further subcommand. */
 const TAKES_OPERANDS = words('test add install i get remove update upgrade build up down restart exec');
@@ -37,7 +37,9 @@ const UPKEEP_FILE =
 const OUTSIDE = /^(?:[/~$]|\.\.|[A-Za-z]:)/;
 /** When a pipe hides the exit code, only output free of such words shows that a command worked. */
 const TROUBLE =
-  /(?<!\b(?:0|no) )\b(?:errors?|fail(?:s|ed|ures?)?|fatal|panic|traceback|exception|not found|no such)\b(?![:=]? 0\b)/i;
+  /(?<![\w-]|\b(?:0|no) )(?:errors?|fail(?:s|ed|ures?)?|fatal|panic|traceback|exception|not found|no such)(?![\w-]|[:=]? 0\b)/i;
+/** Passing tests log errors too, so a runner's own count has the last word. */
+const NONE_FAILED = /(?<![\d.])0 fail|\bfailures?[:=] ?0\b/i;
 
 /** The steps of a call, without exploration, one-off scripts and work outside the project. */
 export function stepsOf(call: CallEvent): Step[] {
@@ -47,6 +49,7 @@ export function stepsOf(call: CallEvent): Step[] {
     return kept.map((path) => ({ key: `${EDIT} ${path}`, lead: `# ${EDIT} ${path}`, args: [], worked: true }));
   }
   if (call.action !== 'shell' || OUTSIDE.test(call.cwd ?? '')) return [];
+  const troubled = TROUBLE.test(call.output) && !NONE_FAILED.test(call.output);
   return parseCommand(call.input).flatMap((command) => {
     const name = nameOf(command);
     if (!name) return [];
@@ -65,7 +68,7 @@ export function stepsOf(call: CallEvent): Step[] {
         .slice(length, length + MAX_ARGUMENTS)
         .map((word) => (word.length > LONGEST_ARGUMENT || word.includes('\n') ? '"…"' : word)),
       directory: directory || undefined,
-      worked: call.status === 'ok' && !(command.masked && TROUBLE.test(call.output)),
+      worked: call.status === 'ok' && !(command.masked && troubled),
     };
   });
 }
@@ -81,7 +84,7 @@ function nameOf(command: Pick<SimpleCommand, 'program' | 'args'> & Partial<Simpl
     return undefined;
   const [first = '', ...rest] = args;
   // A program whose first argument is a well-known program only passes it on.
-  if (first === 'git' || first === 'gh' || /^(?:grep|cat|find|ls)$/.test(first))
+  if (first === 'git' || first === 'gh' || /^(?:grep|cat|find)$/.test(first))
     return nameOf({ program: first, args: rest });
   if (INTERPRETER.test(program)) {
     if (!/^\w[\w./-]*\.\w+$/.test(first.replace(/^\.\//, ''))) return undefined;
@@ -91,8 +94,15 @@ function nameOf(command: Pick<SimpleCommand, 'program' | 'args'> & Partial<Simpl
   const [, subcommand = ''] = name;
   if (program === 'git')
     return GIT_STEPS.has(subcommand) && (subcommand !== 'tag' || /\d/.test(rest.join())) ? name.slice(0, 2) : undefined;
+  // `go run ./cmd/seed` is known by what it runs, and the same with a temporary file is an experiment.
+  const target = name.at(-1) === 'run' && !/lint|test/.test(program) ? rest[0] : undefined;
+  if (target && /[/.]/.test(target)) return OUTSIDE.test(target) ? undefined : [...name, target];
   if (TAKES_OPERANDS.has(subcommand)) return name.slice(0, 2);
   return name.slice(1).some((word) => LOOKING.has(word)) ? undefined : name;
+}
+
+export function commandOf({ lead, args }: Pick<Step, 'lead' | 'args'>): string {
+  return [lead, ...args].join(' ');
 }
 
 /** Handing work over is the same in every project, so it is never what makes a procedure worth writing down. */

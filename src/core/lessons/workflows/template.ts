@@ -1,6 +1,7 @@
 import { groupBy, tally } from '../../text/collections';
 import { isRisky } from '../commands/risk';
 import type { Done } from './findings';
+import { commandOf } from './steps';
 
 /** Arguments with one place in a command: a flag, a flag's value, or a stretch of operands. */
 interface Slot {
@@ -12,7 +13,7 @@ interface Slot {
 }
 
 /** A value that this share of the uses agree on is part of the procedure. */
-const AGREED = 0.6;
+const AGREED = 0.5;
 const SHORT_FLAGS: Record<string, string> = {
   m: 'message',
   o: 'output',
@@ -43,10 +44,6 @@ export function templateOf(uses: readonly Done[]): string {
   const command = [lead, ...parts].join(' ');
   // In a subshell, so that the next step starts at the project's root again.
   return directory ? `(cd ${/^[\w./-]+$/.test(directory) ? directory : '{directory}'} && ${command})` : command;
-}
-
-export function commandOf({ lead, args }: Pick<Done, 'lead' | 'args'>): string {
-  return [lead, ...args].join(' ');
 }
 
 function slotsOf({ key, args }: Done): Slot[] {

@@ -42,15 +42,21 @@ export function ruleOf(steps: readonly WordedStep[]): string {
   const purpose = purposeOf(first.key);
   if (/^(?:update dependencies|create a migration)$/.test(purpose))
     return `To ${purpose}, ${actions([first, ...rest])}.`;
-  if (fileOf(first.key) && !(beforeCommit && /\.(?:md|rst)$/.test(first.key)))
-    return `After changing ${inlineCode(fileOf(first.key) ?? '')}, ${actions(rest)}.`;
-  if (beforeCommit) return `Before committing, ${actions([first, ...rest])}.`;
-  if (
-    /^(?:format|lint|type-check|build|test)$/.test(purpose) &&
-    !rest.some(({ key }) => /^(?:deploy|release)$/.test(purposeOf(key)))
-  )
-    return `To check a change, ${actions([first, ...rest])}.`;
+  const file = fileOf(first.key);
+  // Not every commit has a line in the changelog, so the rule must not demand one.
+  if (file && rest.length === 0) return `When a change calls for it, update ${inlineCode(file)} in the same commit.`;
+  if (file) return `After changing ${inlineCode(file)}, ${actions(rest)}.`;
+  if ([first, ...rest].every(({ key }) => isCheck(key))) {
+    const commands = list([first, ...rest].map(({ command }) => inlineCode(command)));
+    return `${beforeCommit ? 'Before committing' : 'To check a change'}, run ${commands}.`;
+  }
+  if (rest.length === 0)
+    return `When a change calls for it, run ${inlineCode(first.command)} and commit the result with it.`;
   return `After ${inlineCode(first.command)}, ${actions(rest)}.`;
+}
+
+export function isCheck(key: string): boolean {
+  return /^(?:format|lint|type-check|build|test)$/.test(purposeOf(key));
 }
 
 function purposeOf(key: string): string {
