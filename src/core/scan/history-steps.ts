@@ -1,13 +1,14 @@
 import { z } from 'zod';
 import { frictionsOf, type Findings } from '../lessons/findings';
+import { refreshChronicle } from '../lessons/history/chronicle';
+import { mineHistory, readMined, scoredLessons, studyHistory, undosOf } from '../lessons/history/mine';
 import type { Lesson } from '../lessons/lesson';
 import { updateEpisodes, type Trouble } from '../observe/episodes/update';
 import { describeActivity, readActivity, saveActivity } from '../observe/git/activity';
-import { readChanges } from '../observe/git/changes';
 import { observeDiscards, readDiscards, type HistoryNews } from '../observe/git/discards';
 import { historyFingerprint } from '../observe/git/fingerprint';
 import { readLayout, type Layout } from '../observe/git/layout';
-import { DETAILED_COMMITS, MAX_COMMITS, readLog } from '../observe/git/log';
+import { MAX_COMMITS, readLog } from '../observe/git/log';
 import { readMoves } from '../observe/git/reflog';
 import type { Repository } from '../project/location';
 import { buildId } from '../project/programs';
@@ -23,6 +24,8 @@ const ObservedHistory = z.object({
   revision: z.string(),
   /** Things the user should know, such as that the clone is shallow. */
   notes: z.array(z.string()),
+  /** The oldest commit without a parent, by which a moved repository is known again. */
+  rootCommit: z.string().optional(),
 });
 export type ObservedHistory = z.infer<typeof ObservedHistory>;
 
@@ -52,7 +55,8 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
     const kept = state ? ' What Forge learned from it earlier is kept.' : '';
     notes.push(`The git history could not be read. ${describeError(error).replace(/\.?$/, '.')}${kept}`);
   }
-  return { commits: state?.commits ?? 0, revision: `${state?.revision} ${readDiscards(project).length}`, notes };
+  const revision = `${state?.revision} ${readDiscards(project).length}`;
+  return { commits: state?.commits ?? 0, revision, notes, rootCommit: state?.rootCommit };
 }
 
 /** Updates episodes, sprints, hotspots and the chronicle, and gives the lessons of the git history. */
@@ -64,7 +68,13 @@ export async function learnFromHistory(
 ): Promise<Lesson[]> {
   await updateEpisodes(project, new Map(findings.map((each) => [each.conversation.id, troubleOf(each)])));
   await checkpoint(work);
-  return [];
+  const mined = readMined(project);
+  await project.store.withLock(() => refreshChronicle(project, mined?.hotspots));
+  const lastConversation = findings
+    .map(({ conversation }) => conversation.endedAt)
+    .sort()
+    .at(-1);
+  return mined ? scoredLessons(mined, lastConversation) : [];
 }
 
 async function readHistory(
@@ -78,13 +88,19 @@ async function readHistory(
     readLog(project, layout, work),
     readMoves(project, layout, work),
   ]);
-  const changes = await readChanges(project, layout, commits.slice(-DETAILED_COMMITS), work);
-  const activity = describeActivity({ layout, commits, changes, moves, undos: new Map() });
+  const studied = await studyHistory(project, layout, commits, work);
+  const mined = await mineHistory(project, studied, work);
+  const activity = describeActivity({ ...studied.history, moves, undos: undosOf(studied.stories) });
   const known = new Set(readActivity(project)?.commits.map(({ hash }) => hash));
   saveActivity(project, activity);
   const fresh = activity.commits.filter(({ hash }) => !known.has(hash));
   return {
-    observed: { commits: total, revision: shortHash(JSON.stringify([total, activity])), notes: notesOn(layout, total) },
+    observed: {
+      commits: total,
+      revision: shortHash(JSON.stringify([activity, mined])),
+      notes: notesOn(layout, total),
+      rootCommit: layout.shallow.length > 0 ? undefined : commits.find(({ parents }) => parents.length === 0)?.hash,
+    },
     news: { hasStash: layout.hasStash, committed: fresh.flatMap(({ files }) => files.map(([path]) => path)) },
   };
 }

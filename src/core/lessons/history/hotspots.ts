@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Project } from '../../project/project';
+import { compareText } from '../../text/format';
 import { Evidence } from '../evidence';
 
 /** A place where trouble gathers. */
@@ -17,9 +18,21 @@ export const Hotspot = z.object({
 });
 export type Hotspot = z.infer<typeof Hotspot>;
 
+/** Fewer fixes, reverts or troubled episodes in one place could be chance. */
+export const MIN_TROUBLES = 3;
+export const MAX_HOTSPOTS = 10;
+
 const FILE = 'chronicle/hotspots.json';
 
 /** Best first. */
 export function readHotspots(project: Project): Hotspot[] {
   return project.store.tryReadJson(FILE, z.array(Hotspot)) ?? [];
+}
+
+export function saveHotspots(project: Project, hotspots: readonly Hotspot[]): void {
+  project.store.writeIfChanged(FILE, `${JSON.stringify(hotspots, null, 2)}\n`);
+}
+
+export function rankHotspots(hotspots: readonly Hotspot[]): Hotspot[] {
+  return hotspots.toSorted((left, right) => right.score - left.score || compareText(left.path, right.path));
 }

@@ -1,0 +1,135 @@
+import { z } from 'zod';
+import type { Change } from '../../observe/git/changes';
+import type { Commit } from '../../observe/git/commit';
+import { perCommit } from '../../observe/git/log';
+import { readBlobs } from '../../observe/git/objects';
+import type { Project } from '../../project/project';
+import type { Work } from '../../project/work';
+import { groupBy, unique } from '../../text/collections';
+import { count } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import type { Lesson } from '../lesson';
+import { because, gitLesson, identityOf, phrase, shortId } from './git-lesson';
+import { isProduct } from './kinds';
+import { DAY_SECONDS, type History } from './lines';
+import { dependenciesIn, isManifest } from './manifests';
+import type { Locate } from './present';
+import { statedReason } from './revert-message';
+
+/** What one commit did to one manifest. */
+const Delta = z.object({ path: z.string(), added: z.array(z.string()), removed: z.array(z.string()) });
+type Delta = z.infer<typeof Delta>;
+
+/** A dependency that was taken out soon after it was put in. */
+export interface Dropped {
+  name: string;
+  path: string;
+  addedBy: Commit;
+  removedBy: Commit;
+  /** What the removing commit put in its place. */
+  replacements: string[];
+  addedAgainBy?: Commit;
+}
+
+const SOON_SECONDS = 30 * DAY_SECONDS;
+/** A commit that adds or removes more is setting a project up or sweeping it, and judges none of them. */
+const MAX_AT_ONCE = 4;
+
+export async function findDroppedDependencies(
+  project: Project,
+  history: History,
+  commits: Commit[],
+  work: Work,
+): Promise<Dropped[]> {
+  const deltas = await readDeltas(project, history, commits, work);
+  const additions = new Map<string, Commit>();
+  const dropped: Dropped[] = [];
+  for (const commit of commits) {
+    const own = deltas.get(commit.hash) ?? [];
+    const [added, removed] = [unique(own.flatMap((each) => each.added)), unique(own.flatMap((each) => each.removed))];
+    for (const earlier of dropped) if (added.includes(earlier.name)) earlier.addedAgainBy ??= commit;
+    for (const delta of own) {
+      for (const name of delta.removed) {
+        const addedBy = additions.get(`${delta.path} ${name}`);
+        const soon = addedBy && commit.committedAt - addedBy.committedAt <= SOON_SECONDS;
+        // One that only moved to another manifest was not given up.
+        if (!soon || added.includes(name) || removed.length > MAX_AT_ONCE) continue;
+        dropped.push({ name, path: delta.path, addedBy, removedBy: commit, replacements: delta.added });
+      }
+      for (const name of delta.added) {
+        if (added.length <= MAX_AT_ONCE && !removed.includes(name)) additions.set(`${delta.path} ${name}`, commit);
+      }
+    }
+  }
+  return dropped;
+}
+
+/** One landmine for each commit that dropped dependencies. */
+export function dependencyLessons(dropped: readonly Dropped[], locate: Locate): Lesson[] {
+  return [...groupBy(dropped, ({ removedBy }) => removedBy)].flatMap(([commit, group]) => {
+    const [first] = group;
+    if (!first) return [];
+    const names = unique(group.map(({ name }) => name));
+    const [listed, were] = [names.map(inlineCode).join(' and '), names.length > 1 ? 'were' : 'was'];
+    const days = Math.round((commit.committedAt - first.addedBy.committedAt) / DAY_SECONDS);
+    const after = days < 1 ? 'within a day' : `after ${count(days, 'day')}`;
+    const reason = statedReason(commit.subject, commit.body) || phrase(commit.subject, 160);
+    const [replacement] = first.replacements.length === 1 ? first.replacements.map(inlineCode) : [];
+    const paths = group.flatMap(({ path }) => locate(path, commit)?.path ?? []);
+    const again = group.every(({ addedAgainBy }) => addedAgainBy) ? first.addedAgainBy : undefined;
+    const gone = paths.length === 0 ? 'Its files have since been deleted.' : undefined;
+    return gitLesson({
+      identity: identityOf(`dependency ${first.name}`, first.addedBy),
+      title: `${listed} ${were} added, then removed ${after}`,
+      rule: `Do not add ${listed} to ${inlineCode(paths[0] ?? first.path)} again${replacement ? `; use ${replacement}` : ''}. ${names.length > 1 ? 'They' : 'It'} ${were} removed ${after} in ${shortId(commit)}${because(reason)}`,
+      failing: `Add the dependency ${names.join(', ')}`,
+      error: reason,
+      fix: replacement ? `Use ${replacement}` : null,
+      paths: gone ? [first.path] : paths,
+      setbacks: [commit],
+      cited: [
+        ...group.map(({ addedBy }): [string, Commit] => ['Added', addedBy]),
+        ['Removed', commit],
+        ...(again ? [['Added again', again] satisfies [string, Commit]] : []),
+      ],
+      weight: 1.2,
+      resolvedBecause: again ? `It was added again in ${shortId(again)}.` : gone,
+    });
+  });
+}
+
+async function readDeltas(
+  project: Project,
+  { layout, changes }: History,
+  commits: Commit[],
+  work: Work,
+): Promise<Map<string, Delta[]>> {
+  if (layout.missing !== 'nothing') return new Map();
+  // Deleting a whole manifest is no verdict on what it listed.
+  const manifestsOf = ({ hash }: Commit): Change[] =>
+    changes.get(hash)?.filter(({ path, after }) => after && isManifest(path) && isProduct(path)) ?? [];
+  const relevant = commits.filter((commit) => !commit.bot && manifestsOf(commit).length > 0);
+
+  return perCommit(project, { name: 'dependencies', layout, schema: z.array(Delta) }, relevant, async (missing) => {
+    const paths = new Map(
+      missing.flatMap(manifestsOf).flatMap(({ path, before, after }) => [
+        [before, path],
+        [after, path],
+      ]),
+    );
+    const listed = await readBlobs(
+      project,
+      [...paths.keys()],
+      (text, id) => dependenciesIn(paths.get(id) ?? '', text),
+      work,
+    );
+    const deltaOf = ({ path, before, after }: Change): Delta[] => {
+      const [old, now] = [before ? listed.get(before) : [], listed.get(after)];
+      if (!old || !now) return [];
+      return [
+        { path, added: now.filter((name) => !old.includes(name)), removed: old.filter((name) => !now.includes(name)) },
+      ];
+    };
+    return new Map(missing.map((commit) => [commit.hash, manifestsOf(commit).flatMap(deltaOf)]));
+  });
+}

@@ -1,0 +1,108 @@
+import { changeKey, isoTime, type Commit } from '../../observe/git/commit';
+import { unique } from '../../text/collections';
+import { clip, day } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { inlineCode } from '../../text/markdown';
+import type { Evidence } from '../evidence';
+import type { Lesson } from '../lesson';
+import { isProduct } from './kinds';
+import { DAY_SECONDS } from './lines';
+import { withoutNumbers } from './revert-message';
+
+export interface GitLessonParts extends Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'paths'> {
+  /** What the id is made from. It must survive a rebase. */
+  identity: string;
+  /** The commits that showed the trouble, oldest first. */
+  setbacks: Commit[];
+  cited: [label: string, commit: Commit][];
+  /** The score while it is new. */
+  weight: number;
+  /** Why it no longer applies, if it does not. */
+  resolvedBecause?: string;
+}
+
+const MAX_PATHS = 20;
+const HALF_LIFE_SECONDS = 180 * DAY_SECONDS;
+/** What an old lesson keeps of its weight. */
+const FLOOR = 0.1;
+
+export function gitLesson({
+  identity,
+  setbacks,
+  cited,
+  weight,
+  resolvedBecause,
+  paths,
+  ...text
+}: GitLessonParts): Lesson {
+  const times = setbacks.map(({ committedAt }) => isoTime(committedAt)).sort();
+  const once = cited.filter(([, commit], index) => cited.findIndex(([, other]) => other === commit) === index);
+  return {
+    id: `git-${shortHash(identity)}`,
+    aliases: [],
+    kind: 'landmine',
+    source: 'git',
+    status: resolvedBecause ? 'resolved' : 'active',
+    statusReason: resolvedBecause,
+    ...text,
+    scope: 'repository',
+    occurrences: setbacks.length,
+    days: unique(times.map(day)).length,
+    firstSeen: times[0] ?? '',
+    lastSeen: times.at(-1) ?? '',
+    agents: [],
+    score: weight,
+    paths: productFirst(paths).slice(0, MAX_PATHS),
+    evidence: once
+      .sort(([, left], [, right]) => left.order - right.order)
+      .map(([label, commit]) => commitEvidence(label, commit)),
+    sightings: [],
+  };
+}
+
+/** Lowers a lesson's score with its age, counted back from the project's newest activity. */
+export function decayed(lesson: Lesson, newest: string): Lesson {
+  const age = Math.max(0, Date.parse(newest) - Date.parse(lesson.lastSeen)) / 1000;
+  return {
+    ...lesson,
+    score: Number((lesson.score * (FLOOR + (1 - FLOOR) / (1 + age / HALF_LIFE_SECONDS))).toFixed(4)),
+  };
+}
+
+export function commitEvidence(label: string, { hash, committedAt, subject, body }: Commit): Evidence {
+  return { ref: hash, timestamp: isoTime(committedAt), excerpt: clip(`${subject}\n\n${body}`.trim(), 600), label };
+}
+
+export function identityOf(kind: string, commit: Commit): string {
+  return `${kind} ${changeKey(commit)}`;
+}
+
+export function shortId({ hash }: Commit): string {
+  return hash.slice(0, 8);
+}
+
+/** A subject as it reads inside a sentence. */
+export function phrase(subject: string, limit = 90): string {
+  const bare = withoutNumbers(subject).replace(
+    /^(?:feat|fix|chore|refactor|perf|docs|tests?|build|ci|style|wip|types|dx)(?:\([^)]*\))?!?: +/i,
+    '',
+  );
+  const clipped = clip(bare.replace(/\.$/, '') || subject, limit);
+  // A cut must not leave a code span open.
+  return clipped.split('`').length % 2 === 0 ? `${clipped}\`` : clipped;
+}
+
+/** Such as " in `src/a.ts`", or nothing when the change is spread too wide to name a place. */
+export function placeOf(paths: readonly string[]): string {
+  const main = paths.some(isProduct) ? paths.filter(isProduct) : paths;
+  return main.length === 0 || main.length > 2 ? '' : ` in ${main.map(inlineCode).join(' and ')}`;
+}
+
+/** Ends a rule with the reason, when there is one. */
+export function because(reason: string): string {
+  return reason ? `: ${/[.!?…]$/.test(reason) ? reason : `${reason}.`}` : '.';
+}
+
+function productFirst(paths: readonly string[]): string[] {
+  return unique([...paths.filter(isProduct), ...paths]);
+}

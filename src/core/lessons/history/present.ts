@@ -1,0 +1,55 @@
+import { posix } from 'node:path';
+import type { Change } from '../../observe/git/changes';
+import type { Commit } from '../../observe/git/commit';
+import { readTree } from '../../observe/git/objects';
+import type { Project } from '../../project/project';
+import type { Work } from '../../project/work';
+import { groupBy } from '../../text/collections';
+import type { History } from './lines';
+
+/** A file as it is now. The blob id is empty when the clone cannot tell. */
+export interface PresentFile {
+  path: string;
+  blob: string;
+}
+
+/** Where a file of an earlier commit is at the tip of that commit's branch. Undefined when it has been deleted. */
+export type Locate = (path: string, commit: Commit) => PresentFile | undefined;
+
+/** It looks at branches and not at the working tree, so every worktree gets the same answer. */
+export async function readPresent(project: Project, history: History, work: Work): Promise<Locate> {
+  const { layout, commits, changes } = history;
+  const [main] = layout.tips;
+  if (!main || layout.missing === 'trees') return (path) => ({ path, blob: '' });
+  const tree = await readTree(project, main.hash, work);
+  const renames = new Map<string, string>();
+  const onBranches = new Map<string, string>();
+  for (const { hash, tip } of commits) {
+    const files = changes.get(hash) ?? [];
+    for (const [from, to] of renamesIn(files)) renames.set(from, to);
+    if (tip > 0) for (const { path, after } of files) onBranches.set(`${tip} ${path}`, after);
+  }
+
+  return (start, { tip }) => {
+    const seen = new Set<string>();
+    for (let path: string | undefined = start; path && !seen.has(path); path = renames.get(path)) {
+      const blob = onBranches.get(`${tip} ${path}`) ?? tree.get(path);
+      if (blob) return { path, blob };
+      seen.add(path);
+    }
+    return undefined;
+  };
+}
+
+/** A file was renamed when the same commit adds exactly one with its content, or else with its name. */
+function renamesIn(files: readonly Change[]): [from: string, to: string][] {
+  const deleted = files.filter(({ after }) => after === '');
+  if (deleted.length === 0) return [];
+  const added = files.filter(({ before }) => before === '');
+  const byContent = groupBy(added, ({ after }) => after);
+  const byName = groupBy(added, ({ path }) => posix.parse(path).name);
+  return deleted.flatMap(({ path, before }) => {
+    const [heir] = [byContent.get(before), byName.get(posix.parse(path).name)].find((each) => each?.length === 1) ?? [];
+    return heir ? [[path, heir.path]] : [];
+  });
+}

@@ -1,0 +1,153 @@
+import { groupBy, sum } from '../../text/collections';
+import { clip, compareText, count, day } from '../../text/format';
+import { inlineCode, inlineText } from '../../text/markdown';
+import type { Signal } from './signals';
+
+/** The hotspots to list, best first. */
+export type Places = Record<'files' | 'folders', readonly { path: string; summary: string }[]>;
+
+const HOTSPOTS = 5;
+const SKILLS = 8;
+const TREND = 10;
+const RECENT = 5;
+/** Nearly every conversation has a failed call or two. */
+const MANY_FRICTIONS = 3;
+
+/** Every section has a fixed number of rows, so the summary stays well under its cap of 100 lines. */
+export function renderSummary(signals: readonly Signal[], { files, folders }: Places): string {
+  const [first, last] = [signals[0], signals.at(-1)];
+  const span = first && last && `${count(signals.length, 'episode')} from ${dateOf(first)} to ${dateOf(last)}.`;
+  const hotspots = [...folders.slice(0, HOTSPOTS), ...files.slice(0, HOTSPOTS)].map(
+    ({ path, summary }) => `- ${inlineCode(path)}: ${summary}`,
+  );
+  const recent = signals
+    .filter((signal) => frictionSigns(signal).length > 0)
+    .slice(-RECENT)
+    .reverse()
+    .map(frictionLine);
+  return [
+    '# Chronicle Summary',
+    '',
+    `${span ?? 'None of your own work has been recorded yet.'} Forge rewrites this file, so edits to it are lost.`,
+    ...section(
+      'Hotspots',
+      hotspots,
+      'None yet. A place becomes one after three fixes, reverts or episodes with friction.',
+    ),
+    ...section('Skill Performance', performance(signals), 'No episodes yet.'),
+    ...section('Trends', trends(signals), `Trends need ${2 * TREND} episodes.`),
+    ...section('Recent Friction', recent, 'None.'),
+    '',
+  ].join('\n');
+}
+
+/** What shows that an episode went badly, in words. Empty when nothing does. */
+export function frictionSigns(signal: Signal): string[] {
+  const amount = (name: string): number => metric(signal, name) ?? 0;
+  const discards = amount('discarded_commits') + amount('discarded_changes') + amount('dropped_stashes');
+  const signs = [
+    signal.outcome === 'failure' && 'failed',
+    stagnated(signal) && 'stagnated',
+    signal.skill === 'debugging' && 'debugging',
+    amount('qg_rounds') > 2 && count(amount('qg_rounds'), 'quality-gate round'),
+    amount('reverts') > 0 && count(amount('reverts'), 'revert'),
+    amount('reverted') > 0 && `${count(amount('reverted'), 'commit')} later reverted`,
+    discards > 0 && 'work discarded',
+    amount('frictions') >= MANY_FRICTIONS && count(amount('frictions'), 'friction'),
+  ];
+  return signs.filter((sign) => sign !== false);
+}
+
+function section(heading: string, lines: string[], whenEmpty: string): string[] {
+  return ['', `## ${heading}`, '', ...(lines.length > 0 ? lines : [whenEmpty])];
+}
+
+const MEASURES: [name: string, measure: (signals: readonly Signal[]) => string][] = [
+  [
+    'Average minutes',
+    (signals) =>
+      average(
+        signals.map((signal) => signal.duration_m),
+        0,
+      ),
+  ],
+  [
+    'Average frictions',
+    (signals) =>
+      average(
+        signals.map((signal) => metric(signal, 'frictions')),
+        1,
+      ),
+  ],
+  [
+    'Average gate rounds',
+    (signals) =>
+      average(
+        signals.map(
+          (signal) =>
+            metric(signal, 'qg_rounds') ?? (signal.skill === 'quality-gate' ? metric(signal, 'rounds') : undefined),
+        ),
+        1,
+      ),
+  ],
+  ['Stagnation', (signals) => share(signals, stagnated)],
+  ['Success', (signals) => share(signals, ({ outcome }) => outcome === 'success')],
+];
+const NO_DATA = '–';
+
+function performance(signals: readonly Signal[]): string[] {
+  const measures = MEASURES.filter(([, measure]) => measure(signals) !== NO_DATA);
+  const rows = [...groupBy(signals, ({ skill }) => skill)]
+    .sort(([leftName, left], [rightName, right]) => right.length - left.length || compareText(leftName, rightName))
+    .slice(0, SKILLS)
+    .map(([skill, runs]) => [asText(skill), String(runs.length), ...measures.map(([, measure]) => measure(runs))]);
+  return table(['Skill or agent', 'Runs', ...measures.map(([name]) => name)], rows);
+}
+
+function trends(signals: readonly Signal[]): string[] {
+  if (signals.length < 2 * TREND) return [];
+  const periods = [signals.slice(-2 * TREND, -TREND), signals.slice(-TREND)];
+  const rows = MEASURES.map(([name, measure]) => [name, ...periods.map(measure)]);
+  return table(
+    ['Measure', `Prior ${TREND}`, `Last ${TREND}`],
+    rows.filter(([, ...values]) => values.some((value) => value !== NO_DATA)),
+  );
+}
+
+function frictionLine(signal: Signal): string {
+  const [file, ...others] = signal.files_touched;
+  const where = file ? ` (${inlineCode(file)}${others.length > 0 ? ` and ${others.length} more` : ''})` : '';
+  const branch = signal.branch ? ` on ${inlineCode(signal.branch)}` : '';
+  return `- ${dateOf(signal)}, ${asText(signal.skill)}${branch}: ${frictionSigns(signal).join(', ')}${where}`;
+}
+
+function table(header: string[], rows: string[][]): string[] {
+  return rows.length === 0 ? [] : [header, header.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`);
+}
+
+function dateOf({ ts }: Signal): string {
+  return asText(day(ts));
+}
+
+/** Without backticks there is no code span, inside which a bar would still end a table's cell. */
+function asText(text: string): string {
+  return inlineText(clip(text.replaceAll('`', "'"), 60));
+}
+
+function metric({ metrics }: Signal, name: string): number | undefined {
+  const value = metrics[name];
+  return typeof value === 'number' ? value : undefined;
+}
+
+function stagnated(signal: Signal): boolean {
+  return signal.outcome === 'stagnation' || signal.stagnation === true || signal.metrics.stagnation === true;
+}
+
+function average(values: (number | null | undefined)[], digits: number): string {
+  const known = values.filter((value) => typeof value === 'number');
+  return known.length === 0 ? NO_DATA : (sum(known) / known.length).toFixed(digits);
+}
+
+function share(signals: readonly Signal[], test: (signal: Signal) => boolean): string {
+  return `${Math.round((100 * signals.filter(test).length) / signals.length)}%`;
+}
