@@ -1,7 +1,73 @@
-import type { CliCommand } from '../command';
+import { queueShapeOf } from '../../core/proposals/batch-files';
+import { changedLines } from '../../core/proposals/diffs';
+import { failedGate, targetOf } from '../../core/proposals/facts';
+import type { Proposal } from '../../core/proposals/proposal';
+import { readProposals } from '../../core/proposals/records';
+import { count } from '../../core/text/format';
+import type { CliCommand, CliResult } from '../command';
 
-export const proposalsCommand: CliCommand = {
+export const proposalsCommand: CliCommand<{ all?: boolean }> = {
   usage: 'proposals',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'list the proposals that await review in the editor, best first',
+  addOptions: (command) => command.option('--all', 'include applied, rejected and dropped proposals'),
+  run({ project, options }) {
+    const all = readProposals(project);
+    const shown = all.filter((proposal) => options.all || proposal.status === 'pending');
+    const hidden = all.length - shown.length;
+    const { json, text } = listProposals(shown);
+    const rest = hidden > 0 ? `\nAdd --all to see ${count(hidden, 'decided or dropped proposal')}.` : '';
+    return { json, text: (text || 'No proposals await review.') + rest };
+  },
 };
+
+export function listProposals(proposals: Proposal[]): CliResult {
+  const pending = proposals.some((proposal) => proposal.status === 'pending');
+  const advice = pending ? ['To approve, run "Forge: Review Proposals" in the editor.'] : [];
+  return { json: proposals.map(toJson), text: [...proposals.map(toText), ...advice].join('\n\n') };
+}
+
+function toJson(proposal: Proposal): object {
+  const { id, status, reason, title, category, author, lessonId, evidence, changes, gates, createdAt } = proposal;
+  return {
+    id,
+    ...queueShapeOf(proposal),
+    status,
+    reason,
+    detail: (status === 'dropped' && failedGate(proposal)?.detail) || null,
+    title,
+    category,
+    author,
+    lessonId: lessonId ?? null,
+    paths: changes.map((change) => change.path),
+    evidence,
+    gates: gates.map(({ gate, outcome, code, detail, figures }) => ({
+      gate,
+      outcome,
+      code: code ?? null,
+      detail,
+      figures,
+    })),
+    createdAt,
+  };
+}
+
+function toText(proposal: Proposal, index: number): string {
+  const { title, status, reason, rule, changes, risky } = proposal;
+  const edits = changes.map(changedLines);
+  const size = `+${edits.flatMap((edit) => edit.added).length} -${edits.flatMap((edit) => edit.removed).length} lines`;
+  const others = changes.length > 1 ? ` and ${count(changes.length - 1, 'other file')}` : '';
+  const lines = [
+    title,
+    [
+      status,
+      targetOf(proposal).path + others,
+      ...(rule || status === 'dropped' ? [] : [size]),
+      ...(risky ? ['risky fix'] : []),
+    ].join(' · '),
+    ...(rule?.replaces ? [`- ${rule.replaces}`] : []),
+    ...(rule?.text ? [`+ ${rule.text}`] : []),
+    ...(status === 'dropped' ? [`${reason}: ${failedGate(proposal)?.detail ?? ''}`] : []),
+    ...(status === 'rejected' && reason ? [reason] : []),
+  ];
+  return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
+}

@@ -1,8 +1,61 @@
+import { join } from 'node:path';
 import type { Project } from '../project/project';
-import type { Finding } from '../store/errors';
-import { readProposals } from './records';
+import { problemOf, type Finding } from '../store/errors';
+import { lineAt } from '../store/json';
+import { Proposal } from './proposal';
+import { readQueue } from './queue/queue';
+import { RECORDS } from './records';
+import { planApply } from './review/plan';
+import { journalName, savedState } from './review/snapshots';
+import { readGuidance } from './sources/guidance';
+import { placeholdersIn } from './sources/placeholders';
 
+/** Audits the proposals, their snapshots and the queue, and reports placeholders that nobody has filled. */
 export function checkProposals(project: Project): Finding[] {
-  readProposals(project);
-  return [];
+  const journal = journalName(project.root);
+  const interrupted: Finding = {
+    level: 'error',
+    code: 'interrupted-change',
+    file: project.store.path(journal),
+    message: 'a change was cut short; open the project in the editor, which rolls it back or completes it',
+  };
+  return [
+    ...(project.store.exists(journal) ? [interrupted] : []),
+    ...project.store.list(RECORDS, '.json').flatMap((name) => checkRecord(project, name)),
+    ...readQueue(project)
+      .flatMap((file) => file.problems)
+      .map((problem): Finding => ({ level: 'error', code: 'malformed-queue', ...problem })),
+    ...readGuidance(project).flatMap(({ path, text }) =>
+      placeholdersIn(path.startsWith('.forge/templates/') ? '' : text).map((key): Finding => ({
+        level: 'warning',
+        code: 'unfilled-placeholder',
+        file: join(project.root, path),
+        line: lineAt(text, text.indexOf(`{{${key}}}`)),
+        message: `{{${key}}} is not filled in`,
+      })),
+    ),
+  ];
+}
+
+function checkRecord(project: Project, name: string): Finding[] {
+  const file = project.store.path(name);
+  let proposal: Proposal | undefined;
+  try {
+    proposal = project.store.readJson(name, Proposal);
+  } catch (error) {
+    return [{ level: 'error', code: 'malformed-proposal', ...problemOf(file, error) }];
+  }
+  if (proposal?.status === 'pending') {
+    const causes = [...planApply(project, [proposal]).refused.values()];
+    return causes.map((message) => ({ level: 'warning', code: 'proposal-does-not-apply', file, message }));
+  }
+  const snapshot = proposal?.status === 'applied' ? proposal.steps.at(-1)?.snapshot : undefined;
+  return (snapshot?.files ?? [])
+    .filter((saved) => savedState(project, snapshot?.index ?? 0, saved) === undefined)
+    .map(({ path }) => ({
+      level: 'warning',
+      code: 'snapshot-missing',
+      file,
+      message: `the snapshot of ${path} is gone, so Undo restores its text but perhaps not its exact bytes`,
+    }));
 }

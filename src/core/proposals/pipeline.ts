@@ -2,12 +2,15 @@ import type { Analyst } from '../analyst/analyst';
 import type { Project } from '../project/project';
 import type { Work } from '../project/work';
 import { shortHash } from '../text/hash';
+import { currentSprintId } from './batch';
+import { writeBatch } from './batch-files';
 import { diffBodyOf } from './diffs';
 import { dropped, isEdited, isPersonal, targetOf } from './facts';
 import { normaliseText } from './file-text';
 import { compressionGate } from './gates/compression';
 import { inputGate } from './gates/input';
 import { askJudge, judgedHash } from './gates/judge';
+import { logQualityVerdict } from './gates/quality';
 import { hasNewEvidence, sharesTopic } from './gates/repeats';
 import { isJudged, runGates, type GateContext } from './gates/run';
 import { InstructionFiles } from './instruction-files';
@@ -39,11 +42,16 @@ export async function submitProposals(
   return project.store.withLock(() => {
     const known = new Map(readProposals(project).map((proposal) => [proposal.id, proposal]));
     const files = new InstructionFiles(project);
+    const sprintId = currentSprintId(project);
     const results = prepared.map((draft) => {
-      const proposal = saveProposal(project, admit(draft, { project, known: [...known.values()], files }));
+      const result = admit(draft, { project, known: [...known.values()], files });
+      const earlier = known.get(result.id);
+      const proposal = saveProposal(project, earlier?.status === result.status ? result : { ...result, sprintId });
+      logQualityVerdict(project, proposal, earlier);
       known.set(proposal.id, proposal);
       return proposal;
     });
+    writeBatch(project, [...known.values()]);
     return results.map((proposal) => known.get(proposal.id) ?? proposal);
   });
 }

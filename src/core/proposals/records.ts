@@ -3,12 +3,12 @@ import { ForgeError } from '../store/errors';
 import { bestFirst } from './facts';
 import { Proposal } from './proposal';
 
-const FOLDER = 'proposals/records';
+export const RECORDS = 'proposals/records';
 
 /** Every proposal: pending, applied, rejected, then dropped, and best first within each. */
 export function readProposals(project: Project): Proposal[] {
   const standing = (proposal: Proposal): number => Proposal.shape.status.options.indexOf(proposal.status);
-  const all = project.store.list(FOLDER, '.json').flatMap((name) => project.store.tryReadJson(name, Proposal) ?? []);
+  const all = project.store.list(RECORDS, '.json').flatMap((name) => project.store.tryReadJson(name, Proposal) ?? []);
   return bestFirst(all).sort((left, right) => standing(left) - standing(right));
 }
 
@@ -27,5 +27,5 @@ export function saveProposal(project: Project, proposal: Proposal): Proposal {
 }
 
 export function recordName(id: string): string {
-  return `${FOLDER}/${id}.json`;
+  return `${RECORDS}/${id}.json`;
 }

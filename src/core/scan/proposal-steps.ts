@@ -1,7 +1,9 @@
 import type { Findings } from '../lessons/findings';
 import type { Project } from '../project/project';
 import type { Work } from '../project/work';
+import { findProposals } from '../proposals/sources/find';
 
-export async function draftProposals(project: Project, findings: Findings[], work: Work): Promise<void> {
-  if (project && findings) work.signal?.throwIfAborted();
+/** The last step of a scan, since the batch is made up from what all the earlier ones drafted. */
+export async function draftProposals(project: Project, _findings: Findings[], work: Work): Promise<void> {
+  await findProposals(project, work);
 }

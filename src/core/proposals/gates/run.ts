@@ -6,6 +6,7 @@ import type { GateResult, Proposal, ProposalDraft } from '../proposal';
 import { compressionGate } from './compression';
 import { inputGate } from './input';
 import { judgeGate } from './judge';
+import { qualityGate } from './quality';
 import { repeatGate } from './repeats';
 
 /** One conversation is an incident; a rule needs it to have happened again. */
@@ -27,7 +28,7 @@ export function runGates(proposal: Proposal, { project, known, files }: GateCont
     () => repeatGate(proposal, others, files),
     () => evidenceGate(proposal),
     ...(category === 'skill-update' && proposal.op !== 'insert_skill' ? [() => compressionGate(proposal)] : []),
-    ...(isJudged(proposal) ? [() => judgeGate(proposal)] : []),
+    ...(isJudged(proposal) ? [() => judgeGate(proposal), () => qualityGate(proposal)] : []),
   ];
   const gates = [input];
   // Every gate reports even after one has failed, so that one edit can mend all that is wrong.

@@ -1,0 +1,103 @@
+import { createHash } from 'node:crypto';
+import { posix } from 'node:path';
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { sum } from '../../text/collections';
+import { targetOf } from '../facts';
+import { linesOf } from '../merge';
+import type { GateResult, Proposal, ProposalDraft } from '../proposal';
+import { gradeSkill, type Dimension, type Grade, type Grades } from './grades';
+
+export const UNSAFE = 'quality_gate_poor_safety';
+
+const GATE_ID = 'eval-harness-forge-accept';
+const VALUES: Record<Grade, number> = { good: 1, average: 0.5, poor: 0 };
+const EPSILON = { strict_improve: 0, no_regression: 0.02 };
+const NAMES: Record<Dimension, string> = {
+  safety: 'Safety',
+  completeness: 'Completeness',
+  executability: 'Executability',
+  maintainability: 'Maintainability',
+  cost_awareness: 'Cost awareness',
+};
+const DIMENSIONS = Object.keys(NAMES) as Dimension[];
+
+const Figures = z.object({
+  policy: z.string(),
+  epsilon: z.number(),
+  old_judgments: z.unknown(),
+  new_judgments: z.unknown(),
+  verdict: z.looseObject({ passed: z.boolean() }),
+});
+
+/** A new skill must beat an average one, and an update must not make its skill worse. Poor safety always fails. */
+export function qualityGate(draft: ProposalDraft): GateResult {
+  const { path, before, after } = targetOf(draft);
+  const accepted = new Set(draft.changes.flatMap((change) => linesOf(change.before)));
+  const scripts = draft.changes.slice(1).map((change) => change.after ?? '');
+  const old = draft.category === 'skill-update' && before ? gradeSkill(before, path, '', accepted) : undefined;
+  const grades = gradeSkill(after ?? '', path, scripts.join('\n'), accepted);
+  const policy = old ? 'no_regression' : 'strict_improve';
+  const [from, to] = [meanOf(old), meanOf(grades)];
+  const improves = old ? to >= from - EPSILON.no_regression : to > from + EPSILON.strict_improve;
+  const unsafe = grades.safety.grade === 'poor';
+  const passed = improves && !unsafe;
+  const detail = unsafe
+    ? `Its safety is poor, since ${grades.safety.why}.`
+    : old
+      ? `The skill goes from ${from.toFixed(1)} to ${to.toFixed(1)} of 1. It must not get worse.`
+      : `It scores ${to.toFixed(1)} of 1. A new skill must beat ${from.toFixed(1)}.`;
+  const delta = Math.round((to - from) * 10) / 10;
+  return {
+    gate: 'quality',
+    outcome: passed ? 'passed' : 'failed',
+    code: passed ? undefined : unsafe ? UNSAFE : `quality_gate_${old ? 'regression' : 'no_improvement'}`,
+    detail,
+    scores: DIMENSIONS.map((dimension) => {
+      const { grade, why } = grades[dimension];
+      const was = old && old[dimension].grade !== grade ? ` (was ${old[dimension].grade})` : '';
+      return { name: NAMES[dimension], value: VALUES[grade], of: 1, note: `${grade}${was}: ${why}` };
+    }),
+    figures: {
+      policy,
+      epsilon: EPSILON[policy],
+      old_judgments: judgmentsOf(old),
+      new_judgments: judgmentsOf(grades),
+      verdict: { passed, before: from, after: to, delta, policy, split: 'all', n_cases: 5, reason: detail },
+    },
+  };
+}
+
+/** Records a verdict that differs from the proposal's last one, in the logs that other skill tools read. */
+export function logQualityVerdict(project: Project, proposal: Proposal, earlier: Proposal | undefined): void {
+  const figuresOf = (of?: Proposal): unknown => of?.gates.find((result) => result.gate === 'quality')?.figures;
+  const figures = Figures.safeParse(figuresOf(proposal)).data;
+  if (!figures || JSON.stringify(figuresOf(proposal)) === JSON.stringify(figuresOf(earlier))) return;
+  const { policy, epsilon, verdict } = figures;
+  const skill = posix.basename(targetOf(proposal).path.replace(/\/SKILL\.md$/, ''), '.md');
+  const common = { ts: project.now().toISOString(), gate_id: GATE_ID };
+  // The format hashes JSON as Python writes it: sorted, spaced, and with 0.0 for zero.
+  const payload = `{"epsilon": ${epsilon || '0.0'}, "policy": "${policy}", "skill": ${JSON.stringify(skill)}}`;
+  project.store.appendLines('meta/gate-firings.jsonl', [
+    {
+      schema_version: 1,
+      ...common,
+      decision: verdict.passed ? 'pass' : 'block',
+      agent: proposal.author,
+      session_id: proposal.sprintId,
+      caller: `proposal:${proposal.id}`,
+      extra: verdict,
+      payload_hash: createHash('sha1').update(payload).digest('hex').slice(0, 12),
+    },
+  ]);
+  if (!verdict.passed) project.store.appendLines('meta/skill-rejected-edits.jsonl', [{ ...common, skill, ...figures }]);
+}
+
+/** With no grades, the baseline of an average skill. */
+function judgmentsOf(grades: Grades | undefined): Record<string, Grade> {
+  return Object.fromEntries(DIMENSIONS.map((dimension) => [dimension, grades?.[dimension].grade ?? 'average']));
+}
+
+function meanOf(grades: Grades | undefined): number {
+  return sum(Object.values(judgmentsOf(grades)).map((grade) => VALUES[grade])) / DIMENSIONS.length;
+}

@@ -1,0 +1,88 @@
+import { wasteOf } from '../../lessons/describe';
+import type { Lesson } from '../../lessons/lesson';
+import { parseRef } from '../../lessons/refs';
+import type { ConversationSummary } from '../../observe/transcripts/conversation';
+import type { Project } from '../../project/project';
+import { sum, unique } from '../../text/collections';
+import { estimateTokens } from '../../text/format';
+import type { InstructionFiles } from '../instruction-files';
+import type { FileChange, Proposal } from '../proposal';
+import { readGuidance } from '../sources/guidance';
+
+/** Where a proposal would have applied, had it been there from the start. */
+export interface Backtest {
+  conversations: number;
+  /** All the conversations that Forge knows. */
+  of: number;
+  /** Absent when only the conversations are known, and not what the trouble cost there. */
+  lost?: { calls: number; milliseconds: number };
+  /** The conversations in time order, in at most {@link MAX_MARKS} groups. `ref` opens one in which it applied. */
+  marks: { share: number; at: string; ref?: string }[];
+}
+
+/** In tokens, for the agent that loads the most at the start of every conversation. */
+export interface ContextCost {
+  now: number;
+  added: number;
+  budget: number;
+}
+
+export const MAX_MARKS = 100;
+
+/** From a lesson's sightings, or else from the conversations that the proposal cites. Undefined when it has neither. */
+export function backtestOf(
+  proposal: Proposal,
+  lesson: Lesson | undefined,
+  conversations: readonly ConversationSummary[],
+): Backtest | undefined {
+  const sightings = lesson?.sightings ?? [];
+  const refs = [
+    ...sightings.map(({ conversationId, eventId }) => `${conversationId}#${eventId}`),
+    ...(sightings.length > 0 ? [] : proposal.evidence.map((each) => each.ref)),
+    ...(sightings.length > 0 ? [] : proposal.frictions.flatMap((each) => each.episodeId ?? [])),
+  ];
+  const hits = new Map<string, string>();
+  for (const ref of refs.toReversed()) {
+    const parsed = parseRef(ref);
+    if (parsed.kind === 'conversation') hits.set(parsed.conversationId, ref);
+  }
+  const applied = conversations.filter(({ id }) => hits.has(id)).length;
+  if (applied === 0) return undefined;
+  const size = Math.ceil(conversations.length / MAX_MARKS);
+  const marks = Array.from({ length: Math.ceil(conversations.length / size) }, (_, index) => {
+    const group = conversations.slice(index * size, (index + 1) * size);
+    const found = group.flatMap(({ id }) => hits.get(id) ?? []);
+    return { share: found.length / group.length, at: group[0]?.startedAt ?? '', ref: found[0] };
+  });
+  const lost = sightings.length > 0 ? wasteOf({ sightings }) : undefined;
+  return { conversations: applied, of: conversations.length, lost, marks };
+}
+
+/** Agents always load their instruction files, their unscoped rules, and each skill's name and description. */
+export function contextCostOf(
+  project: Project,
+  files: InstructionFiles,
+  changes: readonly FileChange[],
+  budget: number,
+): ContextCost {
+  const isLoaded = (path: string): boolean => files.agents.some((agent) => files.loads(agent, path));
+  const tokensOf = (path: string, text: string | null): number =>
+    estimateTokens(isLoaded(path) ? (text ?? '') : standingPart(path, text ?? ''));
+  const own = files.agents.map((agent) =>
+    sum(unique(files.loadedBy(agent)).map((path) => tokensOf(path, files.text(path)))),
+  );
+  const shared = readGuidance(project).map(({ path, text }) => estimateTokens(standingPart(path, text)));
+  const added = sum(changes.map(({ path, before, after }) => tokensOf(path, after) - tokensOf(path, before)));
+  return { now: Math.max(...own) + sum(shared), added, budget };
+}
+
+function standingPart(path: string, text: string): string {
+  const header = /^---\n([^]*?)\n---/.exec(text)?.[1] ?? '';
+  if (/\/SKILL\.md$|^\.claude\/agents\//.test(path)) {
+    return header.match(/^(?:name|description|when_to_use):.*(?:\n[ \t]+.*)*/gm)?.join('\n') ?? '';
+  }
+  const isUnscoped = path.startsWith('.claude/rules/')
+    ? !/^paths:/m.test(header)
+    : /^(?:alwaysApply: *true|applyTo: *["']?\*\*["']?) *$/m.test(header);
+  return isUnscoped ? text : '';
+}

@@ -1,0 +1,130 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { Project } from '../../project/project';
+import { ForgeError } from '../../store/errors';
+import { groupBy } from '../../text/collections';
+import { sha256 } from '../../text/hash';
+import { targetOf } from '../facts';
+import { bytesFor, textOf } from '../file-text';
+import { checkResult } from '../gates/input';
+import { UNSAFE } from '../gates/quality';
+import { mergeChange } from '../merge';
+import type { FileChange, Proposal } from '../proposal';
+import { changeRule } from '../rule-lines';
+import { blockersOf } from '../skills/lifecycle';
+import { allowedTarget, readState, type FileState } from '../targets';
+
+/** Exactly what would happen to one file. */
+export interface PlannedFile {
+  path: string;
+  /** The file that `path` leads to, once links are followed. */
+  real: string;
+  before: FileState | null;
+  after: FileState | null;
+}
+
+export interface PlannedStep {
+  proposal: Proposal;
+  files: PlannedFile[];
+}
+
+/** What a reviewer is shown, and what an approval is bound to. Making one writes nothing. */
+export interface Plan {
+  steps: PlannedStep[];
+  /** The steps' effect on each file, taken together. */
+  files: PlannedFile[];
+  hash: string;
+}
+
+/** Plans proposals in order against the files as they are now. One that cannot be applied is `refused`, with the cause. */
+export function planApply(project: Project, proposals: readonly Proposal[]): Plan & { refused: Map<string, string> } {
+  const steps: PlannedStep[] = [];
+  const refused = new Map<string, string>();
+  for (const proposal of proposals) {
+    try {
+      steps.push({
+        proposal,
+        files: planFiles(
+          project,
+          proposal,
+          steps.flatMap((step) => step.files),
+        ),
+      });
+    } catch (error) {
+      if (!(error instanceof ForgeError)) throw error;
+      refused.set(proposal.id, error.message);
+    }
+  }
+  return { ...planOf('apply', steps), refused };
+}
+
+/** Why a proposal whose diff is sound may still not be approved. */
+export function obstaclesTo(project: Project, proposal: Proposal): string[] {
+  const unsafe = proposal.gates.find((result) => result.code === UNSAFE);
+  return [...(unsafe ? [`${unsafe.detail} Edit that out first.`] : []), ...blockersOf(project, proposal)];
+}
+
+export function planOf(direction: 'apply' | 'undo', steps: PlannedStep[]): Plan {
+  const byFile = groupBy(
+    steps.flatMap((step) => step.files),
+    (file) => file.real,
+  );
+  const files = [...byFile.values()].map((touches) => touches.reduce((first, { after }) => ({ ...first, after })));
+  const stamp = (state: FileState | null): unknown => state && [sha256(state.bytes), state.mode];
+  const shown = files.map(({ path, real, before, after }) => [path, real, stamp(before), stamp(after)]);
+  return { steps, files, hash: sha256(JSON.stringify([direction, steps.map((step) => step.proposal.id), shown])) };
+}
+
+export function changeOf({ path, before, after }: PlannedFile): FileChange {
+  const executable = after !== null && (after.mode & 0o100) > ((before?.mode ?? 0) & 0o100);
+  return { path, before: textIn(before), after: textIn(after), executable: executable || undefined };
+}
+
+export function textIn(state: FileState | null): string | null {
+  return state && textOf(state.bytes);
+}
+
+/** The state that gives a file the text, keeping its encoding, line endings and permissions. */
+export function stateWith(text: string | null, current: FileState | null, path: string): FileState | null {
+  return text === null ? null : { bytes: bytesFor(text, current?.bytes, path), mode: current?.mode ?? 0o644 };
+}
+
+/** What a change makes of the file as it is now. Undefined when the file was changed in the same place. */
+export function rebased({ before, after }: FileChange, current: string | null): string | null | undefined {
+  if (after === null || current === after) return after;
+  if (before === null || current === null) return current === before || current === '' ? after : undefined;
+  return mergeChange(before, after, current);
+}
+
+function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[]): PlannedFile[] {
+  const files: PlannedFile[] = [];
+  const latest = (real: string): PlannedFile | undefined =>
+    [...earlier, ...files].findLast((file) => file.real === real);
+  const exists = (path: string): boolean =>
+    latest(path) ? latest(path)?.after !== null : existsSync(join(project.root, path));
+  for (const change of proposal.changes) {
+    const { path } = change;
+    const real = allowedTarget(project, path, proposal.category);
+    const planned = latest(real);
+    const before = planned ? planned.after : readState(project, real);
+    const current = textIn(before);
+    const text =
+      proposal.rule && change === targetOf(proposal) ? changeRule(current, proposal.rule) : rebased(change, current);
+    if (text === undefined) {
+      const what =
+        current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';
+      throw new ForgeError('conflict', `${path} ${what} after this was drafted. Edit the proposal, or reject it.`);
+    }
+    if (text === current) continue;
+    checkResult({ path, before: current, after: text }, exists);
+    const after = stateWith(text, before, path);
+    files.push({
+      path,
+      real,
+      before,
+      after: after && change.executable ? { ...after, mode: after.mode | 0o111 } : after,
+    });
+  }
+  if (files.length > 0) return files;
+  throw new ForgeError('no-change', `${targetOf(proposal).path} already is as this proposal would leave it.`);
+}

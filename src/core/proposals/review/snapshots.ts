@@ -1,0 +1,24 @@
+import { readFileSync } from 'node:fs';
+import type { Project } from '../../project/project';
+import { ifPresent } from '../../store/files';
+import { shortHash } from '../../text/hash';
+import type { SavedFile } from '../proposal';
+import type { FileState } from '../targets';
+
+export const ARCHIVE = 'archive';
+
+export function snapshotName(index: number, path = ''): string {
+  return `${ARCHIVE}/snap-${index}/${path}`;
+}
+
+/** A file as it was before the edit: null when it did not exist, and undefined when its snapshot is lost. */
+export function savedState(project: Project, index: number, { path, mode }: SavedFile): FileState | null | undefined {
+  if (mode === null) return null;
+  const bytes = ifPresent(() => readFileSync(project.store.path(snapshotName(index, path))));
+  return bytes && { bytes, mode };
+}
+
+/** The store's file that exists while files are being written. Worktrees share a store, so each has its own. */
+export function journalName(root: string): string {
+  return `proposals/journal-${shortHash(root)}.json`;
+}

@@ -1,0 +1,89 @@
+import { findLesson, isAdvisable } from '../../lessons/catalogue';
+import { describeSupport } from '../../lessons/describe';
+import type { Lesson } from '../../lessons/lesson';
+import type { Project } from '../../project/project';
+import { count, day } from '../../text/format';
+import { BATCH_SIZE, withdraw } from '../batch';
+import { isPersonal } from '../facts';
+import { MIN_RULE_OCCURRENCES, runGates } from '../gates/run';
+import { InstructionFiles } from '../instruction-files';
+import type { Proposal, ProposalDraft } from '../proposal';
+import { readProposals, saveProposal } from '../records';
+import { draftRule } from '../rules';
+
+/** New drafts beyond what could enter this batch and the next would only lengthen the list of those waiting. */
+const MAX_NEW_DRAFTS = BATCH_SIZE * 2;
+/** A revert is advised wherever its files are touched. Only the latest few also earn a line that is always loaded. */
+export const MAX_REVERT_RULES = 2;
+export const REVERT_DAYS = 90;
+
+const WITHDRAWN = 'lesson_';
+
+/** A rule for each lesson that deserves one, best first. `newestActivity` is the time from which age counts. */
+export function draftLessonRules(
+  project: Project,
+  lessons: readonly Lesson[],
+  newestActivity: string,
+): ProposalDraft[] {
+  const proposals = readProposals(project);
+  const withProposal = (wanted: (proposal: Proposal) => boolean): Set<Lesson | undefined> =>
+    new Set(proposals.filter(wanted).map(({ lessonId }) => (lessonId ? findLesson(lessons, lessonId) : undefined)));
+  const inSkill = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
+  const drafted = withProposal(({ category }) => category === 'rule');
+  const since = Date.parse(newestActivity) - REVERT_DAYS * 86_400_000;
+  const worthy = lessons.filter((lesson) => deservesRule(lesson) && !inSkill.has(lesson));
+  const reverts = worthy
+    .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)
+    .slice(0, MAX_REVERT_RULES);
+  const candidates = worthy.filter((lesson) => lesson.source !== 'git' || reverts.includes(lesson));
+  const fresh = new Set(candidates.filter((lesson) => !drafted.has(lesson)).slice(0, MAX_NEW_DRAFTS));
+  const files = new InstructionFiles(project);
+  return candidates
+    .filter((lesson) => drafted.has(lesson) || fresh.has(lesson))
+    .map((lesson) =>
+      draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'forge', lesson }, files),
+    );
+}
+
+/**
+ * Withdraws the proposals of lessons that were dismissed, resolved, disproved or forgotten, and brings back those of
+ * lessons that were reopened. The caller holds the store's lock.
+ */
+export function followLessons(project: Project, lessons: readonly Lesson[]): void {
+  withdraw(project, (proposal) => whyWithdrawn(proposal, lessons));
+  const known = readProposals(project);
+  for (const proposal of known) {
+    if (proposal.status !== 'dropped' || !proposal.reason?.startsWith(WITHDRAWN)) continue;
+    if (whyWithdrawn(proposal, lessons)) continue;
+    saveProposal(project, runGates(proposal, { project, known, files: new InstructionFiles(project) }));
+  }
+}
+
+export function rationaleOf(lesson: Lesson): string {
+  if (lesson.source === 'manual') return `This landmine was ${describeSupport(lesson)}.`;
+  if (lesson.source === 'git') return `This was tried and then reverted, last on ${day(lesson.lastSeen)}.`;
+  const what = lesson.kind === 'correction' ? 'You corrected agents on this' : 'Agents ran into this';
+  const record = lesson.fixRecord;
+  const fix = record
+    ? ` The fix worked in ${record.worked} of the ${count(record.tried, 'conversation')} that tried it.`
+    : '';
+  return `${what} in ${describeSupport(lesson)} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
+}
+
+function deservesRule(lesson: Lesson): boolean {
+  if (!isAdvisable(lesson) || lesson.scope !== 'repository' || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
+  // Without a reason or a remedy, a line would only tell the agent that something is difficult.
+  if (lesson.source === 'git') return lesson.error !== null;
+  return lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
+}
+
+function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): { code: string; detail: string } | undefined {
+  // Retiring or rewording a rule is proposed because of what became of its lesson.
+  if (!proposal.lessonId || proposal.rule?.replaces !== undefined) return undefined;
+  const lesson = findLesson(lessons, proposal.lessonId);
+  if (lesson?.status === 'active') return undefined;
+  if (isPersonal(proposal) && (!lesson || lesson.status === 'challenged')) return undefined;
+  if (!lesson) return { code: `${WITHDRAWN}gone`, detail: 'Its lesson is no longer known.' };
+  const reason = lesson.statusReason ? ` ${lesson.statusReason}` : '';
+  return { code: WITHDRAWN + lesson.status, detail: `Its lesson was ${lesson.status}.${reason}` };
+}

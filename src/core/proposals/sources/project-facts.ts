@@ -1,0 +1,163 @@
+import { existsSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { ForgeError } from '../../store/errors';
+import { listFolder, readText } from '../../store/files';
+import { parseJson } from '../../store/json';
+import { tally, unique } from '../../text/collections';
+import { askGit, trackedFiles } from './guidance';
+
+/** A value that the project gives in exactly one way, and the file or folder that gives it. */
+export interface Fact {
+  value: string;
+  source: string;
+}
+
+const Table = z.record(z.string(), z.string()).catch({});
+const Manifest = z.object({
+  packageManager: z.string().optional().catch(undefined),
+  scripts: Table,
+  dependencies: Table,
+  devDependencies: Table,
+  engines: Table,
+  bin: z.unknown().optional(),
+  exports: z.unknown().optional(),
+});
+type Manifest = z.infer<typeof Manifest>;
+
+const LOCK_FILES = {
+  'package-lock.json': 'npm',
+  'pnpm-lock.yaml': 'pnpm',
+  'yarn.lock': 'yarn',
+  'bun.lock': 'bun',
+  'bun.lockb': 'bun',
+};
+const LANGUAGES: Record<string, string> = {
+  ts: 'TypeScript',
+  tsx: 'TypeScript',
+  js: 'JavaScript',
+  jsx: 'JavaScript',
+  mjs: 'JavaScript',
+  py: 'Python',
+  go: 'Go',
+  rs: 'Rust',
+  java: 'Java',
+  kt: 'Kotlin',
+  rb: 'Ruby',
+  php: 'PHP',
+  cs: 'C#',
+  c: 'C',
+  cpp: 'C++',
+  swift: 'Swift',
+};
+/** A longer list stops being a summary. */
+const MAX_LISTED = 12;
+
+/** The placeholders that can be filled, each with its finder. A finder gives nothing when the project is ambiguous. */
+export const FACTS: Record<string, (project: Project) => Fact | undefined | Promise<Fact | undefined>> = {
+  TEST_COMMAND: (project) => commandFor(project, 'test'),
+  BUILD_COMMAND: (project) => commandFor(project, 'build'),
+  STACK_SUMMARY: stackSummary,
+  BRANCHING_CONVENTION: branchingConvention,
+  ENTITY_MODEL: entityModel,
+  KEY_DIRECTORIES: keyDirectories,
+  IMPACT_CATEGORIES: impactCategories,
+};
+
+/** Undefined for a manifest that is missing or broken, which is the package manager's to report. */
+export function parseManifest(text: string | undefined): Manifest | undefined {
+  try {
+    return text ? parseJson(text, Manifest, 'package.json') : undefined;
+  } catch (error) {
+    if (error instanceof ForgeError) return undefined;
+    throw error;
+  }
+}
+
+export function readProjectFile(project: Project, path: string): string | undefined {
+  return project.store.tolerate('.', () => readText(join(project.root, path)));
+}
+
+function commandFor(project: Project, task: 'test' | 'build'): Fact | undefined {
+  const has = (path: string): boolean => existsSync(join(project.root, path));
+  const manifest = parseManifest(readProjectFile(project, 'package.json'));
+  const script = manifest?.scripts[task];
+  const locked = Object.entries(LOCK_FILES).flatMap(([file, manager]) => (has(file) ? [manager] : []));
+  const managers = unique(manifest?.packageManager?.match(/^\w+/) ?? (locked.length > 0 ? locked : ['npm']));
+  const run = (manager: string): string =>
+    task === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${task}`;
+  const makes = new RegExp(`^${task}\\s*:(?!=)`, 'm').test(readProjectFile(project, 'Makefile') ?? '');
+  return only([
+    ...(script && !script.includes('no test specified') ? managers : []).map((manager) => ({
+      value: run(manager),
+      source: 'package.json',
+    })),
+    ...(makes ? [{ value: `make ${task}`, source: 'Makefile' }] : []),
+    ...(has('Cargo.toml') && !makes ? [{ value: `cargo ${task}`, source: 'Cargo.toml' }] : []),
+    ...(has('go.mod') && !makes ? [{ value: `go ${task} ./...`, source: 'go.mod' }] : []),
+  ]);
+}
+
+async function stackSummary(project: Project): Promise<Fact | undefined> {
+  const sources = (await trackedFiles(project)).filter((path) => LANGUAGES[posix.extname(path).slice(1)]);
+  const languages = tally(sources.map((path) => LANGUAGES[posix.extname(path).slice(1)]))
+    .filter(([, files]) => files * 10 >= sources.length)
+    .map(([language]) => language);
+  const libraries = Object.keys(parseManifest(readProjectFile(project, 'package.json'))?.dependencies ?? {});
+  const listed = libraries.length <= MAX_LISTED ? libraries.join(', ') : '';
+  const value = [languages.join(', '), listed].filter(Boolean).join(' with ');
+  return value ? { value, source: listed ? 'package.json' : (sources[0] ?? '.') } : undefined;
+}
+
+async function branchingConvention(project: Project): Promise<Fact | undefined> {
+  const branches = (await askGit(project, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
+  const trunk = only(branches.filter((branch) => /^(?:main|master|trunk)$/.test(branch)));
+  const others = branches.filter((branch) => branch && branch !== trunk);
+  const prefixes = unique(others.map((branch) => /^[\w-]+\//.exec(branch)?.[0]));
+  if (!trunk || others.length < 2 || prefixes.includes(undefined)) return undefined;
+  return { value: `branches named ${prefixes.map((prefix) => `${prefix}…`).join(' or ')}, from ${trunk}`, source: '.' };
+}
+
+async function entityModel(project: Project): Promise<Fact | undefined> {
+  const files = await trackedFiles(project);
+  const models = files.filter((path) => /(?:\.prisma|(?:^|\/)(?:models|entities)(?:\/[^/]+)?\.\w+)$/.test(path));
+  const source = only(unique(models.map((path) => posix.dirname(path))));
+  const declaration =
+    /^(?:export\s+(?:default\s+)?|pub\s+|public\s+)?(?:model|class|interface|struct|type)\s+([A-Z]\w*)/gm;
+  const names = unique(
+    (source ? models : []).flatMap((path) =>
+      [...(readProjectFile(project, path) ?? '').matchAll(declaration)].map((match) => match[1]),
+    ),
+  );
+  return names.length > 0 && names.length <= MAX_LISTED
+    ? { value: names.join(', '), source: models[0] ?? '.' }
+    : undefined;
+}
+
+async function keyDirectories(project: Project): Promise<Fact | undefined> {
+  const tracked = (await trackedFiles(project)).flatMap((path) => /^[^/]+(?=\/)/.exec(path) ?? []);
+  const present = listFolder(project.root).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+  const folders = (tracked.length > 0 ? unique(tracked) : present).filter((name) => !/^\.|^node_modules$/.test(name));
+  if (folders.length === 0 || folders.length > MAX_LISTED) return undefined;
+  return { value: folders.map((name) => `${name}/`).join(', '), source: '.' };
+}
+
+function impactCategories(project: Project): Fact | undefined {
+  const manifest = parseManifest(readProjectFile(project, 'package.json'));
+  const uses = (pattern: RegExp): boolean =>
+    Object.keys(manifest?.dependencies ?? {}).some((name) => pattern.test(name));
+  const kinds = [
+    manifest?.engines.vscode && 'commands, settings, activation time, stored state',
+    manifest?.bin && 'flags, output, exit codes',
+    manifest?.exports && 'public API, types, supported runtimes',
+    uses(/^(?:express|fastify|koa|hono|@nestjs\/core)$/) && 'HTTP API, stored data, authentication, deployment',
+    uses(/^(?:react|vue|svelte|@angular\/core)$/) && 'user interface, accessibility, bundle size',
+  ];
+  const value = only(kinds.filter((kind) => typeof kind === 'string'));
+  return value ? { value, source: 'package.json' } : undefined;
+}
+
+function only<T>(candidates: T[]): T | undefined {
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
