@@ -3,12 +3,14 @@ import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
 import { readLessons } from '../lessons/catalogue';
 import { CHANGE_STAMP } from '../project/location';
 import type { Project } from '../project/project';
+import { followLessons } from '../proposals/sources/lessons';
 
 /** Rewrites what agents and other windows read. Call it after any change to the store. */
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
     const lessons = readLessons(project);
     writeLandmineFile(project, lessons);
+    followLessons(project, lessons);
     publishAdvice(project, lessons);
     project.store.writeText(CHANGE_STAMP, `${process.pid}\n`, { rebuildable: true });
   });

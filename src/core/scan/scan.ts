@@ -32,6 +32,8 @@ export async function rescan(project: Project, work: Work = {}): Promise<ScanSta
 }
 
 async function scanUnderLock(project: Project, { transcriptFolders = [], ...work }: ScanOptions): Promise<ScanState> {
+  const last = readScanState(project);
+  const scannedAt = project.now().toISOString();
   const fresh = new Map<string, Findings>();
   const [history, transcripts] = await Promise.all([
     observeHistory(project, work),
@@ -46,7 +48,7 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
     history.revision,
     ...transcripts.conversations.map((each) => each.id + each.revision),
   );
-  if (readScanState(project)?.learnedFrom !== learnedFrom) {
+  if (last?.learnedFrom !== learnedFrom) {
     work.progress?.('Finding lessons');
     const findings = await loadFindings(project, work, fresh);
     const mined = mineConversations(findings);
@@ -61,7 +63,8 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
     await proposeRetirements(project, work);
   }
   const state: ScanState = {
-    scannedAt: project.now().toISOString(),
+    firstScannedAt: last?.firstScannedAt ?? scannedAt,
+    scannedAt,
     commits: history.commits,
     conversations: transcripts.conversations.length,
     skipped: transcripts.skipped,
@@ -69,7 +72,7 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
     transcriptFolders,
     learnedFrom,
   };
-  recordOrigin(project, undefined);
+  recordOrigin(project, history.rootCommit);
   writeScanState(project, state);
   await publish(project);
   return state;

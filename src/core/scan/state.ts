@@ -3,6 +3,7 @@ import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 
 export const ScanState = z.object({
+  firstScannedAt: z.string().default(''),
   scannedAt: z.string(),
   commits: z.number(),
   conversations: z.number(),

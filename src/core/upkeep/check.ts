@@ -9,13 +9,14 @@ import type { Project } from '../project/project';
 import { checkProposals } from '../proposals/check';
 import { checkReflections } from '../reflect/check';
 import { readScanState } from '../scan/state';
+import { checkSkills } from '../skills/check';
 import { problemOf, type Finding } from '../store/errors';
 
 /** Audits the store, the themes and the skills, errors first. It changes nothing. */
 export async function checkProject(project: Project): Promise<Finding[]> {
   const { store } = project;
   const findings: Finding[] = [];
-  for (const check of [checkStore, checkReflections, checkProposals]) {
+  for (const check of [checkStore, checkReflections, checkProposals, checkSkills]) {
     try {
       findings.push(...(await check(project)));
     } catch (error) {

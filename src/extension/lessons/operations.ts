@@ -4,7 +4,7 @@ import { decideLesson, type Decision } from '../../core/lessons/decisions';
 import { readHotspots } from '../../core/lessons/history/hotspots';
 import { recordLandmine, type LandmineRecord } from '../../core/lessons/recorded';
 import { showCommit } from '../../core/observe/git/show';
-import { readProposals } from '../../core/proposals/records';
+import { pendingProposals } from '../../core/proposals/batch';
 import { rescan, scan } from '../../core/scan/scan';
 import type { ScanState } from '../../core/scan/state';
 import type { OperationContext } from '../engine/context';
@@ -23,7 +23,7 @@ export async function scanProject({
   return {
     ...state,
     landmines: readLessons(project).filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson)).length,
-    pending: readProposals(project).filter((proposal) => proposal.status === 'pending').length,
+    pending: pendingProposals(project).length,
   };
 }
 

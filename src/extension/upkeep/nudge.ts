@@ -1,6 +1,7 @@
 import { readLessons } from '../../core/lessons/catalogue';
-import { readProposals } from '../../core/proposals/records';
+import { pendingProposals } from '../../core/proposals/batch';
 import { suggestsMutation, waitingEpisodes } from '../../core/reflect/waiting';
+import { readScanState } from '../../core/scan/state';
 import { clip, count } from '../../core/text/format';
 import { plainText } from '../../core/text/markdown';
 import type { OperationContext } from '../engine/context';
@@ -20,11 +21,13 @@ export function nextNudge({ project }: OperationContext): Nudge | undefined {
   const episode = waitingEpisodes(project).find(
     ({ endedAt }) => project.now().getTime() - Date.parse(endedAt) < FRESH_MS,
   );
-  if (episode) {
+  const pending = pendingProposals(project).length;
+  // Straight after the first scan, what Forge has drafted matters more than work that ended before it.
+  const watchedSince = Date.parse(readScanState(project)?.firstScannedAt ?? '') - 1000;
+  if (episode && (pending === 0 || Date.parse(episode.endedAt) >= watchedSince)) {
     const tooltip = `Take two minutes to reflect on "${clip(plainText(episode.title), 80)}".`;
     return { label: 'Reflect', tooltip, command: 'forge.reflect', argument: episode.id };
   }
-  const pending = readProposals(project).filter((proposal) => proposal.status === 'pending').length;
   if (pending > 0)
     return {
       label: count(pending, 'proposal'),

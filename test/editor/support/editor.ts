@@ -32,6 +32,8 @@ export async function launchEditor(project, { settings = {}, trusted = true, tar
   const mailbox = join(profile, 'mailbox');
   mkdirSync(mailbox);
   writeFile(join(profile, 'data/User/settings.json'), JSON.stringify({ ...SETTINGS, ...settings }));
+  // A remote extension host takes machine-scoped settings from a file of its own.
+  writeFile(join(profile, 'data/Machine/settings.json'), JSON.stringify(settings));
   cpSync(join(__dirname, 'driver'), join(profile, 'extensions/forge-tests.driver-1.0.0'), { recursive: true });
   const options = {
     vsix: join(ROOT, `${name}-${version}.vsix`),
