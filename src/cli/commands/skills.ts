@@ -1,7 +1,69 @@
-import type { CliCommand } from '../command';
+import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
+import type { Project } from '../../core/project/project';
+import { assessGaps } from '../../core/skills/criteria';
+import { isOpenGap } from '../../core/skills/gaps';
+import { readSkills, readSkillsAt } from '../../core/skills/library';
+import { describeStanding, overviewOf, type SkillOverview } from '../../core/skills/overview';
+import { ForgeError } from '../../core/store/errors';
+import { count } from '../../core/text/format';
+import type { CliCommand, CliResult } from '../command';
 
-export const skillsCommand: CliCommand = {
-  usage: 'skills',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+export const skillsCommand: CliCommand<{ gaps?: boolean }> = {
+  usage: 'skills [path...]',
+  description: "list and lint the project's skills and your own, or those at the given paths",
+  addOptions: (command) => command.option('--gaps', 'list the skill gaps instead, with the criteria that each fails'),
+  run({ project, args, options }) {
+    if (options.gaps) return listGaps(project);
+    const missing = args.find((path) => !existsSync(path));
+    if (missing !== undefined) throw new ForgeError('wrong-call', `${missing} does not exist.`);
+    const skills = args.length > 0 ? args.flatMap((path) => readSkillsAt(project, resolve(path))) : readSkills(project);
+    const overviews = overviewOf(project, skills);
+    return { json: overviews.map(toJson), text: overviews.map(toText).join('\n') || 'No skills were found.' };
+  },
 };
+
+function toJson({ skill: { name, path, scope, description }, level, usage, validation, problems }: SkillOverview): object {
+  const { offered, loaded, used, failed, idle } = usage;
+  return {
+    name,
+    path,
+    problems: problems.map(({ code, message, level, line }) => ({ code, message, level, line })),
+    scope,
+    description,
+    level,
+    usage: { offered, loaded, used, failed },
+    unused: idle ? { sprints: idle.sprints, days: idle.days, advisory: idle.advisory } : null,
+    validation: validation ?? null,
+  };
+}
+
+function toText(overview: SkillOverview): string {
+  const { skill, problems } = overview;
+  return [
+    `${skill.name}  ${skill.path}  ${describeStanding(overview)}`,
+    ...problems.map(({ line, level, message, code }) => `    ${line}: ${level}: ${message} (${code})`),
+  ].join('\n');
+}
+
+function listGaps(project: Project): CliResult {
+  const assessed = assessGaps(project);
+  const text = assessed.map(({ gap, unmet }) => {
+    const facts = [count(gap.times_encountered, 'encounter'), `${gap.estimated_value ?? 'no'} value`, gap.status];
+    const verdict = unmet.map(({ reason }) => reason).join(' ') || 'Ready to forge.';
+    return `${gap.id}  ${gap.name}  ${facts.join(' · ')}${isOpenGap(gap) ? `\n    ${verdict}` : ''}`;
+  });
+  return {
+    json: assessed.map(({ gap, unmet }) => ({
+      id: gap.id,
+      name: gap.name,
+      status: gap.status,
+      encounters: gap.times_encountered,
+      value: gap.estimated_value ?? null,
+      recordedBy: gap.recorded_by ?? null,
+      steps: gap.steps,
+      unmet,
+    })),
+    text: text.join('\n') || 'There are no skill gaps.',
+  };
+}

@@ -1,7 +1,31 @@
 import type { Findings } from '../lessons/findings';
+import { parseRef } from '../lessons/refs';
+import { readEpisodes } from '../observe/episodes/store';
 import type { Project } from '../project/project';
 import type { Work } from '../project/work';
+import { findSkillProposals } from '../proposals/skills/find';
+import { GAPS, dropForgottenEncounters } from '../skills/gaps';
+import { saveConversationUse } from '../skills/usage';
 
+/** Records how skills were used, and from that and the lessons revises the gaps, the goals and the skill proposals. */
 export async function reviseSkills(project: Project, findings: Findings[], work: Work): Promise<void> {
-  if (project && findings) work.signal?.throwIfAborted();
+  const sprints = new Map(readEpisodes(project).map(({ conversationId, sprintId }) => [conversationId, sprintId]));
+  const known = new Set(findings.map(({ conversation }) => conversation.id));
+  const isKnown = (ref: string): boolean => {
+    const parsed = parseRef(ref);
+    return parsed.kind !== 'conversation' || known.has(parsed.conversationId);
+  };
+  await project.store.withLock(() => {
+    saveConversationUse(
+      project,
+      findings.map(({ conversation: { id, startedAt }, skills }) => ({
+        conversationId: id,
+        sprintId: sprints.get(id) ?? '',
+        at: startedAt,
+        ...skills,
+      })),
+    );
+    if (project.store.exists(GAPS.name)) project.store.tolerate(GAPS.name, () => dropForgottenEncounters(project, isKnown));
+  });
+  await findSkillProposals(project, work);
 }

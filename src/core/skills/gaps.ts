@@ -29,8 +29,8 @@ const GapRecord = z.object({
   related_skill: Text,
   category: Text,
   recorded_by: Text,
-  /** The mined workflow that it follows. */
-  lesson_id: Text,
+  /** The id of the workflow lesson that it follows, or `missing:` and the name of a skill that agents asked for. */
+  mined_from: Text,
   steps: z.array(z.string()).nullish(),
   phrases: z.array(z.string()).nullish(),
   encounter_log: z.array(z.union([z.string().transform((note) => Encounter.parse({ note })), Encounter])).nullish(),
@@ -76,7 +76,7 @@ export interface GapSighting {
   /** The procedure did not get the job done this time. */
   failed?: boolean;
   /** For a mined gap: what it follows, and the totals so far, which replace the earlier ones. */
-  mined?: { lessonIds: string[]; encounters: number; failures: number; phrases: string[] };
+  mined?: { sources: string[]; encounters: number; phrases: string[] };
 }
 
 const MAX_STEPS = 30;
@@ -110,7 +110,7 @@ export async function recordGap(project: Project, sighting: GapSighting): Promis
   const id = await project.store.withLock(() => {
     const gaps = readGaps(project);
     const known =
-      gaps.find((gap) => sighting.mined?.lessonIds.includes(gap.lesson_id ?? '')) ??
+      gaps.find((gap) => sighting.mined?.sources.includes(gap.mined_from ?? '')) ??
       gaps.find((gap) => validName(gap.name) === name);
     if (!known && gaps.filter(isOpenGap).length >= limits.max_gaps) {
       throw new ForgeError(
@@ -152,6 +152,17 @@ export function changeGap(project: Project, id: string, fields: Partial<GapRecor
     if (!entry) return;
     setFields(document, [GAPS.key, entry.at], fields);
     document.set('last_updated', today(project));
+  });
+}
+
+/** Removes what was mined from conversations that Forge has since been told to forget. The caller holds the lock. */
+export function dropForgottenEncounters(project: Project, isKnown: (ref: string) => boolean): void {
+  editRegistry(project.store, GAPS, (document, entries) => {
+    for (const { at, value } of entries) {
+      const gone = (value.encounter_log ?? []).flatMap(({ by, ref }, index) => (by === 'forge' && ref && !isKnown(ref) ? index : []));
+      for (const index of gone.toReversed()) document.deleteIn([GAPS.key, at, 'encounter_log', index]);
+      if (gone.length > 0 && value.recorded_by === 'forge') document.deleteIn([GAPS.key, at, 'phrases']);
+    }
   });
 }
 
@@ -199,7 +210,7 @@ function fieldsAfter(gap: Gap, sighting: GapSighting, added: number): Partial<Ga
   const mayReplace = by === 'person' || (gap.recorded_by ?? by) === by;
   const choose = <T>(old: T | null | undefined, given: T | undefined): T | undefined =>
     (mayReplace ? (given ?? old) : (old ?? given)) ?? undefined;
-  const failures = mined?.failures ?? (gap.times_failed ?? 0) + (sighting.failed ? added : 0);
+  const failures = (gap.times_failed ?? 0) + (sighting.failed ? added : 0);
   const phrases = unique(
     [...(mined?.phrases ?? []), ...gap.phrases, sighting.phrase].flatMap((each) => clean(each) ?? []),
   );
@@ -208,7 +219,7 @@ function fieldsAfter(gap: Gap, sighting: GapSighting, added: number): Partial<Ga
     times_encountered: mined ? Math.max(mined.encounters, gap.times_encountered) : gap.times_encountered + added,
     times_failed: failures || undefined,
     estimated_value: choose(gap.estimated_value, sighting.value) ?? 'medium',
-    lesson_id: mined?.lessonIds[0] ?? gap.lesson_id ?? undefined,
+    mined_from: mined?.sources[0] ?? gap.mined_from ?? undefined,
     steps: choose(gap.steps.length > 0 ? gap.steps : undefined, steps.length > 0 ? steps : undefined),
     phrases: phrases.length > 0 ? phrases.slice(0, 10) : undefined,
   };
@@ -222,7 +233,7 @@ function encountersOf(project: Project, gap: Gap, sighting: GapSighting): z.infe
       : [{ date: today(project), note: clean(sighting.description), phrase: clean(sighting.phrase), by }];
   }
   // Mined evidence is given again at every scan, and what the log has since dropped must not come back.
-  if (mined && mined.encounters <= gap.times_encountered && gap.lesson_id) return [];
+  if (mined && mined.encounters <= gap.times_encountered && gap.mined_from) return [];
   return evidence
     .filter(({ ref }) => !gap.encounter_log.some((logged) => logged.ref === ref))
     .map(({ ref, timestamp, excerpt }) => ({ date: day(timestamp), note: clean(excerpt), ref, by }));

@@ -73,6 +73,18 @@ export function addGuidance(text: string, heading: string, addition: string): st
   return applyEdit(text, { line: section.end, remove: 0, insert: continuesList ? added : ['', ...added] });
 }
 
+/** Numbers the entries that `after` adds from the highest level of `before`, as is needed when two level-ups meet. */
+export function renumberLevels(before: string, after: string): string {
+  const old = readLevels(splitLines(before));
+  const added = readLevels(splitLines(after)).filter((entry) => !old.some(({ text }) => text === entry.text));
+  const highest = levelOf(before);
+  if (old.length === 0 || added.every(({ level }) => level > highest)) return after;
+  return added.reduce((text, { line }, index) => {
+    const insert = [(splitLines(text)[line - 1] ?? '').replace(/(?<=Lv\.?\s*)\d+/i, String(highest + index + 1))];
+    return applyEdit(text, { line, remove: 1, insert });
+  }, after);
+}
+
 /** The levels whose entries an edit removed or reworded. */
 export function lostLevels(before: string, after: string): number[] {
   const kept = new Set(readLevels(splitLines(after)).map((entry) => entry.text));

@@ -1,6 +1,7 @@
 import { posix } from 'node:path';
 import { isAdvisable, readLessons } from '../../lessons/catalogue';
 import { parseCommand, subjectOf } from '../../lessons/commands/parse';
+import { isRisky } from '../../lessons/commands/risk';
 import type { Evidence } from '../../lessons/evidence';
 import type { Project } from '../../project/project';
 import { describeCover, lackOfRoom } from '../../skills/criteria';
@@ -23,7 +24,7 @@ import { readTarget } from '../targets';
 import { recordsOfLevelUp, recordsOfNewSkill } from './records';
 
 type Provenance = Partial<
-  Pick<ProposalDraft, 'source' | 'author' | 'rationale' | 'frictions' | 'confidence' | 'lessonId' | 'gapId' | 'notes'>
+  Pick<ProposalDraft, 'source' | 'author' | 'rationale' | 'frictions' | 'confidence' | 'lessonId' | 'gapId' | 'notes' | 'score'>
 > & {
   /** Without `frictions`, each piece counts as one. */
   evidence: Evidence[];
@@ -91,6 +92,7 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
     topic: update.topic ?? `level-up:${name}:${shortHash(addition)}`,
     title:
       update.title ?? `${levelled ? `Level up ${name} to Lv.${level}` : `Update ${name}`}: ${plainText(capability)}`,
+    risky: isRisky(addition) || undefined,
     changes: [{ path, before, after }, ...(levelled ? recordsOfLevelUp(project, name, level) : [])],
   };
 }
@@ -148,6 +150,7 @@ export function draftNewSkill(project: Project, request: NewSkill): ProposalDraf
     category: 'new-skill',
     topic: FORGED_TOPIC + name,
     title: `New skill: ${name}`,
+    risky: steps.some((step) => step.risky) || undefined,
     changes: [
       ...files.map(({ path, text, executable }) => ({
         path,
@@ -165,7 +168,7 @@ function provenanceOf(
   source: string,
   rationale: string,
 ): Omit<ProposalDraft, 'op' | 'category' | 'topic' | 'title' | 'changes'> {
-  const { evidence, confidence, lessonId, gapId, notes } = given;
+  const { evidence, confidence, lessonId, gapId, notes, score } = given;
   return {
     source: given.source ?? source,
     author: given.author ?? 'forge',
@@ -175,6 +178,7 @@ function provenanceOf(
     confidence,
     lessonId,
     gapId,
+    score,
     notes: notes?.length ? notes : undefined,
   };
 }

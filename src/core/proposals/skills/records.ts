@@ -75,7 +75,7 @@ function editManifest(
       : undefined;
   return [`${plugin}.claude-plugin/plugin.json`, `${plugin}plugin.json`].flatMap((path) =>
     edit(project, path, (text) => {
-      const { skills } = parseJson(text.replace(/^\ufeff/, ''), Manifest, path);
+      const { skills } = parseJson(text, Manifest, path);
       const changed = change(typeof skills === 'string' ? [skills] : skills, entryOf);
       const indent = /^[ \t]+/m.exec(text)?.[0] ?? '  ';
       const formattingOptions = { insertSpaces: !indent.includes('\t'), tabSize: indent.length };

@@ -1,0 +1,91 @@
+import type { Analyst } from '../../analyst/analyst';
+import { findLesson, isAdvisable, readLessons } from '../../lessons/catalogue';
+import type { Lesson } from '../../lessons/lesson';
+import type { Project } from '../../project/project';
+import type { Work } from '../../project/work';
+import { assessGaps } from '../../skills/criteria';
+import { readStoredEvents } from '../../skills/events';
+import { GAPS } from '../../skills/gaps';
+import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
+import { recordMinedGaps } from '../../skills/mined-gaps';
+import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
+import { reviseValidationGoals } from '../../skills/validation';
+import { unwritableReason } from '../../skills/yaml-file';
+import { problemOf } from '../../store/errors';
+import { submitProposals } from '../pipeline';
+import type { Proposal, ProposalDraft } from '../proposal';
+import { readProposals } from '../records';
+import { draftDeletion } from './deletions';
+import { draftSkillUpdate } from './drafts';
+import { updatesFromFriction } from './friction';
+import { draftFromGap } from './gap-draft';
+
+/** A skill takes far longer to review than a rule, so only this many of each kind wait at once, unasked. */
+const MAX_WAITING = 2;
+
+/** Updates the gaps and validation goals from what the store holds, and proposes the skill changes that follow. */
+export async function findSkillProposals(project: Project, work: Work & { analyst?: Analyst } = {}): Promise<Proposal[]> {
+  const skills = readSkills(project);
+  const events = readStoredEvents(project);
+  const usageOf = readUsage(project, events);
+  const sources = {
+    lessons: readLessons(project),
+    uses: readConversationUse(project),
+    frictions: events.frictions,
+    known: [...skills, ...readPersonas(project)],
+  };
+  if (!unwritableReason(project.store, GAPS)) await recordMinedGaps(project, sources);
+  await project.store.withLock(() =>
+    reviseValidationGoals(project, (name) => usageOf(findSkill(skills, name) ?? { name, path: '' })),
+  );
+  const known = readProposals(project);
+  const drafts = [
+    ...updatesFromFriction(sources).flatMap(({ op, ...update }) =>
+      attempt(project, update.skill, () => ({ ...draftSkillUpdate(project, update), op })),
+    ),
+    ...fewest(gapDrafts(project, skills, sources.lessons), known),
+    ...fewest(deletionDrafts(project, skills, usageOf), known),
+  ];
+  return submitProposals(project, drafts, work);
+}
+
+function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[]): ProposalDraft[] {
+  const chosen: Set<string>[] = [];
+  return assessGaps(project, skills)
+    .filter(({ unmet }) => unmet.length === 0)
+    .sort((left, right) => right.gap.times_encountered - left.gap.times_encountered)
+    .flatMap((assessed) => {
+      const { gap, steps } = assessed;
+      const lesson = findLesson(lessons, gap.mined_from ?? '');
+      if (gap.mined_from?.startsWith('workflow') && !(lesson && isAdvisable(lesson))) return [];
+      // Two skills with much the same steps would compete for the same requests. The user can still forge the second.
+      const subjects = steps.flatMap((step) => step.subjects);
+      if (chosen.some((other) => subjects.filter((subject) => other.has(subject)).length * 2 > subjects.length)) return [];
+      chosen.push(new Set(subjects));
+      return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed));
+    });
+}
+
+function deletionDrafts(project: Project, skills: Skill[], usageOf: (skill: Skill) => Usage): ProposalDraft[] {
+  return skills.flatMap((skill) => {
+    const idle = skill.scope === 'project' ? usageOf(skill).idle : undefined;
+    return idle && !idle.advisory ? attempt(project, skill.file, () => draftDeletion(project, skill, idle)) : [];
+  });
+}
+
+/** Drafts on a topic that is already known only bring evidence. New ones are let in while there is room. */
+function fewest(drafts: ProposalDraft[], known: readonly Proposal[]): ProposalDraft[] {
+  const standingOf = (draft: ProposalDraft): Proposal | undefined => known.find(({ topic }) => topic === draft.topic);
+  let room = MAX_WAITING - drafts.filter((draft) => standingOf(draft)?.status === 'pending').length;
+  return drafts.filter((draft) => standingOf(draft) !== undefined || (room -= 1) >= 0);
+}
+
+/** One skill that cannot be read must not cost the others their proposals. */
+function attempt(project: Project, file: string, draft: () => ProposalDraft): ProposalDraft[] {
+  try {
+    return [draft()];
+  } catch (error) {
+    project.store.report(problemOf(file, error));
+    return [];
+  }
+}

@@ -1,0 +1,105 @@
+import { isAdvisable } from '../../lessons/catalogue';
+import type { Lesson, Sighting } from '../../lessons/lesson';
+import type { FrictionEvent } from '../../skills/events';
+import { findSkill, type Skill } from '../../skills/library';
+import type { GapSources } from '../../skills/mined-gaps';
+import { weakensSafety } from '../../skills/safety';
+import type { ConversationUse } from '../../skills/usage';
+import { maskSecrets } from '../../store/redact';
+import { groupBy, tally, unique } from '../../text/collections';
+import { clip, count, oneLine } from '../../text/format';
+import { shortHash } from '../../text/hash';
+import { inlineCode, inlineText, plainText } from '../../text/markdown';
+import type { ProposalDraft } from '../proposal';
+import type { SkillUpdate } from './drafts';
+
+/** An addition to the skill or persona that was in use. `insert_skill` is for guidance that it lacked altogether. */
+export type FrictionUpdate = SkillUpdate & Pick<ProposalDraft, 'op'>;
+
+/** A level-up stands on at least this many conversations or events. */
+const MIN_EVIDENCE = 2;
+const MAX_SIGNS = 3;
+
+/** What friction says that the project's skills and personas should also say. */
+export function updatesFromFriction({ lessons, uses, frictions, known }: GapSources): FrictionUpdate[] {
+  const targets = known.filter((skill) => skill.scope === 'project');
+  const spans = new Map(uses.map((use) => [use.conversationId, use.spans]));
+  return [...lessons.flatMap((lesson) => fromLesson(lesson, spans, targets)), ...fromEvents(frictions, targets)];
+}
+
+/** A lesson belongs in a skill when most of its conversations met it there. Otherwise every task needs it. */
+function fromLesson(lesson: Lesson, spans: Map<string, ConversationUse['spans']>, targets: Skill[]): FrictionUpdate[] {
+  const teachable = lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
+  if (!teachable || !isAdvisable(lesson) || lesson.scope !== 'repository' || lesson.riskyFix) return [];
+  const inUse = ({ conversationId, at }: Sighting): Skill | undefined =>
+    (spans.get(conversationId) ?? [])
+      .filter((span) => span.outcome !== 'missing' && span.at <= at && at <= span.until)
+      .map((span) => findSkill(targets, span.name))
+      .findLast((skill) => skill !== undefined);
+  const [best] = [...groupBy(lesson.sightings, inUse)]
+    .flatMap(([skill, sightings]) =>
+      skill ? { skill, sightings, conversations: unique(sightings.map((each) => each.conversationId)).length } : [],
+    )
+    .sort((left, right) => right.conversations - left.conversations);
+  if (!best || best.conversations < MIN_EVIDENCE || best.conversations * 2 <= lesson.occurrences) return [];
+  const { skill, sightings, conversations } = best;
+  const addition = `- ${inlineText(lesson.rule)}`;
+  if (skill.text.includes(inlineText(lesson.rule)) || weakensSafety(lesson.rule)) return [];
+  const seen = `${count(conversations, 'conversation')} that used ${skill.name}`;
+  return [
+    {
+      op: 'update_skill',
+      skill: skill.path,
+      addition,
+      capability: 'Known Pitfalls',
+      origin: `${clip(lesson.title, 100)}, in ${count(conversations, 'conversation')}`,
+      source: 'friction',
+      topic: `friction:${skill.name}:${lesson.id}`,
+      title: `Teach ${skill.name}: ${plainText(lesson.title)}`,
+      rationale: `The same trouble came up in ${seen}, and the skill does not mention it.`,
+      evidence: lesson.evidence,
+      frictions: sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })),
+      lessonId: lesson.id,
+      score: lesson.score,
+    },
+  ];
+}
+
+/** Events that call a skill unused, stale or redundant count towards deleting it instead. */
+function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): FrictionUpdate[] {
+  const aimed = events.flatMap((event) => {
+    const subkind = event.subkind ?? event.issue;
+    if (/^skill_(?:unused|stale|redundant)$/.test(subkind) || (event.resolution?.status ?? 'open') !== 'open') return [];
+    const names = [event.evidence?.skillId, event.persona, `${event.persona}-skills`];
+    const [skill] = names.flatMap((name) => (name && findSkill(targets, name)) || []);
+    return skill ? { event, skill, missing: subkind === 'skill_missing' } : [];
+  });
+  return [...groupBy(aimed, ({ skill, missing }) => `${missing} ${skill.path}`).values()].flatMap((group) => {
+    const [first] = group;
+    if (!first) return [];
+    const { skill, missing } = first;
+    const fresh = group.map(({ event }) => event).filter((event) => signOf(event) && !skill.text.includes(signOf(event)));
+    if (fresh.length < MIN_EVIDENCE) return [];
+    const signs = tally(fresh.map(signOf)).slice(0, MAX_SIGNS);
+    const workflows = unique(fresh.map(({ workflow }) => workflow)).join(', ');
+    return {
+      op: missing ? 'insert_skill' : 'update_skill',
+      skill: skill.path,
+      addition: signs.map(([sign]) => `- Rule this out first, since it has stopped earlier tasks: ${sign}`).join('\n'),
+      capability: 'Known Pitfalls',
+      origin: `${count(fresh.length, 'friction event')} in ${workflows}`,
+      source: 'friction',
+      topic: `friction:${skill.name}:${shortHash(String(missing), fresh[0]?.id ?? '')}`,
+      title: `Teach ${skill.name} what went wrong in ${clip(oneLine(workflows), 60)}`,
+      rationale: `${count(fresh.length, 'friction event')} say that ${skill.name} ${missing ? 'lacked guidance' : 'failed'}.`,
+      evidence: fresh.slice(-5).map((event) => ({ ref: event.ref, timestamp: event.at, excerpt: plainText(signOf(event)), label: 'Friction' })),
+      frictions: fresh.map(({ id, taskId }) => ({ id, episodeId: taskId })),
+    };
+  });
+}
+
+/** What an event says went wrong, quoted. Empty when it says only that something did. */
+function signOf({ evidence, notes, issue }: FrictionEvent): string {
+  const said = evidence?.tool_errors?.[0] || notes || evidence?.trajectory_excerpt || (issue.includes(' ') ? issue : '');
+  return said.trim() && inlineCode(clip(oneLine(maskSecrets(said)), 160));
+}

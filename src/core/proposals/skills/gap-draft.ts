@@ -1,0 +1,66 @@
+import { findLesson, readLessons } from '../../lessons/catalogue';
+import type { Evidence } from '../../lessons/evidence';
+import type { Project } from '../../project/project';
+import type { AssessedGap } from '../../skills/criteria';
+import type { Step } from '../../skills/forge/steps';
+import { GAPS, type Gap } from '../../skills/gaps';
+import { ForgeError } from '../../store/errors';
+import { unique } from '../../text/collections';
+import { count, day } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import type { ProposalDraft } from '../proposal';
+import { draftNewSkill } from './drafts';
+
+const EXAMPLES_PER_STEP = 3;
+
+/** The skill, or the level-up, that closes a gap. Throws with every criterion that the gap fails. */
+export function draftFromGap(project: Project, { gap, steps, unmet }: AssessedGap, scriptChecks = false): ProposalDraft {
+  if (unmet.length > 0) {
+    throw new ForgeError('not-forgeable', `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`);
+  }
+  const lesson = gap.mined_from ? findLesson(readLessons(project), gap.mined_from) : undefined;
+  const evidence = lesson?.evidence ?? loggedEvidence(gap);
+  const origin = lesson
+    ? `done by hand in ${count(lesson.occurrences, 'conversation')} since ${day(lesson.firstSeen)}`
+    : `${gap.id}, met ${count(gap.times_encountered, 'time')}`;
+  const byAgent = gap.recorded_by === 'agent' || gap.encounter_log.some(({ by }) => by === 'agent');
+  return draftNewSkill(project, {
+    name: gap.name,
+    purpose: gap.description ?? '',
+    steps: steps.map((step) => (step.isCommand && !step.text.includes('\n') ? inlineCode(step.text) : step.text)),
+    phrases: gap.phrases,
+    origin,
+    parent: gap.related_skill ?? undefined,
+    examples: lesson && examplesOf(steps, evidence),
+    scriptChecks,
+    source: 'gap',
+    evidence,
+    frictions:
+      lesson?.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })) ??
+      Array.from({ length: Math.min(gap.times_encountered, 100) }, (_, index) => ({ id: `${gap.id}/${index + 1}` })),
+    confidence: gap.times_encountered >= 4 ? 'high' : 'medium',
+    score: lesson?.score,
+    lessonId: lesson?.id,
+    gapId: gap.id,
+    notes: byAgent ? ['An agent recorded this gap. Forge has not seen its steps run, so read them with care.'] : [],
+  });
+}
+
+function loggedEvidence({ id, name, encounter_log: log }: Gap): Evidence[] {
+  return log.map(({ ref, date, note, context, phrase, by }, index) => ({
+    ref: ref ?? `store:${GAPS.name}#${id}/${index + 1}`,
+    timestamp: date ?? '',
+    excerpt: [note ?? context ?? name, phrase && `"${phrase}"`].filter(Boolean).join('\n'),
+    label: by === 'agent' ? 'Recorded by an agent' : 'Encountered',
+  }));
+}
+
+/** Whole commands from the evidence, for the steps whose form leaves the most to guess. */
+function examplesOf(steps: readonly Step[], evidence: readonly Evidence[]): string[] {
+  const lines = unique(evidence.flatMap(({ excerpt }) => excerpt.split('\n'))).filter(
+    (line) => !/…|\[REDACTED|\$\(|<<|(?:^|[\s="'])(?:\/home\/|\/Users\/|[A-Z]:\\)/.test(line),
+  );
+  return steps
+    .filter(({ isCommand, parameters }) => isCommand && parameters.some((name) => name !== 'files'))
+    .flatMap(({ subjects }) => lines.filter((line) => line.includes(subjects[0] ?? '\n')).slice(0, EXAMPLES_PER_STEP));
+}

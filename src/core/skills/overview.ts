@@ -1,0 +1,40 @@
+import type { Project } from '../project/project';
+import { count } from '../text/format';
+import { levelOf } from './levels';
+import type { Skill } from './library';
+import { lintSkill, type SkillProblem } from './lint';
+import { readUsage, type Usage } from './usage';
+import { VALIDATING_USES, readValidations, type Validation } from './validation';
+
+/** A skill with all that Forge knows of it. */
+export interface SkillOverview {
+  skill: Skill;
+  level: number;
+  usage: Usage;
+  /** Only a forged skill has one. */
+  validation?: Validation;
+  problems: SkillProblem[];
+}
+
+export function overviewOf(project: Project, skills: readonly Skill[]): SkillOverview[] {
+  const usageOf = readUsage(project);
+  const validations = readValidations(project);
+  return skills.map((skill) => ({
+    skill,
+    level: levelOf(skill.text),
+    usage: usageOf(skill),
+    validation: skill.scope === 'project' ? validations.get(skill.name) : undefined,
+    problems: lintSkill(skill.text, skill.file),
+  }));
+}
+
+/** Such as "Lv.2 · used 5 times, 1 failed · validated". */
+export function describeStanding({ level, usage, validation }: SkillOverview): string {
+  const used = `used ${count(usage.used, 'time')}${usage.failed > 0 ? `, ${usage.failed} failed` : ''}`;
+  return [
+    `Lv.${level}`,
+    ...(usage.used > 0 ? [used] : []),
+    ...(usage.idle ? [`unused for ${count(usage.idle.sprints, 'sprint')}`] : usage.used === 0 ? ['no use seen'] : []),
+    ...(validation ? [validation.complete ? 'validated' : `validating ${validation.uses}/${VALIDATING_USES}`] : []),
+  ].join(' · ');
+}
