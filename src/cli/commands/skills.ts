@@ -23,7 +23,13 @@ export const skillsCommand: CliCommand<{ gaps?: boolean }> = {
   },
 };
 
-function toJson({ skill: { name, path, scope, description }, level, usage, validation, problems }: SkillOverview): object {
+function toJson({
+  skill: { name, path, scope, description },
+  level,
+  usage,
+  validation,
+  problems,
+}: SkillOverview): object {
   const { offered, loaded, used, failed, idle } = usage;
   return {
     name,

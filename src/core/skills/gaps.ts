@@ -159,7 +159,9 @@ export function changeGap(project: Project, id: string, fields: Partial<GapRecor
 export function dropForgottenEncounters(project: Project, isKnown: (ref: string) => boolean): void {
   editRegistry(project.store, GAPS, (document, entries) => {
     for (const { at, value } of entries) {
-      const gone = (value.encounter_log ?? []).flatMap(({ by, ref }, index) => (by === 'forge' && ref && !isKnown(ref) ? index : []));
+      const gone = (value.encounter_log ?? []).flatMap(({ by, ref }, index) =>
+        by === 'forge' && ref && !isKnown(ref) ? index : [],
+      );
       for (const index of gone.toReversed()) document.deleteIn([GAPS.key, at, 'encounter_log', index]);
       if (gone.length > 0 && value.recorded_by === 'forge') document.deleteIn([GAPS.key, at, 'phrases']);
     }

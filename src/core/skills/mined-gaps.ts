@@ -3,7 +3,7 @@ import type { Lesson } from '../lessons/lesson';
 import { eventRef } from '../lessons/refs';
 import type { Project } from '../project/project';
 import { groupBy, unique } from '../text/collections';
-import { plainText } from '../text/markdown';
+import { inlineCode, plainText } from '../text/markdown';
 import type { FrictionEvent } from './events';
 import { isOpenGap, readGaps, recordGap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
@@ -57,7 +57,7 @@ function fromWorkflow(lesson: Lesson): Mined[] {
     {
       name: title.replace(/\.(?:md|rst|txt)\b|\ba /g, ''),
       description: title,
-      steps,
+      steps: steps.map((step) => step.replace(/^# edit (.*)/, (_, file: string) => `Update ${inlineCode(file)}`)),
       evidence: lesson.evidence.toReversed(),
       by: 'forge',
       value: steps.length < WORTHWHILE_STEPS ? 'low' : occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
@@ -76,7 +76,12 @@ function fromMissingSkills({ uses, frictions, known }: GapSources): Mined[] {
     ),
     ...frictions
       .filter((event) => (event.subkind ?? event.issue) === 'skill_missing' && !findSkill(known, event.persona))
-      .map(({ evidence, workflow, taskId, id, at, ref }) => ({ name: evidence?.skillId ?? workflow, at, origin: taskId ?? id, ref })),
+      .map(({ evidence, workflow, taskId, id, at, ref }) => ({
+        name: evidence?.skillId ?? workflow,
+        at,
+        origin: taskId ?? id,
+        ref,
+      })),
   ];
   return [...groupBy(requests, ({ name }) => name)].flatMap(([name, asked]): Mined[] => {
     const encounters = unique(asked.map(({ origin }) => origin)).length;

@@ -8,7 +8,7 @@ const VERBS = new Set(
   optimize parse pick plan prepare print produce profile provide prune publish pull push query read rebase rebuild record
   refactor refresh regenerate release remove rename render repair replace report reproduce research reset resolve restart
   restore review rewrite roll rotate run save scaffold scan search seed send set ship show sign split stage start stop
-  summarise summarize switch sync tag teach tell test tidy trace track transform translate triage turn update upgrade
+  summarise summarize switch sync tag teach tell test tidy trace track transform translate triage turn type-check typecheck update upgrade
   upload validate verify wait watch work write`.split(/\s+/),
 );
 
@@ -22,15 +22,22 @@ export function plainVerb(word: string): string | undefined {
 
 /** Turns "run the tests and commit" into "runs the tests and commits". Other text is left as it is. */
 export function inThirdPerson(text: string): string {
+  const parts = text.split(/(, (?:and |then )?| (?:and|then) )/);
+  const actions = parts.filter((_, index) => index % 2 === 0);
+  if (actions.every((action) => plainVerb(action.split(' ')[0] ?? '')) && !/ (?:the|an?) /.test(actions[0] ?? '')) {
+    return parts.map((part, index) => (index % 2 === 0 ? part.replace(/^\S+/, conjugate) : part)).join('');
+  }
   // After "and", a word that no object follows is a noun unless it ends the sentence, as in "the build and test jobs".
   return text.replace(
     /^[a-z]+\b(?![-'’])|(?<=\bthen )[a-z]+\b(?!-)|(?<=\band |, )[a-z]+(?= (?:the|an?|it|its|them|all|every|each)\b|$|,)/gi,
-    (word) => {
-      const verb = plainVerb(word);
-      if (!verb) return word;
-      return /(?:s|x|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb.replace(/(?<![aeiou])y$/, 'ie')}s`;
-    },
+    conjugate,
   );
+}
+
+function conjugate(word: string): string {
+  const verb = plainVerb(word);
+  if (!verb) return word;
+  return /(?:s|x|sh|ch|o)$/.test(verb) ? `${verb}es` : `${verb.replace(/(?<![aeiou])y$/, 'ie')}s`;
 }
 
 export function capitalise(text: string): string {

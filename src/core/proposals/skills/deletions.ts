@@ -10,7 +10,11 @@ import { filesBelow } from './files';
 import { recordsOfDeletion } from './records';
 
 /** Takes a skill that agents keep passing over out of the project. Applying it leaves a copy in the store. */
-export function draftDeletion(project: Project, skill: Skill, { observations, sprints, days }: Idleness): ProposalDraft {
+export function draftDeletion(
+  project: Project,
+  skill: Skill,
+  { observations, sprints, days }: Idleness,
+): ProposalDraft {
   const others = isSkillFile(skill.path)
     ? filesBelow(project, posix.dirname(skill.path)).filter(({ path }) => path !== skill.path)
     : [];
@@ -34,13 +38,20 @@ export function draftDeletion(project: Project, skill: Skill, { observations, sp
     ],
     evidence: [...new Map(observations.map((each) => [each.sprintId, each])).values()]
       .slice(-5)
-      .map(({ ref, at }) => ({ ref, timestamp: at, excerpt: `${skill.name} was on offer, and was not loaded.`, label: 'Unused' })),
+      .map(({ ref, at }) => ({
+        ref,
+        timestamp: at,
+        excerpt: `${skill.name} was on offer, and was not loaded.`,
+        label: 'Unused',
+      })),
     frictions: frictions.map(({ id }) => ({ id })),
     // An idle skill costs one description in each conversation, which is less than any repeated mistake does.
     score: 0.5,
     notes: [
       'Forge sees only the conversations on this machine. Others may use the skill.',
-      ...(left.length > 0 ? [`Links and files that are not text stay: ${left.map(({ path }) => path).join(', ')}.`] : []),
+      ...(left.length > 0
+        ? [`Links and files that are not text stay: ${left.map(({ path }) => path).join(', ')}.`]
+        : []),
     ],
   };
 }

@@ -7,7 +7,14 @@ import type { Project } from '../../project/project';
 import { describeCover, lackOfRoom } from '../../skills/criteria';
 import { findOverlap } from '../../skills/forge/similar';
 import { readStep, type Step } from '../../skills/forge/steps';
-import { listOf, quotedPhrases, renderSkill, renderStepList, summaryOf } from '../../skills/forge/template';
+import {
+  listOf,
+  quotedPhrases,
+  renderSkill,
+  renderStepList,
+  summaryOf,
+  type Examples,
+} from '../../skills/forge/template';
 import { cleanSteps, today } from '../../skills/gaps';
 import { addGuidance, levelOf, levelUp } from '../../skills/levels';
 import { findSkill, folderForNewSkills, isSkillFile, readPersonas, readSkills, type Skill } from '../../skills/library';
@@ -24,7 +31,10 @@ import { readTarget } from '../targets';
 import { recordsOfLevelUp, recordsOfNewSkill } from './records';
 
 type Provenance = Partial<
-  Pick<ProposalDraft, 'source' | 'author' | 'rationale' | 'frictions' | 'confidence' | 'lessonId' | 'gapId' | 'notes' | 'score'>
+  Pick<
+    ProposalDraft,
+    'source' | 'author' | 'rationale' | 'frictions' | 'confidence' | 'lessonId' | 'gapId' | 'notes' | 'score'
+  >
 > & {
   /** Without `frictions`, each piece counts as one. */
   evidence: Evidence[];
@@ -53,8 +63,7 @@ export interface NewSkill extends Provenance {
   origin?: string;
   /** The skill that calls it. */
   parent?: string;
-  /** Real commands, which show what the parameters look like. */
-  examples?: string[];
+  examples?: Examples[];
   /** Puts the checks that follow each other into one script. */
   scriptChecks?: boolean;
 }
@@ -62,6 +71,7 @@ export interface NewSkill extends Provenance {
 /** Starts the topic of every draft made from the template, which must keep its `forged` tags however it is edited. */
 export const FORGED_TOPIC = 'forged-skill:';
 const MAX_PITFALLS = 3;
+const PITFALL_REPEATS = 3;
 
 /** One more capability and level for a skill. Throws when the project has no such skill, or it cannot be read. */
 export function draftSkillUpdate(project: Project, update: SkillUpdate): ProposalDraft {
@@ -141,7 +151,7 @@ export function draftNewSkill(project: Project, request: NewSkill): ProposalDraf
     date: today(project),
     composesWith: related.map((skill) => skill.name),
     pitfalls: pitfallsOf(project, steps),
-    examples: (request.examples ?? []).map(maskSecrets),
+    examples: request.examples ?? [],
     scriptChecks: request.scriptChecks ?? false,
   });
   return {
@@ -197,7 +207,10 @@ function pitfallsOf(project: Project, steps: readonly Step[]): string[] {
   const subjects = new Set(steps.flatMap((step) => step.subjects));
   return readLessons(project)
     .filter((lesson) => lesson.kind === 'landmine' && isAdvisable(lesson) && lesson.scope === 'repository')
-    .filter(({ fix, riskyFix }) => fix !== null && !riskyFix)
+    .filter(
+      ({ fix, riskyFix, source, occurrences }) =>
+        fix !== null && !riskyFix && (source === 'manual' || occurrences >= PITFALL_REPEATS),
+    )
     .filter(({ failing, working }) =>
       [failing, working].some((line) => parseCommand(line ?? '').some((command) => subjects.has(subjectOf(command)))),
     )

@@ -5,7 +5,8 @@ import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
 import { assessGaps } from '../../skills/criteria';
 import { readStoredEvents } from '../../skills/events';
-import { GAPS } from '../../skills/gaps';
+import { occasionOf, type Step } from '../../skills/forge/steps';
+import { GAPS, isOpenGap } from '../../skills/gaps';
 import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
 import { recordMinedGaps } from '../../skills/mined-gaps';
 import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
@@ -24,7 +25,10 @@ import { draftFromGap } from './gap-draft';
 const MAX_WAITING = 2;
 
 /** Updates the gaps and validation goals from what the store holds, and proposes the skill changes that follow. */
-export async function findSkillProposals(project: Project, work: Work & { analyst?: Analyst } = {}): Promise<Proposal[]> {
+export async function findSkillProposals(
+  project: Project,
+  work: Work & { analyst?: Analyst } = {},
+): Promise<Proposal[]> {
   const skills = readSkills(project);
   const events = readStoredEvents(project);
   const usageOf = readUsage(project, events);
@@ -50,20 +54,28 @@ export async function findSkillProposals(project: Project, work: Work & { analys
 }
 
 function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[]): ProposalDraft[] {
-  const chosen: Set<string>[] = [];
-  return assessGaps(project, skills)
+  const gaps = assessGaps(project, skills);
+  const chosen = gaps.filter(({ gap }) => !isOpenGap(gap)).map(({ steps }) => steps);
+  return gaps
     .filter(({ unmet }) => unmet.length === 0)
     .sort((left, right) => right.gap.times_encountered - left.gap.times_encountered)
     .flatMap((assessed) => {
       const { gap, steps } = assessed;
       const lesson = findLesson(lessons, gap.mined_from ?? '');
       if (gap.mined_from?.startsWith('workflow') && !(lesson && isAdvisable(lesson))) return [];
-      // Two skills with much the same steps would compete for the same requests. The user can still forge the second.
-      const subjects = steps.flatMap((step) => step.subjects);
-      if (chosen.some((other) => subjects.filter((subject) => other.has(subject)).length * 2 > subjects.length)) return [];
-      chosen.push(new Set(subjects));
+      if (chosen.some((other) => wouldCompete(steps, other))) return [];
+      chosen.push(steps);
       return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed));
     });
+}
+
+/** Two such skills would fire on the same requests, so Forge offers one. The user can still forge the other. */
+function wouldCompete(steps: Step[], others: Step[]): boolean {
+  const occasion = occasionOf(steps);
+  if (occasion !== occasionOf(others)) return false;
+  const subjects = steps.flatMap((step) => step.subjects);
+  const shared = subjects.filter((subject) => others.some((step) => step.subjects.includes(subject)));
+  return occasion !== undefined || shared.length * 2 > subjects.length;
 }
 
 function deletionDrafts(project: Project, skills: Skill[], usageOf: (skill: Skill) => Usage): ProposalDraft[] {

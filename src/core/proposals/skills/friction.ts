@@ -69,7 +69,8 @@ function fromLesson(lesson: Lesson, spans: Map<string, ConversationUse['spans']>
 function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): FrictionUpdate[] {
   const aimed = events.flatMap((event) => {
     const subkind = event.subkind ?? event.issue;
-    if (/^skill_(?:unused|stale|redundant)$/.test(subkind) || (event.resolution?.status ?? 'open') !== 'open') return [];
+    if (/^skill_(?:unused|stale|redundant)$/.test(subkind) || (event.resolution?.status ?? 'open') !== 'open')
+      return [];
     const names = [event.evidence?.skillId, event.persona, `${event.persona}-skills`];
     const [skill] = names.flatMap((name) => (name && findSkill(targets, name)) || []);
     return skill ? { event, skill, missing: subkind === 'skill_missing' } : [];
@@ -78,7 +79,9 @@ function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): Frictio
     const [first] = group;
     if (!first) return [];
     const { skill, missing } = first;
-    const fresh = group.map(({ event }) => event).filter((event) => signOf(event) && !skill.text.includes(signOf(event)));
+    const fresh = group
+      .map(({ event }) => event)
+      .filter((event) => signOf(event) && !skill.text.includes(signOf(event)));
     if (fresh.length < MIN_EVIDENCE) return [];
     const signs = tally(fresh.map(signOf)).slice(0, MAX_SIGNS);
     const workflows = unique(fresh.map(({ workflow }) => workflow)).join(', ');
@@ -92,7 +95,14 @@ function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): Frictio
       topic: `friction:${skill.name}:${shortHash(String(missing), fresh[0]?.id ?? '')}`,
       title: `Teach ${skill.name} what went wrong in ${clip(oneLine(workflows), 60)}`,
       rationale: `${count(fresh.length, 'friction event')} say that ${skill.name} ${missing ? 'lacked guidance' : 'failed'}.`,
-      evidence: fresh.slice(-5).map((event) => ({ ref: event.ref, timestamp: event.at, excerpt: plainText(signOf(event)), label: 'Friction' })),
+      evidence: fresh
+        .slice(-5)
+        .map((event) => ({
+          ref: event.ref,
+          timestamp: event.at,
+          excerpt: plainText(signOf(event)),
+          label: 'Friction',
+        })),
       frictions: fresh.map(({ id, taskId }) => ({ id, episodeId: taskId })),
     };
   });
@@ -100,6 +110,7 @@ function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): Frictio
 
 /** What an event says went wrong, quoted. Empty when it says only that something did. */
 function signOf({ evidence, notes, issue }: FrictionEvent): string {
-  const said = evidence?.tool_errors?.[0] || notes || evidence?.trajectory_excerpt || (issue.includes(' ') ? issue : '');
+  const said =
+    evidence?.tool_errors?.[0] || notes || evidence?.trajectory_excerpt || (issue.includes(' ') ? issue : '');
   return said.trim() && inlineCode(clip(oneLine(maskSecrets(said)), 160));
 }

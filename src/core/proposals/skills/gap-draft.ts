@@ -1,8 +1,10 @@
 import { findLesson, readLessons } from '../../lessons/catalogue';
 import type { Evidence } from '../../lessons/evidence';
+import { listConversations } from '../../observe/transcripts/digests';
 import type { Project } from '../../project/project';
 import type { AssessedGap } from '../../skills/criteria';
-import type { Step } from '../../skills/forge/steps';
+import { runs, type Step } from '../../skills/forge/steps';
+import type { Examples } from '../../skills/forge/template';
 import { GAPS, type Gap } from '../../skills/gaps';
 import { ForgeError } from '../../store/errors';
 import { unique } from '../../text/collections';
@@ -11,12 +13,19 @@ import { inlineCode } from '../../text/markdown';
 import type { ProposalDraft } from '../proposal';
 import { draftNewSkill } from './drafts';
 
-const EXAMPLES_PER_STEP = 3;
+const EXAMPLES = 3;
 
 /** The skill, or the level-up, that closes a gap. Throws with every criterion that the gap fails. */
-export function draftFromGap(project: Project, { gap, steps, unmet }: AssessedGap, scriptChecks = false): ProposalDraft {
+export function draftFromGap(
+  project: Project,
+  { gap, steps, unmet }: AssessedGap,
+  scriptChecks = false,
+): ProposalDraft {
   if (unmet.length > 0) {
-    throw new ForgeError('not-forgeable', `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`);
+    throw new ForgeError(
+      'not-forgeable',
+      `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`,
+    );
   }
   const lesson = gap.mined_from ? findLesson(readLessons(project), gap.mined_from) : undefined;
   const evidence = lesson?.evidence ?? loggedEvidence(gap);
@@ -31,7 +40,7 @@ export function draftFromGap(project: Project, { gap, steps, unmet }: AssessedGa
     phrases: gap.phrases,
     origin,
     parent: gap.related_skill ?? undefined,
-    examples: lesson && examplesOf(steps, evidence),
+    examples: lesson && examplesOf(project, steps, evidence),
     scriptChecks,
     source: 'gap',
     evidence,
@@ -55,12 +64,19 @@ function loggedEvidence({ id, name, encounter_log: log }: Gap): Evidence[] {
   }));
 }
 
-/** Whole commands from the evidence, for the steps whose form leaves the most to guess. */
-function examplesOf(steps: readonly Step[], evidence: readonly Evidence[]): string[] {
-  const lines = unique(evidence.flatMap(({ excerpt }) => excerpt.split('\n'))).filter(
-    (line) => !/…|\[REDACTED|\$\(|<<|(?:^|[\s="'])(?:\/home\/|\/Users\/|[A-Z]:\\)/.test(line),
-  );
-  return steps
-    .filter(({ isCommand, parameters }) => isCommand && parameters.some((name) => name !== 'files'))
-    .flatMap(({ subjects }) => lines.filter((line) => line.includes(subjects[0] ?? '\n')).slice(0, EXAMPLES_PER_STEP));
+/** What the parts that vary have looked like in this project. */
+function examplesOf(project: Project, steps: readonly Step[], evidence: readonly Evidence[]): Examples[] {
+  const shareable = (line: string): boolean =>
+    !/…|\[REDACTED|\$\(|<<|(?:^|[\s="'])(?:\/home\/|\/Users\/|[A-Z]:\\)/.test(line);
+  const seen = unique(evidence.flatMap(({ excerpt }) => excerpt.split('\n'))).filter(shareable);
+  const commands = steps
+    .filter((step) => !runs([step], 'git commit') && step.parameters.some((name) => name !== 'files'))
+    .flatMap(({ subjects }) => seen.filter((line) => subjects.some((each) => line.includes(each))).slice(0, EXAMPLES));
+  const subjects = runs(steps, 'git commit')
+    ? listConversations(project).flatMap(({ commits }) => commits.flatMap(({ subject }) => subject ?? []))
+    : [];
+  return [
+    { title: 'Commands', lines: commands },
+    { title: 'Commit subjects', lines: unique(subjects).filter(shareable).slice(-EXAMPLES) },
+  ].filter(({ lines }) => lines.length > 0);
 }

@@ -78,7 +78,9 @@ export class Cairn {
     const contents = [
       [`phase: ${phase}`, `started-at: ${this.project.now().toISOString()}`, 'parent-skill: forge'],
       this.invariants,
-      [...this.obligations].map(([text, closer]) => (closer ? `- [x] ${text} [closed-by: ${closer}]` : `- [ ] ${text}`)),
+      [...this.obligations].map(([text, closer]) =>
+        closer ? `- [x] ${text} [closed-by: ${closer}]` : `- [ ] ${text}`,
+      ),
       this.ledger,
     ];
     const sections = SECTIONS.map((title, index) => [`## ${title}`, ...(contents[index] ?? [])].join('\n'));
@@ -90,7 +92,10 @@ export class Cairn {
     const text = store.readText(nameOf(this.runId)) ?? '';
     const lines = text.split(/\r\n?|\n/).map((line) => line.trimEnd());
     const fail = (message: string): never => {
-      throw new MalformedFile({ file: store.path(nameOf(this.runId)), message: `${message}, so the analysis starts again` });
+      throw new MalformedFile({
+        file: store.path(nameOf(this.runId)),
+        message: `${message}, so the analysis starts again`,
+      });
     };
     const [phase = [], invariants = [], obligations = [], ledger = []] = SECTIONS.map((title) => {
       const start = lines.indexOf(`## ${title}`);

@@ -23,9 +23,15 @@ const Refined = z.object({
 });
 
 /** The draft for a recurrence. It only ever adds text, so no check that a skill makes can be lost. */
-export async function draftMutation(project: Project, recurrence: Recurrence, analyst?: Analyst): Promise<ProposalDraft> {
+export async function draftMutation(
+  project: Project,
+  recurrence: Recurrence,
+  analyst?: Analyst,
+): Promise<ProposalDraft> {
   const { type, skill, supporting, confidence } = recurrence;
-  const { guidance, note } = analyst ? await refine(analyst, recurrence) : { guidance: recurrence.guidance, note: undefined };
+  const { guidance, note } = analyst
+    ? await refine(analyst, recurrence)
+    : { guidance: recurrence.guidance, note: undefined };
   const origin = `${type} in ${count(supporting.length, 'retrospective')}`;
   const inferred = supporting.filter((each) => each.inferred).length;
   const rationale = `${DEVIATION_MEANINGS[type]} in ${count(supporting.length, 'episode')}${skill ? ` that used ${skill.name}` : ''}.`;
@@ -45,7 +51,10 @@ export async function draftMutation(project: Project, recurrence: Recurrence, an
     source: 'mutation',
     topic: topicOf(recurrence),
     confidence,
-    notes: [...(note ? [note] : []), ...(inferred > 0 ? [`No person confirmed ${inferred} of these retrospectives.`] : [])],
+    notes: [
+      ...(note ? [note] : []),
+      ...(inferred > 0 ? [`No person confirmed ${inferred} of these retrospectives.`] : []),
+    ],
   };
 }
 
@@ -81,7 +90,12 @@ function citing(retrospectives: readonly Retrospective[]): Pick<ProposalDraft, '
     evidence: retrospectives
       .slice(-SHOWN)
       .reverse()
-      .map((each) => ({ ref: `store:${each.name}`, timestamp: each.timestamp, excerpt: describe(each), label: 'Retrospective' })),
+      .map((each) => ({
+        ref: `store:${each.name}`,
+        timestamp: each.timestamp,
+        excerpt: describe(each),
+        label: 'Retrospective',
+      })),
     frictions: retrospectives.map(({ name, episodeId }) => ({ id: name, episodeId: episodeId ?? name })),
   };
 }

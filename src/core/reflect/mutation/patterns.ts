@@ -35,11 +35,16 @@ const ALIKE_WORDS = 0.3;
 /** For when the retrospectives agree on the kind of mistake but draw different lessons from it. */
 const COUNTERMEASURES: Record<Deviation, string> = {
   'wrong-assumption': 'Before building on how a command, API or file behaves, confirm it by reading or running it.',
-  'missed-edge-case': 'Before finishing, list the empty, huge and malformed inputs that the change can meet, and test each.',
-  'misread-intent': 'When a request can be read in two ways, say which reading is being followed before changing anything.',
-  'rabbit-hole': 'After three failed attempts at one problem, stop, write down what is known, and change approach or ask.',
-  'over-engineering': 'Make the smallest change that meets the request, and add no option or layer that it does not need.',
-  'under-scoping': 'Before starting, list every part of the request and every caller it affects, and tick each off at the end.',
+  'missed-edge-case':
+    'Before finishing, list the empty, huge and malformed inputs that the change can meet, and test each.',
+  'misread-intent':
+    'When a request can be read in two ways, say which reading is being followed before changing anything.',
+  'rabbit-hole':
+    'After three failed attempts at one problem, stop, write down what is known, and change approach or ask.',
+  'over-engineering':
+    'Make the smallest change that meets the request, and add no option or layer that it does not need.',
+  'under-scoping':
+    'Before starting, list every part of the request and every caller it affects, and tick each off at the end.',
   'scope-creep': 'Change only what the request needs, and report other findings instead of acting on them.',
 };
 
@@ -66,7 +71,8 @@ export function findRecurrences(
 }
 
 function recurrenceOf(type: Deviation, alike: Retrospective[], skills: readonly Skill[]): Recurrence {
-  const skillsOf = ({ skillsUsed }: Retrospective): Skill[] => unique(skillsUsed.flatMap((name) => findSkill(skills, name) ?? []));
+  const skillsOf = ({ skillsUsed }: Retrospective): Skill[] =>
+    unique(skillsUsed.flatMap((name) => findSkill(skills, name) ?? []));
   const [commonest, uses = 0] = tally(alike.flatMap(skillsOf))[0] ?? [];
   const skill = uses >= MIN_FOR_SKILL && uses * 2 >= alike.length ? commonest : undefined;
   const supporting = skill ? alike.filter((each) => skillsOf(each).includes(skill)) : alike;

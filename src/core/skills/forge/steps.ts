@@ -18,7 +18,7 @@ export interface Step {
   title: string;
   /** A `check` passes or fails; `publish` is seen by other people. */
   role: 'check' | 'publish' | 'other';
-  /** When an agent should start a procedure that ends with this step, without being asked. */
+  /** When an agent should start a procedure that holds this step, without being asked. */
   occasion?: string;
   risky: boolean;
 }
@@ -26,31 +26,53 @@ export interface Step {
 /** Shell's `${name}`, git's `@{upstream}` and a template's `{{name}}` are not parameters. */
 export const PARAMETER = /(?<![$@^{%])\{([a-z][a-z0-9_-]*)\}(?!\})/g;
 
+const READY = 'a change is ready to be committed';
+
 /** What the words of a command say about its purpose. The first match counts. */
 const PURPOSES: [RegExp, Pick<Step, 'title' | 'role' | 'occasion'>][] = [
-  [/^git add\b/, { title: 'Stage the changes', role: 'other' }],
-  [/^git commit\b/, { title: 'Commit', role: 'other', occasion: 'a change is ready to be committed' }],
-  [/^git push\b/, { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' }],
-  [/^git tag\b/, { title: 'Tag the commit', role: 'other' }],
-  [/^git (?:checkout|switch)\b/, { title: 'Switch branch', role: 'other' }],
-  [/^git (?:diff|status|show)\b/, { title: 'Review the changes', role: 'other' }],
-  [/^git log\b/, { title: 'Read the history', role: 'other' }],
+  [/\bgit add\b/, { title: 'Stage the changes', role: 'other', occasion: READY }],
+  [/\bgit commit\b/, { title: 'Commit', role: 'other', occasion: READY }],
+  [/\bgit push\b/, { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' }],
+  [/\bgit tag\b/, { title: 'Tag the commit', role: 'other' }],
+  [/\bgit (?:checkout|switch)\b/, { title: 'Switch branch', role: 'other' }],
+  [/\bgit (?:diff|status|show)\b/, { title: 'Review the changes', role: 'other' }],
+  [/\bgit log\b/, { title: 'Read the history', role: 'other' }],
   [
-    /^(?:gh pr|glab mr) create\b/,
+    /\b(?:gh pr|glab mr) create\b/,
     { title: 'Open the pull request', role: 'publish', occasion: 'a branch is ready for a pull request' },
   ],
   [/\bdeploy\b/, { title: 'Deploy', role: 'publish' }],
   [/\bpublish\b|\brelease create\b|\btwine upload\b/, { title: 'Publish', role: 'publish' }],
-  [/^(?:git|gh|glab|ssh|curl|wget)\b/, { title: '', role: 'other' }],
-  [/\b(?:install|get|add|update|upgrade)\b/, { title: '', role: 'other' }],
+  [/\b(?:git|gh|glab|ssh|curl|wget|kubectl|aws|gcloud|az|docker)\b/, { title: '', role: 'other' }],
+  [
+    /makemigrations|migrat\w+ (?:add|new|generate)|generate migration/,
+    { title: 'Create the migration', role: 'other', occasion: 'the database schema changes' },
+  ],
+  [/migrat/, { title: 'Migrate', role: 'other' }],
+  [
+    /^(?:go|npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer) (?:get|add|update|upgrade|require)\b/,
+    { title: 'Get the new version', role: 'other', occasion: 'a dependency is added or upgraded' },
+  ],
+  [/ (?:tidy|lock)$/, { title: 'Tidy the dependencies', role: 'other' }],
+  [/ (?:install|sync|ci)\b/, { title: 'Install the dependencies', role: 'other' }],
   [/\bfix\b/, { title: 'Apply the automatic fixes', role: 'other' }],
-  [/fmt\b|\b(?:format|prettier|black)\b/, { title: 'Check the formatting', role: 'other' }],
+  [/fmt\b|\b(?:format|prettier|black)\b/, { title: 'Format', role: 'other' }],
   [/\b(?:typecheck|type-check|tsc|mypy|pyright)\b/, { title: 'Check the types', role: 'check' }],
   [/lint\b|\b(?:vet|clippy|ruff|rubocop|flake8|staticcheck)\b/, { title: 'Lint', role: 'check' }],
   [/tests?\b|\b(?:jest|rspec|mocha|tox)\b/, { title: 'Run the tests', role: 'check' }],
   [/\b(?:build|compile)\b/, { title: 'Build', role: 'check' }],
   [/\b(?:check|verify)\b/, { title: 'Run the checks', role: 'check' }],
 ];
+
+/** When an agent should start a procedure by itself. How it starts says more than how it ends. */
+export function occasionOf(steps: readonly Step[]): string | undefined {
+  const first = steps[0]?.occasion;
+  return first !== undefined && first !== READY ? first : steps.findLast((step) => step.occasion)?.occasion;
+}
+
+export function runs(steps: readonly Step[], subject: string): boolean {
+  return steps.some((step) => step.subjects.some((each) => each.endsWith(subject)));
+}
 
 export function readStep(raw: string): Step {
   // A masked credential must be supplied by whoever follows the skill.

@@ -6,9 +6,10 @@ import { codeBlock, inlineCode, inlineText, plainText } from '../../text/markdow
 import { levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
 import { MAX_DESCRIPTION, withoutTags } from '../lint/description';
+import { validName } from '../lint/header';
 import { capitalise, inThirdPerson, plainVerb } from '../verbs';
 import { companionsOf, fixturesPathOf, type Companion } from './companions';
-import type { Step } from './steps';
+import { occasionOf, runs, type Step } from './steps';
 
 /** Everything that a new skill is made from. */
 export interface Blueprint {
@@ -27,10 +28,15 @@ export interface Blueprint {
   composesWith: string[];
   /** Rules from the project's lessons that bear on the steps. */
   pitfalls: string[];
-  /** Real commands, which show what the parameters look like. */
-  examples: string[];
+  examples: Examples[];
   /** Puts the checks that follow each other into one script. */
   scriptChecks: boolean;
+}
+
+/** Real values or commands, which show what a parameter looks like. */
+export interface Examples {
+  title: string;
+  lines: string[];
 }
 
 export interface SkillFile {
@@ -73,7 +79,9 @@ export function quotedPhrases(phrases: readonly string[]): string[] {
       .replace(/["“”]/g, "'"),
   );
   return cleaned
-    .filter((phrase) => phrase !== '' && phrase.length <= MAX_PHRASE)
+    .filter(
+      (phrase) => phrase !== '' && phrase.length <= MAX_PHRASE && !/ (?:and|then|but|so)$|…|REDACTED/.test(phrase),
+    )
     .filter((phrase, index, all) => all.findIndex((other) => other.toLowerCase() === phrase.toLowerCase()) === index)
     .slice(0, MAX_PHRASES)
     .map((phrase) => `"${phrase}"`);
@@ -99,7 +107,7 @@ export function summaryOf({ purpose, name }: Pick<Blueprint, 'purpose' | 'name'>
     .replace(/\b(?:my|our|your)\b(?!-)/gi, 'the')
     .replace(/[.!?]+$/, '');
   const action = impersonal || name.replaceAll('-', ' ');
-  const [first = ''] = action.split(' ');
+  const [first = ''] = action.split(/[ ,]/);
   const verbal = plainVerb(first) !== undefined || /^[A-Z][a-z]+[^s]s$/.test(first);
   const summary = verbal ? inThirdPerson(action) : `carries out this procedure: ${action}`;
   return clip(summary.charAt(0).toLowerCase() + summary.slice(1), 300);
@@ -108,9 +116,10 @@ export function summaryOf({ purpose, name }: Pick<Blueprint, 'purpose' | 'name'>
 function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions: boolean): Record<string, unknown> {
   const { name, steps, parent } = blueprint;
   const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
-  const description = `${capitalise(summaryOf(blueprint))}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
+  const hasCommands = steps.some((step) => step.subjects.length > 0);
+  const manner = hasCommands ? ", with this project's own commands" : '';
+  const description = `${capitalise(summaryOf(blueprint))}${manner}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
   const edits = steps.some((step) => !step.isCommand && /^(?:Edit|Write|Update|Add|Create|Change)\b/.test(step.title));
-  const runs = steps.some((step) => step.subjects.length > 0);
   return {
     name,
     description: clip(withoutTags(description), MAX_DESCRIPTION),
@@ -120,7 +129,11 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
     forged_from: blueprint.gapId,
     'user-invocable': parent ? false : undefined,
     parameters: some(unique(steps.flatMap((step) => step.parameters))),
-    tools_used: some([...(runs ? ['Bash'] : []), ...(edits ? ['Edit'] : []), ...(hasConventions ? ['Read'] : [])]),
+    tools_used: some([
+      ...(hasCommands ? ['Bash'] : []),
+      ...(edits ? ['Edit'] : []),
+      ...(hasConventions ? ['Read'] : []),
+    ]),
     minimum_mode: steps.every((step) => step.role === 'check') ? 'reader' : 'assistant',
     conventions: hasConventions ? [CONVENTIONS] : undefined,
     companion_scripts: some(companions.map(({ path }) => path)),
@@ -128,11 +141,12 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
   };
 }
 
-function triggersOf({ name, phrases, steps, parent }: Blueprint): string[] {
+function triggersOf({ name, purpose, phrases, steps, parent }: Blueprint): string[] {
   const quoted = quotedPhrases(phrases);
-  const spoken = name.replaceAll('-', ' ');
-  const asks = plainVerb(spoken.split(' ')[0] ?? '') ? `asks to ${spoken}` : `asks for ${spoken}`;
-  const occasion = parent ? `the ${parent} skill needs it` : steps.at(-1)?.occasion;
+  const reworded = purpose.replace(/^./, (first) => first.toLowerCase());
+  const spoken = validName(purpose) === name ? oneLine(reworded).replace(/\.$/, '') : name.replaceAll('-', ' ');
+  const asks = plainVerb(spoken.split(/[ ,]/)[0] ?? '') ? `asks to ${spoken}` : `asks for ${spoken}`;
+  const occasion = parent ? `the ${parent} skill needs it` : occasionOf(steps);
   return [`the user ${quoted.length > 0 ? `says ${listOf(quoted, 'or')}` : asks}`, ...(occasion ? [occasion] : [])];
 }
 
@@ -145,11 +159,11 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
   const link = `[${CONVENTIONS}](${CONVENTIONS})`;
   const preamble = [
     "Work from the project's root.",
-    ...(parameters.length > 0 ? [`Fill in ${listOf(parameters, 'and')} from the task; ask if it does not say.`] : []),
+    ...(parameters.length > 0 ? [`Fill in ${listOf(parameters, 'and')} to suit the task.`] : []),
     ...(hasConventions ? [`See ${link} for this project's particulars.`] : []),
   ];
   return [
-    `# ${capitalise(name.replaceAll('-', ' '))} -- ${inlineText(summaryOf(blueprint))}`,
+    `# ${name} -- ${inlineText(summaryOf(blueprint))}`,
     ...section('Activation', [`Say "Using the ${name} skill", then follow the protocol.`]),
     ...section('Context Guard', [
       '| Context | Status |',
@@ -172,10 +186,9 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
 }
 
 function exclusionsOf({ steps }: Blueprint): string[] {
-  const commits = steps.some((step) => step.subjects.includes('git commit'));
   return [
     'The user wants only one of these steps, or only asks about them.',
-    ...(commits ? ['The work is unfinished, or the user has said not to commit.'] : []),
+    ...(runs(steps, 'git commit') ? ['The work is unfinished, or the user has said not to commit.'] : []),
     ...(steps.some((step) => step.role === 'publish')
       ? ['The user has not agreed to the work leaving this machine.']
       : []),
@@ -212,7 +225,7 @@ function rulesOf(steps: readonly Step[]): string[] {
   return [
     'Keep to the order. If a step fails, read the error, fix its cause and run that step again before going on.',
     ...(checks ? ['Never skip or weaken a check, and never pipe away its exit code.'] : []),
-    ...(steps.some((step) => step.subjects.includes('git add')) ? ['Stage only what belongs to this change.'] : []),
+    ...(runs(steps, 'git add') ? ['Stage only what belongs to this change.'] : []),
     'If a step still fails, stop and tell the user what it printed.',
   ];
 }
@@ -221,13 +234,11 @@ function renderConventions({ name, steps, examples }: Blueprint, companions: Com
   const wrapped = companions.filter(({ replaces }) => replaces.length === 1);
   const credentials = unique(steps.flatMap((step) => step.text.match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []));
   const parts = [
-    ...(examples.length > 0
-      ? [
-          '## Examples',
-          'Commands as they were run in this project. Follow their style.',
-          codeBlock(examples.join('\n'), 'sh'),
-        ]
-      : []),
+    ...examples.flatMap(({ title, lines }) => [
+      `## ${title}`,
+      'Follow the style of these.',
+      codeBlock(maskSecrets(lines.join('\n')), 'text'),
+    ]),
     ...(wrapped.length > 0
       ? [
           '## What the scripts reach',
