@@ -1,7 +1,15 @@
+import { createRequire } from 'node:module';
+import { programPath } from '../../core/project/programs';
 import type { CliCommand } from '../command';
+import type * as Server from '../mcp/mcp.entry';
 
 export const mcpCommand: CliCommand = {
   usage: 'mcp',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'serve briefings, search and proposals to an MCP client on stdio',
+  run({ project, options }) {
+    // The SDK has a bundle of its own, so that no other command pays for loading it.
+    const { serve } = createRequire(__filename)(programPath('mcp')) as typeof Server;
+    serve(project.root, options.store);
+    return { text: '' };
+  },
 };

@@ -1,4 +1,4 @@
-import { replay, type Replay } from '../../core/proof/replay';
+import { describeReplay, replay, type Replay } from '../../core/proof/replay';
 import { clip, count } from '../../core/text/format';
 import { plainText } from '../../core/text/markdown';
 import type { CliCommand } from '../command';
@@ -15,17 +15,14 @@ export const replayCommand: CliCommand = {
   },
 };
 
-function toText({ conversations, repeats, warned, fixedAfter, lessons, advice }: Replay): string {
+function toText(result: Replay): string {
+  const { conversations, lessons, advice } = result;
   if (conversations === 0) return 'There is no conversation to replay. Run "scan" first.';
-  const replayed = `Replayed ${count(conversations, 'conversation')}`;
-  if (repeats === 0) return `${replayed}. No lesson came up a third time, so there was nothing to warn of.`;
-  const share = (part: number, whole: number): string => `${part} (${Math.round((100 * part) / (whole || 1))}%)`;
+  if (lessons.length === 0) return describeReplay(result);
   const row = (cells: (string | number)[], title: string): string =>
     `${cells.map((cell) => String(cell).padStart(9)).join('')}  ${title}`;
   return [
-    `${replayed}, with ${count(repeats, 'repeat')} of a known lesson.`,
-    `Warned beforehand: ${share(warned, repeats)}. Given only the fix afterwards: ${share(fixedAfter, repeats)}.`,
-    `Of ${count(advice.given, 'piece')} of advice, ${share(advice.irrelevant, advice.given)} were irrelevant, and ${share(advice.unneeded, advice.given)} concerned a lesson that did not come up.`,
+    describeReplay(result),
     `Advice cost about ${count(advice.tokensPerConversation, 'token')} a conversation, and ${advice.largestTokens} at most at once.`,
     '',
     row(['Repeats', 'Warned', 'After'], 'Lesson'),

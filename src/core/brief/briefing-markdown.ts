@@ -29,7 +29,7 @@ function render(briefing: Briefing, titleRoom: number, actionRoom: number): stri
     '## Forge Feed-Forward Advisory',
     `**Data quality:** ${quality}`,
     ...(data === 'none' ? [] : [found.join('\n')]),
-    ...(caution ? [`**General caution:**\n${entry('- ', caution)}`] : []),
+    ...(caution ? [`**General caution:**\n${entry('-', caution)}`] : []),
     ...list('Positive patterns to apply', positive),
     ...list('Confidence areas to watch', lowConfidence),
   ].join('\n\n');

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Project } from '../project/project';
 import { Store } from '../store/store';
-import { CONNECTIONS, isConnected, type Connection } from './connect/connections';
+import { CONNECTIONS, isConnected, labelOf, type Connection } from './connect/connections';
 import { ERRORS, LAST_CALL, hookLogFolder } from './hook-log';
 
 const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
@@ -12,7 +12,7 @@ export interface HookHealth {
   /** The last ten, oldest first. */
   errors: z.infer<typeof HookError>[];
   /** The entries that Forge has in agents' settings. */
-  connected: Pick<Connection, 'agent' | 'via' | 'label' | 'file'>[];
+  connected: (Pick<Connection, 'agent' | 'via' | 'file'> & { label: string })[];
 }
 
 /** Hooks print nothing when they fail, so this is where their trouble shows. */
@@ -22,11 +22,11 @@ export function hookHealth(project: Project): HookHealth {
   return {
     lastCall: log.tryReadJson(LAST_CALL, LastCall),
     errors: log.readLines(ERRORS, HookError),
-    connected: CONNECTIONS.filter((each) => isConnected(project, each)).map(({ agent, via, label, file }) => ({
-      agent,
-      via,
-      label,
-      file,
+    connected: CONNECTIONS.filter((each) => isConnected(project, each)).map((each) => ({
+      agent: each.agent,
+      via: each.via,
+      file: each.file,
+      label: labelOf(each),
     })),
   };
 }

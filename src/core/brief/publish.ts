@@ -30,7 +30,10 @@ export function buildAdvice(
   guarded?: ReadonlySet<string>,
 ): Advice[] {
   const advisable = lessons.filter(isAdvisable);
-  const general = new Set(advisable.filter(isGeneral).slice(0, GENERAL_CANDIDATES));
+  const workflow = advisable.find((lesson) => lesson.kind === 'workflow');
+  const general = new Set(
+    advisable.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
+  );
   return advisable.map((lesson) => {
     const { title, action, withheld } = wordingOf(lesson, approvedLines);
     // A mined rule names its mistake. One that somebody stated may lean on its title, as a withheld fix must.
@@ -44,7 +47,7 @@ export function buildAdvice(
       ...lessonTopic(lesson),
       paths: lesson.paths.slice(0, MOST_PATHS),
       general: general.has(lesson) || undefined,
-      rule: general.has(lesson) && !withheld ? inlineText(action) : undefined,
+      rule: general.has(lesson) && !withheld && action !== '' ? inlineText(action) : undefined,
       agents: lesson.scope === 'sandbox' ? lesson.agents : undefined,
       trigger: lesson.trigger,
       stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
@@ -53,7 +56,7 @@ export function buildAdvice(
   });
 }
 
-/** A revert or a note about certain files waits for those files, and a workflow for the prompt that asks for it. */
+/** A revert or a note about certain files waits for those files, and any workflow but the best for the prompt that asks for it. */
 function isGeneral({ kind, source, paths }: Lesson): boolean {
   return source === 'transcript' ? kind !== 'workflow' : source === 'manual' && paths.length === 0;
 }

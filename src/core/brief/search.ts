@@ -12,9 +12,6 @@ export type SearchResult = Omit<Knowledge, 'names' | 'details' | 'narrow' | 'bod
 const MOST_RESULTS = 50;
 const LONGEST_QUERY = 2000;
 
-/** A result that scores less than this share of the best one only shares a common word with the query. */
-const WEAKEST_SHARE = 0.2;
-
 /**
  * Searches lessons, patterns and themes, best match first. An empty query lists them.
  * Closed lessons are found too, so check `advisable` before passing a result to an agent.
@@ -39,10 +36,12 @@ function rank(known: Knowledge[], query: string): Knowledge[] {
   });
   index.addAll(known.map(({ title, action, body }, id) => ({ id, title, action, body })));
   const results = index.search(query, {
+    processTerm: stemmer,
     boost: { title: 3, action: 1.5 },
     prefix: (_term, position, all) => position === all.length - 1,
     boostDocument: (id: number) => (known[id]?.advisable ? 1 : 0.5),
   });
-  const weakest = (results[0]?.score ?? 0) * WEAKEST_SHARE;
-  return results.flatMap(({ id, score }) => (score >= weakest && known[Number(id)]) || []);
+  // A result with under half as many of the query's words as the best one only shares a common word with it.
+  const fewest = (results[0]?.queryTerms.length ?? 0) / 2;
+  return results.flatMap(({ id, queryTerms }) => (queryTerms.length >= fewest && known[Number(id)]) || []);
 }

@@ -14,7 +14,7 @@ import { loadConversation } from '../observe/transcripts/digests';
 import type { Project } from '../project/project';
 import { checkpoint, type Work } from '../project/work';
 import { groupBy, sum } from '../text/collections';
-import { compareText, estimateTokens } from '../text/format';
+import { compareText, count, estimateTokens } from '../text/format';
 
 export interface ReplayCounts {
   /** Conversations in which a lesson came up after its first two. */
@@ -110,6 +110,19 @@ export async function replay(project: Project, work: Work = {}): Promise<Replay>
     lessons: withStoredIds(project, lessons, repeated),
     advice: { ...advice, tokensPerConversation: Math.round(advice.tokensPerConversation) },
   };
+}
+
+/** The result in two sentences. */
+export function describeReplay({ conversations, repeats, warned, fixedAfter, advice }: Replay): string {
+  const replayed = `In ${count(conversations, 'past conversation')}`;
+  if (repeats === 0) return `${replayed} no lesson came up a third time, so there was nothing to warn of.`;
+  const share = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
+  return (
+    `${replayed}, hooks would have warned of ${warned} of ${count(repeats, 'repeat')} (${share(warned, repeats)}), ` +
+    `and given ${fixedAfter} more only the fix afterwards. Of ${count(advice.given, 'piece')} of advice, ` +
+    `${share(advice.irrelevant, advice.given)} had no chance to apply, ` +
+    `and ${share(advice.unneeded, advice.given)} in all concerned a lesson that did not come up.`
+  );
 }
 
 /**

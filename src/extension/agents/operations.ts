@@ -1,1 +1,76 @@
-export {};
+import { BENEFITS, CONNECTIONS, draftConnection, isConnected, labelOf } from '../../core/brief/connect/connections';
+import { installLauncher } from '../../core/brief/connect/launcher';
+import { guardedAct, guardedIds, setGuard } from '../../core/brief/guards';
+import { hookHealth } from '../../core/brief/health';
+import { toolNamed } from '../../core/brief/tools';
+import { findLesson, isAdvisable, readLessons } from '../../core/lessons/catalogue';
+import { describeSupport } from '../../core/lessons/describe';
+import type { Proposal } from '../../core/proposals/proposal';
+import { submitProposals } from '../../core/proposals/pipeline';
+import { ForgeError } from '../../core/store/errors';
+import type { OperationContext } from '../engine/context';
+import type { Row } from '../shell/row';
+
+export function connectionChoices({
+  project,
+}: OperationContext): { label: string; file: string; benefit: string; connected: boolean }[] {
+  return CONNECTIONS.map((connection) => ({
+    label: labelOf(connection),
+    file: connection.file,
+    benefit: BENEFITS[connection.via],
+    connected: isConnected(project, connection),
+  }));
+}
+
+/** Undefined when the agent's settings are already as wanted. */
+export async function proposeConnection(
+  { project, work }: OperationContext,
+  { file, connect }: { file: string; connect: boolean },
+): Promise<Pick<Proposal, 'id' | 'status' | 'reason'> | undefined> {
+  const connection = CONNECTIONS.find((each) => each.file === file);
+  const draft = connection && draftConnection(project, connection, connect);
+  if (connect) await installLauncher(project);
+  const [proposal] = draft ? await submitProposals(project, [draft], work) : [];
+  return proposal && { id: proposal.id, status: proposal.status, reason: proposal.reason };
+}
+
+export function refreshLauncher({ project }: OperationContext): Promise<void> {
+  return installLauncher(project);
+}
+
+export function guardRows({ project }: OperationContext): Row[] {
+  const lessons = readLessons(project).filter((lesson) => isAdvisable(lesson) && guardedAct(lesson));
+  const guarded = guardedIds(project, lessons);
+  return lessons.map((lesson) => ({
+    id: lesson.id,
+    subject: lesson.id,
+    label: lesson.title,
+    description: `${guarded.has(lesson.id) ? 'guard is on · ' : ''}${describeSupport(lesson)}`,
+  }));
+}
+
+/** Gives what the guard now asks before, or no act when it is now off. */
+export async function switchGuard(
+  { project }: OperationContext,
+  lessonId: string,
+): Promise<{ act?: string; hooked: boolean }> {
+  const lesson = findLesson(readLessons(project), lessonId);
+  if (!lesson) throw new ForgeError('no-lesson', 'That lesson no longer exists.');
+  const on = !guardedIds(project, [lesson]).has(lesson.id);
+  await setGuard(project, lesson, on);
+  return {
+    act: on ? guardedAct(lesson) : undefined,
+    hooked: hookHealth(project).connected.some(({ via }) => via === 'hooks'),
+  };
+}
+
+export function runAgentTool(
+  { project }: OperationContext,
+  { name, input }: { name: string; input: unknown },
+): Promise<string> {
+  return toolNamed(name).run(project, input);
+}
+
+export function agentToolWrites(_context: OperationContext, name: string): boolean {
+  return toolNamed(name).writes;
+}

@@ -3,6 +3,7 @@ import type { Project } from '../../project/project';
 import type { ProposalDraft } from '../../proposals/proposal';
 import { readTarget } from '../../proposals/targets';
 import { problemOf } from '../../store/errors';
+import { agentName } from '../../text/agents';
 import { JSON_MCP_ENTRY, TOML_MCP_ENTRY, hookEntry, type Entry } from './entries';
 import { launcherPath } from './launcher';
 
@@ -10,7 +11,6 @@ import { launcherPath } from './launcher';
 export interface Connection {
   agent: string;
   via: 'hooks' | 'mcp';
-  label: string;
   /** The settings file, relative to the project. */
   file: string;
   entry: Entry;
@@ -43,28 +43,31 @@ export const CONNECTIONS: Connection[] = [
   {
     agent: 'claude-code',
     via: 'hooks',
-    label: 'Claude Code',
     file: '.claude/settings.local.json',
     entry: CLAUDE_HOOKS,
   },
   {
     agent: 'codex',
     via: 'hooks',
-    label: 'Codex',
     file: '.codex/hooks.json',
     entry: CODEX_HOOKS,
     note: 'Codex skips new hooks until you trust them: run `/hooks` in Codex afterwards.',
   },
-  { agent: 'claude-code', via: 'mcp', label: 'Claude Code', file: '.mcp.json', entry: JSON_MCP_ENTRY },
-  { agent: 'codex', via: 'mcp', label: 'Codex', file: '.codex/config.toml', entry: TOML_MCP_ENTRY },
-  { agent: 'cursor', via: 'mcp', label: 'Cursor', file: '.cursor/mcp.json', entry: JSON_MCP_ENTRY },
-  { agent: 'gemini', via: 'mcp', label: 'Gemini CLI', file: '.gemini/settings.json', entry: JSON_MCP_ENTRY },
+  { agent: 'claude-code', via: 'mcp', file: '.mcp.json', entry: JSON_MCP_ENTRY },
+  { agent: 'codex', via: 'mcp', file: '.codex/config.toml', entry: TOML_MCP_ENTRY },
+  { agent: 'cursor', via: 'mcp', file: '.cursor/mcp.json', entry: JSON_MCP_ENTRY },
+  { agent: 'gemini', via: 'mcp', file: '.gemini/settings.json', entry: JSON_MCP_ENTRY },
 ];
 
 export const BENEFITS: Record<Connection['via'], string> = {
   hooks: 'Briefs the agent at the start, and gives it the known fix straight after a known failure.',
   mcp: 'Lets the agent ask for a briefing, search the lessons, and record or propose things for your review.',
 };
+
+/** Such as "Claude Code (hooks)". */
+export function labelOf({ agent, via }: Connection): string {
+  return `${agentName(agent)} (${via === 'hooks' ? 'hooks' : 'MCP server'})`;
+}
 
 /** A settings file that cannot be read is reported, and counts as not connected. */
 export function isConnected(project: Project, { file, entry }: Connection): boolean {
@@ -79,7 +82,7 @@ export function isConnected(project: Project, { file, entry }: Connection): bool
 
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
 export function draftConnection(project: Project, connection: Connection, connect: boolean): ProposalDraft | undefined {
-  const { agent, via, label, file, entry, note } = connection;
+  const { agent, via, file, entry, note } = connection;
   if (!connect && !isConnected(project, connection)) return undefined;
   const before = readTarget(project, file);
   const where = join(project.root, file);
@@ -87,7 +90,6 @@ export function draftConnection(project: Project, connection: Connection, connec
     ? entry.add(before, where, { launcher: launcherPath(project), root: project.root })
     : entry.remove(before, where);
   if (after === before) return undefined;
-  const means = via === 'hooks' ? 'hooks' : 'MCP';
   const local = `The entry names a path on this machine, so keep \`${file}\` out of git.`;
   return {
     op: before === null ? 'insert_skill' : after === null ? 'delete_skill' : 'update_skill',
@@ -95,7 +97,7 @@ export function draftConnection(project: Project, connection: Connection, connec
     source: 'connection',
     author: 'person',
     topic: `connection:${agent}:${via}`,
-    title: `${connect ? 'Connect' : 'Disconnect'} ${label} (${means})`,
+    title: `${connect ? 'Connect' : 'Disconnect'} ${labelOf(connection)}`,
     rationale: connect ? BENEFITS[via] : `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
     changes: [{ path: file, before, after }],
     evidence: [],

@@ -53,7 +53,7 @@ export function hookEntry(agent: string, events: Record<string, string | undefin
         timeout: 3,
       };
       for (const [event, matcher] of Object.entries(events)) {
-        settings.set(['hooks', event, -1], { matcher, hooks: [hook] });
+        settings.add(['hooks', event, -1], { matcher, hooks: [hook] });
       }
       return settings.text;
     },
@@ -63,7 +63,8 @@ export function hookEntry(agent: string, events: Record<string, string | undefin
 export const JSON_MCP_ENTRY: Entry = {
   add(text, file, { launcher, root }) {
     const settings = new JsonSettings(text, McpSettings, file);
-    settings.set(['mcpServers', SERVER_NAME], serverCommand(launcher, root));
+    settings.remove(['mcpServers', SERVER_NAME]);
+    settings.add(['mcpServers', SERVER_NAME], serverCommand(launcher, root));
     return settings.text;
   },
   remove(text, file) {

@@ -1,8 +1,11 @@
-import { applyEdits, findNodeAtLocation, modify, parseTree, type JSONPath } from 'jsonc-parser';
+import { findNodeAtLocation, parseTree, type JSONPath, type Node } from 'jsonc-parser';
 import type { z } from 'zod';
 import { parseJson } from '../../store/json';
 
-/** Edits of one settings file that leave the rest of its text, comments and layout as they are. */
+/**
+ * Edits of one settings file that leave the rest of its text, comments and layout as they are.
+ * The parser's own edits are not used, because they reformat the neighbours of what they change.
+ */
 export class JsonSettings<T> {
   private edited: string;
 
@@ -26,32 +29,50 @@ export class JsonSettings<T> {
     return /^\s*\{\s*\}\s*$/.test(this.edited) ? null : this.edited;
   }
 
-  /** Sets a value. An index of -1 appends to an array. */
-  set(path: JSONPath, value: unknown): void {
-    const indent = /^[ \t]+(?=")/m.exec(this.edited)?.[0] ?? '  ';
-    const formattingOptions = {
-      insertSpaces: !indent.startsWith('\t'),
-      tabSize: indent.length,
-      eol: '\n',
-    };
-    this.edited = applyEdits(this.edited, modify(this.edited, path, value, { formattingOptions }));
+  /** Adds a value that is not there yet, with any containers that it needs. An index of -1 appends to an array. */
+  add(path: JSONPath, value: unknown): void {
+    const key = path.at(-1);
+    const container = this.nodeAt(path.slice(0, -1));
+    if (!container) return this.add(path.slice(0, -1), key === -1 ? [value] : { [String(key)]: value });
+    const last = container.children?.at(-1);
+    const unit = /^[ \t]+(?=")/m.exec(this.edited)?.[0] ?? '  ';
+    const outer = /^[ \t]*/.exec(this.edited.slice(this.edited.lastIndexOf('\n', container.offset) + 1))?.[0] ?? '';
+    const isOneLine = !this.edited.slice(container.offset, endOf(container)).includes('\n');
+    const [lineBreak, indent] = last && isOneLine ? [' ', ''] : [`\n${outer}${unit}`, unit];
+    const name = key === -1 ? '' : `${JSON.stringify(key)}: `;
+    const entry = lineBreak + name + JSON.stringify(value, null, indent).replaceAll('\n', lineBreak);
+    const at = last ? endOf(last) : container.offset + 1;
+    this.splice(at, at, last ? `,${entry}` : entry + (isOneLine ? `\n${outer}` : ''));
   }
 
   /** Removes a value, and the containers that this leaves empty. */
   remove(path: JSONPath): void {
-    const tree = parseTree(this.edited);
-    const node = tree && findNodeAtLocation(tree, path);
+    const node = this.nodeAt(path);
     const entry = node?.parent?.type === 'property' ? node.parent : node;
-    const siblings = entry?.parent?.children;
-    if (!entry || !siblings) return;
+    const container = entry?.parent;
+    if (!entry || !container?.children) return;
+    const siblings = container.children;
     if (siblings.length === 1 && path.length > 1) return this.remove(path.slice(0, -1));
-    // The library's own removal reformats the neighbours, and damages an array that is written on one line.
-    const previous = siblings[siblings.indexOf(entry) - 1];
-    const end = entry.offset + entry.length;
-    const from = previous ? previous.offset + previous.length : entry.offset;
-    const to = previous ? end : (siblings[1]?.offset ?? end + (/^\s*,/.exec(this.edited.slice(end))?.[0].length ?? 0));
-    const between = previous ? this.edited.slice(from, entry.offset) : this.edited.slice(end, to);
-    const comments = /\/[/*]/.test(between) ? between.replace(',', '') : '';
-    this.edited = this.edited.slice(0, from) + comments + this.edited.slice(to);
+    const position = siblings.indexOf(entry);
+    const [previous, next] = [siblings[position - 1], siblings[position + 1]];
+    const from = previous ? endOf(previous) : next ? entry.offset : container.offset + 1;
+    const to = previous ? endOf(entry) : (next?.offset ?? endOf(container) - 1);
+    const around = this.edited.slice(from, entry.offset) + this.edited.slice(endOf(entry), to);
+    // Its comma goes with it, and comments beside it stay.
+    const kept = around.replace(/\/\/.*|\/\*[^]*?\*\/|,/g, (found) => (found === ',' ? '' : found));
+    this.splice(from, to, kept.trim() && kept);
   }
+
+  private nodeAt(path: JSONPath): Node | undefined {
+    const tree = parseTree(this.edited, [], { allowTrailingComma: true });
+    return tree && findNodeAtLocation(tree, path);
+  }
+
+  private splice(from: number, to: number, text: string): void {
+    this.edited = this.edited.slice(0, from) + text + this.edited.slice(to);
+  }
+}
+
+function endOf(node: Node): number {
+  return node.offset + node.length;
 }

@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, describe, test } from 'node:test';
+import { readDeliveries } from '../../src/core/brief/deliveries';
+import { setGuard } from '../../src/core/brief/guards';
+import { hookHealth } from '../../src/core/brief/health';
+import { readLessons } from '../../src/core/lessons/catalogue';
+import { publish } from '../../src/core/scan/publish';
+import { readScanState } from '../../src/core/scan/state';
+import { connect } from '../support/connect';
+import { eventually } from '../support/eventually';
+import { PRICE_CACHE } from '../support/sample';
+import { scratchFolder, scratchProject } from '../support/scratch';
+import { CLIENTS } from './clients';
+import { startModel } from './model-server';
+
+const CHECK = `#!/bin/sh
+touch attempted
+[ "$1" = --offline ] || { echo "error: could not reach the package mirror" >&2; exit 1; }
+echo "All checks passed"
+`;
+const PRICING = 'def lookup_price(product_id, branch_id):';
+
+for (const client of CLIENTS) {
+  describe(`the real ${client.agent} client`, () => {
+    const project = scratchProject({ name: 'my shop', home: join(scratchFolder(), "Dev's home") });
+    let model;
+    let conversations = 0;
+    const landmine = () => readLessons(project.open()).find((lesson) => lesson.source === 'transcript');
+
+    /** Gives the model's requests, once the scan that the conversation's end started has read it. */
+    async function converse(prompt, steps = []) {
+      const requests = model.play(steps);
+      await client.run(project, model.url, prompt);
+      conversations += 1;
+      await eventually(() => assert.equal(readScanState(project.open()).conversations, conversations));
+      return requests;
+    }
+
+    before(async () => {
+      model = await startModel();
+      chmodSync(project.write('check.sh', CHECK), 0o755);
+      project.commit('Start', { 'pricing.py': `${PRICING}\n` });
+      const cached = project.commit('Cache prices', { 'pricing.py': `${PRICING}\n${PRICE_CACHE}` });
+      const reason = 'One branch was charged the prices of another.';
+      project.commit(`Revert "Cache prices"\n\nThis reverts commit ${cached}.\n\n${reason}`, {
+        'pricing.py': `${PRICING}\n`,
+      });
+      project.json('scan');
+      await connect(project, client.agent, 'hooks');
+    });
+    after(() => model.close());
+
+    test('two conversations make a mistake, and the first request of the third holds the lesson', async () => {
+      for (const prompt of ['Tidy the imports', 'Rename the basket']) {
+        const requests = await converse(prompt, [client.shell('./check.sh'), client.shell('./check.sh --offline')]);
+        assert.doesNotMatch(requests.join(), /Forge's notes|Forge has seen/);
+      }
+      const requests = await converse('Add a gift note', [client.shell('./check.sh')]);
+      assert.match(requests[0], /Forge's notes[^"]*check\.sh --offline/);
+      assert.equal(requests.at(-1).match(/\(2 conversations\)/g).length, 1, 'it is told once');
+      assert.deepEqual(
+        readDeliveries(project.open()).map(({ lessonId, agent, occasion }) => [lessonId, agent, occasion]),
+        [[landmine().id, client.agent, 'start']],
+      );
+    });
+
+    test('a rule that the agent loads is not repeated, and a hidden failure still gets its fix', async () => {
+      project.write(client.agent === 'codex' ? 'AGENTS.md' : 'CLAUDE.md', `- ${landmine().rule}\n`);
+      const [first, second] = await converse('Show allergens', [client.shell('./check.sh 2>&1 | tail -3')]);
+      assert.doesNotMatch(first, /Forge's notes/);
+      assert.match(second, /Forge has seen that failure before[^"]*check\.sh --offline/);
+    });
+
+    test('an edit that adds reverted code back is warned of, with the reason', async () => {
+      const requests = await converse(
+        'Speed it up',
+        client.patch(project.root, 'pricing.py', PRICING, PRICE_CACHE.trim()),
+      );
+      assert.match(project.read('pricing.py'), /_price_cache/);
+      assert.match(requests.at(-1), /adds back code that was reverted.{0,300}One branch was charged/);
+    });
+
+    test('a guard stops the call until someone is asked, and lets the right call through', async () => {
+      await setGuard(project.open(), landmine(), true);
+      await publish(project.open());
+      rmSync(join(project.root, 'attempted'));
+      const requests = await converse('Pick a time', [client.shell('./check.sh')]);
+      assert.match(requests[1], /Forge guards against this call/);
+      assert.equal(existsSync(join(project.root, 'attempted')), false);
+      await converse('Pick a day', [client.shell('./check.sh --offline')]);
+      assert.equal(existsSync(join(project.root, 'attempted')), true);
+    });
+
+    test('it starts the MCP server from the entry that Forge wrote', async () => {
+      await connect(project, client.agent, 'mcp');
+      const requests = await converse('Look around');
+      assert.match(requests.join(), /forge_search_lessons/);
+    });
+
+    test('no hook failed, and Forge mined none of its own advice', () => {
+      assert.deepEqual(hookHealth(project.open()).errors, []);
+      assert.doesNotMatch(JSON.stringify(readLessons(project.open())), /Forge/);
+    });
+  });
+}

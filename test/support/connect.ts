@@ -1,0 +1,10 @@
+import { CONNECTIONS, draftConnection } from '../../src/core/brief/connect/connections';
+import { installLauncher } from '../../src/core/brief/connect/launcher';
+
+/** Leaves a scratch project as it is after Connect Agent was approved. */
+export async function connect(project, agent, via) {
+  const connection = CONNECTIONS.find((each) => each.agent === agent && each.via === via);
+  await installLauncher(project.open());
+  project.write(connection.file, draftConnection(project.open(), connection, true).changes[0].after);
+  return project.read(connection.file);
+}

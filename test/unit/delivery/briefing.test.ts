@@ -1,0 +1,120 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { briefFor } from '../../../src/core/brief/briefing';
+import { briefingMarkdown } from '../../../src/core/brief/briefing-markdown';
+import { searchKnowledge } from '../../../src/core/brief/search';
+import { estimateTokens } from '../../../src/core/text/format';
+import { sampleProject } from '../../support/sample';
+import { scratchProject } from '../../support/scratch';
+import { lesson, projectWith } from './support';
+
+const PATTERNS = `# Patterns
+
+**Total retrospectives:** 4
+
+## Deviation Types
+
+| scope-creep | 3 | 75% | stable |
+
+## Active Warnings
+
+- **Invoice rounding was assumed** (3/4 retrospectives, last seen 2026-01-02)
+  - Action: Ask how invoices round.
+- **Invoice lesson again** (2/4 retrospectives, last seen 2026-01-02, lesson closed)
+  - Action: This was dismissed.
+
+## Positive Patterns
+
+- Invoice fixtures were written first (2/4 retrospectives)
+`;
+
+const theme = (title, description) =>
+  `---\ntitle: ${title}\ndescription: ${description}\ncategory: antipattern\nkeywords: [invoice, rounding]\nrelated_themes: []\ncreated_at: 2026-01-01\nupdated_at: 2026-01-01\n---\nHalf a cent goes missing.\n`;
+
+const ids = (project, task, files) => briefFor(project.open(), task, files).warnings.map((warning) => warning.id);
+
+test('the command gives what bears on a task or a file, with counts and an action', () => {
+  const project = sampleProject();
+  project.json('scan');
+  const tests = project.json('brief', 'get pytest passing');
+  assert.match(tests.warnings[0].text, /\(\d+ conversations\).*`uv run pytest/);
+  assert.match(tests.markdown, /^1\. \*\*.+\*\* \(\d+ conversations\)\n {3}Action: .*uv run pytest/m);
+  assert.ok(project.json('lessons').some((each) => each.id === tests.warnings[0].lessonId));
+
+  for (const call of [['--file', './bakery/pricing.py'], ['speed up pricing.py']]) {
+    assert.match(project.json('brief', ...call).warnings[0].text, /keyed by product/);
+  }
+  const unrelated = project.json('brief', 'translate the welcome page into French');
+  assert.deepEqual(unrelated.warnings, []);
+  assert.match(unrelated.markdown, /this task:\*\* none\.\n\n\*\*General caution[^]*pytest/);
+});
+
+test('it says when there is no data, or little', async () => {
+  assert.match(scratchProject().json('brief', 'anything').markdown, /No data for this project yet/);
+  assert.match((await projectWith([lesson('a')])).json('brief', 'anything').markdown, /limited data/);
+});
+
+test('relevance outranks frequency, and a file outranks its module', async () => {
+  const note = (id, path) => lesson(id, { source: 'manual', recordedBy: 'person', paths: [path] });
+  const project = await projectWith([
+    lesson('frequent', { title: 'Deploy needs a token', score: 50 }),
+    lesson('apt', { title: 'Deploy to staging needs the VPN', score: 1 }),
+    note('neighbour', 'app/billing/tax.py'),
+    note('own', 'app/billing/invoice.py'),
+    note('elsewhere', 'app/billing-old/invoice.py'),
+  ]);
+  assert.deepEqual(ids(project, 'deploy to staging'), ['apt', 'frequent']);
+  assert.deepEqual(ids(project, '', [`${project.root}/app/billing/invoice.py`]), ['own', 'neighbour']);
+});
+
+test('it draws on patterns, themes, hotspots and failed trajectories, and never on a retrospective', async () => {
+  const project = await projectWith([lesson('closed', { title: 'Invoice rounding', status: 'dismissed' })]);
+  const { store } = project.open();
+  store.writeText('forge/patterns.md', PATTERNS);
+  store.writeText('forge/retrospectives/2026-01-01-a.md', '# Invoice rounding SINGLE');
+  store.writeText('brain/themes/cents.md', theme('Cents go missing', 'Clear the ledger with `rm -rf ledger`.'));
+  const hotspot = { id: 'h', path: 'billing', kind: 'folder', summary: '7 fixes', count: 7, score: 7, evidence: [] };
+  store.writeJson('chronicle/hotspots.json', [hotspot]);
+  store.writeJson('trajectory-config.json', { enabled: true });
+  const failure = {
+    trajectory_id: 't',
+    timestamp: '2026-01-01',
+    skill: 'debugging',
+    outcome: 'failure',
+    redacted: true,
+  };
+  store.appendLines('trajectories/failed_trajectories.jsonl', [{ ...failure, tags: ['invoice', 'rounding'] }]);
+
+  const briefing = briefFor(project.open(), 'debug invoice rounding', ['billing/a.py']);
+  assert.deepEqual(briefing.warnings.map((each) => each.kind).sort(), ['hotspot', 'pattern', 'theme', 'trajectory']);
+  const markdown = briefingMarkdown(briefing);
+  assert.match(markdown, /\(3\/4 retrospectives\)\n.*Ask how invoices round[^]*Positive patterns[^]*fixtures/);
+  assert.doesNotMatch(markdown, /SINGLE|dismissed|rm -rf/);
+  assert.match(briefingMarkdown(briefFor(project.open(), 'paint the shed')), /commonest deviation here is scope-creep/);
+
+  const found = (query) => searchKnowledge(project.open(), query).map(({ kind, advisable }) => `${kind} ${advisable}`);
+  assert.deepEqual(found('invoices').sort(), ['landmine false', 'pattern true', 'theme true']);
+  assert.deepEqual(found('missi'), ['theme true']);
+  assert.deepEqual(found('zebra'), []);
+});
+
+test('at most five warnings are chosen', async () => {
+  const project = await projectWith(
+    Array.from({ length: 9 }, (_, number) => lesson(`l${number}`, { paths: ['a.py'] })),
+  );
+  assert.equal(ids(project, '', ['a.py']).length, 5);
+});
+
+test('the markdown stays under 30 lines and about 400 tokens', () => {
+  const text = fc.string({ unit: fc.constantFrom('word ', '\n', '`', '*', 'é'), maxLength: 400, size: 'max' });
+  const warnings = fc.array(fc.record({ title: text, action: text, support: text }), { maxLength: 5 });
+  const remarks = fc.array(text, { maxLength: 2 });
+  fc.assert(
+    fc.property(fc.record({ warnings, positive: remarks, lowConfidence: remarks }), (parts) => {
+      const markdown = briefingMarkdown({ data: 'enough', quality: '9 conversations, 0 retrospectives.', ...parts });
+      assert.ok(markdown.split('\n').length < 30 && estimateTokens(markdown) <= 400);
+    }),
+    { seed: 6, numRuns: 50 },
+  );
+});

@@ -1,0 +1,68 @@
+// Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx test/unit/delivery/hook-time.ts
+import { spawnSync } from 'node:child_process';
+import { join } from 'node:path';
+import { readLessons, saveMined } from '../../../src/core/lessons/catalogue';
+import { publish } from '../../../src/core/scan/publish';
+import { PRICE_CACHE, sampleProject } from '../../support/sample';
+import { CLI } from '../../support/scratch';
+
+const ROUNDS = 25;
+const project = sampleProject();
+const file_path = join(project.root, 'bakery/pricing.py');
+const shell = (command) => ({ tool_name: 'Bash', tool_input: { command } });
+const CALLS = {
+  start: { hook_event_name: 'SessionStart' },
+  prompt: { hook_event_name: 'UserPromptSubmit', prompt: 'Migrate the database and get the checkout tests passing' },
+  'before a command': { hook_event_name: 'PreToolUse', ...shell('pytest tests -q') },
+  'after a command': {
+    hook_event_name: 'PostToolUse',
+    ...shell('ls -la'),
+    tool_response: { stdout: 'a\n'.repeat(50) },
+  },
+  'after a known failure': {
+    hook_event_name: 'PostToolUseFailure',
+    ...shell('pytest tests -q'),
+    error: "Exit code 4\nE   ModuleNotFoundError: No module named 'sqlalchemy'",
+  },
+  'after an edit': {
+    hook_event_name: 'PostToolUse',
+    tool_name: 'Edit',
+    tool_input: { file_path, new_string: PRICE_CACHE },
+  },
+};
+
+/** Wall and CPU time in milliseconds. Node does not tell a child's CPU time, so the shell measures it. */
+function time(args, input) {
+  const script = 'TIMEFORMAT="%3R %3U %3S"; time "$@" >/dev/null';
+  const { stderr } = spawnSync('bash', ['-c', script, 'bash', process.execPath, ...args], { input, env: project.env });
+  const [wall, user, system] = String(stderr).split(' ').map(Number);
+  return { wall: wall * 1000, cpu: (user + system) * 1000 };
+}
+
+async function main() {
+  project.json('scan');
+  const real = readLessons(project.open()).filter((lesson) => lesson.status === 'active');
+  const copies = Array.from({ length: 1000 - real.length }, (_, number) => {
+    const lesson = real[number % real.length];
+    return { ...lesson, id: `${lesson.id}-${number}`, title: `${lesson.title} v${number}`, sightings: [] };
+  });
+  saveMined(project.open(), [...real, ...copies], []);
+  await publish(project.open());
+
+  const samples = Object.fromEntries(['empty', ...Object.keys(CALLS)].map((name) => [name, []]));
+  const empty = project.write('empty.js', '');
+  for (let round = 0; round < ROUNDS; round += 1) {
+    samples.empty.push(time([empty], ''));
+    for (const [name, fields] of Object.entries(CALLS)) {
+      const input = JSON.stringify({ session_id: `${name} ${round}`, cwd: project.root, ...fields });
+      samples[name].push(time([CLI, 'hook'], input));
+    }
+  }
+  const median = (name, clock) => samples[name].map((each) => each[clock]).sort((a, b) => a - b)[ROUNDS >> 1];
+  for (const name of Object.keys(samples)) {
+    const cell = (clock) =>
+      `${clock} ${median(name, clock).toFixed(0)} ms (${(median(name, clock) / median('empty', clock)).toFixed(2)}x)`;
+    console.log(name.padEnd(24), cell('cpu').padEnd(22), cell('wall'));
+  }
+}
+main();

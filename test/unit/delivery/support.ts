@@ -1,0 +1,29 @@
+import assert from 'node:assert/strict';
+import { saveMined } from '../../../src/core/lessons/catalogue';
+import { landmineFrom } from '../../../src/core/lessons/recorded';
+import { publish } from '../../../src/core/scan/publish';
+import { scratchProject } from '../../support/scratch';
+
+/** A mined lesson of three conversations, unless the fields say otherwise. */
+export function lesson(id, fields = {}) {
+  const base = landmineFrom({ title: id, recordedBy: 'person' }, '2026-01-01T00:00:00.000Z');
+  return { ...base, id, source: 'transcript', recordedBy: undefined, occurrences: 3, ...fields };
+}
+
+export async function projectWith(lessons) {
+  const project = scratchProject();
+  saveMined(project.open(), lessons, []);
+  await publish(project.open());
+  return project;
+}
+
+/** Calls the built hook, which must exit 0 and keep stderr quiet. Gives its reply, or undefined for silence. */
+export function hook(project, session, event, fields = {}, args = []) {
+  const input = JSON.stringify({ session_id: session, cwd: project.root, hook_event_name: event, ...fields });
+  const { status, stdout, stderr } = project.cli(['hook', ...args], { input, cwd: project.home });
+  assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
+  if (stdout === '') return undefined;
+  const { hookEventName, ...reply } = JSON.parse(stdout).hookSpecificOutput;
+  assert.equal(hookEventName, event);
+  return reply;
+}
