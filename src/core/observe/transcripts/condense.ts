@@ -9,7 +9,7 @@ export interface Budget {
 }
 
 export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1200 };
-export const OK_BUDGET: Budget = { head: 200, tail: 300, middle: 800 };
+export const OK_BUDGET: Budget = { head: 300, tail: 500, middle: 800 };
 
 const GAP = '…';
 const LINE_LIMIT = 400;

@@ -3,8 +3,10 @@ import { basename, join, resolve } from 'node:path';
 import type { Project } from '../../project/project';
 import { ForgeError, problemOf } from '../../store/errors';
 import { ifPresent, listFolder } from '../../store/files';
+import { normalPath } from './paths';
 import { READERS } from './readers/all';
 import type { Home } from './readers/reader';
+import { rootFinder, type Scope } from './scope';
 
 /** A file that may be a transcript. It has not been opened. */
 export interface TranscriptPath extends Pick<Home, 'cwd' | 'unlikely'> {
@@ -29,11 +31,14 @@ const ANY_TRANSCRIPT = /\.(?:jsonl(?:\.zst)?|json|ndjson)$/i;
 const NO_TRANSCRIPTS = new Set(['.git', 'node_modules', 'tool-results']);
 
 /** Lists the files in the agents' own folders. */
-export function discoverInHomes(project: Project, roots: string[]): Discovered {
+export function discoverInHomes(project: Project, scope: Scope): Discovered {
   const walk = new Walk();
+  const findRoot = rootFinder(scope);
   for (const reader of READERS) {
     try {
-      for (const home of reader.homes(project, roots)) walk.folder(home, home.folder, '');
+      for (const home of reader.homes(project, scope.roots)) {
+        if (home.cwd === undefined || findRoot(normalPath(home.cwd)) !== undefined) walk.folder(home, home.folder, '');
+      }
     } catch (error) {
       const file = error instanceof Error && 'path' in error ? error.path : undefined;
       if (typeof file !== 'string') throw error;

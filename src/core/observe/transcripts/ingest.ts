@@ -41,7 +41,7 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const { folders, signal, progress } = options;
   const work = { signal, progress };
   const own = projectScope(project);
-  const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own.roots);
+  const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
   const ledgerKey = shortHash(buildId(), ...(folders ? [] : own.roots));
   const ledger = store.readCache('transcripts', ledgerKey, Ledger) ?? { surveys: {}, digested: [] };
   const surveys = await surveyAll(paths, folders ? undefined : own, ledger.surveys, work);

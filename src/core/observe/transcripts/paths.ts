@@ -3,9 +3,9 @@ import { posix } from 'node:path';
 
 const DRIVE = /^[A-Za-z]:(?:\/|$)/;
 
-/** A path or `file:` address with forward slashes, no dot segments, no trailing slash and an upper-case drive. */
+/** A path or an editor's file address with forward slashes, no dot segments, no trailing slash and an upper-case drive. */
 export function normalPath(path: string): string {
-  let text = path.startsWith('file://') ? addressPath(path) : path;
+  let text = /^(?:file|vscode-remote):\/\//.test(path) ? addressPath(path) : path;
   if (text.includes('\\')) text = text.replace(/^\\\\\?\\/, '').replaceAll('\\', '/');
   text = text.replace(/^\/?([A-Za-z]):(?=\/|$)/, (_, drive: string) => `${drive.toUpperCase()}:`);
   if (/(?:^|\/)\.\.?(?:\/|$)|.\/\//.test(text)) text = (text.startsWith('//') ? '/' : '') + posix.normalize(text);
@@ -39,7 +39,7 @@ export function isInsideProject(path: string): boolean {
 }
 
 function addressPath(address: string): string {
-  const path = address.replace(/^file:\/\/[^/]*/, '');
+  const path = address.replace(/^[\w-]+:\/\/[^/]*/, '');
   try {
     return decodeURIComponent(path);
   } catch {

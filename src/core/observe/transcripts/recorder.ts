@@ -1,4 +1,5 @@
-import { maskSecrets } from '../../store/redact';
+import { z } from 'zod';
+import { REDACTED, maskSecrets } from '../../store/redact';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { FAILED_BUDGET, OK_BUDGET, condense, maskedEnds, maskedStart } from './condense';
@@ -45,7 +46,7 @@ export interface Surroundings {
 }
 
 /** Characters kept of each kind of text. What people typed is kept whole. */
-const LIMITS = { command: 3000, input: 400, argument: 200, reply: 500, task: 1200, advice: 4000, name: 120 };
+const LIMITS = { command: 3000, input: 400, argument: 300, reply: 500, task: 1200, advice: 4000, name: 120 };
 
 const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
 const SKILL_FILE = /skills\/(?:[\w.@-]+\/)*?([\w.:-]+)\/SKILL\.md\b/g;
@@ -186,6 +187,17 @@ export class Recorder {
     if (firstSuccess) for (const name of skillsLoadedBy(call)) this.skillLoaded(name, 'agent');
   }
 
+  /** Reads one part of a document, so that a damaged part costs only itself. */
+  tolerate<T>(read: () => T): T | undefined {
+    try {
+      return read();
+    } catch (error) {
+      if (!(error instanceof z.ZodError)) throw error;
+      this.damaged++;
+      return undefined;
+    }
+  }
+
   /** Takes back events that a later record showed to be something else. */
   retract(ids: string[]): void {
     for (const id of ids) {
@@ -261,7 +273,10 @@ function storedArguments(args: NonNullable<Call['args']>): Record<string, string
   let stored: Record<string, string> | undefined;
   for (const [name, value] of Object.entries(args)) {
     if (value === undefined) continue;
-    (stored ??= {})[name] = typeof value === 'string' ? maskedStart(value, LIMITS.argument) : String(value);
+    const text = maskedStart(String(value), LIMITS.argument);
+    // A value may be known for a secret only by its name, as in `password`.
+    const secretName = name !== 'old' && name !== 'new' && maskSecrets(`${name}=value1`) !== `${name}=value1`;
+    (stored ??= {})[name] = secretName ? REDACTED : text;
   }
   return stored;
 }

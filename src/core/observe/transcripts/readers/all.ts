@@ -1,6 +1,10 @@
 import { claudeCode } from './claude-code';
 import { codex } from './codex';
+import { copilotChat } from './copilot-chat';
+import { copilotCli } from './copilot-cli';
+import { cursor } from './cursor';
+import { gemini } from './gemini';
 import type { TranscriptReader } from './reader';
 
 /** A file goes to the first reader that recognises one of its records. */
-export const READERS: TranscriptReader[] = [codex, claudeCode];
+export const READERS: TranscriptReader[] = [codex, claudeCode, copilotCli, copilotChat, gemini, cursor];

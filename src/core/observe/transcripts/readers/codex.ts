@@ -4,7 +4,7 @@ import { shortHash } from '../../../text/hash';
 import { lineText } from '../lines';
 import type { Recorder } from '../recorder';
 import { CallState, CodexCalls } from './codex-calls';
-import { Amount, AnyFields, Text, fieldsOf, isFields, maybe, stringOf, tagged, textOf } from './reader';
+import { Amount, AnyFields, Text, fieldsOf, isFields, listOf, maybe, stringOf, tagged, textOf } from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';
 
 const Meta = z.object({
@@ -38,7 +38,8 @@ const State = z.object({
 const WRAPPERS = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg']);
 const HEAD =
   /^\{"timestamp":"[^"]+",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,"call_id":"([^"]+)")?)?/;
-const UNUSED = /^(?:compacted|world_state|reasoning|agent_reasoning\w*|task_complete|collab_\w+|web_search_end)$/;
+const UNUSED =
+  /^(?:compacted|world_state|token_usage_record|reasoning|agent_reasoning\w*|task_complete|collab_\w+|web_search_end)$/;
 const INJECTED = /^(?:<[\w-]+(?: [^>\n]*)?>[^]*<\/[\w -]+>$|# AGENTS\.md|<\/?image\b|Warning: )/;
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 const COPYING_MS = 1000;
@@ -148,16 +149,20 @@ class CodexSession implements ReaderSession {
     }
   }
 
-  private readMessage({ role, content }: Fields, at: string | undefined): void {
+  private readMessage(message: Fields, at: string | undefined): void {
+    const { role, content } = message;
     if (role === 'assistant') return this.reply(textOf(content));
     const typed: string[] = [];
-    for (const block of Array.isArray(content) ? content : [content]) {
+    const kinds = listOf(fieldsOf(message.internal_chat_message_metadata_passthrough).content_item_kinds);
+    for (const [position, block] of (Array.isArray(content) ? content : [content]).entries()) {
       const text = textOf(block).trim();
-      if (text.startsWith('<environment_context>')) {
+      // Versions that do not say which text is a hook's leave only Forge's own advice recognisable.
+      if (kinds[position] === 'hooks.additional_context' || (role === 'developer' && /^Forge\b/.test(text))) {
+        this.recorder.say('advice', text);
+      } else if (text.startsWith('<environment_context>')) {
         this.enter(at, tagged(text, 'cwd') ?? /^Current working directory: (.+)$/m.exec(text)?.[1]);
       } else if (text.startsWith('<skill>')) this.recorder.skillLoaded(tagged(text, 'name') ?? '', 'person');
       else if (text.includes('SKILL.md)')) this.recorder.skillsOffered(offeredSkills(text));
-      else if (role === 'developer' && /^Forge\b/.test(text)) this.recorder.say('advice', text);
       else if (role === 'user' && !this.state.hasPromptEvents && !INJECTED.test(text)) typed.push(text);
     }
     const id = this.prompt(typed.join('\n'));

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Project } from '../../../project/project';
+import { readText } from '../../../store/files';
 import type { Agent } from '../conversation';
 import type { Recorder } from '../recorder';
 
@@ -60,6 +61,19 @@ export function textOf(content: unknown): string {
 
 export function stringOf(value: unknown): string | undefined {
   return typeof value === 'string' ? value : undefined;
+}
+
+export function listOf(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** A small file in which an agent notes whose transcripts a folder holds. Without it, they are nobody's. */
+export function sideFile(file: string): string | undefined {
+  try {
+    return readText(file, 2 ** 20);
+  } catch {
+    return undefined;
+  }
 }
 
 /** An object, also when it is given as JSON text. Empty when it is neither. */

@@ -1,4 +1,5 @@
 import type { CallEvent } from '../conversation';
+import { below, isInsideProject, lineage, normalPath } from '../paths';
 import type { Call } from '../recorder';
 import { fieldsOf, stringOf, type Fields } from './reader';
 
@@ -28,6 +29,7 @@ const MAIN = [
   'pattern',
   'glob_pattern',
   'query',
+  'search_term',
   'url',
   'skill',
   'description',
@@ -49,14 +51,36 @@ export function describeCall(tool: string, given: unknown): Call {
     case 'write':
       return editCall(tool, action, input, stringOf(given));
     case 'read':
-      return { tool, action, paths: Array.isArray(input.paths) ? input.paths.map(stringOf) : [first(input, PATH)] };
+      return {
+        tool,
+        action,
+        paths: Array.isArray(input.paths) ? input.paths.map(stringOf) : [first(input, PATH)],
+        args: shortArguments(input, ['offset', 'limit']),
+      };
     case 'skill':
       return { tool, action, input: first(input, ['skill', 'name', 'command'])?.replace(/^\//, '') };
     case 'search':
       return { tool, action, input: first(input, MAIN), paths: [first(input, PATH) ?? first(input, FOLDER)] };
     default:
-      return { tool, action, input: first(input, MAIN) ?? first(input, PATH) ?? first(input, Object.keys(input)) };
+      return {
+        tool,
+        action,
+        input: first(input, MAIN) ?? first(input, PATH) ?? first(input, Object.keys(input)),
+        args: /mcp/i.test(tool) ? shortArguments(input) : undefined,
+      };
   }
+}
+
+/** For formats that record no working directory: the deepest folder around most of the files that calls touched. */
+export function workedIn(calls: Call[]): string | undefined {
+  const touched = calls
+    .flatMap(({ paths = [], cwd, action }) => [...(action === 'search' ? [] : paths), cwd && `${cwd}/*`])
+    .flatMap((path) => (path ? normalPath(path) : []))
+    .filter((path) => !isInsideProject(path) && !/\/\.(?:cursor|copilot|gemini|claude|vscode)\//.test(path));
+  const middle = touched.toSorted()[touched.length >> 1] ?? '';
+  const holdsMost = (folder: string): boolean =>
+    touched.filter((path) => below(folder, path)).length >= touched.length * 0.8;
+  return lineage(middle).slice(0, -1).findLast(holdsMost);
 }
 
 /** The command line that an argument list stands for, without the shell that only carries it. */
@@ -82,7 +106,7 @@ function shellCall(tool: string, input: Fields): Call {
   const args = {
     sandbox: escalated ? 'escalated' : undefined,
     timeout: typeof timeout === 'number' ? timeout : undefined,
-    background: (input.run_in_background ?? input.isBackground ?? input.is_background) === true || undefined,
+    run_in_background: (input.run_in_background ?? input.isBackground ?? input.is_background) === true || undefined,
   };
   return { tool, action: 'shell', input: command, cwd, args };
 }
@@ -97,10 +121,10 @@ function editCall(tool: string, action: Action, input: Fields, bare: string | un
     tool,
     action,
     paths: [input, ...edits].map((each) => first(each, PATH)),
-    args: differing(
-      first(edit, ['old_string', 'oldString', 'old_str']),
-      first(edit, ['new_string', 'newString', 'new_str']),
-    ),
+    args: {
+      old: first(edit, ['old_string', 'oldString', 'old_str']),
+      new: first(edit, ['new_string', 'newString', 'new_str']),
+    },
   };
 }
 
@@ -113,13 +137,15 @@ function patchCall(tool: string, patch: string): Call {
   return { tool, action: 'edit', paths, args: { old: side('-'), new: side('+') } };
 }
 
-/** Only the start of each side is stored, so the lines that both start with are left out. */
-function differing(before: string | undefined, after: string | undefined): Call['args'] {
-  if (before === undefined || after === undefined || before.includes('PRIVATE KEY')) return { old: before, new: after };
-  let same = 0;
-  while (same < before.length - 1 && before.charCodeAt(same) === after.charCodeAt(same)) same++;
-  const start = same === 0 ? 0 : before.lastIndexOf('\n', same - 1) + 1;
-  return { old: before.slice(start), new: after.slice(start) };
+/** The first few arguments that are short, which is where the cause of a refused call usually is. */
+function shortArguments(input: Fields, names = Object.keys(input)): Call['args'] {
+  const short = names.flatMap((name) => {
+    const value = input[name];
+    const fits =
+      typeof value === 'string' ? value.length <= 80 : typeof value === 'number' || typeof value === 'boolean';
+    return fits && /^[a-z]\w{0,40}$/i.test(name) ? [[name, String(value)] as const] : [];
+  });
+  return Object.fromEntries(short.slice(0, 5));
 }
 
 function first(input: Fields, names: string[]): string | undefined {

@@ -1,0 +1,92 @@
+import { basename, dirname, join } from 'node:path';
+import { z } from 'zod';
+import { listFolder } from '../../../store/files';
+import type { Call, Recorder } from '../recorder';
+import { fieldsOf, isFields, listOf, stringOf, tagged, textOf } from './reader';
+import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import { describeCall, workedIn } from './tools';
+
+const Message = z.object({ content: z.union([z.array(z.unknown()), z.string()]) });
+
+interface Turn {
+  role: 'user' | 'assistant';
+  text: string;
+  calls: Call[];
+}
+
+export const cursor: TranscriptReader = {
+  agent: 'cursor',
+  homes({ userHome }, roots) {
+    const projects = join(userHome, '.cursor', 'projects');
+    return listFolder(projects).flatMap(({ name }) => {
+      const cwd = roots.find((root) => slugOf(root) === slugOf(name));
+      // A longer name may be a subfolder's or a namesake's. The files that a conversation touched decide.
+      if (cwd === undefined && !roots.some((root) => slugOf(name).startsWith(`${slugOf(root)}-`))) return [];
+      return {
+        folder: join(projects, name, 'agent-transcripts'),
+        pattern: /\.jsonl$/,
+        cwd,
+        unlikely: cwd === undefined,
+      };
+    });
+  },
+  recognises: ({ role, message, type }) =>
+    (role === 'user' || role === 'assistant') && isFields(message) && type === undefined,
+  open: (recorder, file) => new CursorSession(recorder, file),
+};
+
+/** Cursor records no ids, working directory or results, so every call's status is unknown. */
+class CursorSession implements ReaderSession {
+  private readonly turns: Turn[] = [];
+
+  constructor(
+    private readonly recorder: Recorder,
+    private readonly file: string,
+  ) {}
+
+  read({ role, message }: Fields): void {
+    if (role !== 'user' && role !== 'assistant') return;
+    const { content } = Message.parse(message);
+    const uses = listOf(content)
+      .map(fieldsOf)
+      .filter(({ type }) => type === 'tool_use');
+    this.turns.push({
+      role,
+      text: textOf(content),
+      calls: uses.map(({ name, input }) => describeCall(stringOf(name) ?? 'unknown', input)),
+    });
+  }
+
+  finish(): void {
+    const { recorder, file, turns } = this;
+    const name = basename(file, '.jsonl');
+    const subagent = basename(dirname(file)) === 'subagents' ? name : undefined;
+    const cwd = recorder.place.cwd ?? workedIn(turns.flatMap(({ calls }) => calls));
+    recorder.session(subagent ? basename(dirname(dirname(file))) : name);
+    for (const [position, { role, text, calls }] of turns.entries()) {
+      const id = `${subagent ?? 'turn'}-${position + 1}`;
+      recorder.enter({ id, at: role === 'user' ? timeIn(text) : undefined, cwd, subagent });
+      // Cursor leaves this mark where it withheld the model's reasoning.
+      if (role === 'assistant') recorder.say('reply', text.replace(/\[REDACTED\]\s*$/, ''));
+      else if (subagent) recorder.say('task', queryIn(text));
+      else recorder.prompt(queryIn(text));
+      calls.forEach((call, index) => recorder.call(`${id}-call-${index + 1}`, call));
+    }
+  }
+}
+
+function slugOf(path: string): string {
+  return (path.toLowerCase().match(/[a-z0-9]+/g) ?? []).join('-');
+}
+
+function queryIn(text: string): string {
+  return tagged(text, 'user_query') ?? (/^\s*<\w+>/.test(text) ? '' : text);
+}
+
+/** Such as `Tuesday, Jun 2, 2026, 9:15 AM (UTC-4)`. */
+function timeIn(text: string): string | undefined {
+  return tagged(text, 'timestamp')?.replace(
+    /\(UTC(?:([+-])(\d\d?)(?::(\d\d))?)?\)/,
+    (_, sign = '+', hours = '0', minutes = '00') => `GMT${sign}${hours.padStart(2, '0')}${minutes}`,
+  );
+}
