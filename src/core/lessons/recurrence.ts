@@ -44,6 +44,6 @@ export function recencyCounter(findings: readonly Found<unknown>[]): (occasions:
   );
   return (occasions) => {
     const ages = new Map(occasions.map(({ conversation, at }) => [conversation.id, newest - Date.parse(at) || 0]));
-    return sum([...ages.values()].map((age) => 0.5 ** (Math.max(0, age) / HALF_LIFE_MS)));
+    return sum([...ages.values()].map((age) => 0.2 + 0.8 * 0.5 ** (Math.max(0, age) / HALF_LIFE_MS)));
   };
 }

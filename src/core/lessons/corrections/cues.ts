@@ -74,7 +74,7 @@ export const CUES: Cue[] = [
   ]),
   {
     ...cue('symptom', 0.5, [
-      `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|found))`,
+      `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|forget|found))`,
       `(?:is|are|its|was|now|keeps|i get|i got|i see|getting|throws|gives|shows) (?:an? |this |the )?(?:${FAULT})`,
       '\\w+ (?:fails|failed|broke|breaks|crashes|crashed|hangs|disappear\\w*)',
       'nothing|no longer|(?:is|are|looks?|seems?|feels?) (?:off|gone|weird|odd|broken)',

@@ -20,7 +20,7 @@ export interface Turn {
 }
 
 /** Why a prompt does or does not count, as named weights. It is a correction when they add up to 1. */
-export type Reasons = Record<string, number>;
+type Reasons = Record<string, number>;
 
 /** People object first and explain afterwards, so later sentences add more chance cues than real ones. */
 const OPENING_CHARACTERS = 350;

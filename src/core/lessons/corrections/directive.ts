@@ -1,7 +1,7 @@
 import { terms } from '../../text/terms';
 
 /** A sentence of a person's, reworded as a line for an instruction file. */
-export interface Directive {
+interface Directive {
   rule: string;
   /** What it is about: each stem with `+` when wanted and `-` when not, so that opposite wishes share nothing. */
   terms: string[];

@@ -101,7 +101,7 @@ function statementsIn(turn: Turn, corrects: boolean): Statement[] {
 }
 
 function changedPaths({ calls }: Turn): string[] {
-  const changes = calls.filter(({ action }) => action === 'edit' || action === 'write');
+  const changes = calls.filter(({ action, status }) => status === 'ok' && (action === 'edit' || action === 'write'));
   return [...new Set(changes.flatMap(({ paths }) => paths))].filter((path) => !/^(?:[/~]|[A-Za-z]:)/.test(path));
 }
 

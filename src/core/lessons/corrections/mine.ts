@@ -15,6 +15,10 @@ type Cluster = [first: Said, ...later: Said[]];
 const ALIKE = 0.5;
 /** Only this many clusters are compared for each term, which keeps a common word from making the work quadratic. */
 const RECENT_CLUSTERS = 40;
+/** A term speaks for a wording when more than this share of the statements have it. */
+const SHARED_BY = 0.6;
+/** What it is worth that a wording says "always" or "never", or says what to do as well as what not to. */
+const PREFERENCE = 0.5;
 const SHOWN = 5;
 
 /** One lesson for each instruction that people gave in two conversations, or said once was to last. */
@@ -88,7 +92,10 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
 /** The wording with most of what the others say too. A typing error or an aside is in no other, and counts against it. */
 function mostTypical(cluster: Cluster): Said {
   const uses = new Map(tally(cluster.flatMap(({ terms }) => terms)));
-  const merit = ({ terms, standing }: Said): number =>
-    sum(terms.map((term) => (uses.get(term) ?? 0) / cluster.length - 0.45)) + (standing ? 0.3 : 0);
+  const merit = ({ terms, standing }: Said): number => {
+    const givesAlternative = unique(terms.map((term) => term.charAt(0))).length === 2;
+    const agreement = sum(terms.map((term) => (uses.get(term) ?? 0) / cluster.length - SHARED_BY));
+    return agreement + (Number(standing) + Number(givesAlternative)) * PREFERENCE;
+  };
   return cluster.reduce((best, said) => (merit(said) >= merit(best) ? said : best));
 }

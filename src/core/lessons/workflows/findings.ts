@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
 import { ownSentences } from '../corrections/own-words';
-import { commandOf, isHandover, stepsOf, type Step } from './steps';
+import { STAGING, commandOf, isHandover, stepsOf, type Step } from './steps';
 
 /** A step whose last try worked. */
 const Done = z.object({
@@ -33,7 +33,7 @@ interface Open {
 }
 
 /** Cuts a conversation into runs. One ends when new work begins after a commit, or after the person's next request. */
-export function findWorkflows({ events }: Pick<Conversation, 'events'>): WorkflowFindings {
+export function findWorkflows({ events, root }: Pick<Conversation, 'events' | 'root'>): WorkflowFindings {
   const runs = new Map<string, Run>();
   let open: Open = { steps: new Map(), asked: [] };
   let request: string | undefined;
@@ -57,14 +57,14 @@ export function findWorkflows({ events }: Pick<Conversation, 'events'>): Workflo
       prompted = true;
     }
     if (event.type !== 'call') continue;
-    const steps = stepsOf(event);
+    const steps = stepsOf(event, root);
     if (event.action === 'edit' || event.action === 'write') {
       if (handedOver || (prompted && steps.length === 0)) close();
       prompted = false;
     }
     for (const step of steps) {
       const earlier = open.steps.get(step.key);
-      if (handedOver && (isHandover(step.key) ? step.key === 'git add' : earlier || prompted)) close();
+      if (handedOver && (isHandover(step.key) ? step.key === STAGING : earlier || prompted)) close();
       const known = open.steps.get(step.key);
       open.steps.delete(step.key);
       // The shorter of two commands is the more general: the whole suite, and not the one test that was being mended.

@@ -1,4 +1,4 @@
-import { tally, unique } from '../../text/collections';
+import { groupBy, tally } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { sharedCount, terms } from '../../text/terms';
@@ -8,7 +8,7 @@ import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';
 import type { Done, WorkflowFindings } from './findings';
 import { findPatterns, type Pattern } from './patterns';
-import { EDIT, commandOf, isHandover } from './steps';
+import { STAGING, commandOf, fileOf, isHandover } from './steps';
 import { templateOf } from './template';
 import { ruleOf, titleOf } from './wording';
 
@@ -31,7 +31,10 @@ function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) 
     steps.slice(0, 1).map(({ eventId, at }) => ({ conversation, eventId, at, steps })),
   );
   const title = titleOf(steps);
-  const commands = steps.map(({ command }) => command);
+  const staged = latest.flatMap((run) => run.steps.filter(({ key }) => key === STAGING));
+  const commands = steps.flatMap(({ key, command }) =>
+    key === 'git commit' && staged.length > 0 ? [templateOf(staged), command] : [command],
+  );
   return {
     id: `workflow-${shortHash(...keys.filter((key) => !isHandover(key)).sort())}`,
     aliases: [],
@@ -48,7 +51,7 @@ function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) 
     ...recurrenceOf(occasions),
     // Agents did find the procedure each time, so knowing it saves far less than knowing a mistake of the same count.
     score: Number((Math.log2(1 + countRecent(occasions)) / 2).toFixed(2)),
-    paths: keys.filter((key) => key.startsWith(`${EDIT} `)).map((key) => key.slice(EDIT.length + 1)),
+    paths: keys.flatMap((key) => fileOf(key) ?? []),
     evidence: occasions
       .slice(-SHOWN)
       .reverse()
@@ -77,5 +80,7 @@ function phrasesFor(title: string, runs: Pattern['runs']): string[] {
       said.size > 0 && sharedCount(said, named) * 2 >= said.size && !/\b(?:is|are|was|did|does)\b| \w$/i.test(request)
     );
   });
-  return unique(fitting).slice(0, SHOWN);
+  return [...groupBy(fitting, (request) => request.toLowerCase()).values()]
+    .flatMap((same) => same.slice(0, 1))
+    .slice(0, SHOWN);
 }

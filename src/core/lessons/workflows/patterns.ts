@@ -3,10 +3,11 @@ import { compareText } from '../../text/format';
 import type { Found } from '../lesson';
 import { countConversations } from '../recurrence';
 import type { Run } from './findings';
-import { isHandover } from './steps';
+import { STAGING, fileOf, isHandover } from './steps';
+import { hasUsualForm } from './template';
 import { isCheck } from './wording';
 
-export type SeenRun = Run & Pick<Found<unknown>, 'conversation'>;
+type SeenRun = Run & Pick<Found<unknown>, 'conversation'>;
 
 /** Steps that keep being done together, in their usual order, with the runs that did them all. */
 export interface Pattern {
@@ -14,7 +15,7 @@ export interface Pattern {
   runs: SeenRun[];
 }
 
-export const MIN_CONVERSATIONS = 3;
+const MIN_CONVERSATIONS = 3;
 export const MAX_STEPS = 8;
 /** A step belongs to a procedure when at least this share of the conversations that did the rest did it too. */
 const BELONGS = 0.5;
@@ -38,12 +39,18 @@ export function findPatterns(runs: readonly SeenRun[]): Pattern[] {
   return patterns;
 }
 
-function isNew({ keys }: Pattern, taken: ReadonlySet<string>): boolean {
+function isNew({ keys, runs }: Pattern, taken: ReadonlySet<string>): boolean {
   const particular = keys.filter((key) => !isHandover(key));
   const own = particular.filter((key) => !taken.has(key));
-  // One check and then a commit is what everybody does, and one more check is the same procedure as before.
-  if (own.every(isCheck)) return own.length >= 2 && own.length === particular.length;
-  return particular.length >= 2 || keys.length >= 3;
+  // One check and then a commit is what everybody does, and checks run beside known ones are the same routine.
+  const beside = runs.filter(({ steps }) => steps.some(({ key }) => taken.has(key) && isCheck(key)));
+  if (own.every(isCheck)) return own.length >= 2 && beside.length * 2 < runs.length;
+  return (
+    keys.length >= 2 &&
+    own
+      .filter(isDeed)
+      .every((key) => hasUsualForm(runs.flatMap(({ steps }) => steps.filter((step) => step.key === key))))
+  );
 }
 
 /** Whether a pattern holds all that an earlier one was about, as adding a package and tidying up holds tidying up. */
@@ -60,13 +67,18 @@ function isDeed(key: string): boolean {
 function grow(pattern: Pattern, taken: ReadonlySet<string>, seedConversations: number): Pattern {
   const needed = Math.max(countConversations(pattern.runs) * BELONGS, seedConversations / 3);
   const [seed = ''] = pattern.keys;
-  // A routine of checks goes with every kind of work, and must not adopt whichever kind was commonest.
-  const neededFor = (key: string): number => (isDeed(key) && !isDeed(seed) ? seedConversations * ALWAYS : needed);
+  const neededFor = (key: string): number => {
+    // A routine of checks goes with every kind of work, and must not adopt whichever kind was commonest.
+    if (isDeed(key) && !isDeed(seed)) return seedConversations * ALWAYS;
+    // Checks that follow an edit of a document are checks of the code beside it.
+    return isCheck(key) && /\.(?:md|rst)$/.test(fileOf(seed) ?? '') ? Infinity : needed;
+  };
   const candidates = commonSteps(pattern.runs).filter(
     ({ key, conversations }) => conversations >= neededFor(key) && !pattern.keys.includes(key),
   );
   // Steps of other patterns come last: they are done so often that they would crowd out this one's own.
-  const next = candidates.find(({ key }) => !taken.has(key) && !isHandover(key)) ?? candidates[0];
+  const next =
+    candidates.find(({ key }) => !taken.has(key) && !isHandover(key) && isDeed(key) === isDeed(seed)) ?? candidates[0];
   if (!next || pattern.keys.length >= MAX_STEPS) return pattern;
   return grow({ keys: [...pattern.keys, next.key], runs: next.runs }, taken, seedConversations);
 }
@@ -79,7 +91,7 @@ function commonSteps(runs: readonly SeenRun[]): { key: string; runs: SeenRun[]; 
   return [...uses]
     .map(([key, all]) => ({ key, runs: all.map(({ run }) => run) }))
     .map((step) => ({ ...step, conversations: countConversations(step.runs) }))
-    .filter(({ conversations }) => conversations >= MIN_CONVERSATIONS)
+    .filter(({ key, conversations }) => key !== STAGING && conversations >= MIN_CONVERSATIONS)
     .sort((left, right) => right.conversations - left.conversations || compareText(left.key, right.key));
 }
 

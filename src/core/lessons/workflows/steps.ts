@@ -1,6 +1,9 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
-import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
-import { isViewer } from '../commands/programs';
+import { inlineCode } from '../../text/markdown';
+import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { commandsOf, directoryOf, onlyLooks } from '../landmines/calls';
+import { diagnose } from '../landmines/diagnose';
+import { relativeTo } from '../landmines/masking';
 
 /** Something that a call did which could be part of a procedure. */
 export interface Step {
@@ -14,14 +17,16 @@ export interface Step {
   worked: boolean;
 }
 
-export const EDIT = 'edit';
+/** Part of committing, and no step of its own. */
+export const STAGING = 'git add';
+const EDIT = 'edit ';
 const MAX_ARGUMENTS = 16;
 const LONGEST_ARGUMENT = 120;
 
 const words = (list: string): Set<string> => new Set(list.split(/\s+/));
-/** Subcommands that only look. */
-const LOOKING = words(`status log logs diff show list ls view read get-url describe doc help version info search why
-  outdated watch checks api auth config env graph tree ps images tasks`);
+/** Subcommands that ask about the machine or a service. */
+const ASKING = words(`get-url describe doc help version info search why outdated watch checks api auth config env graph
+  tree ps images tasks`);
 /** What a procedure does with git. Its other subcommands look, or repair an accident. */
 const GIT_STEPS = words('add commit push tag rebase merge submodule');
 /** Moving files about and probing the machine or a server are part of any work. */
@@ -35,70 +40,65 @@ const TAKES_OPERANDS = words('test add install i get remove update upgrade build
 const UPKEEP_FILE =
   /(?:^|\/)(?:change(?:log|s)|history|news|release[-_]?notes|version|gemfile|requirements[\w-]*|pom|package|cargo|pyproject|schema|openapi)(?:\.(?:md|rst|txt|xml|json|toml|ya?ml|rb|sql))?$|\.(?:proto|prisma|graphql|pot?)$/i;
 const OUTSIDE = /^(?:[/~$]|\.\.|[A-Za-z]:)/;
-/** When a pipe hides the exit code, only output free of such words shows that a command worked. */
-const TROUBLE =
-  /(?<![\w-]|\b(?:0|no) )(?:errors?|fail(?:s|ed|ures?)?|fatal|panic|traceback|exception|not found|no such)(?![\w-]|[:=]? 0\b)/i;
-/** Passing tests log errors too, so a runner's own count has the last word. */
-const NONE_FAILED = /(?<![\d.])0 fail|\bfailures?[:=] ?0\b/i;
+const ELSEWHERE = /^(?:\/tmp\/|\/private\/|\/var\/|\$)/;
 
 /** The steps of a call, without exploration, one-off scripts and work outside the project. */
-export function stepsOf(call: CallEvent): Step[] {
+export function stepsOf(call: CallEvent, root?: string): Step[] {
   if (call.status !== 'ok' && call.status !== 'failed') return [];
   if (call.action === 'edit' || call.action === 'write') {
     const kept = call.paths.filter((path) => call.status === 'ok' && UPKEEP_FILE.test(path) && !OUTSIDE.test(path));
-    return kept.map((path) => ({ key: `${EDIT} ${path}`, lead: `# ${EDIT} ${path}`, args: [], worked: true }));
+    return kept.map((path) => ({ key: EDIT + path, lead: `Edit ${inlineCode(path)}`, args: [], worked: true }));
   }
-  if (call.action !== 'shell' || OUTSIDE.test(call.cwd ?? '')) return [];
-  const troubled = TROUBLE.test(call.output) && !NONE_FAILED.test(call.output);
-  return parseCommand(call.input).flatMap((command) => {
-    const name = nameOf(command);
-    if (!name) return [];
-    const { variables, wrappers } = command;
-    const length =
-      command.words.findLastIndex((word, index) => index < name.length + 2 && word.endsWith(name.at(-1) ?? '')) + 1 ||
-      1;
-    // A `cd` to an absolute path is nearly always to the project's root, as that machine spelled it.
-    const directory = [call.cwd, OUTSIDE.test(command.directory ?? '') ? '' : command.directory]
-      .filter(Boolean)
-      .join('/');
+  let worked: boolean | undefined;
+  return commandsOf(call).flatMap((command) => {
+    const name =
+      onlyLooks(command) || ELSEWHERE.test(relativeTo(root, command.words[0] ?? '')) ? undefined : nameOf(command);
+    const directory = name && directoryOf(call, command, root);
+    if (!name || !directory || OUTSIDE.test(directory)) return [];
+    const typed = command.words.map((word) => relativeTo(root, word));
+    const leadLength = name.slice(1).reduce((index, word) => Math.max(index, typed.indexOf(word, index + 1)), 0) + 1;
+    worked ??= call.status === 'ok' && diagnose(call, root).outcome === 'passed';
     return {
       key: name.join(' '),
-      lead: [...variables, ...wrappers, ...command.words.slice(0, length)].join(' '),
-      args: command.words
-        .slice(length, length + MAX_ARGUMENTS)
+      lead: [...command.variables, ...command.wrappers, ...typed.slice(0, leadLength)].join(' '),
+      args: typed
+        .slice(leadLength, leadLength + MAX_ARGUMENTS)
         .map((word) => (word.length > LONGEST_ARGUMENT || word.includes('\n') ? '"…"' : word)),
-      directory: directory || undefined,
-      worked: call.status === 'ok' && !(command.masked && troubled),
+      directory: directory === '.' ? undefined : directory,
+      worked,
     };
   });
 }
 
 /** The words of a command's key, or undefined when it is no step. */
-function nameOf(command: Pick<SimpleCommand, 'program' | 'args'> & Partial<SimpleCommand>): string[] | undefined {
-  const { program, args } = command;
-  if (command.incidental || isViewer(program) || CHORES.has(program) || !/^\w[\w.-]*$/.test(program)) return undefined;
-  if (
-    args.some((word) => /^(?:-h|--help|--version)$/.test(word)) ||
-    /^(?:\/tmp|\/private|\$)/.test(command.words?.[0] ?? '')
-  )
-    return undefined;
+function nameOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string[] | undefined {
+  if (CHORES.has(program) || !/^\w[\w.-]*$/.test(program)) return undefined;
+  if (args.some((word) => /^(?:-h|--help|--version)$/.test(word))) return undefined;
   const [first = '', ...rest] = args;
-  // A program whose first argument is a well-known program only passes it on.
-  if (first === 'git' || first === 'gh' || /^(?:grep|cat|find)$/.test(first))
-    return nameOf({ program: first, args: rest });
+  // A program whose first argument is git only passes it on.
+  if (first === 'git' || first === 'gh') return nameOf({ program: first, args: rest });
   if (INTERPRETER.test(program)) {
-    if (!/^\w[\w./-]*\.\w+$/.test(first.replace(/^\.\//, ''))) return undefined;
-    return [program, first, ...subjectOf({ program: first, args: rest }).split(' ').slice(1, 2)];
+    if (!/^(?:\.\/)?\w[\w./-]*\.\w+$/.test(first)) return undefined;
+    return [program, ...subjectOf({ program: first, args: rest }).split(' ').slice(0, 2)];
   }
-  const name = subjectOf(command).split(' ');
+  const name = subjectOf({ program, args }).split(' ');
   const [, subcommand = ''] = name;
-  if (program === 'git')
-    return GIT_STEPS.has(subcommand) && (subcommand !== 'tag' || /\d/.test(rest.join())) ? name.slice(0, 2) : undefined;
+  if (program === 'git') {
+    const listsTags = subcommand === 'tag' && !/\d/.test(rest.join());
+    return GIT_STEPS.has(subcommand) && !listsTags ? name.slice(0, 2) : undefined;
+  }
+  // In `pytest tests` and `eslint src` the plain word is a folder.
+  if (/test|spec|lint|fmt/.test(program)) return name.slice(0, subcommand === 'run' ? 2 : 1);
   // `go run ./cmd/seed` is known by what it runs, and the same with a temporary file is an experiment.
-  const target = name.at(-1) === 'run' && !/lint|test/.test(program) ? rest[0] : undefined;
+  const target = name.at(-1) === 'run' ? rest[0] : undefined;
   if (target && /[/.]/.test(target)) return OUTSIDE.test(target) ? undefined : [...name, target];
   if (TAKES_OPERANDS.has(subcommand)) return name.slice(0, 2);
-  return name.slice(1).some((word) => LOOKING.has(word)) ? undefined : name;
+  return name.slice(1).some((word) => ASKING.has(word)) ? undefined : name;
+}
+
+/** The file that a step edits, when it is no command. */
+export function fileOf(key: string): string | undefined {
+  return key.startsWith(EDIT) ? key.slice(EDIT.length) : undefined;
 }
 
 export function commandOf({ lead, args }: Pick<Step, 'lead' | 'args'>): string {

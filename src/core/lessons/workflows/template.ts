@@ -1,7 +1,7 @@
 import { groupBy, tally } from '../../text/collections';
 import { isRisky } from '../commands/risk';
 import type { Done } from './findings';
-import { commandOf } from './steps';
+import { STAGING, commandOf } from './steps';
 
 /** Arguments with one place in a command: a flag, a flag's value, or a stretch of operands. */
 interface Slot {
@@ -27,23 +27,32 @@ const SHORT_FLAGS: Record<string, string> = {
 /** A step as a command to reuse: the commonest form that worked, with `{name}` for each part that varied. */
 export function templateOf(uses: readonly Done[]): string {
   const safe = uses.filter((use) => !isRisky(commandOf(use)));
-  const all = (safe.length > 0 ? safe : uses).map((use) => ({ ...use, slots: slotsOf(use) }));
-  const forms = groupBy(all, ({ lead, slots }) =>
-    [lead, ...slots.map(({ text, name, joined = '' }) => (name ? `${joined}…` : text))].join(' '),
-  );
-  const alike = [...forms.values()].reduce((best, form) => (form.length > best.length ? form : best));
-  const [{ lead, slots }] = alike as [(typeof all)[number]];
+  const alike = commonestForm(safe.length > 0 ? safe : uses);
+  const { lead = '', slots = [] } = alike[0] ?? {};
 
   const parts = slots.map(({ name, joined = '' }, index) => {
     const [text = '', times = 0] = tally(alike.map((use) => use.slots[index]?.text ?? ''))[0] ?? [];
     const settled = times >= 2 && times >= alike.length * AGREED && !/…|\[REDACTED/.test(text);
-    if (name === undefined || settled) return joined + text;
+    if (name === undefined || (settled && !/^(?:message|title|body)$/.test(name))) return joined + text;
     return joined + (/^["']/.test(text) && name !== 'files' ? `"{${name}}"` : `{${name}}`);
   });
   const [directory] = tally(alike.map((use) => use.directory))[0] ?? [];
   const command = [lead, ...parts].join(' ');
   // In a subshell, so that the next step starts at the project's root again.
   return directory ? `(cd ${/^[\w./-]+$/.test(directory) ? directory : '{directory}'} && ${command})` : command;
+}
+
+/** A program that is given other options each time is being tried out, and there is no one command to write down. */
+export function hasUsualForm(uses: readonly Done[]): boolean {
+  return commonestForm(uses).length >= Math.max(2, uses.length / 4);
+}
+
+function commonestForm(uses: readonly Done[]): (Done & { slots: Slot[] })[] {
+  const forms = groupBy(
+    uses.map((use) => ({ ...use, slots: slotsOf(use) })),
+    ({ lead, slots }) => [lead, ...slots.map(({ text, name, joined = '' }) => (name ? `${joined}…` : text))].join(' '),
+  );
+  return [...forms.values()].reduce((best, form) => (form.length > best.length ? form : best), []);
 }
 
 function slotsOf({ key, args }: Done): Slot[] {
@@ -67,7 +76,7 @@ function slotsOf({ key, args }: Done): Slot[] {
 
 function nameAfter(flag: string): string | undefined {
   const name = flag
-    .replace(/^-+|=$/g, '')
+    .replace(/^-D(?=\w)|^-+|=$/g, '')
     .toLowerCase()
     .replace(/\W/g, '-');
   return name.length > 2 ? name : SHORT_FLAGS[name.slice(-1)];
@@ -75,7 +84,7 @@ function nameAfter(flag: string): string | undefined {
 
 function nameOfOperand(key: string, word: string): string {
   if (/^git (?:push|rebase|merge)/.test(key)) return 'branch';
-  if (key === 'git add') return 'files';
+  if (key === STAGING) return 'files';
   if (/ (?:get|add|install|i|update|upgrade|require)$/.test(key)) return 'package';
   if (/^v?\d+\.\d/.test(word)) return 'version';
   return looksLikePath(word) ? 'files' : 'name';

@@ -1,6 +1,6 @@
 import { unique } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
-import { EDIT, isHandover } from './steps';
+import { fileOf, isHandover } from './steps';
 
 export interface WordedStep {
   key: string;
@@ -63,10 +63,6 @@ function purposeOf(key: string): string {
   const file = fileOf(key);
   if (file) return `update ${inlineCode(file)}`;
   return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1] ?? `run ${inlineCode(key)}`;
-}
-
-function fileOf(key: string): string | undefined {
-  return key.startsWith(`${EDIT} `) ? key.slice(EDIT.length + 1) : undefined;
 }
 
 function actions(steps: readonly WordedStep[]): string {

@@ -1,0 +1,167 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { Lesson } from '../../../src/core/lessons/lesson';
+import { MAX_RUNS, MAX_RUN_STEPS, WorkflowFindings, findWorkflows } from '../../../src/core/lessons/workflows/findings';
+import { mineWorkflows } from '../../../src/core/lessons/workflows/mine';
+import { MAX_STEPS } from '../../../src/core/lessons/workflows/patterns';
+import { conversation, edit, foundBy, prompt, shell } from '../../support/events';
+
+const NAMES = ['orders', 'users', 'carts', 'stock', 'taxes', 'notes'];
+const asEvents = (list) => list.map((each) => (typeof each === 'string' ? shell(each) : each));
+const mine = (lists) => mineWorkflows(foundBy(findWorkflows, lists.map(asEvents)));
+const times = (count, events) => NAMES.slice(0, count).map(events);
+const described = (lists) => mine(lists).map(({ title, rule, steps }) => ({ title, rule, steps }));
+const commit = (name) => `git add src/${name}.rs && git commit -m "$(cat <<'END'\nChange ${name}\nEND\n)"`;
+
+const migration = (name) => [
+  prompt(name === 'users' ? 'create a migration please' : `Store a note on ${name}`),
+  edit(`shop/${name}/models.py`),
+  'git status && ls shop && grep -rn Note shop | head',
+  `cd /work/shop && uv run python manage.py makemigrations ${name}`,
+  'uv run python manage.py migrate 2>&1 | tail -3',
+  `uv run pytest tests/test_${name}.py -q`,
+];
+
+test('Python: a procedure of three conversations gets its real commands, with what varied as parameters', () => {
+  const [lesson, ...others] = mine(times(3, migration));
+  const { title, rule, steps, phrases, occurrences, evidence, sightings } = Lesson.parse(lesson);
+  assert.deepEqual(
+    { others, title, rule, steps, phrases, occurrences },
+    {
+      others: [],
+      title: 'Create a migration, migrate and test',
+      rule: 'To create a migration, run `uv run python manage.py makemigrations {name}`, then `uv run python manage.py migrate`, then `uv run pytest {files} -q`.',
+      steps: [
+        'uv run python manage.py makemigrations {name}',
+        'uv run python manage.py migrate',
+        'uv run pytest {files} -q',
+      ],
+      phrases: ['create a migration please'],
+      occurrences: 3,
+    },
+  );
+  assert.deepEqual(
+    sightings.map(({ eventId }) => eventId),
+    ['c0e3', 'c1e3', 'c2e3'],
+  );
+  assert.match(evidence[0].excerpt, /^uv run python manage.py makemigrations carts\n/);
+});
+
+test('two conversations are not enough, however often they repeat it', () => {
+  assert.deepEqual(mine(times(2, (name) => [...migration(name), ...migration(name), ...migration(name)])), []);
+});
+
+test('Rust: checks before a commit are one workflow, whatever is added now and then', () => {
+  const lists = times(6, (name, index) => [
+    edit(`src/${name}.rs`),
+    shell(`cargo test ${name}`, { status: 'failed' }),
+    'cargo clippy --all-targets -- -D warnings',
+    ...(index === 0 ? ['cargo build', 'cargo fmt'] : []),
+    'cargo test',
+    `cargo test ${name}`,
+    commit(name),
+  ]);
+  assert.deepEqual(described(lists), [
+    {
+      title: 'Lint, test and commit',
+      rule: 'Before committing, run `cargo clippy --all-targets -- -D warnings` and `cargo test`.',
+      steps: [
+        'cargo clippy --all-targets -- -D warnings',
+        'cargo test',
+        'git add {files}',
+        'git commit -m "{message}"',
+      ],
+    },
+  ]);
+});
+
+test('Ruby: a procedure that shares a step with the routine checks is still its own', () => {
+  const routine = () => ['bundle exec rubocop', 'bundle exec rspec'];
+  const upgrade = (name) => [edit('Gemfile'), `bundle update ${name}`, 'bundle exec rspec'];
+  assert.deepEqual(
+    mine([...times(5, routine), ...times(3, upgrade)]).map(({ rule, paths }) => [rule, paths]),
+    [
+      ['To check a change, run `bundle exec rubocop` and `bundle exec rspec`.', []],
+      ['After changing `Gemfile`, run `bundle update {package}`, then `bundle exec rspec`.', ['Gemfile']],
+    ],
+  );
+});
+
+test('Java: a step keeps its folder, and an edited schema says when the procedure applies', () => {
+  const lists = times(3, (name) => [
+    edit('api/shop.proto'),
+    'cd api && ./gradlew generateProto',
+    `./mvnw verify -Dtest=${name}`,
+  ]);
+  assert.deepEqual(described(lists), [
+    {
+      title: 'Update `api/shop.proto`, generate code and test',
+      rule: 'After changing `api/shop.proto`, run `(cd api && ./gradlew generateProto)`, then `./mvnw verify -Dtest={test}`.',
+      steps: ['Edit `api/shop.proto`', '(cd api && ./gradlew generateProto)', './mvnw verify -Dtest={test}'],
+    },
+  ]);
+});
+
+for (const [name, events] of Object.entries({
+  'handing work over': (name) => [commit(name), 'git push', 'gh pr create --fill'],
+  'one check and a commit': (name) => ['cargo test', commit(name)],
+  exploration: () => ['git log -5', 'cargo tree', 'docker ps', 'rg total src', 'gh pr view 4', 'cargo test'],
+  'one-off scripts': () => [
+    'python -c "print(1)"',
+    'python /tmp/probe.py',
+    'mkdir -p out',
+    'cd /tmp/lab && make all',
+    'pytest',
+  ],
+  'trying a program out': (name) => [`./bin/shop --${name}`, 'cargo test'],
+  'a procedure that ends in failure': () => ['make image', 'make deploy', shell('make deploy', { status: 'failed' })],
+  'a failure behind a pipe': () => ['mvn spotless:apply', shell('mvn test | tail', { output: 'BUILD FAILURE' })],
+  'steps of separate tasks': () => ['rake assets', prompt('Next, the cart'), edit('cart.rb'), 'rake seed'],
+})) {
+  test(`${name} is no workflow`, () => assert.deepEqual(described(times(4, events)), []));
+}
+
+test('a safe form of a step is preferred, and a workflow without one is marked', () => {
+  const lists = (safe) => times(3, (name, index) => ['make image', `make deploy${index < safe ? '' : ' --force'}`]);
+  assert.deepEqual(
+    [1, 0].map((safe) => mine(lists(safe)).map(({ steps, riskyFix }) => [steps.at(-1), riskyFix])),
+    [[['make deploy', undefined]], [['make deploy --force', true]]],
+  );
+});
+
+test('findings and lessons keep within their caps, and every sighting did every step', () => {
+  const target = fc.integer({ min: 0, max: 24 }).map((number) => `make t${number}`);
+  const event = fc.oneof({ weight: 12, arbitrary: target }, fc.constant(commit('x')), fc.string());
+  const property = fc.property(
+    fc.array(fc.array(event, { maxLength: 250, size: 'max' }), { maxLength: 5 }),
+    (lists) => {
+      for (const list of lists) {
+        const { runs } = WorkflowFindings.parse(findWorkflows(conversation(0, asEvents(list))));
+        assert.ok(runs.length <= MAX_RUNS && runs.every(({ steps }) => steps.length <= MAX_RUN_STEPS));
+      }
+      for (const { steps, sightings, occurrences } of mine(lists)) {
+        assert.ok(occurrences >= 3 && steps.length <= MAX_STEPS + 1);
+        const made = steps.filter((step) => step.startsWith('make'));
+        assert.ok(
+          sightings.every(({ conversationId }) => made.every((step) => lists[conversationId.slice(1)].includes(step))),
+        );
+      }
+    },
+  );
+  fc.assert(property, { seed: 8, numRuns: 25 });
+});
+
+test('2,000 conversations are mined in under two seconds, and a routine does not outrank a common mistake', () => {
+  const lists = Array.from({ length: 2000 }, (_, number) => [
+    `make gen${number % 200}`,
+    'cargo clippy',
+    'cargo test',
+    commit('x'),
+  ]);
+  const findings = foundBy(findWorkflows, lists.map(asEvents));
+  const started = process.cpuUsage();
+  const [routine] = mineWorkflows(findings);
+  assert.ok(process.cpuUsage(started).user < 2_000_000);
+  assert.deepEqual([routine.title, routine.occurrences, routine.score < 6], ['Lint, test and commit', 2000, true]);
+});
