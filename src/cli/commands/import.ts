@@ -1,7 +1,18 @@
+import { publish } from '../../core/scan/publish';
+import { describeImport, importFolder } from '../../core/upkeep/import/import';
 import type { CliCommand } from '../command';
 
 export const importCommand: CliCommand = {
-  usage: 'import',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  usage: 'import <dir>',
+  description: "take in another reflection system's memory, events, gaps, themes and levelled skills",
+  async run({ project, args: [folder = ''], work }) {
+    const result = await importFolder(project, folder, work);
+    if (result.imported.length > 0) await publish(project);
+    return {
+      json: result,
+      text: [describeImport(result), ...result.skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`)].join(
+        '\n',
+      ),
+    };
+  },
 };

@@ -85,3 +85,10 @@ function looksAssigned(lead: string, value: string): boolean {
   if (/^token/.test(lead)) return value.length >= 8 && /\d/.test(value);
   return /^["']/.test(value) || /\d/.test(value) || /^[_-]?pass|^[A-Z_]{3}/.test(lead);
 }
+
+/** A replacer for `JSON.stringify` that masks each string by itself, since masking the whole text could break the JSON. */
+export function maskValue(key: string, value: unknown): unknown {
+  if (typeof value !== 'string') return value;
+  const field = `"${key}": "${value.replace(/["\n]/g, ' ').slice(0, 256)}"`;
+  return maskSecrets(field) === `"${key}": ${REDACTED}` ? REDACTED : maskSecrets(value);
+}

@@ -2,6 +2,7 @@ import type { Report } from '../../../webview-ui/report/protocol';
 import { adoptEarlierStore, findEarlierStore, type EarlierStore } from '../../core/scan/origin';
 import type { Finding } from '../../core/store/errors';
 import { checkProject } from '../../core/upkeep/check';
+import { describeImport, importFolder, type ImportResult } from '../../core/upkeep/import/import';
 import { describeStatus, readStatus } from '../../core/upkeep/status';
 import type { OperationContext } from '../engine/context';
 
@@ -18,6 +19,13 @@ export function statusReport({ project }: OperationContext): Report {
 
 export function storeFindings({ project }: OperationContext): Promise<Finding[]> {
   return checkProject(project);
+}
+
+export function importStore(
+  { project, work }: OperationContext,
+  folder: string,
+): Promise<ImportResult & { summary: string }> {
+  return importFolder(project, folder, work).then((result) => ({ ...result, summary: describeImport(result) }));
 }
 
 export function earlierStore({ project }: OperationContext): Promise<EarlierStore | undefined> {

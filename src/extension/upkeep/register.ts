@@ -1,6 +1,8 @@
 import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { registerReport } from '../shell/report';
+import { checkStore } from './check';
+import { importStore } from './import';
 import { registerStatusBar } from './status-bar';
 import { watchStores } from './store-watch';
 
@@ -10,6 +12,8 @@ export function registerUpkeep(forge: Forge): void {
   const openStatus = registerReport(forge, 'status', ({ folder }) => forge.read('statusReport', undefined, { folder }));
 
   forge.command('forge.showStatus', () => openStatus('status'));
+  forge.command('forge.check', () => checkStore(forge));
+  forge.command('forge.import', () => importStore(forge));
   forge.command('forge.showLog', () => forge.log.show());
   forge.command('forge.openWalkthrough', () =>
     vscode.commands.executeCommand('workbench.action.openWalkthrough', `${forge.context.extension.id}#start`),
