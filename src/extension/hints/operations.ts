@@ -1,1 +1,55 @@
-export {};
+import { findLesson, readLessons } from '../../core/lessons/catalogue';
+import { describeSupport } from '../../core/lessons/describe';
+import { readRevertIndex } from '../../core/lessons/history/readded';
+import { findReaddedInWorkingTree, type WorkingTreeQuery } from '../../core/lessons/history/working-tree';
+import { day } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
+import type { OperationContext } from '../engine/context';
+
+export interface FileLandmine {
+  id: string;
+  title: string;
+  rule: string;
+  /** Such as "3 conversations, 2026-05-04". */
+  support: string;
+  /** Files, or folders that hold them. */
+  paths: string[];
+}
+
+export interface ReaddedWarning {
+  path: string;
+  /** One-based. */
+  line: number;
+  lessonId: string;
+  message: string;
+}
+
+/** The active landmines that concern files, best first. */
+export function fileLandmines({ project }: OperationContext): FileLandmine[] {
+  return readLessons(project)
+    .filter(({ kind, status, paths }) => kind === 'landmine' && status === 'active' && paths.length > 0)
+    .map((lesson) => ({
+      id: lesson.id,
+      title: lesson.title,
+      rule: lesson.rule,
+      support: `${describeSupport(lesson)}, ${day(lesson.lastSeen)}`,
+      paths: lesson.paths,
+    }));
+}
+
+/** The warnings for the files asked about, and every file for which there could be one. */
+export async function readdedWarnings(
+  { project }: OperationContext,
+  query: WorkingTreeQuery,
+): Promise<{ warnings: ReaddedWarning[]; watched: string[] }> {
+  const found = await findReaddedInWorkingTree(project, query);
+  const lessons = found.length > 0 ? readLessons(project) : [];
+  const warnings = found.flatMap(({ path, line, lessonId }) => {
+    const lesson = findLesson(lessons, lessonId);
+    if (lesson?.status !== 'active') return [];
+    const reason = lesson.error ? `Reason: ${lesson.error}` : 'No reason was given.';
+    const message = `This brings back "${lesson.failing ?? lesson.title}", which was reverted on ${day(lesson.lastSeen)}. ${reason}`;
+    return { path, line, lessonId: lesson.id, message: plainText(message) };
+  });
+  return { warnings, watched: [...readRevertIndex(project.store.root).keys()] };
+}

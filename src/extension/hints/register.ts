@@ -1,5 +1,8 @@
 import type { Forge } from '../shell/forge';
+import { registerLandmineLens } from './lens';
+import { ReaddedDiagnostics } from './readded';
 
 export function registerHints(forge: Forge): void {
-  forge.log.trace('hints');
+  registerLandmineLens(forge);
+  forge.own(new ReaddedDiagnostics(forge));
 }

@@ -48,12 +48,16 @@ export async function findDroppedDependencies(
     const own = deltas.get(commit.hash) ?? [];
     const [added, removed] = [unique(own.flatMap((each) => each.added)), unique(own.flatMap((each) => each.removed))];
     for (const earlier of dropped) if (added.includes(earlier.name)) earlier.addedAgainBy ??= commit;
+    const addedLately = (path: string, name: string): Commit | undefined => {
+      const addedBy = additions.get(`${path} ${name}`);
+      return addedBy && commit.committedAt - addedBy.committedAt <= SOON_SECONDS ? addedBy : undefined;
+    };
     for (const delta of own) {
       for (const name of delta.removed) {
-        const addedBy = additions.get(`${delta.path} ${name}`);
-        const soon = addedBy && commit.committedAt - addedBy.committedAt <= SOON_SECONDS;
-        // One that only moved to another manifest was not given up.
-        if (!soon || added.includes(name) || removed.length > MAX_AT_ONCE) continue;
+        const addedBy = addedLately(delta.path, name);
+        // One that moved to another manifest, or had long been in another, was not tried and given up.
+        const established = own.some((other) => other.removed.includes(name) && !addedLately(other.path, name));
+        if (!addedBy || established || added.includes(name) || removed.length > MAX_AT_ONCE) continue;
         dropped.push({ name, path: delta.path, addedBy, removedBy: commit, replacements: delta.added });
       }
       for (const name of delta.added) {

@@ -37,18 +37,23 @@ export interface Studied {
 
 const FILE = 'history/mined.json';
 /** The newest commits, whose patches are read. */
-const PATCHED_COMMITS = 500;
-/** The newest commits, whose manifests are compared. */
-const MANIFEST_COMMITS = 2000;
+const PATCHED_COMMITS = 200;
+/** The newest reverts, whose patches are read as well. Older ones are judged by messages and file names alone. */
+const PATCHED_REVERTS = 100;
 
 /** Reads the files and lines that mining needs, and works out what was reverted. */
 export async function studyHistory(project: Project, layout: Layout, commits: Commit[], work: Work): Promise<Studied> {
   const finder = new CommitFinder(commits);
   const claimed = findClaimedReverts(commits, finder);
   await checkpoint(work);
-  const involved = claimed.flatMap(({ commit, targets }) => [commit, ...targets]);
-  const changes = await readChanges(project, layout, [...commits.slice(-DETAILED_COMMITS), ...involved], work);
-  const lines = await readLines(project, { layout, changes }, [...commits.slice(-PATCHED_COMMITS), ...involved], work);
+  const involved = claimed.map(({ commit, targets }) => [commit, ...targets]);
+  const changes = await readChanges(project, layout, [...commits.slice(-DETAILED_COMMITS), ...involved.flat()], work);
+  const lines = await readLines(
+    project,
+    { layout, changes },
+    [...commits.slice(-PATCHED_COMMITS), ...involved.slice(-PATCHED_REVERTS).flat()],
+    work,
+  );
   const history = { layout, commits, changes, lines };
   return { history, finder, stories: tellStories(history, claimed, finder) };
 }
@@ -56,7 +61,7 @@ export async function studyHistory(project: Project, layout: Layout, commits: Co
 /** Finds the lessons and hotspots of a history, and saves them with the index of reverted lines. */
 export async function mineHistory(project: Project, { history, finder, stories }: Studied, work: Work): Promise<Mined> {
   const locate = await readPresent(project, history, work);
-  const dropped = await findDroppedDependencies(project, history, history.commits.slice(-MANIFEST_COMMITS), work);
+  const dropped = await findDroppedDependencies(project, history, history.commits.slice(-DETAILED_COMMITS), work);
   const claimed = new Set(
     stories.flatMap(({ reverts }) => reverts.flatMap(({ commit, claim }) => (claim ? commit : []))),
   );

@@ -21,9 +21,9 @@ export interface Readded {
 
 export const REVERT_INDEX_FILE = 'history/reverted-lines.json';
 
-/** A shorter line, such as `} else {` or `return 0;`, could belong to any change. */
-const MIN_CHARACTERS = 10;
-const IMPORT_OR_COMMENT = /^(?:import\b|from\s.*\simport\b|#\s*include\b|use\s.*;$|\/\/|\/\*|\*\s|#\s)/;
+/** A shorter line, such as `} else {` or `break;`, could belong to any change. */
+const MIN_CHARACTERS = 8;
+const IMPORT_OR_COMMENT = /^\s*(?:import\b|from\s.*\simport\b|#\s*include\b|use\s.*;\s*$|\/\/|\/\*|\*\s|#\s)/;
 
 /**
  * The reverted changes that a text brings back into a file. The text is what an edit adds, or the whole new file.
@@ -62,7 +62,9 @@ export function lineHash(line: string): number | undefined {
     hash = Math.imul(hash ^ code, 0x01000193);
     characters += 1;
   }
-  return characters >= MIN_CHARACTERS && /\p{L}/u.test(line) && !IMPORT_OR_COMMENT.test(line.trim()) ? hash : undefined;
+  return characters >= MIN_CHARACTERS && /[a-z\u00c0-\uffff]/i.test(line) && !IMPORT_OR_COMMENT.test(line)
+    ? hash
+    : undefined;
 }
 
 function isIndexEntry(entry: unknown): entry is [string, RevertedLines[]] {

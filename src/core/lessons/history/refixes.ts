@@ -59,7 +59,7 @@ export function refixLessons(
     return gitLesson({
       identity: identityOf('refix', first),
       title: `Needed ${more}: ${phrase(first.subject)}`,
-      rule: `When you change what "${phrase(first.subject)}" fixed${placeOf(paths)}, also test the case of ${shortId(last)} ("${phrase(last.subject)}"), which the first fix got wrong${because(reason)}`,
+      rule: `When you change what "${phrase(first.subject)}" fixed${placeOf(paths)}, also test "${phrase(last.subject)}", which had to follow it in ${shortId(last)}${because(reason)}`,
       failing: withoutNumbers(first.subject),
       error: reason || null,
       fix: withoutNumbers(last.subject),

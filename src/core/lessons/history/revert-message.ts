@@ -97,7 +97,7 @@ export function statedReason(subject: string, body: string): string {
     .replace(/```[\s\S]*?(?:```|$)/g, '')
     .replace(/,\s+reversing\s+changes\s+made\s+to\s+\w+/g, '')
     .split('\n')
-    .filter((line) => !TRAILER.test(line) && !/^\W*Revert ".*"$/.test(line) && !/^\s*#(?!\d)/.test(line))
+    .filter((line) => !TRAILER.test(line) && !/^(?:\S+: |\W*)Revert ".*"$/.test(line) && !/^\s*#(?!\d)/.test(line))
     .join('\n')
     .replace(
       new RegExp(
@@ -110,13 +110,16 @@ export function statedReason(subject: string, body: string): string {
   const sentences = prose
     .split(/\n\s*\n|\n(?=\s*[-*] )|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?=[A-Z`"])/)
     .map((sentence) => oneLine(sentence).replace(/^(?:[-*.:,\s]|(?:Reason(?: for revert)?|Why):)+/i, ''))
-    .filter((sentence) => /\p{L}{2}.* .*\p{L}|\p{L}{5}|[^\p{ASCII}]{4}/u.test(sentence));
+    .filter(
+      (sentence) => /\p{L}{2}.* .*\p{L}|\p{L}{5}|[^\p{ASCII}]{4}/u.test(sentence) && !/^(?:but|and) /.test(sentence),
+    );
   const telling = Math.max(
     0,
     sentences.findIndex((sentence) => CAUSE.test(sentence)),
   );
   const [first = '', second = ''] = sentences.slice(telling);
-  const both = /[.!?:]$/.test(first) && first.length + second.length < MAX_REASON ? `${first} ${second}`.trim() : first;
+  const isContinued = /[.!?]$/.test(first) && first.length < MAX_REASON / 2 && /^.{25,}[.!?]$/.test(second);
+  const both = isContinued && first.length + second.length < MAX_REASON ? `${first} ${second}` : first;
   const unquoted = subject.replace(/["“].*["”]/, '');
   const clause =
     /\b((?:because|due to|since|as it) .+)|(?:[,;:]| -+) ((?:it|this|which|that|causes|breaks|broke) .+)/i.exec(

@@ -12,7 +12,7 @@ import { hashesOf, pathsOf, type History } from './lines';
 import type { Locate } from './present';
 import type { RevertedLines } from './readded';
 import { openingOf, statedReason, withoutNumbers } from './revert-message';
-import { isWarnable, linesNeeded, readSignatures, type Signature } from './signatures';
+import { SAME_CHANGE, isWarnable, linesNeeded, readSignatures, type Signature } from './signatures';
 import { isReverted, lastRevert, type Revert, type Story } from './stories';
 
 export interface RevertLessons {
@@ -56,8 +56,7 @@ export async function revertLessons(
     for (const { path, lines, back } of checked.filter(isWarnable)) {
       const absent = lines.filter((line) => !back.includes(line));
       const needed = linesNeeded(lines.length);
-      if (back.length < needed && absent.length >= needed)
-        result.reverted.push({ path, lessonId: lesson.id, lines: absent, needed });
+      if (absent.length >= needed) result.reverted.push({ path, lessonId: lesson.id, lines: absent, needed });
     }
   }
   return result;
@@ -74,8 +73,13 @@ function describeStory(history: History, story: Story, checked: Checked[], locat
   const paths = isGone ? touched : [...remaining, ...touched.filter((path) => deleted.has(path))];
   const reason = story.reverts.map(reasonOf).findLast(Boolean) ?? '';
 
-  const back = checked.filter((file) => file.back.length > 0);
-  const isBack = sum(back.map((file) => file.back.length)) >= 0.6 * sum(checked.map((file) => file.lines.length));
+  // Tests and documentation often come back with another solution, so the code decides where there is any.
+  const deciding = checked.some(({ path }) => isProduct(path))
+    ? checked.filter(({ path }) => isProduct(path))
+    : checked;
+  const back = deciding.filter((file) => file.back.length > 0);
+  const isBack =
+    sum(back.map((file) => file.back.length)) >= SAME_CHANGE * sum(deciding.map((file) => file.lines.length));
   const returned = isBack ? back[0] : undefined;
   const relanding = isReverted(story)
     ? returned && broughtBack(history, revert.commit, returned)
@@ -143,11 +147,12 @@ function wordingOf(story: Story, paths: string[], reason: string): Pick<Lesson, 
       failing: withoutNumbers(tried),
     };
   }
-  const what = rest ? phrase(rest.replace(/^(?:back|of) /i, '')) : '';
-  const isVague = !/\p{L}{3}/u.test(what) || /^(?:\w+ )?(?:previous|last|that|this|accidental)\b/i.test(what);
-  const named = isVague ? `${heading} a change${place}` : `${heading}${/^to /i.test(what) ? '' : ':'} ${what}`;
+  // "revert: use v3" may name what was undone or what was restored, so the subject stands as it was written.
+  const written = phrase(firstCommit.subject).replace(/^revert/, 'Revert');
+  const isVague =
+    rest !== undefined && (!/\p{L}{3}/u.test(rest) || /^(?:\w+ )?(?:previous|last|that|this)\b/i.test(rest));
   return {
-    title: rest === undefined ? phrase(firstCommit.subject) : named,
+    title: isVague ? `${heading} a change${place}` : written,
     rule: `Do not bring back what ${shortId(commit)} took out${place} ("${phrase(commit.subject)}")${reason ? '' : ' without asking'}${because(reason)}`,
     failing: withoutNumbers(rest || firstCommit.subject),
   };

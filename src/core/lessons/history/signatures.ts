@@ -11,6 +11,9 @@ import type { Revert } from './stories';
 const Signature = z.object({ path: z.string(), lines: z.array(z.number()) });
 export type Signature = z.infer<typeof Signature>;
 
+/** The share of a change's lines that makes it the same change. */
+export const SAME_CHANGE = 0.6;
+
 const MAX_LINES = 200;
 /** An agent brings a large change back one edit at a time, so this many lines are always enough. */
 const ALWAYS_ENOUGH = 12;
@@ -26,7 +29,7 @@ export async function readSignatures(
   const byHash = new Map(reverts.map((revert) => [revert.commit.hash, revert]));
   const blobAfter = (hash: string, path: string): string =>
     changes.get(hash)?.find((file) => file.path === path)?.after ?? '';
-  const commits = reverts.map(({ commit }) => commit);
+  const commits = reverts.map(({ commit }) => commit).filter(({ hash }) => history.lines.has(hash));
 
   return perCommit(project, { name: 'signatures', layout, schema: z.array(Signature) }, commits, async (missing) => {
     const removals = missing.map(({ hash }) => ({ hash, files: removedBy(history, byHash.get(hash)) }));
@@ -48,7 +51,7 @@ export async function readSignatures(
 
 /** How many of a signature's lines make it the same change again. */
 export function linesNeeded(lines: number): number {
-  return Math.min(ALWAYS_ENOUGH, Math.ceil(lines * 0.6));
+  return Math.min(ALWAYS_ENOUGH, Math.ceil(lines * SAME_CHANGE));
 }
 
 /** Prose is reworded back and forth without harm, so only code is warned of. */

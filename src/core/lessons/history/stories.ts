@@ -51,6 +51,7 @@ export function tellStories(history: History, claimed: readonly Revert[], finder
   const stories: Story[] = [];
   const ofRevert = new Map<Commit, Story>();
   const ofChange = new Map<Commit, Story>();
+  const repeats = new Map<Commit, Story>();
 
   const reland = (commit: Commit, story: Story): void => {
     story.relandings.push(commit);
@@ -62,16 +63,17 @@ export function tellStories(history: History, claimed: readonly Revert[], finder
     if (known) known.reverts.push(revert);
     else stories.push(story);
     ofRevert.set(revert.commit, story);
-    for (const target of revert.targets) ofChange.set(target, story);
+    for (const target of revert.targets) {
+      ofChange.set(target, story);
+      for (const later of finder.namesakes(target))
+        if (mayShareFiles(history, target, later)) repeats.set(later, story);
+    }
   };
   const relandedBy = (commit: Commit): Story | undefined => {
-    const repeated = finder
-      .namesakes(commit)
-      .filter((earlier) => ofChange.has(earlier) && mayShareFiles(history, earlier, commit));
-    const announced = announcedRelandings(commit, finder);
-    return [...repeated, ...announced]
-      .flatMap((earlier) => ofChange.get(earlier) ?? ofRevert.get(earlier) ?? [])
-      .find(isReverted);
+    const announced = announcedRelandings(commit, finder).map(
+      (earlier) => ofChange.get(earlier) ?? ofRevert.get(earlier),
+    );
+    return [repeats.get(commit), ...announced].find((story) => story && isReverted(story));
   };
 
   for (const commit of history.commits) {

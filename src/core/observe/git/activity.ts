@@ -3,6 +3,7 @@ import type { Project } from '../../project/project';
 import type { Changes } from './changes';
 import type { Commit } from './commit';
 import type { Layout } from './layout';
+import { DETAILED_COMMITS } from './log';
 import { Move } from './reflog';
 
 /** A commit as episodes need it. Times are in seconds. */
@@ -48,12 +49,11 @@ export interface ActivitySource {
 }
 
 export const MAX_EPISODE_FILES = 200;
-const RECENT_COMMITS = 2000;
 const FILE = 'history/activity.json';
 const PULL_MERGE = /^Merge (?:branch '[^']*' of |remote-tracking branch )/;
 
 export function describeActivity({ layout, commits, changes, moves, undos }: ActivitySource): Activity {
-  const recent = commits.slice(-RECENT_COMMITS);
+  const recent = commits.slice(-DETAILED_COMMITS);
   // Agents and scripts often commit under an address that is in no configuration file.
   const madeHere = new Set(moves.filter(({ kind }) => kind === 'commit').map(authorship));
   const isOwn = (commit: Commit): boolean =>

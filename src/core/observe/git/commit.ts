@@ -3,7 +3,7 @@ import { maskSecrets } from '../../store/redact';
 import { clip, oneLine } from '../../text/format';
 
 /** A commit as git reports it, with the secrets in its message masked. Times are in seconds. */
-export const LoggedCommit = z.object({
+export const Commit = z.object({
   hash: z.string(),
   parents: z.array(z.string()),
   /** The author's address, in lower case. */
@@ -15,34 +15,33 @@ export const LoggedCommit = z.object({
   committedAt: z.number(),
   subject: z.string(),
   body: z.string(),
-});
-export type LoggedCommit = z.infer<typeof LoggedCommit>;
-
-export interface Commit extends LoggedCommit {
-  /** The index of the first tip that holds it; 0 is the default branch. */
-  tip: number;
+  /** The index of the first tip that holds it; 0 is the default branch. Set by `readLog`, like the next. */
+  tip: z.number(),
   /** Its place in the history, which rises from parent to child. */
-  order: number;
-}
+  order: z.number(),
+});
+export type Commit = z.infer<typeof Commit>;
 
 /** Fields are parted by newlines, which only the last can hold. Use it with `-z`. */
 export const LOG_FORMAT = '--format=%H%n%P%n%an%n%ae%n%ce%n%at%n%ct%n%B';
 
 const MAX_SUBJECT = 300;
 const MAX_BODY = 4000;
+/** Most subjects are one tidy line already, and there can be a hundred thousand of them. */
+const UNTIDY = /[^ -~]| {2}/;
 const BOT = /\[bot\]|\b(?:dependabot|renovate|greenkeeper|github-actions|pre-commit-ci)\b|[ -]bot(?:@| <)/i;
 /** The last second of the year 9999. Git accepts later dates, which have no ordinary ISO form. */
 const LATEST = 253_402_300_799;
 
 /** Parses `git log -z` in {@link LOG_FORMAT}. A body is kept only where `keepsBody` asks for it. */
-export function parseLog(output: string, keepsBody: (message: string, index: number) => boolean): LoggedCommit[] {
+export function parseLog(output: string, keepsBody: (message: string, index: number) => boolean): Commit[] {
   return output.split('\0').flatMap((record, index) => {
     const fields = /^([0-9a-f]{40,64})\n([^\n]*)\n([^\n]*)\n([^\n]*)\n([^\n]*)\n([^\n]*)\n([^\n]*)\n/.exec(record);
     if (!fields) return [];
     const [header, hash = '', parents, name, author = '', committer = '', authoredAt, committedAt] = fields;
     const message = record.slice(header.length).trimStart();
     const gap = message.search(/\n[ \t\r]*\n/);
-    const subject = gap < 0 ? message : message.slice(0, gap);
+    const subject = maskSecrets((gap < 0 ? message : message.slice(0, gap)).trimEnd());
     const body = gap >= 0 && keepsBody(message, index) ? message.slice(gap).replaceAll('\r', '').trim() : '';
     return {
       hash,
@@ -52,8 +51,10 @@ export function parseLog(output: string, keepsBody: (message: string, index: num
       bot: BOT.test(`${name} <${author}>`) || undefined,
       authoredAt: secondsFrom(authoredAt),
       committedAt: secondsFrom(committedAt),
-      subject: clip(oneLine(maskSecrets(subject)), MAX_SUBJECT),
+      subject: clip(UNTIDY.test(subject) ? oneLine(subject) : subject, MAX_SUBJECT),
       body: body && clip(maskSecrets(body), MAX_BODY),
+      tip: 0,
+      order: 0,
     };
   });
 }

@@ -1,4 +1,3 @@
-// The extension host loads this, so it imports no library.
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Repository } from '../../project/location';

@@ -5,19 +5,19 @@ import type { Work } from '../../project/work';
 import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { LOG_FORMAT, LoggedCommit, changeKey, parseLog, type Commit } from './commit';
+import { Commit, LOG_FORMAT, changeKey, parseLog } from './commit';
 import type { Layout } from './layout';
 import { runGit } from './run';
 
 /** The newest commits, whose files and whole messages are read. */
-export const DETAILED_COMMITS = 5000;
+export const DETAILED_COMMITS = 2000;
 /** Bounds the memory that the very largest histories need. */
 export const MAX_COMMITS = 100_000;
 
 /** Of an older commit only the subject matters, unless its message speaks of undoing or redoing something. */
-const WORTH_KEEPING = /revert|back(?:s|ed)?[ -]?out|roll(?:s|ed)?[ -]?back|undo|re-?(?:land|appl|introduc|take)/i;
+const WORTH_KEEPING = /\b(?:revert|back(?:s|ed)?[ -]?out|roll(?:s|ed)?[ -]?back|undo|re-?(?:land|appl|introduc|take))/i;
 
-const Cached = z.object({ tips: z.array(z.string()), commits: z.array(LoggedCommit) });
+const Cached = z.object({ tips: z.array(z.string()), commits: z.array(Commit) });
 
 export interface Log {
   /** Oldest first. A change that several branches hold as copies is here once. */
@@ -42,11 +42,8 @@ export async function readLog(project: Project, layout: Layout, { signal }: Work
       ...logged,
     ];
   }
-  const byHash = new Map(logged.map((commit) => [commit.hash, commit]));
-  const commits = reachable(byHash, layout).slice(-MAX_COMMITS);
-  if (tips.join() !== cached.tips.join()) {
-    project.store.writeCache('git/log', key, { tips, commits: commits.map(({ hash }) => byHash.get(hash)) });
-  }
+  const commits = reachable(logged, layout).slice(-MAX_COMMITS);
+  if (tips.join() !== cached.tips.join()) project.store.writeCache('git/log', key, { tips, commits });
   return { commits: layout.tips.length > 1 ? withoutCopies(commits) : commits, total: commits.length };
 }
 
@@ -79,34 +76,35 @@ function cacheKey({ shallow }: Layout): string {
 }
 
 /** Sorts by what the commits themselves say, so the order does not depend on the scans in which they arrived. */
-function reachable(byHash: ReadonlyMap<string, LoggedCommit>, { tips }: Layout): Commit[] {
-  const placed = new Map<string, { commit: Commit; time: number; depth: number }>();
+function reachable(logged: readonly Commit[], { tips }: Layout): Commit[] {
+  const nodes = new Map(logged.map((commit) => [commit.hash, { commit, time: commit.committedAt, depth: 0 }]));
+  const placed: { commit: Commit; time: number; depth: number }[] = [];
   tips.forEach(({ hash }, tip) => {
-    const pending = [hash];
-    for (let next = pending.at(-1); next !== undefined; next = pending.at(-1)) {
-      const logged = placed.has(next) ? undefined : byHash.get(next);
-      const waiting = logged?.parents.find((parent) => !placed.has(parent) && byHash.has(parent));
+    const pending = [nodes.get(hash)];
+    for (let node = pending.pop(); node; node = pending.pop()) {
+      if (node.depth > 0) continue;
+      const parents = node.commit.parents.map((parent) => nodes.get(parent));
+      const waiting = parents.find((parent) => parent?.depth === 0);
       if (waiting) {
-        pending.push(waiting);
+        pending.push(node, waiting);
         continue;
       }
-      pending.pop();
-      if (!logged) continue;
-      const place = { commit: { ...logged, tip, order: 0 }, time: logged.committedAt, depth: 0 };
-      for (const parent of logged.parents) {
+      node.commit.tip = tip;
+      node.depth = 1;
+      for (const parent of parents) {
         // A wrong clock must not put a commit before its parent.
-        place.time = Math.max(place.time, placed.get(parent)?.time ?? 0);
-        place.depth = Math.max(place.depth, (placed.get(parent)?.depth ?? 0) + 1);
+        node.time = Math.max(node.time, parent?.time ?? 0);
+        node.depth = Math.max(node.depth, (parent?.depth ?? 0) + 1);
       }
-      placed.set(next, place);
+      placed.push(node);
     }
   });
-  return [...placed.values()]
-    .sort(
-      (left, right) =>
-        left.time - right.time || left.depth - right.depth || compareText(left.commit.hash, right.commit.hash),
-    )
-    .map(({ commit }, order) => Object.assign(commit, { order }));
+  placed.sort(
+    (left, right) =>
+      left.time - right.time || left.depth - right.depth || compareText(left.commit.hash, right.commit.hash),
+  );
+  placed.forEach(({ commit }, order) => (commit.order = order));
+  return placed.map(({ commit }) => commit);
 }
 
 function withoutCopies(commits: Commit[]): Commit[] {
