@@ -95,7 +95,7 @@ function renderBatch(sprintId: string, kept: Proposal[], drops: number, name: st
     codeBlock(maskSecrets(proposal.changes.map(unifiedDiff).join('')), 'diff'),
   ]);
   const dropped = drops > 0 ? [`Dropped (${drops}): see [the rejections](${name}-rejections.json).`] : [];
-  return `${[`# Proposals of sprint ${inlineText(sprintId)}`, ...dropped, ...sections].join('\n\n')}\n`;
+  return `${[`# Proposals (${inlineText(sprintId)})`, ...dropped, ...sections].join('\n\n')}\n`;
 }
 
 function eventOf(members: Proposal[], sprintId: string, openedAt: string): { eventId: string; [key: string]: unknown } {

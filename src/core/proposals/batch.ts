@@ -8,11 +8,10 @@ import { readProposals, saveProposal } from './records';
 export const BATCH_SIZE = 10;
 export const WAITING = 'batch_full';
 
-/** The sprint whose batch new proposals join. */
+/** The sprint whose batch new proposals join. It is named after the last closing, as it has no id until work begins. */
 export function currentSprintId(project: Project): string {
-  const last = readSprints(project).at(-1);
-  if (!last) return 'first';
-  return last.closedAt ? `after-${last.id}` : last.id;
+  const closed = readSprints(project).findLast((sprint) => sprint.closedAt);
+  return closed ? `after-${closed.id}` : 'first';
 }
 
 /** What awaits review now, best first. A proposal put off with Later comes back with the next sprint. */

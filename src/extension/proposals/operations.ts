@@ -1,1 +1,136 @@
-export {};
+import type { ReviewState } from '../../../webview-ui/review/protocol';
+import type { Analyst } from '../../core/analyst/analyst';
+import { findLesson, readLessons } from '../../core/lessons/catalogue';
+import { actOnApproval, recoverInterrupted } from '../../core/proposals/apply/apply';
+import type { Approval } from '../../core/proposals/apply/approval';
+import { admitted, pendingProposals } from '../../core/proposals/batch';
+import { targetOf } from '../../core/proposals/facts';
+import { submitProposals } from '../../core/proposals/pipeline';
+import type { FileChange, Proposal } from '../../core/proposals/proposal';
+import { readProposals, requireProposal, saveProposal } from '../../core/proposals/records';
+import * as decisions from '../../core/proposals/review/decisions';
+import { hasRule } from '../../core/proposals/rule-lines';
+import { draftRule } from '../../core/proposals/rules';
+import { findProposals } from '../../core/proposals/sources/find';
+import { rationaleOf } from '../../core/proposals/sources/lessons';
+import { locateTarget, tryReadTarget } from '../../core/proposals/targets';
+import { ForgeError } from '../../core/store/errors';
+import { analystFor } from '../analyst/provider';
+import type { OperationContext } from '../engine/context';
+import type { Row } from '../shell/row';
+import { rowsOf } from './rows';
+import { batchState, changesShown, proposalState } from './states';
+
+export function proposalRows({ project }: OperationContext): Row[] {
+  return rowsOf(project);
+}
+
+export function pendingProposalIds({ project }: OperationContext): string[] {
+  return pendingProposals(project).map(({ id }) => id);
+}
+
+/** Without an id, the batch. */
+export function reviewState(context: OperationContext, id: string | undefined): ReviewState {
+  return id === undefined ? batchState(context) : proposalState(context, id);
+}
+
+export function reviewedChanges({ project }: OperationContext, id: string | undefined): FileChange[] {
+  return changesShown(project, id);
+}
+
+/** Each file that the proposals touch, by its own name and by what it links to. */
+export function proposalPaths({ project }: OperationContext, ids: readonly string[]): string[] {
+  const changes = ids.flatMap((id) => requireProposal(project, id).changes);
+  return changes.flatMap(({ path }) => [path, locateTarget(project, path)]);
+}
+
+export async function carryOutApproval(
+  { project }: OperationContext,
+  approval: Approval,
+): Promise<{ lines: string[]; newSkillIds: string[] }> {
+  const { proposals, lines } = await actOnApproval(project, approval);
+  const newSkills = proposals.filter(({ category, status }) => category === 'new-skill' && status === 'applied');
+  return { lines, newSkillIds: newSkills.map(({ id }) => id) };
+}
+
+export function recoverInterruptedChange({ project }: OperationContext): ReturnType<typeof recoverInterrupted> {
+  return recoverInterrupted(project);
+}
+
+/** A proposal that a person has opened is not displaced by a better one at the next scan. */
+export async function keepProposalInBatch({ project }: OperationContext, id: string): Promise<void> {
+  const needsPlace = (proposal: Proposal): boolean => proposal.status === 'pending' && !proposal.admitted;
+  if (!project.trusted || project.store.readOnlyReason || !needsPlace(requireProposal(project, id))) return;
+  await project.store.withLock(() => {
+    const proposal = requireProposal(project, id);
+    if (needsPlace(proposal)) saveProposal(project, admitted(proposal));
+  });
+}
+
+export async function rejectProposal(
+  { project }: OperationContext,
+  input: { id: string; reason: string },
+): Promise<void> {
+  await decisions.rejectProposal(project, input.id, input.reason);
+}
+
+export async function postponeProposals({ project }: OperationContext, ids: string[]): Promise<void> {
+  for (const id of ids) await decisions.postponeProposal(project, id);
+}
+
+export async function reopenProposal({ project }: OperationContext, id: string): Promise<void> {
+  await decisions.reopenProposal(project, id);
+}
+
+export async function editProposal(
+  { project }: OperationContext,
+  input: { id: string; edit: decisions.Edit },
+): Promise<void> {
+  await decisions.editProposal(project, input.id, input.edit);
+}
+
+export async function judgeProposal(context: OperationContext, id: string): Promise<void> {
+  await decisions.judgeProposal(context.project, id, requireAnalyst(context));
+}
+
+export function suggestRuleWording(context: OperationContext, id: string): Promise<string> {
+  return decisions.suggestWording(context.project, id, requireAnalyst(context));
+}
+
+/** Gives the id of the rule's proposal, which for a lesson may be one that is already applied. */
+export async function proposeRule(
+  { project }: OperationContext,
+  request: { lessonId: string } | { rule: string; why: string },
+): Promise<string | undefined> {
+  if ('rule' in request) {
+    const draft = draftRule(project, { rule: request.rule, rationale: request.why, author: 'person' });
+    return (await submitProposals(project, [draft]))[0]?.id;
+  }
+  const lesson = findLesson(readLessons(project), request.lessonId);
+  if (!lesson) throw new ForgeError('no-lesson', 'Forge no longer knows that lesson.');
+  const existing = readProposals(project).find(
+    ({ lessonId, status, rule, changes }) =>
+      findLesson([lesson], lessonId ?? '') &&
+      rule?.text &&
+      (status === 'pending' ||
+        (status === 'applied' && hasRule(tryReadTarget(project, targetOf({ changes }).path), rule.text))),
+  );
+  if (existing) return existing.id;
+  const draft = draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'person', lesson });
+  return (await submitProposals(project, [draft]))[0]?.id;
+}
+
+/** Gives the numbers of proposals that await review, and of those that are new. */
+export async function findImprovements(context: OperationContext): Promise<{ pending: number; fresh: number }> {
+  const { project, work } = context;
+  const earlier = new Set(pendingProposalIds(context));
+  await findProposals(project, { ...work, asked: true, analyst: analystFor(context) });
+  const pending = pendingProposalIds(context);
+  return { pending: pending.length, fresh: pending.filter((id) => !earlier.has(id)).length };
+}
+
+function requireAnalyst(context: OperationContext): Analyst {
+  const analyst = analystFor(context);
+  if (!analyst) throw new ForgeError('analyst', 'No analyst is chosen. Run "Forge: Choose Analyst" first.');
+  return analyst;
+}

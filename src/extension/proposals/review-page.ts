@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import { FromReview, type ReviewState } from '../../../webview-ui/review/protocol';
+import type { Approval } from '../../core/proposals/apply/approval';
+import { ForgeError } from '../../core/store/errors';
+import { count } from '../../core/text/format';
+import type { Forge } from '../shell/forge';
+import { showMessage } from '../shell/messages';
+import type { Page, PageDefinition } from '../shell/pages';
+import type { OpenDiff } from './native-diff';
+
+/** The page's subject is a proposal's id, or empty for the batch. */
+export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<ReviewState, FromReview> {
+  const suggestions = new Map<string, string>();
+
+  async function handle(message: FromReview, page: Page): Promise<void> {
+    const { folder } = page;
+    const options = { folder };
+    switch (message.type) {
+      case 'approve':
+        return carryOut(forge, page, 'apply', message.ids, message.shownHash);
+      case 'undo':
+        return carryOut(forge, page, 'undo', [message.id], message.shownHash);
+      case 'reject':
+        return thenNext(forge, page, () => forge.change('rejectProposal', message, options));
+      case 'later':
+        return thenNext(forge, page, () => forge.change('postponeProposals', message.ids, options));
+      case 'reopen':
+        return forge.change('reopenProposal', message.id, options);
+      case 'edit':
+        suggestions.delete(message.id);
+        return forge.change('editProposal', message, options);
+      case 'ask-analyst':
+        await forge.withProgress('Forge is asking the analyst', async (work) => {
+          if (message.about === 'scores') await forge.change('judgeProposal', message.id, { folder, ...work });
+          else suggestions.set(message.id, await forge.change('suggestRuleWording', message.id, { folder, ...work }));
+        });
+        return page.show(page.subject);
+      case 'test-scripts':
+        await vscode.commands.executeCommand('forge.testSkillScripts', message.id, folder.path);
+        return page.show(page.subject);
+      case 'open-diff':
+        return openDiff(folder, page.subject || undefined);
+      case 'show':
+        return page.show(message.id ?? '');
+    }
+  }
+
+  return {
+    messages: FromReview,
+    async load({ subject, folder }) {
+      const state = await forge.read('reviewState', subject || undefined, { folder });
+      return state.view === 'proposal' && state.editable ? { ...state, suggestion: suggestions.get(state.id) } : state;
+    },
+    title: (state) => (state.view === 'batch' ? 'Review Proposals' : `Review: ${state.title}`),
+    handle,
+  };
+}
+
+/** The one place where an approval is made, in answer to a click in the page. */
+async function carryOut(
+  forge: Forge,
+  page: Page,
+  direction: Approval['direction'],
+  proposalIds: readonly string[],
+  shownHash: string,
+): Promise<void> {
+  const { folder } = page;
+  const paths = await forge.read('proposalPaths', proposalIds, { folder });
+  for (const document of vscode.workspace.textDocuments) {
+    const held = document.isDirty ? forge.folders.holding(document.uri) : undefined;
+    if (held?.folder.root === folder.root && paths.includes(held.path)) {
+      throw new ForgeError('unsaved', `${held.path} has unsaved changes in the editor. Save or revert them first.`);
+    }
+  }
+  const approval = { direction, proposalIds, shownHash } as Approval;
+  const { lines, newSkillIds } = await forge.change('carryOutApproval', approval, { folder });
+  // Waiting for the new state keeps the buttons off until the page no longer offers what was just done.
+  await page.show(page.subject);
+  const told = [...(proposalIds.length > 1 ? [`Applied ${count(proposalIds.length, 'proposal')}.`] : []), ...lines];
+  const stage = async (): Promise<void> => {
+    for (const id of newSkillIds) await vscode.commands.executeCommand('forge.stageSkill', id, folder.path);
+  };
+  const canStage = newSkillIds.length > 0 && folder.repository;
+  if (told.length > 0 || canStage) {
+    void showMessage('info', told.join(' ') || 'The skill is in place.', canStage ? { 'Stage in Git': stage } : {});
+  }
+}
+
+/** After a proposal is set aside, one by one goes on with the one after it. */
+async function thenNext(forge: Forge, page: Page, decide: () => Promise<void>): Promise<void> {
+  const pending = await forge.read('pendingProposalIds', undefined, { folder: page.folder });
+  await decide();
+  const next = pending[pending.indexOf(page.subject) + 1] ?? pending.find((id) => id !== page.subject);
+  await page.show(page.subject && next ? next : '');
+}

@@ -1,0 +1,51 @@
+import type { Project } from '../../core/project/project';
+import { WAITING, pendingProposals } from '../../core/proposals/batch';
+import { failedGate, targetOf } from '../../core/proposals/facts';
+import type { Proposal } from '../../core/proposals/proposal';
+import { readProposals } from '../../core/proposals/records';
+import { compareText } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
+import type { Row } from '../shell/row';
+import { KINDS, describeStanding } from './wording';
+
+/** What awaits review stands at the top, and the rest is folded away by what became of it. */
+export function rowsOf(project: Project): Row[] {
+  const all = readProposals(project);
+  const pending = pendingProposals(project, all);
+  const newestFirst = all.toSorted((left, right) => compareText(right.decidedAt ?? '', left.decidedAt ?? ''));
+  const group = (label: string, icon: string, belongs: (proposal: Proposal) => boolean): Row[] => {
+    const children = newestFirst.filter(belongs).map((proposal) => rowOf(proposal, proposal.status === 'pending'));
+    const expanded = label === 'Applied' && pending.length === 0;
+    return children.length > 0
+      ? [{ id: label, label, icon, description: String(children.length), children, expanded }]
+      : [];
+  };
+  return [
+    ...pending.map((proposal) => rowOf(proposal, false)),
+    ...group('Later', 'clock', (each) => each.status === 'pending' && !pending.includes(each)),
+    ...group('Waiting for room', 'inbox', (each) => each.status === 'dropped' && each.reason === WAITING),
+    ...group('Applied', 'check', (each) => each.status === 'applied'),
+    ...group('Rejected', 'close', (each) => each.status === 'rejected'),
+    ...group('Dropped', 'filter', (each) => each.status === 'dropped' && each.reason !== WAITING),
+  ];
+}
+
+function rowOf(proposal: Proposal, postponed: boolean): Row {
+  const { id, title, status, category, rule, risky } = proposal;
+  const { path } = targetOf(proposal);
+  const standing = describeStanding(proposal, postponed);
+  const why = status === 'rejected' ? proposal.reason : proposal.reason !== WAITING && failedGate(proposal)?.detail;
+  return {
+    id,
+    label: title,
+    description: why || path,
+    tooltip: [title, rule?.text, `${KINDS[category].name} · ${path} · ${standing}`]
+      .flatMap((line) => (line ? plainText(line) : []))
+      .join('\n\n'),
+    icon: risky ? 'warning' : KINDS[category].icon,
+    color: risky ? 'list.warningForeground' : undefined,
+    context: `forge.${status}Proposal`,
+    subject: id,
+    command: 'forge.openProposal',
+  };
+}

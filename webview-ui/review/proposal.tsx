@@ -1,0 +1,177 @@
+import type { VNode } from 'preact';
+import { useEffect, useRef } from 'preact/hooks';
+import { day } from '../../src/core/text/format';
+import { useKept, type PageProps } from '../shared/page';
+import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
+import { Diffs } from './diff';
+import { EditForm, RejectForm, type Editable } from './forms';
+import { BacktestCard, CostCard, GateTrace, Notices } from './measures';
+import type { FromReview, ProposalState } from './protocol';
+
+type Props = PageProps<ProposalState, FromReview>;
+
+/** An open form. It closes by itself once the proposal has taken another step, and keeps its text if that failed. */
+interface OpenForm {
+  steps: number;
+  edit?: Editable;
+}
+
+const STANDING = { pending: '', applied: 'good', rejected: '', dropped: 'warning' };
+
+export function ProposalPage(props: Props): VNode {
+  const { state, send } = props;
+  const { status, undo, files, evidence } = state;
+  return (
+    <>
+      <Navigation {...props} />
+      <h1>
+        <Prose text={state.title} />
+      </h1>
+      <div class="facts">
+        <span class="badge">{state.kind}</span>
+        <span>{state.origin}</span>
+        {state.lessonId && <LessonLink lessonId={state.lessonId}>Open the lesson</LessonLink>}
+      </div>
+      <p class="rationale">
+        <Prose text={state.rationale} />
+      </p>
+      {(status !== 'pending' || state.canReopen) && (
+        <p class={`notice ${STANDING[status]}`} role="status">
+          <Prose text={state.remark} />
+        </p>
+      )}
+      <Notices texts={state.obstacles} level="error" />
+      <Notices texts={state.warnings} level="warning" />
+      <Diffs files={files} />
+      {state.received !== undefined && <pre>{state.received}</pre>}
+      {undo && !undo.exact && (
+        <section aria-label="What undoing changes">
+          <h2>What undoing changes now</h2>
+          <Notices texts={undo.warnings} level="warning" />
+          <Diffs files={undo.files} />
+        </section>
+      )}
+      {state.suggestion && <Suggestion {...props} rule={state.suggestion} />}
+      <Decision {...props} />
+      <Notices texts={state.notes} />
+      {state.cost && (
+        <div class="columns">
+          <BacktestCard backtest={state.backtest} />
+          <CostCard cost={state.cost} />
+        </div>
+      )}
+      {evidence.length > 0 && (
+        <section>
+          <h2>Evidence</h2>
+          <EvidenceList evidence={evidence} shown={3} />
+        </section>
+      )}
+      <section>
+        <h2>Gates</h2>
+        <GateTrace gates={state.gates} />
+        {state.analyst === 'scores' && (
+          <p>
+            <Link onClick={() => send({ type: 'ask-analyst', id: state.id, about: 'scores' })}>
+              Have the analyst score it
+            </Link>
+          </p>
+        )}
+      </section>
+      {state.steps.length > 0 && (
+        <section>
+          <h2>History</h2>
+          <p class="muted">{state.steps.map(({ at, action }) => `${action} on ${day(at)}`).join(', then ')}</p>
+        </section>
+      )}
+    </>
+  );
+}
+
+function Navigation({ state: { place }, send }: Props): VNode {
+  return (
+    <nav class="facts">
+      <Link onClick={() => send({ type: 'show' })}>‹ All proposals</Link>
+      <span class="spacer" />
+      {place.index > 0 && place.of > 1 && (
+        <>
+          {place.previous && <Link onClick={() => send({ type: 'show', id: place.previous })}>Previous</Link>}
+          <span>
+            {place.index} of {place.of}
+          </span>
+          {place.index < place.of && <Link onClick={() => send({ type: 'show', id: place.next })}>Next</Link>}
+        </>
+      )}
+    </nav>
+  );
+}
+
+function Suggestion({ state, send, rule }: Props & { rule: string }): VNode {
+  if (state.editable && 'rule' in state.editable && state.editable.rule === rule) {
+    return <p class="notice">The analyst would leave the wording as it is.</p>;
+  }
+  return (
+    <p class="notice">
+      The analyst suggests: <Prose text={rule} />{' '}
+      <Link onClick={() => send({ type: 'edit', id: state.id, edit: { rule } })}>Use this wording</Link>
+    </p>
+  );
+}
+
+function Decision({ state, send, busy }: Props): VNode {
+  const { id, status, hash, editable, undo, place } = state;
+  const [kept, keep] = useKept<OpenForm | null>('form', null);
+  const steps = state.steps.length;
+  const form = kept?.steps === steps ? kept : null;
+  const bar = useRef<HTMLDivElement>(null);
+  // The button that had the focus is gone after a decision, and the keyboard would have to start from the top.
+  useEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) bar.current?.focus({ preventScroll: true });
+  }, [status, steps, form === null]);
+
+  const close = (): void => keep(null);
+  if (form?.edit) {
+    const save = (edit: Editable): void => send({ type: 'edit', id, edit });
+    return (
+      <EditForm
+        value={form.edit}
+        onChange={(edit) => keep({ steps, edit })}
+        onSubmit={save}
+        onCancel={close}
+        busy={busy}
+      />
+    );
+  }
+  if (form && status === 'pending') {
+    return <RejectForm onSubmit={(reason) => send({ type: 'reject', id, reason })} onCancel={close} busy={busy} />;
+  }
+  const button = (label: string, act: FromReview | OpenForm | undefined, primary = false): VNode => (
+    <button
+      key={label}
+      type="button"
+      class={primary ? 'primary' : undefined}
+      disabled={busy || !act}
+      onClick={() => act && ('type' in act ? send(act) : keep(act))}
+    >
+      {label}
+    </button>
+  );
+  const isPending = status === 'pending';
+  return (
+    <div class="actions decision" ref={bar} tabIndex={-1} role="group" aria-label="Decision">
+      {isPending && button('Approve', hash ? { type: 'approve', ids: [id], shownHash: hash } : undefined, true)}
+      {status === 'applied' &&
+        button(place.next ? 'Next Proposal' : 'All Proposals', { type: 'show', id: place.next }, true)}
+      {isPending && state.hasScripts && button('Test Scripts', { type: 'test-scripts', id })}
+      {editable && button('Edit', { steps, edit: editable })}
+      {isPending && button('Reject', { steps })}
+      {isPending && !state.canReopen && button('Later', { type: 'later', ids: [id] })}
+      {undo && button('Undo', { type: 'undo', id, shownHash: undo.hash })}
+      {state.canReopen && button('Bring Back', { type: 'reopen', id })}
+      <span class="spacer" />
+      {state.analyst === 'wording' && (
+        <Link onClick={() => send({ type: 'ask-analyst', id, about: 'wording' })}>Ask the analyst for wording</Link>
+      )}
+      {state.files.length > 0 && <Link onClick={() => send({ type: 'open-diff' })}>Compare side by side</Link>}
+    </div>
+  );
+}

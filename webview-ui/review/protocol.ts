@@ -1,0 +1,106 @@
+import { z } from 'zod';
+import type { Evidence } from '../../src/core/lessons/evidence';
+import type { Hunk } from '../../src/core/proposals/diffs';
+import type { GateResult, Proposal, Step } from '../../src/core/proposals/proposal';
+import type { Backtest, ContextCost } from '../../src/core/proposals/review/effects';
+
+const id = z.string();
+/** The hash lets the host refuse an approval of anything but what the page was showing. */
+const shownHash = z.string();
+
+export const FromReview = z.discriminatedUnion('type', [
+  z.object({ type: z.literal('approve'), ids: z.array(id).min(1), shownHash }),
+  z.object({ type: z.literal('undo'), id, shownHash }),
+  z.object({ type: z.literal('reject'), id, reason: z.string() }),
+  z.object({ type: z.literal('later'), ids: z.array(id) }),
+  z.object({ type: z.literal('reopen'), id }),
+  z.object({
+    type: z.literal('edit'),
+    id,
+    edit: z.union([
+      z.object({ rule: z.string() }),
+      z.object({ files: z.array(z.object({ path: z.string(), before: z.string().nullable(), after: z.string() })) }),
+    ]),
+  }),
+  z.object({ type: z.literal('ask-analyst'), id, about: z.enum(['wording', 'scores']) }),
+  z.object({ type: z.literal('test-scripts'), id }),
+  z.object({ type: z.literal('open-diff') }),
+  /** Without an id, the batch. */
+  z.object({ type: z.literal('show'), id: id.optional() }),
+]);
+export type FromReview = z.infer<typeof FromReview>;
+
+export interface FileView {
+  path: string;
+  /** The file that is really written, when `path` is a link or lies below one. */
+  linkedTo?: string;
+  state: 'new' | 'changed' | 'deleted';
+  executable: boolean;
+  /** Empty for a binary file. */
+  hunks: Hunk[];
+}
+
+/** What Undo would do now. */
+export interface UndoView {
+  hash: string;
+  files: FileView[];
+  warnings: string[];
+  /** Nothing has touched the files since, so it is the applied diff in reverse. */
+  exact: boolean;
+}
+
+/** A proposal in a list. */
+export interface Summary {
+  id: string;
+  title: string;
+  kind: string;
+  path: string;
+  status: Proposal['status'];
+  /** What stands behind it, or what became of it. */
+  remark: string;
+  /** Why Apply All leaves it out. */
+  apart?: string;
+  undo?: UndoView;
+}
+
+export interface BatchState {
+  view: 'batch';
+  pending: Summary[];
+  /** What Apply All would do. */
+  together: { ids: string[]; hash: string; files: FileView[]; cost: ContextCost; remarks: string[] };
+  later: Summary[];
+  history: Summary[];
+  dropped: Summary[];
+}
+
+export interface ProposalState extends Summary {
+  view: 'proposal';
+  origin: string;
+  rationale: string;
+  lessonId?: string;
+  evidence: Evidence[];
+  gates: GateResult[];
+  steps: Pick<Step, 'at' | 'action'>[];
+  files: FileView[];
+  /** A queue record's own text, when no change could be made of it. */
+  received?: string;
+  /** Of what Approve would write. Absent when it cannot be approved. */
+  hash?: string;
+  /** Why it cannot be approved. */
+  obstacles: string[];
+  warnings: string[];
+  notes: string[];
+  hasScripts: boolean;
+  /** It was rejected, put off or is waiting for room, and can simply be brought back. */
+  canReopen: boolean;
+  editable?: { rule: string } | { files: { path: string; before: string | null; after: string }[] };
+  backtest?: Backtest;
+  cost?: ContextCost;
+  /** What the chosen analyst could be asked about. */
+  analyst?: 'wording' | 'scores';
+  suggestion?: string;
+  /** Its place among the pending proposals, counted from one; zero when it is not among them. */
+  place: { index: number; of: number; previous?: string; next?: string };
+}
+
+export type ReviewState = BatchState | ProposalState;
