@@ -1,7 +1,30 @@
+import { readEpisodes } from '../../core/observe/episodes/store';
+import { reflectedIds, waitingEpisodes } from '../../core/reflect/waiting';
+import { clip, day, oneLine } from '../../core/text/format';
 import type { CliCommand } from '../command';
 
-export const episodesCommand: CliCommand = {
+/** How many a person is shown unless they ask for all. JSON is never cut. */
+const SHOWN = 30;
+
+export const episodesCommand: CliCommand<{ all?: boolean }> = {
   usage: 'episodes',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+  description: 'list the units of work, newest first, and whether each has been reflected on',
+  addOptions: (command) => command.option('--all', `show more than the newest ${SHOWN}`),
+  run({ project, options }) {
+    const episodes = readEpisodes(project);
+    const reflected = reflectedIds(project);
+    const waiting = new Set(waitingEpisodes(project, episodes));
+    const json = episodes.map((episode) => {
+      const { id, title, endedAt, kind, significant } = episode;
+      return { id, title, endedAt, reflected: reflected.has(id), waiting: waiting.has(episode), kind, significant };
+    });
+    const shown = options.all ? json : json.slice(0, SHOWN);
+    const width = shown.reduce((widest, { id }) => Math.max(widest, id.length), 0);
+    const lines = shown.map((each) => {
+      const standing = each.waiting ? 'waiting' : each.reflected ? 'reflected' : '';
+      return `${each.id.padEnd(width)}  ${day(each.endedAt)}  ${standing.padEnd(9)}  ${clip(oneLine(each.title), 70)}`;
+    });
+    const rest = json.length > shown.length ? [`…and ${json.length - shown.length} more. Add --all to see them.`] : [];
+    return { json, text: [...lines, ...rest].join('\n') || 'No episodes yet. Run "scan" first.' };
+  },
 };

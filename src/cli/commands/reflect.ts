@@ -1,7 +1,49 @@
+import { requireEpisode } from '../../core/reflect/begin';
+import { reflectAutomatically } from '../../core/reflect/finish';
+import { publish } from '../../core/scan/publish';
+import { ForgeError } from '../../core/store/errors';
+import { count } from '../../core/text/format';
 import type { CliCommand } from '../command';
 
-export const reflectCommand: CliCommand = {
-  usage: 'reflect',
-  description: 'not built yet',
-  run: () => ({ text: 'This command is not built yet.', failed: true }),
+export const reflectCommand: CliCommand<{ auto?: boolean }> = {
+  usage: 'reflect <episode>',
+  description: 'write the retrospective and themes of an episode, given its id or the start of it',
+  addOptions: (command) => command.option('--auto', 'infer the answers to the questions (required)'),
+  async run({ project, args: [id = ''], options, work }) {
+    if (!options.auto) {
+      throw new ForgeError(
+        'wrong-call',
+        'Add --auto to have the answers inferred, or run "Forge: Reflect" in the editor to give your own.',
+      );
+    }
+    const result = await reflectAutomatically(project, requireEpisode(project, id), work);
+    await publish(project);
+    const { retrospective, retro, landmines, decisions, proposal, suggestsMutation, notes } = result;
+    const themes = result.themes.map(({ file }) => file);
+    return {
+      json: {
+        retrospective,
+        themes,
+        retro,
+        landmines: landmines.map((each) => each.id),
+        proposal: proposal?.id ?? null,
+        suggestsMutation,
+        notes,
+      },
+      text: [
+        `Retrospective: ${retrospective}`,
+        `Findings and inferred answers: ${retro}`,
+        ...themes.map((file) => `Theme: ${file}`),
+        ...landmines.map(({ title }) => `Dead end: ${title}`),
+        ...(decisions > 0
+          ? [`Filed ${count(decisions, 'design decision')} in ${project.store.path('cartographer')}.`]
+          : []),
+        ...(proposal ? [`A skill-worthy workflow awaits review: ${proposal.title} (${proposal.file})`] : []),
+        ...(suggestsMutation
+          ? ['There are now enough retrospectives for mutation analysis, which the editor can run.']
+          : []),
+        ...notes,
+      ].join('\n'),
+    };
+  },
 };

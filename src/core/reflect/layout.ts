@@ -9,6 +9,7 @@ type LogFile =
   | 'user-feedback.md'
   | 'retro.md'
   | 'pr-description.md'
+  | 'decisions.log'
   /** The findings and questions that the form shows. */
   | 'reflection.json'
   /** What a person has entered. It is there until the reflection has finished. */

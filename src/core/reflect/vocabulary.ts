@@ -32,3 +32,15 @@ export type Category = (typeof CATEGORIES)[number];
 /** The brain that holds a theme: the project's own, or the one that all projects share. */
 export const BRAINS = ['project', 'shared'] as const;
 export type Brain = (typeof BRAINS)[number];
+
+/** Where a reflection's lesson is kept as a theme. Unless told, only one that a person wrote is, and for this project. */
+export function lessonHome(
+  chosen: { brain?: Brain | 'none'; category?: Category },
+  { lesson, deviationType }: { lesson: string; deviationType: DeviationType },
+  suggestedLesson: string,
+): { brain: Brain | 'none'; category: Category } {
+  return {
+    brain: chosen.brain ?? (lesson.trim() !== '' && lesson.trim() !== suggestedLesson ? 'project' : 'none'),
+    category: chosen.category ?? (deviationType === 'none' ? 'pattern' : 'antipattern'),
+  };
+}

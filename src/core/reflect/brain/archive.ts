@@ -1,0 +1,76 @@
+import { z } from 'zod';
+import type { Project } from '../../project/project';
+import { pathWithin } from '../../store/files';
+import { renderFrontMatter } from '../../store/front-matter';
+import { compareText } from '../../text/format';
+import { inlineCode, inlineText } from '../../text/markdown';
+import { initiativeOf, readEvents } from '../events';
+import { Text, TextList, parseHeaded } from '../header';
+import { ARCHIVES, archiveName, logName } from '../layout';
+import { OwnedFiles } from '../owned';
+import { describeCost, describeRoadblock } from '../retro';
+import type { Review } from '../review/review';
+import type { Judgement } from '../session';
+import type { Theme } from '../themes';
+
+const ROUTINE_DAYS = 30;
+
+export const ArchiveHeader = z.object({ retention: Text.optional(), ingested_at: Text.optional(), cited_by: TextList });
+
+/** The episode's archive. `themes` are those that its reflection wrote or extended. */
+export function renderArchive(
+  project: Project,
+  review: Review,
+  judgement: Judgement,
+  themes: readonly Theme[],
+): string {
+  const { episodeId } = review;
+  const events = logName(episodeId, 'events.jsonl');
+  const header = {
+    source_type: 'cycle',
+    source_url: events,
+    source_title: `Cycle ${episodeId} — Initiative ${initiativeOf(episodeId)}`,
+    cycle_id: episodeId,
+    initiative_id: initiativeOf(episodeId),
+    project: project.name,
+    ingested_at: project.now().toISOString(),
+    ingested_by: 'reflector',
+    retention: retentionOf(project, review, themes),
+    cited_by: themes.map((theme) => pathWithin(project.store.root, theme.file) ?? theme.name).sort(compareText),
+  };
+  const cite = (text: string, ref?: string): string => `- ${inlineText(text)}${ref ? ` (${inlineCode(ref)})` : ''}`;
+  const body = [
+    `\n# ${inlineText(review.title)}\n`,
+    '## Summary\n',
+    cite(`Stated: ${review.intent.text}`, review.intent.ref),
+    cite(`Shipped: ${review.shipped.text}`, review.shipped.ref),
+    cite([`Outcome: ${judgement.outcome}`, ...describeCost(review.cost)].join(', ')),
+    ...review.roadblocks.map((each) => cite(describeRoadblock(each), each.ref)),
+    '\n## Event log\n',
+    `[${inlineText(events)}](../../../${encodeURI(events)})\n`,
+  ];
+  return renderFrontMatter(header, body.join('\n'), themes.length > 0 ? ['cited_by'] : []);
+}
+
+/** Deletes Forge's own routine archives that no theme cites, once the project's newest activity is 30 days past them. */
+export function pruneArchives({ store }: Project, newestActivity: string): void {
+  for (const name of store.list(ARCHIVES, '.md')) {
+    const text = store.tolerate(name, () => store.readText(name)) ?? '';
+    if (!/^retention: routine$/m.test(text)) continue;
+    const header = store.tolerate(name, () => parseHeaded(text, ArchiveHeader, store.path(name)).header);
+    const age = Date.parse(newestActivity) - Date.parse(header?.ingested_at ?? '');
+    const episodeId = name.slice(ARCHIVES.length + 1, -'.md'.length);
+    const expired = age > ROUTINE_DAYS * 86_400_000 && header?.cited_by.length === 0;
+    if (expired && !new OwnedFiles(store, episodeId).objection(archiveName(episodeId))) store.remove(name);
+  }
+}
+
+function retentionOf(project: Project, review: Review, themes: readonly Theme[]): string {
+  const troubled =
+    review.roadblocks.some(({ kind }) => kind === 'wedge' || kind === 'rejection' || kind === 'revert') ||
+    readEvents(project, review.episodeId).some(
+      (event) => event.event_type === 'error' || event.message?.includes('wedge-recovery'),
+    );
+  if (troubled || themes.some(({ category }) => category === 'antipattern')) return 'load-bearing';
+  return themes.length >= 2 || themes.some(({ category }) => category === 'decision') ? 'interesting' : 'routine';
+}

@@ -1,0 +1,103 @@
+import { findLesson, isOpen } from '../../lessons/catalogue';
+import { isRisky } from '../../lessons/commands/risk';
+import { describeSupport } from '../../lessons/describe';
+import type { Lesson } from '../../lessons/lesson';
+import { unique } from '../../text/collections';
+import { clip, day, oneLine } from '../../text/format';
+import { inlineCode, plainText } from '../../text/markdown';
+import { words } from '../../text/terms';
+import { adviceOf } from '../advice';
+import { fixCandidates, optionLabel } from '../questions';
+import type { Review } from '../review/review';
+import type { Draft, Judgement } from '../session';
+import { lessonHome, type Category } from '../vocabulary';
+import { KEYWORDS } from './lint';
+import type { ThemeDraft } from './write';
+
+const LESSON_CATEGORIES: Record<Lesson['kind'], Category> = {
+  landmine: 'antipattern',
+  correction: 'decision',
+  workflow: 'operation',
+};
+/** Words of Forge's own phrasing, which would tie every theme to every other. */
+const FILLER = new Set(['fails', 'failed', 'error', 'run', 'running', 'ran', 'works', 'worked', 'first', 'found']);
+const PLENTY_OF_KEYWORDS = 8;
+
+/**
+ * The durable findings of an episode: each recurring lesson that it met, the lesson that a person stated, and the
+ * roadblock that they want fixed. An episode with none of these has no theme.
+ */
+export function themeDrafts(
+  review: Review,
+  lessons: readonly Lesson[],
+  draft: Draft,
+  judgement: Judgement,
+  suggested: Judgement,
+): ThemeDraft[] {
+  const met = unique(review.lessonIds.flatMap((id) => findLesson(lessons, id) ?? [])).filter(isOpen);
+  const drafts = met.map((lesson) => lessonTheme(lesson, review));
+  const { brain, category } = lessonHome(draft, judgement, suggested.lesson);
+  const stated = oneLine(judgement.lesson);
+  if (brain !== 'none' && stated) {
+    drafts.push({
+      brain,
+      category,
+      title: clip(stated.replace(/\.$/, ''), 100),
+      description: stated,
+      keywords: keywordsOf([stated, ...review.tags, review.title], category),
+      facts:
+        brain === 'project' && review.files.length > 0
+          ? [['Files', review.files.slice(0, 5).map(inlineCode).join(', ')]]
+          : [],
+      note: `stated after “${plainText(review.title)}”`,
+    });
+  }
+  const chosen = fixCandidates(review).find(({ label }) => optionLabel(label) === draft.answers?.roadblock?.choice);
+  if (chosen && !('lessonId' in chosen && chosen.lessonId)) {
+    const cleared =
+      'resolution' in chosen && chosen.resolution && !isRisky(chosen.resolution) ? chosen.resolution : undefined;
+    drafts.push({
+      brain: 'project',
+      category: 'antipattern',
+      title: chosen.label,
+      description:
+        draft.answers?.roadblock?.text?.trim() || `${chosen.text.replace(/\.$/, '')}. The user wants this fixed.`,
+      keywords: keywordsOf([chosen.label, chosen.text, ...review.tags], 'antipattern'),
+      facts: cleared ? [['Cleared by', cleared]] : [],
+      note: chosen.text,
+    });
+  }
+  return drafts;
+}
+
+/** What belongs to this machine or its sandbox would be true of any project worked on here. */
+function lessonTheme(lesson: Lesson, review: Review): ThemeDraft {
+  const category = LESSON_CATEGORIES[lesson.kind];
+  const working = lesson.riskyFix ? undefined : lesson.working;
+  const code = (text: string | null | undefined): string | undefined =>
+    text ? inlineCode(clip(text, 240)) : undefined;
+  const facts: [string, string | undefined][] = [
+    ['Fails', lesson.kind === 'landmine' ? code(lesson.failing) : undefined],
+    ['Error', lesson.kind === 'landmine' ? code(lesson.error) : undefined],
+    ['Works', code(working)],
+    ['Steps', lesson.riskyFix ? undefined : lesson.steps?.map(code).join(', then ')],
+    ['Seen', `${describeSupport(lesson)}, from ${day(lesson.firstSeen)} to ${day(lesson.lastSeen)}`],
+  ];
+  return {
+    brain: lesson.scope === 'repository' ? 'project' : 'shared',
+    category,
+    title: lesson.title,
+    description: adviceOf(lesson),
+    keywords: keywordsOf([lesson.title, lesson.error ?? '', adviceOf(lesson), ...lesson.paths], category),
+    facts: facts.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : [])),
+    note: `met in “${plainText(review.title)}”`,
+    lessonIds: [lesson.id, ...lesson.aliases],
+  };
+}
+
+/** The first telling words of the texts. A finding with too few is filled up with words that still describe it. */
+function keywordsOf(texts: readonly string[], category: Category): string[] {
+  const own = unique(texts.flatMap(words)).filter((word) => word.length <= 24 && !FILLER.has(word));
+  const filled = unique([...own, category, 'reflection', 'lesson', 'agent', 'project']);
+  return own.length >= KEYWORDS.least ? own.slice(0, PLENTY_OF_KEYWORDS) : filled.slice(0, KEYWORDS.least);
+}

@@ -1,0 +1,42 @@
+import type { Episode } from '../../observe/episodes/episode';
+import type { Project } from '../../project/project';
+import { checkpoint, type Work } from '../../project/work';
+import { MalformedFile } from '../../store/errors';
+import { outcomeOf } from '../review/judge';
+import { reviewEpisode } from '../review/read';
+import { captureConfig } from '../trajectories';
+import { reflectedIds } from '../waiting';
+import { readCaptureState, saveCaptureState } from './consent';
+import { recordTrajectory } from './record';
+
+/** Gives each of the user's significant episodes since capture began an entry, which a later reflection replaces. */
+export async function recordMinimalTrajectories(
+  project: Project,
+  episodes: readonly Episode[],
+  work: Work,
+): Promise<void> {
+  if (!captureConfig(project)) return;
+  const { since, recorded } = readCaptureState(project);
+  // Commits are dated to the second.
+  const fresh = episodes.filter(
+    ({ id, own, significant, endedAt }) =>
+      own && significant && endedAt >= since.slice(0, 19) && recorded[id] !== endedAt,
+  );
+  try {
+    for (const episode of fresh.toReversed()) {
+      const review = await reviewEpisode(project, episode);
+      await project.store.withLock(() => {
+        if (!captureConfig(project)) return;
+        if (!reflectedIds(project).has(episode.id))
+          recordTrajectory(project, review, { outcome: outcomeOf(review), deviationType: 'unknown', tags: [] });
+        const state = readCaptureState(project);
+        saveCaptureState(project, { ...state, recorded: { ...state.recorded, [episode.id]: episode.endedAt } });
+      });
+      await checkpoint(work);
+    }
+  } catch (error) {
+    // A broken or slow pattern would fail for every episode, so the first failure ends the step.
+    if (!(error instanceof MalformedFile)) throw error;
+    project.store.report(error.problem);
+  }
+}

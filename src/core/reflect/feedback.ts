@@ -1,0 +1,104 @@
+import type { Project } from '../project/project';
+import { oneLine } from '../text/format';
+import { inlineText, unescapeText } from '../text/markdown';
+import { logName } from './layout';
+import {
+  appendToSection,
+  contentOf,
+  escapeBlocks,
+  findSection,
+  joinSections,
+  splitSections,
+  unescapeBlocks,
+} from './sections';
+import type { Answer } from './session';
+
+/** What `user-feedback.md` holds. */
+export interface Feedback {
+  answers: Answer[];
+  freeForm: string;
+}
+
+const ANSWERS = /^answers/i;
+const FREE_FORM = /^free.?form/i;
+const INFERRED = '_(inferred)_';
+const BLANK = /^_\((?:skipped|none)\)_$/;
+
+export function readFeedback({ store }: Project, episodeId: string): Feedback {
+  const name = logName(episodeId, 'user-feedback.md');
+  return parseFeedback(store.tolerate(name, () => store.readText(name)) ?? '');
+}
+
+/** Skipped answers are left out. Text under no known heading counts as free-form, so none of it is lost. */
+export function parseFeedback(text: string): Feedback {
+  const answers: Answer[] = [];
+  const freeForm: string[] = [];
+  for (const section of splitSections(text)) {
+    if (ANSWERS.test(section.heading ?? '')) {
+      for (const block of splitSections(contentOf(section), 3)) {
+        answers.push({ question: unescapeText(block.heading ?? ''), answer: unescapeBlocks(contentOf(block)) });
+      }
+    } else if (section.heading === undefined) freeForm.push(contentOf(section).replace(/^# .*/, '').trim());
+    else
+      freeForm.push(
+        FREE_FORM.test(section.heading) ? unescapeBlocks(contentOf(section)) : section.lines.join('\n').trim(),
+      );
+  }
+  const said = (words: string): boolean => words !== '' && !BLANK.test(words);
+  return { answers: answers.filter(({ answer }) => said(answer)), freeForm: freeForm.filter(said).join('\n\n') };
+}
+
+export function markInferred({ answer, citation }: { answer: string; citation: string }): string {
+  return `${inlineText(answer)} — ${inlineText(citation)} ${INFERRED}`;
+}
+
+export function isInferred(answer: string): boolean {
+  return answer.endsWith(INFERRED) && !answer.includes('\n');
+}
+
+/** The feedback without what Forge inferred. */
+export function spokenPart({ answers, freeForm }: Feedback): Feedback {
+  const lines = freeForm.split('\n').filter((line) => !isInferred(line));
+  return { answers: answers.filter(({ answer }) => !isInferred(answer)), freeForm: lines.join('\n').trim() };
+}
+
+/**
+ * Adds feedback to the file's text. What a person wrote stays, skipped and inferred answers give way, and adding the
+ * same again changes nothing.
+ */
+export function mergeFeedback(existing: string | undefined, episodeId: string, added: Feedback): string {
+  const sections = splitSections(existing ?? `# Reflection feedback — ${episodeId}\n`);
+  const answers = findSection(sections, ANSWERS);
+  const freeForm = findSection(sections, FREE_FORM);
+  const provisional = (text: string): boolean => BLANK.test(text) || isInferred(text);
+  if (answers) {
+    const blocks = splitSections(answers.lines.join('\n'), 3);
+    answers.lines = blocks
+      .filter((block) => !block.heading || !provisional(contentOf(block)))
+      .flatMap(({ lines }) => lines);
+  }
+  if (freeForm) freeForm.lines = freeForm.lines.filter((line) => !provisional(line));
+
+  let text = joinSections(sections);
+  const kept = parseFeedback(text);
+  const blocks = added.answers
+    .filter(
+      ({ question, answer }) =>
+        !kept.answers.some((old) => old.question === oneLine(question) && [old.answer, ''].includes(tidy(answer))),
+    )
+    .map(({ question, answer }) => `### ${inlineText(question)}\n\n${escapeBlocks(tidy(answer)) || '_(skipped)_'}`);
+  const append = (heading: RegExp, title: string, paragraphs: string[]): void => {
+    const occupied = contentOf(findSection(splitSections(text), heading)) !== '';
+    if (paragraphs.length > 0)
+      text = appendToSection(text, heading, title, [`${occupied ? '\n' : ''}${paragraphs.join('\n\n')}`]);
+  };
+  append(ANSWERS, 'Answers to numbered questions', blocks);
+  const notes = tidy(added.freeForm);
+  const isNew = notes === '' ? kept.freeForm === '' : !`\n${kept.freeForm}\n`.includes(`\n${notes}\n`);
+  append(FREE_FORM, 'Free-form feedback', isNew ? [escapeBlocks(notes) || '_(none)_'] : []);
+  return text;
+}
+
+function tidy(typed: string): string {
+  return typed.replace(/\r\n?/g, '\n').trim();
+}

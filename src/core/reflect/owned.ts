@@ -1,0 +1,70 @@
+import { z } from 'zod';
+import { problemOf, type Problem } from '../store/errors';
+import type { Store } from '../store/store';
+import { logName } from './layout';
+
+/** For each file, its text as Forge last wrote it. While a write is under way, the text before it is there too. */
+export const Written = z.record(z.string(), z.array(z.string()));
+
+/** The files that one episode's reflection writes whole. One that somebody has changed since is left as it is. */
+export class OwnedFiles {
+  private readonly ledger: string;
+  private readonly written: z.infer<typeof Written>;
+
+  constructor(
+    private readonly store: Store,
+    episodeId: string,
+    private readonly onLeft: (problem: Problem) => void = () => undefined,
+  ) {
+    this.ledger = logName(episodeId, 'written.json');
+    this.written = store.tryReadJson(this.ledger, Written) ?? {};
+  }
+
+  get names(): string[] {
+    return Object.keys(this.written);
+  }
+
+  /** False when the file was left alone. */
+  write(name: string, text: string): boolean {
+    const problem = this.objection(name, text);
+    if (problem) {
+      this.onLeft(problem);
+      return false;
+    }
+    const current = this.store.readText(name);
+    if (this.written[name]?.at(-1) !== text || current !== text) {
+      // The ledger goes first and keeps the old text, so a kill between the two writes does not look like an edit.
+      this.written[name] = current === undefined || current === text ? [text] : [unix(current), text];
+      this.store.writeJson(this.ledger, this.written);
+      this.store.writeIfChanged(name, text);
+    }
+    return true;
+  }
+
+  /** Why a file may not be replaced, or undefined when it is missing or as Forge left it. */
+  objection(name: string, replacement?: string): Problem | undefined {
+    const file = this.store.path(name);
+    try {
+      const current = this.store.readText(name);
+      const versions = this.written[name] ?? [];
+      if (current === undefined || [...versions, replacement].includes(unix(current))) return undefined;
+      const ours = versions.at(-1)?.split('\n');
+      const differing = unix(current)
+        .split('\n')
+        .findIndex((line, index) => line !== ours?.[index]);
+      const cause = ours ? 'it was edited by hand' : 'Forge did not write it';
+      return {
+        file,
+        line: Math.max(differing + 1, 1),
+        message: `${cause}, so it is left as it is. Delete it to have it written anew`,
+      };
+    } catch (error) {
+      return problemOf(file, error);
+    }
+  }
+}
+
+/** Git or an editor may change the line endings without anybody having changed the text. */
+function unix(text: string): string {
+  return text.replaceAll('\r\n', '\n');
+}

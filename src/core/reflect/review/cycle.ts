@@ -1,0 +1,145 @@
+import type { Episode } from '../../observe/episodes/episode';
+import { maskSecrets } from '../../store/redact';
+import { groupBy, sum, unique } from '../../text/collections';
+import { clip, count, oneLine } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import type { CycleEvent } from '../events';
+import { logName } from '../layout';
+import { bareReading, type Reading } from './reading';
+import type { Cost, Observation, Repeat, Roadblock } from './review';
+
+/** Reads the event log of a cycle that another system ran. */
+export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading {
+  const events = log.filter(({ phase }) => phase !== 'reflection');
+  const ref = `store:${logName(episode.id, 'events.jsonl')}`;
+  const bare = bareReading(episode);
+  const named = (pattern: RegExp): CycleEvent[] => events.filter(({ message }) => pattern.test(message ?? ''));
+  const gates = named(/^gate\.(?!expected)/);
+  const lastGate = gates.at(-1);
+  const shipped = shippedIn(named(/^dev-loop\.(?:delivered|discarded)$/), ref);
+  const latestEnds = [...groupBy(named(/^ralph\.end$/), itemOf).values()].flatMap((ends) => ends.at(-1) ?? []);
+  const failed = latestEnds.filter((event) => fact(event, 'status') === 'failed').map(itemOf);
+  const delivered = named(/^dev-loop\.delivered$/).map(itemOf);
+  const stale = failed.filter((item) => delivered.includes(item));
+  const sentBack = named(/send-back/).length > 0;
+
+  return {
+    ...bare,
+    shipped,
+    files: unique(
+      events.filter((event) => event.event_type === 'file_change').map((event) => fact(event, 'path')),
+    ).filter(Boolean),
+    commits: shipped
+      ? Math.max(1, ...named(/^dev-loop\.delivered$/).map((event) => Number(fact(event, 'commits')) || 0))
+      : 0,
+    divergences: stale.map((item) => ({
+      kind: 'status',
+      text: `${item} is marked failed, but its diff was delivered. The diff counts.`,
+      ref,
+    })),
+    repeats: [...groupBy(gates, (event) => fact(event, 'gate_command') || itemOf(event))]
+      .filter(([, runs]) => runs.length > 1)
+      .map(([gate, { length }]): Repeat => ({
+        label: `Rerunning the gate ${inlineCode(clip(gate, 60))}`,
+        text: `Ran the gate ${inlineCode(clip(gate, 100))} ${length} times`,
+        count: length,
+        ref,
+      })),
+    roadblocks: roadblocksIn(events, ref),
+    verdict: lastGate && {
+      text: `The last gate ${lastGate.message === 'gate.pass' ? 'passed' : 'failed'}.`,
+      passed: lastGate.message === 'gate.pass',
+      ref,
+    },
+    checkRuns: gates.length,
+    completed: shipped !== undefined || (failed.length === 0 && events.at(-1)?.event_type !== 'error'),
+    acceptance: sentBack ? 'modified' : named(/pr-opened|merged/).length > 0 ? 'accepted' : 'unknown',
+    cost: { ...bare.cost, ...costOf(events) },
+    phases: unique(events.map(({ phase }) => phase)).filter(Boolean),
+  };
+}
+
+/** A total for the whole cycle is not added to its items, and an item's latest verdict is the one that counts. */
+function shippedIn(verdicts: CycleEvent[], ref: string): Observation | undefined {
+  const latest = [...groupBy(verdicts, (event) => fact(event, 'work_item_id'))].flatMap(
+    ([, group]) => group.at(-1) ?? [],
+  );
+  const delivered = latest.filter(({ message }) => message === 'dev-loop.delivered');
+  const whole = delivered.filter((event) => fact(event, 'work_item_id') === '');
+  const total = (key: string): number =>
+    sum((whole.length > 0 ? whole : delivered).map((event) => Number(fact(event, key)) || 0));
+  if (total('files_changed') === 0) return undefined;
+  return {
+    text: `${count(total('files_changed'), 'file')} delivered (+${total('insertions')} −${total('deletions')}).`,
+    ref,
+  };
+}
+
+function roadblocksIn(events: readonly CycleEvent[], ref: string): Roadblock[] {
+  const troubles = events.flatMap((event, index) => {
+    const message = clip(oneLine(maskSecrets(event.message ?? 'error')), 140);
+    const stop = fact(event, 'stop_reason');
+    const trouble = /^(?:wedged|iteration-budget)$/.test(stop)
+      ? { kind: 'wedge' as const, label: `${itemOf(event)} stopped: ${stop}` }
+      : message.includes('send-back')
+        ? { kind: 'rejection' as const, label: 'The review sent the work back' }
+        : /^gate\.(?:fail|errored|timeout)/.test(message)
+          ? { kind: 'failure' as const, label: `The gate of ${itemOf(event)} failed` }
+          : (event.event_type === 'error' && message !== 'gate.expected-fail') || /rate.?limit/i.test(message)
+            ? { kind: 'failure' as const, label: `${event.phase}: ${message}` }
+            : undefined;
+    return trouble ? { ...trouble, event, index } : [];
+  });
+  return [...groupBy(troubles, ({ label }) => label)]
+    .flatMap(([label, group]): Roadblock[] => {
+      const last = group.at(-1);
+      if (!last) return [];
+      const clearing = events
+        .slice(last.index + 1)
+        .find(
+          (event) =>
+            itemOf(event) === itemOf(last.event) &&
+            /^gate\.pass|recovery|^dev-loop\.delivered|approve/.test(event.message ?? ''),
+        );
+      return [
+        {
+          kind: last.kind,
+          label,
+          text: label,
+          count: group.length,
+          ref,
+          resolution: clearing && `a later ${inlineCode(clearing.message ?? '')}`,
+        },
+      ];
+    })
+    .sort((left, right) => Number(right.kind === 'wedge') - Number(left.kind === 'wedge') || right.count - left.count);
+}
+
+function costOf(events: readonly CycleEvent[]): Partial<Cost> {
+  // A phase restates the cost of its iterations when it ends, so where there are iterations only they are added up.
+  const priced = [...groupBy(events, ({ phase }) => phase)].map(([phase, group]): [string, CycleEvent[]] => {
+    const iterations = group.filter((event) => event.event_type === 'iteration' && event.cost_usd);
+    return [phase, iterations.length > 0 ? iterations : group.filter((event) => event.event_type !== 'cost_tick')];
+  });
+  const total = (
+    key: 'cost_usd' | 'tokens_in' | 'tokens_out' | 'cache_read_tokens',
+    of = priced.flatMap(([, group]) => group),
+  ): number => sum(of.map((event) => event[key] ?? 0));
+  const tokens = { input: total('tokens_in'), cached: total('cache_read_tokens'), output: total('tokens_out') };
+  return {
+    calls: events.filter((event) => event.event_type === 'tool_use').length,
+    tokens: tokens.input + tokens.output > 0 ? tokens : undefined,
+    dollars: Object.fromEntries(
+      priced.map(([phase, group]) => [phase, total('cost_usd', group)] as const).filter(([, amount]) => amount > 0),
+    ),
+  };
+}
+
+function itemOf(event: CycleEvent): string {
+  return fact(event, 'work_item_id') || 'the cycle';
+}
+
+function fact({ metadata }: CycleEvent, key: string): string {
+  const value = metadata?.[key];
+  return typeof value === 'string' || typeof value === 'number' ? maskSecrets(String(value)) : '';
+}

@@ -1,0 +1,42 @@
+import { posix } from 'node:path';
+import { parseRef } from '../../lessons/refs';
+import { capitalise } from '../../skills/verbs';
+import { clip, oneLine } from '../../text/format';
+import { jaccard, terms } from '../../text/terms';
+import type { Decision, Observation } from './review';
+
+const CHOOSING =
+  /^(?:(?:I|we)(?:'ve| have)? )?(?:us(?:e|es|ed|ing)|choo?se|keep|kept|stor(?:e|ed)|prefer(?:red)?|switch(?:ed)? to|went with|go with|opted? for|adopt(?:ed)?|mov(?:e|ed))\b/i;
+const CHOICE =
+  /^(.{8,140}?),? (?:instead of|rather than) (.{3,120}?)[,:]? (?:[—–] )?\(?((?:because|since|so that|to avoid|to keep|to prevent|which avoids) .{10,240}?)\)?[.;]?$/i;
+
+/** The sentences that choose one thing over another and give a reason. */
+export function statedDecisions(texts: readonly Observation[], files: readonly string[]): Decision[] {
+  if (files.length === 0) return [];
+  const decisions: Decision[] = [];
+  for (const { text, ref } of texts) {
+    if (!/instead of|rather than/i.test(text)) continue;
+    for (const sentence of sentencesOf(text)) {
+      const [, choice, alternative, reason] = (CHOOSING.test(sentence) && CHOICE.exec(sentence)) || [];
+      if (!choice || !alternative || !reason) continue;
+      if (decisions.some((other) => jaccard(terms(other.choice), terms(choice)) >= 0.6)) continue;
+      const named = files.filter((file) => sentence.includes(posix.basename(file)));
+      decisions.push({
+        choice: capitalise(choice.replace(/^(?:I|we)(?:'ve| have)? /i, '')),
+        alternative,
+        reason: capitalise(reason.replace(/^(?:because|since) /i, '')),
+        paths: named.length > 0 ? named : [...files],
+        evidence: ref && parseRef(ref).kind === 'commit' ? `commit ${ref.slice(0, 7)}` : 'the conversation',
+        ref,
+      });
+    }
+  }
+  return decisions;
+}
+
+function sentencesOf(text: string): string[] {
+  return text
+    .replace(/```[\s\S]*?```/g, '\n\n')
+    .split(/\n\s*\n|\n\s*(?:[-*]|\d+\.) |(?<=[.!?])\s+(?=[A-Z])/)
+    .map((sentence) => clip(oneLine(sentence.replaceAll('**', '')).replace(/^[-*] /, ''), 600));
+}

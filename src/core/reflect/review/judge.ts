@@ -1,0 +1,85 @@
+import { findLesson, isAdvisable } from '../../lessons/catalogue';
+import type { Lesson } from '../../lessons/lesson';
+import { adviceOf } from '../advice';
+import type { Judgement } from '../session';
+import type { DeviationType, Outcome } from '../vocabulary';
+import type { Review } from './review';
+
+/** What a person's correction says went wrong. The first that matches counts. */
+const COMPLAINTS: [DeviationType, RegExp][] = [
+  [
+    'over-engineering',
+    /\b(?:too (?:complex|complicated|much|verbose)|overkill|over-?engineer|simpl(?:er|ify)|unnecessary|no need|don'?t need)/i,
+  ],
+  [
+    'scope-creep',
+    /\b(?:didn'?t ask|not ask(?:ed)? for|out of scope|unrelated|(?:don'?t|do not|shouldn'?t) (?:touch|change|modify))\b/i,
+  ],
+  ['under-scoping', /\b(?:forg[oe]t|you missed|also need|what about|left out|didn'?t (?:update|add|include))\b/i],
+  [
+    'missed-edge-case',
+    /\b(?:still|again|errors?|fail\w*|broken?|crash\w*|bug|(?:not|n'?t) (?:work|show|display|appear|see)\w*)\b/i,
+  ],
+];
+
+/** The outcome, deviation and lesson that the facts suggest. A person can change each. */
+export function suggestJudgement(review: Review, lessons: readonly Lesson[]): Judgement {
+  const met = review.roadblocks
+    .flatMap(({ lessonId }) => (lessonId && findLesson(lessons, lessonId)) || [])
+    .filter(isAdvisable);
+  return { outcome: outcomeOf(review), ...deviationOf(review, met), lesson: lessonOf(review, met) };
+}
+
+export function outcomeOf({
+  files,
+  commits,
+  verdict,
+  completed,
+  acceptance,
+  roadblocks,
+  divergences,
+}: Review): Outcome {
+  const delivered = files.length + commits > 0;
+  const stuck = roadblocks.some(({ kind, resolution }) => kind === 'wedge' && !resolution);
+  if (!delivered) return stuck || acceptance === 'rejected' ? 'failure' : completed ? 'success' : 'partial';
+  const dropped = divergences.some(({ kind }) => kind === 'dropped');
+  if (acceptance === 'rejected' || (verdict && !verdict.passed) || dropped) return 'partial';
+  return commits > 0 || (completed && !stuck) ? 'success' : 'partial';
+}
+
+function deviationOf(
+  { roadblocks, divergences, diagnostics }: Review,
+  met: readonly Lesson[],
+): Pick<Judgement, 'deviationType' | 'deviation'> {
+  const first = (...kinds: string[]): Review['roadblocks'][number] | undefined =>
+    roadblocks.find(({ kind }) => kinds.includes(kind));
+  const corrected = first('correction') ?? first('rejection');
+  const complaint = COMPLAINTS.find(([, cue]) => cue.test(corrected?.text ?? ''))?.[0] ?? 'misread-intent';
+  const landmine = met.find(({ kind }) => kind === 'landmine');
+  const candidates: [DeviationType, string | undefined][] = [
+    ['rabbit-hole', first('wedge')?.text ?? diagnostics.find(({ deadEnds }) => deadEnds.length >= 3)?.title],
+    [complaint, corrected?.text],
+    [
+      'wrong-assumption',
+      first('revert')?.text ??
+        (landmine && `A known mistake was made again: ${landmine.title}`) ??
+        diagnostics[0]?.title,
+    ],
+    ['scope-creep', divergences.find(({ kind }) => kind === 'extra')?.text],
+    ['under-scoping', divergences.find(({ kind }) => kind === 'dropped')?.text],
+  ];
+  const [deviationType = 'none', deviation = 'None was seen.'] = candidates.find(([, why]) => why !== undefined) ?? [];
+  return { deviationType, deviation };
+}
+
+/** Nothing is suggested unless the episode shows what to do differently. */
+function lessonOf({ diagnostics, roadblocks, verdict }: Review, met: readonly Lesson[]): string {
+  const known = met.find((lesson) => lesson.fix !== null && !lesson.riskyFix) ?? met[0];
+  if (known) return adviceOf(known);
+  const [diagnostic] = diagnostics;
+  if (diagnostic) return `When ${diagnostic.title}, start with what worked: ${diagnostic.fix}.`;
+  const revert = roadblocks.find(({ kind }) => kind === 'revert');
+  if (revert && revert.text !== revert.label)
+    return `Do not bring this back without dealing with the cause. ${revert.text}`;
+  return verdict && !verdict.passed ? `Do not finish on a failing check. ${verdict.text}` : '';
+}

@@ -1,0 +1,103 @@
+import { z } from 'zod';
+import type { Project } from '../project/project';
+import { maskSecrets } from '../store/redact';
+import { logName } from './layout';
+import { Review } from './review/review';
+import { BRAINS, CATEGORIES, DEVIATION_TYPES, OUTCOMES } from './vocabulary';
+
+export const Question = z.object({
+  id: z.enum(['size', 'intent', 'roadblock', 'notes']),
+  header: z.string(),
+  question: z.string(),
+  /** None for the free-form question. */
+  options: z.array(z.object({ label: z.string(), description: z.string() })),
+  /** What automatic mode answers, and the fact that it rests on. */
+  inferred: z.object({ answer: z.string(), citation: z.string() }),
+});
+export type Question = z.infer<typeof Question>;
+
+export const Judgement = z.object({
+  outcome: z.enum(OUTCOMES),
+  deviationType: z.enum(DEVIATION_TYPES),
+  /** Why that type, in one line. */
+  deviation: z.string(),
+  /** Empty when there is nothing to learn. */
+  lesson: z.string(),
+});
+export type Judgement = z.infer<typeof Judgement>;
+
+/** Only what a person entered or changed, so that a better suggestion can still replace the rest. */
+export const Draft = z.object({
+  /** By question id. */
+  answers: z.record(z.string(), z.object({ choice: z.string().optional(), text: z.string().optional() })).optional(),
+  outcome: z.enum(OUTCOMES).optional(),
+  deviationType: z.enum(DEVIATION_TYPES).optional(),
+  lesson: z.string().optional(),
+  /** Where the lesson is kept as a theme of its own. */
+  brain: z.enum([...BRAINS, 'none']).optional(),
+  category: z.enum(CATEGORIES).optional(),
+  /** The titles of dead ends and the choices of decisions that are not to be filed. */
+  leftOut: z.array(z.string()).optional(),
+});
+export type Draft = z.infer<typeof Draft>;
+
+export const Answer = z.object({ question: z.string(), answer: z.string() });
+export type Answer = z.infer<typeof Answer>;
+
+/** What a finished reflection wrote. Files are absolute paths. */
+export const Reflected = z.object({
+  retrospective: z.string(),
+  retro: z.string(),
+  themes: z.array(z.object({ file: z.string(), title: z.string() })),
+  landmines: z.array(z.object({ id: z.string(), title: z.string() })),
+  decisions: z.number(),
+  proposal: z.object({ id: z.string(), title: z.string(), file: z.string() }).optional(),
+  suggestsMutation: z.boolean(),
+  /** Steps that were skipped and files that were left alone, each with its reason. */
+  notes: z.array(z.string()),
+});
+export type Reflected = z.infer<typeof Reflected>;
+
+/** A reflection from its first two stages on. */
+export const Session = z.object({
+  review: Review,
+  /** What the brain held about the episode. */
+  known: z.object({
+    profile: z.string().optional(),
+    themes: z.array(z.object({ title: z.string(), file: z.string() })),
+  }),
+  questions: z.array(Question),
+  /** What people answered in earlier reflections on this episode. */
+  answered: z.array(Answer),
+  suggested: Judgement,
+  /** What a person decided in an earlier reflection on this episode. It outranks the suggestion. */
+  settled: Draft.omit({ answers: true }),
+  analyst: z.object({ refined: z.boolean(), note: z.string() }).optional(),
+  /** Present once it has finished. */
+  result: Reflected.optional(),
+});
+export type Session = z.infer<typeof Session>;
+
+export function readSession({ store }: Project, episodeId: string): Session | undefined {
+  return store.tryReadJson(logName(episodeId, 'reflection.json'), Session);
+}
+
+export function saveSession({ store }: Project, session: Session): void {
+  store.writeJson(logName(session.review.episodeId, 'reflection.json'), session);
+}
+
+/** Throws when the draft is malformed, since going on would overwrite what someone typed. */
+export function readDraft({ store }: Project, episodeId: string): Draft | undefined {
+  return store.readJson(logName(episodeId, 'draft.json'), Draft);
+}
+
+/** Saves what a person has entered so far, with its secrets masked, and gives what was saved. */
+export function saveDraft({ store }: Project, episodeId: string, draft: Draft): Draft {
+  const masked = Draft.parse(
+    JSON.parse(JSON.stringify(draft), (_key, value: unknown) =>
+      typeof value === 'string' ? maskSecrets(value) : value,
+    ),
+  );
+  store.writeJson(logName(episodeId, 'draft.json'), masked);
+  return masked;
+}

@@ -1,0 +1,89 @@
+import type { ComponentChildren, VNode } from 'preact';
+import type { Observation, Roadblock } from '../../src/core/reflect/review/review';
+import { EvidenceLink, LessonLink, Link, Prose } from '../shared/parts';
+import type { FromReflect, ReflectState } from './protocol';
+
+/** What Forge read out of the episode, each with a link to its evidence. */
+export function Findings({
+  state: { review, known },
+  send,
+}: {
+  state: ReflectState;
+  send(message: FromReflect): void;
+}): VNode {
+  const { intent, shipped, divergences, verdict, roadblocks, repeats } = review;
+  const pages = [...(known.profile ? [{ title: 'The project profile', file: known.profile }] : []), ...known.themes];
+  return (
+    <section class="findings" aria-label="Findings">
+      <h2>Intent and delivery</h2>
+      <ul>
+        <Item label="Stated" of={intent} />
+        <Item label="Shipped" of={shipped} />
+        {verdict && <Item label="Checked" of={verdict} />}
+        {divergences.map((each) => (
+          <Item label="Differs" of={each} />
+        ))}
+      </ul>
+      <Group
+        heading="Roadblocks"
+        items={roadblocks.map((each) => (
+          <RoadblockItem roadblock={each} />
+        ))}
+      />
+      <Group
+        heading="Repeated actions"
+        items={repeats.map((each) => (
+          <Item of={each} />
+        ))}
+      />
+      {pages.length > 0 && (
+        <Group
+          heading="Already known"
+          items={pages.map(({ title, file }) => (
+            <li>
+              <Link onClick={() => send({ type: 'open-file', file })}>
+                <Prose text={title} />
+              </Link>
+            </li>
+          ))}
+        />
+      )}
+    </section>
+  );
+}
+
+function Group({ heading, items }: { heading: string; items: VNode[] }): VNode {
+  return (
+    <>
+      <h2>{heading}</h2>
+      {items.length > 0 ? <ul>{items}</ul> : <p class="muted">None observed.</p>}
+    </>
+  );
+}
+
+function Item({ of, label, children }: { of: Observation; label?: string; children?: ComponentChildren }): VNode {
+  return (
+    <li>
+      {label && <strong>{label}: </strong>}
+      <Prose text={of.text} /> {of.ref && <EvidenceLink target={of.ref}>Show</EvidenceLink>}
+      {children}
+    </li>
+  );
+}
+
+function RoadblockItem({ roadblock }: { roadblock: Roadblock }): VNode {
+  const { kind, count, resolution, lessonId } = roadblock;
+  return (
+    <Item of={roadblock}>
+      <div class="facts">
+        {count > 1 && kind !== 'wedge' && <span>{count} times</span>}
+        {lessonId && <LessonLink lessonId={lessonId}>A recurring lesson</LessonLink>}
+        {resolution && (
+          <span>
+            Cleared by: <Prose text={resolution} />
+          </span>
+        )}
+      </div>
+    </Item>
+  );
+}

@@ -1,0 +1,31 @@
+import type { VNode } from 'preact';
+import { day } from '../../src/core/text/format';
+import { startPage, type PageProps } from '../shared/page';
+import { Prose } from '../shared/parts';
+import { Findings } from './findings';
+import { Form } from './form';
+import type { FromReflect, ReflectState } from './protocol';
+import './reflect.css';
+import { Result } from './result';
+
+function Reflection({ state, send }: PageProps<ReflectState, FromReflect>): VNode {
+  const { review, result, cost } = state;
+  return (
+    <>
+      <h1>
+        <Prose text={review.title} />
+      </h1>
+      <div class="facts">
+        {[day(review.endedAt), ...cost].map((fact) => (
+          <span>{fact}</span>
+        ))}
+      </div>
+      <div class="reflection">
+        <Findings state={state} send={send} />
+        {result ? <Result result={result} send={send} /> : <Form state={state} send={send} />}
+      </div>
+    </>
+  );
+}
+
+startPage(Reflection);

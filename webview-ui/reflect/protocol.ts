@@ -1,0 +1,16 @@
+import { z } from 'zod';
+import { Draft, type Session } from '../../src/core/reflect/session';
+
+export interface ReflectState extends Session {
+  draft: Draft;
+  /** What the episode cost, in words. */
+  cost: string[];
+  hasAnalyst: boolean;
+}
+
+export const FromReflect = z.discriminatedUnion('type', [
+  z.object({ type: z.enum(['draft', 'submit']), draft: Draft }),
+  z.object({ type: z.enum(['skip', 'refine', 'reopen', 'open-proposal', 'analyse-mutations']) }),
+  z.object({ type: z.literal('open-file'), file: z.string() }),
+]);
+export type FromReflect = z.infer<typeof FromReflect>;
