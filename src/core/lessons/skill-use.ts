@@ -70,7 +70,7 @@ function skillSpan(
 
 /** A named subagent is in charge until the main thread speaks again. */
 function personaSpan(call: CallEvent, later: ConversationEvent[]): SkillSpan[] {
-  const name = call.args?.subagent_type ?? call.args?.agent_type;
+  const name = call.args?.subagent_type;
   if (!name) return [];
   const resumed = later.findIndex((event) => !event.subagent && (event.type === 'reply' || event.type === 'prompt'));
   const last = later.slice(0, resumed < 0 ? undefined : resumed).findLast((event) => event.subagent);

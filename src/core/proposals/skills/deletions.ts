@@ -27,7 +27,7 @@ export function draftDeletion(
     category: 'deletion',
     source: frictions.length > 0 ? 'friction' : 'usage',
     author: 'forge',
-    topic: `deletion:${skill.path}`,
+    topic: deletionTopic(skill.path),
     title: `Delete the unused skill ${skill.name}`,
     rationale:
       `Agents were offered ${skill.name} in ${count(sprints, 'sprint')} over ${count(days, 'day')}, and never loaded it.` +
@@ -36,14 +36,12 @@ export function draftDeletion(
       ...removed.map((path) => ({ path, before: readTarget(project, path), after: null })),
       ...recordsOfDeletion(project, skill),
     ],
-    evidence: [...new Map(observations.map((each) => [each.sprintId, each])).values()]
-      .slice(-5)
-      .map(({ ref, at }) => ({
-        ref,
-        timestamp: at,
-        excerpt: `${skill.name} was on offer, and was not loaded.`,
-        label: 'Unused',
-      })),
+    evidence: [...new Map(observations.map((each) => [each.sprintId, each])).values()].slice(-5).map(({ ref, at }) => ({
+      ref,
+      timestamp: at,
+      excerpt: `${skill.name} was on offer, and was not loaded.`,
+      label: 'Unused',
+    })),
     frictions: frictions.map(({ id }) => ({ id })),
     // An idle skill costs one description in each conversation, which is less than any repeated mistake does.
     score: 0.5,
@@ -54,4 +52,8 @@ export function draftDeletion(
         : []),
     ],
   };
+}
+
+export function deletionTopic(path: string): string {
+  return `deletion:${path}`;
 }

@@ -5,6 +5,7 @@ import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
 import { assessGaps } from '../../skills/criteria';
 import { readStoredEvents } from '../../skills/events';
+import { CHECKS_SCRIPT } from '../../skills/forge/companions';
 import { occasionOf, type Step } from '../../skills/forge/steps';
 import { GAPS, isOpenGap } from '../../skills/gaps';
 import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
@@ -13,13 +14,14 @@ import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
 import { reviseValidationGoals } from '../../skills/validation';
 import { unwritableReason } from '../../skills/yaml-file';
 import { problemOf } from '../../store/errors';
+import { withdraw } from '../batch';
 import { submitProposals } from '../pipeline';
 import type { Proposal, ProposalDraft } from '../proposal';
 import { readProposals } from '../records';
-import { draftDeletion } from './deletions';
+import { deletionTopic, draftDeletion } from './deletions';
 import { draftSkillUpdate } from './drafts';
 import { updatesFromFriction } from './friction';
-import { draftFromGap } from './gap-draft';
+import { draftFromGap, withdrawClosedGaps } from './gap-draft';
 
 /** A skill takes far longer to review than a rule, so only this many of each kind wait at once, unasked. */
 const MAX_WAITING = 2;
@@ -47,13 +49,21 @@ export async function findSkillProposals(
     ...updatesFromFriction(sources).flatMap(({ op, ...update }) =>
       attempt(project, update.skill, () => ({ ...draftSkillUpdate(project, update), op })),
     ),
-    ...fewest(gapDrafts(project, skills, sources.lessons), known),
+    ...fewest(gapDrafts(project, skills, sources.lessons, known), known),
     ...fewest(deletionDrafts(project, skills, usageOf), known),
   ];
+  await project.store.withLock(() => {
+    withdrawClosedGaps(project);
+    withdraw(project, ({ author, topic }) => {
+      const skill = author === 'forge' ? skills.find(({ path }) => topic === deletionTopic(path)) : undefined;
+      const used = skill && usageOf(skill).idle?.advisory !== false;
+      return used ? { code: 'out_of_date', detail: `${skill.name} is no longer a skill that goes unused.` } : undefined;
+    });
+  });
   return submitProposals(project, drafts, work);
 }
 
-function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[]): ProposalDraft[] {
+function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[], known: Proposal[]): ProposalDraft[] {
   const gaps = assessGaps(project, skills);
   const chosen = gaps.filter(({ gap }) => !isOpenGap(gap)).map(({ steps }) => steps);
   return gaps
@@ -65,7 +75,10 @@ function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[]): Propos
       if (gap.mined_from?.startsWith('workflow') && !(lesson && isAdvisable(lesson))) return [];
       if (chosen.some((other) => wouldCompete(steps, other))) return [];
       chosen.push(steps);
-      return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed));
+      const scripted = known.some(
+        ({ gapId, changes }) => gapId === gap.id && changes.some(({ path }) => path.endsWith(CHECKS_SCRIPT)),
+      );
+      return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed, scripted));
     });
 }
 

@@ -95,14 +95,12 @@ function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): Frictio
       topic: `friction:${skill.name}:${shortHash(String(missing), fresh[0]?.id ?? '')}`,
       title: `Teach ${skill.name} what went wrong in ${clip(oneLine(workflows), 60)}`,
       rationale: `${count(fresh.length, 'friction event')} say that ${skill.name} ${missing ? 'lacked guidance' : 'failed'}.`,
-      evidence: fresh
-        .slice(-5)
-        .map((event) => ({
-          ref: event.ref,
-          timestamp: event.at,
-          excerpt: plainText(signOf(event)),
-          label: 'Friction',
-        })),
+      evidence: fresh.slice(-5).map((event) => ({
+        ref: event.ref,
+        timestamp: event.at,
+        excerpt: plainText(signOf(event)),
+        label: 'Friction',
+      })),
       frictions: fresh.map(({ id, taskId }) => ({ id, episodeId: taskId })),
     };
   });

@@ -5,11 +5,12 @@ import type { Project } from '../../project/project';
 import type { AssessedGap } from '../../skills/criteria';
 import { runs, type Step } from '../../skills/forge/steps';
 import type { Examples } from '../../skills/forge/template';
-import { GAPS, type Gap } from '../../skills/gaps';
+import { GAPS, isOpenGap, readGaps, type Gap } from '../../skills/gaps';
 import { ForgeError } from '../../store/errors';
 import { unique } from '../../text/collections';
 import { count, day } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
+import { withdraw } from '../batch';
 import type { ProposalDraft } from '../proposal';
 import { draftNewSkill } from './drafts';
 
@@ -55,7 +56,17 @@ export function draftFromGap(
   });
 }
 
-function loggedEvidence({ id, name, encounter_log: log }: Gap): Evidence[] {
+/** Takes the proposals of gaps that are no longer open out of the review. The caller holds the store's lock. */
+export function withdrawClosedGaps(project: Project): void {
+  const closed = readGaps(project).filter((gap) => !isOpenGap(gap));
+  if (closed.length === 0) return;
+  withdraw(project, ({ gapId }) => {
+    const gap = closed.find(({ id }) => id === gapId);
+    return gap && { code: 'gap_closed', detail: `Its gap, ${gap.name}, is ${gap.status.replaceAll('-', ' ')}.` };
+  });
+}
+
+export function loggedEvidence({ id, name, encounter_log: log }: Gap): Evidence[] {
   return log.map(({ ref, date, note, context, phrase, by }, index) => ({
     ref: ref ?? `store:${GAPS.name}#${id}/${index + 1}`,
     timestamp: date ?? '',

@@ -15,6 +15,8 @@ export interface Companion {
   parameters: string[];
 }
 
+export const CHECKS_SCRIPT = 'scripts/checks-run.sh';
+
 /** Programs that reach another machine, where a slip costs more than in the checkout. */
 const RESTRICTED = /^(?:ssh|scp|sftp|rsync|curl|wget|psql|mysql|mongosh|redis-cli|kubectl|helm|aws|gcloud|az)$/;
 const READS = /^(?:curl|wget)\s|\s(?:get|list|ls|describe|logs|show|status|tail|cat)(?:[\s"'-]|$)|["']select\s/i;
@@ -108,7 +110,7 @@ function checkScript(checks: Step[]): Companion {
     Object.fromEntries(programs.map((program, index) => [program, { exit: index === 0 ? firstExit : 0 }]));
   const verdict = 'All checks passed.';
   return {
-    path: 'scripts/checks-run.sh',
+    path: CHECKS_SCRIPT,
     text: script('Runs the checks in order, and stops at the first that fails.', [
       ...checks.map((step) => step.text),
       `echo '${verdict}'`,

@@ -1,0 +1,74 @@
+import * as vscode from 'vscode';
+import { ForgeError } from '../../core/store/errors';
+import { CANCELLED } from '../engine/outcome';
+
+interface Question {
+  prompt: string;
+  placeHolder?: string;
+  /** Offered when nothing was typed before. */
+  value?: string;
+  optional?: boolean;
+}
+
+/** The answers of interviews that were cancelled or failed, which are offered again so that nothing typed is lost. */
+const unfinished = new Map<string, Map<string, string>>();
+
+/** A few questions in a row. Escape ends the command that asks them. */
+export class Interview {
+  private readonly answers: Map<string, string>;
+
+  constructor(private readonly title: string) {
+    this.answers = unfinished.get(title) ?? new Map();
+    unfinished.set(title, this.answers);
+  }
+
+  async ask({ prompt, placeHolder, value, optional }: Question): Promise<string> {
+    const answer = await vscode.window.showInputBox({
+      title: this.title,
+      prompt: optional ? `${prompt} (optional)` : prompt,
+      placeHolder,
+      value: this.answers.get(prompt) ?? value,
+      ignoreFocusOut: true,
+      validateInput: (text) => (optional || text.trim() ? undefined : 'This needs an answer.'),
+    });
+    if (answer === undefined) throw cancelled();
+    this.answers.set(prompt, answer);
+    return answer.trim();
+  }
+
+  /** Asks for one step after another, until an empty answer. */
+  async askSteps(atLeast: number): Promise<string[]> {
+    const steps: string[] = [];
+    for (;;) {
+      const optional = steps.length >= atLeast;
+      const step = await this.ask({
+        prompt: `Step ${steps.length + 1}: a command or an instruction, with what varies in braces`,
+        placeHolder: optional ? 'Leave empty to finish' : 'npm version {version}',
+        optional,
+      });
+      if (!step) return steps;
+      steps.push(step);
+    }
+  }
+
+  async askPhrases(): Promise<string[]> {
+    const prompt = 'What would you say to ask for it? Put ; between phrases';
+    const answer = await this.ask({ prompt, placeHolder: 'cut a release; ship it', optional: true });
+    return answer.split(';').flatMap((phrase) => phrase.trim() || []);
+  }
+
+  async choose<T extends vscode.QuickPickItem>(placeHolder: string, items: T[]): Promise<T> {
+    const chosen = await vscode.window.showQuickPick(items, { title: this.title, placeHolder, ignoreFocusOut: true });
+    if (!chosen) throw cancelled();
+    return chosen;
+  }
+
+  /** Call once the answers are stored. */
+  finish(): void {
+    unfinished.delete(this.title);
+  }
+}
+
+function cancelled(): ForgeError {
+  return new ForgeError(CANCELLED, 'Cancelled.');
+}

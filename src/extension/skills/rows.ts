@@ -1,0 +1,93 @@
+import type { Project } from '../../core/project/project';
+import { assessGaps, type AssessedGap } from '../../core/skills/criteria';
+import { isOpenGap } from '../../core/skills/gaps';
+import { readSkills } from '../../core/skills/library';
+import { describeStanding, overviewOf, type SkillOverview } from '../../core/skills/overview';
+import { IDLE_DAYS, IDLE_SPRINTS } from '../../core/skills/usage';
+import { clip, count } from '../../core/text/format';
+import type { Row } from '../shell/row';
+
+/** The Skills tree. A group with nothing in it is left out. */
+export function buildSkillRows(project: Project): Row[] {
+  const skills = readSkills(project);
+  const overviews = overviewOf(project, skills);
+  const gaps = assessGaps(project, skills);
+  const ofScope = (scope: string): Row[] => overviews.filter(({ skill }) => skill.scope === scope).map(skillRow);
+  const group = (id: string, label: string, children: Row[], expanded: boolean): Row[] =>
+    children.length > 0 ? [{ id, label, description: String(children.length), children, expanded }] : [];
+  return [
+    ...group('project', 'Project Skills', ofScope('project'), true),
+    ...group('gaps', 'Gaps', gaps.filter(({ gap }) => isOpenGap(gap)).map(gapRow), true),
+    ...group('user', 'Your Skills', ofScope('user'), false),
+    ...group('closed', 'Closed Gaps', gaps.filter(({ gap }) => !isOpenGap(gap)).map(gapRow), false),
+    ...group(
+      'unreadable',
+      'Unreadable Files',
+      project.store.problems.map(({ file, line, message }, index) => ({
+        id: `problem:${index}`,
+        label: file.split(/[\\/]/).at(-1) ?? file,
+        description: `${line ? `line ${line}: ` : ''}${message}`,
+        tooltip: `${file}\n${message}`,
+        icon: 'error',
+        color: 'list.errorForeground',
+        command: 'forge.checkSkills',
+      })),
+      true,
+    ),
+  ];
+}
+
+export function verdictOf({ unmet, levelsUp }: AssessedGap): string {
+  return (
+    unmet.map(({ reason }) => reason).join(' ') ||
+    (levelsUp ? `Ready to level up ${levelsUp.name}.` : 'Ready to forge.')
+  );
+}
+
+function skillRow(overview: SkillOverview): Row {
+  const { skill, usage, validation } = overview;
+  const problems = overview.problems.filter(({ level }) => level !== 'hint');
+  const broken = problems.some(({ level }) => level === 'error');
+  const advice =
+    usage.idle?.advisory &&
+    `Not loaded for ${count(usage.idle.days, 'day')}. Deleting it is proposed only after ${IDLE_SPRINTS} sprints and ${IDLE_DAYS} days.`;
+  return {
+    id: `skill:${skill.path}`,
+    label: skill.name,
+    description: describeStanding(overview) + (problems.length > 0 ? ` · ${count(problems.length, 'problem')}` : ''),
+    tooltip: [
+      clip(skill.description, 400),
+      skill.path,
+      `Offered ${usage.offered}, loaded ${usage.loaded}, used ${usage.used}, failed ${usage.failed}.`,
+      skill.scope === 'project' && advice,
+      ...problems.slice(0, 5).map(({ line, message }) => `Line ${line}: ${message}`),
+    ]
+      .filter(Boolean)
+      .join('\n'),
+    icon: broken ? 'error' : validation?.complete ? 'verified' : 'tools',
+    color: broken ? 'list.errorForeground' : undefined,
+    context: skill.scope === 'project' ? 'forge.skill' : undefined,
+    subject: skill.file,
+    command: 'forge.openSkill',
+  };
+}
+
+function gapRow(assessed: AssessedGap): Row {
+  const { gap, unmet } = assessed;
+  const open = isOpenGap(gap);
+  const state = !open ? gap.status.replaceAll('-', ' ') : unmet.length === 0 ? 'ready' : 'not ready';
+  return {
+    id: `gap:${gap.id}:${gap.line}`,
+    label: gap.name,
+    description: [
+      state,
+      count(gap.times_encountered, 'encounter'),
+      ...(gap.recorded_by === 'agent' ? ['from an agent'] : []),
+    ].join(' · '),
+    tooltip: [gap.description, verdictOf(assessed)].filter(Boolean).join('\n'),
+    icon: !open ? 'circle-slash' : unmet.length === 0 ? 'lightbulb' : 'circle-large-outline',
+    context: open ? 'forge.openGap' : undefined,
+    subject: gap.id,
+    command: 'forge.listGaps',
+  };
+}

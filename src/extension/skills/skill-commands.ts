@@ -1,0 +1,74 @@
+import { basename, dirname } from 'node:path';
+import * as vscode from 'vscode';
+import { count, slug } from '../../core/text/format';
+import type { Forge } from '../shell/forge';
+import { showMessage } from '../shell/messages';
+import { pickSubject } from '../shell/pick';
+import { subjectOf } from '../shell/row';
+import { Interview } from './interview';
+import { rowsOf } from './pick';
+
+const ORIGIN = { prompt: 'What prompted this? It goes in the level history', optional: true };
+
+export async function newSkill(forge: Forge): Promise<void> {
+  const { folder } = forge;
+  forge.requireTrust();
+  const interview = new Interview('New Skill');
+  const purpose = await interview.ask({ prompt: 'What does the skill do?', placeHolder: 'Cut a release' });
+  const name = await interview.ask({ prompt: 'Its name', value: slug(purpose.replace(/\b(?:an?|the)\b/gi, ''), 40) });
+  const steps = await interview.askSteps(1);
+  const request = { name, purpose, steps, phrases: await interview.askPhrases(), origin: await interview.ask(ORIGIN) };
+  const id = await forge.change('proposeNewSkill', request, { folder });
+  interview.finish();
+  await vscode.commands.executeCommand('forge.openProposal', id);
+}
+
+export async function levelUpSkill(forge: Forge, argument: unknown): Promise<void> {
+  const { folder } = forge;
+  forge.requireTrust();
+  const skill = await pickSubject(argument, {
+    rows: () => rowsOf(forge, 'project'),
+    placeHolder: 'Choose the skill to level up',
+    whenEmpty: 'This project has no skills yet.',
+  });
+  if (!skill) return;
+  const interview = new Interview(
+    `Level Up ${/SKILL\.md$/i.test(skill) ? basename(dirname(skill)) : basename(skill, '.md')}`,
+  );
+  const capability = await interview.ask({ prompt: 'Name the new capability', placeHolder: 'Pre-releases' });
+  const guidance = await interview.ask({
+    prompt: 'What should the agent do? The review lets you write more',
+    placeHolder: 'For a pre-release, publish with `--tag next`.',
+  });
+  const request = {
+    skill,
+    capability,
+    guidance,
+    phrases: await interview.askPhrases(),
+    origin: await interview.ask(ORIGIN),
+  };
+  const id = await forge.change('proposeLevelUp', request, { folder });
+  interview.finish();
+  await vscode.commands.executeCommand('forge.openProposal', id);
+}
+
+export async function stageSkill(forge: Forge, argument: unknown): Promise<void> {
+  const id = subjectOf(argument);
+  if (!id) return;
+  const paths = await forge.change('stageSkillFiles', id);
+  void showMessage('info', `Staged ${count(paths.length, 'file')}. Commit to share the skill.`);
+}
+
+export async function analyseMutations(forge: Forge): Promise<void> {
+  const { file, retrospectives, proposals, watching, resumed } = await forge.withProgress('Mutation analysis', (work) =>
+    forge.change('runMutationAnalysis', undefined, work),
+  );
+  const pending = proposals.filter(({ status }) => status === 'pending');
+  const text =
+    `${resumed ? 'Resumed the interrupted analysis of' : 'Analysed'} ${count(retrospectives, 'retrospective')}: ` +
+    `${count(pending.length, 'proposal')} to review, ${count(watching.length, 'deviation')} on the watch list.`;
+  void showMessage('info', text, {
+    ...(pending[0] && { Review: () => vscode.commands.executeCommand('forge.openProposal', pending[0]?.id) }),
+    'Open Report': () => vscode.window.showTextDocument(vscode.Uri.file(file)),
+  });
+}
