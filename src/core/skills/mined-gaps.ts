@@ -3,7 +3,7 @@ import type { Lesson } from '../lessons/lesson';
 import { eventRef } from '../lessons/refs';
 import type { Project } from '../project/project';
 import { groupBy, unique } from '../text/collections';
-import { inlineCode, plainText } from '../text/markdown';
+import { plainText } from '../text/markdown';
 import type { FrictionEvent } from './events';
 import { isOpenGap, readGaps, recordGap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
@@ -57,7 +57,7 @@ function fromWorkflow(lesson: Lesson): Mined[] {
     {
       name: title.replace(/\.(?:md|rst|txt)\b|\ba /g, ''),
       description: title,
-      steps: steps.map((step) => step.replace(/^# edit (.*)/, (_, file: string) => `Update ${inlineCode(file)}`)),
+      steps,
       evidence: lesson.evidence.toReversed(),
       by: 'forge',
       value: steps.length < WORTHWHILE_STEPS ? 'low' : occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
