@@ -1,3 +1,4 @@
+import { LOADING_STARTED } from './shell/load-time';
 import type * as vscode from 'vscode';
 import { registerAgents } from './agents/register';
 import { registerAnalyst } from './analyst/register';
@@ -11,6 +12,8 @@ import { registerReflect } from './reflect/register';
 import { registerSkills } from './skills/register';
 import { registerUpkeep } from './upkeep/register';
 import { Forge } from './shell/forge';
+
+const LOADING_MS = performance.now() - LOADING_STARTED;
 
 const FEATURES = [
   registerLessons,
@@ -37,5 +40,5 @@ export function activate(context: vscode.ExtensionContext): void {
       void forge.showError(error);
     }
   }
-  forge.log.info(`Activated in ${(performance.now() - started).toFixed(1)} ms`);
+  forge.log.info(`Activated in ${(LOADING_MS + performance.now() - started).toFixed(1)} ms`);
 }

@@ -1,0 +1,70 @@
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { CLI } from '../setup.mjs';
+
+/** Times whole processes, which inherit nothing but the PATH. */
+export class Bench {
+  constructor(options) {
+    Object.assign(this, options);
+    this.env = { PATH: process.env.PATH, HOME: this.newFolder() };
+    this.memoryFile = join(this.scratch, 'peak');
+    this.memoryProbe = join(this.scratch, 'probe.cjs');
+    const report = `require('fs').writeFileSync(${JSON.stringify(this.memoryFile)}, String(process.resourceUsage().maxRSS))`;
+    writeFileSync(this.memoryProbe, `process.on('exit', () => ${report});`);
+  }
+
+  newFolder(name = '') {
+    const folder = join(mkdtempSync(join(this.scratch, 'run-')), name);
+    mkdirSync(folder, { recursive: true });
+    return folder;
+  }
+
+  /** Gives the seconds that a program took, and throws when it fails. */
+  time(program, args, options = {}) {
+    const started = performance.now();
+    const { status, stderr, error } = spawnSync(program, args, {
+      env: this.env,
+      stdio: ['pipe', 'ignore', 'pipe'],
+      ...options,
+    });
+    if (status !== 0) throw new Error(`${program} ${args.join(' ')} failed: ${error?.message ?? stderr}`);
+    return (performance.now() - started) / 1000;
+  }
+
+  /** A first scan into a new store, then a rescan with nothing new. */
+  scan(repo, transcripts = []) {
+    const store = this.newFolder();
+    const args = [
+      '--require',
+      this.memoryProbe,
+      CLI,
+      'scan',
+      '--json',
+      '--repo',
+      repo,
+      '--store',
+      store,
+      ...transcripts.flatMap((each) => ['--transcripts', each]),
+    ];
+    const first = this.time(process.execPath, args);
+    const peakMegabytes = (Number(readFileSync(this.memoryFile, 'utf8')) * 1024) / 1e6;
+    const rescan = this.time(process.execPath, args);
+    const { conversations, commits } = JSON.parse(readFileSync(join(store, 'scan.json'), 'utf8'));
+    rmSync(store, { recursive: true });
+    return { first, rescan, peakMegabytes, conversations, commits };
+  }
+
+  /** Runs a round of measurements several times, so that both sides of a ratio meet the same load. */
+  medians(round) {
+    const rounds = Array.from({ length: this.runs }, round);
+    const median = (key) => rounds.map((each) => each[key]).sort((left, right) => left - right)[rounds.length >> 1];
+    return Object.fromEntries(Object.keys(rounds[0]).map((key) => [key, median(key)]));
+  }
+}
+
+export function printRatio(work, seconds, beside, baseline) {
+  console.log(
+    `  ${work.padEnd(12)} ${seconds.toFixed(2).padStart(6)} s = ${(seconds / baseline).toFixed(2)} × ${beside} (${baseline.toFixed(2)} s)`,
+  );
+}
