@@ -4,7 +4,6 @@ import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
 import { ifPresent, readText } from '../store/files';
 import { slug } from '../text/format';
-import { shortHash } from '../text/hash';
 
 /** In a store once the user's first scan has finished. */
 export const SCAN_FILE = 'scan.json';
@@ -73,7 +72,16 @@ export function recordedStorePath(location: Location, env: Environment): string 
 }
 
 function keyOf(name: string, commonDir: string): string {
-  return `${slug(name) || 'project'}-${shortHash(process.platform === 'win32' ? commonDir.toLowerCase() : commonDir)}`;
+  return `${slug(name) || 'project'}-${pathHash(process.platform === 'win32' ? commonDir.toLowerCase() : commonDir)}`;
+}
+
+/** Twelve hex digits of 64-bit FNV-1a. Loading `node:crypto` would take a fifth of the time that a hook has. */
+function pathHash(path: string): string {
+  let hash = 0xcbf29ce484222325n;
+  for (const byte of Buffer.from(path)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
+  return BigInt.asUintN(48, hash ^ (hash >> 48n))
+    .toString(16)
+    .padStart(12, '0');
 }
 
 function repositoryAt(root: string): Repository | undefined {

@@ -1,7 +1,8 @@
 import { publishAdvice } from '../brief/publish';
 import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
 import { readLessons } from '../lessons/catalogue';
-import { CHANGE_STAMP } from '../project/location';
+import { refreshChronicle } from '../lessons/history/chronicle';
+import { CHANGE_STAMP, SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 import { followLessons } from '../proposals/sources/lessons';
 
@@ -11,6 +12,7 @@ export async function publish(project: Project): Promise<void> {
     const lessons = readLessons(project);
     writeLandmineFile(project, lessons);
     followLessons(project, lessons);
+    if (project.store.exists(SCAN_FILE)) refreshChronicle(project);
     publishAdvice(project, lessons);
     project.store.writeText(CHANGE_STAMP, `${process.pid}\n`, { rebuildable: true });
   });

@@ -3,7 +3,7 @@ import { findLesson, isOpen, readLessons } from '../../core/lessons/catalogue';
 import { wasteOf } from '../../core/lessons/describe';
 import { loadFindings } from '../../core/lessons/findings';
 import { readHotspots } from '../../core/lessons/history/hotspots';
-import { replay } from '../../core/proof/replay';
+import { describeReplay, replay } from '../../core/proof/replay';
 import { draftRewording, readScorecards, type Scorecard } from '../../core/proof/scorecards';
 import { frictionTimeline } from '../../core/proof/timeline';
 import { submitProposals } from '../../core/proposals/pipeline';
@@ -71,8 +71,7 @@ export function scorecards({ project }: OperationContext): Scorecard[] {
 }
 
 export async function replaySummary({ project, work }: OperationContext): Promise<string> {
-  const { warned, repeats } = await replay(project, work);
-  return `Forge would have warned of ${warned} of ${count(repeats, 'repeat')}.`;
+  return describeReplay(await replay(project, work));
 }
 
 /** Gives the proposal's id. */

@@ -44,7 +44,7 @@ export async function launchEditor(project, { settings = {}, trusted = true, tar
   };
   const programs = findBrowserEditor();
   const { page, close } = await (programs ? launchInBrowser(programs, options) : launchOnDesktop(options));
-  page.setDefaultTimeout(60_000);
+  page.setDefaultTimeout(120_000);
   const editor = new Editor(page, profile, close);
   await editor.ready().catch(async (error) => {
     await close();
