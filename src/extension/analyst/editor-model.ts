@@ -33,7 +33,7 @@ export async function askEditorModel(
     let reply = '';
     for await (const part of response.text) {
       reply += part;
-      if (reply.length > MAX_REPLY_CHARACTERS) break;
+      if (signal.aborted || reply.length > MAX_REPLY_CHARACTERS) break;
     }
     return reply;
   } catch (error) {

@@ -37,6 +37,7 @@ test('blunt corrections count whatever came before, however they are spelled', (
     'stil failing',
     "it's still not compiling",
     'same error',
+    'still failing: E0308 src/a.rs:4:2 src/b.rs:9:1 --> src/c.rs:1:1',
     'why did u delete my migration',
     'revert that',
     'I said Java 17',
@@ -76,6 +77,12 @@ test('a symptom counts after the agent claimed success, and not in a discussion'
   ];
   judged(FINISHED, texts, true);
   judged(TALKING, texts, false);
+});
+
+test('a short remark counts when it is about work just finished', () => {
+  const texts = ['make it a bit smaller', 'the total should include tax'];
+  judged(FINISHED, texts, true);
+  judged([prompt('Hello'), reply('Hello.')], texts.slice(1), false);
 });
 
 test('a mild preference counts when it interrupts', () => {

@@ -72,6 +72,10 @@ export const CUES: Cue[] = [
     'remove|get rid|without|simpler|shorter|smaller|less|unnecessary|redundant',
     '(?:^|(?:you|we|lets|please) )(?:just|only)|(?:keep|leave) (?:it|the)',
   ]),
+  cue('adjustment', 0.5, [
+    '(?:make|change|move|rename|swap|replace|put|redo|rewrite) (?:it|that|them|this)',
+    'bigger|larger|longer|wider|a (?:bit|little) (?:\\w+er|more|too)',
+  ]),
   {
     ...cue('symptom', 0.5, [
       `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|forget|found))`,

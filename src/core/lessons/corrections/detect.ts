@@ -24,9 +24,10 @@ type Reasons = Record<string, number>;
 
 /** People object first and explain afterwards, so later sentences add more chance cues than real ones. */
 const OPENING_CHARACTERS = 350;
+const REMARK_CHARACTERS = 100;
 const SHORT_ANSWER_CHARACTERS = 25;
 /** A question about what might be, unlike "the page is blank, can you look?", reports nothing. */
-const QUESTION = /^(?:\w+\W+)?(?:what|how|which|if|would|could|is|are|does|do|will)\b.*\?$/;
+const QUESTION = /^\W*(?:\w+\W+)?(?:what|how|which|if|would|could|is|are|does|do|will)\b.*\?$/;
 
 /** The ids of the prompts in which a person redirected the agent. */
 export function correctionIds(conversation: Pick<Conversation, 'events'>): Set<string> {
@@ -80,7 +81,8 @@ export function weigh(turn: Turn): Reasons {
   else if (prompt.via === 'queued') reasons.interjected = 0.25;
   if (changesFiles(turn) || CLAIM.test(reply)) {
     if (reasons.symptom) reasons.afterClaim = 0.5;
-    else if (found.length > 0) reasons.afterWork = 0.25;
+    // A few words about work just finished are likely a comment on it, and a long text the next task.
+    else if (found.length > 0) reasons.afterWork = prompt.text.length <= REMARK_CHARACTERS ? 0.5 : 0.25;
   }
 
   if (ASSENT.test(first)) reasons.assent = -0.5;

@@ -1,6 +1,6 @@
 import { oneLine } from '../../text/format';
 
-/** Past this a prompt is a pasted document, and what the person has to say about it stands before or after. */
+/** Past this a prompt is a pasted document, and what the person has to say about it comes first. */
 const SCANNED_CHARACTERS = 6000;
 const LONGEST_SENTENCE = 400;
 
@@ -9,6 +9,8 @@ const FENCED = /```[\s\S]*?(?:```|$)/g;
 const PASTED_START =
   /^\s*(?:[>$❯➜│|#{}[\]<=+✓✗×⏺⎿•]|-{2,}|@@|\*\*|at \S+[(:]|\d+[-:/]\d\d|(?:\w*(?:Error|Exception)|error|fatal|panic|[Ww]arning|Traceback|FAIL\w*|ERROR|WARN\w*|INFO|DEBUG)\s*(?:[:([]|$))/;
 const INDENTED = /^(?:\t| {4})/;
+/** The remark in "still failing: " and a log on the same line. */
+const LEADING_WORDS = /^ ?(?:\p{L}[\p{L}'’]*[,.!:]? ){2,}/u;
 const LIST_MARK = /^\s*(?:[-*]|\d{1,2}[.):])\s+/;
 /** What a reviewer or a linter wrote, which the person only passes on. */
 const FINDING = /^\W*(?:\d+\W+)?\(?(?:critical|high|medium|low|minor|major|nit|P\d)(?: severity)?[:)\]]/i;
@@ -19,14 +21,15 @@ const FINDING = /^\W*(?:\d+\W+)?\(?(?:critical|high|medium|low|minor|major|nit|P
  */
 export function ownSentences(prompt: string): string[] {
   const paragraphs = prompt
-    .slice(0, SCANNED_CHARACTERS)
     .replace(FENCED, '\n')
+    .slice(0, SCANNED_CHARACTERS)
     .split(/\n\s*\n/);
   return paragraphs
     .filter((paragraph) => !FINDING.test(paragraph))
     .flatMap((paragraph) => paragraph.split('\n'))
     .map((line) => line.replace(/\[(?:Image|Pasted text)[^\]\n]{0,200}\]/g, ''))
-    .filter((line) => !PASTED_START.test(line) && !INDENTED.test(line) && isProse(line))
+    .filter((line) => !PASTED_START.test(line) && !INDENTED.test(line))
+    .map((line) => (isProse(line) ? line : (LEADING_WORDS.exec(line)?.[0] ?? '')))
     .flatMap((line) =>
       oneLine(line.replace(LIST_MARK, '')).split(
         /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|(?<=\p{L})\.{2,3}(?=\p{L})/u,
