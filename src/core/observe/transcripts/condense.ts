@@ -6,10 +6,9 @@ export interface Budget {
   head: number;
   tail: number;
   middle: number;
+  /** What makes a line telling. */
+  sign: RegExp;
 }
-
-export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1200 };
-export const OK_BUDGET: Budget = { head: 300, tail: 500, middle: 800 };
 
 const GAP = '…';
 const LINE_LIMIT = 400;
@@ -35,22 +34,32 @@ const SIGN = new RegExp(
   'g',
 );
 
+export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1200, sign: SIGN };
+export const OK_BUDGET: Budget = { head: 300, tail: 500, middle: 800, sign: SIGN };
+/** For commands that print files, where only the complaints of the shell and of the printing programs count. */
+export const VIEW_BUDGET: Budget = {
+  head: 150,
+  tail: 150,
+  middle: 500,
+  sign: /: (?:No such file|no matches found|command not found|Permission denied|Is a directory|(?:invalid|illegal|unrecognized) option)/g,
+};
+
 /** Shortens a tool's output to its start, its end and the lines between that look like trouble, with secrets masked. */
 export function condense(output: string, budget: Budget): string {
   const text = plainText(output);
-  if (text.length <= budget.head + budget.tail + LINE_LIMIT) return maskSecrets(text);
+  if (text.length <= 1.5 * (budget.head + budget.tail)) return maskSecrets(text);
   const headEnd = lineEnd(text, budget.head);
   const tailStart = Math.max(headEnd, lineStart(text, text.length - budget.tail));
   const pieces = [maskedStart(text.slice(0, headEnd), budget.head + LINE_LIMIT)];
   let shown = headEnd;
-  for (const [start, end] of tellingRanges(text, headEnd, tailStart, budget.middle)) {
+  for (const [start, end] of tellingRanges(text, headEnd, tailStart, budget)) {
     if (start > shown + 1) pieces.push(GAP);
     pieces.push(maskedEnds(text.slice(start, end), LINE_LIMIT));
     shown = end;
   }
   if (tailStart > shown + 1) pieces.push(GAP);
   if (tailStart < text.length) pieces.push(maskedEnd(text.slice(tailStart), budget.tail + LINE_LIMIT));
-  else pieces[0] = maskedEnds(text, budget.head + budget.tail + LINE_LIMIT);
+  else return maskedEnds(text, budget.head + budget.tail + LINE_LIMIT);
   return pieces.join('\n');
 }
 
@@ -93,20 +102,20 @@ function withoutPrivateKeys(text: string): string {
 }
 
 /** The lines between two offsets that show a sign, each with the next line while there is room. In order. */
-function tellingRanges(text: string, from: number, to: number, room: number): [number, number][] {
+function tellingRanges(text: string, from: number, to: number, { middle, sign: pattern }: Budget): [number, number][] {
   const hits: { start: number; end: number; rank: number }[] = [];
   const seen = new Map<string, number>();
-  SIGN.lastIndex = from;
-  for (let sign; hits.length < MAX_SIGNS && (sign = SIGN.exec(text)) && sign.index < to;) {
+  pattern.lastIndex = from;
+  for (let sign; hits.length < MAX_SIGNS && (sign = pattern.exec(text)) && sign.index < to;) {
     const end = lineEnd(text, sign.index);
     const rank = seen.get(sign[0]) ?? 0;
     seen.set(sign[0], rank + 1);
     if (rank < LINES_PER_SIGN) hits.push({ start: lineStart(text, sign.index), end, rank });
-    SIGN.lastIndex = end;
+    pattern.lastIndex = end;
   }
   hits.sort((left, right) => left.rank - right.rank);
   const chosen = new Map<number, number>();
-  let left = room;
+  let left = middle;
   const choose = (start: number, end: number): void => {
     const cost = Math.min(end - start, LINE_LIMIT) + 3;
     if (start <= from || start >= to || end <= start || chosen.has(start) || cost > left) return;

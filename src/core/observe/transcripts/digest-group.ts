@@ -5,7 +5,7 @@ import type { Store } from '../../store/store';
 import { sha256 } from '../../text/hash';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
-import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry } from './digests';
+import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
 import { skippedFile, type Skipped, type TranscriptPath } from './discover';
 import { readTranscript } from './read';
 import { rootFinder, type Scope } from './scope';
@@ -24,7 +24,7 @@ export interface Digested {
   skipped: Skipped[];
 }
 
-type Stamped = FileReading & { stamp: string };
+type Stamped = FileReading & Pick<Source, 'size' | 'stamp' | 'build'>;
 
 /** Reads what is new in a group's files and stores its digest. What came from files that are gone or unreadable stays. */
 export async function digestGroup(
@@ -40,16 +40,16 @@ export async function digestGroup(
   const roots = [...scope.roots, ...[...readings.values()].flatMap(({ facts }) => facts.root ?? [])];
   const findRoot = rootFinder({ ...scope, roots });
   const skipped: Skipped[] = [];
-  for (const { file, stamp: fileStamp, cwd } of group.files) {
-    const stamp = `${buildId()} ${fileStamp}`;
+  const build = buildId();
+  for (const { file, size, stamp, cwd } of group.files) {
     const before = readings.get(file);
-    if (before?.stamp === stamp) continue;
+    if (before?.build === build && before.stamp === stamp) continue;
     try {
       // The same size at another time is a rewrite, even when a torn last line leaves something to read.
-      const grown = before?.stamp.startsWith(`${buildId()} `) && sizeIn(before.stamp) < sizeIn(stamp);
+      const grown = before?.build === build && before.size < size;
       const options = { ...work, findRoot, everything: scope.everything, cwd, earlier: grown ? before : undefined };
       const reading = await readTranscript(file, options);
-      if (reading.events.length > 0) readings.set(file, { ...reading, file, stamp });
+      if (reading.events.length > 0) readings.set(file, { ...reading, file, size, stamp, build });
     } catch (error) {
       work.signal?.throwIfAborted();
       skipped.push(skippedFile(file, error));
@@ -92,8 +92,4 @@ function withoutMoved(readings: Stamped[], { files }: Group): Stamped[] {
   const current = readings.filter(({ file }) => present.has(file));
   const ids = new Set(current.flatMap(({ events }) => events.map(({ id, at }) => id + at)));
   return readings.filter(({ file, events }) => present.has(file) || events.some(({ id, at }) => !ids.has(id + at)));
-}
-
-function sizeIn(stamp: string): number {
-  return Number(stamp.split(' ')[1]);
 }

@@ -12,8 +12,10 @@ const FOLDER = 'conversations/digests';
 /** What a digest remembers of one of its files, so that the others can be read again without it. */
 const Source = z.object({
   file: z.string(),
-  /** The file's size and time, and the build of Forge that read it. */
+  size: z.number().default(0),
   stamp: z.string(),
+  /** The build of Forge that read it. Another build reads the file again, if it is still there. */
+  build: z.string().optional(),
   facts: Facts,
   /** Positions in the digest's events, in the file's order. */
   events: z.array(z.number()),

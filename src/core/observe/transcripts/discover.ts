@@ -11,7 +11,8 @@ import { rootFinder, type Scope } from './scope';
 /** A file that may be a transcript. It has not been opened. */
 export interface TranscriptPath extends Pick<Home, 'cwd' | 'unlikely'> {
   file: string;
-  /** Its size, then whatever else changes when it is written or its permissions are. */
+  size: number;
+  /** Changes when it is written, or its permissions are. */
   stamp: string;
   /** The user named this very file, rather than a folder above it. */
   named?: boolean;
@@ -55,7 +56,7 @@ export function discoverBelow(places: string[], ignoredFolder?: string): Discove
     const stats = ifPresent(() => statSync(place));
     if (!stats) throw new ForgeError('wrong-call', `${place} does not exist, so no transcripts can be read from it.`);
     if (stats.isDirectory()) walk.folder({ folder: place, pattern: ANY_TRANSCRIPT }, place, '');
-    else walk.paths.set(place, { file: place, stamp: stampOf(stats), named: true });
+    else walk.paths.set(place, { file: place, ...stampOf(stats), named: true });
   }
   return walk.result();
 }
@@ -89,7 +90,7 @@ class Walk {
           const stats = entry.isSymbolicLink() && wanted ? statSync(file) : ifPresent(() => statSync(file));
           if (stats?.isDirectory()) this.folder(home, file, `${prefix}${entry.name}/`);
           else if (stats && wanted)
-            this.paths.set(file, { file, stamp: stampOf(stats), cwd: home.cwd, unlikely: home.unlikely });
+            this.paths.set(file, { file, ...stampOf(stats), cwd: home.cwd, unlikely: home.unlikely });
         });
       }
     });
@@ -114,6 +115,6 @@ class Walk {
   }
 }
 
-function stampOf({ size, mtimeMs, ctimeMs }: Stats): string {
-  return `${size} ${mtimeMs} ${ctimeMs}`;
+function stampOf({ size, mtimeMs, ctimeMs }: Stats): Pick<TranscriptPath, 'size' | 'stamp'> {
+  return { size, stamp: `${size} ${mtimeMs} ${ctimeMs}` };
 }

@@ -20,6 +20,8 @@ export interface IngestOptions extends Work {
   folders?: string[];
   /** Called with each new or changed conversation while it is in memory. */
   onConversation?(conversation: Conversation): void;
+  /** Replaces reading the changed groups one after another on this thread. */
+  digestAll?(scope: Scope, groups: Group[], onDigested: (group: Group, result: Digested) => void): Promise<void>;
 }
 
 export interface Ingested {
@@ -38,7 +40,7 @@ const Ledger = z.object({
 /** Brings the digests up to date with the transcripts. The caller holds the scan lock. */
 export async function ingestTranscripts(project: Project, options: IngestOptions): Promise<Ingested> {
   const { store } = project;
-  const { folders, signal, progress } = options;
+  const { folders, signal, progress, digestAll = digestInTurn(project, options) } = options;
   const work = { signal, progress };
   const own = projectScope(project);
   const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
@@ -71,7 +73,10 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
           members.flatMap(({ head }) => head.startedIn ?? []),
         )
       : own;
-    await digestAll(project, scope, groups, options, (group, result) => {
+    let finished = 0;
+    progress?.(`Reading conversations (0 of ${groups.length})`);
+    await digestAll(scope, groups, (group, result) => {
+      progress?.(`Reading conversations (${++finished} of ${groups.length})`);
       for (const each of result.skipped) unread.set(each.file, each);
       if (result.skipped.length === 0) done.add(signatureOf(project, group));
       if (!result.entry) return;
@@ -118,20 +123,18 @@ async function surveyAll(
   return surveys;
 }
 
-async function digestAll(
+function digestInTurn(
   project: Project,
-  scope: Scope,
-  groups: Group[],
-  options: IngestOptions,
-  onDigested: (group: Group, result: Digested) => void,
-): Promise<void> {
-  for (const [position, group] of groups.entries()) {
-    options.progress?.(`Reading conversations (${position + 1} of ${groups.length})`);
-    const { conversation, ...result } = await digestGroup(project.store, scope, group, { signal: options.signal });
-    onDigested(group, result);
-    if (conversation) options.onConversation?.(conversation);
-    await checkpoint(options);
-  }
+  { signal, onConversation }: IngestOptions,
+): NonNullable<IngestOptions['digestAll']> {
+  return async (scope, groups, onDigested) => {
+    for (const group of groups) {
+      const { conversation, ...result } = await digestGroup(project.store, scope, group, { signal });
+      onDigested(group, result);
+      if (conversation) onConversation?.(conversation);
+      await checkpoint({ signal });
+    }
+  };
 }
 
 /** Includes the digest's size, so that one which was deleted or cut short is made again. */

@@ -60,7 +60,7 @@ class Pass {
     this.resume();
     let lastPause = this.offset;
     for (const { bytes, end, ended } of splitLines(this.source.chunks(this.offset), this.offset)) {
-      const problem = bytes ? this.readLine(bytes) : `the line is longer than ${describeLimit(MAX_LINE_BYTES)}`;
+      const problem = bytes ? this.readLine(bytes, ended) : `the line is longer than ${describeLimit(MAX_LINE_BYTES)}`;
       if (problem !== undefined && !this.opened && this.unknownRecords === 0 && this.opensDocument(bytes))
         return this.readDocument();
       if (problem !== undefined) {
@@ -99,18 +99,23 @@ class Pass {
   }
 
   /** Gives the reason when the line has to be skipped. */
-  private readLine(bytes: Buffer): string | undefined {
-    const looksWhole = bytes.at(bytes.at(-1) === 0x0d ? -2 : -1) === 0x7d;
+  private readLine(bytes: Buffer, ended: boolean): string | undefined {
+    const looksWhole = bytes[bytes.length - (bytes[bytes.length - 1] === 0x0d ? 2 : 1)] === 0x7d;
     const shortened = looksWhole ? this.opened?.session.shorten?.(bytes) : undefined;
-    if (shortened === null) return undefined;
-    let record = shortened === undefined ? undefined : parsed(shortened);
+    const recordStart = this.opened?.session.recordStart;
+    if (shortened === null && !(recordStart && bytes.includes(recordStart, 1))) return undefined;
+    let record = shortened ? parsed(shortened) : undefined;
     if (record === undefined) {
       // Besides white space, `trim` removes the byte order mark that joined files have in the middle.
       const text = lineText(bytes).trim();
       if (text === '') return undefined;
       record = parsed(text);
     }
-    if (record === undefined) return 'not valid JSON';
+    if (record === undefined) {
+      const next = recordStart && ended ? bytes.lastIndexOf(recordStart) : -1;
+      if (next > 0) this.readLine(bytes.subarray(next), false);
+      return 'not valid JSON';
+    }
     return isFields(record) ? this.readRecord(record) : 'not a JSON object';
   }
 

@@ -2,11 +2,12 @@ import { z } from 'zod';
 import { REDACTED, maskSecrets } from '../../store/redact';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { FAILED_BUDGET, OK_BUDGET, condense, maskedEnds, maskedStart } from './condense';
+import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
 import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
 import { below, resolvePath } from './paths';
 import type { Facts, Place, Reading } from './reading';
 import type { RootFinder } from './scope';
+import { onlyViews } from './viewing';
 
 /** A call as a reader finds it: nothing is masked or clipped yet, and paths are as the agent wrote them. */
 export interface Call {
@@ -48,7 +49,7 @@ export interface Surroundings {
 /** Characters kept of each kind of text. What people typed is kept whole. */
 const LIMITS = { command: 3000, input: 400, argument: 300, reply: 500, task: 1200, advice: 4000, name: 120 };
 
-const ISO_UTC = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$/;
+const ISO_UTC = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const SKILL_FILE = /skills\/(?:[\w.@-]+\/)*?([\w.:-]+)\/SKILL\.md\b/g;
 
 /** Collects what a reader finds in one transcript. Every text passes through here, to be masked and clipped. */
@@ -60,6 +61,7 @@ export class Recorder {
   private readonly byId = new Map<string, ConversationEvent>();
   /** The latest call under each of the agent's call ids. */
   private readonly calls = new Map<string, CallEvent>();
+  private readonly paths = new Map<string, string>();
   private entry: Entry = {};
   private eventsInEntry = 0;
   private spelledFolder: string | undefined;
@@ -128,7 +130,9 @@ export class Recorder {
 
   say(type: 'reply' | 'task' | 'advice', text: string): string | undefined {
     const said = text.trim();
-    return said ? this.add({ ...this.stamp(said), type, text: maskedEnds(said, LIMITS[type]) })?.id : undefined;
+    if (said === '') return undefined;
+    const { id, at, subagent } = this.stamp(said);
+    return this.add({ id, at, subagent, type, text: maskedEnds(said, LIMITS[type]) })?.id;
   }
 
   /** Stopping a call is often recorded twice, as the call's result and as a message. It counts once. */
@@ -145,30 +149,33 @@ export class Recorder {
   }
 
   call(id: string, call: Call): void {
-    const folder = call.cwd ? resolvePath(this.place.cwd, call.cwd) : this.place.cwd;
-    const paths = (call.paths ?? []).flatMap((path) =>
-      path ? this.projectPath(resolvePath(folder, path)) || '.' : [],
-    );
+    const folder = call.cwd && call.cwd !== this.place.cwd ? resolvePath(this.place.cwd, call.cwd) : this.place.cwd;
+    const paths: string[] = [];
+    for (const path of call.paths ?? []) if (path) paths.push(this.storedPath(folder, path));
     const limit = call.action === 'shell' ? LIMITS.command : LIMITS.input;
+    const stamp = this.stamp('', id);
+    // Spreading the stamp here would cost as much as parsing the record did.
     const event: CallEvent = {
-      ...this.stamp('', id),
+      id: stamp.id,
+      at: stamp.at,
+      subagent: stamp.subagent,
       type: 'call',
       tool: /^\w{1,20}$/.test(call.tool) ? call.tool : safeName(call.tool),
       action: call.action,
       input: call.input === undefined ? (paths[0] ?? '') : maskedEnds(call.input, limit),
       args: call.args && storedArguments(call.args),
       paths: paths.length > 1 ? [...new Set(paths)] : paths,
-      cwd: (folder !== undefined && folder !== this.root && this.projectPath(folder)) || undefined,
+      cwd: folder === undefined || folder === this.root ? undefined : this.projectPath(folder) || undefined,
       status: 'unknown',
       exitCode: undefined,
       output: '',
       durationMs: undefined,
     };
-    if (this.add(event)) this.calls.set(safeId(id), event);
+    if (this.add(event)) this.calls.set(stamp.id, event);
   }
 
   find(callId: string): CallEvent | undefined {
-    return this.calls.get(safeId(callId));
+    return this.calls.get(callId) ?? this.calls.get(safeId(callId));
   }
 
   /** Gives a call its result. Output is added to what the call already has, as when a running command is polled. */
@@ -181,7 +188,7 @@ export class Recorder {
     const elapsed = durationMs ?? Date.parse(this.place.at ?? call.at) - Date.parse(call.at);
     if (elapsed > 0) call.durationMs = Math.round(elapsed);
     if (output && (status !== 'ok' || keepsOutput(call))) {
-      const budget = status === 'ok' ? OK_BUDGET : FAILED_BUDGET;
+      const budget = status !== 'ok' ? FAILED_BUDGET : onlyViews(call.input) ? VIEW_BUDGET : OK_BUDGET;
       call.output = condense(call.output ? `${call.output}\n${output}` : output, budget);
     }
     if (firstSuccess) for (const name of skillsLoadedBy(call)) this.skillLoaded(name, 'agent');
@@ -223,6 +230,13 @@ export class Recorder {
     this.facts.root ??= this.root;
   }
 
+  private storedPath(folder: string | undefined, path: string): string {
+    const key = `${this.root}\0${folder}\0${path}`;
+    const stored = this.paths.get(key) ?? (this.projectPath(resolvePath(folder, path)) || '.');
+    this.paths.set(key, stored);
+    return stored;
+  }
+
   private projectPath(path: string): string {
     const inner = this.root === undefined ? undefined : below(this.root, path);
     if (inner !== undefined && !inner.includes('worktrees/')) return maskSecrets(inner);
@@ -234,7 +248,7 @@ export class Recorder {
     const { id, turn = '', subagent } = this.entry;
     const position = ownId ? 0 : this.eventsInEntry++;
     return {
-      id: safeId(ownId || (id ? (position ? `${id}.${position}` : id) : shortHash(turn, text.slice(0, 2000)))),
+      id: safeId(ownId || (id ? (position ? `${id}.${position}` : id) : shortHash(turn, text.slice(0, 300)))),
       at: this.place.at ?? this.surroundings.defaultTime,
       subagent: subagent && safeId(subagent),
     };
@@ -264,18 +278,21 @@ function keepsOutput(call: CallEvent): boolean {
 /** Agents without a tool for skills load one by reading its file. */
 function skillsLoadedBy({ action, input }: CallEvent): string[] {
   if (action === 'skill') return [input];
+  if (!input.includes('SKILL.md')) return [];
   const reads = action === 'read' || (action === 'shell' && /^(?:cat|sed -n|head|nl|type|Get-Content) /.test(input));
-  if (!reads || !input.includes('SKILL.md')) return [];
+  if (!reads) return [];
   return [...input.replaceAll('\\', '/').matchAll(SKILL_FILE)].map((match) => match[1] ?? '');
 }
 
 function storedArguments(args: NonNullable<Call['args']>): Record<string, string> | undefined {
   let stored: Record<string, string> | undefined;
-  for (const [name, value] of Object.entries(args)) {
+  for (const name in args) {
+    const value = args[name];
     if (value === undefined) continue;
     const text = maskedStart(String(value), LIMITS.argument);
     // A value may be known for a secret only by its name, as in `password`.
-    const secretName = name !== 'old' && name !== 'new' && maskSecrets(`${name}=value1`) !== `${name}=value1`;
+    const secretName =
+      !/^(?:old|new|offset|limit|timeout|sandbox)$/.test(name) && maskSecrets(`${name}=value1`) !== `${name}=value1`;
     (stored ??= {})[name] = secretName ? REDACTED : text;
   }
   return stored;
@@ -290,7 +307,7 @@ function safeId(id: string): string {
 }
 
 function isoTime(time: string | number): string | undefined {
-  if (typeof time === 'string' && ISO_UTC.test(time) && !Number.isNaN(Date.parse(time))) return time;
+  if (typeof time === 'string' && ISO_UTC.test(time)) return time;
   const date = new Date(time);
   return date.getUTCFullYear() >= 1970 && date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined;
 }

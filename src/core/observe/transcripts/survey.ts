@@ -57,8 +57,8 @@ export async function surveyFile(
 }
 
 /** Agents keep settings and empty files beside their transcripts, and nobody needs to be told of those. */
-export function isExpectedStranger({ file, stamp, named }: TranscriptPath, error: unknown): boolean {
-  return error instanceof NotATranscript && !named && (file.endsWith('.json') || stamp.startsWith('0 '));
+export function isExpectedStranger({ file, size, named }: TranscriptPath, error: unknown): boolean {
+  return error instanceof NotATranscript && !named && (file.endsWith('.json') || size === 0);
 }
 
 /**

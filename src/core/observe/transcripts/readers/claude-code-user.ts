@@ -4,7 +4,7 @@ import type { PromptEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
 import { Flag, fieldsOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';
 
-const ToolResult = z.object({ tool_use_id: z.string(), is_error: Flag, content: z.unknown().optional() });
+const ToolResult = z.compile(z.object({ tool_use_id: z.string(), is_error: Flag, content: z.unknown().optional() }));
 
 const ADDED_BY_CLIENT = [
   'system-reminder',
@@ -46,6 +46,12 @@ export function readUserText(
   else if (text.startsWith('<bash-input>')) recorder.prompt(`!${tagged(text, 'bash-input') ?? ''}`, 'command');
   else recorder.prompt(tagged(text, 'user-memory-input') ?? text, via);
   return command;
+}
+
+/** A message's text, without the blocks that the client put beside it. Their tags are not always closed. */
+export function typedText(content: string | unknown[]): string {
+  if (typeof content === 'string' || content.length === 1) return textOf(content);
+  return textOf(content.filter((block) => !NOTICE.test(withoutTags(textOf(block), ADDED_BY_CLIENT))));
 }
 
 /** Settles a call, and records anything that the person typed into its result. `copy` is the record's `toolUseResult`. */

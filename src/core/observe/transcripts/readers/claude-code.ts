@@ -4,36 +4,40 @@ import { listFolder } from '../../../store/files';
 import { shortHash } from '../../../text/hash';
 import type { Recorder } from '../recorder';
 import { shortenClaudeLine } from './claude-code-lines';
-import { readResult, readUserText } from './claude-code-user';
+import { readResult, readUserText, typedText } from './claude-code-user';
 import { Amount, AnyFields, Flag, Text, isFields, maybe, stringOf, textOf } from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';
 import { describeCall } from './tools';
 
-const Envelope = z.object({
-  uuid: Text,
-  sessionId: Text,
-  timestamp: Text,
-  cwd: Text,
-  gitBranch: Text,
-  isSidechain: Flag,
-  agentId: Text,
-});
+const Envelope = z.compile(
+  z.object({
+    uuid: Text,
+    sessionId: Text,
+    timestamp: Text,
+    cwd: Text,
+    gitBranch: Text,
+    isSidechain: Flag,
+    agentId: Text,
+  }),
+);
 
-const Message = z.object({
-  id: Text,
-  model: Text,
-  content: z.union([z.array(z.unknown()), z.string()]),
-  usage: maybe(
-    z.object({
-      input_tokens: Amount,
-      cache_creation_input_tokens: Amount,
-      cache_read_input_tokens: Amount,
-      output_tokens: Amount,
-    }),
-  ),
-});
+const Message = z.compile(
+  z.object({
+    id: Text,
+    model: Text,
+    content: z.union([z.array(z.unknown()), z.string()]),
+    usage: maybe(
+      z.object({
+        input_tokens: Amount,
+        cache_creation_input_tokens: Amount,
+        cache_read_input_tokens: Amount,
+        output_tokens: Amount,
+      }),
+    ),
+  }),
+);
 
-const ToolUse = z.object({ id: z.string(), name: z.string(), input: z.unknown() });
+const ToolUse = z.compile(z.object({ id: z.string(), name: z.string(), input: z.unknown() }));
 
 const State = z.object({
   /** Every line of a reply repeats its usage, and the last is right. This is what was counted for the latest. */
@@ -76,13 +80,17 @@ export const claudeCode: TranscriptReader = {
 };
 
 class ClaudeSession implements ReaderSession {
-  readonly shorten = shortenClaudeLine;
+  readonly recordStart = Buffer.from('{"parentUuid":');
 
   constructor(
     private readonly recorder: Recorder,
     private readonly fileName: string,
     readonly state: z.infer<typeof State>,
   ) {}
+
+  shorten(line: Buffer): string | null | undefined {
+    return shortenClaudeLine(line, this.recorder);
+  }
 
   read(record: Fields): void {
     // The summariser's own transcript repeats the conversation, and does nothing itself.
@@ -134,7 +142,7 @@ class ClaudeSession implements ReaderSession {
       readResult(this.recorder, block, record.toolUseResult);
       results++;
     }
-    const text = textOf(content);
+    const text = typedText(content);
     if (text === '') return;
     const { command } = this.state;
     this.state.command = undefined;

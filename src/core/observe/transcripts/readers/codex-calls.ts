@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { Outcome, Recorder } from '../recorder';
 import { outcomeOf, unescaped } from './codex-output';
-import { Amount, Flag, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';
+import { Amount, Flag, RequiredText, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';
 import { commandLine, describeCall } from './tools';
 
 export const CallState = z.object({
@@ -17,8 +17,8 @@ export const CallState = z.object({
   spawned: z.boolean().default(false),
 });
 
-const Start = z.object({ call_id: z.string(), name: z.string().default('local_shell') });
-const End = z.object({ call_id: Text, id: Text, cwd: Text, exit_code: Amount, status: Text, success: Flag });
+const Start = z.compile(z.object({ call_id: z.string(), name: z.string().default('local_shell') }));
+const End = z.compile(z.object({ call_id: Text, id: Text, cwd: Text, exit_code: Amount, status: Text, success: Flag }));
 
 const SCRIPT_COMMAND = /\b(?:cmd|command)"?\s*:\s*(["'`])((?:\\[^]|(?!\1)[^\\]){1,4000})\1/g;
 const MAX_OPEN = 200;
@@ -38,7 +38,7 @@ export class CodexCalls {
   readItem(item: Fields): boolean {
     if (item.type === 'function_call' || item.type === 'custom_tool_call' || item.type === 'local_shell_call')
       this.start(item);
-    else if (stringOf(item.type)?.endsWith('_call_output')) this.finish(z.string().parse(item.call_id), item.output);
+    else if (stringOf(item.type)?.endsWith('_call_output')) this.finish(RequiredText.parse(item.call_id), item.output);
     else if (item.type === 'web_search_call') this.webSearch(fieldsOf(item.action));
     else return false;
     return true;
@@ -84,7 +84,7 @@ export class CodexCalls {
       if (stopped) this.recorder.settle(stopped, { status: 'cancelled' });
       return;
     }
-    this.state.open = [...this.state.open.slice(-MAX_OPEN), id];
+    if (this.state.open.push(id) > MAX_OPEN) this.state.open.shift();
     if (name !== 'exec' || typeof input !== 'string') return this.recorder.call(id, describeCall(name, input));
     this.state.script = id;
     const commands = [...input.matchAll(SCRIPT_COMMAND)].map((match) => unescaped(match[2] ?? ''));
@@ -101,7 +101,8 @@ export class CodexCalls {
 
   private finish(id: string, output: unknown): void {
     const { running, polls } = this.state;
-    const { process, ...outcome } = outcomeOf(output);
+    const outcome = outcomeOf(output);
+    const { process } = outcome;
     const polled = Object.hasOwn(polls, id) ? polls[id] : undefined;
     if (polled !== undefined) {
       delete polls[id];
@@ -114,7 +115,7 @@ export class CodexCalls {
     }
     if (outcome.output?.startsWith('You are the newly spawned agent')) this.state.spawned = true;
     if (!this.awaitsOutput(id)) return;
-    this.state.open = this.state.open.filter((each) => each !== id);
+    this.state.open.splice(this.state.open.lastIndexOf(id), 1);
     if (this.state.script === id) this.state.script = undefined;
     if (process !== undefined) running[process] = id;
     const call = this.recorder.find(id);

@@ -1,10 +1,21 @@
 import { join } from 'node:path';
 import { z } from 'zod';
-import { shortHash } from '../../../text/hash';
 import { lineText } from '../lines';
 import type { Recorder } from '../recorder';
 import { CallState, CodexCalls } from './codex-calls';
-import { Amount, AnyFields, Text, fieldsOf, isFields, listOf, maybe, stringOf, tagged, textOf } from './reader';
+import {
+  Amount,
+  AnyFields,
+  RequiredText,
+  Text,
+  fieldsOf,
+  isFields,
+  listOf,
+  maybe,
+  stringOf,
+  tagged,
+  textOf,
+} from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';
 
 const Meta = z.object({
@@ -16,7 +27,9 @@ const Meta = z.object({
   git: maybe(z.object({ branch: Text })),
 });
 
-const Tokens = z.object({ input_tokens: z.number(), cached_input_tokens: Amount, output_tokens: z.number() });
+const Tokens = z.compile(
+  z.object({ input_tokens: z.number(), cached_input_tokens: Amount, output_tokens: z.number() }),
+);
 
 const State = z.object({
   thread: z.string().optional(),
@@ -28,8 +41,8 @@ const State = z.object({
   hasPromptEvents: z.boolean().default(false),
   /** Prompts taken from items since the agent last acted, in case their events follow. */
   provisional: z.array(z.string()).default([]),
-  /** A hash of the last reply, which comes both as an event and as an item. */
-  lastReply: z.string().optional(),
+  /** A reply comes both as an event and as an item. This is the last one's position and length. */
+  lastReply: z.tuple([z.number(), z.number()]).optional(),
   /** The running totals of input, cached and output tokens. */
   totals: z.tuple([z.number(), z.number(), z.number()]).default([0, 0, 0]),
   calls: CallState.prefault({}),
@@ -59,6 +72,7 @@ export const codex: TranscriptReader = {
 };
 
 class CodexSession implements ReaderSession {
+  readonly recordStart = Buffer.from('{"timestamp":"');
   private readonly calls: CodexCalls;
 
   constructor(
@@ -71,11 +85,11 @@ class CodexSession implements ReaderSession {
   shorten(line: Buffer): string | null | undefined {
     const [, wrapper = '', type = '', callId = ''] = HEAD.exec(line.toString('latin1', 0, 200)) ?? [];
     if (UNUSED.test(wrapper) || UNUSED.test(type)) return null;
-    if (type !== 'exec_command_end' || !this.calls.awaitsOutput(callId)) return undefined;
-    // The output comes again with the call's result.
-    const start = line.indexOf(',"command":');
-    const end = line.lastIndexOf(',"exit_code":');
-    return start > 0 && end > start ? lineText(line.subarray(0, start)) + lineText(line.subarray(end)) : undefined;
+    // What these leave out comes again with the call's result, or is of no use.
+    if (type === 'token_count') return without(line, ',"last_token_usage":', undefined, '}}}');
+    if (!this.calls.awaitsOutput(callId)) return undefined;
+    if (type === 'exec_command_end') return without(line, ',"command":', ',"exit_code":');
+    return type === 'patch_apply_end' ? without(line, ',"changes":', ',"status":') : undefined;
   }
 
   read(record: Fields): void {
@@ -129,7 +143,7 @@ class CodexSession implements ReaderSession {
   private readEvent(event: Fields): void {
     switch (event.type) {
       case 'user_message':
-        return this.promptEvent(z.string().parse(event.message));
+        return this.promptEvent(RequiredText.parse(event.message));
       case 'agent_message':
         return this.reply(textOf(event.message));
       case 'turn_aborted':
@@ -173,7 +187,6 @@ class CodexSession implements ReaderSession {
     if (/^<(?:environment_context|user_instructions|subagent_notification|turn_aborted)>/.test(text)) return;
     this.recorder.retract(this.state.provisional.splice(0));
     this.state.hasPromptEvents = true;
-    this.state.lastReply = undefined;
     this.prompt(text);
   }
 
@@ -185,9 +198,10 @@ class CodexSession implements ReaderSession {
 
   private reply(text: string): void {
     this.state.provisional = [];
-    const hash = shortHash(text.trim().slice(0, 200));
-    if (hash !== this.state.lastReply) this.recorder.say('reply', text);
-    this.state.lastReply = hash;
+    const { length } = text.trim();
+    if (length !== this.state.lastReply?.[1] || this.recorder.events.length !== this.state.lastReply[0])
+      this.recorder.say('reply', text);
+    this.state.lastReply = [this.recorder.events.length, length];
   }
 
   private countTokens(total: unknown): void {
@@ -199,6 +213,15 @@ class CodexSession implements ReaderSession {
     if (this.state.inheritedAt !== undefined) return;
     this.recorder.use(input - before[0] - (cached - before[1]), cached - before[1], output - before[2]);
   }
+}
+
+/** A line from its start to the first `from`, and then from the last `to` or else `ending`. */
+function without(line: Buffer, from: string, to: string | undefined, ending = ''): string | undefined {
+  const start = line.indexOf(from);
+  const end = to === undefined ? line.length : line.lastIndexOf(to);
+  return start > 0 && end > start
+    ? lineText(line.subarray(0, start)) + lineText(line.subarray(end)) + ending
+    : undefined;
 }
 
 function isBareHeader(record: Fields): boolean {

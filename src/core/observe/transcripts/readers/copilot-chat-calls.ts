@@ -47,11 +47,10 @@ export function roundsOf(response: unknown, metadata: Fields): Round[] {
         const call = describeCall(textOf(sent.name), sent.arguments);
         const part = takePart(unpaired.get(call.action) ?? [], id, call);
         const result = isFields(results[id]) ? resultText(results[id], MAX_NESTING) : undefined;
-        return {
-          id,
-          call: { ...call, cwd: call.cwd ?? (part && shownCall(part).cwd) },
-          outcome: outcomeOf(part, result),
-        };
+        // Stored arguments are sometimes cut short, and then only the part names the file.
+        const { cwd, paths } = part ? shownCall(part) : call;
+        const known = { ...call, cwd: call.cwd ?? cwd, paths: call.paths?.some(Boolean) ? call.paths : paths };
+        return { id, call: known, outcome: outcomeOf(part, result) };
       }),
   }));
 }

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { z } from 'zod';
 import type { Outcome, Recorder } from '../recorder';
-import { AnyFields, Flag, Text, fieldsOf, isFields, stringOf, textOf } from './reader';
+import { AnyFields, Flag, RequiredText, Text, fieldsOf, isFields, stringOf, textOf } from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';
 import { describeCall } from './tools';
 
@@ -63,7 +63,7 @@ class CopilotCliSession implements ReaderSession {
       case 'session.shutdown':
         return this.countTokens(fieldsOf(data.modelMetrics));
       case 'user.message':
-        return this.readPrompt(z.string().parse(data.content), stringOf(data.source), subagent);
+        return this.readPrompt(RequiredText.parse(data.content), stringOf(data.source), subagent);
       case 'assistant.message':
         recorder.model(stringOf(data.model));
         return void recorder.say('reply', textOf(data.content));

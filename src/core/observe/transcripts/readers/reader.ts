@@ -28,6 +28,8 @@ export interface Home {
 export interface ReaderSession {
   /** Spares the parser: gives a line's text without the parts that are not needed, or null when none of it is. */
   shorten?(line: Buffer): string | null | undefined;
+  /** How every record starts, for finding the one that was written after a crash left a line unfinished. */
+  recordStart?: Buffer;
   /** Throws when the record is damaged. A record of an unknown type is not damaged. */
   read(record: Fields): void;
   /** For formats in which later records change earlier ones, and events are known only at the end. */
@@ -47,6 +49,7 @@ export function maybe<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<
   return schema.optional().catch(undefined);
 }
 
+export const RequiredText = z.string();
 export const Text = maybe(z.string());
 export const Amount = maybe(z.number());
 export const Flag = maybe(z.boolean());
@@ -55,8 +58,12 @@ export const AnyFields = z.custom<Fields>(isFields, 'expected an object');
 /** The text of a message or result, which formats give as a string or as a list of blocks. */
 export function textOf(content: unknown): string {
   if (typeof content === 'string') return content;
-  const blocks: unknown[] = Array.isArray(content) ? content : [content];
-  return blocks.flatMap((block) => (isFields(block) ? stringOf(block.text) : stringOf(block)) ?? []).join('\n');
+  let text: string | undefined;
+  for (const block of Array.isArray(content) ? content : [content]) {
+    const part = stringOf(isFields(block) ? block.text : block);
+    if (part !== undefined) text = text === undefined ? part : `${text}\n${part}`;
+  }
+  return text ?? '';
 }
 
 export function stringOf(value: unknown): string | undefined {

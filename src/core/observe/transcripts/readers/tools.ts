@@ -57,6 +57,8 @@ export function describeCall(tool: string, given: unknown): Call {
         paths: Array.isArray(input.paths) ? input.paths.map(stringOf) : [first(input, PATH)],
         args: shortArguments(input, ['offset', 'limit']),
       };
+    case 'agent':
+      return { tool, action, input: first(input, MAIN), args: shortArguments(input, ['subagent_type', 'agent_type']) };
     case 'skill':
       return { tool, action, input: first(input, ['skill', 'name', 'command'])?.replace(/^\//, '') };
     case 'search':
