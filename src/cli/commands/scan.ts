@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { takeCaptureNotice } from '../../core/reflect/capture/consent';
 import { adoptEarlierStore, findEarlierStore } from '../../core/scan/origin';
 import { scan } from '../../core/scan/scan';
 import { readScanState } from '../../core/scan/state';
@@ -17,6 +18,8 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
     const earlier = readScanState(project) ? undefined : await findEarlierStore(project);
     const transcriptFolders = options.transcripts?.map((folder) => resolve(folder));
     const { commits, conversations, skipped, notes } = await scan(project, { ...work, transcriptFolders });
+    const notice = await takeCaptureNotice(project);
+    if (notice) notes.push(notice);
     if (earlier)
       notes.push(
         `This repository seems to have moved from ${earlier.root}. Run "scan --adopt" to carry on with what Forge knew there.`,

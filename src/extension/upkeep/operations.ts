@@ -1,10 +1,15 @@
 import type { Report } from '../../../webview-ui/report/protocol';
+import { listConversations } from '../../core/observe/transcripts/digests';
 import { adoptEarlierStore, findEarlierStore, type EarlierStore } from '../../core/scan/origin';
 import type { Finding } from '../../core/store/errors';
+import { agentName } from '../../core/text/agents';
+import { day } from '../../core/text/format';
 import { checkProject } from '../../core/upkeep/check';
+import { forgetOneConversation, forgetProject } from '../../core/upkeep/forget';
 import { describeImport, importFolder, type ImportResult } from '../../core/upkeep/import/import';
 import { describeStatus, readStatus } from '../../core/upkeep/status';
 import type { OperationContext } from '../engine/context';
+import type { Row } from '../shell/row';
 
 export { nextNudge } from './nudge';
 
@@ -26,6 +31,25 @@ export function importStore(
   folder: string,
 ): Promise<ImportResult & { summary: string }> {
   return importFolder(project, folder, work).then((result) => ({ ...result, summary: describeImport(result) }));
+}
+
+export function conversationChoices({ project }: OperationContext): Row[] {
+  return listConversations(project)
+    .reverse()
+    .map(({ id, title, agent, startedAt }) => ({
+      id,
+      subject: id,
+      label: title,
+      description: `${agentName(agent)} · ${day(startedAt)}`,
+    }));
+}
+
+export function forgetConversation({ project, work }: OperationContext, id: string): Promise<void> {
+  return forgetOneConversation(project, id, work);
+}
+
+export function forgetEverything({ project, work }: OperationContext): Promise<number> {
+  return forgetProject(project, work);
 }
 
 export function earlierStore({ project }: OperationContext): Promise<EarlierStore | undefined> {

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { registerReport } from '../shell/report';
 import { checkStore } from './check';
+import { forget } from './forget';
 import { importStore } from './import';
 import { registerStatusBar } from './status-bar';
 import { watchStores } from './store-watch';
@@ -13,6 +14,7 @@ export function registerUpkeep(forge: Forge): void {
 
   forge.command('forge.showStatus', () => openStatus('status'));
   forge.command('forge.check', () => checkStore(forge));
+  forge.command('forge.forget', (argument) => forget(forge, argument));
   forge.command('forge.import', () => importStore(forge));
   forge.command('forge.showLog', () => forge.log.show());
   forge.command('forge.openWalkthrough', () =>

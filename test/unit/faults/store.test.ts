@@ -1,0 +1,137 @@
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
+import { join } from 'node:path';
+import test from 'node:test';
+import { promisify } from 'node:util';
+import { readLessons } from '../../../src/core/lessons/catalogue';
+import { readSignals } from '../../../src/core/observe/chronicle/signals';
+import { readEpisodes } from '../../../src/core/observe/episodes/store';
+import { readProposals } from '../../../src/core/proposals/records';
+import { readPatterns } from '../../../src/core/reflect/patterns';
+import { scan } from '../../../src/core/scan/scan';
+import { STALE_LOCK_MS } from '../../../src/core/store/lock';
+import { checkProject } from '../../../src/core/upkeep/check';
+import { contentsOf } from '../../support/contents';
+import { sampleProject } from '../../support/sample';
+import { CLI, ROOT, scratchFolder, writeFile } from '../../support/scratch';
+
+const project = sampleProject();
+
+function scanWith(fault, store) {
+  const env = {
+    ...project.env,
+    FORGE_TEST_FAULT: fault,
+    NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/support/at-write.cjs'))}`,
+  };
+  return project.cli(['scan', '--json', '--store', store], { env });
+}
+
+function ageLocks(store) {
+  const past = new Date(Date.now() - STALE_LOCK_MS - 2000);
+  mkdirSync(join(store, 'locks'), { recursive: true });
+  for (const name of readdirSync(join(store, 'locks'))) utimesSync(join(store, 'locks', name), past, past);
+}
+
+function knowledgeIn(storePath) {
+  const opened = project.open({ storePath });
+  return {
+    lessons: readLessons(opened),
+    episodes: readEpisodes(opened),
+    signals: readSignals(opened),
+    proposals: readProposals(opened).map(({ title, status }) => [title, status]),
+  };
+}
+
+const reference = scratchFolder();
+const changes = Number(/changes (\d+)/.exec(scanWith('count Infinity', reference).stderr)[1]);
+const expected = knowledgeIn(reference);
+
+test('a scan killed at any of its writes is completed by the next', async () => {
+  assert.ok(changes > 50 && expected.lessons.length > 3);
+  // FORGE_TEST_STRIDE=1 tries every write, which takes a few minutes.
+  for (let nth = 1; nth <= changes; nth += Number(process.env.FORGE_TEST_STRIDE ?? 7)) {
+    const store = scratchFolder();
+    assert.equal(scanWith(`kill ${nth}`, store).signal, 'SIGKILL');
+    ageLocks(store);
+    await scan(project.open({ storePath: store }));
+    assert.deepEqual(knowledgeIn(store), expected, `killed at write ${nth}`);
+  }
+});
+
+test('a disk that fills up or turns read-only is named, and nothing is lost', () => {
+  const faults = [
+    ['ENOSPC', 0.3, /the disk is full/],
+    ['ENOSPC', 0.8, /the disk is full/],
+    ['EROFS', 0, /the disk is read-only/],
+  ];
+  for (const [code, when, cause] of faults) {
+    const store = scratchFolder();
+    const { status, stderr } = scanWith(`${code} ${Math.max(1, Math.round(changes * when))}`, store);
+    assert.equal(status, 1);
+    assert.match(stderr, cause);
+    project.json('scan', '--store', store);
+    assert.deepEqual(knowledgeIn(store), expected);
+  }
+});
+
+test('a lock that a dead process left is taken over', () => {
+  const store = scratchFolder();
+  for (const name of ['scan', 'write']) mkdirSync(join(store, 'locks', name), { recursive: true });
+  ageLocks(store);
+  project.json('scan', '--store', store);
+  assert.deepEqual([knowledgeIn(store), readdirSync(join(store, 'locks'))], [expected, []]);
+});
+
+test('eight writers on one store lose nothing and double nothing', async () => {
+  const store = scratchFolder();
+  const run = (...args) =>
+    promisify(execFile)(process.execPath, [CLI, ...args, '--store', store], { cwd: project.root, env: project.env });
+  await Promise.all(Array.from({ length: 8 }, () => run('scan')));
+  assert.deepEqual(knowledgeIn(store), expected);
+  assert.equal(contentsOf(store)['chronicle/signals.jsonl'], contentsOf(reference)['chronicle/signals.jsonl']);
+
+  const notes = [1, 2].map((number) => {
+    const folder = scratchFolder();
+    writeFile(join(folder, 'landmines.md'), `## Active Landmines\n- **Note ${number}** — Mind it.\n`);
+    return folder;
+  });
+  await Promise.all([
+    run('scan'),
+    ...notes.map((folder) => run('import', folder)),
+    ...expected.episodes.slice(0, 5).map(({ id }) => run('reflect', id, '--auto')),
+  ]);
+  const opened = project.open({ storePath: store });
+  assert.equal(readPatterns(opened).total, 5);
+  assert.deepEqual(
+    readLessons(opened)
+      .map(({ title }) => title)
+      .filter((title) => /^Note \d/.test(title))
+      .sort(),
+    ['Note 1', 'Note 2'],
+  );
+  assert.deepEqual(await checkProject(opened), []);
+});
+
+test('a store from a newer version is read, and never written', () => {
+  writeFile(join(reference, 'store.json'), '{ "format": 999 }');
+  const before = contentsOf(reference);
+  const listed = project.cli(['lessons', '--all', '--json', '--store', reference]);
+  assert.equal(JSON.parse(listed.stdout).length, expected.lessons.length);
+  assert.match(listed.stderr, /newer Forge.*read-only/);
+
+  for (const args of [['scan'], ['reflect', expected.episodes[0].id, '--auto'], ['forget', '--project']]) {
+    const { status, stderr } = project.cli([...args, '--store', reference]);
+    assert.equal(status, 1);
+    assert.match(stderr, /newer Forge.*read-only/);
+  }
+  assert.deepEqual(project.json('brief', 'run pytest', '--store', reference).warnings.length > 0, true);
+  const input = JSON.stringify({
+    hook_event_name: 'SessionStart',
+    session_id: 's',
+    cwd: project.root,
+    source: 'startup',
+  });
+  assert.equal(project.cli(['hook', '--store', reference], { input }).status, 0);
+  assert.deepEqual(contentsOf(reference), before);
+});
