@@ -155,7 +155,7 @@ test('any prompt gives small, valid findings, and fenced text adds no sentence',
       findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))])),
     );
     assert.ok(JSON.stringify(findings).length < 20_000);
-    for (const { rule } of findings.statements) assert.match(rule, /^[^\n]{1,180}\.$/u);
+    for (const { rule } of findings.statements) assert.match(rule, /^[^\n]{1,240}\.$/u);
     assert.deepEqual(ownSentences(`See this\n\`\`\`\n${typed.replaceAll('`', '')}\n\`\`\``), ['See this']);
   });
   fc.assert(property, { seed: 6, numRuns: 200 });

@@ -19,7 +19,7 @@ test('a wish becomes a line for an instruction file', () => {
     ["that's wrong, use `./mvnw` instead of `mvn`", 'Use `./mvnw` instead of `mvn`.'],
     ['we should never call unwrap in handlers', 'Never call unwrap in handlers.'],
     ['can you please not add docstrings to tests?', 'Do not add docstrings to tests.'],
-    ['why did you edit db/schema.rb?', 'Do not edit db/schema.rb.'],
+    ['why did you edit db/schema.rb?', 'Do not edit `db/schema.rb`.'],
     ['stop adding type comments', 'Avoid adding type comments.'],
     ['you forgot to run rubocop', 'Remember to run rubocop.'],
     ['you never run clippy', 'Always run clippy.'],
@@ -63,6 +63,19 @@ test('similar corrections in two conversations become one lesson, with what was 
   assert.deepEqual(
     evidence.map(({ ref }) => ref),
     ['c2#c2e1', 'c0#c0e3'],
+  );
+});
+
+test('a prohibition and its alternative are one lesson, once the alternative has been given twice', () => {
+  const lists = (...sequels) =>
+    sequels.map((sequel) => [edit('db/gen/java/Tables.java'), prompt(`No, never edit db/gen/java by hand. ${sequel}`)]);
+  const described = (lessons) => lessons.map(({ rule, paths }) => [rule, paths]);
+  assert.deepEqual(described(mine(lists('Run the jooq task.', 'run the jooq task'))), [
+    ['Never edit `db/gen/java` by hand. Run the jooq task.', ['db/gen/java']],
+  ]);
+  assert.equal(
+    mine(lists('Run the jooq task.', 'Add the export button.'))[0].rule,
+    'Never edit `db/gen/java` by hand.',
   );
 });
 

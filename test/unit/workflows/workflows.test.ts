@@ -88,6 +88,22 @@ test('Ruby: a procedure that shares a step with the routine checks is still its 
   );
 });
 
+test('each half of a repository keeps its own checks, and a script names its step', () => {
+  const lists = [
+    ...times(4, () => ['ruff check .', 'pytest']),
+    ...times(3, () => ['cargo clippy', 'cargo test']),
+    ...times(3, () => ['docker compose up -d db', 'ruby bin/load_fixtures.rb']),
+  ];
+  assert.deepEqual(
+    mine(lists).map(({ title, steps }) => [title, steps[0]]),
+    [
+      ['Lint and test (`ruff check`)', 'ruff check .'],
+      ['Lint and test (`cargo clippy`)', 'cargo clippy'],
+      ['Start services and load fixtures', 'docker compose up -d db'],
+    ],
+  );
+});
+
 test('Java: a step keeps its folder, and an edited schema says when the procedure applies', () => {
   const lists = times(3, (name) => [
     edit('api/shop.proto'),

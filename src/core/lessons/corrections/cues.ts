@@ -14,25 +14,25 @@ const INTERJECTIONS = '(?:(?:oh|ah|uh|um|hm+|ok|okay|well|so|sorry|hey|yes|yeah)
 
 export const CUES: Cue[] = [
   opening('refusal', 1, [
-    'no(?! (?:problem|worries|rush))',
+    'no(?! (?:problem|worries|rush)\\b)',
     'not (?:that|this|quite|really|like|exactly|yet|there|now)',
   ]),
-  opening('halt', 1, ['wait(?! (?:for|until))', 'stop(?! the )', 'hold on|hang on', 'actually', 'never ?mind|nvm']),
+  opening('halt', 1, ['wait(?! (?:for|until)\\b)', 'stop(?! the )', 'hold on|hang on', 'actually', 'never ?mind|nvm']),
   cue('prohibition', 1, [
-    '(?:^|[,;:-] |(?:and|but|so|please|just|no|also|now) )dont(?! (?:worry|hesitate|know|care|mind|have))',
+    '(?:^|[,;:-] |(?:and|but|so|please|just|no|also|now) )dont(?! (?:worry|hesitate|forget|know|care|mind|have)\\b)',
     '(?:i|we) (?:really )?(?:dont|didnt|never) (?:really |actually )?(?:want|need|use|ask\\w*|say|said|mean|tell|told)',
     'dont (?:use|do|add|change|touch|make|create|remove|delete|put|run|commit|push|edit|modify|write)',
     '(?:we|you) (?:shouldnt|must not|should never)',
     'no need|stop \\w+ing|^(?:please )?never',
   ]),
   cue('verdict', 1, [
-    'wrong(?! with)|incorrect\\w*|inaccurate|misunderst\\w+|misread|hallucinat\\w+',
+    'wrong(?! with\\b)|incorrect\\w*|inaccurate|misunderst\\w+|misread|hallucinat\\w+',
     'nonsense|no sense|doesnt make (?:any )?sense',
     '(?<!if )(?:not|isnt|doesnt (?:look|seem|sound|feel)) (?:quite |really )?(?:right|correct|true|good|what|how)',
     '(?:not|isnt) the (?:point|same|right)',
   ]),
   cue('persistence', 1, [
-    `still (?:\\w+ ){0,3}(?:${NOT}|${FAULT}|no|nothing|same|there|too|issues?|problems?)(?! sure)`,
+    `still (?:\\w+ ){0,3}(?:${NOT}|${FAULT}|no|nothing|same|there|too|issues?|problems?)(?! sure\\b)`,
     'still (?:see|get|show|happen|say|look|appear|throw)\\w*',
     `same (?:error|issue|problem|failure|result|bug)|(?:${FAULT}|broke) again`,
     'nothing (?:has )?(?:changed|happen\\w*)|no (?:change|difference|luck)',
@@ -62,12 +62,12 @@ export const CUES: Cue[] = [
   cue('exclusion', 0.75, ['(?:\\w, |^|and |but )not(?= (?!sure|yet|only)\\w)']),
   opening('objection', 0.5, ['but|however|hm+|well']),
   cue('challenge', 0.5, [
-    'why(?! we)|are you sure|how come|did you (?:even|actually|really)',
+    'why(?! we\\b)|are you sure|how come|did you (?:even|actually|really)',
     '(?:isnt|arent|shouldnt|wouldnt|couldnt|cant|dont|didnt|doesnt) (?:it|we|you|your|that|this|there|the)',
     '(?:can|could|should) (?:we|you) not|do we (?:really |even )?need',
   ]),
   cue('opinion', 0.5, ['i (?:think|feel|believe|want|need)|feels? like|id like|im (?:\\w+ )?(?:concerned|worried)']),
-  cue('norm', 0.5, ['should(?! (?:i|we|this|it|that|there))|shouldnt|must|needs? to be|has to|always|never']),
+  cue('norm', 0.5, ['should(?! (?:i|we|this|it|that|there)\\b)|shouldnt|must|needs? to be|has to|always|never']),
   cue('reduction', 0.5, [
     'remove|get rid|without|simpler|shorter|smaller|less|unnecessary|redundant',
     '(?:^|(?:you|we|lets|please) )(?:just|only)|(?:keep|leave) (?:it|the)',
@@ -78,7 +78,7 @@ export const CUES: Cue[] = [
   ]),
   {
     ...cue('symptom', 0.5, [
-      `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|forget|found))`,
+      `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|forget|found)\\b)`,
       `(?:is|are|its|was|now|keeps|i get|i got|i see|getting|throws|gives|shows) (?:an? |this |the )?(?:${FAULT})`,
       '\\w+ (?:fails|failed|broke|breaks|crashes|crashed|hangs|disappear\\w*)',
       'nothing|no longer|(?:is|are|looks?|seems?|feels?) (?:off|gone|weird|odd|broken)',

@@ -1,3 +1,4 @@
+import { inlineCode, splitSpans } from '../../text/markdown';
 import { terms } from '../../text/terms';
 
 /** A sentence of a person's, reworded as a line for an instruction file. */
@@ -88,7 +89,9 @@ export function directiveIn(sentence: string): Directive | undefined {
     const signed = signedTerms(rule);
     const standing = lasting || /^(?:Always|Never) /.test(instruction) || /^(?:whenever|every time)/i.test(rule);
     const pointed = NEGATION.test(rule) || /\binstead\b|^Remember /i.test(`${instruction} ${sentence}`);
-    return signed.length === 0 ? undefined : { rule: `${upperFirst(rule)}.`, terms: signed, standing, pointed };
+    return signed.length === 0
+      ? undefined
+      : { rule: `${upperFirst(markCode(rule))}.`, terms: signed, standing, pointed };
   }
   return undefined;
 }
@@ -134,6 +137,15 @@ function signedTerms(rule: string): string[] {
         ),
     );
   return [...new Set(signed)];
+}
+
+/** Puts backticks around flags, file names and deep paths. "And/or" has one slash, so one slash proves nothing. */
+function markCode(text: string): string {
+  const code =
+    /(?<=^| )(?:--[a-z][\w-]*|[\w.-]+\/[\w.-]+\/[\w./-]*[\w/]|[\w./-]*[\w-]{2}\.[a-z]{2,4}(?<!\.js|\.com))(?=[ ,]|$)/g;
+  return splitSpans(text)
+    .map((span) => (span.code ? inlineCode(span.text) : span.text.replace(code, '`$&`')))
+    .join('');
 }
 
 function upperFirst(text: string): string {

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
+import { unique } from '../../text/collections';
 import { clip, oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
@@ -15,11 +16,13 @@ const Statement = z.object({
   rule: z.string(),
   terms: z.array(z.string()),
   standing: z.boolean(),
-  /** The sentence as it was typed. */
+  /** What the next sentence said to do, when this one only said what not to. */
+  alternative: z.string().optional(),
+  /** As it was typed. */
   words: z.string(),
   /** The command that the person refused with it. */
   refused: z.string().optional(),
-  /** Project files that it names, of those the agent had just changed. */
+  /** The files that it names, or their folders, of those that the agent had just changed. */
   paths: z.array(z.string()),
 });
 export type Statement = z.infer<typeof Statement>;
@@ -84,25 +87,46 @@ function statementsIn(turn: Turn, corrects: boolean): Statement[] {
   if (prompt.via === 'command' || sentences.length > LONGEST_REMARK) return [];
   const { refusal, halt, reminder, rejected } = weigh(turn);
   const blunt = Boolean(refusal ?? halt ?? reminder ?? rejected);
-  return sentences.flatMap((words, index) => {
-    const directive = directiveIn(words) ?? (corrects ? directiveInComplaint(words) : undefined);
-    if (!directive) return [];
+  const directives = sentences.map(
+    (words) => directiveIn(words) ?? (corrects ? directiveInComplaint(words) : undefined),
+  );
+  const statements: Statement[] = [];
+  for (let index = 0; index < sentences.length; index += 1) {
+    const directive = directives[index];
+    if (!directive) continue;
     const { pointed, ...instruction } = directive;
-    if (!instruction.standing && !(corrects && (pointed || (blunt && index <= 1)))) return [];
-    return {
+    if (!instruction.standing && !(corrects && (pointed || (blunt && index <= 1 && statements.length === 0)))) continue;
+    const next = corrects && forbids(directive) ? directives[index + 1] : undefined;
+    const alternative = next && !next.standing && !forbids(next) ? next.rule : undefined;
+    const words = sentences.slice(index, index + (alternative ? 2 : 1)).join(' ');
+    if (alternative) index += 1;
+    statements.push({
       ...instruction,
+      alternative,
+      words,
       eventId: prompt.id,
       at: prompt.at,
-      words,
       refused: refused?.action === 'shell' ? clip(oneLine(refused.input), EXCERPT_CHARACTERS) : undefined,
-      paths: changedPaths(turn).filter((path) => words.includes(path.slice(path.lastIndexOf('/') + 1))),
-    };
-  });
+      paths: namedPaths(words, changedPaths(turn)),
+    });
+  }
+  return statements;
+}
+
+function forbids({ terms }: Pick<Statement, 'terms'>): boolean {
+  return terms.every((term) => term.startsWith('-'));
+}
+
+function namedPaths(words: string, changed: readonly string[]): string[] {
+  const names = words.match(/[\w.-]+[./][\w./-]*\w/g) ?? [];
+  const meant = (name: string, path: string): string[] =>
+    path.startsWith(`${name}/`) ? [name] : `/${path}`.endsWith(`/${name}`) ? [path] : [];
+  return unique(names.flatMap((name) => changed.flatMap((path) => meant(name, path)))).slice(0, MAX_PATHS);
 }
 
 function changedPaths({ calls }: Turn): string[] {
   const changes = calls.filter(({ action, status }) => status === 'ok' && (action === 'edit' || action === 'write'));
-  return [...new Set(changes.flatMap(({ paths }) => paths))].filter((path) => !/^(?:[/~]|[A-Za-z]:)/.test(path));
+  return unique(changes.flatMap(({ paths }) => paths)).filter((path) => !/^(?:[/~]|[A-Za-z]:)/.test(path));
 }
 
 function describeCall({ action, tool, input, paths: [path] }: CallEvent): string {

@@ -1,7 +1,7 @@
 import { sum, tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { jaccard } from '../../text/terms';
+import { jaccard, terms } from '../../text/terms';
 import { isRisky } from '../commands/risk';
 import type { Found, Lesson } from '../lesson';
 import { countConversations, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
@@ -57,7 +57,9 @@ function opposite(signed: readonly string[]): Set<string> {
 }
 
 function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefined): Lesson {
-  const { rule } = mostTypical(cluster);
+  const typical = mostTypical(cluster);
+  const alternative = agreedAlternative(cluster);
+  const rule = alternative ? `${typical.rule} ${alternative}` : typical.rule;
   const occasions = [...new Map(cluster.map((said) => [`${said.conversation.id} ${said.eventId}`, said])).values()];
   const recurrence = recurrenceOf(occasions);
   const shown = occasions.slice(-SHOWN).reverse();
@@ -69,12 +71,12 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
     source: 'transcript',
     status: overruling ? 'challenged' : 'active',
     statusReason: overruling && `Later the user said: "${clip(overruling.words, 160)}"`,
-    title: rule.replace(/\.$/, ''),
+    title: typical.rule.replace(/\.$/, ''),
     rule,
     failing: cluster.findLast(({ refused }) => refused)?.refused ?? null,
     error: null,
-    fix: rule,
-    riskyFix: isRisky(rule.replace(/\b(?:never|do not|avoid)\b[^,;]*/gi, '')) || undefined,
+    fix: alternative ?? rule,
+    riskyFix: isRisky(rule.replace(/\b(?:never|do not|avoid)\b(?:(?![,;.] ).)*/gi, '')) || undefined,
     scope: 'repository',
     ...recurrence,
     score: Number(recent.toFixed(2)),
@@ -87,6 +89,19 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
     })),
     phrases: unique(shown.map(({ words }) => words)),
   };
+}
+
+/** The sentence after a prohibition may be the way round it or just the next task. Said twice, it is the former. */
+function agreedAlternative(cluster: Cluster): string | undefined {
+  const offers = cluster.filter(({ alternative }) => alternative).slice(-SHOWN);
+  const wishes = offers.map(({ conversation, alternative = '' }) => ({
+    conversation,
+    alternative,
+    wanted: terms(alternative),
+  }));
+  return wishes.findLast(
+    ({ wanted }) => countConversations(wishes.filter((other) => jaccard(wanted, other.wanted) >= ALIKE)) >= 2,
+  )?.alternative;
 }
 
 /** The wording with most of what the others say too. A typing error or an aside is in no other, and counts against it. */

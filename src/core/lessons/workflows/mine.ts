@@ -1,6 +1,7 @@
 import { groupBy, tally } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
+import { inlineCode } from '../../text/markdown';
 import { sharedCount, terms } from '../../text/terms';
 import { isRisky } from '../commands/risk';
 import type { Found, Lesson } from '../lesson';
@@ -18,7 +19,14 @@ const SHOWN = 5;
 export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
   const runs = findings.flatMap(({ conversation, found }) => found.runs.map((run) => ({ ...run, conversation })));
   const countRecent = recencyCounter(findings);
-  return findPatterns(runs).map((pattern) => lessonOf(pattern, countRecent));
+  const lessons = findPatterns(runs).map((pattern) => ({ pattern, lesson: lessonOf(pattern, countRecent) }));
+  const titles = new Map(tally(lessons.map(({ lesson }) => lesson.title)));
+  // The two halves of one repository can each have their own "Lint and test".
+  return lessons.map(({ pattern, lesson }) =>
+    titles.get(lesson.title) === 1
+      ? lesson
+      : { ...lesson, title: `${lesson.title} (${inlineCode(pattern.keys[0] ?? '')})` },
+  );
 }
 
 function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) => number): Lesson {

@@ -27,23 +27,26 @@ const ALWAYS = 0.75;
  */
 export function findPatterns(runs: readonly SeenRun[]): Pattern[] {
   const taken = new Set<string>();
+  const checked = new Set<string>();
   let patterns: Pattern[] = [];
   for (const seed of commonSteps(runs)) {
     if (taken.has(seed.key) || isHandover(seed.key)) continue;
     const pattern = grow({ keys: [seed.key], runs: seed.runs }, taken, seed.conversations);
-    if (!isNew(pattern, taken)) continue;
+    if (!isNew(pattern, taken, checked)) continue;
     pattern.keys.forEach((key) => taken.add(key));
+    if (isCheck(seed.key)) seed.runs.forEach(({ conversation }) => checked.add(conversation.id));
     patterns = patterns.filter((earlier) => !completes(pattern, earlier));
     patterns.push({ ...pattern, keys: usualOrder(pattern) });
   }
   return patterns;
 }
 
-function isNew({ keys, runs }: Pattern, taken: ReadonlySet<string>): boolean {
+/** `checked` holds the conversations that ran a routine of checks which is already known. */
+function isNew({ keys, runs }: Pattern, taken: ReadonlySet<string>, checked: ReadonlySet<string>): boolean {
   const particular = keys.filter((key) => !isHandover(key));
   const own = particular.filter((key) => !taken.has(key));
   // One check and then a commit is what everybody does, and checks run beside known ones are the same routine.
-  const beside = runs.filter(({ steps }) => steps.some(({ key }) => taken.has(key) && isCheck(key)));
+  const beside = runs.filter(({ conversation }) => checked.has(conversation.id));
   if (own.every(isCheck)) return own.length >= 2 && beside.length * 2 < runs.length;
   return (
     keys.length >= 2 &&

@@ -23,6 +23,7 @@ const PURPOSES: [pattern: RegExp, purpose: string][] = [
   [/build|compile|assemble|\bpackage\b/, 'build'],
   [/ (?:get|add|update|upgrade|require|tidy|lock)$/, 'update dependencies'],
   [/ (?:install|sync|ci|i)$/, 'install dependencies'],
+  [/compose up$/, 'start services'],
   [/deploy/, 'deploy'],
   [/publish|release/, 'release'],
 ];
@@ -62,7 +63,9 @@ export function isCheck(key: string): boolean {
 function purposeOf(key: string): string {
   const file = fileOf(key);
   if (file) return `update ${inlineCode(file)}`;
-  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1] ?? `run ${inlineCode(key)}`;
+  // A script named in two words or more, such as `export_schema.py`, says what it does.
+  const script = /([a-z]+(?:[_-][a-z]+)+)\.[a-z\d]+$/.exec(key)?.[1]?.replace(/[_-]/g, ' ');
+  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1] ?? script ?? `run ${inlineCode(key)}`;
 }
 
 function actions(steps: readonly WordedStep[]): string {
