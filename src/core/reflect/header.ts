@@ -1,3 +1,4 @@
+import { isScalar } from 'yaml';
 import { z } from 'zod';
 import { MalformedFile } from '../store/errors';
 import { parseFrontMatter } from '../store/front-matter';
@@ -39,7 +40,10 @@ export function editHeaded(text: string, file: string, changes: Record<string, u
   const lines = text.split(/\r\n?|\n/).slice(0, parsed.bodyLine - 2);
   const document = yamlDocument(lines.slice(lines.findIndex((line) => line.trim() !== '') + 1).join('\n'), file);
   for (const [key, value] of Object.entries(changes)) {
-    document.set(key, document.createNode(value, { flow: Array.isArray(value) }));
+    const node = document.createNode(value, { flow: Array.isArray(value) });
+    // Left bare, a date or a word such as "no" is another type to a YAML 1.1 parser.
+    if (isScalar(node)) node.type = 'QUOTE_DOUBLE';
+    document.set(key, node);
   }
   const edited = `---\n${document.toString({ lineWidth: 0, flowCollectionPadding: false })}---\n${body ?? parsed.body}`;
   return text.includes('\r\n') ? edited.replaceAll('\n', '\r\n') : edited;

@@ -1,4 +1,4 @@
-import { count, duration, oneLine } from '../text/format';
+import { clip, count, duration, oneLine } from '../text/format';
 import { inlineCode, inlineText, plainText } from '../text/markdown';
 import { jaccard, terms } from '../text/terms';
 import type { Feedback } from './feedback';
@@ -122,7 +122,10 @@ function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Rev
       ? { answer: divergence.kind === 'extra' ? 'scope drift' : 'minor divergence', citation: divergence.text }
       : corrected
         ? { answer: 'minor divergence', citation: corrected.text }
-        : { answer: 'exact match', citation: `Nothing in the changes departs from “${intent.text}”. ${shipped.text}` },
+        : {
+            answer: 'exact match',
+            citation: `No departure from “${clip(plainText(intent.text), 80)}” was seen. ${shipped.text}`,
+          },
   };
 }
 
@@ -144,7 +147,7 @@ function roadblockQuestion(review: Review, rulings: readonly Answer[]): Question
     {
       id: 'roadblock',
       header: 'Roadblocks',
-      question: `This stood out: ${optionLabel(first.label)} (${describe(first)}). Which of these is worth a fix or a new tool?`,
+      question: `${optionLabel(first.label)} (${describe(first)}). What here is worth a fix or a new tool?`,
       options: [
         ...candidates.map((each) => ({ label: optionLabel(each.label), description: describe(each) })),
         { label: LEAVE_AS_IS, description: 'ordinary work' },

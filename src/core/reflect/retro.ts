@@ -52,7 +52,7 @@ export function describeRoadblock({ text, count: times, kind, resolution }: Road
     : kind === 'failure' || kind === 'wedge'
       ? ' Nothing was seen to clear it.'
       : '';
-  return `${text.replace(/\.$/, '')}${times > 1 ? ` (${times} times)` : ''}.${ending}`;
+  return `${text.replace(/\.$/, '')}${times > 1 && !text.includes(`${times} times`) ? ` (${times} times)` : ''}.${ending}`;
 }
 
 /** The facts of what an episode cost, leaving out those that its kind does not reveal. */

@@ -61,14 +61,21 @@ const Header = z.object({
 
 const NOTHING = '_(none observed)_';
 
+/** Parsing YAML is slow, and the views ask after every change, so each file is parsed once for each text. */
+const parsed = new Map<string, { text: string; retrospective: Retrospective }>();
+
 /** Every readable retrospective, oldest first. The others are added to the store's problems. */
 export function readRetrospectives({ store }: Project): Retrospective[] {
+  const read = (name: string): Retrospective => {
+    const [file, text] = [store.path(name), store.readText(name) ?? ''];
+    const known = parsed.get(file);
+    const retrospective = known?.text === text ? known.retrospective : parseRetrospective(text, name, file);
+    parsed.set(file, { text, retrospective });
+    return retrospective;
+  };
   return store
     .list(RETROSPECTIVES, '.md')
-    .flatMap(
-      (name) =>
-        store.tolerate(name, () => parseRetrospective(store.readText(name) ?? '', name, store.path(name))) ?? [],
-    )
+    .flatMap((name) => store.tolerate(name, () => read(name)) ?? [])
     .sort((left, right) => compareText(left.timestamp, right.timestamp) || compareText(left.name, right.name));
 }
 

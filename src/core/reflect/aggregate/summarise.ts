@@ -37,6 +37,7 @@ export function summarise(
   const recurs = (group: readonly Retrospective[]): boolean => group.length >= LEAST_OCCURRENCES && isLive(group);
   const byType = groupBy(retrospectives, (each) => each.deviationType);
   const byLesson = groupByEach(retrospectives, (each) => each.lessonIds.flatMap((id) => findLesson(lessons, id) ?? []));
+  const titles = [...byLesson.keys()].map(({ title }) => `when ${title.slice(0, 60).toLowerCase()}`);
   const counted = (groups: Map<string, Retrospective[]>): Counted[] =>
     [...groups]
       .filter(([text, group]) => recurs(group) && !isRisky(text))
@@ -56,7 +57,12 @@ export function summarise(
         .filter(([lesson, group]) => lesson.kind !== 'workflow' && isAdvisable(lesson) && recurs(group))
         .map(([lesson, group]) => ({ ...warningOf(group, lesson.title, adviceOf(lesson)), lessonId: lesson.id })),
     ].sort(byCount),
-    positive: counted(groupAlike(retrospectives, (each) => each.worked)),
+    // Getting past a known mistake is that mistake's warning over again.
+    positive: counted(
+      groupAlike(retrospectives, (each) =>
+        each.worked.filter((text) => !titles.some((title) => text.toLowerCase().startsWith(title))),
+      ),
+    ),
     lowConfidence: counted(groupByEach(retrospectives, (each) => each.lowConfidence)),
     skillWorthy: [...groupByEach(retrospectives, (each) => (each.pattern ? [each.pattern] : []))]
       .filter(([, group]) => isLive(group))

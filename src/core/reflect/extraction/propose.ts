@@ -1,5 +1,8 @@
 import { posix } from 'node:path';
+import { describeSupport } from '../../lessons/describe';
+import type { Lesson } from '../../lessons/lesson';
 import { isHandover } from '../../lessons/workflows/steps';
+import { readEpisodes } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
 import { submitProposals } from '../../proposals/pipeline';
 import type { Proposal, ProposalDraft } from '../../proposals/proposal';
@@ -7,7 +10,7 @@ import { readProposals } from '../../proposals/records';
 import { draftNewSkill, draftSkillUpdate } from '../../proposals/skills/drafts';
 import { readStep } from '../../skills/forge/steps';
 import { renderFrontMatter } from '../../store/front-matter';
-import { count, day, slug } from '../../text/format';
+import { day, slug } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { codeBlock, inlineCode, inlineText, plainText } from '../../text/markdown';
 import { updatePatterns } from '../aggregate/update';
@@ -26,9 +29,10 @@ export async function proposeExtraction(
   review: Review,
   retrospective: string,
 ): Promise<Reflected['proposal']> {
-  if (!candidate.warranted) return undefined;
+  const { lesson } = candidate;
+  if (!candidate.warranted || !lesson) return undefined;
   const standing = readProposals(project).find((other) => other.status !== 'dropped' && covers(other, candidate));
-  const [proposal] = standing ? [standing] : await submitProposals(project, [draftOf(project, candidate, review)]);
+  const [proposal] = standing ? [standing] : await submitProposals(project, [draftOf(project, candidate, lesson)]);
   if (!proposal || proposal.status === 'dropped') return undefined;
 
   const folder = proposal.op === 'insert_skill' ? NEW_SKILLS : EXTENSIONS;
@@ -36,7 +40,8 @@ export async function proposeExtraction(
   const written = await project.store.withLock(() => {
     // Another reflection may have got here first, and nobody needs telling twice.
     if ((extractionStatuses(project).get(candidate.name)?.status ?? 'none') !== 'none') return false;
-    if (!project.store.exists(name)) project.store.writeText(name, renderProposal(candidate, proposal, retrospective));
+    if (!project.store.exists(name))
+      project.store.writeText(name, renderProposal(candidate, lesson, proposal, retrospective));
     updatePatterns(project);
     return true;
   });
@@ -53,72 +58,57 @@ function covers({ category, changes: [target] }: Proposal, { skill, lesson, step
   return category === 'new-skill' && subjects.filter((subject) => text.includes(subject)).length * 2 > subjects.length;
 }
 
-function draftOf(project: Project, candidate: Candidate, review: Review): ProposalDraft {
-  const { skill, lesson, steps, earlier } = candidate;
-  const evidence = [
-    ...candidate.evidence,
-    ...(lesson
-      ? []
-      : earlier.map(({ name, timestamp, task }) => ({
-          ref: `store:${name}`,
-          timestamp,
-          excerpt: task,
-          label: 'Retrospective',
-        }))),
-  ];
-  const frictions = lesson
-    ? lesson.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId }))
-    : [review, ...earlier].map(({ episodeId }, index) => ({ id: evidence[index]?.ref ?? '', episodeId }));
+function draftOf(project: Project, { skill, steps, summary }: Candidate, lesson: Lesson): ProposalDraft {
+  const episodes = new Map(readEpisodes(project).map(({ conversationId, id }) => [conversationId, id]));
   const common = {
-    evidence,
-    frictions,
     source: 'extraction',
-    confidence: confidenceOf(candidate),
-    origin: `seen in ${count(tasksOf(candidate), 'task')}`,
+    evidence: lesson.evidence,
+    frictions: lesson.sightings.map(({ eventId, conversationId }) => ({
+      id: eventId,
+      episodeId: episodes.get(conversationId),
+    })),
+    confidence: confidenceOf(lesson),
+    origin: `seen in ${describeSupport(lesson)}`,
   };
   if (skill) {
-    const addition = `- ${inlineText(candidate.summary)}`;
+    const topic = `extraction:${skill.name}:${lesson.id}`;
     return draftSkillUpdate(project, {
       ...common,
+      topic,
       skill: skill.path,
-      addition,
+      addition: `- ${inlineText(summary)}`,
       capability: 'Known pitfall',
-      topic: `extraction:${skill.name}:${lesson?.id}`,
     });
   }
-  const purpose = lesson ? plainText(lesson.title) : `run ${plainText(candidate.name)}`;
+  const purpose = plainText(lesson.title);
   return draftNewSkill(project, {
     ...common,
-    lessonId: lesson?.id,
+    lessonId: lesson.id,
     name: slug(purpose, 40),
     purpose,
     steps,
-    phrases: lesson?.phrases ?? [],
+    phrases: lesson.phrases ?? [],
   });
 }
 
-function tasksOf({ lesson, earlier }: Candidate): number {
-  return Math.max(lesson?.occurrences ?? 0, earlier.length + 1);
+function confidenceOf({ occurrences }: Lesson): 'low' | 'medium' | 'high' {
+  return occurrences >= 4 ? 'high' : occurrences >= 2 ? 'medium' : 'low';
 }
 
-function confidenceOf(candidate: Candidate): 'low' | 'medium' | 'high' {
-  return tasksOf(candidate) >= 4 ? 'high' : tasksOf(candidate) >= 2 ? 'medium' : 'low';
-}
-
-function renderProposal(candidate: Candidate, proposal: Proposal, retrospective: string): string {
-  const { name, summary, steps, lesson, triggers } = candidate;
+function renderProposal(candidate: Candidate, lesson: Lesson, proposal: Proposal, retrospective: string): string {
+  const { name, summary, steps, triggers } = candidate;
   const target = proposal.changes[0]?.path ?? '';
   const skill = candidate.skill?.name ?? posix.basename(posix.dirname(target));
   const shared = {
     source_retrospective: posix.basename(retrospective, '.md'),
-    confidence: confidenceOf(candidate),
+    confidence: confidenceOf(lesson),
     pattern: name,
     proposal: proposal.id,
   };
   const shape = steps.map((step, index) => `${index + 1}. ${inlineCode(step)}`).join('\n');
   const evidence = [
-    `Seen in ${count(tasksOf(candidate), 'task')}. Triggers: ${triggers.join(', ') || 'none'}.\n`,
-    ...candidate.evidence.map(({ timestamp, ref }) => `- ${day(timestamp)}: ${inlineCode(ref)}`),
+    `Seen in ${describeSupport(lesson)}. Triggers: ${triggers.join(', ') || 'none'}.\n`,
+    ...lesson.evidence.map(({ timestamp, ref }) => `- ${day(timestamp)}: ${inlineCode(ref)}`),
   ].join('\n');
   const body = (sections: Record<string, string>): string =>
     `\n# ${inlineText(proposal.title)}\n${Object.entries(sections)
@@ -132,7 +122,7 @@ function renderProposal(candidate: Candidate, proposal: Proposal, retrospective:
         'Current Coverage':
           steps.length > 0
             ? 'It does this job, but lacks some of the steps.'
-            : `It was in use when this happened: ${inlineText(lesson?.title ?? name)}`,
+            : `It was in use when this happened: ${inlineText(lesson.title)}`,
         'Proposed Addition': codeBlock(shape || summary, 'markdown'),
         Evidence: evidence,
         'Expected Impact': 'Agents that follow the skill no longer have to work this out again.',
@@ -146,7 +136,7 @@ function renderProposal(candidate: Candidate, proposal: Proposal, retrospective:
       'Workflow Shape': shape,
       'Trigger Conditions': [
         inlineText(name),
-        ...(lesson?.phrases ?? []).map((phrase) => `The user says “${inlineText(phrase)}”`),
+        ...(lesson.phrases ?? []).map((phrase) => `The user says “${inlineText(phrase)}”`),
       ]
         .map((line) => `- ${line}`)
         .join('\n'),

@@ -1,5 +1,5 @@
 import { findLesson, isAdvisable } from '../../lessons/catalogue';
-import type { Evidence } from '../../lessons/evidence';
+
 import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';
 import { findOverlap } from '../../skills/forge/similar';
@@ -8,7 +8,7 @@ import { findSkill, readSkills, type Skill } from '../../skills/library';
 import { count } from '../../text/format';
 import { inlineCode, plainText } from '../../text/markdown';
 import { readPatterns } from '../patterns';
-import { readRetrospectives, type Retrospective } from '../retrospectives';
+import { readRetrospectives } from '../retrospectives';
 import type { Review } from '../review/review';
 import type { Judgement } from '../session';
 
@@ -22,9 +22,6 @@ export interface Candidate {
   steps: string[];
   skill?: Skill;
   lesson?: Lesson;
-  evidence: Evidence[];
-  /** The other retrospectives that noted it. */
-  earlier: Retrospective[];
   triggers: Trigger[];
   /** It has earned a proposal, and has none. */
   warranted: boolean;
@@ -63,7 +60,9 @@ export function findSkillWorthy(
   });
   const fired: Record<Trigger, boolean> = {
     complexity: (review.procedure?.steps.length ?? 0) >= COMPLEX_STEPS,
-    'error-recovery': review.roadblocks.some(({ resolution }) => review.worked.some(({ text }) => text === resolution)),
+    'error-recovery': review.roadblocks.some(
+      ({ resolution, ref }) => resolution && review.worked.some((each) => each.ref === ref),
+    ),
     'user-correction': review.roadblocks.some(({ kind }) => kind === 'correction' || kind === 'rejection'),
     'novel-workflow': found.steps.length > 0 && !overlap.same,
     recurrence: earlier.length >= RECURRENCE && unproposed,
@@ -71,16 +70,13 @@ export function findSkillWorthy(
   const triggers = (Object.keys(fired) as Trigger[]).filter((trigger) => fired[trigger]);
   if (triggers.length === 0 && !listed) return undefined;
   const covered = found.steps.length > 0 && overlap.same !== undefined && overlap.missing.length === 0;
-  // A skill that sent its agent into a known mistake need not do so in three more reflections first.
-  return {
-    ...found,
-    earlier,
-    triggers,
-    warranted: unproposed && !covered && (fired.recurrence || found.skill !== undefined),
-  };
+  // A skill that sent its agent into a known mistake need not do so in three more reflections first. Commands that
+  // mining has not found to be a procedure are only noted.
+  const earned = found.skill !== undefined || (fired.recurrence && found.lesson !== undefined);
+  return { ...found, triggers, warranted: earned && unproposed && !covered };
 }
 
-type Found = Pick<Candidate, 'name' | 'summary' | 'steps' | 'skill' | 'lesson' | 'evidence'>;
+type Found = Pick<Candidate, 'name' | 'summary' | 'steps' | 'skill' | 'lesson'>;
 
 function missingFix(review: Review, met: readonly Lesson[], skills: readonly Skill[]): Found | undefined {
   for (const roadblock of review.roadblocks) {
@@ -94,25 +90,20 @@ function missingFix(review: Review, met: readonly Lesson[], skills: readonly Ski
       steps: [],
       skill,
       lesson,
-      evidence: lesson.evidence,
     };
   }
   return undefined;
 }
 
-function procedureIn({ procedure, endedAt }: Review, met: readonly Lesson[]): Found | undefined {
+function procedureIn({ procedure }: Review, met: readonly Lesson[]): Found | undefined {
   const lesson = met.find(
     ({ kind, steps = [], riskyFix }) => kind === 'workflow' && steps.length >= LEAST_STEPS && !riskyFix,
   );
-  if (lesson)
-    return { name: lesson.title, summary: lesson.rule, steps: lesson.steps ?? [], lesson, evidence: lesson.evidence };
-  if (!procedure) return undefined;
-  const { name, steps, ref } = procedure;
-  const evidence = [{ ref, timestamp: endedAt, excerpt: steps.join('\n'), label: 'Worked' }];
-  return {
-    name,
-    summary: `A sequence of ${count(steps.length, 'command')} that was carried through.`,
-    steps,
-    evidence,
-  };
+  if (lesson) return { name: lesson.title, summary: lesson.rule, steps: lesson.steps ?? [], lesson };
+  return (
+    procedure && {
+      ...procedure,
+      summary: `A sequence of ${count(procedure.steps.length, 'command')} that was carried through.`,
+    }
+  );
 }

@@ -12,9 +12,8 @@ import { sharedCount, terms } from '../../text/terms';
 import { LOGS } from '../layout';
 import { listFiles } from '../review/intent';
 import type { Diagnostic, Review } from '../review/review';
-import { deadEndsOf, parseFixJournal, type Round } from './fix-journal';
+import { JOURNALS, deadEndsOf, journalsIn, parseFixJournal, type Round } from './fix-journal';
 
-const JOURNALS = 'quality-gate';
 /** With this few lines left in `landmines.md`, only dead ends of high severity go in. */
 const PRESSURE_LINES = 10;
 /** An entry is its title, its dead ends and its diagnostic path. */
@@ -37,13 +36,11 @@ export async function fileDeadEnds(
   const { store } = project;
   const filed: Filed = { landmines: [], rounds: [], notes: [] };
   const logs = `${LOGS}/${review.episodeId}`;
-  const journalsIn = (folder: string): string[] =>
-    store.list(folder, '.md').filter((name) => posix.basename(name).startsWith('fix-journal-'));
   const roundsOf = (name: string): Round[] | undefined =>
     store.tolerate(name, () => parseFixJournal(store.readText(name) ?? '', store.path(name)));
 
   for (const diagnostic of diagnostics) await fileOne(project, review, diagnostic, 'debugging', filed);
-  for (const name of review.activity === 'investigation' ? [] : journalsIn(JOURNALS)) {
+  for (const name of review.activity === 'investigation' ? [] : journalsIn(store, JOURNALS)) {
     const rounds = roundsOf(name);
     if (!rounds) continue;
     const kept = `${logs}/${posix.basename(name)}`;
@@ -52,7 +49,7 @@ export async function fileDeadEnds(
       await fileOne(project, review, diagnostic, 'qg', filed);
     store.remove(name);
   }
-  filed.rounds = journalsIn(logs).flatMap((name) => roundsOf(name) ?? []);
+  filed.rounds = journalsIn(store, logs).flatMap((name) => roundsOf(name) ?? []);
   return filed;
 }
 

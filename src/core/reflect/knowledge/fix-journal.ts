@@ -1,5 +1,6 @@
 import { MalformedFile } from '../../store/errors';
 import { maskSecrets } from '../../store/redact';
+import type { Store } from '../../store/store';
 import { unique } from '../../text/collections';
 import { clip, oneLine } from '../../text/format';
 import { jaccard, terms } from '../../text/terms';
@@ -14,6 +15,13 @@ export interface Round {
 
 const SAME_FINDING = 0.5;
 const SAME_APPROACH = 0.7;
+
+/** Where a quality gate leaves its journals for the next reflection. */
+export const JOURNALS = 'quality-gate';
+
+export function journalsIn(store: Store, folder: string): string[] {
+  return store.list(folder, '.md').filter((name) => name.startsWith(`${folder}/fix-journal-`));
+}
 
 /** Throws {@link MalformedFile} when it holds no round. The verifier's own headings stay part of their round. */
 export function parseFixJournal(text: string, file: string): Round[] {

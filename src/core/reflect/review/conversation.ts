@@ -1,5 +1,6 @@
 import { isOpen } from '../../lessons/catalogue';
 import { frictionsOf, type Findings } from '../../lessons/findings';
+import { onlyLooks } from '../../lessons/landmines/calls';
 import type { Lesson } from '../../lessons/lesson';
 import { eventRef } from '../../lessons/refs';
 import { commandOf, isHandover } from '../../lessons/workflows/steps';
@@ -12,11 +13,13 @@ import { summaryOf } from './intent';
 import { REPAIR, type Reading } from './reading';
 import type { Observation, Review, Roadblock } from './review';
 import { findRepeats, findRoadblocks } from './troubles';
-import { readWork, type Step } from './work';
+import { checkKind, readWork, type Step } from './work';
 
 /** A longer silence is somebody being away, not work. */
 const PAUSE_MS = 5 * 60_000;
 const LEAST_STEPS = 3;
+/** Mending the code or trying again is no approach worth passing on. */
+const ORDINARY_CURE = /^(?:Update `|Run .* again$|later )/;
 
 /** Reads what a conversation was asked, what it did and what stood in its way. */
 export function readConversation(conversation: Conversation, findings: Findings, lessons: readonly Lesson[]): Reading {
@@ -26,14 +29,17 @@ export function readConversation(conversation: Conversation, findings: Findings,
     ref: eventRef(id, event.id),
   });
   const main = events.filter((event) => !event.subagent);
-  const prompts = main.filter((event) => event.type === 'prompt');
-  const request = prompts.find(({ via, text }) => via !== 'command' || /\s/.test(text.trim())) ?? prompts[0];
+  // A conversation that carries out an approved plan opens with the plan, and nobody typed that.
+  const requests = main.filter((event) => event.type === 'prompt' || event.type === 'task');
+  const request =
+    requests.find((event) => event.type === 'task' || event.via !== 'command' || /\s/.test(event.text.trim())) ??
+    requests[0];
   const intent = request ? { ...quote(request), text: summaryOf(request.text) } : { text: conversation.title };
   const work = readWork(conversation);
   const met = lessons.filter(
     (lesson) => isOpen(lesson) && lesson.sightings.some(({ conversationId }) => conversationId === id),
   );
-  const roadblocks = findRoadblocks(findings, met);
+  const roadblocks = findRoadblocks(findings, met, work);
   const repeats = findRepeats(id, work, frictionsOf(findings));
   const diagnostics = findDiagnostics(id, work);
   const verdict = verdictOf(id, work);
@@ -46,7 +52,11 @@ export function readConversation(conversation: Conversation, findings: Findings,
   return {
     activity: REPAIR.test(intent.text) ? 'debugging' : 'build',
     intent,
-    statements: [...(request ? [request] : []), ...prompts.filter((prompt) => prompt !== request)].map(quote),
+    statements: unique([...(request ? [request] : []), ...requests]).map(quote),
+    // What the agent proposed before a person's last word was there for them to object to.
+    discussed: main
+      .slice(0, main.findLastIndex(({ type }) => type === 'prompt') + 1)
+      .flatMap((event) => (event.type === 'reply' ? event.text : [])),
     arguments: main.flatMap((event) =>
       event.type === 'prompt' || event.type === 'task' || event.type === 'reply' ? quote(event) : [],
     ),
@@ -58,7 +68,7 @@ export function readConversation(conversation: Conversation, findings: Findings,
     worked: whatWorked(roadblocks, verdict, met),
     verdict,
     checkRuns: work.filter(({ checks }) => checks.length > 0).length,
-    procedure: procedureOf(id, findings),
+    procedure: procedureOf(findings),
     completed: last?.type !== 'interruption' && !refused,
     acceptance: refused ? 'rejected' : corrected ? 'modified' : committed ? 'accepted' : 'unknown',
     cost: {
@@ -88,11 +98,7 @@ export function readConversation(conversation: Conversation, findings: Findings,
     // Running a check often is diligence; returning to one file again and again is doubt.
     lowConfidence: repeats.flatMap(({ label }) => /^Reworking (.*)/.exec(label)?.[1] ?? []).slice(0, 3),
     diagnostics,
-    tags: unique(
-      findings.failures.failures
-        .filter(({ id: call }) => roadblocks.some(({ ref }) => ref === eventRef(id, call)))
-        .map(({ shape }) => shape.program),
-    ),
+    tags: work.flatMap(({ cause }) => (cause?.command && !onlyLooks(cause.command) ? cause.command.program : [])),
   };
 }
 
@@ -104,13 +110,11 @@ function verdictOf(conversationId: string, work: readonly Step[]): Review['verdi
     work.slice(lastEdit).flatMap((step) => step.checks.map((check) => [check.name, { ...check, step }] as const)),
   );
   const checks = [...latest.values()];
-  // A check that could not start, and that another replaced, says nothing of the change.
-  const failing = checks.find(
-    (check) =>
-      check.failed &&
-      (check.step.cause?.kind === 'code' ||
-        !work.slice(work.indexOf(check.step) + 1).some((step) => !step.failed && step.checks.length > 0)),
-  );
+  // A failure is overtaken by a pass of the same sort of check, or of any when the command itself was at fault.
+  const failing = checks.find(({ failed, name, step }) => {
+    const later = work.slice(work.indexOf(step) + 1).flatMap((each) => each.checks.filter((check) => !check.failed));
+    return failed && !later.some((check) => step.cause?.kind !== 'code' || checkKind(check.name) === checkKind(name));
+  });
   const passing = checks.filter((check) => !check.failed);
   const [shown] = failing ? [failing] : passing.slice(-1);
   if (!shown) return undefined;
@@ -129,28 +133,30 @@ function whatWorked(
   verdict: Review['verdict'],
   met: readonly Lesson[],
 ): Observation[] {
-  const recoveries = roadblocks.flatMap(({ resolution, ref, kind }) =>
-    resolution && kind === 'failure' && !/^(?:Update `|Run .* again$)/.test(resolution)
-      ? { text: resolution, ref }
+  const recoveries = roadblocks.flatMap(({ label, resolution, ref, kind }) =>
+    resolution && kind === 'failure' && !ORDINARY_CURE.test(resolution)
+      ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );
   const workflow = met.find(({ kind }) => kind === 'workflow');
   return [
-    ...recoveries
-      .filter(({ text }, index) => recoveries.findIndex((other) => other.text === text) === index)
-      .slice(0, 2),
+    ...recoveries.slice(0, 2),
     ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : []),
     ...(workflow ? [{ text: `The usual procedure: ${workflow.title}` }] : []),
   ];
 }
 
-function procedureOf(conversationId: string, { workflows }: Findings): Review['procedure'] {
+function inSentence(text: string): string {
+  return text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
+}
+
+function procedureOf({ workflows }: Findings): Review['procedure'] {
   const own = (steps: Findings['workflows']['runs'][number]['steps']): string[] =>
     steps.map(({ key }) => key).filter((key) => !isHandover(key));
   const [run] = workflows.runs.toSorted((left, right) => own(right.steps).length - own(left.steps).length);
-  const [first] = run?.steps ?? [];
-  if (!run || !first || own(run.steps).length < LEAST_STEPS) return undefined;
+
+  if (!run || own(run.steps).length < LEAST_STEPS) return undefined;
   // In name order, so that the same commands in another order are the same pattern.
   const name = own(run.steps).sort().slice(0, 5).map(inlineCode).join(', ');
-  return { name, steps: run.steps.map(commandOf), ref: eventRef(conversationId, first.eventId) };
+  return { name, steps: run.steps.map(commandOf) };
 }

@@ -8,7 +8,9 @@ import type { Decision, Observation } from './review';
 const CHOOSING =
   /^(?:(?:I|we)(?:'ve| have)? )?(?:us(?:e|es|ed|ing)|choo?se|keep|kept|stor(?:e|ed)|prefer(?:red)?|switch(?:ed)? to|went with|go with|opted? for|adopt(?:ed)?|mov(?:e|ed))\b/i;
 const CHOICE =
-  /^(.{8,140}?),? (?:instead of|rather than) (.{3,120}?)[,:]? (?:[—–] )?\(?((?:because|since|so that|to avoid|to keep|to prevent|which avoids) .{10,240}?)\)?[.;]?$/i;
+  /^(?<choice>.{8,140}?),? (?:instead of|rather than) (?<alternative>.{3,120}?)[,:]? (?:[—–] )?\(?(?<reason>(?:because|since|so|to avoid|to keep|to prevent|(?:which )?avoids) .{10,240}?)\)?[.;]?$/i;
+const REASON_FIRST =
+  /^(?<reason>.{15,240}?), so (?:I|we)(?:['’](?:m|re|ll))? (?<choice>(?:us(?:e|ing|ed)|need|keep(?:ing)?|stor(?:e|ing|ed)|chose) .{5,140}?),? (?:instead of|rather than) (?<alternative>.{3,120}?)\.?$/i;
 
 /** The sentences that choose one thing over another and give a reason. */
 export function statedDecisions(texts: readonly Observation[], files: readonly string[]): Decision[] {
@@ -17,12 +19,13 @@ export function statedDecisions(texts: readonly Observation[], files: readonly s
   for (const { text, ref } of texts) {
     if (!/instead of|rather than/i.test(text)) continue;
     for (const sentence of sentencesOf(text)) {
-      const [, choice, alternative, reason] = (CHOOSING.test(sentence) && CHOICE.exec(sentence)) || [];
+      const { choice, alternative, reason } =
+        ((CHOOSING.test(sentence) && CHOICE.exec(sentence)) || REASON_FIRST.exec(sentence))?.groups ?? {};
       if (!choice || !alternative || !reason) continue;
       if (decisions.some((other) => jaccard(terms(other.choice), terms(choice)) >= 0.6)) continue;
       const named = files.filter((file) => sentence.includes(posix.basename(file)));
       decisions.push({
-        choice: capitalise(choice.replace(/^(?:I|we)(?:'ve| have)? /i, '')),
+        choice: capitalise(choice.replace(/^(?:I|we)(?:'ve| have)? /i, '').replace(/^need /, 'use ')),
         alternative,
         reason: capitalise(reason.replace(/^(?:because|since) /i, '')),
         paths: named.length > 0 ? named : [...files],

@@ -1,7 +1,7 @@
 import { quote } from '../../lessons/landmines/problems';
 import { eventRef } from '../../lessons/refs';
 import { groupBy, unique } from '../../text/collections';
-import { clip } from '../../text/format';
+
 import { inlineCode } from '../../text/markdown';
 import { listFiles } from './intent';
 import type { Diagnostic } from './review';
@@ -11,11 +11,11 @@ const MAX_DIAGNOSTICS = 2;
 const MAX_DEAD_ENDS = 4;
 
 /**
- * Finds where a check kept failing with one error although files were changed, until a change to other files cured
+ * Finds where a command kept failing with one error although files were changed, until a change to other files cured
  * it. The earlier changes are dead ends. Further edits to the same files are a fix arriving in parts, and teach nothing.
  */
 export function findDiagnostics(conversationId: string, work: readonly Step[]): Diagnostic[] {
-  const runs = work.flatMap((step, index) => step.checks.map((check) => ({ ...check, step, index })));
+  const runs = work.flatMap((step, index) => step.runs.map((run) => ({ ...run, step, index })));
   const diagnostics: Diagnostic[] = [];
   for (const group of groupBy(runs, ({ name, step }) => `${step.call.subagent} ${name}`).values()) {
     let streak: typeof runs = [];
@@ -35,7 +35,7 @@ function explain(
 ): Diagnostic[] {
   const [first] = runs;
   const cause = first?.step.cause;
-  if (!first || !cause) return [];
+  if (!first || !cause || /^(?:git|gh) /.test(first.name)) return [];
   const attempts = runs
     .slice(1)
     .map((run, index) =>
@@ -55,7 +55,7 @@ function explain(
   );
   return [
     {
-      title: `${check} fails with ${inlineCode(clip(quote(cause.line), 100))}`,
+      title: `${check} fails with ${quote(cause.line)}`,
       failing: first.name,
       error: cause.line,
       fix: `changing ${listFiles(curing)}`,

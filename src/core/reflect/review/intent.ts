@@ -21,6 +21,7 @@ const ASKED_FILE =
 const COMPANION =
   /(?:^|[/._-])(?:tests?|specs?|docs?|changelog|readme|snapshots?|fixtures?|lock|generated)(?:[/._-]|$)|\.(?:md|sum|mod)$/i;
 const LEAST_EXTRA_FILES = 4;
+const SHORT_REQUEST = 800;
 
 /** The description of the episode's pull request. The one in the worktree counts only if it was written during the episode. */
 export function pullRequestOf({ store, root }: Project, episode: Episode): Observation | undefined {
@@ -39,7 +40,9 @@ export function pullRequestOf({ store, root }: Project, episode: Episode): Obser
 /** The opening of a request, or the title of the plan that it hands over. */
 export function summaryOf(request: string): string {
   const title = /^(?:.{0,100}\n+)?# +(?:plan: *)?(.+)/i.exec(request.trim())?.[1];
-  return clip(oneLine(title ?? request), 220);
+  // What follows a fence or a rule was pasted, and is not the request.
+  const opening = oneLine(request.split(/```|^\s*---/m)[0] ?? '');
+  return clip(oneLine(title ?? (opening || request)), 200);
 }
 
 export function describeShipped(
@@ -65,6 +68,7 @@ export function describeShipped(
 /** Where the changes depart from what was stated. It speaks only when the signs are plain, since words and paths match loosely. */
 export function compareWithIntent(
   stated: readonly Observation[],
+  discussed: readonly string[],
   files: readonly string[],
   diff: readonly ShippedFile[],
   edited: readonly string[],
@@ -72,7 +76,8 @@ export function compareWithIntent(
   if (files.length === 0) return [];
   const divergences: Review['divergences'] = [];
   const names = new Set(files.map((file) => posix.basename(file).toLowerCase()));
-  for (const { text, ref } of stated) {
+  // A plan or a pasted review names many files in passing, so only a short request is held to its word.
+  for (const { text, ref } of stated.filter((each) => each.text.length <= SHORT_REQUEST)) {
     const untouched = unique([...text.matchAll(ASKED_FILE)].map(([, path = '']) => path)).filter(
       (path) => !names.has(posix.basename(path).toLowerCase()),
     );
@@ -85,7 +90,7 @@ export function compareWithIntent(
     }
   }
 
-  const said = terms(stated.map(({ text }) => text).join(' '));
+  const said = terms([...stated.map(({ text }) => text), ...discussed].join(' '));
   const substantive = files.filter((file) => !COMPANION.test(file));
   const named = substantive.filter((file) => sharedCount(terms(file.replace(/\.\w+$/, '')), said) > 0);
   const areas = new Set(named.map(topFolder));

@@ -1,4 +1,5 @@
 import { findLesson, isAdvisable } from '../../lessons/catalogue';
+import { isRisky } from '../../lessons/commands/risk';
 import type { Lesson } from '../../lessons/lesson';
 import { adviceOf } from '../advice';
 import type { Judgement } from '../session';
@@ -20,14 +21,21 @@ const COMPLAINTS: [DeviationType, RegExp][] = [
     'missed-edge-case',
     /\b(?:still|again|errors?|fail\w*|broken?|crash\w*|bug|(?:not|n'?t) (?:work|show|display|appear|see)\w*)\b/i,
   ],
+  [
+    'misread-intent',
+    /\b(?:not what|I (?:meant|said|asked|wanted)|instead|rather|why (?:are|did|do|is)|revert|undo|wrong|(?:don'?t|do not|not sure I) (?:like|want))\b|"no\b/i,
+  ],
 ];
+/** Fewer failures in a row, when they end in a pass, are the compiler listing what is left to do. */
+const RABBIT_HOLE = 5;
 
 /** The outcome, deviation and lesson that the facts suggest. A person can change each. */
 export function suggestJudgement(review: Review, lessons: readonly Lesson[]): Judgement {
   const met = review.roadblocks
     .flatMap(({ lessonId }) => (lessonId && findLesson(lessons, lessonId)) || [])
     .filter(isAdvisable);
-  return { outcome: outcomeOf(review), ...deviationOf(review, met), lesson: lessonOf(review, met) };
+  const known = met.find((lesson) => lesson.fix !== null && !lesson.riskyFix) ?? met[0];
+  return { outcome: outcomeOf(review), ...deviationOf(review, known), lesson: lessonOf(review, known) };
 }
 
 export function outcomeOf({
@@ -49,22 +57,24 @@ export function outcomeOf({
 
 function deviationOf(
   { roadblocks, divergences, diagnostics }: Review,
-  met: readonly Lesson[],
+  known: Lesson | undefined,
 ): Pick<Judgement, 'deviationType' | 'deviation'> {
-  const first = (...kinds: string[]): Review['roadblocks'][number] | undefined =>
-    roadblocks.find(({ kind }) => kinds.includes(kind));
-  const corrected = first('correction') ?? first('rejection');
-  const complaint = COMPLAINTS.find(([, cue]) => cue.test(corrected?.text ?? ''))?.[0] ?? 'misread-intent';
-  const landmine = met.find(({ kind }) => kind === 'landmine');
+  const wedge = roadblocks.find(
+    ({ kind, count, resolution }) => kind === 'wedge' && (count >= RABBIT_HOLE || !resolution),
+  );
+  const complaints = roadblocks
+    .filter(({ kind }) => kind === 'correction' || kind === 'rejection')
+    .flatMap(({ text }) =>
+      COMPLAINTS.filter(([, cue]) => cue.test(text.replace(/`[^`]*`/g, ''))).map(([type]): [DeviationType, string] => [
+        type,
+        text,
+      ]),
+    );
+  const repeated = known?.kind === 'landmine' ? `A known mistake was made again: ${known.title}` : undefined;
   const candidates: [DeviationType, string | undefined][] = [
-    ['rabbit-hole', first('wedge')?.text ?? diagnostics.find(({ deadEnds }) => deadEnds.length >= 3)?.title],
-    [complaint, corrected?.text],
-    [
-      'wrong-assumption',
-      first('revert')?.text ??
-        (landmine && `A known mistake was made again: ${landmine.title}`) ??
-        diagnostics[0]?.title,
-    ],
+    ['rabbit-hole', wedge?.text ?? diagnostics.find(({ deadEnds }) => deadEnds.length >= 2)?.title],
+    ...complaints,
+    ['wrong-assumption', roadblocks.find(({ kind }) => kind === 'revert')?.text ?? repeated ?? diagnostics[0]?.title],
     ['scope-creep', divergences.find(({ kind }) => kind === 'extra')?.text],
     ['under-scoping', divergences.find(({ kind }) => kind === 'dropped')?.text],
   ];
@@ -72,9 +82,10 @@ function deviationOf(
   return { deviationType, deviation };
 }
 
-/** Nothing is suggested unless the episode shows what to do differently. */
-function lessonOf({ diagnostics, roadblocks, verdict }: Review, met: readonly Lesson[]): string {
-  const known = met.find((lesson) => lesson.fix !== null && !lesson.riskyFix) ?? met[0];
+/** Nothing is suggested unless the episode shows what to do differently. What a person said comes first. */
+function lessonOf({ diagnostics, roadblocks, verdict }: Review, known: Lesson | undefined): string {
+  const said = roadblocks.find(({ advice }) => advice && !isRisky(advice))?.advice;
+  if (said) return said;
   if (known) return adviceOf(known);
   const [diagnostic] = diagnostics;
   if (diagnostic) return `When ${diagnostic.title}, start with what worked: ${diagnostic.fix}.`;

@@ -32,6 +32,7 @@ export async function reviewEpisode(project: Project, episode: Episode): Promise
   const findings = conversation && findingsOf(project, conversation);
   const {
     statements,
+    discussed,
     arguments: argued,
     ...reading
   }: Reading = conversation && findings
@@ -66,13 +67,19 @@ export async function reviewEpisode(project: Project, episode: Episode): Promise
     shipped: reading.shipped ?? describeShipped(episode, diff, files, commits),
     files,
     commits,
-    divergences: [...compareWithIntent(stated, files, diff, reading.files), ...reading.divergences],
+    divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
     promptHash: sha256(first?.text ?? episode.title),
     decisions: [...journalDecisions(project, episode), ...statedDecisions([...messages, ...argued], files)].slice(
       0,
       MAX_DECISIONS,
     ),
-    tags: unique([activity, ...areas.slice(0, 3).map(([area]) => area), ...reading.tags].map((tag) => slug(tag, 24)))
+    tags: unique(
+      [
+        ...(activity === 'debugging' ? [activity] : []),
+        ...areas.slice(0, 3).map(([area]) => area),
+        ...reading.tags,
+      ].map((tag) => slug(tag, 24)),
+    )
       .filter(Boolean)
       .slice(0, MAX_TAGS),
   };

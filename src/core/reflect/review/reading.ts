@@ -10,6 +10,8 @@ export interface Reading extends Omit<
   shipped?: Observation;
   /** Everything that said what was to be done, the first request first. */
   statements: Observation[];
+  /** What was proposed along the way, which counts as stated when asking whether a change was. */
+  discussed: string[];
   /** Text in which design choices may have been argued. */
   arguments: Observation[];
 }
@@ -25,6 +27,7 @@ export function bareReading(episode: Episode): Reading {
     activity: REPAIR.test(episode.title) ? 'debugging' : 'build',
     intent: { text: episode.title },
     statements: [],
+    discussed: [],
     arguments: [],
     files: [],
     commits: 0,

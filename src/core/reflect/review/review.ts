@@ -12,6 +12,8 @@ export const Roadblock = Repeat.extend({
   kind: z.enum(['failure', 'correction', 'rejection', 'revert', 'wedge']),
   /** What cleared it. Absent when nothing was seen to. */
   resolution: z.string().optional(),
+  /** The instruction that a person gave with a correction. */
+  advice: z.string().optional(),
   /** The recurring lesson that it is a sighting of. */
   lessonId: z.string().optional(),
   /** The skill that was in charge when it happened. */
@@ -81,7 +83,7 @@ export const Review = z.object({
   verdict: Observation.extend({ passed: z.boolean() }).optional(),
   checkRuns: z.number(),
   /** The longest sequence of distinct commands that it carried through. */
-  procedure: z.object({ name: z.string(), steps: z.array(z.string()), ref: z.string() }).optional(),
+  procedure: z.object({ name: z.string(), steps: z.array(z.string()) }).optional(),
   /** It reached its natural end, rather than stopping at an interruption. */
   completed: z.boolean(),
   acceptance: z.enum(['accepted', 'rejected', 'modified', 'unknown']),

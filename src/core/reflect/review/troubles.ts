@@ -15,7 +15,7 @@ const LEAST = { checkRuns: 4, returns: 3, reads: 4 };
 const GRAVITY: Record<Roadblock['kind'], number> = { wedge: 4, revert: 4, rejection: 3, correction: 3, failure: 1 };
 
 /** What stood in a conversation's way, worst first. `met` are the recurring lessons that were sighted in it. */
-export function findRoadblocks(findings: Findings, met: readonly Lesson[]): Roadblock[] {
+export function findRoadblocks(findings: Findings, met: readonly Lesson[], work: readonly Step[]): Roadblock[] {
   const { id } = findings.conversation;
   const sighted = new Map(
     met.flatMap((lesson) =>
@@ -27,6 +27,14 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[]): Road
   const skillAt = (at: string): string | undefined =>
     findings.skills.spans.findLast((span) => span.kind === 'skill' && span.at <= at && at <= span.until)?.name;
   const frictions = frictionsOf(findings);
+  const adviceAt = (ref: string): string | undefined =>
+    findings.corrections.statements.find(({ eventId }) => eventRef(id, eventId) === ref)?.rule;
+  const laterPass = (ref: string): string | undefined => {
+    const at = work.findIndex(({ call }) => eventRef(id, call.id) === ref);
+    const name = work[at]?.runs.find(({ failed }) => failed)?.name;
+    const passed = work.slice(at + 1).some(({ runs }) => runs.some((run) => run.name === name && !run.failed));
+    return name && passed ? `later work, after which ${inlineCode(name)} passed` : undefined;
+  };
   const seen = frictions.flatMap(({ kind, summary, count, resolution, ref, timestamp }): Roadblock[] => {
     if (
       kind === 'repeat' ||
@@ -36,14 +44,26 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[]): Road
       return [];
     const lesson = sighted.get(ref);
     const label = shorten(lesson?.title ?? summary.replace(/ \d+ times in a row$/, ' repeatedly'));
-    return [{ kind, label, text: summary, count, resolution, ref, lessonId: lesson?.id, skill: skillAt(timestamp) }];
+    return [
+      {
+        kind,
+        label,
+        text: summary,
+        count,
+        resolution: resolution ?? laterPass(ref),
+        advice: adviceAt(ref),
+        ref,
+        lessonId: lesson?.id,
+        skill: skillAt(timestamp),
+      },
+    ];
   });
   // A lesson can be sighted in a call whose friction goes by another cause, or in a remark that corrected nothing.
   const unseen = met.flatMap((lesson): Roadblock[] => {
     const sightings = lesson.sightings.filter(({ conversationId }) => conversationId === id);
     const [first] = sightings;
     if (!first || lesson.kind !== 'landmine' || seen.some(({ lessonId }) => lessonId === lesson.id)) return [];
-    const resolution = findings.failures.failures.find((failure) => failure.id === first.eventId)?.recovery?.working;
+
     const ref = eventRef(id, first.eventId);
     return [
       {
@@ -52,7 +72,7 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[]): Road
         text: lesson.title,
         count: sightings.length,
         ref,
-        resolution: resolution && inlineCode(resolution),
+        resolution: laterPass(ref),
         lessonId: lesson.id,
         skill: skillAt(first.at),
       },
@@ -111,7 +131,11 @@ export function findRepeats(conversationId: string, work: readonly Step[], frict
     ...over(LEAST.reads, reads, (name, steps) => [`Rereading ${name}`, `Read ${name} ${steps.length} times`]),
   ];
   const identical = frictions
-    .filter(({ kind, ref }) => kind === 'repeat' && !counted.some((each) => each.ref === ref))
+    .filter(
+      ({ kind, ref, paths }) =>
+        kind === 'repeat' &&
+        !counted.some((each) => each.ref === ref || each.label === `Rereading ${inlineCode(paths[0] ?? '')}`),
+    )
     .map(({ summary, excerpt, count, ref }) => ({
       label: `Repeating ${inlineCode(clip(excerpt, 60))}`,
       text: summary,

@@ -4,20 +4,35 @@ import { isHarmless } from '../../lessons/landmines/cause';
 import { diagnose, type Blamed } from '../../lessons/landmines/diagnose';
 import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
 
+interface Run {
+  name: string;
+  failed: boolean;
+}
+
 /** One call, with what it means for the course of the work. */
 export interface Step {
   call: CallEvent;
   /** It failed, whether or not its exit code said so. */
   failed: boolean;
   cause?: Blamed;
-  /** The tests, linters and builds whose result it shows, by names such as `npm run test`. */
-  checks: { name: string; failed: boolean }[];
+  /** The commands whose result it shows, by names such as `npm run test`. */
+  runs: Run[];
+  /** Those of them that are tests, linters or builds. */
+  checks: Run[];
   /** Project files that it changed. */
   edited: string[];
 }
 
+const CHECKER =
+  /^(?:make|tsc|eslint|pytest|jest|vitest|mocha|rspec|phpunit|mypy|pyright|ruff|tox|rubocop|ctest|[\w-]*lint)(?: |$)/;
 const CHECK =
-  /(?:^|[ :_-])(?:tests?|specs?|lint|check|typecheck|build|compile|vet|verify|clippy|ci|e2e|make|tsc|eslint|pytest|jest|vitest|mocha|rspec|phpunit|mypy|pyright|ruff|tox|rubocop|ctest)(?:$|[ :_-])/;
+  /[ :](tests?|specs?|lint|check|type-?check|build|compile|vet|verify|clippy|e2e|tsc|eslint|pytest|jest|vitest)(?:$|[ :_-])/;
+
+/** What sort of check a command is, which stays the same when it is run another way. Undefined when it is none. */
+export function checkKind(name: string): string | undefined {
+  if (/^(?:git|gh) /.test(name)) return undefined;
+  return /lint/.test(name) ? 'lint' : (CHECK.exec(name)?.[1] ?? CHECKER.exec(name)?.[0].trim());
+}
 
 export function readWork({ events, root }: Conversation): Step[] {
   return events.flatMap((call): Step[] => {
@@ -33,6 +48,7 @@ export function readWork({ events, root }: Conversation): Step[] {
       : outcome === 'passed'
         ? commands
         : [];
+    const runs = ran.map((command) => ({ name: subjectOf(command), failed: command === blamed }));
     const changes =
       (call.action === 'edit' || call.action === 'write') &&
       !failed &&
@@ -42,10 +58,8 @@ export function readWork({ events, root }: Conversation): Step[] {
         call,
         failed,
         cause: failed ? cause : undefined,
-        checks: ran.flatMap((command) => {
-          const name = subjectOf(command);
-          return CHECK.test(name) && !/^(?:git|gh) /.test(name) ? { name, failed: command === blamed } : [];
-        }),
+        runs,
+        checks: runs.filter(({ name }) => checkKind(name)),
         edited: changes ? call.paths.filter((path) => !/^(?:[/~]|\.\.|[A-Za-z]:)/.test(path)) : [],
       },
     ];
