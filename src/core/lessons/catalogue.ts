@@ -37,6 +37,10 @@ export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
   );
 }
 
+export function hasMined(project: Project): boolean {
+  return project.store.exists(MINED);
+}
+
 export function readSuppressed(project: Project): Suppressed[] {
   return project.store.tryReadJson(SUPPRESSED, z.array(Suppressed)) ?? [];
 }

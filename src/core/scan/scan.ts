@@ -1,12 +1,13 @@
-import { saveMined } from '../lessons/catalogue';
-import { loadFindings, refreshFindings, type Findings } from '../lessons/findings';
+import { existsSync } from 'node:fs';
+import { hasMined, saveMined } from '../lessons/catalogue';
+import { loadFindings, type Findings } from '../lessons/findings';
 import { mineConversations } from '../lessons/mine';
-import { ingestTranscripts } from '../observe/transcripts/ingest';
 import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
 import { checkpoint, type Work } from '../project/work';
 import { shortHash } from '../text/hash';
-import { learnFromHistory, observeHistory } from './history-steps';
+import { ingestAndMine } from './digest-pool';
+import { learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
 import { recordOrigin } from './origin';
 import { proposeRetirements } from './proof-steps';
 import { draftProposals } from './proposal-steps';
@@ -21,53 +22,55 @@ export interface ScanOptions extends Work {
 }
 
 /** Reads what is new in the history and the transcripts, then updates everything that follows from them. */
-export async function scan(project: Project, options: ScanOptions = {}): Promise<ScanState> {
-  return project.store.withLock(() => scanUnderLock(project, options), 'scan', options.signal);
+export async function scan(
+  project: Project,
+  { transcriptFolders = [], ...work }: ScanOptions = {},
+): Promise<ScanState> {
+  return project.store.withLock(() => scanUnderLock(project, transcriptFolders, true, work), 'scan', work.signal);
 }
 
 /** A scan that nobody asked for. It does nothing until the user has scanned once, and reads only where they did. */
 export async function rescan(project: Project, work: Work = {}): Promise<ScanState | undefined> {
-  const last = readScanState(project);
-  return last && scan(project, { ...work, transcriptFolders: last.transcriptFolders });
+  if (!readScanState(project)) return undefined;
+  const run = async (): Promise<ScanState | undefined> => {
+    // The project may have been forgotten while this waited for the lock.
+    const last = readScanState(project);
+    return last && scanUnderLock(project, last.transcriptFolders, false, work);
+  };
+  return project.store.withLock(run, 'scan', work.signal);
 }
 
-async function scanUnderLock(project: Project, { transcriptFolders = [], ...work }: ScanOptions): Promise<ScanState> {
+async function scanUnderLock(
+  project: Project,
+  transcriptFolders: string[],
+  asked: boolean,
+  work: Work,
+): Promise<ScanState> {
   const last = readScanState(project);
   const scannedAt = project.now().toISOString();
-  const fresh = new Map<string, Findings>();
-  const [history, transcripts] = await Promise.all([
-    observeHistory(project, work),
-    ingestTranscripts(project, {
-      ...work,
-      folders: transcriptFolders.length > 0 ? transcriptFolders : undefined,
-      onConversation: (conversation) => fresh.set(conversation.id, refreshFindings(project, conversation)),
-    }),
-  ]);
-  const learnedFrom = shortHash(
-    buildId(),
-    history.revision,
-    ...transcripts.conversations.map((each) => each.id + each.revision),
-  );
-  if (last?.learnedFrom !== learnedFrom) {
-    work.progress?.('Finding lessons');
-    const findings = await loadFindings(project, work, fresh);
-    const mined = mineConversations(findings);
-    await checkpoint(work);
-    saveMined(
-      project,
-      [...mined.lessons, ...(await learnFromHistory(project, history, findings, work))],
-      mined.suppressed,
-    );
+  const gone = asked ? [] : transcriptFolders.filter((folder) => !existsSync(folder));
+  const folders =
+    transcriptFolders.length > 0 ? transcriptFolders.filter((folder) => !gone.includes(folder)) : undefined;
+  const reading = [observeHistory(project, work), ingestAndMine(project, { ...work, folders })] as const;
+  // When one fails, the other must not go on writing after the lock is released.
+  await Promise.allSettled(reading);
+  const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
+
+  const learnedFrom = shortHash(buildId(), history.revision, ...conversations.map(({ id, revision }) => id + revision));
+  const isNew = last?.learnedFrom !== learnedFrom || !hasMined(project);
+  if (isNew) await learn(project, history, await loadFindings(project, work, fresh), work);
+  // Proposals also follow from the instruction files and the queue, which can change while the history does not.
+  if (isNew || asked) {
     work.progress?.('Drafting proposals');
-    for (const step of [afterLearning, reviseSkills, draftProposals]) await step(project, findings, work);
-    await proposeRetirements(project, work);
+    await draftProposals(project, [], work);
   }
+
   const state: ScanState = {
     firstScannedAt: last?.firstScannedAt ?? scannedAt,
     scannedAt,
     commits: history.commits,
-    conversations: transcripts.conversations.length,
-    skipped: transcripts.skipped,
+    conversations: conversations.length,
+    skipped: [...gone.map((file) => ({ file, reason: 'it no longer exists' })), ...skipped],
     notes: history.notes,
     transcriptFolders,
     learnedFrom,
@@ -76,4 +79,14 @@ async function scanUnderLock(project: Project, { transcriptFolders = [], ...work
   writeScanState(project, state);
   await publish(project);
   return state;
+}
+
+async function learn(project: Project, history: ObservedHistory, findings: Findings[], work: Work): Promise<void> {
+  work.progress?.('Finding lessons');
+  const { lessons, suppressed } = mineConversations(findings);
+  await checkpoint(work);
+  saveMined(project, [...lessons, ...(await learnFromHistory(project, history, findings, work))], suppressed);
+  await afterLearning(project, findings, work);
+  await reviseSkills(project, findings, work);
+  await proposeRetirements(project, work);
 }

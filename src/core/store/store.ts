@@ -4,13 +4,10 @@ import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
 import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
 import { listFolder, pathWithin, readText } from './files';
+import { FORMAT_FILE, STORE_FORMAT } from './format';
 import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
 
-/** Raise this, and add a migration, when a stored file changes in a way that this version would misread. */
-export const STORE_FORMAT = 1;
-
-const FORMAT_FILE = 'store.json';
 const FormatFile = z.looseObject({ format: z.number().int().positive() });
 
 /**

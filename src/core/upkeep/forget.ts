@@ -10,16 +10,18 @@ import { forgetReflection } from '../reflect/forget';
 import { reflectedIds } from '../reflect/waiting';
 import { rescan } from '../scan/scan';
 import { ForgeError } from '../store/errors';
+import { FORMAT_FILE } from '../store/format';
 
 /** Named one by one, because a store may be a memory folder that also holds an agent's own files. */
 const PROJECT_DATA = [
   SCAN_FILE,
   'origin.json',
+  'structure-versions.json',
   'trajectory-config.json',
   'core/config/skill-gaps.yaml',
   ...['.forge', '_logs', 'advice', 'agents', 'analyst', 'brain', 'cache', 'cairn', 'cartographer', 'chronicle'],
   ...['enhancement-proposals', 'episodes', 'forge', 'history', 'imported', 'lessons', 'meta', 'proposals'],
-  ...['quality-gate', 'snapshots', 'trajectories', 'world'],
+  ...['archive', 'events', 'quality-gate', 'trajectories', 'world'],
 ];
 
 /** Removes a conversation with everything that quotes it, and learns again without it. The transcript is not touched. */
@@ -43,7 +45,7 @@ export async function forgetOneConversation(project: Project, id: string, work: 
 /** Empties the store, leaving only the tombstones of its conversations. Gives how many conversations that was. */
 export async function forgetProject(project: Project, work: Work = {}): Promise<number> {
   const { store } = project;
-  if (!store.exists('store.json')) return 0;
+  if (!store.exists(FORMAT_FILE)) return 0;
   if (store.exists('.git'))
     throw new ForgeError(
       'store-is-repository',
