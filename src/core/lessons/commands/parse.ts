@@ -1,6 +1,7 @@
 // Hooks load this, so it imports nothing but the parser.
 import { forEachChild, parse, type Command, type CommandArgument, type SyntaxNode } from 'unbash';
-import { innerScript, isFilter, isIncidental, programName, wrapperLength } from './programs';
+import { innerScript, isFilter, isIncidental, takesOperands, programName, wrapperLength } from './programs';
+import { remember } from './remember';
 
 /** One program that a command line runs. */
 export interface SimpleCommand {
@@ -39,20 +40,20 @@ const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const POWERSHELL_ASSIGNMENT = /\$env:(\w+)\s*=\s*/gi;
 const WINDOWS_PATH = /^(?:[A-Za-z]:|\.{1,2}|[\w.-]+)\\[\w.]/;
 
-/** The commands of a shell line, in order. It never throws: a line that is not valid shell gives what could be read. */
+/**
+ * The commands of a shell line, in order. A line that is not valid shell gives what could be read.
+ * Callers share the commands of equal lines, and must not change them.
+ */
 export function parseCommand(line: string): SimpleCommand[] {
-  const walk: Walk = { commands: [], exported: [], depth: 0 };
-  readScript(line, walk, false);
-  return walk.commands;
+  return [...readLine(line.slice(0, LONGEST_LINE))];
 }
 
 /** The program with its subcommands, such as `git commit` or `npm run test`. */
 export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string {
   const parts = [program];
-  if (isFilter(program) || isIncidental(program)) return program;
-  for (let index = 0; index < args.length && parts.length < 3; index += 1) {
+  for (let index = 0; index < args.length && parts.length < 3 && !takesOperands(parts); index += 1) {
     const word = args[index] ?? '';
-    if (/^[a-z][a-z\d]*(?:[:_-][a-z\d]+)*$/i.test(word) && word.length <= 30) parts.push(word);
+    if (/^:?[a-z][a-zA-Z\d]*(?:[:_-][a-zA-Z\d]+)*$/.test(word) && word.length <= 30) parts.push(word);
     else if (parts.length > 1 || !word.startsWith('-')) break;
     // Before the subcommand, a short option such as `-C` takes a value, and a long one seldom does.
     else if (/^-[A-Za-z]$|^--(?:filter|prefix|cwd|dir|workspace)$/.test(word)) index += 1;
@@ -60,9 +61,15 @@ export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'ar
   return parts.join(' ');
 }
 
+const readLine = remember((line) => {
+  const walk: Walk = { commands: [], exported: [], depth: 0 };
+  readScript(line, walk, false);
+  return walk.commands;
+});
+
 function readScript(line: string, walk: Walk, masked: boolean): void {
   try {
-    visit(parse(line.slice(0, LONGEST_LINE).replace(POWERSHELL_ASSIGNMENT, 'export $1=')), walk, masked);
+    visit(parse(line.replace(POWERSHELL_ASSIGNMENT, 'export $1=')), walk, masked);
   } catch (error) {
     // Nesting deep enough to exhaust the stack leaves the commands that were read before it.
     if (!(error instanceof RangeError)) throw error;

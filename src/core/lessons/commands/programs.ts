@@ -9,6 +9,10 @@ const INCIDENTAL = names(`cd pushd popd echo printf true false : sleep pwd set u
   break continue set-location write-host write-output start-sleep`);
 const VIEWERS = names(`ls ll dir tree find fd stat file du df which where whereis type command test [ diff cmp ps pgrep
   lsof env printenv bat strings readlink realpath get-content get-childitem get-command test-path gc gci`);
+const FILE_TOOLS = names('rm cp mv mkdir touch chmod ln kill pkill source curl wget tar unzip ssh');
+const VERBS =
+  names(`add install remove uninstall test build checkout switch push pull fetch merge rebase reset restore clone
+  commit show diff log branch tag get api check format fmt vet`);
 const SHELLS = names('sh bash zsh dash ksh powershell pwsh cmd');
 
 /** These run the rest of the line, after their own options and the given number of plain arguments. */
@@ -35,6 +39,12 @@ export function isIncidental(program: string): boolean {
 /** It shows files or the machine's state, so what it prints may be anybody's words and its failure may be an answer. */
 export function isViewer(program: string): boolean {
   return isFilter(program) || VIEWERS.has(program.toLowerCase());
+}
+
+/** Whether what follows a program and its subcommands so far names things, and so is no further subcommand. */
+export function takesOperands([program = '', ...subcommands]: readonly string[]): boolean {
+  const last = subcommands.at(-1);
+  return last ? VERBS.has(last) : isViewer(program) || isIncidental(program) || FILE_TOOLS.has(program);
 }
 
 /** How many words from `start` are a wrapper around another program; zero when they are the program. */

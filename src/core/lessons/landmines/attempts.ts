@@ -2,13 +2,14 @@
 import { groupBy, tally } from '../../text/collections';
 import { count, day } from '../../text/format';
 import type { Found } from '../lesson';
+import { isRefusal } from './cause';
 import { conversationsIn, type Change, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import type { Fix } from './fixes';
 import { fits } from './shapes';
 import type { Attempt } from './trigger';
 
-type Success = FailureFindings['worked'][number] & { conversationId: string };
+type Success = FailureFindings['worked'][number] & { conversationId: string; agent: string };
 /** The calls that worked, by program. */
 export type Successes = ReadonlyMap<string, readonly Success[]>;
 
@@ -29,12 +30,19 @@ export function indexSuccesses(
   for (const { shape, kind, name } of occurrences) index.set(kind === 'program' && name ? name : shape.program, []);
   for (const { conversation, found } of findings) {
     for (const success of found.worked)
-      index.get(success.program)?.push({ ...success, conversationId: conversation.id });
+      index.get(success.program)?.push({ ...success, conversationId: conversation.id, agent: conversation.agent });
   }
   return index;
 }
 
-export function foresee(group: readonly Occurrence[], fix: Fix | undefined, successes: Successes): Foresight {
+/** `sandboxed` mistakes are one agent's, so that another's successes say nothing of them. */
+export function foresee(
+  group: readonly Occurrence[],
+  fix: Fix | undefined,
+  successes: Successes,
+  sandboxed: boolean,
+): Foresight {
+  const agents = new Set(group.map((each) => each.agent));
   const lastSeen = group.at(-1)?.at ?? '';
   const drafts = group.flatMap((occurrence) => {
     const attempt = attemptOf(occurrence, fix?.change);
@@ -47,9 +55,12 @@ export function foresee(group: readonly Occurrence[], fix: Fix | undefined, succ
       const attempt = same[0]?.attempt;
       if (!attempt) return [];
       const failed = same.map(({ occurrence }) => occurrence);
+      if (conversationsIn(failed) < 2 && !failed.some(({ kind }) => isRefusal(kind) || kind === 'path')) return [];
       const worked = (successes.get(attempt.program) ?? []).filter(
-        ({ program, marks }) =>
-          attempt.has.every((mark) => marks.includes(mark)) && fits(attempt, { program, marks: marks.split('\n') }),
+        ({ program, marks, agent }) =>
+          (!sandboxed || agents.has(agent)) &&
+          attempt.has.every((mark) => marks.includes(mark)) &&
+          fits(attempt, { program, marks: marks.split('\n') }),
       );
       const firstSeen = failed[0]?.at ?? '';
       // A way of calling that mostly worked in the same period foretells nothing.
@@ -85,7 +96,7 @@ function attemptOf({ kind, name, noun, shape }: Occurrence, change: Change | und
   if (kind === 'shell')
     return noun === 'glob' && marks.includes('glob') ? { program, has: ['glob'], lacks } : undefined;
   if (kind === 'size') return name ? { program, has: own('word:'), lacks: ['with:limit', 'with:offset'] } : undefined;
-  if ((kind === 'usage' || kind === 'path') && marks.includes(`word:${name}`)) {
+  if ((kind === 'usage' || kind === 'path' || kind === 'folder') && marks.includes(`word:${name}`)) {
     const scope = name?.startsWith('-') && !own('does:')[0]?.includes(' ') ? [] : own('does:');
     const subcommand = kind === 'usage' && !name?.startsWith('-');
     return { program, has: [...(subcommand ? [] : scope), `word:${name}`], lacks };

@@ -1,6 +1,6 @@
+import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { programName } from '../commands/programs';
-import { onlyLooks } from './calls';
 import type { Sign } from './signs';
 
 /** The command of a line that an error belongs to. */
@@ -15,9 +15,14 @@ export function blame(
   const speaker = speakerOf(line);
   const speaking = commands.filter((command) => command.program === speaker);
   const pool = speaking.length > 0 ? speaking : commands;
-  const naming = name ? pool.filter((command) => mentions(command, name)) : [];
+  const naming = name
+    ? pool.filter((command) => (!command.incidental || sign.kind === 'path') && mentions(command, name))
+    : [];
   const named = sign.kind === 'program' ? naming.find((command) => starts(command, name)) : undefined;
   if (named ?? naming[0] ?? speaking[0]) return named ?? naming[0] ?? speaking[0];
+
+  const forbidden = sign.kind === 'blocked' && commands.find((each) => line.split(/[^\w.-]+/).includes(each.program));
+  if (forbidden) return forbidden;
 
   const acting = commands.filter((command) => !onlyLooks(command));
   const suspects = acting.length > 0 ? acting : commands.filter((command) => !command.incidental);

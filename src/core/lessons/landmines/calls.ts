@@ -1,13 +1,11 @@
 // What a call runs, in the terms that diagnosis, comparison and matching share.
 import { posix } from 'node:path';
 import { clip, oneLine } from '../../text/format';
-import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
-import { isViewer } from '../commands/programs';
+import { outlineOf } from '../commands/looking';
+import { parseCommand, type SimpleCommand } from '../commands/parse';
 import type { Call } from './cause';
 import { relativeTo } from './masking';
 
-const LOOKS =
-  /(?:^| )(?:status|diff|log|logs|show|blame|grep|list|ls|view|read|cat|find|branch|ls-files|rev-parse)(?: |$)/;
 /** Arguments that describe a call or carry its content, and so cannot be what made it work. */
 const CONTENT =
   /^(?:old|new|content|description|justification|prompt|prefix_rule|workdir|cwd|yield_time_ms|max_output_tokens)$/;
@@ -25,9 +23,9 @@ export function commandsOf(call: Call): SimpleCommand[] {
   return commands;
 }
 
-/** It changes nothing and prints what others wrote. */
-export function onlyLooks(command: SimpleCommand): boolean {
-  return command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command));
+/** Whether a shell call only looks at things. Most do, and telling so without parsing them is what keeps a scan fast. */
+export function isGlance(call: Call): boolean {
+  return outlineOf(call.input) !== undefined;
 }
 
 /** A tool's name for people. Agents name their basic tools differently, so those go by what they do. */

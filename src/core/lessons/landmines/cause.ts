@@ -19,11 +19,12 @@ export const CAUSE_KINDS = [
   'module',
   'timeout',
   'path',
+  'folder', // read as if it were a file
   'format',
   'rule', // one lint rule
   'edit', // the text to replace was not found
-  'code', // a compiler error or a failed test
   'other',
+  'code', // a compiler error or a failed test
   'guard', // a tool's own precondition, which its message explains
   'probe', // a look that found nothing
   'cancelled',
@@ -55,4 +56,9 @@ export function isHarmless(kind: CauseKind): boolean {
 /** Editing the project's source could cure it, so a command that changed meanwhile proves nothing. */
 export function mayBeInSource(kind: CauseKind): boolean {
   return ['code', 'other', 'rule', 'format', 'module', 'path', 'timeout'].includes(kind);
+}
+
+/** The call was turned away as written, before it did any work. */
+export function isRefusal(kind: CauseKind): boolean {
+  return ['blocked', 'shell', 'program', 'usage', 'size', 'folder'].includes(kind);
 }

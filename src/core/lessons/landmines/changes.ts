@@ -1,12 +1,14 @@
 // The differences between a call that failed and one that worked.
+import { groupBy } from '../../text/collections';
 import { clip } from '../../text/format';
+import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { commandsOf, directoryOf, onlyLooks, settingsOf, showCommand } from './calls';
+import { directoryOf, settingsOf } from './calls';
 import type { Call } from './cause';
 import type { Blamed } from './diagnose';
 import type { Change } from './failure';
 import { prefixBefore } from './intent';
-import { placeOf, relativeTo, segmentsOf } from './masking';
+import { relativeTo, segmentsOf } from './masking';
 
 export interface Pair {
   failed: Call;
@@ -17,13 +19,11 @@ export interface Pair {
   root: string | undefined;
 }
 
-const REWRITES = /fmt|format|\bfix\b|--write|autocorrect|Apply\b|\s-[wAa]\b/;
-const ONLY_CHECKS =
-  /check|\btests?\b|spec|lint|\bvet\b|verify|\bgit (?:add|commit|push|stash)|--(?:help|version|diff|dry-run)|^curl/;
-
 export function changesBetween(pair: Pair): Change[] {
   const { failed, cause, later, command } = pair;
-  const settings = settingChanges(failed, later);
+  const settings = settingChanges(pair);
+  if (cause.kind === 'directory')
+    return later.input === failed.input && later.cwd === failed.cwd ? [] : [{ kind: 'anchor', value: '' }];
   if (cause.kind === 'edit') return textChanges(failed.args?.old, later.args?.old);
   if (cause.kind === 'shell' && cause.noun === 'variable') {
     const renamed = later.input.match(/\b\w+(?=\s?=| in )/g)?.find((name) => !failed.input.includes(name));
@@ -35,28 +35,20 @@ export function changesBetween(pair: Pair): Change[] {
   return retargeted ? replacement(before, after) : settings;
 }
 
-/** A command as a step that may have cured a failure. One that only looks or checks cannot have. */
-export function stepOf(command: SimpleCommand, root: string | undefined): Change | undefined {
-  if (onlyLooks(command) || (/^(?:python[\d.]*|node|ruby|perl)$/.test(command.program) && command.text.length > 100))
-    return undefined;
-  const subject = subjectOf(command);
-  const text = showCommand(command, root);
-  const flags = command.args.filter((word) => word.startsWith('-')).join(' ');
-  if (ONLY_CHECKS.test(`${subject} ${flags}`) && !rewritesFiles(command)) return undefined;
-  const operand = command.args.find((word) => !word.startsWith('-'));
-  const place = subject === command.program && operand ? ` ${placeOf(relativeTo(root, operand))}` : '';
-  return { kind: 'step', value: subject + place, text };
-}
-
-/** It formats or repairs files in place. */
-export function rewritesFiles(command: SimpleCommand): boolean {
-  const text = [command.program, ...command.args.filter((word) => !/[/\s]/.test(word))].join(' ');
-  return (
-    !onlyLooks(command) &&
-    command.program !== 'git' &&
-    REWRITES.test(text) &&
-    !/[-:]check\b(?!.*--(?:write|fix))|--diff/.test(text)
+/** The edits that came before a success, those of the file that the error names first, each with a line that it added. */
+export function editOf({ line }: Blamed, edits: readonly Call[]): Change[] {
+  const isNamed = ({ paths: [path] }: Call): number => Number(line.includes(segmentsOf(path ?? '').at(-1) ?? '\n'));
+  const firstOfEach = groupBy(
+    edits.toSorted((left, right) => isNamed(right) - isNamed(left)),
+    (edit) => edit.paths[0] ?? '',
   );
+  return [...firstOfEach].slice(0, 3).map(([value, [edit]]) => {
+    const added =
+      edit && isNamed(edit)
+        ? edit.args?.new?.split('\n').find((each) => !edit.args?.old?.includes(each.trim()))
+        : undefined;
+    return { kind: 'edit', value, text: added && added.length < 120 ? added.trim() : undefined };
+  });
 }
 
 function commandChanges({ failed, cause, later, root }: Pair, before: SimpleCommand, after: SimpleCommand): Change[] {
@@ -72,6 +64,8 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
     const [from, value] =
       oldWrappers === newWrappers ? [before.words[0] ?? '', after.words[0] ?? ''] : [oldWrappers, newWrappers];
     changes.push({ kind: 'program', from: relativeTo(root, from), value: relativeTo(root, value) });
+  } else if (before.args.includes('run') !== after.args.includes('run')) {
+    changes.push({ kind: 'program', from: subjectOf(before), value: subjectOf(after) });
   }
 
   for (const variable of after.variables.filter((each) => !before.variables.includes(each))) {
@@ -97,7 +91,7 @@ function isQuotedNow(typed: string, value: string | undefined, before: SimpleCom
 }
 
 function argumentChanges(
-  { kind, name, line }: Blamed,
+  { kind, name, noun, line }: Blamed,
   before: SimpleCommand,
   after: SimpleCommand,
   root?: string,
@@ -112,12 +106,17 @@ function argumentChanges(
       ? word.includes(name) || (name.length === 2 && word.startsWith('-'))
       : word.length > 3 && line.includes(word.split('/', 2).join('/')),
   );
-  if (blamed !== undefined && kind !== 'code') {
+  if (blamed !== undefined && name && /^(?:field|column|property|attribute)$/.test(noun ?? '')) {
+    return [{ kind: 'drop', value: name }];
+  }
+  if (blamed !== undefined && kind !== 'code' && !come.includes('')) {
     const isOption = blamed.startsWith('-');
-    const alike = come.filter((word) => word.startsWith('-') === isOption);
+    const alike = come.filter((word) => word !== '' && word.startsWith('-') === isOption);
     const successor =
       alike.find((word) => segmentsOf(word).at(-1) === segmentsOf(blamed).at(-1)) ?? (name ? alike[0] : undefined);
-    return successor ? replacement(blamed, successor) : [{ kind: 'drop', value: name ?? blamed }];
+    return successor
+      ? replacement(blamed, successor)
+      : [{ kind: 'drop', value: name ?? (line.includes(blamed) ? blamed : blamed.split('/', 2).join('/')) }];
   }
   const option = (word: string): boolean => word === '' || /^--?[A-Za-z]/.test(word);
   const add = (word: string): Change => {
@@ -146,9 +145,12 @@ function replacement(before: string, after: string): Change[] {
   return [exact, { kind: 'move', from: from.join('/'), value: to.join('/') }];
 }
 
-function settingChanges(failed: Call, later: Call): Change[] {
+function settingChanges({ failed, cause, later }: Pair): Change[] {
   return settingsOf(later)
-    .filter(([name, value]) => failed.args?.[name] !== value)
+    .filter(
+      ([name, value]) => failed.args?.[name] !== value && (failed.action !== 'other' || cause.line.includes(name)),
+    )
+    .filter(([name]) => !/timeout|background/.test(name) || cause.kind === 'timeout' || cause.kind === 'blocked')
     .slice(0, 3)
     .map(([name, value]) =>
       /sandbox|escalat/i.test(name)
@@ -169,11 +171,4 @@ function textChanges(before = '', after = ''): Change[] {
   const shifted = found.filter((line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()));
   if (shifted.length === 0) return [];
   return [{ kind: 'indentation', value: (before + after).includes('\t') ? 'tabs' : 'spaces' }];
-}
-
-/** The commands that a later call runs before the one that worked, and that the failed call did not run. */
-export function leadIn({ failed, later, command }: Pair): SimpleCommand[] {
-  const commands = commandsOf(later);
-  const earlier = new Set(commandsOf(failed).map(subjectOf));
-  return commands.slice(0, command ? commands.indexOf(command) : 0).filter((each) => !earlier.has(subjectOf(each)));
 }

@@ -1,8 +1,9 @@
 import { clip, oneLine } from '../../text/format';
+import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { isViewer } from '../commands/programs';
 import { blame, mentions, speakerOf, starts } from './blame';
-import { commandsOf, onlyLooks, toolSubject } from './calls';
+import { commandsOf, isGlance, toolSubject } from './calls';
 import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';
 import { identify } from './identify';
 import { relativeTo } from './masking';
@@ -23,12 +24,14 @@ export interface Diagnosis {
 const LONGEST_LINE = 300;
 const MOST_OF_A_KIND = 3;
 const MOST_CAUSES = 7;
+/** How a program that only shows things opens a complaint of its own, as opposed to a line that it shows. */
+const SIGNED = /^(?:[a-z/]{2,20}|\(eval\))(?::\w+)?(?::\d+)?: /m;
 const HOOK =
   /^\W*(?:\w+:\w+ )?(?:hook (?:error|blocked|denied)|blocked\b)|blocked by (?:an? |the )?(?:\w+ )?(?:hook|policy)/i;
 const EDIT_MISS =
   /(?:string|text|lines?|context)\b.{0,30}\bnot found|(?:failed to|could not) find (?:the )?(?:expected|string|context|match)|\b0 occurrences/i;
 const TOOL_GUARD =
-  /not been read|read it (?:first|again)|modified since|\b\d+ (?:matches|occurrences)|no changes to make|EISDIR|is a directory|shorter than/i;
+  /not been read|read it (?:first|again)|modified since|\b\d+ (?:matches|occurrences)|no changes to make|shorter than/i;
 
 /** Whether a finished call failed, why, and in which of its commands. */
 export function diagnose(call: Call, root?: string): Diagnosis {
@@ -40,18 +43,20 @@ export function diagnose(call: Call, root?: string): Diagnosis {
   }
   if (status === 'failed' || status === 'denied') return { outcome: 'failed', causes: explain(call, root) };
   const quiet = status === 'ok' ? 'passed' : 'unknown';
-  if (call.action !== 'shell' || !TROUBLE.test(output)) return { outcome: quiet, causes: [] };
+  if (call.action !== 'shell' || !(isGlance(call) ? SIGNED : TROUBLE).test(output))
+    return { outcome: quiet, causes: [] };
 
-  const commands = commandsOf(call);
   const causes = causesIn(call, root);
+  const verdict = verdictOf(output);
+  if (causes.length === 0 && verdict !== 'failed') return { outcome: quiet, causes };
+  const commands = commandsOf(call);
   const signed = causes.filter((cause) => isSigned(cause, commands, output));
   if (signed.length > 0) return { outcome: 'hidden', causes: signed };
   const acting = commands.filter((command) => !onlyLooks(command));
   if (acting.length === 0) return { outcome: quiet, causes: [] };
-  const verdict = verdictOf(output);
   if (verdict === 'failed') return { outcome: 'hidden', causes: causes.length > 0 ? causes : explain(call, root) };
   const masked = status === 'unknown' || acting.some((command) => command.masked);
-  if (verdict === 'passed' || !masked || causes.length === 0) return { outcome: quiet, causes };
+  if (verdict === 'passed' || !masked) return { outcome: quiet, causes };
   const showsFiles = commands.some((each) => onlyLooks(each) && !each.incidental && each.args.some(isFileName));
   return { outcome: causes[0]?.kind === 'other' || showsFiles ? 'doubtful' : 'hidden', causes };
 }
@@ -87,7 +92,7 @@ function causesIn(call: Call, root: string | undefined): Blamed[] {
   const found = new Map<string, Blamed>();
   const counts = new Map<string, number>();
   for (const [index, line] of lines.entries()) {
-    const sign = readSign(line);
+    const sign = TROUBLE.test(line) ? readSign(line) : undefined;
     const seen = sign ? (counts.get(sign.kind) ?? 0) : 0;
     if (!sign || seen >= (isFinding(sign.kind) ? MOST_CAUSES : MOST_OF_A_KIND)) continue;
     const cause = locate(call, sign, withSequel(line, lines[index + 1], sign), root);
@@ -101,15 +106,21 @@ function causesIn(call: Call, root: string | undefined): Blamed[] {
 }
 
 function locate(call: Call, sign: Sign, line: string, root: string | undefined): Blamed {
-  const command = blame(commandsOf(call), sign, line, call.output ?? '');
+  const commands = commandsOf(call);
+  const command = blame(commands, sign, line, call.output ?? '');
   const subject = command ? subjectOf(command) : toolSubject(call);
-  return { ...identify({ call, command, subject, sign, line, root }), line: clip(oneLine(line), 240), command };
+  const identity = identify({ call, command, subject, sign, line, root });
+  // A `cd` that fails is the trouble of the command that it was for.
+  const purpose =
+    identity.kind === 'directory' && command?.incidental ? commands.find((each) => !each.incidental) : undefined;
+  return { ...identity, line: clip(oneLine(line), 240), command: purpose ?? command };
 }
 
 /** The shell, or a program of this very line, complains in its own name or about one of the line's words. */
 function isSigned({ kind, line, name, command }: Blamed, commands: readonly SimpleCommand[], output: string): boolean {
   if (!command || kind === 'code' || isFinding(kind)) return false;
-  if (SHELL_PREFIX.test(line)) return kind === 'shell' || (name !== undefined && mentions(command, name));
+  if (SHELL_PREFIX.test(line) || line.startsWith('cd:'))
+    return kind === 'shell' || kind === 'directory' || (name !== undefined && mentions(command, name));
   if (kind === 'program') return starts(command, name);
   if (kind === 'usage' && output.length < 600 && /^error\b/i.test(line)) return true;
   const speaker = speakerOf(line);

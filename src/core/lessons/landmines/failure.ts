@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { tally } from '../../text/collections';
 import { CAUSE_KINDS } from './cause';
 
 /** The ways in which a call that worked can differ from one that failed, the most telling first. */
@@ -10,6 +11,7 @@ export const CHANGE_KINDS = [
   'quote',
   'variable',
   'directory',
+  'anchor', // paths no longer depend on where the shell is
   'move', // the same file name in another folder
   'replace',
   'drop',
@@ -19,6 +21,7 @@ export const CHANGE_KINDS = [
   'indentation',
   'characters', // line endings, typographic quotes and their like
   'instead', // another command or tool did the job
+  'next', // another command came next, with nothing to show that it did the job
   'edit',
   'retry',
 ] as const;
@@ -78,4 +81,9 @@ export function changeKey({ kind, from = '', value }: Change): string {
 
 export function conversationsIn(occurrences: readonly Occurrence[]): number {
   return new Set(occurrences.map((each) => each.conversationId)).size;
+}
+
+/** No one cause accounts for half of a group. */
+export function isVaried(group: readonly Failure[]): boolean {
+  return (tally(group.map((each) => each.key))[0]?.[1] ?? 0) * 2 < group.length + Number(group.length === 2);
 }

@@ -2,14 +2,15 @@ import { z } from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';
+import { outlineOf } from '../commands/looking';
 import { subjectOf } from '../commands/parse';
 import { Friction } from '../evidence';
-import { commandsOf, showCall, toolSubject } from './calls';
+import { showCall, toolSubject } from './calls';
 import { isHarmless } from './cause';
 import { diagnose, type Blamed } from './diagnose';
 import { Failure } from './failure';
 import { findFrictions } from './frictions';
-import { followUp, type Examined } from './recovery';
+import { REACH, followUp, type Examined } from './recovery';
 import { shapeOf, shapesOf } from './shapes';
 
 export const FailureFindings = z.object({
@@ -26,6 +27,8 @@ export type FailureFindings = z.infer<typeof FailureFindings>;
 /** These keep one runaway conversation from filling the cache. The earliest failures and latest successes stay. */
 export const MOST_FAILURES = 400;
 export const MOST_SUCCESSES = 200;
+/** A longer line is a script or a message written for the occasion. */
+const LONGEST_HABIT = 400;
 
 /** What went wrong in one conversation, what cleared it, and what worked. */
 export function findFailures(conversation: Conversation): FailureFindings {
@@ -67,13 +70,15 @@ function examine({ events, root }: Conversation): Examined[][] {
 
 function failuresOf(thread: readonly Examined[], root: string | undefined): Failure[] {
   const failures: Failure[] = [];
-  for (const [index, { call, outcome, causes }] of thread.entries()) {
+  for (const [index, examined] of thread.entries()) {
+    const { call, outcome, causes } = examined;
     if (outcome === 'passed' || failures.length >= MOST_FAILURES) continue;
+    const following = thread.slice(index + 1, index + 1 + REACH);
     for (const cause of causes) {
       const { command, ...named } = cause;
       const sequel = isHarmless(cause.kind)
         ? { inVain: [], wastedCalls: 1, wastedMs: 0 }
-        : followUp(thread, index, cause, root);
+        : followUp(examined, cause, following, root);
       failures.push({
         id: call.id,
         at: call.at,
@@ -95,11 +100,16 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
 function successesOf(calls: readonly Examined[], root: string | undefined): FailureFindings['worked'] {
   const latest = new Map<string, FailureFindings['worked'][number]>();
   for (const { call, outcome } of calls) {
-    if (outcome !== 'passed' || !/^(?:shell|read|skill)$/.test(call.action)) continue;
-    // With its errors thrown away or its exit code hidden behind silence, a command proves nothing.
-    if (/2> ?\/dev\/null/.test(call.input) || (call.output === '' && commandsOf(call).some((each) => each.masked)))
+    if (outcome !== 'passed' || !/^(?:shell|read|skill)$/.test(call.action) || call.input.length > LONGEST_HABIT)
       continue;
-    for (const { program, marks } of shapesOf(call, root)) {
+    // With its errors thrown away or its exit code hidden behind silence, a command proves nothing.
+    if (
+      call.action === 'shell' &&
+      (/2> ?\/dev\/null/.test(call.input) || (call.output === '' && /\||;/.test(call.input)))
+    )
+      continue;
+    const outline = call.action === 'shell' ? outlineOf(call.input) : undefined;
+    for (const { program, marks } of shapesOf(outline === undefined ? call : { ...call, input: outline }, root)) {
       const success = { program, marks: marks.join('\n'), at: call.at };
       const key = `${program}\n${success.marks}`;
       if (call.at >= (latest.get(key)?.at ?? '')) latest.set(key, success);
@@ -109,11 +119,11 @@ function successesOf(calls: readonly Examined[], root: string | undefined): Fail
 }
 
 function belongsToLine({ kind, noun }: Blamed): boolean {
-  return kind === 'shell' && noun !== 'glob';
+  return kind === 'directory' || (kind === 'shell' && (noun === 'variable' || noun === 'syntax'));
 }
 
 function filesNamed({ kind, line, name }: Blamed): string[] {
-  if (kind === 'path' && name) return [name];
+  if ((kind === 'path' || kind === 'folder') && name) return [name];
   return kind === 'code' || kind === 'rule' ? (/[\w./-]+\.[a-z]+(?=[:(]\d)/.exec(line) ?? []) : [];
 }
 

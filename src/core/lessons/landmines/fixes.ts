@@ -1,4 +1,5 @@
 import { groupBy, tally, unique } from '../../text/collections';
+import { isRefusal } from './cause';
 import { CHANGE_KINDS, changeKey, conversationsIn, type Change, type Occurrence } from './failure';
 
 /** The change that cleared a cause in several conversations. */
@@ -25,23 +26,23 @@ const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop',
 
 /** The fix of a group of failures, or nothing when none was seen often enough to trust. */
 export function findFix(group: readonly Occurrence[]): Fix | undefined {
-  const recovered = group.filter((each) => each.recovery);
+  const recovered = group.filter((each) => each.recovery?.changes.length);
   const candidates = candidatesOf(recovered).filter(({ change }) => change.kind !== 'retry' && change.kind !== 'edit');
   const [best] = candidates;
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
   const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
-  if (common && best.change.kind !== 'instead') return fixFrom(group, best, []);
+  const refused = group.every(({ kind }) => isRefusal(kind));
+  if (common && (best.change.kind !== 'instead' || !refused)) return fixFrom(group, best, []);
   // Agents that each found another way round still agree that there is one.
   const cured = unique(detours.slice(0, MOST_WAYS).flatMap((each) => each.cured));
-  const rejected = group.every(({ kind }) => ['usage', 'program', 'blocked', 'shell', 'size'].includes(kind));
-  if (!rejected || !detours[0] || conversationsIn(cured) < TRUSTED) return undefined;
+  if (!refused || !detours[0] || conversationsIn(cured) < TRUSTED) return undefined;
   const change: Change = { kind: 'instead', value: labelOf(detours[0]) };
   return fixFrom(group, { change, cured, worked: conversationsIn(cured) }, detours.slice(1, MOST_WAYS));
 }
 
 /** The change behind at least half of a group's recoveries, however few they are. */
 export function leadingChange(group: readonly Occurrence[]): Change | undefined {
-  const recovered = group.filter((each) => each.recovery);
+  const recovered = group.filter((each) => each.recovery?.changes.length);
   const [best] = candidatesOf(recovered);
   const trusted = best && best.worked >= Math.min(TRUSTED, conversationsIn(group) - 1);
   return trusted && best.worked * 2 >= conversationsIn(recovered) ? best.change : undefined;
@@ -52,10 +53,28 @@ export function curedBy(group: readonly Occurrence[], kind: Change['kind']): num
   return conversationsIn(group.filter((each) => each.recovery?.changes.some((change) => change.kind === kind)));
 }
 
-/** The one file whose editing clears the failure nearly every time, as when a list must be kept in step. */
+/** The one other file whose editing clears the failure nearly every time, as when a list must be kept in step. */
 export function findEditFix(group: readonly Occurrence[]): Fix | undefined {
-  const best = candidatesOf(group).find(({ change }) => change.kind === 'edit');
+  const best = candidatesOf(group).find(({ change }) => change.kind === 'edit' && !/test|spec/i.test(change.value));
   return best && best.worked >= 3 && best.worked >= 0.6 * conversationsIn(group) ? fixFrom(group, best, []) : undefined;
+}
+
+/** A kind of change that cured a group whatever its value: editing the code for a lint rule, or trying again. */
+export function findLooseFix(group: readonly Occurrence[], kind: 'edit' | 'retry'): Fix | undefined {
+  const cured = group.filter((each) => each.recovery?.changes[0]?.kind === kind);
+  if (conversationsIn(cured) < TRUSTED) return undefined;
+  // The line that has most in common with what other conversations wrote is likeliest to be the cure itself.
+  const texts = [...groupBy(cured, (each) => each.conversationId).values()].flatMap(
+    ([each]) => each?.recovery?.changes[0]?.text ?? [],
+  );
+  const tokensOf = (text: string): string[] => unique(text.match(/[\w%]{2,}/g) ?? []);
+  const uses = new Map(tally(texts.flatMap(tokensOf)));
+  const shared = (text: string): number =>
+    tokensOf(text).filter((token) => (uses.get(token) ?? 0) * 2 > Math.max(texts.length, 2)).length;
+  const [text] = texts
+    .filter((each) => shared(each) >= 2)
+    .sort((left, right) => shared(right) - shared(left) || left.length - right.length);
+  return fixFrom(group, { change: { kind, value: '', text }, cured, worked: conversationsIn(cured) }, []);
 }
 
 function candidatesOf(group: readonly Occurrence[]): Candidate[] {
@@ -83,7 +102,7 @@ function fixFrom(
   const inVain = group.filter((each) => each.inVain.some((tried) => changeKey(tried) === key));
   const pairOf = (each: Occurrence): string => `${each.failing}\n${each.recovery?.working}`;
   const frequency = new Map(tally(cured.map(pairOf)));
-  const typical = (each: Occurrence): number => (frequency.get(pairOf(each)) ?? 0) - pairOf(each).length / 1000;
+  const typical = (each: Occurrence): number => Math.log2(frequency.get(pairOf(each)) ?? 1) - pairOf(each).length / 30;
   return {
     change,
     alternatives: unique(others.map(labelOf)).filter((label) => label !== change.value),

@@ -3,9 +3,10 @@ import { groupBy, unique } from '../../text/collections';
 import { compareText, count } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
+import { onlyLooks } from '../commands/looking';
 import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { commandsOf, onlyLooks, showCall } from './calls';
+import { commandsOf, showCall } from './calls';
 import { isHarmless } from './cause';
 import type { Failure } from './failure';
 import { describeProblem } from './problems';
@@ -47,7 +48,7 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
   const last = group.at(-1);
   if (!first || !last) return [];
   const recovery = kind === 'wedge' ? last.recovery : group.findLast((each) => each.recovery)?.recovery;
-  const [change] = recovery?.changes ?? [];
+  const change = recovery?.changes.find(({ kind }) => kind !== 'next');
   const stuck =
     first.shape.program === 'edit' ? `Editing ${inlineCode(first.paths[0] ?? 'a file')}` : inlineCode(first.failing);
   return [
@@ -57,7 +58,12 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
       summary:
         kind === 'wedge' ? `${stuck} failed ${count(group.length, 'time')} in a row` : describeProblem(group, 'once'),
       count: group.length,
-      resolution: recovery && change && describeChange(change, recovery.working),
+      resolution:
+        recovery &&
+        change &&
+        (first.kind === 'edit' && change.kind === 'retry'
+          ? 'Match other text'
+          : describeChange(change, recovery.working)),
       paths: unique(group.flatMap((each) => each.paths)).slice(0, 5),
       ref: eventRef(conversation.id, first.id),
       timestamp: first.at,

@@ -16,7 +16,17 @@ export interface Grouping {
 }
 
 /** Failures that one of these changes cures have one cause, however different their messages. */
-const REVEALS_CAUSE: Change['kind'][] = ['unwrap', 'wrap', 'program', 'variable', 'directory', 'move', 'step', 'add'];
+const REVEALS_CAUSE: Change['kind'][] = [
+  'unwrap',
+  'wrap',
+  'program',
+  'quote',
+  'variable',
+  'directory',
+  'move',
+  'step',
+  'add',
+];
 
 export function groupFailures(findings: readonly Found<FailureFindings>[]): Grouping {
   const calls = distinctCalls(findings);
@@ -65,23 +75,22 @@ function distinctCalls(findings: readonly Found<FailureFindings>[]): Occurrence[
   return [...calls.values()];
 }
 
-/** The likeliest cause that recurs, and every lint finding. */
+/** The likeliest cause that recurs, and every lint finding and denial, since each needs a fix of its own. */
 function chooseCauses(causes: readonly Occurrence[], reach: ReadonlyMap<string, number>): Occurrence[] {
   const reachOf = (cause: Occurrence): number => reach.get(cause.key) ?? 0;
-  const kind = (
-    causes.find(
-      (cause) =>
-        reachOf(cause) >= 2 && (cause.kind !== 'other' || causes[0]?.kind === 'other' || causes[0]?.kind === 'code'),
-    ) ?? causes[0]
-  )?.kind;
+  // An unexplained line that recurs beside a clear cause is more likely its echo.
+  const clear = causes.filter((cause) => cause.kind !== 'other' && cause.kind !== 'code');
+  const candidates = clear.length > 0 ? clear : causes;
+  const kind = (candidates.find((cause) => reachOf(cause) >= 2) ?? candidates[0])?.kind;
   const [best] = causes.filter((cause) => cause.kind === kind).sort((left, right) => reachOf(right) - reachOf(left));
-  return causes.filter((cause) => cause === best || isFinding(cause.kind));
+  return causes.filter((cause) => cause === best || isFinding(cause.kind) || cause.kind === 'denied');
 }
 
 function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
   const merged = groupBy(groups, (group) => {
     const change = leadingChange(group);
-    return change && REVEALS_CAUSE.includes(change.kind) ? changeKey(change) : group;
+    if (!change || !REVEALS_CAUSE.includes(change.kind)) return group;
+    return changeKey(change.kind === 'unwrap' ? { ...change, value: change.value.split(' ')[0] ?? '' } : change);
   });
   return [...merged.values()].map((parts) =>
     [...groupBy(parts.flat(), (each) => each.id).values()].flatMap((same) => same.slice(0, 1)),
@@ -94,5 +103,5 @@ function familyOf({ kind, noun, subject, shape, name, recovery }: Occurrence): s
   if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
   if (kind === 'code' || kind === 'rule') return kind;
   if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;
-  return kind === 'path' && name ? 'path' : undefined;
+  return (kind === 'path' || kind === 'folder') && name ? kind : undefined;
 }

@@ -3,7 +3,16 @@ import type { SimpleCommand } from '../commands/parse';
 import { mentions } from './blame';
 import { directoryOf } from './calls';
 import type { Call, Cause } from './cause';
-import { pathsIn, placeOf, relativeTo, scratchFolderOf, segmentsOf, signatureOf, templateOf } from './masking';
+import {
+  pathsIn,
+  placeOf,
+  reasonIn,
+  relativeTo,
+  scratchFolderOf,
+  segmentsOf,
+  signatureOf,
+  templateOf,
+} from './masking';
 import { isAboutSource, type Sign } from './signs';
 
 interface Sighted {
@@ -21,7 +30,7 @@ type Identity = Omit<Cause, 'line'>;
 const SCHEMA_NOUN = /^(?:field|property|attribute|column|table|relation)$/;
 
 export function identify(sighted: Sighted): Identity {
-  const { call, command, subject, sign, line } = sighted;
+  const { call, command, subject, sign, line, root } = sighted;
   const { kind, name, noun } = sign;
   const keyed = (...parts: (string | undefined)[]): Identity => ({
     ...sign,
@@ -32,11 +41,21 @@ export function identify(sighted: Sighted): Identity {
 
   switch (kind) {
     case 'shell':
+      if (noun === 'glob' && !isMeantForProgram(name ?? '', command)) return keyed('unmatched');
       return keyed(noun, noun === 'syntax' ? (name ?? signatureOf(line.replace(/^\S+\s/, ''))) : undefined);
+    case 'program':
+      // The shell ran a word that was only meant to be shown as code.
+      if (/"[^"]*`/.test(call.input) && call.input.includes(`\`${name}`))
+        return { kind: 'shell', key: 'shell:backticks', noun: 'backticks' };
+      return keyed(name);
     case 'usage':
       return usage(sighted);
     case 'path':
       return missingPath(sighted);
+    case 'folder': {
+      const folder = relativeTo(root, name ?? call.paths[0] ?? call.input).replace(/\/$/, '');
+      return { kind, key: `folder:${folder}`, name: folder };
+    }
     case 'denied': {
       const socket = /\b(?:listen|bind)\b/i.test(line);
       const path = pathsIn(line).findLast((each) => !/\/bin\/\w*sh$/.test(each));
@@ -58,9 +77,14 @@ export function identify(sighted: Sighted): Identity {
       return keyed(name?.startsWith('.') ? name : name?.split('.')[0]);
     case 'blocked':
       // A message that only says "no" is about the command. One that gives a reason is about the reason.
-      return /permission|approval/i.test(line)
-        ? keyed(subject.split(' ', 2).join(' '))
-        : keyed(template(sighted).slice(0, 70));
+      if (/permission (?:to|for)|approval|requested permissions|by policy/i.test(line)) {
+        return { kind, key: `blocked:${subject.split(' ', 2).join(' ')}`, noun: 'permission' };
+      }
+      return keyed(
+        template({ ...sighted, line: reasonIn(line) })
+          .split(' ', 4)
+          .join(' '),
+      );
     case 'code':
       return noun === 'run' ? keyed(noun, subject) : keyed(signatureOf(line));
     case 'guard':
@@ -93,7 +117,9 @@ function missingPath(sighted: Sighted): Identity {
   if (!given) return unexplained(sighted);
   const name = relativeTo(root, given).replace(/^\.\/|(?<=.)\/$/g, '');
   const from = command ? segmentsOf(directoryOf(call, command, root)) : [];
-  if (command && call.cwd && mentions(command, name) && from.includes(segmentsOf(name)[0] ?? '')) {
+  const doubled = call.cwd !== undefined && from.includes(segmentsOf(name)[0] ?? '');
+  const lost = command?.program === 'cd' && call.input.includes(`cd ${name}`) && !/^[/~]/.test(name);
+  if (command && mentions(command, name) && (doubled || lost)) {
     return { kind: 'directory', key: 'directory', name: call.cwd };
   }
   return { kind: 'path', key: `path:${name}`, name };
@@ -101,7 +127,10 @@ function missingPath(sighted: Sighted): Identity {
 
 function unexplained(sighted: Sighted): Identity {
   if (isAboutSource(sighted.line)) return { kind: 'code', key: `code:${signatureOf(sighted.line)}` };
-  const text = template(sighted);
+  const { call } = sighted;
+  const host = call.action === 'web' ? /\/\/([^/]+)/.exec(call.input)?.[1] : undefined;
+  if (host) return { kind: 'other', key: `other:${host}`, name: host };
+  const text = template({ ...sighted, line: reasonIn(sighted.line) });
   // A few words, such as "not found", mean something else in each program.
   const owner = text.split(' ').length < 4 ? `${sighted.command?.program ?? sighted.subject}:` : '';
   return { kind: 'other', key: `other:${owner}${text}` };
@@ -119,4 +148,10 @@ function strayFolder({ call, line, sign }: Sighted): string | undefined {
     .map(scratchFolderOf)
     .find(Boolean);
   return folder && !`${call.cwd} ${call.input}`.includes(folder) ? folder : undefined;
+}
+
+/** A pattern in an option, an address or brackets. Any other glob without a match is a look for files that are not there. */
+function isMeantForProgram(pattern: string, command: SimpleCommand | undefined): boolean {
+  const option = command?.args[command.args.indexOf(pattern) - 1];
+  return /^-|\w\?\w|[[(^]/.test(pattern) || /^-(?:i?name|path|g|-glob|-include|-exclude|-filter)$/.test(option ?? '');
 }

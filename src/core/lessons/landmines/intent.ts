@@ -1,9 +1,10 @@
 // Whether a later call tries to do what a failed one tried.
 import { jaccard } from '../../text/terms';
+import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { isViewer } from '../commands/programs';
-import { commandsOf, onlyLooks } from './calls';
-import type { Call } from './cause';
+import { commandsOf } from './calls';
+import { isRefusal, type Call } from './cause';
 import type { Blamed } from './diagnose';
 import { segmentsOf } from './masking';
 
@@ -14,7 +15,7 @@ const LONGEST_PREFIX = 6;
 /** The command of a later call that repeats the failed one, perhaps in another form. */
 export function sameCommand(failed: Call, cause: Blamed, later: Call): SimpleCommand | undefined {
   const { command } = cause;
-  if (!command) return undefined;
+  if (!command || cause.kind === 'folder') return undefined;
   const candidates = commandsOf(later).filter((each) => command.incidental || !each.incidental);
   if (isViewer(command.program) || command.incidental) {
     const operands = fileNames(command.args);
@@ -49,34 +50,57 @@ export function sameTarget(failed: Call, cause: Blamed, later: Call): boolean {
   const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
   if (failed.action === 'other' || before === after) return true;
   if (cause.kind === 'usage') return isAlike(before, after);
-  if (cause.kind !== 'path') return false;
+  if (cause.kind !== 'path' && cause.kind !== 'folder') return false;
   const stem = (path: string): string => (segmentsOf(path).at(-1) ?? '').replace(/\.\w+$/, '').toLowerCase();
   return stem(before) === stem(after) || after.startsWith(`${before.replace(/\.\w+$/, '')}/`);
 }
 
+/** Another way of doing a job. It is `related` when it shares an operand or a name with the failed call. */
+export interface Substitute {
+  text: string;
+  command?: SimpleCommand;
+  related: boolean;
+}
+
 /** What a later call of another kind used to do the job, such as `od -c` or `Grep`. */
-export function substitute(
-  failed: Call,
-  cause: Blamed,
-  later: Call,
-): { text: string; command?: SimpleCommand } | undefined {
-  const { command, name } = cause;
-  const looking = command !== undefined && onlyLooks(command);
+export function substitute(failed: Call, cause: Blamed, later: Call): Substitute | undefined {
+  const { kind, command, name } = cause;
+  if (!isRefusal(kind) && kind !== 'other' && kind !== 'module') return undefined;
+  const looking = command ? onlyLooks(command) : failed.action === 'read';
+  const shared = sharesOperand(failed, later);
   if (later.action !== 'shell') {
-    const fitting = looking && later.action === 'search';
-    return (fitting || (cause.kind === 'blocked' && later.tool !== failed.tool)) && sharesOperand(failed, later)
-      ? { text: later.tool }
-      : undefined;
+    const fitting = (looking && later.action === 'search') || (kind === 'blocked' && later.tool !== failed.tool);
+    return fitting && shared ? { text: later.tool, related: true } : undefined;
   }
-  const commands = commandsOf(later).filter((each) => !each.incidental && !asksAbout(each));
   const known = new Set(commandsOf(failed).map(subjectOf));
-  const fresh = commands.filter((each) => !known.has(subjectOf(each)) && (looking || !onlyLooks(each)));
-  const word = cause.kind === 'usage' && name && !name.startsWith('-') ? name.split(/[:/]/).at(-1) : undefined;
-  const named = word ? fresh.find((each) => subjectOf(each).split(' ').slice(0, 3).includes(word)) : undefined;
-  const found = named ?? (sharesOperand(failed, later) ? fresh[0] : undefined);
-  if (!found) return undefined;
-  const options = isViewer(found.program) ? found.words.slice(1, 2).filter((each) => /^-[a-z]/i.test(each)) : [];
-  return { text: [...found.wrappers, subjectOf(found), ...options].join(' '), command: found };
+  const fresh = commandsOf(later).filter(
+    (each) => !each.incidental && !asksAbout(each) && !known.has(subjectOf(each)) && (looking || !onlyLooks(each)),
+  );
+  const purpose =
+    kind === 'usage' && !name?.startsWith('-')
+      ? name?.split(/[:/]/).at(-1)
+      : command && subjectOf(command).split(' ').at(-1);
+  const named = fresh.find((each) =>
+    subjectOf(each)
+      .split(' ')
+      .some((word) => word !== 'run' && isAlike(word, purpose ?? '')),
+  );
+  const found = named ?? (shared || (command && isRefusal(kind)) ? fresh[0] : undefined);
+  const related = named !== undefined || shared;
+  if (!found || (!related && found.program === 'git')) return undefined;
+  const options =
+    isViewer(found.program) && kind !== 'folder' ? found.words.slice(1, 2).filter((each) => /^-[a-z]/i.test(each)) : [];
+  return { text: [...found.wrappers, subjectOf(found), ...options].join(' '), command: found, related };
+}
+
+/** Whether a later command works on less than, or something other than, the failed one did. */
+export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean {
+  const targets = ({ args }: SimpleCommand): string[] => args.filter((word) => /^[^-].*[./]|^\.$/.test(word));
+  const selects = ({ args }: SimpleCommand): boolean =>
+    args.some((word) => /^--?(?:k|t|run|grep|filter|tests?)\b/.test(word));
+  const [wanted, given] = [targets(before), targets(after)];
+  if (selects(after) && !selects(before)) return true;
+  return wanted.length === 0 ? given.length > 0 : wanted.some((word) => !given.includes(word));
 }
 
 /** Two lines that are mostly the same words, for errors that belong to the line and to none of its commands. */
@@ -87,14 +111,14 @@ export function sameLine(failed: Call, later: Call): boolean {
 
 /** Another program with the same arguments, or the same program with another spelling of the word it rejected. */
 function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: SimpleCommand): boolean {
+  const plain = (command: SimpleCommand): Set<string> => new Set(command.args.filter((word) => word !== 'run'));
   if (before.program === after.program) {
-    if (kind !== 'usage') return false;
+    if (kind !== 'usage') return [...plain(before)].join() === [...plain(after)].join();
     const rest = before.args.filter((word) => word !== name);
     if (name.startsWith('-')) return subjectOf(after).startsWith(subjectOf({ program: before.program, args: rest }));
     return after.args.some((word) => !before.args.includes(word) && isAlike(word, name));
   }
-  if (kind === 'code' || kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
-  const plain = (command: SimpleCommand): Set<string> => new Set(command.args.filter((word) => word !== 'run'));
+  if (kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
   return (
     (isAlike(before.program, after.program) && (kind === 'program' || before.args[0] === after.args[0])) ||
     jaccard(plain(before), plain(after)) >= 0.6

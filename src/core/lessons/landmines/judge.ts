@@ -2,12 +2,13 @@ import { tally } from '../../text/collections';
 import { day } from '../../text/format';
 import type { CauseKind } from './cause';
 import { conversationsIn, type Occurrence } from './failure';
-import { curedBy, findEditFix, findFix, type Fix } from './fixes';
+import { curedBy, findEditFix, findFix, findLooseFix, type Fix } from './fixes';
 
 /** A lesson, with its fix if one was seen, or else the reason why the failures are not one. */
 export type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
 
 const RED_GREEN = 'Ordinary development: the errors vary, and editing the source cleared them.';
+const TRANSIENT = 'Passing trouble: the same call worked when it was tried again.';
 const TOO_FEW = 'Seen in too few conversations, with no fix in common, to tell it from chance.';
 
 /** Whether a line of guidance would prevent a group's failures. `linted` is how many conversations met any lint rule. */
@@ -35,24 +36,33 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       return { noise: 'The edits missed for different reasons, mostly because the file had changed.' };
     case 'rule':
       if (fix?.change.kind === 'step') return lesson(1);
-      if (!varied && conversations >= 3 && (conversations * 2 >= linted || conversations >= 8))
-        return { fix: undefined, confidence: 0.8 };
+      if (!varied && (conversations >= 5 || (conversations >= 3 && conversations * 2 >= linted)))
+        return { fix: findLooseFix(group, 'edit'), confidence: 0.8 };
       return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
     case 'blocked':
+      if (fix || conversations >= 4 || group.some((each) => each.noun !== 'permission')) return lesson(1);
+      return { noise: 'A permission was not granted, which says nothing about the call being wrong.' };
     case 'shell':
-    case 'program':
+      if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) return lesson(1);
+      return { noise: 'A glob that matched nothing, like a search with no hit.' };
     case 'size':
+      if (group.some((each) => each.paths.length > 0 || !each.name)) return lesson(1);
+      return { noise: 'Large files outside the project, such as saved output.' };
+    case 'format':
+      return fix ? lesson(1) : { fix: findLooseFix(group, 'retry'), confidence: 0.7 };
+    case 'program':
     case 'directory':
     case 'variable':
-    case 'format':
       return lesson(1);
+    case 'folder':
+      return varied || conversations < 3 ? { noise: 'Folders taken for files, with no pattern to them.' } : lesson(0.7);
     case 'usage':
       return lesson(varied && !fix ? 0.6 : 1);
     case 'path':
       if (fix && (conversations >= 3 || !varied)) return lesson(0.9);
       if (varied) return { noise: 'Guesses at different paths, with no pattern to them.' };
       if (inSource) return { noise: 'The file did not exist yet, and was then written.' };
-      if (group.every((each) => /^(?:ls|test|stat|find)$/.test(each.shape.program))) {
+      if (group.every((each) => /^(?:ls|test|stat|find|rm|du)$/.test(each.shape.program))) {
         return { noise: 'A check whether a path exists, which is a question and not a mistake.' };
       }
       return conversations >= 3 ? lesson(0.9) : { noise: TOO_FEW };
@@ -61,8 +71,8 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       return judgeUnexplained(group, fix, varied);
     default:
       if (fix) return lesson(1);
-      if (transient) return { noise: 'Passing trouble: the same call worked when it was tried again.' };
-      if (inSource && kind !== 'stray') return { noise: RED_GREEN };
+      if (transient) return { noise: TRANSIENT };
+      if (inSource && kind !== 'stray' && kind !== 'denied') return { noise: RED_GREEN };
       return conversations >= 3 ? lesson(1) : { noise: TOO_FEW };
   }
 }
@@ -81,17 +91,23 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   if (group.every((each) => /^(?:read|edit|write|search)$/.test(each.subject))) {
     return { noise: "A slip in calling the agent's own tool, which has nothing to do with this project." };
   }
-  if (fix && fix.worked > edited && fix.worked * 3 >= conversations && (!varied || fix.worked >= 3)) {
+  if (fix && fix.worked > edited && fix.worked * 3 >= conversations && ((!varied && !inCode) || fix.worked >= 3)) {
     return { fix, confidence: inCode ? 0.7 : 0.9 };
   }
   if (certain * 2 < conversations)
     return { noise: 'It reads like an error, but nothing shows that the command failed.' };
   if (varied || group.some((each) => each.noun === 'run')) return { noise: RED_GREEN };
-  const editFix = findEditFix(group);
+  const editFix = inCode ? undefined : findEditFix(group);
   if (editFix) return { fix: editFix, confidence: 0.7 };
   if (edited * 3 >= conversations) return { noise: 'Ordinary development: editing the source cleared it.' };
   const days = new Set(group.map((each) => day(each.at))).size;
   // One bug can be met by several conversations in an afternoon.
   if (certain < 3 || (inCode && days < 2)) return { noise: TOO_FEW };
+  if (curedBy(group, 'retry') * 2 >= conversations) {
+    return inCode ? { fix: findLooseFix(group, 'retry'), confidence: 0.6 } : { noise: TRANSIENT };
+  }
+  if (conversations < 5 && group.every((each) => /^git (?:rev-parse|show|log|diff|branch|config)/.test(each.subject))) {
+    return { noise: 'A question to git whose answer was no.' };
+  }
   return { fix: undefined, confidence: inCode ? 0.35 : 0.45 };
 }

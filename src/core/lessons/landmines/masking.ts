@@ -4,7 +4,9 @@ const SCRATCH_FOLDER = /^\.?(?:tmp|temp|scratch|backups?|worktrees?|trash)$/i;
 const GENERAL_FOLDER =
   /^(?:\.cache|\.config|\.local|share|state|Library|Caches|AppData|Local|Roaming|var|usr|opt|lib)$/;
 const HOME = /(?:\/(?:home|Users)\/[^/\s]+|\/root|[A-Za-z]:[\\/]Users[\\/][^\\/\s]+)(?=[\\/])/g;
-const PATH = /(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
+const PATH = /(?<![\w.~@*-])(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
+const LABELS =
+  /^(?:\W*(?:\S+ hook |npm )?(?:error|err!|fatal|failed|blocked)(?=[\s:\]])[^\w'"`./-]+|\[[^\]]*\]:? |(?:\S+ )?\S*[/.]\S*: |[^\s:]+:(?:\d+:)* |[✖✗×] )+/i;
 const QUOTED = /(?<!\w)(['"`‘“])[^'"`’”]{0,200}['"`’”](?!\w)/g;
 
 /** Writes the project's paths from its root, and other paths in the home folder from `~`. */
@@ -35,6 +37,11 @@ export function templateOf(line: string, supplied: readonly string[]): string {
     .replace(/[\w.-]*\w/g, (word) => (supplied.includes(word) || /\w\.[a-z]{1,4}$/.test(word) ? '#' : word));
   const template = signatureOf(bare).replace(/#(?:[\s.-]*#)+/g, '#');
   return (template.match(/\p{L}{2,}/gu) ?? []).length < 3 ? signatureOf(line) : template;
+}
+
+/** The reason in an error line, without the labels and locations that programs put before it. */
+export function reasonIn(line: string): string {
+  return line.replace(LABELS, '') || line;
 }
 
 export function pathsIn(line: string): string[] {

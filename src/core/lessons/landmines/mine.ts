@@ -63,7 +63,7 @@ export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Le
 
 function lessonOf({ group, fix, confidence }: Accepted, successes: Successes, newest: number): Lesson {
   const scope = scopeOf(group, fix);
-  const { attempts, challenge } = foresee(group, fix, successes);
+  const { attempts, challenge } = foresee(group, fix, successes, scope === 'sandbox');
   const days = unique(group.map((each) => day(each.at))).length;
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,

@@ -2,8 +2,9 @@
 import { tally } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
-import type { Failure } from './failure';
+import { isVaried, type Failure } from './failure';
 import { kindOf } from './judge';
+import { reasonIn } from './masking';
 
 /** One clause, with no full stop. `once` tells of one conversation, and `recurring` of a lesson. */
 export function describeProblem(group: readonly Failure[], frequency: 'once' | 'recurring'): string {
@@ -40,9 +41,12 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       )} does not accept the ${names} ${noun}`;
     case 'shell':
       if (noun === 'glob')
-        return `The shell skips a command whose unquoted glob matches no file${name ? `, such as ${inlineCode(clip(name, 50))}` : ''}`;
+        return `zsh skips a command with an unquoted glob${name ? `, such as ${inlineCode(clip(name, 50))}` : ''}`;
+      if (noun === 'backticks') return `The shell runs text between backticks in the double-quoted arguments of ${who}`;
       if (noun === 'variable') return `${names} is a read-only variable in this shell`;
-      return name ? `This shell does not understand ${names}` : `The shell cannot parse some commands: ${quote(line)}`;
+      return name
+        ? `This shell does not understand ${names}`
+        : `The shell cannot parse some commands: ${quote(reasonIn(line))}`;
     case 'size':
       return name
         ? `${listOf(
@@ -51,7 +55,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
           )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'are' : 'is'} too large to read whole`
         : `${who} ${verb('returns', 'return')} more than the agent can take in`;
     case 'directory':
-      return `Paths from the repository root fail when the shell's working directory is still ${names}`;
+      return `Relative paths fail because the shell keeps its working directory between calls${names && `, such as ${names}`}`;
     case 'denied':
       if (noun === 'socket') return `${who} ${verb('is', 'are')} not permitted to listen on a local port`;
       return `${who} ${verb('is', 'are')} denied ${name ? `access to ${names}` : 'permission'}`;
@@ -72,6 +76,8 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
         alike.map((each) => each.name),
         'and',
       )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'do' : 'does'} not exist`;
+    case 'folder':
+      return `${names} is a directory, not a file`;
     case 'format':
       return `${who} ${verb('fails', 'fail')} on unformatted code`;
     case 'rule':
@@ -87,20 +93,21 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
     case 'probe':
       return 'Searches and checks found nothing';
     default:
-      if (noun === 'run' || new Set(alike.map((each) => each.key)).size > 2)
+      if (shape.program === 'web' && name) return `Fetching from ${names} fails with ${quote(reasonIn(line))}`;
+      if (noun === 'run' || isVaried(alike))
         return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with errors in the code`;
-      return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with ${quote(line)}`;
+      return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with ${quote(reasonIn(line))}`;
   }
 }
 
 /** The failure whose cause and command are commonest, with the shortest text among equals. */
 export function typicalOf<T extends Failure>(group: readonly T[]): T {
-  const [keys, commands] = [
-    new Map(tally(group.map((each) => each.key))),
-    new Map(tally(group.map((each) => each.failing))),
-  ];
-  const weight = ({ key, failing }: T): number =>
-    (keys.get(key) ?? 0) * 1e6 + (commands.get(failing) ?? 0) * 1e3 - failing.length;
+  const often = (pick: (each: T) => string | undefined): ((each: T) => number) => {
+    const counts = new Map(tally(group.map(pick)));
+    return (each) => counts.get(pick(each)) ?? 0;
+  };
+  const [key, name, command] = [often((each) => each.key), often((each) => each.name), often((each) => each.failing)];
+  const weight = (each: T): number => key(each) * 1e9 + name(each) * 1e6 + command(each) * 1e3 - each.failing.length;
   return group.reduce((best, each) => (weight(each) > weight(best) ? each : best));
 }
 
@@ -119,11 +126,8 @@ export function whoOf(group: readonly Failure[]): string {
     .join(' and ');
 }
 
-/** The reason in an error line, without the labels that programs put before it. */
-export function quote(line: string): string {
-  const reason =
-    line.replace(/^(?:\W*(?:\S+ )?(?:hook )?(?:error|fatal|failed|blocked)\b\W+|\[[^\]]*\]:? |\S+:(?:\d+:)* )+/i, '') ||
-    line;
+/** A program's own words, short and marked as such. */
+export function quote(reason: string): string {
   return `“${clip(reason.replaceAll('`', "'"), 110).replace(/[.:]$/, '')}”`;
 }
 

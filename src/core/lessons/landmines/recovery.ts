@@ -1,12 +1,13 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { commandsOf, showCall, toolSubject } from './calls';
-import { isFinding, mayBeInSource } from './cause';
-import { changesBetween, leadIn, rewritesFiles, stepOf, type Pair } from './changes';
+import { commandsOf, isGlance, showCall, toolSubject } from './calls';
+import { isFinding, isRefusal, mayBeInSource } from './cause';
+import { changesBetween, editOf, type Pair } from './changes';
 import type { Blamed, Diagnosis } from './diagnose';
 import type { Change, Failure } from './failure';
-import { sameCommand, sameLine, sameTarget, substitute } from './intent';
+import { isNarrower, sameCommand, sameLine, sameTarget, substitute } from './intent';
+import { leadIn, rewritesFiles, stepOf } from './steps';
 
 /** A call of one thread with its diagnosis. */
 export interface Examined extends Diagnosis {
@@ -17,121 +18,157 @@ export interface Examined extends Diagnosis {
 
 export type Sequel = Pick<Failure, 'recovery' | 'inVain' | 'wastedCalls' | 'wastedMs'>;
 
+interface Cure {
+  next: Examined;
+  command: SimpleCommand | undefined;
+  changes: Change[];
+}
+
+/** What the agent did between the failure and the call in hand. */
+interface Meanwhile {
+  steps: Change[];
+  edits: CallEvent[];
+}
+
 /** Calls to look ahead for the same intent, and for another way of doing the job. */
-const REACH = 25;
+export const REACH = 25;
 const SUBSTITUTE_REACH = 4;
 /** Beyond these, the calls and time before the fix are more likely other work than waste. */
 const MOST_WASTED_CALLS = 6;
 const MOST_WASTED_MS = 5 * 60_000;
+const MOST_CHANGES = 8;
+/** These say how a command is run, so they count even when it is run on something else. */
+const ABOUT_LAUNCH: Change['kind'][] = [
+  'escalate',
+  'unwrap',
+  'wrap',
+  'program',
+  'quote',
+  'variable',
+  'replace',
+  'move',
+];
 
-/** What became of a failure: the next call with the same intent that worked, and how it differed. */
-export function followUp(thread: readonly Examined[], index: number, cause: Blamed, root?: string): Sequel {
-  const start = thread[index];
-  if (!start) throw new RangeError(`There is no call ${index}.`);
-  const failed = start.call;
-  const inVain: Change[] = [];
-  const steps: Change[] = [];
-  const edited = new Set<string>();
-  let repeatedAfter: number | undefined;
-  let fallback: Sequel | undefined;
-
-  const sequel = (distance: number, next: Examined, command: SimpleCommand | undefined, changes: Change[]): Sequel => {
-    const { id, at } = next.call;
-    const direct = next.turn === start.turn && repeatedAfter === undefined;
-    return {
-      recovery: {
-        id,
-        at,
-        subject: command ? subjectOf(command) : toolSubject(next.call),
-        working: showCall(next.call, command, root),
-        changes,
-      },
-      inVain,
-      wastedCalls: Math.min(repeatedAfter ?? (direct ? distance : 1), MOST_WASTED_CALLS),
-      wastedMs: Math.max(ownTime, direct ? Math.min(Date.parse(at) - Date.parse(failed.at) || 0, MOST_WASTED_MS) : 0),
-    };
+/** What became of a failure: the next call with the same intent that worked, how it differed, and what it all cost. */
+export function followUp(start: Examined, cause: Blamed, following: readonly Examined[], root?: string): Sequel {
+  const calls = following.filter(({ call }) => call.status !== 'cancelled' && call.status !== 'rejected');
+  const { cure, inVain, repeat } = findCure(start.call, cause, calls, root);
+  // The calls after a repeat are charged to the repeat, and those after a prompt to nobody.
+  const end = repeat ?? (cure?.changes[0]?.kind === 'instead' ? undefined : cure?.next);
+  const spent = end?.turn === start.turn ? end : undefined;
+  const elapsed = spent ? Date.parse(spent.call.at) - Date.parse(start.call.at) || 0 : 0;
+  return {
+    recovery: cure && {
+      id: cure.next.call.id,
+      at: cure.next.call.at,
+      subject: cure.command ? subjectOf(cure.command) : toolSubject(cure.next.call),
+      working: showCall(cure.next.call, cure.command, root),
+      changes: cure.changes.slice(0, MOST_CHANGES),
+    },
+    inVain: inVain.slice(0, MOST_CHANGES),
+    wastedCalls: spent ? Math.min(calls.indexOf(spent) + 1, MOST_WASTED_CALLS) : 1,
+    wastedMs: Math.min(Math.max(start.call.durationMs ?? 0, elapsed), MOST_WASTED_MS),
   };
-  const ownTime = Math.min(failed.durationMs ?? 0, 2 * MOST_WASTED_MS);
-
-  for (const [offset, next] of thread.slice(index + 1, index + 1 + REACH).entries()) {
-    const { call: later } = next;
-    const distance = offset + 1;
-    if (later.status === 'cancelled' || later.status === 'rejected') continue;
-    const command = sameCommand(failed, cause, later);
-    const pair: Pair = { failed, cause, later, command, root };
-    const formatter = cause.kind === 'format' && !persists(cause, next) && commandsOf(later).find(rewritesFiles);
-    const formatting = formatter && stepOf(formatter, root);
-    if (formatting) return sequel(distance, next, formatter, [formatting]);
-
-    const again =
-      failed.action === 'shell'
-        ? command || (cause.kind === 'shell' && sameLine(failed, later))
-        : sameTarget(failed, cause, later);
-    if (again) {
-      const changes = [...changesBetween(pair), ...steps, ...leadIn(pair).flatMap((each) => stepOf(each, root) ?? [])];
-      if (!persists(cause, next)) {
-        if (isBlind(cause, next, command)) continue;
-        const cure = explainCure(cause, changes, edited);
-        if (cure.length > 0) return sequel(distance, next, command, cure);
-        const unchanged = command?.args.join() === cause.command?.args.join();
-        if (unchanged) return sequel(distance, next, command, [{ kind: 'retry', value: '' }]);
-        // Running only the tests that pass cures nothing.
-        if (cause.kind === 'code' || cause.kind === 'stray') continue;
-        return sequel(distance, next, command, []);
-      }
-      inVain.push(...changes.slice(0, Math.max(0, 4 - inVain.length)));
-      steps.length = 0;
-      repeatedAfter ??= distance;
-    } else if (next.outcome === 'passed' || next.outcome === 'doubtful') {
-      if (later.action === 'edit' || later.action === 'write') later.paths.forEach((path) => edited.add(path));
-      steps.push(...commandsOf(later).flatMap((each) => stepOf(each, root) ?? []));
-      const reach = failed.action === 'skill' ? REACH : SUBSTITUTE_REACH;
-      const other = !fallback && distance <= reach && hasSubstitute(cause) && substitute(failed, cause, later);
-      if (other)
-        fallback = {
-          ...sequel(distance, next, other.command, [{ kind: 'instead', value: clip(other.text, 80) }]),
-          wastedCalls: 1,
-        };
-    }
-    // Once the job is done another way, a later use of the same program is about something else.
-    if (fallback && distance >= SUBSTITUTE_REACH) break;
-  }
-  return fallback ?? { inVain, wastedCalls: Math.min(repeatedAfter ?? 1, MOST_WASTED_CALLS), wastedMs: ownTime };
 }
 
-function hasSubstitute({ kind }: Blamed): boolean {
-  return ['program', 'usage', 'blocked', 'shell', 'size'].includes(kind);
+function findCure(
+  failed: CallEvent,
+  cause: Blamed,
+  calls: readonly Examined[],
+  root: string | undefined,
+): { cure?: Cure; inVain: Change[]; repeat?: Examined } {
+  const meanwhile: Meanwhile = { steps: [], edits: [] };
+  const inVain: Change[] = [];
+  let repeat: Examined | undefined;
+  let detour: Cure | undefined;
+  for (const [offset, next] of calls.entries()) {
+    const { call: later } = next;
+    // Once the job is done another way, a later use of the same program is about something else.
+    if (detour && offset >= SUBSTITUTE_REACH) break;
+    if (
+      later.action === 'shell' &&
+      failed.action === 'shell' &&
+      isGlance(later) &&
+      !isGlance(failed) &&
+      !isRefusal(cause.kind)
+    )
+      continue;
+
+    const formatter = cause.kind === 'format' && !persists(cause, next) && commandsOf(later).find(rewritesFiles);
+    const formatting = formatter && stepOf(formatter, root);
+    if (formatting) return { cure: { next, command: formatter, changes: [formatting] }, inVain, repeat };
+
+    const command = sameCommand(failed, cause, later);
+    const pair: Pair = { failed, cause, later, command, root };
+    if (
+      command ??
+      (failed.action === 'shell' ? cause.kind === 'shell' && sameLine(failed, later) : sameTarget(failed, cause, later))
+    ) {
+      const changes = [...changesBetween(pair), ...meanwhile.steps, ...leadIn(pair)];
+      if (persists(cause, next)) {
+        inVain.push(...changes);
+        meanwhile.steps = [];
+        repeat ??= next;
+        continue;
+      }
+      const cured = explainCure(pair, changes, meanwhile.edits);
+      if (cured) return { cure: { next, command, changes: cured }, inVain, repeat };
+    } else if (next.outcome === 'passed' || next.outcome === 'doubtful') {
+      if (later.action === 'edit' || later.action === 'write') meanwhile.edits.push(later);
+      const acting = isGlance(later)
+        ? []
+        : commandsOf(later).filter((each) => isFinding(cause.kind) || cause.kind === 'other' || !rewritesFiles(each));
+      meanwhile.steps.push(...acting.flatMap((each) => stepOf(each, root) ?? []));
+      const near = offset < SUBSTITUTE_REACH || failed.action === 'skill';
+      const other = near && !detour && meanwhile.edits.length === 0 ? substitute(failed, cause, later) : undefined;
+      if (other) {
+        const change: Change = { kind: other.related ? 'instead' : 'next', value: clip(other.text, 80) };
+        detour = { next, command: other.command, changes: [change] };
+      }
+    }
+  }
+  return { cure: detour, inVain, repeat };
 }
 
 /** Failing for a new reason is progress when the call got further, as when the tests at last run and one is red. */
 function persists(cause: Blamed, { outcome, causes }: Examined): boolean {
   if (outcome === 'passed') return false;
   if (causes.some((each) => each.key === cause.key)) return true;
-  if (outcome === 'doubtful' || outcome === 'unknown' || isFinding(cause.kind)) return false;
+  if (outcome === 'doubtful' || outcome === 'unknown' || isFinding(cause.kind) || cause.kind === 'denied') return false;
   if (['code', 'other', 'stray', 'edit', 'timeout'].includes(cause.kind)) return true;
-  const [first] = causes;
-  return (
-    first !== undefined &&
-    cause.kind !== 'denied' &&
-    [cause.kind, 'usage', 'program', 'shell', 'blocked', 'probe'].includes(first.kind)
-  );
+  const kind = causes[0]?.kind ?? 'other';
+  return kind === cause.kind || kind === 'probe' || isRefusal(kind);
 }
 
-/** A rerun whose output went through a search may lack the error only because it was filtered out. */
-function isBlind({ kind }: Blamed, { call }: Examined, command: SimpleCommand | undefined): boolean {
-  const searched = command?.filters.some((filter) => /grep|^(?:rg|wc|select-string)$/i.test(filter.program)) ?? false;
-  return (
-    (searched || call.args?.background === 'true') && (kind === 'stray' || (mayBeInSource(kind) && kind !== 'timeout'))
-  );
-}
-
-function explainCure(cause: Blamed, changes: Change[], edited: ReadonlySet<string>): Change[] {
-  const aimed = changes.some((change) => change.kind === 'replace' || change.kind === 'escalate');
-  if (edited.size > 0 && !aimed && (mayBeInSource(cause.kind) || changes.length === 0)) {
-    return [...edited].slice(0, 3).map((value) => ({ kind: 'edit', value }));
+/** The changes that explain why a later call worked. Nothing, when its working proves nothing. */
+function explainCure(
+  { cause, later, command }: Pair,
+  changes: Change[],
+  edits: readonly CallEvent[],
+): Change[] | undefined {
+  const { kind } = cause;
+  const searched = command?.filters.some((filter) => /grep|^(?:rg|wc|select-string)$/i.test(filter.program));
+  const unseen = searched === true || later.args?.run_in_background === 'true';
+  // The error may only have been filtered out.
+  if (
+    unseen &&
+    kind !== 'timeout' &&
+    (kind === 'stray' || mayBeInSource(kind)) &&
+    edits.length === 0 &&
+    !changes.some(isAboutLaunch)
+  ) {
+    return undefined;
   }
-  // With the command itself corrected, whatever else ran in between is coincidence.
-  const direct = changes.filter((change) => !['step', 'add', 'drop', 'setting', 'directory'].includes(change.kind));
-  const kept = direct.length > 0 ? changes.filter((change) => change.kind !== 'step') : changes;
-  return kept.slice(0, 8);
+  const aimed = changes.some((change) => change.kind === 'replace' || change.kind === 'escalate');
+  if (edits.length > 0 && !aimed && mayBeInSource(kind)) return editOf(cause, edits);
+  if (changes.some(isAboutLaunch)) return changes.filter((change) => change.kind !== 'step');
+  // Running only the tests that pass cures nothing, unless the trouble was how long they take.
+  const narrower = cause.command && command && isNarrower(cause.command, command);
+  if (narrower && !isRefusal(kind) && !['path', 'directory', 'other'].includes(kind)) return undefined;
+  if (changes.length > 0 || narrower) return changes;
+  return edits.length > 0 ? editOf(cause, edits) : [{ kind: 'retry', value: '' }];
+}
+
+function isAboutLaunch(change: Change): boolean {
+  return ABOUT_LAUNCH.includes(change.kind);
 }

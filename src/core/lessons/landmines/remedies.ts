@@ -5,10 +5,11 @@ import type { Change } from './failure';
 /** A change as an instruction, with the command that worked. No full stop. */
 export function describeChange({ kind, value, from = '', text = value }: Change, working: string): string {
   const example = inlineCode(working);
-  const asIn = (instruction: string): string => (working === text ? instruction : `${instruction}, as in ${example}`);
+  const asIn = (instruction: string): string =>
+    working === text || working.length > 120 ? instruction : `${instruction}, as in ${example}`;
   switch (kind) {
     case 'escalate':
-      return `Ask to run ${example} outside the sandbox, with escalated permissions`;
+      return 'Ask for escalated permissions to run it outside the sandbox';
     case 'unwrap':
       return asIn(`Drop the ${inlineCode(value)} prefix`);
     case 'wrap':
@@ -21,6 +22,8 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
       return asIn(`Set ${inlineCode(text)}`);
     case 'directory':
       return `Run ${example} from ${value === '.' ? 'the repository root' : `the ${inlineCode(value)} directory (${inlineCode(`cd ${value}`)})`}`;
+    case 'anchor':
+      return asIn('Use absolute paths, or `cd` to the repository root first');
     case 'move':
       return asIn(`Look in ${folder(value)} instead of ${folder(from)}`);
     case 'replace':
@@ -43,9 +46,10 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'characters':
       return `Copy the ${value} exactly from the file, or match one short line of plain text`;
     case 'instead':
-      return `Use ${inlineCode(value)} instead`;
+    case 'next':
+      return working.length > 70 ? `Use ${inlineCode(value)} instead` : asIn(`Use ${inlineCode(value)} instead`);
     case 'edit':
-      return `Update ${inlineCode(value)}`;
+      return `Edit ${inlineCode(value)}`;
     case 'retry':
       return `Run ${example} again`;
   }

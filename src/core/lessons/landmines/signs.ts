@@ -1,4 +1,5 @@
 // The English in which programs say what went wrong. No pattern here belongs to one project or names a tool.
+import { remember } from '../commands/remember';
 import type { CauseKind } from './cause';
 
 /** What one line of output says, before it is checked against the call. */
@@ -10,7 +11,7 @@ export interface Sign {
 
 /** Every line that can be a sign has one of these, so that most lines cost one search. */
 export const TROUBLE =
-  /err|fail|fatal|not\b|n't|\bno\b|unknown|unrecog|invalid|illegal|unexpected|unsupported|unable|missing|denied|refus|reject|block|time[d ]?\s?out|exceed|too (?:large|long|many)|requir|must|format|\bdiff in|style issue|read-only|bad |unmatched|undefined|unbound|panic|exception|assert|warn|abort|forbid|unauthori|unreach|running\?|ignored|already|conflict|modified by|lint\b|clippy|\bE[A-Z]{4,}|[✖✗×✕]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
+  /err|fail|fatal|not\b|n't|\bno\b|unknown|unrecog|invalid|illegal|unexpected|unsupported|unable|missing|denied|refus|reject|block|time[d ]?\s?out|exceed|too (?:large|long|many)|requir|must|format|\bdiff in|style issue|read-only|bad |unmatched|undefined|unbound|panic|exception|assert|warn|abort|forbid|unauthori|unreach|running\?|ignored|already|is a dir|file exists|^\S*sh:|^\(eval|conflict|modified by|lint\b|clippy|\bE[A-Z]{4,}|[✖✗×✕]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
 
 /** How a shell opens its own complaints. */
 export const SHELL_PREFIX =
@@ -21,6 +22,7 @@ const QUOTED = String.raw`[\`'"‘“](?<name>[^\`'"‘’“”]+)[\`'"’”]`
 const CLOSE = String.raw`[\`'"’”]?`;
 const NOUN = String.raw`(?<noun>sub-?command|command|option|flag|switch|argument|parameter|script|target|task|recipe|goal|phase|field|property|attribute|column|table|relation|skill|agent|tool|workspace|project|package|profile|service|label|scheme|feature)`;
 const ABSENT = String.raw`(?:(?:was |is )?not (?:found|defined|recogni[sz]ed|supported|available)|does(?: not|n't) exist)`;
+const UNKNOWN = String.raw`(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|missing|bad|undefined|could(?: not|n't) find(?: an?)?|cannot query|does(?: not|n't) (?:have|contain))`;
 const VARIABLE = String.raw`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)`;
 
 const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source.replaceAll('\\`', '`'), flags);
@@ -28,91 +30,154 @@ const pattern = (source: string, flags = 'i'): RegExp => new RegExp(source.repla
 const IN_SOURCE =
   /^(?:-+ FAIL:|FAIL(?:ED)?\s|FAIL: \w+ \(|\(fail\)|[✗✕●]|not ok\b)\s*\S{3}|\S\.\w{1,5}(?::\d+:\d+|\(\d+,\d+\)|:\[\d+,\d+\]|:\d+: error):?\s(?!warn)|^error(?:\[\w+\]| [A-Z]+\d+)|^(?:E\s+)?(?:assert\b|(?:Assertion|Type|Name|Attribute|Reference|Index|Value|NoMethod)Error\b)|^(?:error: )?expect\(|panicked at|^panic:|^rspec \S+:\d+/;
 
-const PATTERNS: [CauseKind, RegExp, noun?: string][] = [
-  ['shell', /no matches found: (?<name>.+)|^\S+ (?:no match|bad pattern): /, 'glob'],
-  ['shell', /read-only variable: (?<name>\w+)/, 'variable'],
-  ['shell', /(?<name>\w+): readonly variable/, 'variable'],
-  ['shell', /Cannot overwrite variable (?<name>\w+)/, 'variable'],
-  ['shell', /token '(?<name>[^']+)' is not a valid statement separator/, 'syntax'],
-  ['program', pattern(`command not found: ${NAME}`)],
-  ['program', /(?<name>[^\s:]+): command not found|: (?:line )?\d+: (?<alias>[^\s:]+): not found$/i],
-  ['program', pattern(`${QUOTED} is not recognized as`)],
-  ['program', pattern(`${QUOTED}: executable file not found`)],
-  ['program', pattern(String.raw`^(?:\S*/)?(?:env|xargs|make(?:\[\d+\])?): ${NAME}${CLOSE}(?<!\.\w+): No such file`)],
-  ['program', pattern(`(?:failed to spawn:? |spawn (?=\\S+ ENOENT))${NAME}`)],
-  ['usage', /(?:illegal|invalid|unknown|unrecognized) option -- '?(?<name>\w)\b/i, 'letter'],
+/** A pattern is tried only on lines that hold its cue, since searching for a word is far cheaper than capturing a name. */
+const PATTERNS: [cue: RegExp, patterns: [CauseKind, RegExp, noun?: string][]][] = [
   [
-    'usage',
-    pattern(
-      String.raw`\b(?:unknown|unrecogni[sz]ed|invalid|illegal|unexpected|unsupported|no such|missing|bad|undefined|could(?: not|n't) find an?|could not find|cannot query|(?:does not|doesn't) (?:have|contain)) (?:\w+ ){0,2}?${NOUN}s?(?: type| named)?\b[:\s]+${NAME}`,
-    ),
-  ],
-  ['usage', pattern(String.raw`\b${NOUN}(?: type)?:? ${NAME}${CLOSE} ${ABSENT}`)],
-  ['usage', pattern(String.raw`\b${NOUN} (?:provided but )?${ABSENT}:? ${NAME}`)],
-  ['usage', pattern(String.raw`\b(?:no rule to make|don't know how to build|no) ${NOUN} (?:named )?${NAME}`)],
-  ['usage', pattern(String.raw`${QUOTED} is not an? (?:\w+ )?${NOUN}`)],
-  ['usage', pattern(`(?:parameter cannot be found that matches parameter name|found argument) ${QUOTED}`), 'option'],
-  ['usage', pattern(`invalid choice: ${QUOTED}`), 'subcommand'],
-  ['usage', /(?<name>--?[\w-]+): (?:unknown|invalid|illegal)\b/, 'option'],
-  [
-    'size',
-    /exceeds? (?:the )?max\w* (?:allowed )?(?:size|tokens|length)|(?:file|output|content|response|result) (?:is )?too (?:large|long|big)/i,
+    /no match|bad pattern|read-?only var|overwrite variable|statement separator/,
+    [
+      ['shell', /(?:no matches found|no match|bad pattern): (?<name>.+)/, 'glob'],
+      ['shell', /read-only variable: (?<name>\w+)/, 'variable'],
+      ['shell', /\b(?<name>\w+): readonly variable/, 'variable'],
+      ['shell', /Cannot overwrite variable (?<name>\w+)/, 'variable'],
+      ['shell', /token '(?<name>[^']+)' is not a valid statement separator/, 'syntax'],
+    ],
   ],
   [
-    'denied',
-    /operation not permitted|permission denied(?! \()|read-only file system|access (?:to .{1,200} )?is denied|\bE(?:ACCES|PERM|ROFS)\b/i,
+    /not found|not recognized as|No such file|spawn/i,
+    [
+      ['program', pattern(`command not found: ${NAME}`)],
+      ['program', /(?<![^\s:])(?<name>[^\s:]+): command not found/i],
+      ['program', /: (?:line )?\d+: (?<name>[^\s:]+): not found$/],
+      ['program', pattern(`${QUOTED}(?: is not recognized as|: executable file not found)`)],
+      [
+        'program',
+        pattern(String.raw`^(?:\S*/)?(?:env|xargs|make(?:\[\d+\])?): ${NAME}${CLOSE}(?<!\.\w+): No such file`),
+      ],
+      ['program', pattern(`(?:failed to spawn:? |\\bspawn (?=\\S+ ENOENT))${NAME}`)],
+    ],
   ],
   [
-    'network',
-    /(?:could(?: not|n't)|unable to|failed to|cannot) resolve (?:host|address)|no such host|name resolution|nodename nor servname|name or service not known|network is unreachable|\b(?:ENOTFOUND|EAI_AGAIN|UnknownHostException)\b|dns error|error connecting to \w+\.\w/i,
+    new RegExp(`${NOUN}|choice|primary`, 'i'),
+    [
+      ['usage', /(?:illegal|invalid|unknown|unrecognized) option -- '?(?<name>\w)\b/i, 'letter'],
+      ['usage', pattern(String.raw`\b${NOUN} (?:provided but )?${ABSENT}:? (?=[-"'])${NAME}`)],
+      [
+        'usage',
+        pattern(`(?:parameter cannot be found that matches parameter name|found argument) ${QUOTED}`),
+        'option',
+      ],
+      ['usage', pattern(`invalid choice: ${QUOTED}`), 'subcommand'],
+      ['usage', /(?<![\w-])(?<name>--?[\w-]+): (?:unknown|invalid|illegal)\b/, 'option'],
+      ['usage', pattern(String.raw`\b${UNKNOWN} (?:\w+ ){0,2}?${NOUN}s?(?: type| named| matching)?\b[:\s]+${NAME}`)],
+      ['usage', pattern(String.raw`\b${NOUN}(?: type)?:? ${NAME}${CLOSE} ${ABSENT}`)],
+      ['usage', pattern(String.raw`\b(?:no rule to make|don't know how to build|no) ${NOUN} (?:named )?${NAME}`)],
+      ['usage', pattern(String.raw`${QUOTED} is not an? (?:\w+ )?${NOUN}`)],
+    ],
   ],
   [
-    'service',
-    /connection refused|ECONNREFUSED|actively refused|(?:cannot|can't|could(?: not|n't)|failed to|unable to) (?:connect to|reach)|is the .{1,40} running|(?:daemon|server|service|container)\b.{0,30} is not running/i,
+    /exceed|too l|too big/i,
+    [
+      [
+        'size',
+        /exceeds? (?:the )?max\w* (?:allowed )?(?:size|tokens)|(?:file|output|content|response|result) (?:is )?too (?:large|long|big)/i,
+      ],
+    ],
   ],
   [
-    'variable',
-    pattern(
-      String.raw`\b${VARIABLE}\b.{0,40}?\b(?:not (?:set|defined)|must be (?:set|defined|provided)|is (?:required|missing|unset|undefined)|unbound variable)`,
-      '',
-    ),
+    /permi|denied|read-only|EACCES|EPERM|EROFS/i,
+    [
+      [
+        'denied',
+        /operation not permitted|permission denied(?! \(publickey)|read-only file system|access (?:to .{1,200} )?is denied|\bE(?:ACCES|PERM|ROFS)\b/i,
+      ],
+    ],
   ],
   [
-    'variable',
-    pattern(
-      String.raw`(?:[Mm]issing|[Ee]nvironment variable|KeyError|key not found|[Pp]lease set)\b.{0,40}?\b${VARIABLE}\b`,
-      '',
-    ),
+    /resol|host|name|network|ENOTFOUND|EAI_|dns|conn|refused|reach|running/i,
+    [
+      [
+        'network',
+        /(?:could(?: not|n't)|unable to|failed to|cannot) resolve (?:host|address)|no such host|name resolution|nodename nor servname|name or service not known|network is unreachable|\b(?:ENOTFOUND|EAI_AGAIN|UnknownHostException)\b|dns error|error connecting to \w+\.\w/i,
+      ],
+      [
+        'service',
+        /connection refused|ECONNREFUSED|actively refused|(?:cannot|can't|could(?: not|n't)|failed to|unable to) (?:connect to|reach)|is the .{1,40} running|(?:daemon|server|service|container)\b.{0,30} is not running/i,
+      ],
+    ],
   ],
   [
-    'module',
-    pattern(
-      String.raw`(?:no module named|cannot find (?:module|package)|cannot load such file --|could not find gem|failed to resolve (?:import|entry for package)|(?:can't|could not) resolve(?= ['"])) ${NAME}`,
-    ),
+    /[A-Z\d]_[A-Z]/,
+    [
+      [
+        'variable',
+        pattern(
+          String.raw`\b${VARIABLE}\b.{0,40}?\b(?:not (?:set|defined)|must be (?:set|defined|provided)|is (?:required|missing|unset|undefined)|unbound variable)`,
+          '',
+        ),
+      ],
+      [
+        'variable',
+        pattern(
+          String.raw`(?:[Mm]issing|[Ee]nvironment variable|KeyError|key not found|[Pp]lease set)\b.{0,40}?\b${VARIABLE}\b`,
+          '',
+        ),
+      ],
+    ],
   ],
   [
-    'timeout',
-    /^\W*(?:error: )?(?:command|process|operation|execution|tool call)\b.{0,30} timed out|^\W*timed out after|did not complete within/i,
+    /module|package|such file|gem|resolve/i,
+    [
+      [
+        'module',
+        pattern(
+          String.raw`(?:no module named|cannot find (?:module(?: providing package)?|package)|cannot load such file --|could not find gem|failed to resolve (?:import|entry for package)|(?:can't|could not) resolve(?= ['"])) ${NAME}`,
+        ),
+      ],
+    ],
   ],
   [
-    'path',
-    pattern(
-      String.raw`(?:no such file or directory(?:, \w+| @ \w+ -|:)|(?:path|file|directory) (?:does not exist|not found):|file or directory not found:|can't open file|cannot find path|pathspec) ${NAME}`,
-    ),
+    /timed out|within/i,
+    [
+      [
+        'timeout',
+        /^\W*(?:error: )?(?:command|process|operation|execution|tool call)\b.{0,30} timed out|^\W*timed out after|did not complete within/i,
+      ],
+    ],
   ],
-  ['path', pattern(String.raw`${NAME}${CLOSE}: (?:open: )?(?:no such file or directory|not a directory)`)],
-  ['path', /(?:file|path|directory) (?:does not exist|not found)|no such file or directory/i],
   [
-    'format',
-    /would (?:be )?reformat|\bformatter would|(?:not|n't|incorrectly|badly) (?:been )?(?:properly |correctly )?formatted|needs? (?:re)?formatting|format(?:ting)? (?:check failed|issues|errors|violations|differs)|(?:code )?style issues found|^diff in \S+|files were modified by this hook|imports? (?:\w+ ){0,3}(?:un-?sorted|not sorted|incorrectly sorted)/i,
+    /file|directory|path/i,
+    [
+      [
+        'path',
+        pattern(
+          String.raw`(?:no such file or directory(?:, \w+| @ \w+ -|:)|(?:path|file|directory) (?:does not exist|not found):|file or directory not found:|can't open file|cannot find path|pathspec) ${NAME}`,
+        ),
+      ],
+      ['path', pattern(String.raw`(?<!\S)${NAME}${CLOSE}: (?:open: )?(?:no such file or directory|not a directory)`)],
+      ['path', /(?:file|path|directory) (?:does not exist|not found)|no such file or directory/i],
+      ['folder', pattern(String.raw`(?<!\S)${NAME}${CLOSE}: is a directory|illegal operation on a directory`)],
+    ],
   ],
-  // A rule's name, in each of the places where linters put it.
-  ['rule', /^\d+:\d+\s+error\s.*\s(?<name>@?[a-z][\w/-]*[/-][\w-]+|[a-z]+(?<=\s{2}[a-z]+))$/],
-  ['rule', /:\d+(?::\d+)?:? (?:[CWEF]: (?:\[\w+\] )?)?(?<name>[A-Za-z]+(?:\/[A-Za-z][\w-]+)+)(?::|\s|$)/],
-  ['rule', /(?:^|:\d+(?::\d+)?:? (?:error )?|\^-+\^? )(?<name>(?!TS|CS)[A-Z]{1,4}\d{3,4})\b[ :/]/],
-  ['rule', /(?::\d+(?::\d+)?: |^[✖✗×] ).*\s[([](?<name>[a-zA-Z][\w/@-]{2,})[)\]]$/],
-  ['rule', /(?:-D |#\[deny\()(?<name>\w+::[\w-]+)/],
-  ['code', IN_SOURCE],
+  [
+    /format|style|diff in|modified|sorted|fixing/i,
+    [
+      [
+        'format',
+        /would (?:be )?reformat|\bformatter would|(?:not|n't|incorrectly|badly) (?:been )?(?:properly |correctly )?formatted|needs? (?:re)?formatting|format(?:ting)? (?:check failed|issues|errors|violations|differs)|style issues found|^diff in \S+|files were modified by this hook|imports? (?:\w+ ){0,3}(?:un-?sorted|not sorted|incorrectly sorted)/i,
+      ],
+    ],
+  ],
+  [
+    // A rule's name, in each of the places where linters put it.
+    /\d|::|[✖✗×]/,
+    [
+      ['rule', /^\d+:\d+\s+error\s.*\s(?<name>@?[a-z][\w/-]*[/-][\w-]+|(?<=\s{2})[a-z]+)$/],
+      ['rule', /:\d+(?::\d+)?:? (?:[CWEF]: (?:\[\w+\] )?)?(?<name>[A-Za-z]+(?:\/[A-Za-z][\w-]+)+)(?::|\s|$)/],
+      ['rule', /(?::\d+(?::\d+)?: |^[✖✗×] |^\[\w+\] \S+:\[?\d).*\s[([](?<name>(?!REDACTED)[a-zA-Z][\w/@-]{2,})[)\]]$/],
+      ['rule', /(?:^|:\d+(?::\d+)?:? (?:error )?|\^-+\^? )(?<name>(?!TS|CS)[A-Z]{1,4}\d{3,4})\b[ :/]/],
+      ['rule', /(?:-D |#\[deny\()(?<name>\w+::[\w-]+)/],
+    ],
+  ],
 ];
 
 const SHELL_SYNTAX =
@@ -120,29 +185,32 @@ const SHELL_SYNTAX =
 
 /** Says that something failed, and nothing of why. */
 const TRAILER =
-  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|\bwarning: |^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^at\s|^file "/i;
+  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|\bwarning: |^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^FAIL\s+\S+\s+(?:[\d.]+m?s|\[\w+ failed\])$|^at\s|^file "/i;
 
 /** A line of a listing, a diff or a program. */
 const SOURCE =
-  /^>?\s*\d+(?: +\d+)?\s*[|│→\t]|^[+-](?:\s{2,}|\t)|^(?:\/\/|\/\*|\* |#\s|\$ )|[;{]$|^(?:return|throw|raise|if|const|let|var|func|def|except|catch|import|print|echo)\b[ (]|\b(?:console|fmt|logger|log|errors|t)\.\w+\(|^[✓✔]|^\(pass\)|^-+ PASS|^=== RUN|\bPASSED\b|\.\.\. ok$/;
+  /^>?\s*\d+(?: +\d+)?\s*[|│→\t]|^[+-](?:\s{2,}|\t)|^(?:\/\/|\/\*|\* |#\s|(?:\[\S+\] )?\$ |={3} )|[;{]$|^(?:return|throw|raise|if|const|let|var|func|def|except|catch|import|print|echo)\b[ (]|\b(?:console|fmt|logger|log|errors|t)\.\w+\(|^[✓✔]|^\(pass\)|^-+ PASS|\bPASSED\b|\.\.\. ok$/;
 
 const COMPLAINT =
-  /^\W{0,3}(?:\[?(?:error|fatal)\b|[\w.:]*(?:Error|Exception)\b)|\b(?:error|fatal): |\b(?:cannot|can't|could not|couldn't|unable to|failed to|not allowed|must (?:be|have)|is required|refus\w+|rejected|forbidden|unauthorized|deprecated|already (?:exists|in use))\b|\bHTTP [45]\d\d\b/i;
+  /^\W{0,3}(?:\[?(?:error|fatal)\b|[\w.:]*(?:Error|Exception)\b)|\b(?:error|fatal): |\b(?:cannot|can't|could not|couldn't|unable to|failed to|not allowed|must (?:be|have)|is required|refus\w+|rejected|forbidden|unauthorized|deprecated|already (?:exists|in use))\b|\bHTTP [45]\d\d\b|: (?:\w+ ){1,3}error$|: file exists/i;
 
-/** What a trimmed line of output says went wrong, if anything. */
-export function readSign(line: string): Sign | undefined {
-  if (!TROUBLE.test(line) && !SHELL_PREFIX.test(line)) return undefined;
+/** What a trimmed line of output says went wrong, if anything. Runs print the same lines over and over. */
+export const readSign = remember((line): Sign | undefined => {
   if (SOURCE.test(line)) return undefined;
   if (SHELL_PREFIX.test(line) && SHELL_SYNTAX.test(line)) return { kind: 'shell', noun: 'syntax' };
-  for (const [kind, expression, noun] of PATTERNS) {
-    const match = expression.exec(line);
-    if (!match) continue;
-    const name = (match.groups?.name ?? match.groups?.alias)?.replace(/(?<=.)[.:]+$/, '');
-    if (noun === 'letter') return { kind, name: `-${name}`, noun: 'option' };
-    return { kind, name, noun: noun ?? match.groups?.noun?.toLowerCase() };
+  for (const [cue, patterns] of PATTERNS) {
+    for (const [kind, expression, noun] of cue.test(line) ? patterns : []) {
+      const match = expression.exec(line);
+      if (!match) continue;
+      const name = match.groups?.name?.replace(/(?<=[^.])[.:]$/, '');
+      if (noun === 'letter') return { kind, name: `-${name}`, noun: 'option' };
+      return { kind, name, noun: noun ?? match.groups?.noun?.toLowerCase() };
+    }
   }
-  return COMPLAINT.test(line) && !TRAILER.test(line) ? { kind: 'other' } : undefined;
-}
+  if (TRAILER.test(line)) return undefined;
+  if (IN_SOURCE.test(line)) return { kind: 'code' };
+  return COMPLAINT.test(line) ? { kind: 'other' } : undefined;
+});
 
 /** Whether a line could stand for the cause when no line is a sign. */
 export function isTelling(line: string): boolean {

@@ -1,23 +1,35 @@
 import { inlineCode } from '../../text/markdown';
 import { isRisky } from '../commands/risk';
 import type { Lesson } from '../lesson';
-import type { Occurrence } from './failure';
+import { isVaried, type Occurrence } from './failure';
 import type { Fix } from './fixes';
 import { kindOf } from './judge';
+import { reasonIn } from './masking';
 import { describeProblem, quote, typicalOf, whoOf } from './problems';
 import { describeChange } from './remedies';
 
 type Wording = Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'working' | 'riskyFix'>;
 
+const SHELL_ADVICE: Record<string, string> = {
+  glob: 'Quote globs that are meant for the program',
+  variable: 'Choose another variable name',
+  backticks: 'Use single quotes, or pass the text in a file',
+  syntax: 'Write commands for the shell in use, and check their quoting',
+};
+
 /** A title that says what goes wrong, and a rule that says what to do and why. */
 export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): Wording {
   const kind = kindOf(group);
   const typical = typicalOf(group.filter((each) => each.kind === kind));
-  const example = fix?.cured.find((each) => each.key === typical.key) ?? fix?.cured[0] ?? typical;
+  const alike = fix?.cured.filter((each) => each.key === typical.key) ?? [];
+  const example = alike.find((each) => each.name === typical.name) ?? alike[0] ?? fix?.cured[0] ?? typical;
   const title = titleOf(group, fix, scope);
   const shown = { title, failing: example.failing, error: example.line };
-  const reason = kind === 'blocked' ? `${title}, which says ${quote(typical.line)}` : title;
-  if (!fix) return { ...shown, rule: `${reason}. ${precaution(group, typical)}.`, fix: null };
+  const reason = kind === 'blocked' ? `${title}, which says ${quote(reasonIn(typical.line))}` : title;
+  if (!fix) {
+    const advice = scope === 'sandbox' ? 'Ask to run it outside the sandbox' : precaution(group, typical);
+    return { ...shown, rule: `${reason}. ${advice}.`, fix: null };
+  }
 
   const working = example.recovery?.working ?? '';
   const instruction = instructionOf(group, fix, working);
@@ -37,13 +49,12 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
 function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): string {
   const problem = describeProblem(group, 'recurring');
   const { kind, value = '', text = value } = fix?.change ?? {};
-  const varied = new Set(group.map((each) => each.key)).size > 1;
   const who = whoOf(group);
   const fails = `${who} ${who.includes(' and ') ? 'fail' : 'fails'}`;
   if (kind === 'indentation') return `Edits miss when their indentation differs from the file's ${value}`;
   if (kind === 'characters') return `Edits miss when their ${value} differ from the file's`;
   if (kind === 'directory' && kindOf(group) !== 'directory') return `${fails} in the wrong working directory`;
-  if (varied && ['code', 'other'].includes(kindOf(group))) {
+  if (isVaried(group) && ['code', 'other'].includes(kindOf(group))) {
     if (kind === 'step' && !isRisky(text)) return `${fails} until ${inlineCode(text)} has run`;
     if (kind === 'wrap' || kind === 'variable' || kind === 'add') return `${fails} without ${inlineCode(value)}`;
   }
@@ -54,6 +65,13 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
   if (change.kind === 'step' && kindOf(group) === 'format') {
     return `Run ${inlineCode(change.text ?? change.value)} after editing, before you check or commit`;
   }
+  const typical = typicalOf(group);
+  if (change.kind === 'edit' && typical.kind === 'rule') {
+    return `${precaution(group, typical)}${change.text ? `, as in ${inlineCode(change.text)}` : ''}`;
+  }
+  if (change.kind === 'retry' && typical.kind === 'format')
+    return 'The check rewrites the files itself, so `git add` them again and repeat it';
+  if (change.kind === 'retry') return 'It is flaky, so run it again before you look for a cause';
   if (change.kind === 'instead' && alternatives.length > 0) {
     const [last, ...rest] = [change.value, ...alternatives].map(inlineCode).reverse();
     return `Use ${rest.reverse().join(', ')} or ${last} instead`;
@@ -65,12 +83,7 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
 function precaution(group: readonly Occurrence[], { kind, noun, name = '', failing, line }: Occurrence): string {
   const precautions: Partial<Record<Occurrence['kind'], string>> = {
     blocked: `Do not run ${inlineCode(failing)}`,
-    shell:
-      noun === 'glob'
-        ? 'Quote globs that are meant for the program'
-        : noun === 'variable'
-          ? 'Choose another variable name'
-          : 'Write commands for the shell in use, and check their quoting',
+    shell: SHELL_ADVICE[noun ?? ''],
     program: `Do not count on ${inlineCode(name)}`,
     usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
     size: 'Search it or ask for a part of it',
@@ -81,10 +94,11 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
     module: `Do not count on ${inlineCode(name)} being installed`,
     timeout: 'Allow more time, or run it in the background',
     path: 'Search for the file instead of guessing its path',
+    folder: 'List it, and read the files inside',
     format: 'Run the formatter after editing',
     rule: `Write code that satisfies ${inlineCode(name)} (${quote(messageOf(line, name))})`,
   };
-  return precautions[kind] ?? 'Expect this failure, for which no fix is known yet, and do not retry unchanged';
+  return precautions[kind] ?? 'No fix is known yet, so do not retry it unchanged';
 }
 
 /** Stands in the rule for a fix that destroys something or skips a check. */
@@ -98,6 +112,6 @@ function caution(group: readonly Occurrence[], { name = '' }: Occurrence): strin
 function messageOf(line: string, rule: string): string {
   return line
     .replace(rule, '')
-    .replace(/^.*?\d+(?::\d+)+:?|^\S+:\d+:|\b[A-Z]{5,}\b|[([][\s*]*[)\]]/g, '')
+    .replace(/^.*?\d+(?::\d+)+:?(?:\s+error\s{2})?|^\S+:\d+:|\b[A-Z]{5,}\b|\[\*?\]|\(\)$|(?<=\w+ \w+ \w+): .*/g, '')
     .replace(/^[^\p{L}'"`]+|\s+$/gu, '');
 }
