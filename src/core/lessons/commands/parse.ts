@@ -52,11 +52,12 @@ export function parseCommand(line: string): SimpleCommand[] {
 export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string {
   const parts = [program];
   for (let index = 0; index < args.length && parts.length < 3 && !takesOperands(parts); index += 1) {
-    const word = args[index] ?? '';
+    const [word = '', next = ''] = [args[index], args[index + 1]];
     if (/^:?[a-z][a-zA-Z\d]*(?:[:_-][a-zA-Z\d]+)*$/.test(word) && word.length <= 30) parts.push(word);
     else if (parts.length > 1 || !word.startsWith('-')) break;
-    // Before the subcommand, a short option such as `-C` takes a value, and a long one seldom does.
-    else if (/^-[A-Za-z]$|^--(?:filter|prefix|cwd|dir|workspace)$/.test(word)) index += 1;
+    // Before the subcommand, the word after an option is its value, unless the option is a switch or the word a verb.
+    else if (/^--?(?!no-)[\w-]+$/.test(word) && !/^(?:-|run$)/.test(next) && !takesOperands([program, next]))
+      index += 1;
   }
   return parts.join(' ');
 }

@@ -11,7 +11,7 @@ const VIEWERS = names(`ls ll dir tree find fd stat file du df which where wherei
   lsof env printenv bat strings readlink realpath get-content get-childitem get-command test-path gc gci`);
 const FILE_TOOLS = names('rm cp mv mkdir touch chmod ln kill pkill source curl wget tar unzip ssh');
 const VERBS =
-  names(`add install remove uninstall test build checkout switch push pull fetch merge rebase reset restore clone
+  names(`add install download remove uninstall test build checkout switch push pull fetch merge rebase reset restore clone
   commit show diff log branch tag get api check format fmt vet`);
 const SHELLS = names('sh bash zsh dash ksh powershell pwsh cmd');
 

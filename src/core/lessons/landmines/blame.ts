@@ -1,6 +1,6 @@
-import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { programName } from '../commands/programs';
+import { onlyLooks } from './calls';
 import type { Sign } from './signs';
 
 /** The command of a line that an error belongs to. */

@@ -1,11 +1,14 @@
 // What a call runs, in the terms that diagnosis, comparison and matching share.
 import { posix } from 'node:path';
 import { clip, oneLine } from '../../text/format';
-import { outlineOf } from '../commands/looking';
-import { parseCommand, type SimpleCommand } from '../commands/parse';
+import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
+import { isIncidental, isViewer } from '../commands/programs';
+import { remember } from '../commands/remember';
 import type { Call } from './cause';
 import { relativeTo } from './masking';
 
+const LOOKS =
+  /(?:^| )(?:status|diff|log|logs|show|blame|grep|list|ls|view|read|cat|find|branch|ls-files|rev-parse|ps|info|inspect|version|describe)(?: |$)/;
 /** Arguments that describe a call or carry its content, and so cannot be what made it work. */
 const CONTENT =
   /^(?:old|new|content|description|justification|prompt|prefix_rule|workdir|cwd|yield_time_ms|max_output_tokens)$/;
@@ -27,6 +30,26 @@ export function commandsOf(call: Call): SimpleCommand[] {
 export function isGlance(call: Call): boolean {
   return outlineOf(call.input) !== undefined;
 }
+
+/** It changes nothing and prints what others wrote. */
+export function onlyLooks(command: SimpleCommand): boolean {
+  return command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command));
+}
+
+/** A line that only looks at things, cut down to its programs and options. Undefined for any other line, and for one too intricate to tell without parsing. */
+export const outlineOf = remember((line): string | undefined => {
+  const bare = line.replace(/'[^']*'|"(?:[^"\\$`]|\\.|\$(?!\())*"|\\./gs, '_').replace(/\d?>&\d|2> ?\/dev\/null/g, '');
+  if (/[<>`(){}'"]/.test(bare)) return undefined;
+  const outline: string[] = [];
+  for (const part of bare.split(/[|;&\n]+/)) {
+    const [program = '', ...words] = part.trim().split(/\s+/);
+    if (program === '' || isIncidental(program)) continue;
+    const verb = isViewer(program) ? [] : words.slice(0, 1);
+    if (!isViewer(program) && !(program === 'git' && LOOKS.test(verb.join()))) return undefined;
+    outline.push([program, ...verb, ...words.filter((word) => /^--?[A-Za-z]/.test(word))].join(' '));
+  }
+  return outline.join(' && ');
+});
 
 /** A tool's name for people. Agents name their basic tools differently, so those go by what they do. */
 export function toolSubject(call: Call): string {

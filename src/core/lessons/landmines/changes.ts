@@ -1,9 +1,8 @@
 // The differences between a call that failed and one that worked.
 import { groupBy } from '../../text/collections';
 import { clip } from '../../text/format';
-import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { directoryOf, settingsOf } from './calls';
+import { directoryOf, onlyLooks, settingsOf, showCall } from './calls';
 import type { Call } from './cause';
 import type { Blamed } from './diagnose';
 import type { Change } from './failure';
@@ -31,7 +30,7 @@ export function changesBetween(pair: Pair): Change[] {
   }
   if (cause.command && command) return [...settings, ...commandChanges(pair, cause.command, command)];
   const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
-  const retargeted = before !== after && (cause.kind === 'path' || cause.kind === 'usage') && failed.action !== 'other';
+  const retargeted = before !== after && ['path', 'folder', 'usage'].includes(cause.kind) && failed.action !== 'other';
   return retargeted ? replacement(before, after) : settings;
 }
 
@@ -51,6 +50,15 @@ export function editOf({ line }: Blamed, edits: readonly Call[]): Change[] {
   });
 }
 
+/** The new wording of a message, query or script, or of the line itself when the shell could not read it. */
+export function rewordingOf({ failed, cause, later, command, root }: Pair): Change | undefined {
+  if (failed.input === later.input && failed.args?.old === later.args?.old) return undefined;
+  if (cause.kind === 'shell' || !command) return { kind: 'reword', value: '', text: showCall(later, undefined, root) };
+  const fresh = command.args.find((word) => !cause.command?.args.includes(word));
+  const opening = fresh?.split('\n').find((line) => !line.includes('<<') && line.trim() !== '');
+  return opening === undefined ? undefined : { kind: 'reword', value: '', text: clip(opening, 100) };
+}
+
 function commandChanges({ failed, cause, later, root }: Pair, before: SimpleCommand, after: SimpleCommand): Change[] {
   const changes: Change[] = [];
   const [dropped, added] = [prefixBefore(before, after), prefixBefore(after, before)];
@@ -58,6 +66,8 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
   const [oldWrappers, newWrappers] = [before.wrappers.join(' '), after.wrappers.join(' ')];
   if (dropped) changes.push({ kind: 'unwrap', value: dropped });
   else if (added) changes.push({ kind: 'wrap', value: [...after.wrappers, added].join(' ') });
+  else if (before.program !== after.program && oldWrappers !== newWrappers)
+    changes.push({ kind: 'program', from: launcher(before), value: launcher(after) });
   else if (newWrappers && !oldWrappers) changes.push({ kind: 'wrap', value: newWrappers });
   else if (oldWrappers && !newWrappers) changes.push({ kind: 'unwrap', value: oldWrappers.replace(/ \d+\w?$/, '') });
   else if (launcher(before) !== launcher(after) && !(onlyLooks(before) && cause.kind === 'path')) {
@@ -118,7 +128,8 @@ function argumentChanges(
       ? replacement(blamed, successor)
       : [{ kind: 'drop', value: name ?? (line.includes(blamed) ? blamed : blamed.split('/', 2).join('/')) }];
   }
-  const option = (word: string): boolean => word === '' || /^--?[A-Za-z]/.test(word);
+  const option = (word: string): boolean =>
+    word === '' || (/^--?[A-Za-z]/.test(word) && !/^-[vqxs]+$|^--(?:verbose|quiet)/.test(word));
   const add = (word: string): Change => {
     const next = after.args[after.args.indexOf(word) + 1];
     const text = word === '' ? "''" : next && come.includes(next) && !next.startsWith('-') ? `${word} ${next}` : word;

@@ -1,9 +1,8 @@
 import { clip, oneLine } from '../../text/format';
-import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { isViewer } from '../commands/programs';
 import { blame, mentions, speakerOf, starts } from './blame';
-import { commandsOf, isGlance, toolSubject } from './calls';
+import { commandsOf, isGlance, onlyLooks, toolSubject } from './calls';
 import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';
 import { identify } from './identify';
 import { relativeTo } from './masking';

@@ -12,16 +12,17 @@ export const CHANGE_KINDS = [
   'variable',
   'directory',
   'anchor', // paths no longer depend on where the shell is
-  'move', // the same file name in another folder
   'replace',
+  'move', // the same file name in another folder
+  'add',
   'drop',
   'step', // another command was run in between
   'setting', // an argument of the tool, such as a timeout
-  'add',
   'indentation',
   'characters', // line endings, typographic quotes and their like
   'instead', // another command or tool did the job
   'next', // another command came next, with nothing to show that it did the job
+  'reword', // only a message, query or script among the arguments changed
   'edit',
   'retry',
 ] as const;

@@ -22,12 +22,14 @@ interface Candidate {
 /** One conversation's way out may be luck. */
 const TRUSTED = 2;
 const MOST_WAYS = 3;
+/** These differ each time, so they are a fix only for some kinds of cause. */
+const LOOSE: Change['kind'][] = ['reword', 'edit', 'retry'];
 const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop', 'quote'];
 
 /** The fix of a group of failures, or nothing when none was seen often enough to trust. */
 export function findFix(group: readonly Occurrence[]): Fix | undefined {
   const recovered = group.filter((each) => each.recovery?.changes.length);
-  const candidates = candidatesOf(recovered).filter(({ change }) => change.kind !== 'retry' && change.kind !== 'edit');
+  const candidates = candidatesOf(recovered).filter(({ change }) => !LOOSE.includes(change.kind));
   const [best] = candidates;
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
   const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
@@ -40,10 +42,11 @@ export function findFix(group: readonly Occurrence[]): Fix | undefined {
   return fixFrom(group, { change, cured, worked: conversationsIn(cured) }, detours.slice(1, MOST_WAYS));
 }
 
-/** The change behind at least half of a group's recoveries, however few they are. */
-export function leadingChange(group: readonly Occurrence[]): Change | undefined {
+/** The change of one of the given kinds that is behind at least half of a group's recoveries, however few they are. */
+export function leadingChange(group: readonly Occurrence[], kinds: readonly Change['kind'][]): Change | undefined {
   const recovered = group.filter((each) => each.recovery?.changes.length);
-  const [best] = candidatesOf(recovered);
+  const candidates = candidatesOf(recovered);
+  const best = candidates.find(({ change, worked }) => kinds.includes(change.kind) && worked === candidates[0]?.worked);
   const trusted = best && best.worked >= Math.min(TRUSTED, conversationsIn(group) - 1);
   return trusted && best.worked * 2 >= conversationsIn(recovered) ? best.change : undefined;
 }
@@ -59,8 +62,8 @@ export function findEditFix(group: readonly Occurrence[]): Fix | undefined {
   return best && best.worked >= 3 && best.worked >= 0.6 * conversationsIn(group) ? fixFrom(group, best, []) : undefined;
 }
 
-/** A kind of change that cured a group whatever its value: editing the code for a lint rule, or trying again. */
-export function findLooseFix(group: readonly Occurrence[], kind: 'edit' | 'retry'): Fix | undefined {
+/** A kind of change that cured a group whatever its value: such as editing the code for a lint rule. */
+export function findLooseFix(group: readonly Occurrence[], kind: Change['kind']): Fix | undefined {
   const cured = group.filter((each) => each.recovery?.changes[0]?.kind === kind);
   if (conversationsIn(cured) < TRUSTED) return undefined;
   // The line that has most in common with what other conversations wrote is likeliest to be the cure itself.
@@ -74,7 +77,15 @@ export function findLooseFix(group: readonly Occurrence[], kind: 'edit' | 'retry
   const [text] = texts
     .filter((each) => shared(each) >= 2)
     .sort((left, right) => shared(right) - shared(left) || left.length - right.length);
-  return fixFrom(group, { change: { kind, value: '', text }, cured, worked: conversationsIn(cured) }, []);
+  return fixFrom(
+    group,
+    {
+      change: { kind, value: '', text: text ?? (kind === 'reword' ? texts.at(-1) : undefined) },
+      cured,
+      worked: conversationsIn(cured),
+    },
+    [],
+  );
 }
 
 function candidatesOf(group: readonly Occurrence[]): Candidate[] {

@@ -3,10 +3,9 @@ import { groupBy, unique } from '../../text/collections';
 import { compareText, count } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
-import { onlyLooks } from '../commands/looking';
 import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { commandsOf, showCall } from './calls';
+import { commandsOf, onlyLooks, showCall } from './calls';
 import { isHarmless } from './cause';
 import type { Failure } from './failure';
 import { describeProblem } from './problems';
@@ -61,7 +60,7 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
       resolution:
         recovery &&
         change &&
-        (first.kind === 'edit' && change.kind === 'retry'
+        (first.kind === 'edit' && (change.kind === 'retry' || change.kind === 'reword')
           ? 'Match other text'
           : describeChange(change, recovery.working)),
       paths: unique(group.flatMap((each) => each.paths)).slice(0, 5),

@@ -88,8 +88,9 @@ function chooseCauses(causes: readonly Occurrence[], reach: ReadonlyMap<string, 
 
 function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
   const merged = groupBy(groups, (group) => {
-    const change = leadingChange(group);
-    if (!change || !REVEALS_CAUSE.includes(change.kind)) return group;
+    const change = leadingChange(group, REVEALS_CAUSE);
+    // Causes that are always met in the same calls are one trouble, too.
+    if (!change) return group.length > 1 ? group.map((each) => each.id).join() : group;
     return changeKey(change.kind === 'unwrap' ? { ...change, value: change.value.split(' ')[0] ?? '' } : change);
   });
   return [...merged.values()].map((parts) =>

@@ -1,9 +1,8 @@
 // Whether a later call tries to do what a failed one tried.
 import { jaccard } from '../../text/terms';
-import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { isViewer } from '../commands/programs';
-import { commandsOf } from './calls';
+import { commandsOf, onlyLooks } from './calls';
 import { isRefusal, type Call } from './cause';
 import type { Blamed } from './diagnose';
 import { segmentsOf } from './masking';
@@ -95,10 +94,9 @@ export function substitute(failed: Call, cause: Blamed, later: Call): Substitute
 
 /** Whether a later command works on less than, or something other than, the failed one did. */
 export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean {
-  const targets = ({ args }: SimpleCommand): string[] => args.filter((word) => /^[^-].*[./]|^\.$/.test(word));
   const selects = ({ args }: SimpleCommand): boolean =>
     args.some((word) => /^--?(?:k|t|run|grep|filter|tests?)\b/.test(word));
-  const [wanted, given] = [targets(before), targets(after)];
+  const [wanted, given] = [targetsOf(before), targetsOf(after)];
   if (selects(after) && !selects(before)) return true;
   return wanted.length === 0 ? given.length > 0 : wanted.some((word) => !given.includes(word));
 }
@@ -121,8 +119,13 @@ function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: 
   if (kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
   return (
     (isAlike(before.program, after.program) && (kind === 'program' || before.args[0] === after.args[0])) ||
-    jaccard(plain(before), plain(after)) >= 0.6
+    jaccard(plain(before), plain(after)) >=
+      (overlaps(fileNames(targetsOf(before)), fileNames(targetsOf(after))) ? 0.5 : 0.6)
   );
+}
+
+function targetsOf({ args }: SimpleCommand): string[] {
+  return args.filter((word) => /^[^-\s]\S*[./]\S*$|^\.$/.test(word));
 }
 
 function isAlike(left: string, right: string): boolean {

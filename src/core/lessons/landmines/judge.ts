@@ -37,13 +37,15 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
     case 'rule':
       if (fix?.change.kind === 'step') return lesson(1);
       if (!varied && (conversations >= 5 || (conversations >= 3 && conversations * 2 >= linted)))
-        return { fix: findLooseFix(group, 'edit'), confidence: 0.8 };
+        return { fix: findLooseFix(group, 'edit') ?? findLooseFix(group, 'reword'), confidence: 0.8 };
       return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
     case 'blocked':
       if (fix || conversations >= 4 || group.some((each) => each.noun !== 'permission')) return lesson(1);
       return { noise: 'A permission was not granted, which says nothing about the call being wrong.' };
     case 'shell':
-      if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) return lesson(1);
+      if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) {
+        return fix ? lesson(1) : { fix: findLooseFix(group, 'reword'), confidence: 0.7 };
+      }
       return { noise: 'A glob that matched nothing, like a search with no hit.' };
     case 'size':
       if (group.some((each) => each.paths.length > 0 || !each.name)) return lesson(1);
@@ -51,6 +53,7 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
     case 'format':
       return fix ? lesson(1) : { fix: findLooseFix(group, 'retry'), confidence: 0.7 };
     case 'program':
+    case 'stray':
     case 'directory':
     case 'variable':
       return lesson(1);
@@ -72,7 +75,7 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
     default:
       if (fix) return lesson(1);
       if (transient) return { noise: TRANSIENT };
-      if (inSource && kind !== 'stray' && kind !== 'denied') return { noise: RED_GREEN };
+      if (inSource && kind !== 'denied') return { noise: RED_GREEN };
       return conversations >= 3 ? lesson(1) : { noise: TOO_FEW };
   }
 }

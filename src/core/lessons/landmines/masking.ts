@@ -5,8 +5,9 @@ const GENERAL_FOLDER =
   /^(?:\.cache|\.config|\.local|share|state|Library|Caches|AppData|Local|Roaming|var|usr|opt|lib)$/;
 const HOME = /(?:\/(?:home|Users)\/[^/\s]+|\/root|[A-Za-z]:[\\/]Users[\\/][^\\/\s]+)(?=[\\/])/g;
 const PATH = /(?<![\w.~@*-])(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
+/** A severity, a tag in brackets, a file or program, or a mark, in any number and order. */
 const LABELS =
-  /^(?:\W*(?:\S+ hook |npm )?(?:error|err!|fatal|failed|blocked)(?=[\s:\]])[^\w'"`./-]+|\[[^\]]*\]:? |(?:\S+ )?\S*[/.]\S*: |[^\s:]+:(?:\d+:)* |[✖✗×] )+/i;
+  /^(?:(?:\S+ hook )?(?:error|fatal|failed|blocked): +|npm (?:error|err!) |\[[^\]]*\]:? +|(?:\S+ )?\S*[/.]\S*: +|[^\s:]+:(?:\d+:)* +|[✖✗×!] +)+/i;
 const QUOTED = /(?<!\w)(['"`‘“])[^'"`’”]{0,200}['"`’”](?!\w)/g;
 
 /** Writes the project's paths from its root, and other paths in the home folder from `~`. */
@@ -52,7 +53,8 @@ export function pathsIn(line: string): string[] {
 export function placeOf(path: string): string {
   const segments = segmentsOf(path.replace(HOME, '~'));
   const hidden = segments.findIndex((each) => /^\.\w/.test(each) && !GENERAL_FOLDER.test(each));
-  if (hidden >= 0 && (segments[0] !== '~' || hidden > 1)) return segments[hidden] ?? '';
+  const inHomeFolders = segments[0] === '~' && (hidden === 1 || GENERAL_FOLDER.test(segments[1] ?? ''));
+  if (hidden >= 0 && !inHomeFolders) return segments[hidden] ?? '';
   const own = segments.findIndex((each) => each !== '~' && !GENERAL_FOLDER.test(each) && !SCRATCH_FOLDER.test(each));
   const kept = segments.slice(0, own < 0 ? undefined : own + 1);
   const generated = kept.findIndex(isGenerated);

@@ -6,6 +6,8 @@ import { isVaried, type Failure } from './failure';
 import { kindOf } from './judge';
 import { reasonIn } from './masking';
 
+const LONGEST_QUOTE = 110;
+
 /** One clause, with no full stop. `once` tells of one conversation, and `recurring` of a lesson. */
 export function describeProblem(group: readonly Failure[], frequency: 'once' | 'recurring'): string {
   const kind = kindOf(group);
@@ -32,6 +34,8 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       if (!typical.key.startsWith('usage:') || /^(?:skill|agent)$/.test(shape.program))
         return `There is no ${names} ${noun}`;
       if (/script|target|task|recipe|goal/.test(noun)) return `${program} finds no ${names} ${noun}`;
+      if (/column|table|relation/.test(noun))
+        return `Queries through ${program} guess at a ${noun} that does not exist, such as ${names}`;
       if (/command/.test(noun)) return `${program} has no ${names} subcommand`;
       return `${inlineCode(
         typical.subject
@@ -55,7 +59,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
           )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'are' : 'is'} too large to read whole`
         : `${who} ${verb('returns', 'return')} more than the agent can take in`;
     case 'directory':
-      return `Relative paths fail because the shell keeps its working directory between calls${names && `, such as ${names}`}`;
+      return `Relative paths fail because the shell is still in ${names || 'another directory'} after an earlier ${inlineCode('cd')}`;
     case 'denied':
       if (noun === 'socket') return `${who} ${verb('is', 'are')} not permitted to listen on a local port`;
       return `${who} ${verb('is', 'are')} denied ${name ? `access to ${names}` : 'permission'}`;
@@ -128,7 +132,14 @@ export function whoOf(group: readonly Failure[]): string {
 
 /** A program's own words, short and marked as such. */
 export function quote(reason: string): string {
-  return `“${clip(reason.replaceAll('`', "'"), 110).replace(/[.:]$/, '')}”`;
+  let words = reason.replaceAll('`', "'");
+  if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
+  // Programs wrap an error in its context from the left, so the end of a long chain says most.
+  while (words.length > LONGEST_QUOTE && /: \S+ \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
+  if (words.length > LONGEST_QUOTE) words = /^.{30,}?(?=\. )/.exec(words)?.[0] ?? words;
+  return `“${clip(words, LONGEST_QUOTE)
+    .replace(/ \S*…$/, '…')
+    .replace(/[.:]$/, '')}”`;
 }
 
 function listOf(names: readonly (string | undefined)[], conjunction: string): string {

@@ -3,7 +3,7 @@ import { clip } from '../../text/format';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { commandsOf, isGlance, showCall, toolSubject } from './calls';
 import { isFinding, isRefusal, mayBeInSource } from './cause';
-import { changesBetween, editOf, type Pair } from './changes';
+import { changesBetween, editOf, rewordingOf, type Pair } from './changes';
 import type { Blamed, Diagnosis } from './diagnose';
 import type { Change, Failure } from './failure';
 import { isNarrower, sameCommand, sameLine, sameTarget, substitute } from './intent';
@@ -94,7 +94,7 @@ function findCure(
     )
       continue;
 
-    const formatter = cause.kind === 'format' && !persists(cause, next) && commandsOf(later).find(rewritesFiles);
+    const formatter = !persists(cause, next) && repairerOf(cause, later, meanwhile);
     const formatting = formatter && stepOf(formatter, root);
     if (formatting) return { cure: { next, command: formatter, changes: [formatting] }, inVain, repeat };
 
@@ -104,7 +104,7 @@ function findCure(
       command ??
       (failed.action === 'shell' ? cause.kind === 'shell' && sameLine(failed, later) : sameTarget(failed, cause, later))
     ) {
-      const changes = [...changesBetween(pair), ...meanwhile.steps, ...leadIn(pair)];
+      const changes = [...changesBetween(pair), ...[...meanwhile.steps, ...leadIn(pair)].reverse()];
       if (persists(cause, next)) {
         inVain.push(...changes);
         meanwhile.steps = [];
@@ -130,6 +130,14 @@ function findCure(
   return { cure: detour, inVain, repeat };
 }
 
+/** A formatter cures a formatting failure by running. A lint rule is cured so only by the linter's own repair. */
+function repairerOf({ kind, command }: Blamed, later: CallEvent, { edits }: Meanwhile): SimpleCommand | undefined {
+  if (kind !== 'format' && (kind !== 'rule' || edits.length > 0)) return undefined;
+  return commandsOf(later).find(
+    (each) => rewritesFiles(each) && (kind === 'format' || each.program === command?.program),
+  );
+}
+
 /** Failing for a new reason is progress when the call got further, as when the tests at last run and one is red. */
 function persists(cause: Blamed, { outcome, causes }: Examined): boolean {
   if (outcome === 'passed') return false;
@@ -141,11 +149,8 @@ function persists(cause: Blamed, { outcome, causes }: Examined): boolean {
 }
 
 /** The changes that explain why a later call worked. Nothing, when its working proves nothing. */
-function explainCure(
-  { cause, later, command }: Pair,
-  changes: Change[],
-  edits: readonly CallEvent[],
-): Change[] | undefined {
+function explainCure(pair: Pair, changes: Change[], edits: readonly CallEvent[]): Change[] | undefined {
+  const { cause, later, command } = pair;
   const { kind } = cause;
   const searched = command?.filters.some((filter) => /grep|^(?:rg|wc|select-string)$/i.test(filter.program));
   const unseen = searched === true || later.args?.run_in_background === 'true';
@@ -166,7 +171,7 @@ function explainCure(
   const narrower = cause.command && command && isNarrower(cause.command, command);
   if (narrower && !isRefusal(kind) && !['path', 'directory', 'other'].includes(kind)) return undefined;
   if (changes.length > 0 || narrower) return changes;
-  return edits.length > 0 ? editOf(cause, edits) : [{ kind: 'retry', value: '' }];
+  return edits.length > 0 ? editOf(cause, edits) : [rewordingOf(pair) ?? { kind: 'retry', value: '' }];
 }
 
 function isAboutLaunch(change: Change): boolean {

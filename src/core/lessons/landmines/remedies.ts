@@ -2,9 +2,13 @@
 import { inlineCode } from '../../text/markdown';
 import type { Change } from './failure';
 
+const LONGEST_EXAMPLE = 120;
+/** A call of one of the agent's own tools, such as `Read src/a.ts`, which nobody can type. */
+const TOOL_CALL = /^[A-Z][a-z]+ (?=\S+$)/;
+
 /** A change as an instruction, with the command that worked. No full stop. */
 export function describeChange({ kind, value, from = '', text = value }: Change, working: string): string {
-  const example = inlineCode(working);
+  const example = inlineCode(working.replace(TOOL_CALL, ''));
   const asIn = (instruction: string): string =>
     working === text || working.length > 120 ? instruction : `${instruction}, as in ${example}`;
   switch (kind) {
@@ -21,14 +25,16 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'variable':
       return asIn(`Set ${inlineCode(text)}`);
     case 'directory':
-      return `Run ${example} from ${value === '.' ? 'the repository root' : `the ${inlineCode(value)} directory (${inlineCode(`cd ${value}`)})`}`;
+      return value === '.'
+        ? `Run ${example} from the repository root`
+        : `Run it from the ${inlineCode(value)} directory, as in ${inlineCode(`cd ${value} && ${working}`)}`;
     case 'anchor':
-      return asIn('Use absolute paths, or `cd` to the repository root first');
+      return 'Use absolute paths, or `cd` to the repository root first';
     case 'move':
       return asIn(`Look in ${folder(value)} instead of ${folder(from)}`);
     case 'replace':
       if (!from) return `Give the variable another name${text === value ? '' : `, such as ${inlineCode(text)}`}`;
-      return working.endsWith(value) && !working.includes(' ', working.indexOf(' ') + 1)
+      return TOOL_CALL.test(working)
         ? `Use ${inlineCode(value)} instead`
         : asIn(`Use ${inlineCode(value)} instead of ${inlineCode(from)}`);
     case 'drop':
@@ -48,6 +54,8 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'instead':
     case 'next':
       return working.length > 70 ? `Use ${inlineCode(value)} instead` : asIn(`Use ${inlineCode(value)} instead`);
+    case 'reword':
+      return `Write it as in ${inlineCode(text)}`;
     case 'edit':
       return `Edit ${inlineCode(value)}`;
     case 'retry':

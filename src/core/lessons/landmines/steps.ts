@@ -1,7 +1,6 @@
 // Commands that an agent runs between a failure and the next attempt.
-import { onlyLooks } from '../commands/looking';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { commandsOf, showCommand } from './calls';
+import { commandsOf, onlyLooks, showCommand } from './calls';
 import type { Pair } from './changes';
 import type { Change } from './failure';
 import { placeOf, relativeTo } from './masking';

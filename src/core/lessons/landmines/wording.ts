@@ -1,7 +1,7 @@
 import { inlineCode } from '../../text/markdown';
 import { isRisky } from '../commands/risk';
 import type { Lesson } from '../lesson';
-import { isVaried, type Occurrence } from './failure';
+import { isVaried, type Change, type Occurrence } from './failure';
 import type { Fix } from './fixes';
 import { kindOf } from './judge';
 import { reasonIn } from './masking';
@@ -33,17 +33,24 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
 
   const working = example.recovery?.working ?? '';
   const instruction = instructionOf(group, fix, working);
-  // Only what the fix adds counts: a command that was risky before it failed is no more so for working.
   const riskyFix =
-    isRisky(fix.change.text ?? '') || (isRisky(`${instruction} ${working}`) && !isRisky(example.failing));
-  const safe = riskyFix || isRisky(instruction) ? caution(group, typical) : instruction;
+    isRisky(instruction) || isRisky(fix.change.text ?? '') || (isRisky(working) && !isRisky(example.failing));
+  const safe = riskyFix ? caution(group, typical) : instruction;
   return {
     ...shown,
     rule: `${reason}. ${safe}.`,
     fix: instruction,
-    working: fix.change.kind === 'step' && fix.change.text !== working ? `${fix.change.text} && ${working}` : working,
-    ...(riskyFix || isRisky(instruction) ? { riskyFix: true } : {}),
+    working: spelledOut(fix.change, working),
+    ...(riskyFix ? { riskyFix: true } : {}),
   };
+}
+
+/** The call that worked, with whatever made the difference but is not part of the command. */
+function spelledOut({ kind, value, text = value }: Change, working: string): string {
+  if (kind === 'step' && text !== working) return `${text} && ${working}`;
+  if (kind === 'directory')
+    return value === '.' ? `${working}  # from the repository root` : `cd ${value} && ${working}`;
+  return kind === 'escalate' || kind === 'setting' ? `${working}  # ${text}` : working;
 }
 
 function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): string {
@@ -66,9 +73,11 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
     return `Run ${inlineCode(change.text ?? change.value)} after editing, before you check or commit`;
   }
   const typical = typicalOf(group);
-  if (change.kind === 'edit' && typical.kind === 'rule') {
+  if ((change.kind === 'edit' || change.kind === 'reword') && typical.kind === 'rule') {
     return `${precaution(group, typical)}${change.text ? `, as in ${inlineCode(change.text)}` : ''}`;
   }
+  if (typical.key.endsWith(':schema'))
+    return `Ask only for ${typical.noun?.replace(/y$/, 'ie')}s that exist, as in ${inlineCode(working)}`;
   if (change.kind === 'retry' && typical.kind === 'format')
     return 'The check rewrites the files itself, so `git add` them again and repeat it';
   if (change.kind === 'retry') return 'It is flaky, so run it again before you look for a cause';
@@ -83,7 +92,7 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
 function precaution(group: readonly Occurrence[], { kind, noun, name = '', failing, line }: Occurrence): string {
   const precautions: Partial<Record<Occurrence['kind'], string>> = {
     blocked: `Do not run ${inlineCode(failing)}`,
-    shell: SHELL_ADVICE[noun ?? ''],
+    shell: name === '&&' ? 'Separate commands with `;`' : SHELL_ADVICE[noun ?? ''],
     program: `Do not count on ${inlineCode(name)}`,
     usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
     size: 'Search it or ask for a part of it',
@@ -96,7 +105,7 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
     path: 'Search for the file instead of guessing its path',
     folder: 'List it, and read the files inside',
     format: 'Run the formatter after editing',
-    rule: `Write code that satisfies ${inlineCode(name)} (${quote(messageOf(line, name))})`,
+    rule: `${/\d:|\d\s{2}/.test(line) || !/ commit\b/.test(failing) ? 'Write code' : 'Write a message'} that satisfies it (${quote(messageOf(line, name))})`,
   };
   return precautions[kind] ?? 'No fix is known yet, so do not retry it unchanged';
 }
@@ -105,13 +114,16 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
 function caution(group: readonly Occurrence[], { name = '' }: Occurrence): string {
   return kindOf(group) === 'stray'
     ? `Check ${inlineCode(name)} before blaming your change, and ask before clearing it`
-    : 'Ask before working around this, since the known fix deletes something or skips a check';
+    : 'Ask before working around this, since the known fix is destructive or skips a check';
 }
 
 /** What a linter says of a rule, without the file, the rule's name and the decoration. */
 function messageOf(line: string, rule: string): string {
-  return line
-    .replace(rule, '')
-    .replace(/^.*?\d+(?::\d+)+:?(?:\s+error\s{2})?|^\S+:\d+:|\b[A-Z]{5,}\b|\[\*?\]|\(\)$|(?<=\w+ \w+ \w+): .*/g, '')
-    .replace(/^[^\p{L}'"`]+|\s+$/gu, '');
+  const [before = '', after = ''] = line.split(rule);
+  const message =
+    after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?(?:error (?=[A-Z]))?|\s*[([]$/g, '');
+  return message
+    .replace(/^(?:[^\p{L}'"`]|[A-Z]{5,}\b)+/u, '')
+    .replace(/(?<=\w \w+ \w+): .*/, '')
+    .trim();
 }
