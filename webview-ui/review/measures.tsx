@@ -9,6 +9,7 @@ const GATE_NAMES: Record<GateResult['gate'], string> = {
   input: 'Target',
   repeat: 'Repeats',
   evidence: 'Evidence',
+  wording: 'Wording',
   compression: 'Compression',
   judge: 'Judge',
   quality: 'Quality',

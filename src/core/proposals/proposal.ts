@@ -63,7 +63,7 @@ export type ProposalDraft = z.infer<typeof ProposalDraft>;
 
 /** What one gate found. `advice` is a failure that does not count, because a person wrote the text. */
 export const GateResult = z.object({
-  gate: z.enum(['input', 'repeat', 'evidence', 'compression', 'judge', 'quality', 'batch', 'source']),
+  gate: z.enum(['input', 'repeat', 'evidence', 'wording', 'compression', 'judge', 'quality', 'batch', 'source']),
   outcome: z.enum(['passed', 'failed', 'advice']),
   code: z.string().optional(),
   detail: z.string(),

@@ -20,10 +20,7 @@ const KINDS = {
     /^skills\/[^/]+\/.+$/,
     /^(?:\.?forge\/personas|\.(?:claude|github)\/agents|\.forge\/(?:workflows|templates))\/.+\.md$/,
   ],
-  index: [
-    /^(?:plugins\/[^/]+\/(?:\.claude-plugin\/)?|\.claude-plugin\/)plugin\.json$/,
-    /^(?:[^/]+\/)?master-memory\.md$/,
-  ],
+  index: [/^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/, /^(?:[^/]+\/)?master-memory\.md$/],
   settings: [
     /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/mcp|\.gemini\/settings)\.json$/,
     /^\.codex\/config\.toml$/,

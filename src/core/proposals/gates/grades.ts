@@ -39,7 +39,7 @@ export function gradeSkill(text: string, path: string, scripts: string, accepted
     safety: gradeSafety(text, scripts, accepted),
     completeness: isStub ? stub : gradeCompleteness(text),
     executability: isStub ? stub : gradeExecutability(body),
-    maintainability: gradeMaintainability(text, path),
+    maintainability: gradeMaintainability(text, path, isStub),
     cost_awareness: gradeCost(body),
   };
 }
@@ -86,9 +86,10 @@ function gradeExecutability(body: string): Grades['executability'] {
   return { grade: 'average', why: 'it gives no command and no ordered steps' };
 }
 
-function gradeMaintainability(text: string, path: string): Grades['maintainability'] {
+function gradeMaintainability(text: string, path: string, isStub: boolean): Grades['maintainability'] {
   const error = path.endsWith('/SKILL.md') ? lintSkill(text, path).find(({ level }) => level === 'error') : undefined;
   if (error) return { grade: 'poor', why: error.message };
+  if (isStub) return { grade: 'average', why: 'someone has to finish it' };
   if (/(?:\/home|\/Users|[A-Z]:\\Users)[\\/]\w+[\\/]/.test(text)) {
     return { grade: 'average', why: "it names a path in one person's home folder" };
   }

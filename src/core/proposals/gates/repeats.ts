@@ -1,5 +1,5 @@
 import { count, day } from '../../text/format';
-import { splitSpans, unescapeText } from '../../text/markdown';
+import { splitSpans, unescapeText, type Span } from '../../text/markdown';
 import { jaccard, sharedCount, terms } from '../../text/terms';
 import { changedLines } from '../diffs';
 import { originsOf, targetOf } from '../facts';
@@ -75,11 +75,14 @@ function describeRejection({ decidedAt, createdAt, reason }: Proposal): string {
 }
 
 function whereSaid(rule: string, files: InstructionFiles): string | undefined {
-  const instruction = instructionOf(unescapeText(rule));
+  const spans = instructionOf(unescapeText(rule));
+  const instruction = spans.map((span) => span.text).join('');
   const wanted = terms(instruction);
+  const code = spans.filter((span) => span.code);
   const says = (line: string): boolean =>
     line.includes(rule) ||
     (wanted.size >= 2 &&
+ code.every((span) => line.includes(span.text)) &&
       sharedCount(wanted, terms(line)) >= wanted.size * SAID_WORDS &&
       NEGATION.test(line) === NEGATION.test(instruction));
   const target = files.ruleFile();
@@ -93,12 +96,12 @@ function whereSaid(rule: string, files: InstructionFiles): string | undefined {
 }
 
 /** A rule without the reason that follows it, which a person's own wording would not share. */
-function instructionOf(rule: string): string {
-  let instruction = '';
+function instructionOf(rule: string): Span[] {
+  const spans: Span[] = [];
   for (const span of splitSpans(rule)) {
     const end = span.code ? -1 : span.text.search(/[:;.] | \(| because /);
-    instruction += end < 0 ? span.text : span.text.slice(0, end);
+    spans.push(end < 0 ? span : { ...span, text: span.text.slice(0, end) });
     if (end >= 0) break;
   }
-  return instruction;
+  return spans;
 }

@@ -11,6 +11,8 @@ import { repeatGate } from './repeats';
 
 /** One conversation is an incident; a rule needs it to have happened again. */
 export const MIN_RULE_OCCURRENCES = 2;
+/** Every conversation pays for a rule, and agents follow short ones better. */
+export const MAX_RULE_CHARACTERS = 300;
 
 export interface GateContext {
   project: Project;
@@ -27,6 +29,7 @@ export function runGates(proposal: Proposal, { project, known, files }: GateCont
   const checks = [
     () => repeatGate(proposal, others, files),
     () => evidenceGate(proposal),
+    ...(isMinedRule(proposal) ? [() => wordingGate(proposal.rule?.text ?? '')] : []),
     ...(category === 'skill-update' && proposal.op !== 'insert_skill' ? [() => compressionGate(proposal)] : []),
     ...(isJudged(proposal) ? [() => judgeGate(proposal), () => qualityGate(proposal)] : []),
   ];
@@ -50,10 +53,23 @@ function evidenceGate(proposal: Proposal): GateResult {
     frictions > 0
       ? `It cites ${count(frictions, 'friction')} from ${count(recurrenceOf(proposal).count, 'episode')}.`
       : `It cites ${count(proposal.evidence.length, 'piece')} of evidence.`;
-  const isMinedRule = proposal.author === 'forge' && proposal.source === 'lesson' && proposal.category === 'rule';
-  if (!isMinedRule || originsOf(proposal).length >= MIN_RULE_OCCURRENCES) {
+  if (!isMinedRule(proposal) || originsOf(proposal).length >= MIN_RULE_OCCURRENCES) {
     return { gate: 'evidence', outcome: 'passed', detail };
   }
   const demand = `A mined rule needs ${MIN_RULE_OCCURRENCES} conversations or commits.`;
   return { gate: 'evidence', outcome: 'failed', code: 'insufficient_evidence', detail: `${detail} ${demand}` };
+}
+
+/** An instruction file is shared with everyone on the project, so a mined line must be whole, short and portable. */
+function wordingGate(text: string): GateResult {
+  const fault =
+    (text.length > MAX_RULE_CHARACTERS && `is longer than ${MAX_RULE_CHARACTERS} characters`) ||
+    (/(?:\/home|\/Users|[A-Z]:\\+Users)[\\/]+\w/.test(text) && "names a path in one person's home folder") ||
+    (/\[REDACTED/.test(text) && 'depends on a value that was masked');
+  if (!fault) return { gate: 'wording', outcome: 'passed', detail: 'The line is short and tied to no machine.' };
+  return { gate: 'wording', outcome: 'failed', code: 'unfit_wording', detail: `The line ${fault}.` };
+}
+
+function isMinedRule({ author, source, category }: Proposal): boolean {
+  return author === 'forge' && source === 'lesson' && category === 'rule';
 }

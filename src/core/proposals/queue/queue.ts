@@ -6,7 +6,7 @@ import type { Project } from '../../project/project';
 import { MalformedFile, problemOf, type Problem } from '../../store/errors';
 import { listFolder, pathWithin, readText } from '../../store/files';
 import { checkShape, lineAt, parseJson, parseJsonLines } from '../../store/json';
-import { maskSecrets } from '../../store/redact';
+import { maskValue } from '../../store/redact';
 import { groupBy, unique } from '../../text/collections';
 import { count, slug } from '../../text/format';
 import { shortHash } from '../../text/hash';
@@ -16,7 +16,7 @@ import { submitProposals } from '../pipeline';
 import type { Proposal } from '../proposal';
 import { QueueRecord, draftFromRecord, keyOf, type KnownFrictions } from './record';
 
-const QUEUE = 'enhancement-proposals/queue';
+export const QUEUE = 'enhancement-proposals/queue';
 const DRAINED = 'proposals/drained.jsonl';
 const Drained = z.object({ file: z.string(), hash: z.string() });
 
@@ -59,8 +59,7 @@ export async function proposeRecords(
   options?: Options,
 ): Promise<Proposal[]> {
   if (records.length === 0) return [];
-  const mask = (_key: string, value: unknown): unknown => (typeof value === 'string' ? maskSecrets(value) : value);
-  const text = `${JSON.stringify(records, mask, 2)}\n`;
+  const text = `${JSON.stringify(records, maskValue, 2)}\n`;
   const name = await project.store.withLock(() => {
     const folder = `${QUEUE}/${currentSprintId(project).replace(/[^\w.-]/g, '-')}`;
     const named = (task: string): string => `${folder}/${task}-${compactTime(project.now().toISOString())}.json`;

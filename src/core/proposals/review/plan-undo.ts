@@ -4,7 +4,7 @@ import { sha256 } from '../../text/hash';
 import { targetOf } from '../facts';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { readProposals } from '../records';
-import { changeRule } from '../rule-lines';
+import { changeRule, hasRule } from '../rule-lines';
 import { allowedTarget, readState, type FileState } from '../targets';
 import { planOf, rebased, stateWith, textIn, type Plan, type PlannedFile } from './plan';
 import { savedState } from './snapshots';
@@ -50,7 +50,8 @@ function withoutChange({ path, before, after }: FileChange, current: string | nu
 
 function withoutRule(project: Project, rule: RuleChange, real: string, state: FileState | null): Reversal {
   const current = textIn(state);
-  const text = changeRule(current, { text: rule.replaces ?? null, replaces: rule.text ?? undefined });
+  const reverse = { text: rule.replaces ?? null, replaces: rule.text ?? undefined };
+  const text = changeRule(current, reverse);
   if (text === undefined) {
     return {
       text: current,
@@ -58,7 +59,10 @@ function withoutRule(project: Project, rule: RuleChange, real: string, state: Fi
     };
   }
   // Rules can be undone in any order. The last to go leaves the file as the first one found it, or gone.
-  const earlier = earlierTexts(project, real).find((each) => (each ?? '').trimEnd() === text.trimEnd());
+  const roundTrip = (each: string | null): string => changeRule(changeRule(each, rule) ?? each, reverse) ?? '';
+  const earlier = earlierTexts(project, real).find(
+    (each) => rule.replaces === undefined && !hasRule(each, rule.text ?? '') && roundTrip(each).trimEnd() === text.trimEnd(),
+  );
   return { text: earlier === undefined ? text : earlier };
 }
 

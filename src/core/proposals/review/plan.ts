@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../project/project';
+import { renumberLevels } from '../../skills/levels';
 import { ForgeError } from '../../store/errors';
 import { groupBy } from '../../text/collections';
 import { sha256 } from '../../text/hash';
@@ -109,7 +110,9 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
     const before = planned ? planned.after : readState(project, real);
     const current = textIn(before);
     const text =
-      proposal.rule && change === targetOf(proposal) ? changeRule(current, proposal.rule) : rebased(change, current);
+      proposal.rule && change === targetOf(proposal)
+        ? changeRule(current, proposal.rule)
+        : renumbered(rebased(change, current), current);
     if (text === undefined) {
       const what =
         current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';
@@ -127,4 +130,9 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
   }
   if (files.length > 0) return files;
   throw new ForgeError('no-change', `${targetOf(proposal).path} already is as this proposal would leave it.`);
+}
+
+/** Two level-ups drafted from one skill would otherwise both claim the same level. */
+function renumbered(text: string | null | undefined, current: string | null): string | null | undefined {
+  return text && current ? renumberLevels(current, text) : text;
 }

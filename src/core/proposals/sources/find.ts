@@ -6,6 +6,7 @@ import { writeBatch } from '../batch-files';
 import { isPersonal } from '../facts';
 import { submitProposals } from '../pipeline';
 import { drainQueue } from '../queue/queue';
+import { findSkillProposals } from '../skills/find';
 import { draftDriftRepairs } from './drift';
 import { readGuidance } from './guidance';
 import { draftLessonRules, followLessons } from './lessons';
@@ -26,6 +27,8 @@ export async function findProposals(
   project: Project,
   { asked = false, ...options }: Parameters<typeof submitProposals>[2] & { asked?: boolean },
 ): Promise<void> {
+  // A scan has just had the skills' own step.
+  if (asked) await findSkillProposals(project, options);
   const lessons = readLessons(project);
   const guidance = readGuidance(project);
   const times = [

@@ -11,8 +11,8 @@ import type { Proposal, ProposalDraft } from '../proposal';
 import { readProposals, saveProposal } from '../records';
 import { draftRule } from '../rules';
 
-/** New drafts beyond what could enter this batch and the next would only lengthen the list of those waiting. */
-const MAX_NEW_DRAFTS = BATCH_SIZE * 2;
+/** Drafts beyond what could enter this batch and the next would only lengthen the list of those waiting. */
+const MAX_DRAFTS = BATCH_SIZE * 2;
 /** A revert is advised wherever its files are touched. Only the latest few also earn a line that is always loaded. */
 export const MAX_REVERT_RULES = 2;
 export const REVERT_DAYS = 90;
@@ -30,16 +30,17 @@ export function draftLessonRules(
     new Set(proposals.filter(wanted).map(({ lessonId }) => (lessonId ? findLesson(lessons, lessonId) : undefined)));
   const inSkill = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
   const drafted = withProposal(({ category }) => category === 'rule');
+  const decided = withProposal(({ category, status }) => category === 'rule' && /applied|rejected/.test(status));
   const since = Date.parse(newestActivity) - REVERT_DAYS * 86_400_000;
   const worthy = lessons.filter((lesson) => deservesRule(lesson) && !inSkill.has(lesson));
   const reverts = worthy
     .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)
     .slice(0, MAX_REVERT_RULES);
   const candidates = worthy.filter((lesson) => lesson.source !== 'git' || reverts.includes(lesson));
-  const fresh = new Set(candidates.filter((lesson) => !drafted.has(lesson)).slice(0, MAX_NEW_DRAFTS));
+  const best = new Set(candidates.filter((lesson) => !decided.has(lesson)).slice(0, MAX_DRAFTS));
   const files = new InstructionFiles(project);
   return candidates
-    .filter((lesson) => drafted.has(lesson) || fresh.has(lesson))
+    .filter((lesson) => drafted.has(lesson) || best.has(lesson))
     .map((lesson) =>
       draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'forge', lesson }, files),
     );

@@ -1,0 +1,105 @@
+import assert from 'node:assert/strict';
+import { readFileSync, readdirSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { test } from 'node:test';
+import { build } from 'esbuild';
+import { sampleProject } from '../../support/sample';
+import { ROOT, scratchFolder, writeFile } from '../../support/scratch';
+import { SKILL, SKILL_PATH, treeOf } from './support';
+
+const WRITER = 'src/core/proposals/apply/writer.ts';
+/** Every module that imports a way to write, with where it writes. Read a new one closely before adding it. */
+const MAY_WRITE = {
+  [WRITER]: 'approved targets',
+  'src/core/store/store.ts': 'the store',
+  'src/core/scan/origin.ts': 'the store',
+  'src/core/brief/hook-log.ts': 'the store',
+  'src/core/brief/told.ts': 'the store',
+  'src/core/brief/connect/launcher.ts': "Forge's home",
+  'src/core/analyst/agent-commands.ts': 'a temporary folder',
+  'src/core/analyst/command-model.ts': 'a temporary folder',
+  'src/core/skills/script-tests.ts': 'a temporary folder',
+  'src/core/observe/transcripts/chunks.ts': 'nowhere: it opens transcripts for reading',
+  'src/cli/hook/run.ts': 'standard output',
+};
+const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
+  .map((path) => `src/${String(path).replaceAll('\\', '/')}`)
+  .filter((path) => path.endsWith('.ts'))
+  .sort();
+const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
+const holding = (pattern) => sources.filter((path) => pattern.test(textOf(path)));
+
+test("the writer is bundled into the editor's worker and into no other program", async () => {
+  const { metafile } = await build({
+    entryPoints: sources.filter((path) => path.endsWith('.entry.ts')),
+    ...{ absWorkingDir: ROOT, outdir: 'dist', bundle: true, packages: 'external', platform: 'node' },
+    ...{ write: false, metafile: true },
+  });
+  const programs = Object.values(metafile.outputs).map(({ entryPoint, inputs }) => [
+    basename(entryPoint, '.entry.ts'),
+    WRITER in inputs,
+  ]);
+  const has = Object.fromEntries(programs);
+  assert.deepEqual([has.commands, has.hook, has.mcp, has.extension], [false, false, false, false]);
+  assert.deepEqual(
+    programs.filter(([, holds]) => holds),
+    [['engine', true]],
+  );
+});
+
+test("only the review page's handler makes an approval, and there is one way from it to the writer", () => {
+  const [page, operations, apply] = [
+    'src/extension/proposals/review-page.ts',
+    'src/extension/proposals/operations.ts',
+    'src/core/proposals/apply/apply.ts',
+  ];
+  assert.deepEqual(holding(/\bas Approval\b/), [page]);
+  assert.deepEqual(holding(/\bcarryOutApproval\b/), [operations, page]);
+  assert.deepEqual(holding(/\bactOnApproval\b/), [apply, operations]);
+  assert.deepEqual(holding(/from '[./\w]*\/writer'/), [apply]);
+});
+
+test('no other module can write a file, except to the store, to Forge’s home or to a temporary folder', () => {
+  const reading =
+    /^(?:type \w+|constants|(?:read|exists|l?stat|fstat|realpath|access|close|opendir|watch|createRead)\w*)$/;
+  const writers = sources.filter((path) => {
+    const imports = [
+      ...textOf(path).matchAll(/import ([^;]*?) from '(?:node:)?(?:fs|fs\/promises|write-file-atomic)'/g),
+    ];
+    const names = imports.flatMap(([, list]) => list.replace(/[{}]/g, '').split(',')).map((name) => name.trim());
+    return (
+      names.some((name) => name && !reading.test(name)) ||
+      /workspace\s*\.(?:fs\s*\.(?!read|stat)|applyEdit|save)/.test(textOf(path))
+    );
+  });
+  assert.ok(writers.includes(WRITER));
+  assert.deepEqual(writers.filter((path) => !(path in MAY_WRITE)), []);
+});
+
+test('no command changes the project, whatever is proposed', () => {
+  const sample = sampleProject();
+  sample.commit('Add a skill', { [SKILL_PATH]: `${SKILL}3. Run {{BUILD_COMMAND}}.\n`, Makefile: 'build:\n\ttrue\n' });
+  const original = [treeOf(sample.root), sample.git(['status', '--porcelain'])];
+  const records = [
+    {
+      op: 'insert_skill',
+      target_path: 'AGENTS.md',
+      diff_body: '- Deploy only on weekdays.',
+      status: 'applied',
+      approved: true,
+    },
+    { op: 'delete_skill', target_path: SKILL_PATH, diff_body: '' },
+  ];
+  const file = writeFile(join(scratchFolder(), 'queue.json'), JSON.stringify(records));
+  for (const args of [['scan'], ['propose', file], ['brief', 'run the tests'], ['skills'], ['status']])
+    sample.json(...args);
+  const proposals = sample.json('proposals', '--all');
+  assert.deepEqual(new Set(proposals.map(({ status }) => status)).has('applied'), false);
+  for (const category of ['rule', 'placeholder', 'deletion']) {
+    assert.ok(
+      proposals.some((each) => each.category === category && each.status === 'pending'),
+      category,
+    );
+  }
+  assert.deepEqual([treeOf(sample.root), sample.git(['status', '--porcelain'])], original);
+});
