@@ -4,7 +4,7 @@ import { refreshChronicle } from '../lessons/history/chronicle';
 import { mineHistory, readMined, scoredLessons, studyHistory, undosOf } from '../lessons/history/mine';
 import type { Lesson } from '../lessons/lesson';
 import { updateEpisodes, type Trouble } from '../observe/episodes/update';
-import { describeActivity, readActivity, saveActivity } from '../observe/git/activity';
+import { describeActivity, readActivity, saveActivity, type Activity } from '../observe/git/activity';
 import { observeDiscards, readDiscards, type HistoryNews } from '../observe/git/discards';
 import { historyFingerprint } from '../observe/git/fingerprint';
 import { readLayout, type Layout } from '../observe/git/layout';
@@ -30,8 +30,7 @@ const ObservedHistory = z.object({
 export type ObservedHistory = z.infer<typeof ObservedHistory>;
 
 const STATE = 'history/state.json';
-const State = ObservedHistory.extend({ fingerprint: z.string() });
-type State = z.infer<typeof State>;
+const State = ObservedHistory.extend({ fingerprint: z.string(), build: z.string() });
 
 /** Reads what is new in git. It starts no process when nothing changed, and a failure of git becomes a note. */
 export async function observeHistory(project: Project, work: Work): Promise<ObservedHistory> {
@@ -41,10 +40,18 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
   try {
     if (repository) {
       // Taken before reading, so that a commit made meanwhile is picked up by the next scan.
-      const fingerprint = shortHash(buildId(), historyFingerprint(repository));
-      const read = state?.fingerprint === fingerprint ? undefined : await readHistory(project, repository, work);
-      if (read) store.writeJson(STATE, (state = { ...read.observed, fingerprint }));
-      await observeDiscards(project, repository, read?.news, work);
+      const current = { fingerprint: historyFingerprint(repository), build: buildId() };
+      const isKnown = state?.fingerprint === current.fingerprint && state.build === current.build;
+      const read = isKnown ? undefined : await readHistory(project, repository, work);
+      try {
+        await observeDiscards(project, repository, { ...current, news: read?.news }, work);
+      } finally {
+        // Saved last, so that a scan that is killed finds the same news again.
+        if (read) {
+          saveActivity(project, read.activity);
+          store.writeJson(STATE, (state = { ...read.observed, ...current }));
+        }
+      }
       notes.push(...(state?.notes ?? []));
     } else {
       notes.push('This folder is not a git repository, so Forge learns from conversations only.');
@@ -62,13 +69,19 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
 /** Updates episodes, sprints, hotspots and the chronicle, and gives the lessons of the git history. */
 export async function learnFromHistory(
   project: Project,
-  _history: ObservedHistory,
+  history: ObservedHistory,
   findings: Findings[],
   work: Work,
 ): Promise<Lesson[]> {
+  let mined = readMined(project);
+  if (!mined && history.commits > 0) {
+    // The file was damaged or deleted, which the fingerprint cannot know.
+    project.store.remove(STATE);
+    await observeHistory(project, work);
+    mined = readMined(project);
+  }
   await updateEpisodes(project, new Map(findings.map((each) => [each.conversation.id, troubleOf(each)])));
   await checkpoint(work);
-  const mined = readMined(project);
   await project.store.withLock(() => refreshChronicle(project, mined?.hotspots));
   const lastConversation = findings
     .map(({ conversation }) => conversation.endedAt)
@@ -81,7 +94,7 @@ async function readHistory(
   project: Project,
   repository: Repository,
   work: Work,
-): Promise<{ observed: ObservedHistory; news: HistoryNews }> {
+): Promise<{ observed: ObservedHistory; activity: Activity; news: HistoryNews }> {
   work.progress?.('Reading the git history');
   const layout = await readLayout(project, repository, work);
   const [{ commits, total }, moves] = await Promise.all([
@@ -91,17 +104,21 @@ async function readHistory(
   const studied = await studyHistory(project, layout, commits, work);
   const mined = await mineHistory(project, studied, work);
   const activity = describeActivity({ ...studied.history, moves, undos: undosOf(studied.stories) });
-  const known = new Set(readActivity(project)?.commits.map(({ hash }) => hash));
-  saveActivity(project, activity);
-  const fresh = activity.commits.filter(({ hash }) => !known.has(hash));
+  const earlier = readActivity(project)?.commits ?? [];
+  const [before, now] = [new Set(earlier.map(({ hash }) => hash)), new Set(commits.map(({ hash }) => hash))];
+  const came = activity.commits
+    .filter(({ hash }) => !before.has(hash))
+    .flatMap(({ hash }) => studied.history.changes.get(hash) ?? []);
+  const went = earlier.filter(({ hash }) => !now.has(hash)).flatMap(({ files }) => files);
   return {
+    activity,
     observed: {
       commits: total,
       revision: shortHash(JSON.stringify([activity, mined])),
       notes: notesOn(layout, total),
       rootCommit: layout.shallow.length > 0 ? undefined : commits.find(({ parents }) => parents.length === 0)?.hash,
     },
-    news: { hasStash: layout.hasStash, committed: fresh.flatMap(({ files }) => files.map(([path]) => path)) },
+    news: { hasStash: layout.hasStash, committed: [...came.map(({ path }) => path), ...went.map(([path]) => path)] },
   };
 }
 

@@ -89,7 +89,7 @@ export async function mineHistory(project: Project, { history, finder, stories }
     hotspots: fileHotspots(history, new Set(reverts.map(({ commit }) => commit)), locate),
   };
   saveRevertIndex(project, reverted);
-  project.store.writeText(FILE, JSON.stringify(mined), { rebuildable: true });
+  project.store.writeText(FILE, JSON.stringify(mined));
   return mined;
 }
 

@@ -26,14 +26,14 @@ const UNDO = String.raw`(?:undo(?:es)?|undid|roll(?:s|ed|ing)?[ -]?back|back(?:s
 /** Such as `fix(css)!: `, `http2: `, `[ci] ` or an emoji. */
 const PREFIX = /^(?:[^\s"']{1,40}(?: [^\s"':]{1,20})?: +|\[[^\]]{1,40}\]:? *|:\w+: *|[^\p{L}\p{N}"'`[]+)/u;
 const OPENING = new RegExp(
-  String.raw`^(?:${PARTLY} ?)?(revert(?:s|ed|ing)?|${UNDO})(?:\([^)]*\))?!?(?:[:,]? +|[:.]?$)`,
+  String.raw`^(?:${PARTLY} ?)?(revert(?:s|ed|ing)?|${UNDO})(?:\([^)]*\))?!?(?:[:,.]? +|[:.]?$)`,
   'i',
 );
 /** Inside a sentence the word is a verb about this commit only with an object such as these. */
 const IN_SENTENCE =
   /(?:(?<!\b(?:to|can|not|n't|should|may|will|would) )\brevert(?:s|ing)?|\b(?:I|we|now|and) reverted) (?:my|th(?:e|is|at)|previous|last|yesterday|part|changes?)\b|[,;] (?:so )?revert(?:ed|ing|s)?\b|\((?:partial )?revert(?:ed)?\)/i;
 const HASH = String.raw`(?=[a-f]*\d|[a-f]{40})[0-9a-f]{7,64}\b`;
-const CITATION = String.raw`(?:https?://\S+/(?:commit/${HASH}|(?:pull|merge_requests)/\d+)|${HASH}|[#!]\d+\b)`;
+const CITATION = String.raw`(?:https?://\S+/(?:commit/${HASH}|(?:pull|merge_requests)/\d+)|${HASH}|(?:[\w.-]{1,40}/[\w.-]{1,60})?[#!]\d+\b)`;
 const FILLER = String.raw`(?:of|from|the|my|most|main|parts?|changes?|commits?|changeset|patch|PR|MR|pull request|in|made|introduced|by)`;
 const CITING = new RegExp(
   String.raw`(?<!\b(?:was|were|been|later|got|not|to|can|may|should|could) |\bthe (?=revert ))\b(?:revert(?:s|ing|ed(?! (?:in|by)\b))?|${UNDO})\b:?(?:\s+${FILLER}:?){0,5}\s+\(?(${CITATION}(?:,? (?:and |& )?${CITATION}){0,9})`,
@@ -72,11 +72,7 @@ export function parseRevert(subject: string, body: string): RevertClaim | undefi
   );
   return {
     hashes: cited.hashes,
-    pullRequests: unique([
-      ...cited.pullRequests,
-      ...numbers,
-      ...(/^Reverts [\w.-]+\/[\w.-]+#(\d+)/m.exec(ownBody)?.slice(1) ?? []),
-    ]),
+    pullRequests: unique([...cited.pullRequests, ...numbers]),
     subjects: [
       ...(rest === subject ? [] : [quoted || rest]),
       ...[...ownBody.matchAll(listed)].map(([, each = '']) => each),
@@ -101,7 +97,7 @@ export function statedReason(subject: string, body: string): string {
     .join('\n')
     .replace(
       new RegExp(
-        String.raw`^\W*(?:(?:this|also) )?(?:${PARTLY} )?reverts?:?(?:\s+${FILLER}:?)*\s+(?:[\w.-]+/[\w.-]+)?${CITATION}(?:,? \(?(?:from |and )?${CITATION}\)?)*[.,:;]?`,
+        String.raw`^\W*(?:(?:this|also) )?(?:${PARTLY} )?reverts?:?(?:\s+${FILLER}:?)*\s+${CITATION}(?:,? \(?(?:from |and )?${CITATION}\)?)*[.,:;]?`,
         'gim',
       ),
       '\n',

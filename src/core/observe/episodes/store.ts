@@ -1,4 +1,4 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Project } from '../../project/project';
 import { compareText } from '../../text/format';
 import { Episode, Sprint } from './episode';
@@ -43,7 +43,7 @@ export async function addImported(
 }
 
 export function readObservedSprints(project: Project): Sprint[] {
-  return project.store.readLines(SPRINTS, Sprint);
+  return project.store.readLines(SPRINTS, Sprint.extend({ startedAt: z.iso.datetime() }));
 }
 
 export function saveSprints(project: Project, sprints: readonly Sprint[]): void {

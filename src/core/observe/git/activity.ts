@@ -90,7 +90,7 @@ export function readActivity(project: Project): Activity | undefined {
 }
 
 export function saveActivity(project: Project, activity: Activity): void {
-  project.store.writeText(FILE, JSON.stringify(activity), { rebuildable: true });
+  project.store.writeText(FILE, JSON.stringify(activity));
 }
 
 /** Survives an amend and a rebase, even one that rewords the message. */

@@ -5,13 +5,13 @@ import type { Repository } from '../../project/location';
 import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
 import { MAX_EPISODE_FILES } from './activity';
-import { indexFingerprint } from './fingerprint';
+import { historyFingerprint, indexFingerprint } from './fingerprint';
 import { runGit } from './run';
 
 /** Uncommitted work that was thrown away. */
 export const Discard = z.object({
   /** When Forge noticed it. */
-  at: z.string(),
+  at: z.iso.datetime(),
   what: z.enum(['changes', 'stash']),
   branch: z.string(),
   files: z.array(z.string()),
@@ -30,7 +30,7 @@ type Uncommitted = z.infer<typeof Uncommitted>;
 /** What a fresh read of the history found. */
 export interface HistoryNews {
   hasStash: boolean;
-  /** The files of the commits that are new. */
+  /** The files of the commits that came or went. */
   committed: string[];
 }
 
@@ -45,7 +45,7 @@ export function readDiscards(project: Project): Discard[] {
 export async function observeDiscards(
   project: Project,
   repository: Repository,
-  news: HistoryNews | undefined,
+  { fingerprint, news }: { fingerprint: string; news?: HistoryNews },
   work: Work,
 ): Promise<void> {
   const state = readState(project);
@@ -61,6 +61,11 @@ export async function observeDiscards(
     worktree.files = worktree.files.filter((path) => !saved.has(path));
 
   const { branch, files } = await readStatus(project, work);
+  if (historyFingerprint(repository) !== fingerprint) {
+    // A commit made since the history was read would pass for a discard. The next scan knows of it, and decides.
+    project.store.writeText(STATE, JSON.stringify({ ...state, stashes: { ...state.stashes, ...stashes } }));
+    return;
+  }
   const at = project.now().toISOString();
   const discards: Discard[] = [];
   // A rebase or merge that stopped half way has changes of its own, and may have put the user's aside.
