@@ -1,9 +1,11 @@
 import { sum, unique } from '../../text/collections';
 import { clip, compareText, oneLine } from '../../text/format';
+import { shortHash } from '../../text/hash';
 import { commitsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
 import type { Reading, Usage } from './reading';
+import { gist } from './recorder';
 
 export interface FileReading extends Reading {
   file: string;
@@ -64,6 +66,8 @@ function joinEvents(readings: Reading[]): ConversationEvent[] {
   const byId = new Map<string, ConversationEvent>();
   for (const { events } of readings) {
     for (const event of events) {
+      const namesake = byId.get(event.id);
+      if (namesake && gist(namesake) !== gist(event)) event.id += `~${shortHash(gist(event))}`;
       const known = byId.get(event.id);
       if (!known) byId.set(event.id, event);
       else if (

@@ -44,7 +44,7 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const work = { signal, progress };
   const own = projectScope(project);
   const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
-  const ledgerKey = shortHash(buildId(), ...(folders ? [] : own.roots));
+  const ledgerKey = `${buildId()} ${folders ? 'named' : project.key}`;
   const ledger = store.readCache('transcripts', ledgerKey, Ledger) ?? { surveys: {}, digested: [] };
   const surveys = await surveyAll(paths, folders ? undefined : own, ledger.surveys, work);
   const members: Member[] = [];

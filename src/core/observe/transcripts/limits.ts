@@ -9,6 +9,9 @@ export const MAX_DOCUMENT_BYTES = 128 * MB;
 /** Codex rollouts of 2 GB are reported. The limit also applies to what a compressed file unpacks to. */
 export const MAX_TRANSCRIPT_BYTES = 8192 * MB;
 
+/** Real records nest a few dozen levels at most. */
+export const MAX_RECORD_NESTING = 10_000;
+
 /** A file in which this many lines pass without one that an agent would write is something else. */
 export const MAX_UNKNOWN_LINES = 200;
 

@@ -3,9 +3,11 @@ import { z } from 'zod';
 import { checkpoint, type Work } from '../../project/work';
 import { ForgeError, MalformedFile } from '../../store/errors';
 import { parseJson } from '../../store/json';
+import { count } from '../../text/format';
 import { TranscriptFile } from './chunks';
-import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_UNKNOWN_LINES, describeLimit } from './limits';
+import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_NESTING, MAX_UNKNOWN_LINES, describeLimit } from './limits';
 import { lineText, splitLines } from './lines';
+import { nestsTooDeeply } from './nesting';
 import { READERS } from './readers/all';
 import { isFields, type Fields, type ReaderSession, type TranscriptReader } from './readers/reader';
 import type { Facts, Place, Reading } from './reading';
@@ -24,6 +26,7 @@ export interface ReadOptions extends Omit<Surroundings, 'defaultTime'>, Work {
 export class NotATranscript extends MalformedFile {}
 
 const BYTES_BETWEEN_CHECKPOINTS = 8 * 2 ** 20;
+const TOO_DEEP = `it nests deeper than the limit of ${count(MAX_RECORD_NESTING, 'level')}`;
 const NO_AGENT = 'it is not a transcript of an agent that Forge reads';
 
 /** Reads one transcript of any agent. A bad line is counted; a file that cannot be read at all throws. */
@@ -64,8 +67,7 @@ class Pass {
       if (problem !== undefined && !this.opened && this.unknownRecords === 0 && this.opensDocument(bytes))
         return this.readDocument();
       if (problem !== undefined) {
-        this.skipped.skippedLines++;
-        this.skipped.firstSkipped ??= { line: this.line + 1, reason: problem };
+        this.skip(problem);
         this.torn = !ended;
         if (this.torn) break;
       }
@@ -78,6 +80,11 @@ class Pass {
       }
     }
     return this.result();
+  }
+
+  private skip(reason: string): void {
+    this.skipped.skippedLines++;
+    this.skipped.firstSkipped ??= { line: this.line + 1, reason };
   }
 
   private resume(): void {
@@ -104,11 +111,12 @@ class Pass {
     const shortened = looksWhole ? this.opened?.session.shorten?.(bytes) : undefined;
     const recordStart = this.opened?.session.recordStart;
     if (shortened === null && !(recordStart && bytes.includes(recordStart, 1))) return undefined;
-    let record = shortened ? parsed(shortened) : undefined;
+    let record = shortened && !nestsTooDeeply(shortened) ? parsed(shortened) : undefined;
     if (record === undefined) {
       // Besides white space, `trim` removes the byte order mark that joined files have in the middle.
       const text = lineText(bytes).trim();
       if (text === '') return undefined;
+      if (nestsTooDeeply(text)) return TOO_DEEP;
       record = parsed(text);
     }
     if (record === undefined) {
@@ -144,7 +152,7 @@ class Pass {
   private opensDocument(line: Buffer | undefined): boolean {
     return (
       this.source.file.endsWith('.json') ||
-      (line !== undefined && line.length < 80 && /^\s*\{\s*$/.test(line.toString()))
+      (line !== undefined && line.length < 80 && /^\s*[{[]\s*$/.test(line.toString()))
     );
   }
 
@@ -162,9 +170,14 @@ class Pass {
       }
       chunks.push(Buffer.from(chunk));
     }
-    const document = parseJson(lineText(Buffer.concat(chunks)), z.unknown(), file);
-    const problem = isFields(document) ? this.readRecord(document) : undefined;
-    if (problem !== undefined) throw new MalformedFile({ file, message: problem });
+    const text = lineText(Buffer.concat(chunks));
+    if (nestsTooDeeply(text)) throw new MalformedFile({ file, message: TOO_DEEP });
+    const document = parsed(text) ?? parseJson(text, z.unknown(), file);
+    // A list is what JSON Lines become when they are converted to JSON.
+    for (const record of Array.isArray(document) ? document : [document]) {
+      const problem = isFields(record) ? this.readRecord(record) : 'not a JSON object';
+      if (problem !== undefined) this.skip(problem);
+    }
     if (!this.opened) throw new NotATranscript({ file, message: NO_AGENT });
     return { ...this.result(), bookmark: undefined };
   }

@@ -61,6 +61,7 @@ export class Recorder {
   private readonly byId = new Map<string, ConversationEvent>();
   /** The latest call under each of the agent's call ids. */
   private readonly calls = new Map<string, CallEvent>();
+  private readonly repeats = new Map<string, number>();
   private readonly paths = new Map<string, string>();
   private entry: Entry = {};
   private eventsInEntry = 0;
@@ -73,10 +74,10 @@ export class Recorder {
     private readonly surroundings: Surroundings,
   ) {
     this.facts = reading.facts;
-    this.events = reading.events;
+    this.events = reading.events.map((event) => (event.type === 'call' ? withEveryField(event) : event));
     for (const event of this.events) {
       this.byId.set(event.id, event);
-      if (event.type === 'call') this.calls.set(event.id.replace(/~\d+$/, ''), event);
+      if (event.type === 'call') this.calls.set(event.id.replace(/~.*/, ''), event);
     }
     if (place.cwd !== undefined) this.moveTo(place.cwd);
   }
@@ -215,7 +216,8 @@ export class Recorder {
     }
   }
 
-  private get isOurs(): boolean {
+  /** Whether the current record was written in the project. Nothing is recorded of the others. */
+  get isOurs(): boolean {
     return this.root !== undefined || this.place.cwd === undefined || this.surroundings.everything;
   }
 
@@ -259,15 +261,25 @@ export class Recorder {
     if (!this.isOurs) return undefined;
     const { id } = event;
     const twin = this.byId.get(id);
-    if (twin && this.place.at !== undefined && twin.at === event.at && gist(twin) === gist(event)) return undefined;
-    if (twin) event.id = `${id}~${this.events.length}`;
+    const identified = this.entry.at !== undefined && (this.entry.id !== undefined || event.type === 'call');
+    if (twin && identified && twin.at === event.at && gist(twin) === gist(event)) return undefined;
+    while (this.byId.has(event.id)) {
+      this.repeats.set(id, (this.repeats.get(id) ?? 1) + 1);
+      event.id = `${id}~${this.repeats.get(id)}`;
+    }
     this.byId.set(event.id, event);
     this.events.push(event);
     return event;
   }
 }
 
-function gist(event: ConversationEvent): string {
+/** A stored call lacks its empty fields. With them in place, a resumed reading is stored just as a whole one would be. */
+function withEveryField({ exitCode, output, durationMs, ...start }: CallEvent): CallEvent {
+  return { ...start, exitCode, output, durationMs };
+}
+
+/** Enough of an event to tell a copy of it from another with the same id. */
+export function gist(event: ConversationEvent): string {
   return event.type === 'call' ? event.input : 'text' in event ? event.text : event.type;
 }
 

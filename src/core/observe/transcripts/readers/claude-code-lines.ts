@@ -46,10 +46,7 @@ function shortenResult(line: Buffer, head: string, recorder: Recorder): string |
   const start = line.indexOf(COPY, from);
   const end = start < 0 ? -1 : line.lastIndexOf(AFTER_COPY);
   // The copy is the only place that keeps a person's answers apart from the questions.
-  if (
-    end <= start ||
-    (!action && /^"(?:questions|answers)"/.test(line.toString('latin1', start + COPY.length, start + 40)))
-  ) {
+  if (end <= start || /^"(?:questions|answers)"/.test(line.toString('latin1', start + COPY.length, start + 40))) {
     return kept + lineText(line.subarray(from));
   }
   return kept + lineText(line.subarray(from, start)) + lineText(line.subarray(end + 1));

@@ -2,10 +2,11 @@
 import { z } from 'zod';
 import type { PromptEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
-import { Flag, fieldsOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';
+import { Flag, fieldsOf, listOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';
 
 const ToolResult = z.compile(z.object({ tool_use_id: z.string(), is_error: Flag, content: z.unknown().optional() }));
 
+const QUESTION_TOOL = 'AskUserQuestion';
 const ADDED_BY_CLIENT = [
   'system-reminder',
   'ide_opened_file',
@@ -54,27 +55,26 @@ export function typedText(content: string | unknown[]): string {
   return textOf(content.filter((block) => !NOTICE.test(withoutTags(textOf(block), ADDED_BY_CLIENT))));
 }
 
-/** Settles a call, and records anything that the person typed into its result. `copy` is the record's `toolUseResult`. */
-export function readResult(recorder: Recorder, block: Fields, copy: unknown): void {
+/** How a call ended. Records anything that the person typed into its result. `copy` is the record's `toolUseResult`. */
+export function readResult(recorder: Recorder, block: Fields, copy: unknown): [callId: string, outcome: Outcome] {
   const { tool_use_id: callId, is_error: isError, content } = ToolResult.parse(block);
   const text = textOf(content);
   if (!isError) {
     const stopped = INTERRUPTION.test(text);
-    recorder.settle(callId, { status: stopped ? 'cancelled' : 'ok', output: text });
     if (stopped) recorder.interruption();
-    else if ((recorder.find(callId)?.tool ?? 'AskUserQuestion') === 'AskUserQuestion')
-      recorder.prompt(answersIn(text, copy), 'answer');
-    return;
+    else if ((recorder.find(callId)?.tool ?? QUESTION_TOOL) === QUESTION_TOOL)
+      recorder.prompt(typedAnswers(text, copy), 'answer');
+    return [callId, { status: stopped ? 'cancelled' : 'ok', output: text }];
   }
   const message = withoutTags(text.replace(/<\/?tool_use_error>/g, ''), ['system-reminder']);
   const outcome = failureOf(message, stringOf(copy) ?? '');
-  recorder.settle(callId, outcome);
   if (INTERRUPTION.test(message)) recorder.interruption();
-  if (outcome.status !== 'rejected' && outcome.status !== 'denied') return;
+  if (outcome.status !== 'rejected' && outcome.status !== 'denied') return [callId, outcome];
   const said = /(?:the user said|reason for the rejection):\s*([^]*?)(?:\n\nNote: The user's next message[^]*)?$/.exec(
     message,
   )?.[1];
   if (said) recorder.prompt(said, 'rejection');
+  return [callId, outcome];
 }
 
 function failureOf(message: string, copy: string): Outcome {
@@ -87,8 +87,9 @@ function failureOf(message: string, copy: string): Outcome {
   return { status: INTERRUPTION.test(output) ? 'cancelled' : 'failed', exitCode: Number(exit[1]), output };
 }
 
-function answersIn(text: string, copy: unknown): string {
-  const { answers, annotations } = fieldsOf(copy);
+/** An option that was only picked is the agent's wording, and is left out. */
+function typedAnswers(text: string, copy: unknown): string {
+  const { questions, answers, annotations } = fieldsOf(copy);
   const given = Object.values(fieldsOf(answers)).map(textOf);
   if (given.length === 0 && /^(?:User has answered your questions|Your questions have been answered)/.test(text)) {
     given.push(
@@ -96,5 +97,11 @@ function answersIn(text: string, copy: unknown): string {
     );
   }
   const notes = Object.values(fieldsOf(annotations)).map((each) => stringOf(fieldsOf(each).notes) ?? '');
-  return [...new Set([...given, ...notes].map((each) => each.trim()))].join('\n');
+  const options = listOf(questions).flatMap((each) =>
+    listOf(fieldsOf(each).options).map((option) => textOf(fieldsOf(option).label)),
+  );
+  const typed = given.filter(
+    (answer) => !options.includes(answer) && !answer.split(', ').every((part) => options.includes(part)),
+  );
+  return [...new Set([...typed, ...notes].map((each) => each.trim()))].join('\n');
 }

@@ -2,7 +2,9 @@ import { basename, join } from 'node:path';
 import { z } from 'zod';
 import { listFolder } from '../../../store/files';
 import { shortHash } from '../../../text/hash';
-import type { Recorder } from '../recorder';
+import { FAILED_BUDGET, condense } from '../condense';
+import { CallEvent } from '../conversation';
+import type { Outcome, Recorder } from '../recorder';
 import { shortenClaudeLine } from './claude-code-lines';
 import { readResult, readUserText, typedText } from './claude-code-user';
 import { Amount, AnyFields, Flag, Text, isFields, maybe, stringOf, textOf } from './reader';
@@ -46,10 +48,13 @@ const State = z.object({
   command: z.string().optional(),
   /** Prompts typed while the agent was busy that it has not been given yet, by the id of their event. */
   queued: z.array(z.tuple([z.string(), z.string()])).default([]),
+  /** Results that were written before their calls, as happens when a tool finishes while the reply is still streaming. */
+  early: z.array(z.tuple([z.string(), CallEvent.pick({ status: true, exitCode: true, output: true })])).default([]),
   started: z.boolean().default(false),
   named: z.boolean().default(false),
 });
 
+const MAX_EARLY = 20;
 const BOOKKEEPING = new Set(['summary', 'file-history-snapshot', 'queue-operation', 'permission-mode', 'last-prompt']);
 
 export const claudeCode: TranscriptReader = {
@@ -139,7 +144,7 @@ class ClaudeSession implements ReaderSession {
     let results = 0;
     for (const block of typeof content === 'string' ? [] : content) {
       if (!isFields(block) || block.type !== 'tool_result') continue;
-      readResult(this.recorder, block, record.toolUseResult);
+      this.settle(...readResult(this.recorder, block, record.toolUseResult));
       results++;
     }
     const text = typedText(content);
@@ -158,6 +163,13 @@ class ClaudeSession implements ReaderSession {
         via: results > 0 ? 'queued' : 'typed',
       });
     }
+  }
+
+  private settle(callId: string, outcome: Outcome): void {
+    if (this.recorder.find(callId)) return this.recorder.settle(callId, outcome);
+    if (!this.recorder.isOurs) return;
+    const output = condense(outcome.output ?? '', FAILED_BUDGET);
+    this.state.early = [...this.state.early.slice(-MAX_EARLY), [callId, { ...outcome, output }]];
   }
 
   private readAssistant(record: Fields): void {
@@ -179,6 +191,9 @@ class ClaudeSession implements ReaderSession {
       if (!isFields(block) || block.type !== 'tool_use') continue;
       const use = ToolUse.parse(block);
       this.recorder.call(use.id, describeCall(use.name, use.input));
+      const early = this.state.early.findIndex(([callId]) => callId === use.id);
+      if (early >= 0)
+        for (const [callId, outcome] of this.state.early.splice(early, 1)) this.recorder.settle(callId, outcome);
     }
   }
 

@@ -84,7 +84,7 @@ class GeminiSession implements ReaderSession {
     for (const [id, message] of this.messages) {
       recorder.enter({ id, at: message.timestamp, cwd, subagent });
       const text = textOf(message.displayContent ?? message.content);
-      if (message.type === 'gemini') this.readReply(id, message);
+      if (message.type === 'gemini' || message.toolCalls || message.tokens) this.readReply(id, message);
       else if (message.type === 'info' && text.startsWith('Request cancelled')) recorder.interruption();
       else if (message.type !== 'user' || ADDED_BY_CLIENT.test(text)) continue;
       else if (subagent) recorder.say('task', text);

@@ -38,6 +38,7 @@ const MAIN = [
   'prompt',
   'message',
 ];
+const PERSONA = ['subagent_type', 'agent_type', 'agentName', 'agent_name'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** Describes a call from the tool's name and its arguments, which may be an object, JSON text or a bare patch. */
@@ -58,7 +59,7 @@ export function describeCall(tool: string, given: unknown): Call {
         args: shortArguments(input, ['offset', 'limit']),
       };
     case 'agent':
-      return { tool, action, input: first(input, MAIN), args: shortArguments(input, ['subagent_type', 'agent_type']) };
+      return { tool, action, input: first(input, MAIN), args: { subagent_type: first(input, PERSONA) } };
     case 'skill':
       return { tool, action, input: first(input, ['skill', 'name', 'command'])?.replace(/^\//, '') };
     case 'search':
