@@ -12,10 +12,12 @@ import { registerReflect } from './reflect/register';
 import { registerSkills } from './skills/register';
 import { registerUpkeep } from './upkeep/register';
 import { Forge } from './shell/forge';
+import { registerBadges } from './shell/tree';
 
 const LOADING_MS = performance.now() - LOADING_STARTED;
 
 const FEATURES = [
+  registerBadges,
   registerLessons,
   registerHistory,
   registerHints,

@@ -5,12 +5,12 @@ import { mineConversations } from '../lessons/mine';
 import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
 import { checkpoint, type Work } from '../project/work';
+import { findProposals } from '../proposals/sources/find';
 import { shortHash } from '../text/hash';
 import { ingestAndMine } from './digest-pool';
 import { learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
 import { recordOrigin } from './origin';
 import { proposeRetirements } from './proof-steps';
-import { draftProposals } from './proposal-steps';
 import { publish } from './publish';
 import { afterLearning } from './reflection-steps';
 import { reviseSkills } from './skill-steps';
@@ -62,7 +62,7 @@ async function scanUnderLock(
   // Proposals also follow from the instruction files and the queue, which can change while the history does not.
   if (isNew || asked) {
     work.progress?.('Drafting proposals');
-    await draftProposals(project, [], work);
+    await findProposals(project, work);
   }
 
   const state: ScanState = {

@@ -28,6 +28,7 @@ export function lessonRow(lesson: Lesson): Row {
       plainText(lesson.rule),
       `${description} · last seen ${day(lesson.lastSeen)}`,
     ].join('\n\n'),
+    badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,
     ...iconOf(lesson),
     context: isOpen(lesson) ? 'forge.openLesson' : 'forge.closedLesson',
     command: 'forge.openLesson',

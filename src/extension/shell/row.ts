@@ -5,6 +5,8 @@ export interface Row {
   label: string;
   description?: string;
   tooltip?: string;
+  /** A count at the row's right edge, where a long label cannot push it out of sight. */
+  badge?: number;
   /** A codicon's name. */
   icon?: string;
   /** A theme colour's id. */

@@ -4,6 +4,19 @@ import { plainText } from '../../core/text/markdown';
 import type { Forge } from './forge';
 import type { Row } from './row';
 
+const BADGE_SCHEME = 'forge-count';
+
+/** The editor draws badges only for resources, so a row with a count is given an address that holds it. */
+export function registerBadges(forge: Forge): void {
+  forge.own(
+    vscode.window.registerFileDecorationProvider({
+      // A badge has room for two characters.
+      provideFileDecoration: ({ scheme, path }) =>
+        scheme === BADGE_SCHEME ? { badge: String(Math.min(99, Number(path.slice(1)))) } : undefined,
+    }),
+  );
+}
+
 /** Creates a tree view of the current folder. `load` runs when the view is visible and the store has changed. */
 export function createTree(forge: Forge, viewId: string, load: () => Promise<Row[]>): vscode.TreeView<Row> {
   const changed = forge.own(new vscode.EventEmitter<void>());
@@ -43,6 +56,7 @@ function toItem(row: Row): vscode.TreeItem {
   item.tooltip = row.tooltip;
   item.contextValue = row.context;
   item.accessibilityInformation = { label: plainText([row.label, row.description].filter(Boolean).join(', ')) };
+  if (row.badge) item.resourceUri = vscode.Uri.from({ scheme: BADGE_SCHEME, path: `/${row.badge}` });
   if (row.icon)
     item.iconPath = new vscode.ThemeIcon(row.icon, row.color ? new vscode.ThemeColor(row.color) : undefined);
   if (row.command) item.command = { command: row.command, title: 'Open', arguments: [row.subject] };

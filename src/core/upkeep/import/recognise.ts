@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import { QUEUE } from '../../proposals/queue/queue';
 import { ARCHIVES, LOGS } from '../../reflect/layout';
 import { parseRetrospective } from '../../reflect/retrospectives';
 import { parseTheme } from '../../reflect/themes';
@@ -8,8 +9,6 @@ import { parseFrontMatter } from '../../store/front-matter';
 import { parseJson, parseJsonLines } from '../../store/json';
 import { yamlValue } from '../../store/yaml';
 import type { SourceFile } from './walk';
-
-const QUEUE = 'enhancement-proposals/queue';
 
 /** What a source file is, and its name in the store. */
 export interface Recognised {
