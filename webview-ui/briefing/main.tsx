@@ -119,7 +119,7 @@ function Warnings({ warnings, send }: { warnings: Warning[]; send: Props['send']
               <Prose text={title} />
             </Link>
           </h3>
-          {action !== title && (
+          {action.replace(/\.$/, '') !== title && (
             <p>
               <Prose text={action} />
             </p>

@@ -1,15 +1,46 @@
-// An agent waits for this on every call, so it loads no schema library and no other command.
-import { runHook } from './run';
+// An agent waits for a hook at every call, and compiling its code would take a third of the time. So this starts
+// the hook from V8's code cache, which Node does by itself only from version 22 on, and then only when asked.
+import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import type * as V8 from 'node:v8';
+import { Script } from 'node:vm';
+import { forgeHome } from '../../core/project/location';
+import { programPath } from '../../core/project/programs';
 
-const argumentsAfter = process.argv.slice(3);
-const option = (name: string): string | undefined =>
-  argumentsAfter.find((_, index) => argumentsAfter[index - 1] === name) ??
-  argumentsAfter.find((argument) => argument.startsWith(`${name}=`))?.slice(name.length + 1);
+const program = programPath('hook-main');
+const load = createRequire(program);
+const cacheFile = join(forgeHome(process.env), 'cache', `hook-${process.versions.v8}.bin`);
 
-if (argumentsAfter.includes('--help') || argumentsAfter.includes('-h')) {
-  console.log(`Usage: forge-reflect hook [--agent claude-code|codex] [--repo <dir>] [--store <dir>]
+/** Without the cache a hook is only slower, and an agent must never see one fail. */
+function attempt<T>(step: () => T): T | undefined {
+  try {
+    return step();
+  } catch {
+    return undefined;
+  }
+}
 
-Reads an agent's hook JSON on stdin and prints its reply. Always exits 0; "status" shows what went wrong.`);
-} else {
-  runHook({ repo: option('--repo'), store: option('--store'), agent: option('--agent') });
+attempt(() => {
+  // V8 only checks that the source has the same length, so the cache starts with what identifies the file.
+  const { ino, mtimeMs } = statSync(program);
+  const key = Buffer.from(`${program} ${ino} ${mtimeMs}\n`);
+  const cached = attempt(() => readFileSync(cacheFile));
+  const cachedData = cached?.subarray(0, key.length).equals(key) ? cached.subarray(key.length) : undefined;
+  const source = `(function (require, __dirname) {${readFileSync(program, 'utf8')}\n})`;
+  const script = new Script(source, { filename: program, cachedData });
+  (script.runInThisContext() as (require: NodeJS.Require, folder: string) => void)(load, dirname(program));
+  if (!cachedData || script.cachedDataRejected) saveCache(key, source);
+});
+
+/** Compiles every function, not only those that this call happened to run. */
+function saveCache(key: Buffer, source: string): void {
+  const { setFlagsFromString } = load('node:v8') as typeof V8;
+  setFlagsFromString('--no-lazy');
+  // Under another name, or V8 would hand back the script that it has just compiled.
+  const script = new Script(source, { filename: `${program} (cached)` });
+  setFlagsFromString('--lazy');
+  mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
+  writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([key, script.createCachedData()]), { flush: true });
+  renameSync(`${cacheFile}.${process.pid}`, cacheFile);
 }

@@ -1,4 +1,6 @@
+import type * as ChildProcess from 'node:child_process';
 import { existsSync, readSync, writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
 import { logCall, logHookError, type HookLogPlace } from '../../core/brief/hook-log';
 import { forgeHome, locate, recordedStorePath } from '../../core/project/location';
@@ -30,7 +32,7 @@ export function runHook(options: HookOptions): void {
     const input = parseInput(readInput(), options.agent);
     place = placeOf(options, input.cwd);
     logCall(place, { at, agent: input.agent, event: input.event });
-    if (input.event === 'SessionEnd') startRescan(place, report).catch(report);
+    if (input.event === 'SessionEnd') startRescan(place, report);
     else print(replyTo(input, place, at));
   } catch (error) {
     report(error);
@@ -70,9 +72,10 @@ function print(reply: object | undefined): void {
 }
 
 /** An agent gives this hook about a second, so the scan runs in a process that outlives it. */
-async function startRescan({ root, storeRoot }: Place, report: (error: unknown) => void): Promise<void> {
+function startRescan({ root, storeRoot }: Place, report: (error: unknown) => void): void {
   if (!existsSync(join(storeRoot, 'scan.json'))) return;
-  const { spawn } = await import('node:child_process');
+  // Loaded only here, since it takes several milliseconds.
+  const { spawn } = createRequire(programPath('rescan'))('node:child_process') as typeof ChildProcess;
   spawn(process.execPath, [programPath('rescan'), root, storeRoot], {
     detached: true,
     stdio: 'ignore',

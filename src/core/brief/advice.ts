@@ -1,14 +1,15 @@
 // Hooks load this, so nothing that it imports may load zod.
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Trigger } from '../lessons/landmines/trigger';
 import { ForgeError } from '../store/errors';
-import { readText } from '../store/files';
+import { ifPresent } from '../store/files';
 import type { Topic } from './relevance';
 
 export const INDEX_FILE = 'advice/index.json';
 
 /** Raise this when {@link Advice} changes in a way that an older hook would misread. */
-export const INDEX_FORMAT = 1;
+const INDEX_FORMAT = 1;
 
 /** One lesson, ready to be told to an agent. */
 export interface Advice extends Topic {
@@ -24,21 +25,30 @@ export interface Advice extends Topic {
   /** The only agents that it concerns, such as those of one sandbox. */
   agents?: string[];
   trigger?: Trigger;
+  /** Texts of which a call must hold one for the trigger to match. Testing these first spares most calls the parser. */
+  hints?: string[];
   /** For a landmine that someone stated: the command, and the error, that they gave. */
   stated?: { failing?: string; error?: string };
-  guard?: boolean;
+  /** The agent must ask first: before the mistaken `call`, or before it adds reverted `lines` back. */
+  guard?: 'call' | 'lines';
 }
 
-/** The published advice, best first. It is Forge's own output, and checking each entry would cost a hook more than its whole budget. */
+/** The index as ASCII, which is read several times faster than UTF-8. */
+export function indexText(advice: readonly Advice[]): string {
+  const json = JSON.stringify({ format: INDEX_FORMAT, advice });
+  return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+}
+
+/** The published advice, best first. It is Forge's own output, and a check of each entry would double a hook's time. */
 export function readAdvice(storeRoot: string): Advice[] {
   const file = join(storeRoot, INDEX_FILE);
-  const text = readText(file);
+  const text = ifPresent(() => readFileSync(file, 'latin1'));
   if (text === undefined) {
     throw new ForgeError('no-index', `There is no advice at ${storeRoot}. Scan the project first.`);
   }
-  const head = `{"format":${INDEX_FORMAT},"advice":[`;
   try {
-    if (text.startsWith(head)) return (JSON.parse(text) as { advice: Advice[] }).advice;
+    if (text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`))
+      return (JSON.parse(text) as { advice: Advice[] }).advice;
   } catch {
     // Reported below, with the remedy.
   }

@@ -63,7 +63,7 @@ export function guardAgainst(index: readonly Advice[], agent: string, moment: Mo
   const advice = forThisAgent(index, agent).find((each) => {
     if (!each.guard) return false;
     if (each.trigger) return matchesAttempt(each.trigger, call);
-    if (each.narrow) return readded.includes(each.id);
+    if (each.guard === 'lines') return readded.includes(each.id);
     if (call.action === 'shell') return each.stated?.failing !== undefined && call.input.includes(each.stated.failing);
     return changesFiles(call) && call.paths.some((path) => covers(each, path));
   });
@@ -87,10 +87,13 @@ function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
 
   const { call, readded } = moment;
   const files = filesOf(call);
-  const failures = moment.type === 'result' ? index.filter((advice) => showsFailure(advice, call)) : [];
+  const failures: Advice[] = [];
+  for (const advice of moment.type === 'result' ? index : []) {
+    if (showsFailure(advice, call) && failures.push(advice) === MOST_AT_ONCE) break;
+  }
   return [
-    ['failure', failures.slice(0, MOST_AT_ONCE)],
-    ['readded', index.filter((advice) => readded.includes(advice.id)).slice(0, MOST_AT_ONCE)],
+    ['failure', failures],
+    ['readded', readded.flatMap((id) => index.find((advice) => advice.id === id) ?? []).slice(0, MOST_AT_ONCE)],
     ['file', files.length > 0 ? relevant('', files) : []],
   ];
 }
@@ -101,11 +104,15 @@ function claim({ id, aliases = [] }: Advice, occasion: Occasion, told: Told): bo
   return [id, ...aliases].map((key) => told.claim(key)).every(Boolean) || isNews;
 }
 
-function showsFailure({ trigger, stated }: Advice, call: Call): boolean {
-  if (trigger) return matchesFailure(trigger, call);
+function showsFailure({ trigger, hints, stated }: Advice, call: Call): boolean {
+  if (trigger) return mayConcern(hints, call) && matchesFailure(trigger, call);
   if (call.action !== 'shell' || !stated) return false;
   if (stated.error !== undefined && call.output?.includes(stated.error)) return true;
   return call.status === 'failed' && stated.failing !== undefined && call.input.includes(stated.failing);
+}
+
+function mayConcern(hints: Advice['hints'], { tool, input }: Call): boolean {
+  return !hints?.length || hints.some((hint) => hint === tool || input.includes(hint));
 }
 
 function filesOf(call: Call): string[] {

@@ -70,7 +70,7 @@ export function briefFor(project: Project, task: string, paths: readonly string[
       ? known
           .filter((item) => 'lessonId' in item.source || item.kind === 'pattern')
           .map((item) => ({ item, relevance: 0 }))
-      : [...findRelevant(known, query), ...inSameModules(project, known, lessons, query)];
+      : [...warningsFirst(findRelevant(known, query)), ...inSameModules(project, known, lessons, query)];
   const warnings = choose(matches);
   const common = lessons.find(
     ({ id, kind, source, occurrences }) =>
@@ -92,6 +92,13 @@ export function briefFor(project: Project, task: string, paths: readonly string[
     // Fewer than three reflections say nothing about how well confidence was judged.
     lowConfidence: patterns.total >= 3 ? remarks(patterns.lowConfidence, patterns, query) : [],
   };
+}
+
+/** A procedure or a hotspot is background, and must match twice as well to outrank something that went wrong. */
+function warningsFirst(matches: Match<Knowledge>[]): Match<Knowledge>[] {
+  const weight = ({ item, relevance }: Match<Knowledge>): number =>
+    ['workflow', 'skill-pattern', 'hotspot', 'proposal'].includes(item.kind) ? relevance / 2 : relevance;
+  return matches.toSorted((left, right) => weight(right) - weight(left));
 }
 
 function choose(matches: Match<Knowledge>[]): Warning[] {

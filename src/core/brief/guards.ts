@@ -1,9 +1,13 @@
 import { z } from 'zod';
+import { readRevertIndex } from '../lessons/history/readded';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
 import { ForgeError } from '../store/errors';
 
 const LOG = 'lessons/guards.jsonl';
+
+/** Less than this of a command would be found in unrelated calls. */
+export const SHORTEST_COMMAND = 5;
 
 const Switch = z.object({ lessonId: z.string(), on: z.boolean(), at: z.string() });
 
@@ -23,12 +27,19 @@ export function guardedIds(project: Project, lessons: readonly Identity[]): Set<
 }
 
 /** What a guard on this lesson would ask before. Undefined when nothing in a call foretells the mistake. */
-export function guardedAct(lesson: Lesson): string | undefined {
+export function guardedAct(lesson: Lesson, knowsLines = false): string | undefined {
   if (lesson.kind === 'workflow') return undefined;
   if (lesson.trigger) return lesson.trigger.attempts.length > 0 ? 'making this call' : undefined;
-  if (lesson.source === 'git') return 'adding the reverted code back';
+  if (knowsLines) return 'adding the reverted code back';
   if (lesson.paths.length > 0) return 'changing its files';
-  return lesson.source === 'manual' && lesson.failing ? 'running its command' : undefined;
+  return lesson.source === 'manual' && (lesson.failing?.length ?? 0) >= SHORTEST_COMMAND
+    ? 'running its command'
+    : undefined;
+}
+
+/** The reverts whose lines are known. A guard on one asks about those lines, rather than about any edit of its files. */
+export function revertsWithLines(project: Project): Set<string> {
+  return new Set([...readRevertIndex(project.store.root).values()].flat().map((each) => each.lessonId));
 }
 
 export async function setGuard(project: Project, lesson: Lesson, on: boolean): Promise<void> {

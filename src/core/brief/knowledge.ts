@@ -11,7 +11,7 @@ import { tally } from '../text/collections';
 import { count } from '../text/format';
 import { inlineCode } from '../text/markdown';
 import { topicOf, type Topic } from './relevance';
-import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf } from './wording';
+import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf, type Wording } from './wording';
 
 /** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
 export interface Knowledge extends Topic {
@@ -41,7 +41,7 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
     kind: lesson.kind,
     id: lesson.id,
     title: lesson.title,
-    action: wordingOf(lesson, approved).action,
+    action: afterTitle(wordingOf(lesson, approved)),
     support: describeSupport(lesson),
     source: { lessonId: lesson.id },
     advisable: isAdvisable(lesson),
@@ -146,6 +146,11 @@ export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
       source: { proposalId: id },
       advisable: true,
     }));
+}
+
+/** A rule often opens by restating the title, which is shown just above it. */
+function afterTitle({ title, action }: Wording): string {
+  return action.startsWith(`${title}. `) ? action.slice(title.length + 2) : action;
 }
 
 function repeatsLesson({ lessonId }: { lessonId?: string }, lessons: readonly Lesson[]): boolean {

@@ -1,11 +1,12 @@
 import { isAdvisable } from '../lessons/catalogue';
 import { describeSupport } from '../lessons/describe';
+import { triggerHints } from '../lessons/landmines/hints';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
 import { readProposals } from '../proposals/records';
 import { inlineText, plainText } from '../text/markdown';
-import { INDEX_FILE, INDEX_FORMAT, type Advice } from './advice';
-import { guardedIds } from './guards';
+import { INDEX_FILE, indexText, type Advice } from './advice';
+import { SHORTEST_COMMAND, guardedIds, revertsWithLines } from './guards';
 import { LONGEST_ADVICE, forAgent } from './quote';
 import { pruneTold } from './told';
 import { approvedLinesOf, lessonTopic, wordingOf } from './wording';
@@ -18,8 +19,11 @@ const GENERAL_CANDIDATES = 40;
 
 /** Replaces the small index that hooks read. */
 export function publishAdvice(project: Project, lessons: readonly Lesson[]): void {
-  const advice = buildAdvice(lessons, approvedLinesOf(readProposals(project)), guardedIds(project, lessons));
-  project.store.writeIfChanged(INDEX_FILE, JSON.stringify({ format: INDEX_FORMAT, advice }));
+  const guarded = [...guardedIds(project, lessons)];
+  const reverts = guarded.length > 0 ? revertsWithLines(project) : new Set();
+  const guards = new Map(guarded.map((id) => [id, reverts.has(id) ? 'lines' : 'call'] as const));
+  const advice = buildAdvice(lessons, approvedLinesOf(readProposals(project)), guards);
+  project.store.writeIfChanged(INDEX_FILE, indexText(advice));
   pruneTold(project.store.root, project.now());
 }
 
@@ -27,7 +31,7 @@ export function publishAdvice(project: Project, lessons: readonly Lesson[]): voi
 export function buildAdvice(
   lessons: readonly Lesson[],
   approvedLines?: ReadonlyMap<string, string>,
-  guarded?: ReadonlySet<string>,
+  guards?: ReadonlyMap<string, Advice['guard']>,
 ): Advice[] {
   const advisable = lessons.filter(isAdvisable);
   const workflow = advisable.find((lesson) => lesson.kind === 'workflow');
@@ -50,8 +54,9 @@ export function buildAdvice(
       rule: general.has(lesson) && !withheld && action !== '' ? inlineText(action) : undefined,
       agents: lesson.scope === 'sandbox' ? lesson.agents : undefined,
       trigger: lesson.trigger,
+      hints: lesson.trigger && triggerHints(lesson.trigger),
       stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
-      guard: guarded?.has(lesson.id) || undefined,
+      guard: guards?.get(lesson.id),
     };
   });
 }
@@ -65,5 +70,5 @@ function statedOf({ failing, error }: Lesson): Advice['stated'] {
   // A word or two would be found in unrelated calls.
   const literal = (text: string | null, shortest: number): string | undefined =>
     text !== null && text.length >= shortest ? plainText(text) : undefined;
-  return { failing: literal(failing, 5), error: literal(error, 12) };
+  return { failing: literal(failing, SHORTEST_COMMAND), error: literal(error, 12) };
 }

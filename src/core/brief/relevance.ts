@@ -8,7 +8,7 @@ export interface Topic {
   /** The other stems of its text. */
   details: string;
   paths: string[];
-  /** It concerns one past change rather than a habit, so a single shared word is more likely chance than relevance. */
+  /** It concerns one past change rather than a habit, so it must share more with a task to bear on it. */
   narrow?: boolean;
 }
 
@@ -26,13 +26,16 @@ export interface Match<T> {
 }
 
 /** Words of nearly every task, and of Forge's own sentences. */
-const GENERIC = terms(`add added always avoid call change check code command error fail failure feat file find first fix
-  found implement keep make never new project remove revert run src still support try update want work`);
+const GENERIC = terms(`add always avoid call change check code command continue error fail failure feat file find first
+  fix found good implement keep look make never new ok okay project remove revert reverted run src still support thanks
+  try update want work`);
 
 /** What the words shared with a short task must weigh. One word weighs 1 when a single item has it. */
 const THRESHOLD = 0.4;
 const SHORT_TASK = 4;
-const FILE_RELEVANCE = 3;
+const MANY_NARROW = 30;
+/** A file that is the item's only one counts for as much as two telling words. */
+const FILE_RELEVANCE = 2;
 const LONGEST_QUERY = 4000;
 
 /** The items that bear on a task or its files, most relevant first. Ties keep their order. */
@@ -55,17 +58,15 @@ export function findRelevant<T extends Topic>(items: readonly T[], query: Query)
     );
   // A long text shares words with everything by chance.
   const needed = THRESHOLD * Math.sqrt(Math.max(1, wanted.size / SHORT_TASK));
+  // Among many narrow items, some share one of a task's several words by chance, so there it takes two.
+  const narrowFactor = wanted.size > 2 && items.filter((item) => item.narrow).length > MANY_NARROW ? 2.6 : 1.5;
 
   const matches: Match<T>[] = [];
   for (const { item, names, details } of overlaps) {
+    const file = item.paths.length === 0 ? undefined : fileOf(item, query.files, mentioned);
+    if (names.length + details.length === 0 && file === undefined) continue;
     const weight = weigh(names) + weigh(details) / 2;
-    const shared = names.length + details.length;
-    const byWords = item.narrow
-      ? shared >= Math.min(2, wanted.size) && weight >= (wanted.size > 1 ? 2.5 : 1) * needed
-      : weight >= needed;
-    const file =
-      query.files.find((path) => covers(item, path)) ??
-      mentioned.find((path) => covers(item, path) || item.paths.some((own) => own.endsWith(`/${path}`)));
+    const byWords = item.narrow ? names.length > 0 && weight >= needed * narrowFactor : weight >= needed;
     // A change to two files says more about each than a change to forty.
     const byFile = file === undefined ? 0 : FILE_RELEVANCE * (0.5 + 0.5 / Math.sqrt(item.paths.length));
     if (byWords || byFile) matches.push({ item, relevance: weight + byFile, file });
@@ -82,6 +83,14 @@ export function topicOf(names: readonly string[], details: readonly string[], pa
 /** Whether a path is one of a topic's own, lies in one of its folders, or is a folder that holds one. */
 export function covers({ paths }: Pick<Topic, 'paths'>, path: string): boolean {
   return paths.some((own) => own === path || isInside(path, own) || isInside(own, path));
+}
+
+/** A path in a task's words is often only the file's name. */
+function fileOf(topic: Topic, files: readonly string[], mentioned: string[]): string | undefined {
+  return (
+    files.find((path) => covers(topic, path)) ??
+    mentioned.find((path) => covers(topic, path) || topic.paths.some((own) => own.endsWith(`/${path}`)))
+  );
 }
 
 function isInside(path: string, folder: string): boolean {

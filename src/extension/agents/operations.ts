@@ -1,6 +1,6 @@
 import { BENEFITS, CONNECTIONS, draftConnection, isConnected, labelOf } from '../../core/brief/connect/connections';
 import { installLauncher } from '../../core/brief/connect/launcher';
-import { guardedAct, guardedIds, setGuard } from '../../core/brief/guards';
+import { guardedAct, guardedIds, revertsWithLines, setGuard } from '../../core/brief/guards';
 import { hookHealth } from '../../core/brief/health';
 import { toolNamed } from '../../core/brief/tools';
 import { findLesson, isAdvisable, readLessons } from '../../core/lessons/catalogue';
@@ -59,7 +59,7 @@ export async function switchGuard(
   const on = !guardedIds(project, [lesson]).has(lesson.id);
   await setGuard(project, lesson, on);
   return {
-    act: on ? guardedAct(lesson) : undefined,
+    act: on ? guardedAct(lesson, revertsWithLines(project).has(lesson.id)) : undefined,
     hooked: hookHealth(project).connected.some(({ via }) => via === 'hooks'),
   };
 }

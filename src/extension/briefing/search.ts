@@ -53,7 +53,7 @@ function toItem(result: SearchResult): Item {
   return {
     label: shown(title),
     description: shown([support.startsWith(kind) ? '' : kind, support, status].filter(Boolean).join(' · ')),
-    detail: action === title ? undefined : shown(action),
+    detail: action.replace(/\.$/, '') === title ? undefined : shown(action),
     alwaysShow: true,
     result,
   };

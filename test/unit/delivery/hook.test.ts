@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { execFile } from 'node:child_process';
-import { existsSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import fc from 'fast-check';
@@ -9,6 +9,7 @@ import { readDeliveries } from '../../../src/core/brief/deliveries';
 import { isGuarded, setGuard } from '../../../src/core/brief/guards';
 import { hookHealth } from '../../../src/core/brief/health';
 import { readLessons } from '../../../src/core/lessons/catalogue';
+import { recordLandmine } from '../../../src/core/lessons/recorded';
 import { publish } from '../../../src/core/scan/publish';
 import { readScanState } from '../../../src/core/scan/state';
 import { eventually } from '../../support/eventually';
@@ -38,7 +39,7 @@ test('a prompt gets what bears on it, and otherwise nothing', () => {
   assert.equal(say('prompt', 'UserPromptSubmit', { prompt: 'Translate the welcome page into French' }), undefined);
   const advice = say('prompt', 'UserPromptSubmit', { prompt: 'Please migrate the database' });
   assert.match(advice, /docker compose up/);
-  assert.doesNotMatch(advice, /uv run pytest tests -q/);
+  assert.doesNotMatch(advice, /sqlalchemy|npm run build/);
 });
 
 test('a known failure gets its fix, flagged or hidden, from either agent', () => {
@@ -106,6 +107,37 @@ test('only a guard decides anything: Claude Code asks each time, and Codex is re
   assert.ok(isGuarded(project, { id: 'merged', aliases: [landmine.id] }));
   await setGuard(project, landmine, false);
   assert.ok(!isGuarded(project, landmine));
+});
+
+test('a guard on a revert asks about its lines, and one on a note about any change to its files', async () => {
+  const project = sample.open();
+  const revert = readLessons(project).find((each) => each.title.includes('Cache prices'));
+  const note = await recordLandmine(project, {
+    title: 'Generated',
+    paths: ['web/src/generated'],
+    recordedBy: 'person',
+  });
+  for (const each of [revert, note]) await setGuard(project, each, true);
+  await publish(project);
+  const decision = (path, new_string) => {
+    const tool_input = { file_path: join(sample.root, path), new_string };
+    return hook(sample, 'edits', 'PreToolUse', { tool_name: 'Edit', tool_input })?.permissionDecision;
+  };
+  assert.equal(decision('bakery/pricing.py', PRICE_CACHE), 'ask');
+  assert.equal(decision('bakery/pricing.py', 'rate = 2'), undefined);
+  assert.equal(decision('web/src/generated/client.ts', 'rate = 2'), 'ask');
+});
+
+test('a damaged code cache costs nothing, and is written again', () => {
+  const folder = join(sample.home, '.forge-reflect/cache');
+  const file = join(
+    folder,
+    readdirSync(folder).find((name) => name.startsWith('hook-')),
+  );
+  const key = readFileSync(file, 'latin1').split('\n')[0];
+  writeFileSync(file, `${key}\nnonsense`);
+  assert.match(say('cache', 'SessionStart'), /uv run/);
+  assert.ok(readFileSync(file).length > 10_000);
 });
 
 test('the end of a conversation starts a scan, but never the first one', async () => {
@@ -210,5 +242,5 @@ test('a tool event of any shape gives a well-formed call', () => {
 
 test("the hook's bundle holds no schema library", () => {
   assert.match(readFileSync(join(ROOT, 'dist/commands.js'), 'utf8'), /ZodError/);
-  assert.doesNotMatch(readFileSync(join(ROOT, 'dist/hook.js'), 'utf8'), /ZodError/);
+  assert.doesNotMatch(readFileSync(join(ROOT, 'dist/hook-main.js'), 'utf8'), /ZodError/);
 });
