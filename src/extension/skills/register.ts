@@ -41,7 +41,7 @@ export function registerSkills(forge: Forge): void {
   });
   forge.command('forge.newSkill', () => newSkill(forge));
   forge.command('forge.levelUpSkill', (argument) => levelUpSkill(forge, argument));
-  forge.command('forge.stageSkill', (argument) => stageSkill(forge, argument));
+  forge.command('forge.stageSkill', (id, folderPath) => stageSkill(forge, id, folderPath));
   forge.command('forge.recordGap', () => recordGap(forge));
   forge.command('forge.forgeSkill', (argument) => forgeSkill(forge, argument));
   forge.command('forge.dismissGap', (argument) => dismissGap(forge, argument));

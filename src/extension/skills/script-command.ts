@@ -3,6 +3,7 @@ import { count } from '../../core/text/format';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
+import { subjectOf } from '../shell/row';
 
 const SCHEME = 'forge-scripts';
 const RUN = 'Run Tests';
@@ -16,8 +17,8 @@ export function registerScriptTests(forge: Forge): void {
     }),
   );
 
-  forge.command('forge.testSkillScripts', async (argument) => {
-    const { folder } = forge;
+  forge.command('forge.testSkillScripts', async (argument, folderPath) => {
+    const folder = forge.folders.at(subjectOf(folderPath)) ?? forge.folder;
     forge.requireTrust();
     const id = await pickSubject(argument, {
       rows: () => forge.read('scriptedProposalRows'),

@@ -52,10 +52,10 @@ export async function levelUpSkill(forge: Forge, argument: unknown): Promise<voi
   await vscode.commands.executeCommand('forge.openProposal', id);
 }
 
-export async function stageSkill(forge: Forge, argument: unknown): Promise<void> {
+export async function stageSkill(forge: Forge, argument: unknown, folderPath: unknown): Promise<void> {
   const id = subjectOf(argument);
   if (!id) return;
-  const paths = await forge.change('stageSkillFiles', id);
+  const paths = await forge.change('stageSkillFiles', id, { folder: forge.folders.at(subjectOf(folderPath)) });
   void showMessage('info', `Staged ${count(paths.length, 'file')}. Commit to share the skill.`);
 }
 

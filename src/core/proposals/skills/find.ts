@@ -60,7 +60,13 @@ export async function findSkillProposals(
       return used ? { code: 'out_of_date', detail: `${skill.name} is no longer a skill that goes unused.` } : undefined;
     });
   });
-  return submitProposals(project, drafts, work);
+  return submitProposals(project, drafts.filter((draft) => !known.some((other) => saysTheSame(draft, other))), work);
+}
+
+/** A reflection can draft from a lesson too, under a topic of its own. */
+function saysTheSame(draft: ProposalDraft, other: Proposal): boolean {
+  const sameLesson = draft.lessonId !== undefined && draft.lessonId === other.lessonId;
+  return sameLesson && draft.category === other.category && draft.topic !== other.topic && other.status !== 'dropped';
 }
 
 function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[], known: Proposal[]): ProposalDraft[] {

@@ -62,18 +62,20 @@ export function setKey(source: Pick<Source, 'lines' | 'bodyLine'>, key: string, 
 /** The lines outside fenced blocks, with their one-based numbers. */
 export function proseLines(lines: readonly string[], from = 1): { line: number; text: string }[] {
   let fence: string | undefined;
-  return lines.flatMap((text, index) => {
-    if (index + 1 < from) return [];
-    const [, marker, info] = /^\s*(`{3,}|~{3,})([^`]*)$/.exec(text) ?? [];
-    const inside = fence !== undefined || marker !== undefined;
-    if (marker && !fence) fence = marker;
-    else if (fence && marker?.startsWith(fence) && !info?.trim()) fence = undefined;
-    return inside ? [] : [{ line: index + 1, text }];
-  });
+  const prose = [];
+  for (let line = from; line <= lines.length; line += 1) {
+    const text = lines[line - 1] ?? '';
+    const marker = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
+    if (!marker && !fence) prose.push({ line, text });
+    else if (!fence) fence = marker;
+    else if (marker === text.trim() && marker.startsWith(fence)) fence = undefined;
+  }
+  return prose;
 }
 
 /** Where a section starts, and the line after its last text. */
 export function findSection(lines: readonly string[], title: RegExp): { line: number; end: number } | undefined {
+  if (!lines.some((line) => line.startsWith('#') && title.test(line))) return undefined;
   const headings = proseLines(lines).filter(({ text }) => /^#{1,6}\s/.test(text));
   const heading = headings.find(({ text }) => title.test(text));
   if (!heading) return undefined;
