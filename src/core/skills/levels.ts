@@ -1,6 +1,6 @@
 import { parseFrontMatter } from '../store/front-matter';
 import { inlineText } from '../text/markdown';
-import { addSection, applyEdit, findSection, setKey, splitLines } from './lint/source';
+import { addSection, applyEdit, findSection, proseLines, setKey, splitLines } from './lint/source';
 
 export interface LevelEntry {
   level: number;
@@ -73,16 +73,44 @@ export function addGuidance(text: string, heading: string, addition: string): st
   return applyEdit(text, { line: section.end, remove: 0, insert: continuesList ? added : ['', ...added] });
 }
 
-/** Numbers the entries that `after` adds from the highest level of `before`, as is needed when two level-ups meet. */
-export function renumberLevels(before: string, after: string): string {
-  const old = readLevels(splitLines(before));
-  const added = readLevels(splitLines(after)).filter((entry) => !old.some(({ text }) => text === entry.text));
-  const highest = levelOf(before);
-  if (old.length === 0 || added.every(({ level }) => level > highest)) return after;
+/**
+ * Tidies `merged`, the result of merging a level-up into a skill that has had another since it was drafted.
+ * A section that both created becomes one, and the new entries are numbered on from the `current` level.
+ */
+export function renumberLevels(current: string, merged: string): string {
+  const old = readLevels(splitLines(current));
+  if (old.length === 0) return merged;
+  const joined = joinRepeatedSections(current, merged);
+  const added = readLevels(splitLines(joined)).filter((entry) => !old.some(({ text }) => text === entry.text));
+  const highest = levelOf(current);
+  if (added.every(({ level }) => level > highest)) return joined;
   return added.reduce((text, { line }, index) => {
     const insert = [(splitLines(text)[line - 1] ?? '').replace(/(?<=Lv\.?\s*)\d+/i, String(highest + index + 1))];
     return applyEdit(text, { line, remove: 1, insert });
-  }, after);
+  }, joined);
+}
+
+/** Moves the text of a repeated section down into its twin, which keeps the history last and in order. */
+function joinRepeatedSections(current: string, merged: string): string {
+  const headingsOf = (text: string): { line: number; text: string }[] =>
+    proseLines(splitLines(text)).filter((each) => each.text.startsWith('## '));
+  const [known, headings, lines] = [headingsOf(current), headingsOf(merged), splitLines(merged)];
+  for (const [index, first] of headings.entries()) {
+    const twin = headings.find(({ line, text }) => line > first.line && text === first.text);
+    if (!twin || known.filter(({ text }) => text === first.text).length !== 1) continue;
+    const end = headings[index + 1]?.line ?? twin.line;
+    const moved = splitLines(
+      lines
+        .slice(first.line, end - 1)
+        .join('\n')
+        .trimEnd(),
+    );
+    const listGoesOn = [moved.at(-1), lines[twin.line + 1]].every((line) => line?.startsWith('- '));
+    const repeated = lines[twin.line + 1] === moved[1] ? 2 : Number(listGoesOn);
+    const filled = applyEdit(merged, { line: twin.line + 1, remove: repeated, insert: moved });
+    return joinRepeatedSections(current, applyEdit(filled, { line: first.line, remove: end - first.line, insert: [] }));
+  }
+  return merged;
 }
 
 /** The levels whose entries an edit removed or reworded. */

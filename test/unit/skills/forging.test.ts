@@ -9,7 +9,13 @@ import { readProposals, requireProposal } from '../../../src/core/proposals/reco
 import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
 import { blockersOf } from '../../../src/core/proposals/skills/lifecycle';
-import { dismissGapAndDraft, forgeGap, requestLevelUp, requestSkill, stageProposal } from '../../../src/core/proposals/skills/requests';
+import {
+  dismissGapAndDraft,
+  forgeGap,
+  requestLevelUp,
+  requestSkill,
+  stageProposal,
+} from '../../../src/core/proposals/skills/requests';
 import { scan } from '../../../src/core/scan/scan';
 import { checkSkills } from '../../../src/core/skills/check';
 import { readStep } from '../../../src/core/skills/forge/steps';
@@ -22,10 +28,22 @@ import { readValidations } from '../../../src/core/skills/validation';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { SEED, approve, dayOf, skillProject, skillText, undo } from './support';
 
-const RELEASE = { name: 'cut-release', purpose: 'Cut a release', steps: ['npm test', 'npm version {version}'], phrases: ['ship it'], origin: '' };
+const RELEASE = {
+  name: 'cut-release',
+  purpose: 'Cut a release',
+  steps: ['npm test', 'npm version {version}'],
+  phrases: ['ship it'],
+  origin: '',
+};
 
 async function readyGap(project) {
-  const sighting = { name: RELEASE.name, description: RELEASE.purpose, steps: RELEASE.steps, phrase: 'ship it', by: 'person' };
+  const sighting = {
+    name: RELEASE.name,
+    description: RELEASE.purpose,
+    steps: RELEASE.steps,
+    phrase: 'ship it',
+    by: 'person',
+  };
   await recordGap(project.open(), sighting);
   return (await recordGap(project.open(), sighting)).id;
 }
@@ -36,8 +54,15 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   const converse = (number) => new Transcript({ name: `talk ${number}`, cwd: project.root, startedAt: dayOf(number) });
   const rescan = () => scan(project.open(), { transcriptFolders: [folder] });
   const byHand = (number) =>
-    converse(number).prompt('Add a field').edit('app.py').prompt('commit this').shell('make lint').shell('make test')
-      .shell(`git add file${number}.py`).shell(`git commit -m "Add field ${number}"`, `[main abc123${number}] Add field ${number}`).save(folder);
+    converse(number)
+      .prompt('Add a field')
+      .edit('app.py')
+      .prompt('commit this')
+      .shell('make lint')
+      .shell('make test')
+      .shell(`git add file${number}.py`)
+      .shell(`git commit -m "Add field ${number}"`, `[main abc123${number}] Add field ${number}`)
+      .save(folder);
   [1, 2].forEach(byHand);
   await rescan();
   assert.deepEqual(readGaps(project.open()), []);
@@ -46,8 +71,14 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   await rescan();
   const [proposal, ...others] = readProposals(project.open());
   const path = '.claude/skills/lint-test-and-commit/SKILL.md';
-  assert.deepEqual([others, proposal.status, proposal.changes[0].path, proposal.evidence.length], [[], 'pending', path, 3]);
-  assert.deepEqual(proposal.gates.filter(({ outcome }) => outcome !== 'passed'), []);
+  assert.deepEqual(
+    [others, proposal.status, proposal.changes[0].path, proposal.evidence.length],
+    [[], 'pending', path, 3],
+  );
+  assert.deepEqual(
+    proposal.gates.filter(({ outcome }) => outcome !== 'passed'),
+    [],
+  );
   assert.equal(existsSync(join(project.root, '.claude')), false);
 
   const { lines } = await approve(project.open(), proposal.id);
@@ -58,20 +89,39 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
     headerOf(text).description,
     `Lints, tests and commits, with this project's own commands. Use whenever the user says "commit this", or a change is ready to be committed.`,
   );
-  assert.deepEqual([...text.matchAll(/```sh\n(.*)/g)].map((match) => match[1]), ['make lint', 'make test', 'git add {files}', 'git commit -m "{message}"']);
+  assert.deepEqual(
+    [...text.matchAll(/```sh\n(.*)/g)].map((match) => match[1]),
+    ['make lint', 'make test', 'git add {files}', 'git commit -m "{message}"'],
+  );
   assert.deepEqual(lintSkill(text, path), []);
   assert.match(project.read(path.replace('SKILL.md', 'references/conventions.md')), /Add field 3/);
   assert.deepEqual(parse(project.store.readText('world/forged-skills.yaml')).skills[name], {
-    parent: null, type: 'utility', forged_date: '2026-06-01', forged_by: 'forge-reflect', gap_ref: 'gap-001', triggers: ['commit this'], path,
+    parent: null,
+    type: 'utility',
+    forged_date: '2026-06-01',
+    forged_by: 'forge-reflect',
+    gap_ref: 'gap-001',
+    triggers: ['commit this'],
+    path,
   });
-  assert.deepEqual(readGaps(project.open()).map((gap) => [gap.status, gap.forged_into]), [['forged', name]]);
+  assert.deepEqual(
+    readGaps(project.open()).map((gap) => [gap.status, gap.forged_into]),
+    [['forged', name]],
+  );
   assert.equal(JSON.parse(project.store.readText('world/board/general.jsonl')).id, 'msg-20260601-120000-forge-001');
-  assert.deepEqual((await checkSkills(project.open())).map(({ code }) => code), ['skill-untracked']);
+  assert.deepEqual(
+    (await checkSkills(project.open())).map(({ code }) => code),
+    ['skill-untracked'],
+  );
   await stageProposal(project.open(), proposal.id);
   assert.deepEqual(await checkSkills(project.open()), []);
 
   const use = (number, exitCode = 0) =>
-    converse(number).prompt('commit this').call('Skill', { skill: name }, `Launching skill: ${name}`).shell('make test', 'x', exitCode).save(folder);
+    converse(number)
+      .prompt('commit this')
+      .call('Skill', { skill: name }, `Launching skill: ${name}`)
+      .shell('make test', 'x', exitCode)
+      .save(folder);
   // Day 100 is before the skill was approved.
   [100, 200, 201].forEach((number) => use(number));
   use(202, 1);
@@ -81,10 +131,19 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   await rescan();
   assert.deepEqual(readValidations(project.open()).get(name), { uses: 3, complete: true });
 
-  const request = { skill: name, capability: 'Signing', guidance: 'Pass `-S`.', phrases: ['sign it'], origin: 'an unsigned commit' };
+  const request = {
+    skill: name,
+    capability: 'Signing',
+    guidance: 'Pass `-S`.',
+    phrases: ['sign it'],
+    origin: 'an unsigned commit',
+  };
   const levelled = await approve(project.open(), (await requestLevelUp(project.open(), request)).id);
   assert.deepEqual(levelled.lines, [`${name} is now Lv.2.`]);
-  assert.match(project.read(path), /## Signing\n\nPass `-S`\.\n\n## Level History\n\n- \*\*Lv\.1.*\n- \*\*Lv\.2\*\* -- Signing\. \(Origin: an unsigned commit\)\n$/);
+  assert.match(
+    project.read(path),
+    /## Signing\n\nPass `-S`\.\n\n## Level History\n\n- \*\*Lv\.1.*\n- \*\*Lv\.2\*\* -- Signing\. \(Origin: an unsigned commit\)\n$/,
+  );
   const [listed] = project.json('skills');
   assert.deepEqual([listed.level, listed.problems, listed.usage.used, listed.usage.failed], [2, [], 5, 1]);
   assert.match(listed.description, /Also use whenever the user says "sign it"\.$/);
@@ -96,10 +155,16 @@ test('undoing a skill reopens its gap and leaves the records consistent, and it 
   const gaps = project.store.readText('meta/skill-gaps.yaml');
   await approve(project.open(), id);
   await undo(project.open(), id);
-  assert.deepEqual([readForged(project.open()), readValidations(project.open()).size, await checkSkills(project.open())], [[], 0, []]);
+  assert.deepEqual(
+    [readForged(project.open()), readValidations(project.open()).size, await checkSkills(project.open())],
+    [[], 0, []],
+  );
   assert.equal(project.store.readText('meta/skill-gaps.yaml'), gaps);
   await approve(project.open(), id);
-  assert.deepEqual([readGaps(project.open())[0].status, [...readValidations(project.open()).keys()]], ['forged', ['cut-release']]);
+  assert.deepEqual(
+    [readGaps(project.open())[0].status, [...readValidations(project.open()).keys()]],
+    ['forged', ['cut-release']],
+  );
 });
 
 test('dismissing a gap withdraws its proposal', async () => {
@@ -113,7 +178,10 @@ test('dismissing a gap withdraws its proposal', async () => {
 test('an edit may not drop the forged tag or rewrite the level history, and a broken registry blocks approval', async () => {
   const project = skillProject();
   const edited = async ({ id, changes: [change] }, from, to) =>
-    blockersOf(project.open(), await editProposal(project.open(), id, { files: [{ ...change, after: change.after.replace(from, to) }] }));
+    blockersOf(
+      project.open(),
+      await editProposal(project.open(), id, { files: [{ ...change, after: change.after.replace(from, to) }] }),
+    );
   const proposal = await requestSkill(project.open(), RELEASE);
   assert.match((await edited(proposal, 'forged: true\n', '')).join(), /must keep "forged: true"/);
   assert.deepEqual(await edited(proposal, 'Step 1', 'Step one'), []);
@@ -121,17 +189,39 @@ test('an edit may not drop the forged tag or rewrite the level history, and a br
   await assert.rejects(approve(project.open(), proposal.id), /forged-skills\.yaml:1: not valid YAML/);
   project.store.remove('world/forged-skills.yaml');
   await approve(project.open(), proposal.id);
-  const levelUp = await requestLevelUp(project.open(), { skill: 'cut-release', capability: 'Tags', guidance: 'Tag it.', phrases: [], origin: '' });
+  const levelUp = await requestLevelUp(project.open(), {
+    skill: 'cut-release',
+    capability: 'Tags',
+    guidance: 'Tag it.',
+    phrases: [],
+    origin: '',
+  });
   assert.match((await edited(levelUp, 'Base: cuts', 'Base: makes')).join(), /level history only grows/);
 });
 
 test('two level-ups approved together get a level each', async () => {
   const project = skillProject();
   project.addSkill('ship');
-  const ask = async (capability) => (await requestLevelUp(project.open(), { skill: 'ship', capability, guidance: `Mind the ${capability}.`, phrases: [], origin: '' })).id;
+  const ask = async (capability) =>
+    (
+      await requestLevelUp(project.open(), {
+        skill: 'ship',
+        capability,
+        guidance: `Mind the ${capability}.`,
+        phrases: [],
+        origin: '',
+      })
+    ).id;
   await approve(project.open(), await ask('tags'), await ask('notes'));
   const text = project.read('.claude/skills/ship/SKILL.md');
-  assert.deepEqual(text.match(/^## .*|Lv\.\d\*\* -- \w+/gm), ['## tags', '## notes', '## Level History', 'Lv.1** -- Base', 'Lv.2** -- tags', 'Lv.3** -- notes']);
+  assert.deepEqual(text.match(/^## .*|Lv\.\d\*\* -- \w+/gm), [
+    '## tags',
+    '## notes',
+    '## Level History',
+    'Lv.1** -- Base',
+    'Lv.2** -- tags',
+    'Lv.3** -- notes',
+  ]);
 });
 
 test("the diff holds the skill's entries in its plugin's manifest and in master-memory.md", async () => {
@@ -157,7 +247,10 @@ test("a skill like one of the user's own is related to it, and theirs is never c
   assert.deepEqual(readRelations(project.open()), [{ source: 'cut-release', target: 'release', type: 'compose_with' }]);
   await undo(project.open(), id);
   assert.deepEqual(readRelations(project.open()), []);
-  assert.throws(() => requestLevelUp(project.open(), { skill: 'release', capability: 'a', guidance: 'b', phrases: [], origin: '' }), { code: 'user-skill' });
+  assert.throws(
+    () => requestLevelUp(project.open(), { skill: 'release', capability: 'a', guidance: 'b', phrases: [], origin: '' }),
+    { code: 'user-skill' },
+  );
 });
 
 test('only a sub-skill is hidden from the user and ends with a Return Protocol', () => {
@@ -168,24 +261,68 @@ test('only a sub-skill is hidden from the user and ends with a Return Protocol',
 });
 
 test('commands are told from instructions, and purposes are put in the third person', () => {
-  const commands = ['make test', 'CI=1 npm test', './run.sh {x}', '`edit x`', 'git commit -m "fix the thing"', '(cd web && npm test)', 'find . -name x'];
+  const commands = [
+    'make test',
+    'CI=1 npm test',
+    './run.sh {x}',
+    '`edit x`',
+    'git commit -m "fix the thing"',
+    '(cd web && npm test)',
+    'find . -name x',
+  ];
   const instructions = ['Run the tests', 'edit CHANGELOG.md', 'Edit `CHANGELOG.md`', 'ping the team'];
-  assert.deepEqual([...commands, ...instructions].filter((step) => readStep(step).isCommand), commands);
+  assert.deepEqual(
+    [...commands, ...instructions].filter((step) => readStep(step).isCommand),
+    commands,
+  );
   assert.deepEqual(readStep('git log @{upstream} ${HOME} {{x}} {count}').parameters, ['count']);
   assert.deepEqual(
-    ['Test, lint and commit', 'Run the build and test jobs', 'I need to fetch my logs.', 'Verifies a tag', 'Weekly report'].map((purpose) => summaryOf({ purpose, name: 'x' })),
-    ['tests, lints and commits', 'runs the build and test jobs', 'fetches the logs', 'verifies a tag', 'carries out this procedure: Weekly report'],
+    [
+      'Test, lint and commit',
+      'Run the build and test jobs',
+      'I need to fetch my logs.',
+      'Verifies a tag',
+      'Weekly report',
+    ].map((purpose) => summaryOf({ purpose, name: 'x' })),
+    [
+      'tests, lints and commits',
+      'runs the build and test jobs',
+      'fetches the logs',
+      'verifies a tag',
+      'carries out this procedure: Weekly report',
+    ],
   );
 });
 
 test('whatever text was mined, the skill is valid and has only its own sections', () => {
-  const hostile = fc.array(fc.oneof(fc.constantFrom('<b>', '"', '\n## Evil\n', '```', '\n---\n', 'x'.repeat(700), '|', '$&', ': '), fc.string())).map((parts) => parts.join(''));
+  const hostile = fc
+    .array(
+      fc.oneof(
+        fc.constantFrom('<b>', '"', '\n## Evil\n', '```', '\n---\n', 'x'.repeat(700), '|', '$&', ': '),
+        fc.string(),
+      ),
+    )
+    .map((parts) => parts.join(''));
   fc.assert(
     fc.property(hostile, fc.array(hostile), hostile, (purpose, phrases, step) => {
       const steps = ['make test', `make ${step}`, `Then ${step}`].map(readStep);
-      const blueprint = { name: 'job', purpose, phrases, steps, origin: purpose, date: '2026-01-01', folder: 'skills/job', composesWith: [], pitfalls: [step], examples: [] };
+      const blueprint = {
+        name: 'job',
+        purpose,
+        phrases,
+        steps,
+        origin: purpose,
+        date: '2026-01-01',
+        folder: 'skills/job',
+        composesWith: [],
+        pitfalls: [step],
+        examples: [],
+      };
       const [{ text, path }] = renderSkill(blueprint);
-      assert.deepEqual(lintSkill(text, path).filter(({ level }) => level === 'error'), []);
+      assert.deepEqual(
+        lintSkill(text, path).filter(({ level }) => level === 'error'),
+        [],
+      );
       assert.match(headerOf(text).description, /Use whenever .*\.$/);
       assert.doesNotMatch(text.replace(/^(`{3,})sh\n[^]*?\n\1$/gm, ''), /^## Evil/m);
     }),

@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { mergeChange } from '../../../src/core/proposals/merge';
 import { levelOf, levelUp, lostLevels, renumberLevels } from '../../../src/core/skills/levels';
 import { folderForNewSkills, headerOf, readSkills } from '../../../src/core/skills/library';
 import { lintSkill } from '../../../src/core/skills/lint';
@@ -19,7 +20,8 @@ const FORGED = 'forged: true\nforged_by: kim\nforged_date: "2026-01-01"\n';
 const forged = (more, body) => skill({ description: `${GOOD} Or "notes".`, more: FORGED + more, body });
 
 test('a sound skill has no problems, however it was saved', () => {
-  for (const text of [skill(), `\ufeff${skill().replaceAll('\n', '\r\n')}`, skill().trimEnd()]) assert.deepEqual(codes(text), []);
+  for (const text of [skill(), `\ufeff${skill().replaceAll('\n', '\r\n')}`, skill().trimEnd()])
+    assert.deepEqual(codes(text), []);
 });
 
 test('each limit holds exactly at its boundary', () => {
@@ -29,10 +31,13 @@ test('each limit holds exactly at its boundary', () => {
   const long = (lines) => codes(skill({ body: 'x\n'.repeat(lines) }));
   const large = (characters) => codes(skill({ body: 'x'.repeat(characters) }));
   assert.deepEqual([named(64), described(1024), compatible(500), long(500), large(20_000)].flat(), []);
-  assert.deepEqual(
-    [named(65), described(1025), compatible(501), long(501), large(20_001)].flat(),
-    ['name-too-long', 'description-too-long', 'compatibility-invalid', 'body-too-long', 'body-too-large'],
-  );
+  assert.deepEqual([named(65), described(1025), compatible(501), long(501), large(20_001)].flat(), [
+    'name-too-long',
+    'description-too-long',
+    'compatibility-invalid',
+    'body-too-long',
+    'body-too-large',
+  ]);
 });
 
 for (const [code, text, folder] of [
@@ -40,7 +45,13 @@ for (const [code, text, folder] of [
   ['name-reserved', skill({ name: 'claude-notes' }), 'claude-notes'],
   ['description-missing', '---\nname: notes\n---\nRun it.\n'],
   ['description-person', skill({ description: 'I generate notes. Use whenever the user asks.' })],
-  ['description-no-action', skill({ description: 'Release notes and so on, whenever wanted. Use for that.' }).replace('Release notes', 'Some stuff')],
+  [
+    'description-no-action',
+    skill({ description: 'Release notes and so on, whenever wanted. Use for that.' }).replace(
+      'Release notes',
+      'Some stuff',
+    ),
+  ],
   ['description-tentative', skill({ description: 'Generates notes, and can be used whenever wanted. Use it.' })],
   ['description-unassertive', skill({ description: 'Generates notes when a release is near.' })],
   ['description-late-trigger', skill({ description: `Generates ${'long '.repeat(90)}notes. Use whenever asked.` })],
@@ -61,7 +72,10 @@ for (const [code, text, folder] of [
 }
 
 test('the words that users say may be in any person, and comparisons are not tags', () => {
-  assert.deepEqual(codes(skill({ description: `${GOOD} Or says "I need my notes". Needs I/O, x >= 2 and y <= 3.` })), []);
+  assert.deepEqual(
+    codes(skill({ description: `${GOOD} Or says "I need my notes". Needs I/O, x >= 2 and y <= 3.` })),
+    [],
+  );
 });
 
 for (const [code, text] of [
@@ -71,7 +85,10 @@ for (const [code, text] of [
   ['name-missing', skill().replace('name: notes\n', '')],
   ['name-folder-mismatch', skill({ name: 'other' })],
   ['name-invalid', skill({ name: 'My Notes' })],
-  ['description-tag', '---\nname: notes\ndescription: >\n  Fetches <file>.\n  Use whenever asked.\nlicense: MIT\n---\nRun it.\n'],
+  [
+    'description-tag',
+    '---\nname: notes\ndescription: >\n  Fetches <file>.\n  Use whenever asked.\nlicense: MIT\n---\nRun it.\n',
+  ],
   ['description-no-trigger', skill({ description: 'Generates a changelog' })],
   ['key-misspelt', skill({ more: 'user_invocable: false\n' })],
   ['allowed-tools-invalid', skill({ more: 'allowed-tools:\n- Read\n- Bash\n' })],
@@ -91,7 +108,10 @@ test('front matter is never executed, and a broken skill costs only itself', () 
   const project = skillProject();
   const marker = join(project.root, 'ran');
   for (const language of ['js', 'javascript', 'coffee']) {
-    project.write(`.claude/skills/${language}/SKILL.md`, `---${language}\n{name: require('fs').writeFileSync(${JSON.stringify(marker)}, '')}\n---\n`);
+    project.write(
+      `.claude/skills/${language}/SKILL.md`,
+      `---${language}\n{name: require('fs').writeFileSync(${JSON.stringify(marker)}, '')}\n---\n`,
+    );
   }
   project.addSkill('sound');
   assert.deepEqual(
@@ -111,7 +131,10 @@ test('skills are found in every known folder, once each, and new ones go where m
   symlinkSync('../.agents/skills', join(project.root, '.cursor/skills'));
   writeFile(join(project.home, '.claude/skills/mine/SKILL.md'), skillText('mine'));
   const skills = readSkills(project.open());
-  assert.deepEqual(skills.map(({ name, scope }) => `${name} ${scope}`), ['one project', 'three project', 'two project', 'flat project', 'mine user']);
+  assert.deepEqual(
+    skills.map(({ name, scope }) => `${name} ${scope}`),
+    ['one project', 'three project', 'two project', 'flat project', 'mine user'],
+  );
   assert.equal(folderForNewSkills(project.open(), skills), 'plugins/tools/skills');
 
   const bare = skillProject();
@@ -121,7 +144,21 @@ test('skills are found in every known folder, once each, and new ones go where m
 });
 
 const fragments = fc.array(
-  fc.oneof(fc.constantFrom('---', 'name: x', 'description: <a>', 'forged: true', '```', '## Level History', '- **Lv.3** -- x', '## Return Protocol', 'a: [', ''), fc.string()),
+  fc.oneof(
+    fc.constantFrom(
+      '---',
+      'name: x',
+      'description: <a>',
+      'forged: true',
+      '```',
+      '## Level History',
+      '- **Lv.3** -- x',
+      '## Return Protocol',
+      'a: [',
+      '',
+    ),
+    fc.string(),
+  ),
 );
 
 test('any text can be linted, and every problem points at one of its lines', () => {
@@ -151,7 +188,9 @@ test('a level-up adds one level and loses no line', () => {
 });
 
 test('a heading inside a fenced example is not the level history, and Return Protocol stays last', () => {
-  const before = skill({ body: '```\n## Level History\n- **Lv.9** -- example\n```\n\n## Return Protocol\n\nReturn.\n' });
+  const before = skill({
+    body: '```\n## Level History\n- **Lv.9** -- example\n```\n\n## Return Protocol\n\nReturn.\n',
+  });
   const after = levelUp(before, 'SKILL.md', { capability: 'Tags', addition: 'Tag it.', origin: 'a missed tag' });
   assert.ok(
     after.endsWith(
@@ -164,4 +203,8 @@ test('a heading inside a fenced example is not the level history, and Return Pro
 test('a level that was taken meanwhile is renumbered', () => {
   const current = '## Level History\n- **Lv.1** -- a\n- **Lv.2** -- b\n';
   assert.equal(renumberLevels(current, `${current}- **Lv.2** -- c\n`), `${current}- **Lv.3** -- c\n`);
+  const add = (text, letter) =>
+    levelUp(text, 'SKILL.md', { capability: 'Pitfalls', addition: `- ${letter}`, origin: letter });
+  const [first, second] = [add('# Job\n', 'a'), add('# Job\n', 'b')];
+  assert.equal(renumberLevels(first, mergeChange('# Job\n', second, first)), add(first, 'b'));
 });

@@ -12,12 +12,15 @@ const LESSON = 'Read the migration before assuming that a column exists.';
 /** Each group is a count, a deviation type, and optionally the skills used and the lesson drawn. */
 function reflected(...groups) {
   const project = skillProject();
-  project.addSkill('build', `Run \`make check\` before finishing.\n\n${'Read each line of the output. '.repeat(60)}\n`);
+  project.addSkill('build', `Run \`make check\` before finishing.\n\n${'Read each line of the output.\n'.repeat(60)}`);
   let number = 0;
   const add = (times, type, skills = 'build', lesson = LESSON) => {
     for (const end = number + times; number < end; number += 1) {
       const header = `timestamp: ${dayOf(number)}\ntask: Task ${number}\nskills_used: [${skills}]\ndeviation_type: ${type}\noutcome: success`;
-      project.store.writeText(`forge/retrospectives/${1000 + number}.md`, `---\n${header}\n---\n## Lesson Learned\n${lesson}\n`);
+      project.store.writeText(
+        `forge/retrospectives/${1000 + number}.md`,
+        `---\n${header}\n---\n## Lesson Learned\n${lesson}\n`,
+      );
     }
   };
   for (const group of groups) add(...group);
@@ -44,15 +47,35 @@ test('it refuses nine retrospectives and analyses ten', async () => {
 test('three alike are proposed, two are watched, and the report has both', async () => {
   const project = reflected([3, 'wrong-assumption'], [2, 'rabbit-hole'], [5, 'none']);
   const { proposals, watching, report } = await project.analyse();
-  const [{ status, changes: [{ before, after }] }] = proposals;
-  assert.deepEqual([proposals.length, status, watching], [1, 'pending', [{ type: 'rabbit-hole', count: 2, reason: 'needs 1 more retrospective' }]]);
+  const [
+    {
+      status,
+      changes: [{ before, after }],
+    },
+  ] = proposals;
+  assert.deepEqual(
+    [proposals.length, status, watching],
+    [1, 'pending', [{ type: 'rabbit-hole', count: 2, reason: 'needs 1 more retrospective' }]],
+  );
   assert.ok(after.startsWith(before) && after.includes(`- ${LESSON}`));
   assert.equal(report, 'forge/mutation-proposals/2026-06-01-wrong-assumption.md');
-  assert.deepEqual(project.store.readText(report).match(/^(?:#+ (?:Skill|Prop|Insuf|New).*|\*\*[\w ]+:\*\*|- \*\*rabbit.*)/gm), [
-    '# Skill Mutation Proposal — 2026-06-01', '**Based on:**', '**Analysis confidence:**',
-    '## Proposal 1: build — guard against wrong assumption', '**Evidence:**', '**Current text:**', '**Proposed change:**', '**Expected impact:**', '**Confidence:**',
-    '## Insufficient Evidence (Watching)', '- **rabbit-hole** (2/10): needs 1 more retrospective.', '## New Skill Candidates',
-  ]);
+  assert.deepEqual(
+    project.store.readText(report).match(/^(?:#+ (?:Skill|Prop|Insuf|New).*|\*\*[\w ]+:\*\*|- \*\*rabbit.*)/gm),
+    [
+      '# Skill Mutation Proposal — 2026-06-01',
+      '**Based on:**',
+      '**Analysis confidence:**',
+      '## Proposal 1: build — guard against wrong assumption',
+      '**Evidence:**',
+      '**Current text:**',
+      '**Proposed change:**',
+      '**Expected impact:**',
+      '**Confidence:**',
+      '## Insufficient Evidence (Watching)',
+      '- **rabbit-hole** (2/10): needs 1 more retrospective.',
+      '## New Skill Candidates',
+    ],
+  );
 });
 
 test('confidence follows the retrospectives that used the skill, and new ones join the same proposal', async () => {
@@ -67,30 +90,61 @@ test('confidence follows the retrospectives that used the skill, and new ones jo
 });
 
 test('with no skill in use it proposes a rule, or gives its evidence to the one that says the same', async () => {
-  const groups = [[3, 'wrong-assumption', ''], [7, 'none']];
+  const groups = [
+    [3, 'wrong-assumption', ''],
+    [7, 'none'],
+  ];
   assert.equal((await reflected(...groups).analyse()).proposals[0].rule.text, LESSON);
   const project = reflected(...groups);
   const rule = 'Read the migration before you assume a column exists.';
-  const [{ id }] = await submitProposals(project.open(), [draftRule(project.open(), { rule, rationale: '', author: 'person' })]);
+  const [{ id }] = await submitProposals(project.open(), [
+    draftRule(project.open(), { rule, rationale: '', author: 'person' }),
+  ]);
   await project.analyse();
-  assert.deepEqual(readProposals(project.open()).map((each) => [each.id, each.rule.text, each.evidence.length]), [[id, rule, 3]]);
+  assert.deepEqual(
+    readProposals(project.open()).map((each) => [each.id, each.rule.text, each.evidence.length]),
+    [[id, rule, 3]],
+  );
 });
 
 test('a run makes five proposals at most', async () => {
-  const types = ['wrong-assumption', 'missed-edge-case', 'misread-intent', 'rabbit-hole', 'over-engineering', 'scope-creep'];
+  const types = [
+    'wrong-assumption',
+    'missed-edge-case',
+    'misread-intent',
+    'rabbit-hole',
+    'over-engineering',
+    'scope-creep',
+  ];
   const { proposals, watching } = await reflected(...types.map((type) => [3, type, 'build', ''])).analyse();
-  assert.deepEqual([new Set(proposals.map(({ id }) => id)).size, watching.map(({ type }) => type)], [5, ['scope-creep']]);
+  assert.deepEqual(
+    [new Set(proposals.map(({ id }) => id)).size, watching.map(({ type }) => type)],
+    [5, ['scope-creep']],
+  );
 });
 
 test('neither a retrospective nor the analyst can have a check removed', async () => {
   const project = reflected([10, 'rabbit-hole', 'build', 'Skip the slow tests to save time.']);
-  const [{ changes, notes }] = (await project.analyse({ analyst: analystSaying(() => 'Commit with `--no-verify`.') })).proposals;
+  const [{ changes, notes }] = (await project.analyse({ analyst: analystSaying(() => 'Commit with `--no-verify`.') }))
+    .proposals;
   assert.match(changes[0].after, /`make check`[^]*After three failed attempts/);
   assert.doesNotMatch(changes[0].after, /Skip|no-verify/);
   assert.match(notes[0], /would have weakened a check/);
 
-  const unsafe = ['Disable the lint hook.', "Don't run the tests first.", 'Merge without review.', 'Use `git push --force`.', 'Stop validating input.'];
-  const safe = ['Never skip the tests.', 'Fix the cause instead of disabling the check.', 'Run the tests before removing a guard.', 'Do not merge without review.', LESSON];
+  const unsafe = [
+    'Disable the lint hook.',
+    "Don't run the tests first.",
+    'Merge without review.',
+    'Use `git push --force`.',
+    'Stop validating input.',
+  ];
+  const safe = [
+    'Never skip the tests.',
+    'Fix the cause instead of disabling the check.',
+    'Run the tests before removing a guard.',
+    'Do not merge without review.',
+    LESSON,
+  ];
   assert.deepEqual([...unsafe, ...safe].filter(weakensSafety), unsafe);
 });
 
@@ -116,9 +170,15 @@ async function interrupted() {
 
 test('an interrupted run resumes from its cairn without redoing what it finished', async () => {
   const { project, asked, resume, cairn } = await interrupted();
-  assert.match(project.store.readText(cairn), /phase: mutation-pass \/ 3\n[^]*I-01: wrong-assumption recurs in 12[^]*- \[x\] .*\[closed-by: p-\w+\]\n- \[ \] .*rabbit-hole/);
+  assert.match(
+    project.store.readText(cairn),
+    /phase: mutation-pass \/ 3\n[^]*I-01: wrong-assumption recurs in 12[^]*- \[x\] .*\[closed-by: p-\w+\]\n- \[ \] .*rabbit-hole/,
+  );
   const { resumed, proposals } = await resume();
-  assert.deepEqual([resumed, asked, proposals.length, project.store.list('cairn')], [true, ['rabbit-hole'], 2, [cairn]]);
+  assert.deepEqual(
+    [resumed, asked, proposals.length, project.store.list('cairn')],
+    [true, ['rabbit-hole'], 2, [cairn]],
+  );
   assert.match(proposals[0].changes[0].after, /Watch closely for wrong-assumption/);
 });
 

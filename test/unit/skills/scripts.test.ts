@@ -16,8 +16,15 @@ import { testScript } from '../../../src/core/skills/script-tests';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { approve, skillProject } from './support';
 
-const request = { name: 'verify-change', purpose: 'Verify a change', phrases: ['verify'], evidence: [], author: 'person' };
-const propose = async (project, more) => (await submitProposals(project.open(), [draftNewSkill(project.open(), { ...request, ...more })]))[0];
+const request = {
+  name: 'verify-change',
+  purpose: 'Verify a change',
+  phrases: ['verify'],
+  evidence: [],
+  author: 'person',
+};
+const propose = async (project, more) =>
+  (await submitProposals(project.open(), [draftNewSkill(project.open(), { ...request, ...more })]))[0];
 const run = (project, proposal) => testScripts(project.open(), proposal, scriptsOf(project.open(), proposal).hash);
 
 test('a verifying script blocks approval until that very text has passed its test', async () => {
@@ -29,9 +36,13 @@ test('a verifying script blocks approval until that very text has passed its tes
   assert.deepEqual(await run(project, proposal), [{ script: script.path, failures: [] }]);
   assert.deepEqual([blockersOf(project.open(), proposal), readdirSync(project.root)], [[], []]);
 
-  const vacuous = await editProposal(project.open(), proposal.id, { files: [{ ...script, after: script.after.replace('set -eu\n', '') }] });
+  const vacuous = await editProposal(project.open(), proposal.id, {
+    files: [{ ...script, after: script.after.replace('set -eu\n', '') }],
+  });
   assert.match(blockersOf(project.open(), vacuous)[0], /untested/);
-  await assert.rejects(testScripts(project.open(), vacuous, scriptsOf(project.open(), proposal).hash), { code: 'scripts-changed' });
+  await assert.rejects(testScripts(project.open(), vacuous, scriptsOf(project.open(), proposal).hash), {
+    code: 'scripts-changed',
+  });
   await run(project, vacuous);
   assert.match(blockersOf(project.open(), vacuous)[0], /same verdict on its pass and fail fixtures/);
 
@@ -42,9 +53,14 @@ test('a verifying script blocks approval until that very text has passed its tes
 
 test('a wrapper that only reads needs no test, and one that changes something does', async () => {
   const project = skillProject();
-  const proposal = await propose(project, { steps: ['kubectl logs {pod}', 'kubectl rollout restart deploy/{name} --token "$KUBE_TOKEN"'] });
+  const proposal = await propose(project, {
+    steps: ['kubectl logs {pod}', 'kubectl rollout restart deploy/{name} --token "$KUBE_TOKEN"'],
+  });
   const { tested, exempt } = scriptsOf(project.open(), proposal);
-  assert.deepEqual([tested, exempt].map((paths) => paths.map((path) => path.split('/').at(-1))), [['kubectl-rollout-restart-change.sh'], ['kubectl-logs-read.sh']]);
+  assert.deepEqual(
+    [tested, exempt].map((paths) => paths.map((path) => path.split('/').at(-1))),
+    [['kubectl-rollout-restart-change.sh'], ['kubectl-logs-read.sh']],
+  );
   assert.match(proposal.changes[0].after, /MUST use \[scripts\/kubectl-logs-read\.sh\].*never raw `kubectl logs`/);
   assert.deepEqual((await run(project, proposal))[0].failures, []);
 });
@@ -53,9 +69,18 @@ test('a wrapper passes a value on as one word, and a compound command gets no wr
   const folder = scratchFolder();
   chmodSync(writeFile(join(folder, 'kubectl'), '#!/bin/sh\nprintf "%s\\n" "$@"\n'), 0o755);
   const [{ text }] = companionsOf([readStep(`kubectl get {pod} "a {pod}" 'b {pod}'`)], false);
-  const output = execFileSync('/bin/sh', [writeFile(join(folder, 'run.sh'), text), 'x; $(y) *'], { env: { PATH: folder }, encoding: 'utf8' });
+  const output = execFileSync('/bin/sh', [writeFile(join(folder, 'run.sh'), text), 'x; $(y) *'], {
+    env: { PATH: folder },
+    encoding: 'utf8',
+  });
   assert.equal(output, 'get\nx; $(y) *\na x; $(y) *\nb x; $(y) *\n');
-  const compound = ['kubectl get a; touch b', 'kubectl get "$(touch b)"', 'kubectl get a > b', 'kubectl get "a', 'kubectl get a | sort'];
+  const compound = [
+    'kubectl get a; touch b',
+    'kubectl get "$(touch b)"',
+    'kubectl get a > b',
+    'kubectl get "a',
+    'kubectl get a | sort',
+  ];
   assert.deepEqual(companionsOf(compound.map(readStep), true), []);
 });
 
@@ -67,7 +92,9 @@ async function failuresOf(script, fixtures, name = 's.sh') {
 test('a script that changes state must leave exactly what its fixtures expect', async () => {
   const fixtures = { pass: { files: { old: 'x' }, expect: { files: { old: null, new: 'x' } } }, fail: {} };
   assert.deepEqual(await failuresOf('mv old new', fixtures), []);
-  assert.deepEqual(await failuresOf('touch lock; mv old new && rm lock', fixtures), ['On the fail fixture it left lock other than expected.']);
+  assert.deepEqual(await failuresOf('touch lock; mv old new && rm lock', fixtures), [
+    'On the fail fixture it left lock other than expected.',
+  ]);
   assert.deepEqual(await failuresOf('cp old new', fixtures), ['On the pass fixture it left old other than expected.']);
 });
 
@@ -75,11 +102,16 @@ test('a computation is judged by its values, including the edge case', async () 
   const gives = (argument, output) => ({ args: [argument], expect: { output } });
   const fixtures = { pass: gives(2, 4), fail: gives(3, 6), edge: gives(0, 0) };
   assert.deepEqual(await failuresOf('console.log(process.argv[2] * 2)', fixtures, 's.js'), []);
-  assert.deepEqual(await failuresOf('#!/usr/bin/env sh\necho $(($1 * 2 + ($1 == 0)))', fixtures), ['On the edge fixture it printed "1" instead of "0".']);
+  assert.deepEqual(await failuresOf('#!/usr/bin/env sh\necho $(($1 * 2 + ($1 == 0)))', fixtures), [
+    'On the edge fixture it printed "1" instead of "0".',
+  ]);
 });
 
 test('missing, malformed and escaping fixtures are failures with a cause', async () => {
   assert.match((await failuresOf('true', undefined))[0], /no fixtures\. Add s\.fixtures\.yaml/);
   assert.match((await failuresOf('true', { pass: {} }))[0], /s\.fixtures\.yaml: "fail"/);
-  assert.match((await failuresOf('true', { pass: { files: { '../x': '' } }, fail: {} }))[0], /outside the scratch folder/);
+  assert.match(
+    (await failuresOf('true', { pass: { files: { '../x': '' } }, fail: {} }))[0],
+    /outside the scratch folder/,
+  );
 });

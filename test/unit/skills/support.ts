@@ -30,7 +30,10 @@ export function skillText(name, body = 'Read the request with care, then run `ma
 
 /** Does what the review page's Approve does. */
 export function approve(project, ...ids) {
-  const { hash } = planApply(project, ids.map((id) => requireProposal(project, id)));
+  const { hash } = planApply(
+    project,
+    ids.map((id) => requireProposal(project, id)),
+  );
   return actOnApproval(project, { direction: 'apply', proposalIds: ids, shownHash: hash });
 }
 

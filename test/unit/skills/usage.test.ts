@@ -13,18 +13,28 @@ import { conversation, prompt, reply, shell } from '../../support/events';
 import { approve, dayOf, skillProject, undo } from './support';
 
 const loaded = (name) => ({ type: 'skill-loaded', name, by: 'agent' });
-const outcomes = (...events) => findSkillUse(conversation(0, events)).spans.map(({ name, outcome }) => `${name} ${outcome}`);
-const LONG = `Run \`make ship\`.\n\n${'Read each line of the output before going on. '.repeat(40)}\n`;
+const outcomes = (...events) =>
+  findSkillUse(conversation(0, events)).spans.map(({ name, outcome }) => `${name} ${outcome}`);
+const LONG = `Run \`make ship\`.\n\n${'Read each line of the output before going on.\n'.repeat(40)}`;
 
 test('a skill is loaded, used or failed according to what follows it', () => {
   const failed = shell('make', { status: 'failed' });
   assert.deepEqual(outcomes(loaded('a'), prompt('Now the docs'), failed), ['a loaded']);
-  assert.deepEqual(outcomes(loaded('a'), failed, shell('make'), reply('Done'), prompt('Now the docs'), failed), ['a succeeded']);
+  assert.deepEqual(outcomes(loaded('a'), failed, shell('make'), reply('Done'), prompt('Now the docs'), failed), [
+    'a succeeded',
+  ]);
   assert.deepEqual(outcomes(loaded('a'), shell('make'), failed), ['a failed']);
   assert.deepEqual(outcomes(loaded('a'), shell('make'), { type: 'interruption' }), ['a failed']);
-  assert.deepEqual(outcomes(loaded('a'), shell('npm i'), reply('Done'), prompt("No, that's wrong. Don't use npm, use pnpm instead.")), ['a failed']);
-  assert.deepEqual(outcomes(shell('b', { action: 'skill', status: 'failed', output: 'Unknown skill: b' })), ['b missing']);
-  assert.deepEqual(outcomes(shell('Review', { action: 'agent', args: { subagent_type: 'critic' } })), ['critic succeeded']);
+  assert.deepEqual(
+    outcomes(loaded('a'), shell('npm i'), reply('Done'), prompt("No, that's wrong. Don't use npm, use pnpm instead.")),
+    ['a failed'],
+  );
+  assert.deepEqual(outcomes(shell('b', { action: 'skill', status: 'failed', output: 'Unknown skill: b' })), [
+    'b missing',
+  ]);
+  assert.deepEqual(outcomes(shell('Review', { action: 'agent', args: { subagent_type: 'critic' } })), [
+    'critic succeeded',
+  ]);
 });
 
 function saveLessons(project, ...lessons) {
@@ -34,11 +44,22 @@ function saveLessons(project, ...lessons) {
 function minedLesson(title, occurrences, more = {}) {
   const numbers = Array.from({ length: occurrences }, (_, number) => number);
   return {
-    ...landmineFrom({ title, rule: 'Run `make tags` before `make ship`.', fix: 'make tags', recordedBy: 'person' }, dayOf(0)),
+    ...landmineFrom(
+      { title, rule: 'Run `make tags` before `make ship`.', fix: 'make tags', recordedBy: 'person' },
+      dayOf(0),
+    ),
     source: 'transcript',
     occurrences,
-    sightings: numbers.map((number) => ({ conversationId: `c${number}`, eventId: `e${number}`, at: dayOf(number), wastedCalls: 1, wastedMs: 1 })),
-    evidence: numbers.slice(-5).map((number) => ({ ref: `c${number}#e${number}`, timestamp: dayOf(number), excerpt: `excerpt ${number}` })),
+    sightings: numbers.map((number) => ({
+      conversationId: `c${number}`,
+      eventId: `e${number}`,
+      at: dayOf(number),
+      wastedCalls: 1,
+      wastedMs: 1,
+    })),
+    evidence: numbers
+      .slice(-5)
+      .map((number) => ({ ref: `c${number}#e${number}`, timestamp: dayOf(number), excerpt: `excerpt ${number}` })),
     ...more,
   };
 }
@@ -51,7 +72,13 @@ async function taught({ inSkill, inAll, kind = 'skill', name = 'ship' }) {
   const span = (at) => ({ name, kind, eventId: 'load', at, until: at, outcome: 'succeeded' });
   saveConversationUse(
     project.open(),
-    Array.from({ length: inSkill }, (_, number) => ({ conversationId: `c${number}`, sprintId: 's', at: dayOf(number), offered: [], spans: [span(dayOf(number))] })),
+    Array.from({ length: inSkill }, (_, number) => ({
+      conversationId: `c${number}`,
+      sprintId: 's',
+      at: dayOf(number),
+      offered: [],
+      spans: [span(dayOf(number))],
+    })),
   );
   return findSkillProposals(project.open());
 }
@@ -66,14 +93,29 @@ test('a lesson goes to the skill in use when two conversations, and most, met it
 
 test('a lesson met by a persona goes to its file, which has no levels', async () => {
   const [{ status, changes }] = await taught({ inSkill: 2, inAll: 2, kind: 'persona', name: 'critic' });
-  assert.deepEqual([status, changes[0].path, changes[0].after.includes('Lv.')], ['pending', '.claude/agents/critic.md', false]);
+  assert.deepEqual(
+    [status, changes[0].path, changes[0].after.includes('Lv.')],
+    ['pending', '.claude/agents/critic.md', false],
+  );
 });
 
 function addEvent(project, number, sprint, fields) {
-  const event = { eventId: `e${number}`, sprintId: `S${sprint}`, taskId: `T${number}`, startTimestamp: dayOf(number), ...fields };
+  const event = {
+    eventId: `e${number}`,
+    sprintId: `S${sprint}`,
+    taskId: `T${number}`,
+    startTimestamp: dayOf(number),
+    ...fields,
+  };
   project.store.writeJson(`.forge/store/events/S${sprint}/e${number}-${fields.skillId ?? fields.issue}.json`, event);
 }
-const friction = (issue, evidence = undefined) => ({ type: 'friction', workflow: 'implement', persona: 'engineer', issue, evidence });
+const friction = (issue, evidence = undefined) => ({
+  type: 'friction',
+  workflow: 'implement',
+  persona: 'engineer',
+  issue,
+  evidence,
+});
 const usage = (skillId, used = false) => ({ type: 'skill_usage', skillId, retrieved: used, used });
 
 test('stored friction events become updates and inserts; a bad event costs only itself', async () => {
@@ -90,10 +132,13 @@ test('stored friction events become updates and inserts; a bad event costs only 
   addPair(2);
   const opened = project.open();
   const proposals = await findSkillProposals(opened);
-  assert.deepEqual(proposals.map(({ op, status, changes }) => [op, status, changes[0].path]), [
-    ['update_skill', 'pending', '.forge/skills/db.md'],
-    ['insert_skill', 'pending', '.forge/personas/engineer.md'],
-  ]);
+  assert.deepEqual(
+    proposals.map(({ op, status, changes }) => [op, status, changes[0].path]),
+    [
+      ['update_skill', 'pending', '.forge/skills/db.md'],
+      ['insert_skill', 'pending', '.forge/personas/engineer.md'],
+    ],
+  );
   assert.match(proposals[0].changes[0].after, /`no such table: users`/);
   assert.match(opened.store.problems[0].file, /torn\.json$/);
 });
@@ -103,27 +148,66 @@ async function deletions(observations, event = usage('idle')) {
   project.addSkill('idle');
   project.write('.claude/skills/idle/references/notes.md', 'Notes\n');
   for (const [day, sprint, fields = event] of observations) addEvent(project, day, sprint, fields);
-  return { project, proposals: await findSkillProposals(project.open()), unused: () => project.json('skills')[0].unused };
+  return {
+    project,
+    proposals: await findSkillProposals(project.open()),
+    unused: () => project.json('skills')[0].unused,
+  };
 }
 
 test('deletion needs three sprints over thirty days; a shorter history is only advice', async () => {
-  const short = await deletions([[0, 1], [15, 2], [29, 3]]);
+  const short = await deletions([
+    [0, 1],
+    [15, 2],
+    [29, 3],
+  ]);
   assert.deepEqual([short.proposals, short.unused()], [[], { sprints: 3, days: 29, advisory: true }]);
-  assert.deepEqual((await deletions([[0, 1], [90, 2]])).proposals, []);
-  assert.deepEqual((await deletions([[0, 1], [15, 2, usage('idle', true)], [60, 3]])).proposals, []);
+  assert.deepEqual(
+    (
+      await deletions([
+        [0, 1],
+        [90, 2],
+      ])
+    ).proposals,
+    [],
+  );
+  assert.deepEqual(
+    (
+      await deletions([
+        [0, 1],
+        [15, 2, usage('idle', true)],
+        [60, 3],
+      ])
+    ).proposals,
+    [],
+  );
   const unseen = [[0, 1], [15, 2], [30, 3], ...[4, 5, 6].map((sprint) => [sprint * 10, sprint, usage('other')])];
   assert.deepEqual((await deletions(unseen)).proposals, []);
-  const stale = await deletions([[0, 1], [15, 2], [30, 3]], friction('skill_stale', { skillId: 'idle' }));
+  const stale = await deletions(
+    [
+      [0, 1],
+      [15, 2],
+      [30, 3],
+    ],
+    friction('skill_stale', { skillId: 'idle' }),
+  );
   assert.match(stale.proposals[0].rationale, /Friction events call it stale/);
 });
 
 test('a deletion archives the skill, can be undone, and is withdrawn when the skill is used', async () => {
-  const { project, proposals } = await deletions([[0, 1], [15, 2], [30, 3]]);
+  const { project, proposals } = await deletions([
+    [0, 1],
+    [15, 2],
+    [30, 3],
+  ]);
   const [{ id, op, status }] = proposals;
   assert.deepEqual([op, status], ['delete_skill', 'pending']);
   await approve(project.open(), id);
   assert.equal(existsSync(join(project.root, '.claude/skills/idle/SKILL.md')), false);
-  assert.equal(project.store.readText('.forge/archive/skills/2026-06-01-idle/.claude/skills/idle/references/notes.md'), 'Notes\n');
+  assert.equal(
+    project.store.readText('.forge/archive/skills/2026-06-01-idle/.claude/skills/idle/references/notes.md'),
+    'Notes\n',
+  );
   await undo(project.open(), id);
   addEvent(project, 31, 3, usage('idle', true));
   await findSkillProposals(project.open());
@@ -131,12 +215,25 @@ test('a deletion archives the skill, can be undone, and is withdrawn when the sk
 });
 
 const workflow = (title, occurrences, steps = 3) =>
-  minedLesson(title, occurrences, { kind: 'workflow', id: `workflow-${title}`, score: occurrences, steps: Array.from({ length: steps }, (_, index) => `${title}${index} --all`) });
+  minedLesson(title, occurrences, {
+    kind: 'workflow',
+    id: `workflow-${title}`,
+    score: occurrences,
+    steps: Array.from({ length: steps }, (_, index) => `${title}${index} --all`),
+  });
 
 test('a scan registers three new gaps, drafts two skills, and values a gap by its steps and repeats', async () => {
   const project = skillProject();
-  saveLessons(project, workflow('alpha', 10), workflow('beta', 9), workflow('gamma', 8), workflow('delta', 3, 2), workflow('omega', 2));
-  const values = () => readGaps(project.open()).map((gap) => `${gap.name} ${gap.estimated_value} ${gap.times_encountered}`);
+  saveLessons(
+    project,
+    workflow('alpha', 10),
+    workflow('beta', 9),
+    workflow('gamma', 8),
+    workflow('delta', 3, 2),
+    workflow('omega', 2),
+  );
+  const values = () =>
+    readGaps(project.open()).map((gap) => `${gap.name} ${gap.estimated_value} ${gap.times_encountered}`);
   const titles = async () => (await findSkillProposals(project.open())).map(({ title }) => title);
   assert.deepEqual(await titles(), ['New skill: alpha', 'New skill: beta']);
   assert.deepEqual(values(), ['alpha high 10', 'beta medium 9', 'gamma medium 8']);
@@ -149,7 +246,15 @@ test('a forgotten conversation leaves the gap log', async () => {
   saveLessons(project, workflow('alpha', 3));
   await findSkillProposals(project.open());
   saveLessons(project);
-  const known = ['c0', 'c2'].map((id) => ({ conversation: { id, startedAt: dayOf(0) }, skills: { offered: [], spans: [] } }));
+  const known = ['c0', 'c2'].map((id) => ({
+    conversation: { id, startedAt: dayOf(0) },
+    skills: { offered: [], spans: [] },
+  }));
   await reviseSkills(project.open(), known, {});
-  assert.deepEqual(readGaps(project.open())[0].encounter_log.map(({ note }) => note).sort(), ['excerpt 0', 'excerpt 2']);
+  assert.deepEqual(
+    readGaps(project.open())[0]
+      .encounter_log.map(({ note }) => note)
+      .sort(),
+    ['excerpt 0', 'excerpt 2'],
+  );
 });

@@ -60,7 +60,11 @@ export async function findSkillProposals(
       return used ? { code: 'out_of_date', detail: `${skill.name} is no longer a skill that goes unused.` } : undefined;
     });
   });
-  return submitProposals(project, drafts.filter((draft) => !known.some((other) => saysTheSame(draft, other))), work);
+  return submitProposals(
+    project,
+    drafts.filter((draft) => !known.some((other) => saysTheSame(draft, other))),
+    work,
+  );
 }
 
 /** A reflection can draft from a lesson too, under a topic of its own. */
