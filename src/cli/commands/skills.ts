@@ -2,7 +2,6 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import type { Project } from '../../core/project/project';
 import { assessGaps } from '../../core/skills/criteria';
-import { isOpenGap } from '../../core/skills/gaps';
 import { readSkills, readSkillsAt } from '../../core/skills/library';
 import { describeStanding, overviewOf, type SkillOverview } from '../../core/skills/overview';
 import { ForgeError } from '../../core/store/errors';
@@ -55,9 +54,9 @@ function toText(overview: SkillOverview): string {
 function listGaps(project: Project): CliResult {
   const assessed = assessGaps(project);
   const text = assessed.map(({ gap, unmet }) => {
-    const facts = [count(gap.times_encountered, 'encounter'), `${gap.estimated_value ?? 'no'} value`, gap.status];
+    const facts = [count(gap.times_encountered, 'encounter'), `${gap.estimated_value ?? 'no'} value`];
     const verdict = unmet.map(({ reason }) => reason).join(' ') || 'Ready to forge.';
-    return `${gap.id}  ${gap.name}  ${facts.join(' · ')}${isOpenGap(gap) ? `\n    ${verdict}` : ''}`;
+    return `${gap.id}  ${gap.name}  ${facts.join(' · ')}\n    ${verdict}`;
   });
   return {
     json: assessed.map(({ gap, unmet }) => ({

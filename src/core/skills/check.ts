@@ -8,14 +8,12 @@ import { groupBy } from '../text/collections';
 import { ANALYTICAL_CONFIDENCE, UTILITY_CONFIDENCE } from './criteria';
 import { readConfidences, readStanding } from './curriculum';
 import { readStoredEvents } from './events';
-import { GAPS, isOpenGap, readGaps, type Gap } from './gaps';
+import { GAPS, GAP_STATUSES, isOpenGap, readGaps, type Gap } from './gaps';
 import { MAX_SKILLS, findSkill, readSkills, type Skill } from './library';
 import { readLimits } from './limits';
 import { lintSkill } from './lint';
 import { FORGED, RELATIONS, readForged, readRelations, type ForgedSkill } from './registry';
 import { readValidations } from './validation';
-
-const STATUSES = ['registered', 'forged', 'dismissed', 'satisfied-by-extension', 'deferred-to-goal'];
 
 /** Audits the project's skills, the registry of forged ones, their place in git, and the gaps. */
 export async function checkSkills(given: Project): Promise<Finding[]> {
@@ -135,7 +133,7 @@ function checkGaps(project: Project, gaps: Gap[], forged: ForgedSkill[]): Findin
       return [
         gaps.find((other) => other.id === id) !== gap &&
           error('gap-duplicate', file, `The id ${id} is used twice.`, line),
-        !STATUSES.includes(status) && error('gap-status', file, `${id} has the unknown status "${status}".`, line),
+        !GAP_STATUSES.includes(status) && error('gap-status', file, `${id} has the unknown status "${status}".`, line),
         status === 'forged' &&
           !registered &&
           error('gap-unregistered', file, `${id} is forged, but its skill is not in the registry.`, line),

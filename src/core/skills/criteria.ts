@@ -4,7 +4,7 @@ import { splitSpans } from '../text/markdown';
 import { readConfidences, readStanding } from './curriculum';
 import { findOverlap, type Overlap } from './forge/similar';
 import { readStep, type Step } from './forge/steps';
-import { isOpenGap, readGaps, type Gap } from './gaps';
+import { GAP_STATUSES, isOpenGap, readGaps, type Gap } from './gaps';
 import { MAX_SKILLS, readSkills, type Skill } from './library';
 import { readLimits } from './limits';
 import { validName } from './lint/header';
@@ -37,7 +37,9 @@ export function assessGaps(project: Project, skills: readonly Skill[] = readSkil
   return readGaps(project).map((gap) => {
     const steps = stepsOf(gap);
     if (!isOpenGap(gap)) {
-      const reason = `It is ${gap.status.replaceAll('-', ' ')}.`;
+      const reason = GAP_STATUSES.includes(gap.status)
+        ? `It is ${gap.status.replaceAll('-', ' ')}.`
+        : `Its status is "${gap.status}", where an open gap has "registered".`;
       return { gap, steps, overlap: { missing: steps, related: [] }, unmet: [{ criterion: 'open', reason }] };
     }
     const others = skills.filter((skill) => skill.name !== gap.related_skill || skill.name === gap.name);

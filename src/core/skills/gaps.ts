@@ -51,7 +51,6 @@ export const GAPS: Registry<GapRecord> = {
 /** A procedure that keeps being done by hand. */
 export interface Gap extends GapRecord {
   name: string;
-  /** `registered` is open. `forged`, `dismissed` and `satisfied-by-extension` are final; `deferred-to-goal` is paused. */
   status: string;
   type: string;
   times_encountered: number;
@@ -78,6 +77,9 @@ export interface GapSighting {
   /** For a mined gap: what it follows, and the totals so far, which replace the earlier ones. */
   mined?: { sources: string[]; encounters: number; phrases: string[] };
 }
+
+/** The first is open, the last is paused, and the others are final. */
+export const GAP_STATUSES = ['registered', 'forged', 'dismissed', 'satisfied-by-extension', 'deferred-to-goal'];
 
 const MAX_STEPS = 30;
 const MAX_TEXT = 500;

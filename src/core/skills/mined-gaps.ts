@@ -4,6 +4,7 @@ import { eventRef } from '../lessons/refs';
 import type { Project } from '../project/project';
 import { groupBy, unique } from '../text/collections';
 import { plainText } from '../text/markdown';
+import { sharedCount, terms } from '../text/terms';
 import type { FrictionEvent } from './events';
 import { isOpenGap, readGaps, recordGap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
@@ -53,6 +54,10 @@ function fromWorkflow(lesson: Lesson): Mined[] {
   const { steps = [], occurrences } = lesson;
   if (lesson.kind !== 'workflow' || !isAdvisable(lesson) || occurrences < WORKFLOW_REPEATS) return [];
   const title = plainText(lesson.title);
+  // "Commit and push" asks for more than a skill that only commits can do.
+  const phrases = (lesson.phrases ?? []).filter((phrase) =>
+    phrase.split(/ (?:and|then) /).every((part) => sharedCount(terms(part), terms(title)) > 0),
+  );
   return [
     {
       name: title.replace(/\.(?:md|rst|txt)\b|\ba /g, ''),
@@ -61,7 +66,7 @@ function fromWorkflow(lesson: Lesson): Mined[] {
       evidence: lesson.evidence.toReversed(),
       by: 'forge',
       value: steps.length < WORTHWHILE_STEPS ? 'low' : occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
-      mined: { sources: [lesson.id, ...lesson.aliases], encounters: occurrences, phrases: lesson.phrases ?? [] },
+      mined: { sources: [lesson.id, ...lesson.aliases], encounters: occurrences, phrases },
     },
   ];
 }

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { isAdvisable, readLessons } from '../../lessons/catalogue';
-import { parseCommand, subjectOf } from '../../lessons/commands/parse';
+import { parseCommand, subjectOf, type SimpleCommand } from '../../lessons/commands/parse';
 import { isRisky } from '../../lessons/commands/risk';
 import type { Evidence } from '../../lessons/evidence';
 import type { Project } from '../../project/project';
@@ -205,15 +205,16 @@ function withPhrases({ description }: Skill, phrases: string[]): string | undefi
 /** What the project's own lessons say about these commands. One about a single machine does not belong in a shared file. */
 function pitfallsOf(project: Project, steps: readonly Step[]): string[] {
   const subjects = new Set(steps.flatMap((step) => step.subjects));
+  // A command with variables of its own, such as a cross-compilation, is not the step as the skill runs it.
+  const isStep = (command: SimpleCommand): boolean =>
+    command.variables.length === 0 && subjects.has(subjectOf(command));
   return readLessons(project)
     .filter((lesson) => lesson.kind === 'landmine' && isAdvisable(lesson) && lesson.scope === 'repository')
     .filter(
       ({ fix, riskyFix, source, occurrences }) =>
         fix !== null && !riskyFix && (source === 'manual' || occurrences >= PITFALL_REPEATS),
     )
-    .filter(({ failing, working }) =>
-      [failing, working].some((line) => parseCommand(line ?? '').some((command) => subjects.has(subjectOf(command)))),
-    )
+    .filter(({ failing, working }) => [failing, working].some((line) => parseCommand(line ?? '').some(isStep)))
     .slice(0, MAX_PITFALLS)
     .map((lesson) => lesson.rule);
 }

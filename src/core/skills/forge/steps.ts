@@ -26,6 +26,7 @@ export interface Step {
 /** Shell's `${name}`, git's `@{upstream}` and a template's `{{name}}` are not parameters. */
 export const PARAMETER = /(?<![$@^{%])\{([a-z][a-z0-9_-]*)\}(?!\})/g;
 
+const FORMAT = 'Format';
 const READY = 'a change is ready to be committed';
 
 /** What the words of a command say about its purpose. The first match counts. */
@@ -56,7 +57,7 @@ const PURPOSES: [RegExp, Pick<Step, 'title' | 'role' | 'occasion'>][] = [
   [/ (?:tidy|lock)$/, { title: 'Tidy the dependencies', role: 'other' }],
   [/ (?:install|sync|ci)\b/, { title: 'Install the dependencies', role: 'other' }],
   [/\bfix\b/, { title: 'Apply the automatic fixes', role: 'other' }],
-  [/fmt\b|\b(?:format|prettier|black)\b/, { title: 'Format', role: 'other' }],
+  [/fmt\b|\b(?:format|prettier|black)\b/, { title: FORMAT, role: 'other' }],
   [/\b(?:typecheck|type-check|tsc|mypy|pyright)\b/, { title: 'Check the types', role: 'check' }],
   [/lint\b|\b(?:vet|clippy|ruff|rubocop|flake8|staticcheck)\b/, { title: 'Lint', role: 'check' }],
   [/tests?\b|\b(?:jest|rspec|mocha|tox)\b/, { title: 'Run the tests', role: 'check' }],
@@ -67,7 +68,13 @@ const PURPOSES: [RegExp, Pick<Step, 'title' | 'role' | 'occasion'>][] = [
 /** When an agent should start a procedure by itself. How it starts says more than how it ends. */
 export function occasionOf(steps: readonly Step[]): string | undefined {
   const first = steps[0]?.occasion;
-  return first !== undefined && first !== READY ? first : steps.findLast((step) => step.occasion)?.occasion;
+  if (first !== undefined && first !== READY) return first;
+  const last = steps.findLast((step) => step.occasion)?.occasion;
+  return last ?? (onlyChecks(steps) ? 'a change to the code is about to be reported as done' : undefined);
+}
+
+export function onlyChecks(steps: readonly Step[]): boolean {
+  return steps.length > 0 && steps.every((step) => step.role === 'check' || step.title === FORMAT);
 }
 
 export function runs(steps: readonly Step[], subject: string): boolean {

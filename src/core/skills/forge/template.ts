@@ -9,7 +9,7 @@ import { MAX_DESCRIPTION, withoutTags } from '../lint/description';
 import { validName } from '../lint/header';
 import { capitalise, inThirdPerson, plainVerb } from '../verbs';
 import { companionsOf, fixturesPathOf, type Companion } from './companions';
-import { occasionOf, runs, type Step } from './steps';
+import { occasionOf, onlyChecks, runs, type Step } from './steps';
 
 /** Everything that a new skill is made from. */
 export interface Blueprint {
@@ -188,6 +188,7 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
 function exclusionsOf({ steps }: Blueprint): string[] {
   return [
     'The user wants only one of these steps, or only asks about them.',
+    ...(onlyChecks(steps) ? ['No code has changed since these checks last passed.'] : []),
     ...(runs(steps, 'git commit') ? ['The work is unfinished, or the user has said not to commit.'] : []),
     ...(steps.some((step) => step.role === 'publish')
       ? ['The user has not agreed to the work leaving this machine.']
