@@ -36,7 +36,7 @@ export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<Rev
         });
         return page.show(page.subject);
       case 'test-scripts':
-        await vscode.commands.executeCommand('forge.testSkillScripts', message.id, folder.path);
+        await runIn(forge, page, 'forge.testSkillScripts', message.id);
         return page.show(page.subject);
       case 'open-diff':
         return openDiff(folder, page.subject || undefined);
@@ -78,7 +78,7 @@ async function carryOut(
   await page.show(page.subject);
   const told = [...(proposalIds.length > 1 ? [`Applied ${count(proposalIds.length, 'proposal')}.`] : []), ...lines];
   const stage = async (): Promise<void> => {
-    for (const id of newSkillIds) await vscode.commands.executeCommand('forge.stageSkill', id, folder.path);
+    for (const id of newSkillIds) await runIn(forge, page, 'forge.stageSkill', id);
   };
   const canStage = newSkillIds.length > 0 && folder.repository;
   if (told.length > 0 || canStage) {
@@ -92,4 +92,10 @@ async function thenNext(forge: Forge, page: Page, decide: () => Promise<void>): 
   await decide();
   const next = pending[pending.indexOf(page.subject) + 1] ?? pending.find((id) => id !== page.subject);
   await page.show(page.subject && next ? next : '');
+}
+
+/** Commands act on the current project, which may have been switched since the page opened. */
+async function runIn(forge: Forge, { folder }: Page, command: string, id: string): Promise<void> {
+  await forge.folders.choose(folder);
+  await vscode.commands.executeCommand(command, id);
 }

@@ -73,7 +73,10 @@ test('no other module can write a file, except to the store, to Forge’s home o
     );
   });
   assert.ok(writers.includes(WRITER));
-  assert.deepEqual(writers.filter((path) => !(path in MAY_WRITE)), []);
+  assert.deepEqual(
+    writers.filter((path) => !(path in MAY_WRITE)),
+    [],
+  );
 });
 
 test('no command changes the project, whatever is proposed', () => {

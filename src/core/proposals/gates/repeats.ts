@@ -82,7 +82,7 @@ function whereSaid(rule: string, files: InstructionFiles): string | undefined {
   const says = (line: string): boolean =>
     line.includes(rule) ||
     (wanted.size >= 2 &&
- code.every((span) => line.includes(span.text)) &&
+      code.every((span) => line.includes(span.text)) &&
       sharedCount(wanted, terms(line)) >= wanted.size * SAID_WORDS &&
       NEGATION.test(line) === NEGATION.test(instruction));
   const target = files.ruleFile();

@@ -61,7 +61,8 @@ function withoutRule(project: Project, rule: RuleChange, real: string, state: Fi
   // Rules can be undone in any order. The last to go leaves the file as the first one found it, or gone.
   const roundTrip = (each: string | null): string => changeRule(changeRule(each, rule) ?? each, reverse) ?? '';
   const earlier = earlierTexts(project, real).find(
-    (each) => rule.replaces === undefined && !hasRule(each, rule.text ?? '') && roundTrip(each).trimEnd() === text.trimEnd(),
+    (each) =>
+      rule.replaces === undefined && !hasRule(each, rule.text ?? '') && roundTrip(each).trimEnd() === text.trimEnd(),
   );
   return { text: earlier === undefined ? text : earlier };
 }

@@ -1,0 +1,157 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { after, before, test } from 'node:test';
+import { eventually } from '../support/eventually';
+import { fakeAgent, printing } from '../support/fake-agent';
+import { sampleProject } from '../support/sample';
+import { scratchFolder, writeFile } from '../support/scratch';
+import { SKILL, SKILL_PATH, recordOf } from '../unit/proposals/support';
+import { launchEditor } from './support/editor';
+
+const project = sampleProject();
+const NEW_SKILL = '.claude/skills/ship/SKILL.md';
+const OWN_WORDS = 'Always run tests with `uv run pytest`.';
+let editor;
+let original;
+
+const page = () => editor.webview();
+const button = (name) => page().getByRole('button', { name, exact: true });
+const sees = (text) => page().getByText(text).first().waitFor();
+const heading = (text) => page().getByRole('heading', { name: text, level: 1 }).waitFor();
+const proposal = (text) => project.json('proposals', '--all').find(({ title }) => title.includes(text));
+const open = async (text) => {
+  await editor.host((vscode, id) => vscode.commands.executeCommand('forge.openProposal', id), proposal(text).id);
+  await heading(text);
+};
+
+before(async () => {
+  project.commit('Add a release skill', { [SKILL_PATH]: SKILL });
+  original = project.read('AGENTS.md');
+  const records = [
+    { ...recordOf(NEW_SKILL, null, SKILL.replace('name: release', 'name: ship')), op: 'insert_skill' },
+    recordOf(SKILL_PATH, SKILL, `${SKILL}${'3. Write <b>the notes</b>\u200b.\n'.repeat(4)}`, {
+      sourceFrictionIds: ['a'],
+    }),
+  ];
+  project.json('propose', writeFile(join(scratchFolder(), 'queue.json'), JSON.stringify(records)));
+  project.json('scan');
+  const answer = {
+    rule: 'Start the database with `docker compose up -d db` before migrating.',
+    quotation: 'make migrate',
+  };
+  const analyst = fakeAgent(
+    '--print --output-format --tools --strict-mcp-config --settings',
+    printing({ type: 'result', subtype: 'success', is_error: false, result: JSON.stringify(answer) }),
+  );
+  editor = await launchEditor(project, {
+    settings: { 'forge.analyst.provider': 'claude', 'forge.analyst.command': analyst.command },
+  });
+});
+after(() => editor?.close());
+
+test('a rule opens from the view with its diff, backtest and evidence, and in the diff editor', async () => {
+  await (await editor.row('Proposals', 'sqlalchemy')).click();
+  await sees(/Would have applied in 6 of 9 past conversations/);
+  await sees(/ModuleNotFoundError/);
+  assert.match(await page().locator('.diff .added').last().innerText(), /uv run pytest/);
+  const badge = editor.page
+    .locator('.activitybar .action-item', { has: editor.page.getByLabel(/^Forge/) })
+    .locator('.badge-content');
+  await eventually(async () => assert.equal(await badge.innerText(), String(project.json('proposals').length)));
+  await editor.screenshot('review-rule');
+
+  await button('Compare side by side').click();
+  await editor.page.locator('.monaco-diff-editor .modified', { hasText: 'Lessons from past work' }).first().waitFor();
+  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+});
+
+test('an edit survives hiding the page, a changed file is shown again, and Undo leaves the person’s own change', async () => {
+  await button('Edit').click();
+  await page().getByLabel('Rule').fill(OWN_WORDS);
+  await editor.screenshot('review-edit');
+  await editor.openFile(join(project.root, 'README.md'));
+  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+  await button('Save').click();
+  await sees('edited by you');
+
+  const changed = `${original}\nWritten meanwhile.\n`;
+  project.write('AGENTS.md', changed);
+  await button('Approve').click();
+  await sees('Nothing was written');
+  await sees('Written meanwhile.');
+  assert.equal(project.read('AGENTS.md'), changed);
+
+  await button('Approve').click();
+  await sees(/^Applied on/);
+  assert.equal(project.read('AGENTS.md'), `${changed}\n## Lessons from past work\n\n- ${OWN_WORDS}\n`);
+  await editor.screenshot('review-applied');
+  await button('Undo').click();
+  await button('Approve').waitFor();
+  assert.equal(project.read('AGENTS.md'), changed);
+  project.write('AGENTS.md', original);
+});
+
+test('Reject keeps the reason, by keyboard, and Later leaves the proposal pending', async () => {
+  await button('Reject').press('Enter');
+  await page().getByLabel('Reason').fill('We are leaving uv');
+  await page().getByLabel('Reason').press('Enter');
+  await eventually(() => assert.equal(proposal('sqlalchemy').reason, 'We are leaving uv'));
+  await open('working directory');
+  await button('Later').click();
+  await (await editor.row('Proposals', 'Later')).waitFor();
+  assert.equal(proposal('working directory').status, 'pending');
+});
+
+test("the analyst's wording is offered, and used only when the person takes it", async () => {
+  await open('port 5432');
+  await button('Ask the analyst for wording').click();
+  await sees('The analyst suggests');
+  assert.doesNotMatch(proposal('port 5432').diff_body, /Start the database/);
+  await button('Use this wording').click();
+  await page().locator('.diff .added', { hasText: 'Start the database' }).waitFor();
+});
+
+test('a dropped proposal shows its gate, its scores and its text as text', async () => {
+  await open('release');
+  await sees('compression_gate_growth_unsupported');
+  await sees('<b>the notes</b>');
+  await sees('U+200B');
+  assert.equal(await button('Approve').count(), 0);
+  await editor.configure('workbench.colorTheme', 'Default Light Modern');
+  await page().getByRole('table', { name: 'Gates' }).scrollIntoViewIfNeeded();
+  await editor.screenshot('review-dropped');
+});
+
+test('New Rule opens a review and writes nothing', async () => {
+  await editor.run('Forge: New Rule');
+  await editor.answer('One line that tells agents', 'Keep prices in whole cents.');
+  await editor.answer('What happened', 'Rounding went wrong.');
+  await heading('Keep prices in whole cents.');
+  assert.equal(project.read('AGENTS.md'), original);
+});
+
+test('Apply All writes the batch, offers to stage the skill, and the history undoes one change', async () => {
+  await editor.configure('forge.contextBudget', 50);
+  await editor.run('Forge: Review Proposals');
+  await sees('over the budget of 50 tokens');
+  await editor.screenshot('review-batch');
+  await button('Compare side by side').click();
+  await editor.page.locator('.multiDiffEditor', { hasText: 'SKILL.md' }).first().waitFor();
+  await editor.screenshot('review-changes');
+  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+
+  await button('Apply All').click();
+  await heading('Nothing to review');
+  assert.match(project.read('AGENTS.md'), /whole cents[^]*Start the database/);
+  assert.doesNotMatch(project.read('AGENTS.md'), /pytest|npm run build/);
+  await editor.notification('Applied').getByRole('button', { name: 'Stage in Git' }).click();
+  await eventually(() => assert.match(project.git(['diff', '--cached', '--name-only']), /ship\/SKILL\.md/));
+
+  const entry = page().getByRole('listitem').filter({ hasText: NEW_SKILL });
+  await entry.getByText('Undo…').click();
+  await editor.screenshot('review-history');
+  await entry.getByRole('button', { name: 'Undo', exact: true }).click();
+  await heading('1 proposal to review');
+  assert.equal(existsSync(join(project.root, '.claude/skills/ship')), false);
+});
