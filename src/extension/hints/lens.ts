@@ -97,7 +97,7 @@ function lensOf(uri: vscode.Uri, landmines: FileLandmine[]): vscode.CodeLens {
 function hoverOf({ folder, landmines }: Found): vscode.MarkdownString {
   const parts = landmines.slice(0, IN_HOVER).map(({ id, title, rule, support }) => {
     const link = `[Show evidence](<${lessonLink(id, folder).toString()}>)`;
-    return `**Landmine:** ${inlineText(title)}\n\n${rule === title ? '' : `Rule: ${inlineText(rule)}\n\n`}${link} · ${inlineText(support)}`;
+    return `**${inlineText(title)}**\n\n${rule === title ? '' : `${inlineText(rule)}\n\n`}Forge landmine · ${inlineText(support)} · ${link}`;
   });
   if (landmines.length > IN_HOVER) parts.push(`Click the line above to see ${landmines.length - IN_HOVER} more.`);
   const hover = new vscode.MarkdownString(parts.join('\n\n---\n\n'));

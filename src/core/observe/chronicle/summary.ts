@@ -15,8 +15,8 @@ const MANY_FRICTIONS = 3;
 
 /** Every section has a fixed number of rows, so the summary stays well under its cap of 100 lines. */
 export function renderSummary(signals: readonly Signal[], { files, folders }: Places): string {
-  const [first, last] = [signals[0], signals.at(-1)];
-  const span = first && last && `${count(signals.length, 'episode')} from ${dateOf(first)} to ${dateOf(last)}.`;
+  const [first] = signals;
+  const span = first && `${count(signals.length, 'episode')} since ${dateOf(first)}.`;
   const hotspots = [...folders.slice(0, HOTSPOTS), ...files.slice(0, HOTSPOTS)].map(
     ({ path, summary }) => `- ${inlineCode(path)}: ${summary}`,
   );
