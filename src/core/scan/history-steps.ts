@@ -142,6 +142,7 @@ function troubleOf(findings: Findings): Trouble {
   const frictions = frictionsOf(findings);
   return {
     frictions: frictions.length,
+    paths: frictions.flatMap(({ paths }) => paths),
     stuck: frictions.some(({ kind, resolution }) => kind === 'wedge' && !resolution),
   };
 }

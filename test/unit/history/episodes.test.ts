@@ -300,5 +300,10 @@ test('a folder becomes a hotspot with its third troubled episode', async () => {
     return repo.open().store.readText('chronicle/summary.md');
   };
   assert.match(await summaryAfter([troubled, troubled, { ...troubled, skill: 'build' }]), /None yet/);
-  assert.match(await summaryAfter([troubled]), /- `src\/auth`: friction in 3 of 4 episodes/);
+  const elsewhere = { ...troubled, skill: 'codex', metrics: { frictions: 9 } };
+  assert.match(await summaryAfter([elsewhere]), /None yet/);
+  assert.match(
+    await summaryAfter([{ ...elsewhere, friction_files: troubled.files_touched }]),
+    /- `src\/auth`: friction in 3 of 5 episodes/,
+  );
 });

@@ -139,6 +139,18 @@ test('a dependency that is removed within a month is one landmine, and one that 
   );
 });
 
+test('a dependency that a revert put back, and a re-landing removed, was not tried', async () => {
+  const repo = repository();
+  repo.commit('Start', { Gemfile: "gem 'rack'\ngem 'thin'\n" });
+  repo.wait(24 * 40);
+  repo.revert(repo.commit('Serve with puma', { Gemfile: "gem 'rack'\ngem 'puma'\n" }));
+  repo.commit('Serve with puma', { Gemfile: "gem 'rack'\ngem 'puma'\n" });
+  assert.deepEqual(
+    (await repo.learn()).lessons.map(({ title, status }) => [title, status]),
+    [['Reverted: Serve with puma', 'resolved']],
+  );
+});
+
 test('a fix that needed fixing is a landmine, unrelated fixes are not, and together they make a hotspot', async () => {
   const repo = started();
   const first = repo.commit('Fix rounding of refunds', { 'src/a.js': `${BASE}refund = Math.round(total);\n` });

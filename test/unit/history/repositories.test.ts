@@ -37,7 +37,7 @@ test('no git runs while nothing changes, the index is never written, and a later
   repo.git('checkout', '-b', 'topic');
   await repo.learn(undefined, { gitPath });
   assert.deepEqual(
-    takeCalls().filter((call) => /--date-order|diff-tree/.test(call)),
+    takeCalls().filter((call) => /--ignore-missing|diff-tree/.test(call)),
     [],
     'known commits are not read again',
   );
@@ -112,7 +112,7 @@ test('rewritten and pruned history keeps the ids of lessons and episodes', async
   const [lesson] = (await repo.learn()).lessons;
   const [episode] = readEpisodes(repo.open());
   repo.git('rebase', '--force-rebase', '--root');
-  rmSync(join(repo.root, '.git/ORIG_HEAD'));
+  repo.git('update-ref', '-d', 'ORIG_HEAD');
   repo.git('reflog', 'expire', '--expire=all', '--all');
   repo.git('gc', '--prune=now');
   assert.throws(() => repo.git('cat-file', '-e', lesson.evidence[0].ref));

@@ -1,5 +1,5 @@
 import { SIGNALS_FILE, readSignals, type Signal } from '../../observe/chronicle/signals';
-import { frictionSigns, renderSummary } from '../../observe/chronicle/summary';
+import { frictionSigns, renderSummary, troubledFiles } from '../../observe/chronicle/summary';
 import type { Episode } from '../../observe/episodes/episode';
 import { readEpisodes } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
@@ -9,7 +9,7 @@ import { shortHash } from '../../text/hash';
 import { moduleOf, readModules, type Module } from '../cartographer/modules';
 import type { Evidence } from '../evidence';
 import { MIN_TROUBLES, rankHotspots, readHotspots, saveHotspots, type Hotspot } from './hotspots';
-import { isBookkeeping } from './kinds';
+import { isBookkeeping, isProse } from './kinds';
 
 export const SUMMARY_FILE = 'chronicle/summary.md';
 
@@ -42,13 +42,17 @@ function folderHotspots(
     return modules.find((module) => module.name === name && `${path}/`.startsWith(`${module.path}/`))?.path ?? name;
   };
   const visits = signals.flatMap((signal) =>
-    unique(signal.files_touched.filter((path) => !isBookkeeping(path)).map(folderOf)).map((folder) => ({
-      folder,
-      signal,
-    })),
+    unique(signal.files_touched.filter((path) => !isBookkeeping(path) && !isProse(path)).map(folderOf)).map(
+      (folder) => ({
+        folder,
+        signal,
+      }),
+    ),
   );
   const hotspots = [...groupBy(visits, ({ folder }) => folder)].flatMap(([path, group]): Hotspot[] => {
-    const troubled = group.map(({ signal }) => signal).filter((signal) => frictionSigns(signal).length > 0);
+    const troubled = group
+      .map(({ signal }) => signal)
+      .filter((signal) => troubledFiles(signal).some((file) => folderOf(file) === path));
     // Files at the top of a project have nothing in common but that.
     if (troubled.length < MIN_TROUBLES || path === '.') return [];
     return [

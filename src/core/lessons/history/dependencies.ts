@@ -11,7 +11,7 @@ import { inlineCode } from '../../text/markdown';
 import type { Lesson } from '../lesson';
 import { because, gitLesson, identityOf, phrase, shortId } from './git-lesson';
 import { isProduct } from './kinds';
-import { DAY_SECONDS, type History } from './lines';
+import { DAY_SECONDS, secondsBetween, type History } from './lines';
 import { dependenciesIn, isManifest } from './manifests';
 import type { Locate } from './present';
 import { statedReason } from './revert-message';
@@ -50,7 +50,7 @@ export async function findDroppedDependencies(
     for (const earlier of dropped) if (added.includes(earlier.name)) earlier.addedAgainBy ??= commit;
     const addedLately = (path: string, name: string): Commit | undefined => {
       const addedBy = additions.get(`${path} ${name}`);
-      return addedBy && commit.committedAt - addedBy.committedAt <= SOON_SECONDS ? addedBy : undefined;
+      return addedBy && secondsBetween(addedBy, commit) <= SOON_SECONDS ? addedBy : undefined;
     };
     for (const delta of own) {
       for (const name of delta.removed) {
@@ -75,7 +75,7 @@ export function dependencyLessons(dropped: readonly Dropped[], locate: Locate): 
     if (!first) return [];
     const names = unique(group.map(({ name }) => name));
     const [listed, were] = [names.map(inlineCode).join(' and '), names.length > 1 ? 'were' : 'was'];
-    const days = Math.round((commit.committedAt - first.addedBy.committedAt) / DAY_SECONDS);
+    const days = Math.round(secondsBetween(first.addedBy, commit) / DAY_SECONDS);
     const after = days < 1 ? 'within a day' : `after ${count(days, 'day')}`;
     const reason = statedReason(commit.subject, commit.body) || phrase(commit.subject, 160);
     const [replacement] = first.replacements.length === 1 ? first.replacements.map(inlineCode) : [];
@@ -85,7 +85,7 @@ export function dependencyLessons(dropped: readonly Dropped[], locate: Locate): 
     return gitLesson({
       identity: identityOf(`dependency ${first.name}`, first.addedBy),
       title: `${listed} ${were} added, then removed ${after}`,
-      rule: `Do not add ${listed} to ${inlineCode(paths[0] ?? first.path)} again${replacement ? `; use ${replacement}` : ''}. ${names.length > 1 ? 'They' : 'It'} ${were} removed ${after} in ${shortId(commit)}${because(reason)}`,
+      rule: `Do not add ${names.length > 1 ? 'the dependencies' : 'the dependency'} ${listed} again${replacement ? `; use ${replacement}` : ''}. ${names.length > 1 ? 'They' : 'It'} ${were} removed ${after} in ${shortId(commit)}${because(reason)}`,
       failing: `Add the dependency ${names.join(', ')}`,
       error: reason,
       fix: replacement ? `Use ${replacement}` : null,

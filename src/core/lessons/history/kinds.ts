@@ -5,7 +5,7 @@ const BOOKKEEPING =
 const PROSE = /\.(?:mdx?|rst|adoc|png|jpe?g|gif|svg|ico|[1-8])$|(?:^|\/)(?:docs?\/|readme[^/]*$)/i;
 const TESTING =
   /(?:^|\/)(?:tests?|__tests__|specs?|e2e|fixtures?|testdata|examples?|samples?|playground)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_[^/]*$/i;
-const AUTOMATION = /^\.(?:github|circleci|gitlab|travis|cirrus|azure)|(?:^|\/)\.?appveyor\./i;
+const AUTOMATION = /^\.(?:github|circleci|gitlab|azure|[^/]*$)|(?:^|\/)\.?appveyor\./i;
 
 const VERSION = String.raw`v?\d+\.[\dx]+`;
 const BUMP = new RegExp(
@@ -21,7 +21,7 @@ export function isBookkeeping(path: string): boolean {
   return BOOKKEEPING.test(path);
 }
 
-/** Not bookkeeping, documentation, a test or CI configuration. */
+/** Not bookkeeping, documentation, a test, or the configuration of CI and tools. */
 export function isProduct(path: string): boolean {
   return !BOOKKEEPING.test(path) && !PROSE.test(path) && !TESTING.test(path) && !AUTOMATION.test(path);
 }

@@ -58,6 +58,11 @@ export async function readLines(
   });
 }
 
+/** A rebase gives months of work one commit date, so the authors' dates count too. */
+export function secondsBetween(earlier: Commit, later: Commit): number {
+  return Math.max(later.committedAt - earlier.committedAt, later.authoredAt - earlier.authoredAt);
+}
+
 export function hashesOf(lines: readonly string[]): Set<number> {
   const hashes = new Set<number>();
   for (const line of lines) {

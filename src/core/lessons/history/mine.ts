@@ -66,7 +66,8 @@ export async function mineHistory(project: Project, { history, finder, stories }
     stories.flatMap(({ reverts }) => reverts.flatMap(({ commit, claim }) => (claim ? commit : []))),
   );
   // One commit makes one lesson: a stated revert comes first, then a dropped dependency, then a silent undo.
-  const unexplained = dropped.filter(({ removedBy }) => !claimed.has(removedBy));
+  // A dependency that a revert put back was not being tried.
+  const unexplained = dropped.filter(({ addedBy, removedBy }) => !claimed.has(removedBy) && !claimed.has(addedBy));
   const told = stories.filter(
     ({ reverts }) => reverts.length > 1 || !unexplained.some(({ removedBy }) => removedBy === reverts[0].commit),
   );

@@ -7,7 +7,7 @@ import { because, gitLesson, identityOf, phrase, placeOf, shortId } from './git-
 import { isFix, isProduct } from './kinds';
 import { DAY_SECONDS, pathsOf, type History } from './lines';
 import type { Locate } from './present';
-import { citationsIn, statedReason, withoutNumbers, withoutPrefix } from './revert-message';
+import { citationsIn, namesCause, statedReason, withoutNumbers, withoutPrefix } from './revert-message';
 
 const SOON_SECONDS = 30 * DAY_SECONDS;
 /** The message blames the commit that it cites. "Follow-up to" alone often means only "related to". */
@@ -54,7 +54,8 @@ export function refixLessons(
     if (!first || !last) return [];
     const shared = productOf(first).filter((path) => later.some((commit) => productOf(commit).includes(path)));
     const paths = shared.flatMap((path) => locate(path, last)?.path ?? []);
-    const reason = statedReason(last.subject, last.body);
+    // A fix's message is mostly about the fix, so only a sentence about the fault counts as a reason.
+    const reason = [statedReason(last.subject, last.body)].find(namesCause) ?? '';
     const more = later.length > 1 ? count(later.length, 'more fix', 'more fixes') : 'a second fix';
     return gitLesson({
       identity: identityOf('refix', first),

@@ -109,10 +109,7 @@ export function statedReason(subject: string, body: string): string {
     .filter(
       (sentence) => /\p{L}{2}.* .*\p{L}|\p{L}{5}|[^\p{ASCII}]{4}/u.test(sentence) && !/^(?:but|and) /.test(sentence),
     );
-  const telling = Math.max(
-    0,
-    sentences.findIndex((sentence) => CAUSE.test(sentence)),
-  );
+  const telling = Math.max(0, sentences.findIndex(namesCause));
   const [first = '', second = ''] = sentences.slice(telling);
   const isContinued = /[.!?]$/.test(first) && first.length < MAX_REASON / 2 && /^.{25,}[.!?]$/.test(second);
   const both = isContinued && first.length + second.length < MAX_REASON ? `${first} ${second}` : first;
@@ -122,6 +119,11 @@ export function statedReason(subject: string, body: string): string {
       unquoted,
     );
   return clip((both || withoutNumbers(clause?.[1] ?? clause?.[2] ?? '')).replace(/:$/, ''), MAX_REASON);
+}
+
+/** Whether a sentence speaks of something going wrong. */
+export function namesCause(sentence: string): boolean {
+  return CAUSE.test(sentence);
 }
 
 export function citationsIn(text: string): Citations {

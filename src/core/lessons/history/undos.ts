@@ -2,7 +2,7 @@ import type { Change } from '../../observe/git/changes';
 import type { Commit } from '../../observe/git/commit';
 import { sum } from '../../text/collections';
 import { isBookkeeping } from './kinds';
-import { DAY_SECONDS, type FileLines, type History } from './lines';
+import { DAY_SECONDS, secondsBetween, type FileLines, type History } from './lines';
 
 /** After this long, taking a change out again is the project moving on. */
 const MAX_AGE_SECONDS = 60 * DAY_SECONDS;
@@ -25,7 +25,7 @@ export function findUndos({ commits, changes, lines }: History): Map<Commit, Com
     ];
     const undone = inverses.flatMap((effect) => byEffect.get(effect) ?? [])[0];
     const onItsBranch = undone && (undone.tip === 0 || undone.tip === commit.tip);
-    if (onItsBranch && commit.committedAt - undone.committedAt <= MAX_AGE_SECONDS) undos.set(commit, undone);
+    if (onItsBranch && secondsBetween(undone, commit) <= MAX_AGE_SECONDS) undos.set(commit, undone);
     for (const effect of effects) if (effect) byEffect.set(effect, commit);
   }
   return undos;

@@ -25,6 +25,8 @@ export const Signal = z.looseObject({
   duration_m: z.number().nullish(),
   branch: z.string().nullish(),
   files_touched: z.array(z.string()).catch([]),
+  /** The files that its frictions concerned. */
+  friction_files: z.array(z.string()).optional().catch(undefined),
   metrics: z.record(z.string(), z.unknown()).catch({}),
 });
 export type Signal = z.infer<typeof Signal>;

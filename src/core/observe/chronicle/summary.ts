@@ -41,8 +41,19 @@ export function renderSummary(signals: readonly Signal[], { files, folders }: Pl
   ].join('\n');
 }
 
-/** What shows that an episode went badly, in words. Empty when nothing does. */
+/** What shows that an episode met friction, in words. Empty when nothing does. */
 export function frictionSigns(signal: Signal): string[] {
+  const [setbacks, frictions] = [setbacksOf(signal), metric(signal, 'frictions') ?? 0];
+  const isTelling = frictions >= MANY_FRICTIONS || signal.friction_files !== undefined;
+  return setbacks.length === 0 && isTelling ? [count(frictions, 'friction')] : setbacks;
+}
+
+/** A setback counts against all of an episode's files, but a failed call only against those that it concerned. */
+export function troubledFiles(signal: Signal): string[] {
+  return setbacksOf(signal).length > 0 ? signal.files_touched : (signal.friction_files ?? []);
+}
+
+function setbacksOf(signal: Signal): string[] {
   const amount = (name: string): number => metric(signal, name) ?? 0;
   const discards = amount('discarded_commits') + amount('discarded_changes') + amount('dropped_stashes');
   const signs = [
@@ -53,7 +64,6 @@ export function frictionSigns(signal: Signal): string[] {
     amount('reverts') > 0 && count(amount('reverts'), 'revert'),
     amount('reverted') > 0 && `${count(amount('reverted'), 'commit')} later reverted`,
     discards > 0 && 'work discarded',
-    amount('frictions') >= MANY_FRICTIONS && count(amount('frictions'), 'friction'),
   ];
   return signs.filter((sign) => sign !== false);
 }
@@ -115,7 +125,7 @@ function trends(signals: readonly Signal[]): string[] {
 }
 
 function frictionLine(signal: Signal): string {
-  const [file, ...others] = signal.files_touched;
+  const [file, ...others] = troubledFiles(signal);
   const where = file ? ` (${inlineCode(file)}${others.length > 0 ? ` and ${others.length} more` : ''})` : '';
   const branch = signal.branch ? ` on ${inlineCode(signal.branch)}` : '';
   return `- ${dateOf(signal)}, ${asText(signal.skill)}${branch}: ${frictionSigns(signal).join(', ')}${where}`;

@@ -17,6 +17,8 @@ import { readObservedSprints, saveEpisodes, saveLines, saveSprints } from './sto
 /** The trouble that mining found in one conversation. */
 export interface Trouble {
   frictions: number;
+  /** The files that they concerned. */
+  paths: string[];
   /** The agent got stuck, and nothing was seen to clear it. */
   stuck: boolean;
 }
@@ -52,7 +54,7 @@ export async function updateEpisodes(project: Project, troubles: ReadonlyMap<str
         const parts: Described = {
           entry,
           conversation: byId.get(entry.conversationId ?? ''),
-          trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, stuck: false },
+          trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, paths: [], stuck: false },
           discarded: discardedCommits(entry, liveVersions),
         };
         return { parts, episode: episodeOf(parts) };
@@ -130,6 +132,7 @@ function signalOf(episode: Episode, { entry, conversation, trouble, discarded }:
   const lost = reverted + discarded.length + entry.discards.length;
   const landed = standing.some(({ undo }) => !undo) || entry.commits.length - standing.length > discarded.length;
   const failed = reverted + discarded.length > 0 && !landed;
+  const troubled = episode.files.filter((path) => trouble.paths.includes(path));
   const counts = {
     amends: moves('amend'),
     rebases: moves('rebase'),
@@ -146,6 +149,7 @@ function signalOf(episode: Episode, { entry, conversation, trouble, discarded }:
     ...baseSignal(episode),
     skill: conversation?.agent ?? 'git',
     outcome: failed ? 'failure' : lost > 0 || (trouble.stuck && !landed) ? 'partial' : 'success',
+    friction_files: troubled.length > 0 ? troubled : undefined,
     metrics: {
       commits: standing.length,
       frictions: episode.friction,

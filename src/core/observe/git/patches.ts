@@ -12,6 +12,7 @@ export interface FilePatch {
 }
 
 const GENERATED = ['*.lock', '*-lock.json', '*-lock.yaml', '*.sum', '*.min.js', '*.map', '*.svg', '*.snap'];
+const SHARED_FROM = 50;
 const ESCAPES: Record<string, string> = { a: '\x07', b: '\b', f: '\f', n: '\n', r: '\r', t: '\t', v: '\v' };
 
 /** Each commit's changed lines, by hash. Lock files, other generated files and very large ones are left out. */
@@ -21,9 +22,13 @@ export async function readPatches(
   { signal }: Work,
 ): Promise<Map<string, FilePatch[]>> {
   const args = [...DIFF_TREE, '--patch', '--unified=0', '--', ...GENERATED.map((glob) => `:(exclude)${glob}`)];
-  const patches = parsePatches(
-    await runGit(project, args, { signal, input: hashLines(commits), config: SKIP_LARGE_FILES }),
+  // Comparing files is the slowest part of a first scan, and git does it on one thread.
+  const shares =
+    commits.length < SHARED_FROM ? [commits] : [0, 1].map((half) => commits.filter((_, index) => index % 2 === half));
+  const outputs = await Promise.all(
+    shares.map((share) => runGit(project, args, { signal, input: hashLines(share), config: SKIP_LARGE_FILES })),
   );
+  const patches = parsePatches(outputs.join(''));
   return new Map(commits.map(({ hash }) => [hash, patches.get(hash) ?? []]));
 }
 
