@@ -4,7 +4,7 @@ import { shortHash } from '../../text/hash';
 import { commitsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
-import type { Reading, Usage } from './reading';
+import type { Reading } from './reading';
 import { gist } from './recorder';
 
 export interface FileReading extends Reading {
@@ -84,19 +84,18 @@ function joinEvents(readings: Reading[]): ConversationEvent[] {
   return [...byId.values()].sort((left, right) => compareText(left.at, right.at));
 }
 
-/** Claude Code's copies repeat the usage of what they copied. It is left out in proportion to the events they share. */
-function totalUsage(readings: Reading[]): Usage | undefined {
-  const seen = new Set<string>();
-  let total: Usage | undefined;
+function totalUsage(readings: Reading[]): Conversation['usage'] {
+  if (readings.every(({ facts }) => facts.spent.length === 0)) return undefined;
+  const counted = new Set<string | undefined>();
+  const total = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
   for (const { facts, events } of readings) {
-    const before = seen.size;
-    if (readings.length > 1) for (const { id } of events) seen.add(id);
-    const copied = readings.length > 1 && (facts.agent !== 'codex' || seen.size === before);
-    const share = copied ? (seen.size - before) / events.length : 1;
-    if (!facts.usage) continue;
-    total ??= { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
-    for (const kind of ['inputTokens', 'cachedTokens', 'outputTokens'] as const)
-      total[kind] += Math.round(facts.usage[kind] * share);
+    for (const [position, input, cached, output] of facts.spent) {
+      if (counted.has((events[position] ?? events.at(-1))?.id)) continue;
+      total.inputTokens += input;
+      total.cachedTokens += cached;
+      total.outputTokens += output;
+    }
+    if (readings.length > 1) for (const { id } of events) counted.add(id);
   }
   return total;
 }

@@ -6,8 +6,8 @@ import { checkpoint, type Work } from '../../project/work';
 import { ifPresent } from '../../store/files';
 import { compareText } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import type { Conversation, ConversationSummary } from './conversation';
-import { digestGroup, type Digested, type Group } from './digest-group';
+import type { ConversationSummary } from './conversation';
+import type { Digested, Group } from './digest-group';
 import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
 import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } from './discover';
 import { readTombstones, removeDigest } from './forget';
@@ -18,10 +18,8 @@ import { Survey, surveyFile } from './survey';
 export interface IngestOptions extends Work {
   /** Read every transcript below these folders as this project's, instead of looking in the agents' own folders. */
   folders?: string[];
-  /** Called with each new or changed conversation while it is in memory. */
-  onConversation?(conversation: Conversation): void;
-  /** Replaces reading the changed groups one after another on this thread. */
-  digestAll?(scope: Scope, groups: Group[], onDigested: (group: Group, result: Digested) => void): Promise<void>;
+  /** Runs `digestGroup` for each changed group, on whichever threads the caller has. */
+  digestAll(scope: Scope, groups: Group[], onDigested: (group: Group, result: Digested) => void): Promise<void>;
 }
 
 export interface Ingested {
@@ -40,7 +38,7 @@ const Ledger = z.object({
 /** Brings the digests up to date with the transcripts. The caller holds the scan lock. */
 export async function ingestTranscripts(project: Project, options: IngestOptions): Promise<Ingested> {
   const { store } = project;
-  const { folders, signal, progress, digestAll = digestInTurn(project, options) } = options;
+  const { folders, signal, progress, digestAll } = options;
   const work = { signal, progress };
   const own = projectScope(project);
   const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
@@ -121,20 +119,6 @@ async function surveyAll(
     }
   }
   return surveys;
-}
-
-function digestInTurn(
-  project: Project,
-  { signal, onConversation }: IngestOptions,
-): NonNullable<IngestOptions['digestAll']> {
-  return async (scope, groups, onDigested) => {
-    for (const group of groups) {
-      const { conversation, ...result } = await digestGroup(project.store, scope, group, { signal });
-      onDigested(group, result);
-      if (conversation) onConversation?.(conversation);
-      await checkpoint({ signal });
-    }
-  };
 }
 
 /** Includes the digest's size, so that one which was deleted or cut short is made again. */

@@ -1,7 +1,7 @@
 import { basename } from 'node:path';
 import { z } from 'zod';
 import { checkpoint, type Work } from '../../project/work';
-import { ForgeError, MalformedFile } from '../../store/errors';
+import { MalformedFile, describeCause } from '../../store/errors';
 import { parseJson } from '../../store/json';
 import { count } from '../../text/format';
 import { TranscriptFile } from './chunks';
@@ -130,7 +130,7 @@ class Pass {
   private readRecord(record: Fields): string | undefined {
     const reader = this.opened ? undefined : READERS.find((each) => each.recognises(record));
     if (reader) {
-      const facts: Facts = { agent: reader.agent, links: [], models: [], skippedLines: 0 };
+      const facts: Facts = { agent: reader.agent, links: [], models: [], spent: [], skippedLines: 0 };
       this.open(reader, { facts, events: [] }, { cwd: this.options.cwd });
     } else if (!this.opened) this.unknownRecords++;
     try {
@@ -218,9 +218,7 @@ function parsed(text: string): unknown {
 }
 
 function describeDamage(error: unknown): string {
-  if (error instanceof ForgeError) return error.message;
-  if (error instanceof RangeError) return 'it is too large or nests too deeply';
-  if (!(error instanceof z.ZodError)) throw error;
+  if (!(error instanceof z.ZodError)) return describeCause(error);
   const [issue] = error.issues;
   return `a record has an unexpected shape (${issue?.path.length ? `"${issue.path.join('.')}": ` : ''}${issue?.message})`;
 }

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { Agent, ConversationSummary, type ConversationEvent } from './conversation';
+import { Agent, type ConversationEvent } from './conversation';
 
 /** What one transcript says apart from its events. */
 export const Facts = z.object({
@@ -15,13 +15,13 @@ export const Facts = z.object({
   branch: z.string().optional(),
   title: z.string().optional(),
   models: z.array(z.string()),
-  usage: ConversationSummary.shape.usage,
+  /** Input, cached and output tokens, after the position of the event that they were spent on. Copies repeat both. */
+  spent: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])).default([]),
   skippedLines: z.number(),
   /** Why the first of them was skipped. */
   firstSkipped: z.object({ line: z.number(), reason: z.string() }).optional(),
 });
 export type Facts = z.infer<typeof Facts>;
-export type Usage = NonNullable<Facts['usage']>;
 
 /** Where a record stands. A record that leaves a field out has that of the one before. */
 export const Place = z.object({ at: z.string().optional(), cwd: z.string().optional() });

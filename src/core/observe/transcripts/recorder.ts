@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { REDACTED, maskSecrets } from '../../store/redact';
+import { maskSecrets } from '../../store/redact';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
@@ -116,11 +116,10 @@ export class Recorder {
 
   /** Adds to the tokens used. `input` excludes `cached`. */
   use(input: number, cached: number, output: number): void {
-    if (!this.isOurs) return;
-    const usage = (this.facts.usage ??= { inputTokens: 0, cachedTokens: 0, outputTokens: 0 });
-    usage.inputTokens += input;
-    usage.cachedTokens += cached;
-    usage.outputTokens += output;
+    if (!this.isOurs || (input === 0 && cached === 0 && output === 0)) return;
+    const last = this.facts.spent.at(-1);
+    if (last?.[0] !== this.events.length) this.facts.spent.push([this.events.length, input, cached, output]);
+    else last.splice(1, 3, last[1] + input, last[2] + cached, last[3] + output);
   }
 
   /** Gives the new event's id. */
@@ -301,11 +300,7 @@ function storedArguments(args: NonNullable<Call['args']>): Record<string, string
   for (const name in args) {
     const value = args[name];
     if (value === undefined) continue;
-    const text = maskedStart(String(value), LIMITS.argument);
-    // A value may be known for a secret only by its name, as in `password`.
-    const secretName =
-      !/^(?:old|new|offset|limit|timeout|sandbox)$/.test(name) && maskSecrets(`${name}=value1`) !== `${name}=value1`;
-    (stored ??= {})[name] = secretName ? REDACTED : text;
+    (stored ??= {})[name] = maskedStart(String(value), LIMITS.argument);
   }
   return stored;
 }

@@ -181,9 +181,8 @@ class ClaudeSession implements ReaderSession {
     if (usage) {
       const input = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
       const { cache_read_input_tokens: cached = 0, output_tokens: output = 0 } = usage;
-      const { counted } = this.state;
-      if (id && counted?.[0] === id) this.recorder.use(-counted[1], -counted[2], -counted[3]);
-      this.recorder.use(input, cached, output);
+      const [, ...before] = id && this.state.counted?.[0] === id ? this.state.counted : (['', 0, 0, 0] as const);
+      this.recorder.use(input - before[0], cached - before[1], output - before[2]);
       this.state.counted = [id ?? '', input, cached, output];
     }
     this.recorder.say('reply', textOf(content));

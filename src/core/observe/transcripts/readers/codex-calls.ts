@@ -79,8 +79,9 @@ export class CodexCalls {
     const input = item.arguments ?? item.input ?? item.action;
     if (name === 'write_stdin') {
       const { session_id: process, chars } = fieldsOf(input);
-      this.state.polls[id] = `${Number(process)}`;
-      const stopped = chars === '\x03' && this.state.running[`${Number(process)}`];
+      const key = typeof process === 'number' ? String(process) : textOf(process).replace(/\D/g, '');
+      this.state.polls[id] = key;
+      const stopped = chars === '\x03' && this.state.running[key];
       if (stopped) this.recorder.settle(stopped, { status: 'cancelled' });
       return;
     }

@@ -40,7 +40,8 @@ function fromHeader(text: string): Outcome & { process?: string } {
   // The header may quote a command of many lines, which could itself hold a line that reads "Output:".
   const split = text.indexOf('\nOutput:', Math.max(0, text.indexOf('Wall time')));
   const header = split < 0 ? text : text.slice(0, split);
-  const output = split < 0 ? '' : text.slice(split + '\nOutput:'.length).replace(/^\s*Total output lines: \d+\n/, '');
+  const output =
+    split < 0 ? '' : text.slice(split + '\nOutput:'.length).replace(/^\n?(?:Total output lines: \d+\n)?/, '');
   const code = /^(?:Process exited with code|Exit code:) (-?\d{1,10})/m.exec(header)?.[1];
   if (code !== undefined) return exited(Number(code), output);
   if (header.startsWith('Script ')) return fromScript(header, output);

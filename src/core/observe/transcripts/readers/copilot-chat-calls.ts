@@ -1,9 +1,10 @@
 // A chat request describes its calls twice, under different ids: as the parts that VS Code showed, with how they
 // ended, and as the rounds that Copilot sent to the model, with their arguments. Either may be missing.
+import { z } from 'zod';
 import { MAX_NESTING } from '../../../store/json';
 import { groupBy } from '../../../text/collections';
 import type { Call, Outcome } from '../recorder';
-import { fieldsOf, isFields, listOf, stringOf, textOf, type Fields } from './reader';
+import { Amount, fieldsOf, isFields, listOf, maybe, stringOf, textOf, type Fields } from './reader';
 import { describeCall } from './tools';
 
 /** What the agent said, and then did. */
@@ -11,6 +12,8 @@ export interface Round {
   text: string;
   calls: { id: string; call: Call; outcome: Outcome }[];
 }
+
+const TerminalState = maybe(z.object({ exitCode: Amount, duration: Amount }));
 
 const DENIED = 0;
 const SKIPPED = 5;
@@ -84,12 +87,10 @@ function outcomeOf(part: Fields | undefined, result: string | undefined): Outcom
   const { kind, terminalCommandState, terminalCommandOutput } = fieldsOf(toolSpecificData);
   const details = fieldsOf(resultDetails);
   const output = result || textOf(fieldsOf(terminalCommandOutput).text) || resultText(details.output, MAX_NESTING);
-  const { exitCode = /^Command exited with code (\d{1,10})/m.exec(output)?.[1], duration } =
-    fieldsOf(terminalCommandState);
-  if (Number.isInteger(Number(exitCode ?? NaN))) {
-    const durationMs = typeof duration === 'number' ? duration : undefined;
-    return { status: Number(exitCode) === 0 ? 'ok' : 'failed', exitCode: Number(exitCode), output, durationMs };
-  }
+  const state = TerminalState.parse(terminalCommandState);
+  const exitCode = state?.exitCode ?? Number(/^Command exited with code (\d{1,10})/m.exec(output)?.[1]);
+  if (!Number.isNaN(exitCode))
+    return { status: exitCode === 0 ? 'ok' : 'failed', exitCode, output, durationMs: state?.duration };
   if (details.isError === true || (kind !== 'terminal' && TOOL_ERROR.test(output))) return { status: 'failed', output };
   return { status: result !== undefined || (isComplete === true && kind !== 'terminal') ? 'ok' : 'unknown', output };
 }

@@ -1,3 +1,4 @@
+import { REDACTED, maskSecrets } from '../../../store/redact';
 import type { CallEvent } from '../conversation';
 import { below, isInsideProject, lineage, normalPath } from '../paths';
 import type { Call } from '../recorder';
@@ -68,7 +69,7 @@ export function describeCall(tool: string, given: unknown): Call {
       return {
         tool,
         action,
-        input: first(input, MAIN) ?? first(input, PATH) ?? first(input, Object.keys(input)),
+        input: first(input, MAIN) ?? first(input, PATH) ?? first(input, harmlessNames(input)),
         args: /mcp/i.test(tool) ? shortArguments(input) : undefined,
       };
   }
@@ -141,7 +142,7 @@ function patchCall(tool: string, patch: string): Call {
 }
 
 /** The first few arguments that are short, which is where the cause of a refused call usually is. */
-function shortArguments(input: Fields, names = Object.keys(input)): Call['args'] {
+function shortArguments(input: Fields, names = harmlessNames(input)): Call['args'] {
   const short = names.flatMap((name) => {
     const value = input[name];
     const fits =
@@ -149,6 +150,11 @@ function shortArguments(input: Fields, names = Object.keys(input)): Call['args']
     return fits && /^[a-z]\w{0,40}$/i.test(name) ? [[name, String(value)] as const] : [];
   });
   return Object.fromEntries(short.slice(0, 5));
+}
+
+/** A value may be known for a secret only by its name, as with `password`, and is then not taken at all. */
+function harmlessNames(input: Fields): string[] {
+  return Object.keys(input).filter((name) => !maskSecrets(`${name}=value1`).includes(REDACTED));
 }
 
 function first(input: Fields, names: string[]): string | undefined {
