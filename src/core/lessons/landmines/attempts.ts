@@ -15,6 +15,8 @@ export type Successes = ReadonlyMap<string, readonly Success[]>;
 
 export interface Foresight {
   attempts: Attempt[];
+  /** The calls that fail could be told by their shape, but calls of that shape mostly work. */
+  contradicted: boolean;
   /** Why the lesson may no longer hold. */
   challenge?: string;
 }
@@ -76,6 +78,7 @@ export function foresee(
   const challenged = distinct(since) >= (absent ? 1 : 2);
   return {
     attempts: telling.map(({ attempt }) => attempt),
+    contradicted: drafts.length > 0 && telling.length === 0,
     challenge: challenged
       ? `The call that used to fail has worked in ${count(distinct(since), 'conversation')} since it last failed on ${day(lastSeen)}.`
       : undefined,

@@ -44,12 +44,21 @@ export const outlineOf = remember((line): string | undefined => {
   for (const part of bare.split(/[|;&\n]+/)) {
     const [program = '', ...words] = part.trim().split(/\s+/);
     if (program === '' || isIncidental(program)) continue;
+    if (program === 'env' && words.length > 0) return undefined;
     const verb = isViewer(program) ? [] : words.slice(0, 1);
     if (!isViewer(program) && !(program === 'git' && LOOKS.test(verb.join()))) return undefined;
     outline.push([program, ...verb, ...words.filter((word) => /^--?[A-Za-z]/.test(word))].join(' '));
   }
   return outline.join(' && ');
 });
+
+/** Whether a call changes files, through an editing tool, a stream editor or a script written on the spot. */
+export function isEditing({ action, input }: Call): boolean {
+  if (action !== 'shell') return action === 'edit' || action === 'write';
+  return /\b(?:sed|perl) -\w*i|\bcat >|\b(?:python3?|node|ruby) (?:- )?<<|\bgit (?:apply|restore|stash|checkout --)/.test(
+    input,
+  );
+}
 
 /** A tool's name for people. Agents name their basic tools differently, so those go by what they do. */
 export function toolSubject(call: Call): string {

@@ -34,20 +34,22 @@ export function changesBetween(pair: Pair): Change[] {
   return retargeted ? replacement(before, after) : settings;
 }
 
-/** The edits that came before a success, those of the file that the error names first, each with a line that it added. */
-export function editOf({ line }: Blamed, edits: readonly Call[]): Change[] {
+/** The edits that came before a success, those of the file that the error names first, with the lines written for a lint rule. */
+export function editOf({ kind, line }: Blamed, edits: readonly Call[]): Change[] {
   const isNamed = ({ paths: [path] }: Call): number => Number(line.includes(segmentsOf(path ?? '').at(-1) ?? '\n'));
-  const firstOfEach = groupBy(
+  const byFile = groupBy(
     edits.toSorted((left, right) => isNamed(right) - isNamed(left)),
     (edit) => edit.paths[0] ?? '',
   );
-  return [...firstOfEach].slice(0, 3).map(([value, [edit]]) => {
-    const added =
-      edit && isNamed(edit)
-        ? edit.args?.new?.split('\n').find((each) => !edit.args?.old?.includes(each.trim()))
-        : undefined;
-    return { kind: 'edit', value, text: added && added.length < 120 ? added.trim() : undefined };
+  return [...byFile].slice(0, 3).map(([value, same]) => {
+    const added = kind === 'rule' ? same.filter(isNamed).flatMap(addedLines).slice(0, 4) : [];
+    return { kind: 'edit', value, text: added.join('\n') || undefined };
   });
+}
+
+function addedLines({ args }: Call): string[] {
+  const lines = args?.new?.split('\n').map((line) => line.trim()) ?? [];
+  return lines.filter((line) => line.length < 120 && !line.endsWith('…') && !args?.old?.includes(line));
 }
 
 /** The new wording of a message, query or script, or of the line itself when the shell could not read it. */

@@ -32,8 +32,18 @@ const EDIT_MISS =
 const TOOL_GUARD =
   /not been read|read it (?:first|again)|modified since|\b\d+ (?:matches|occurrences)|no changes to make|shorter than/i;
 
-/** Whether a finished call failed, why, and in which of its commands. */
+const known = new WeakMap<Call, { root: string | undefined; diagnosis: Diagnosis }>();
+
+/** Whether a finished call failed, why, and in which of its commands. Asking twice about one call costs nothing. */
 export function diagnose(call: Call, root?: string): Diagnosis {
+  const earlier = known.get(call);
+  if (earlier && earlier.root === root) return earlier.diagnosis;
+  const diagnosis = examine(call, root);
+  known.set(call, { root, diagnosis });
+  return diagnosis;
+}
+
+function examine(call: Call, root: string | undefined): Diagnosis {
   const { status = 'unknown' } = call;
   const output = call.output ?? '';
   if (status === 'rejected') return { outcome: 'unknown', causes: [] };
@@ -118,9 +128,9 @@ function locate(call: Call, sign: Sign, line: string, root: string | undefined):
 /** The shell, or a program of this very line, complains in its own name or about one of the line's words. */
 function isSigned({ kind, line, name, command }: Blamed, commands: readonly SimpleCommand[], output: string): boolean {
   if (!command || kind === 'code' || isFinding(kind)) return false;
+  if (kind === 'program') return starts(command, name);
   if (SHELL_PREFIX.test(line) || line.startsWith('cd:'))
     return kind === 'shell' || kind === 'directory' || (name !== undefined && mentions(command, name));
-  if (kind === 'program') return starts(command, name);
   if (kind === 'usage' && output.length < 600 && /^error\b/i.test(line)) return true;
   const speaker = speakerOf(line);
   return commands.some((each) => each.program === speaker && (each.masked || kind === 'usage'));

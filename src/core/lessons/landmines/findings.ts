@@ -118,7 +118,7 @@ function successesOf(calls: readonly Examined[], root: string | undefined): Fail
 }
 
 function belongsToLine({ kind, noun }: Blamed): boolean {
-  return kind === 'directory' || (kind === 'shell' && (noun === 'variable' || noun === 'syntax'));
+  return kind === 'directory' || (kind === 'shell' && noun !== 'glob' && noun !== 'backticks');
 }
 
 function filesNamed({ kind, line, name }: Blamed): string[] {

@@ -33,7 +33,7 @@ export function findFix(group: readonly Occurrence[]): Fix | undefined {
   const [best] = candidates;
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
   const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
-  const refused = group.every(({ kind }) => isRefusal(kind));
+  const refused = group.every(({ kind, noun }) => isRefusal(kind) && (kind !== 'shell' || noun === 'glob'));
   if (common && (best.change.kind !== 'instead' || !refused)) return fixFrom(group, best, []);
   // Agents that each found another way round still agree that there is one.
   const cured = unique(detours.slice(0, MOST_WAYS).flatMap((each) => each.cured));
@@ -47,7 +47,9 @@ export function leadingChange(group: readonly Occurrence[], kinds: readonly Chan
   const recovered = group.filter((each) => each.recovery?.changes.length);
   const candidates = candidatesOf(recovered);
   const best = candidates.find(({ change, worked }) => kinds.includes(change.kind) && worked === candidates[0]?.worked);
-  const trusted = best && best.worked >= Math.min(TRUSTED, conversationsIn(group) - 1);
+  // A single recovery tells which change mattered only when there were few.
+  const plain = best?.cured.some((each) => (each.recovery?.changes.length ?? 0) <= 2);
+  const trusted = best && (best.worked >= TRUSTED || (plain && conversationsIn(group) <= TRUSTED));
   return trusted && best.worked * 2 >= conversationsIn(recovered) ? best.change : undefined;
 }
 
@@ -58,7 +60,7 @@ export function curedBy(group: readonly Occurrence[], kind: Change['kind']): num
 
 /** The one other file whose editing clears the failure nearly every time, as when a list must be kept in step. */
 export function findEditFix(group: readonly Occurrence[]): Fix | undefined {
-  const best = candidatesOf(group).find(({ change }) => change.kind === 'edit' && !/test|spec/i.test(change.value));
+  const best = candidatesOf(group).find(({ change }) => change.kind === 'edit' && !/^$|test|spec/i.test(change.value));
   return best && best.worked >= 3 && best.worked >= 0.6 * conversationsIn(group) ? fixFrom(group, best, []) : undefined;
 }
 
@@ -66,26 +68,32 @@ export function findEditFix(group: readonly Occurrence[]): Fix | undefined {
 export function findLooseFix(group: readonly Occurrence[], kind: Change['kind']): Fix | undefined {
   const cured = group.filter((each) => each.recovery?.changes[0]?.kind === kind);
   if (conversationsIn(cured) < TRUSTED) return undefined;
-  // The line that has most in common with what other conversations wrote is likeliest to be the cure itself.
-  const texts = [...groupBy(cured, (each) => each.conversationId).values()].flatMap(
+  const written = [...groupBy(cured, (each) => each.conversationId).values()].flatMap(
     ([each]) => each?.recovery?.changes[0]?.text ?? [],
   );
-  const tokensOf = (text: string): string[] => unique(text.match(/[\w%]{2,}/g) ?? []);
-  const uses = new Map(tally(texts.flatMap(tokensOf)));
-  const shared = (text: string): number =>
-    tokensOf(text).filter((token) => (uses.get(token) ?? 0) * 2 > Math.max(texts.length, 2)).length;
-  const [text] = texts
-    .filter((each) => shared(each) >= 2)
-    .sort((left, right) => shared(right) - shared(left) || left.length - right.length);
+  const text = commonLine(written) ?? (kind === 'reword' ? written.at(-1) : undefined);
   return fixFrom(
     group,
     {
-      change: { kind, value: '', text: text ?? (kind === 'reword' ? texts.at(-1) : undefined) },
+      change: { kind, value: '', text },
       cured,
       worked: conversationsIn(cured),
     },
     [],
   );
+}
+
+/** The line that has most in common with what most conversations wrote, which is likeliest to be the cure itself. */
+function commonLine(texts: readonly string[]): string | undefined {
+  const tokensOf = (text: string): string[] => unique(text.match(/[\w%]{2,}/g) ?? []);
+  const common = new Set(
+    tally(texts.flatMap(tokensOf)).flatMap(([token, uses]) => (uses >= 2 && uses * 2 >= texts.length ? token : [])),
+  );
+  return texts
+    .flatMap((text) => text.split('\n'))
+    .map((line) => ({ line, shared: tokensOf(line).filter((token) => common.has(token)).length }))
+    .filter(({ shared }) => shared >= 2)
+    .sort((left, right) => right.shared - left.shared || left.line.length - right.line.length)[0]?.line;
 }
 
 function candidatesOf(group: readonly Occurrence[]): Candidate[] {
@@ -113,7 +121,10 @@ function fixFrom(
   const inVain = group.filter((each) => each.inVain.some((tried) => changeKey(tried) === key));
   const pairOf = (each: Occurrence): string => `${each.failing}\n${each.recovery?.working}`;
   const frequency = new Map(tally(cured.map(pairOf)));
-  const typical = (each: Occurrence): number => Math.log2(frequency.get(pairOf(each)) ?? 1) - pairOf(each).length / 30;
+  const typical = (each: Occurrence): number =>
+    Math.log2(frequency.get(pairOf(each)) ?? 1) -
+    pairOf(each).length / 30 +
+    (each.recovery?.changes.some(({ text }) => text === change.text) ? 10 : 0);
   return {
     change,
     alternatives: unique(others.map(labelOf)).filter((label) => label !== change.value),

@@ -5,7 +5,7 @@ import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { commandsOf, onlyLooks, showCall } from './calls';
+import { commandsOf, isEditing, onlyLooks, showCall } from './calls';
 import { isHarmless } from './cause';
 import type { Failure } from './failure';
 import { describeProblem } from './problems';
@@ -90,7 +90,7 @@ function streaksOf(failures: readonly Failure[]): Failure[][] {
 function repeatsOf(conversation: Conversation, thread: readonly Examined[]): Friction[] {
   let edits = 0;
   const groups = groupBy(thread, ({ call, outcome, turn }) => {
-    if (call.action === 'edit' || call.action === 'write') edits += 1;
+    if (isEditing(call)) edits += 1;
     const counts = outcome === 'passed' && /^(?:shell|read|search|web)$/.test(call.action);
     return counts ? `${turn} ${edits} ${call.tool} ${call.input} ${call.paths.join()} ${call.args?.offset}` : undefined;
   });

@@ -33,17 +33,11 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
   const byKey = groupBy(calls.flat(), (each) => each.key);
   const reach = new Map([...byKey].map(([key, group]) => [key, conversationsIn(group)]));
   const passing = new Map(tally(findings.flatMap(({ found }) => found.harmless)));
-  const isExpected = (key: string): boolean => {
-    const passed = passing.get(key) ?? 0;
-    if (passed === 0) return false;
-    const failed = conversationsIn(byKey.get(key)?.filter((each) => each.outcome !== 'doubtful') ?? []);
-    // Some wrappers exit with 0 whatever happened, so a clear cause needs more passing runs than a vague one.
-    return /^(?:other|code):/.test(key) ? passed * 3 >= failed : passed >= 2 && passed * 2 >= failed;
-  };
+  const expected = new Set([...byKey].flatMap(([key, group]) => (isExpected(group, passing.get(key) ?? 0) ? key : [])));
 
   const chosen = calls.flatMap((causes) =>
     chooseCauses(
-      causes.filter((each) => !isExpected(each.key)),
+      causes.filter((each) => !expected.has(each.key)),
       reach,
     ),
   );
@@ -57,8 +51,17 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
       ...[...families.values()].filter((group) => conversationsIn(group) >= 3),
     ].map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
     linted: conversationsIn(merged.filter((group) => group.every((each) => each.kind === 'rule')).flat()),
-    expected: [...byKey].flatMap(([key, group]) => (isExpected(key) ? [group] : [])),
+    expected: [...expected].map((key) => byKey.get(key) ?? []),
   };
+}
+
+/** Whether so many conversations printed a cause's text in passing runs that it cannot be why these calls failed. */
+function isExpected(group: readonly Occurrence[], passed: number): boolean {
+  if (passed === 0) return false;
+  const failed = conversationsIn(group.filter((each) => each.outcome !== 'doubtful'));
+  const vague = group[0]?.kind === 'other' || group[0]?.kind === 'code';
+  // Some wrappers exit with 0 whatever happened, so a clear cause needs more passing runs than a vague one.
+  return vague ? passed * 3 >= failed : passed >= 2 && passed * 2 >= failed;
 }
 
 /** The possible causes of each failed call. A call that a fork copied belongs to the first conversation that has it. */
@@ -99,8 +102,11 @@ function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
 }
 
 /** What failures that never recur exactly still have in common. */
-function familyOf({ kind, noun, subject, shape, name, recovery }: Occurrence): string | undefined {
+function familyOf({ kind, noun, subject, shape, name, failing, recovery }: Occurrence): string | undefined {
   if (isHarmless(kind)) return undefined;
+  // Agents give a program that they are writing wrong arguments on purpose, to see its errors.
+  const underTest = !/script|target|task/.test(noun ?? '') && shape.marks.some((mark) => /^does:\S+ run/.test(mark));
+  if (kind === 'usage' && (underTest || /^\S*\//.test(failing))) return undefined;
   if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
   if (kind === 'code' || kind === 'rule') return kind;
   if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;

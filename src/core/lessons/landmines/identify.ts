@@ -100,9 +100,13 @@ function usage(sighted: Sighted): Identity {
   const { call, command, subject, sign } = sighted;
   const { name = '', noun = 'argument' } = sign;
   const bare = name.replace(/=.*/, '');
-  const supplied = command ? mentions(command, bare) : JSON.stringify([call.input, call.args]).includes(bare);
+  const inProse =
+    !SCHEMA_NOUN.test(noun) && command?.args.every((word) => /\s/.test(word) || !word.includes(bare.replace(/^-/, '')));
+  const supplied = command
+    ? mentions(command, bare) && !inProse
+    : JSON.stringify([call.input, call.args]).includes(bare);
   // A name that the call did not supply comes from the project's own code or configuration.
-  if (!supplied) return unexplained(sighted);
+  if (!supplied || isAboutSource(sighted.line)) return unexplained(sighted);
   const dashed = /^(?:option|flag|switch|parameter)$/.test(noun) && !bare.startsWith('-');
   const typed = (dashed && command?.args.find((word) => word.replace(/^-+|=.*/g, '') === bare)?.split('=')[0]) || bare;
   const owner = command?.program ?? subject;

@@ -15,6 +15,7 @@ const LONGEST_PREFIX = 6;
 export function sameCommand(failed: Call, cause: Blamed, later: Call): SimpleCommand | undefined {
   const { command } = cause;
   if (!command || cause.kind === 'folder') return undefined;
+  if (isViewer(command.program) && cause.kind !== 'path' && !later.input.includes(command.program)) return undefined;
   const candidates = commandsOf(later).filter((each) => command.incidental || !each.incidental);
   if (isViewer(command.program) || command.incidental) {
     const operands = fileNames(command.args);
@@ -64,7 +65,8 @@ export interface Substitute {
 /** What a later call of another kind used to do the job, such as `od -c` or `Grep`. */
 export function substitute(failed: Call, cause: Blamed, later: Call): Substitute | undefined {
   const { kind, command, name } = cause;
-  if (!isRefusal(kind) && kind !== 'other' && kind !== 'module') return undefined;
+  if (kind === 'shell' ? cause.noun !== 'glob' : !isRefusal(kind) && kind !== 'other' && kind !== 'module')
+    return undefined;
   const looking = command ? onlyLooks(command) : failed.action === 'read';
   const shared = sharesOperand(failed, later);
   if (later.action !== 'shell') {

@@ -33,7 +33,7 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       };
     case 'edit':
       if (fix && fix.worked >= 3 && fix.worked * 3 >= conversations) return lesson(0.8);
-      return { noise: 'The edits missed for different reasons, mostly because the file had changed.' };
+      return { noise: 'The edits missed for different reasons, with no cure in common.' };
     case 'rule':
       if (fix?.change.kind === 'step') return lesson(1);
       if (!varied && (conversations >= 5 || (conversations >= 3 && conversations * 2 >= linted)))
@@ -44,7 +44,9 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       return { noise: 'A permission was not granted, which says nothing about the call being wrong.' };
     case 'shell':
       if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) {
-        return fix ? lesson(1) : { fix: findLooseFix(group, 'reword'), confidence: 0.7 };
+        return fix
+          ? lesson(1)
+          : { fix: group[0]?.noun === 'syntax' ? findLooseFix(group, 'reword') : undefined, confidence: 0.7 };
       }
       return { noise: 'A glob that matched nothing, like a search with no hit.' };
     case 'size':
@@ -94,7 +96,7 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   if (group.every((each) => /^(?:read|edit|write|search)$/.test(each.subject))) {
     return { noise: "A slip in calling the agent's own tool, which has nothing to do with this project." };
   }
-  if (fix && fix.worked > edited && fix.worked * 3 >= conversations && ((!varied && !inCode) || fix.worked >= 3)) {
+  if (fix && fix.worked >= edited && fix.worked * 3 >= conversations && ((!varied && !inCode) || fix.worked >= 3)) {
     return { fix, confidence: inCode ? 0.7 : 0.9 };
   }
   if (certain * 2 < conversations)

@@ -13,7 +13,8 @@ export type { Call };
 export function matchesFailure(trigger: Trigger, call: Call): boolean {
   const hints = triggerHints(trigger);
   if (hints.length > 0 && !hints.some((hint) => call.input.includes(hint) || call.tool === hint)) return false;
-  return causesOf(call).some((cause) => trigger.causes.some((key) => isCause(cause, key)));
+  const { outcome, causes } = diagnose(call);
+  return outcome !== 'passed' && causes.some((cause) => trigger.causes.some((key) => isCause(cause, key)));
 }
 
 /** This call is about to make the mistake. */
@@ -26,10 +27,6 @@ export function isOpportunity(trigger: Trigger, call: Call): boolean {
   return subjectsOf(call).some((subject) => trigger.subjects.includes(subject)) || matchesAttempt(trigger, call);
 }
 
-const causesOf = once((call) => {
-  const { outcome, causes } = diagnose(call);
-  return outcome === 'passed' ? [] : causes;
-});
 const knownShapes = once((call) => shapesOf(call));
 const subjectsOf = once((call) => [toolSubject(call), ...commandsOf(call).map(subjectOf)]);
 

@@ -5,7 +5,7 @@ import { isViewer } from '../commands/programs';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
-import { foresee, indexSuccesses, type Successes } from './attempts';
+import { foresee, indexSuccesses, type Foresight } from './attempts';
 import { conversationsIn, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { curedBy, type Fix } from './fixes';
@@ -14,7 +14,8 @@ import { judge, kindOf } from './judge';
 import { describeProblem, typicalOf } from './problems';
 import { wordLesson } from './wording';
 
-interface Accepted {
+interface Accepted extends Foresight {
+  scope: Lesson['scope'];
   group: Occurrence[];
   fix: Fix | undefined;
   confidence: number;
@@ -23,29 +24,38 @@ interface Accepted {
 const HALF_LIFE_MS = 60 * 24 * 3600_000;
 const MOST_SUPPRESSED = 40;
 const MOST_CAUSES = 30;
+const MOSTLY_WORKS = 'The same call works more often than it fails, so the cause lies elsewhere.';
 const EXPECTED = 'Passing runs print the same text, so it is not why anything failed.';
 
 /** The mistakes that recur across conversations, best first, and the frequent failures that are not mistakes. */
 export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
   const { groups, expected, linted } = groupFailures(findings);
-  const accepted: Accepted[] = [];
-  const noise = expected.map((group) => ({ group, reason: EXPECTED }));
-  for (const group of groups) {
-    const verdict = judge(group, linted);
-    if ('noise' in verdict) noise.push({ group, reason: verdict.noise });
-    else accepted.push({ group, ...verdict });
-  }
+  const verdicts = groups.map((group) => ({ group, verdict: judge(group, linted) }));
   const successes = indexSuccesses(
     findings,
-    accepted.flatMap(({ group }) => group),
+    verdicts.flatMap(({ group, verdict }) => ('noise' in verdict ? [] : group)),
   );
+  const accepted: Accepted[] = [];
+  const noise = expected.map((group) => ({ group, reason: EXPECTED }));
+  for (const { group, verdict } of verdicts) {
+    if ('noise' in verdict) {
+      noise.push({ group, reason: verdict.noise });
+      continue;
+    }
+    const scope = scopeOf(group, verdict.fix);
+    const foresight = foresee(group, verdict.fix, successes, scope === 'sandbox');
+    const unsupported =
+      kindOf(group) === 'usage' && verdict.fix?.change.kind !== 'directory' && conversationsIn(group) < 3;
+    if (foresight.contradicted && unsupported) noise.push({ group, reason: MOSTLY_WORKS });
+    else accepted.push({ group, scope, ...verdict, ...foresight });
+  }
   const newest = findings.reduce(
     (latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0),
     0,
   );
   return {
     lessons: accepted
-      .map((each) => lessonOf(each, successes, newest))
+      .map((each) => lessonOf(each, newest))
       .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
     suppressed: noise
       .map((each) => ({ ...each, conversations: conversationsIn(each.group) }))
@@ -61,9 +71,7 @@ export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Le
   };
 }
 
-function lessonOf({ group, fix, confidence }: Accepted, successes: Successes, newest: number): Lesson {
-  const scope = scopeOf(group, fix);
-  const { attempts, challenge } = foresee(group, fix, successes, scope === 'sandbox');
+function lessonOf({ group, fix, confidence, scope, attempts, challenge }: Accepted, newest: number): Lesson {
   const days = unique(group.map((each) => day(each.at))).length;
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
@@ -153,7 +161,7 @@ function pathsOf(group: readonly Occurrence[], fix: Fix | undefined): string[] {
     .filter(({ conversations }) => conversations >= 2)
     .sort((left, right) => right.conversations - left.conversations);
   return unique([
-    ...(fix?.change.kind === 'edit' ? [fix.change.value] : []),
+    ...(fix?.change.kind === 'edit' && fix.change.value ? [fix.change.value] : []),
     ...recurring.map(({ path }) => path),
   ]).slice(0, 8);
 }

@@ -47,17 +47,16 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       if (noun === 'glob')
         return `zsh skips a command with an unquoted glob${name ? `, such as ${inlineCode(clip(name, 50))}` : ''}`;
       if (noun === 'backticks') return `The shell runs text between backticks in the double-quoted arguments of ${who}`;
+      if (noun === 'equals') return 'zsh takes an unquoted word that starts with `=`, as in `echo ===`, for a command';
       if (noun === 'variable') return `${names} is a read-only variable in this shell`;
       return name
         ? `This shell does not understand ${names}`
         : `The shell cannot parse some commands: ${quote(reasonIn(line))}`;
-    case 'size':
-      return name
-        ? `${listOf(
-            alike.map((each) => each.name),
-            'and',
-          )} ${new Set(alike.map((each) => each.name)).size > 1 ? 'are' : 'is'} too large to read whole`
-        : `${who} ${verb('returns', 'return')} more than the agent can take in`;
+    case 'size': {
+      const files = alike.flatMap((each) => each.paths);
+      if (files.length === 0) return `${who} ${verb('returns', 'return')} more than the agent can take in`;
+      return `${listOf(files, 'and')} ${new Set(files).size > 1 ? 'are' : 'is'} too large to read whole`;
+    }
     case 'directory':
       return `Relative paths fail because the shell is still in ${names || 'another directory'} after an earlier ${inlineCode('cd')}`;
     case 'denied':

@@ -1,7 +1,7 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { commandsOf, isGlance, showCall, toolSubject } from './calls';
+import { commandsOf, isEditing, isGlance, showCall, toolSubject } from './calls';
 import { isFinding, isRefusal, mayBeInSource } from './cause';
 import { changesBetween, editOf, rewordingOf, type Pair } from './changes';
 import type { Blamed, Diagnosis } from './diagnose';
@@ -89,6 +89,7 @@ function findCure(
       later.action === 'shell' &&
       failed.action === 'shell' &&
       isGlance(later) &&
+      !isEditing(later) &&
       !isGlance(failed) &&
       !isRefusal(cause.kind)
     )
@@ -104,9 +105,11 @@ function findCure(
       command ??
       (failed.action === 'shell' ? cause.kind === 'shell' && sameLine(failed, later) : sameTarget(failed, cause, later))
     ) {
-      const changes = [...changesBetween(pair), ...[...meanwhile.steps, ...leadIn(pair)].reverse()];
+      // No other command can teach the shell to read a line.
+      const steps = cause.kind === 'shell' ? [] : [...meanwhile.steps, ...leadIn(pair)];
+      const changes = [...changesBetween(pair), ...steps.reverse()];
       if (persists(cause, next)) {
-        inVain.push(...changes);
+        if (next.causes.some((each) => each.key === cause.key)) inVain.push(...changes);
         meanwhile.steps = [];
         repeat ??= next;
         continue;
@@ -114,13 +117,16 @@ function findCure(
       const cured = explainCure(pair, changes, meanwhile.edits);
       if (cured) return { cure: { next, command, changes: cured }, inVain, repeat };
     } else if (next.outcome === 'passed' || next.outcome === 'doubtful') {
-      if (later.action === 'edit' || later.action === 'write') meanwhile.edits.push(later);
+      if (isEditing(later)) meanwhile.edits.push(later);
       const acting = isGlance(later)
         ? []
         : commandsOf(later).filter((each) => isFinding(cause.kind) || cause.kind === 'other' || !rewritesFiles(each));
       meanwhile.steps.push(...acting.flatMap((each) => stepOf(each, root) ?? []));
       const near = offset < SUBSTITUTE_REACH || failed.action === 'skill';
-      const other = near && !detour && meanwhile.edits.length === 0 ? substitute(failed, cause, later) : undefined;
+      const other =
+        near && !detour && !meanwhile.edits.some((edit) => edit !== later)
+          ? substitute(failed, cause, later)
+          : undefined;
       if (other) {
         const change: Change = { kind: other.related ? 'instead' : 'next', value: clip(other.text, 80) };
         detour = { next, command: other.command, changes: [change] };
@@ -164,12 +170,19 @@ function explainCure(pair: Pair, changes: Change[], edits: readonly CallEvent[])
   ) {
     return undefined;
   }
-  const aimed = changes.some((change) => change.kind === 'replace' || change.kind === 'escalate');
-  if (edits.length > 0 && !aimed && mayBeInSource(kind)) return editOf(cause, edits);
+  // Running only the tests that pass cures nothing.
+  const narrower = cause.command !== undefined && command !== undefined && isNarrower(cause.command, command);
+  const aimed = changes.some(
+    ({ kind, value }) => kind === 'replace' || kind === 'escalate' || (kind === 'drop' && !value.startsWith('-')),
+  );
+  if (edits.length > 0 && !aimed && mayBeInSource(kind)) {
+    const touchesError = edits.some(({ paths }) =>
+      paths.some((path) => cause.line.includes(path.split('/').at(-1) ?? path)),
+    );
+    return narrower && kind === 'other' && !touchesError ? undefined : editOf(cause, edits);
+  }
   if (changes.some(isAboutLaunch)) return changes.filter((change) => change.kind !== 'step');
-  // Running only the tests that pass cures nothing, unless the trouble was how long they take.
-  const narrower = cause.command && command && isNarrower(cause.command, command);
-  if (narrower && !isRefusal(kind) && !['path', 'directory', 'other'].includes(kind)) return undefined;
+  if (narrower && !aimed && !isRefusal(kind) && kind !== 'path' && kind !== 'directory') return undefined;
   if (changes.length > 0 || narrower) return changes;
   return edits.length > 0 ? editOf(cause, edits) : [rewordingOf(pair) ?? { kind: 'retry', value: '' }];
 }

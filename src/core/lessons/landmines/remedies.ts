@@ -10,7 +10,7 @@ const TOOL_CALL = /^[A-Z][a-z]+ (?=\S+$)/;
 export function describeChange({ kind, value, from = '', text = value }: Change, working: string): string {
   const example = inlineCode(working.replace(TOOL_CALL, ''));
   const asIn = (instruction: string): string =>
-    working === text || working.length > 120 ? instruction : `${instruction}, as in ${example}`;
+    working === text || working.length > LONGEST_EXAMPLE ? instruction : `${instruction}, as in ${example}`;
   switch (kind) {
     case 'escalate':
       return 'Ask for escalated permissions to run it outside the sandbox';
@@ -43,7 +43,7 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
       return `Run ${inlineCode(text)} first`;
     case 'setting':
       return /^(?:offset|limit)$/.test(value)
-        ? 'Read it in parts with `offset` and `limit`, or search it with grep'
+        ? 'Read in parts with `offset` and `limit`, or search with grep'
         : `Pass ${inlineCode(text)} to the tool`;
     case 'add':
       return asIn(`Add ${inlineCode(text)}`);
@@ -57,7 +57,7 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'reword':
       return `Write it as in ${inlineCode(text)}`;
     case 'edit':
-      return `Edit ${inlineCode(value)}`;
+      return value ? `Edit ${inlineCode(value)}` : 'Edit the source';
     case 'retry':
       return `Run ${example} again`;
   }

@@ -12,6 +12,8 @@ export interface Shape {
 }
 
 const MOST_WORDS = 10;
+/** A step that changes the PATH for the rest of the line. */
+const ACTIVATES = /(?:^|[;&] ?)(?:source |\. |eval |\w+ (?:activate|use)\b)/;
 
 /** A shape for each command of a call, and for the wrapper that starts it. */
 export function shapesOf(call: Call, root?: string): Shape[] {
@@ -39,9 +41,7 @@ export function shapeOf(call: Call, command: SimpleCommand | undefined, root?: s
     command.words[0] === command.program &&
     command.wrappers.every((wrapper) => /^(?:time|nohup)/.test(wrapper)) &&
     !command.variables.some((variable) => variable.startsWith('PATH=')) &&
-    !commandsOf(call).some(
-      (each) => /^(?:source|\.|eval)$/.test(each.program) || /^(?:activate|use)$/.test(each.args[0] ?? ''),
-    );
+    !ACTIVATES.test(call.input);
   return {
     program: command.program,
     marks: [

@@ -181,7 +181,7 @@ const PATTERNS: [cue: RegExp, patterns: [CauseKind, RegExp, noun?: string][]][] 
 ];
 
 const SHELL_SYNTAX =
-  /parse error|syntax error|bad substitution|unmatched|unexpected EOF|event not found|bad math|condition expected|^\S+ =+ not found/i;
+  /parse error|syntax error|bad substitution|unmatched|unexpected EOF|event not found|bad math|condition expected/i;
 
 /** Says that something failed, and nothing of why. */
 const TRAILER =
@@ -197,6 +197,7 @@ const COMPLAINT =
 /** What a trimmed line of output says went wrong, if anything. Runs print the same lines over and over. */
 export const readSign = remember((line): Sign | undefined => {
   if (SOURCE.test(line)) return undefined;
+  if (SHELL_PREFIX.test(line) && / =\S* not found$/.test(line)) return { kind: 'shell', noun: 'equals' };
   if (SHELL_PREFIX.test(line) && SHELL_SYNTAX.test(line)) return { kind: 'shell', noun: 'syntax' };
   for (const [cue, patterns] of PATTERNS) {
     for (const [kind, expression, noun] of cue.test(line) ? patterns : []) {

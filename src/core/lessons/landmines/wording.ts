@@ -13,6 +13,7 @@ type Wording = Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'wo
 const SHELL_ADVICE: Record<string, string> = {
   glob: 'Quote globs that are meant for the program',
   variable: 'Choose another variable name',
+  equals: 'Quote such words',
   backticks: 'Use single quotes, or pass the text in a file',
   syntax: 'Write commands for the shell in use, and check their quoting',
 };
@@ -24,14 +25,24 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
   const alike = fix?.cured.filter((each) => each.key === typical.key) ?? [];
   const example = alike.find((each) => each.name === typical.name) ?? alike[0] ?? fix?.cured[0] ?? typical;
   const title = titleOf(group, fix, scope);
-  const shown = { title, failing: example.failing, error: example.line };
+  const failing = withVariables(example.failing, (name) =>
+    isUsual(
+      name,
+      group.map((each) => each.failing),
+    ),
+  );
+  const shown = { title, failing, error: example.line };
   const reason = kind === 'blocked' ? `${title}, which says ${quote(reasonIn(typical.line))}` : title;
   if (!fix) {
     const advice = scope === 'sandbox' ? 'Ask to run it outside the sandbox' : precaution(group, typical);
     return { ...shown, rule: `${reason}. ${advice}.`, fix: null };
   }
 
-  const working = example.recovery?.working ?? '';
+  const cures = fix.cured.map((each) => each.recovery?.working);
+  const working = withVariables(
+    example.recovery?.working ?? '',
+    (name) => name === fix.change.value || failing.includes(`${name}=`) || (fix.worked >= 3 && isUsual(name, cures)),
+  );
   const instruction = instructionOf(group, fix, working);
   const riskyFix =
     isRisky(instruction) || isRisky(fix.change.text ?? '') || (isRisky(working) && !isRisky(example.failing));
@@ -43,6 +54,19 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
     working: spelledOut(fix.change, working),
     ...(riskyFix ? { riskyFix: true } : {}),
   };
+}
+
+/** An example without the variables that were set for some other reason. */
+function withVariables(command: string, matters: (name: string) => boolean): string {
+  const [opening = ''] = /^(?:env )?(?:\w+=(?:"[^"]*"|'[^']*'|\$\([^)]*\)|[^\s;"'$]|\$(?!\())* )+/.exec(command) ?? [];
+  const kept = opening
+    .split(/ (?=\w+=)/)
+    .filter((variable) => variable.includes('=') && matters(variable.split('=', 1).join()));
+  return [...kept.map((variable) => variable.trim()), command.slice(opening.length)].join(' ');
+}
+
+function isUsual(variable: string, commands: readonly (string | undefined)[]): boolean {
+  return commands.filter((command) => command?.includes(`${variable}=`)).length >= 0.7 * commands.length;
 }
 
 /** The call that worked, with whatever made the difference but is not part of the command. */
@@ -95,7 +119,7 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
     shell: name === '&&' ? 'Separate commands with `;`' : SHELL_ADVICE[noun ?? ''],
     program: `Do not count on ${inlineCode(name)}`,
     usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
-    size: 'Search it or ask for a part of it',
+    size: 'Search instead, or ask for a part at a time',
     directory: 'Return to the repository root after `cd`, or use absolute paths',
     service: 'Check that the service is up first',
     variable: `Set ${inlineCode(name)} first`,

@@ -1,0 +1,164 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import fc from 'fast-check';
+import { parseCommand } from '../../../src/core/lessons/commands/parse';
+import { remember } from '../../../src/core/lessons/commands/remember';
+import { isRisky } from '../../../src/core/lessons/commands/risk';
+import { commandsOf, isGlance, onlyLooks } from '../../../src/core/lessons/landmines/calls';
+import { diagnose } from '../../../src/core/lessons/landmines/diagnose';
+import {
+  FailureFindings,
+  MOST_FAILURES,
+  MOST_SUCCESSES,
+  findFailures,
+} from '../../../src/core/lessons/landmines/findings';
+import { signatureOf } from '../../../src/core/lessons/landmines/masking';
+import { mineLandmines } from '../../../src/core/lessons/landmines/mine';
+import { Lesson } from '../../../src/core/lessons/lesson';
+import { conversation, failed, mineAll, ok, times } from './fixtures';
+
+const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 20260302, numRuns });
+const joined = (pieces, glue) =>
+  fc
+    .array(fc.oneof({ weight: 9, arbitrary: fc.constantFrom(...pieces) }, fc.string()), { maxLength: 9 })
+    .map((words) => words.join(glue));
+const line = joined(
+  [
+    'make',
+    'cat',
+    'env',
+    'A=1',
+    'uv run',
+    'git',
+    'diff',
+    'cd',
+    'a/b.py',
+    '-x',
+    '|',
+    '&&',
+    ';',
+    '"',
+    "'",
+    '$(',
+    ')',
+    '`',
+    '<<E',
+    '\n',
+    'bash -c',
+    '\\',
+  ],
+  ' ',
+);
+const output = joined(
+  [
+    'zsh: command not found: make',
+    "error: unknown option '-x'",
+    'cat: a/b.py: No such file or directory',
+    'a/b.py:1:1: E501 line too long',
+    'Permission denied',
+    'error: cannot go on:',
+    '1 failed',
+    '2 passed',
+    'would reformat a',
+  ],
+  '\n',
+);
+const call = fc.tuple(fc.constantFrom(ok, failed), line, output).map(([make, input, text]) => make(input, text));
+const cpuMs = (work) => {
+  const start = process.cpuUsage();
+  work();
+  return process.cpuUsage(start).user / 1000;
+};
+
+test('any line parses, and a command has a word for each argument', () => {
+  check(1000, line, (text) => parseCommand(text).every(({ words, args }) => words.length === args.length + 1));
+});
+
+test('quoted arguments come back as they were', () => {
+  check(300, fc.array(fc.string().filter((word) => !/\$env:/i.test(word))), (args) => {
+    const text = ['tool', '--', ...args.map((word) => `'${word.replaceAll("'", "'\\''")}'`)].join(' ');
+    assert.deepEqual(parseCommand(text)[0].args, ['--', ...args]);
+  });
+});
+
+test('the shortcut never takes for a look what the parser takes for an action', () => {
+  check(3000, line, (text) => !isGlance(ok(text)) || commandsOf(ok(text)).every(onlyLooks));
+});
+
+test('a failed call always has a cause, of bounded size', () => {
+  check(500, line, output, (input, text) => {
+    const { causes } = diagnose(failed(input, text));
+    return causes.length >= 1 && causes.length <= 7 && causes.every((cause) => cause.line.length <= 240);
+  });
+});
+
+test('numbers, hashes and folders do not change a signature', () => {
+  const hash = fc.stringMatching(/^[0-9][0-9a-f]{11}$/);
+  const message = (amount, id, folder) => signatureOf(`lock ${id} in /${folder}/app.db held for ${amount}ms`);
+  check(
+    300,
+    fc.nat(999),
+    hash,
+    fc.stringMatching(/^[a-z]{1,9}$/),
+    (amount, id, folder) => message(amount, id, folder) === message(1, '1a2b3c4d5e6f', 'x'),
+  );
+});
+
+test('any conversations give valid findings and one-line lessons, the same after a trip through the cache', () => {
+  check(30, fc.array(call, { maxLength: 10 }), (calls) => {
+    const conversations = times(3, (day) => conversation(day, calls));
+    const cached = conversations.map((each) => ({
+      conversation: each,
+      found: FailureFindings.parse(JSON.parse(JSON.stringify(findFailures(each)))),
+    }));
+    const mined = mineAll(conversations);
+    assert.equal(JSON.stringify(mineLandmines(cached)), JSON.stringify(mined));
+    for (const lesson of mined.lessons) assert.doesNotMatch(Lesson.parse(lesson).title + lesson.rule, /\n|undefined/);
+    assert.equal(new Set(mined.lessons.map((each) => each.id)).size, mined.lessons.length);
+  });
+});
+
+test('the findings of a conversation of any length are bounded', () => {
+  check(2, fc.integer({ min: 380, max: 450 }), (length) => {
+    const calls = times(length, (n) => [failed(`a${n}`, `zsh: command not found: a${n}`), ok(`b${n}`, 'x')]).flat();
+    const { failures, worked, frictions } = findFailures(conversation(0, calls));
+    assert.deepEqual(
+      [failures.length, worked.length, frictions.length],
+      [Math.min(length, MOST_FAILURES), MOST_SUCCESSES, 40],
+    );
+  });
+});
+
+test('remembered results stay right when the memory is cleared', () => {
+  const reversed = remember((text) => [...text].reverse().join(''));
+  check(9000, fc.nat(6000).map(String), (text) => reversed(reversed(text)) === text);
+});
+
+test('long and repetitive text takes no time to speak of', () => {
+  const spent = cpuMs(() => {
+    for (const piece of ['a', 'a/', 'a: ', '"', '(', '-x ', 'error ', 'git ', '[a] ', 'A=1 ', '$(']) {
+      const text = piece.repeat(20_000 / piece.length);
+      diagnose(failed(text, `error: ${text}\n${text} not found`));
+      isGlance(ok(text));
+      isRisky(text);
+    }
+  });
+  assert.ok(spent < 5000, `${spent} ms`);
+});
+
+test('mining 2,000 conversations costs about ten times as much as 200', () => {
+  const found = times(2000, (day) => {
+    const each = conversation(day, [
+      failed('python a.py', 'zsh: command not found: python'),
+      ok('python3 a.py', 'error: could not load the sample'),
+      failed(
+        'pytest',
+        `error: could not load the sample\nFAILED t.py::${day.toString(36).replace(/\d/g, (digit) => `_${'abcdefghij'[digit]}`)}`,
+      ),
+    ]);
+    return { conversation: each, found: findFailures(each) };
+  });
+  const small = cpuMs(() => times(10, () => mineLandmines(found.slice(0, 200))));
+  const large = cpuMs(() => assert.equal(mineLandmines(found).lessons[0].occurrences, 2000));
+  assert.ok(large < small * 4, `${large} ms against ${small} ms`);
+});
