@@ -16,7 +16,14 @@ const button = (name) => editor.webview().getByRole('button', { name, exact: tru
 const notified = (text, action) => editor.notification(text).getByRole('button', { name: action, exact: true }).click();
 const clearNotifications = () => editor.host((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
 const problems = () =>
-  editor.host((vscode, path) => vscode.languages.getDiagnostics(vscode.Uri.file(path)).map(({ code }) => code), draft);
+  editor.host(
+    (vscode, path) =>
+      vscode.languages
+        .getDiagnostics(vscode.Uri.file(path))
+        .filter(({ source }) => source === 'Forge')
+        .map(({ code }) => code),
+    draft,
+  );
 
 async function finishEncounter() {
   await editor.answer('What would you say', 'verify this');
@@ -54,16 +61,16 @@ test('a gap is recorded, forged with a tested script, approved, staged and level
   await editor.webview().getByText('checks-run.sh is untested').waitFor();
   assert.equal(await button('Approve').isDisabled(), true);
   await button('Test Scripts').click();
-  await editor.notification('Run 1 script').waitFor();
+  await editor.quickItem('Run Tests').waitFor();
   await editor.screenshot('skills-scripts');
-  await notified('Run 1 script', 'Run Tests');
+  await editor.quickItem('Run Tests').click();
   await button('Approve').click();
   await notified('Forged verify-change at Lv.1', 'Stage in Git');
   await eventually(() => assert.match(project.git(['diff', '--cached', '--name-only']), /verify-change\/SKILL\.md/));
 
-  const skill = await editor.row('Skills', 'validating 0/3');
-  await skill.hover();
-  await skill.getByRole('button', { name: 'Level Up Skill' }).click();
+  await (await editor.row('Skills', 'validating 0/3')).waitFor();
+  await editor.run('Forge: Level Up Skill');
+  await editor.quickItem('verify-change').click();
   await editor.answer('Name the new capability', 'Coverage');
   await editor.answer('What should the agent do?', 'Run `make coverage` too.');
   await editor.answer('What would you say', '');
@@ -96,7 +103,7 @@ test('New Skill offers again what was typed before Escape', async () => {
 
 test('SKILL.md is linted as it is typed, and a quick fix mends it', async () => {
   await editor.openFile(draft);
-  await editor.host((vscode) => void (vscode.window.activeTextEditor.selection = new vscode.Selection(1, 11, 1, 11)));
+  await editor.page.locator('.view-line', { hasText: /name:\snotes/ }).click();
   await editor.page.keyboard.type('2');
   await eventually(async () => assert.deepEqual(await problems(), ['name-folder-mismatch']));
   await editor.host((vscode) => void vscode.commands.executeCommand('editor.action.quickFix'));

@@ -44,7 +44,7 @@ export async function recordGap(forge: Forge): Promise<void> {
   ]);
   const gap = await forge.change('recordSkillGap', { name, description, steps, phrase, value, failed }, { folder });
   interview.finish();
-  if (gap.unmet.length > 0) void showMessage('info', `Recorded ${gap.name}. ${reasonsOf(gap)}`);
+  if (gap.unmet.length > 0) void showMessage('info', `Recorded ${gap.name}. ${reasonsOf(gap)}`, showGap(gap));
   else
     void showMessage('info', `${gap.name} is ready to forge.`, {
       Forge: () => vscode.commands.executeCommand('forge.forgeSkill', gap.id),
@@ -58,7 +58,7 @@ export async function forgeSkill(forge: Forge, argument: unknown): Promise<void>
   if (!gapId) return;
   const gap = await forge.read('gapStanding', gapId, { folder });
   if (gap.unmet.some(({ criterion }) => criterion !== 'steps')) {
-    void showMessage('warning', `${gap.name} cannot be forged. ${reasonsOf(gap)}`);
+    void showMessage('warning', `${gap.name} cannot be forged. ${reasonsOf(gap)}`, showGap(gap));
     return;
   }
   const interview = new Interview(`Forge ${gap.name}`);
@@ -95,6 +95,10 @@ function pickGap(forge: Forge, argument: unknown, placeHolder: string): Promise<
     placeHolder,
     whenEmpty: 'There are no open skill gaps.',
   });
+}
+
+function showGap({ id }: GapStanding): Record<string, () => unknown> {
+  return { 'Show Gap': () => vscode.commands.executeCommand('forge.listGaps', id) };
 }
 
 function reasonsOf({ unmet }: GapStanding): string {

@@ -10,7 +10,6 @@ import { capitalise } from '../../core/skills/verbs';
 import { describeProblem, type Finding } from '../../core/store/errors';
 import { pathWithin } from '../../core/store/files';
 import { count } from '../../core/text/format';
-import { inlineCode } from '../../core/text/markdown';
 import { verdictOf } from './rows';
 
 const RECORDERS: Record<string, string> = { forge: 'Forge, from transcripts', person: 'You', agent: 'An agent' };
@@ -69,7 +68,7 @@ export async function describeCheck(project: Project): Promise<Report> {
         .filter((finding) => areaOf(finding) === title)
         .map(({ level, file, line, message }): [string, string] => {
           const shown = pathWithin(project.root, file) || pathWithin(project.store.root, file) || file;
-          return [capitalise(level), `${inlineCode(shown + (line ? `:${line}` : ''))} ${message}`];
+          return [capitalise(level), describeProblem({ file: shown, line, message })];
         });
       return rows.length > 0 ? { title, rows } : { title, text: 'No problems.' };
     }),
@@ -90,10 +89,7 @@ function gapSection(assessed: AssessedGap, title: string, evidenceShown: number)
     ['Value', gap.estimated_value],
     ['Recorded by', RECORDERS[gap.recorded_by ?? '']],
     ['Asked for as', gap.phrases.map((phrase) => `“${phrase}”`).join(', ')],
-    ...steps.map(({ text, isCommand }, index): [string, string] => [
-      `Step ${index + 1}`,
-      isCommand ? inlineCode(text) : text,
-    ]),
+    ...steps.map(({ text }, index): [string, string] => [`Step ${index + 1}`, text]),
   ];
   return {
     title,

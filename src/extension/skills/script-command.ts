@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { unique } from '../../core/text/collections';
 import { count } from '../../core/text/format';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -6,7 +7,6 @@ import { pickSubject } from '../shell/pick';
 import { subjectOf } from '../shell/row';
 
 const SCHEME = 'forge-scripts';
-const RUN = 'Run Tests';
 
 /** Shows the scripts of a proposal, and runs exactly those if the user agrees. */
 export function registerScriptTests(forge: Forge): void {
@@ -32,22 +32,23 @@ export function registerScriptTests(forge: Forge): void {
     shown.clear();
     shown.set(
       hash,
-      Object.entries(files)
-        .map(([path, text]) => `==> ${path} <==\n${text}`)
+      unique([...tested, ...Object.keys(files)])
+        .map((path) => `==> ${path} <==\n${files[path]}`)
         .join('\n'),
     );
     const uri = vscode.Uri.from({ scheme: SCHEME, path: '/Companion scripts', query: hash });
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
     // A modal dialog would keep the user from scrolling through what they are asked to run.
-    const answer = await vscode.window.showWarningMessage(
-      `Run ${count(tested.length, 'script')}, as shown, on a scratch copy? A script runs with your permissions; this is no sandbox.`,
-      RUN,
-    );
+    const run = { label: 'Run Tests', detail: 'In a scratch folder, but with your permissions. This is no sandbox.' };
+    const answer = await vscode.window.showQuickPick([run, { label: 'Cancel' }], {
+      title: `Run ${count(tested.length, 'script')}, as shown?`,
+      ignoreFocusOut: true,
+    });
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     await vscode.window.tabGroups.close(
       tabs.filter(({ input }) => input instanceof vscode.TabInputText && input.uri.scheme === SCHEME),
     );
-    if (answer !== RUN) return;
+    if (answer !== run) return;
 
     const results = await forge.withProgress('Companion scripts', (work) =>
       forge.change('runSkillScripts', { id, hash }, { ...work, folder }),

@@ -86,7 +86,7 @@ export function unprovenScripts(project: Project, proposal: Pick<ProposalDraft, 
   const record = project.store.readLines(LOG, TestRecord).findLast((each) => each.hash === hash);
   return tested.flatMap((script) => {
     const failures = record?.results.find((result) => result.script === script)?.failures;
-    if (!failures) return `The script ${posix.basename(script)} is untested. Run Test Companion Scripts.`;
+    if (!failures) return `The script ${posix.basename(script)} is untested. Choose Test Scripts.`;
     return failures.length > 0 ? `The script ${posix.basename(script)} failed its test. ${failures.join(' ')}` : [];
   });
 }
