@@ -106,8 +106,12 @@ test('SKILL.md is linted as it is typed, and a quick fix mends it', async () => 
   await editor.page.locator('.view-line', { hasText: /name:\snotes/ }).click();
   await editor.page.keyboard.type('2');
   await eventually(async () => assert.deepEqual(await problems(), ['name-folder-mismatch']));
-  await editor.host((vscode) => void vscode.commands.executeCommand('editor.action.quickFix'));
-  await editor.page.locator('.action-widget', { hasText: 'Name it notes' }).waitFor();
+  // The window hears of a problem later than the extension host, and then drops a request that is under way.
+  await editor.page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
+  await eventually(async () => {
+    await editor.page.keyboard.press('ControlOrMeta+.');
+    await editor.page.locator('.action-widget', { hasText: 'Name it notes' }).waitFor({ timeout: 15_000 });
+  });
   await editor.screenshot('skills-lint');
   await editor.page.keyboard.press('Enter');
   await eventually(async () => assert.deepEqual(await problems(), []));

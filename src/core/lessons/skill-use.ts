@@ -4,7 +4,7 @@ import { unique } from '../text/collections';
 import { correctionIds } from './corrections/detect';
 
 /** The stretch of a conversation in which one skill or persona was in charge. */
-export const SkillSpan = z.object({
+const SkillSpan = z.object({
   name: z.string(),
   kind: z.enum(['skill', 'persona']),
   eventId: z.string(),
@@ -14,7 +14,7 @@ export const SkillSpan = z.object({
   /** `loaded`: nothing was done with it. `missing`: the agent asked for a skill that does not exist. */
   outcome: z.enum(['succeeded', 'failed', 'loaded', 'missing']),
 });
-export type SkillSpan = z.infer<typeof SkillSpan>;
+type SkillSpan = z.infer<typeof SkillSpan>;
 
 export const SkillUse = z.object({ offered: z.array(z.string()), spans: z.array(SkillSpan) });
 export type SkillUse = z.infer<typeof SkillUse>;

@@ -25,8 +25,7 @@ export async function reviseSkills(project: Project, findings: Findings[], work:
         ...skills,
       })),
     );
-    if (project.store.exists(GAPS.name))
-      project.store.tolerate(GAPS.name, () => dropForgottenEncounters(project, isKnown));
+    project.store.tolerate(GAPS.name, () => dropForgottenEncounters(project, isKnown));
   });
   await findSkillProposals(project, work);
 }

@@ -159,11 +159,12 @@ export function changeGap(project: Project, id: string, fields: Partial<GapRecor
 
 /** Removes what was mined from conversations that Forge has since been told to forget. The caller holds the lock. */
 export function dropForgottenEncounters(project: Project, isKnown: (ref: string) => boolean): void {
+  const isGone = ({ by, ref }: z.infer<typeof Encounter>): boolean =>
+    by === 'forge' && Boolean(ref) && !isKnown(ref ?? '');
+  if (!readGaps(project).some((gap) => gap.encounter_log.some(isGone))) return;
   editRegistry(project.store, GAPS, (document, entries) => {
     for (const { at, value } of entries) {
-      const gone = (value.encounter_log ?? []).flatMap(({ by, ref }, index) =>
-        by === 'forge' && ref && !isKnown(ref) ? index : [],
-      );
+      const gone = (value.encounter_log ?? []).flatMap((encounter, index) => (isGone(encounter) ? index : []));
       for (const index of gone.toReversed()) document.deleteIn([GAPS.key, at, 'encounter_log', index]);
       if (gone.length > 0 && value.recorded_by === 'forge') document.deleteIn([GAPS.key, at, 'phrases']);
     }

@@ -6,7 +6,7 @@ import { groupBy, unique } from '../text/collections';
 import { plainText } from '../text/markdown';
 import { sharedCount, terms } from '../text/terms';
 import type { FrictionEvent } from './events';
-import { isOpenGap, readGaps, recordGap, type GapSighting } from './gaps';
+import { isOpenGap, readGaps, recordGap, type Gap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
 import { readLimits } from './limits';
 import { validName } from './lint/header';
@@ -15,7 +15,7 @@ import type { ConversationUse } from './usage';
 type Mined = GapSighting & Required<Pick<GapSighting, 'mined'>>;
 
 /** A procedure done by hand in this many conversations is a gap. */
-export const WORKFLOW_REPEATS = 3;
+const WORKFLOW_REPEATS = 3;
 const NEW_GAPS_PER_SCAN = 3;
 /** Fewer steps than this fit in one line of an instruction file, and are of low value as a skill. */
 const WORTHWHILE_STEPS = 3;
@@ -46,8 +46,17 @@ export async function recordMinedGaps(project: Project, sources: GapSources): Pr
     if (!name || handled.has(gap?.name ?? name) || (gap ? !isOpenGap(gap) : room <= 0)) continue;
     handled.add(gap?.name ?? name);
     if (!gap) room -= 1;
-    await recordGap(project, sighting);
+    if (!gap || hasNews(sighting, gap)) await recordGap(project, sighting);
   }
+}
+
+function hasNews({ mined, steps = [] }: Mined, gap: Gap): boolean {
+  return (
+    mined.encounters > gap.times_encountered ||
+    mined.sources[0] !== gap.mined_from ||
+    String(steps) !== String(gap.steps) ||
+    mined.phrases.some((phrase) => !gap.phrases.includes(phrase))
+  );
 }
 
 function fromWorkflow(lesson: Lesson): Mined[] {

@@ -90,7 +90,7 @@ export function reviseValidationGoals(project: Project, usageOf: (skill: string)
 
 /** Rewrites only the lines that change, so that one that cannot be read stays as it is. */
 function editAspirations({ store }: Project, edit: (aspiration: Aspiration) => void): void {
-  const text = store.readText(FILE);
+  const text = store.tolerate(FILE, () => store.readText(FILE));
   if (text === undefined) return;
   const edited = text.replace(/[^\r\n]+/g, (line) => {
     const aspiration = parseLine(line);

@@ -1,9 +1,9 @@
 import { Document, isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
 import { z } from 'zod';
-import { MalformedFile, describeError, problemOf } from '../store/errors';
+import { MalformedFile, describeCause, describeError, problemOf } from '../store/errors';
 import { checkShape, lineAt } from '../store/json';
 import type { Store } from '../store/store';
-import { yamlDocument, yamlValue } from '../store/yaml';
+import { yamlDocument } from '../store/yaml';
 
 /** A YAML file of the store whose records sit in a list or a map under one key. */
 export interface Registry<T> {
@@ -39,6 +39,7 @@ export function editRegistry<T, R>(
 ): R {
   const opened = open(store, registry);
   const { document, text } = opened;
+  lastParsed.delete(registry.name);
   const entries = entriesOf(store, registry, opened);
   const records = document.get(registry.key);
   if (!isCollection(records)) document.set(registry.key, document.createNode(registry.shape === 'list' ? [] : {}));
@@ -76,11 +77,17 @@ export function setFields(document: Document, path: (string | number)[], fields:
 interface Opened {
   text: string;
   document: Document;
+  records: Record<string | number, unknown>;
 }
+
+/** A scan reads each registry many times, and YAML parses slowly. */
+const lastParsed = new Map<string, Opened>();
 
 function open(store: Store, { name, key, shape }: Registry<unknown>): Opened {
   const file = store.path(name);
   const text = store.readText(name) ?? '';
+  const known = lastParsed.get(name);
+  if (known?.text === text) return known;
   const document = yamlDocument(text, file);
   // Older parsers would read an unquoted date, or "no", as something other than text.
   document.schema.compat = new Document(null, { compat: 'yaml-1.1' }).schema.compat;
@@ -91,20 +98,34 @@ function open(store: Store, { name, key, shape }: Registry<unknown>): Opened {
   if (document.get(key) != null && !(shape === 'list' ? isSeq(records) : isMap(records))) {
     throw new MalformedFile({ file, line: lineOf(text, records), message: `"${key}" must be a ${shape}` });
   }
-  return { text, document };
+  const opened = { text, document, records: recordsOf(document, key, file) };
+  lastParsed.set(name, opened);
+  return opened;
 }
 
-function entriesOf<T>(store: Store, { name, key, record }: Registry<T>, { text, document }: Opened): Entry<T>[] {
+function recordsOf(document: Document, key: string, file: string): Opened['records'] {
+  try {
+    return Object(document.toJS()[key]);
+  } catch (error) {
+    throw new MalformedFile({ file, message: `not valid YAML (${describeCause(error)})` });
+  }
+}
+
+function entriesOf<T>(
+  store: Store,
+  { name, key, record }: Registry<T>,
+  { text, document, records }: Opened,
+): Entry<T>[] {
   const file = store.path(name);
   const node = document.get(key);
   if (!isCollection(node)) return [];
-  const values = Object((yamlValue(text, file) as Record<string, unknown>)[key]) as Record<string | number, unknown>;
+
   const places = isMap(node)
     ? node.items.map((pair) => ({ at: String(pair.key), line: lineOf(text, pair.key) }))
     : node.items.map((item, at) => ({ at, line: lineOf(text, item) }));
   return places.flatMap(({ at, line }) => {
     try {
-      return [{ at, line, value: checkShape(values[at], record, { file, line }) }];
+      return [{ at, line, value: checkShape(records[at], record, { file, line }) }];
     } catch (error) {
       store.report(problemOf(file, error));
       return [];

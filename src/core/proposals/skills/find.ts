@@ -12,7 +12,6 @@ import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/li
 import { recordMinedGaps } from '../../skills/mined-gaps';
 import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
 import { reviseValidationGoals } from '../../skills/validation';
-import { unwritableReason } from '../../skills/yaml-file';
 import { problemOf } from '../../store/errors';
 import { withdraw } from '../batch';
 import { submitProposals } from '../pipeline';
@@ -40,7 +39,9 @@ export async function findSkillProposals(
     frictions: events.frictions,
     known: [...skills, ...readPersonas(project)],
   };
-  if (!unwritableReason(project.store, GAPS)) await recordMinedGaps(project, sources);
+  await recordMinedGaps(project, sources).catch((error: unknown) =>
+    project.store.report(problemOf(project.store.path(GAPS.name), error)),
+  );
   await project.store.withLock(() =>
     reviseValidationGoals(project, (name) => usageOf(findSkill(skills, name) ?? { name, path: '' })),
   );
