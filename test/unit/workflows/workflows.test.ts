@@ -97,11 +97,18 @@ test('each half of a repository keeps its own checks, and a script names its ste
   assert.deepEqual(
     mine(lists).map(({ title, steps }) => [title, steps[0]]),
     [
-      ['Lint and test (`ruff check`)', 'ruff check .'],
-      ['Lint and test (`cargo clippy`)', 'cargo clippy'],
+      ['Lint and test (`pytest`)', 'ruff check .'],
+      ['Lint and test (`cargo test`)', 'cargo clippy'],
       ['Start services and load fixtures', 'docker compose up -d db'],
     ],
   );
+});
+
+test('a routine keeps its id when its other steps change', () => {
+  const early = [...times(3, () => ['cargo build', 'cargo test']), ['cargo test', commit('x')]];
+  const [before] = mine(early);
+  const [after] = mine([...early, ...times(6, () => ['cargo clippy', 'cargo test'])]);
+  assert.deepEqual([before.title, after.title, after.id], ['Build and test', 'Lint and test', before.id]);
 });
 
 test('Java: a step keeps its folder, and an edited schema says when the procedure applies', () => {

@@ -9,7 +9,7 @@ import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';
 import type { Done, WorkflowFindings } from './findings';
 import { findPatterns, type Pattern } from './patterns';
-import { STAGING, commandOf, fileOf, isHandover } from './steps';
+import { STAGING, commandOf, fileOf } from './steps';
 import { templateOf } from './template';
 import { ruleOf, titleOf } from './wording';
 
@@ -23,20 +23,18 @@ export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
   const titles = new Map(tally(lessons.map(({ lesson }) => lesson.title)));
   // The two halves of one repository can each have their own "Lint and test".
   return lessons.map(({ pattern, lesson }) =>
-    titles.get(lesson.title) === 1
-      ? lesson
-      : { ...lesson, title: `${lesson.title} (${inlineCode(pattern.keys[0] ?? '')})` },
+    titles.get(lesson.title) === 1 ? lesson : { ...lesson, title: `${lesson.title} (${inlineCode(pattern.anchor)})` },
   );
 }
 
-function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) => number): Lesson {
+function lessonOf({ anchor, keys, runs }: Pattern, countRecent: (occasions: Occasion[]) => number): Lesson {
   // One run for each conversation, so that a long one cannot outvote the others.
   const latest = [...new Map(runs.map((run) => [run.conversation.id, run])).values()];
   const performances = latest.map((run) => ({ ...run, steps: run.steps.filter(({ key }) => keys.includes(key)) }));
   const done = performances.flatMap(({ steps }) => steps);
   const steps = keys.map((key) => ({ key, command: templateOf(done.filter((step) => step.key === key)) }));
   const occasions = performances.flatMap(({ conversation, steps }) =>
-    steps.slice(0, 1).map(({ eventId, at }) => ({ conversation, eventId, at, steps })),
+    steps.filter(({ key }) => key === anchor).map(({ eventId, at }) => ({ conversation, eventId, at, steps })),
   );
   const title = titleOf(steps);
   const staged = latest.flatMap((run) => run.steps.filter(({ key }) => key === STAGING));
@@ -44,7 +42,7 @@ function lessonOf({ keys, runs }: Pattern, countRecent: (occasions: Occasion[]) 
     key === 'git commit' && staged.length > 0 ? [templateOf(staged), command] : [command],
   );
   return {
-    id: `workflow-${shortHash(...keys.filter((key) => !isHandover(key)).sort())}`,
+    id: `workflow-${shortHash(anchor)}`,
     aliases: [],
     kind: 'workflow',
     source: 'transcript',

@@ -5,12 +5,14 @@ import { countConversations } from '../recurrence';
 import type { Run } from './findings';
 import { STAGING, fileOf, isHandover } from './steps';
 import { hasUsualForm } from './template';
-import { isCheck } from './wording';
+import { isCheck, isTest } from './wording';
 
 type SeenRun = Run & Pick<Found<unknown>, 'conversation'>;
 
 /** Steps that keep being done together, in their usual order, with the runs that did them all. */
 export interface Pattern {
+  /** Its most essential step. Others come and go as conversations arrive, so the lesson is known by this one. */
+  anchor: string;
   keys: string[];
   runs: SeenRun[];
 }
@@ -31,12 +33,15 @@ export function findPatterns(runs: readonly SeenRun[]): Pattern[] {
   let patterns: Pattern[] = [];
   for (const seed of commonSteps(runs)) {
     if (taken.has(seed.key) || isHandover(seed.key)) continue;
-    const pattern = grow({ keys: [seed.key], runs: seed.runs }, taken, seed.conversations);
+    const pattern = grow({ anchor: seed.key, keys: [seed.key], runs: seed.runs }, taken, seed.conversations);
     if (!isNew(pattern, taken, checked)) continue;
+    const own = pattern.keys.filter((key) => !taken.has(key));
+    const inherited = patterns.find((earlier) => completes(pattern, earlier))?.anchor;
+    const anchor = inherited ?? own.find(isDeed) ?? own.find(isTest) ?? seed.key;
     pattern.keys.forEach((key) => taken.add(key));
     if (isCheck(seed.key)) seed.runs.forEach(({ conversation }) => checked.add(conversation.id));
     patterns = patterns.filter((earlier) => !completes(pattern, earlier));
-    patterns.push({ ...pattern, keys: usualOrder(pattern) });
+    patterns.push({ ...pattern, anchor, keys: usualOrder(pattern) });
   }
   return patterns;
 }
@@ -69,7 +74,7 @@ function isDeed(key: string): boolean {
 
 function grow(pattern: Pattern, taken: ReadonlySet<string>, seedConversations: number): Pattern {
   const needed = Math.max(countConversations(pattern.runs) * BELONGS, seedConversations / 3);
-  const [seed = ''] = pattern.keys;
+  const seed = pattern.anchor;
   const neededFor = (key: string): number => {
     // A routine of checks goes with every kind of work, and must not adopt whichever kind was commonest.
     if (isDeed(key) && !isDeed(seed)) return seedConversations * ALWAYS;
@@ -83,7 +88,7 @@ function grow(pattern: Pattern, taken: ReadonlySet<string>, seedConversations: n
   const next =
     candidates.find(({ key }) => !taken.has(key) && !isHandover(key) && isDeed(key) === isDeed(seed)) ?? candidates[0];
   if (!next || pattern.keys.length >= MAX_STEPS) return pattern;
-  return grow({ keys: [...pattern.keys, next.key], runs: next.runs }, taken, seedConversations);
+  return grow({ ...pattern, keys: [...pattern.keys, next.key], runs: next.runs }, taken, seedConversations);
 }
 
 function commonSteps(runs: readonly SeenRun[]): { key: string; runs: SeenRun[]; conversations: number }[] {

@@ -60,6 +60,10 @@ export function isCheck(key: string): boolean {
   return /^(?:format|lint|type-check|build|test)$/.test(purposeOf(key));
 }
 
+export function isTest(key: string): boolean {
+  return purposeOf(key) === 'test';
+}
+
 function purposeOf(key: string): string {
   const file = fileOf(key);
   if (file) return `update ${inlineCode(file)}`;
