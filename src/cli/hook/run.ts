@@ -2,10 +2,10 @@ import type * as ChildProcess from 'node:child_process';
 import { existsSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { logCall, logHookError, type HookLogPlace } from '../../core/brief/hook-log';
+import { logCall, logHookError, storeStanding, type HookLogPlace } from '../../core/brief/hook-log';
 import { forgeHome, locate, recordedStorePath } from '../../core/project/location';
 import { programPath } from '../../core/project/programs';
-import { describeError, errorCode } from '../../core/store/errors';
+import { ForgeError, describeError, errorCode } from '../../core/store/errors';
 import { parseInput, type HookInput } from './input';
 import { replyTo } from './reply';
 
@@ -32,6 +32,12 @@ export function runHook(options: HookOptions): void {
     const input = parseInput(readInput(), options.agent);
     place = placeOf(options, input.cwd);
     logCall(place, { at, agent: input.agent, event: input.event });
+    if (storeStanding(place.storeRoot) === 'newer') {
+      throw new ForgeError(
+        'read-only-store',
+        `The store at ${place.storeRoot} was written by a newer Forge. Update Forge.`,
+      );
+    }
     if (input.event === 'SessionEnd') startRescan(place, report);
     else print(replyTo(input, place, at));
   } catch (error) {

@@ -1,7 +1,8 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readText } from '../store/files';
+import { FORMAT_FILE, STORE_FORMAT } from '../store/format';
 import { maskSecrets } from '../store/redact';
 import { clip, oneLine } from '../text/format';
 
@@ -17,9 +18,15 @@ export interface HookLogPlace {
   projectKey: string;
 }
 
-/** A hook never creates a store, so until there is one its log is kept in Forge's home. */
+/** A hook never creates a store, nor writes to a newer version's. Its log is then kept in Forge's home. */
 export function hookLogFolder({ storeRoot, homeRoot, projectKey }: HookLogPlace): string {
-  return existsSync(join(storeRoot, 'store.json')) ? join(storeRoot, 'advice') : join(homeRoot, 'hooks', projectKey);
+  return storeStanding(storeRoot) === 'usable' ? join(storeRoot, 'advice') : join(homeRoot, 'hooks', projectKey);
+}
+
+export function storeStanding(storeRoot: string): 'usable' | 'missing' | 'newer' {
+  const text = readText(join(storeRoot, FORMAT_FILE));
+  if (text === undefined) return 'missing';
+  return Number(/"format"\s*:\s*(\d+)/.exec(text)?.[1]) > STORE_FORMAT ? 'newer' : 'usable';
 }
 
 export function logCall(place: HookLogPlace, call: { at: string; agent: string; event: string }): void {

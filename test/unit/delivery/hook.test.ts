@@ -197,6 +197,12 @@ test('bad input, a missing store and a damaged index are silent, and logged', as
   damaged.open().store.writeText('advice/index.json', '{"format":1,"advice":[{"id"');
   assert.equal(hook(damaged, 'a', 'SessionStart'), undefined);
   assert.match(hookHealth(damaged.open()).errors[0].message, /index\.json is damaged/);
+
+  const newer = await projectWith([lesson('a')]);
+  newer.open().store.writeText('store.json', '{ "format": 999 }');
+  assert.equal(hook(newer, 'a', 'SessionStart'), undefined);
+  assert.match(hookHealth(newer.open()).errors[0].message, /newer Forge/);
+  assert.deepEqual(newer.open().store.list('advice'), ['advice/index.json']);
 });
 
 test('paths are made relative through a link, and a patch gives each file its added lines', () => {
