@@ -115,10 +115,7 @@ test('SKILL.md is linted as it is typed, and a quick fix mends it', async () => 
   await editor.screenshot('skills-lint');
   await editor.page.keyboard.press('Enter');
   await eventually(async () => assert.deepEqual(await problems(), []));
-  assert.equal(
-    await editor.host((vscode) => vscode.window.activeTextEditor.document.getText()),
-    project.read('.claude/skills/notes/SKILL.md'),
-  );
+  assert.equal(await editor.host((vscode) => vscode.window.activeTextEditor.document.lineAt(1).text), 'name: notes');
 });
 
 test('Check and List report on the store, and mutation analysis says what it lacks', async () => {

@@ -34,7 +34,11 @@ export function describeStanding({ level, usage, validation }: SkillOverview): s
   return [
     `Lv.${level}`,
     ...(usage.used > 0 ? [used] : []),
-    ...(usage.idle ? [`unused for ${count(usage.idle.sprints, 'sprint')}`] : usage.used === 0 ? ['no use seen'] : []),
+    ...(usage.idle
+      ? [`unused for ${count(usage.idle.sprints, 'sprint')}`]
+      : usage.used === 0 && !validation
+        ? ['no use seen']
+        : []),
     ...(validation ? [validation.complete ? 'validated' : `validating ${validation.uses}/${VALIDATING_USES}`] : []),
   ].join(' · ');
 }

@@ -55,7 +55,7 @@ export function linesOfKey(
 
 /** An edit that gives a key a value. JSON is a form of YAML that needs no thought about quoting. */
 export function setKey(source: Pick<Source, 'lines' | 'bodyLine'>, key: string, value: unknown): LineEdit {
-  const plain = typeof value === 'string' && /^[a-z]+(?:-[a-z0-9]+)+$/.test(value);
+  const plain = typeof value === 'string' && /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9-]*$/.test(value);
   return { ...linesOfKey(source, key), insert: [`${key}: ${plain ? value : JSON.stringify(value)}`] };
 }
 
