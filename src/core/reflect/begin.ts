@@ -69,10 +69,11 @@ export async function beginReflection(project: Project, episode: Episode): Promi
 }
 
 /** Gives the reasons for which either file was left as it was. */
-export function writeQuestions(project: Project, { review, questions }: Session, automatic: boolean): string[] {
+export function writeQuestions(project: Project, session: Session, automatic: boolean): string[] {
+  const { review, questions } = session;
   const notes: string[] = [];
   const files = new OwnedFiles(project.store, review.episodeId, (problem) => notes.push(describeProblem(problem)));
-  files.write(logName(review.episodeId, 'user-questions.md'), renderQuestions(questions, automatic));
+  files.write(logName(review.episodeId, 'user-questions.md'), renderQuestions(session, automatic));
   files.write(logName(review.episodeId, 'user-questions.json'), questionsJson(questions, automatic));
   return notes;
 }

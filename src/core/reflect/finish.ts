@@ -94,13 +94,14 @@ async function writeEverything(
   };
 
   const feedbackName = logName(episode.id, 'user-feedback.md');
-  const feedback = mergeFeedback(store.readText(feedbackName), episode.id, composeFeedback(session, draft, automatic));
-  store.writeIfChanged(feedbackName, feedback);
+  const merged = mergeFeedback(store.readText(feedbackName), episode.id, composeFeedback(session, draft, automatic));
+  store.writeIfChanged(feedbackName, merged);
+  const feedback = parseFeedback(merged);
   emitEvents(project, episode.id, [
     { name: 'user-feedback-captured', inputs: [feedbackName], metadata: { inferred: automatic } },
   ]);
   const judgement = composeJudgement(session.suggested, draft);
-  files.write(logName(episode.id, 'retro.md'), renderRetro(session, judgement, parseFeedback(feedback)));
+  files.write(logName(episode.id, 'retro.md'), renderRetro(session, judgement, feedback));
 
   const lessons = readLessons(project);
   const worthy = findSkillWorthy(project, review, judgement, lessons);
@@ -135,7 +136,7 @@ async function writeEverything(
     skill: review.activity,
     metrics: metricsOf(review, judgement, readManifest(project, episode), filed?.rounds ?? []),
   });
-  const brain = await updateBrain(project, { session, draft, judgement, lessons, files });
+  const brain = await updateBrain(project, { session, draft, judgement, feedback, lessons }, files);
   const proposal =
     worthy &&
     (await proposeExtraction(project, worthy, review, name).catch((error: unknown) => {

@@ -4,12 +4,13 @@ import { updatePatterns } from './aggregate/update';
 import { withEpisodeLock } from './begin';
 import { withdrawFromThemes } from './brain/withdraw';
 import { removeTrajectory } from './capture/record';
+import { removeDecision } from './knowledge/decisions';
 import { LOGS, archiveName } from './layout';
 import { OwnedFiles } from './owned';
 import { RETROSPECTIVES, readRetrospectives } from './retrospectives';
 import { readSession } from './session';
 
-/** Removes what reflecting on an episode wrote: its retrospective, logs, archive, trajectory, dead ends and its part in themes. */
+/** Removes what reflecting on an episode wrote: its retrospective, logs, archive, trajectory, dead ends, decisions and its part in themes. */
 export async function forgetReflection(project: Project, episodeId: string): Promise<void> {
   const { store } = project;
   if (!/^[^./\\][^/\\]*$/.test(episodeId)) return;
@@ -17,7 +18,9 @@ export async function forgetReflection(project: Project, episodeId: string): Pro
     store.remove(archiveName(episodeId));
     await withdrawFromThemes(project, episodeId);
     await store.withLock(() => {
-      const refs = readSession(project, episodeId)?.review.diagnostics.map(({ ref }) => ref) ?? [];
+      const { diagnostics = [], decisions = [] } = readSession(project, episodeId)?.review ?? {};
+      for (const decision of decisions) removeDecision(project, decision);
+      const refs = diagnostics.map(({ ref }) => ref);
       const isOwn = (ref: string): boolean => refs.includes(ref) || ref.startsWith(`store:${LOGS}/${episodeId}/`);
       [
         ...readRecorded(project).flatMap(({ id, recordedBy, evidence }) =>

@@ -3,7 +3,7 @@ import { inlineCode, inlineText, plainText } from '../text/markdown';
 import { jaccard, terms } from '../text/terms';
 import type { Feedback } from './feedback';
 import type { Repeat, Review, Roadblock } from './review/review';
-import type { Answer, Question } from './session';
+import type { Answer, Question, Session } from './session';
 
 export const LEAVE_AS_IS = 'None, leave as is';
 const MAX_CANDIDATES = 3;
@@ -47,8 +47,12 @@ export function fixCandidates(review: Review): (Roadblock | Repeat)[] {
     .filter((each, index, list) => list.findIndex(({ label }) => label === each.label) === index);
 }
 
-export function renderQuestions(questions: readonly Question[], automatic: boolean): string {
-  if (questions.length === 0) return '_(no open questions — prior feedback covers this cycle)_\n';
+export function renderQuestions(
+  { questions, answered }: Pick<Session, 'questions' | 'answered'>,
+  automatic: boolean,
+): string {
+  if (questions.length === 0)
+    return `_(no open questions — ${answered.length > 0 ? 'prior feedback covers this cycle' : 'nothing was delivered or went wrong'})_\n`;
   const blocks = questions.map(({ header, question, options, inferred }, index) =>
     [
       `## ${index + 1}. ${header}`,

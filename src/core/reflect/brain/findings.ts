@@ -7,9 +7,10 @@ import { clip, day, oneLine } from '../../text/format';
 import { inlineCode, plainText } from '../../text/markdown';
 import { words } from '../../text/terms';
 import { adviceOf } from '../advice';
-import { fixCandidates, optionLabel } from '../questions';
+import { spokenPart, type Feedback } from '../feedback';
+import { fixCandidates, optionLabel, topicOf } from '../questions';
 import type { Review } from '../review/review';
-import type { Draft, Judgement } from '../session';
+import type { Draft, Judgement, Session } from '../session';
 import { lessonHome, type Category } from '../vocabulary';
 import { KEYWORDS } from './lint';
 import type { ThemeDraft } from './write';
@@ -23,17 +24,21 @@ const LESSON_CATEGORIES: Record<Lesson['kind'], Category> = {
 const FILLER = new Set(['fails', 'failed', 'error', 'run', 'running', 'ran', 'works', 'worked', 'first', 'found']);
 const PLENTY_OF_KEYWORDS = 8;
 
+/** A reflection once its answers are in. */
+export interface Concluded {
+  session: Session;
+  draft: Draft;
+  judgement: Judgement;
+  feedback: Feedback;
+  lessons: readonly Lesson[];
+}
+
 /**
  * The durable findings of an episode: each recurring lesson that it met, the lesson that a person stated, and the
  * roadblock that they want fixed. An episode with none of these has no theme.
  */
-export function themeDrafts(
-  review: Review,
-  lessons: readonly Lesson[],
-  draft: Draft,
-  judgement: Judgement,
-  suggested: Judgement,
-): ThemeDraft[] {
+export function themeDrafts({ session, lessons, draft, judgement, feedback }: Concluded): ThemeDraft[] {
+  const { review, suggested } = session;
   const met = unique(review.lessonIds.flatMap((id) => findLesson(lessons, id) ?? [])).filter(isOpen);
   const drafts = met.map((lesson) => lessonTheme(lesson, review));
   const { brain, category } = lessonHome(draft, judgement, suggested.lesson);
@@ -49,10 +54,15 @@ export function themeDrafts(
         brain === 'project' && review.files.length > 0
           ? [['Files', review.files.slice(0, 5).map(inlineCode).join(', ')]]
           : [],
-      note: `stated after “${plainText(review.title)}”`,
+      note: `after “${clip(plainText(review.title), 60)}”, the user said: ${stated}`,
     });
   }
-  const chosen = fixCandidates(review).find(({ label }) => optionLabel(label) === draft.answers?.roadblock?.choice);
+  // Read from the feedback rather than the form, so that it outlasts a later reflection in which it is not asked again.
+  const [choice, ...comment] =
+    spokenPart(feedback)
+      .answers.findLast((answer) => topicOf(answer) === 'roadblock')
+      ?.answer.split('\n') ?? [];
+  const chosen = fixCandidates(review).find(({ label }) => optionLabel(label) === choice);
   if (chosen && !('lessonId' in chosen && chosen.lessonId)) {
     const cleared =
       'resolution' in chosen && chosen.resolution && !isRisky(chosen.resolution) ? chosen.resolution : undefined;
@@ -60,8 +70,7 @@ export function themeDrafts(
       brain: 'project',
       category: 'antipattern',
       title: chosen.label,
-      description:
-        draft.answers?.roadblock?.text?.trim() || `${chosen.text.replace(/\.$/, '')}. The user wants this fixed.`,
+      description: oneLine(comment.join(' ')) || `${chosen.text.replace(/\.$/, '')}. The user wants this fixed.`,
       keywords: keywordsOf([chosen.label, chosen.text, ...review.tags], 'antipattern'),
       facts: cleared ? [['Cleared by', cleared]] : [],
       note: chosen.text,

@@ -1,38 +1,31 @@
-import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';
 import { MalformedFile, describeProblem } from '../../store/errors';
 import { emitEvents } from '../events';
 import { archiveName } from '../layout';
 import type { OwnedFiles } from '../owned';
-import type { Draft, Judgement, Session } from '../session';
+
 import type { Theme } from '../themes';
 import { renderArchive } from './archive';
-import { themeDrafts } from './findings';
+import { themeDrafts, type Concluded } from './findings';
 import { lintThemes } from './lint';
 import { withdrawFromThemes } from './withdraw';
 import { writeTheme } from './write';
 
-interface Reflection {
-  session: Session;
-  draft: Draft;
-  judgement: Judgement;
-  lessons: readonly Lesson[];
-  files: OwnedFiles;
-}
-
 /** The fourth stage: writes the episode's themes and its archive, then lints what it wrote. */
 export async function updateBrain(
   project: Project,
-  { session, draft, judgement, lessons, files }: Reflection,
+  concluded: Concluded,
+  files: OwnedFiles,
 ): Promise<{ themes: Theme[]; notes: string[] }> {
-  const { review, suggested } = session;
+  const { judgement } = concluded;
+  const { review } = concluded.session;
   const themes: Theme[] = [];
   const notes: string[] = [];
   const archive = (): boolean =>
     files.write(archiveName(review.episodeId), renderArchive(project, review, judgement, themes));
   // Themes cite the archive, so it is there before any of them.
   if (!project.store.exists(archiveName(review.episodeId))) archive();
-  for (const finding of themeDrafts(review, lessons, draft, judgement, suggested)) {
+  for (const finding of themeDrafts(concluded)) {
     try {
       const theme = await writeTheme(project, finding, review);
       if (!themes.some(({ file }) => file === theme.file)) themes.push(theme);

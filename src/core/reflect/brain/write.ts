@@ -45,7 +45,7 @@ export async function writeTheme(project: Project, draft: ThemeDraft, review: Re
     const { themes, problems } = loadThemes(project);
     const existing =
       themes.find(({ lessonId }) => lessonId !== undefined && draft.lessonIds?.includes(lessonId)) ??
-      themes.find((theme) => areDuplicates(theme, draft));
+      themes.find((theme) => areDuplicates(theme, draft) && !isSuperseded(theme, draft, review));
     const title = slug(draft.title) || shortHash(draft.title);
     // A second file beside a damaged one would only become its duplicate once that is mended.
     const damaged = problems.find(({ file }) => file.endsWith(`-${title}.md`));
@@ -69,6 +69,15 @@ function proseOf(body: string): string {
 /** Whether the title, description and prose are still as Forge wrote them. */
 export function isUntouched(theme: Theme): boolean {
   return theme.written === shortHash(theme.title, theme.description, proseOf(theme.body));
+}
+
+/** An earlier reflection on the same episode wrote it, and its author has since put it differently. */
+function isSuperseded(theme: Theme, draft: ThemeDraft, { episodeId }: Review): boolean {
+  const differs =
+    theme.brain !== draft.brain ||
+    theme.category !== draft.category ||
+    theme.description !== oneLine(draft.description);
+  return differs && theme.lessonId === undefined && theme.episodeIds.join() === episodeId && isUntouched(theme);
 }
 
 /** How a theme in `store` names an episode's archive, which is always in the project's store. */

@@ -21,9 +21,9 @@ const OWN_ENTRY = /^- \*\*.*\*\* \(\d{4}-\d\d-\d\d[,)].* Evidence: /;
  */
 export function fileDecision(project: Project, review: Review, decision: Decision): void {
   const { store } = project;
-  const title = `- **${inlineText(decision.choice)}**`;
-  const pages = [CROSS_CUTTING, OVERFLOW, ...store.list('cartographer/modules', '.md')];
-  if (pages.some((name) => store.readText(name)?.includes(title))) return;
+  const title = titleOf(decision);
+
+  if (pagesOf(store).some((name) => store.readText(name)?.includes(title))) return;
 
   const modules = readModules(project);
   const names = unique(decision.paths.map((path) => moduleOf(modules, path))).filter((name) => name !== '.');
@@ -54,6 +54,26 @@ export function fileDecision(project: Project, review: Review, decision: Decisio
       appendToSection(store.readText(OVERFLOW) ?? '# Older Decisions\n', DECISIONS, 'Decisions', oldest),
     );
   save(store, CROSS_CUTTING, text, lines.filter((line) => !oldest.includes(line)).join('\n'));
+}
+
+/** Takes a decision's entry out of whichever page holds it. */
+export function removeDecision({ store }: Project, decision: Decision): void {
+  for (const name of pagesOf(store)) {
+    const lines = store.readText(name)?.split('\n');
+    if (lines)
+      store.writeIfChanged(
+        name,
+        lines.filter((line) => !(line.startsWith(titleOf(decision)) && OWN_ENTRY.test(line))).join('\n'),
+      );
+  }
+}
+
+function pagesOf(store: Store): string[] {
+  return [CROSS_CUTTING, OVERFLOW, ...store.list('cartographer/modules', '.md')];
+}
+
+function titleOf({ choice }: Decision): string {
+  return `- **${inlineText(choice)}**`;
 }
 
 /** Adds the entry, and keeps "Last Updated" current and at the end. */

@@ -1,0 +1,397 @@
+import assert from 'node:assert/strict';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync, readdirSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { before, test } from 'node:test';
+import { createAnalyst } from '../../../src/core/analyst/create';
+import { readLessons } from '../../../src/core/lessons/catalogue';
+import { readSignals } from '../../../src/core/observe/chronicle/signals';
+import { readEpisodes } from '../../../src/core/observe/episodes/store';
+import { readProposals } from '../../../src/core/proposals/records';
+import { updatePatterns } from '../../../src/core/reflect/aggregate/update';
+import { beginReflection } from '../../../src/core/reflect/begin';
+import { checkReflections } from '../../../src/core/reflect/check';
+import { readEvents } from '../../../src/core/reflect/events';
+import { finishReflection, reflectAutomatically } from '../../../src/core/reflect/finish';
+import { forgetReflection } from '../../../src/core/reflect/forget';
+import { readPatterns } from '../../../src/core/reflect/patterns';
+import { refineSession } from '../../../src/core/reflect/refine';
+import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
+import { saveDraft } from '../../../src/core/reflect/session';
+import { readThemes } from '../../../src/core/reflect/themes';
+import { skipEpisode, waitingEpisodes } from '../../../src/core/reflect/waiting';
+import { contentsOf } from '../../support/contents';
+import { CLI, ROOT } from '../../support/scratch';
+import { answer, episodeAbout, scannedSample } from './support';
+
+const LESSON = 'Round each discount before adding it to the basket total.';
+let sample;
+
+before(async () => {
+  sample = await scannedSample(({ converse, transcripts }) => {
+    const failure = 'FAILED tests/test_tax.py::test_vat - AssertionError: assert 19 == 20\n1 failed in 0.2s';
+    converse('vat', Date.now() - 7_200_000)
+      .prompt('Fix the VAT on receipts, and update docs/tax.md')
+      .shell('uv run pytest tests/test_tax.py', failure, 1)
+      .edit('bakery/orders/receipts.py')
+      .shell('uv run pytest tests/test_tax.py', failure, 1)
+      .call('Read', { file_path: 'bakery/pricing.py' }, 'code')
+      .edit('bakery/pricing.py')
+      .shell('uv run pytest tests/test_tax.py', '1 passed in 0.2s')
+      .reply('I used Decimal instead of floats because cents must add up exactly.')
+      .save(transcripts);
+    converse('typo').prompt('Reword the greeting').edit('README.md').reply('Done.').save(transcripts);
+  });
+});
+
+const log = (project, episode, file) => project.store.readText(`_logs/${episode.id}/${file}`);
+const cli = (project, args, env = {}) => sample.cli(args, { env: { ...project.env, ...env } });
+
+test('an automatic reflection writes every file, specific to its episode, with each answer cited and marked', async () => {
+  const project = sample.fresh();
+  const episode = episodeAbout(project, 'rounding of discounts');
+  const result = await reflectAutomatically(project, episode);
+
+  const [retrospective] = readRetrospectives(project);
+  assert.match(
+    retrospective.name,
+    /^forge\/retrospectives\/\d{4}-\d\d-\d\d-\d{6}-fix-the-rounding-of-discounts[\w-]*\.md$/,
+  );
+  assert.deepEqual(
+    [retrospective.outcome, retrospective.deviationType, retrospective.inferred, retrospective.actual],
+    ['success', 'wrong-assumption', true, '1 commit changed `bakery/orders/checkout.py` (+1 −0).'],
+  );
+  assert.match(retrospective.wentWrong.join('\n'), /sqlalchemy.*Cleared by: .*uv run/);
+
+  const questions = JSON.parse(log(project, episode, 'user-questions.json'));
+  assert.deepEqual(
+    questions.map(({ header, inferred }) => [header, inferred]),
+    [
+      ['Size', true],
+      ['Intent', true],
+      ['Roadblocks', true],
+      ['Notes', true],
+    ],
+  );
+  assert.deepEqual(questions[3].options, []);
+  assert.match(questions[1].question, /bakery\/orders\/checkout\.py/);
+  assert.equal(log(project, episode, 'user-questions.md').match(/^\*\*Inferred answer:\*\* .+ — .+/gm).length, 4);
+  assert.deepEqual(log(project, episode, 'retro.md').match(/^## .*/gm), [
+    '## Self-reflection',
+    '## User questions',
+    '## User feedback',
+  ]);
+  assert.match(log(project, episode, 'brain-gaps.jsonl'), /sqlalchemy/);
+  assert.deepEqual(
+    [...new Set(readEvents(project, episode.id).map(({ message }) => message.replace('reflector.', '')))],
+    [
+      'start',
+      'brain-query',
+      'self-reflection-complete',
+      'user-question-emitted',
+      'user-feedback-captured',
+      'theme-emitted',
+      'lint-pass-clean',
+      'end',
+    ],
+  );
+
+  const archive = project.store.readText(`brain/cycles/_raw/${episode.id}.md`);
+  assert.match(archive, /^retention: load-bearing$/m);
+  assert.equal(archive.match(/^ {2}- brain\/.*themes\/.*\.md$/gm).length, result.themes.length);
+  const signal = readSignals(project).find((each) => each.episode === episode.id);
+  assert.deepEqual(
+    [signal.skill, signal.metrics.roadblocks, signal.metrics.efficiency.est_output_tokens],
+    ['debugging', 2, 1080],
+  );
+  assert.deepEqual([result.notes, checkReflections(project)], [[], []]);
+});
+
+test('an episode with nothing to say writes no theme, and a second sighting extends the theme of the first', async () => {
+  const project = sample.fresh();
+  const quiet = episodeAbout(project, 'Reword the greeting');
+  assert.deepEqual((await reflectAutomatically(project, quiet)).themes, []);
+  assert.match(project.store.readText(`brain/cycles/_raw/${quiet.id}.md`), /^retention: routine\ncited_by: \[\]$/m);
+
+  const [first, second] = ['gift note', 'double charging'].map((words) => episodeAbout(project, words));
+  await reflectAutomatically(project, first);
+  assert.deepEqual(readPatterns(project).warnings, []);
+  await reflectAutomatically(project, second);
+  const themes = readThemes(project).filter(({ title }) => title.includes('sqlalchemy'));
+  assert.deepEqual(
+    themes.map(({ episodeIds }) => episodeIds),
+    [[first.id, second.id]],
+  );
+  assert.doesNotMatch(log(project, second, 'brain-gaps.jsonl') ?? '', /sqlalchemy/);
+  assert.deepEqual(
+    readPatterns(project).warnings.map(({ count, lessonId }) => [count, lessonId]),
+    [
+      [2, undefined],
+      [2, themes[0].lessonId],
+    ],
+  );
+});
+
+test('reflecting again replaces the retrospective, asks nothing that was answered, and keeps what was typed', async () => {
+  const project = sample.fresh();
+  const episode = episodeAbout(project, 'rounding of discounts');
+  const notes = '## Not a heading\nThe key is API_TOKEN=abc123def456\n```';
+  await answer(project, episode, {
+    answers: { size: { choice: 'too-few', text: 'Two jobs' }, notes: { text: notes } },
+    lesson: LESSON,
+    outcome: 'partial',
+  });
+  assert.deepEqual(
+    (await beginReflection(project, episode)).questions.map(({ id }) => id),
+    ['intent', 'roadblock'],
+  );
+  await reflectAutomatically(project, episode);
+
+  assert.deepEqual(
+    readRetrospectives(project).map(({ lesson, outcome, inferred }) => [lesson, outcome, inferred]),
+    [[LESSON, 'partial', false]],
+  );
+  assert.equal(readPatterns(project).total, 1);
+  assert.equal(readThemes(project).filter(({ description }) => description === LESSON).length, 1);
+  const again = await beginReflection(project, episode);
+  assert.deepEqual(
+    again.answered.map((each) => each.answer),
+    ['too-few\n\nTwo jobs', notes.replace('abc123def456', '[REDACTED]')],
+  );
+  assert.equal(log(project, episode, 'retro.md').match(/^## /gm).length, 3);
+  assert.doesNotMatch(Object.values(contentsOf(project.home.root)).join(), /abc123def456/);
+
+  await finishReflection(project, episode, again, {
+    answers: { intent: { choice: 'exact match' }, roadblock: { text: 'No' } },
+    brain: 'shared',
+    category: 'reference',
+  });
+  await beginReflection(project, episode);
+  assert.equal(
+    log(project, episode, 'user-questions.md'),
+    '_(no open questions — prior feedback covers this cycle)_\n',
+  );
+  const moved = readThemes(project).filter(({ description }) => description === LESSON);
+  assert.deepEqual(
+    moved.map(({ brain, name }) => [brain, name.split('/themes/')[0]]),
+    [['shared', 'brain/forge-dev']],
+  );
+  assert.deepEqual(checkReflections(project), []);
+});
+
+test('a roadblock that a person ruled on is not offered again for another episode', async () => {
+  const project = sample.fresh();
+  const offered = async (words) =>
+    (await beginReflection(project, episodeAbout(project, words))).questions
+      .find(({ id }) => id === 'roadblock')
+      ?.options.map(({ label }) => label);
+  const [choice] = await offered('gift note');
+  await reflectAutomatically(project, episodeAbout(project, 'gift note'));
+  assert.equal((await offered('double charging'))[0], choice);
+  await answer(project, episodeAbout(project, 'gift note'), { answers: { roadblock: { choice } } });
+  assert.equal(await offered('double charging'), undefined);
+});
+
+test('a debugging episode files its dead end and decision once, and shows the request that it left out', async () => {
+  const project = sample.fresh();
+  const episode = episodeAbout(project, 'VAT');
+  const deadEnds = () => readLessons(project).filter(({ recordedBy }) => recordedBy === 'reflection');
+  const { review } = await beginReflection(project, episode);
+  assert.deepEqual(
+    review.divergences.map(({ text }) => text),
+    ['A change to `docs/tax.md` was called for, and none was seen.'],
+  );
+  await answer(project, episode, { leftOut: [review.diagnostics[0].title] });
+  assert.deepEqual(deadEnds(), []);
+
+  await answer(project, episode, { leftOut: [] });
+  await reflectAutomatically(project, episode);
+  assert.deepEqual(
+    deadEnds().map((each) => [each.deadEnds, each.diagnosticPath, each.module]),
+    [
+      [
+        ['changing `bakery/orders/receipts.py` — ruled out because the same error came back (source: debugging)'],
+        'read `bakery/pricing.py`, then changed `bakery/pricing.py`, then `pytest` passed',
+        'bakery',
+      ],
+    ],
+  );
+  const filed = () => project.store.readText('cartographer/decisions.md').match(/^- .*/gm);
+  assert.equal(filed().length, 1);
+  assert.match(
+    filed()[0],
+    /^- \*\*Used Decimal\*\* \([\d-]+, modules: bakery.*\): Cents must add up exactly\. Alternatives: floats/,
+  );
+
+  await forgetReflection(project, episode.id);
+  assert.deepEqual([deadEnds(), filed(), readRetrospectives(project), readPatterns(project).total], [[], null, [], 0]);
+  assert.equal(project.store.exists(`_logs/${episode.id}`), false);
+});
+
+test('a run of commits with a revert is reflected on from git alone', async () => {
+  const project = sample.fresh();
+  const episode = readEpisodes(project).find(({ commits }) =>
+    commits.some(({ subject }) => subject.startsWith('Revert "Cache')),
+  );
+  await reflectAutomatically(project, episode);
+  const [{ deviationType, wentWrong }] = readRetrospectives(project);
+  assert.equal(deviationType, 'wrong-assumption');
+  assert.match(wentWrong[0], /^Reverted “Cache prices in memory”: The cache is keyed by product alone/);
+});
+
+test('a hand-edited retrospective and a malformed draft are reported with their lines and left as they are', async () => {
+  const project = sample.fresh();
+  const episode = episodeAbout(project, 'gift note');
+  await reflectAutomatically(project, episode);
+  const [{ name }] = readRetrospectives(project);
+  const edited = project.store.readText(name).replace('outcome: success', 'outcome: splendid');
+  project.store.writeText(name, edited);
+
+  const { notes } = await reflectAutomatically(project, episode);
+  assert.match(notes.join(), /\.md:8: it was edited by hand/);
+  assert.deepEqual([project.store.list('forge/retrospectives'), project.store.readText(name)], [[name], edited]);
+  assert.deepEqual(
+    checkReflections(project).map(({ code, line }) => [code, line]),
+    [
+      ['retrospective-malformed', 8],
+      ['hand-edited', 8],
+    ],
+  );
+
+  project.store.writeText(`_logs/${episode.id}/draft.json`, '{\n"lesson": oops}');
+  await assert.rejects(reflectAutomatically(project, episode), /draft\.json:2: not valid JSON/);
+  assert.equal(log(project, episode, 'draft.json'), '{\n"lesson": oops}');
+});
+
+test('only recent work waits, until it is skipped or reflected on, and a draft makes older work wait', async () => {
+  const project = sample.fresh();
+  const waiting = () => waitingEpisodes(project).map(({ id }) => id);
+  const [greeting, vat, old] = ['greeting', 'VAT', 'gift note'].map((words) => episodeAbout(project, words));
+  assert.deepEqual(waiting().slice(0, 2), [greeting.id, vat.id]);
+  assert.ok(!waiting().includes(old.id));
+  skipEpisode(project, greeting.id);
+  await reflectAutomatically(project, vat);
+  saveDraft(project, old.id, { lesson: LESSON });
+  assert.deepEqual(
+    [greeting, vat, old].map(({ id }) => waiting().includes(id)),
+    [false, false, true],
+  );
+});
+
+test('a workflow is proposed at its third reflection, once, and its status follows the review', async () => {
+  const project = sample.fresh();
+  project.store.remove('proposals');
+  const results = [];
+  for (const words of ['opening hours', 'loyalty points', 'wholesale orders', 'wholesale orders'])
+    results.push(await reflectAutomatically(project, episodeAbout(project, words)));
+  assert.deepEqual(
+    results.map(({ proposal }) => proposal !== undefined),
+    [false, false, true, false],
+  );
+  assert.match(
+    readFileSync(results[2].proposal.file, 'utf8'),
+    /^type: new-skill$[^]*^## Workflow Shape\n\n1\. `.*export_schema[^]*Triggers: .*recurrence/m,
+  );
+  const statuses = () => readPatterns(project).skillWorthy.map(({ count, status }) => [count, status]);
+  assert.deepEqual(statuses(), [[3, 'proposed']]);
+
+  const [proposal] = readProposals(project);
+  assert.deepEqual([proposal.id, proposal.source], [results[2].proposal.id, 'extraction']);
+  project.store.writeJson(`proposals/records/${proposal.id}.json`, { ...proposal, status: 'rejected' });
+  updatePatterns(project);
+  assert.deepEqual(statuses(), [[3, 'rejected']]);
+});
+
+test('the analyst refines a reflection only with quotations from the evidence', async () => {
+  const project = sample.fresh();
+  const session = await beginReflection(project, episodeAbout(project, 'VAT'));
+  const refine = (quote) => {
+    const question = { id: 'intent', question: 'The tax page was not touched. Was that meant?', quote };
+    const diagnostic = {
+      number: 1,
+      title: 'VAT is rounded in the price lookup',
+      deadEnds: ['patching the receipt'],
+      path: 'read the lookup',
+      quote,
+    };
+    const text = JSON.stringify({
+      outcome: 'partial',
+      deviationType: 'under-scoping',
+      deviation: 'No docs.',
+      lesson: LESSON,
+      quote,
+      questions: [question],
+      diagnostics: [diagnostic],
+    });
+    const model = { name: 'scripted', complete: async () => ({ text }) };
+    return refineSession(project, session, createAnalyst(project, model, { dailyTokens: 100_000, timeoutSeconds: 10 }));
+  };
+  const { analyst, ...invented } = await refine('words that nobody said');
+  assert.deepEqual([invented, analyst.refined], [session, false]);
+  assert.match(analyst.note, /^The analyst was not used/);
+
+  const { suggested, questions, review } = await refine('and update docs/tax.md');
+  assert.deepEqual(
+    [suggested.lesson, questions[1].question, review.diagnostics[0].title],
+    [LESSON, 'The tax page was not touched. Was that meant?', 'VAT is rounded in the price lookup'],
+  );
+});
+
+test('the command line lists episodes, and reflections that run at once keep the counts right', async () => {
+  const project = sample.fresh();
+  const ids = ['gift note', 'gift note', 'double charging', 'empty basket'].map(
+    (words) => episodeAbout(project, words).id,
+  );
+  const children = ids.map((id) =>
+    spawn(process.execPath, [CLI, 'reflect', id, '--auto'], { cwd: sample.root, env: project.env, stdio: 'ignore' }),
+  );
+  assert.deepEqual(
+    (await Promise.all(children.map((child) => once(child, 'exit')))).map(([code]) => code),
+    [0, 0, 0, 0],
+  );
+  assert.equal(readPatterns(project).total, 3);
+  assert.equal(readThemes(project).find(({ title }) => title.includes('sqlalchemy')).episodeIds.length, 3);
+  assert.deepEqual(checkReflections(project), []);
+
+  const listed = JSON.parse(cli(project, ['episodes', '--json']).stdout);
+  assert.deepEqual(new Set(listed.filter(({ reflected }) => reflected).map(({ id }) => id)), new Set(ids));
+  assert.deepEqual(
+    [cli(project, ['reflect', ids[0]]).status, cli(project, ['reflect', 'nothing', '--auto']).status],
+    [2, 1],
+  );
+});
+
+test('a reflection killed at a write keeps what was typed, and running it again completes it', async () => {
+  const run = (fault) => {
+    const project = sample.fresh();
+    const episode = episodeAbout(project, 'rounding of discounts');
+    saveDraft(project, episode.id, { lesson: LESSON, answers: { notes: { text: 'Typed once' } } });
+    const preload = `--require ${JSON.stringify(join(ROOT, 'test/support/at-write.cjs'))}`;
+    return {
+      project,
+      episode,
+      ...cli(project, ['reflect', episode.id, '--auto'], { FORGE_TEST_FAULT: fault, NODE_OPTIONS: preload }),
+    };
+  };
+  const outcomeOf = ({ project, episode }) => ({
+    retrospectives: readRetrospectives(project),
+    patterns: project.store.readText('forge/patterns.md'),
+    themes: readThemes(project).map(({ name, related, episodeIds }) => [name, related.toSorted(), episodeIds]),
+    feedback: log(project, episode, 'user-feedback.md'),
+    // A kill can tear the last line of a log, which costs only that line.
+    findings: checkReflections(project).filter(({ code }) => code !== 'events-malformed'),
+  });
+  const whole = run('count Infinity');
+  const changes = Number(/changes (\d+)/.exec(whole.stderr)[1]);
+  const step = process.env.FORGE_TEST_EXHAUSTIVE ? 1 : Math.ceil(changes / 6);
+  for (let nth = 3; nth <= changes; nth += step) {
+    const killed = run(`kill ${nth}`);
+    assert.equal(killed.signal, 'SIGKILL');
+    for (const store of [killed.project.store, killed.project.home].filter((each) => each.exists('locks'))) {
+      for (const lock of readdirSync(store.path('locks'))) rmSync(store.path(`locks/${lock}`), { recursive: true });
+    }
+    await reflectAutomatically(killed.project, killed.episode);
+    assert.deepEqual(outcomeOf(killed), outcomeOf(whole), `killed at write ${nth}`);
+  }
+});
