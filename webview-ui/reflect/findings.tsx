@@ -77,12 +77,13 @@ function RoadblockItem({ roadblock }: { roadblock: Roadblock }): VNode {
     <Item of={roadblock}>
       <div class="facts">
         {count > 1 && kind !== 'wedge' && <span>{count} times</span>}
-        {lessonId && <LessonLink lessonId={lessonId}>A recurring lesson</LessonLink>}
+
         {resolution && (
           <span>
             Cleared by: <Prose text={resolution} />
           </span>
         )}
+        {lessonId && <LessonLink lessonId={lessonId}>A recurring lesson</LessonLink>}
       </div>
     </Item>
   );

@@ -32,7 +32,11 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
     send({ type: 'draft', draft: next });
   };
   const answer = (id: string, changes: Answer): void =>
-    change({ answers: { ...draft.answers, [id]: { ...draft.answers?.[id], ...changes } } });
+    change({
+      answers: { ...draft.answers, [id]: { ...draft.answers?.[id], ...changes } },
+      // Work that drifted did not go as planned, whatever the rules saw.
+      ...(changes.choice === 'scope drift' && deviationType === 'none' && { deviationType: 'scope-creep' }),
+    });
   const {
     outcome = suggested.outcome,
     deviationType = suggested.deviationType,
@@ -205,7 +209,7 @@ function Ask({
             <input type="radio" name={id} checked={choice === label} onChange={() => onChange({ choice: label })} />
             <span>
               <Prose text={SIZE_NAMES[label] ?? label} />{' '}
-              {id === 'roadblock' && <span class="muted">{description}</span>}
+              {id === 'roadblock' && <span class="muted">({description})</span>}
             </span>
           </label>
         ))}

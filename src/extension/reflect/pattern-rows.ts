@@ -19,19 +19,13 @@ export function reflectionPatternRows(project: Project): Row[] {
   const patterns = readPatterns(project);
   const themes = readThemes(project);
   return [
-    group(
-      'retrospectives',
-      'From retrospectives',
-      'mirror',
-      patternRows(patterns),
-      count(patterns.total, 'retrospective'),
-    ),
-    group('themes', 'Themes', 'library', themes.map(themeRow), String(themes.length)),
+    group('retrospectives', 'From retrospectives', patternRows(patterns), count(patterns.total, 'retrospective')),
+    group('themes', 'Themes', themes.map(themeRow), String(themes.length)),
   ].filter((row) => row.children?.length);
 }
 
-function group(id: string, label: string, icon: string, children: Row[], description: string): Row {
-  return { id: `reflect:${id}`, label, icon, description, children, expanded: true };
+function group(id: string, label: string, children: Row[], description: string): Row {
+  return { id: `reflect:${id}`, label, description, children, expanded: true };
 }
 
 function patternRows({ total, warnings, positive, skillWorthy }: Patterns): Row[] {

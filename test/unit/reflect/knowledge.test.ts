@@ -203,6 +203,14 @@ test("an imported cycle's diff wins over a stale status, and its total is not ad
   );
 });
 
+test('an imported cycle that stopped at an error did not complete, whatever was logged after it', () => {
+  const events = [
+    { event_type: 'error', phase: 'planning', message: 'no plan' },
+    { event_type: 'log', phase: 'closure' },
+  ];
+  assert.equal(readCycle({ id: 'c', title: 'Cycle', startedAt: '', endedAt: '' }, events).completed, false);
+});
+
 test('a change is scope drift only when most of it is where nothing stated points', () => {
   const billing = ['a', 'b', 'c', 'd'].map((name) => `src/billing/${name}.ts`);
   const kinds = (discussed, files) =>

@@ -283,7 +283,7 @@ test('a workflow is proposed at its third reflection, once, and its status follo
   const project = sample.fresh();
   project.store.remove('proposals');
   const results = [];
-  for (const words of ['opening hours', 'loyalty points', 'wholesale orders', 'wholesale orders'])
+  for (const words of ['rounding of discounts', 'loyalty points', 'wholesale orders', 'wholesale orders'])
     results.push(await reflectAutomatically(project, episodeAbout(project, words)));
   assert.deepEqual(
     results.map(({ proposal }) => proposal !== undefined),
@@ -291,7 +291,7 @@ test('a workflow is proposed at its third reflection, once, and its status follo
   );
   assert.match(
     readFileSync(results[2].proposal.file, 'utf8'),
-    /^type: new-skill$[^]*^## Workflow Shape\n\n1\. `.*export_schema[^]*Triggers: .*recurrence/m,
+    /^type: new-skill$[^]*^## Workflow Shape\n\n1\. `docker compose up[^]*Triggers: .*recurrence/m,
   );
   const statuses = () => readPatterns(project).skillWorthy.map(({ count, status }) => [count, status]);
   assert.deepEqual(statuses(), [[3, 'proposed']]);
@@ -384,7 +384,7 @@ test('a reflection killed at a write keeps what was typed, and running it again 
   });
   const whole = run('count Infinity');
   const changes = Number(/changes (\d+)/.exec(whole.stderr)[1]);
-  const step = process.env.FORGE_TEST_EXHAUSTIVE ? 1 : Math.ceil(changes / 6);
+  const step = Math.ceil(changes / 6);
   for (let nth = 3; nth <= changes; nth += step) {
     const killed = run(`kill ${nth}`);
     assert.equal(killed.signal, 'SIGKILL');

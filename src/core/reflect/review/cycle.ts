@@ -21,6 +21,7 @@ export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading
   const failed = latestEnds.filter((event) => fact(event, 'status') === 'failed').map(itemOf);
   const delivered = named(/^dev-loop\.delivered$/).map(itemOf);
   const stale = failed.filter((item) => delivered.includes(item));
+  const roadblocks = roadblocksIn(events, ref);
   const sentBack = named(/send-back/).length > 0;
 
   return {
@@ -45,14 +46,14 @@ export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading
         count: length,
         ref,
       })),
-    roadblocks: roadblocksIn(events, ref),
+    roadblocks,
     verdict: lastGate && {
       text: `The last gate ${lastGate.message === 'gate.pass' ? 'passed' : 'failed'}.`,
       passed: lastGate.message === 'gate.pass',
       ref,
     },
     checkRuns: gates.length,
-    completed: shipped !== undefined || (failed.length === 0 && events.at(-1)?.event_type !== 'error'),
+    completed: shipped !== undefined || (failed.length === 0 && roadblocks.every(({ resolution }) => resolution)),
     acceptance: sentBack ? 'modified' : named(/pr-opened|merged/).length > 0 ? 'accepted' : 'unknown',
     cost: { ...bare.cost, ...costOf(events) },
     phases: unique(events.map(({ phase }) => phase)).filter(Boolean),
