@@ -165,3 +165,24 @@ test('backticks and line breaks in a command stay inside its code span', () => {
   const calls = () => [failed('run `a`\n# x', 'zsh: command not found: run'), ok('uv run run `a`')];
   assert.equal(onlyLesson(...times(2, calls)).fix, 'Run it through `uv run`, as in `` uv run run `a` ``');
 });
+
+test('a denial is a lesson from its second conversation, whatever was edited meanwhile', () => {
+  const calls = () => [
+    failed('rails test', 'Errno::EPERM: Operation not permitted - bind(2)'),
+    edit('a.rb'),
+    ok('rails test'),
+  ];
+  assert.equal(
+    onlyLesson(calls(), calls()).rule,
+    '`rails test` is not permitted to listen on a local port inside the sandbox. Ask to run it outside the sandbox.',
+  );
+});
+
+test('findings that the formatter repairs are one lesson about formatting', () => {
+  const repaired = (output) => [failed('npm run check', output), ok('npm run check:fix'), ok('npm run check')];
+  const unsorted = repaired('src/a.ts\n  1:1  error  Expected another order here  import/order');
+  assert.equal(
+    onlyLesson(unsorted, unsorted, repaired('[warn] Code style issues found in 1 file.')).title,
+    '`npm run check` fails on unformatted code',
+  );
+});

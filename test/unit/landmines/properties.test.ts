@@ -143,7 +143,7 @@ test('long and repetitive text takes no time to speak of', () => {
       isRisky(text);
     }
   });
-  assert.ok(spent < 5000, `${spent} ms`);
+  assert.ok(spent < 2500, `${spent} ms`);
 });
 
 test('mining 2,000 conversations costs about ten times as much as 200', () => {

@@ -36,6 +36,7 @@ interface Walk {
 
 const LONGEST_LINE = 20_000;
 const DEEPEST_SHELL = 3;
+const MOST_SUBSTITUTIONS = 200;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const POWERSHELL_ASSIGNMENT = /\$env:(\w+)\s*=\s*/gi;
 const WINDOWS_PATH = /^(?:[A-Za-z]:|\.{1,2}|[\w.-]+)\\[\w.]/;
@@ -69,6 +70,8 @@ const readLine = remember((line) => {
 });
 
 function readScript(line: string, walk: Walk, masked: boolean): void {
+  // The parser takes seconds over thousands of open substitutions, which no real command has.
+  if (line.split('$(', MOST_SUBSTITUTIONS + 1).length > MOST_SUBSTITUTIONS) return;
   try {
     visit(parse(line.replace(POWERSHELL_ASSIGNMENT, 'export $1=')), walk, masked);
   } catch (error) {

@@ -72,7 +72,9 @@ export function foresee(
       return foretells ? [{ attempt, failed, since: worked.filter(({ at }) => at > lastSeen) }] : [];
     });
 
-  const since = telling[0]?.since ?? [];
+  // Only the usual way of making the mistake can disprove it.
+  const [usual] = telling;
+  const since = usual && conversationsIn(usual.failed) * 2 >= conversationsIn(group) ? usual.since : [];
   // A program, flag or file either exists or does not, so one success disproves its absence.
   const absent = tally(group.map(({ kind }) => kind === 'program' || kind === 'path'))[0]?.[0];
   const challenged = distinct(since) >= (absent ? 1 : 2);

@@ -1,6 +1,6 @@
 import { tally } from '../../text/collections';
 import { day } from '../../text/format';
-import type { CauseKind } from './cause';
+import { mayBeInSource, type CauseKind } from './cause';
 import { conversationsIn, type Occurrence } from './failure';
 import { curedBy, findEditFix, findFix, findLooseFix, type Fix } from './fixes';
 
@@ -77,14 +77,16 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
     default:
       if (fix) return lesson(1);
       if (transient) return { noise: TRANSIENT };
-      if (inSource && kind !== 'denied') return { noise: RED_GREEN };
-      return conversations >= 3 ? lesson(1) : { noise: TOO_FEW };
+      // An edit made in between does not bring back a network or a permission.
+      if (inSource && mayBeInSource(kind)) return { noise: RED_GREEN };
+      return conversations >= (kind === 'denied' ? 2 : 3) ? lesson(1) : { noise: TOO_FEW };
   }
 }
 
-/** The commonest kind of cause in a group. */
+/** The commonest kind of cause in a group. Lint findings that the formatter also repairs are part of formatting. */
 export function kindOf(group: readonly Pick<Occurrence, 'kind'>[]): CauseKind {
-  return tally(group.map((each) => each.kind))[0]?.[0] ?? 'other';
+  const commonest = tally(group.map((each) => each.kind))[0]?.[0] ?? 'other';
+  return commonest === 'rule' && group.some((each) => each.kind === 'format') ? 'format' : commonest;
 }
 
 /** With no sign of a wrong call or a wrong environment, an error is a lesson only if editing the code is not the cure. */
@@ -104,7 +106,9 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   if (varied || group.some((each) => each.noun === 'run')) return { noise: RED_GREEN };
   const editFix = inCode ? undefined : findEditFix(group);
   if (editFix) return { fix: editFix, confidence: 0.7 };
-  if (edited * 3 >= conversations) return { noise: 'Ordinary development: editing the source cleared it.' };
+  // The same words in conversation after conversation are the code's fault only if edits cured most of them.
+  if (inCode ? edited * 3 >= conversations : edited * 2 > conversations)
+    return { noise: 'Ordinary development: editing the source cleared it.' };
   const days = new Set(group.map((each) => day(each.at))).size;
   // One bug can be met by several conversations in an afternoon.
   if (certain < 3 || (inCode && days < 2)) return { noise: TOO_FEW };

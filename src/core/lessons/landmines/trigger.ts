@@ -1,7 +1,7 @@
 import { z } from 'zod';
 
 /** A way of calling a program or tool that makes the mistake, in the marks of `shapes.ts`. */
-export const Attempt = z.object({
+const Attempt = z.object({
   program: z.string(),
   has: z.array(z.string()),
   /** Marks of the fix, any of which clears the call. */
