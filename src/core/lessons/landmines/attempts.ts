@@ -11,7 +11,7 @@ import type { Attempt } from './trigger';
 
 type Success = FailureFindings['worked'][number] & { conversationId: string; agent: string };
 /** The calls that worked, by program. */
-export type Successes = ReadonlyMap<string, readonly Success[]>;
+type Successes = ReadonlyMap<string, readonly Success[]>;
 
 export interface Foresight {
   attempts: Attempt[];

@@ -39,14 +39,13 @@ export const Change = z.object({
 export type Change = z.infer<typeof Change>;
 
 /** The next call with the same intent that did not meet the cause. */
-export const Recovery = z.object({
+const Recovery = z.object({
   id: z.string(),
   at: z.string(),
   subject: z.string(),
   working: z.string(),
   changes: z.array(Change),
 });
-export type Recovery = z.infer<typeof Recovery>;
 
 /** One call and one of its possible causes. Which of them mattered is decided across conversations. */
 export const Failure = z.object({

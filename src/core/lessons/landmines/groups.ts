@@ -7,7 +7,7 @@ import { changeKey, conversationsIn, type Change, type Occurrence } from './fail
 import type { FailureFindings } from './findings';
 import { leadingChange } from './fixes';
 
-export interface Grouping {
+interface Grouping {
   groups: Occurrence[][];
   /** Groups whose error text passing runs print as well. */
   expected: Occurrence[][];

@@ -56,7 +56,7 @@ export function sameTarget(failed: Call, cause: Blamed, later: Call): boolean {
 }
 
 /** Another way of doing a job. It is `related` when it shares an operand or a name with the failed call. */
-export interface Substitute {
+interface Substitute {
   text: string;
   command?: SimpleCommand;
   related: boolean;

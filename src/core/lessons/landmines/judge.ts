@@ -5,7 +5,7 @@ import { conversationsIn, type Occurrence } from './failure';
 import { curedBy, findEditFix, findFix, findLooseFix, type Fix } from './fixes';
 
 /** A lesson, with its fix if one was seen, or else the reason why the failures are not one. */
-export type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
+type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
 
 const RED_GREEN = 'Ordinary development: the errors vary, and editing the source cleared them.';
 const TRANSIENT = 'Passing trouble: the same call worked when it was tried again.';

@@ -16,7 +16,7 @@ export interface Examined extends Diagnosis {
   turn: number;
 }
 
-export type Sequel = Pick<Failure, 'recovery' | 'inVain' | 'wastedCalls' | 'wastedMs'>;
+type Sequel = Pick<Failure, 'recovery' | 'inVain' | 'wastedCalls' | 'wastedMs'>;
 
 interface Cure {
   next: Examined;
