@@ -134,6 +134,7 @@ test('New Rule opens a review and writes nothing', async () => {
 test('Apply All writes the batch, offers to stage the skill, and the history undoes one change', async () => {
   await editor.configure('forge.contextBudget', 50);
   await editor.run('Forge: Review Proposals');
+  await heading('proposals to review');
   await sees('over the budget of 50 tokens');
   await editor.screenshot('review-batch');
   await button('Compare side by side').click();

@@ -74,6 +74,8 @@ function admit(draft: Judged, context: GateContext): Proposal {
 }
 
 function isDuplicate(draft: ProposalDraft, other: Proposal): boolean {
+  if (draft.rule && other.rule)
+    return draft.rule.text === other.rule.text && draft.rule.replaces === other.rule.replaces;
   return (
     draft.op === other.op && targetOf(draft).path === targetOf(other).path && diffBodyOf(draft) === diffBodyOf(other)
   );

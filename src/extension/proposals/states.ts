@@ -22,7 +22,8 @@ import { KINDS, describeOrigin, describeStanding } from './wording';
 
 /** Older changes are undone from their own pages, so that the list stays quick to build. */
 const UNDOS_LISTED = 10;
-const RISKY = 'This fix destroys something or skips a check. Approve it only if agents should do that unasked.';
+const RISKY =
+  'What fixed this in the past destroys something or skips a check. Be sure of what the line lets agents do.';
 const MOVED = 'A file has changed since this was drafted. The diff is against the file as it is now.';
 
 export function batchState({ project, settings }: OperationContext): BatchState {
@@ -124,7 +125,7 @@ function planBatch(project: Project, pending: Proposal[]): { plan: Plan; apart: 
   const apart = new Map<string, string>();
   for (const proposal of pending) {
     const [reason] = [
-      ...(proposal.risky ? ['Its fix destroys something or skips a check, so it needs its own approval.'] : []),
+      ...(proposal.risky ? ['It concerns a risky fix, so it needs its own approval.'] : []),
       ...(proposal.category === 'connection' ? ["It changes an agent's settings, so it needs its own approval."] : []),
       ...obstaclesTo(project, proposal),
     ];

@@ -275,3 +275,21 @@ for (const [moment, outcome, status] of [
     assert.deepEqual(checkProposals(project), []);
   });
 }
+
+test('two level-ups drafted from one skill get a level each', async () => {
+  const text = `${SKILL}\n## Level History\n\n- **Lv.1** -- Base.\n`;
+  const { project, read } = projectWith({ [SKILL_PATH]: text });
+  const levelUp = (what) => submit(project, draftOf(project, SKILL_PATH, `${text}- **Lv.2** -- ${what}.\n`));
+  await approve(project, await levelUp('Notes'), await levelUp('Tags'));
+  assert.equal(read(SKILL_PATH), `${text}- **Lv.2** -- Notes.\n- **Lv.3** -- Tags.\n`);
+});
+
+test('a batch cannot take the project past the limit of skills', async () => {
+  const skill = (index) => [`.claude/skills/s${index}/SKILL.md`, SKILL.replace('name: release', `name: s${index}`)];
+  const { project } = projectWith(Object.fromEntries(Array.from({ length: 99 }, (_, index) => skill(index))));
+  const [last, extra] = [
+    await submit(project, draftOf(project, ...skill(99))),
+    await submit(project, draftOf(project, ...skill(100))),
+  ];
+  assert.deepEqual([...planApply(project, [last, extra]).refused.keys()], [extra.id]);
+});

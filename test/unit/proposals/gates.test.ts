@@ -93,6 +93,9 @@ test('quality: an update may keep its score but not lose a grade', () => {
     'quality_gate_regression',
   );
   const cost = (lines) => qualityGate(change(null, 'Do it.\n'.repeat(lines))).figures.new_judgments.cost_awareness;
+  const costOfText = (length) =>
+    qualityGate(change(null, 'ab '.repeat(length).slice(0, length))).figures.new_judgments.cost_awareness;
+  assert.deepEqual([20_000, 20_001].map(costOfText), ['good', 'average']);
   assert.deepEqual([500, 501, 1000, 1001].map(cost), ['good', 'average', 'average', 'poor']);
 });
 

@@ -5,11 +5,12 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { checkProposals } from '../../../src/core/proposals/check';
 import { unifiedDiff } from '../../../src/core/proposals/diffs';
-import { joinLike, mergeChange } from '../../../src/core/proposals/merge';
+import { bytesFor } from '../../../src/core/proposals/file-text';
+import { MAX_DIFFERING_LINES, joinLike, mergeChange } from '../../../src/core/proposals/merge';
 import { applyHunks, parseHunks } from '../../../src/core/proposals/queue/patch';
 import { drainQueue, parseQueue, proposeRecords } from '../../../src/core/proposals/queue/queue';
 import { rejectProposal } from '../../../src/core/proposals/review/decisions';
-import { kindOfTarget } from '../../../src/core/proposals/targets';
+import { MAX_TARGET_BYTES, kindOfTarget } from '../../../src/core/proposals/targets';
 import { MalformedFile } from '../../../src/core/store/errors';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { SKILL, SKILL_PATH, recordOf } from './support';
@@ -204,5 +205,39 @@ test('any queue text gives records or names its file, and no path with .. or a r
   assert.deepEqual(
     ['src/app.ts', 'package.json', '.claude/settings.json', '.github/workflows/ci.yml'].map(kindOfTarget),
     Array(4).fill(undefined),
+  );
+});
+
+test('a queue may keep its code fence, give a count as text, or hold one record a line', () => {
+  const record = JSON.stringify({ target_path: 'AGENTS.md', diff_body: '```', recurrence_count: '2' });
+  const counts = (text) => parseQueue(text, 'q.json').records.map((each) => [each.recurrence_count, each.diff_body]);
+  assert.deepEqual(counts(`\`\`\`json\r\n[${record}]\r\n\`\`\`\r\n`), [[2, '```']]);
+  assert.equal(counts(`${record}\n${record}\n`).length, 2);
+});
+
+test('a target at the size limit is read, and one a byte over is dropped with the cause', async () => {
+  for (const [extra, reason] of [
+    [0, null],
+    [1, 'target_unreadable'],
+  ]) {
+    const { project, write } = setUp();
+    write('.forge/skills/big.md', 'x'.repeat(MAX_TARGET_BYTES + extra));
+    const [proposal] = await proposeRecords(
+      project,
+      [{ op: 'delete_skill', target_path: '.forge/skills/big.md', diff_body: '' }],
+      'task',
+    );
+    assert.equal(proposal.reason, reason);
+  }
+});
+
+test('texts too different to diff line by line still give the right bytes', () => {
+  fc.assert(
+    fc.property(fc.integer({ min: -2, max: 2 }), (offset) => {
+      const text = (word) =>
+        Array.from({ length: MAX_DIFFERING_LINES / 2 + offset }, (_, index) => `${word} ${index}\r\n`).join('');
+      assert.equal(String(bytesFor(text('new').replaceAll('\r', ''), Buffer.from(text('old')), 'x')), text('new'));
+    }),
+    { seed: 7, numRuns: 2, examples: [[0], [1]] },
   );
 });

@@ -1,5 +1,16 @@
 // The only module that changes a project's files. It is bundled into the editor's worker and nothing else.
-import { chmodSync, existsSync, mkdirSync, renameSync, rmSync, rmdirSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  chownSync,
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  rmdirSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import { z } from 'zod';
 import type { Project } from '../../project/project';
@@ -131,12 +142,27 @@ function put(project: Project, real: string, state: FileState | null, removable:
     return;
   }
   mkdirSync(dirname(file), { recursive: true });
-  // Replacing a file that has a second name would part the two, so that one is written in place.
-  const written = (ifPresent(() => statSync(file))?.nlink ?? 1) > 1 ? file : temporaryFor(file);
-  if (written !== file) ifPresent(() => rmSync(written));
-  writeFileSync(written, state.bytes, { flush: true, mode: state.mode, flag: written === file ? 'w' : 'wx' });
-  chmodSync(written, state.mode);
-  if (written !== file) renameSync(written, file);
+  const stats = ifPresent(() => statSync(file));
+  if (stats && stats.nlink > 1) return overwrite(file, state);
+  const temporary = temporaryFor(file);
+  ifPresent(() => rmSync(temporary));
+  writeFileSync(temporary, state.bytes, { flush: true, mode: state.mode, flag: 'wx' });
+  // In a container the editor often runs as root, which must not take the file from its owner.
+  if (stats && process.getuid?.() === 0) chownSync(temporary, stats.uid, stats.gid);
+  chmodSync(temporary, state.mode);
+  renameSync(temporary, file);
+}
+
+/** Replacing a file that has a second name would part the two, so such a file is written in place. */
+function overwrite(file: string, { bytes, mode }: FileState): void {
+  const old = readFileSync(file);
+  try {
+    writeFileSync(file, bytes, { flush: true });
+  } catch (error) {
+    writeFileSync(file, old);
+    throw error;
+  }
+  chmodSync(file, mode);
 }
 
 function temporaryFor(file: string): string {

@@ -43,7 +43,7 @@ export function judgeGate(proposal: ProposalDraft & Pick<Proposal, 'judged'>): G
       name: RUBRIC[axis].name,
       value: axes[axis],
       of: 5,
-      note: RUBRIC[axis].asks,
+      note: `whether it ${RUBRIC[axis].asks}`,
     })),
     figures: { verdict: keep ? 'keep' : 'drop', average, axes },
   };

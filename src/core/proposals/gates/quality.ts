@@ -45,7 +45,7 @@ export function qualityGate(draft: ProposalDraft): GateResult {
   const detail = unsafe
     ? `Its safety is poor, since ${grades.safety.why}.`
     : old
-      ? `The skill goes from ${from.toFixed(1)} to ${to.toFixed(1)} of 1. It must not get worse.`
+      ? `The skill scored ${from.toFixed(1)} and would score ${to.toFixed(1)}. It must not get worse.`
       : `It scores ${to.toFixed(1)} of 1. A new skill must beat ${from.toFixed(1)}.`;
   const delta = Math.round((to - from) * 10) / 10;
   return {

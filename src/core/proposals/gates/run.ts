@@ -48,11 +48,13 @@ export function isJudged({ category }: ProposalDraft): boolean {
 }
 
 function evidenceGate(proposal: Proposal): GateResult {
-  const frictions = frictionIdsOf(proposal).length;
+  const [frictions, excerpts] = [frictionIdsOf(proposal).length, proposal.evidence.length];
   const detail =
     frictions > 0
       ? `It cites ${count(frictions, 'friction')} from ${count(recurrenceOf(proposal).count, 'episode')}.`
-      : `It cites ${count(proposal.evidence.length, 'piece')} of evidence.`;
+      : excerpts > 0
+        ? `It cites ${count(excerpts, 'piece')} of evidence.`
+        : 'It cites no evidence. Only a mined rule has a minimum here.';
   if (!isMinedRule(proposal) || originsOf(proposal).length >= MIN_RULE_OCCURRENCES) {
     return { gate: 'evidence', outcome: 'passed', detail };
   }

@@ -32,7 +32,9 @@ export interface QueueFile {
 }
 
 /** Reads an array of records, or one record a line. Throws when the file as a whole is malformed. */
-export function parseQueue(text: string, file: string): QueueFile {
+export function parseQueue(content: string, file: string): QueueFile {
+  // A model's answer often keeps its code fence. Blanking that leaves the line numbers right.
+  const text = /^\s*```/.test(content) ? content.replace(/^ *```\w*(?=\r?$)/gm, '') : content;
   if (/^\s*\{.*\}\s*[\r\n]\s*\{/.test(text)) return parseJsonLines(text, QueueRecord, file);
   const values = parseJson(text, z.unknown(), file);
   if (!Array.isArray(values))

@@ -24,7 +24,10 @@ export const QueueRecord = z.looseObject({
   diff_body: z.string(),
   rationale: z.string().nullish(),
   sourceFrictionIds: Names.nullish(),
-  recurrence_count: z.number().int().min(1).nullish(),
+  recurrence_count: z
+    .union([z.number(), z.string().transform(Number)])
+    .pipe(z.number().int().min(1))
+    .nullish(),
   recurrence_task_ids: Names.nullish(),
 });
 export type QueueRecord = z.infer<typeof QueueRecord>;

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Project } from '../../project/project';
 import { renumberLevels } from '../../skills/levels';
+import { MAX_SKILLS, isSkillFile, readSkills } from '../../skills/library';
 import { ForgeError } from '../../store/errors';
 import { groupBy } from '../../text/collections';
 import { sha256 } from '../../text/hash';
@@ -43,14 +44,10 @@ export function planApply(project: Project, proposals: readonly Proposal[]): Pla
   const refused = new Map<string, string>();
   for (const proposal of proposals) {
     try {
-      steps.push({
-        proposal,
-        files: planFiles(
-          project,
-          proposal,
-          steps.flatMap((step) => step.files),
-        ),
-      });
+      const earlier = steps.flatMap((step) => step.files);
+      const files = planFiles(project, proposal, earlier);
+      checkRoom(project, earlier, files);
+      steps.push({ proposal, files });
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error;
       refused.set(proposal.id, error.message);
@@ -135,4 +132,14 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
 /** Two level-ups drafted from one skill would otherwise both claim the same level. */
 function renumbered(text: string | null | undefined, current: string | null): string | null | undefined {
   return text && current ? renumberLevels(current, text) : text;
+}
+
+/** Each new skill of a batch may fit by itself while together they do not. */
+function checkRoom(project: Project, earlier: PlannedFile[], files: PlannedFile[]): void {
+  const newSkills = (among: PlannedFile[]): number =>
+    among.filter(({ path, before }) => !before && isSkillFile(path)).length;
+  if (newSkills(earlier) === 0 || newSkills(files) === 0) return;
+  const present = readSkills(project).filter((skill) => skill.scope === 'project').length;
+  if (present + newSkills([...earlier, ...files]) <= MAX_SKILLS) return;
+  throw new ForgeError('too-many-skills', `With the others, it would take the project past ${MAX_SKILLS} skills.`);
 }
