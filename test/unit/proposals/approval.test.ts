@@ -21,6 +21,7 @@ const MAY_WRITE = {
   'src/core/skills/script-tests.ts': 'a temporary folder',
   'src/core/observe/transcripts/chunks.ts': 'nowhere: it opens transcripts for reading',
   'src/cli/hook/run.ts': 'standard output',
+  'src/cli/hook/hook.entry.ts': "Forge's home",
 };
 const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .map((path) => `src/${String(path).replaceAll('\\', '/')}`)

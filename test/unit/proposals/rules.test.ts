@@ -41,7 +41,8 @@ function setUp(files = {}, agents = []) {
     await findProposals(project, { asked });
     return readProposals(project);
   };
-  const closeSprint = (id) => saveSprints(project, [{ id, startedAt: '', closedAt: '2026-03-02', episodeIds: [] }]);
+  const closeSprint = (id) =>
+    saveSprints(project, [{ id, startedAt: '2026-03-01T00:00:00Z', closedAt: '2026-03-02', episodeIds: [] }]);
   return { ...scratch, project, learn, closeSprint };
 }
 const standing = (proposals) => proposals.map(({ lessonId, status, reason }) => [lessonId, reason ?? status].join(' '));

@@ -12,7 +12,7 @@ import { repeatGate } from './repeats';
 /** One conversation is an incident; a rule needs it to have happened again. */
 export const MIN_RULE_OCCURRENCES = 2;
 /** Every conversation pays for a rule, and agents follow short ones better. */
-export const MAX_RULE_CHARACTERS = 300;
+const MAX_RULE_CHARACTERS = 300;
 
 export interface GateContext {
   project: Project;

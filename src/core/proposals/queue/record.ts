@@ -36,7 +36,7 @@ export type QueueRecord = z.infer<typeof QueueRecord>;
 export type KnownFrictions = ReadonlyMap<string, Friction & { episodeId: string }>;
 
 /** Records from before there were three operations could only insert. */
-export function opOf(record: QueueRecord): ProposalDraft['op'] {
+function opOf(record: QueueRecord): ProposalDraft['op'] {
   return record.op ?? 'insert_skill';
 }
 

@@ -14,8 +14,8 @@ import { draftRule } from '../rules';
 /** Drafts beyond what could enter this batch and the next would only lengthen the list of those waiting. */
 const MAX_DRAFTS = BATCH_SIZE * 2;
 /** A revert is advised wherever its files are touched. Only the latest few also earn a line that is always loaded. */
-export const MAX_REVERT_RULES = 2;
-export const REVERT_DAYS = 90;
+const MAX_REVERT_RULES = 2;
+const REVERT_DAYS = 90;
 
 const WITHDRAWN = 'lesson_';
 
