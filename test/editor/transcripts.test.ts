@@ -30,8 +30,8 @@ before(async () => {
   const rollout = [
     x.meta('second', project.root),
     x.prompt('Start it'),
-    x.exec('a', 'python app.py', 127, NOT_FOUND),
-    x.exec('b', 'python3 app.py'),
+    x.exec('c', 'python app.py', 127, NOT_FOUND),
+    x.exec('d', 'python3 app.py'),
   ];
   writeFile(join(project.home, '.codex/sessions/2026/03/02/rollout-second.jsonl'), jsonl(rollout.flat()));
   writeFile(transcript.replace('first', 'damaged'), 'not a record\n');

@@ -30,7 +30,7 @@ export interface Outcome {
 
 /** Where the following events happened. */
 export interface Entry {
-  /** The record's own id. Without one, an event is known by its text and by `turn`. */
+  /** The record's own id. Without one, an event is known by its text and by `turn`, or else its session. */
   id?: string;
   turn?: string;
   at?: string | number;
@@ -246,7 +246,7 @@ export class Recorder {
   }
 
   private stamp(text: string, ownId?: string): Pick<ConversationEvent, 'id' | 'at' | 'subagent'> {
-    const { id, turn = '', subagent } = this.entry;
+    const { id, turn = this.facts.session ?? '', subagent } = this.entry;
     const position = ownId ? 0 : this.eventsInEntry++;
     return {
       id: safeId(ownId || (id ? (position ? `${id}.${position}` : id) : shortHash(turn, text.slice(0, 300)))),

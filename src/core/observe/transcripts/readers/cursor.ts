@@ -64,7 +64,7 @@ class CursorSession implements ReaderSession {
     const cwd = recorder.place.cwd ?? workedIn(turns.flatMap(({ calls }) => calls));
     recorder.session(subagent ? basename(dirname(dirname(file))) : name);
     for (const [position, { role, text, calls }] of turns.entries()) {
-      const id = `${subagent ?? 'turn'}-${position + 1}`;
+      const id = `${name}-${position + 1}`;
       recorder.enter({ id, at: role === 'user' ? timeIn(text) : undefined, cwd, subagent });
       // Cursor leaves this mark where it withheld the model's reasoning.
       if (role === 'assistant') recorder.say('reply', text.replace(/\[REDACTED\]\s*$/, ''));
