@@ -52,7 +52,7 @@ export function markInferred({ answer, citation }: { answer: string; citation: s
   return `${inlineText(answer)} — ${inlineText(citation)} ${INFERRED}`;
 }
 
-export function isInferred(answer: string): boolean {
+function isInferred(answer: string): boolean {
   return answer.endsWith(INFERRED) && !answer.includes('\n');
 }
 

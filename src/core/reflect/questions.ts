@@ -5,7 +5,7 @@ import type { Feedback } from './feedback';
 import type { Repeat, Review, Roadblock } from './review/review';
 import type { Answer, Question, Session } from './session';
 
-export const LEAVE_AS_IS = 'None, leave as is';
+const LEAVE_AS_IS = 'None, leave as is';
 const MAX_CANDIDATES = 3;
 /** Past this many files, or this many corrections, one piece of work has usually been several. */
 const LARGE = { files: 25, corrections: 3 };

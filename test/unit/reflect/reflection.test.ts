@@ -64,6 +64,8 @@ test('an automatic reflection writes every file, specific to its episode, with e
   );
   assert.match(retrospective.wentWrong.join('\n'), /sqlalchemy.*Cleared by: .*uv run/);
 
+  assert.match(retrospective.worked.join('\n'), /^When .*sqlalchemy.*uv run/m);
+
   const questions = JSON.parse(log(project, episode, 'user-questions.json'));
   assert.deepEqual(
     questions.map(({ header, inferred }) => [header, inferred]),
@@ -198,6 +200,10 @@ test('a debugging episode files its dead end and decision once, and shows the re
   const episode = episodeAbout(project, 'VAT');
   const deadEnds = () => readLessons(project).filter(({ recordedBy }) => recordedBy === 'reflection');
   const { review } = await beginReflection(project, episode);
+  assert.deepEqual(
+    review.worked.map(({ text }) => text),
+    ['`pytest` passed after the last edit.'],
+  );
   assert.deepEqual(
     review.divergences.map(({ text }) => text),
     ['A change to `docs/tax.md` was called for, and none was seen.'],

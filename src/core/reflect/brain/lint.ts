@@ -7,7 +7,7 @@ import { lineOfKey } from '../header';
 import { countLines, fencedLines, findSection, splitSections } from '../sections';
 import { INDEX_FILES, SHARED_WIKIS, loadThemes, storeOf, wikiFor, wikiOf, type Theme } from '../themes';
 
-export const SOFT_CAP = 60;
+const SOFT_CAP = 60;
 const HARD_CAP = 100;
 export const KEYWORDS = { least: 5, most: 10 };
 

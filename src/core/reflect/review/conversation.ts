@@ -18,8 +18,6 @@ import { checkKind, readWork, type Step } from './work';
 /** A longer silence is somebody being away, not work. */
 const PAUSE_MS = 5 * 60_000;
 const LEAST_STEPS = 3;
-/** Mending the code or trying again is no approach worth passing on. */
-const ORDINARY_CURE = /^(?:Update `|Run .* again$|later )/;
 
 /** Reads what a conversation was asked, what it did and what stood in its way. */
 export function readConversation(conversation: Conversation, findings: Findings, lessons: readonly Lesson[]): Reading {
@@ -65,7 +63,7 @@ export function readConversation(conversation: Conversation, findings: Findings,
     divergences: [],
     repeats,
     roadblocks,
-    worked: whatWorked(roadblocks, verdict, met),
+    worked: whatWorked(findings, roadblocks, verdict, met),
     verdict,
     checkRuns: work.filter(({ checks }) => checks.length > 0).length,
     procedure: procedureOf(findings),
@@ -129,12 +127,20 @@ function verdictOf(conversationId: string, work: readonly Step[]): Review['verdi
 }
 
 function whatWorked(
+  findings: Findings,
   roadblocks: readonly Roadblock[],
   verdict: Review['verdict'],
   met: readonly Lesson[],
 ): Observation[] {
+  // Mending the code or trying again is no approach worth passing on.
+  const taught = findings.failures.failures
+    .filter(({ recovery }) => !['edit', 'retry'].includes(recovery?.changes[0]?.kind ?? 'retry'))
+    .map(({ id }) => eventRef(findings.conversation.id, id));
+  const described = findings.failures.frictions
+    .filter(({ ref }) => taught.includes(ref))
+    .map(({ resolution }) => resolution);
   const recoveries = roadblocks.flatMap(({ label, resolution, ref, kind }) =>
-    resolution && kind === 'failure' && !ORDINARY_CURE.test(resolution)
+    resolution && kind === 'failure' && described.includes(resolution)
       ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );

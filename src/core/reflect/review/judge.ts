@@ -23,7 +23,7 @@ const COMPLAINTS: [DeviationType, RegExp][] = [
   ],
   [
     'misread-intent',
-    /\b(?:not what|I (?:meant|said|asked|wanted)|instead|rather|why (?:are|did|do|is)|revert|undo|wrong|(?:don'?t|do not|not sure I) (?:like|want))\b|"no\b/i,
+    /\b(?:not what|I (?:meant|said|asked|wanted|was talking)|instead|rather|why (?:are|did|do|is)|revert|undo|wrong|(?:don'?t|do not|not sure I) (?:like|want))\b|"no\b/i,
   ],
 ];
 /** Fewer failures in a row, when they end in a pass, are the compiler listing what is left to do. */
