@@ -30,8 +30,8 @@ for (const client of CLIENTS) {
     const landmine = () => readLessons(project.open()).find((lesson) => lesson.source === 'transcript');
 
     /** Gives the model's requests, once the scan that the conversation's end started has read it. */
-    async function converse(prompt, steps = []) {
-      const requests = model.play(steps);
+    async function converse(prompt, steps, until = undefined) {
+      const requests = model.play(steps, until);
       await client.run(project, model.url, prompt);
       conversations += 1;
       await eventually(() => assert.equal(readScanState(project.open()).conversations, conversations));
@@ -95,7 +95,8 @@ for (const client of CLIENTS) {
 
     test('it starts the MCP server from the entry that Forge wrote', async () => {
       await connect(project, client.agent, 'mcp');
-      const requests = await converse('Look around');
+      // A client does not wait for a server that is slow to start, so the model passes the time.
+      const requests = await converse('Look around', Array(15).fill(client.shell('sleep 2')), /forge_search_lessons/);
       assert.match(requests.join(), /forge_search_lessons/);
     });
 

@@ -6,6 +6,7 @@ import { createServer } from 'node:http';
  */
 export async function startModel() {
   let steps = [];
+  let goal;
   let requests = [];
   let replies = 0;
   const server = createServer(async (request, response) => {
@@ -19,6 +20,7 @@ export async function startModel() {
     // Clients also ask for titles and the like. Those requests offer no tools, and are not part of the script.
     const scripted = body.tools?.length > 0;
     if (scripted) requests.push(text);
+    if (goal?.test(text)) steps = [];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
     for (const event of events(scripted ? steps.shift() : undefined, (replies += 1), body.model)) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
@@ -28,8 +30,9 @@ export async function startModel() {
   await new Promise((resolve) => server.listen(0, '127.0.0.1', resolve));
   return {
     url: `http://127.0.0.1:${server.address().port}`,
-    /** Gives the list that the bodies of the script's requests will be added to. */
-    play(script) {
+    /** Gives the list that the bodies of the script's requests will be added to. One that matches `until` ends it. */
+    play(script, until = undefined) {
+      goal = until;
       steps = [...script];
       return (requests = []);
     },

@@ -98,10 +98,11 @@ export function draftConnection(project: Project, connection: Connection, connec
     author: 'person',
     topic: `connection:${agent}:${via}`,
     title: `${connect ? 'Connect' : 'Disconnect'} ${labelOf(connection)}`,
-    rationale: connect ? BENEFITS[via] : `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
+    rationale: connect
+      ? [BENEFITS[via], note, local].filter(Boolean).join(' ')
+      : `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
     changes: [{ path: file, before, after }],
     evidence: [],
     frictions: [],
-    notes: connect ? [...(note ? [note] : []), local] : [],
   };
 }
