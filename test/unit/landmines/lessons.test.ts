@@ -186,3 +186,7 @@ test('findings that the formatter repairs are one lesson about formatting', () =
     '`npm run check` fails on unformatted code',
   );
 });
+
+test('unrelated calls that share a short id both count', () => {
+  assert.equal(onlyLesson(...times(2, () => [{ ...noPython(), id: 'call_1' }])).occurrences, 2);
+});

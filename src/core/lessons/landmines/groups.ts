@@ -3,7 +3,7 @@ import { groupBy, tally } from '../../text/collections';
 import { compareText } from '../../text/format';
 import type { Found } from '../lesson';
 import { isFinding, isHarmless } from './cause';
-import { changeKey, conversationsIn, type Change, type Occurrence } from './failure';
+import { changeKey, conversationsIn, type Change, type Failure, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { leadingChange } from './fixes';
 
@@ -69,13 +69,18 @@ function distinctCalls(findings: readonly Found<FailureFindings>[]): Occurrence[
   const calls = new Map<string, Occurrence[]>();
   for (const { conversation, found } of findings) {
     for (const failure of found.failures) {
-      const causes = calls.get(failure.id) ?? [];
+      const causes = calls.get(callKey(failure)) ?? [];
       if (causes[0] && causes[0].conversationId !== conversation.id) continue;
       causes.push({ ...failure, conversationId: conversation.id, agent: conversation.agent });
-      calls.set(failure.id, causes);
+      calls.set(callKey(failure), causes);
     }
   }
   return [...calls.values()];
+}
+
+/** Local models number their calls from one in every conversation, so a short id names a call only with its time. */
+function callKey({ id, at }: Failure): string {
+  return id.length < 16 ? `${id} ${at}` : id;
 }
 
 /** The likeliest cause that recurs, and every lint finding and denial, since each needs a fix of its own. */
@@ -93,11 +98,11 @@ function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
   const merged = groupBy(groups, (group) => {
     const change = leadingChange(group, REVEALS_CAUSE);
     // Causes that are always met in the same calls are one trouble, too.
-    if (!change) return group.length > 1 ? group.map((each) => each.id).join() : group;
+    if (!change) return group.length > 1 ? group.map(callKey).join() : group;
     return changeKey(change.kind === 'unwrap' ? { ...change, value: change.value.split(' ')[0] ?? '' } : change);
   });
   return [...merged.values()].map((parts) =>
-    [...groupBy(parts.flat(), (each) => each.id).values()].flatMap((same) => same.slice(0, 1)),
+    [...groupBy(parts.flat(), callKey).values()].flatMap((same) => same.slice(0, 1)),
   );
 }
 
