@@ -137,7 +137,7 @@ test('Insights opens the evidence behind its marks, and comes back after a reloa
   await button('Replay History').click();
   await editor
     .webview()
-    .getByText(/Replayed 9 conversations/)
+    .getByText(/In 9 past conversations, hooks would have warned of [1-9]/)
     .waitFor();
   await editor.screenshot('story-insights');
 
