@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Briefing } from '../../src/core/brief/briefing';
 
 export const BriefingRequest = z.object({ task: z.string(), files: z.array(z.string()) });

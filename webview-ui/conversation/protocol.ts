@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { ConversationEvent } from '../../src/core/observe/transcripts/conversation';
 
 export interface ConversationState {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence, Friction } from '../../src/core/lessons/evidence';
 import type { Scorecard } from '../../src/core/proof/scorecards';
 

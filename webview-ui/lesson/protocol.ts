@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Lesson } from '../../src/core/lessons/lesson';
 import type { Scorecard } from '../../src/core/proof/scorecards';
 

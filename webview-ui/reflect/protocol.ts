@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Draft, type Session } from '../../src/core/reflect/session';
 
 export interface ReflectState extends Session {

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence } from '../../src/core/lessons/evidence';
 
 /** A page that is only read: a hotspot, the suppressed failures, Forge's status. */

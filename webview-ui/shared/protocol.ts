@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** What a page shows. It is saved with the page, so that the page comes back after a window reload. */
 export const Place = z.object({ folder: z.string(), subject: z.string() });

@@ -1,6 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { parseJsonLines } from '../store/json';
 import { sum } from '../text/collections';
 import type { Completion } from './analyst';

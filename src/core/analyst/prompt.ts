@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maskSecrets } from '../store/redact';
 import { codeBlock } from '../text/markdown';
 import type { Question } from './analyst';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readRevertIndex } from '../lessons/history/readded';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../project/project';
 import { Store } from '../store/store';
 import { CONNECTIONS, isConnected, labelOf, type Connection } from './connect/connections';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { recordLandmine } from '../lessons/recorded';
 import type { Project } from '../project/project';
 import { submitProposals } from '../proposals/pipeline';

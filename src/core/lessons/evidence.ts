@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A redacted excerpt, with a pointer to where it came from. */
 export const Evidence = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Conversation, ConversationSummary } from '../observe/transcripts/conversation';
 import { listConversations, loadConversation } from '../observe/transcripts/digests';
 import { buildId } from '../project/programs';

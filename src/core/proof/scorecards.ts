@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { readDeliveries } from '../brief/deliveries';
 import { guardedAct, isGuarded } from '../brief/guards';
 import { findLesson } from '../lessons/catalogue';

@@ -1,5 +1,5 @@
 import { isScalar } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MalformedFile } from '../store/errors';
 import { parseFrontMatter } from '../store/front-matter';
 import { yamlDocument } from '../store/yaml';

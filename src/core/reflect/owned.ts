@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { problemOf, type Problem } from '../store/errors';
 import type { Store } from '../store/store';
 import { logName } from './layout';

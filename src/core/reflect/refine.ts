@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Analyst } from '../analyst/analyst';
 import { isRisky } from '../lessons/commands/risk';
 import { loadConversation } from '../observe/transcripts/digests';

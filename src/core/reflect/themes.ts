@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../project/project';
 import { problemOf, type Problem } from '../store/errors';
 import { listFolder } from '../store/files';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { frictionsOf, type Findings } from '../lessons/findings';
 import { refreshChronicle } from '../lessons/history/chronicle';
 import { mineHistory, readMined, scoredLessons, studyHistory, undosOf } from '../lessons/history/mine';

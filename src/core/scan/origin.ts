@@ -1,6 +1,6 @@
 import { existsSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { runGit } from '../observe/git/run';
 import { defaultStorePath, storePointerName } from '../project/location';
 import type { Project } from '../project/project';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 

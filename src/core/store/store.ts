@@ -1,7 +1,7 @@
 import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
-import { z } from 'zod';
+import * as z from 'zod';
 import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
 import { listFolder, pathWithin, readText } from './files';
 import { FORMAT_FILE, STORE_FORMAT } from './format';

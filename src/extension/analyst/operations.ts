@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Answer } from '../../core/analyst/analyst';
 import { renderAnalystLog } from '../../core/analyst/log';
 import type { OperationContext } from '../engine/context';

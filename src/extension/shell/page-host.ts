@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
-import { z } from 'zod';
+import * as z from 'zod';
 import { FromPage, Place, type ToPage } from '../../../webview-ui/shared/protocol';
 import { describeError, errorCode } from '../../core/store/errors';
 import { clip } from '../../core/text/format';

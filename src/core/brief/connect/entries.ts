@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ForgeError } from '../../store/errors';
 import { JsonSettings } from './json-settings';
 import { shellWord } from './launcher';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
 import { clip, oneLine } from '../../text/format';

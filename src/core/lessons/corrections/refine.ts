@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Analyst, Answer } from '../../analyst/analyst';
 import { oneLine } from '../../text/format';
 import { splitSpans } from '../../text/markdown';

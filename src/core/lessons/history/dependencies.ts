@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Change } from '../../observe/git/changes';
 import type { Commit } from '../../observe/git/commit';
 import { perCommit } from '../../observe/git/log';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Changes } from '../../observe/git/changes';
 import type { Commit } from '../../observe/git/commit';
 import type { Layout } from '../../observe/git/layout';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 
 const Names = z.record(z.string(), z.unknown()).optional();
 const JsonManifest = z.object({

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { RecentCommit } from '../../observe/git/activity';
 import { readChanges } from '../../observe/git/changes';
 import { isoTime, type Commit } from '../../observe/git/commit';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { perCommit } from '../../observe/git/log';
 import { readBlobs } from '../../observe/git/objects';
 import type { Project } from '../../project/project';

@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { historyFingerprint } from '../../observe/git/fingerprint';
 import { runGit } from '../../observe/git/run';
 import type { Project } from '../../project/project';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { tally } from '../../text/collections';
 import { CAUSE_KINDS } from './cause';
 

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';

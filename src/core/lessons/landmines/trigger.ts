@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** A way of calling a program or tool that makes the mistake, in the marks of `shapes.ts`. */
 const Attempt = z.object({

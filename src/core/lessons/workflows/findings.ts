@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
 import { ownSentences } from '../corrections/own-words';

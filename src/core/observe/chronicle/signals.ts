@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { ForgeError } from '../../store/errors';
 import { parseJsonLines } from '../../store/json';

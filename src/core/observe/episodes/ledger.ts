@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { shortHash } from '../../text/hash';
 import { RecentCommit } from '../git/activity';
 import { Discard } from '../git/discards';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import type { Changes } from './changes';
 import type { Commit } from './commit';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maskSecrets } from '../../store/redact';
 import { clip, oneLine } from '../../text/format';
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Repository } from '../../project/location';
 import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';

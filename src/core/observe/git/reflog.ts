@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
 import { groupBy } from '../../text/collections';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 export const Agent = z.enum(['claude-code', 'codex', 'copilot-chat', 'copilot-cli', 'gemini', 'cursor']);
 export type Agent = z.infer<typeof Agent>;

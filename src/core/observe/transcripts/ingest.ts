@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { z } from 'zod';
+import * as z from 'zod';
 import { buildId } from '../../project/programs';
 import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';

@@ -1,5 +1,5 @@
 import { basename } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkpoint, type Work } from '../../project/work';
 import { MalformedFile, describeCause } from '../../store/errors';
 import { parseJson } from '../../store/json';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Agent, type ConversationEvent } from './conversation';
 
 /** What one transcript says apart from its events. */

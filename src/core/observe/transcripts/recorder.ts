@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { maskSecrets } from '../../store/redact';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';

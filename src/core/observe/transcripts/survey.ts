@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { checkpoint, type Work } from '../../project/work';
 import { errorCode } from '../../store/errors';
 import { TranscriptFile } from './chunks';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { shortHash } from '../../text/hash';
 import { sharedCount, terms } from '../../text/terms';

@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { applyEdits, modify } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { TRAJECTORY_CONFIG, TrajectoryConfig, captureConfig } from '../trajectories';
 

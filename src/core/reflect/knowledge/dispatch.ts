@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Episode } from '../../observe/episodes/episode';
 import type { Project } from '../../project/project';
 import { ifPresent, listFolder, readText } from '../../store/files';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 
 /** One concrete statement, with the evidence that it rests on. Its text is plain, and only code spans are markdown. */
 export const Observation = z.object({ text: z.string(), ref: z.string().optional() });

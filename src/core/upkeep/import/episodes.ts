@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Episode, Sprint } from '../../observe/episodes/episode';
 import { parseFrontMatter } from '../../store/front-matter';
 import type { Store } from '../../store/store';

@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { addImported } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { isHandwrittenEntry } from '../../lessons/cartographer/handwritten';
 import { parseBlocks } from '../../lessons/cartographer/entries';
 import { appendToSection } from '../../reflect/sections';

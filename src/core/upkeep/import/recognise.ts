@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { QUEUE } from '../../proposals/queue/queue';
 import { ARCHIVES, LOGS } from '../../reflect/layout';
 import { parseRetrospective } from '../../reflect/retrospectives';

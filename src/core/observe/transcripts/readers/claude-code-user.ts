@@ -1,5 +1,5 @@
 // Claude Code writes tool results, its own notices and what people type all as `user` records. This tells them apart.
-import { z } from 'zod';
+import * as z from 'zod';
 import type { PromptEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
 import { Flag, fieldsOf, listOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';

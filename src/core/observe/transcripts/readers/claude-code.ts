@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listFolder } from '../../../store/files';
 import { shortHash } from '../../../text/hash';
 import { FAILED_BUDGET, condense } from '../condense';

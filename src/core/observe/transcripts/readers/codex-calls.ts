@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Outcome, Recorder } from '../recorder';
 import { outcomeOf, unescaped } from './codex-output';
 import { Amount, Flag, RequiredText, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';

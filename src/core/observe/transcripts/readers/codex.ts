@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { lineText } from '../lines';
 import type { Recorder } from '../recorder';
 import { CallState, CodexCalls } from './codex-calls';

@@ -1,6 +1,6 @@
 // A chat request describes its calls twice, under different ids: as the parts that VS Code showed, with how they
 // ended, and as the rounds that Copilot sent to the model, with their arguments. Either may be missing.
-import { z } from 'zod';
+import * as z from 'zod';
 import { MAX_NESTING } from '../../../store/json';
 import { groupBy } from '../../../text/collections';
 import type { Call, Outcome } from '../recorder';

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { parse as parseTolerantly } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../../project/project';
 import { listFolder } from '../../../store/files';
 import { below, normalPath, resolvePath } from '../paths';

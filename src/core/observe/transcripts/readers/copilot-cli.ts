@@ -1,5 +1,5 @@
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Outcome, Recorder } from '../recorder';
 import { AnyFields, Flag, RequiredText, Text, fieldsOf, isFields, stringOf, textOf } from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';

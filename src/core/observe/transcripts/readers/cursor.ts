@@ -1,5 +1,5 @@
 import { basename, dirname, join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import { listFolder } from '../../../store/files';
 import type { Call, Recorder } from '../recorder';
 import { fieldsOf, isFields, listOf, stringOf, tagged, textOf } from './reader';

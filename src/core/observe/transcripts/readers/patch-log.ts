@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { ForgeError } from '../../../store/errors';
 import { MAX_NESTING } from '../../../store/json';
 import { isFields, type Fields } from './reader';
