@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import { setFlagsFromString } from 'node:v8';
 import { takeCaptureNotice } from '../../core/reflect/capture/consent';
 import { adoptEarlierStore, findEarlierStore } from '../../core/scan/origin';
 import { scan } from '../../core/scan/scan';
@@ -14,6 +15,7 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
       .option('--transcripts <dir>', "read every transcript below DIR instead of the agents' own folders", collect)
       .option('--adopt', 'first take over the store that this repository had before it moved'),
   async run({ project, options, work }) {
+    optimiseOnlyHotCode();
     if (options.adopt) await adoptEarlierStore(project);
     const earlier = readScanState(project) ? undefined : await findEarlierStore(project);
     const transcriptFolders = options.transcripts?.map((folder) => resolve(folder));
@@ -34,3 +36,11 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
     };
   },
 };
+
+/**
+ * A scan runs a lot of code for a few seconds, and by default Node 20 spends a third of its time optimising that.
+ * The flag belongs to that version of V8, and affects the whole process, so the editor is left as it is.
+ */
+function optimiseOnlyHotCode(): void {
+  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=4000000');
+}

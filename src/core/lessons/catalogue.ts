@@ -12,7 +12,7 @@ const SUPPRESSED = 'lessons/suppressed.json';
 
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
-  const stored = [...project.store.readLines(MINED, Lesson), ...readRecorded(project)];
+  const stored = [...readMined(project), ...readRecorded(project)];
   return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
 }
 
@@ -47,7 +47,11 @@ export function readSuppressed(project: Project): Suppressed[] {
 
 /** Replaces the mined lessons, keeping the ids that they had. The caller holds the scan lock. */
 export function saveMined(project: Project, lessons: readonly Lesson[], suppressed: readonly Suppressed[]): void {
-  const kept = inheritIds(rankLessons(lessons), project.store.readLines(MINED, Lesson));
+  const kept = inheritIds(rankLessons(lessons), readMined(project));
   project.store.writeIfChanged(MINED, kept.map((lesson) => `${JSON.stringify(lesson)}\n`).join(''));
   project.store.writeJson(SUPPRESSED, suppressed);
+}
+
+function readMined({ store }: Project): Lesson[] {
+  return store.readOnce(MINED, () => store.readLines(MINED, Lesson));
 }

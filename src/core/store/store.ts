@@ -1,9 +1,19 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  closeSync,
+  existsSync,
+  fstatSync,
+  mkdirSync,
+  openSync,
+  readSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
-import { listFolder, pathWithin, readText } from './files';
+import { ifPresent, listFolder, pathWithin, readText } from './files';
 import { FORMAT_FILE, STORE_FORMAT } from './format';
 import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
@@ -16,6 +26,7 @@ const FormatFile = z.looseObject({ format: z.number().int().positive() });
  */
 export class Store {
   private readonly seenProblems = new Map<string, Problem>();
+  private readonly remembered = new Map<string, { stamp: string; records: unknown[] }>();
   private prepared = false;
 
   constructor(readonly root: string) {}
@@ -71,6 +82,14 @@ export class Store {
     const { records, problems } = parseJsonLines(text, schema, this.path(name));
     problems.forEach((problem) => this.report(problem));
     return records;
+  }
+
+  /** Reuses the result of reading a large file until the file changes. Its records are shared, so do not alter them. */
+  readOnce<T>(name: string, read: () => T[]): T[] {
+    const stats = this.tolerate(name, () => ifPresent(() => statSync(this.path(name), { bigint: true })));
+    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+    if (this.remembered.get(name)?.stamp !== stamp) this.remembered.set(name, { stamp, records: read() });
+    return [...(this.remembered.get(name)?.records as T[])];
   }
 
   /** Runs a read of one file, turning its failure into a problem. */
@@ -150,6 +169,7 @@ export class Store {
     const path = this.path(name);
     try {
       this.prepare();
+      this.remembered.delete(name);
       mkdirSync(dirname(path), { recursive: true });
       change(path);
     } catch (error) {

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/text/format';
 import { isScanned } from '../shell/folders';
@@ -18,7 +19,9 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
     `Forge found ${count(result.landmines, 'landmine')} in ${count(result.commits, 'commit')} and ${count(result.conversations, 'conversation')}.`,
     ...result.notes,
     ...(firstSkipped
-      ? [`It skipped ${firstSkipped.file}${otherSkipped.length > 0 ? ` and ${otherSkipped.length} more` : ''}.`]
+      ? [
+          `It skipped ${basename(firstSkipped.file)} (${firstSkipped.reason})${otherSkipped.length > 0 ? ` and ${otherSkipped.length} more` : ''}.`,
+        ]
       : []),
   ].join(' ');
   forge.log.info(summary);

@@ -31,7 +31,7 @@ export type IndexEntry = z.infer<typeof IndexEntry>;
 
 /** Every conversation that Forge knows, oldest first, without its events. */
 export function listConversations(project: Project): ConversationSummary[] {
-  return project.store.tryReadJson(INDEX, z.array(ConversationSummary)) ?? [];
+  return project.store.readOnce(INDEX, () => project.store.tryReadJson(INDEX, z.array(ConversationSummary)) ?? []);
 }
 
 /** One conversation's digest. Undefined when it is unknown, forgotten or unreadable. */
