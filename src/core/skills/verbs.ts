@@ -9,7 +9,7 @@ const VERBS = new Set(
   refactor refresh regenerate release remove rename render repair replace report reproduce research reset resolve restart
   restore review rewrite roll rotate run save scaffold scan search seed send set ship show sign split stage start stop
   summarise summarize switch sync tag teach tell test tidy trace track transform translate triage turn type-check typecheck update upgrade
-  upload validate verify wait watch work write`.split(/\s+/),
+  upload validate verify vet wait watch work write`.split(/\s+/),
 );
 
 /** The plain form of a known verb, given as that or in the third person. */

@@ -8,7 +8,7 @@ export interface WordedStep {
 }
 
 /** What a step is for, told from the words that tools of every ecosystem use for it. The first that fits counts. */
-const PURPOSES: [pattern: RegExp, purpose: string][] = [
+const PURPOSES = [
   [/^git (?:add|commit)/, 'commit'],
   [/^git push/, 'push'],
   [/^git tag/, 'tag'],
@@ -17,8 +17,10 @@ const PURPOSES: [pattern: RegExp, purpose: string][] = [
   [/migrat|alembic upgrade/, 'migrate'],
   [/type-?check|\btsc\b|mypy|pyright/, 'type-check'],
   [/fmt|format|prettier|\bblack\b|spotless/, 'format'],
-  [/lint|clippy|rubocop|\bruff\b|flake8|checkstyle|\bvet\b/, 'lint'],
-  [/test|spec\b|\bjest\b|phpunit|\btox\b|\bverify\b/, 'test'],
+  [/lint|clippy|rubocop|\bruff\b|flake8|checkstyle|staticcheck/, 'lint'],
+  // A project that runs `go vet` often has a linter too, for which this must not pass.
+  [/\bvet\b/, 'vet'],
+  [/test|spec\b|\bjest\b|mocha|phpunit|\btox\b|\bverify\b/, 'test'],
   [/generate|\bgen\b|codegen|protoc/, 'generate code'],
   [/build|compile|assemble|\bpackage\b/, 'build'],
   [/ (?:get|add|update|upgrade|require|tidy|lock)$/, 'update dependencies'],
@@ -26,7 +28,13 @@ const PURPOSES: [pattern: RegExp, purpose: string][] = [
   [/compose up$/, 'start services'],
   [/deploy/, 'deploy'],
   [/publish|release/, 'release'],
-];
+] as const;
+export type Purpose = (typeof PURPOSES)[number][1];
+
+/** What a command is for, given its program and subcommands. */
+export function knownPurposeOf(key: string): Purpose | undefined {
+  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1];
+}
 
 /** Such as "Format, test and commit". */
 export function titleOf(steps: readonly WordedStep[]): string {
@@ -57,7 +65,7 @@ export function ruleOf(steps: readonly WordedStep[]): string {
 }
 
 export function isCheck(key: string): boolean {
-  return /^(?:format|lint|type-check|build|test)$/.test(purposeOf(key));
+  return /^(?:format|lint|vet|type-check|build|test)$/.test(purposeOf(key));
 }
 
 export function isTest(key: string): boolean {
@@ -69,7 +77,7 @@ function purposeOf(key: string): string {
   if (file) return `update ${inlineCode(file)}`;
   // A script named in two words or more, such as `export_schema.py`, says what it does.
   const script = /([a-z]+(?:[_-][a-z]+)+)\.[a-z\d]+$/.exec(key)?.[1]?.replace(/[_-]/g, ' ');
-  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1] ?? script ?? `run ${inlineCode(key)}`;
+  return knownPurposeOf(key) ?? script ?? `run ${inlineCode(key)}`;
 }
 
 function actions(steps: readonly WordedStep[]): string {

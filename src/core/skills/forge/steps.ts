@@ -1,5 +1,6 @@
 import { parseCommand, subjectOf } from '../../lessons/commands/parse';
 import { isRisky } from '../../lessons/commands/risk';
+import { knownPurposeOf, type Purpose } from '../../lessons/workflows/wording';
 import { REDACTED } from '../../store/redact';
 import { unique } from '../../text/collections';
 import { clip, oneLine } from '../../text/format';
@@ -29,40 +30,48 @@ export const PARAMETER = /(?<![$@^{%])\{([a-z][a-z0-9_-]*)\}(?!\})/g;
 const FORMAT = 'Format';
 const READY = 'a change is ready to be committed';
 
-/** What the words of a command say about its purpose. The first match counts. */
-const PURPOSES: [RegExp, Pick<Step, 'title' | 'role' | 'occasion'>][] = [
+type Meaning = Pick<Step, 'title' | 'role' | 'occasion'>;
+
+const MEANINGS: Record<Purpose, Meaning> = {
+  commit: { title: 'Commit', role: 'other', occasion: READY },
+  push: { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' },
+  tag: { title: 'Tag the commit', role: 'other' },
+  'open a pull request': {
+    title: 'Open the pull request',
+    role: 'publish',
+    occasion: 'a branch is ready for a pull request',
+  },
+  'create a migration': { title: 'Create the migration', role: 'other', occasion: 'the database schema changes' },
+  migrate: { title: 'Migrate', role: 'other' },
+  'type-check': { title: 'Check the types', role: 'check' },
+  format: { title: FORMAT, role: 'other' },
+  lint: { title: 'Lint', role: 'check' },
+  vet: { title: 'Vet', role: 'check' },
+  test: { title: 'Run the tests', role: 'check' },
+  'generate code': { title: 'Generate the code', role: 'other' },
+  build: { title: 'Build', role: 'check' },
+  'update dependencies': { title: 'Get the new version', role: 'other', occasion: 'a dependency is added or upgraded' },
+  'install dependencies': { title: 'Install the dependencies', role: 'other' },
+  'start services': { title: 'Start the services', role: 'other' },
+  deploy: { title: 'Deploy', role: 'publish' },
+  release: { title: 'Publish', role: 'publish' },
+};
+
+/** Where a step's heading says more than a workflow's title does, or a step does more than its words suggest. */
+const FINER_MEANINGS: [RegExp, Meaning][] = [
   [/\bgit add\b/, { title: 'Stage the changes', role: 'other', occasion: READY }],
-  [/\bgit commit\b/, { title: 'Commit', role: 'other', occasion: READY }],
-  [/\bgit push\b/, { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' }],
-  [/\bgit tag\b/, { title: 'Tag the commit', role: 'other' }],
   [/\bgit (?:checkout|switch)\b/, { title: 'Switch branch', role: 'other' }],
   [/\bgit (?:diff|status|show)\b/, { title: 'Review the changes', role: 'other' }],
   [/\bgit log\b/, { title: 'Read the history', role: 'other' }],
+  [/\bdeploy\b/, MEANINGS.deploy],
+  [/\bpublish\b|\brelease create\b|\btwine upload\b/, MEANINGS.release],
+  // Their subcommands, such as `kubectl get`, do not mean what a build tool's do.
   [
-    /\b(?:gh pr|glab mr) create\b/,
-    { title: 'Open the pull request', role: 'publish', occasion: 'a branch is ready for a pull request' },
-  ],
-  [/\bdeploy\b/, { title: 'Deploy', role: 'publish' }],
-  [/\bpublish\b|\brelease create\b|\btwine upload\b/, { title: 'Publish', role: 'publish' }],
-  [/\b(?:git|gh|glab|ssh|curl|wget|kubectl|aws|gcloud|az|docker)\b/, { title: '', role: 'other' }],
-  [
-    /makemigrations|migrat\w+ (?:add|new|generate)|generate migration/,
-    { title: 'Create the migration', role: 'other', occasion: 'the database schema changes' },
-  ],
-  [/migrat/, { title: 'Migrate', role: 'other' }],
-  [
-    /^(?:go|npm|pnpm|yarn|bun|cargo|uv|poetry|bundle|composer) (?:get|add|update|upgrade|require)\b/,
-    { title: 'Get the new version', role: 'other', occasion: 'a dependency is added or upgraded' },
+    /\b(?:git\b(?! (?:commit|push|tag))|(?:gh|glab)\b(?! [pm]r create)|(?:ssh|curl|wget|kubectl|aws|gcloud|az|docker)\b)/,
+    { title: '', role: 'other' },
   ],
   [/ (?:tidy|lock)$/, { title: 'Tidy the dependencies', role: 'other' }],
-  [/ (?:install|sync|ci)\b/, { title: 'Install the dependencies', role: 'other' }],
   [/\bfix\b/, { title: 'Apply the automatic fixes', role: 'other' }],
-  [/fmt\b|\b(?:format|prettier|black)\b/, { title: FORMAT, role: 'other' }],
-  [/\b(?:typecheck|type-check|tsc|mypy|pyright)\b/, { title: 'Check the types', role: 'check' }],
-  [/lint\b|\b(?:vet|clippy|ruff|rubocop|flake8|staticcheck)\b/, { title: 'Lint', role: 'check' }],
-  [/tests?\b|\b(?:jest|rspec|mocha|tox)\b/, { title: 'Run the tests', role: 'check' }],
-  [/\b(?:build|compile)\b/, { title: 'Build', role: 'check' }],
-  [/\b(?:check|verify)\b/, { title: 'Run the checks', role: 'check' }],
 ];
 
 /** When an agent should start a procedure by itself. How it starts says more than how it ends. */
@@ -94,7 +103,7 @@ export function readStep(raw: string): Step {
   const subjects = commands.flatMap((line) =>
     parseCommand(line).flatMap((each) => (each.incidental ? [] : subjectOf(each))),
   );
-  const purpose = PURPOSES.find(([pattern]) => pattern.test(subjects.at(-1) ?? ''))?.[1];
+  const purpose = meaningOf(subjects.at(-1) ?? '');
   const fallback = isCommand ? `Run ${inlineCode(subjects[0] ?? clip(text, 40))}` : capitalise(text.replace(/\.$/, ''));
   return {
     text,
@@ -106,6 +115,13 @@ export function readStep(raw: string): Step {
     title: (isCommand && purpose?.title) || fallback,
     risky: isRisky(text),
   };
+}
+
+function meaningOf(subject: string): Meaning | undefined {
+  const finer = FINER_MEANINGS.find(([pattern]) => pattern.test(subject))?.[1];
+  const purpose = knownPurposeOf(subject);
+  const checks = /\bcheck\b/.test(subject) ? ({ title: 'Run the checks', role: 'check' } as const) : undefined;
+  return finer ?? (purpose ? MEANINGS[purpose] : checks);
 }
 
 function looksLikeCommand(text: string): boolean {
