@@ -28,6 +28,7 @@ function toJson({
   usage,
   validation,
   problems,
+  frictions,
 }: SkillOverview): object {
   const { offered, loaded, used, failed, idle } = usage;
   return {
@@ -39,6 +40,7 @@ function toJson({
     level,
     usage: { offered, loaded, used, failed },
     unused: idle ? { sprints: idle.sprints, days: idle.days, advisory: idle.advisory } : null,
+    frictions,
     validation: validation ?? null,
   };
 }

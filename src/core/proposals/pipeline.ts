@@ -1,10 +1,11 @@
 import type { Analyst } from '../analyst/analyst';
 import type { Project } from '../project/project';
 import type { Work } from '../project/work';
+import { weakensSafety } from '../skills/safety';
 import { shortHash } from '../text/hash';
 import { currentSprintId } from './batch';
 import { writeBatch } from './batch-files';
-import { diffBodyOf } from './diffs';
+import { changedLines, diffBodyOf } from './diffs';
 import { dropped, isEdited, isPersonal, targetOf } from './facts';
 import { normaliseText } from './file-text';
 import { compressionGate } from './gates/compression';
@@ -120,7 +121,13 @@ function normalised(draft: ProposalDraft): ProposalDraft {
     before: change.before && normaliseText(change.before),
     after: change.after && normaliseText(change.after),
   }));
-  return { ...draft, changes };
+  return { ...draft, changes, risky: draft.risky || isRiskyAdvice({ ...draft, changes }) || undefined };
+}
+
+/** Forge's own sources know when a draft is risky. What an agent hands in must be read for it, a rule above all. */
+function isRiskyAdvice({ author, category, changes }: ProposalDraft): boolean {
+  if (author !== 'agent' || category === 'connection') return false;
+  return changes.some((change) => weakensSafety(changedLines(change).added.join('\n')));
 }
 
 async function withScores(project: Project, draft: ProposalDraft, analyst: Analyst): Promise<Judged> {

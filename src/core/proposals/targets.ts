@@ -28,6 +28,9 @@ const KINDS = {
 };
 export type TargetKind = keyof typeof KINDS;
 
+/** Prose by its extension, or a file without one. */
+const DOCUMENT = /\.(?:mdc?|mdx|markdown|txt|rst)$|(?:^|\/)\.?[^./]+$/i;
+
 /** A file's bytes and permissions. */
 export interface FileState {
   bytes: Buffer;
@@ -72,7 +75,12 @@ export function allowedTarget(project: Project, path: string, category: Proposal
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {
     throw refused(path, "it is outside the project's instruction files and its skill and persona folders");
   }
-  return locateTarget(project, path);
+  const real = locateTarget(project, path);
+  // The name of a page must not be a way to write code or settings.
+  const isDisguised =
+    (/\.mdc?$/.test(path) && !DOCUMENT.test(real)) || (kindOfTarget(real) === 'settings' && kind !== 'settings');
+  if (isDisguised) throw refused(path, `it is a link to ${real}, which is another kind of file`);
+  return real;
 }
 
 /** The project-relative path that is really read and written for `path`, once links are followed. */

@@ -2,13 +2,13 @@ import type { Findings } from '../lessons/findings';
 import { parseRef } from '../lessons/refs';
 import { readEpisodes } from '../observe/episodes/store';
 import type { Project } from '../project/project';
-import type { Work } from '../project/work';
-import { findSkillProposals } from '../proposals/skills/find';
+import { checkpoint, type Work } from '../project/work';
 import { GAPS, dropForgottenEncounters } from '../skills/gaps';
 import { saveConversationUse } from '../skills/usage';
 
-/** Records how skills were used, and from that and the lessons revises the gaps, the goals and the skill proposals. */
+/** Records how skills were used, and takes forgotten conversations out of the gaps. */
 export async function reviseSkills(project: Project, findings: Findings[], work: Work): Promise<void> {
+  await checkpoint(work);
   const sprints = new Map(readEpisodes(project).map(({ conversationId, sprintId }) => [conversationId, sprintId]));
   const known = new Set(findings.map(({ conversation }) => conversation.id));
   const isKnown = (ref: string): boolean => {
@@ -27,5 +27,4 @@ export async function reviseSkills(project: Project, findings: Findings[], work:
     );
     project.store.tolerate(GAPS.name, () => dropForgottenEncounters(project, isKnown));
   });
-  await findSkillProposals(project, work);
 }

@@ -7,12 +7,13 @@ import { Store } from '../store/store';
 import { groupBy } from '../text/collections';
 import { ANALYTICAL_CONFIDENCE, UTILITY_CONFIDENCE } from './criteria';
 import { readConfidences, readStanding } from './curriculum';
-import { readStoredEvents } from './events';
+import { findSkillFrictions } from './frictions';
 import { GAPS, GAP_STATUSES, isOpenGap, readGaps, type Gap } from './gaps';
 import { MAX_SKILLS, findSkill, readSkills, type Skill } from './library';
 import { readLimits } from './limits';
 import { lintSkill } from './lint';
 import { FORGED, RELATIONS, readForged, readRelations, type ForgedSkill } from './registry';
+import { readUsage } from './usage';
 import { readValidations } from './validation';
 
 /** Audits the project's skills, the registry of forged ones, their place in git, and the gaps. */
@@ -24,11 +25,14 @@ export async function checkSkills(given: Project): Promise<Finding[]> {
   const forged = readForged(project);
   const live = forged.filter((record) => !record.archived_date);
   const gaps = readGaps(project);
-  // These two are read only so that what is wrong with their files is reported.
+  // This is read only so that what is wrong with its files is reported.
   readStanding(project);
-  readStoredEvents(project);
+  const frictionsOf = findSkillFrictions(skills, readUsage(project));
   const findings = [
     ...skills.flatMap(checkText),
+    ...skills.flatMap((skill) =>
+      frictionsOf(skill).map(({ subkind, detail }) => warning(subkind.replace('_', '-'), skill.file, detail)),
+    ),
     ...checkLibrary(project, skills),
     ...checkRegistry(project, live, skills),
     ...(await checkTracking(

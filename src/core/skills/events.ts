@@ -2,7 +2,9 @@ import { z } from 'zod';
 import type { Project } from '../project/project';
 import { listFolder } from '../store/files';
 import { checkShape } from '../store/json';
-import { compareText } from '../text/format';
+import { maskSecrets } from '../store/redact';
+import { Store } from '../store/store';
+import { clip, compareText, oneLine } from '../text/format';
 
 const EVENTS = '.forge/store/events';
 const UNSTAMPED = '.forge/cache';
@@ -59,8 +61,35 @@ export interface StoredEvents {
 
 const Typed = z.looseObject({ type: z.unknown().optional() });
 
-/** The friction and skill-usage events that another tool recorded, oldest first. A bad one costs only itself. */
-export function readStoredEvents({ store }: Project): StoredEvents {
+/**
+ * The friction and skill-usage events that another tool recorded, in the project or imported into the store, oldest
+ * first. A bad one costs only itself.
+ */
+export function readStoredEvents(project: Project): StoredEvents {
+  const checkout = new Store(project.root);
+  const [imported, live] = [eventsIn(project.store, 'store'), eventsIn(checkout, 'file')];
+  for (const problem of checkout.problems) project.store.report(problem);
+  const joined = <T extends Placed>(copies: T[], originals: T[]): T[] => {
+    const ids = new Set(originals.map(({ id }) => id));
+    return [...copies.filter(({ id }) => !ids.has(id)), ...originals].sort((left, right) =>
+      compareText(left.at, right.at),
+    );
+  };
+  return { frictions: joined(imported.frictions, live.frictions), usage: joined(imported.usage, live.usage) };
+}
+
+export function subkindOf({ subkind, issue }: FrictionEvent): string {
+  return subkind ?? issue;
+}
+
+/** What an event says went wrong, masked and in one line. Empty when it says only that something did. */
+export function saidBy({ evidence, notes, issue }: FrictionEvent): string {
+  const said =
+    evidence?.tool_errors?.[0] || notes || evidence?.trajectory_excerpt || (issue.includes(' ') ? issue : '');
+  return clip(oneLine(maskSecrets(said)), 160);
+}
+
+function eventsIn(store: Store, scheme: 'store' | 'file'): StoredEvents {
   const folders = listFolder(store.path(EVENTS)).filter((entry) => entry.isDirectory());
   const records = [
     ...[EVENTS, ...folders.map((folder) => `${EVENTS}/${folder.name}`)]
@@ -83,11 +112,10 @@ export function readStoredEvents({ store }: Project): StoredEvents {
         return {
           ...event,
           id: event.eventId ?? event.id ?? fallbackId,
-          ref: `store:${name}`,
+          ref: `${scheme}:${name}`,
           at: Number.isNaN(time) ? '' : new Date(time).toISOString(),
           sprintId: event.sprintId ?? name.split('/').at(-2) ?? '',
         };
-      })
-      .sort((left, right) => compareText(left.at, right.at));
+      });
   return { frictions: ofType('friction', FrictionRecord), usage: ofType('skill_usage', UsageRecord) };
 }

@@ -106,33 +106,48 @@ export function isOpenGap(gap: Pick<Gap, 'status'>): boolean {
 
 /** Registers a gap, or counts one more encounter of the gap with that name. Throws when the registry is full. */
 export async function recordGap(project: Project, sighting: GapSighting): Promise<Gap> {
-  const name = validName(maskSecrets(sighting.name));
-  if (!name) throw new ForgeError('wrong-call', 'A skill gap needs a name with some Latin letters or digits in it.');
+  const [id = ''] = await recordGaps(project, [sighting]);
+  return requireGap(project, id);
+}
+
+/** Like {@link recordGap} for sightings of different gaps, in one edit, since YAML is slow. Gives their ids. */
+export async function recordGaps(project: Project, sightings: readonly GapSighting[]): Promise<string[]> {
+  const named = sightings.map((sighting) => ({ ...sighting, name: validName(maskSecrets(sighting.name)) }));
+  if (named.some(({ name }) => !name)) {
+    throw new ForgeError('wrong-call', 'A skill gap needs a name with some Latin letters or digits in it.');
+  }
   const limits = readLimits(project);
-  const id = await project.store.withLock(() => {
+  return project.store.withLock(() => {
     const gaps = readGaps(project);
-    const known =
-      gaps.find((gap) => sighting.mined?.sources.includes(gap.mined_from ?? '')) ??
-      gaps.find((gap) => validName(gap.name) === name);
-    if (!known && gaps.filter(isOpenGap).length >= limits.max_gaps) {
+    const fresh = named.filter((sighting) => !gapOf(gaps, sighting)).length;
+    if (fresh > 0 && gaps.filter(isOpenGap).length + fresh > limits.max_gaps) {
       throw new ForgeError(
         'too-many-gaps',
         `${limits.max_gaps} skill gaps are open, which is the limit. Forge or dismiss one first.`,
       );
     }
-    return editRegistry(project.store, GAPS, (document, entries) => {
-      const before = JSON.stringify(document);
-      const gap = known ?? toGap({ id: nextId(before), procedure_name: name }, 0);
-      const at = entries.find(({ value }) => value.id === gap.id)?.at ?? addGap(document, gap, sighting);
-      const path = [GAPS.key, at];
-      const encounters = encountersOf(project, gap, sighting);
-      setFields(document, path, fieldsAfter(gap, sighting, encounters.length));
-      appendToLog(document, [...path, 'encounter_log'], encounters, limits.encounter_log_limit);
-      if (JSON.stringify(document) !== before) document.set('last_updated', today(project));
-      return gap.id;
-    });
+    return editRegistry(project.store, GAPS, (document, entries) =>
+      named.map((sighting) => {
+        const before = JSON.stringify(document);
+        const gap = gapOf(gaps, sighting) ?? toGap({ id: nextId(before), procedure_name: sighting.name }, 0);
+        const at = entries.find(({ value }) => value.id === gap.id)?.at ?? addGap(document, gap, sighting);
+        const path = [GAPS.key, at];
+        const encounters = encountersOf(project, gap, sighting);
+        setFields(document, path, fieldsAfter(gap, sighting, encounters.length));
+        appendToLog(document, [...path, 'encounter_log'], encounters, limits.encounter_log_limit);
+        if (JSON.stringify(document) !== before) document.set('last_updated', today(project));
+        return gap.id;
+      }),
+    );
   });
-  return requireGap(project, id);
+}
+
+/** The gap that follows what a sighting was mined from, or else has its name. */
+export function gapOf(gaps: readonly Gap[], { name, mined }: GapSighting): Gap | undefined {
+  return (
+    gaps.find((gap) => mined?.sources.includes(gap.mined_from ?? '')) ??
+    gaps.find((gap) => validName(gap.name) === validName(name))
+  );
 }
 
 /** The gap stays in the registry, and is never forged. */

@@ -5,8 +5,8 @@ import type { Project } from '../project/project';
 import { groupBy, unique } from '../text/collections';
 import { plainText } from '../text/markdown';
 import { sharedCount, terms } from '../text/terms';
-import type { FrictionEvent } from './events';
-import { isOpenGap, readGaps, recordGap, type Gap, type GapSighting } from './gaps';
+import { subkindOf, type FrictionEvent } from './events';
+import { gapOf, isOpenGap, readGaps, recordGaps, type Gap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
 import { readLimits } from './limits';
 import { validName } from './lint/header';
@@ -37,17 +37,17 @@ export async function recordMinedGaps(project: Project, sources: GapSources): Pr
   const gaps = readGaps(project);
   let room = Math.min(NEW_GAPS_PER_SCAN, readLimits(project).max_gaps - gaps.filter(isOpenGap).length);
   const handled = new Set<string>();
+  const news: Mined[] = [];
   for (const sighting of sightings) {
     const name = validName(sighting.name);
-    const gap =
-      gaps.find((each) => sighting.mined.sources.includes(each.mined_from ?? '')) ??
-      gaps.find((each) => validName(each.name) === name);
+    const gap = gapOf(gaps, sighting);
     // Two workflows can get one name. The better of them has the gap.
     if (!name || handled.has(gap?.name ?? name) || (gap ? !isOpenGap(gap) : room <= 0)) continue;
     handled.add(gap?.name ?? name);
     if (!gap) room -= 1;
-    if (!gap || hasNews(sighting, gap)) await recordGap(project, sighting);
+    if (!gap || hasNews(sighting, gap)) news.push(sighting);
   }
+  if (news.length > 0) await recordGaps(project, news);
 }
 
 function hasNews({ mined, steps = [] }: Mined, gap: Gap): boolean {
@@ -89,7 +89,7 @@ function fromMissingSkills({ uses, frictions, known }: GapSources): Mined[] {
         .map(({ name, eventId, at }) => ({ name, at, origin: conversationId, ref: eventRef(conversationId, eventId) })),
     ),
     ...frictions
-      .filter((event) => (event.subkind ?? event.issue) === 'skill_missing' && !findSkill(known, event.persona))
+      .filter((event) => subkindOf(event) === 'skill_missing' && !findSkill(known, event.persona))
       .map(({ evidence, workflow, taskId, id, at, ref }) => ({
         name: evidence?.skillId ?? workflow,
         at,

@@ -1,5 +1,6 @@
 import type { Project } from '../project/project';
 import { count } from '../text/format';
+import { findSkillFrictions, type SkillFriction } from './frictions';
 import { levelOf } from './levels';
 import type { Skill } from './library';
 import { lintSkill, type SkillProblem } from './lint';
@@ -14,22 +15,25 @@ export interface SkillOverview {
   /** Only a forged skill has one. */
   validation?: Validation;
   problems: SkillProblem[];
+  frictions: SkillFriction[];
 }
 
 export function overviewOf(project: Project, skills: readonly Skill[]): SkillOverview[] {
   const usageOf = readUsage(project);
   const validations = readValidations(project);
+  const frictionsOf = findSkillFrictions(skills, usageOf);
   return skills.map((skill) => ({
     skill,
     level: levelOf(skill.text),
     usage: usageOf(skill),
     validation: skill.scope === 'project' ? validations.get(skill.name) : undefined,
     problems: lintSkill(skill.text, skill.file),
+    frictions: frictionsOf(skill),
   }));
 }
 
 /** Such as "Lv.2 · used 5 times, 1 failed · validated". */
-export function describeStanding({ level, usage, validation }: SkillOverview): string {
+export function describeStanding({ level, usage, validation, frictions }: SkillOverview): string {
   const used = `used ${count(usage.used, 'time')}${usage.failed > 0 ? `, ${usage.failed} failed` : ''}`;
   return [
     `Lv.${level}`,
@@ -39,6 +43,7 @@ export function describeStanding({ level, usage, validation }: SkillOverview): s
       : usage.used === 0 && !validation
         ? ['no use seen']
         : []),
+    ...frictions.map(({ subkind }) => subkind.replace('skill_', '')),
     ...(validation ? [validation.complete ? 'validated' : `validating ${validation.uses}/${VALIDATING_USES}`] : []),
   ].join(' · ');
 }

@@ -22,8 +22,7 @@ import { KINDS, describeOrigin, describeStanding } from './wording';
 
 /** Older changes are undone from their own pages, so that the list stays quick to build. */
 const UNDOS_LISTED = 10;
-const RISKY =
-  'What fixed this in the past destroys something or skips a check. Be sure of what the line lets agents do.';
+const RISKY = 'It recommends something that destroys work or skips a check. Be sure of what it lets agents do.';
 const MOVED = 'A file has changed since this was drafted. The diff is against the file as it is now.';
 
 export function batchState({ project, settings }: OperationContext): BatchState {

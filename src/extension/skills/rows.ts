@@ -60,6 +60,7 @@ function skillRow(overview: SkillOverview): Row {
       skill.path,
       `Offered ${usage.offered}, loaded ${usage.loaded}, used ${usage.used}, failed ${usage.failed}.`,
       skill.scope === 'project' && advice,
+      ...overview.frictions.map(({ detail }) => detail),
       ...problems.slice(0, 5).map(({ line, message }) => `Line ${line}: ${message}`),
     ]
       .filter(Boolean)

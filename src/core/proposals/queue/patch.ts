@@ -6,21 +6,37 @@ import type { Hunk } from '../diffs';
 import { joinLike, linesOf } from '../merge';
 
 const HUNK_HEADER = /^@@(?: -(\d+)(?:,(\d+))? \+\d+(?:,\d+)? @@| ?@@|\s*$| )/;
+const FILE_HEADER = /^(?:diff |index |Index: |={5}|(?:new|deleted) file|(?:old|new) mode |--- |\+\+\+ |$)/;
 
 /**
  * Reads a unified diff as people and models write one: the file header, the line numbers and the counts may be
- * missing or wrong. Undefined for text that is no diff, such as a markdown list.
+ * missing or wrong. Undefined for text that is no diff, such as a markdown list. Words or a fence may surround a diff
+ * whose header names `path`; any other diff in a text is taken for an example.
  */
-export function parseHunks(body: string): Hunk[] | undefined {
+export function parseHunks(body: string, path?: string): Hunk[] | undefined {
   const lines = linesOf(/^\s*```(?:diff|patch)\n([^]*)```\s*$/.exec(body)?.[1] ?? body);
   const first = lines.findIndex((line) => HUNK_HEADER.test(line));
-  const isHeader = (line: string): boolean =>
-    /^(?:diff |index |Index: |={5}|new file|deleted file|--- |\+\+\+ |$)/.test(line);
-  if (first >= 0 && lines.slice(0, first).every(isHeader)) return hunksFrom(lines.slice(first));
+  const lead = lines.slice(0, Math.max(first, 0));
+  if (first >= 0 && lead.every((line) => FILE_HEADER.test(line))) return hunksFrom(lines.slice(first));
+  if (path && /^\+\+\+ (?:b\/)?([^\t]+)/.exec(lead.at(-1) ?? '')?.[1] === path) {
+    const fence = lead.findLast((line) => line.startsWith('```'))?.replace(/[^`].*/, '');
+    const end = fence ? lines.indexOf(fence, first) : -1;
+    return hunksFrom(lines.slice(first, end < 0 ? undefined : end));
+  }
   const bare = lines.slice(lines[0]?.startsWith('--- ') && lines[1]?.startsWith('+++ ') ? 2 : 0);
   const isBareDiff = bare.some((line) => line.startsWith('+')) && bare.every((line) => /^(?:[ +-]|$)/.test(line));
   // A page that is nothing but `-` and `+` lines, the first of them `---`, is still front matter.
   return isBareDiff && bare[0] !== '---' ? hunksFrom(['@@', ...bare]) : undefined;
+}
+
+/** Reads a diff without a header that only removes lines. It looks like a list, so it counts only if `text` has them. */
+export function parseRemoval(body: string, text: string): Hunk[] | undefined {
+  const lines = linesOf(body).filter(Boolean);
+  const present = new Set(linesOf(text).map((line) => line.trimEnd()));
+  const isRemoval =
+    lines.some((line) => /^-.*\S/.test(line)) &&
+    lines.every((line) => /^[ -]/.test(line) && present.has(line.slice(1).trimEnd()));
+  return isRemoval ? hunksFrom(['@@', ...linesOf(body)]) : undefined;
 }
 
 /** Applies each hunk where its lines are found, nearest to its line number. One without lines or number goes last. */

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import { z } from 'zod';
-import { frictionsOf, loadFindings } from '../../lessons/findings';
 import type { Project } from '../../project/project';
 import { MalformedFile, problemOf, type Problem } from '../../store/errors';
 import { listFolder, pathWithin, readText } from '../../store/files';
@@ -14,7 +13,8 @@ import { currentSprintId } from '../batch';
 import { compactTime } from '../batch-files';
 import { submitProposals } from '../pipeline';
 import type { Proposal } from '../proposal';
-import { QueueRecord, draftFromRecord, keyOf, type KnownFrictions } from './record';
+import { knownFrictions } from './cited';
+import { QueueRecord, draftFromRecord, keyOf } from './record';
 
 export const QUEUE = 'enhancement-proposals/queue';
 const DRAINED = 'proposals/drained.jsonl';
@@ -122,11 +122,4 @@ async function submitRecords(
   const proposals = await submitProposals(project, drafts, options);
   await project.store.withLock(() => project.store.appendLines(DRAINED, drained));
   return unique(proposals);
-}
-
-async function knownFrictions(project: Project): Promise<KnownFrictions> {
-  const frictions = (await loadFindings(project)).flatMap((findings) =>
-    frictionsOf(findings).map((friction) => ({ ...friction, episodeId: findings.conversation.id })),
-  );
-  return new Map(frictions.flatMap((friction) => [friction.id, friction.ref].map((key) => [key, friction] as const)));
 }

@@ -1,6 +1,5 @@
 import { join, posix } from 'node:path';
 import { z } from 'zod';
-import type { Friction } from '../../lessons/evidence';
 import type { Project } from '../../project/project';
 import { ForgeError } from '../../store/errors';
 import { listFolder } from '../../store/files';
@@ -13,7 +12,8 @@ import { normaliseText } from '../file-text';
 import { joinLike, linesOf } from '../merge';
 import { ProposalDraft, type FileChange } from '../proposal';
 import { allowedTarget, kindOfTarget, normalisePath, readTarget } from '../targets';
-import { applyHunks, doesNotApply, parseHunks } from './patch';
+import { recurrenceAmong, type KnownFrictions } from './cited';
+import { applyHunks, doesNotApply, parseHunks, parseRemoval } from './patch';
 
 const Names = z.array(z.union([z.string(), z.number().transform(String)]));
 
@@ -31,9 +31,6 @@ export const QueueRecord = z.looseObject({
   recurrence_task_ids: Names.nullish(),
 });
 export type QueueRecord = z.infer<typeof QueueRecord>;
-
-/** The frictions that Forge has observed, by id. */
-export type KnownFrictions = ReadonlyMap<string, Friction & { episodeId: string }>;
 
 /** Records from before there were three operations could only insert. */
 function opOf(record: QueueRecord): ProposalDraft['op'] {
@@ -60,6 +57,7 @@ export function draftFromRecord(project: Project, record: QueueRecord, known: Kn
     fault = { code: error.code, detail: error.message };
   }
   const ids = unique(record.sourceFrictionIds ?? []);
+  const recurrence = recurrenceAmong(ids, known);
   const category = categoryOf(op, path, changes);
   const verb = op === 'delete_skill' ? 'Remove' : category === 'new-skill' ? 'Add' : 'Update';
   return {
@@ -82,8 +80,8 @@ export function draftFromRecord(project: Project, record: QueueRecord, known: Kn
     ],
     queued: {
       diffBody,
-      recurrence: record.recurrence_count ?? undefined,
-      taskIds: record.recurrence_task_ids ?? undefined,
+      recurrence: recurrence?.length ?? record.recurrence_count ?? undefined,
+      taskIds: recurrence ?? record.recurrence_task_ids ?? undefined,
       fault,
     },
   };
@@ -91,10 +89,14 @@ export function draftFromRecord(project: Project, record: QueueRecord, known: Kn
 
 function changesOf(project: Project, op: ProposalDraft['op'], path: string, body: string): FileChange[] {
   const before = readTarget(project, path);
-  const hunks = parseHunks(body);
+  const hunks = parseHunks(body, path) ?? (op === 'insert_skill' ? undefined : parseRemoval(body, before ?? ''));
   if (op === 'delete_skill') {
     const rest = hunks && before !== null ? applyHunks(before, hunks, path) : '';
     if (rest !== '') return [{ path, before, after: rest }];
+    if (kindOfTarget(path) !== 'skill') {
+      const message = `Forge does not delete ${path}: it is no skill or persona. Send a diff to take lines out of it.`;
+      throw new ForgeError('target_not_allowed', message);
+    }
     const companions = before !== null && path.endsWith('/SKILL.md') ? filesBelow(project, posix.dirname(path)) : [];
     return unique([path, ...companions]).map((file) => ({
       path: file,

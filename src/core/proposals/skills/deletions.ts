@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import type { Project } from '../../project/project';
+import type { SkillFriction } from '../../skills/frictions';
 import { isSkillFile, type Skill } from '../../skills/library';
 import type { Idleness } from '../../skills/usage';
 import { unique } from '../../text/collections';
@@ -14,6 +15,7 @@ export function draftDeletion(
   project: Project,
   skill: Skill,
   { observations, sprints, days }: Idleness,
+  standing: readonly SkillFriction[],
 ): ProposalDraft {
   const others = isSkillFile(skill.path)
     ? filesBelow(project, posix.dirname(skill.path)).filter(({ path }) => path !== skill.path)
@@ -46,6 +48,7 @@ export function draftDeletion(
     // An idle skill costs one description in each conversation, which is less than any repeated mistake does.
     score: 0.5,
     notes: [
+      ...standing.flatMap(({ subkind, detail }) => (subkind === 'skill_redundant' ? detail : [])),
       'Forge sees only the conversations on this machine. Others may use the skill.',
       ...(left.length > 0
         ? [`Links and files that are not text stay: ${left.map(({ path }) => path).join(', ')}.`]

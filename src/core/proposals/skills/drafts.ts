@@ -3,6 +3,7 @@ import { isAdvisable, readLessons } from '../../lessons/catalogue';
 import { parseCommand, subjectOf, type SimpleCommand } from '../../lessons/commands/parse';
 import { isRisky } from '../../lessons/commands/risk';
 import type { Evidence } from '../../lessons/evidence';
+import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';
 import { describeCover, lackOfRoom } from '../../skills/criteria';
 import { findOverlap } from '../../skills/forge/similar';
@@ -111,7 +112,7 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
  * A new skill or, when one of the project's does the same job, a level-up of that one.
  * Throws when an existing skill already has every step, or the project has no room.
  */
-export function draftNewSkill(project: Project, request: NewSkill): ProposalDraft {
+export function draftNewSkill(project: Project, request: NewSkill, lessons = readLessons(project)): ProposalDraft {
   const name = validName(maskSecrets(request.name));
   const steps = cleanSteps(request.steps).map(readStep);
   if (!name) throw new ForgeError('wrong-call', 'A skill needs a name with some Latin letters or digits in it.');
@@ -150,7 +151,7 @@ export function draftNewSkill(project: Project, request: NewSkill): ProposalDraf
     folder,
     date: today(project),
     composesWith: related.map((skill) => skill.name),
-    pitfalls: pitfallsOf(project, steps),
+    pitfalls: pitfallsOf(lessons, steps),
     examples: request.examples ?? [],
     scriptChecks: request.scriptChecks ?? false,
   });
@@ -203,12 +204,12 @@ function withPhrases({ description }: Skill, phrases: string[]): string | undefi
 }
 
 /** What the project's own lessons say about these commands. One about a single machine does not belong in a shared file. */
-function pitfallsOf(project: Project, steps: readonly Step[]): string[] {
+function pitfallsOf(lessons: readonly Lesson[], steps: readonly Step[]): string[] {
   const subjects = new Set(steps.flatMap((step) => step.subjects));
   // A command with variables of its own, such as a cross-compilation, is not the step as the skill runs it.
   const isStep = (command: SimpleCommand): boolean =>
     command.variables.length === 0 && subjects.has(subjectOf(command));
-  return readLessons(project)
+  return lessons
     .filter((lesson) => lesson.kind === 'landmine' && isAdvisable(lesson) && lesson.scope === 'repository')
     .filter(
       ({ fix, riskyFix, source, occurrences }) =>

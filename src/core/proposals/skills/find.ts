@@ -7,6 +7,7 @@ import { assessGaps } from '../../skills/criteria';
 import { readStoredEvents } from '../../skills/events';
 import { CHECKS_SCRIPT } from '../../skills/forge/companions';
 import { occasionOf, type Step } from '../../skills/forge/steps';
+import { findSkillFrictions } from '../../skills/frictions';
 import { GAPS, isOpenGap } from '../../skills/gaps';
 import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
 import { recordMinedGaps } from '../../skills/mined-gaps';
@@ -21,6 +22,7 @@ import { deletionTopic, draftDeletion } from './deletions';
 import { draftSkillUpdate } from './drafts';
 import { updatesFromFriction } from './friction';
 import { draftFromGap, withdrawClosedGaps } from './gap-draft';
+import { draftsForLargeSprint } from './large-sprint';
 
 /** A skill takes far longer to review than a rule, so only this many of each kind wait at once, unasked. */
 const MAX_WAITING = 2;
@@ -29,19 +31,18 @@ const MAX_WAITING = 2;
 export async function findSkillProposals(
   project: Project,
   work: Work & { analyst?: Analyst } = {},
+  lessons = readLessons(project),
 ): Promise<Proposal[]> {
   const skills = readSkills(project);
   const events = readStoredEvents(project);
   const usageOf = readUsage(project, events);
   const sources = {
-    lessons: readLessons(project),
+    lessons,
     uses: readConversationUse(project),
     frictions: events.frictions,
     known: [...skills, ...readPersonas(project)],
   };
-  await recordMinedGaps(project, sources).catch((error: unknown) =>
-    project.store.report(problemOf(project.store.path(GAPS.name), error)),
-  );
+  await recordMinedGaps(project, sources).catch(reporting(project, project.store.path(GAPS.name)));
   await project.store.withLock(() =>
     reviseValidationGoals(project, (name) => usageOf(findSkill(skills, name) ?? { name, path: '' })),
   );
@@ -50,7 +51,8 @@ export async function findSkillProposals(
     ...updatesFromFriction(sources).flatMap(({ op, ...update }) =>
       attempt(project, update.skill, () => ({ ...draftSkillUpdate(project, update), op })),
     ),
-    ...fewest(gapDrafts(project, skills, sources.lessons, known), known),
+    ...fewest(gapDrafts(project, skills, lessons, known), known),
+    ...(await draftsForLargeSprint(project, skills).catch(reporting(project, project.root))),
     ...fewest(deletionDrafts(project, skills, usageOf), known),
   ];
   await project.store.withLock(() => {
@@ -89,7 +91,7 @@ function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[], known: 
       const scripted = known.some(
         ({ gapId, changes }) => gapId === gap.id && changes.some(({ path }) => path.endsWith(CHECKS_SCRIPT)),
       );
-      return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed, scripted));
+      return attempt(project, project.store.path(GAPS.name), () => draftFromGap(project, assessed, scripted, lessons));
     });
 }
 
@@ -103,9 +105,12 @@ function wouldCompete(steps: Step[], others: Step[]): boolean {
 }
 
 function deletionDrafts(project: Project, skills: Skill[], usageOf: (skill: Skill) => Usage): ProposalDraft[] {
+  const frictionsOf = findSkillFrictions(skills, usageOf);
   return skills.flatMap((skill) => {
     const idle = skill.scope === 'project' ? usageOf(skill).idle : undefined;
-    return idle && !idle.advisory ? attempt(project, skill.file, () => draftDeletion(project, skill, idle)) : [];
+    return idle && !idle.advisory
+      ? attempt(project, skill.file, () => draftDeletion(project, skill, idle, frictionsOf(skill)))
+      : [];
   });
 }
 
@@ -121,7 +126,13 @@ function attempt(project: Project, file: string, draft: () => ProposalDraft): Pr
   try {
     return [draft()];
   } catch (error) {
+    return reporting(project, file)(error);
+  }
+}
+
+function reporting(project: Project, file: string): (error: unknown) => never[] {
+  return (error) => {
     project.store.report(problemOf(file, error));
     return [];
-  }
+  };
 }

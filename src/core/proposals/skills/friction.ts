@@ -1,11 +1,10 @@
 import { isAdvisable } from '../../lessons/catalogue';
 import type { Lesson, Sighting } from '../../lessons/lesson';
-import type { FrictionEvent } from '../../skills/events';
+import { saidBy, subkindOf, type FrictionEvent } from '../../skills/events';
 import { findSkill, type Skill } from '../../skills/library';
 import type { GapSources } from '../../skills/mined-gaps';
 import { weakensSafety } from '../../skills/safety';
 import type { ConversationUse } from '../../skills/usage';
-import { maskSecrets } from '../../store/redact';
 import { groupBy, tally, unique } from '../../text/collections';
 import { clip, count, oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
@@ -68,7 +67,7 @@ function fromLesson(lesson: Lesson, spans: Map<string, ConversationUse['spans']>
 /** Events that call a skill unused, stale or redundant count towards deleting it instead. */
 function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): FrictionUpdate[] {
   const aimed = events.flatMap((event) => {
-    const subkind = event.subkind ?? event.issue;
+    const subkind = subkindOf(event);
     if (/^skill_(?:unused|stale|redundant)$/.test(subkind) || (event.resolution?.status ?? 'open') !== 'open')
       return [];
     const names = [event.evidence?.skillId, event.persona, `${event.persona}-skills`];
@@ -106,9 +105,7 @@ function fromEvents(events: readonly FrictionEvent[], targets: Skill[]): Frictio
   });
 }
 
-/** What an event says went wrong, quoted. Empty when it says only that something did. */
-function signOf({ evidence, notes, issue }: FrictionEvent): string {
-  const said =
-    evidence?.tool_errors?.[0] || notes || evidence?.trajectory_excerpt || (issue.includes(' ') ? issue : '');
-  return said.trim() && inlineCode(clip(oneLine(maskSecrets(said)), 160));
+function signOf(event: FrictionEvent): string {
+  const said = saidBy(event);
+  return said && inlineCode(said);
 }

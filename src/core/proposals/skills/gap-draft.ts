@@ -21,6 +21,7 @@ export function draftFromGap(
   project: Project,
   { gap, steps, unmet }: AssessedGap,
   scriptChecks = false,
+  lessons = readLessons(project),
 ): ProposalDraft {
   if (unmet.length > 0) {
     throw new ForgeError(
@@ -28,32 +29,36 @@ export function draftFromGap(
       `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`,
     );
   }
-  const lesson = gap.mined_from ? findLesson(readLessons(project), gap.mined_from) : undefined;
+  const lesson = gap.mined_from ? findLesson(lessons, gap.mined_from) : undefined;
   const evidence = lesson?.evidence ?? loggedEvidence(gap);
   const origin = lesson
     ? `done by hand in ${count(lesson.occurrences, 'conversation')} since ${day(lesson.firstSeen)}`
     : `${gap.id}, met ${count(gap.times_encountered, 'time')}`;
   const byAgent = gap.recorded_by === 'agent' || gap.encounter_log.some(({ by }) => by === 'agent');
-  return draftNewSkill(project, {
-    name: gap.name,
-    purpose: gap.description ?? '',
-    steps: steps.map((step) => (step.isCommand && !step.text.includes('\n') ? inlineCode(step.text) : step.text)),
-    phrases: gap.phrases,
-    origin,
-    parent: gap.related_skill ?? undefined,
-    examples: lesson && examplesOf(project, steps, evidence),
-    scriptChecks,
-    source: 'gap',
-    evidence,
-    frictions:
-      lesson?.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })) ??
-      Array.from({ length: Math.min(gap.times_encountered, 100) }, (_, index) => ({ id: `${gap.id}/${index + 1}` })),
-    confidence: gap.times_encountered >= 4 ? 'high' : 'medium',
-    score: lesson?.score,
-    lessonId: lesson?.id,
-    gapId: gap.id,
-    notes: byAgent ? ['An agent recorded this gap. Forge has not seen its steps run, so read them with care.'] : [],
-  });
+  return draftNewSkill(
+    project,
+    {
+      name: gap.name,
+      purpose: gap.description ?? '',
+      steps: steps.map((step) => (step.isCommand && !step.text.includes('\n') ? inlineCode(step.text) : step.text)),
+      phrases: gap.phrases,
+      origin,
+      parent: gap.related_skill ?? undefined,
+      examples: lesson && examplesOf(project, steps, evidence),
+      scriptChecks,
+      source: 'gap',
+      evidence,
+      frictions:
+        lesson?.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })) ??
+        Array.from({ length: Math.min(gap.times_encountered, 100) }, (_, index) => ({ id: `${gap.id}/${index + 1}` })),
+      confidence: gap.times_encountered >= 4 ? 'high' : 'medium',
+      score: lesson?.score,
+      lessonId: lesson?.id,
+      gapId: gap.id,
+      notes: byAgent ? ['An agent recorded this gap. Forge has not seen its steps run, so read them with care.'] : [],
+    },
+    lessons,
+  );
 }
 
 /** Takes the proposals of gaps that are no longer open out of the review. The caller holds the store's lock. */

@@ -20,16 +20,15 @@ const OUT_OF_DATE: Record<string, string> = {
 };
 
 /**
- * Drafts rules, placeholder fills and drift repairs, drains the queue, and makes up the sprint's batch from those and
+ * Drafts skill changes, rules, placeholder fills and drift repairs, drains the queue, and makes up the sprint's batch from those and
  * from what other sources have submitted. `asked` means that the user wants more than the batch already gave.
  */
 export async function findProposals(
   project: Project,
   { asked = false, ...options }: Parameters<typeof submitProposals>[2] & { asked?: boolean },
 ): Promise<void> {
-  // A scan has just had the skills' own step.
-  if (asked) await findSkillProposals(project, options);
   const lessons = readLessons(project);
+  await findSkillProposals(project, options, lessons);
   const guidance = readGuidance(project);
   const times = [
     readEpisodes(project)[0]?.endedAt ?? '',
