@@ -7,6 +7,8 @@ export interface CliCommand<Options = Record<string, never>> {
   /** The name with its arguments, as in `brief [task...]`. */
   usage: string;
   description: string;
+  /** Left out of the help, and no part of what scripts may rely on. */
+  internal?: boolean;
   addOptions?(command: Command): void;
   run(call: CliCall<Options>): CliResult | Promise<CliResult>;
 }

@@ -25,7 +25,9 @@ async function main(): Promise<void> {
     .showHelpAfterError('Run forge-reflect --help for the commands.')
     .exitOverride();
   for (const definition of COMMANDS) {
-    const command = program.command(definition.usage).description(definition.description);
+    const command = program
+      .command(definition.usage, { hidden: definition.internal })
+      .description(definition.description);
     definition.addOptions?.(command);
     command.action(() => execute(definition, command));
   }

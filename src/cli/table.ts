@@ -1,4 +1,5 @@
 import type { CliCommand } from './command';
+import { afterConversationCommand } from './commands/after-conversation';
 import { briefCommand } from './commands/brief';
 import { checkCommand } from './commands/check';
 import { episodesCommand } from './commands/episodes';
@@ -34,4 +35,5 @@ export const COMMANDS: CliCommand<never>[] = [
   statusCommand,
   hookCommand,
   mcpCommand,
+  afterConversationCommand,
 ];

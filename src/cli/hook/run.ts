@@ -81,8 +81,8 @@ function print(reply: object | undefined): void {
 function startRescan({ root, storeRoot }: Place, report: (error: unknown) => void): void {
   if (!existsSync(join(storeRoot, 'scan.json'))) return;
   // Loaded only here, since it takes several milliseconds.
-  const { spawn } = createRequire(programPath('rescan'))('node:child_process') as typeof ChildProcess;
-  spawn(process.execPath, [programPath('rescan'), root, storeRoot], {
+  const { spawn } = createRequire(programPath('cli'))('node:child_process') as typeof ChildProcess;
+  spawn(process.execPath, [programPath('cli'), 'after-conversation', '--repo', root, '--store', storeRoot], {
     detached: true,
     stdio: 'ignore',
     windowsHide: true,
