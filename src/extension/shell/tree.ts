@@ -20,16 +20,27 @@ export function registerBadges(forge: Forge): void {
 /** Creates a tree view of the current folder. `load` runs when the view is visible and the store has changed. */
 export function createTree(forge: Forge, viewId: string, load: () => Promise<Row[]>): vscode.TreeView<Row> {
   const changed = forge.own(new vscode.EventEmitter<void>());
+  let loaded: Row[] | undefined;
+  let refreshes = 0;
   const view = forge.own(
     vscode.window.createTreeView<Row>(viewId, {
       treeDataProvider: {
         onDidChangeTreeData: changed.event,
         getTreeItem: toItem,
-        getChildren: (row) => (row ? (row.children ?? []) : loadRoots()),
+        getChildren: (row) => (row ? (row.children ?? []) : (loaded ?? loadRoots())),
       },
     }),
   );
-  forge.own(forge.onDidChange(() => changed.fire()));
+  forge.own(forge.onDidChange(() => void refresh()));
+
+  /** Loads first: once told of a change the editor forgets its rows, and until it has new ones their buttons do nothing. */
+  async function refresh(): Promise<void> {
+    const turn = (refreshes += 1);
+    const rows = view.visible ? await loadRoots() : undefined;
+    if (turn !== refreshes || (rows && JSON.stringify(rows) === JSON.stringify(loaded))) return;
+    loaded = rows;
+    changed.fire();
+  }
 
   async function loadRoots(): Promise<Row[]> {
     const folder = forge.folders.current;
