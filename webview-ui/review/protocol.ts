@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence } from '../../src/core/lessons/evidence';
 import type { Hunk } from '../../src/core/proposals/diffs';
 import type { GateResult, Proposal, Step } from '../../src/core/proposals/proposal';

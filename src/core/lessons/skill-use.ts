@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { CallEvent, Conversation, ConversationEvent } from '../observe/transcripts/conversation';
 import { unique } from '../text/collections';
 import { correctionIds } from './corrections/detect';

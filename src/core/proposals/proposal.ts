@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { Evidence } from '../lessons/evidence';
 
 /** One file's text before and after, with LF line endings and no byte order mark. Null means that it does not exist. */

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../project/project';
 import { describeError, problemOf } from '../store/errors';
 import { listFolder } from '../store/files';

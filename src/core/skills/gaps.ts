@@ -1,5 +1,5 @@
 import { isSeq, type Document } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Evidence } from '../lessons/evidence';
 import type { Project } from '../project/project';
 import { ForgeError } from '../store/errors';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import { eventRef } from '../lessons/refs';
 import { SkillUse } from '../lessons/skill-use';
 import type { Project } from '../project/project';

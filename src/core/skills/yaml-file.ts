@@ -1,5 +1,5 @@
 import { Document, isCollection, isMap, isNode, isScalar, isSeq } from 'yaml';
-import { z } from 'zod';
+import * as z from 'zod';
 import { MalformedFile, describeCause, describeError, problemOf } from '../store/errors';
 import { checkShape, lineAt } from '../store/json';
 import type { Store } from '../store/store';

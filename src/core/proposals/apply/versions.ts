@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import type { Proposal } from '../proposal';
 import { snapshotName } from '../review/snapshots';

@@ -12,7 +12,7 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { ForgeError, describeError } from '../../store/errors';
 import { ifPresent, listFolder } from '../../store/files';

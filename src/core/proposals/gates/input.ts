@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { ForgeError, MalformedFile } from '../../store/errors';
 import { parseFrontMatter } from '../../store/front-matter';

@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Analyst, Answer } from '../../analyst/analyst';
 import { sum } from '../../text/collections';
 import { shortHash } from '../../text/hash';

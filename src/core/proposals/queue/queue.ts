@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { MalformedFile, problemOf, type Problem } from '../../store/errors';
 import { listFolder, pathWithin, readText } from '../../store/files';

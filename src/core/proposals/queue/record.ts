@@ -1,5 +1,5 @@
 import { join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { ForgeError } from '../../store/errors';
 import { listFolder } from '../../store/files';

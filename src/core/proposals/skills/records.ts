@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { isSkillFile, type Skill } from '../../skills/library';
 import { addSection, applyEdit, findSection, splitLines } from '../../skills/lint/source';

@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
 import { fixturesPathOf, isThinWrapper } from '../../skills/forge/companions';

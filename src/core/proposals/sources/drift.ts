@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { parseJson } from '../../store/json';
 import { maskSecrets } from '../../store/redact';

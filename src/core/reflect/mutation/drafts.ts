@@ -1,4 +1,4 @@
-import { z } from 'zod';
+import * as z from 'zod';
 import type { Analyst } from '../../analyst/analyst';
 import type { Project } from '../../project/project';
 import { changedLines } from '../../proposals/diffs';
