@@ -39,6 +39,8 @@ export class InstructionFiles {
   /** The agents that have worked here, with their numbers of conversations. Empty before the first scan. */
   private readonly inUse: [Agent, number][];
   private readonly texts = new Map<string, string | null>();
+  private readonly reals = new Map<string, string | undefined>();
+  private readonly loaded = new Map<Agent, string[]>();
 
   constructor(private readonly project: Project) {
     this.inUse = tally(listConversations(project).map((conversation) => conversation.agent));
@@ -89,12 +91,15 @@ export class InstructionFiles {
   }
 
   private wouldLoad(agent: Agent): string[] {
+    const known = this.loaded.get(agent);
+    if (known) return known;
     const { files, imports } = AGENTS[agent];
     const paths = new Set(files((path) => this.has(path)).flatMap((path) => this.real(path) ?? []));
     // A set's loop also visits what is added during it, which follows imports of imports.
     for (const path of imports ? paths : []) {
       for (const imported of importsOf(path, this.text(path))) paths.add(this.real(imported) ?? path);
     }
+    this.loaded.set(agent, [...paths]);
     return [...paths];
   }
 
@@ -105,10 +110,11 @@ export class InstructionFiles {
   /** Undefined for a link that leaves the project, which is a usual way to share one file and no fault. */
   private real(path: string): string | undefined {
     try {
-      return locateTarget(this.project, path);
+      if (!this.reals.has(path)) this.reals.set(path, locateTarget(this.project, path));
     } catch {
-      return undefined;
+      this.reals.set(path, undefined);
     }
+    return this.reals.get(path);
   }
 }
 
