@@ -332,7 +332,7 @@ mistake(
     ok('ruff check .', 'All checks passed!'),
   ]),
   {
-    rule: "`ruff check` keeps failing on the `B904` rule. Write code that satisfies it (“Within an 'except' clause, raise exceptions with 'raise ... from err'”), as in `raise Missing(\"cart\") from err`.",
+    rule: "`ruff check` keeps failing on the `B904` rule, which reports “Within an 'except' clause, raise exceptions with 'raise ... from err'”. Write code that satisfies it from the start.",
   },
 );
 
@@ -347,7 +347,7 @@ mistake(
     ok('bundle exec rubocop', 'no offenses detected'),
   ]),
   {
-    rule: '`rubocop` keeps failing on the `Style/FrozenStringLiteralComment` rule. Run `bundle exec rubocop -A` first.',
+    rule: '`rubocop` keeps failing on the `Style/FrozenStringLiteralComment` rule, which reports “Missing frozen string literal comment”. Run `bundle exec rubocop -A` after editing, before you check or commit.',
   },
 );
 
@@ -360,7 +360,7 @@ mistake(
     ),
   ]),
   {
-    rule: '`yarn lint` keeps failing on the `@typescript-eslint/no-explicit-any` rule. Write code that satisfies it (“Unexpected any. Specify a different type”).',
+    rule: '`yarn lint` keeps failing on the `@typescript-eslint/no-explicit-any` rule, which reports “Unexpected any. Specify a different type”. Write code that satisfies it from the start.',
     fixSeen: false,
   },
 );
@@ -375,7 +375,7 @@ mistake(
     ok(`git commit -m "feat: add ${N[n]}"`, '[main 1a2b3c4] feat'),
   ]),
   {
-    rule: '`git commit` keeps failing on the `type-empty` rule. Write a message that satisfies it (“type may not be empty”), as in `feat: add cart`.',
+    rule: '`git commit` keeps failing on the `type-empty` rule, which reports “type may not be empty”. Write a message that satisfies it, as in `feat: add cart`.',
   },
 );
 

@@ -39,6 +39,9 @@ const DEEPEST_SHELL = 3;
 const MOST_SUBSTITUTIONS = 200;
 const ASSIGNMENT = /^[A-Za-z_]\w*=/;
 const POWERSHELL_ASSIGNMENT = /\$env:(\w+)\s*=\s*/gi;
+/** zsh reads `app/(admin)/page.tsx` as one word, where Bash's grammar ends the command. Private characters stand in. */
+const FOLDER_IN_PARENTHESES = /(?<=\/)\(([\w.-]+)\)/g;
+const STAND_INS = /\uE000([\w.-]+)\uE001/g;
 const WINDOWS_PATH = /^(?:[A-Za-z]:|\.{1,2}|[\w.-]+)\\[\w.]/;
 
 /**
@@ -52,12 +55,13 @@ export function parseCommand(line: string): SimpleCommand[] {
 /** The program with its subcommands, such as `git commit` or `npm run test`. */
 export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string {
   const parts = [program];
+  const isVerb = (word = ''): boolean => word === 'run' || takesOperands([program, word]);
   for (let index = 0; index < args.length && parts.length < 3 && !takesOperands(parts); index += 1) {
     const [word = '', next = ''] = [args[index], args[index + 1]];
     if (/^:?[a-z][a-zA-Z\d]*(?:[:_-][a-zA-Z\d]+)*$/.test(word) && word.length <= 30) parts.push(word);
     else if (parts.length > 1 || !word.startsWith('-')) break;
     // Before the subcommand, the word after an option is its value, unless the option is a switch or the word a verb.
-    else if (/^--?(?!no-)[\w-]+$/.test(word) && !/^(?:-|run$)/.test(next) && !takesOperands([program, next]))
+    else if (/^--?(?!no-)[\w-]+$/.test(word) && !/^(?:-|run$)/.test(next) && (!isVerb(next) || isVerb(args[index + 2])))
       index += 1;
   }
   return parts.join(' ');
@@ -73,7 +77,8 @@ function readScript(line: string, walk: Walk, masked: boolean): void {
   // The parser takes seconds over thousands of open substitutions, which no real command has.
   if (line.split('$(', MOST_SUBSTITUTIONS + 1).length > MOST_SUBSTITUTIONS) return;
   try {
-    visit(parse(line.replace(POWERSHELL_ASSIGNMENT, 'export $1=')), walk, masked);
+    const bash = line.replace(POWERSHELL_ASSIGNMENT, 'export $1=').replace(FOLDER_IN_PARENTHESES, '\uE000$1\uE001');
+    visit(parse(bash), walk, masked);
   } catch (error) {
     // Nesting deep enough to exhaust the stack leaves the commands that were read before it.
     if (!(error instanceof RangeError)) throw error;
@@ -125,9 +130,9 @@ function readCommand(node: Command, walk: Walk, masked: boolean): void {
     return;
   }
   const all = [node.name, ...node.args];
-  const typed = all.map((word) => word.text);
-  const values = all.map(valueOf);
-  const variables = assignments.map((each) => each.text);
+  const typed = all.map((word) => restore(word.text));
+  const values = all.map((word) => restore(valueOf(word)));
+  const variables = assignments.map((each) => restore(each.text));
   const text = [...variables, ...typed].join(' ');
   if (values[0] === 'export') {
     walk.exported.push(...typed.filter((word) => ASSIGNMENT.test(word)));
@@ -161,6 +166,10 @@ function readCommand(node: Command, walk: Walk, masked: boolean): void {
     incidental: isIncidental(program),
   });
   if (/^(?:cd|pushd|set-location)$/i.test(program)) walk.directory = enter(walk.directory, args.at(-1) ?? '~');
+}
+
+function restore(text: string): string {
+  return text.includes('\uE000') ? text.replace(STAND_INS, '($1)') : text;
 }
 
 function valueOf(word: CommandArgument): string {

@@ -1,5 +1,5 @@
 // Learns how to see a mistake coming, and notices when what used to fail has begun to work.
-import { groupBy, tally } from '../../text/collections';
+import { groupBy, tally, unique } from '../../text/collections';
 import { count, day } from '../../text/format';
 import type { Found } from '../lesson';
 import { isRefusal } from './cause';
@@ -15,6 +15,8 @@ type Successes = ReadonlyMap<string, readonly Success[]>;
 
 export interface Foresight {
   attempts: Attempt[];
+  /** The variables that set the failing calls apart from those that work. */
+  conditions: string[];
   /** The calls that fail could be told by their shape, but calls of that shape mostly work. */
   contradicted: boolean;
   /** Why the lesson may no longer hold. */
@@ -46,9 +48,10 @@ export function foresee(
 ): Foresight {
   const agents = new Set(group.map((each) => each.agent));
   const lastSeen = group.at(-1)?.at ?? '';
+  const conditions = conditionsOf(group, successes);
   const drafts = group.flatMap((occurrence) => {
     const attempt = attemptOf(occurrence, fix?.change);
-    return attempt ? [{ attempt, occurrence }] : [];
+    return attempt ? [{ attempt: { ...attempt, has: [...attempt.has, ...conditions] }, occurrence }] : [];
   });
   const telling = [...groupBy(drafts, ({ attempt }) => JSON.stringify(attempt)).values()]
     .sort((left, right) => right.length - left.length)
@@ -80,11 +83,26 @@ export function foresee(
   const challenged = distinct(since) >= (absent ? 1 : 2);
   return {
     attempts: telling.map(({ attempt }) => attempt),
+    conditions: conditions.map((mark) => mark.slice('set:'.length)),
     contradicted: drafts.length > 0 && telling.length === 0,
     challenge: challenged
       ? `The call that used to fail has worked in ${count(distinct(since), 'conversation')} since it last failed on ${day(lastSeen)}.`
       : undefined,
   };
+}
+
+/** The marks of variables that every failing call set and most working calls did not, where the error does not explain itself. */
+function conditionsOf(group: readonly Occurrence[], successes: Successes): string[] {
+  const [first] = group;
+  if (!first || group.some(({ kind }) => kind !== 'other' && kind !== 'code')) return [];
+  const worked = successes.get(first.shape.program) ?? [];
+  return unique(first.shape.marks).filter(
+    (mark) =>
+      mark.startsWith('set:') &&
+      group.every(({ shape }) => shape.marks.includes(mark)) &&
+      distinct(worked.filter(({ marks }) => !marks.split('\n').includes(mark))) >
+        distinct(worked.filter(({ marks }) => marks.split('\n').includes(mark))),
+  );
 }
 
 /** What about a failed call was wrong, as far as the cause and the fix tell. */

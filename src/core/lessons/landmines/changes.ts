@@ -66,12 +66,13 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
   const [dropped, added] = [prefixBefore(before, after), prefixBefore(after, before)];
   const launcher = (command: SimpleCommand): string => [...command.wrappers, command.words[0]].join(' ');
   const [oldWrappers, newWrappers] = [before.wrappers.join(' '), after.wrappers.join(' ')];
+  const [gone, come] = [wrappersOnlyIn(before, after), wrappersOnlyIn(after, before)];
   if (dropped) changes.push({ kind: 'unwrap', value: dropped });
   else if (added) changes.push({ kind: 'wrap', value: [...after.wrappers, added].join(' ') });
-  else if (before.program !== after.program && oldWrappers !== newWrappers)
+  else if (unversioned(before) !== unversioned(after) && oldWrappers !== newWrappers)
     changes.push({ kind: 'program', from: launcher(before), value: launcher(after) });
-  else if (newWrappers && !oldWrappers) changes.push({ kind: 'wrap', value: newWrappers });
-  else if (oldWrappers && !newWrappers) changes.push({ kind: 'unwrap', value: oldWrappers.replace(/ \d+\w?$/, '') });
+  else if (come && come.startsWith(gone)) changes.push({ kind: 'wrap', value: come });
+  else if (gone && !come) changes.push({ kind: 'unwrap', value: gone.replace(/ \d+\w?$/, '') });
   else if (launcher(before) !== launcher(after) && !(onlyLooks(before) && cause.kind === 'path')) {
     const [from, value] =
       oldWrappers === newWrappers ? [before.words[0] ?? '', after.words[0] ?? ''] : [oldWrappers, newWrappers];
@@ -98,8 +99,30 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
   return [...changes, ...argumentChanges(cause, before, after, root)];
 }
 
+/** `python3` and `python` are one program once a wrapper chooses the version. */
+function unversioned({ program }: SimpleCommand): string {
+  return program.replace(/[\d.]+$/, '');
+}
+
+function wrappersOnlyIn(command: SimpleCommand, other: SimpleCommand): string {
+  return command.wrappers.filter((wrapper) => !other.wrappers.includes(wrapper)).join(' ');
+}
+
+/** Options that both commands give, with another value now, where the error speaks of the old one. */
+function valueChanges(line: string, before: SimpleCommand, after: SimpleCommand): Change[] {
+  return after.args.flatMap((option, at): Change[] => {
+    const known = option.startsWith('-') ? before.args.indexOf(option) : -1;
+    const [old = '-', value = '-'] = known < 0 ? [] : [before.args[known + 1], after.args[at + 1]];
+    if (old === value || [old, value].some((word) => word.length > 70 || /^-|\n/.test(word))) return [];
+    const lost = old.split(/[,=:]/).filter((part) => part.length > 2 && !value.includes(part));
+    return lost.some((part) => line.includes(part))
+      ? [{ kind: 'value', value: `${option} ${after.words[at + 2]}` }]
+      : [];
+  });
+}
+
 function isQuotedNow(typed: string, value: string | undefined, before: SimpleCommand): boolean {
-  return value !== undefined && typed !== value && /[*?[(!&]/.test(value) && before.words.includes(value);
+  return value !== undefined && typed !== value && /[*?[(!&$]/.test(value) && before.words.includes(value);
 }
 
 function argumentChanges(
@@ -121,6 +144,8 @@ function argumentChanges(
   if (blamed !== undefined && name && /^(?:field|column|property|attribute)$/.test(noun ?? '')) {
     return [{ kind: 'drop', value: name }];
   }
+  const values = kind === 'other' ? valueChanges(line, before, after) : [];
+  if (values.length > 0) return values;
   if (blamed !== undefined && kind !== 'code' && !come.includes('')) {
     const isOption = blamed.startsWith('-');
     const alike = come.filter((word) => word !== '' && word.startsWith('-') === isOption);
@@ -161,7 +186,9 @@ function replacement(before: string, after: string): Change[] {
 function settingChanges({ failed, cause, later }: Pair): Change[] {
   return settingsOf(later)
     .filter(
-      ([name, value]) => failed.args?.[name] !== value && (failed.action !== 'other' || cause.line.includes(name)),
+      ([name, value]) =>
+        failed.args?.[name] !== value &&
+        (failed.action !== 'other' || cause.line.includes(name) || failed.args?.[name] === undefined),
     )
     .filter(([name]) => !/timeout|background/.test(name) || cause.kind === 'timeout' || cause.kind === 'blocked')
     .slice(0, 3)

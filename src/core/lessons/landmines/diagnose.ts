@@ -5,7 +5,7 @@ import { blame, mentions, speakerOf, starts } from './blame';
 import { commandsOf, isGlance, onlyLooks, toolSubject } from './calls';
 import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';
 import { identify } from './identify';
-import { relativeTo } from './masking';
+import { pathsIn, reasonIn, relativeTo } from './masking';
 import { SHELL_PREFIX, TROUBLE, isTelling, readSign, verdictOf, type Sign } from './signs';
 
 /** A cause, with the part of the call that met it. */
@@ -93,18 +93,21 @@ function explain(call: Call, root: string | undefined): Blamed[] {
     return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? '');
   const line = telling.find((each) => TROUBLE.test(each)) ?? (telling.length > 6 ? telling.at(-1) : telling[0]);
   if (line === undefined) return from({ kind: 'code', noun: 'run' }, lines.at(-1) ?? 'It failed without a message.');
-  return from({ kind: 'other' }, withSequel(line, lines[lines.indexOf(line) + 1], { kind: 'other' }));
+  return [locate(call, { kind: 'other' }, line, root, lines[lines.indexOf(line) + 1])];
 }
 
 function causesIn(call: Call, root: string | undefined): Blamed[] {
   const lines = linesOf(relativeTo(root, call.output ?? ''));
+  const mangled = mangledLine(call, lines);
+  if (mangled) return [locate(call, { kind: 'shell', noun: 'exclamation' }, mangled, root)];
   const found = new Map<string, Blamed>();
   const counts = new Map<string, number>();
   for (const [index, line] of lines.entries()) {
     const sign = TROUBLE.test(line) ? readSign(line) : undefined;
     const seen = sign ? (counts.get(sign.kind) ?? 0) : 0;
     if (!sign || seen >= (isFinding(sign.kind) ? MOST_CAUSES : MOST_OF_A_KIND)) continue;
-    const cause = locate(call, sign, withSequel(line, lines[index + 1], sign), root);
+    if (sign.kind === 'other' && isExplainedBy(line, lines[index + 1])) continue;
+    const cause = locate(call, sign, line, root, lines[index + 1]);
     if (found.has(cause.key)) continue;
     found.set(cause.key, cause);
     counts.set(sign.kind, seen + 1);
@@ -114,11 +117,17 @@ function causesIn(call: Call, root: string | undefined): Blamed[] {
     .slice(0, MOST_CAUSES);
 }
 
-function locate(call: Call, sign: Sign, line: string, root: string | undefined): Blamed {
+function locate(call: Call, sign: Sign, opening: string, root: string | undefined, next?: string): Blamed {
+  const line = withSequel(opening, next, sign);
   const commands = commandsOf(call);
   const command = blame(commands, sign, line, call.output ?? '');
   const subject = command ? subjectOf(command) : toolSubject(call);
-  const identity = identify({ call, command, subject, sign, line, root });
+  // What follows a whole sentence is its particulars, which differ each time.
+  const keyed =
+    sign.kind === 'other' && reasonIn(opening).split(' ').length > 5 && pathsIn(next ?? '').length === 0
+      ? opening
+      : line;
+  const identity = identify({ call, command, subject, sign, line: keyed, root });
   // A `cd` that fails is the trouble of the command that it was for.
   const purpose =
     identity.kind === 'directory' && command?.incidental ? commands.find((each) => !each.incidental) : undefined;
@@ -140,6 +149,17 @@ function isSigned({ kind, line, name, command }: Blamed, commands: readonly Simp
 function withSequel(line: string, next: string | undefined, { kind }: Sign): string {
   const unfinished = kind === 'rule' ? !/[a-z]{2} [a-z]+ [a-z]{2}/i.test(line) : kind === 'other' && line.endsWith(':');
   return unfinished && next && isTelling(next) ? `${line} ${next}` : line;
+}
+
+/** In a chain of causes, each on its own line after the same mark, the last says most. */
+function isExplainedBy(line: string, next = ''): boolean {
+  return line.startsWith('> ') && next.startsWith('> ') && readSign(next) !== undefined;
+}
+
+/** Some agents' shells put a backslash before `!`, which the script then quotes in its complaint. */
+function mangledLine({ input, output = '' }: Call, lines: readonly string[]): string | undefined {
+  const mangled = output.includes('\\!') && input.includes('!') && !input.includes('\\!');
+  return mangled && /error/i.test(output) ? lines.find((line) => /error/i.test(line)) : undefined;
 }
 
 function isFileName(word: string): boolean {

@@ -14,6 +14,7 @@ export const CHANGE_KINDS = [
   'anchor', // paths no longer depend on where the shell is
   'replace',
   'move', // the same file name in another folder
+  'value', // the same option with another value
   'add',
   'drop',
   'step', // another command was run in between

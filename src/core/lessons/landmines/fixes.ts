@@ -29,7 +29,7 @@ const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop',
 /** The fix of a group of failures, or nothing when none was seen often enough to trust. */
 export function findFix(group: readonly Occurrence[]): Fix | undefined {
   const recovered = group.filter((each) => each.recovery?.changes.length);
-  const candidates = candidatesOf(recovered).filter(({ change }) => !LOOSE.includes(change.kind));
+  const candidates = candidatesOf(recovered).filter((each) => !LOOSE.includes(each.change.kind) && workedAlone(each));
   const [best] = candidates;
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
   const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
@@ -46,7 +46,9 @@ export function findFix(group: readonly Occurrence[]): Fix | undefined {
 export function leadingChange(group: readonly Occurrence[], kinds: readonly Change['kind'][]): Change | undefined {
   const recovered = group.filter((each) => each.recovery?.changes.length);
   const candidates = candidatesOf(recovered);
-  const best = candidates.find(({ change, worked }) => kinds.includes(change.kind) && worked === candidates[0]?.worked);
+  const best = candidates.find(
+    (each) => kinds.includes(each.change.kind) && each.worked === candidates[0]?.worked && workedAlone(each),
+  );
   // A single recovery tells which change mattered only when there were few.
   const plain = best?.cured.some((each) => (each.recovery?.changes.length ?? 0) <= 2);
   const trusted = best && (best.worked >= TRUSTED || (plain && conversationsIn(group) <= TRUSTED));
@@ -96,6 +98,26 @@ function commonLine(texts: readonly string[]): string | undefined {
     .sort((left, right) => right.shared - left.shared || left.line.length - right.line.length)[0]?.line;
 }
 
+/** A change that only ever came along with an edit is a habit, such as building, and the edit was the cure. */
+function workedAlone({ cured }: Candidate): boolean {
+  return cured.some(({ recovery }) => recovery?.changes.every((change) => change.kind !== 'edit'));
+}
+
+/** The commonest spelling of a change, without the files and numbers of one occasion. */
+function usualText(uses: readonly { change: Change; occurrence: Occurrence }[]): string | undefined {
+  const texts = uses.flatMap(({ change }) => change.text ?? []).sort((left, right) => left.length - right.length);
+  if (uses[0]?.change.kind !== 'step') return tally(texts)[0]?.[0];
+  const isShared = (word: string): boolean =>
+    conversationsIn(uses.flatMap(({ change, occurrence }) => (change.text?.includes(word) ? occurrence : []))) >=
+    TRUSTED;
+  const general = texts.map((text) =>
+    text.replace(/(?<= )(?:\d+|[\w./-]+\/[\w-]+\.\w+|[a-z]+\/[\w-]+$)(?= |$)/g, (word) =>
+      isShared(word) ? word : /^\d+$/.test(word) ? '<number>' : word.includes('.') ? '<file>' : '<name>',
+    ),
+  );
+  return tally(general)[0]?.[0];
+}
+
 function candidatesOf(group: readonly Occurrence[]): Candidate[] {
   const uses = group.flatMap((occurrence) =>
     (occurrence.recovery?.changes ?? []).map((change) => ({ change, occurrence })),
@@ -103,9 +125,7 @@ function candidatesOf(group: readonly Occurrence[]): Candidate[] {
   const rank = ({ change }: Candidate): number => CHANGE_KINDS.indexOf(change.kind);
   return [...groupBy(uses, ({ change }) => changeKey(change)).values()]
     .flatMap((same): Candidate[] => {
-      const texts = same.map(({ change }) => change.text).sort((left = '', right = '') => left.length - right.length);
-      const text = tally(texts)[0]?.[0];
-      const change = same.find((each) => each.change.text === text)?.change;
+      const change = same[0] && { ...same[0].change, text: usualText(same) };
       const cured = unique(same.map(({ occurrence }) => occurrence));
       return change ? [{ change, cured, worked: conversationsIn(cured) }] : [];
     })

@@ -2,17 +2,18 @@
 import { groupBy, tally } from '../../text/collections';
 import { compareText } from '../../text/format';
 import type { Found } from '../lesson';
-import { isFinding, isHarmless } from './cause';
+import { isFinding, isHarmless, type CauseKind } from './cause';
 import { changeKey, conversationsIn, type Change, type Failure, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { leadingChange } from './fixes';
+import { kindOf } from './judge';
 
 interface Grouping {
   groups: Occurrence[][];
   /** Groups whose error text passing runs print as well. */
   expected: Occurrence[][];
-  /** How many conversations met any lint rule that a formatter does not fix. */
-  linted: number;
+  /** How many conversations met each kind of cause. Lint rules that a formatter fixes count as formatting. */
+  met: Map<CauseKind, number>;
 }
 
 /** Failures that one of these changes cures have one cause, however different their messages. */
@@ -25,8 +26,11 @@ const REVEALS_CAUSE: Change['kind'][] = [
   'directory',
   'move',
   'step',
+  'value',
   'add',
 ];
+
+const TO_THE_ROOT: Change = { kind: 'directory', value: '.' };
 
 export function groupFailures(findings: readonly Found<FailureFindings>[]): Grouping {
   const calls = distinctCalls(findings);
@@ -46,11 +50,12 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
   const families = groupBy(lone, familyOf);
   families.delete(undefined);
   return {
-    groups: [
+    // A family can turn out to have the fix of a group, which none of its members could show alone.
+    groups: mergeByFix([
       ...merged.filter((group) => conversationsIn(group) >= 2),
       ...[...families.values()].filter((group) => conversationsIn(group) >= 3),
-    ].map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
-    linted: conversationsIn(merged.filter((group) => group.every((each) => each.kind === 'rule')).flat()),
+    ]).map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
+    met: new Map([...groupBy(merged, kindOf)].map(([kind, groups]) => [kind, conversationsIn(groups.flat())])),
     expected: [...expected].map((key) => byKey.get(key) ?? []),
   };
 }
@@ -96,7 +101,8 @@ function chooseCauses(causes: readonly Occurrence[], reach: ReadonlyMap<string, 
 
 function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
   const merged = groupBy(groups, (group) => {
-    const change = leadingChange(group, REVEALS_CAUSE);
+    // A shell that stayed in a subfolder breaks paths and commands alike.
+    const change = kindOf(group) === 'directory' ? TO_THE_ROOT : leadingChange(group, REVEALS_CAUSE);
     // Causes that are always met in the same calls are one trouble, too.
     if (!change) return group.length > 1 ? group.map(callKey).join() : group;
     return changeKey(change.kind === 'unwrap' ? { ...change, value: change.value.split(' ')[0] ?? '' } : change);
@@ -107,7 +113,7 @@ function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
 }
 
 /** What failures that never recur exactly still have in common. */
-function familyOf({ kind, noun, subject, shape, name, failing, recovery }: Occurrence): string | undefined {
+function familyOf({ kind, key, noun, subject, shape, name, failing, recovery }: Occurrence): string | undefined {
   if (isHarmless(kind)) return undefined;
   // Agents give a program that they are writing wrong arguments on purpose, to see its errors.
   const underTest = !/script|target|task/.test(noun ?? '') && shape.marks.some((mark) => /^does:\S+ run/.test(mark));
@@ -115,5 +121,7 @@ function familyOf({ kind, noun, subject, shape, name, failing, recovery }: Occur
   if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
   if (kind === 'code' || kind === 'rule') return kind;
   if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;
+  // A name that is not quoted escapes masking, but the message still opens alike.
+  if (kind === 'other') return `${shape.program} ${key.split(' ', 3).join(' ')}`;
   return (kind === 'path' || kind === 'folder') && name ? kind : undefined;
 }

@@ -1,4 +1,5 @@
 // Whether a later call tries to do what a failed one tried.
+import { posix } from 'node:path';
 import { jaccard } from '../../text/terms';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
 import { isViewer } from '../commands/programs';
@@ -7,8 +8,8 @@ import { isRefusal, type Call } from './cause';
 import type { Blamed } from './diagnose';
 import { segmentsOf } from './masking';
 
-const ASKS_ABOUT =
-  /^(?:which|type|command|whereis|man|get-command)$|(?:^| )(?:--help|-h|--version|help|install|add)(?: |$)/i;
+const ASKS_ABOUT = /^(?:--help|-h|--version|help|install|i|add)$/i;
+const LOOKS_UP = /^(?:which|type|command|whereis|man|get-command|help)$/i;
 const LONGEST_PREFIX = 6;
 
 /** The command of a later call that repeats the failed one, perhaps in another form. */
@@ -94,8 +95,19 @@ export function substitute(failed: Call, cause: Blamed, later: Call): Substitute
   return { text: [...found.wrappers, subjectOf(found), ...options].join(' '), command: found, related };
 }
 
-/** Whether a later command works on less than, or something other than, the failed one did. */
+/** The file that an agent went on to read after guessing a path, when it is of the same name or, after a search, type. */
+export function fileFound({ kind, name = '' }: Blamed, later: Call, searched: boolean): string | undefined {
+  const [path] = later.paths;
+  if (kind !== 'path' || later.action !== 'read' || !path || path === name) return undefined;
+  const [guessed, found] = [posix.parse(name), posix.parse(path)];
+  return guessed.base === found.base || (searched && guessed.ext !== '' && guessed.ext === found.ext)
+    ? path
+    : undefined;
+}
+
+/** Whether a later command works on less than, or something other than, the failed one did. A branch is no such thing. */
 export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean {
+  if (/^git (?:push|pull|fetch|rebase|merge)|^gh /.test(subjectOf(before))) return false;
   const selects = ({ args }: SimpleCommand): boolean =>
     args.some((word) => /^--?(?:k|t|run|grep|filter|tests?)\b/.test(word));
   const [wanted, given] = [targetsOf(before), targetsOf(after)];
@@ -113,14 +125,21 @@ export function sameLine(failed: Call, later: Call): boolean {
 function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: SimpleCommand): boolean {
   const plain = (command: SimpleCommand): Set<string> => new Set(command.args.filter((word) => word !== 'run'));
   if (before.program === after.program) {
-    if (kind !== 'usage') return [...plain(before)].join() === [...plain(after)].join();
+    if (kind !== 'usage') {
+      const nearly =
+        kind === 'other' && before.args[0] === after.args[0] && jaccard(plain(before), plain(after)) >= 0.7;
+      return nearly || [...plain(before)].join() === [...plain(after)].join();
+    }
     const rest = before.args.filter((word) => word !== name);
     if (name.startsWith('-')) return subjectOf(after).startsWith(subjectOf({ program: before.program, args: rest }));
     return after.args.some((word) => !before.args.includes(word) && isAlike(word, name));
   }
   if (kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
   return (
-    (isAlike(before.program, after.program) && (kind === 'program' || before.args[0] === after.args[0])) ||
+    (isAlike(before.program, after.program) &&
+      (kind === 'program' ||
+        before.args[0] === after.args[0] ||
+        overlaps(fileNames(before.args), fileNames(after.args)))) ||
     jaccard(plain(before), plain(after)) >=
       (overlaps(fileNames(targetsOf(before)), fileNames(targetsOf(after))) ? 0.5 : 0.6)
   );
@@ -139,7 +158,7 @@ function isAlike(left: string, right: string): boolean {
 }
 
 function asksAbout(command: SimpleCommand): boolean {
-  return ASKS_ABOUT.test(command.program) || ASKS_ABOUT.test(command.args.slice(0, 3).join(' '));
+  return LOOKS_UP.test(command.program) || command.args.slice(0, 3).some((word) => ASKS_ABOUT.test(word));
 }
 
 function sharesOperand(failed: Call, later: Call): boolean {

@@ -8,11 +8,12 @@ import { curedBy, findEditFix, findFix, findLooseFix, type Fix } from './fixes';
 type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
 
 const RED_GREEN = 'Ordinary development: the errors vary, and editing the source cleared them.';
+const LEFTOVER = /unused|(?:never|not) (?:used|read)/i;
 const TRANSIENT = 'Passing trouble: the same call worked when it was tried again.';
 const TOO_FEW = 'Seen in too few conversations, with no fix in common, to tell it from chance.';
 
-/** Whether a line of guidance would prevent a group's failures. `linted` is how many conversations met any lint rule. */
-export function judge(group: readonly Occurrence[], linted: number): Verdict {
+/** Whether a line of guidance would prevent a group's failures. `met` is how many conversations met each kind of cause. */
+export function judge(group: readonly Occurrence[], met: ReadonlyMap<CauseKind, number>): Verdict {
   const kind = kindOf(group);
   const conversations = conversationsIn(group);
   const fix = findFix(group);
@@ -20,6 +21,7 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
   const varied = new Set(group.map((each) => each.key)).size * 2 > conversations + 1;
   const edited = curedBy(group, 'edit');
   const inSource = edited * 3 >= conversations;
+  const share = conversations / (met.get(kind) ?? conversations);
   const transient = curedBy(group, 'retry') * 2 >= conversations;
 
   switch (kind) {
@@ -36,7 +38,9 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       return { noise: 'The edits missed for different reasons, with no cure in common.' };
     case 'rule':
       if (fix?.change.kind === 'step') return lesson(1);
-      if (!varied && (conversations >= 5 || (conversations >= 3 && conversations * 2 >= linted)))
+      if (group.every((each) => LEFTOVER.test(each.line)))
+        return { noise: 'Leftovers of unfinished edits, which no habit prevents.' };
+      if (!varied && (conversations >= 5 || (conversations >= 3 && (share >= 0.5 || curedBy(group, 'reword') >= 3))))
         return { fix: findLooseFix(group, 'edit') ?? findLooseFix(group, 'reword'), confidence: 0.8 };
       return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
     case 'blocked':
@@ -46,7 +50,10 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
       if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) {
         return fix
           ? lesson(1)
-          : { fix: group[0]?.noun === 'syntax' ? findLooseFix(group, 'reword') : undefined, confidence: 0.7 };
+          : {
+              fix: /^(?:syntax|exclamation)$/.test(group[0]?.noun ?? '') ? findLooseFix(group, 'reword') : undefined,
+              confidence: 0.7,
+            };
       }
       return { noise: 'A glob that matched nothing, like a search with no hit.' };
     case 'size':
@@ -60,7 +67,9 @@ export function judge(group: readonly Occurrence[], linted: number): Verdict {
     case 'variable':
       return lesson(1);
     case 'folder':
-      return varied || conversations < 3 ? { noise: 'Folders taken for files, with no pattern to them.' } : lesson(0.7);
+      if (varied || conversations < 3 || share < 0.5)
+        return { noise: 'Folders taken for files, with no pattern to them.' };
+      return lesson(0.7);
     case 'usage':
       return lesson(varied && !fix ? 0.6 : 1);
     case 'path':
@@ -107,7 +116,9 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   const editFix = inCode ? undefined : findEditFix(group);
   if (editFix) return { fix: editFix, confidence: 0.7 };
   // The same words in conversation after conversation are the code's fault only if edits cured most of them.
-  if (inCode ? edited * 3 >= conversations : edited * 2 > conversations)
+  const recovered = conversationsIn(group.filter((each) => each.recovery));
+  const mostlyEdited = edited * 2 > conversations || (edited >= 2 && edited * 4 > recovered * 3);
+  if (inCode ? edited * 3 >= conversations : mostlyEdited)
     return { noise: 'Ordinary development: editing the source cleared it.' };
   const days = new Set(group.map((each) => day(each.at))).size;
   // One bug can be met by several conversations in an afternoon.
@@ -118,5 +129,6 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
   if (conversations < 5 && group.every((each) => /^git (?:rev-parse|show|log|diff|branch|config)/.test(each.subject))) {
     return { noise: 'A question to git whose answer was no.' };
   }
-  return { fix: undefined, confidence: inCode ? 0.35 : 0.45 };
+  const reworded = !inCode && curedBy(group, 'reword') * 2 >= conversations;
+  return { fix: reworded ? findLooseFix(group, 'reword') : undefined, confidence: inCode ? 0.35 : 0.45 };
 }

@@ -7,7 +7,9 @@ const HOME = /(?:\/(?:home|Users)\/[^/\s]+|\/root|[A-Za-z]:[\\/]Users[\\/][^\\/\
 const PATH = /(?<![\w.~@*-])(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
 /** A severity, a tag in brackets, a file or program, or a mark, in any number and order. */
 const LABELS =
-  /^(?:(?:\S+ hook )?(?:error|fatal|failed|blocked): +|npm (?:error|err!) |\[[^\]]*\]:? +|(?:\S+ )?\S*[/.]\S*: +|[^\s:]+:(?:\d+:)* +|[✖✗×!] +)+/i;
+  /^(?:(?:\S+ hook )?(?:error|fatal|failed|blocked): +|npm (?:error|err!) |\[[^\]]*\]:? +|(?:\S+ )?\S*[/.]\S*: +|[^\s:]+:(?:\d+:)* +|[✖✗×!>*]+ +)+/i;
+/** A package with its version. */
+const VERSIONED = /(?<![\w.-])[\w.-]+[ @]v?\d+\.\d+\.\d+(?![.\d]*\d)/g;
 const QUOTED = /(?<!\w)(['"`‘“])[^'"`’”]{0,200}['"`’”](?!\w)/g;
 
 /** Writes the project's paths from its root, and other paths in the home folder from `~`. */
@@ -24,6 +26,7 @@ export function signatureOf(line: string): string {
     .replace(/[\w-]+/g, (word) => (isGenerated(word) ? '#' : word))
     .replace(/\d+(?:[.,:]\d+)*(?:\s?m?s\b)?/g, '#')
     .replace(/[^\p{L}#'"`‘’“”._-]+/gu, ' ')
+    .replace(/(# (?:\w+ )?\w{3,})s\b/g, '$1')
     .trim()
     .toLowerCase()
     .slice(0, 140);
@@ -34,6 +37,7 @@ export function templateOf(line: string, supplied: readonly string[]): string {
   const bare = line
     .replace(QUOTED, (quoted) => (quoted[1] === '-' ? quoted : '#'))
     .replace(/\bhttps?:\/\/\S+/g, '#')
+    .replace(VERSIONED, '#')
     .replace(PATH, '#')
     .replace(/[\w.-]*\w/g, (word) => (supplied.includes(word) || /\w\.[a-z]{1,4}$/.test(word) ? '#' : word));
   const template = signatureOf(bare).replace(/#(?:[\s.-]*#)+/g, '#');

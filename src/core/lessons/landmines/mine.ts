@@ -6,6 +6,7 @@ import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
 import { foresee, indexSuccesses, type Foresight } from './attempts';
+import { isRefusal } from './cause';
 import { conversationsIn, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { curedBy, type Fix } from './fixes';
@@ -25,12 +26,17 @@ const HALF_LIFE_MS = 60 * 24 * 3600_000;
 const MOST_SUPPRESSED = 40;
 const MOST_CAUSES = 30;
 const MOSTLY_WORKS = 'The same call works more often than it fails, so the cause lies elsewhere.';
+const ON_THE_WAY = 'Only met while looking into another mistake, whose fix would spare it.';
 const EXPECTED = 'Passing runs print the same text, so it is not why anything failed.';
 
 /** The mistakes that recur across conversations, best first, and the frequent failures that are not mistakes. */
 export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
-  const { groups, expected, linted } = groupFailures(findings);
-  const verdicts = groups.map((group) => ({ group, verdict: judge(group, linted) }));
+  const { groups, expected, met } = groupFailures(findings);
+  const verdicts = groups.map((group) => ({ group, verdict: judge(group, met) }));
+  const cured = groupBy(
+    verdicts.flatMap(({ group, verdict }) => ('fix' in verdict && verdict.fix ? group : [])),
+    (each) => each.conversationId,
+  );
   const successes = indexSuccesses(
     findings,
     verdicts.flatMap(({ group, verdict }) => ('noise' in verdict ? [] : group)),
@@ -40,6 +46,11 @@ export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Le
   for (const { group, verdict } of verdicts) {
     if ('noise' in verdict) {
       noise.push({ group, reason: verdict.noise });
+      continue;
+    }
+    const onTheWay = group.filter((each) => isOnTheWay(each, cured.get(each.conversationId) ?? []));
+    if (!verdict.fix && !isRefusal(kindOf(group)) && onTheWay.length * 3 >= group.length * 2) {
+      noise.push({ group, reason: ON_THE_WAY });
       continue;
     }
     const scope = scopeOf(group, verdict.fix);
@@ -71,7 +82,15 @@ export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Le
   };
 }
 
-function lessonOf({ group, fix, confidence, scope, attempts, challenge }: Accepted, newest: number): Lesson {
+/** Whether a failure came between another one and its cure, as a check or a wrong guess does. */
+function isOnTheWay({ at, subject }: Occurrence, cured: readonly Occurrence[]): boolean {
+  return cured.some((other) => other.subject !== subject && other.at < at && at < (other.recovery?.at ?? ''));
+}
+
+function lessonOf(
+  { group, fix, confidence, scope, attempts, challenge, conditions }: Accepted,
+  newest: number,
+): Lesson {
   const days = unique(group.map((each) => day(each.at))).length;
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
@@ -80,7 +99,7 @@ function lessonOf({ group, fix, confidence, scope, attempts, challenge }: Accept
     source: 'transcript',
     status: challenge ? 'challenged' : 'active',
     ...(challenge ? { statusReason: challenge } : {}),
-    ...wordLesson(group, fix, scope),
+    ...wordLesson(group, fix, scope, conditions),
     ...(fix ? { fixRecord: { tried: fix.tried, worked: fix.worked } } : {}),
     scope,
     occurrences: conversationsIn(group),

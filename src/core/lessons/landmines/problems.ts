@@ -47,6 +47,8 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       if (noun === 'glob')
         return `zsh skips a command with an unquoted glob${name ? `, such as ${inlineCode(clip(name, 50))}` : ''}`;
       if (noun === 'backticks') return `The shell runs text between backticks in the double-quoted arguments of ${who}`;
+      if (noun === 'exclamation')
+        return `The shell turns \`!\` into \`\\!\` in scripts given to ${who}, which then fail to parse`;
       if (noun === 'equals') return 'zsh takes an unquoted word that starts with `=`, as in `echo ===`, for a command';
       if (noun === 'variable') return `${names} is a read-only variable in this shell`;
       return name
@@ -84,7 +86,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
     case 'format':
       return `${who} ${verb('fails', 'fail')} on unformatted code`;
     case 'rule':
-      return `${who} ${frequency === 'once' ? 'failed' : verb('keeps failing', 'keep failing')} on the ${names} rule`;
+      return `${who} ${frequency === 'once' ? 'failed' : verb('keeps failing', 'keep failing')} on the ${inlineCode(name ?? '')} rule`;
     case 'edit':
       return frequency === 'once'
         ? 'An edit did not find the text to replace'
@@ -118,14 +120,19 @@ export function typicalOf<T extends Failure>(group: readonly T[]): T {
 export function whoOf(group: readonly Failure[]): string {
   const subjects = tally(
     group.map(({ subject, failing }) =>
-      subject === 'shell' || failing.includes(subject) ? subject : failing.split(' ', 1).join(),
+      subject === 'shell' || subject.split(' ').every((word) => failing.includes(word))
+        ? subject
+        : failing.split(' ', 1).join(),
     ),
   );
   const most = subjects[0]?.[1] ?? 0;
-  const frequent = subjects.filter(([, times], rank) => rank === 0 || (times > 1 && times * 8 >= most));
+  const frequent = subjects
+    .filter(([, times], rank) => rank === 0 || (times > 1 && times * 8 >= most))
+    .map(([subject]) => subject);
   return frequent
+    .filter((subject) => !subject.startsWith(`${frequent[0]} `))
     .slice(0, 2)
-    .map(([subject]) => inlineCode(subject))
+    .map((subject) => inlineCode(subject))
     .join(' and ');
 }
 
@@ -134,8 +141,8 @@ export function quote(reason: string): string {
   let words = reason.replaceAll('`', "'");
   if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
   // Programs wrap an error in its context from the left, so the end of a long chain says most.
-  while (words.length > LONGEST_QUOTE && /: \S+ \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
-  if (words.length > LONGEST_QUOTE) words = /^.{30,}?(?=\. )/.exec(words)?.[0] ?? words;
+  while (words.length > LONGEST_QUOTE && /: \w\S* \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
+  if (words.length > LONGEST_QUOTE) words = /^.{30,}?(?=[.,] )/.exec(words)?.[0] ?? words;
   return `“${clip(words, LONGEST_QUOTE)
     .replace(/ \S*…$/, '…')
     .replace(/[.:]$/, '')}”`;

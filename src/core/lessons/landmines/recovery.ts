@@ -6,8 +6,8 @@ import { isFinding, isRefusal, mayBeInSource } from './cause';
 import { changesBetween, editOf, rewordingOf, type Pair } from './changes';
 import type { Blamed, Diagnosis } from './diagnose';
 import type { Change, Failure } from './failure';
-import { isNarrower, sameCommand, sameLine, sameTarget, substitute } from './intent';
-import { leadIn, rewritesFiles, stepOf } from './steps';
+import { fileFound, isNarrower, sameCommand, sameLine, sameTarget, substitute } from './intent';
+import { leadIn, rewritesFiles, stepOf, stepsIn } from './steps';
 
 /** A call of one thread with its diagnosis. */
 export interface Examined extends Diagnosis {
@@ -81,6 +81,8 @@ function findCure(
   const inVain: Change[] = [];
   let repeat: Examined | undefined;
   let detour: Cure | undefined;
+  let found: Cure | undefined;
+  let searched = false;
   for (const [offset, next] of calls.entries()) {
     const { call: later } = next;
     // Once the job is done another way, a later use of the same program is about something else.
@@ -118,10 +120,10 @@ function findCure(
       if (cured) return { cure: { next, command, changes: cured }, inVain, repeat };
     } else if (next.outcome === 'passed' || next.outcome === 'doubtful') {
       if (isEditing(later)) meanwhile.edits.push(later);
-      const acting = isGlance(later)
-        ? []
-        : commandsOf(later).filter((each) => isFinding(cause.kind) || cause.kind === 'other' || !rewritesFiles(each));
-      meanwhile.steps.push(...acting.flatMap((each) => stepOf(each, root) ?? []));
+      if (!isGlance(later)) meanwhile.steps.push(...stepsIn(pair));
+      const file = offset < SUBSTITUTE_REACH && !found ? fileFound(cause, later, searched) : undefined;
+      searched ||= later.action === 'search' || later.action === 'shell';
+      if (file) found = { next, command: undefined, changes: [{ kind: 'replace', from: cause.name, value: file }] };
       const near = offset < SUBSTITUTE_REACH || failed.action === 'skill';
       const other =
         near && !detour && !meanwhile.edits.some((edit) => edit !== later)
@@ -133,7 +135,7 @@ function findCure(
       }
     }
   }
-  return { cure: detour, inVain, repeat };
+  return { cure: detour ?? found, inVain, repeat };
 }
 
 /** A formatter cures a formatting failure by running. A lint rule is cured so only by the linter's own repair. */
@@ -151,6 +153,8 @@ function persists(cause: Blamed, { outcome, causes }: Examined): boolean {
   if (outcome === 'doubtful' || outcome === 'unknown' || isFinding(cause.kind) || cause.kind === 'denied') return false;
   if (['code', 'other', 'stray', 'edit', 'timeout'].includes(cause.kind)) return true;
   const kind = causes[0]?.kind ?? 'other';
+  // An interpreter that starts but lacks the project's packages is still the wrong one.
+  if (cause.kind === 'program' && kind === 'module') return true;
   return kind === cause.kind || kind === 'probe' || isRefusal(kind);
 }
 
@@ -179,12 +183,26 @@ function explainCure(pair: Pair, changes: Change[], edits: readonly CallEvent[])
     const touchesError = edits.some(({ paths }) =>
       paths.some((path) => cause.line.includes(path.split('/').at(-1) ?? path)),
     );
-    return narrower && kind === 'other' && !touchesError ? undefined : editOf(cause, edits);
+    if (narrower && kind === 'other' && !touchesError) return undefined;
+    // Agents edit all the time. Other conversations will show whether the edit or something else was the cure.
+    const rivals =
+      (kind === 'other' || kind === 'module') && !touchesError
+        ? changes.filter((each) => each.kind === 'step' || isAboutLaunch(each))
+        : [];
+    return [...editOf(cause, edits), ...rivals];
   }
   if (changes.some(isAboutLaunch)) return changes.filter((change) => change.kind !== 'step');
+  const answers = narrower && kind === 'other' ? changes.filter((change) => isAnswer(change, cause.line)) : [];
+  if (answers.length > 0) return answers;
   if (narrower && !aimed && !isRefusal(kind) && kind !== 'path' && kind !== 'directory') return undefined;
   if (changes.length > 0 || narrower) return changes;
   return edits.length > 0 ? editOf(cause, edits) : [rewordingOf(pair) ?? { kind: 'retry', value: '' }];
+}
+
+/** An added option that shares a word with the error, as `--no-cov` does with "coverage", and does not select tests. */
+function isAnswer({ kind, value }: Change, line: string): boolean {
+  const words = kind === 'add' ? (value.match(/[a-z]{3,}/g) ?? []) : [];
+  return words.some((word) => !/^(?:run|test)/.test(word) && line.toLowerCase().includes(word));
 }
 
 function isAboutLaunch(change: Change): boolean {

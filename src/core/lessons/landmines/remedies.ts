@@ -45,6 +45,8 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
       return /^(?:offset|limit)$/.test(value)
         ? 'Read in parts with `offset` and `limit`, or search with grep'
         : `Pass ${inlineCode(text)} to the tool`;
+    case 'value':
+      return asIn(`Pass ${inlineCode(value)}`);
     case 'add':
       return asIn(`Add ${inlineCode(text)}`);
     case 'indentation':

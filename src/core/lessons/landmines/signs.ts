@@ -11,7 +11,7 @@ export interface Sign {
 
 /** Every line that can be a sign has one of these, so that most lines cost one search. */
 export const TROUBLE =
-  /err|fail|fatal|not\b|n't|\bno\b|unknown|unrecog|invalid|illegal|unexpected|unsupported|unable|missing|denied|refus|reject|block|time[d ]?\s?out|exceed|too (?:large|long|many)|requir|must|format|\bdiff in|style issue|read-only|bad |unmatched|undefined|unbound|panic|exception|assert|warn|abort|forbid|unauthori|unreach|running\?|ignored|already|is a dir|file exists|^\S*sh:|^\(eval|conflict|modified by|lint\b|clippy|\bE[A-Z]{4,}|[✖✗×✕]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
+  /err|fail|fatal|not\b|n't|\bno\b|unknown|unrecog|invalid|illegal|unexpected|unsupported|unable|missing|denied|refus|reject|block|time[d ]?\s?out|exceed|too (?:large|long|many)|requir|must|format|\bdiff in|style issue|read-only|bad |unmatched|undefined|unbound|panic|exception|assert|warn|abort|forbid|unauthori|unreach|running\?|ignored|already|is a dir|file exists|^\S*sh:|^\(eval|conflict|modified by|to (?:resolve|fix)|please |caused by|lint\b|clippy|\bE[A-Z]{4,}|[✖✗×✕]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
 
 /** How a shell opens its own complaints. */
 export const SHELL_PREFIX =
@@ -180,19 +180,23 @@ const PATTERNS: [cue: RegExp, patterns: [CauseKind, RegExp, noun?: string][]][] 
   ],
 ];
 
+/** Type checkers name their errors as linters name rules, but no habit prevents them. */
+const ABOUT_TYPES =
+  /incompatible|not assignable|has no attribute|cannot be assigned|undefined(?::| name| variable)|is not defined|(?:missing|too (?:many|few)|not enough) (?:\w+ )?arguments?/i;
+
 const SHELL_SYNTAX =
   /parse error|syntax error|bad substitution|unmatched|unexpected EOF|event not found|bad math|condition expected/i;
 
 /** Says that something failed, and nothing of why. */
 const TRAILER =
-  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|\bwarning: |^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^FAIL\s+\S+\s+(?:[\d.]+m?s|\[\w+ failed\])$|^at\s|^file "/i;
+  /\bexit(?:ed)?(?: with)?(?: non-zero)?(?: exit)? (?:code|status)|\(code \d+\)|\bexited \(\d+\)|^\W*(?:build |tests? |checks? )?(?:fail(?:ed|ures?)?|errors?|aborting)\W*(?:in [\d. ms]+)?$|^traceback|\b\d+ (?:errors?|fail\w*|problems?|issues?|warnings?)\b|\b\d+ \w+ errors?$|\*\*\* .*error \d|\berrors (?:were|occurred)|^usage:|for more information|\blog of this run|^(?:hint|help|note|warn\w*|info|debug)\b|^\W*\[warn|\bwarning: |^npm (?:err!|error) (?:code|path|command|workspace|location|lifecycle|$)|\.{4,}\s?failed$|^failed: \S+ \S+$|^FAIL\s+\S+\s+(?:[\d.]+m?s|\[\w+ failed\])$|^at\s|^file "/i;
 
 /** A line of a listing, a diff or a program. */
 const SOURCE =
   /^>?\s*\d+(?: +\d+)?\s*[|│→\t]|^[+-](?:\s{2,}|\t)|^(?:\/\/|\/\*|\* |#\s|(?:\[\S+\] )?\$ |={3} )|[;{]$|^(?:return|throw|raise|if|const|let|var|func|def|except|catch|import|print|echo)\b[ (]|\b(?:console|fmt|logger|log|errors|t)\.\w+\(|^[✓✔]|^\(pass\)|^-+ PASS|\bPASSED\b|\.\.\. ok$/;
 
 const COMPLAINT =
-  /^\W{0,3}(?:\[?(?:error|fatal)\b|[\w.:]*(?:Error|Exception)\b)|\b(?:error|fatal): |\b(?:cannot|can't|could not|couldn't|unable to|failed to|not allowed|must (?:be|have)|is required|refus\w+|rejected|forbidden|unauthorized|deprecated|already (?:exists|in use))\b|\bHTTP [45]\d\d\b|: (?:\w+ ){1,3}error$|: file exists/i;
+  /^\W{0,3}(?:\[?(?:error|fatal)\b|[\w.:]*(?:Error|Exception)\b)|\b(?:error|fatal): |\b(?:cannot|can't|could not|couldn't|unable to|failed to|not allowed|unsupported|must (?:be|have)|is required|refus\w+|rejected|forbidden|unauthorized|deprecated|already (?:exists|in use|used|running)|requires \S+ \S*\d\S*|to (?:resolve|fix) (?:this|it)|[Pp]lease (?:run|install|use|specify))\b|^caused by: |\([\w:]+(?:Error|Exception)\)$|\bHTTP [45]\d\d\b|: (?:\w+ ){1,3}error$|: file exists/i;
 
 /** What a trimmed line of output says went wrong, if anything. Runs print the same lines over and over. */
 export const readSign = remember((line): Sign | undefined => {
@@ -204,6 +208,7 @@ export const readSign = remember((line): Sign | undefined => {
       const match = expression.exec(line);
       if (!match) continue;
       const name = match.groups?.name?.replace(/(?<=[^.])[.:]$/, '');
+      if (kind === 'rule' && ABOUT_TYPES.test(line)) return { kind: 'code' };
       if (noun === 'letter') return { kind, name: `-${name}`, noun: 'option' };
       return { kind, name, noun: noun ?? match.groups?.noun?.toLowerCase() };
     }
@@ -221,12 +226,13 @@ export function isTelling(line: string): boolean {
 const RED =
   /(?:^[\s=]*|[,:;|(✖]\s*|\b(?:[Ff]ound|with|Tests|Files)\s+)[1-9]\d* (?:(?:tests? )?fail(?:ed|ing|ures?)?|errors?|problems?|issues?|offenses?)\b|^(?:FAIL|FAILED|FAILURE|BUILD FAIL\w+)\b|(?:exited|failed) (?:with )?\(?(?:exit )?code [1-9]|\*\*\* .*Error \d/m;
 const GREEN = /\b0 fail|\b\d+ pass(?:ed|ing)?\b|^(?:ok\s|PASS\b|OK\b|BUILD SUCCESS)|test result: ok/m;
+const RAN_NOTHING = /^\W*0 (?:tests|examples|runs|specs)\b/m;
 
 /** What the last lines of a run say of the whole, which a pipe does not hide. */
 export function verdictOf(output: string): 'passed' | 'failed' | undefined {
   const end = output.slice(-500);
   if (RED.test(end.replace(/^.*\(0 errors.*$/m, ''))) return 'failed';
-  return GREEN.test(end) ? 'passed' : undefined;
+  return GREEN.test(end) && !RAN_NOTHING.test(end) ? 'passed' : undefined;
 }
 
 /** Whether a line is a compiler's or a test runner's report on the source. */

@@ -1,7 +1,9 @@
+import { tally, unique } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
 import { isRisky } from '../commands/risk';
 import type { Lesson } from '../lesson';
-import { isVaried, type Change, type Occurrence } from './failure';
+import { isFinding } from './cause';
+import { conversationsIn, isVaried, type Change, type Occurrence } from './failure';
 import type { Fix } from './fixes';
 import { kindOf } from './judge';
 import { reasonIn } from './masking';
@@ -13,18 +15,24 @@ type Wording = Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'wo
 const SHELL_ADVICE: Record<string, string> = {
   glob: 'Quote globs that are meant for the program',
   variable: 'Choose another variable name',
+  exclamation: 'Write the script without `!` and `!=`, or put it in a file',
   equals: 'Quote such words',
   backticks: 'Use single quotes, or pass the text in a file',
   syntax: 'Write commands for the shell in use, and check their quoting',
 };
 
 /** A title that says what goes wrong, and a rule that says what to do and why. */
-export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): Wording {
+export function wordLesson(
+  group: readonly Occurrence[],
+  fix: Fix | undefined,
+  scope: Lesson['scope'],
+  conditions: readonly string[],
+): Wording {
   const kind = kindOf(group);
   const typical = typicalOf(group.filter((each) => each.kind === kind));
   const alike = fix?.cured.filter((each) => each.key === typical.key) ?? [];
   const example = alike.find((each) => each.name === typical.name) ?? alike[0] ?? fix?.cured[0] ?? typical;
-  const title = titleOf(group, fix, scope);
+  const title = titleOf(group, fix, scope) + describeConditions(group, conditions);
   const failing = withVariables(example.failing, (name) =>
     isUsual(
       name,
@@ -32,7 +40,8 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
     ),
   );
   const shown = { title, failing, error: example.line };
-  const reason = kind === 'blocked' ? `${title}, which says ${quote(reasonIn(typical.line))}` : title;
+  const says = kind === 'blocked' ? reasonIn(typical.line) : kind === 'rule' ? demandOf(group, typical) : '';
+  const reason = says ? `${title}, which ${kind === 'rule' ? 'reports' : 'says'} ${quote(says)}` : title;
   if (!fix) {
     const advice = scope === 'sandbox' ? 'Ask to run it outside the sandbox' : precaution(group, typical);
     return { ...shown, rule: `${reason}. ${advice}.`, fix: null };
@@ -46,7 +55,9 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
   const instruction = instructionOf(group, fix, working);
   const riskyFix =
     isRisky(instruction) || isRisky(fix.change.text ?? '') || (isRisky(working) && !isRisky(example.failing));
-  const safe = riskyFix ? caution(group, typical) : instruction;
+  // A line of source belongs on the lesson's page. In a rule it goes stale, and means little out of its file.
+  const general = kind === 'rule' && fix.change.kind === 'edit' ? precaution(group, typical) : instruction;
+  const safe = riskyFix ? caution(group, typical) : general;
   return {
     ...shown,
     rule: `${reason}. ${safe}.`,
@@ -54,6 +65,15 @@ export function wordLesson(group: readonly Occurrence[], fix: Fix | undefined, s
     working: spelledOut(fix.change, working),
     ...(riskyFix ? { riskyFix: true } : {}),
   };
+}
+
+/** Such as " when `CI=1` is set". A variable keeps its value only if that was always the same. */
+function describeConditions(group: readonly Occurrence[], variables: readonly string[]): string {
+  const shown = variables.slice(0, 2).map((name) => {
+    const typed = unique(group.map(({ failing }) => failing.split(' ').find((word) => word.startsWith(`${name}=`))));
+    return inlineCode((typed.length === 1 && /^\w+=[\w./-]+$/.exec(typed.join())?.[0]) || name);
+  });
+  return shown.length === 0 ? '' : ` when ${shown.join(' and ')} ${shown.length > 1 ? 'are' : 'is'} set`;
 }
 
 /** An example without the variables that were set for some other reason. */
@@ -89,19 +109,25 @@ function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Less
     if (kind === 'step' && !isRisky(text)) return `${fails} until ${inlineCode(text)} has run`;
     if (kind === 'wrap' || kind === 'variable' || kind === 'add') return `${fails} without ${inlineCode(value)}`;
   }
+  // A missing wrapper shows itself in more than one way, and a reader should recognise each.
+  const others = kind === 'wrap' ? group.filter((each) => each.kind !== kindOf(group)) : [];
+  const frequent = conversationsIn(others) >= 2 && others.length * 3 >= group.length;
+  if (frequent) return `${problem}, and ${describeProblem(others, 'recurring')}`;
   return scope === 'sandbox' ? `${problem} inside the sandbox` : problem;
 }
 
 function instructionOf(group: readonly Occurrence[], { change, alternatives }: Fix, working: string): string {
-  if (change.kind === 'step' && kindOf(group) === 'format') {
+  if (change.kind === 'step' && isFinding(kindOf(group))) {
     return `Run ${inlineCode(change.text ?? change.value)} after editing, before you check or commit`;
   }
   const typical = typicalOf(group);
   if ((change.kind === 'edit' || change.kind === 'reword') && typical.kind === 'rule') {
     return `${precaution(group, typical)}${change.text ? `, as in ${inlineCode(change.text)}` : ''}`;
   }
+  if (change.kind === 'reword' && typical.noun === 'exclamation') return precaution(group, typical);
   if (typical.key.endsWith(':schema'))
     return `Ask only for ${typical.noun?.replace(/y$/, 'ie')}s that exist, as in ${inlineCode(working)}`;
+  if (change.kind === 'instead' && typical.kind === 'folder') return precaution(group, typical);
   if (change.kind === 'retry' && typical.kind === 'format')
     return 'The check rewrites the files itself, so `git add` them again and repeat it';
   if (change.kind === 'retry') return 'It is flaky, so run it again before you look for a cause';
@@ -127,9 +153,12 @@ function precaution(group: readonly Occurrence[], { kind, noun, name = '', faili
     module: `Do not count on ${inlineCode(name)} being installed`,
     timeout: 'Allow more time, or run it in the background',
     path: 'Search for the file instead of guessing its path',
-    folder: 'List it, and read the files inside',
+    folder: 'List it with `ls`, and read the files inside',
     format: 'Run the formatter after editing',
-    rule: `${/\d:|\d\s{2}/.test(line) || !/ commit\b/.test(failing) ? 'Write code' : 'Write a message'} that satisfies it (${quote(messageOf(line, name))})`,
+    rule:
+      /\d:|\d\s{2}/.test(line) || !/ commit\b/.test(failing)
+        ? 'Write code that satisfies it from the start'
+        : 'Write a message that satisfies it',
   };
   return precautions[kind] ?? 'No fix is known yet, so do not retry it unchanged';
 }
@@ -139,6 +168,17 @@ function caution(group: readonly Occurrence[], { name = '' }: Occurrence): strin
   return kindOf(group) === 'stray'
     ? `Check ${inlineCode(name)} before blaming your change, and ask before clearing it`
     : 'Ask before working around this, since the known fix is destructive or skips a check';
+}
+
+/** A rule's commonest message, without the names from the source that differ between its findings. */
+function demandOf(group: readonly Occurrence[], { name = '' }: Occurrence): string {
+  const messages = group.flatMap((each) => (each.name === name ? messageOf(each.line, name) : []));
+  const general = messages.map((message) =>
+    message.replace(/(?<!\w)(['"`])[^'"`]+\1(?!\w)/g, (quoted) =>
+      messages.every((each) => each.includes(quoted)) ? quoted : '…',
+    ),
+  );
+  return tally(general)[0]?.[0] ?? '';
 }
 
 /** What a linter says of a rule, without the file, the rule's name and the decoration. */
