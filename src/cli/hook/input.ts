@@ -8,6 +8,7 @@ import { ifPresent, pathWithin } from '../../core/store/files';
 export interface HookInput {
   event: string;
   agent: string;
+  /** Empty when the caller names none, as a script may. */
   conversationId: string;
   /** The subagent that made the call, which has a context window of its own. */
   subagent: string;
@@ -52,15 +53,12 @@ export function parseInput(text: string, agent: string | undefined): HookInput {
     throw new ForgeError('bad-input', `The hook's input is ${text.trim() ? 'not valid JSON' : 'empty'}.`);
   }
   const event = textOf(fields.hook_event_name);
-  const conversationId = textOf(fields.session_id);
-  if (!event || !conversationId) {
-    throw new ForgeError('bad-input', `The hook's input has no "${event ? 'session_id' : 'hook_event_name'}".`);
-  }
+  if (!event) throw new ForgeError('bad-input', `The hook's input has no "hook_event_name".`);
   const isCodex = 'turn_id' in fields || /rollout-[^\\/]*$/.test(textOf(fields.transcript_path));
   return {
     event,
     agent: agent ?? (isCodex ? 'codex' : 'claude-code'),
-    conversationId,
+    conversationId: textOf(fields.session_id),
     subagent: textOf(fields.agent_id),
     cwd: textOf(fields.cwd),
     fields,

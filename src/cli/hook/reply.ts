@@ -1,7 +1,7 @@
 import { readAdvice, type Advice } from '../../core/brief/advice';
 import { advise, guardAgainst, type Advised, type Moment } from '../../core/brief/adviser';
 import { loadedInstructions } from '../../core/brief/instructions';
-import { ToldOnDisk, logDeliveries } from '../../core/brief/told';
+import { ToldOnDisk, logDeliveries, toldInMemory } from '../../core/brief/told';
 import { findReadded, readRevertIndex } from '../../core/lessons/history/readded';
 import { callOf, textOf, type HookCall, type HookInput } from './input';
 
@@ -16,14 +16,20 @@ export function replyTo(input: HookInput, roots: Roots, at: string): object | un
   const index = readAdvice(roots.storeRoot);
   const moment = momentOf(input, roots, index);
   if (!moment) return undefined;
-  const told = new ToldOnDisk(roots.storeRoot, subagent ? `${conversationId} ${subagent}` : conversationId);
+  const context = subagent ? `${conversationId} ${subagent}` : conversationId;
+  const onDisk = conversationId ? new ToldOnDisk(roots.storeRoot, context) : undefined;
+  const told = onDisk ?? toldInMemory();
   // Clearing or compacting drops what the agent was told along with the rest of its context.
-  if (moment.type === 'start' && /^(?:clear|compact)$/.test(textOf(fields.source))) told.forget();
+  if (moment.type === 'start' && /^(?:clear|compact)$/.test(textOf(fields.source))) onDisk?.forget();
   const reply = ({ given }: Advised, output: object): object => {
-    logDeliveries(
-      roots.storeRoot,
-      given.map(({ advice, occasion }) => ({ lessonId: advice.id, agent, conversationId, at, occasion })),
-    );
+    const deliveries = given.map(({ advice, occasion }) => ({
+      lessonId: advice.id,
+      agent,
+      conversationId,
+      at,
+      occasion,
+    }));
+    if (conversationId) logDeliveries(roots.storeRoot, deliveries);
     return { hookSpecificOutput: { hookEventName: event, ...output } };
   };
 

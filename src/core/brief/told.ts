@@ -18,6 +18,11 @@ export interface Told {
   claim(key: string): boolean;
 }
 
+export function toldInMemory(): Told {
+  const keys = new Set<string>();
+  return { claim: (key) => !keys.has(key) && Boolean(keys.add(key)) };
+}
+
 /**
  * Keeps an empty file for each key. Parallel calls run their hooks at once, and creating a file is a claim that
  * exactly one of them wins, without a lock.

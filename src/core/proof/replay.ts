@@ -2,6 +2,7 @@ import type { Advice } from '../brief/advice';
 import { advise, type Moment, type Occasion } from '../brief/adviser';
 import { buildAdvice } from '../brief/publish';
 import { covers } from '../brief/relevance';
+import { toldInMemory, type Told } from '../brief/told';
 import { rankLessons, readLessons } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { inheritIds } from '../lessons/identity';
@@ -183,18 +184,17 @@ function walk(
 ): { tellings: Telling[]; tokens: number[] } {
   const tellings: Telling[] = [];
   const tokens: number[] = [];
-  const windows = new Map<string | undefined, Set<string>>();
+  const windows = new Map<string | undefined, Told>();
   conversation.events.forEach((event, position) => {
     const { subagent } = event;
-    const keys = windows.get(subagent) ?? new Set();
+    const told = windows.get(subagent) ?? toldInMemory();
     const tell = (moment: Moment, knownFrom: number): void => {
-      const told = { claim: (key: string) => !keys.has(key) && Boolean(keys.add(key)) };
       const { text, given } = advise(adviceAt(event.at), conversation.agent, moment, told);
       tokens.push(estimateTokens(text));
       tellings.push(...given.map((each) => ({ ...each, subagent, knownFrom })));
     };
     if (!windows.has(subagent)) tell({ type: 'start', instructions: '' }, position);
-    windows.set(subagent, keys);
+    windows.set(subagent, told);
     const moment = momentAfter(event, conversation.agent);
     if (moment) tell(moment, position + 1);
   });

@@ -163,6 +163,22 @@ test('what an agent loads by itself is left out of its start briefing', async ()
   assert.deepEqual(lines('codex'), ['> Use `make fmt` on snake_case\\_. (3 conversations)']);
 });
 
+test('a call that names no conversation is answered each time, and is no delivery', async () => {
+  const project = await projectWith([lesson('mind the gap')]);
+  assert.match(hook(project, undefined, 'SessionStart').additionalContext, /mind the gap/);
+  assert.match(hook(project, undefined, 'SessionStart').additionalContext, /mind the gap/);
+  assert.deepEqual(readDeliveries(project.open()), []);
+});
+
+test("a sandbox's lesson reaches only its own agent's hooks", async () => {
+  const project = await projectWith([lesson('no network', { scope: 'sandbox', agents: ['codex'] })]);
+  const prompt = { prompt: 'Use the network' };
+  assert.equal(hook(project, 'a', 'SessionStart'), undefined);
+  assert.equal(hook(project, 'a', 'UserPromptSubmit', prompt), undefined);
+  assert.match(hook(project, 'b', 'SessionStart', {}, ['--agent', 'codex']).additionalContext, /no network/);
+  assert.match(hook(project, 'c', 'UserPromptSubmit', { ...prompt, turn_id: '1' }).additionalContext, /no network/);
+});
+
 test('a store elsewhere is found by its record or by --store', () => {
   const project = sampleProject();
   const store = scratchFolder();
