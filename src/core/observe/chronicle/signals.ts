@@ -39,7 +39,8 @@ const SignalFacts = z.object({
 });
 export type SignalFacts = z.infer<typeof SignalFacts>;
 
-const RecordedFacts = SignalFacts.extend({ episode: z.string() });
+const OfEpisode = z.object({ episode: z.string() });
+const RecordedFacts = SignalFacts.extend(OfEpisode.shape);
 
 /** The log also holds events, such as `dead_end_cap_skip`, which are no signals and no errors. */
 const Line = z.union([Signal, z.looseObject({ event: z.string() }).transform(() => undefined)]);
@@ -75,7 +76,7 @@ export async function appendChronicleEvent(
  * which were forgotten or turned out to be part of another. The caller holds the store's lock.
  */
 export function recordSignals(project: Project, observed: readonly Signal[], withdrawn: ReadonlySet<string>): void {
-  if (withdrawn.size > 0) removeLines(project, withdrawn);
+  if (withdrawn.size > 0) for (const name of [FACTS_FILE, SIGNALS_FILE]) removeLines(project, name, withdrawn);
   const current = new Map(readSignals(project).map((signal) => [signal.episode, signal]));
   const facts = project.store.readLines(FACTS_FILE, RecordedFacts);
   const changed = observed
@@ -107,9 +108,9 @@ function withFacts(signal: Signal, { outcome = signal.outcome, skill = signal.sk
   return { ...signal, outcome, skill, metrics: { ...signal.metrics, ...metrics } };
 }
 
-function removeLines(project: Project, episodes: ReadonlySet<string>): void {
-  const lines = project.store.readText(SIGNALS_FILE)?.split(/(?<=\n)/);
+function removeLines(project: Project, name: string, episodes: ReadonlySet<string>): void {
+  const lines = project.store.readText(name)?.split(/(?<=\n)/);
   const isWithdrawn = (line: string): boolean =>
-    episodes.has(parseJsonLines(line, Signal, SIGNALS_FILE).records[0]?.episode ?? '');
-  if (lines) project.store.writeIfChanged(SIGNALS_FILE, lines.filter((line) => !isWithdrawn(line)).join(''));
+    episodes.has(parseJsonLines(line, OfEpisode, name).records[0]?.episode ?? '');
+  if (lines) project.store.writeIfChanged(name, lines.filter((line) => !isWithdrawn(line)).join(''));
 }
