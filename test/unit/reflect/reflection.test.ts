@@ -22,7 +22,8 @@ import { saveDraft } from '../../../src/core/reflect/session';
 import { readThemes } from '../../../src/core/reflect/themes';
 import { skipEpisode, waitingEpisodes } from '../../../src/core/reflect/waiting';
 import { contentsOf } from '../../support/contents';
-import { CLI, ROOT } from '../../support/scratch';
+import { sampleProject } from '../../support/sample';
+import { CLI, ROOT, scratchProject } from '../../support/scratch';
 import { answer, episodeAbout, scannedSample } from './support';
 
 const LESSON = 'Round each discount before adding it to the basket total.';
@@ -244,6 +245,58 @@ test('a run of commits with a revert is reflected on from git alone', async () =
   const [{ deviationType, wentWrong }] = readRetrospectives(project);
   assert.equal(deviationType, 'wrong-assumption');
   assert.match(wentWrong[0], /^Reverted “Cache prices in memory”: The cache is keyed by product alone/);
+});
+
+test('work that was reverted or discarded is reflected on as a failure, and its signal stays one', () => {
+  const project = scratchProject();
+  const commit = (day, message, text) =>
+    project.commit(message, { 'pay.js': text }, { date: `2026-03-0${day}T09:00:00Z` });
+  commit(1, 'Start', 'pay();\n');
+  commit(2, 'Retry payments (#7)', 'retry(pay);\n');
+  commit(3, 'fix: revert #7\n\nCustomers were charged twice.', 'pay();\n');
+  commit(4, 'Queue payments', 'queue(pay);\n');
+  project.json('scan');
+  project.git(['reset', '--hard', 'HEAD~']);
+  project.json('scan');
+  const reflect = (words) => {
+    const { id } = episodeAbout(project.open(), words);
+    project.json('reflect', id, '--auto');
+    const { outcome, wentWrong } = readRetrospectives(project.open()).find(({ episodeId }) => episodeId === id);
+    assert.equal(readSignals(project.open()).find(({ episode }) => episode === id).outcome, outcome);
+    return [outcome, ...wentWrong];
+  };
+  assert.deepEqual(reflect('Retry'), [
+    'failure',
+    'Later reverted “Retry payments (#7)”: Customers were charged twice.',
+  ]);
+  assert.match(reflect('revert')[1], /^Reverted “Retry payments.*charged twice/);
+  assert.deepEqual(reflect('Queue'), ['failure', 'Its commits were discarded.']);
+});
+
+test('a fix that only several conversations reveal is what cleared the roadblock', () => {
+  const project = sampleProject();
+  for (const name of ['Basket', 'Receipt']) {
+    project
+      .converse(name)
+      .prompt(`${name} totals`)
+      .shell('npm test', 'npm error Missing script: "test"', 1)
+      .shell('npm run check', '12 passed')
+      .save(project.transcripts);
+  }
+  project.json('scan');
+  project.json('reflect', episodeAbout(project.open(), 'Receipt totals').id, '--auto');
+  assert.match(readRetrospectives(project.open())[0].wentWrong[0], /Cleared by: `npm run check`/);
+});
+
+test('forgetting a conversation removes what its reflection told the chronicle', () => {
+  const project = sampleProject();
+  project.json('scan');
+  const [gone, kept] = readEpisodes(project.open()).filter(({ conversationId }) => conversationId);
+  for (const { id } of [gone, kept]) project.json('reflect', id, '--auto');
+  project.json('forget', gone.conversationId);
+  const chronicle = contentsOf(project.open().store.path('chronicle'));
+  assert.doesNotMatch(Object.values(chronicle).join(), new RegExp(gone.id));
+  assert.match(chronicle['facts.jsonl'], new RegExp(kept.id));
 });
 
 test('a hand-edited retrospective and a malformed draft are reported with their lines and left as they are', async () => {

@@ -8,7 +8,7 @@ import { PAUSE_SECONDS, newEntry, timesOf, toSeconds, type Entry } from './ledge
 import { followRewrites, versionKey } from './rewrites';
 
 /** Other people's work is background, so only the newest commits of it are kept as episodes. */
-export const OTHERS_COMMITS = 300;
+const OTHERS_COMMITS = 300;
 
 export interface Observed {
   conversations: readonly ConversationSummary[];

@@ -11,7 +11,11 @@ export const Episode = z.object({
   conversationId: z.string().optional(),
   branch: z.string().optional(),
   /** Oldest first, with full hashes. */
-  commits: z.array(z.object({ hash: z.string(), subject: z.string() })),
+  commits: z.array(
+    z.object({ hash: z.string(), subject: z.string(), undo: z.enum(['reverts', 'reverted']).optional() }),
+  ),
+  /** How much of its work was reverted or discarded, if any was. */
+  lost: z.enum(['all', 'some']).optional(),
   /** Project-relative paths that it changed. */
   files: z.array(z.string()),
   /** How many frictions it met. */

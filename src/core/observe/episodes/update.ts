@@ -96,6 +96,7 @@ function episodeOf({ entry, conversation, trouble, discarded }: Described): Epis
     standing.filter(({ undo }) => undo).length +
     entry.discards.length +
     Math.sign(discarded.length);
+  const lostCommits = discarded.length > 0 || standing.some(({ undo }) => undo === 'reverted');
   return {
     id: entry.id,
     kind: conversation ? 'conversation' : 'commits',
@@ -104,13 +105,26 @@ function episodeOf({ entry, conversation, trouble, discarded }: Described): Epis
     endedAt: times.at(-1) ?? '',
     conversationId: conversation?.id,
     branch: entry.branch || undefined,
-    commits: standing.map(({ hash, subject }) => ({ hash, subject })),
+    commits: standing.map(({ hash, subject, undo }) => ({ hash, subject, undo })),
+    lost:
+      lostCommits && !hasLanded(entry, discarded)
+        ? 'all'
+        : lostCommits || entry.discards.length > 0
+          ? 'some'
+          : undefined,
     files: files.slice(0, MAX_EPISODE_FILES).sort(),
     friction,
     significant: files.length > 0 || friction > 0,
     own: entry.own,
     sprintId: '',
   };
+}
+
+/** Whether some commit of it still stands, as it is or rewritten. */
+function hasLanded({ commits }: Entry, discarded: readonly Held[]): boolean {
+  return (
+    commits.some(({ gone, undo }) => !gone && !undo) || commits.filter(({ gone }) => gone).length > discarded.length
+  );
 }
 
 function titleOf(commits: readonly Held[], files: readonly string[]): string {
@@ -128,17 +142,14 @@ function signalOf(episode: Episode, { entry, conversation, trouble, discarded }:
   const standing = entry.commits.filter(({ gone }) => !gone);
   const moves = (kind: Entry['moves'][number]['kind']): number =>
     entry.moves.filter((move) => move.kind === kind).length;
-  const reverted = standing.filter(({ undo }) => undo === 'reverted').length;
-  const lost = reverted + discarded.length + entry.discards.length;
-  const landed = standing.some(({ undo }) => !undo) || entry.commits.length - standing.length > discarded.length;
-  const failed = reverted + discarded.length > 0 && !landed;
+  const stuck = trouble.stuck && !hasLanded(entry, discarded);
   const troubled = episode.files.filter((path) => trouble.paths.includes(path));
   const counts = {
     amends: moves('amend'),
     rebases: moves('rebase'),
     merges: standing.filter(({ merged }) => merged).length + moves('fast-forward'),
     reverts: standing.filter(({ undo }) => undo === 'reverts').length,
-    reverted,
+    reverted: standing.filter(({ undo }) => undo === 'reverted').length,
     discarded_commits: discarded.length,
     discarded_changes: entry.discards.filter(({ what }) => what === 'changes').length,
     dropped_stashes: entry.discards.filter(({ what }) => what === 'stash').length,
@@ -148,7 +159,7 @@ function signalOf(episode: Episode, { entry, conversation, trouble, discarded }:
   return {
     ...baseSignal(episode),
     skill: conversation?.agent ?? 'git',
-    outcome: failed ? 'failure' : lost > 0 || (trouble.stuck && !landed) ? 'partial' : 'success',
+    outcome: episode.lost === 'all' ? 'failure' : episode.lost || stuck ? 'partial' : 'success',
     friction_files: troubled.length > 0 ? troubled : undefined,
     metrics: {
       commits: standing.length,

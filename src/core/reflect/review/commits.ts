@@ -1,3 +1,4 @@
+import type { Lesson } from '../../lessons/lesson';
 import type { Episode } from '../../observe/episodes/episode';
 import { LOG_FORMAT, parseLog } from '../../observe/git/commit';
 import { runGit } from '../../observe/git/run';
@@ -7,7 +8,8 @@ import { clip, count } from '../../text/format';
 import { bareReading, type Reading } from './reading';
 import type { Observation, Roadblock } from './review';
 
-const REVERT = /^revert\b:?\s*"?(.*?)"?$/i;
+/** How a landmine cites a change and its revert, as opposed to a fix or a dependency of the same commit. */
+const REVERT_LABELS = new Set(['Tried', 'Reverted', 'Undone']);
 const AFTERTHOUGHT =
   /^(?:fixup|squash|amend)!|\b(?:oops|forgot|again|another (?:try|attempt)|follow-?up)\b|^fix(?:\(.*\))?:? (?:the )?(?:typo|lint|tests?|build|ci)\b/i;
 
@@ -27,17 +29,27 @@ export async function commitMessages(project: Project, hashes: readonly string[]
   }
 }
 
-/** Work that no conversation recorded shows its trouble in reverts and in commits that mend the one before. */
+/** The reverts among an episode's commits and the later reverts of them, each with the reason that its landmine gives. */
+export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly Lesson[]): Roadblock[] {
+  const found = new Map<string, Roadblock>();
+  for (const { hash, subject, undo } of commits.filter((commit) => commit.undo)) {
+    const lesson = lessons.find(
+      ({ source, evidence }) =>
+        source === 'git' && evidence.some(({ ref, label }) => ref === hash && REVERT_LABELS.has(label ?? '')),
+    );
+    const isTried = undo === 'reverted';
+    const change = isTried ? subject : lesson?.failing;
+    const label = change ? `${isTried ? 'Later reverted' : 'Reverted'} “${clip(change, 80)}”` : clip(subject, 90);
+    const text = lesson?.error ? `${label}: ${clip(lesson.error, 200)}` : label;
+    found.set(lesson?.id ?? hash, { kind: 'revert', label, text, count: 1, ref: hash });
+  }
+  if (found.size > 0 || lost !== 'all') return [...found.values()];
+  return [{ kind: 'revert', label: 'Its commits were discarded', text: 'Its commits were discarded', count: 1 }];
+}
+
+/** Work that no conversation recorded shows its trouble in commits that mend the one before. */
 export function readCommits(episode: Episode, messages: Observation[]): Reading {
   const { commits } = episode;
-  const roadblocks = commits.flatMap(({ hash, subject }): Roadblock[] => {
-    const undone = REVERT.exec(subject)?.[1];
-    if (undone === undefined) return [];
-    const body = messages.find(({ ref }) => ref === hash)?.text.slice(subject.length) ?? '';
-    const reason = clip(body.replace(/This reverts commit \w+\.?|^[\w-]+-by: .*/gim, '').trim(), 200);
-    const label = `Reverted “${clip(undone, 80)}”`;
-    return [{ kind: 'revert', label, text: reason ? `${label}: ${reason}` : label, count: 1, ref: hash }];
-  });
   const mends = commits.slice(1).filter(({ subject }) => AFTERTHOUGHT.test(subject));
   const [mend] = mends;
   const subjects = commits.slice(0, 3).map(({ subject }) => clip(subject, 90));
@@ -48,7 +60,6 @@ export function readCommits(episode: Episode, messages: Observation[]): Reading 
       ref: commits[0]?.hash,
     },
     statements: messages,
-    roadblocks,
     repeats: mend
       ? [
           {
@@ -59,7 +70,7 @@ export function readCommits(episode: Episode, messages: Observation[]): Reading 
           },
         ]
       : [],
-    acceptance: roadblocks.length > 0 ? 'rejected' : commits.length > 0 ? 'accepted' : 'unknown',
+    acceptance: commits.some(({ undo }) => undo) ? 'rejected' : commits.length > 0 ? 'accepted' : 'unknown',
     phases: commits.length > 0 ? ['commit'] : [],
   };
 }

@@ -41,17 +41,19 @@ export function suggestJudgement(review: Review, lessons: readonly Lesson[]): Ju
 export function outcomeOf({
   files,
   commits,
+  lost,
   verdict,
   completed,
   acceptance,
   roadblocks,
   divergences,
 }: Review): Outcome {
+  if (lost === 'all') return 'failure';
   const delivered = files.length + commits > 0;
   const stuck = roadblocks.some(({ kind, resolution }) => kind === 'wedge' && !resolution);
   if (!delivered) return stuck || acceptance === 'rejected' ? 'failure' : completed ? 'success' : 'partial';
   const dropped = divergences.some(({ kind }) => kind === 'dropped');
-  if (acceptance === 'rejected' || (verdict && !verdict.passed) || dropped) return 'partial';
+  if (lost || acceptance === 'rejected' || (verdict && !verdict.passed) || dropped) return 'partial';
   return commits > 0 || (completed && !stuck) ? 'success' : 'partial';
 }
 

@@ -11,7 +11,7 @@ import { slug } from '../../text/format';
 import { sha256 } from '../../text/hash';
 import { readEvents } from '../events';
 import { journalDecisions } from '../knowledge/dispatch';
-import { commitMessages, readCommits } from './commits';
+import { commitMessages, readCommits, revertRoadblocks } from './commits';
 import { readConversation } from './conversation';
 import { readCycle } from './cycle';
 import { statedDecisions } from './decisions';
@@ -29,6 +29,7 @@ export async function reviewEpisode(project: Project, episode: Episode): Promise
   const hashes = episode.commits.map(({ hash }) => hash);
   const [diff, messages] = await Promise.all([shippedBy(project, hashes), commitMessages(project, hashes)]);
   const conversation = episode.conversationId ? loadConversation(project, episode.conversationId) : undefined;
+  const lessons = readLessons(project);
   const findings = conversation && findingsOf(project, conversation);
   const {
     statements,
@@ -36,7 +37,7 @@ export async function reviewEpisode(project: Project, episode: Episode): Promise
     arguments: argued,
     ...reading
   }: Reading = conversation && findings
-    ? readConversation(conversation, findings, readLessons(project))
+    ? readConversation(conversation, findings, lessons)
     : episode.kind === 'imported'
       ? readCycle(episode, readEvents(project, episode.id))
       : readCommits(episode, messages);
@@ -67,6 +68,8 @@ export async function reviewEpisode(project: Project, episode: Episode): Promise
     shipped: reading.shipped ?? describeShipped(episode, diff, files, commits),
     files,
     commits,
+    lost: episode.lost,
+    roadblocks: [...revertRoadblocks(episode, lessons), ...reading.roadblocks],
     divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
     promptHash: sha256(first?.text ?? episode.title),
     decisions: [...journalDecisions(project, episode), ...statedDecisions([...messages, ...argued], files)].slice(

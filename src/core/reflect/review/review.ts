@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Episode } from '../../observe/episodes/episode';
 
 /** One concrete statement, with the evidence that it rests on. Its text is plain, and only code spans are markdown. */
 export const Observation = z.object({ text: z.string(), ref: z.string().optional() });
@@ -73,6 +74,7 @@ export const Review = z.object({
   /** The files that changed, most changed first. */
   files: z.array(z.string()),
   commits: z.number(),
+  lost: Episode.shape.lost,
   /** Where what shipped differs from what was stated. */
   divergences: z.array(Observation.extend({ kind: z.enum(['dropped', 'extra', 'status']) })),
   repeats: z.array(Repeat),

@@ -29,8 +29,12 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[], work:
   const frictions = frictionsOf(findings);
   const adviceAt = (ref: string): string | undefined =>
     findings.corrections.statements.find(({ eventId }) => eventRef(id, eventId) === ref)?.rule;
-  const laterPass = (ref: string): string | undefined => {
+  const laterPass = (ref: string, { working }: Pick<Lesson, 'working'> = {}): string | undefined => {
     const at = work.findIndex(({ call }) => eventRef(id, call.id) === ref);
+    // Some fixes can be told from unrelated work only by comparing conversations, which the lesson has done.
+    if (working && work.slice(at + 1).some(({ call, failed }) => !failed && call.input.includes(working))) {
+      return inlineCode(working);
+    }
     const name = work[at]?.runs.find(({ failed }) => failed)?.name;
     const passed = work.slice(at + 1).some(({ runs }) => runs.some((run) => run.name === name && !run.failed));
     return name && passed ? `later work, after which ${inlineCode(name)} passed` : undefined;
@@ -50,7 +54,7 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[], work:
         label,
         text: summary,
         count,
-        resolution: resolution ?? laterPass(ref),
+        resolution: resolution ?? laterPass(ref, lesson),
         advice: adviceAt(ref),
         ref,
         lessonId: lesson?.id,
@@ -72,7 +76,7 @@ export function findRoadblocks(findings: Findings, met: readonly Lesson[], work:
         text: lesson.title,
         count: sightings.length,
         ref,
-        resolution: laterPass(ref),
+        resolution: laterPass(ref, lesson),
         lessonId: lesson.id,
         skill: skillAt(first.at),
       },
