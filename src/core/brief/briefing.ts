@@ -10,6 +10,7 @@ import { pathWithin } from '../store/files';
 import { unique } from '../text/collections';
 import { count } from '../text/format';
 import {
+  GENERAL_ACTION,
   hotspotKnowledge,
   lessonKnowledge,
   patternKnowledge,
@@ -40,7 +41,7 @@ export interface Briefing {
   lowConfidence: string[];
 }
 
-export const MOST_WARNINGS = 5;
+const MOST_WARNINGS = 5;
 
 /** With fewer conversations and retrospectives than this, little has had the chance to recur. */
 const ENOUGH_HISTORY = 5;
@@ -144,7 +145,7 @@ function commonestDeviation({ deviations, total }: Patterns): Warning | undefine
       kind: 'pattern',
       id: `deviation:${commonest.type}`,
       title: `The commonest deviation here is ${commonest.type}`,
-      action: 'Check the plan for it before starting.',
+      action: GENERAL_ACTION,
       support: `${commonest.count}/${total} retrospectives`,
       source: { ref: 'store:forge/patterns.md' },
     }

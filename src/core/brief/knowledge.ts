@@ -7,6 +7,7 @@ import type { Proposal } from '../proposals/proposal';
 import { PATTERNS_FILE, type Patterns } from '../reflect/patterns';
 import { readThemes } from '../reflect/themes';
 import { FAILED, recentFailedTrajectories } from '../reflect/trajectories';
+import { agentName } from '../text/agents';
 import { tally } from '../text/collections';
 import { count } from '../text/format';
 import { inlineCode } from '../text/markdown';
@@ -32,6 +33,8 @@ export interface Knowledge extends Topic {
   body?: string;
 }
 
+export const GENERAL_ACTION = 'Check the plan for it before starting.';
+
 const TRAJECTORIES_READ = 5;
 
 export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly Proposal[]): Knowledge[] {
@@ -42,7 +45,7 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
     id: lesson.id,
     title: lesson.title,
     action: afterTitle(wordingOf(lesson, approved)),
-    support: describeSupport(lesson),
+    support: describeSupport(lesson) + whoseSandbox(lesson),
     source: { lessonId: lesson.id },
     advisable: isAdvisable(lesson),
     status: lesson.status === 'active' ? undefined : lesson.status,
@@ -52,8 +55,8 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
 
 /** A warning that only repeats a lesson is left to the lesson, which knows whether it still holds. */
 export function patternKnowledge({ store }: Project, patterns: Patterns, lessons: readonly Lesson[]): Knowledge[] {
-  const shared = (times: number): Pick<Knowledge, 'support' | 'source' | 'advisable'> => ({
-    support: `${times}/${patterns.total} retrospectives`,
+  const shared = (times: number, total = patterns.total): Pick<Knowledge, 'support' | 'source' | 'advisable'> => ({
+    support: `${times}/${total} retrospectives`,
     source: { file: store.path(PATTERNS_FILE) },
     advisable: true,
   });
@@ -64,11 +67,11 @@ export function patternKnowledge({ store }: Project, patterns: Patterns, lessons
       const topic = topicOf([title, ...tags], [action]);
       return {
         ...topic,
-        ...shared(warning.count),
+        ...shared(warning.count, warning.total),
         kind: 'pattern',
         id: `pattern:${title}`,
         title,
-        action: safe(action),
+        action: safe(action) || GENERAL_ACTION,
       };
     });
   const procedures = patterns.skillWorthy
@@ -146,6 +149,11 @@ export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
       source: { proposalId: id },
       advisable: true,
     }));
+}
+
+/** A briefing does not know which agent will read it, so it says whom a sandbox's lesson concerns. */
+function whoseSandbox({ scope, agents }: Lesson): string {
+  return scope === 'sandbox' && agents.length > 0 ? `, ${agents.map(agentName).join(' and ')} only` : '';
 }
 
 /** A rule often opens by restating the title, which is shown just above it. */

@@ -27,8 +27,8 @@ export interface Match<T> {
 
 /** Words of nearly every task, and of Forge's own sentences. */
 const GENERIC = terms(`add always avoid call change check code command continue error fail failure feat file find first
-  fix found good implement keep look make never new ok okay project remove revert reverted run src still support thanks
-  try update want work`);
+  fix found good implement keep look make never new ok okay open project remove revert reverted run src still support thanks
+  try update upgrade want work`);
 
 /** What the words shared with a short task must weigh. One word weighs 1 when a single item has it. */
 const THRESHOLD = 0.4;

@@ -34,7 +34,9 @@ export function approvedLinesOf(proposals: readonly Proposal[]): Map<string, str
 }
 
 export function lessonTopic(lesson: Lesson): Topic {
-  const names = [lesson.title, lesson.failing ?? '', ...(lesson.trigger?.subjects ?? [])];
+  // A task names what a dependency is wanted for, as the commit that added it did, and seldom the dependency.
+  const purposes = lesson.evidence.flatMap(({ label, excerpt }) => (label === 'Added' ? excerpt.split('\n', 1) : []));
+  const names = [lesson.title, lesson.failing ?? '', ...(lesson.trigger?.subjects ?? []), ...purposes];
   const details = [lesson.rule, lesson.error ?? '', lesson.module ?? '', ...(lesson.phrases ?? [])];
   return { ...topicOf(names, details, lesson.paths), narrow: lesson.source === 'git' || undefined };
 }

@@ -24,6 +24,8 @@ export interface Patterns {
 export interface Warning {
   title: string;
   count: number;
+  /** The M of its N/M, for a warning that Forge did not compute. */
+  total?: number;
   lastSeen: string;
   action: string;
   /** Words of the episodes behind it, for matching it to a task. */
@@ -57,6 +59,8 @@ export const HEADINGS = {
 } as const;
 
 export const WARNING_LINE = /^- \*\*(.+)\*\* \((\d+)\/\d+ retrospectives, last seen ([\d-]+)(?:, lesson ([^\s)]+))?\)$/;
+/** A warning that a person or another system wrote: a bold title, its N/M, and perhaps the action. */
+const STATED_WARNING = /^(?:[-*]|\d+\.) \*\*([^*]+)\*\*:? \((\d+)\/(\d+)\b[^)]*\)[\s:.—–-]*(.*)$/;
 export const ACTION_LINE = /^\s+- Action: (.*)$/;
 export const SKILL_WORTHY_LINE = /^- \*\*(.+?)\*\* \(count: (\d+), last seen: ([\d-]+)\):? ?(.*)$/;
 export const STATUS_LINE = /^\s+- Status: (none|proposed|accepted|rejected)(?: \((.+)\))?\s*$/;
@@ -79,7 +83,10 @@ export function parsePatterns(text: string): Patterns {
       const type = DEVIATION_TYPES.find((each) => each === name);
       return type && Number(count) > 0 ? { type, count: Number(count), trend } : [];
     }),
-    warnings: parseWarnings(linesOf(HEADINGS.warnings)),
+    // A rewrite moves the warnings that Forge did not compute to Notes, where they still hold.
+    warnings: parseWarnings(
+      sections.flatMap(({ heading = '', lines }) => (/warnings|^notes$/i.test(heading) ? lines : [])),
+    ),
     positive: parseCounted(linesOf(HEADINGS.positive)),
     lowConfidence: parseCounted(linesOf(HEADINGS.lowConfidence)),
     skillWorthy: parseSkillWorthy(linesOf(HEADINGS.skillWorthy)),
@@ -92,17 +99,34 @@ export function spanBetween(from: string, to: string): Patterns['span'] {
 
 function parseWarnings(lines: string[]): Warning[] {
   const warnings: Warning[] = [];
+  let warning: Warning | undefined;
   for (const line of lines) {
-    const [, title, count, lastSeen = '', lessonId] = WARNING_LINE.exec(line) ?? [];
-    if (title)
-      warnings.push({ title: unescapeText(title), count: Number(count), lastSeen, action: '', tags: [], lessonId });
-    const warning = warnings.at(-1);
+    if (/^\S/.test(line)) {
+      const opened = warningAt(line);
+      if (opened && !warnings.some(({ title }) => title === opened.title)) warnings.push(opened);
+      warning = opened;
+    }
     if (!warning) continue;
-    warning.action ||= unescapeText(ACTION_LINE.exec(line)?.[1] ?? '');
+    warning.action ||= unescapeText(/^\s+(?:- )?Action: (.*)$/.exec(line)?.[1] ?? '');
     const tags = /^\s+- Tags: (.+)$/.exec(line)?.[1];
     if (tags) warning.tags = unescapeText(tags).split(', ');
   }
   return warnings;
+}
+
+function warningAt(line: string): Warning | undefined {
+  const [, title, count, lastSeen = '', lessonId] = WARNING_LINE.exec(line) ?? [];
+  if (title) return { title: unescapeText(title), count: Number(count), lastSeen, action: '', tags: [], lessonId };
+  const [, stated, times, total, action = ''] = STATED_WARNING.exec(line) ?? [];
+  if (!stated) return undefined;
+  return {
+    title: unescapeText(stated),
+    count: Number(times),
+    total: Number(total),
+    lastSeen: '',
+    action: unescapeText(action),
+    tags: [],
+  };
 }
 
 function parseCounted(lines: string[]): Counted[] {

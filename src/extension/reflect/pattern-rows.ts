@@ -32,7 +32,7 @@ function patternRows({ total, warnings, positive, skillWorthy }: Patterns): Row[
   return [
     ...warnings.map((each) => ({
       label: each.title,
-      description: `${each.count}/${total}`,
+      description: `${each.count}/${each.total ?? total}`,
       detail: each.action,
       icon: 'warning',
     })),

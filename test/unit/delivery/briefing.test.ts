@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { briefFor } from '../../../src/core/brief/briefing';
 import { briefingMarkdown } from '../../../src/core/brief/briefing-markdown';
 import { searchKnowledge } from '../../../src/core/brief/search';
+import { updatePatterns } from '../../../src/core/reflect/aggregate/update';
+import { readPatterns } from '../../../src/core/reflect/patterns';
 import { estimateTokens } from '../../../src/core/text/format';
 import { sampleProject } from '../../support/sample';
 import { scratchProject } from '../../support/scratch';
@@ -117,4 +119,48 @@ test('the markdown stays under 30 lines and about 400 tokens', () => {
     }),
     { seed: 6, numRuns: 50 },
   );
+});
+
+test('a dropped dependency comes up for the purpose that it was added for', () => {
+  const project = scratchProject();
+  const depend = (day, message, dependencies) =>
+    project.commit(
+      message,
+      { 'package.json': JSON.stringify({ dependencies }) },
+      { date: `2026-03-0${day}T09:00:00Z` },
+    );
+  depend(1, 'Start', {});
+  depend(2, 'Use moment for dates', { moment: '2' });
+  depend(3, 'Shrink the bundle', { dayjs: '1' });
+  project.json('scan');
+  assert.match(project.json('brief', 'format dates').warnings[0].text, /Do not add the dependency `moment`/);
+  assert.deepEqual(project.json('brief', 'format prices').warnings, []);
+});
+
+test("a sandbox's lesson says whose it is, and the verb of a system error does not bring it up", async () => {
+  const denied = { scope: 'sandbox', agents: ['codex'], error: 'open /cache: operation not permitted' };
+  const project = await projectWith([lesson('cache denied', denied)]);
+  assert.equal(briefFor(project.open(), 'cache').warnings[0].support, '3 conversations, Codex only');
+  assert.deepEqual(ids(project, 'open a pull request'), []);
+});
+
+test('warnings that a person or another system wrote are briefed, also after patterns.md is rewritten', () => {
+  const project = sampleProject();
+  project.json('scan');
+  for (const { id } of project.json('episodes').slice(0, 4)) project.json('reflect', id, '--auto');
+  const { store } = project.open();
+  const [computed] = readPatterns(project.open()).warnings.slice(-1);
+  const stated = '- **Invoice rounding was assumed** (5/12 past tasks)\n  - Action: Ask how invoices round.\n';
+  const edited = store.readText('forge/patterns.md').replace('\n## Positive', `${stated}$&`);
+  store.writeText('forge/patterns.md', `${edited}\n## Older warnings\n\n1. **Ledger totals drift** (2/12): Recount.\n`);
+  for (const rewritten of [false, true]) {
+    if (rewritten) updatePatterns(project.open());
+    const [{ support, action }] = briefFor(project.open(), 'round the invoices').warnings;
+    assert.deepEqual([support, action], ['5/12 retrospectives', 'Ask how invoices round.']);
+    assert.equal(briefFor(project.open(), 'ledger').warnings[0].action, 'Recount.');
+    assert.deepEqual(
+      readPatterns(project.open()).warnings.find(({ title }) => title === computed.title),
+      computed,
+    );
+  }
 });

@@ -48,7 +48,7 @@ export function renderPatterns(patterns: Patterns, existing: string, lastGenerat
   let warning: string | undefined;
   for (const section of sections.filter((each) => !foreign.includes(each))) {
     for (const line of section.lines.slice(section.heading === undefined ? 0 : 1)) {
-      warning = WARNING_LINE.exec(line)?.[1] ?? warning;
+      if (/^\S/.test(line)) warning = WARNING_LINE.exec(line)?.[1];
       if (line.trim() === '' || known.has(line) || OWN_SHAPES.some((shape) => shape.test(line))) continue;
       added.push({ line, warning: ACTION_LINE.test(line) ? warning : undefined });
     }
