@@ -128,6 +128,17 @@ gives(
 );
 
 gives(
+  'a message that a hook quotes and refuses',
+  3,
+  (n) => [
+    failed(`git commit -m "Sort ${N[n]}"`, `error: the message "Sort ${N[n]}" must have a ticket`),
+    ok(`git commit -m "SHOP-${n} sort ${N[n]}"`),
+  ],
+  'fix',
+  'Write it as in `SHOP-0 sort cart`',
+);
+
+gives(
   'a related program with another verb',
   2,
   (n) => [ok(`npm i ${N[n]} | tail`, 'npm error Unsupported URL Type "workspace:"'), ok(`pnpm add ${N[n]}`)],

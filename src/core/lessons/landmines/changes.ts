@@ -18,6 +18,9 @@ export interface Pair {
   root: string | undefined;
 }
 
+/** A new message or script is a rewording, which no two conversations share. */
+const TAKES_PROSE = /^-(?:a?m|[ce]|-message|-title|-body)$/;
+
 export function changesBetween(pair: Pair): Change[] {
   const { failed, cause, later, command } = pair;
   const settings = settingChanges(pair);
@@ -111,7 +114,7 @@ function wrappersOnlyIn(command: SimpleCommand, other: SimpleCommand): string {
 /** Options that both commands give, with another value now, where the error speaks of the old one. */
 function valueChanges(line: string, before: SimpleCommand, after: SimpleCommand): Change[] {
   return after.args.flatMap((option, at): Change[] => {
-    const known = option.startsWith('-') ? before.args.indexOf(option) : -1;
+    const known = option.startsWith('-') && !TAKES_PROSE.test(option) ? before.args.indexOf(option) : -1;
     const [old = '-', value = '-'] = known < 0 ? [] : [before.args[known + 1], after.args[at + 1]];
     if (old === value || [old, value].some((word) => word.length > 70 || /^-|\n/.test(word))) return [];
     const lost = old.split(/[,=:]/).filter((part) => part.length > 2 && !value.includes(part));

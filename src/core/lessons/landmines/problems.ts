@@ -130,7 +130,7 @@ export function whoOf(group: readonly Failure[]): string {
     .filter(([, times], rank) => rank === 0 || (times > 1 && times * 8 >= most))
     .map(([subject]) => subject);
   return frequent
-    .filter((subject) => !subject.startsWith(`${frequent[0]} `))
+    .filter((subject) => !frequent.some((other) => subject.startsWith(`${other} `)))
     .slice(0, 2)
     .map((subject) => inlineCode(subject))
     .join(' and ');
