@@ -10,6 +10,24 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const debug = process.argv.includes('--debug');
 const shared = { bundle: true, minify: !debug, sourcemap: debug, metafile: true, logLevel: 'warning' };
 
+/** For each `import * as vscode`, esbuild would copy the editor's whole API at start-up, which took most of activation. */
+const shareEditorApi = {
+  name: 'share-editor-api',
+  setup(bundler) {
+    bundler.onLoad({ filter: /src[\\/]extension[\\/].*\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, 'utf8').replace(
+        "import * as vscode from 'vscode'",
+        "import { vscode } from 'editor-api'",
+      ),
+      loader: 'ts',
+    }));
+    bundler.onResolve({ filter: /^editor-api$/ }, ({ path }) => ({ path, namespace: 'editor' }));
+    bundler.onLoad({ filter: /./, namespace: 'editor' }, () => ({
+      contents: "export const vscode = require('vscode');",
+    }));
+  },
+};
+
 const programs = readdirSync('src', { recursive: true })
   .filter((file) => file.endsWith('.entry.ts'))
   .map((file) => ({ in: join('src', file), out: basename(file, '.entry.ts') }));
@@ -33,6 +51,7 @@ const results = await Promise.all([
     // Some packages' CommonJS builds load their parts in ways that a bundler cannot follow.
     mainFields: ['module', 'main'],
     external: ['vscode'],
+    plugins: [shareEditorApi],
     define: { BUNDLE_FOLDER: '__dirname', BUILD_ID: JSON.stringify(coreHash.digest('hex').slice(0, 12)) },
   }),
   build({ ...shared, entryPoints: pages, outdir: 'dist/pages', target: 'es2022' }),

@@ -26,6 +26,9 @@ test('with no folder, Forge asks for one, and every command in the manifest is r
   });
   assert.deepEqual(missing, []);
 
+  // In a new profile the editor shows its own walkthrough first, whichever is asked for.
+  await editor.run('Help: Welcome');
+  await editor.page.locator('.gettingStartedContainer').waitFor();
   await editor.run('Forge: Get Started');
   await editor.page.getByText('Scan your project').first().waitFor();
   await editor.screenshot('walkthrough');

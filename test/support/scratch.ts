@@ -8,7 +8,16 @@ export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
 const made = [];
-process.on('exit', () => made.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
+process.on('exit', () => made.forEach((folder) => removeFolder(folder)));
+
+/** A shell or a detached scan that is just ending may still write there, and that is no failure of a test. */
+function removeFolder(folder) {
+  try {
+    rmSync(folder, { recursive: true, force: true });
+  } catch (error) {
+    console.error(`Left ${folder} behind: ${error.code}`);
+  }
+}
 
 /** A temporary folder that is removed when the test file ends. */
 export function scratchFolder() {

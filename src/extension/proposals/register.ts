@@ -72,8 +72,8 @@ export function registerProposals(forge: Forge): void {
   const recoverAll = (): void => void recover(forge).catch((error) => forge.showError(error));
   forge.own(forge.onDidChange(refresh));
   forge.own(forge.folders.onDidChange(recoverAll));
-  refresh();
-  recoverAll();
+  setImmediate(refresh);
+  setImmediate(recoverAll);
 }
 
 function hasProposals(folder: Folder | undefined): boolean {

@@ -66,7 +66,8 @@ export class PageHost<State, Message> {
       this.panel.title = clip(plainText(this.definition.title(state)), 40);
       this.post({ type: 'state', place: { folder: page.folder.path, subject: page.subject }, state });
     } catch (error) {
-      this.forge.logError(error);
+      // A subject that was forgotten or merged away is something to tell the reader, and no fault.
+      if (!errorCode(error)?.startsWith('no-')) this.forge.logError(error);
       if (load === this.loads) this.post({ type: 'failed', message: describeError(error) });
     }
   }
