@@ -20,7 +20,7 @@ export interface ProgramResult {
 }
 
 /** Room for an answer together with the events that an agent prints around it. */
-export const MAX_OUTPUT_CHARACTERS = 1_000_000;
+const MAX_OUTPUT_CHARACTERS = 1_000_000;
 const WINDOWS = process.platform === 'win32';
 
 /** Runs a program to its end. When the signal aborts, it is ended together with whatever it started. */

@@ -25,7 +25,7 @@ export interface Findings extends Parts {
   conversation: ConversationSummary;
 }
 
-export function findIn(conversation: Conversation): Findings {
+function findIn(conversation: Conversation): Findings {
   const { events, ...summary } = conversation;
   return {
     conversation: summary,

@@ -2,10 +2,10 @@ import { unique } from '../text/collections';
 import { count } from '../text/format';
 
 /** With fewer chances than this on a side, one conversation moves a rate by more than ten points. */
-export const SMALL_SAMPLE = 10;
-export const BROKEN_AFTER = 3;
-export const IDLE_CONVERSATIONS = 30;
-export const IDLE_DAYS = 60;
+const SMALL_SAMPLE = 10;
+const BROKEN_AFTER = 3;
+const IDLE_CONVERSATIONS = 30;
+const IDLE_DAYS = 60;
 
 /** One conversation, as a rule's scorecard sees it. */
 export interface Trial {

@@ -4,7 +4,7 @@ import { MalformedFile, describeCause } from './errors';
 import { checkShape, lineAt } from './json';
 
 /** YAML parses slowly, and no real registry or header comes near this. */
-export const MAX_YAML_CHARACTERS = 2 * 1024 * 1024;
+const MAX_YAML_CHARACTERS = 2 * 1024 * 1024;
 
 /** Parses and checks YAML 1.2, in which dates stay text. Throws {@link MalformedFile}. */
 export function parseYaml<T>(text: string, schema: z.ZodType<T>, file: string): T {
