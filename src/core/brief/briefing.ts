@@ -85,7 +85,7 @@ export function briefFor(project: Project, task: string, paths: readonly string[
   return {
     task: query.text,
     files: query.files,
-    ...qualityOf(conversations, patterns, known.length),
+    ...qualityOf(conversations, patterns, known.length, lessons.filter(({ source }) => source === 'git').length),
     warnings,
     caution:
       warnings.length > 0 ? undefined : commonItem ? toWarning({ item: commonItem }) : commonestDeviation(patterns),
@@ -126,13 +126,19 @@ function inSameModules(project: Project, known: Knowledge[], lessons: Lesson[], 
   });
 }
 
-function qualityOf(conversations: number, patterns: Patterns, known: number): Pick<Briefing, 'data' | 'quality'> {
+function qualityOf(
+  conversations: number,
+  patterns: Patterns,
+  known: number,
+  fromGit: number,
+): Pick<Briefing, 'data' | 'quality'> {
   const { total, span } = patterns;
   if (conversations + total + known === 0) {
     return { data: 'none', quality: 'No data for this project yet: no conversation, lesson or retrospective.' };
   }
   const weeks = span ? ` over ${count(span.weeks, 'week')}` : '';
-  const basis = `${count(conversations, 'conversation')}, ${count(total, 'retrospective')}${weeks}`;
+  const history = fromGit > 0 ? `${count(fromGit, 'landmine')} in the git history, ` : '';
+  const basis = `${history}${count(conversations, 'conversation')}, ${count(total, 'retrospective')}${weeks}`;
   if (Math.max(conversations, total) < ENOUGH_HISTORY) return { data: 'limited', quality: `${basis}; limited data.` };
   const thin = total > 0 && total < ENOUGH_HISTORY ? '; limited data for patterns' : '';
   return { data: 'enough', quality: `${basis}${thin}.` };

@@ -1,5 +1,5 @@
 import { sum } from '../text/collections';
-import { count } from '../text/format';
+import { count, duration } from '../text/format';
 import type { Lesson } from './lesson';
 
 const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
@@ -16,4 +16,10 @@ export function wasteOf({ sightings }: Pick<Lesson, 'sightings'>): { calls: numb
     calls: sum(sightings.map((each) => each.wastedCalls)),
     milliseconds: sum(sightings.map((each) => each.wastedMs)),
   };
+}
+
+/** Such as "12 calls and 8 min". */
+export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
+  const { calls, milliseconds } = wasteOf(lesson);
+  return count(calls, 'call') + (milliseconds >= 1000 ? ` and ${duration(milliseconds)}` : '');
 }

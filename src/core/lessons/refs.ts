@@ -12,7 +12,8 @@ export function eventRef(conversationId: string, eventId: string): string {
 /** A `#` after a store name only tells apart several pieces of evidence in that file. */
 export function parseRef(ref: string): Ref {
   if (/^(?:[0-9a-f]{40}|[0-9a-f]{64})$/.test(ref)) return { kind: 'commit', hash: ref };
-  const [, kind, path = '', digits] = /^(store|file):(.*?)(?::(\d+))?$/s.exec(ref.replace(/^(store:[^#]*)#.*/s, '$1')) ?? [];
+  const [, kind, path = '', digits] =
+    /^(store|file):(.*?)(?::(\d+))?$/s.exec(ref.replace(/^(store:[^#]*)#.*/s, '$1')) ?? [];
   const line = digits ? Number(digits) : undefined;
   if (kind) return kind === 'store' ? { kind, name: path, line } : { kind: 'file', path, line };
   const [conversationId = '', eventId] = ref.split('#');

@@ -1,6 +1,6 @@
 import type { InsightsState } from '../../../webview-ui/insights/protocol';
 import { findLesson, isOpen, readLessons } from '../../core/lessons/catalogue';
-import { wasteOf } from '../../core/lessons/describe';
+import { describeWaste, wasteOf } from '../../core/lessons/describe';
 import { loadFindings } from '../../core/lessons/findings';
 import { readHotspots } from '../../core/lessons/history/hotspots';
 import { describeReplay, replay } from '../../core/proof/replay';
@@ -9,7 +9,6 @@ import { frictionTimeline } from '../../core/proof/timeline';
 import { submitProposals } from '../../core/proposals/pipeline';
 import { ForgeError } from '../../core/store/errors';
 import { tally } from '../../core/text/collections';
-import { count, duration } from '../../core/text/format';
 import { inlineCode, plainText } from '../../core/text/markdown';
 import type { OperationContext } from '../engine/context';
 
@@ -47,11 +46,11 @@ export async function insightsState(
       .filter(({ calls }) => calls > 0)
       .sort((left, right) => right.calls - left.calls)
       .slice(0, BARS)
-      .map(({ lesson, calls, milliseconds }) => ({
+      .map(({ lesson, calls }) => ({
         id: lesson.id,
         label: lesson.title,
         value: calls,
-        detail: `${count(calls, 'call')}, ${duration(milliseconds)}`,
+        detail: describeWaste(lesson),
       })),
     hotspots: readHotspots(project)
       .slice(0, BARS)

@@ -12,7 +12,7 @@ const TOP = 10;
 export function lessonRow(lesson: Lesson): Row {
   const unread = lesson.recordedBy === 'agent' && !lesson.seen;
   const marks = [
-    describeSupport(lesson),
+    lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
     unread && 'unread',
     lesson.scope !== 'repository' && lesson.scope,
     lesson.status !== 'active' && lesson.status,
@@ -26,7 +26,7 @@ export function lessonRow(lesson: Lesson): Row {
     tooltip: [
       plainText(lesson.title),
       plainText(lesson.rule),
-      `${description} · last seen ${day(lesson.lastSeen)}`,
+      `${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`,
     ].join('\n\n'),
     badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,
     ...iconOf(lesson),
@@ -64,7 +64,8 @@ function hotspotRow({ id, path, summary }: Hotspot): Row {
   return {
     id: `hotspot ${id}`,
     subject: id,
-    label: path,
+    // In a deep tree it is the end of a path that tells one from another.
+    label: path.replace(/^.*\/.*(\/[^/]+\/[^/]+)$/, '…$1'),
     description: summary,
     tooltip: `${path}\n${summary}`,
     icon: 'flame',

@@ -3,7 +3,7 @@ import type { LessonState } from '../../../webview-ui/lesson/protocol';
 import type { Report } from '../../../webview-ui/report/protocol';
 import { guardedAct, isGuarded } from '../../core/brief/guards';
 import { findLesson, isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { describeSupport, wasteOf } from '../../core/lessons/describe';
+import { describeSupport, describeWaste, wasteOf } from '../../core/lessons/describe';
 import { readHotspots } from '../../core/lessons/history/hotspots';
 import type { Lesson } from '../../core/lessons/lesson';
 import { eventRef, parseRef } from '../../core/lessons/refs';
@@ -13,7 +13,7 @@ import { readProposals } from '../../core/proposals/records';
 import { ForgeError } from '../../core/store/errors';
 import { groupBy } from '../../core/text/collections';
 import { agentName } from '../../core/text/agents';
-import { count, day, duration } from '../../core/text/format';
+import { count, day } from '../../core/text/format';
 import { inlineCode } from '../../core/text/markdown';
 import type { OperationContext } from '../engine/context';
 
@@ -110,11 +110,9 @@ export function suppressedReport({ project }: OperationContext): Report {
 }
 
 function factsOf(lesson: Lesson): string[] {
-  const { calls, milliseconds } = wasteOf(lesson);
-  const lost = [count(calls, 'call'), ...(milliseconds >= 1000 ? [duration(milliseconds)] : [])];
   return [
     describeSupport(lesson) + (lesson.source === 'transcript' ? ` on ${count(lesson.days, 'day')}` : ''),
-    ...(calls > 0 ? [`${lost.join(' and ')} lost`] : []),
+    ...(wasteOf(lesson).calls > 0 ? [`${describeWaste(lesson)} lost`] : []),
     `last seen ${day(lesson.lastSeen)}`,
     ...(lesson.agents.length > 0 ? [lesson.agents.map(agentName).join(', ')] : []),
   ];

@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import type { z } from 'zod';
 import type { Folder } from './folders';
@@ -56,6 +57,9 @@ export function registerPage<State, Message>(
     }),
   );
   return async (subject, folder = forge.folder) => {
+    // The first page loads zod. Done in a turn of its own, before the panel competes for the processor, it blocks least.
+    await import('./page-host');
+    await nextTurn();
     const open = await (host ??
       adopt(vscode.window.createWebviewPanel(viewType, 'Forge', vscode.ViewColumn.Active, { enableFindWidget: true })));
     await open.reveal(folder, subject);
