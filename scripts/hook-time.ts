@@ -1,10 +1,10 @@
-// Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx test/unit/delivery/hook-time.ts
+// Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx scripts/hook-time.ts
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { readLessons, saveMined } from '../../../src/core/lessons/catalogue';
-import { publish } from '../../../src/core/scan/publish';
-import { PRICE_CACHE, sampleProject } from '../../support/sample';
-import { CLI } from '../../support/scratch';
+import { readLessons, saveMined } from '../src/core/lessons/catalogue';
+import { publish } from '../src/core/scan/publish';
+import { PRICE_CACHE, sampleProject } from '../test/support/sample';
+import { CLI } from '../test/support/scratch';
 
 const ROUNDS = 25;
 const project = sampleProject();

@@ -36,8 +36,17 @@ export class Transcript {
   call(name, input, content, failed = false, toolUseResult = undefined) {
     const id = `toolu_${this.id.slice(0, 8)}_${this.records.length}`;
     this.#assistant({ type: 'tool_use', id, name, input });
-    const result = { type: 'tool_result', tool_use_id: id, content, is_error: failed };
-    return this.#record('user', { role: 'user', content: [result] }, { toolUseResult });
+    const result = {
+      tool_use_id: id,
+      type: 'tool_result',
+      content,
+      is_error: failed || (name === 'Bash' ? false : undefined),
+    };
+    return this.#record(
+      'user',
+      { role: 'user', content: [result] },
+      { toolUseResult, sourceToolAssistantUUID: this.records.at(-1).uuid },
+    );
   }
 
   /** Saves it in a folder and gives the file's path. */
