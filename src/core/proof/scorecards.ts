@@ -15,7 +15,6 @@ import { readProposals } from '../proposals/records';
 import { draftRuleChange } from '../proposals/rules';
 import { ForgeError } from '../store/errors';
 import { groupBy } from '../text/collections';
-import { compareText } from '../text/format';
 import { shortHash } from '../text/hash';
 import { scoreRule, type Score } from './scorecard';
 
@@ -107,9 +106,11 @@ export function draftRewording(project: Project, lesson: Lesson, text: string): 
 }
 
 function acceptedRules(project: Project, lessons: readonly Lesson[]): Accepted[] {
+  // Snapshots are numbered in the order of their changes, which times alone can leave tied.
+  const turnOf = ({ steps }: Proposal): number => steps.findLast((step) => step.snapshot)?.snapshot?.index ?? 0;
   const applied = readProposals(project)
     .filter((proposal) => proposal.status === 'applied' && proposal.category === 'rule')
-    .sort((left, right) => compareText(left.decidedAt ?? '', right.decidedAt ?? ''));
+    .sort((left, right) => turnOf(left) - turnOf(right));
   return [...groupBy(applied, ({ lessonId }) => findLesson(lessons, lessonId ?? ''))].flatMap(([lesson, proposals]) => {
     const proposal = proposals.at(-1);
     return lesson && proposal && proposal.rule?.text !== null ? { lesson, proposal } : [];
