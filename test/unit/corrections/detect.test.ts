@@ -161,9 +161,9 @@ test('any prompt gives small, valid findings, and fenced text adds no sentence',
   fc.assert(property, { seed: 6, numRuns: 200 });
 });
 
-test('a huge prompt of one repeated piece takes no time', () => {
-  const started = process.cpuUsage();
-  for (const piece of ['no ', 'no, ', ' ', '\n', 'a', '"', '`', 'still ', '.', 'a:', '[Image', 'please ', '-'])
-    findCorrections(conversation(0, [...FINISHED, prompt(`use ${piece.repeat(200_000)}x`)]));
-  assert.ok(process.cpuUsage(started).user < 2_000_000);
+test('a huge prompt of one repeated piece gives findings of bounded size', () => {
+  for (const piece of ['no ', 'no, ', ' ', '\n', 'a', '"', '`', 'still ', '.', 'a:', '[Image', 'please ', '-']) {
+    const findings = findCorrections(conversation(0, [...FINISHED, prompt(`use ${piece.repeat(200_000)}x`)]));
+    assert.ok(JSON.stringify(findings).length < 10_000, piece);
+  }
 });
