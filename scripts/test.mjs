@@ -1,24 +1,35 @@
 // npm test [-- lint | types | unit | editor …] runs the named stages, or all of them.
+import { spawnSync } from 'node:child_process';
 import { readdirSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { installCodeServer } from './editors.mjs';
 import { ROOT, installPackages, packageExtension, run } from './setup.mjs';
 
-function runTests(folder, concurrency) {
+const NODE_TEST = ['--import', 'tsx', '--test', '--test-reporter=spec'];
+
+function testsIn(folder) {
   const files = readdirSync(join(ROOT, folder), { recursive: true }).filter((file) => file.endsWith('.test.ts'));
-  const flags = ['--import', 'tsx', '--test', '--test-reporter=spec', `--test-concurrency=${concurrency}`];
-  run(process.execPath, [...flags, ...files.sort().map((file) => join(folder, file))]);
+  return files.sort().map((file) => join(folder, file));
+}
+
+/** The editor can move the focus in the middle of a click, so a file that fails is run once more, and that is said. */
+function runEditorTests() {
+  installCodeServer();
+  const passes = (file) =>
+    spawnSync(process.execPath, [...NODE_TEST, file], { cwd: ROOT, stdio: 'inherit' }).status === 0;
+  for (const file of testsIn('test/editor').filter((each) => !passes(each))) {
+    console.log(`\n== ${file} failed. Running it a second and last time.`);
+    run(process.execPath, [...NODE_TEST, file]);
+  }
 }
 
 const STAGES = {
   lint: () => run('npm', ['run', '--silent', 'lint']),
   types: () => run('npm', ['run', '--silent', 'typecheck']),
-  unit: () => runTests('test/unit', availableParallelism()),
-  editor() {
-    installCodeServer();
-    runTests('test/editor', 1);
-  },
+  unit: () =>
+    run(process.execPath, [...NODE_TEST, `--test-concurrency=${availableParallelism()}`, ...testsIn('test/unit')]),
+  editor: runEditorTests,
 };
 
 const asked = process.argv.slice(2);

@@ -35,12 +35,13 @@ const model = () => editor.host(() => globalThis.model);
 
 async function choose(name) {
   await editor.host((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
+  const testButton = editor.notification(`The analyst is now ${name}`).getByRole('button', { name: 'Test It' });
+  // A quick pick closes when anything else takes the focus, even in the middle of a click.
   await eventually(async () => {
     await editor.run('Forge: Choose Analyst');
     await editor.quickItem(name).click({ timeout: 20_000 });
+    await testButton.waitFor({ timeout: 20_000 });
   });
-  const testButton = editor.notification(`The analyst is now ${name}`).getByRole('button', { name: 'Test It' });
-  await testButton.waitFor();
   return testButton;
 }
 

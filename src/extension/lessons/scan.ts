@@ -25,7 +25,7 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
       : []),
   ].join(' ');
   forge.log.info(summary);
-  await vscode.commands.executeCommand('forge.landmines.focus');
+  await vscode.commands.executeCommand('forge.landmines.focus', { preserveFocus: true });
   void showMessage(firstSkipped ? 'warning' : 'info', summary, {
     ...(result.pending > 0 && {
       [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),

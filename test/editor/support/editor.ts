@@ -40,11 +40,11 @@ export async function launchEditor(project, { settings = {}, trusted = true, tar
     folders: ['--user-data-dir', join(profile, 'data'), '--extensions-dir', join(profile, 'extensions')],
     flags: trusted ? ['--disable-workspace-trust'] : [],
     target,
-    env: { ...project.env, SHELL: '/bin/bash', ...env, FORGE_TEST_MAILBOX: mailbox },
+    env: { ...project.env, SHELL: '/bin/bash', HISTFILE: '/dev/null', ...env, FORGE_TEST_MAILBOX: mailbox },
   };
   const programs = findBrowserEditor();
   const { page, close } = await (programs ? launchInBrowser(programs, options) : launchOnDesktop(options));
-  page.setDefaultTimeout(120_000);
+  page.setDefaultTimeout(60_000);
   const editor = new Editor(page, profile, close);
   await editor.ready().catch(async (error) => {
     await close();
