@@ -307,3 +307,29 @@ test('a folder becomes a hotspot with its third troubled episode', async () => {
     /- `src\/auth`: friction in 3 of 5 episodes/,
   );
 });
+
+test('the folder that holds all the source is no hotspot', async () => {
+  const repo = repository();
+  const troubled = { v: 1, ts: '2020-01-01T00:00:00Z', skill: 'debugging', files_touched: ['src/a.ts', 'api/b.ts'] };
+  repo.open().store.appendLines('chronicle/signals.jsonl', [troubled, troubled, troubled]);
+  await repo.learn();
+  assert.deepEqual(repo.open().store.readText('chronicle/summary.md').match(/^- `.*?`/gm), ['- `api`']);
+});
+
+test('a revert overrules an earlier reflection, and a later reflection the revert', async () => {
+  const repo = repository();
+  repo.commit('Start', { 'a.js': code('a') }, 'Other <other@example.com>');
+  repo.commit('Cache the prices', { 'b.js': code('b') });
+  await repo.learn();
+  const [{ id }] = readEpisodes(repo.open());
+  const outcome = () => signalsOf(repo).find(({ episode }) => episode === id).outcome;
+  await updateSignal(repo.open(), id, { outcome: 'success' });
+  repo.git('revert', '--no-edit', 'HEAD');
+  await repo.learn();
+  assert.equal(outcome(), 'failure');
+
+  await updateSignal(repo.open(), id, { outcome: 'partial' });
+  repo.commit('Next', { 'c.js': code('c') });
+  await repo.learn();
+  assert.equal(outcome(), 'partial');
+});

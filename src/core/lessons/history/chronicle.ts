@@ -15,6 +15,8 @@ export const SUMMARY_FILE = 'chronicle/summary.md';
 
 const MAX_FOLDERS = 5;
 const MAX_EVIDENCE = 8;
+/** Files at the top of a project, or of the folder that holds all its source, have nothing in common but that. */
+const TOP = /^(?:\.|src|sources?|lib|app)$/i;
 
 /**
  * Rewrites the hotspots and `summary.md` from the signals as they are now. `files` are the hotspots of the git history,
@@ -53,8 +55,8 @@ function folderHotspots(
     const troubled = group
       .map(({ signal }) => signal)
       .filter((signal) => troubledFiles(signal).some((file) => folderOf(file) === path));
-    // Files at the top of a project have nothing in common but that.
-    if (troubled.length < MIN_TROUBLES || path === '.') return [];
+    const isTop = TOP.test(path) && !modules.some((module) => module.path === path);
+    if (troubled.length < MIN_TROUBLES || isTop) return [];
     return [
       {
         id: `hot-${shortHash('folder', path)}`,

@@ -40,7 +40,12 @@ const SignalFacts = z.object({
 export type SignalFacts = z.infer<typeof SignalFacts>;
 
 const OfEpisode = z.object({ episode: z.string() });
-const RecordedFacts = SignalFacts.extend(OfEpisode.shape);
+const RecordedFacts = SignalFacts.extend({
+  ...OfEpisode.shape,
+  /** How many of the episode's commits had been reverted when this was said. */
+  reverted: z.number().optional(),
+});
+type RecordedFacts = z.infer<typeof RecordedFacts>;
 
 /** The log also holds events, such as `dead_end_cap_skip`, which are no signals and no errors. */
 const Line = z.union([Signal, z.looseObject({ event: z.string() }).transform(() => undefined)]);
@@ -58,7 +63,8 @@ export async function updateSignal(project: Project, episodeId: string, facts: S
     const episode = readEpisodes(project).find(({ id }) => id === episodeId);
     if (!episode) throw new ForgeError('no-episode', `There is no episode ${episodeId}.`);
     const current = readSignals(project).find((signal) => signal.episode === episodeId);
-    project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts) }]);
+    const reverted = Number(current?.metrics.reverted ?? 0);
+    project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts), reverted }]);
     recordSignals(project, [current ?? baseSignal(episode)], new Set());
   });
 }
@@ -104,7 +110,11 @@ export function baseSignal(episode: Episode): Signal {
   };
 }
 
-function withFacts(signal: Signal, { outcome = signal.outcome, skill = signal.skill, metrics }: SignalFacts): Signal {
+function withFacts(signal: Signal, facts: RecordedFacts): Signal {
+  const { skill = signal.skill, metrics, reverted = Infinity } = facts;
+  // Whoever judged the work did not know of a revert that came afterwards.
+  const overtaken = Number(signal.metrics.reverted ?? 0) > reverted && facts.outcome !== 'failure';
+  const outcome = (overtaken ? undefined : facts.outcome) ?? signal.outcome;
   return { ...signal, outcome, skill, metrics: { ...signal.metrics, ...metrics } };
 }
 
