@@ -68,6 +68,19 @@ export default tseslint.config(
     files: ['src/core/**', 'src/cli/**', 'src/extension/**/operations.ts'],
     rules: { 'no-restricted-imports': ['error', { name: 'vscode', message: 'This code runs without the editor.' }] },
   },
+  {
+    files: ['src/extension/**'],
+    ignores: ['src/extension/shell/prompts.ts'],
+    rules: {
+      'no-restricted-properties': [
+        'error',
+        ...['showQuickPick', 'showInputBox', 'createQuickPick', 'createInputBox'].map((property) => ({
+          property,
+          message: 'Use shell/prompts.ts, whose prompts are not closed by a page that takes the focus.',
+        })),
+      ],
+    },
+  },
   { files: ['**/*.cjs'], rules: { '@typescript-eslint/no-require-imports': 'off' } },
   { files: ['webview-ui/**'], languageOptions: { globals: globals.browser } },
 );

@@ -53,7 +53,7 @@ test("the analyst is off until one of the editor's models is chosen, and what it
   await editor.quickItem('Parrot').waitFor();
   assert.match(await editor.quickItem('Off').innerText(), /current/);
   await editor.screenshot('analyst-choice');
-  await editor.page.keyboard.press('Escape');
+  await editor.promptInput().press('Escape');
 
   await chooseAndTest('Parrot');
   await editor.notification('answered correctly').getByRole('button', { name: 'Show What Was Sent' }).click();

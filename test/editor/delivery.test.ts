@@ -60,7 +60,7 @@ test('Search Lessons finds a lesson by its error', async () => {
   await editor.run('Forge: Search Lessons');
   await editor.quickItem('sqlalchemy').waitFor();
   await editor.screenshot('search');
-  await editor.page.keyboard.type('connection refused');
+  await editor.promptInput().fill('connection refused');
   await editor.quickItem('sqlalchemy').waitFor({ state: 'hidden' });
   await editor.quickItem('docker compose up').click();
   await editor.page.locator('.tab.active', { hasText: 'migrate' }).waitFor();
@@ -104,6 +104,9 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   );
 
   await editor.run('Forge: Disconnect Agent');
+  await editor.quickItem('Claude Code (hooks)').waitFor();
+  // The question stays open when the page behind it takes the focus.
+  await editor.webview().getByText('PostToolUseFailure').first().click();
   await editor.answer('Which agent to', 'Claude Code (hooks)');
   await approve('Disconnect Claude Code');
   await eventually(() => assert.equal(project.read(SETTINGS), OWN_SETTINGS));

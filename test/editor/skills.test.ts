@@ -87,7 +87,7 @@ test('New Skill offers again what was typed before Escape', async () => {
   await editor.answer('What does the skill do?', 'Rotate the keys');
   await editor.answer('Its name', 'rotate-keys');
   await editor.page.getByText('Step 1:').first().waitFor();
-  await editor.page.keyboard.press('Escape');
+  await editor.promptInput().press('Escape');
   await editor.run('Forge: New Skill');
   await eventually(async () =>
     assert.equal(await editor.page.locator('.quick-input-box input').inputValue(), 'Rotate the keys'),

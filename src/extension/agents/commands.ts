@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
+import { askChoice } from '../shell/prompts';
 
 /** Drafts the change to an agent's settings and opens it for review. Nothing is written until it is approved there. */
 export async function changeConnection(forge: Forge, connect: boolean): Promise<void> {
@@ -12,7 +13,7 @@ export async function changeConnection(forge: Forge, connect: boolean): Promise<
     void showMessage('info', 'No agent is connected in this project.');
     return;
   }
-  const picked = await vscode.window.showQuickPick(
+  const picked = await askChoice(
     choices.map(({ label, file, benefit, connected }) => ({
       label,
       description: connect && connected ? `${file} · connected` : file,

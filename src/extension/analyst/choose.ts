@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Settings } from '../engine/context';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
+import { askChoice } from '../shell/prompts';
 import { editorModels, modelKey } from './editor-model';
 
 interface Choice extends vscode.QuickPickItem {
@@ -14,7 +15,7 @@ export async function chooseAnalyst(forge: Forge): Promise<void> {
   const config = vscode.workspace.getConfiguration('forge.analyst');
   const isCurrent = ({ provider, model }: Choice): boolean =>
     provider === config.get('provider') && (model === undefined || model === config.get('model'));
-  const choice = await vscode.window.showQuickPick<Choice>(
+  const choice = await askChoice<Choice>(
     listChoices().then((all) => all.map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each))),
     { title: 'Choose Analyst', placeHolder: 'A model is sent redacted excerpts when you reflect or ask for proposals' },
   );

@@ -4,6 +4,7 @@ import { count } from '../../core/text/format';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { registerPage } from '../shell/pages';
+import { askText } from '../shell/prompts';
 import { searchLessons } from './search';
 
 /** More than this is a sweeping change or a crowd of old tabs, and says little about the task. */
@@ -29,7 +30,7 @@ export function registerBriefing(forge: Forge): void {
 
 function askForTask(files: string[]): Thenable<string | undefined> {
   const also = files.length > 0 ? ` Forge also looks at ${count(files.length, 'open or changed file')}.` : '';
-  return vscode.window.showInputBox({
+  return askText({
     title: 'Brief Me',
     prompt: `What are you about to do?${also}`,
     placeHolder: 'For example: fix the failing checkout tests',

@@ -1,7 +1,8 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import type { SearchResult } from '../../core/brief/search';
 import { plainText } from '../../core/text/markdown';
 import type { Forge } from '../shell/forge';
+import { createPicker } from '../shell/prompts';
 import { openSource } from './open-source';
 
 interface Item extends vscode.QuickPickItem {
@@ -11,7 +12,7 @@ interface Item extends vscode.QuickPickItem {
 /** A quick pick that searches as the user types. */
 export function searchLessons(forge: Forge, query: string): void {
   const { folder } = forge;
-  const picker = vscode.window.createQuickPick<Item>();
+  const picker = createPicker<Item>();
   // The editor would otherwise put the labels that its own matching likes first. The option is not yet in the typings.
   Object.assign(picker, { placeholder: 'Search lessons, patterns and themes', value: query, sortByLabel: false });
   let open = true;

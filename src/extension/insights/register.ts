@@ -3,6 +3,7 @@ import { unescapeText } from '../../core/text/markdown';
 import type { Forge } from '../shell/forge';
 import { registerPage } from '../shell/pages';
 import { pickSubject } from '../shell/pick';
+import { askText } from '../shell/prompts';
 
 export function registerInsights(forge: Forge): void {
   const open = registerPage(forge, 'insights', async () => (await import('./page')).insightsPage(forge));
@@ -23,11 +24,10 @@ export function registerInsights(forge: Forge): void {
     });
     const card = cards.find((each) => each.lessonId === lessonId);
     if (!card) return;
-    const text = await vscode.window.showInputBox({
+    const text = await askText({
       title: 'Reword the Rule',
       prompt: 'You will review the change as a diff.',
       value: unescapeText(card.rule),
-      ignoreFocusOut: true,
       validateInput: (typed) => (typed.trim() ? undefined : 'A rule needs some text.'),
     });
     if (text === undefined) return;

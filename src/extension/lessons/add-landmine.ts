@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { clip } from '../../core/text/format';
 import type { Forge } from '../shell/forge';
+import { askText } from '../shell/prompts';
 
 /** Asks for a landmine in two steps. With text selected in a project file, it is pinned to that place. */
 export async function addLandmine(forge: Forge): Promise<void> {
@@ -12,19 +13,17 @@ export async function addLandmine(forge: Forge): Promise<void> {
   const excerpt = clip(editor?.document.getText(editor.selection) ?? '', 1500);
   const heading = where ? `Add Landmine at ${where}` : 'Add Landmine';
 
-  const title = await vscode.window.showInputBox({
+  const title = await askText({
     title: `${heading} (1/2)`,
     prompt: 'What goes wrong?',
     placeHolder: 'Seeding the database twice duplicates the admin user',
-    ignoreFocusOut: true,
     validateInput: (text) => (text.trim() ? undefined : 'Say what goes wrong, in one line.'),
   });
   if (title === undefined) return;
-  const rule = await vscode.window.showInputBox({
+  const rule = await askText({
     title: `${heading} (2/2)`,
     prompt: 'What should an agent do instead? You can leave this empty.',
     placeHolder: 'Reset the database before seeding it',
-    ignoreFocusOut: true,
   });
   if (rule === undefined) return;
 

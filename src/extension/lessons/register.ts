@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { registerPage } from '../shell/pages';
 import { pickSubject } from '../shell/pick';
+import { askText } from '../shell/prompts';
 import { registerReport } from '../shell/report';
 import { subjectOf } from '../shell/row';
 import { createTree } from '../shell/tree';
@@ -39,7 +40,7 @@ export function registerLessons(forge: Forge): void {
   forge.command('forge.resolveLesson', async (argument) => {
     const lessonId = await pickLesson(argument, 'open', 'resolve');
     const prompt = 'What resolved it? You can leave this empty. It reopens if the mistake happens again.';
-    const reason = lessonId && (await vscode.window.showInputBox({ title: 'Resolve Landmine', prompt }));
+    const reason = lessonId && (await askText({ title: 'Resolve Landmine', prompt }));
     if (lessonId && reason !== undefined)
       await forge.change('decideOnLesson', { lessonId, decision: 'resolved', reason: reason || undefined });
   });

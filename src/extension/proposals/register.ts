@@ -8,6 +8,7 @@ import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { registerPage } from '../shell/pages';
 import { pickSubject } from '../shell/pick';
+import { askText } from '../shell/prompts';
 import { subjectOf, type Row } from '../shell/row';
 import { createTree } from '../shell/tree';
 import { registerNativeDiff } from './native-diff';
@@ -86,18 +87,16 @@ function isLessonArgument(argument: unknown): boolean {
 }
 
 async function askForRule(): Promise<{ rule: string; why: string } | undefined> {
-  const rule = await vscode.window.showInputBox({
+  const rule = await askText({
     title: 'New Rule',
     prompt: 'One line that tells agents what to do. You review it before it is written.',
     placeHolder: 'Run `make generate` after changing a .proto file.',
-    ignoreFocusOut: true,
     validateInput: (text) => (text.trim() ? undefined : 'A rule needs some text.'),
   });
   if (!rule) return undefined;
-  const why = await vscode.window.showInputBox({
+  const why = await askText({
     title: 'New Rule',
     prompt: 'What happened that calls for it? This is kept with the proposal, and may be left empty.',
-    ignoreFocusOut: true,
   });
   return why === undefined ? undefined : { rule, why };
 }

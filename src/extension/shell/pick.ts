@@ -1,6 +1,6 @@
-import * as vscode from 'vscode';
 import { plainText } from '../../core/text/markdown';
 import { showMessage } from './messages';
+import { askChoice } from './prompts';
 import { subjectOf, type Row } from './row';
 
 /** The subject that a command was given, or else the one that the user picks from the rows, at any depth. */
@@ -17,8 +17,7 @@ export async function pickSubject(
     void showMessage('info', choices.whenEmpty);
     return undefined;
   }
-  return (await vscode.window.showQuickPick(items, { placeHolder: choices.placeHolder, matchOnDescription: true }))?.row
-    .subject;
+  return (await askChoice(items, { placeHolder: choices.placeHolder, matchOnDescription: true }))?.row.subject;
 }
 
 function flatten(rows: Row[]): Row[] {

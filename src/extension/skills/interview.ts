@@ -1,6 +1,7 @@
-import * as vscode from 'vscode';
+import type * as vscode from 'vscode';
 import { ForgeError } from '../../core/store/errors';
 import { CANCELLED } from '../engine/outcome';
+import { askChoice, askText } from '../shell/prompts';
 
 interface Question {
   prompt: string;
@@ -23,12 +24,11 @@ export class Interview {
   }
 
   async ask({ prompt, placeHolder, value, optional }: Question): Promise<string> {
-    const answer = await vscode.window.showInputBox({
+    const answer = await askText({
       title: this.title,
       prompt: optional ? `${prompt} (optional)` : prompt,
       placeHolder,
       value: this.answers.get(prompt) ?? value,
-      ignoreFocusOut: true,
       validateInput: (text) => (optional || text.trim() ? undefined : 'This needs an answer.'),
     });
     if (answer === undefined) throw cancelled();
@@ -58,7 +58,7 @@ export class Interview {
   }
 
   async choose<T extends vscode.QuickPickItem>(placeHolder: string, items: T[]): Promise<T> {
-    const chosen = await vscode.window.showQuickPick(items, { title: this.title, placeHolder, ignoreFocusOut: true });
+    const chosen = await askChoice(items, { title: this.title, placeHolder });
     if (!chosen) throw cancelled();
     return chosen;
   }

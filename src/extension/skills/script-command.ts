@@ -4,6 +4,7 @@ import { count } from '../../core/text/format';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
+import { askChoice } from '../shell/prompts';
 import { subjectOf } from '../shell/row';
 
 const SCHEME = 'forge-scripts';
@@ -40,9 +41,8 @@ export function registerScriptTests(forge: Forge): void {
     await vscode.window.showTextDocument(uri, { viewColumn: vscode.ViewColumn.Beside });
     // A modal dialog would keep the user from scrolling through what they are asked to run.
     const run = { label: 'Run Tests', detail: 'In a scratch folder, but with your permissions. This is no sandbox.' };
-    const answer = await vscode.window.showQuickPick([run, { label: 'Cancel' }], {
+    const answer = await askChoice([run, { label: 'Cancel' }], {
       title: `Run ${count(tested.length, 'script')}, as shown?`,
-      ignoreFocusOut: true,
     });
     const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs);
     await vscode.window.tabGroups.close(

@@ -4,6 +4,7 @@ import { count } from '../../core/text/format';
 import { plainText } from '../../core/text/markdown';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
+import { askChoice } from '../shell/prompts';
 
 /** Lists what `check` finds, and opens the chosen finding at its line. */
 export async function checkStore(forge: Forge): Promise<void> {
@@ -18,7 +19,7 @@ export async function checkStore(forge: Forge): Promise<void> {
   }));
   const errors = findings.filter(({ level }) => level === 'error').length;
   const placeHolder = `${count(errors, 'error')} and ${count(findings.length - errors, 'warning')}. Choose one to open it.`;
-  const chosen = await vscode.window.showQuickPick(items, {
+  const chosen = await askChoice(items, {
     placeHolder,
     matchOnDescription: true,
     matchOnDetail: true,

@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
+import { askChoice } from '../shell/prompts';
 import { registerReport } from '../shell/report';
 import { checkStore } from './check';
 import { forget } from './forget';
@@ -22,7 +23,7 @@ export function registerUpkeep(forge: Forge): void {
   );
   forge.command('forge.switchProject', async () => {
     const items = forge.folders.all.map((folder) => ({ label: folder.name, description: folder.root, folder }));
-    const chosen = await vscode.window.showQuickPick(items, {
+    const chosen = await askChoice(items, {
       placeHolder: "Choose the project that Forge's views show",
     });
     if (chosen) await forge.folders.choose(chosen.folder);

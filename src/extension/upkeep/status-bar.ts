@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
+import { askChoice } from '../shell/prompts';
 import type { Nudge } from './nudge';
 
 const SNOOZED_UNTIL = 'nudgesSnoozedUntil';
@@ -38,9 +39,10 @@ export function registerStatusBar(forge: Forge): void {
     vscode.window.onDidChangeWindowState(({ focused }) => focused && globalState.get(SNOOZED_UNTIL) && refresh()),
   );
   forge.command('forge.snooze', async () => {
-    const choice = await vscode.window.showQuickPick(Object.keys(SNOOZES), { placeHolder: "Snooze Forge's nudges" });
+    const choices = Object.entries(SNOOZES).map(([label, span]) => ({ label, span }));
+    const choice = await askChoice(choices, { placeHolder: "Snooze Forge's nudges" });
     if (!choice) return;
-    const span = SNOOZES[choice as keyof typeof SNOOZES];
+    const { span } = choice;
     await globalState.update(SNOOZED_UNTIL, span ? Date.now() + span : undefined);
     await update();
   });

@@ -91,8 +91,12 @@ class Editor {
   async answer(asks, text) {
     const widget = this.page.locator('.quick-input-widget:visible');
     await widget.getByText(asks).or(widget.getByPlaceholder(asks)).first().waitFor();
-    await widget.locator('.quick-input-box input').fill(text);
-    await this.page.keyboard.press('Enter');
+    await this.promptInput().fill(text);
+    await this.promptInput().press('Enter');
+  }
+
+  promptInput() {
+    return this.page.locator('.quick-input-widget:visible .quick-input-box input');
   }
 
   quickItem(text) {
