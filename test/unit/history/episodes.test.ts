@@ -313,7 +313,13 @@ test('the folder that holds all the source is no hotspot', async () => {
   const troubled = { v: 1, ts: '2020-01-01T00:00:00Z', skill: 'debugging', files_touched: ['src/a.ts', 'api/b.ts'] };
   repo.open().store.appendLines('chronicle/signals.jsonl', [troubled, troubled, troubled]);
   await repo.learn();
-  assert.deepEqual(repo.open().store.readText('chronicle/summary.md').match(/^- `.*?`/gm), ['- `api`']);
+  assert.deepEqual(
+    repo
+      .open()
+      .store.readText('chronicle/summary.md')
+      .match(/^- `.*?`/gm),
+    ['- `api`'],
+  );
 });
 
 test('a revert overrules an earlier reflection, and a later reflection the revert', async () => {

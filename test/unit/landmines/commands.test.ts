@@ -14,6 +14,7 @@ test('wrappers, variables, folders and filters are set aside and kept', () => {
     words: ['pytest', '-k', '"a b"'],
     wrappers: ['timeout 60', 'uv run'],
     variables: ['CI=1'],
+    powershell: false,
     directory: 'api',
     masked: true,
     incidental: false,

@@ -17,6 +17,8 @@ export interface SimpleCommand {
   wrappers: string[];
   /** `NAME=value`, whether written before the program or exported earlier in the line. */
   variables: string[];
+  /** The line sets its variables as `$env:NAME=value`. */
+  powershell: boolean;
   /** Where earlier `cd`s in the line led. */
   directory?: string;
   /** What its output was piped through, such as `tail -20`. */
@@ -30,6 +32,7 @@ export interface SimpleCommand {
 interface Walk {
   commands: SimpleCommand[];
   exported: string[];
+  powershell: boolean;
   directory?: string;
   depth: number;
 }
@@ -68,7 +71,7 @@ export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'ar
 }
 
 const readLine = remember((line) => {
-  const walk: Walk = { commands: [], exported: [], depth: 0 };
+  const walk: Walk = { commands: [], exported: [], powershell: line.search(POWERSHELL_ASSIGNMENT) >= 0, depth: 0 };
   readScript(line, walk, false);
   return walk.commands;
 });
@@ -160,6 +163,7 @@ function readCommand(node: Command, walk: Walk, masked: boolean): void {
     words: typed.slice(start),
     wrappers,
     variables: [...walk.exported, ...variables],
+    powershell: walk.powershell,
     directory: walk.directory,
     filters: [],
     masked,

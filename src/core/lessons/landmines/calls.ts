@@ -85,8 +85,15 @@ export function showCommand(command: SimpleCommand, root?: string): string {
   for (const word of command.words) {
     if (word.includes('\n') || (word.length > 70 && word.includes(' '))) text = text.replace(word, '"…"');
   }
-  const exported = command.variables.filter((variable) => !text.includes(variable));
+  const exported = command.variables
+    .filter((variable) => !text.includes(variable))
+    .map((variable) => spellVariable(command, variable) + (command.powershell ? ';' : ''));
   return clip(oneLine(relativeTo(root, [...exported, text].join(' '))), 160);
+}
+
+/** `NAME=value` in the words of the shell that ran the command. */
+export function spellVariable({ powershell }: SimpleCommand, variable: string): string {
+  return powershell ? `$env:${variable}` : variable;
 }
 
 /** A call, or one command of it, as a person would quote it. */

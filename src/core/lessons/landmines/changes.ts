@@ -2,11 +2,11 @@
 import { groupBy } from '../../text/collections';
 import { clip } from '../../text/format';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { directoryOf, onlyLooks, settingsOf, showCall } from './calls';
+import { directoryOf, onlyLooks, settingsOf, showCall, spellVariable } from './calls';
 import type { Call } from './cause';
 import type { Blamed } from './diagnose';
 import type { Change } from './failure';
-import { prefixBefore } from './intent';
+import { isRunAsModule, isWidened, prefixBefore } from './intent';
 import { relativeTo, segmentsOf } from './masking';
 
 export interface Pair {
@@ -70,6 +70,7 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
   const launcher = (command: SimpleCommand): string => [...command.wrappers, command.words[0]].join(' ');
   const [oldWrappers, newWrappers] = [before.wrappers.join(' '), after.wrappers.join(' ')];
   const [gone, come] = [wrappersOnlyIn(before, after), wrappersOnlyIn(after, before)];
+  if (isRunAsModule(before, after)) return [{ kind: 'wrap', value: come }];
   if (dropped) changes.push({ kind: 'unwrap', value: dropped });
   else if (added) changes.push({ kind: 'wrap', value: [...after.wrappers, added].join(' ') });
   else if (unversioned(before) !== unversioned(after) && oldWrappers !== newWrappers)
@@ -88,7 +89,7 @@ function commandChanges({ failed, cause, later, root }: Pair, before: SimpleComm
     changes.push({
       kind: 'variable',
       value: variable.split('=')[0] ?? '',
-      text: clip(relativeTo(root, variable), 100),
+      text: clip(relativeTo(root, spellVariable(after, variable)), 100),
     });
   }
   const directory = directoryOf(later, after, root);
@@ -111,21 +112,21 @@ function wrappersOnlyIn(command: SimpleCommand, other: SimpleCommand): string {
   return command.wrappers.filter((wrapper) => !other.wrappers.includes(wrapper)).join(' ');
 }
 
-/** Options that both commands give, with another value now, where the error speaks of the old one. */
+/** Options that both commands give, with another value now, where the error speaks of the option or the old value. */
 function valueChanges(line: string, before: SimpleCommand, after: SimpleCommand): Change[] {
   return after.args.flatMap((option, at): Change[] => {
     const known = option.startsWith('-') && !TAKES_PROSE.test(option) ? before.args.indexOf(option) : -1;
     const [old = '-', value = '-'] = known < 0 ? [] : [before.args[known + 1], after.args[at + 1]];
     if (old === value || [old, value].some((word) => word.length > 70 || /^-|\n/.test(word))) return [];
     const lost = old.split(/[,=:]/).filter((part) => part.length > 2 && !value.includes(part));
-    return lost.some((part) => line.includes(part))
+    return [...lost, ...(option.length > 5 ? [option.slice(2)] : [])].some((part) => line.includes(part))
       ? [{ kind: 'value', value: `${option} ${after.words[at + 2]}` }]
       : [];
   });
 }
 
 function isQuotedNow(typed: string, value: string | undefined, before: SimpleCommand): boolean {
-  return value !== undefined && typed !== value && /[*?[(!&$]/.test(value) && before.words.includes(value);
+  return value !== undefined && typed !== value && /[*?[({!&$]/.test(value) && before.words.includes(value);
 }
 
 function argumentChanges(
@@ -142,31 +143,39 @@ function argumentChanges(
   const blamed = gone.find((word) =>
     name
       ? word.includes(name) || (name.length === 2 && word.startsWith('-'))
-      : word.length > 3 && line.includes(word.split('/', 2).join('/')),
+      : word.length > 3
+        ? line.includes(word.split('/', 2).join('/'))
+        : word.length === 3 && line.split(/[^\w-]+/).includes(word),
   );
+  if (noun === 'operand' && blamed !== undefined) return [{ kind: 'single', value: '' }];
   if (blamed !== undefined && name && /^(?:field|column|property|attribute)$/.test(noun ?? '')) {
     return [{ kind: 'drop', value: name }];
   }
   const values = kind === 'other' ? valueChanges(line, before, after) : [];
   if (values.length > 0) return values;
-  if (blamed !== undefined && kind !== 'code' && !come.includes('')) {
+  // A value that went together with its option was not the change by itself.
+  const withOption = !name && /^-/.test(gone[gone.indexOf(blamed ?? '') - 1] ?? '');
+  if (blamed !== undefined && kind !== 'code' && !come.includes('') && !withOption) {
     const isOption = blamed.startsWith('-');
     const alike = come.filter((word) => word !== '' && word.startsWith('-') === isOption);
     const successor =
-      alike.find((word) => segmentsOf(word).at(-1) === segmentsOf(blamed).at(-1)) ?? (name ? alike[0] : undefined);
+      alike.find((word) => segmentsOf(word).at(-1) === segmentsOf(blamed).at(-1)) ??
+      (name ? alike[0] : alike.find((word) => standsFor(word, after, blamed, before)));
     return successor
       ? replacement(blamed, successor)
       : [{ kind: 'drop', value: name ?? (line.includes(blamed) ? blamed : blamed.split('/', 2).join('/')) }];
   }
   const option = (word: string): boolean =>
-    word === '' || (/^--?[A-Za-z]/.test(word) && !/^-[vqxs]+$|^--(?:verbose|quiet)/.test(word));
+    word === '' || (/^--$|^--?[A-Za-z]|^\w+=/.test(word) && !onlyChangesOutput(word, before));
   const add = (word: string): Change => {
-    const next = after.args[after.args.indexOf(word) + 1];
-    const text = word === '' ? "''" : next && come.includes(next) && !next.startsWith('-') ? `${word} ${next}` : word;
+    const at = after.args.indexOf(word) + 1;
+    const [next, typed = ''] = [after.args[at], after.words[at + 1]];
+    const valued = next && come.includes(relativeTo(root, next)) && !next.startsWith('-');
+    const text = word === '' ? "''" : valued ? `${word} ${relativeTo(root, typed)}` : word;
     return { kind: 'add', from: after.program, value: word.split('=')[0] || "''", text };
   };
   // Changing the options of a failing test mostly narrows it down, which cures nothing.
-  if (kind === 'code') return [];
+  if (kind === 'code') return isWidened(before, after) ? [{ kind: 'widen', value: '', from: after.program }] : [];
   return [
     ...come.filter(option).slice(0, 3).map(add),
     ...gone
@@ -176,10 +185,27 @@ function argumentChanges(
   ];
 }
 
+/** `-s` is such an option to a test runner or a download, and can mean anything elsewhere. */
+function onlyChangesOutput(option: string, command: SimpleCommand): boolean {
+  if (option === '-s') return /test|spec|curl/.test(command.text);
+  return /^-[vqxs]+$|^--(?:verbose|quiet)/.test(option);
+}
+
+/** Whether a new word takes the place of an old one: after the same option, or between the same neighbours. */
+function standsFor(word: string, after: SimpleCommand, old: string, before: SimpleCommand): boolean {
+  const [now, then] = [after.args.indexOf(word), before.args.indexOf(old)];
+  const lead = before.args[then - 1];
+  return lead === after.args[now - 1] && (/^-/.test(lead ?? '') || before.args[then + 1] === after.args[now + 1]);
+}
+
 /** One word for another. For paths that end alike, also the folders that differ, which other guesses may share. */
 function replacement(before: string, after: string): Change[] {
   const [from, to] = [segmentsOf(before), segmentsOf(after)];
-  const exact: Change = { kind: 'replace', from: before, value: after };
+  // Of a range such as `main...HEAD`, one end was wrong. Of an option with its value, only one of the two.
+  const [olds = [], news = []] = [before, after].map((word) => word.split(/(?<=\w)(?:\.{2,3}|=)(?=\w)/));
+  const differing = olds.length === news.length ? [...olds.keys()].filter((at) => olds[at] !== news[at]) : [];
+  const part = differing.length === 1 && !(before.startsWith('-') && differing[0] !== 0) ? differing[0] : undefined;
+  const exact: Change = { kind: 'replace', from: olds[part ?? -1] ?? before, value: news[part ?? -1] ?? after };
   if (from.at(-1) !== to.at(-1)) return [exact];
   while (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
   if (from.at(-1) === segmentsOf(before).at(-1) && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());

@@ -6,7 +6,8 @@ import { commandsOf, isGlance, onlyLooks, toolSubject } from './calls';
 import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';
 import { identify } from './identify';
 import { pathsIn, reasonIn, relativeTo } from './masking';
-import { SHELL_PREFIX, TROUBLE, isTelling, readSign, verdictOf, type Sign } from './signs';
+import { linesOf, withHeadline } from './output';
+import { RAN_ON_NOTHING, SHELL_PREFIX, TROUBLE, isTelling, readSign, readWarning, verdictOf, type Sign } from './signs';
 
 /** A cause, with the part of the call that met it. */
 export interface Blamed extends Cause {
@@ -20,7 +21,6 @@ export interface Diagnosis {
   causes: Blamed[];
 }
 
-const LONGEST_LINE = 300;
 const MOST_OF_A_KIND = 3;
 const MOST_CAUSES = 7;
 /** How a program that only shows things opens a complaint of its own, as opposed to a line that it shows. */
@@ -65,6 +65,7 @@ function examine(call: Call, root: string | undefined): Diagnosis {
   if (acting.length === 0) return { outcome: quiet, causes: [] };
   if (verdict === 'failed') return { outcome: 'hidden', causes: causes.length > 0 ? causes : explain(call, root) };
   const masked = status === 'unknown' || acting.some((command) => command.masked);
+  if (RAN_ON_NOTHING.test(output)) return { outcome: 'doubtful', causes };
   if (verdict === 'passed' || !masked) return { outcome: quiet, causes };
   const showsFiles = commands.some((each) => onlyLooks(each) && !each.incidental && each.args.some(isFileName));
   return { outcome: causes[0]?.kind === 'other' || showsFiles ? 'doubtful' : 'hidden', causes };
@@ -82,6 +83,12 @@ function explain(call: Call, root: string | undefined): Blamed[] {
 
   const causes = causesIn(call, root);
   if (causes.length > 0) return causes;
+  // With no error in sight, it is a linter's warnings that failed the run.
+  const warned = lines.flatMap((line) => {
+    const sign = readWarning(line);
+    return sign ? from(sign, line) : [];
+  });
+  if (warned.length > 0) return [...new Map(warned.map((each) => [each.key, each])).values()].slice(0, MOST_CAUSES);
   if (call.exitCode === 124) return from({ kind: 'timeout' }, 'The command timed out.');
   const last = commands.findLast((command) => !command.incidental);
   const telling = lines.filter(isTelling);
@@ -107,7 +114,8 @@ function causesIn(call: Call, root: string | undefined): Blamed[] {
     const seen = sign ? (counts.get(sign.kind) ?? 0) : 0;
     if (!sign || seen >= (isFinding(sign.kind) ? MOST_CAUSES : MOST_OF_A_KIND)) continue;
     if (sign.kind === 'other' && isExplainedBy(line, lines[index + 1])) continue;
-    const cause = locate(call, sign, line, root, lines[index + 1]);
+    const whole = sign.kind === 'rule' ? withHeadline(lines, index, sign.name ?? '') : undefined;
+    const cause = whole ? locate(call, sign, whole, root) : locate(call, sign, line, root, lines[index + 1]);
     if (found.has(cause.key)) continue;
     found.set(cause.key, cause);
     counts.set(sign.kind, seen + 1);
@@ -141,7 +149,8 @@ function isSigned({ kind, line, name, command }: Blamed, commands: readonly Simp
   if (SHELL_PREFIX.test(line) || line.startsWith('cd:'))
     return kind === 'shell' || kind === 'directory' || (name !== undefined && mentions(command, name));
   if (kind === 'usage' && output.length < 600 && /^error\b/i.test(line)) return true;
-  const speaker = speakerOf(line);
+  // Git never gives its name.
+  const speaker = output.startsWith('fatal: ') && line.startsWith('fatal: ') ? 'git' : speakerOf(line);
   return commands.some((each) => each.program === speaker && (each.masked || kind === 'usage'));
 }
 
@@ -164,17 +173,4 @@ function mangledLine({ input, output = '' }: Call, lines: readonly string[]): st
 
 function isFileName(word: string): boolean {
   return /^[^\s|]*\w\.[a-z]{1,5}$/.test(word);
-}
-
-function linesOf(output: string): string[] {
-  return output
-    .replace(/<\/?\w+_error>/g, '')
-    .split('\n')
-    .map((line) =>
-      line
-        .slice(0, LONGEST_LINE)
-        .replace(/[━─═]{4,}/g, '')
-        .trim(),
-    )
-    .filter((line) => line !== '' && !/^exit code:? \d+$/i.test(line));
 }

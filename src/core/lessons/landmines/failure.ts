@@ -17,6 +17,8 @@ export const CHANGE_KINDS = [
   'value', // the same option with another value
   'add',
   'drop',
+  'single', // one operand where there were several
+  'widen', // the same command without the files that it named
   'step', // another command was run in between
   'setting', // an argument of the tool, such as a timeout
   'indentation',

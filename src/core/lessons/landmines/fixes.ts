@@ -22,6 +22,7 @@ interface Candidate {
 /** One conversation's way out may be luck. */
 const TRUSTED = 2;
 const MOST_WAYS = 3;
+const MOST_STEPS = 3;
 /** These differ each time, so they are a fix only for some kinds of cause. */
 const LOOSE: Change['kind'][] = ['reword', 'edit', 'retry'];
 const WORKS_AROUND: Change['kind'][] = ['instead', 'program', 'replace', 'drop', 'quote'];
@@ -34,7 +35,8 @@ export function findFix(group: readonly Occurrence[]): Fix | undefined {
   const detours = candidates.filter(({ change }) => WORKS_AROUND.includes(change.kind));
   const common = best && best.worked >= TRUSTED && best.worked * 3 >= conversationsIn(recovered);
   const refused = group.every(({ kind, noun }) => isRefusal(kind) && (kind !== 'shell' || noun === 'glob'));
-  if (common && (best.change.kind !== 'instead' || !refused)) return fixFrom(group, best, []);
+  if (common && (best.change.kind !== 'instead' || !refused))
+    return fixFrom(group, withCompanions(best, candidates), []);
   // Agents that each found another way round still agree that there is one.
   const cured = unique(detours.slice(0, MOST_WAYS).flatMap((each) => each.cured));
   if (!refused || !detours[0] || conversationsIn(cured) < TRUSTED) return undefined;
@@ -98,6 +100,22 @@ function commonLine(texts: readonly string[]): string | undefined {
     .sort((left, right) => right.shared - left.shared || left.line.length - right.line.length)[0]?.line;
 }
 
+/** A step together with the others that were taken every time it was, in their order. */
+function withCompanions(best: Candidate, candidates: readonly Candidate[]): Candidate {
+  if (best.change.kind !== 'step') return best;
+  const always = candidates.filter(
+    ({ change, cured }) => change.kind === 'step' && best.cured.every((each) => cured.includes(each)),
+  );
+  if (always.length > MOST_STEPS) return best;
+  // A recovery lists its latest step first.
+  const latestFirst = best.cured[0]?.recovery?.changes.map(changeKey) ?? [];
+  const text = always
+    .sort((left, right) => latestFirst.indexOf(changeKey(right.change)) - latestFirst.indexOf(changeKey(left.change)))
+    .map(({ change }) => change.text ?? change.value)
+    .join(' && ');
+  return { ...best, change: { ...best.change, text } };
+}
+
 /** A change that only ever came along with an edit is a habit, such as building, and the edit was the cure. */
 function workedAlone({ cured }: Candidate): boolean {
   return cured.some(({ recovery }) => recovery?.changes.every((change) => change.kind !== 'edit'));
@@ -111,7 +129,7 @@ function usualText(uses: readonly { change: Change; occurrence: Occurrence }[]):
     conversationsIn(uses.flatMap(({ change, occurrence }) => (change.text?.includes(word) ? occurrence : []))) >=
     TRUSTED;
   const general = texts.map((text) =>
-    text.replace(/(?<= )(?:\d+|[\w./-]+\/[\w-]+\.\w+|[a-z]+\/[\w-]+$)(?= |$)/g, (word) =>
+    text.replace(/(?<= )(?:\d+|(?:[\w./-]+\/)?\w[\w.-]*\.[a-z]{1,5}|[a-z]+\/[\w-]+$)(?= |$)/g, (word) =>
       isShared(word) ? word : /^\d+$/.test(word) ? '<number>' : word.includes('.') ? '<file>' : '<name>',
     ),
   );

@@ -42,6 +42,8 @@ export function identify(sighted: Sighted): Identity {
   switch (kind) {
     case 'shell':
       if (noun === 'glob' && !isMeantForProgram(name ?? '', command)) return keyed('unmatched');
+      if (line.startsWith('ParserError') && /<<-? ?['"]?\w/.test(call.input))
+        return { kind, key: 'shell:syntax:<<', name: '<<', noun };
       return keyed(noun, noun === 'syntax' ? (name ?? signatureOf(line.replace(/^\S+\s/, ''))) : undefined);
     case 'program':
       // The shell ran a word that was only meant to be shown as code.
@@ -110,6 +112,9 @@ function usage(sighted: Sighted): Identity {
   const dashed = /^(?:option|flag|switch|parameter)$/.test(noun) && !bare.startsWith('-');
   const typed = (dashed && command?.args.find((word) => word.replace(/^-+|=.*/g, '') === bare)?.split('=')[0]) || bare;
   const owner = command?.program ?? subject;
+  // One operand too many is the same mistake whatever the operand.
+  if (noun === 'argument' && /unexpected/i.test(sighted.line) && !/^-/.test(typed) && !subject.includes(typed))
+    return { kind: 'usage', key: `usage:${subject}:operand`, name: typed, noun: 'operand' };
   if (SCHEMA_NOUN.test(noun)) return { kind: 'usage', key: `usage:${owner}:schema`, name: typed, noun };
   return { kind: 'usage', key: `usage:${owner}:${typed}`, name: typed, noun: typed.startsWith('-') ? 'option' : noun };
 }
@@ -118,7 +123,8 @@ function missingPath(sighted: Sighted): Identity {
   const { call, command, sign, line, root } = sighted;
   if (call.action !== 'shell' && /spawn/.test(line)) return unexplained(sighted);
   const given = call.action === 'shell' || call.action === 'search' ? sign.name : (call.paths[0] ?? call.input);
-  if (!given) return unexplained(sighted);
+  // In "opening it failed: No such file", the word before the colon is no path.
+  if (!given || (/^[a-z]+ed$/.test(given) && !call.input.includes(given))) return unexplained(sighted);
   const name = relativeTo(root, given).replace(/^\.\/|(?<=.)\/$/g, '');
   const from = command ? segmentsOf(directoryOf(call, command, root)) : [];
   const doubled = call.cwd !== undefined && from.includes(segmentsOf(name)[0] ?? '');

@@ -10,6 +10,8 @@ import { segmentsOf } from './masking';
 
 const ASKS_ABOUT = /^(?:--help|-h|--version|help|install|i|add)$/i;
 const LOOKS_UP = /^(?:which|type|command|whereis|man|get-command|help)$/i;
+/** The path after such an option says how or where to run, and selects nothing. */
+const TAKES_PATH = /^--(?:[\w-]+-)?(?:config|file|path|project|dir|directory|root|prefix|cwd)$|^-[Cf]$/;
 const LONGEST_PREFIX = 6;
 
 /** The command of a later call that repeats the failed one, perhaps in another form. */
@@ -18,6 +20,8 @@ export function sameCommand(failed: Call, cause: Blamed, later: Call): SimpleCom
   if (!command || cause.kind === 'folder') return undefined;
   if (isViewer(command.program) && cause.kind !== 'path' && !later.input.includes(command.program)) return undefined;
   const candidates = commandsOf(later).filter((each) => command.incidental || !each.incidental);
+  const extended = candidates.find((each) => onlyAddsOptions(command, each));
+  if (extended) return extended;
   if (isViewer(command.program) || command.incidental) {
     const operands = fileNames(command.args);
     return candidates.find(
@@ -32,6 +36,16 @@ export function sameCommand(failed: Call, cause: Blamed, later: Call): SimpleCom
     serious.find((each) => subjectOf(each) === subject) ??
     serious.find((each) => prefixBefore(command, each) ?? prefixBefore(each, command)) ??
     serious.find((each) => isRespelled(cause, command, each))
+  );
+}
+
+function onlyAddsOptions(before: SimpleCommand, after: SimpleCommand): boolean {
+  if (before.program !== after.program || before.args.length === 0 || asksAbout(after)) return false;
+  const added = after.args.filter((word) => !before.args.includes(word));
+  return (
+    added.length > 0 &&
+    added.every((word) => word.startsWith('-')) &&
+    before.args.every((word) => after.args.includes(word))
   );
 }
 
@@ -76,7 +90,11 @@ export function substitute(failed: Call, cause: Blamed, later: Call): Substitute
   }
   const known = new Set(commandsOf(failed).map(subjectOf));
   const fresh = commandsOf(later).filter(
-    (each) => !each.incidental && !asksAbout(each) && !known.has(subjectOf(each)) && (looking || !onlyLooks(each)),
+    (each) =>
+      !each.incidental &&
+      !asksAbout(each) &&
+      !known.has(subjectOf(each)) &&
+      (looking || !(onlyLooks(each) || listsChoices(each, command))),
   );
   const purpose =
     kind === 'usage' && !name?.startsWith('-')
@@ -107,12 +125,15 @@ export function fileFound({ kind, name = '' }: Blamed, later: Call, searched: bo
 
 /** Whether a later command works on less than, or something other than, the failed one did. A branch is no such thing. */
 export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean {
-  if (/^git (?:push|pull|fetch|rebase|merge)|^gh /.test(subjectOf(before))) return false;
+  if (/^git (?:push|pull|fetch|rebase|merge|checkout|switch)|^gh /.test(subjectOf(before))) return false;
   const selects = ({ args }: SimpleCommand): boolean =>
     args.some((word) => /^--?(?:k|t|run|grep|filter|tests?)\b/.test(word));
   const [wanted, given] = [targetsOf(before), targetsOf(after)];
   if (selects(after) && !selects(before)) return true;
-  return wanted.length === 0 ? given.length > 0 : wanted.some((word) => !given.includes(word));
+  // After a `cd`, the same file goes by a shorter path.
+  const isKept = (word: string): boolean =>
+    after.args.some((each) => each === word || `${after.directory}/${each}` === word);
+  return wanted.length === 0 ? given.length > 0 : !wanted.every(isKept);
 }
 
 /** Two lines that are mostly the same words, for errors that belong to the line and to none of its commands. */
@@ -136,6 +157,7 @@ function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: 
   }
   if (kind === 'rule' || kind === 'format' || isViewer(after.program)) return false;
   return (
+    isRunAsModule(before, after) ||
     (isAlike(before.program, after.program) &&
       (kind === 'program' ||
         before.args[0] === after.args[0] ||
@@ -145,8 +167,13 @@ function isRespelled({ kind, name = '' }: Blamed, before: SimpleCommand, after: 
   );
 }
 
+/** Whether a later command is the failed one without the files that it named. */
+export function isWidened(before: SimpleCommand, after: SimpleCommand): boolean {
+  return targetsOf(before).some((word) => /\.\w+$/.test(word)) && targetsOf(after).every((word) => word === '.');
+}
+
 function targetsOf({ args }: SimpleCommand): string[] {
-  return args.filter((word) => /^[^-\s]\S*[./]\S*$|^\.$/.test(word));
+  return args.filter((word, at) => /^[^-\s]\S*[./]\S*$|^\.$/.test(word) && !TAKES_PATH.test(args[at - 1] ?? ''));
 }
 
 function isAlike(left: string, right: string): boolean {
@@ -155,6 +182,17 @@ function isAlike(left: string, right: string): boolean {
     Math.min(one.length, other.length) >= 3 &&
     (one.includes(other) || other.includes(one) || one.slice(0, 4) === other.slice(0, 4))
   );
+}
+
+/** The same program with only options, as in `rake -T`, is how one finds out what it can do. */
+function listsChoices(later: SimpleCommand, failed: SimpleCommand | undefined): boolean {
+  return later.program === failed?.program && later.args.every((word) => /^-|^tasks$|^run$/.test(word));
+}
+
+/** Whether the later command names as a module what the earlier one gave as a file. */
+export function isRunAsModule(before: SimpleCommand, after: SimpleCommand): boolean {
+  const dotted = before.args[0]?.replace(/^\.\/|\.\w+$/g, '').replace(/[\\/]/g, '.');
+  return after.wrappers.length > before.wrappers.length && dotted === after.program && dotted !== before.args[0];
 }
 
 function asksAbout(command: SimpleCommand): boolean {

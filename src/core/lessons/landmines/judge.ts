@@ -71,6 +71,8 @@ export function judge(group: readonly Occurrence[], met: ReadonlyMap<CauseKind, 
         return { noise: 'Folders taken for files, with no pattern to them.' };
       return lesson(0.7);
     case 'usage':
+      if (!fix && group.every((each) => each.key.endsWith(':schema')))
+        return { fix: findLooseFix(group, 'reword') ?? findLooseFix(group, 'drop'), confidence: 0.6 };
       return lesson(varied && !fix ? 0.6 : 1);
     case 'path':
       if (fix && (conversations >= 3 || !varied)) return lesson(0.9);
@@ -122,7 +124,7 @@ function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, va
     return { noise: 'Ordinary development: editing the source cleared it.' };
   const days = new Set(group.map((each) => day(each.at))).size;
   // One bug can be met by several conversations in an afternoon.
-  if (certain < 3 || (inCode && days < 2)) return { noise: TOO_FEW };
+  if (conversations < 3 || certain < (inCode ? 3 : 2) || (inCode && days < 2)) return { noise: TOO_FEW };
   if (curedBy(group, 'retry') * 2 >= conversations) {
     return inCode ? { fix: findLooseFix(group, 'retry'), confidence: 0.6 } : { noise: TRANSIENT };
   }

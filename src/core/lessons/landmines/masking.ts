@@ -7,7 +7,7 @@ const HOME = /(?:\/(?:home|Users)\/[^/\s]+|\/root|[A-Za-z]:[\\/]Users[\\/][^\\/\
 const PATH = /(?<![\w.~@*-])(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
 /** A severity, a tag in brackets, a file or program, or a mark, in any number and order. */
 const LABELS =
-  /^(?:(?:\S+ hook )?(?:error|fatal|failed|blocked): +|npm (?:error|err!) |\[[^\]]*\]:? +|(?:\S+ )?\S*[/.]\S*: +|[^\s:]+:(?:\d+:)* +|[✖✗×!>*]+ +)+/i;
+  /^(?:(?:\S+ hook )?(?:error|fatal|failed|blocked): +|error (?=\S+: )|npm (?:error|err!) |\[[^\]]*\]:? +|(?:\S+ )?\S*[/.]\S*: +|[^\s:]+:(?:\d+:)* +|[✖✗×!>*]+ +)+/i;
 /** A package with its version. */
 const VERSIONED = /(?<![\w.-])[\w.-]+[ @]v?\d+\.\d+\.\d+(?![.\d]*\d)/g;
 const QUOTED = /(?<!\w)(['"`‘“])[^'"`’”]{0,200}['"`’”](?!\w)/g;

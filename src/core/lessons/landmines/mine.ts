@@ -141,9 +141,11 @@ function weightOf(group: readonly Occurrence[], newest: number): number {
 
 /** Whose problem it is. Only what would also happen in a colleague's checkout belongs to the repository. */
 function scopeOf(group: readonly Occurrence[], fix: Fix | undefined): Lesson['scope'] {
-  const { kind, name = '', line, shape } = typicalOf(group);
+  const { kind, name = '', line, shape, failing } = typicalOf(group);
   const change = fix?.change;
   if (change?.kind === 'escalate' || group.some((each) => /sandbox/i.test(each.line))) return 'sandbox';
+  // Git keeps a file's mode, so a script of the project that cannot be run is the same in every checkout.
+  if (kind === 'denied' && name === shape.program && failing.startsWith('./')) return 'repository';
   if (kind === 'denied' || kind === 'network') {
     return curedBy(group, 'escalate') > 0 || /operation not permitted|read-only file/i.test(line)
       ? 'sandbox'

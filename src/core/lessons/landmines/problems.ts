@@ -4,7 +4,7 @@ import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import { isVaried, type Failure } from './failure';
 import { kindOf } from './judge';
-import { reasonIn } from './masking';
+import { reasonIn, templateOf } from './masking';
 
 const LONGEST_QUOTE = 110;
 
@@ -33,12 +33,13 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
     case 'usage':
       if (!typical.key.startsWith('usage:') || /^(?:skill|agent)$/.test(shape.program))
         return `There is no ${names} ${noun}`;
+      if (noun === 'operand') return `${who} ${verb('rejects', 'reject')} a further operand as an unexpected argument`;
       if (/script|target|task|recipe|goal/.test(noun)) return `${program} finds no ${names} ${noun}`;
       if (/column|table|relation/.test(noun))
         return `Queries through ${program} guess at a ${noun} that does not exist, such as ${names}`;
       if (/command/.test(noun)) return `${program} has no ${names} subcommand`;
       return `${inlineCode(
-        typical.subject
+        sharedSubject(typical.subject, alike)
           .split(' ')
           .filter((word) => word !== name)
           .join(' '),
@@ -50,6 +51,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       if (noun === 'exclamation')
         return `The shell turns \`!\` into \`\\!\` in scripts given to ${who}, which then fail to parse`;
       if (noun === 'equals') return 'zsh takes an unquoted word that starts with `=`, as in `echo ===`, for a command';
+      if (noun === 'assignment') return 'PowerShell takes `NAME=value` before a command for the name of a program';
       if (noun === 'variable') return `${names} is a read-only variable in this shell`;
       return name
         ? `This shell does not understand ${names}`
@@ -63,6 +65,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       return `Relative paths fail because the shell is still in ${names || 'another directory'} after an earlier ${inlineCode('cd')}`;
     case 'denied':
       if (noun === 'socket') return `${who} ${verb('is', 'are')} not permitted to listen on a local port`;
+      if (name === shape.program) return `${program} is not executable (permission denied)`;
       return `${who} ${verb('is', 'are')} denied ${name ? `access to ${names}` : 'permission'}`;
     case 'network':
       return `${who} cannot reach the network`;
@@ -73,6 +76,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
     case 'stray':
       return `${who} ${verb('fails', 'fail')} on leftover files in ${names}`;
     case 'module':
+      if (name === shape.program) return `The interpreter in use has no module named ${program}`;
       return `${who} cannot find the ${names} module`;
     case 'timeout':
       return `${who} ${verb('runs', 'run')} past the tool's time limit`;
@@ -99,7 +103,7 @@ export function describeProblem(group: readonly Failure[], frequency: 'once' | '
       return 'Searches and checks found nothing';
     default:
       if (shape.program === 'web' && name) return `Fetching from ${names} fails with ${quote(reasonIn(line))}`;
-      if (noun === 'run' || isVaried(alike))
+      if (noun === 'run' || (isVaried(alike) && !saysTheSame(alike)))
         return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with errors in the code`;
       return `${who} ${frequency === 'once' ? 'failed' : verb('fails', 'fail')} with ${quote(reasonIn(line))}`;
   }
@@ -121,7 +125,7 @@ export function whoOf(group: readonly Failure[]): string {
   const subjects = tally(
     group.map(({ subject, failing }) =>
       subject === 'shell' || subject.split(' ').every((word) => failing.includes(word))
-        ? subject
+        ? sharedSubject(subject, group)
         : failing.split(' ', 1).join(),
     ),
   );
@@ -136,6 +140,19 @@ export function whoOf(group: readonly Failure[]): string {
     .join(' and ');
 }
 
+/** A subject without a last word that was another one nearly each time, which makes it an operand such as a test's name. */
+function sharedSubject(subject: string, group: readonly Failure[]): string {
+  const stem = subject.replace(/ \S+$/, '');
+  const kin = group.filter((each) => each.subject.startsWith(`${stem} `));
+  const variants = new Set(kin.map((each) => each.subject)).size;
+  return variants >= 3 && variants * 3 > kin.length * 2 ? stem : subject;
+}
+
+/** The messages differ only in the files and names that they are about. */
+function saysTheSame(group: readonly Failure[]): boolean {
+  return new Set(group.map(({ line }) => templateOf(reasonIn(line), []))).size === 1;
+}
+
 /** A program's own words, short and marked as such. */
 export function quote(reason: string): string {
   let words = reason.replaceAll('`', "'");
@@ -145,7 +162,7 @@ export function quote(reason: string): string {
   if (words.length > LONGEST_QUOTE) words = /^.{30,}?(?=[.,] )/.exec(words)?.[0] ?? words;
   return `“${clip(words, LONGEST_QUOTE)
     .replace(/ \S*…$/, '…')
-    .replace(/[.:]$/, '')}”`;
+    .replace(/[.:]$| @$/, '')}”`;
 }
 
 function listOf(names: readonly (string | undefined)[], conjunction: string): string {

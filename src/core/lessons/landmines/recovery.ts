@@ -118,6 +118,9 @@ function findCure(
       }
       const cured = explainCure(pair, changes, meanwhile.edits);
       if (cured) return { cure: { next, command, changes: cured }, inVain, repeat };
+      // Aimed at something else, it is no cure, but it may have prepared one.
+      const step = command && next.outcome === 'passed' ? stepOf(command, root) : undefined;
+      if (step) meanwhile.steps.push(step);
     } else if (next.outcome === 'passed' || next.outcome === 'doubtful') {
       if (isEditing(later)) meanwhile.edits.push(later);
       if (!isGlance(later)) meanwhile.steps.push(...stepsIn(pair));
@@ -175,7 +178,11 @@ function explainCure(pair: Pair, changes: Change[], edits: readonly CallEvent[])
     return undefined;
   }
   // Running only the tests that pass cures nothing.
-  const narrower = cause.command !== undefined && command !== undefined && isNarrower(cause.command, command);
+  const narrower =
+    cause.command !== undefined &&
+    command !== undefined &&
+    isNarrower(cause.command, command) &&
+    !changes.some((change) => change.kind === 'widen');
   const aimed = changes.some(
     ({ kind, value }) => kind === 'replace' || kind === 'escalate' || (kind === 'drop' && !value.startsWith('-')),
   );

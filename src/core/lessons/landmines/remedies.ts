@@ -39,6 +39,10 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
         : asIn(`Use ${inlineCode(value)} instead of ${inlineCode(from)}`);
     case 'drop':
       return asIn(`Leave out ${inlineCode(value)}`);
+    case 'single':
+      return asIn('Give it one at a time');
+    case 'widen':
+      return asIn('Run it without naming files');
     case 'step':
       return `Run ${inlineCode(text)} first`;
     case 'setting':

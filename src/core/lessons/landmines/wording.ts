@@ -16,10 +16,14 @@ const SHELL_ADVICE: Record<string, string> = {
   glob: 'Quote globs that are meant for the program',
   variable: 'Choose another variable name',
   exclamation: 'Write the script without `!` and `!=`, or put it in a file',
+  assignment: "Write `$env:NAME='value';` instead",
   equals: 'Quote such words',
   backticks: 'Use single quotes, or pass the text in a file',
   syntax: 'Write commands for the shell in use, and check their quoting',
+  '&&': 'Separate commands with `;`',
+  '<<': "Pipe in a here-string instead, with `@'` ending its first line and `'@` opening its last",
 };
+const ASKS_FOR_SCHEMA = /schema|\bdescribe\b|table_info|\\d\b|show columns/i;
 
 /** A title that says what goes wrong, and a rule that says what to do and why. */
 export function wordLesson(
@@ -104,6 +108,8 @@ function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Less
   const fails = `${who} ${who.includes(' and ') ? 'fail' : 'fails'}`;
   if (kind === 'indentation') return `Edits miss when their indentation differs from the file's ${value}`;
   if (kind === 'characters') return `Edits miss when their ${value} differ from the file's`;
+  if (kind === 'quote' && kindOf(group) === 'path')
+    return `${who} cannot find a path with special characters, such as ${inlineCode(typicalOf(group).name ?? '')}`;
   if (kind === 'directory' && kindOf(group) !== 'directory') return `${fails} in the wrong working directory`;
   if (isVaried(group) && ['code', 'other'].includes(kindOf(group))) {
     if (kind === 'step' && !isRisky(text)) return `${fails} until ${inlineCode(text)} has run`;
@@ -125,8 +131,12 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
     return `${precaution(group, typical)}${change.text ? `, as in ${inlineCode(change.text)}` : ''}`;
   }
   if (change.kind === 'reword' && typical.noun === 'exclamation') return precaution(group, typical);
-  if (typical.key.endsWith(':schema'))
-    return `Ask only for ${typical.noun?.replace(/y$/, 'ie')}s that exist, as in ${inlineCode(working)}`;
+  if (typical.name === '<<') return precaution(group, typical);
+  if (typical.key.endsWith(':schema')) {
+    const nouns = `${typical.noun?.replace(/y$/, 'ie')}s`;
+    const advice = ASKS_FOR_SCHEMA.test(working) ? `Look the ${nouns} up first` : `Ask only for ${nouns} that exist`;
+    return `${advice}, as in ${inlineCode(working)}`;
+  }
   if (change.kind === 'instead' && typical.kind === 'folder') return precaution(group, typical);
   if (change.kind === 'retry' && typical.kind === 'format')
     return 'The check rewrites the files itself, so `git add` them again and repeat it';
@@ -142,7 +152,7 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
 function precaution(group: readonly Occurrence[], { kind, noun, name = '', failing, line }: Occurrence): string {
   const precautions: Partial<Record<Occurrence['kind'], string>> = {
     blocked: `Do not run ${inlineCode(failing)}`,
-    shell: name === '&&' ? 'Separate commands with `;`' : SHELL_ADVICE[noun ?? ''],
+    shell: SHELL_ADVICE[noun === 'syntax' && Object.hasOwn(SHELL_ADVICE, name) ? name : (noun ?? '')],
     program: `Do not count on ${inlineCode(name)}`,
     usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
     size: 'Search instead, or ask for a part at a time',
@@ -187,7 +197,8 @@ function messageOf(line: string, rule: string): string {
   const message =
     after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?(?:error (?=[A-Z]))?|\s*[([]$/g, '');
   return message
-    .replace(/^(?:[^\p{L}'"`]|[A-Z]{5,}\b)+/u, '')
+    .replace(/^(?:[^\p{L}'"`]|[A-Z]{5,}\b|(?:error|warning|info|style)(?=\)?:|\s+[A-Z]|$)|[A-Z]\d{3,4}:)+/u, '')
+    .replace(/ \[\w+: .*\]$/, '')
     .replace(/(?<=\w \w+ \w+): .*/, '')
     .trim();
 }
