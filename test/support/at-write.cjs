@@ -13,8 +13,10 @@ for (const name of ['writeSync', 'writeFileSync', 'appendFileSync', 'renameSync'
     changes += 1;
     if (changes >= Number(nth)) {
       // Half of the text reaches the disk, as in a real interruption.
-      if (name === 'writeSync' && changes === Number(nth))
-        writeSync(args[0], String(args[1]).slice(0, args[1].length / 2));
+      if (name.startsWith('write') && changes === Number(nth)) {
+        const file = typeof args[0] === 'number' ? args[0] : fs.openSync(args[0], 'w');
+        writeSync(file, String(args[1]).slice(0, args[1].length / 2));
+      }
       if (fault === 'kill') process.kill(process.pid, 'SIGKILL');
       else if (/^(write|append)/.test(name)) throw Object.assign(new Error(fault), { code: fault });
     }

@@ -10,13 +10,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import * as z from 'zod';
 import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
 import { ifPresent, listFolder, pathWithin, readText } from './files';
 import { FORMAT_FILE, STORE_FORMAT } from './format';
 import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
+import { replaceFile } from './replace';
 
 const FormatFile = z.looseObject({ format: z.number().int().positive() });
 
@@ -108,7 +108,7 @@ export class Store {
 
   /** `rebuildable` skips the wait for the disk, for files that a scan can make again after a power cut. */
   writeText(name: string, text: string, { rebuildable = false } = {}): void {
-    this.write(name, (path) => writeFileAtomic.sync(path, text, { fsync: !rebuildable }));
+    this.write(name, (path) => replaceFile(path, text, { flush: !rebuildable }));
   }
 
   /** Leaves the file and its modification time alone when it already holds the text. */
@@ -183,7 +183,8 @@ export class Store {
     const reason = this.readOnlyReason;
     if (reason) throw new ForgeError('read-only-store', reason);
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
-    if (!this.exists(FORMAT_FILE)) writeFileAtomic.sync(this.path(FORMAT_FILE), `{ "format": ${STORE_FORMAT} }\n`);
+    if (!this.exists(FORMAT_FILE))
+      replaceFile(this.path(FORMAT_FILE), `{ "format": ${STORE_FORMAT} }\n`, { flush: true });
     this.prepared = true;
   }
 }

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { execFile } from 'node:child_process';
+import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, readdirSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
@@ -73,6 +73,24 @@ test('a disk that fills up or turns read-only is named, and nothing is lost', ()
     project.json('scan', '--store', store);
     assert.deepEqual(knowledgeIn(store), expected);
   }
+});
+
+test('a write that the system cuts short leaves the earlier file whole', { skip: process.platform === 'win32' }, () => {
+  const store = scratchFolder();
+  project.json('scan', '--store', store);
+  const mined = () => contentsOf(store)['lessons/mined.jsonl'];
+  const before = mined();
+  writeFile(join(store, 'lessons/mined.jsonl'), `${before}\n`);
+  writeFile(join(store, 'scan.json'), contentsOf(store)['scan.json'].replace('"learnedFrom": "', '$&old'));
+  // As on a nearly full disk, the system takes the first bytes without an error.
+  const noSignal = '--import=data:text/javascript,process.on("SIGXFSZ",()=>{})';
+  const limited = ['-c', 'ulimit -f 8; exec "$@"', 'sh', process.execPath, noSignal, CLI, 'scan', '--store', store];
+  const { status, stderr } = spawnSync('sh', limited, { cwd: project.root, env: project.env, encoding: 'utf8' });
+  assert.ok(before.length > 8192);
+  assert.equal(mined(), `${before}\n`);
+  assert.equal(status, 1);
+  assert.match(stderr, /mined.jsonl: the file is larger than the system allows/);
+  assert.doesNotMatch(Object.keys(contentsOf(store)).join(), /partial/);
 });
 
 test('a lock that a dead process left is taken over', () => {
