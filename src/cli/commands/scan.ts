@@ -38,9 +38,10 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
 };
 
 /**
- * A scan runs a lot of code for a few seconds, and by default Node 20 spends a third of its time optimising that.
- * The flag belongs to that version of V8, and affects the whole process, so the editor is left as it is.
+ * A scan runs a lot of code for a few seconds, and by default Node 20 spends more time optimising that than it gains.
+ * The flags belong to that version of V8, and affect the whole process, so the editor is left as it is.
  */
 function optimiseOnlyHotCode(): void {
-  if (process.versions.v8.startsWith('11.')) setFlagsFromString('--interrupt-budget=4000000');
+  if (process.versions.v8.startsWith('11.'))
+    setFlagsFromString('--interrupt-budget=1000000 --no-turbo-inlining --always-sparkplug');
 }

@@ -1,7 +1,7 @@
 // Hooks load this, so it imports nothing but the parser.
 import { forEachChild, parse, type Command, type CommandArgument, type SyntaxNode } from 'unbash';
 import { innerScript, isFilter, isIncidental, takesOperands, programName, wrapperLength } from './programs';
-import { remember } from './remember';
+import { remember, rememberFor } from './remember';
 
 /** One program that a command line runs. */
 export interface SimpleCommand {
@@ -56,7 +56,7 @@ export function parseCommand(line: string): SimpleCommand[] {
 }
 
 /** The program with its subcommands, such as `git commit` or `npm run test`. */
-export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string {
+export const subjectOf = rememberFor(({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string => {
   const parts = [program];
   const isVerb = (word = ''): boolean => word === 'run' || takesOperands([program, word]);
   for (let index = 0; index < args.length && parts.length < 3 && !takesOperands(parts); index += 1) {
@@ -68,7 +68,7 @@ export function subjectOf({ program, args }: Pick<SimpleCommand, 'program' | 'ar
       index += 1;
   }
   return parts.join(' ');
-}
+});
 
 const readLine = remember((line) => {
   const walk: Walk = { commands: [], exported: [], powershell: line.search(POWERSHELL_ASSIGNMENT) >= 0, depth: 0 };

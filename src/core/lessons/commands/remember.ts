@@ -13,3 +13,13 @@ export function remember<T>(compute: (text: string) => T): (text: string) => T {
     return result.value;
   };
 }
+
+/** Keeps the result of a pure function for as long as the object that it was asked about lives. */
+export function rememberFor<Subject extends object, T>(compute: (subject: Subject) => T): (subject: Subject) => T {
+  const results = new WeakMap<Subject, T>();
+  return (subject) => {
+    let result = results.get(subject);
+    if (result === undefined) results.set(subject, (result = compute(subject)));
+    return result;
+  };
+}

@@ -1,5 +1,6 @@
 import type { CallEvent, Conversation, PromptEvent } from '../../observe/transcripts/conversation';
 import { sum } from '../../text/collections';
+import { rememberFor } from '../commands/remember';
 import { ASSENT, CLAIM, CUES, type Cue } from './cues';
 import { normalise, ownSentences } from './own-words';
 
@@ -43,7 +44,7 @@ export function isCorrection(turn: Turn): boolean {
 }
 
 /** Each prompt of the main thread in its situation. Briefs that agents write are `task` events, and are not here. */
-export function turnsOf({ events }: Pick<Conversation, 'events'>): Turn[] {
+export const turnsOf = rememberFor(({ events }: Pick<Conversation, 'events'>): Turn[] => {
   const turns: Turn[] = [];
   let since: Pick<Turn, 'calls' | 'reply' | 'interrupted' | 'refused'> = { calls: [], reply: '', interrupted: false };
   let underWay = false;
@@ -61,9 +62,9 @@ export function turnsOf({ events }: Pick<Conversation, 'events'>): Turn[] {
     underWay ||= event.type === 'call' || event.type === 'reply';
   }
   return turns;
-}
+});
 
-export function weigh(turn: Turn): Reasons {
+export const weigh = rememberFor((turn: Turn): Reasons => {
   const { prompt, calls, reply } = turn;
   if (prompt.via === 'command' || !turn.underWay) return {};
   const sentences = opening(turn.sentences).map(normalise);
@@ -90,7 +91,7 @@ export function weigh(turn: Turn): Reasons {
   const declines = reasons.refusal && /\?\W*$/.test(reply) && prompt.text.length <= SHORT_ANSWER_CHARACTERS;
   if (prompt.via === 'answer' || declines) reasons.answer = -0.5;
   return reasons;
-}
+});
 
 function occurs({ pattern, place }: Cue, sentences: readonly string[]): boolean {
   if (place === 'opening') return pattern.test(sentences[0] ?? '');

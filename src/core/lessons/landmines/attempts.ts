@@ -6,10 +6,10 @@ import { isRefusal } from './cause';
 import { conversationsIn, type Change, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import type { Fix } from './fixes';
-import { fits } from './shapes';
+import { fits, type Shape } from './shapes';
 import type { Attempt } from './trigger';
 
-type Success = FailureFindings['worked'][number] & { conversationId: string; agent: string };
+type Success = Shape & { at: string; conversationId: string; agent: string };
 /** The calls that worked, by program. */
 type Successes = ReadonlyMap<string, readonly Success[]>;
 
@@ -33,8 +33,9 @@ export function indexSuccesses(
   const index = new Map<string, Success[]>();
   for (const { shape, kind, name } of occurrences) index.set(kind === 'program' && name ? name : shape.program, []);
   for (const { conversation, found } of findings) {
-    for (const success of found.worked)
-      index.get(success.program)?.push({ ...success, conversationId: conversation.id, agent: conversation.agent });
+    const { id: conversationId, agent } = conversation;
+    for (const { program, marks, at } of found.worked)
+      index.get(program)?.push({ program, marks: marks.split('\n'), at, conversationId, agent });
   }
   return index;
 }
@@ -62,10 +63,7 @@ export function foresee(
       const failed = same.map(({ occurrence }) => occurrence);
       if (conversationsIn(failed) < 2 && !failed.some(({ kind }) => isRefusal(kind) || kind === 'path')) return [];
       const worked = (successes.get(attempt.program) ?? []).filter(
-        ({ program, marks, agent }) =>
-          (!sandboxed || agents.has(agent)) &&
-          attempt.has.every((mark) => marks.includes(mark)) &&
-          fits(attempt, { program, marks: marks.split('\n') }),
+        (success) => (!sandboxed || agents.has(success.agent)) && fits(attempt, success),
       );
       const firstSeen = failed[0]?.at ?? '';
       // A way of calling that mostly worked in the same period foretells nothing.
@@ -100,8 +98,8 @@ function conditionsOf(group: readonly Occurrence[], successes: Successes): strin
     (mark) =>
       mark.startsWith('set:') &&
       group.every(({ shape }) => shape.marks.includes(mark)) &&
-      distinct(worked.filter(({ marks }) => !marks.split('\n').includes(mark))) >
-        distinct(worked.filter(({ marks }) => marks.split('\n').includes(mark))),
+      distinct(worked.filter(({ marks }) => !marks.includes(mark))) >
+        distinct(worked.filter(({ marks }) => marks.includes(mark))),
   );
 }
 

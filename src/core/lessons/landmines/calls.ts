@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { clip, oneLine } from '../../text/format';
 import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
 import { isIncidental, isViewer } from '../commands/programs';
-import { remember } from '../commands/remember';
+import { remember, rememberFor } from '../commands/remember';
 import type { Call } from './cause';
 import { relativeTo } from './masking';
 
@@ -13,18 +13,12 @@ const LOOKS =
 const CONTENT =
   /^(?:old|new|content|description|justification|prompt|prefix_rule|workdir|cwd|yield_time_ms|max_output_tokens)$/;
 
-const parsed = new WeakMap<Call, SimpleCommand[]>();
-
 /** Every command of a shell call, each followed by its filters. */
-export function commandsOf(call: Call): SimpleCommand[] {
-  if (call.action !== 'shell') return [];
-  let commands = parsed.get(call);
-  if (!commands) {
-    commands = parseCommand(call.input).flatMap((command) => [command, ...command.filters]);
-    parsed.set(call, commands);
-  }
-  return commands;
+export function commandsOf(call: Call): readonly SimpleCommand[] {
+  return call.action === 'shell' ? commandsIn(call.input) : [];
 }
+
+const commandsIn = remember((line) => parseCommand(line).flatMap((command) => [command, ...command.filters]));
 
 /** Whether a shell call only looks at things. Most do, and telling so without parsing them is what keeps a scan fast. */
 export function isGlance(call: Call): boolean {
@@ -32,9 +26,10 @@ export function isGlance(call: Call): boolean {
 }
 
 /** It changes nothing and prints what others wrote. */
-export function onlyLooks(command: SimpleCommand): boolean {
-  return command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command));
-}
+export const onlyLooks = rememberFor(
+  (command: SimpleCommand): boolean =>
+    command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command)),
+);
 
 /** A line that only looks at things, cut down to its programs and options. Undefined for any other line, and for one too intricate to tell without parsing. */
 export const outlineOf = remember((line): string | undefined => {

@@ -4,13 +4,13 @@ import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';
 import { subjectOf } from '../commands/parse';
 import { Friction } from '../evidence';
-import { outlineOf, showCall, toolSubject } from './calls';
+import { outlineOf, settingsOf, showCall, toolSubject } from './calls';
 import { isHarmless } from './cause';
 import { diagnose, type Blamed } from './diagnose';
 import { Failure } from './failure';
 import { findFrictions } from './frictions';
 import { REACH, followUp, type Examined } from './recovery';
-import { shapeOf, shapesOf } from './shapes';
+import { shapeOf, shapesOf, type Shape } from './shapes';
 
 export const FailureFindings = z.object({
   frictions: z.array(Friction),
@@ -98,6 +98,7 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
 
 function successesOf(calls: readonly Examined[], root: string | undefined): FailureFindings['worked'] {
   const latest = new Map<string, FailureFindings['worked'][number]>();
+  const shapes = new Map<string, Shape[]>();
   for (const { call, outcome } of calls) {
     if (outcome !== 'passed' || !/^(?:shell|read|skill)$/.test(call.action) || call.input.length > LONGEST_HABIT)
       continue;
@@ -108,7 +109,16 @@ function successesOf(calls: readonly Examined[], root: string | undefined): Fail
     )
       continue;
     const outline = call.action === 'shell' ? outlineOf(call.input) : undefined;
-    for (const { program, marks } of shapesOf(outline === undefined ? call : { ...call, input: outline }, root)) {
+    // A conversation makes the same few calls over and over.
+    const way = [
+      call.action,
+      outline ?? call.input,
+      call.paths[0],
+      call.cwd,
+      settingsOf(call).map(([name]) => name),
+    ].join('\0');
+    if (!shapes.has(way)) shapes.set(way, shapesOf(outline === undefined ? call : { ...call, input: outline }, root));
+    for (const { program, marks } of shapes.get(way) ?? []) {
       const success = { program, marks: marks.join('\n'), at: call.at };
       const key = `${program}\n${success.marks}`;
       if (call.at >= (latest.get(key)?.at ?? '')) latest.set(key, success);

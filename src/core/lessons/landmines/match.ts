@@ -1,5 +1,6 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { subjectOf } from '../commands/parse';
+import { rememberFor } from '../commands/remember';
 import { commandsOf, toolSubject } from './calls';
 import type { Call, Cause } from './cause';
 import { diagnose } from './diagnose';
@@ -27,20 +28,11 @@ export function isOpportunity(trigger: Trigger, call: Call): boolean {
   return subjectsOf(call).some((subject) => trigger.subjects.includes(subject)) || matchesAttempt(trigger, call);
 }
 
-const knownShapes = once((call) => shapesOf(call));
-const subjectsOf = once((call) => [toolSubject(call), ...commandsOf(call).map(subjectOf)]);
+// One call is tested against every lesson.
+const knownShapes = rememberFor((call: Call) => shapesOf(call));
+const subjectsOf = rememberFor((call: Call) => [toolSubject(call), ...commandsOf(call).map(subjectOf)]);
 
 /** Mining knows the project's root and a hook may not, so a path counts when it ends in the one that was mined. */
 function isCause({ kind, key }: Cause, mined: string): boolean {
   return key === mined || (mined.startsWith(`${kind}:`) && key.endsWith(`/${mined.slice(kind.length + 1)}`));
-}
-
-/** One call is tested against every lesson. */
-function once<T>(compute: (call: Call) => T[]): (call: Call) => T[] {
-  const results = new WeakMap<Call, T[]>();
-  return (call) => {
-    const result = results.get(call) ?? compute(call);
-    results.set(call, result);
-    return result;
-  };
 }

@@ -1,5 +1,5 @@
 // Says in a person's words what goes wrong.
-import { tally } from '../../text/collections';
+import { tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import { isVaried, type Failure } from './failure';
@@ -122,10 +122,13 @@ export function typicalOf<T extends Failure>(group: readonly T[]): T {
 
 /** The commands or tools that meet a cause, such as "`make test` and `git commit`". */
 export function whoOf(group: readonly Failure[]): string {
+  const shared = new Map(
+    unique(group.map((each) => each.subject)).map((subject) => [subject, sharedSubject(subject, group)]),
+  );
   const subjects = tally(
     group.map(({ subject, failing }) =>
       subject === 'shell' || subject.split(' ').every((word) => failing.includes(word))
-        ? sharedSubject(subject, group)
+        ? (shared.get(subject) ?? subject)
         : failing.split(' ', 1).join(),
     ),
   );

@@ -1,5 +1,6 @@
 // Commands that an agent runs between a failure and the next attempt.
 import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { rememberFor } from '../commands/remember';
 import { commandsOf, directoryOf, onlyLooks, showCommand } from './calls';
 import { isFinding } from './cause';
 import type { Pair } from './changes';
@@ -47,10 +48,10 @@ export function stepOf(command: SimpleCommand, root: string | undefined): Change
 }
 
 /** It formats or repairs files in place. */
-export function rewritesFiles(command: SimpleCommand): boolean {
+export const rewritesFiles = rememberFor((command: SimpleCommand): boolean => {
   const text = [command.program, ...command.args.filter((word) => !/[/\s]/.test(word))].join(' ');
   return !onlyLooks(command) && !/\bgit\b/.test(text) && REWRITES.test(text) && !REPORTS_ONLY.test(text);
-}
+});
 
 /** The steps that a later call takes before the command that worked, and that the failed call did not take. */
 export function leadIn(pair: Pair): Change[] {

@@ -103,20 +103,21 @@ function spelledOut({ kind, value, text = value }: Change, working: string): str
 
 function titleOf(group: readonly Occurrence[], fix: Fix | undefined, scope: Lesson['scope']): string {
   const problem = describeProblem(group, 'recurring');
+  const cause = kindOf(group);
   const { kind, value = '', text = value } = fix?.change ?? {};
   const who = whoOf(group);
   const fails = `${who} ${who.includes(' and ') ? 'fail' : 'fails'}`;
   if (kind === 'indentation') return `Edits miss when their indentation differs from the file's ${value}`;
   if (kind === 'characters') return `Edits miss when their ${value} differ from the file's`;
-  if (kind === 'quote' && kindOf(group) === 'path')
+  if (kind === 'quote' && cause === 'path')
     return `${who} cannot find a path with special characters, such as ${inlineCode(typicalOf(group).name ?? '')}`;
-  if (kind === 'directory' && kindOf(group) !== 'directory') return `${fails} in the wrong working directory`;
-  if (isVaried(group) && ['code', 'other'].includes(kindOf(group))) {
+  if (kind === 'directory' && cause !== 'directory') return `${fails} in the wrong working directory`;
+  if (isVaried(group) && ['code', 'other'].includes(cause)) {
     if (kind === 'step' && !isRisky(text)) return `${fails} until ${inlineCode(text)} has run`;
     if (kind === 'wrap' || kind === 'variable' || kind === 'add') return `${fails} without ${inlineCode(value)}`;
   }
   // A missing wrapper shows itself in more than one way, and a reader should recognise each.
-  const others = kind === 'wrap' ? group.filter((each) => each.kind !== kindOf(group)) : [];
+  const others = kind === 'wrap' ? group.filter((each) => each.kind !== cause) : [];
   const frequent = conversationsIn(others) >= 2 && others.length * 3 >= group.length;
   if (frequent) return `${problem}, and ${describeProblem(others, 'recurring')}`;
   return scope === 'sandbox' ? `${problem} inside the sandbox` : problem;

@@ -1,7 +1,7 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { inlineCode } from '../../text/markdown';
 import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { commandsOf, directoryOf, onlyLooks } from '../landmines/calls';
+import { commandsOf, directoryOf, isGlance, onlyLooks } from '../landmines/calls';
 import { diagnose } from '../landmines/diagnose';
 import { relativeTo } from '../landmines/masking';
 
@@ -49,6 +49,7 @@ export function stepsOf(call: CallEvent, root?: string): Step[] {
     const kept = call.paths.filter((path) => call.status === 'ok' && UPKEEP_FILE.test(path) && !OUTSIDE.test(path));
     return kept.map((path) => ({ key: EDIT + path, lead: `Edit ${inlineCode(path)}`, args: [], worked: true }));
   }
+  if (call.action !== 'shell' || isGlance(call)) return [];
   let worked: boolean | undefined;
   return commandsOf(call).flatMap((command) => {
     const name =
