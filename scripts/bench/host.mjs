@@ -2,9 +2,22 @@ import { execFileSync } from 'node:child_process';
 import { installCodeServer } from '../editors.mjs';
 import { copiesOfInput } from './corpus.mjs';
 
-/** Scans the usual input in a real editor, while watching how long the extension host's thread is ever blocked. */
 export async function benchHost(bench) {
   installCodeServer();
+  const rounds = [];
+  for (let round = 0; round < bench.runs; round += 1) rounds.push(await watchHost(bench));
+  const spread = (key) => {
+    const values = rounds.map((each) => Math.round(each[key])).sort((left, right) => left - right);
+    return `${values[values.length >> 1]} (${values[0]} to ${values.at(-1)})`;
+  };
+  console.log('\nThe extension host, through a first scan and opening a landmine');
+  console.log(`  Activation, ms        ${spread('activation')}`);
+  console.log(`  Longest block, ms     ${spread('blocked')}`);
+  console.log(`  Processes when idle   ${spread('processes')}`);
+}
+
+/** Scans the usual input in a real editor, while watching how long the extension host's thread is ever blocked. */
+async function watchHost(bench) {
   const { require: load } = await import('tsx/cjs/api');
   const { launchEditor } = load('../../test/editor/support/editor.ts', import.meta.url);
   const project = load('../../test/support/sample.ts', import.meta.url).sampleProject();
@@ -26,11 +39,8 @@ export async function benchHost(bench) {
     const children = execFileSync('ps', ['-A', '-o', 'ppid=,args='], { encoding: 'utf8' })
       .split('\n')
       .filter((line) => parseInt(line) === pid && /forge-reflect|\bgit\b/.test(line));
-
-    console.log('\nThe extension host, through a first scan and opening a landmine');
-    console.log(
-      `  Activation ${/Activated in ([\d.]+ ms)/.exec(editor.log())[1]}; longest block ${blocked.toFixed(0)} ms; ${children.length} processes when idle`,
-    );
+    const activation = Number(/Activated in ([\d.]+) ms/.exec(editor.log())[1]);
+    return { activation, blocked, processes: children.length };
   } finally {
     await editor.close();
   }
