@@ -12,6 +12,7 @@ export async function benchHost(bench) {
   };
   console.log('\nThe extension host, through a first scan and opening a landmine');
   console.log(`  Activation, ms        ${spread('activation')}`);
+  console.log(`    on the processor    ${spread('working')}`);
   console.log(`  Longest block, ms     ${spread('blocked')}`);
   console.log(`  Processes when idle   ${spread('processes')}`);
 }
@@ -39,8 +40,8 @@ async function watchHost(bench) {
     const children = execFileSync('ps', ['-A', '-o', 'ppid=,args='], { encoding: 'utf8' })
       .split('\n')
       .filter((line) => parseInt(line) === pid && /forge-reflect|\bgit\b/.test(line));
-    const activation = Number(/Activated in ([\d.]+) ms/.exec(editor.log())[1]);
-    return { activation, blocked, processes: children.length };
+    const [, activation, working] = /Activated in ([\d.]+) ms(?:, of which ([\d.]+))?/.exec(editor.log()).map(Number);
+    return { activation, working, blocked, processes: children.length };
   } finally {
     await editor.close();
   }

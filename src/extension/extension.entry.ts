@@ -1,4 +1,4 @@
-import { LOADING_STARTED } from './shell/load-time';
+import { LOADING_STARTED, readClocks } from './shell/load-time';
 import type * as vscode from 'vscode';
 import { registerAgents } from './agents/register';
 import { registerAnalyst } from './analyst/register';
@@ -14,7 +14,7 @@ import { registerUpkeep } from './upkeep/register';
 import { Forge } from './shell/forge';
 import { registerBadges } from './shell/tree';
 
-const LOADING_MS = performance.now() - LOADING_STARTED;
+const LOADED = readClocks();
 
 const FEATURES = [
   registerBadges,
@@ -33,7 +33,7 @@ const FEATURES = [
 
 /** Only registers things. Whatever reads a file or starts a thread waits until it is needed. */
 export function activate(context: vscode.ExtensionContext): void {
-  const started = performance.now();
+  const started = readClocks();
   const forge = new Forge(context);
   for (const register of FEATURES) {
     try {
@@ -42,5 +42,9 @@ export function activate(context: vscode.ExtensionContext): void {
       void forge.showError(error);
     }
   }
-  forge.log.info(`Activated in ${(LOADING_MS + performance.now() - started).toFixed(1)} ms`);
+  const ended = readClocks();
+  const spent = (clock: keyof typeof ended): string =>
+    (LOADED[clock] - LOADING_STARTED[clock] + ended[clock] - started[clock]).toFixed(1);
+  const working = Number.isNaN(ended.working) ? '' : `, of which ${spent('working')} ms on the processor`;
+  forge.log.info(`Activated in ${spent('elapsed')} ms${working}`);
 }

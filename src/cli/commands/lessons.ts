@@ -1,5 +1,5 @@
 import { isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { describeSupport, wasteOf } from '../../core/lessons/describe';
+import { afterTitle, describeSupport, wasteOf } from '../../core/lessons/describe';
 import type { Lesson } from '../../core/lessons/lesson';
 import type { Project } from '../../core/project/project';
 import { readScanState } from '../../core/scan/state';
@@ -43,7 +43,11 @@ function toText(lesson: Lesson, index: number): string {
     ...(lesson.scope === 'repository' ? [] : [`${lesson.scope} only`]),
     ...(lesson.status === 'active' ? [] : [lesson.status]),
   ];
-  const lines = [lesson.title, facts.join(' · '), ...(lesson.rule === lesson.title ? [] : [lesson.rule])];
+  const lines = [
+    lesson.title,
+    facts.join(' · '),
+    ...(lesson.rule === lesson.title ? [] : [afterTitle({ title: lesson.title, action: lesson.rule })]),
+  ];
   return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
 }
 

@@ -1,5 +1,5 @@
 import { findLesson, isAdvisable } from '../lessons/catalogue';
-import { describeSupport } from '../lessons/describe';
+import { afterTitle, describeSupport } from '../lessons/describe';
 import { readHotspots } from '../lessons/history/hotspots';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
@@ -12,7 +12,7 @@ import { tally } from '../text/collections';
 import { count } from '../text/format';
 import { inlineCode } from '../text/markdown';
 import { topicOf, type Topic } from './relevance';
-import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf, type Wording } from './wording';
+import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf } from './wording';
 
 /** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
 export interface Knowledge extends Topic {
@@ -153,12 +153,7 @@ export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
 
 /** A briefing does not know which agent will read it, so it says whom a sandbox's lesson concerns. */
 function whoseSandbox({ scope, agents }: Lesson): string {
-  return scope === 'sandbox' && agents.length > 0 ? `, ${agents.map(agentName).join(' and ')} only` : '';
-}
-
-/** A rule often opens by restating the title, which is shown just above it. */
-function afterTitle({ title, action }: Wording): string {
-  return action.startsWith(`${title}. `) ? action.slice(title.length + 2) : action;
+  return scope === 'sandbox' && agents.length === 1 ? `, ${agents.map(agentName).join()} only` : '';
 }
 
 function repeatsLesson({ lessonId }: { lessonId?: string }, lessons: readonly Lesson[]): boolean {

@@ -23,3 +23,9 @@ export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
   const { calls, milliseconds } = wasteOf(lesson);
   return count(calls, 'call') + (milliseconds >= 1000 ? ` and ${duration(milliseconds)}` : '');
 }
+
+/** A rule without its opening restatement of the title, for places that show the title just above it. */
+export function afterTitle({ title, action: rule }: { title: string; action: string }): string {
+  if (rule.startsWith(`${title}. `)) return rule.slice(title.length + 2);
+  return rule.startsWith(`${title}, which `) ? `It${rule.slice(`${title}, which`.length)}` : rule;
+}

@@ -55,6 +55,7 @@ export async function launchInBrowser(programs, { vsix, folders, flags, target, 
     page,
     async close() {
       await browser.close();
+      process.off('exit', stopServer);
       if (stopServer()) await once(server, 'exit');
     },
   };
