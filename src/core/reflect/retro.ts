@@ -56,18 +56,18 @@ export function describeRoadblock({ text, count: times, kind, resolution }: Road
 }
 
 /** The facts of what an episode cost, leaving out those that its kind does not reveal. */
-export function describeCost({
-  wallMs,
-  activeMs,
-  prompts,
-  calls,
-  failedCalls,
-  subagents,
-  tokens,
-  dollars,
-}: Cost): string[] {
-  const spent = Object.entries(dollars ?? {});
+export function describeCost(cost: Cost): string[] {
+  const { wallMs, activeMs, prompts, calls, failedCalls, subagents, tokens, models = [] } = cost;
+  const { dollars = {}, dollarsBySkill = {}, iterations = {} } = cost;
   const price = (amount: number): string => `$${amount.toFixed(2)}`;
+  const shares = (amounts: Record<string, number>, show: (amount: number) => string): string =>
+    Object.entries(amounts)
+      .map(([name, amount]) => `${name} ${show(amount)}`)
+      .join(', ');
+  const [spent, iterated] = [sum(Object.values(dollars)), sum(Object.values(iterations))];
+  // Where each phase ran one skill, the two lists would say the same.
+  const skillsDiffer = Object.values(dollarsBySkill).join() !== Object.values(dollars).join();
+  const bySkill = skillsDiffer && cost.dollarsBySkill ? `; by skill ${shares(dollarsBySkill, price)}` : '';
   return [
     wallMs > 0 &&
       (wallMs > 1.5 * activeMs && activeMs > 0
@@ -78,7 +78,8 @@ export function describeCost({
     subagents > 0 && count(subagents, 'subagent'),
     tokens &&
       `${count(tokens.input + tokens.output, 'token')}${tokens.cached > 0 ? ` and ${count(tokens.cached, 'cached token')}` : ''}`,
-    spent.length > 0 &&
-      `${price(sum(spent.map(([, amount]) => amount)))} (${spent.map(([phase, amount]) => `${phase} ${price(amount)}`).join(', ')})`,
+    spent > 0 && `${price(spent)} (${shares(dollars, price)}${bySkill})`,
+    iterated > 0 && `${count(iterated, 'iteration')} (${shares(iterations, String)})`,
+    models.length > 0 && models.join(' and '),
   ].filter((fact) => typeof fact === 'string');
 }

@@ -8,6 +8,7 @@ import { fileDecision } from '../../../src/core/reflect/knowledge/decisions';
 import { journalDecisions, readManifest } from '../../../src/core/reflect/knowledge/dispatch';
 import { deadEndsOf, parseFixJournal } from '../../../src/core/reflect/knowledge/fix-journal';
 import { metricsOf } from '../../../src/core/reflect/knowledge/metrics';
+import { describeCost } from '../../../src/core/reflect/retro';
 import { readCycle } from '../../../src/core/reflect/review/cycle';
 import { statedDecisions } from '../../../src/core/reflect/review/decisions';
 import { compareWithIntent } from '../../../src/core/reflect/review/intent';
@@ -201,6 +202,27 @@ test("an imported cycle's diff wins over a stale status, and its total is not ad
     roadblocks.map(({ text, resolution }) => [text, resolution]),
     [['WI-1 stopped: wedged', 'a later `dev-loop.delivered`']],
   );
+});
+
+test("an imported cycle's cost is given by phase and skill, with each item's iterations", () => {
+  const event = (skill, cost_usd, message, metadata) => ({
+    event_type: 'end',
+    phase: 'dev',
+    skill,
+    cost_usd,
+    message,
+    metadata,
+  });
+  const { cost } = readCycle({ id: 'c', title: 'Cycle', startedAt: '', endedAt: '' }, [
+    event('coder', 1, 'ralph.end', { work_item_id: 'WI-1', iterations: 3, model: 'large' }),
+    event('coder', 0.5, 'ralph.end', { work_item_id: 'WI-2', iterations: 1 }),
+    event('unifier', 0.25),
+  ]);
+  assert.deepEqual(describeCost(cost), [
+    '$1.75 (dev $1.75; by skill coder $1.50, unifier $0.25)',
+    '4 iterations (WI-1 3, WI-2 1)',
+    'large',
+  ]);
 });
 
 test('an imported cycle that stopped at an error did not complete, whatever was logged after it', () => {

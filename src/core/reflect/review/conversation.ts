@@ -78,6 +78,7 @@ export function readConversation(conversation: Conversation, findings: Findings,
       failedCalls: work.filter(({ failed }) => failed).length,
       subagents: unique(events.flatMap(({ subagent }) => subagent ?? [])).length,
       tokens: usage && { input: usage.inputTokens, cached: usage.cachedTokens, output: usage.outputTokens },
+      models: conversation.models,
     },
     skills: unique(
       findings.skills.spans

@@ -118,22 +118,35 @@ function roadblocksIn(events: readonly CycleEvent[], ref: string): Roadblock[] {
 
 function costOf(events: readonly CycleEvent[]): Partial<Cost> {
   // A phase restates the cost of its iterations when it ends, so where there are iterations only they are added up.
-  const priced = [...groupBy(events, ({ phase }) => phase)].map(([phase, group]): [string, CycleEvent[]] => {
+  const priced = [...groupBy(events, ({ phase }) => phase).values()].flatMap((group) => {
     const iterations = group.filter((event) => event.event_type === 'iteration' && event.cost_usd);
-    return [phase, iterations.length > 0 ? iterations : group.filter((event) => event.event_type !== 'cost_tick')];
+    return iterations.length > 0 ? iterations : group.filter((event) => event.event_type !== 'cost_tick');
   });
-  const total = (
-    key: 'cost_usd' | 'tokens_in' | 'tokens_out' | 'cache_read_tokens',
-    of = priced.flatMap(([, group]) => group),
-  ): number => sum(of.map((event) => event[key] ?? 0));
+  const total = (key: 'tokens_in' | 'tokens_out' | 'cache_read_tokens'): number =>
+    sum(priced.map((event) => event[key] ?? 0));
   const tokens = { input: total('tokens_in'), cached: total('cache_read_tokens'), output: total('tokens_out') };
+  const dollarsOf = (event: CycleEvent): number => event.cost_usd ?? 0;
   return {
     calls: events.filter((event) => event.event_type === 'tool_use').length,
     tokens: tokens.input + tokens.output > 0 ? tokens : undefined,
-    dollars: Object.fromEntries(
-      priced.map(([phase, group]) => [phase, total('cost_usd', group)] as const).filter(([, amount]) => amount > 0),
+    dollars: totalsBy(priced, ({ phase }) => phase, dollarsOf),
+    dollarsBySkill: totalsBy(priced, ({ skill, phase }) => skill || phase, dollarsOf),
+    iterations: totalsBy(
+      events.filter(({ message }) => message === 'ralph.end'),
+      itemOf,
+      (event) => Number(fact(event, 'iterations')) || 0,
     ),
+    models: unique(events.map((event) => fact(event, 'model'))).filter(Boolean),
   };
+}
+
+function totalsBy(
+  events: readonly CycleEvent[],
+  nameOf: (event: CycleEvent) => string,
+  amountOf: (event: CycleEvent) => number,
+): Record<string, number> {
+  const totals = [...groupBy(events, nameOf)].map(([name, group]) => [name, sum(group.map(amountOf))] as const);
+  return Object.fromEntries(totals.filter(([, amount]) => amount > 0));
 }
 
 function itemOf(event: CycleEvent): string {

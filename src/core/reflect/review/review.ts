@@ -59,6 +59,10 @@ export const Cost = z.object({
   tokens: z.object({ input: z.number(), cached: z.number(), output: z.number() }).optional(),
   /** Dollars for each phase, which only an imported cycle's log reveals. */
   dollars: z.record(z.string(), z.number()).optional(),
+  dollarsBySkill: z.record(z.string(), z.number()).optional(),
+  /** For each work item of an imported cycle. */
+  iterations: z.record(z.string(), z.number()).optional(),
+  models: z.array(z.string()).optional(),
 });
 export type Cost = z.infer<typeof Cost>;
 
