@@ -1,6 +1,7 @@
 // The messages here are in the form that the real programs print them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { diagnose } from '../../../src/core/lessons/landmines/diagnose';
 import { edit, failed, mine, ok, onlyLesson, times } from './fixtures';
 
 const N = ['cart', 'order', 'user'];
@@ -81,6 +82,11 @@ rule(
   ],
   '`pnpm build` fails with “No projects matched the filters in "."”. Pass `--filter storefront`, as in `pnpm --filter storefront build`.',
 );
+
+test('finding nothing wrong is no complaint', () => {
+  const outcomeOf = (output) => diagnose(ok('pip-audit 2>&1 | tail', output)).outcome;
+  assert.deepEqual(['No known vulnerabilities found', 'No lock file found'].map(outcomeOf), ['passed', 'doubtful']);
+});
 
 rule(
   'errors that go away when no file is named were not in the code',
