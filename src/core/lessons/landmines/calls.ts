@@ -13,12 +13,10 @@ const LOOKS =
 const CONTENT =
   /^(?:old|new|content|description|justification|prompt|prefix_rule|workdir|cwd|yield_time_ms|max_output_tokens)$/;
 
-/** Every command of a shell call, each followed by its filters. */
-export function commandsOf(call: Call): readonly SimpleCommand[] {
-  return call.action === 'shell' ? commandsIn(call.input) : [];
-}
-
-const commandsIn = remember((line) => parseCommand(line).flatMap((command) => [command, ...command.filters]));
+/** Every command of a shell call, each followed by its filters. A call always gives the same objects. */
+export const commandsOf = rememberFor((call: Call): readonly SimpleCommand[] =>
+  call.action === 'shell' ? parseCommand(call.input).flatMap((command) => [command, ...command.filters]) : [],
+);
 
 /** Whether a shell call only looks at things. Most do, and telling so without parsing them is what keeps a scan fast. */
 export function isGlance(call: Call): boolean {

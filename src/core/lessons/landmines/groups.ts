@@ -120,8 +120,8 @@ function familyOf({ kind, key, noun, subject, shape, name, failing, recovery }: 
   if (kind === 'usage' && (underTest || /^\S*\//.test(failing))) return undefined;
   if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
   // Errors that went away with no edit were not in the code, and what did cure them is what they have in common.
-  const [cure] = recovery?.changes ?? [];
-  if (kind === 'code' && cure?.kind === 'widen') return `widen ${subject}`;
+  if (kind === 'code' && recovery?.changes.length === 1 && recovery.changes[0]?.kind === 'widen')
+    return `widen ${subject}`;
   if (kind === 'code' || kind === 'rule') return kind;
   if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;
   // A name that is not quoted escapes masking, but the message still opens alike.
