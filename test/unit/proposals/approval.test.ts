@@ -12,6 +12,7 @@ const WRITER = 'src/core/proposals/apply/writer.ts';
 const MAY_WRITE = {
   [WRITER]: 'approved targets',
   'src/core/store/store.ts': 'the store',
+  'src/core/store/replace.ts': 'the store; a module that imports it counts as a writer',
   'src/core/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
   'src/core/brief/told.ts': 'the store',
@@ -64,9 +65,7 @@ test('no other module can write a file, except to the store, to Forge’s home o
   const reading =
     /^(?:type \w+|constants|(?:read|exists|l?stat|fstat|realpath|access|close|opendir|watch|createRead)\w*)$/;
   const writers = sources.filter((path) => {
-    const imports = [
-      ...textOf(path).matchAll(/import ([^;]*?) from '(?:node:)?(?:fs|fs\/promises|write-file-atomic)'/g),
-    ];
+    const imports = [...textOf(path).matchAll(/import ([^;]*?) from '(?:node:)?(?:fs|fs\/promises|\S*\/replace)'/g)];
     const names = imports.flatMap(([, list]) => list.replace(/[{}]/g, '').split(',')).map((name) => name.trim());
     return (
       names.some((name) => name && !reading.test(name)) ||
