@@ -40,6 +40,7 @@ export function logHookError(place: HookLogPlace, at: string, message: string): 
   replace(file, `${[...earlier, entry].slice(-ERRORS_KEPT).join('\n')}\n`);
 }
 
+/** Not `replaceFile`, which would make every hook call load the module for threads. */
 function replace(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
   const partial = `${file}.${process.pid}`;

@@ -58,7 +58,7 @@ export function describeRoadblock({ text, count: times, kind, resolution }: Road
 /** The facts of what an episode cost, leaving out those that its kind does not reveal. */
 export function describeCost(cost: Cost): string[] {
   const { wallMs, activeMs, prompts, calls, failedCalls, subagents, tokens, models = [] } = cost;
-  const { dollars = {}, dollarsBySkill = {}, iterations = {} } = cost;
+  const { dollars = {}, dollarsBySkill = dollars, iterations = {} } = cost;
   const price = (amount: number): string => `$${amount.toFixed(2)}`;
   const shares = (amounts: Record<string, number>, show: (amount: number) => string): string =>
     Object.entries(amounts)
@@ -67,7 +67,7 @@ export function describeCost(cost: Cost): string[] {
   const [spent, iterated] = [sum(Object.values(dollars)), sum(Object.values(iterations))];
   // Where each phase ran one skill, the two lists would say the same.
   const skillsDiffer = Object.values(dollarsBySkill).join() !== Object.values(dollars).join();
-  const bySkill = skillsDiffer && cost.dollarsBySkill ? `; by skill ${shares(dollarsBySkill, price)}` : '';
+  const bySkill = skillsDiffer ? `; by skill ${shares(dollarsBySkill, price)}` : '';
   return [
     wallMs > 0 &&
       (wallMs > 1.5 * activeMs && activeMs > 0

@@ -140,13 +140,7 @@ function argumentChanges(
       .filter((word) => !other.args.includes(word) && word.length < 120 && !/\s/.test(word))
       .map((word) => relativeTo(root, word));
   const [gone, come] = [only(before, after), only(after, before)];
-  const blamed = gone.find((word) =>
-    name
-      ? word.includes(name) || (name.length === 2 && word.startsWith('-'))
-      : word.length > 3
-        ? line.includes(word.split('/', 2).join('/'))
-        : word.length === 3 && line.split(/[^\w-]+/).includes(word),
-  );
+  const blamed = gone.find((word) => isBlamed(word, name, line));
   if (noun === 'operand' && blamed !== undefined) return [{ kind: 'single', value: '' }];
   if (blamed !== undefined && name && /^(?:field|column|property|attribute)$/.test(noun ?? '')) {
     return [{ kind: 'drop', value: name }];
@@ -185,6 +179,13 @@ function argumentChanges(
   ];
 }
 
+/** Whether an error is about an argument. A short word must stand in it whole, or it would be found in anything. */
+function isBlamed(word: string, name: string | undefined, line: string): boolean {
+  if (name) return word.includes(name) || (name.length === 2 && word.startsWith('-'));
+  if (word.length > 3) return line.includes(word.split('/', 2).join('/'));
+  return word.length === 3 && line.split(/[^\w-]+/).includes(word);
+}
+
 /** `-s` is such an option to a test runner or a download, and can mean anything elsewhere. */
 function onlyChangesOutput(option: string, command: SimpleCommand): boolean {
   if (option === '-s') return /test|spec|curl/.test(command.text);
@@ -201,15 +202,20 @@ function standsFor(word: string, after: SimpleCommand, old: string, before: Simp
 /** One word for another. For paths that end alike, also the folders that differ, which other guesses may share. */
 function replacement(before: string, after: string): Change[] {
   const [from, to] = [segmentsOf(before), segmentsOf(after)];
-  // Of a range such as `main...HEAD`, one end was wrong. Of an option with its value, only one of the two.
-  const [olds = [], news = []] = [before, after].map((word) => word.split(/(?<=\w)(?:\.{2,3}|=)(?=\w)/));
-  const differing = olds.length === news.length ? [...olds.keys()].filter((at) => olds[at] !== news[at]) : [];
-  const part = differing.length === 1 && !(before.startsWith('-') && differing[0] !== 0) ? differing[0] : undefined;
-  const exact: Change = { kind: 'replace', from: olds[part ?? -1] ?? before, value: news[part ?? -1] ?? after };
+  const exact: Change = { kind: 'replace', ...differingPart(before, after) };
   if (from.at(-1) !== to.at(-1)) return [exact];
   while (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
   if (from.at(-1) === segmentsOf(before).at(-1) && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
   return [exact, { kind: 'move', from: from.join('/'), value: to.join('/') }];
+}
+
+/** The one end of a range such as `main...HEAD` that changed, or an option's name when its value stayed. Else the whole words. */
+function differingPart(before: string, after: string): Pick<Change, 'from' | 'value'> {
+  const [olds = [], news = []] = [before, after].map((word) => word.split(/(?<=\w)(?:\.{2,3}|=)(?=\w)/));
+  const [at, ...others] = [...olds.keys()].filter((index) => olds[index] !== news[index]);
+  const isAlone = at !== undefined && others.length === 0 && olds.length === news.length;
+  if (!isAlone || (before.startsWith('-') && at > 0)) return { from: before, value: after };
+  return { from: olds[at], value: news[at] ?? after };
 }
 
 function settingChanges({ failed, cause, later }: Pair): Change[] {

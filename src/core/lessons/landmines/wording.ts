@@ -20,6 +20,8 @@ const SHELL_ADVICE: Record<string, string> = {
   equals: 'Quote such words',
   backticks: 'Use single quotes, or pass the text in a file',
   syntax: 'Write commands for the shell in use, and check their quoting',
+};
+const OPERATOR_ADVICE: Record<string, string> = {
   '&&': 'Separate commands with `;`',
   '<<': "Pipe in a here-string instead, with `@'` ending its first line and `'@` opening its last",
 };
@@ -153,7 +155,7 @@ function instructionOf(group: readonly Occurrence[], { change, alternatives }: F
 function precaution(group: readonly Occurrence[], { kind, noun, name = '', failing, line }: Occurrence): string {
   const precautions: Partial<Record<Occurrence['kind'], string>> = {
     blocked: `Do not run ${inlineCode(failing)}`,
-    shell: SHELL_ADVICE[noun === 'syntax' && Object.hasOwn(SHELL_ADVICE, name) ? name : (noun ?? '')],
+    shell: Object.hasOwn(OPERATOR_ADVICE, name) ? OPERATOR_ADVICE[name] : SHELL_ADVICE[noun ?? ''],
     program: `Do not count on ${inlineCode(name)}`,
     usage: `Check which ${noun?.replace(/y$/, 'ie')}s exist${/script|target|task/.test(noun ?? '') ? ', and that you are in the right directory' : ' instead of guessing'}`,
     size: 'Search instead, or ask for a part at a time',
@@ -195,8 +197,7 @@ function demandOf(group: readonly Occurrence[], { name = '' }: Occurrence): stri
 /** What a linter says of a rule, without the file, the rule's name and the decoration. */
 function messageOf(line: string, rule: string): string {
   const [before = '', after = ''] = line.split(rule);
-  const message =
-    after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?(?:error (?=[A-Z]))?|\s*[([]$/g, '');
+  const message = after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?|\s*[([]$/g, '');
   return message
     .replace(/^(?:[^\p{L}'"`]|[A-Z]{5,}\b|(?:error|warning|info|style)(?=\)?:|\s+[A-Z]|$)|[A-Z]\d{3,4}:)+/u, '')
     .replace(/ \[\w+: .*\]$/, '')
