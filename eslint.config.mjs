@@ -7,6 +7,7 @@ import tseslint from 'typescript-eslint';
 const CORE_LAYERS = [
   'text',
   'store',
+  'calls',
   'project',
   'analyst',
   'observe',

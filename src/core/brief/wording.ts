@@ -1,4 +1,4 @@
-import { isRisky } from '../lessons/commands/risk';
+import { isRisky } from '../calls/risk';
 import type { Lesson } from '../lessons/lesson';
 import type { Proposal } from '../proposals/proposal';
 import { splitSpans, unescapeText } from '../text/markdown';

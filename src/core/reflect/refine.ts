@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Analyst } from '../analyst/analyst';
-import { isRisky } from '../lessons/commands/risk';
+import { isRisky } from '../calls/risk';
 import { loadConversation } from '../observe/transcripts/digests';
 import type { Project } from '../project/project';
 import { maskSecrets } from '../store/redact';

@@ -1,4 +1,4 @@
-import { isRisky } from '../lessons/commands/risk';
+import { isRisky } from '../calls/risk';
 
 const CHECK = String.raw`(?:tests?|testing|checks?|lint\w*|reviews?|verif\w+|validat\w+|approvals?|confirm\w*|hooks?|gates?|guards?|backups?|asking|CI)\b`;
 const DROP = String.raw`(?:skip|bypass|disabl|omit|remov|delet|ignor|relax|loosen|dropp?|turn(?:ing)? off|comment(?:ing)? out)(?:e|es|s|ping|ing)?\b`;

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { parseCommand, subjectOf } from '../../../src/core/lessons/commands/parse';
-import { isRisky } from '../../../src/core/lessons/commands/risk';
+import { parseCommand, subjectOf } from '../../../src/core/calls/parse';
+import { isRisky } from '../../../src/core/calls/risk';
 
 const subjects = (line) => parseCommand(line).map(subjectOf);
 

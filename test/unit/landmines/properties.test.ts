@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { parseCommand } from '../../../src/core/lessons/commands/parse';
-import { remember } from '../../../src/core/lessons/commands/remember';
-import { isRisky } from '../../../src/core/lessons/commands/risk';
+import { parseCommand } from '../../../src/core/calls/parse';
+import { remember } from '../../../src/core/calls/remember';
+import { isRisky } from '../../../src/core/calls/risk';
 import { commandsOf, isGlance, onlyLooks } from '../../../src/core/lessons/landmines/calls';
 import { diagnose } from '../../../src/core/lessons/landmines/diagnose';
 import {

@@ -2,7 +2,7 @@ import { sum, tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { jaccard, terms } from '../../text/terms';
-import { isRisky } from '../commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
 import { countConversations, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';

@@ -1,5 +1,5 @@
-import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { programName } from '../commands/programs';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
+import { programName } from '../../calls/programs';
 import { onlyLooks } from './calls';
 import type { Sign } from './signs';
 

@@ -1,9 +1,9 @@
 // What a call runs, in the terms that diagnosis, comparison and matching share.
 import { posix } from 'node:path';
 import { clip, oneLine } from '../../text/format';
-import { parseCommand, subjectOf, type SimpleCommand } from '../commands/parse';
-import { isIncidental, isViewer } from '../commands/programs';
-import { remember, rememberFor } from '../commands/remember';
+import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
+import { isIncidental, isViewer } from '../../calls/programs';
+import { remember, rememberFor } from '../../calls/remember';
 import type { Call } from './cause';
 import { relativeTo } from './masking';
 

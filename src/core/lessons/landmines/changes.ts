@@ -1,7 +1,7 @@
 // The differences between a call that failed and one that worked.
 import { groupBy } from '../../text/collections';
 import { clip } from '../../text/format';
-import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { directoryOf, onlyLooks, settingsOf, showCall, spellVariable } from './calls';
 import type { Call } from './cause';
 import type { Blamed } from './diagnose';

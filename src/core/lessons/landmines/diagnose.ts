@@ -1,6 +1,6 @@
 import { clip, oneLine } from '../../text/format';
-import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { isViewer } from '../commands/programs';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
+import { isViewer } from '../../calls/programs';
 import { blame, mentions, speakerOf, starts } from './blame';
 import { commandsOf, isGlance, onlyLooks, toolSubject } from './calls';
 import { CAUSE_KINDS, isFinding, type Call, type Cause } from './cause';

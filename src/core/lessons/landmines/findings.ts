@@ -2,7 +2,7 @@ import * as z from 'zod';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';
-import { subjectOf } from '../commands/parse';
+import { subjectOf } from '../../calls/parse';
 import { Friction } from '../evidence';
 import { outlineOf, settingsOf, showCall, toolSubject } from './calls';
 import { isHarmless } from './cause';

@@ -1,5 +1,5 @@
 // Gives a cause its key: one for all the messages of one cause, and several for a message with several causes.
-import type { SimpleCommand } from '../commands/parse';
+import type { SimpleCommand } from '../../calls/parse';
 import { mentions } from './blame';
 import { directoryOf } from './calls';
 import type { Call, Cause } from './cause';

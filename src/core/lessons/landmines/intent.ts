@@ -1,8 +1,8 @@
 // Whether a later call tries to do what a failed one tried.
 import { posix } from 'node:path';
 import { jaccard } from '../../text/terms';
-import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { isViewer } from '../commands/programs';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
+import { isViewer } from '../../calls/programs';
 import { commandsOf, onlyLooks } from './calls';
 import { isRefusal, type Call } from './cause';
 import type { Blamed } from './diagnose';

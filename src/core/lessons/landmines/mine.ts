@@ -1,7 +1,7 @@
 import { groupBy, sum, tally, unique } from '../../text/collections';
 import { compareText, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { isViewer } from '../commands/programs';
+import { isViewer } from '../../calls/programs';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';

@@ -1,6 +1,6 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
-import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { commandsOf, isEditing, isGlance, showCall, toolSubject } from './calls';
 import { isFinding, isRefusal, mayBeInSource } from './cause';
 import { changesBetween, editOf, rewordingOf, type Pair } from './changes';

@@ -1,5 +1,5 @@
-import { subjectOf, type SimpleCommand } from '../commands/parse';
-import { isViewer } from '../commands/programs';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
+import { isViewer } from '../../calls/programs';
 import { commandsOf, directoryOf, settingsOf, toolSubject } from './calls';
 import type { Call } from './cause';
 import { relativeTo } from './masking';

@@ -1,6 +1,6 @@
 import { tally, unique } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
-import { isRisky } from '../commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Lesson } from '../lesson';
 import { isFinding } from './cause';
 import { conversationsIn, isVaried, type Change, type Occurrence } from './failure';

@@ -3,7 +3,7 @@ import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import { sharedCount, terms } from '../../text/terms';
-import { isRisky } from '../commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
 import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';

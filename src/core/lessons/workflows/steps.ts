@@ -1,6 +1,6 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { inlineCode } from '../../text/markdown';
-import { subjectOf, type SimpleCommand } from '../commands/parse';
+import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { commandsOf, directoryOf, isGlance, onlyLooks } from '../landmines/calls';
 import { diagnose } from '../landmines/diagnose';
 import { relativeTo } from '../landmines/masking';

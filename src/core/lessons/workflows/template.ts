@@ -1,5 +1,5 @@
 import { groupBy, tally } from '../../text/collections';
-import { isRisky } from '../commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Done } from './findings';
 import { STAGING, commandOf } from './steps';
 

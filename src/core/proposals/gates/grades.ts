@@ -1,4 +1,4 @@
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import { lintSkill } from '../../skills/lint';
 import { REDACTED, maskSecrets } from '../../store/redact';
 import { clip, estimateTokens } from '../../text/format';

@@ -1,6 +1,6 @@
 import type { Analyst } from '../../analyst/analyst';
 import { findLesson, readLessons } from '../../lessons/catalogue';
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import { refineRule } from '../../lessons/corrections/refine';
 import type { Project } from '../../project/project';
 import { ForgeError } from '../../store/errors';

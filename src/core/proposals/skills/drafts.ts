@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
 import { isAdvisable, readLessons } from '../../lessons/catalogue';
-import { parseCommand, subjectOf, type SimpleCommand } from '../../lessons/commands/parse';
-import { isRisky } from '../../lessons/commands/risk';
+import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
+import { isRisky } from '../../calls/risk';
 import type { Evidence } from '../../lessons/evidence';
 import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';

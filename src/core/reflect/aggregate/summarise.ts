@@ -1,5 +1,5 @@
 import { isAdvisable, findLesson } from '../../lessons/catalogue';
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Lesson } from '../../lessons/lesson';
 import { groupBy, tally, unique } from '../../text/collections';
 import { clip, compareText, day } from '../../text/format';

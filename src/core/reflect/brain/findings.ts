@@ -1,5 +1,5 @@
 import { findLesson, isOpen } from '../../lessons/catalogue';
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import { describeSupport } from '../../lessons/describe';
 import type { Lesson } from '../../lessons/lesson';
 import { unique } from '../../text/collections';

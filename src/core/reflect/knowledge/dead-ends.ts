@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { landmineFileRoom } from '../../lessons/cartographer/landmine-file';
 import { moduleOf, readModules } from '../../lessons/cartographer/modules';
 import { readLessons } from '../../lessons/catalogue';
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Lesson } from '../../lessons/lesson';
 import { recordLandmine } from '../../lessons/recorded';
 import { appendChronicleEvent } from '../../observe/chronicle/signals';

@@ -1,5 +1,5 @@
 import { findLesson, isAdvisable } from '../../lessons/catalogue';
-import { isRisky } from '../../lessons/commands/risk';
+import { isRisky } from '../../calls/risk';
 import type { Lesson } from '../../lessons/lesson';
 import { adviceOf } from '../advice';
 import type { Judgement } from '../session';

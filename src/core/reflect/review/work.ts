@@ -1,4 +1,4 @@
-import { subjectOf } from '../../lessons/commands/parse';
+import { subjectOf } from '../../calls/parse';
 import { commandsOf, onlyLooks } from '../../lessons/landmines/calls';
 import { isHarmless } from '../../lessons/landmines/cause';
 import { diagnose, type Blamed } from '../../lessons/landmines/diagnose';

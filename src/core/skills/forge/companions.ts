@@ -1,5 +1,5 @@
 import { stringify } from 'yaml';
-import { parseCommand } from '../../lessons/commands/parse';
+import { parseCommand } from '../../calls/parse';
 import { unique } from '../../text/collections';
 import { slug } from '../../text/format';
 import { PARAMETER, type Step } from './steps';

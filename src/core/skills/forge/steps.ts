@@ -1,5 +1,5 @@
-import { parseCommand, subjectOf } from '../../lessons/commands/parse';
-import { isRisky } from '../../lessons/commands/risk';
+import { parseCommand, subjectOf } from '../../calls/parse';
+import { isRisky } from '../../calls/risk';
 import { knownPurposeOf, type Purpose } from '../../lessons/workflows/wording';
 import { REDACTED } from '../../store/redact';
 import { unique } from '../../text/collections';
