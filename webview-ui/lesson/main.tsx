@@ -62,7 +62,15 @@ function LessonPage(props: Props): VNode {
   );
 }
 
-function Notices({ state: { lesson }, send }: Props): VNode {
+const UNTOLD = {
+  rejected: 'You rejected the rule for this, so agents are not told it. Approve a rule for it to change that.',
+  secret:
+    'Its words hold a credential or a mask, so agents are not told it. Make it a rule that names a variable instead.',
+  risky:
+    'Its title holds a risky command that somebody else wrote, so agents are told it only if you approve it as a rule.',
+};
+
+function Notices({ state: { lesson, untold }, send }: Props): VNode {
   return (
     <>
       {lesson.status !== 'active' && (
@@ -76,6 +84,7 @@ function Notices({ state: { lesson }, send }: Props): VNode {
           <Prose text={lesson.statusReason} />
         </p>
       )}
+      {lesson.status === 'active' && untold && <p class="notice">{UNTOLD[untold]}</p>}
       {lesson.recordedBy === 'agent' && !lesson.seen && (
         <p class="notice warning">
           An agent recorded this. No other agent is told until you have read it.{' '}

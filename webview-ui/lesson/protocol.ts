@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import type { Wording } from '../../src/core/brief/wording';
 import type { Lesson } from '../../src/core/lessons/lesson';
 import type { Scorecard } from '../../src/core/proof/scorecards';
 
@@ -11,6 +12,8 @@ export interface LessonState {
   proposal: { id: string; status: 'pending' | 'applied' | 'rejected' | 'dropped'; path: string } | undefined;
   /** Undefined when the lesson cannot be recognised in a call before it runs. */
   guarded: boolean | undefined;
+  /** Why no agent is told an active lesson. */
+  untold: Wording['untold'];
   scorecard: Scorecard | undefined;
 }
 

@@ -2,7 +2,9 @@ import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { briefFor } from '../../core/brief/briefing';
 import { briefingMarkdown } from '../../core/brief/briefing-markdown';
+import { LONGEST_ADVICE, LONGEST_TITLE } from '../../core/brief/quote';
 import { pathWithin } from '../../core/store/files';
+import { quotation } from '../../core/text/quotation';
 import { collect, type CliCommand } from '../command';
 
 export const briefCommand: CliCommand<{ file?: string[] }> = {
@@ -13,9 +15,11 @@ export const briefCommand: CliCommand<{ file?: string[] }> = {
     const files = options.file?.map((path) => fromWorkingFolder(project.root, path));
     const briefing = briefFor(project, args.join(' '), files);
     const markdown = briefingMarkdown(briefing);
-    const warnings = briefing.warnings.map(({ source, kind, title, support, action }) => ({
+    const warnings = briefing.warnings.map(({ source, kind, title, ownTitle, support, action }) => ({
       lessonId: 'lessonId' in source ? source.lessonId : null,
-      text: `${title} (${support}). ${action}`,
+      text: ownTitle
+        ? `${title} (${support}). ${action}`
+        : `${quotation(title, LONGEST_TITLE)} (${support}). ${quotation(action, LONGEST_ADVICE)}`,
       kind,
     }));
     return { json: { warnings, markdown, data: briefing.data }, text: markdown };

@@ -2,8 +2,11 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Trigger } from '../lessons/landmines/trigger';
+import { isQuotable } from '../lessons/quotable';
 import { ForgeError } from '../store/errors';
 import { ifPresent } from '../store/files';
+import { MASKING_VERSION } from '../store/redact';
+import { unescapeText } from '../text/markdown';
 import type { Topic } from './relevance';
 
 export const INDEX_FILE = 'advice/index.json';
@@ -31,11 +34,13 @@ export interface Advice extends Topic {
   stated?: { failing?: string; error?: string };
   /** The agent must ask first: before the mistaken `call`, or before it adds reverted `lines` back. */
   guard?: 'call' | 'lines';
+  /** It is here for its guard, and is not told otherwise. */
+  onlyGuards?: boolean;
 }
 
 /** The index as ASCII, which is read several times faster than UTF-8. */
 export function indexText(advice: readonly Advice[]): string {
-  const json = JSON.stringify({ format: INDEX_FORMAT, advice });
+  const json = JSON.stringify({ format: INDEX_FORMAT, advice, masking: MASKING_VERSION });
   return json.replace(/[\u0080-\uffff]/g, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
 }
 
@@ -47,8 +52,11 @@ export function readAdvice(storeRoot: string): Advice[] {
     throw new ForgeError('no-index', `There is no advice at ${storeRoot}. Scan the project first.`);
   }
   try {
-    if (text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`))
-      return (JSON.parse(text) as { advice: Advice[] }).advice;
+    if (text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`)) {
+      const { advice, masking = 0 } = JSON.parse(text) as { advice: Advice[]; masking?: number };
+      // Until the first scan after an update, the index is as an earlier version saw fit.
+      return masking < MASKING_VERSION ? advice.filter((each) => isQuotable(unescapeText(each.text))) : advice;
+    }
   } catch {
     // Reported below, with the remedy.
   }

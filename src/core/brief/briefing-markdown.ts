@@ -1,5 +1,5 @@
 import type { Briefing, Warning } from './briefing';
-import { BRIEFING_CHARACTERS, LONGEST_ADVICE, forAgent } from './quote';
+import { BRIEFING_CHARACTERS, LONGEST_ADVICE, forAgent, quotedForAgent, titleForAgent } from './quote';
 
 const SHORTEST_ACTION = 120;
 
@@ -17,10 +17,12 @@ export function briefingMarkdown(briefing: Briefing): string {
 
 function render(briefing: Briefing, titleRoom: number, actionRoom: number): string {
   const { data, quality, warnings, caution, positive, lowConfidence } = briefing;
-  const entry = (marker: string, { title, support, action }: Warning): string =>
-    `${marker} **${forAgent(title, titleRoom)}** (${forAgent(support, 50)})\n   Action: “${forAgent(action, actionRoom)}”`;
+  const entry = (marker: string, warning: Warning): string =>
+    `${marker} **${titleForAgent(warning, titleRoom)}** (${forAgent(warning.support, 50)})\n   Action: ${quotedForAgent(warning.action, actionRoom)}`;
   const list = (heading: string, lines: string[]): string[] =>
-    lines.length === 0 ? [] : [[`**${heading}:**`, ...lines.map((line) => `- “${forAgent(line, 140)}”`)].join('\n')];
+    lines.length === 0
+      ? []
+      : [[`**${heading}:**`, ...lines.map((line) => `- ${quotedForAgent(line, 140)}`)].join('\n')];
   const found =
     warnings.length > 0
       ? ['**Relevant warnings for this task:**', ...warnings.map((each, index) => entry(`${index + 1}.`, each))]

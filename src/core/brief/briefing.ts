@@ -2,6 +2,7 @@ import { isAbsolute, posix } from 'node:path';
 import { moduleOf, readModules } from '../lessons/cartographer/modules';
 import { readLessons } from '../lessons/catalogue';
 import type { Lesson } from '../lessons/lesson';
+import { isQuotable } from '../lessons/quotable';
 import { listConversations } from '../observe/transcripts/digests';
 import type { Project } from '../project/project';
 import { readProposals } from '../proposals/records';
@@ -20,9 +21,11 @@ import {
   type Knowledge,
 } from './knowledge';
 import { findRelevant, topicOf, type Match, type Query } from './relevance';
-import { quotesRiskyCommand } from './wording';
 
-export interface Warning extends Pick<Knowledge, 'kind' | 'id' | 'title' | 'action' | 'support' | 'source'> {
+export interface Warning extends Pick<
+  Knowledge,
+  'kind' | 'id' | 'title' | 'ownTitle' | 'action' | 'support' | 'source'
+> {
   /** The task's file that it concerns, if one brought it up. */
   file?: string;
 }
@@ -151,6 +154,7 @@ function commonestDeviation({ deviations, total }: Patterns): Warning | undefine
       kind: 'pattern',
       id: `deviation:${commonest.type}`,
       title: `The commonest deviation here is ${commonest.type}`,
+      ownTitle: true,
       action: GENERAL_ACTION,
       support: `${commonest.count}/${total} retrospectives`,
       source: { ref: 'store:forge/patterns.md' },
@@ -160,7 +164,7 @@ function commonestDeviation({ deviations, total }: Patterns): Warning | undefine
 
 function remarks(counted: Counted[], { total }: Patterns, query: Query): string[] {
   const topics = counted
-    .filter(({ text }) => !quotesRiskyCommand(text))
+    .filter(({ text }) => isQuotable(text))
     .map((each) => ({ ...topicOf([each.text], []), line: `${each.text} (${each.count}/${total} retrospectives)` }));
   return findRelevant(topics, { text: [query.text, ...query.files].join(' '), files: [] })
     .slice(0, 2)
@@ -168,8 +172,8 @@ function remarks(counted: Counted[], { total }: Patterns, query: Query): string[
 }
 
 function toWarning({ item, file }: Pick<Match<Knowledge>, 'item' | 'file'>): Warning {
-  const { kind, id, title, action, support, source } = item;
-  return { kind, id, title, action, support, source, file };
+  const { kind, id, title, ownTitle, action, support, source } = item;
+  return { kind, id, title, ownTitle, action, support, source, file };
 }
 
 /** A path as lessons spell it: relative to the project when inside it, with forward slashes. */

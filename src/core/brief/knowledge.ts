@@ -1,7 +1,9 @@
+import { holdsRiskyCommand } from '../calls/risk';
 import { findLesson, isAdvisable } from '../lessons/catalogue';
 import { afterTitle, describeSupport } from '../lessons/describe';
 import { readHotspots } from '../lessons/history/hotspots';
 import type { Lesson } from '../lessons/lesson';
+import { holdsSecret, isQuotable } from '../lessons/quotable';
 import type { Project } from '../project/project';
 import type { Proposal } from '../proposals/proposal';
 import { PATTERNS_FILE, type Patterns } from '../reflect/patterns';
@@ -12,7 +14,7 @@ import { tally } from '../text/collections';
 import { count } from '../text/format';
 import { inlineCode } from '../text/markdown';
 import { topicOf, type Topic } from './relevance';
-import { WITHHELD, approvedLinesOf, lessonTopic, quotesRiskyCommand, wordingOf } from './wording';
+import { WITHHELD, lessonTopic, verdictsOf, wordingOf } from './wording';
 
 /** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
 export interface Knowledge extends Topic {
@@ -27,6 +29,8 @@ export interface Knowledge extends Topic {
   source: { lessonId: string } | { proposalId: string } | { ref: string } | { file: string };
   /** Whether an agent may be told it. */
   advisable: boolean;
+  /** The title is Forge's own or the person's, and so needs no quotation. */
+  ownTitle?: boolean;
   /** For a lesson that is not active. */
   status?: string;
   /** More text that a search looks through. */
@@ -38,19 +42,23 @@ export const GENERAL_ACTION = 'Check the plan for it before starting.';
 const TRAJECTORIES_READ = 5;
 
 export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly Proposal[]): Knowledge[] {
-  const approved = approvedLinesOf(proposals);
-  return lessons.map((lesson) => ({
-    ...lessonTopic(lesson),
-    kind: lesson.kind,
-    id: lesson.id,
-    title: lesson.title,
-    action: afterTitle(wordingOf(lesson, approved)),
-    support: describeSupport(lesson) + whoseSandbox(lesson),
-    source: { lessonId: lesson.id },
-    advisable: isAdvisable(lesson),
-    status: lesson.status === 'active' ? undefined : lesson.status,
-    body: [lesson.failing, lesson.error, lesson.fix, lesson.deadEnds, lesson.phrases, lesson.paths].flat().join(' '),
-  }));
+  const verdicts = verdictsOf(proposals);
+  return lessons.map((lesson) => {
+    const wording = wordingOf(lesson, verdicts);
+    return {
+      ...lessonTopic(lesson),
+      kind: lesson.kind,
+      id: lesson.id,
+      title: wording.title,
+      ownTitle: !wording.foreign.title,
+      action: afterTitle(wording),
+      support: describeSupport(lesson) + whoseSandbox(lesson),
+      source: { lessonId: lesson.id },
+      advisable: isAdvisable(lesson) && !wording.untold,
+      status: lesson.status === 'active' ? undefined : lesson.status,
+      body: [lesson.failing, lesson.error, lesson.fix, lesson.deadEnds, lesson.phrases, lesson.paths].flat().join(' '),
+    };
+  });
 }
 
 /** A warning that only repeats a lesson is left to the lesson, which knows whether it still holds. */
@@ -71,31 +79,33 @@ export function patternKnowledge({ store }: Project, patterns: Patterns, lessons
         kind: 'pattern',
         id: `pattern:${title}`,
         title,
-        action: safe(action) || GENERAL_ACTION,
+        action: action || GENERAL_ACTION,
       };
     });
   const procedures = patterns.skillWorthy
     .filter((pattern) => pattern.status === 'none' || pattern.status === 'proposed')
     .map(({ name, description, count: times }): Knowledge => {
-      const [topic, action] = [topicOf([name], [description]), safe(`Follow what worked before: ${description}`)];
+      const [topic, action] = [topicOf([name], [description]), `Follow what worked before: ${description}`];
       return { ...topic, ...shared(times), kind: 'skill-pattern', id: `skill-pattern:${name}`, title: name, action };
     });
-  return [...warnings, ...procedures];
+  return [...warnings, ...procedures].map(screened);
 }
 
 export function themeKnowledge(project: Project, lessons: readonly Lesson[]): Knowledge[] {
-  return readThemes(project).map((theme) => ({
-    ...topicOf([theme.title, ...theme.keywords], [theme.description]),
-    narrow: true,
-    kind: 'theme',
-    id: `theme:${theme.brain}:${theme.name}`,
-    title: theme.title,
-    action: safe(theme.description),
-    support: theme.episodeIds.length > 0 ? `theme from ${count(theme.episodeIds.length, 'episode')}` : 'theme',
-    source: { file: theme.file },
-    advisable: !repeatsLesson(theme, lessons),
-    body: [...theme.keywords, theme.body].join(' '),
-  }));
+  return readThemes(project).map((theme) =>
+    screened({
+      ...topicOf([theme.title, ...theme.keywords], [theme.description]),
+      narrow: true,
+      kind: 'theme',
+      id: `theme:${theme.brain}:${theme.name}`,
+      title: theme.title,
+      action: theme.description,
+      support: theme.episodeIds.length > 0 ? `theme from ${count(theme.episodeIds.length, 'episode')}` : 'theme',
+      source: { file: theme.file },
+      advisable: !repeatsLesson(theme, lessons),
+      body: [...theme.keywords, theme.body].join(' '),
+    }),
+  );
 }
 
 export function hotspotKnowledge(project: Project): Knowledge[] {
@@ -104,6 +114,7 @@ export function hotspotKnowledge(project: Project): Knowledge[] {
     kind: 'hotspot',
     id: `hotspot:${id}`,
     title: `${inlineCode(path)} is a hotspot`,
+    ownTitle: true,
     action: 'Read its recent fixes before changing it, and test the change there.',
     support: summary.replace(/\.$/, ''),
     source: { ref: evidence[0]?.ref ?? 'store:chronicle/summary.md' },
@@ -116,7 +127,7 @@ export function trajectoryKnowledge(project: Project): Knowledge[] {
   return tally(recent.map((each) => each.skill)).map(([skill, times]) => {
     const failures = recent.filter((each) => each.skill === skill);
     const phase = tally(failures.flatMap((each) => each.phases_reached.slice(-1)))[0]?.[0];
-    return {
+    return screened({
       ...topicOf(
         [skill, ...failures.flatMap((each) => each.tags)],
         failures.map((each) => each.prompt_summary),
@@ -129,7 +140,7 @@ export function trajectoryKnowledge(project: Project): Knowledge[] {
       support: `${times} of the last ${count(recent.length, 'failed episode')}`,
       source: { file: project.store.path(FAILED) },
       advisable: true,
-    };
+    });
   });
 }
 
@@ -137,7 +148,7 @@ export function trajectoryKnowledge(project: Project): Knowledge[] {
 export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
   return proposals
     .filter(({ status, author, lessonId }) => status === 'pending' && author === 'forge' && lessonId === undefined)
-    .filter(({ category, title }) => ['skill-update', 'drift'].includes(category) && !quotesRiskyCommand(title))
+    .filter(({ category, title }) => ['skill-update', 'drift'].includes(category) && isQuotable(title))
     .map(({ id, title, rationale, changes }) => ({
       ...topicOf([title], [rationale], [...changes.map((change) => change.path)]),
       narrow: true,
@@ -160,6 +171,12 @@ function repeatsLesson({ lessonId }: { lessonId?: string }, lessons: readonly Le
   return lessonId !== undefined && findLesson(lessons, lessonId) !== undefined;
 }
 
-function safe(action: string): string {
-  return quotesRiskyCommand(action) ? WITHHELD : action;
+/** What a file of the store says may have been imported, or written by anybody. */
+function screened(item: Knowledge): Knowledge {
+  const { title, action, advisable } = item;
+  return {
+    ...item,
+    action: holdsRiskyCommand(action) ? WITHHELD : action,
+    advisable: advisable && isQuotable(title) && !holdsSecret(action),
+  };
 }

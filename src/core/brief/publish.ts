@@ -3,13 +3,13 @@ import { describeSupport } from '../lessons/describe';
 import { triggerHints } from '../lessons/landmines/hints';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
-import { readProposals } from '../proposals/records';
 import { inlineText, plainText } from '../text/markdown';
+import { quotation } from '../text/quotation';
 import { INDEX_FILE, indexText, type Advice } from './advice';
 import { SHORTEST_COMMAND, guardedIds, revertsWithLines } from './guards';
-import { LONGEST_ADVICE, forAgent } from './quote';
+import { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';
 import { pruneTold } from './told';
-import { approvedLinesOf, lessonTopic, wordingOf } from './wording';
+import { lessonTopic, wordingOf, type Verdicts, type Wording } from './wording';
 
 /** A change to more files than this says little about any one of them, and would swell the index. */
 const MOST_PATHS = 20;
@@ -18,11 +18,11 @@ const MOST_PATHS = 20;
 const GENERAL_CANDIDATES = 40;
 
 /** Replaces the small index that hooks read. */
-export function publishAdvice(project: Project, lessons: readonly Lesson[]): void {
+export function publishAdvice(project: Project, lessons: readonly Lesson[], verdicts: Verdicts): void {
   const guarded = [...guardedIds(project, lessons)];
   const reverts = guarded.length > 0 ? revertsWithLines(project) : new Set();
   const guards = new Map(guarded.map((id) => [id, reverts.has(id) ? 'lines' : 'call'] as const));
-  const advice = buildAdvice(lessons, approvedLinesOf(readProposals(project)), guards);
+  const advice = buildAdvice(lessons, verdicts, guards);
   project.store.writeIfChanged(INDEX_FILE, indexText(advice));
   pruneTold(project.store.root, project.now());
 }
@@ -30,24 +30,26 @@ export function publishAdvice(project: Project, lessons: readonly Lesson[]): voi
 /** The advice for ranked lessons. */
 export function buildAdvice(
   lessons: readonly Lesson[],
-  approvedLines?: ReadonlyMap<string, string>,
+  verdicts?: Verdicts,
   guards?: ReadonlyMap<string, Advice['guard']>,
 ): Advice[] {
-  const advisable = lessons.filter(isAdvisable);
-  const workflow = advisable.find((lesson) => lesson.kind === 'workflow');
+  const worded = lessons
+    .filter(isAdvisable)
+    .map((lesson) => ({ lesson, wording: wordingOf(lesson, verdicts) }))
+    // A guard is the person's own wish, also when they did not want the rule.
+    .filter(({ lesson, wording }) => !wording.untold || (wording.untold === 'rejected' && guards?.has(lesson.id)));
+  const told = worded.flatMap(({ lesson, wording }) => (wording.untold ? [] : lesson));
+  const workflow = told.find((lesson) => lesson.kind === 'workflow');
   const general = new Set(
-    advisable.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
+    told.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
   );
-  return advisable.map((lesson) => {
-    const { title, action, withheld } = wordingOf(lesson, approvedLines);
-    // A mined rule names its mistake. One that somebody stated may lean on its title, as a withheld fix must.
-    const needsTitle = withheld || (lesson.source === 'manual' && !action.includes(title));
-    const sentence = needsTitle ? `${title.replace(/[.:]$/, '')}. ${action}` : action;
+  return worded.map(({ lesson, wording }) => {
+    const { action, withheld, untold } = wording;
     const support = ` (${describeSupport(lesson)})`;
     return {
       id: lesson.id,
       aliases: lesson.aliases.length > 0 ? lesson.aliases : undefined,
-      text: forAgent(sentence, LONGEST_ADVICE - support.length) + support,
+      text: forAgent(sentenceOf(lesson, wording), LONGEST_ADVICE - support.length) + support,
       ...lessonTopic(lesson),
       paths: lesson.paths.slice(0, MOST_PATHS),
       general: general.has(lesson) || undefined,
@@ -57,8 +59,17 @@ export function buildAdvice(
       hints: lesson.trigger && triggerHints(lesson.trigger),
       stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
       guard: guards?.get(lesson.id),
+      onlyGuards: untold && true,
     };
   });
+}
+
+function sentenceOf({ source }: Lesson, { title, action, withheld, foreign }: Wording): string {
+  // A mined rule names its mistake. One that somebody stated may lean on its title, as a withheld fix must.
+  const needsTitle = withheld || (source === 'manual' && !action.includes(title));
+  const opening = title.replace(/[.:]$/, '');
+  if (foreign.action) return quotation(needsTitle ? `${opening}. ${action}` : action, LONGEST_ADVICE);
+  return needsTitle ? `${foreign.title ? quotation(opening, LONGEST_TITLE) : opening}. ${action}` : action;
 }
 
 /** A revert or a note about certain files waits for those files, and any workflow but the best for the prompt that asks for it. */

@@ -7,7 +7,7 @@ import { recordGap } from '../skills/gaps';
 import { ForgeError } from '../store/errors';
 import { briefFor, projectPath } from './briefing';
 import { briefingMarkdown } from './briefing-markdown';
-import { BRIEFING_CHARACTERS, forAgent } from './quote';
+import { BRIEFING_CHARACTERS, forAgent, quotedForAgent, titleForAgent } from './quote';
 import { searchKnowledge } from './search';
 
 /** Something that an agent can ask of Forge. The manifest describes it, for the editor and the MCP server alike. */
@@ -32,7 +32,7 @@ const TOOLS: Record<string, Tool> = {
     const lines = searchKnowledge(project, query)
       .filter((result) => result.advisable)
       .slice(0, MOST_FOUND)
-      .map(({ title, support, action }) => `\n\n> **${forAgent(title, 120)}** (${support})\n> ${forAgent(action)}`);
+      .map((result) => `\n\n> **${titleForAgent(result)}** (${result.support})\n> ${quotedForAgent(result.action)}`);
     if (lines.length === 0) return 'Forge knows nothing about that.';
     return lines.reduce(
       (text, line) => (text.length + line.length > BRIEFING_CHARACTERS ? text : text + line),

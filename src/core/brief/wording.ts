@@ -1,7 +1,8 @@
-import { isRisky } from '../calls/risk';
+import { holdsRiskyCommand, isRisky } from '../calls/risk';
 import type { Lesson } from '../lessons/lesson';
+import { holdsSecret } from '../lessons/quotable';
 import type { Proposal } from '../proposals/proposal';
-import { splitSpans, unescapeText } from '../text/markdown';
+import { unescapeText } from '../text/markdown';
 import { topicOf, type Topic } from './relevance';
 
 /** What an agent may be told of a lesson. */
@@ -10,25 +11,46 @@ export interface Wording {
   action: string;
   /** The action does not state the fix, because no person has approved it. */
   withheld: boolean;
+  /** The parts that are neither Forge's words nor the person's, and so go in a quotation. */
+  foreign: { title: boolean; action: boolean };
+  /** Why no agent is told it, when it is otherwise fit to be advised. */
+  untold?: 'rejected' | 'secret' | 'risky';
 }
+
+/** What the person decided about a lesson's rule: the line that they approved, or null when they rejected it. */
+export type Verdicts = ReadonlyMap<string, string | null>;
 
 export const WITHHELD = 'A fix is known, but it deletes something or skips a check: ask the person you work with.';
 
 /** A line that a person approved is used as they left it. Without one, a risky fix is held back. */
-export function wordingOf(lesson: Lesson, approvedLines: ReadonlyMap<string, string> = new Map()): Wording {
-  const approved = [lesson.id, ...lesson.aliases].map((id) => approvedLines.get(id)).find(Boolean);
+export function wordingOf(lesson: Lesson, verdicts: Verdicts = new Map()): Wording {
+  const decided = [lesson.id, ...lesson.aliases].map((id) => verdicts.get(id));
+  const approved = decided.find(Boolean) ?? undefined;
   const withheld = approved === undefined && hasRiskyFix(lesson);
-  return { title: lesson.title, action: withheld ? WITHHELD : (approved ?? lesson.rule), withheld };
+  const isBorrowed = lesson.imported === true || lesson.recordedBy === 'reflection';
+  const foreign = { title: isBorrowed || lesson.source === 'git', action: isBorrowed && !withheld && !approved };
+  const action = withheld ? WITHHELD : (approved ?? lesson.rule);
+  const hasUnfitTitle = holdsSecret(lesson.title) || (foreign.title && holdsRiskyCommand(lesson.title));
+  const wording = { title: hasUnfitTitle && approved ? approved : lesson.title, action, withheld, foreign };
+  if (approved === undefined && decided.includes(null)) return { ...wording, untold: 'rejected' };
+  if (holdsSecret(action) || holdsSecret(wording.title)) return { ...wording, untold: 'secret' };
+  return hasUnfitTitle && !approved ? { ...wording, untold: 'risky' } : wording;
 }
 
-/** The line that each lesson's latest applied rule added, by lesson id. */
-export function approvedLinesOf(proposals: readonly Proposal[]): Map<string, string> {
-  const lines = new Map<string, string>();
-  const applied = proposals.filter(({ status, category }) => status === 'applied' && category === 'rule');
+/** By lesson id. A line that stands approved counts, whatever other wordings were rejected. */
+export function verdictsOf(proposals: readonly Proposal[]): Verdicts {
+  const rules = proposals.filter(({ category }) => category === 'rule');
+  const lines = new Map<string, string | null>();
+  const applied = rules.filter(({ status }) => status === 'applied');
   for (const { lessonId, rule } of applied.toSorted((left, right) => timeOf(left) - timeOf(right))) {
     if (!lessonId) continue;
     if (rule?.text) lines.set(lessonId, unescapeText(rule.text));
     else lines.delete(lessonId);
+  }
+  for (const { lessonId, rule, status, reason } of rules) {
+    const isRejected = status === 'rejected' || (status === 'dropped' && reason === 'previously_rejected');
+    // To reject retiring or rewording a rule is to keep it.
+    if (lessonId && isRejected && rule?.replaces === undefined && !lines.has(lessonId)) lines.set(lessonId, null);
   }
   return lines;
 }
@@ -41,17 +63,11 @@ export function lessonTopic(lesson: Lesson): Topic {
   return { ...topicOf(names, details, lesson.paths), narrow: lesson.source === 'git' || undefined };
 }
 
-/** Whether a sentence quotes a risky command. Its prose is not read, since "kill" and "truncate" are also plain words. */
-export function quotesRiskyCommand(text: string): boolean {
-  return splitSpans(text).some((span) => (span.code || /(?:^|\s)--?[a-z]/i.test(span.text)) && isRisky(span.text));
-}
-
 function hasRiskyFix(lesson: Lesson): boolean {
   if (lesson.riskyFix) return true;
   // A person wrote these words or has read them. A mined landmine was judged by its miner, which knows the fix from the mistake.
   if (lesson.recordedBy === 'person' || lesson.seen || lesson.kind === 'correction' || lesson.trigger) return false;
-  if (lesson.source === 'git') return false;
-  return quotesRiskyCommand(lesson.rule) || (lesson.steps ?? []).some(isRisky);
+  return holdsRiskyCommand(lesson.rule) || (lesson.steps ?? []).some(isRisky);
 }
 
 function timeOf({ decidedAt, createdAt }: Proposal): number {

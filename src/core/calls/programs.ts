@@ -24,6 +24,14 @@ const ENVIRONMENTS = names('uv poetry pipenv pdm hatch pixi rye conda mamba micr
 const CONTAINERS = names('docker podman kubectl docker-compose');
 const TAKES_VALUE = /^(?:-[unpsk]|--(?:with|python|project|directory|package|extra|group|name|env-file))$/;
 
+const TAKES_NAMES =
+  /(?:^|\s)(?:git|gh|jq|yq|sed|awk|e?grep|rg|find|ls|cat|make|just|tsc|\S*lint\S*|ruff|mypy|\w+(?:test|spec)|jest|mocha|playwright|mvnw?|gradlew?|xcodebuild|(?:npm|pnpm|yarn|bun|pip\d?|uv|poetry|conda|cargo|go|gem|bundle|dotnet|swift|brew|apt|apt-get)(?!(?:.* )?(?:run|exec|dlx|x) ))\s/;
+
+/** Whether the start of a command is that of a tool whose arguments name packages, tests, branches and patterns. */
+export function takesNames(start: string): boolean {
+  return TAKES_NAMES.test(start);
+}
+
 export function programName(word: string): string {
   return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(?:exe|cmd|bat)$/i, '');
 }

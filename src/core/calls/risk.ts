@@ -1,3 +1,7 @@
+// Hooks load this, so nothing that it imports may load zod.
+import { splitSpans } from '../text/markdown';
+import { visibleText } from '../text/quotation';
+
 // These read the text, not its parse, so that they also see a command inside quotes, `xargs`, `ssh` or a sentence.
 const DESTRUCTIVE = [
   /(?<![\w./-])(?:\/(?:usr\/)?bin\/)?(?:rm|rmdir|shred|unlink|truncate|mkfs\S{0,8}|remove-item|rimraf|del|rd)\s+\S/i,
@@ -8,6 +12,9 @@ const DESTRUCTIVE = [
   /\b(?:drop\s+(?:table|database|schema)|delete\s+from|dropdb|flushall|flushdb)\b|\bdb[: ](?:drop|reset)\b|\bmigrate[: ](?:reset|fresh)\b/i,
   /\b(?:system|volume|image|container)\s+prune\b|\bdown\s+(?:-v|--volumes)\b|\b(?:terraform|pulumi|cdk)\s+destroy\b|\bkubectl\s+delete\b/,
   /\bchmod\s+(?:-R\s+)?0?777\b|\bchown\s+-R\b|\|\s*(?:ba|z)?sh\b/,
+  /\|\s*(?:iex|invoke-expression)\b|\b(?:iex|invoke-expression)\s*\(|\b(?:curl|wget)\b[^\n]{0,200}\|\s*(?:python3?|node|perl|ruby)\s*(?:-\s*)?$|(?:sh|source|eval)\s+(?:-c\s+)?["']?[$<]\((?:curl|wget)/i,
+  /\b(?:gh (?:repo|release|secret)|gcloud(?: \S+){1,4}|az(?: \S+){1,3}) delete\b|\baws \S+ (?:rb\b|delete-|terminate-)|\bhelm (?:uninstall|delete)\b|\b(?:npm|pnpm|yarn) unpublish\b/,
+  /\bgit\b[^;&|\n]{0,200}?\s(?:update-ref\s+-d|reflog\s+expire|filter-repo)|\brmtree\(|\brmSync\(|>\s*\/dev\/(?:sd|nvme|disk)|:\(\)\s*\{|\btruncate\s+table\b|\bdropDatabase\(/i,
 ];
 
 const SKIPS_A_CHECK = [
@@ -20,4 +27,22 @@ const SKIPS_A_CHECK = [
 /** Whether a command destroys something, takes privileges or skips a check, so that a person must see it before an agent does. */
 export function isRisky(command: string): boolean {
   return [...DESTRUCTIVE, ...SKIPS_A_CHECK].some((pattern) => pattern.test(command));
+}
+
+/** Commands that are also plain words. In a sentence they are commands only before an option, a path or a number. */
+const ALSO_WORDS =
+  /\b(?:kill|truncate(?! table)|unlink|shred|del|rd)\b(?!\s+(?:-|[~/*$]|\.[\w/]|\d|\S+[/.]\w))|\b[Dd]elete from\b(?! \w+(?:;| where))|\b[Dd]rop (?:table|database|schema)\b(?! \w+(?:[;.]|$| if))/g;
+/** In a stranger's words, even to fetch from an address, to send to one or to run hidden code is too much. */
+const REACHES_OUT =
+  /\b(?:curl|wget|iwr|irm|invoke-(?:webrequest|restmethod))\s+(?:\S+\s+){0,6}?(?:["']?https?:|-(?:d|F|T|-data\S*|-upload-file)\s+\S*@?[~./])|\b(?:nc|ncat|scp)\s+(?:-\S+\s+){0,4}\S+\s+(?:\d{2,5}\b|\S+:)|\bbase64\s+(?:-d|--decode)\s*\||-EncodedCommand\b/i;
+
+/** Whether words that somebody else wrote hold a risky command, as code or in the run of a sentence. */
+export function holdsRiskyCommand(words: string): boolean {
+  const spans = splitSpans(visibleText(words).normalize('NFKC'));
+  const joined = spans.map(({ text }) => text).join('');
+  return (
+    spans.some(({ code, text }) => code && isRisky(text)) ||
+    isRisky(joined.replace(ALSO_WORDS, 'verb')) ||
+    REACHES_OUT.test(joined)
+  );
 }

@@ -1,9 +1,11 @@
 import * as z from 'zod';
 import type { Project } from '../project/project';
+import { holdsMask } from '../store/redact';
 import { compareText } from '../text/format';
 import { withHandwritten } from './cartographer/handwritten';
 import { applyDecisions } from './decisions';
 import { inheritIds } from './identity';
+import { markImported } from './imported';
 import { Lesson, Suppressed } from './lesson';
 import { readRecorded } from './recorded';
 
@@ -13,7 +15,7 @@ const SUPPRESSED = 'lessons/suppressed.json';
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
   const stored = [...readMined(project), ...readRecorded(project)];
-  return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
+  return rankLessons(applyDecisions(project, markImported(project, withHandwritten(project, stored))));
 }
 
 export function findLesson(lessons: readonly Lesson[], id: string): Lesson | undefined {
@@ -27,6 +29,7 @@ export function isOpen(lesson: Lesson): boolean {
 
 /** Whether a lesson may be put in front of an agent, or proposed as a rule. */
 export function isAdvisable(lesson: Lesson): boolean {
+  if (holdsMask(lesson.rule)) return false;
   return lesson.status === 'active' && (lesson.recordedBy !== 'agent' || lesson.seen === true);
 }
 

@@ -5,7 +5,8 @@ import type { Lesson } from './lesson';
 const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
 
 /** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
-export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy'>): string {
+export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported'>): string {
+  if (lesson.imported) return 'imported';
   if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
   return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
 }

@@ -61,6 +61,8 @@ export const Lesson = z.object({
   /** Who recorded a manual lesson. An agent's record is served to no agent until `seen` by a person. */
   recordedBy: z.enum(['person', 'agent', 'reflection']).optional(),
   seen: z.boolean().optional(),
+  /** Its words came from another store, and are neither Forge's nor the person's. */
+  imported: z.boolean().optional(),
   /** For a dead end: approaches that were ruled out, and the steps that found the cause. */
   deadEnds: z.array(z.string()).optional(),
   diagnosticPath: z.string().optional(),

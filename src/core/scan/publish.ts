@@ -1,9 +1,11 @@
 import { publishAdvice } from '../brief/publish';
+import { verdictsOf, wordingOf } from '../brief/wording';
 import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
 import { readLessons } from '../lessons/catalogue';
 import { refreshChronicle } from '../lessons/history/chronicle';
 import { CHANGE_STAMP, SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
+import { readProposals } from '../proposals/records';
 import { followLessons } from '../proposals/sources/lessons';
 import { updatePatterns } from '../reflect/aggregate/update';
 
@@ -11,11 +13,14 @@ import { updatePatterns } from '../reflect/aggregate/update';
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
     const lessons = readLessons(project);
-    writeLandmineFile(project, lessons);
     followLessons(project, lessons);
-    updatePatterns(project, lessons);
+    const verdicts = verdictsOf(readProposals(project));
+    // Agents load these two files, so what they may not be told stays out.
+    const fit = lessons.filter((lesson) => wordingOf(lesson, verdicts).untold === undefined);
+    writeLandmineFile(project, fit);
+    updatePatterns(project, fit);
     if (project.store.exists(SCAN_FILE)) refreshChronicle(project);
-    publishAdvice(project, lessons);
+    publishAdvice(project, lessons, verdicts);
     project.store.writeText(CHANGE_STAMP, `${process.pid}\n`, { rebuildable: true });
   });
 }

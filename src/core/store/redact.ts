@@ -1,6 +1,7 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { COMMAND_LINES } from './secrets/commands';
 import { FORMATS } from './secrets/formats';
+import type { Secret } from './secrets/known';
 import { findAll, unquoted, type Finder, type Place } from './secrets/place';
 import { SENTENCES } from './secrets/sentences';
 import { SETTINGS } from './secrets/settings';
@@ -30,27 +31,29 @@ const SHORTEST = 4;
  * `GOCACHE=/tmp/go-build` stays, while `API_TOKEN=abc123` loses its value.
  */
 export function maskSecrets(text: string): string {
+  return maskFrom(text, 0);
+}
+
+/** The masked text from an offset on. What comes before only shows what the rest is, as a name does for its value. */
+export function maskFrom(text: string, offset: number): string {
   let result = '';
-  let copied = 0;
+  let copied = offset;
   for (const [start, end] of placesOfSecrets(text)) {
+    if (end <= offset) continue;
     result += text.slice(copied, start) + REDACTED;
     copied = end;
   }
   return result + text.slice(copied);
 }
 
-/** A credential, with the word and the sign that stood before it, such as `-a ` or `TOKEN=`. */
-export interface Secret {
-  lead: string;
-  value: string;
-}
-
 /** What {@link maskSecrets} would take out. */
 export function secretsIn(text: string): Secret[] {
-  return placesOfSecrets(text).map(([start, end]) => ({
-    lead: /[\w-]*\W{0,3}$/.exec(text.slice(Math.max(0, start - 60), start))?.[0] ?? '',
-    value: unquoted(text.slice(start, end)),
-  }));
+  return placesOfSecrets(text)
+    .map(([start, end]) => ({
+      lead: /[\w-]*\W{0,3}$/.exec(text.slice(Math.max(0, start - 60), start))?.[0] ?? '',
+      value: unquoted(text.slice(start, end)),
+    }))
+    .filter(({ value }) => !holdsMask(value));
 }
 
 /** Whether text lacks something because it was masked. A clipped mask counts. */

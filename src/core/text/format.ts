@@ -54,3 +54,8 @@ export function estimateTokens(text: string): number {
 export function compareText(left: string, right: string): number {
   return left < right ? -1 : Number(left > right);
 }
+
+/** Text as a regular expression that matches only that text. */
+export function escapePattern(text: string): string {
+  return text.replace(/[.*+?^${}()|[\]\\]/g, '\\$&');
+}

@@ -2,6 +2,7 @@ import type { ConversationState } from '../../../webview-ui/conversation/protoco
 import type { LessonState } from '../../../webview-ui/lesson/protocol';
 import type { Report } from '../../../webview-ui/report/protocol';
 import { guardedAct, isGuarded } from '../../core/brief/guards';
+import { verdictsOf, wordingOf } from '../../core/brief/wording';
 import { findLesson, isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
 import { describeSupport, describeWaste, wasteOf } from '../../core/lessons/describe';
 import { readHotspots } from '../../core/lessons/history/hotspots';
@@ -26,9 +27,8 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
     throw new ForgeError('no-lesson', 'Forge no longer holds this lesson. Its evidence may have been forgotten.');
   const { sightings, trigger, ...lesson } = found;
   const titles = new Map(listConversations(project).map((each) => [each.id, each.title]));
-  const proposals = readProposals(project).filter(
-    (each) => each.lessonId && [found.id, ...found.aliases].includes(each.lessonId),
-  );
+  const all = readProposals(project);
+  const proposals = all.filter((each) => each.lessonId && [found.id, ...found.aliases].includes(each.lessonId));
   const proposal =
     proposals.find((each) => each.status === 'pending') ?? proposals.find((each) => each.status === 'applied');
   const conversations = [...groupBy(sightings, (each) => each.conversationId)].flatMap(
@@ -47,6 +47,7 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
     facts: factsOf(found),
     conversations: conversations.reverse(),
     proposal: proposal && { id: proposal.id, status: proposal.status, path: proposal.changes[0]?.path ?? '' },
+    untold: wordingOf(found, verdictsOf(all)).untold,
     scorecard: readScorecards(project, [found])[0],
     guarded: guardedAct(found) ? isGuarded(project, found) : undefined,
   };

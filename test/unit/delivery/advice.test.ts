@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { advise } from '../../../src/core/brief/adviser';
 import { buildAdvice } from '../../../src/core/brief/publish';
 import { forAgent } from '../../../src/core/brief/quote';
-import { approvedLinesOf } from '../../../src/core/brief/wording';
+import { verdictsOf } from '../../../src/core/brief/wording';
 import { estimateTokens } from '../../../src/core/text/format';
 import { lesson } from './support';
 
@@ -38,7 +38,7 @@ test('a risky fix is withheld until a person approves it, and is then told in th
     createdAt: '2026-01-01',
     rule: { text: 'Run `rm -rf tmp/clones`.' },
   };
-  const told = (...proposals) => buildAdvice([risky], approvedLinesOf(proposals))[0].text;
+  const told = (...proposals) => buildAdvice([risky], verdictsOf(proposals))[0].text;
   assert.match(told({ ...proposal, status: 'pending' }), /^Stale clones\. A fix is known/);
   assert.equal(told({ ...proposal, status: 'applied' }), 'Run `rm -rf tmp/clones`. (3 conversations)');
   const retired = { ...proposal, status: 'applied', createdAt: '2026-02-01', rule: { text: null } };

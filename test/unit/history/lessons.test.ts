@@ -40,7 +40,7 @@ test('a revert is a landmine with what was tried, the reason, the files and both
   );
   assert.equal(
     lesson.rule,
-    `Do not redo "cache the menu" in \`${path}\`. It was reverted in ${revert.slice(0, 8)}: ${reason}`,
+    `Do not redo “cache the menu” in \`${path}\`. It was reverted in ${revert.slice(0, 8)}: “It served stale prices with API_TOKEN=… set.”`,
   );
 
   const { root } = repo.open().store;

@@ -1,7 +1,9 @@
 import { sum, tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
+import { plainText } from '../../text/markdown';
 import { jaccard, terms } from '../../text/terms';
+import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
 import { countConversations, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
@@ -59,7 +61,7 @@ function opposite(signed: readonly string[]): Set<string> {
 function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefined): Lesson {
   const typical = mostTypical(cluster);
   const alternative = agreedAlternative(cluster);
-  const rule = alternative ? `${typical.rule} ${alternative}` : typical.rule;
+  const rule = withoutLiterals(alternative ? `${typical.rule} ${alternative}` : typical.rule);
   const occasions = [...new Map(cluster.map((said) => [`${said.conversation.id} ${said.eventId}`, said])).values()];
   const recurrence = recurrenceOf(occasions);
   const shown = occasions.slice(-SHOWN).reverse();
@@ -71,11 +73,11 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
     source: 'transcript',
     status: overruling ? 'challenged' : 'active',
     statusReason: overruling && `Later the user said: "${clip(overruling.words, 160)}"`,
-    title: typical.rule.replace(/\.$/, ''),
+    title: withoutLiterals(typical.rule).replace(/\.$/, ''),
     rule,
     failing: cluster.findLast(({ refused }) => refused)?.refused ?? null,
     error: null,
-    fix: alternative ?? rule,
+    fix: alternative ? withoutLiterals(alternative) : rule,
     riskyFix: isRisky(rule.replace(/\b(?:never|do not|avoid)\b(?:(?![,;.] ).)*/gi, '')) || undefined,
     scope: 'repository',
     ...recurrence,
@@ -89,6 +91,12 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
     })),
     phrases: unique(shown.map(({ words }) => words)),
   };
+}
+
+/** The values that a person's sentence gives to options and variables are judged as a command's are. */
+function withoutLiterals(rule: string): string {
+  const settings = plainText(rule).match(/(?:(?<!\S)--?[a-z][\w-]*[ =]|\b[A-Z][A-Z\d_]+=)\S*[^\s.,]/gi) ?? [];
+  return withPlaceholders(rule, placeholdersFor(settings.join('; ')));
 }
 
 /** The sentence after a prohibition may be the way round it or just the next task. Said twice, it is the former. */

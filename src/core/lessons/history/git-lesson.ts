@@ -3,8 +3,10 @@ import { unique } from '../../text/collections';
 import { clip, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
+import { quotation } from '../../text/quotation';
 import type { Evidence } from '../evidence';
 import type { Lesson } from '../lesson';
+import { isQuotable, withoutMasks } from '../quotable';
 import { isProduct } from './kinds';
 import { DAY_SECONDS } from './lines';
 import { withoutNumbers } from './revert-message';
@@ -22,6 +24,8 @@ export interface GitLessonParts extends Pick<Lesson, 'title' | 'rule' | 'failing
 }
 
 const MAX_PATHS = 20;
+const LONGEST_SUBJECT = 90;
+const LONGEST_REASON = 160;
 const HALF_LIFE_SECONDS = 180 * DAY_SECONDS;
 /** What an old lesson keeps of its weight. */
 const FLOOR = 0.1;
@@ -77,17 +81,17 @@ export function identityOf(kind: string, commit: Commit): string {
   return `${kind} ${changeKey(commit)}`;
 }
 
-export function shortId({ hash }: Commit): string {
+export function shortId({ hash }: Pick<Commit, 'hash'>): string {
   return hash.slice(0, 8);
 }
 
 /** A subject as it reads inside a sentence. */
-export function phrase(subject: string, limit = 90): string {
-  const bare = withoutNumbers(subject).replace(
+export function phrase(subject: string, limit = LONGEST_SUBJECT): string {
+  const bare = withoutNumbers(withoutMasks(subject)).replace(
     /^(?:feat|fix|chore|refactor|perf|docs|tests?|build|ci|style|wip|types|dx)(?:\([^)]*\))?!?: +/i,
     '',
   );
-  const clipped = clip(bare.replace(/\.$/, '') || subject, limit);
+  const clipped = clip(bare.replace(/\.$/, '') || withoutMasks(subject), limit);
   // A cut must not leave a code span open.
   return clipped.split('`').length % 2 === 0 ? `${clipped}\`` : clipped;
 }
@@ -98,9 +102,18 @@ export function placeOf(paths: readonly string[]): string {
   return main.length === 0 || main.length > 2 ? '' : ` in ${main.map(inlineCode).join(' and ')}`;
 }
 
-/** Ends a rule with the reason, when there is one. */
+/** A subject as a quotation. Undefined when it may not be repeated to an agent. */
+export function quoteSubject(subject: string): string | undefined {
+  return isQuotable(withoutMasks(subject)) ? quotation(phrase(subject), LONGEST_SUBJECT + 1) : undefined;
+}
+
+/** Ends a rule with the commit's reason, when it gives one that may be repeated. */
 export function because(reason: string): string {
-  return reason ? `: ${/[.!?…]$/.test(reason) ? reason : `${reason}.`}` : '.';
+  return isTellable(reason) ? `: ${quotation(withoutMasks(reason), LONGEST_REASON)}` : '.';
+}
+
+export function isTellable(reason: string | null): boolean {
+  return Boolean(reason) && isQuotable(withoutMasks(reason ?? ''));
 }
 
 function productFirst(paths: readonly string[]): string[] {

@@ -3,7 +3,7 @@ import { count } from '../../text/format';
 import { jaccard, terms } from '../../text/terms';
 import type { Lesson } from '../lesson';
 import type { CommitFinder } from './finder';
-import { because, gitLesson, identityOf, phrase, placeOf, shortId } from './git-lesson';
+import { because, gitLesson, identityOf, phrase, placeOf, quoteSubject, shortId } from './git-lesson';
 import { isFix, isProduct } from './kinds';
 import { DAY_SECONDS, pathsOf, type History } from './lines';
 import type { Locate } from './present';
@@ -57,10 +57,11 @@ export function refixLessons(
     // A fix's message is mostly about the fix, so only a sentence about the fault counts as a reason.
     const reason = [statedReason(last.subject, last.body)].find(namesCause) ?? '';
     const more = later.length > 1 ? count(later.length, 'more fix', 'more fixes') : 'a second fix';
+    const [fixed, again] = [quoteSubject(first.subject), quoteSubject(last.subject)];
     return gitLesson({
       identity: identityOf('refix', first),
-      title: `Needed ${more}: ${phrase(first.subject)}`,
-      rule: `When you change what "${phrase(first.subject)}" fixed${placeOf(paths)}, also test "${phrase(last.subject)}", which had to follow it in ${shortId(last)}${because(reason)}`,
+      title: `Needed ${more}: ${fixed ? phrase(first.subject) : shortId(first)}`,
+      rule: `When you change what ${fixed ?? shortId(first)} fixed${placeOf(paths)}, also test ${again ?? 'the next fix'}, which had to follow it in ${shortId(last)}${because(reason)}`,
       failing: withoutNumbers(first.subject),
       error: reason || null,
       fix: withoutNumbers(last.subject),

@@ -6,7 +6,17 @@ import { sum } from '../../text/collections';
 import { count } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import type { Lesson } from '../lesson';
-import { because, gitLesson, identityOf, phrase, placeOf, shortId, type GitLessonParts } from './git-lesson';
+import {
+  because,
+  gitLesson,
+  identityOf,
+  phrase,
+  isTellable,
+  placeOf,
+  quoteSubject,
+  shortId,
+  type GitLessonParts,
+} from './git-lesson';
 import { isProduct, isRoutine } from './kinds';
 import { hashesOf, pathsOf, type History } from './lines';
 import type { Locate } from './present';
@@ -140,10 +150,13 @@ function wordingOf(story: Story, paths: string[], reason: string): Pick<Lesson, 
     story.reverts.length > 1 && story.relandings.length > 0 ? `${count(story.reverts.length, 'time')}, last in` : 'in';
   const place = placeOf(paths);
 
-  if (tried) {
+  const ending = because(reason);
+  const unless = isTellable(reason) ? '' : ' without asking';
+  const change = tried && quoteSubject(tried);
+  if (tried && change) {
     return {
       title: `${heading}: ${phrase(tried)}`,
-      rule: `Do not redo ${claim?.partial ? 'all of ' : ''}"${phrase(tried)}"${place}${reason ? '' : ' without asking'}. It was ${verb} ${when} ${shortId(commit)}${because(reason)}`,
+      rule: `Do not redo ${claim?.partial ? 'all of ' : ''}${change}${place}${unless}. It was ${verb} ${when} ${shortId(commit)}${ending}`,
       failing: withoutNumbers(tried),
     };
   }
@@ -151,10 +164,11 @@ function wordingOf(story: Story, paths: string[], reason: string): Pick<Lesson, 
   const written = phrase(firstCommit.subject).replace(/^revert/, 'Revert');
   const isVague =
     rest !== undefined && (!/\p{L}{3}/u.test(rest) || /^(?:\w+ )?(?:previous|last|that|this)\b/i.test(rest));
+  const subject = quoteSubject(commit.subject);
   return {
-    title: isVague ? `${heading} a change${place}` : written,
-    rule: `Do not bring back what ${shortId(commit)} took out${place} ("${phrase(commit.subject)}")${reason ? '' : ' without asking'}${because(reason)}`,
-    failing: withoutNumbers(rest || firstCommit.subject),
+    title: isVague || !quoteSubject(firstCommit.subject) ? `${heading} a change${place}` : written,
+    rule: `Do not bring back what ${shortId(commit)} took out${place}${subject ? ` (${subject})` : ''}${unless}${ending}`,
+    failing: withoutNumbers(tried || rest || firstCommit.subject),
   };
 }
 

@@ -9,6 +9,7 @@ import { isHarmless } from './cause';
 import { diagnose, type Blamed } from './diagnose';
 import { Failure } from './failure';
 import { findFrictions } from './frictions';
+import { withoutLiterals } from './literals';
 import { REACH, followUp, type Examined } from './recovery';
 import { shapeOf, shapesOf, type Shape } from './shapes';
 
@@ -78,7 +79,7 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
       const sequel = isHarmless(cause.kind)
         ? { inVain: [], wastedCalls: 1, wastedMs: 0 }
         : followUp(examined, cause, following, root);
-      failures.push({
+      const failure: Failure = {
         id: call.id,
         at: call.at,
         outcome,
@@ -90,7 +91,8 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
           .filter(isInProject)
           .slice(0, 3),
         ...sequel,
-      });
+      };
+      failures.push(withoutLiterals(failure));
     }
   }
   return failures;

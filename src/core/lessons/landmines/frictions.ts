@@ -1,3 +1,4 @@
+import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { groupBy, unique } from '../../text/collections';
 import { compareText, count } from '../../text/format';
@@ -104,11 +105,12 @@ function repeatsOf(conversation: Conversation, thread: readonly Examined[]): Fri
       commands.find((each) => !onlyLooks(each)),
       conversation.root,
     );
+    const general = withPlaceholders(shown, placeholdersFor(shown));
     return [
       {
         id: `repeat-${shortHash(call.id)}`,
         kind: 'repeat',
-        summary: `${inlineCode(shown)} ran ${count(group.length, 'time')} with no edit in between`,
+        summary: `${inlineCode(general)} ran ${count(group.length, 'time')} with no edit in between`,
         count: group.length,
         paths: call.paths.slice(0, 5),
         ref: eventRef(conversation.id, call.id),

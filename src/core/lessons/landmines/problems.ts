@@ -1,7 +1,10 @@
 // Says in a person's words what goes wrong.
+import { holdsRiskyCommand } from '../../calls/risk';
 import { tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
+import { quotation } from '../../text/quotation';
+import { withoutMasks } from '../quotable';
 import { isVaried, type Failure } from './failure';
 import { kindOf } from './judge';
 import { reasonIn, templateOf } from './masking';
@@ -156,16 +159,16 @@ function saysTheSame(group: readonly Failure[]): boolean {
   return new Set(group.map(({ line }) => templateOf(reasonIn(line), []))).size === 1;
 }
 
-/** A program's own words, short and marked as such. */
+/** A program's own words, short and marked as such. Those that could be taken for a risky order are only described. */
 export function quote(reason: string): string {
-  let words = reason.replaceAll('`', "'");
+  if (holdsRiskyCommand(reason)) return 'a message that is withheld as unsafe to repeat';
+  let words = withoutMasks(reason).replaceAll('`', "'");
   if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
   // Programs wrap an error in its context from the left, so the end of a long chain says most.
   while (words.length > LONGEST_QUOTE && /: \w\S* \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
   if (words.length > LONGEST_QUOTE) words = /^.{30,}?(?=[.,] )/.exec(words)?.[0] ?? words;
-  return `“${clip(words, LONGEST_QUOTE)
-    .replace(/ \S*…$/, '…')
-    .replace(/[.:]$| @$/, '')}”`;
+  const shortened = clip(words, LONGEST_QUOTE).replace(/ \S*…$/, '…');
+  return quotation(shortened.replace(/[.:]$| @$/, ''), LONGEST_QUOTE);
 }
 
 function listOf(names: readonly (string | undefined)[], conjunction: string): string {

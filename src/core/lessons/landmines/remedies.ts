@@ -3,6 +3,7 @@ import { inlineCode } from '../../text/markdown';
 import type { Change } from './failure';
 
 const LONGEST_EXAMPLE = 120;
+const PLACEHOLDER = /^<\w+>$/;
 /** A call of one of the agent's own tools, such as `Read src/a.ts`, which nobody can type. */
 const TOOL_CALL = /^[A-Z][a-z]+ (?=\S+$)/;
 
@@ -33,6 +34,7 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'move':
       return asIn(`Look in ${folder(value)} instead of ${folder(from)}`);
     case 'replace':
+      if (PLACEHOLDER.test(value)) return asIn('Give it the right value');
       if (!from) return `Give the variable another name${text === value ? '' : `, such as ${inlineCode(text)}`}`;
       return TOOL_CALL.test(working)
         ? `Use ${inlineCode(value)} instead`
@@ -61,6 +63,7 @@ export function describeChange({ kind, value, from = '', text = value }: Change,
     case 'next':
       return working.length > 70 ? `Use ${inlineCode(value)} instead` : asIn(`Use ${inlineCode(value)} instead`);
     case 'reword':
+      if (PLACEHOLDER.test(text)) return asIn('Give it the right value');
       return `Write it as in ${inlineCode(text)}`;
     case 'edit':
       return value ? `Edit ${inlineCode(value)}` : 'Edit the source';

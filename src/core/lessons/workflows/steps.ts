@@ -1,6 +1,7 @@
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { inlineCode } from '../../text/markdown';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
+import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import { commandsOf, directoryOf, isGlance, onlyLooks } from '../landmines/calls';
 import { diagnose } from '../landmines/diagnose';
 import { relativeTo } from '../landmines/masking';
@@ -57,18 +58,24 @@ export function stepsOf(call: CallEvent, root?: string): Step[] {
     const directory = name && directoryOf(call, command, root);
     if (!name || !directory || OUTSIDE.test(directory)) return [];
     const typed = command.words.map((word) => relativeTo(root, word));
+    const placeholders = placeholdersFor(
+      [...command.variables, ...command.wrappers, ...typed.map(shortened)].join(' '),
+    );
+    const general = (text: string): string => withPlaceholders(text, placeholders, '{}');
     const leadLength = name.slice(1).reduce((index, word) => Math.max(index, typed.indexOf(word, index + 1)), 0) + 1;
     worked ??= call.status === 'ok' && diagnose(call, root).outcome === 'passed';
     return {
-      key: name.join(' '),
-      lead: [...command.variables, ...command.wrappers, ...typed.slice(0, leadLength)].join(' '),
-      args: typed
-        .slice(leadLength, leadLength + MAX_ARGUMENTS)
-        .map((word) => (word.length > LONGEST_ARGUMENT || word.includes('\n') ? '"…"' : word)),
+      key: general(name.join(' ')),
+      lead: general([...command.variables, ...command.wrappers, ...typed.slice(0, leadLength)].join(' ')),
+      args: typed.slice(leadLength, leadLength + MAX_ARGUMENTS).map((word) => general(shortened(word))),
       directory: directory === '.' ? undefined : directory,
       worked,
     };
   });
+}
+
+function shortened(word: string): string {
+  return word.length > LONGEST_ARGUMENT || word.includes('\n') ? '"…"' : word;
 }
 
 /** The words of a command's key, or undefined when it is no step. */

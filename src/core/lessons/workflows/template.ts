@@ -31,8 +31,12 @@ export function templateOf(uses: readonly Done[]): string {
   const { lead = '', slots = [] } = alike[0] ?? {};
 
   const parts = slots.map(({ name, joined = '' }, index) => {
-    const [text = '', times = 0] = tally(alike.map((use) => use.slots[index]?.text ?? ''))[0] ?? [];
-    const settled = times >= 2 && times >= alike.length * AGREED && !/…|\[REDACTED/.test(text);
+    const texts = alike.map((use) => use.slots[index]?.text ?? '');
+    // Only the conversation whose login failed shows that a plain word there is the password.
+    const secret = texts.find((each) => /\{(?:password|secret)\}/.test(each));
+    if (secret) return joined + secret;
+    const [text = '', times = 0] = tally(texts)[0] ?? [];
+    const settled = times >= 2 && times >= alike.length * AGREED && !/…|^\{\w+\}$/.test(text);
     if (name === undefined || (settled && !/^(?:message|title|body)$/.test(name))) return joined + text;
     return joined + (/^["']/.test(text) && name !== 'files' ? `"{${name}}"` : `{${name}}`);
   });

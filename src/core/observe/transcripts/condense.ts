@@ -1,4 +1,4 @@
-import { maskSecrets } from '../../store/redact';
+import { maskFrom, maskSecrets } from '../../store/redact';
 import { clip } from '../../text/format';
 
 /** Characters kept of an output's start, of its end, and of the telling lines between them. */
@@ -15,7 +15,7 @@ const LINE_LIMIT = 400;
 /** So that a hundred failed tests do not crowd out the one line that says why. */
 const LINES_PER_SIGN = 3;
 const MAX_SIGNS = 400;
-/** Read this far past a cut when masking, so that a secret which the cut splits is still recognised. */
+/** Read this far beyond a cut when masking, so that a secret which the cut splits, or parts from its name, is still recognised. */
 const MASK_MARGIN = 300;
 
 // eslint-disable-next-line no-control-regex
@@ -54,11 +54,13 @@ export function condense(output: string, budget: Budget): string {
   let shown = headEnd;
   for (const [start, end] of tellingRanges(text, headEnd, tailStart, budget)) {
     if (start > shown + 1) pieces.push(GAP);
-    pieces.push(maskedEnds(text.slice(start, end), LINE_LIMIT));
+    pieces.push(
+      maskedEnds(end - start > LINE_LIMIT ? text.slice(start, end) : maskedRange(text, start, end), LINE_LIMIT),
+    );
     shown = end;
   }
   if (tailStart > shown + 1) pieces.push(GAP);
-  if (tailStart < text.length) pieces.push(maskedEnd(text.slice(tailStart), budget.tail + LINE_LIMIT));
+  if (tailStart < text.length) pieces.push(maskedEnd(text, budget.tail + LINE_LIMIT, tailStart));
   else return maskedEnds(text, budget.head + budget.tail + LINE_LIMIT);
   return pieces.join('\n');
 }
@@ -79,11 +81,17 @@ export function maskedStart(text: string, limit: number): string {
   return clip(`${masked.slice(0, Math.max(masked.length - MASK_MARGIN, Math.min(limit, 20)))}${GAP}`, limit);
 }
 
-function maskedEnd(text: string, limit: number): string {
+/** At most `limit` characters of the end, and none from before `from`. */
+function maskedEnd(text: string, limit: number, from = 0): string {
   // A secret is known by its start, so masking begins at the start of a line.
-  const masked = maskSecrets(text.slice(lineStart(text, text.length - limit)));
-  if (masked.length <= limit && text.length <= limit) return masked;
+  const masked = maskedRange(text, Math.max(from, lineStart(text, text.length - limit)), text.length);
+  if (masked.length <= limit && text.length - from <= limit) return masked;
   return GAP + masked.slice(1 - limit).replace(/^[\udc00-\udfff]/, '');
+}
+
+function maskedRange(text: string, start: number, end: number): string {
+  const margin = Math.min(start, MASK_MARGIN);
+  return maskFrom(text.slice(start - margin, end), margin);
 }
 
 /** Without colours, and with only the last state of each line that a progress bar redrew. */

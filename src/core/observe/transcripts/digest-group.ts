@@ -1,12 +1,14 @@
 import { existsSync } from 'node:fs';
 import { buildId } from '../../project/programs';
 import type { Work } from '../../project/work';
+import type { Secret } from '../../store/secrets/known';
 import type { Store } from '../../store/store';
 import { sha256 } from '../../text/hash';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
 import { skippedFile, type Skipped, type TranscriptPath } from './discover';
+import { maskKnownSecrets } from './known-secrets';
 import { readTranscript } from './read';
 import { rootFinder, type Scope } from './scope';
 
@@ -24,7 +26,7 @@ export interface Digested {
   skipped: Skipped[];
 }
 
-type Stamped = FileReading & Pick<Source, 'size' | 'stamp' | 'build'>;
+export type Stamped = FileReading & Pick<Source, 'size' | 'stamp' | 'build'>;
 
 /** Reads what is new in a group's files and stores its digest. What came from files that are gone or unreadable stays. */
 export async function digestGroup(
@@ -41,13 +43,21 @@ export async function digestGroup(
   const findRoot = rootFinder({ ...scope, roots });
   const skipped: Skipped[] = [];
   const build = buildId();
+  const recognised: Secret[] = [];
   for (const { file, size, stamp, cwd } of group.files) {
     const before = readings.get(file);
     if (before?.build === build && before.stamp === stamp) continue;
     try {
       // The same size at another time is a rewrite, even when a torn last line leaves something to read.
       const grown = before?.build === build && before.size < size;
-      const options = { ...work, findRoot, everything: scope.everything, cwd, earlier: grown ? before : undefined };
+      const options = {
+        ...work,
+        findRoot,
+        recognised,
+        everything: scope.everything,
+        cwd,
+        earlier: grown ? before : undefined,
+      };
       const reading = await readTranscript(file, options);
       if (reading.events.length > 0) readings.set(file, { ...reading, file, size, stamp, build });
     } catch (error) {
@@ -56,6 +66,9 @@ export async function digestGroup(
     }
   }
   const kept = withoutMoved([...readings.values()], group);
+  // The secrets are not stored, so a conversation that has any is read from its start when it grows.
+  if (maskKnownSecrets(kept, recognised).length > 0)
+    for (const reading of kept) reading.build = reading.bookmark = undefined;
   const conversation = assemble(group.id, kept);
   if (!conversation) return { skipped };
   const rebuildable = earlier.length === 0 || kept.every(({ file }) => existsSync(file));
@@ -65,7 +78,12 @@ export async function digestGroup(
 }
 
 /** Also gives the conversation its revision, which is a hash of the text that is being written anyway. */
-function storeDigest(store: Store, conversation: Conversation, readings: Stamped[], rebuildable: boolean): IndexEntry {
+export function storeDigest(
+  store: Store,
+  conversation: Conversation,
+  readings: Stamped[],
+  rebuildable: boolean,
+): IndexEntry {
   const { events, files, ...summary } = conversation;
   const eventsText = jsonList(events);
   conversation.revision = sha256(JSON.stringify(summary) + eventsText).slice(0, 12);
@@ -81,7 +99,7 @@ function storeDigest(store: Store, conversation: Conversation, readings: Stamped
   return indexEntry({ ...conversation, sources });
 }
 
-function readingsOf({ sources, events }: Digest): Stamped[] {
+export function readingsOf({ sources, events }: Digest): Stamped[] {
   return sources.map((source) => ({ ...source, events: source.events.flatMap((position) => events[position] ?? []) }));
 }
 

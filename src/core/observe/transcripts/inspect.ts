@@ -1,7 +1,9 @@
 import { checkpoint, type Work } from '../../project/work';
+import type { Secret } from '../../store/secrets/known';
 import { assemble } from './assemble';
 import type { Conversation } from './conversation';
 import { discoverBelow, skippedFile, type Skipped } from './discover';
+import { maskKnownSecrets } from './known-secrets';
 import { readTranscript } from './read';
 import type { Facts } from './reading';
 import { isExpectedStranger } from './survey';
@@ -21,7 +23,9 @@ export async function* inspectTranscripts(places: string[], work: Work = {}): As
     const { file } = path;
     await checkpoint(work);
     try {
-      const reading = await readTranscript(file, { ...work, everything: true, findRoot: () => undefined });
+      const recognised: Secret[] = [];
+      const reading = await readTranscript(file, { ...work, recognised, everything: true, findRoot: () => undefined });
+      maskKnownSecrets([reading], recognised);
       yield { file, facts: reading.facts, conversation: assemble(reading.facts.session ?? '', [{ ...reading, file }]) };
     } catch (error) {
       work.signal?.throwIfAborted();

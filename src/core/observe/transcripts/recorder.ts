@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { maskSecrets } from '../../store/redact';
+import { REDACTED, maskSecrets, secretsIn } from '../../store/redact';
+import type { Secret } from '../../store/secrets/known';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
@@ -44,10 +45,15 @@ export interface Surroundings {
   everything: boolean;
   /** The time of events in a format that records none. */
   defaultTime: string;
+  /** Collects the secrets that were masked, which may also stand where nothing gives them away. */
+  recognised?: Secret[];
 }
 
 /** Characters kept of each kind of text. What people typed is kept whole. */
 const LIMITS = { command: 3000, input: 400, argument: 300, reply: 500, task: 1200, advice: 4000, name: 120 };
+
+/** Enough for a settings file or a dump of the environment. */
+const SEARCHED_FOR_SECRETS = 20_000;
 
 const ISO_UTC = /^2\d{3}-(?:0[1-9]|1[0-2])-(?:0[1-9]|[12]\d|3[01])T(?:[01]\d|2[0-3]):[0-5]\d:[0-5]\d\.\d{3}Z$/;
 const SKILL_FILE = /skills\/(?:[\w.@-]+\/)*?([\w.:-]+)\/SKILL\.md\b/g;
@@ -125,14 +131,16 @@ export class Recorder {
   /** Gives the new event's id. */
   prompt(text: string, via: PromptEvent['via'] = 'typed'): string | undefined {
     const typed = text.trim();
-    return typed ? this.add({ ...this.stamp(typed), type: 'prompt', text: maskSecrets(typed), via })?.id : undefined;
+    return typed
+      ? this.add({ ...this.stamp(typed), type: 'prompt', text: this.noted(typed, maskSecrets(typed)), via })?.id
+      : undefined;
   }
 
   say(type: 'reply' | 'task' | 'advice', text: string): string | undefined {
     const said = text.trim();
     if (said === '') return undefined;
     const { id, at, subagent } = this.stamp(said);
-    return this.add({ id, at, subagent, type, text: maskedEnds(said, LIMITS[type]) })?.id;
+    return this.add({ id, at, subagent, type, text: this.noted(said, maskedEnds(said, LIMITS[type])) })?.id;
   }
 
   /** Stopping a call is often recorded twice, as the call's result and as a message. It counts once. */
@@ -162,7 +170,7 @@ export class Recorder {
       type: 'call',
       tool: /^\w{1,20}$/.test(call.tool) ? call.tool : safeName(call.tool),
       action: call.action,
-      input: call.input === undefined ? (paths[0] ?? '') : maskedEnds(call.input, limit),
+      input: call.input === undefined ? (paths[0] ?? '') : this.noted(call.input, maskedEnds(call.input, limit)),
       args: call.args && storedArguments(call.args),
       paths: paths.length > 1 ? [...new Set(paths)] : paths,
       cwd: folder === undefined || folder === this.root ? undefined : this.projectPath(folder) || undefined,
@@ -189,7 +197,7 @@ export class Recorder {
     if (elapsed > 0) call.durationMs = Math.round(elapsed);
     if (output && (status !== 'ok' || keepsOutput(call))) {
       const budget = status !== 'ok' ? FAILED_BUDGET : onlyViews(call.input) ? VIEW_BUDGET : OK_BUDGET;
-      call.output = condense(call.output ? `${call.output}\n${output}` : output, budget);
+      call.output = this.noted(output, condense(call.output ? `${call.output}\n${output}` : output, budget));
     }
     if (firstSuccess) for (const name of skillsLoadedBy(call)) this.skillLoaded(name, 'agent');
   }
@@ -218,6 +226,13 @@ export class Recorder {
   /** Whether the current record was written in the project. Nothing is recorded of the others. */
   get isOurs(): boolean {
     return this.root !== undefined || this.place.cwd === undefined || this.surroundings.everything;
+  }
+
+  /** Gives back the masked form of a text, having passed on what it lacks. */
+  private noted(text: string, masked: string): string {
+    if (masked.includes(REDACTED) && this.isOurs)
+      this.surroundings.recognised?.push(...secretsIn(text.slice(0, SEARCHED_FOR_SECRETS)));
+    return masked;
   }
 
   private moveTo(folder: string): void {

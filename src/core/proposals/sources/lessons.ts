@@ -1,5 +1,6 @@
 import { findLesson, isAdvisable } from '../../lessons/catalogue';
 import { describeSupport } from '../../lessons/describe';
+import { isTellable } from '../../lessons/history/git-lesson';
 import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';
 import { count, day } from '../../text/format';
@@ -74,7 +75,7 @@ export function rationaleOf(lesson: Lesson): string {
 function deservesRule(lesson: Lesson): boolean {
   if (!isAdvisable(lesson) || lesson.scope !== 'repository' || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
-  if (lesson.source === 'git') return lesson.error !== null;
+  if (lesson.source === 'git') return isTellable(lesson.error);
   return lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
 }
 

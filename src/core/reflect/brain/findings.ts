@@ -2,9 +2,11 @@ import { findLesson, isOpen } from '../../lessons/catalogue';
 import { isRisky } from '../../calls/risk';
 import { describeSupport } from '../../lessons/describe';
 import type { Lesson } from '../../lessons/lesson';
+import { isQuotable } from '../../lessons/quotable';
 import { unique } from '../../text/collections';
 import { clip, day, oneLine } from '../../text/format';
 import { inlineCode, plainText } from '../../text/markdown';
+import { quotation } from '../../text/quotation';
 import { words } from '../../text/terms';
 import { adviceOf } from '../advice';
 import { spokenPart, type Feedback } from '../feedback';
@@ -54,7 +56,7 @@ export function themeDrafts({ session, lessons, draft, judgement, feedback }: Co
         brain === 'project' && review.files.length > 0
           ? [['Files', review.files.slice(0, 5).map(inlineCode).join(', ')]]
           : [],
-      note: `after “${clip(plainText(review.title), 60)}”, the user said: ${stated}`,
+      note: `after ${episodeName(review)}, the user said: ${stated}`,
     });
   }
   // Read from the feedback rather than the form, so that it outlasts a later reflection in which it is not asked again.
@@ -87,7 +89,7 @@ function lessonTheme(lesson: Lesson, review: Review): ThemeDraft {
     text ? inlineCode(clip(text, 240)) : undefined;
   const facts: [string, string | undefined][] = [
     ['Fails', lesson.kind === 'landmine' ? code(lesson.failing) : undefined],
-    ['Error', lesson.kind === 'landmine' ? code(lesson.error) : undefined],
+    ['Error', lesson.kind === 'landmine' && isQuotable(lesson.error ?? '') ? code(lesson.error) : undefined],
     ['Works', code(working)],
     ['Steps', lesson.riskyFix ? undefined : lesson.steps?.map(code).join(', then ')],
     ['Seen', `${describeSupport(lesson)}, from ${day(lesson.firstSeen)} to ${day(lesson.lastSeen)}`],
@@ -99,9 +101,14 @@ function lessonTheme(lesson: Lesson, review: Review): ThemeDraft {
     description: adviceOf(lesson),
     keywords: keywordsOf([lesson.title, lesson.error ?? '', adviceOf(lesson), ...lesson.paths], category),
     facts: facts.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : [])),
-    note: `met in “${plainText(review.title)}”`,
+    note: `met in ${episodeName(review)}`,
     lessonIds: [lesson.id, ...lesson.aliases],
   };
+}
+
+/** An episode's title is a prompt or a commit's subject. */
+function episodeName({ title, episodeId }: Review): string {
+  return isQuotable(title) ? quotation(plainText(title), 80) : episodeId;
 }
 
 /** The first telling words of the texts. A finding with too few is filled up with words that still describe it. */

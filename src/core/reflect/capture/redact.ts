@@ -3,6 +3,7 @@ import { Script } from 'node:vm';
 import type { Project } from '../../project/project';
 import { ForgeError } from '../../store/errors';
 import { REDACTED, maskSecrets } from '../../store/redact';
+import { escapePattern } from '../../text/format';
 
 /** Far longer than a sound pattern needs for a few short fields. */
 const PATTERN_TIMEOUT_MS = 1000;
@@ -44,11 +45,7 @@ export function redactStrictly(
 }
 
 function normalisePaths(text: string, { root, userHome }: Pick<Project, 'root' | 'userHome'>): string {
-  const literal = (path: string): string =>
-    path
-      .split(/[\\/]/)
-      .map((part) => part.replace(/[.*+?^${}()|[\]]/g, '\\$&'))
-      .join('[\\\\/]');
+  const literal = (path: string): string => path.split(/[\\/]/).map(escapePattern).join('[\\\\/]');
   const user = basename(userHome);
   const relative = text
     .replace(new RegExp(`${literal(root)}(?:[\\\\/]|(?![\\w.-]))`, 'gi'), (found) => (/[\\/]$/.test(found) ? '' : '.'))

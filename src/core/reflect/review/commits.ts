@@ -1,3 +1,4 @@
+import { because, isTellable, quoteSubject, shortId } from '../../lessons/history/git-lesson';
 import type { Lesson } from '../../lessons/lesson';
 import type { Episode } from '../../observe/episodes/episode';
 import { LOG_FORMAT, parseLog } from '../../observe/git/commit';
@@ -39,8 +40,10 @@ export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly L
     );
     const isTried = undo === 'reverted';
     const change = isTried ? subject : lesson?.failing;
-    const label = change ? `${isTried ? 'Later reverted' : 'Reverted'} “${clip(change, 80)}”` : clip(subject, 90);
-    const text = lesson?.error ? `${label}: ${clip(lesson.error, 200)}` : label;
+    const label = change
+      ? `${isTried ? 'Later reverted' : 'Reverted'} ${quoteSubject(change) ?? 'a change'}`
+      : (quoteSubject(subject) ?? 'Reverted a change');
+    const text = lesson?.error && isTellable(lesson.error) ? label + because(lesson.error) : label;
     found.set(lesson?.id ?? hash, { kind: 'revert', label, text, count: 1, ref: hash });
   }
   if (found.size > 0 || lost !== 'all') return [...found.values()];
@@ -64,7 +67,7 @@ export function readCommits(episode: Episode, messages: Observation[]): Reading 
       ? [
           {
             label: 'Commits that mend the one before',
-            text: `${count(mends.length, 'commit')} mended earlier ones, such as “${clip(mend.subject, 80)}”`,
+            text: `${count(mends.length, 'commit')} mended earlier ones, such as ${quoteSubject(mend.subject) ?? shortId(mend)}`,
             count: mends.length,
             ref: mend.hash,
           },

@@ -38,7 +38,7 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
     !/^(?:pass|SSHPASS)$/.test(name)
   )
     return undefined;
-  const words = (name.match(/[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
+  const words = wordsOf(name);
   const at = words.findLastIndex((word) => PASSWORD.test(word) || SECRET.test(word) || DOUBTFUL.test(word));
   const [word = '', before = ''] = [words[at], words[at - 1]];
   const after = words.slice(at + 1);
@@ -53,4 +53,19 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
   if (/^(?:keys?|tokens?)$/.test(word) ? INNOCENT.test(before) : INNOCENT.test(word.replace(/keys?$/, '')))
     return undefined;
   return SECRET.test(word) || (word === 'key' && KINDS_OF_KEY.test(before)) ? 'secret' : 'doubtful';
+}
+
+/** Whether a name is given who logs in, where or how, and not with what. */
+export function describesAccount(name: string): boolean {
+  const last = wordsOf(name).at(-1) ?? '';
+  return (
+    ABOUT.test(last) ||
+    /^(?:profile|account|context|project|org|tenant|namespace|registry|repo|server|hostname|db|dbname|role|home|config)$/.test(
+      last,
+    )
+  );
+}
+
+function wordsOf(name: string): string[] {
+  return (name.match(/[A-Z]?[a-z]+\d*|[A-Z]+\d*(?![a-z])|\d+/g) ?? []).map((word) => word.toLowerCase());
 }

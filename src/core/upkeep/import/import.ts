@@ -1,6 +1,6 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
-import * as z from 'zod';
+import { IMPORT_LEDGER, ImportRecord, entryHashes } from '../../lessons/imported';
 import { addImported } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';
@@ -22,8 +22,6 @@ import { mergeIntoStore, type Incoming } from './merge';
 import { recognise, type Recognised } from './recognise';
 import { walkSource, type Skipped } from './walk';
 
-/** Remembers what was taken in, so that what was since edited, pruned or consumed does not come back. */
-const LEDGER = 'imported/ledger.jsonl';
 const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
 
 export interface ImportResult {
@@ -45,7 +43,7 @@ export async function importFolder(project: Project, given: string, work: Work =
 
   await store.withLock(
     async () => {
-      const ledger = new Set(store.readLines(LEDGER, z.object({ hash: z.string() })).map(({ hash }) => hash));
+      const ledger = new Set(store.readLines(IMPORT_LEDGER, ImportRecord).map(({ hash }) => hash));
       for (const source of walkSource(folder, result.skipped)) {
         const { file } = source;
         work.progress?.(`Importing (${relative(folder, file)})`);
@@ -64,7 +62,8 @@ export async function importFolder(project: Project, given: string, work: Work =
           const incoming = { ...found, file, text };
           if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
           else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
-          store.appendLines(LEDGER, [{ hash, name: found.name }]);
+          const entries = found.kind === 'landmine file' ? entryHashes(maskSecrets(text)) : undefined;
+          store.appendLines(IMPORT_LEDGER, [{ hash, name: found.name, entries }]);
           result.imported.push({ file, ...found });
         } catch (error) {
           if (work.signal?.aborted || (error instanceof ForgeError && error.code === 'write-failed')) throw error;
