@@ -12,6 +12,8 @@ const WORD = /(?:"[^"]*"|'[^']*'|\S)+/g;
 const SETTING = /^(?<name>(?:\$env:|-{1,2})?[\w.-]+)=(?<value>.*?);?$/s;
 /** Quotes, also those that a cut left open, and the punctuation of a line or a sentence. */
 const SURROUNDINGS = /^[\\("'`]+|[\\)"'`;,:]+$/g;
+/** A file's name may have a hash in it, as a migration's does. */
+const PROJECT_FILE = /^(?:\.\/)?(?:\.?[a-z][a-z_-]*\/)+[\w.-]+\.[a-z]{1,5}$/;
 const MASKS = /(\S*?)\[REDACTED\]/g;
 /** What stands before the name of a program. */
 const LAUNCHES = /^(?:\w+=\S* )*(?:(?:npx|bunx|uvx|\w+ (?:exec|dlx)|\w+ -m)(?: -\S+)* )?$/;
@@ -51,6 +53,7 @@ export function withPlaceholders(text: string, placeholders: Placeholders, [open
 
 function mayBeRepeated(value: string, name: string, namesSomething: boolean): boolean {
   if (value.includes(REDACTED) || isReference(value) || isHarmless(value)) return true;
+  if (PROJECT_FILE.test(value)) return true;
   if (looksRandom(value)) return false;
   if (namesSomething) return true;
   // An operand or a name may be many words long. The value of an unknown option could then be a passphrase.

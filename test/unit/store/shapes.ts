@@ -166,5 +166,6 @@ export const KEPT = [
   `"integrity": "sha512-${RANDOM}=="`,
   'npm install typescript@5 @types/node@20.11.5',
   'npm_config_registry_timeout_seconds=5 task-runner-configuration-file',
-  '-a <password> DB_PASSWORD=<password>',
+  'DB_PASSWORD=<password> sshpass -p <secret> ssh box',
+  'redis-cli -a ‹secret› ping',
 ];

@@ -31,7 +31,7 @@ const SYNTAXES: Syntax[] = [
   },
   {
     before: /<[\w:]*$|=["'][\w.]*$/,
-    between: /["']?(?: [\w:]+="[^"]*")*>\s*(?:<!\[CDATA\[)?/y,
+    between: /["']?(?: [\w:]+="[^"]*")*>\s*(?:<!\[CDATA\[|(?=[^<]{1,4096}<\/))/y,
     binding: 'tight',
     stop: /<\/|\]\]>/,
   },

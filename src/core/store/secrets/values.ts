@@ -14,7 +14,7 @@ const LONGEST_COMPOUND = 20;
 
 /** A variable, a placeholder or an earlier mask names a secret without being one. */
 export function isReference(value: string): boolean {
-  return /^(?:\\?["'])?(?:\\?\$(?:[({]|env:|\d$|[A-Z_][A-Z\d_]*\b|[a-z_][a-zA-Z_]*(?![\w!@#$%^&*]))|<[\w .|-]+>|\{\{|[#%]?\{[\w.]*\}|%\w+%|%[sv]\b|\[REDACTED|\*{3}|x{4}|X{4}|\.{3}|…|(?:op|vault|arn):|your[_-]|YOUR_)/.test(
+  return /^(?:\\?["'])?(?:\\?\$(?:[({]|env:|\d$|[A-Z_][A-Z\d_]*\b|[a-z_][a-zA-Z_]*(?![\w!@#$%^&*]))|[<‹][\w .|-]+[>›]|\{\{|[#%]?\{[\w.]*\}|%\w+%|%[sv]\b|\[REDACTED|\*{3}|x{4}|X{4}|\.{3}|…|(?:op|vault|arn):|your[_-]|YOUR_)/.test(
     value,
   );
 }
