@@ -152,6 +152,8 @@ export const KEPT = [
   'const apiKey = process.env.API_KEY;',
   'login(user, password=password)',
   'password: string;',
+  'tags: ["auth", "jwt", "typescript"]',
+  '/pw:review tests/login.spec.ts',
   'MAX_TOKENS=4096 sort_key=name PWD=/srv/app',
   '--- PASS: TestLogin (0.01s)',
   'the password is required',

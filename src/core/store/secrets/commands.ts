@@ -1,5 +1,5 @@
 // Credentials that a command line holds by position: after a short option, as an operand, or on standard input.
-import { GAP, QUOTED, WORD, behind, patternOf, placesOf, unquoted, type Finder, type Place } from './place';
+import { GAP, QUOTED, WORD, patternOf, placesOf, unquoted, type Finder, type Pattern, type Place } from './place';
 import { isFileName, isHarmless, isReference } from './values';
 
 /** Any words of the same command. */
@@ -51,11 +51,9 @@ const PROGRAMS: [program: string, where: string][] = [
   ['secretsmanager', either('--secret-string')],
 ];
 
-const BY_PROGRAM = PROGRAMS.map(([program, where]): Finder => {
-  const named = String.raw`(?<![\w-])(?:${program})(?:\.exe)?`;
-  const pattern = patternOf(named + where);
-  return { cue: new RegExp(named), find: (text) => placesOf(text, pattern, isGiven) };
-});
+const BY_PROGRAM = PROGRAMS.map(([program, where]) =>
+  patternOf(String.raw`(?<![\w-])(?:${program})(?:\.exe)?${where}`),
+);
 
 const IN_ANY_PROGRAM = [
   // A user with the password joined to it, or next to it.
@@ -81,7 +79,10 @@ const ENCODED = patternOf(
 );
 
 export const COMMAND_LINES: Finder[] = [
-  behind(new RegExp(String.raw`\b(?:${PROGRAMS.map(([program]) => program).join('|')})\b`), BY_PROGRAM),
+  {
+    cue: new RegExp(String.raw`\b(?:${PROGRAMS.map(([program]) => program).join('|')})\b`),
+    find: (text) => allOf(text, BY_PROGRAM),
+  },
   {
     cue: / (?:-[uUal]|--(?:proxy-)?user|--auth|--creds|--login)|pass:/,
     find: (text) => allOf(text, IN_ANY_PROGRAM).filter((place) => !isLookalike(text, place)),
@@ -111,7 +112,7 @@ function standardInputs(text: string): Place[] {
   ];
 }
 
-function allOf(text: string, patterns: RegExp[]): Place[] {
+function allOf(text: string, patterns: Pattern[]): Place[] {
   return patterns.flatMap((pattern) => placesOf(text, pattern, isGiven));
 }
 

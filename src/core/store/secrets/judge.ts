@@ -86,14 +86,17 @@ function settlesDoubt(given: Given): boolean {
   if (/^keys?$/i.test(name) && /^[A-Za-z]{3,}-[a-z]{3,}-/.test(value)) return false;
   if (/^[A-Z][A-Z\d_]*_(?:KEY|AUTH|SALT|PEPPER)$/.test(name) && binding === 'tight')
     return value.length > 8 || isOdd(value);
-  return value.length >= 8 && (isOdd(value) || (/auth/i.test(name) && /^[^\s:/]+:\S{6,}$/.test(value)));
+  return (
+    value.length >= 8 && ((isOdd(value) && /\d/.test(value)) || (/auth/i.test(name) && /^[^\s:/]+:\S{6,}$/.test(value)))
+  );
 }
 
 /** Whether plain words after a name go on with a sentence, as in "Unexpected token: else" or "tests pass: all". */
 function isProse(given: Given): boolean {
   const { name, sensitivity, before, value, quoted, binding, after } = given;
   if (isSetting(given)) return false;
-  if (/^pass$/i.test(name) && binding === 'loose' && /[a-z] $|-$/i.test(before)) return true;
+  if (/^(?:pass|pw)$/i.test(name) && binding === 'loose' && /[/-]$/.test(before)) return true;
+  if (/^pass$/i.test(name) && binding === 'loose' && /[a-z] $/i.test(before)) return true;
   if (quoted) return /^[A-Z].*[a-z] [a-z]|\b(?:is|must|not|your) /.test(value);
   if (binding === 'tight') return /^[A-Z][a-z]+$/.test(value) && /^ [a-z]+[ ?.<]/.test(after) && before.includes('<');
   if (!/[a-z]/.test(name) || /^x-/i.test(name)) return false;

@@ -21,20 +21,25 @@ export function findAll(text: string, finders: readonly Finder[]): Place[] {
   return places;
 }
 
-/** The places of a pattern's `value` group. The pattern needs the flags `d` and `g`. */
-export function placesOf(text: string, pattern: RegExp, accept: (value: string) => boolean = () => true): Place[] {
+/** The places of a pattern's `value` group. */
+export function placesOf(text: string, pattern: Pattern, accept: (value: string) => boolean = () => true): Place[] {
   const places: Place[] = [];
-  pattern.lastIndex = 0;
-  for (let match; (match = pattern.exec(text));) {
+  const expression = pattern();
+  expression.lastIndex = 0;
+  for (let match; (match = expression.exec(text));) {
     const place = match.indices?.groups?.value;
     if (place && accept(text.slice(...place))) places.push(place);
   }
   return places;
 }
 
-/** A pattern for {@link placesOf}, from parts in which `\x60` stands for a backtick. */
-export function patternOf(source: string, flags = ''): RegExp {
-  return new RegExp(source, `dg${flags}`);
+/** Made when first needed, since a hook seldom masks anything and making them all would slow each of its calls. */
+export type Pattern = () => RegExp;
+
+/** In the source, `\x60` stands for a backtick. */
+export function patternOf(source: string, flags = ''): Pattern {
+  let expression: RegExp | undefined;
+  return () => (expression ??= new RegExp(source, `dg${flags}`));
 }
 
 /** A quoted string, also one whose quotes are escaped because it stands inside another. */

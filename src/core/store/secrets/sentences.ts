@@ -1,5 +1,5 @@
 // Credentials that somebody gives in words.
-import { QUOTED, patternOf, placesOf, unquoted, type Finder, type Place } from './place';
+import { QUOTED, patternOf, placesOf, unquoted, type Finder, type Pattern, type Place } from './place';
 import { isHarmless, isPath, isReference, looksChosen, looksRandom } from './values';
 
 const PASSWORD = String.raw`(?<![\w./-])(?:pass(?:word|wd|phrase|code)s?|pw|pwd(?= is|:)|creds|credentials|passwort|kennwort|contraseña|senha|wachtwoord|mot de passe|hasło|пароль)(?![\w/-]|\.\w)|密码|密碼|パスワード|비밀번호`;
@@ -19,8 +19,8 @@ const STATED = [
 const PREDICATE =
   /^(?:\w+(?:ed|ing|ly|able|ible|ive|ory|ary|ous|less|ful|al|ent|ant|ion|ions)|(?:in|un)?(?:correct|valid|set|known|safe|secure)|wrong|right|empty|blank|null|none|weak|strong|long|short|bad|good|fine|okay|same|different|old|new|stale|not|too|the|that|this|them|here|there|below|above|hidden|shown|sent|kept|given|written|lost|gone|ready|public|private|secret|plain(?:text)?|case-sensitive|auth|login|logs?|reset|change|prompt|field|input|form|flow|page|manager|policy|hash|file|rules?|strength|checks?|fields|match|stdin|disk|work|use|continue|proceed|connect|user|server|client|again|instead|only|both|one|something|anything|what|default)$/i;
 
-const AROUND_PASSWORD = new RegExp(`${PASSWORD}|${SIGNING_IN}`, 'gi');
-const AROUND_TOKEN = new RegExp(TOKEN, 'gi');
+const AROUND_PASSWORD = patternOf(`${PASSWORD}|${SIGNING_IN}`, 'i');
+const AROUND_TOKEN = patternOf(TOKEN, 'i');
 const LOOSE_WORD = patternOf(
   String.raw`(?<![!#-&*-\x5f\x61-~])(?:[\w.@-]{1,60}[:/](?!/))?(?<value>[!#-&*-\x5f\x61-~]{5,200}[!#-&*+/-9=@-Z_a-z])(?![.,:;?]*[\w(])`,
 );
@@ -31,7 +31,7 @@ export const SENTENCES: Finder[] = [
   {
     cue: /pass|pw|cred|(?:log|sign)\w{0,4}[ -]?[io]n|authenticate|account|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
     find: (text) =>
-      text.search(AROUND_PASSWORD) < 0
+      text.search(AROUND_PASSWORD()) < 0
         ? []
         : [
             ...STATED.flatMap((pattern) => placesOf(text, pattern, isStated)),
@@ -41,6 +41,7 @@ export const SENTENCES: Finder[] = [
               (word) =>
                 looksChosen(word) &&
                 word.length > 6 &&
+                /[\d!@]/.test(word) &&
                 !isHash(word) &&
                 !/\\|\.[A-Z]|^[A-Z]+-\d+$/.test(word) &&
                 !/_.*_|[a-z]{2}[_/][a-z]{2}/.test(word),
@@ -60,10 +61,10 @@ function isStated(written: string): boolean {
 }
 
 /** The words that pass a test within the same sentence as a telling one, or alone on the line that it announces. */
-function near(text: string, telling: RegExp, accept: (word: string) => boolean): Place[] {
+function near(text: string, telling: Pattern, accept: (word: string) => boolean): Place[] {
   const places: Place[] = [];
   let searched = 0;
-  for (const { index, 0: word } of text.matchAll(telling)) {
+  for (const { index, 0: word } of text.matchAll(telling())) {
     if (index + REACH / 2 < searched) continue;
     const before =
       text

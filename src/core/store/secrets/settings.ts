@@ -39,7 +39,7 @@ const SYNTAXES: Syntax[] = [
   { before: /\w=[^;]*; ?$/, between: /=/y, binding: 'tight', stop: /;/ },
   // With nothing after the sign, a shell clears the variable.
   { between: /=(?![=>])(?! ["'])/y, binding: 'tight' },
-  { before: /(?:^|\s)\/\w*$|\$\{$/, between: /:[-=]?(?!\?)/y, binding: 'tight', stop: /\}/ },
+  { before: /\s\/$|\$\{$/, between: /(?<!\/pw):[-=]?(?!\?)/y, binding: 'tight', stop: /\}/ },
   {
     between: sticky(
       String.raw`${CLOSER}${TYPE}(?:\*\*)?[ \t]*(?::?[:?+]?=>?|:(?!:)|：|<-|->(?= ))(?!=)(?:\*\*)?[ \t]*`,
@@ -47,7 +47,11 @@ const SYNTAXES: Syntax[] = [
     binding: 'loose',
   },
   // A pair of arguments, and a setter's only one.
-  { before: /(?:\w\( ?|, ?)\\?["'][\w.:#-]*$/, between: /\\?["']\)?(?:, ?|\.\w+\()(?=\\?["'])/y, binding: 'loose' },
+  {
+    before: /\w\((?: ?|[^()[\]]*, ?)\\?["'][\w.:#-]*$/,
+    between: /\\?["']\)?(?:, ?|\.\w+\()(?=\\?["'])/y,
+    binding: 'loose',
+  },
   { before: /\.$/, between: /\((?=["'])/y, binding: 'faint' },
   {
     before: /(?:^|[\s"'`([])-{1,2}$/,
