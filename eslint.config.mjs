@@ -16,6 +16,7 @@ const CORE_LAYERS = [
   'reflect',
   'brief',
   'proof',
+  'forget',
   'scan',
   'upkeep',
 ];

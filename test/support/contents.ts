@@ -7,3 +7,10 @@ export function contentsOf(folder) {
   const files = paths.filter((path) => !path.startsWith('.git/') && statSync(join(folder, path)).isFile());
   return Object.fromEntries(files.sort().map((path) => [path, readFileSync(join(folder, path), 'utf8')]));
 }
+
+/** The files below a folder that hold a text, in any case. */
+export function filesHolding(folder, text) {
+  return Object.entries(contentsOf(folder)).flatMap(([path, content]) =>
+    content.toLowerCase().includes(text) ? path : [],
+  );
+}

@@ -6,14 +6,16 @@ import type { CliCommand } from '../command';
 export const forgetCommand: CliCommand<{ project?: boolean }> = {
   usage: 'forget [conversation]',
   description: "remove a conversation's data from the store, for good",
-  addOptions: (command) => command.option('--project', "remove all of the project's data instead"),
+  addOptions: (command) => command.option('--project', 'remove all that Forge wrote about the project instead'),
   async run({ project, args: [id], options, work }) {
     if ((id === undefined) === !options.project)
       throw new ForgeError('wrong-call', "Give either a conversation's id or --project.");
-    if (id !== undefined) await forgetOneConversation(project, id, work);
-    const conversations = id === undefined ? await forgetProject(project, work) : 1;
+    const { conversations, left } = await (id === undefined
+      ? forgetProject(project, work)
+      : forgetOneConversation(project, id, work));
     const what =
       id === undefined ? `${project.name}, with ${count(conversations, 'conversation')}` : `the conversation ${id}`;
-    return { json: { conversations }, text: `Forgot ${what}.` };
+    const lines = left.map(({ file, reason }) => `Left ${file}: ${reason}.`);
+    return { json: { conversations, left }, text: [`Forgot ${what}.`, ...lines].join('\n') };
   },
 };

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
+import { requirePlace } from '../../core/observe/transcripts/discover';
 import { takeCaptureNotice } from '../../core/reflect/capture/consent';
 import { adoptEarlierStore, findEarlierStore } from '../../core/scan/origin';
 import { scan } from '../../core/scan/scan';
-import { readScanState } from '../../core/scan/state';
-import { count } from '../../core/text/format';
+import { describeScanned, readScanState } from '../../core/scan/state';
 import { collect, type CliCommand } from '../command';
 
 export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }> = {
@@ -16,10 +16,13 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
       .option('--adopt', 'first take over the store that this repository had before it moved'),
   async run({ project, options, work }) {
     optimiseOnlyHotCode();
+    const transcriptFolders = options.transcripts?.map((folder) => resolve(folder));
+    // A mistyped folder is a wrong call, and must not become the one that later scans keep to.
+    transcriptFolders?.forEach(requirePlace);
     if (options.adopt) await adoptEarlierStore(project);
     const earlier = readScanState(project) ? undefined : await findEarlierStore(project);
-    const transcriptFolders = options.transcripts?.map((folder) => resolve(folder));
-    const { commits, conversations, skipped, notes } = await scan(project, { ...work, transcriptFolders });
+    const state = await scan(project, { ...work, transcriptFolders });
+    const { commits, conversations, skipped, notes } = state;
     const notice = await takeCaptureNotice(project);
     if (notice) notes.push(notice);
     if (earlier)
@@ -29,7 +32,7 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
     return {
       json: { commits, conversations, skipped, notes },
       text: [
-        `Forge knows ${count(commits, 'commit')} and ${count(conversations, 'conversation')} of ${project.name}.`,
+        `Forge knows ${describeScanned(state)} of ${project.name}.`,
         ...notes,
         ...skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`),
       ].join('\n'),

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Project } from '../project/project';
 import { maskSecrets } from '../store/redact';
+import { removeFile } from '../store/withdraw';
 import { clip, count, day } from '../text/format';
 import { codeBlock, inlineText } from '../text/markdown';
 import { MAX_REPLY_CHARACTERS } from './analyst';
@@ -31,7 +32,7 @@ export async function logExchange(
   const { store } = project;
   const exchange = { at: project.now().toISOString(), ...request };
   const name = await store.withLock(() => {
-    const earlier = store.list(FOLDER, '.json').filter((each) => /\/\d{8}\.json$/.test(each));
+    const earlier = loggedNames(project);
     const number = Number(earlier.at(-1)?.replace(/\D/g, '') ?? 0) + 1;
     const next = `${FOLDER}/${String(number).padStart(8, '0')}.json`;
     store.writeJson(next, exchange);
@@ -54,7 +55,12 @@ export function readExchanges(project: Project): Exchange[] {
 
 /** The log quotes conversations without saying which, so forgetting any one of them empties it. */
 export function clearAnalystLog(project: Project): void {
-  project.store.remove(FOLDER);
+  for (const name of loggedNames(project)) removeFile(project.store, name);
+}
+
+/** Forge counts from one, so a file that a person named after a date is not among these. */
+function loggedNames({ store }: Project): string[] {
+  return store.list(FOLDER, '.json').filter((name) => /\/0\d{7}\.json$/.test(name));
 }
 
 /** The log as a markdown document. */

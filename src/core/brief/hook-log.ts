@@ -2,7 +2,7 @@
 import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { readText } from '../store/files';
-import { FORMAT_FILE, STORE_FORMAT } from '../store/format';
+import { FORMAT_FILE, STORE_FORMAT, formatIn } from '../store/format';
 import { maskSecrets } from '../store/redact';
 import { clip, oneLine } from '../text/format';
 
@@ -26,7 +26,7 @@ export function hookLogFolder({ storeRoot, homeRoot, projectKey }: HookLogPlace)
 export function storeStanding(storeRoot: string): 'usable' | 'missing' | 'newer' {
   const text = readText(join(storeRoot, FORMAT_FILE));
   if (text === undefined) return 'missing';
-  return Number(/"format"\s*:\s*(\d+)/.exec(text)?.[1]) > STORE_FORMAT ? 'newer' : 'usable';
+  return (formatIn(text) ?? STORE_FORMAT) > STORE_FORMAT ? 'newer' : 'usable';
 }
 
 export function logCall(place: HookLogPlace, call: { at: string; agent: string; event: string }): void {

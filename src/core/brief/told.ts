@@ -2,7 +2,7 @@
 import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode } from '../store/errors';
-import { ifPresent, listFolder } from '../store/files';
+import { ifPresent, listFolder, removeIfEmpty } from '../store/files';
 import type { Delivery } from './deliveries';
 
 export const DELIVERIES_FILE = 'advice/deliveries.jsonl';
@@ -46,7 +46,7 @@ export class ToldOnDisk implements Told {
   }
 
   forget(): void {
-    rmSync(this.folder, { recursive: true, force: true });
+    removeClaims(this.folder);
   }
 }
 
@@ -60,8 +60,17 @@ export function pruneTold(storeRoot: string, now: Date): void {
   for (const { name } of listFolder(join(storeRoot, FOLDER))) {
     const folder = join(storeRoot, FOLDER, name);
     const changed = ifPresent(() => statSync(folder).mtimeMs) ?? Infinity;
-    if (changed < now.getTime() - KEPT_MS) rmSync(folder, { recursive: true, force: true });
+    if (changed < now.getTime() - KEPT_MS) removeClaims(folder);
   }
+}
+
+/** A claim is an empty file, so anything else in the folder is somebody's own. */
+function removeClaims(folder: string): void {
+  for (const entry of listFolder(folder)) {
+    const file = join(folder, entry.name);
+    if (entry.isFile() && ifPresent(() => statSync(file).size) === 0) rmSync(file, { force: true });
+  }
+  removeIfEmpty(folder);
 }
 
 function fileName(key: string): string {

@@ -3,6 +3,7 @@ import type { Project } from '../project/project';
 import { problemOf, type Finding } from '../store/errors';
 import { listFolder } from '../store/files';
 import { parseJson, parseJsonLines } from '../store/json';
+import { REMAINDER_NOTE } from '../store/withdraw';
 import { ArchiveHeader } from './brain/archive';
 import { lintThemes } from './brain/lint';
 import { redact } from './capture/record';
@@ -56,7 +57,7 @@ export function checkReflections(project: Project): Finding[] {
   return [
     ...store.list(RETROSPECTIVES, '.md').flatMap((name) =>
       check(name, 'retrospective', (text, file) => {
-        parseRetrospective(text, name, file);
+        if (!text.startsWith(REMAINDER_NOTE)) parseRetrospective(text, name, file);
         return overCap(text, file, 'retrospective', RETROSPECTIVE_CAP);
       }),
     ),

@@ -52,6 +52,14 @@ export function markInferred({ answer, citation }: { answer: string; citation: s
   return `${inlineText(answer)} — ${inlineText(citation)} ${INFERRED}`;
 }
 
+/** Whether a line is one that Forge puts in the file without anybody having said it. */
+export function isScaffolding(line: string): boolean {
+  const isHeading = /^(?:# Reflection feedback — \S+|## Answers to numbered questions|## Free-form feedback)$/.test(
+    line,
+  );
+  return isHeading || BLANK.test(line) || isInferred(line);
+}
+
 function isInferred(answer: string): boolean {
   return answer.endsWith(INFERRED) && !answer.includes('\n');
 }

@@ -94,7 +94,9 @@ async function writeEverything(
   };
 
   const feedbackName = logName(episode.id, 'user-feedback.md');
-  const merged = mergeFeedback(store.readText(feedbackName), episode.id, composeFeedback(session, draft, automatic));
+  const entered = composeFeedback(session, draft, automatic);
+  const merged = mergeFeedback(store.readText(feedbackName), episode.id, entered);
+  files.noteAdded(feedbackName, mergeFeedback(undefined, episode.id, entered));
   store.writeIfChanged(feedbackName, merged);
   const feedback = parseFeedback(merged);
   emitEvents(project, episode.id, [

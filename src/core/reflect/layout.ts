@@ -16,6 +16,8 @@ type LogFile =
   | 'draft.json'
   /** The text of each file as Forge last wrote it. */
   | 'written.json'
+  /** What Forge added to files in which people also write. */
+  | 'added.json'
   | 'skipped.json';
 
 export function logName(episodeId: string, file: LogFile): string {

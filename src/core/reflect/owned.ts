@@ -9,6 +9,7 @@ export const Written = z.record(z.string(), z.array(z.string()));
 /** The files that one episode's reflection writes whole. One that somebody has changed since is left as it is. */
 export class OwnedFiles {
   private readonly ledger: string;
+  private readonly additions: string;
   private readonly written: z.infer<typeof Written>;
 
   constructor(
@@ -17,11 +18,16 @@ export class OwnedFiles {
     private readonly onLeft: (problem: Problem) => void = () => undefined,
   ) {
     this.ledger = logName(episodeId, 'written.json');
+    this.additions = logName(episodeId, 'added.json');
     this.written = store.tryReadJson(this.ledger, Written) ?? {};
   }
 
   get names(): string[] {
     return Object.keys(this.written);
+  }
+
+  private get added(): z.infer<typeof Written> {
+    return this.store.tryReadJson(this.additions, Written) ?? {};
   }
 
   /** False when the file was left alone. */
@@ -39,6 +45,18 @@ export class OwnedFiles {
       this.store.writeIfChanged(name, text);
     }
     return true;
+  }
+
+  /** Records lines that Forge is about to add to a file in which people also write. */
+  noteAdded(name: string, text: string): void {
+    if (this.added[name]?.includes(text)) return;
+    this.store.writeJson(this.additions, { ...this.added, [name]: [...(this.added[name] ?? []), text] });
+  }
+
+  /** Every line that Forge is known to have put in a file. */
+  linesOf(name: string): Set<string> {
+    const versions = [...(this.written[name] ?? []), ...(this.added[name] ?? [])];
+    return new Set(versions.flatMap((text) => text.split('\n').map((line) => line.trimEnd())));
   }
 
   /** Why a file may not be replaced, or undefined when it is missing or as Forge left it. */

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Project } from '../project/project';
 import { renderFrontMatter } from '../store/front-matter';
+import { REMAINDER_NOTE } from '../store/withdraw';
 import { compareText, oneLine } from '../text/format';
 import { inlineText, unescapeText } from '../text/markdown';
 import { Text, TextList, parseHeaded } from './header';
@@ -66,8 +67,9 @@ const parsed = new Map<string, { text: string; retrospective: Retrospective }>()
 
 /** Every readable retrospective, oldest first. The others are added to the store's problems. */
 export function readRetrospectives({ store }: Project): Retrospective[] {
-  const read = (name: string): Retrospective => {
+  const read = (name: string): Retrospective | undefined => {
     const [file, text] = [store.path(name), store.readText(name) ?? ''];
+    if (text.startsWith(REMAINDER_NOTE)) return undefined;
     const known = parsed.get(file);
     const retrospective = known?.text === text ? known.retrospective : parseRetrospective(text, name, file);
     parsed.set(file, { text, retrospective });

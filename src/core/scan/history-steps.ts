@@ -26,17 +26,20 @@ const ObservedHistory = z.object({
   notes: z.array(z.string()),
   /** The oldest commit without a parent, by which a moved repository is known again. */
   rootCommit: z.string().optional(),
+  /** Git failed, and a note says why. */
+  gitFailed: z.boolean().optional(),
 });
 export type ObservedHistory = z.infer<typeof ObservedHistory>;
 
-const STATE = 'history/state.json';
+export const HISTORY_STATE = 'history/state.json';
 const State = ObservedHistory.extend({ fingerprint: z.string(), build: z.string() });
 
 /** Reads what is new in git. It starts no process when nothing changed, and a failure of git becomes a note. */
 export async function observeHistory(project: Project, work: Work): Promise<ObservedHistory> {
   const { repository, store } = project;
-  let state = store.tryReadJson(STATE, State);
+  let state = store.tryReadJson(HISTORY_STATE, State);
   const notes: string[] = [];
+  let gitFailed: true | undefined;
   try {
     if (repository) {
       // Taken before reading, so that a commit made meanwhile is picked up by the next scan.
@@ -49,7 +52,7 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
         // Saved last, so that a scan that is killed finds the same news again.
         if (read) {
           saveActivity(project, read.activity);
-          store.writeJson(STATE, (state = { ...read.observed, ...current }));
+          store.writeJson(HISTORY_STATE, (state = { ...read.observed, ...current }));
         }
       }
       notes.push(...(state?.notes ?? []));
@@ -59,11 +62,12 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
   } catch (error) {
     work.signal?.throwIfAborted();
     if (errorCode(error) === 'write-failed' || errorCode(error) === 'read-only-store') throw error;
+    gitFailed = true;
     const kept = state ? ' What Forge learned from it earlier is kept.' : '';
     notes.push(`The git history could not be read. ${describeError(error).replace(/\.?$/, '.')}${kept}`);
   }
   const revision = `${state?.revision} ${readDiscards(project).length}`;
-  return { commits: state?.commits ?? 0, revision, notes, rootCommit: state?.rootCommit };
+  return { commits: state?.commits ?? 0, revision, notes, rootCommit: state?.rootCommit, gitFailed };
 }
 
 /** Updates episodes, sprints, hotspots and the chronicle, and gives the lessons of the git history. */
@@ -76,7 +80,7 @@ export async function learnFromHistory(
   let mined = readMined(project);
   if (!mined && history.commits > 0) {
     // The file was damaged or deleted, which the fingerprint cannot know.
-    project.store.remove(STATE);
+    project.store.remove(HISTORY_STATE);
     await observeHistory(project, work);
     mined = readMined(project);
   }

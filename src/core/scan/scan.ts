@@ -1,14 +1,18 @@
-import { existsSync } from 'node:fs';
+import { carryOutForgetting } from '../forget/carry-out';
+import { clearPending, readPending } from '../forget/pending';
+import { mendLandmineFile } from '../lessons/cartographer/landmine-file';
 import { hasMined, saveMined } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { mineConversations } from '../lessons/mine';
+import { unreachable } from '../observe/transcripts/discover';
 import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
 import { checkpoint, type Work } from '../project/work';
 import { findProposals } from '../proposals/sources/find';
 import { shortHash } from '../text/hash';
+import { changedSince, stampDerived } from './derived';
 import { ingestAndMine } from './digest-pool';
-import { learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
+import { HISTORY_STATE, learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
 import { recordOrigin } from './origin';
 import { proposeRetirements } from './proof-steps';
 import { publish } from './publish';
@@ -26,18 +30,34 @@ export async function scan(
   project: Project,
   { transcriptFolders = [], ...work }: ScanOptions = {},
 ): Promise<ScanState> {
-  return project.store.withLock(() => scanUnderLock(project, transcriptFolders, true, work), 'scan', work.signal);
+  const run = async (): Promise<ScanState> => {
+    await carryOutForgetting(project);
+    return scanUnderLock(project, transcriptFolders, true, work);
+  };
+  return project.store.withLock(run, 'scan', work.signal);
 }
 
 /** A scan that nobody asked for. It does nothing until the user has scanned once, and reads only where they did. */
 export async function rescan(project: Project, work: Work = {}): Promise<ScanState | undefined> {
-  if (!readScanState(project)) return undefined;
+  if (!readScanState(project) && readPending(project.store).length === 0) return undefined;
   const run = async (): Promise<ScanState | undefined> => {
-    // The project may have been forgotten while this waited for the lock.
-    const last = readScanState(project);
-    return last && scanUnderLock(project, last.transcriptFolders, false, work);
+    await carryOutForgetting(project);
+    return relearn(project, work);
   };
   return project.store.withLock(run, 'scan', work.signal);
+}
+
+/** The work of {@link rescan}, for a caller that holds the scan lock and has carried out any forgetting. */
+export async function relearn(project: Project, work: Work): Promise<ScanState | undefined> {
+  const last = readScanState(project);
+  if (last) return scanUnderLock(project, last.transcriptFolders, false, work);
+  if (readPending(project.store).length === 0) return undefined;
+  // Where transcripts may be read is not known, but the lessons must not go on quoting what was forgotten.
+  await learn(project, await observeHistory(project, work), await loadFindings(project, work), work);
+  await findProposals(project, work);
+  await publish(project);
+  clearPending(project.store);
+  return undefined;
 }
 
 async function scanUnderLock(
@@ -48,16 +68,20 @@ async function scanUnderLock(
 ): Promise<ScanState> {
   const last = readScanState(project);
   const scannedAt = project.now().toISOString();
-  const gone = asked ? [] : transcriptFolders.filter((folder) => !existsSync(folder));
-  const folders =
-    transcriptFolders.length > 0 ? transcriptFolders.filter((folder) => !gone.includes(folder)) : undefined;
+  await mendLandmineFile(project);
+  const damaged = changedSince(project.store, last?.derived);
+  if (damaged.some((name) => name.startsWith('history/'))) project.store.remove(HISTORY_STATE);
+  const gone = unreachable(transcriptFolders);
+  const reachable = transcriptFolders.filter((folder) => !gone.some(({ file }) => file === folder));
+  const folders = transcriptFolders.length > 0 ? reachable : undefined;
   const reading = [observeHistory(project, work), ingestAndMine(project, { ...work, folders })] as const;
   // When one fails, the other must not go on writing after the lock is released.
   await Promise.allSettled(reading);
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
 
   const learnedFrom = shortHash(buildId(), history.revision, ...conversations.map(({ id, revision }) => id + revision));
-  const isNew = last?.learnedFrom !== learnedFrom || !hasMined(project);
+  const isStale = damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0;
+  const isNew = last?.learnedFrom !== learnedFrom || isStale;
   if (isNew) await learn(project, history, await loadFindings(project, work, fresh), work);
   // Proposals also follow from the instruction files and the queue, which can change while the history does not.
   if (isNew || asked) {
@@ -69,15 +93,18 @@ async function scanUnderLock(
     firstScannedAt: last?.firstScannedAt ?? scannedAt,
     scannedAt,
     commits: history.commits,
+    gitFailed: history.gitFailed,
     conversations: conversations.length,
-    skipped: [...gone.map((file) => ({ file, reason: 'it no longer exists' })), ...skipped],
+    skipped: [...gone, ...skipped],
     notes: history.notes,
     transcriptFolders,
     learnedFrom,
+    derived: stampDerived(project.store),
   };
   recordOrigin(project, history.rootCommit);
   writeScanState(project, state);
   await publish(project);
+  clearPending(project.store);
   return state;
 }
 

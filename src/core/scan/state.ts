@@ -1,11 +1,14 @@
 import * as z from 'zod';
 import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
+import { count } from '../text/format';
 
 export const ScanState = z.object({
   firstScannedAt: z.string().default(''),
   scannedAt: z.string(),
   commits: z.number(),
+  /** Git could not be asked, so `commits` is what was known before. A note says why. */
+  gitFailed: z.boolean().optional(),
   conversations: z.number(),
   skipped: z.array(z.object({ file: z.string(), reason: z.string() })),
   notes: z.array(z.string()),
@@ -13,6 +16,8 @@ export const ScanState = z.object({
   transcriptFolders: z.array(z.string()),
   /** What the lessons were last computed from. */
   learnedFrom: z.string(),
+  /** How the files that it computed stood afterwards, by name. */
+  derived: z.record(z.string(), z.string()).optional(),
 });
 export type ScanState = z.infer<typeof ScanState>;
 
@@ -23,4 +28,10 @@ export function readScanState(project: Project): ScanState | undefined {
 
 export function writeScanState(project: Project, state: ScanState): void {
   project.store.writeJson(SCAN_FILE, state);
+}
+
+/** Such as "12 commits and 3 conversations". A history that git would not give is not called empty. */
+export function describeScanned({ commits, conversations, gitFailed }: ScanState): string {
+  const talks = count(conversations, 'conversation');
+  return gitFailed && commits === 0 ? talks : `${count(commits, 'commit')} and ${talks}`;
 }

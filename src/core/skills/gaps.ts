@@ -16,7 +16,7 @@ const amount = z.coerce.number().int().min(0).nullish();
 
 const Encounter = z.object({ date: Text, note: Text, context: Text, phrase: Text, ref: Text, by: Text });
 
-const GapRecord = z.object({
+export const GapRecord = z.object({
   id: z.string().min(1),
   procedure_name: Text,
   description: Text,
@@ -39,7 +39,7 @@ const GapRecord = z.object({
   dismissed_reason: Text,
   dismissed_date: Text,
 });
-type GapRecord = z.infer<typeof GapRecord>;
+export type GapRecord = z.infer<typeof GapRecord>;
 
 export const GAPS: Registry<GapRecord> = {
   name: 'meta/skill-gaps.yaml',
@@ -126,27 +126,31 @@ export async function recordGaps(project: Project, sightings: readonly GapSighti
         `${limits.max_gaps} skill gaps are open, which is the limit. Forge or dismiss one first.`,
       );
     }
-    return editRegistry(project.store, GAPS, (document, entries) =>
-      named.map((sighting) => {
-        const before = JSON.stringify(document);
-        const gap = gapOf(gaps, sighting) ?? toGap({ id: nextId(before), procedure_name: sighting.name }, 0);
+    return editRegistry(project.store, GAPS, (document, entries) => {
+      let highest = fresh > 0 ? highestNumber(JSON.stringify(document)) : 0;
+      const nextId = (): string => `gap-${String((highest += 1)).padStart(3, '0')}`;
+      return named.map((sighting) => {
+        const gap = gapOf(gaps, sighting) ?? toGap({ id: nextId(), procedure_name: sighting.name }, 0);
         const at = entries.find(({ value }) => value.id === gap.id)?.at ?? addGap(document, gap, sighting);
         const path = [GAPS.key, at];
+        const record = (): string => JSON.stringify(document.getIn(path));
+        const before = record();
         const encounters = encountersOf(project, gap, sighting);
         setFields(document, path, fieldsAfter(gap, sighting, encounters.length));
         appendToLog(document, [...path, 'encounter_log'], encounters, limits.encounter_log_limit);
-        if (JSON.stringify(document) !== before) document.set('last_updated', today(project));
+        if (record() !== before) document.set('last_updated', today(project));
         return gap.id;
-      }),
-    );
+      });
+    });
   });
 }
 
 /** The gap that follows what a sighting was mined from, or else has its name. */
 export function gapOf(gaps: readonly Gap[], { name, mined }: GapSighting): Gap | undefined {
+  const wanted = validName(name);
   return (
     gaps.find((gap) => mined?.sources.includes(gap.mined_from ?? '')) ??
-    gaps.find((gap) => validName(gap.name) === validName(name))
+    gaps.find((gap) => validName(gap.name) === wanted)
   );
 }
 
@@ -157,7 +161,7 @@ export async function dismissGap(project: Project, id: string, reason?: string):
     if (status !== 'registered' && status !== 'deferred-to-goal') {
       throw new ForgeError('gap-closed', `${name} is already ${status.replaceAll('-', ' ')}.`);
     }
-    const dismissed_reason = clean(reason) ?? 'dismissed by hand';
+    const dismissed_reason = cleanText(reason) ?? 'dismissed by hand';
     changeGap(project, id, { status: 'dismissed', dismissed_reason, dismissed_date: today(project) });
   });
 }
@@ -211,9 +215,8 @@ function toGap(record: GapRecord, line: number): Gap {
 }
 
 /** Looks at the whole file, so that the id of a record that cannot be read is not given out again. */
-function nextId(file: string): string {
-  const highest = [...file.matchAll(/"id":"gap-(\d{1,9})"/g)].reduce((most, id) => Math.max(most, Number(id[1])), 0);
-  return `gap-${String(highest + 1).padStart(3, '0')}`;
+function highestNumber(file: string): number {
+  return [...file.matchAll(/"id":"gap-(\d{1,9})"/g)].reduce((most, id) => Math.max(most, Number(id[1])), 0);
 }
 
 function addGap(document: Document, gap: Gap, { by, type = 'utility' }: GapSighting): number {
@@ -232,10 +235,10 @@ function fieldsAfter(gap: Gap, sighting: GapSighting, added: number): Partial<Ga
     (mayReplace ? (given ?? old) : (old ?? given)) ?? undefined;
   const failures = (gap.times_failed ?? 0) + (sighting.failed ? added : 0);
   const phrases = unique(
-    [...(mined?.phrases ?? []), ...gap.phrases, sighting.phrase].flatMap((each) => clean(each) ?? []),
+    [...(mined?.phrases ?? []), ...gap.phrases, sighting.phrase].flatMap((each) => cleanText(each) ?? []),
   );
   return {
-    description: choose(gap.description, clean(sighting.description)),
+    description: choose(gap.description, cleanText(sighting.description)),
     times_encountered: mined ? Math.max(mined.encounters, gap.times_encountered) : gap.times_encountered + added,
     times_failed: failures || undefined,
     estimated_value: choose(gap.estimated_value, sighting.value) ?? 'medium',
@@ -250,13 +253,13 @@ function encountersOf(project: Project, gap: Gap, sighting: GapSighting): z.infe
   if (evidence.length === 0) {
     return mined
       ? []
-      : [{ date: today(project), note: clean(sighting.description), phrase: clean(sighting.phrase), by }];
+      : [{ date: today(project), note: cleanText(sighting.description), phrase: cleanText(sighting.phrase), by }];
   }
   // Mined evidence is given again at every scan, and what the log has since dropped must not come back.
   if (mined && mined.encounters <= gap.times_encountered && gap.mined_from) return [];
   return evidence
     .filter(({ ref }) => !gap.encounter_log.some((logged) => logged.ref === ref))
-    .map(({ ref, timestamp, excerpt }) => ({ date: day(timestamp), note: clean(excerpt), ref, by }));
+    .map(({ ref, timestamp, excerpt }) => ({ date: day(timestamp), note: cleanText(excerpt), ref, by }));
 }
 
 function appendToLog(document: Document, path: (string | number)[], encounters: unknown[], limit: number): void {
@@ -266,6 +269,6 @@ function appendToLog(document: Document, path: (string | number)[], encounters: 
   log.items = [...log.items, ...encounters.map((encounter) => document.createNode(encounter))].slice(-limit);
 }
 
-function clean(text: string | undefined): string | undefined {
+export function cleanText(text: string | undefined): string | undefined {
   return clip(oneLine(maskSecrets(text ?? '')), MAX_TEXT) || undefined;
 }

@@ -34,6 +34,9 @@ export const RELATIONS: Registry<Relation> = {
   record: Relation,
 };
 
+/** The evidence of the relations that Forge itself records. */
+export const SIMILAR_WHEN_FORGED = 'Found similar when it was forged.';
+
 export function readForged(project: Project): ForgedSkill[] {
   return readRegistry(project.store, FORGED).map(({ at, line, value }) => ({ ...value, name: String(at), line }));
 }

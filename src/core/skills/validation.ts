@@ -88,6 +88,17 @@ export function reviseValidationGoals(project: Project, usageOf: (skill: string)
   });
 }
 
+/** The goal list without the validation goals, and without their aspiration when it has no others. */
+export function withoutValidationGoals(text: string): string | null {
+  const edited = text.replace(/([^\r\n]+)(\r?\n|$)/g, (whole, line: string, ending: string) => {
+    const aspiration = parseLine(line);
+    if (aspiration?.title !== TITLE) return whole;
+    const goals = aspiration.goals.filter((goal) => !skillOf(goal));
+    return goals.length > 0 ? JSON.stringify({ ...aspiration, goals }) + ending : '';
+  });
+  return edited === '' && text !== '' ? null : edited;
+}
+
 /** Rewrites only the lines that change, so that one that cannot be read stays as it is. */
 function editAspirations({ store }: Project, edit: (aspiration: Aspiration) => void): void {
   const text = store.tolerate(FILE, () => store.readText(FILE));

@@ -1,4 +1,4 @@
-import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
+import { readFileSync, readdirSync, rmdirSync, statSync, type Dirent } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { compareText } from '../text/format';
 import { MalformedFile, errorCode } from './errors';
@@ -32,6 +32,17 @@ export function decodeText(bytes: Buffer): string {
 export function listFolder(folder: string): Dirent[] {
   const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.sort((left, right) => compareText(left.name, right.name));
+}
+
+/** Removes a folder that holds nothing, and gives whether it did. */
+export function removeIfEmpty(folder: string): boolean {
+  try {
+    rmdirSync(folder);
+    return true;
+  } catch (error) {
+    if (['ENOENT', 'ENOTDIR', 'ENOTEMPTY', 'EEXIST'].includes(errorCode(error) ?? '')) return false;
+    throw error;
+  }
 }
 
 /** Runs a file operation, giving undefined instead of an error when the path does not exist. */

@@ -13,7 +13,7 @@ import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
 import { ifPresent, listFolder, pathWithin, readText } from './files';
-import { FORMAT_FILE, STORE_FORMAT } from './format';
+import { FORMAT_FILE, FORMAT_TEXT, STORE_FORMAT, formatIn, isCutFormatFile } from './format';
 import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
 import { replaceFile } from './replace';
@@ -38,9 +38,23 @@ export class Store {
 
   /** Why nothing may be written, or undefined when writing is allowed. */
   get readOnlyReason(): string | undefined {
-    const format = this.readJson(FORMAT_FILE, FormatFile)?.format ?? STORE_FORMAT;
-    if (format <= STORE_FORMAT) return undefined;
-    return `The store at ${this.root} was written by a newer Forge (format ${format}), so it is open read-only. Update Forge to change it.`;
+    const file = this.path(FORMAT_FILE);
+    let text: string;
+    try {
+      text = this.readText(FORMAT_FILE) ?? FORMAT_TEXT;
+    } catch (error) {
+      return `${file} cannot be read (${describeCause(error)}), so the store is open read-only. Make it readable, or delete it.`;
+    }
+    const format = formatIn(text) ?? STORE_FORMAT;
+    if (format > STORE_FORMAT)
+      return `The store at ${this.root} was written by a newer Forge (format ${format}), so it is open read-only. Update Forge to change it.`;
+    try {
+      parseJson(text, FormatFile, file);
+    } catch (error) {
+      const remedy = isCutFormatFile(text) ? 'A scan writes it again' : 'Delete it, and a scan writes it again';
+      this.report({ file, message: `${describeCause(error)}. Forge goes on with format ${STORE_FORMAT}. ${remedy}` });
+    }
+    return undefined;
   }
 
   path(name: string): string {
@@ -159,13 +173,17 @@ export class Store {
     if (this.exists(name)) this.write(name, (path) => rmSync(path, { recursive: true, force: true }));
   }
 
+  makeFolder(name: string): void {
+    this.write(name, (path) => mkdirSync(path, { recursive: true }));
+  }
+
   /** Keep work under the default lock short. Long jobs take a lock of their own by name. */
   async withLock<T>(work: () => T | Promise<T>, name = 'write', signal?: AbortSignal): Promise<T> {
     this.write(`locks/${name}`, () => undefined);
     return withLock(this.path(`locks/${name}`), work, signal);
   }
 
-  private write(name: string, change: (path: string) => void): void {
+  protected write(name: string, change: (path: string) => void): void {
     const path = this.path(name);
     try {
       this.prepare();
@@ -183,8 +201,8 @@ export class Store {
     const reason = this.readOnlyReason;
     if (reason) throw new ForgeError('read-only-store', reason);
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
-    if (!this.exists(FORMAT_FILE))
-      replaceFile(this.path(FORMAT_FILE), `{ "format": ${STORE_FORMAT} }\n`, { flush: true });
+    if (isCutFormatFile(this.readText(FORMAT_FILE) ?? ''))
+      replaceFile(this.path(FORMAT_FILE), FORMAT_TEXT, { flush: true });
     this.prepared = true;
   }
 }

@@ -1,4 +1,4 @@
-import { parseDocument, type Document } from 'yaml';
+import { parseDocument, type Document, type LineCounter } from 'yaml';
 import type { z } from 'zod';
 import { MalformedFile, describeCause } from './errors';
 import { checkShape, lineAt } from './json';
@@ -22,7 +22,7 @@ export function yamlValue(text: string, file: string, firstLine = 1): unknown {
 }
 
 /** An editable document, which keeps comments and unknown keys when it is written back. */
-export function yamlDocument(text: string, file: string, firstLine = 1): Document {
+export function yamlDocument(text: string, file: string, firstLine = 1, lineCounter?: LineCounter): Document {
   if (text.length > MAX_YAML_CHARACTERS) {
     throw new MalformedFile({
       file,
@@ -30,7 +30,7 @@ export function yamlDocument(text: string, file: string, firstLine = 1): Documen
     });
   }
   const normalised = text.replace(/\r\n?/g, '\n');
-  const document = parseDocument(normalised, { prettyErrors: false, merge: true, logLevel: 'error' });
+  const document = parseDocument(normalised, { prettyErrors: false, merge: true, logLevel: 'error', lineCounter });
   const [error] = document.errors;
   if (!error) return document;
   const cause = error.code === 'MULTIPLE_DOCS' ? 'it holds several documents' : error.message;

@@ -1,69 +1,38 @@
-import { clearAnalystLog } from '../analyst/log';
-import { readEpisodes } from '../observe/episodes/store';
-import { listConversations } from '../observe/transcripts/digests';
-import { forgetConversation } from '../observe/transcripts/forget';
-import { CHANGE_STAMP, SCAN_FILE } from '../project/location';
+import { carryOutForgetting, type Forgotten } from '../forget/carry-out';
+import { onceEach, stillCiting } from '../forget/left';
+import { EVERYTHING, notePending } from '../forget/pending';
+import { isConversationId, recoverIndex } from '../observe/transcripts/digests';
+import { readTombstones } from '../observe/transcripts/forget';
+import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
-import { checkpoint, type Work } from '../project/work';
-import { forgetInProposals } from '../proposals/forget';
-import { forgetReflection } from '../reflect/forget';
-import { reflectedIds } from '../reflect/waiting';
-import { rescan } from '../scan/scan';
+import type { Work } from '../project/work';
+import { relearn } from '../scan/scan';
 import { ForgeError } from '../store/errors';
 import { FORMAT_FILE } from '../store/format';
 
-/** Named one by one, because a store may be a memory folder that also holds an agent's own files. */
-const PROJECT_DATA = [
-  SCAN_FILE,
-  'origin.json',
-  'structure-versions.json',
-  'trajectory-config.json',
-  'core/config/skill-gaps.yaml',
-  ...['.forge', '_logs', 'advice', 'agents', 'analyst', 'brain', 'cache', 'cairn', 'cartographer', 'chronicle'],
-  ...['enhancement-proposals', 'episodes', 'forge', 'history', 'imported', 'lessons', 'meta', 'proposals'],
-  ...['archive', 'events', 'quality-gate', 'trajectories', 'world'],
-];
-
 /** Removes a conversation with everything that quotes it, and learns again without it. The transcript is not touched. */
-export async function forgetOneConversation(project: Project, id: string, work: Work = {}): Promise<void> {
-  if (!listConversations(project).some((conversation) => conversation.id === id)) {
+export async function forgetOneConversation(project: Project, id: string, work: Work = {}): Promise<Forgotten> {
+  const { store } = project;
+  // One that already has its tombstone may have been forgotten only in part.
+  const isKnown = recoverIndex(store).entries.has(id) || readTombstones(store).some((each) => each.id === id);
+  if (!isKnown || !isConversationId(id))
     throw new ForgeError('wrong-call', `Forge knows no conversation ${id} in ${project.name}.`);
-  }
-  const forget = async (): Promise<void> => {
-    // The digest goes last, so that if this is cut short the conversation can still be chosen and forgotten again.
-    for (const episode of readEpisodes(project).filter(({ conversationId }) => conversationId === id)) {
-      await forgetReflection(project, episode.id);
-    }
-    await forgetInProposals(project, id);
-    clearAnalystLog(project);
-    forgetConversation(project, id);
-    await rescan(project, { progress: work.progress });
+  const forget = async (): Promise<Forgotten> => {
+    notePending(store, id);
+    const { left } = await carryOutForgetting(project);
+    await relearn(project, { progress: work.progress });
+    return { conversations: 1, left: onceEach([...left, ...stillCiting(project, id)]) };
   };
-  await project.store.withLock(forget, 'scan', work.signal);
+  return store.withLock(forget, 'scan', work.signal);
 }
 
-/** Empties the store, leaving only the tombstones of its conversations. Gives how many conversations that was. */
-export async function forgetProject(project: Project, work: Work = {}): Promise<number> {
+/** Takes all that Forge wrote out of the store, but for the tombstones of its conversations. */
+export async function forgetProject(project: Project, work: Work = {}): Promise<Forgotten> {
   const { store } = project;
-  if (!store.exists(FORMAT_FILE)) return 0;
-  if (store.exists('.git'))
-    throw new ForgeError(
-      'store-is-repository',
-      `The store at ${store.root} is also a repository, so Forge cannot tell its own files there. Delete them by hand.`,
-    );
-  const forget = async (): Promise<number> => {
-    const conversations = listConversations(project);
-    // Reflections also wrote to the themes that projects share.
-    for (const episodeId of reflectedIds(project)) await forgetReflection(project, episodeId);
-    for (const { id } of conversations) {
-      forgetConversation(project, id);
-      await checkpoint({});
-    }
-    await store.withLock(() => {
-      PROJECT_DATA.forEach((name) => store.remove(name));
-      store.writeText(CHANGE_STAMP, `${process.pid}\n`);
-    });
-    return conversations.length;
+  if (!store.exists(FORMAT_FILE) && !store.exists(SCAN_FILE)) return { conversations: 0, left: [] };
+  const forget = (): Promise<Forgotten> => {
+    notePending(store, EVERYTHING);
+    return carryOutForgetting(project);
   };
   return store.withLock(forget, 'scan', work.signal);
 }

@@ -22,6 +22,8 @@ export interface Status {
   scannedAt: string | null;
   transcriptFolders: string[];
   commits: number;
+  /** The last scan could not read the history. A note says why. */
+  gitFailed: boolean;
   conversations: number;
   /** Conversations by agent. */
   agents: Record<string, number>;
@@ -69,6 +71,7 @@ export function readStatus(project: Project): Status {
     scannedAt: scan?.scannedAt ?? null,
     transcriptFolders: scan?.transcriptFolders ?? [],
     commits: scan?.commits ?? 0,
+    gitFailed: scan?.gitFailed ?? false,
     conversations: conversations.length,
     agents: Object.fromEntries(tally(conversations.map(({ agent }) => agent))),
     ...counts,
@@ -92,6 +95,7 @@ export function readStatus(project: Project): Status {
 export function describeStatus(status: Status): StatusSection[] {
   const when = (at: string | null | undefined): string => (at ? `${at.slice(0, 16).replace('T', ' ')} UTC` : 'never');
   const agents = Object.entries(status.agents).map(([agent, amount]) => `${agentName(agent)} ${amount}`);
+  const commits = status.gitFailed && status.commits === 0 ? 'could not be read' : status.commits;
   const { lastCall, connected, errors } = status.hooks;
   const section = (title: string, ...rows: StatusSection['rows']): StatusSection[] =>
     rows.length > 0 ? [{ title, rows }] : [];
@@ -106,7 +110,7 @@ export function describeStatus(status: Status): StatusSection[] {
     ),
     ...section(
       'Known',
-      row('Commits', status.git ? status.commits : 'not a git repository'),
+      row('Commits', status.git ? commits : 'not a git repository'),
       row('Conversations', agents.length > 0 ? `${status.conversations} (${agents.join(', ')})` : 'none'),
       row('Episodes', status.episodes),
       row('Open lessons', status.lessons),

@@ -1,4 +1,5 @@
-import { SUMMARY_FILE, refreshChronicle } from '../../core/lessons/history/chronicle';
+import { refreshChronicle } from '../../core/lessons/history/chronicle';
+import { SUMMARY_FILE } from '../../core/observe/chronicle/summary-file';
 import type { Sprint } from '../../core/observe/episodes/episode';
 import { closeSprint } from '../../core/observe/episodes/sprints';
 import { noteUncommitted } from '../../core/observe/git/discards';

@@ -6,7 +6,7 @@ import { recordLandmine, type LandmineRecord } from '../../core/lessons/recorded
 import { showCommit } from '../../core/observe/git/show';
 import { pendingProposals } from '../../core/proposals/batch';
 import { rescan, scan } from '../../core/scan/scan';
-import type { ScanState } from '../../core/scan/state';
+import { describeScanned, type ScanState } from '../../core/scan/state';
 import type { OperationContext } from '../engine/context';
 import { reflectionPatternRows } from '../reflect/pattern-rows';
 import type { Row } from '../shell/row';
@@ -18,10 +18,11 @@ export async function scanProject({
   project,
   work,
   settings,
-}: OperationContext): Promise<ScanState & { landmines: number; pending: number }> {
+}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; pending: number }> {
   const state = await scan(project, { ...work, transcriptFolders: settings.transcriptFolders });
   return {
     ...state,
+    scanned: describeScanned(state),
     landmines: readLessons(project).filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson)).length,
     pending: pendingProposals(project).length,
   };

@@ -16,7 +16,7 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   for (const { file, reason } of result.skipped) forge.log.warn(`Skipped ${file}: ${reason}`);
   const [firstSkipped, ...otherSkipped] = result.skipped;
   const summary = [
-    `Forge found ${count(result.landmines, 'landmine')} in ${count(result.commits, 'commit')} and ${count(result.conversations, 'conversation')}.`,
+    `Forge found ${count(result.landmines, 'landmine')} in ${result.scanned}.`,
     ...result.notes,
     ...(firstSkipped
       ? [
@@ -26,7 +26,7 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   ].join(' ');
   forge.log.info(summary);
   await vscode.commands.executeCommand('forge.landmines.focus', { preserveFocus: true });
-  void showMessage(firstSkipped ? 'warning' : 'info', summary, {
+  void showMessage(firstSkipped || result.gitFailed ? 'warning' : 'info', summary, {
     ...(result.pending > 0 && {
       [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),
     }),

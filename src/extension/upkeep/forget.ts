@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -22,17 +23,25 @@ export async function forget(forge: Forge, argument: unknown): Promise<boolean> 
   const whole = subject === WHOLE_PROJECT;
   const title = conversations.find((row) => row.subject === subject)?.label ?? subject;
   const detail = whole
-    ? "Its lessons, reflections and proposals are deleted, and applied changes can no longer be undone. The project's files stay as they are. A later scan reads the git history and new conversations, but not the forgotten ones."
+    ? "Its lessons, reflections and proposals are deleted, and applied changes can no longer be undone. The project's files, and what people wrote in the store by hand, stay as they are. A later scan reads the git history and new conversations, but not the forgotten ones."
     : "Its digest, excerpts and reflection are deleted, and no scan reads it again. The agent's own transcript stays where it is.";
   const question = whole ? `Forget everything about ${folder.name}?` : `Forget the conversation "${title}"?`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Forget'))) return false;
 
-  await forge.withProgress('Forge: forgetting', async (work) => {
+  const { left } = await forge.withProgress('Forge: forgetting', async (work) => {
     if (!whole) return forge.change('forgetConversation', subject, { ...work, folder });
     // Not run as a change, which would write the store's files again.
-    await forge.read('forgetEverything', undefined, { ...work, folder });
+    const forgotten = await forge.read('forgetEverything', undefined, { ...work, folder });
     forge.announceChange(folder);
+    return forgotten;
   });
-  void showMessage('info', whole ? `Forge has forgotten ${folder.name}.` : 'Forge has forgotten the conversation.');
+  for (const { file, reason } of left) forge.log.info(`Forget left ${file}: ${reason}.`);
+  const done = whole ? `Forge has forgotten ${folder.name}.` : 'Forge has forgotten the conversation.';
+  const [first, ...others] = left;
+  if (first) {
+    const more = others.length > 0 ? ` and ${others.length} more` : '';
+    const summary = `${done} It left ${basename(first.file)} (${first.reason})${more}.`;
+    void showMessage('info', summary, { 'Show What Was Left': () => forge.log.show() });
+  } else void showMessage('info', done);
   return true;
 }

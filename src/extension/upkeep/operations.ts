@@ -1,4 +1,5 @@
 import type { Report } from '../../../webview-ui/report/protocol';
+import type { Forgotten } from '../../core/forget/carry-out';
 import { listConversations } from '../../core/observe/transcripts/digests';
 import { adoptEarlierStore, findEarlierStore, type EarlierStore } from '../../core/scan/origin';
 import type { Finding } from '../../core/store/errors';
@@ -44,11 +45,11 @@ export function conversationChoices({ project }: OperationContext): Row[] {
     }));
 }
 
-export function forgetConversation({ project, work }: OperationContext, id: string): Promise<void> {
+export function forgetConversation({ project, work }: OperationContext, id: string): Promise<Forgotten> {
   return forgetOneConversation(project, id, work);
 }
 
-export function forgetEverything({ project, work }: OperationContext): Promise<number> {
+export function forgetEverything({ project, work }: OperationContext): Promise<Forgotten> {
   return forgetProject(project, work);
 }
 

@@ -13,17 +13,14 @@ import { scan } from '../../../src/core/scan/scan';
 import { STALE_LOCK_MS } from '../../../src/core/store/lock';
 import { checkProject } from '../../../src/core/upkeep/check';
 import { contentsOf } from '../../support/contents';
+import { withFault } from '../../support/faults';
 import { sampleProject } from '../../support/sample';
-import { CLI, ROOT, scratchFolder, writeFile } from '../../support/scratch';
+import { CLI, scratchFolder, writeFile } from '../../support/scratch';
 
 const project = sampleProject();
 
 function scanWith(fault, store) {
-  const env = {
-    ...project.env,
-    FORGE_TEST_FAULT: fault,
-    NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/support/at-write.cjs'))}`,
-  };
+  const env = withFault(project.env, fault);
   return project.cli(['scan', '--json', '--store', store], { env });
 }
 

@@ -1,13 +1,23 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
+import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { join, relative } from 'node:path';
 import test from 'node:test';
-import { contentsOf } from '../../support/contents';
+import { contentsOf, filesHolding } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
-import { scratchFolder, writeFile } from '../../support/scratch';
+import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 
-const filesHolding = (folder, text) =>
-  Object.entries(contentsOf(folder)).flatMap(([path, content]) => (content.toLowerCase().includes(text) ? path : []));
+const LASTING = ['changed', 'conversations/forgotten.jsonl', 'conversations/index.json', 'store.json'];
+const namesLeft = ({ left }, store) => left.map(({ file }) => relative(store, file).replaceAll('\\', '/')).sort();
+const withoutLasting = (store) =>
+  Object.fromEntries(Object.entries(contentsOf(store)).filter(([name]) => !LASTING.includes(name)));
+const edit = (file, change) => writeFile(file, change(readFileSync(file, 'utf8')));
+
+function releasedStore() {
+  const store = scratchFolder();
+  cpSync(join(ROOT, 'test/fixtures/store-1/store'), store, { recursive: true });
+  const project = scratchProject({ name: 'bakery' });
+  return { project, store, forget: (what = '--project') => project.json('forget', what, '--store', store) };
+}
 
 test('a forgotten conversation leaves no word behind, and no scan brings it back', () => {
   const project = sampleProject();
@@ -24,7 +34,7 @@ test('a forgotten conversation leaves no word behind, and no scan brings it back
   assert.notDeepEqual(filesHolding(home, 'zanzibar'), []);
   assert.equal(project.json('lessons')[0].occurrences, 7);
 
-  project.json('forget', secret.id);
+  assert.deepEqual(project.json('forget', secret.id), { conversations: 1, left: [] });
   assert.deepEqual(filesHolding(home, 'zanzibar'), []);
   secret.prompt('More on Zanzibar').save(project.transcripts);
   assert.equal(project.json('scan').conversations, 9);
@@ -39,7 +49,10 @@ test("forgetting the project leaves tombstones, and the memory folder's other fi
   project.json('scan', '--store', store);
   project.json('reflect', project.json('episodes', '--store', store)[0].id, '--auto', '--store', store);
 
-  assert.deepEqual(project.json('forget', '--project', '--store', store), { conversations: 9 });
+  assert.deepEqual(project.json('forget', '--project', '--store', store), {
+    conversations: 9,
+    left: [{ file: join(store, 'MEMORY.md'), reason: 'Forge did not write it, or only imported it' }],
+  });
   assert.deepEqual(Object.keys(contentsOf(store)), [
     'MEMORY.md',
     'changed',
@@ -54,4 +67,127 @@ test("forgetting the project leaves tombstones, and the memory folder's other fi
 test('forget refuses a call that names nothing, both things, or an unknown conversation', () => {
   const project = sampleProject();
   for (const args of [[], ['abc', '--project'], ['abc']]) assert.equal(project.cli(['forget', ...args]).status, 2);
+});
+
+test('a store that the first release wrote is emptied whole', () => {
+  const { store, forget } = releasedStore();
+  assert.deepEqual(forget(), { conversations: 8, left: [] });
+  assert.deepEqual(Object.keys(contentsOf(store)), LASTING);
+  assert.deepEqual(filesHolding(store, 'pytest'), []);
+});
+
+test("hand-written files stay in every folder, however like Forge's their names are, and each is named", () => {
+  const { project, store, forget } = releasedStore();
+  const folders = `.forge _logs _logs/ep-16ea4403b4f1 advice agents/ada analyst/log archive archive/snap-1 archive/snap-7
+    brain/cycles/_raw brain/projects/bakery/themes cache cache/findings cache/told/x cairn cartographer/modules chronicle
+    conversations/digests enhancement-proposals/queue/s1 episodes events/enhancement forge/retrospectives
+    forge/skill-proposals history imported lessons/recorded meta proposals/records quality-gate trajectories world`;
+  const own = {
+    ...Object.fromEntries(folders.split(/\s+/).map((folder) => [`${folder}/notes.md`, `Mine, in ${folder}.\n`])),
+    '_logs/trip/draft.json': '{"mine":true}',
+    'analyst/log/20260101.json': '{"at":"home"}',
+    'archive/snap-7/AGENTS.md': 'My own copy.\n',
+    'cache/findings/list.json': '["a","b"]',
+    'cartographer/decisions.md': '# Decisions\n\n- **Use pence** (2026-01-01, high): Exact. Evidence: the ledger.\n',
+    'cartographer/modules/billing.md': '# billing\n\n**Path:** `lib/billing/`\n',
+    'conversations/digests/mine.json': '{"title":"A talk with Ada"}',
+    'core/config/skill-gaps.yaml': 'config:\n  forge_threshold: 3\n',
+    'enhancement-proposals/phase2-20250101T000000Z.md': '# My proposals\n',
+    'forge/retrospectives/2026-12-14-143030-my-own.md':
+      '---\ntimestamp: 2026-01-01\ntask: Mine\ndeviation_type: none\noutcome: success\n---\n',
+    'lessons/empty.jsonl': '',
+    'lessons/recorded/note-mine.json': '{}',
+    'meta/report.2026-1.partial': 'Half a report.',
+    'world/aspirations.jsonl': '{"id":"asp-001","title":"Learn Rust","goals":[]}\n',
+    'world/forged-skills.yaml': 'skills: {}\n',
+  };
+  for (const [name, text] of Object.entries(own)) writeFile(join(store, name), text);
+  assert.deepEqual(namesLeft(forget(), store), Object.keys(own).sort());
+  assert.deepEqual(withoutLasting(store), own);
+  const { stdout } = project.cli(['forget', '--project', '--store', store]);
+  assert.ok(stdout.includes(`\nLeft ${join(store, 'agents/ada/notes.md')}: Forge did not write it`));
+});
+
+test('files that were there before Forge added to them get their own text back', () => {
+  const project = sampleProject();
+  const store = scratchFolder();
+  const own = {
+    'cartographer/landmines.md':
+      '# Landmines\n\n## Active Landmines\n- **Ovens run hot** — Turn them down.\n\n## Resolved Landmines\n\n## Last Updated\n2099-01-01\n',
+    'chronicle/signals.jsonl': '{"v":1,"ts":"2026-01-01T00:00:00Z","skill":"build","outcome":"success"}\n',
+    'chronicle/summary.md': '# Chronicle Summary\n\nA good year.\n',
+    'meta/skill-gaps.yaml': '# Ours.\ngaps:\n  - id: gap-001\n    procedure_name: proof-dough\nlast_updated: never\n',
+    'trajectories/trajectory_samples.jsonl':
+      '{"trajectory_id":"08b634cb-75d7-4b1f-a6be-97e41179a544","timestamp":"2026","skill":"x","outcome":"success"}\n',
+    'trajectory-config.json': '{ "enabled": true, "max_entries": 40 }\n',
+  };
+  for (const [name, text] of Object.entries(own)) writeFile(join(store, name), text);
+  project.json('scan', '--store', store);
+  project.json('reflect', project.json('episodes', '--store', store)[0].id, '--auto', '--store', store);
+  const grown = Object.keys(own).filter((name) => contentsOf(store)[name] !== own[name]);
+  assert.deepEqual(grown, Object.keys(own).slice(0, -1));
+
+  assert.deepEqual(namesLeft(project.json('forget', '--project', '--store', store), store), Object.keys(own));
+  edit(join(store, 'meta/skill-gaps.yaml'), (text) => text.replace(/(?<=last_updated: ).*/, 'never'));
+  assert.deepEqual(withoutLasting(store), own);
+});
+
+for (const what of ['--project', '3977e7e2-f5e7-bd74-3cf3-57279d113a48']) {
+  test(`lines that people added to a reflection's files outlive forget ${what}`, () => {
+    const { project, store, forget } = releasedStore();
+    const retrospective = 'forge/retrospectives/2026-12-14-143030-add-an-endpoint-for-wholesale-orders-and.md';
+    const theme = 'brain/projects/bakery/themes/2026-12-14-start-services-migrate-test-and-commit.md';
+    const [feedback, beside] = ['user-feedback.md', 'sketch.txt'].map((name) => `_logs/ep-16ea4403b4f1/${name}`);
+    const edited = [feedback, beside, theme, retrospective, 'brain/cycles/_raw/ep-16ea4403b4f1.md'];
+    for (const name of edited) appendFileSync(join(store, name), '- Ask Ada first.\n');
+
+    const left = namesLeft(forget(what), store);
+    assert.deepEqual(filesHolding(store, 'ask ada first'), edited.sort());
+    assert.deepEqual(
+      left.filter((name) => edited.includes(name)),
+      edited,
+    );
+    assert.deepEqual(filesHolding(store, 'wholesale orders and update'), []);
+    assert.equal(
+      contentsOf(store)[retrospective],
+      '<!-- Forge has forgotten what it wrote here. These lines are yours. -->\n\n- Ask Ada first.\n',
+    );
+    assert.doesNotMatch(project.cli(['status', '--store', store]).stdout, /retrospectives/);
+  });
+}
+
+test("remarks in a mined gap and a person's section of the patterns stay", () => {
+  const { store, forget } = releasedStore();
+  edit(join(store, 'meta/skill-gaps.yaml'), (text) => text.replace('    type:', '    owner: Ada\n$&'));
+  appendFileSync(join(store, 'forge/patterns.md'), '\n## Ours\n\nBake early.\n');
+  forget();
+  const rest = withoutLasting(store);
+  assert.deepEqual(Object.keys(rest), ['forge/patterns.md', 'meta/skill-gaps.yaml']);
+  assert.equal(rest['forge/patterns.md'], '## Ours\n\nBake early.\n');
+  assert.match(rest['meta/skill-gaps.yaml'], /id: gap-001[^]*owner: Ada/);
+  assert.doesNotMatch(rest['meta/skill-gaps.yaml'], /gap-002|pytest|toolu/);
+});
+
+test('no link is followed out of the store', { skip: process.platform === 'win32' }, () => {
+  const { store, forget } = releasedStore();
+  const outside = scratchFolder();
+  const linked = ['_logs', 'archive', 'brain', 'cartographer/landmines.md', 'lessons'];
+  for (const [number, name] of linked.entries()) {
+    renameSync(join(store, name), join(outside, `${number}`));
+    symlinkSync(join(outside, `${number}`), join(store, name));
+  }
+  const before = contentsOf(outside);
+  const { left } = forget();
+  assert.deepEqual(contentsOf(outside), before);
+  assert.deepEqual(namesLeft({ left: left.filter(({ reason }) => /is a link/.test(reason)) }, store), linked);
+});
+
+test('an exact copy of an imported file goes, and one that was edited since stays', () => {
+  const project = scratchProject();
+  const [source, store] = [scratchFolder(), scratchFolder()];
+  for (const name of ['ovens', 'tills']) writeFile(join(source, `cartographer/modules/${name}.md`), `# ${name}\n`);
+  project.json('import', source, '--store', store);
+  appendFileSync(join(store, 'cartographer/modules/tills.md'), 'Mine.\n');
+  project.json('forget', '--project', '--store', store);
+  assert.deepEqual(withoutLasting(store), { 'cartographer/modules/tills.md': '# tills\nMine.\n' });
 });

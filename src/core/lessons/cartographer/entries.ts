@@ -1,11 +1,18 @@
-import { clip, day } from '../../text/format';
+import { clip, count, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineText, unescapeText } from '../../text/markdown';
 import { describeSupport } from '../describe';
 import type { Lesson } from '../lesson';
 import type { LandmineRecord } from '../recorded';
+import { moduleOf, type Module } from './modules';
 
 export const LANDMINE_FILE = 'cartographer/landmines.md';
+export const TITLE = '# Landmines';
+export const HEADINGS = {
+  active: '## Active Landmines',
+  resolved: '## Resolved Landmines',
+  updated: '## Last Updated',
+};
 
 /** Ends the first line of what Forge wrote. The checksum shows whether a person has edited the entry since. */
 const MARK = / ?<!-- forge (\S+) ([0-9a-f]{6}) -->(?!.*<!-- forge )/;
@@ -53,11 +60,19 @@ export function sign(id: string, [first = '', ...rest]: string[]): string[] {
   return [`${first} <!-- forge ${id} ${checksum([first, ...rest])} -->`, ...rest];
 }
 
-export function renderEntry(lesson: Lesson, module: string | undefined): string[] {
+/** The last of the active entries, when some did not fit. */
+export function renderOverflow(amount: number): string[] {
+  return sign('cut', [
+    `- ${count(amount, 'lower-ranked landmine')} did not fit. \`forge-reflect lessons --all\` lists them.`,
+  ]);
+}
+
+export function renderEntry(lesson: Lesson, modules: readonly Module[]): string[] {
   const text = (value: string): string => inlineText(clip(value, 400));
   if (lesson.status === 'resolved') {
     return sign(lesson.id, [`- ~~${text(lesson.title)}~~ — ${text(lesson.statusReason ?? 'Resolved.')}`]);
   }
+  const module = lesson.module ?? (lesson.paths[0] && moduleOf(modules, lesson.paths[0]).replace(/^\.$/, ''));
   const severity = lesson.severity ?? (lesson.occurrences >= 5 ? 'high' : 'medium');
   const parts = [
     lesson.rule === lesson.title ? '' : text(lesson.rule),

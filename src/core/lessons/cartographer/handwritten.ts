@@ -1,13 +1,28 @@
 import { statSync } from 'node:fs';
 import type { Project } from '../../project/project';
 import { maskSecrets } from '../../store/redact';
+import { applyDecisions } from '../decisions';
 import type { Lesson } from '../lesson';
 import { landmineFrom } from '../recorded';
 import { LANDMINE_FILE, parseBlocks, readEntry, type Block } from './entries';
+import { readModules, type Module } from './modules';
+import { findRemnant } from './truncation';
 
 /** Adds the entries that people wrote in `landmines.md`, and takes over their rewording of Forge's own. */
-export function withHandwritten({ store }: Project, lessons: readonly Lesson[]): Lesson[] {
-  const blocks = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '');
+export function withHandwritten(project: Project, lessons: readonly Lesson[]): Lesson[] {
+  const { store } = project;
+  const text = store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '';
+  const blocks = parseBlocks(text);
+  const known = (): { lessons: Lesson[]; modules: Module[] } => ({
+    lessons: applyDecisions(project, lessons),
+    modules: readModules(project),
+  });
+  const remnant = findRemnant(text, blocks, known);
+  if (remnant) {
+    blocks.pop();
+    const message = 'it is cut off here, in something that Forge wrote. A scan writes that again';
+    store.report({ file: store.path(LANDMINE_FILE), line: remnant.line, message });
+  }
   const byId = new Map(lessons.map((lesson) => [lesson.id, lesson]));
   for (const block of blocks.filter(isHandwrittenEntry)) {
     const record = readEntry(block);

@@ -1,13 +1,14 @@
 import type { Project } from '../../project/project';
-import { count, day } from '../../text/format';
+import { day } from '../../text/format';
 import { isAdvisable, readLessons } from '../catalogue';
 import type { Lesson } from '../lesson';
-import { LANDMINE_FILE, parseBlocks, renderEntry, sign, type Block } from './entries';
-import { moduleOf, readModules, type Module } from './modules';
+import { HEADINGS, LANDMINE_FILE, TITLE, parseBlocks, renderEntry, renderOverflow, type Block } from './entries';
+import { readModules, type Module } from './modules';
+import { findRemnant } from './truncation';
 
 export const LANDMINE_FILE_CAP = 100;
 const RESOLVED_SHOWN = 5;
-const HEADINGS = { active: '## Active Landmines', resolved: '## Resolved Landmines', updated: '## Last Updated' };
+const DATE = /^\d{4}-\d\d-\d\d\s*$/;
 
 /** Rewrites Forge's entries in `landmines.md`. A file that cannot be read is reported and left as it is. */
 export function writeLandmineFile(project: Project, lessons: readonly Lesson[]): void {
@@ -16,6 +17,23 @@ export function writeLandmineFile(project: Project, lessons: readonly Lesson[]):
   if (current === undefined) return;
   const text = renderLandmineFile(current, lessons, readModules(project));
   store.writeIfChanged(LANDMINE_FILE, current.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
+}
+
+/** Writes a file that was cut short again. Call it before the lessons change, while its last entry can still be known. */
+export async function mendLandmineFile(project: Project): Promise<void> {
+  const { store } = project;
+  const last = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '').at(-1);
+  if (last?.section === 'active' || last?.section === 'resolved')
+    await store.withLock(() => writeLandmineFile(project, readLessons(project)));
+}
+
+/** The file without Forge's entries. Null when nothing else is there but the frame that Forge gave them. */
+export function withoutOwnEntries(project: Project, text: string): string | null {
+  const lines = peoplesBlocks(text, readLessons(project), readModules(project)).flatMap((block) => block.lines);
+  const frame = ['', TITLE, ...Object.values(HEADINGS)];
+  if (lines.every((line) => frame.includes(line.trim()) || DATE.test(line))) return null;
+  if (lines.length === text.trimEnd().split(/\r\n?|\n/).length) return text;
+  return [...lines, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
 }
 
 /** The lines left under the cap for recorded dead ends. Mined entries do not count, since they give way. */
@@ -32,16 +50,12 @@ export function renderLandmineFile(
   modules: readonly Module[],
   cap = LANDMINE_FILE_CAP,
 ): string {
-  const kept = withHeadings(parseBlocks(current).filter((block) => !block.generated));
+  const kept = withHeadings(peoplesBlocks(current, lessons, modules));
   const edited = new Set(kept.map((block) => block.lessonId));
   const landmines = lessons.filter(
     (lesson) =>
-      lesson.kind === 'landmine' &&
-      !lesson.evidence[0]?.ref.startsWith(`store:${LANDMINE_FILE}`) &&
-      ![lesson.id, ...lesson.aliases].some((id) => edited.has(id)),
+      lesson.kind === 'landmine' && !isFromFile(lesson) && ![lesson.id, ...lesson.aliases].some((id) => edited.has(id)),
   );
-  const entryOf = (lesson: Lesson): string[] =>
-    renderEntry(lesson, lesson.module ?? (lesson.paths[0] && moduleOf(modules, lesson.paths[0]).replace(/^\.$/, '')));
   const advisable = landmines.filter(isAdvisable);
   const active = [...advisable.filter(isRecorded), ...advisable.filter((lesson) => !isRecorded(lesson))];
   const resolved = landmines.filter((lesson) => lesson.status === 'resolved').slice(0, RESOLVED_SHOWN);
@@ -51,7 +65,7 @@ export function renderLandmineFile(
   const take = (entries: Lesson[], reserve: number): string[][] => {
     const taken: string[][] = [];
     for (const lesson of entries) {
-      const lines = entryOf(lesson);
+      const lines = renderEntry(lesson, modules);
       if (lines.length > room - (taken.length + 1 < entries.length ? reserve : 0)) break;
       room -= lines.length;
       taken.push(lines);
@@ -61,14 +75,21 @@ export function renderLandmineFile(
   const shown = take(active, 1);
   const cut = active.length - shown.length;
   if (cut > 0 && room > 0) {
-    shown.push(
-      sign('cut', [
-        `- ${count(cut, 'lower-ranked landmine')} did not fit. \`forge-reflect lessons --all\` lists them.`,
-      ]),
-    );
+    shown.push(renderOverflow(cut));
     room = 0;
   }
   return `${layOut(kept, { active: shown.flat(), resolved: take(resolved, 0).flat() }, day(newest)).join('\n')}\n`;
+}
+
+function peoplesBlocks(text: string, lessons: readonly Lesson[], modules: readonly Module[]): Block[] {
+  const blocks = parseBlocks(text);
+  // A lesson that was read from this file would match the person's own entry.
+  const remnant = findRemnant(text, blocks, () => ({ lessons: lessons.filter((each) => !isFromFile(each)), modules }));
+  return blocks.filter((block) => !block.generated && block !== remnant);
+}
+
+function isFromFile(lesson: Lesson): boolean {
+  return lesson.evidence[0]?.ref.startsWith(`store:${LANDMINE_FILE}`) ?? false;
 }
 
 function isRecorded(lesson: Lesson): boolean {
@@ -83,7 +104,7 @@ function withHeadings(blocks: Block[]): Block[] {
     kind,
     generated: false,
   });
-  const complete = blocks.length > 0 ? [...blocks] : [line('# Landmines', 'other', 'text')];
+  const complete = blocks.length > 0 ? [...blocks] : [line(TITLE, 'other', 'text')];
   for (const section of ['active', 'resolved', 'updated'] as const) {
     if (!complete.some((block) => block.section === section))
       complete.push(line(HEADINGS[section], section, 'heading'));
@@ -97,7 +118,7 @@ function layOut(blocks: Block[], additions: { active: string[]; resolved: string
   const pending: Partial<Record<Block['section'], string[]>> = { ...additions, updated: date ? [date] : [] };
   blocks.forEach((block, index) => {
     const [first = ''] = block.lines;
-    const isDate = block.section === 'updated' && /^\d{4}-\d\d-\d\d\s*$/.test(first);
+    const isDate = block.section === 'updated' && DATE.test(first);
     if (isDate && pending.updated) pending.updated = [first > date ? first : date];
     else lines.push(...block.lines);
     const next = blocks[index + 1];

@@ -1,5 +1,6 @@
 import { SIGNALS_FILE, readSignals, type Signal } from '../../observe/chronicle/signals';
 import { frictionSigns, renderSummary, troubledFiles } from '../../observe/chronicle/summary';
+import { saveSummary } from '../../observe/chronicle/summary-file';
 import type { Episode } from '../../observe/episodes/episode';
 import { readEpisodes } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
@@ -10,8 +11,6 @@ import { moduleOf, readModules, type Module } from '../cartographer/modules';
 import type { Evidence } from '../evidence';
 import { MIN_TROUBLES, rankHotspots, readHotspots, saveHotspots, type Hotspot } from './hotspots';
 import { isBookkeeping, isProse } from './kinds';
-
-export const SUMMARY_FILE = 'chronicle/summary.md';
 
 const MAX_FOLDERS = 5;
 const MAX_EVIDENCE = 8;
@@ -29,7 +28,7 @@ export function refreshChronicle(
   const signals = readSignals(project);
   const folders = folderHotspots(signals, readEpisodes(project), readModules(project));
   saveHotspots(project, rankHotspots([...files, ...folders]));
-  project.store.writeIfChanged(SUMMARY_FILE, renderSummary(signals, { files, folders }));
+  saveSummary(project.store, renderSummary(signals, { files, folders }));
 }
 
 /** The modules, or else the folders, in which several episodes met friction. */

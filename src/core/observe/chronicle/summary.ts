@@ -3,6 +3,8 @@ import { clip, compareText, count, day } from '../../text/format';
 import { inlineCode, inlineText } from '../../text/markdown';
 import type { Signal } from './signals';
 
+export const REWRITTEN_NOTICE = 'Forge rewrites this file, so edits to it are lost.';
+
 /** The hotspots to list, best first. */
 export type Places = Record<'files' | 'folders', readonly { path: string; summary: string }[]>;
 
@@ -28,7 +30,7 @@ export function renderSummary(signals: readonly Signal[], { files, folders }: Pl
   return [
     '# Chronicle Summary',
     '',
-    `${span ?? 'None of your own work has been recorded yet.'} Forge rewrites this file, so edits to it are lost.`,
+    `${span ?? 'None of your own work has been recorded yet.'} ${REWRITTEN_NOTICE}`,
     ...section(
       'Hotspots',
       hotspots,

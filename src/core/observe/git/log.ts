@@ -34,7 +34,7 @@ export async function readLog(project: Project, layout: Layout, { signal }: Work
   let logged = cached.commits;
   if (tips.some((hash) => !cached.tips.includes(hash))) {
     // A tip that was pruned since is ignored. What it held is then listed again, and known by its hash.
-    const args = ['log', '-z', '--encoding=UTF-8', `--max-count=${MAX_COMMITS}`, LOG_FORMAT];
+    const args = ['log', '-z', `--max-count=${MAX_COMMITS}`, LOG_FORMAT];
     const input = [...tips, ...cached.tips.map((hash) => `^${hash}`), ''].join('\n');
     const output = await runGit(project, [...args, '--ignore-missing', '--stdin'], { signal, input });
     logged = [

@@ -27,15 +27,13 @@ export async function showCommit(project: Project, hash: string): Promise<string
     );
   }
   const show = (...options: string[]): Promise<string> =>
-    runGit(project, ['show', '--format=medium', '--date=iso', '--encoding=UTF-8', ...options, hash, '--'], {
+    runGit(project, ['show', '--format=medium', '--date=iso', ...options, hash, '--'], {
       config: SKIP_LARGE_FILES,
     });
-  const shown = await show('--stat', '--patch', '-m', '--first-parent', '--no-ext-diff', '--no-textconv').catch(
-    async (error: unknown) => {
-      if (errorCode(error) !== 'git-failed') throw error;
-      return `${await show('--no-patch')}\nThe patch cannot be shown: this clone lacks the files' contents.\n`;
-    },
-  );
+  const shown = await show('--stat', '--patch', '-m', '--first-parent').catch(async (error: unknown) => {
+    if (errorCode(error) !== 'git-failed') throw error;
+    return `${await show('--no-patch')}\nThe patch cannot be shown: this clone lacks the files' contents.\n`;
+  });
   if (shown.length <= MAX_SHOWN_CHARACTERS) return maskSecrets(shown);
   const end = shown.lastIndexOf('\n', MAX_SHOWN_CHARACTERS);
   const rest = count(shown.slice(end + 1).split('\n').length, 'more line');

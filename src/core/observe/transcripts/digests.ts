@@ -7,7 +7,7 @@ import { Conversation, ConversationSummary } from './conversation';
 import { Bookmark, Facts } from './reading';
 
 const INDEX = 'conversations/index.json';
-const FOLDER = 'conversations/digests';
+export const DIGESTS = 'conversations/digests';
 
 /** What a digest remembers of one of its files, so that the others can be read again without it. */
 const Source = z.object({
@@ -44,7 +44,7 @@ export function loadDigest(store: Store, id: string): Digest | undefined {
 }
 
 export function digestName(id: string): string {
-  return `${FOLDER}/${id}.json`;
+  return `${DIGESTS}/${id}.json`;
 }
 
 export function isConversationId(id: string): boolean {
@@ -60,8 +60,8 @@ export function recoverIndex(store: Store): { entries: Map<string, IndexEntry>; 
   const byId = new Map(listed?.map((entry) => [entry.id, entry]));
   const entries = new Map<string, IndexEntry>();
   let intact = listed !== undefined;
-  for (const name of store.list(FOLDER, '.json')) {
-    const id = name.slice(FOLDER.length + 1, -'.json'.length);
+  for (const name of store.list(DIGESTS, '.json')) {
+    const id = name.slice(DIGESTS.length + 1, -'.json'.length);
     const digest = byId.has(id) ? undefined : loadDigest(store, id);
     const entry = digest?.id === id ? indexEntry(digest) : byId.get(id);
     if (entry) entries.set(id, entry);

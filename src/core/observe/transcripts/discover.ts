@@ -53,12 +53,28 @@ export function discoverInHomes(project: Project, scope: Scope): Discovered {
 export function discoverBelow(places: string[], ignoredFolder?: string): Discovered {
   const walk = new Walk(ignoredFolder);
   for (const place of places.map((each) => resolve(each))) {
-    const stats = ifPresent(() => statSync(place));
-    if (!stats) throw new ForgeError('wrong-call', `${place} does not exist, so no transcripts can be read from it.`);
+    const stats = requirePlace(place);
     if (stats.isDirectory()) walk.folder({ folder: place, pattern: ANY_TRANSCRIPT }, place, '');
     else walk.paths.set(place, { file: place, ...stampOf(stats), named: true });
   }
   return walk.result();
+}
+
+export function requirePlace(place: string): Stats {
+  const stats = ifPresent(() => statSync(place));
+  if (!stats) throw new ForgeError('wrong-call', `${place} does not exist, so no transcripts can be read from it.`);
+  return stats;
+}
+
+/** Those of the places that cannot be reached now, such as a folder on a drive that is unplugged. */
+export function unreachable(places: readonly string[]): Skipped[] {
+  return places.flatMap((place) => {
+    try {
+      return ifPresent(() => statSync(place)) ? [] : { file: place, reason: 'it no longer exists' };
+    } catch (error) {
+      return skippedFile(place, error);
+    }
+  });
 }
 
 export function skippedFile(file: string, error: unknown): Skipped {

@@ -1,35 +1,51 @@
 import * as z from 'zod';
 import type { Project } from '../../project/project';
 import type { Store } from '../../store/store';
-import { digestName, recoverIndex, writeIndex } from './digests';
+import { DIGESTS, digestName, recoverIndex, writeIndex } from './digests';
 
-const TOMBSTONES = 'conversations/forgotten.jsonl';
+export const TOMBSTONES = 'conversations/forgotten.jsonl';
 
 /** Holds ids only, and nothing of what was said. */
 const Tombstone = z.object({ id: z.string(), links: z.array(z.string()).default([]), at: z.string().optional() });
 
-/**
- * Removes a conversation's digest, and leaves a tombstone so that no scan reads it or its copies again.
- * Gives false when there is no such conversation. The caller holds the scan lock.
- */
+const FINDINGS = 'cache/findings';
+
+/** Forgets one conversation as {@link forgetConversations} does. Gives false when there is no such conversation. */
 export function forgetConversation(project: Project, id: string): boolean {
+  return forgetConversations(project, (other) => other === id) > 0;
+}
+
+/**
+ * Removes the digests of the chosen conversations, and leaves tombstones so that no scan reads them or their copies
+ * again. Gives how many there were. The caller holds the scan lock.
+ */
+export function forgetConversations(project: Project, isChosen: (id: string) => boolean): number {
   const { store } = project;
-  const { entries } = recoverIndex(store);
-  const entry = entries.get(id);
-  if (!entry) return false;
-  // The tombstone comes first: if this is cut short, the next scan finishes it.
-  store.appendLines(TOMBSTONES, [{ id, links: entry.links, at: project.now().toISOString() }]);
-  removeDigest(store, id);
-  entries.delete(id);
-  writeIndex(store, entries.values());
-  return true;
+  const { entries, intact } = recoverIndex(store);
+  const chosen = [...entries.values()].filter(({ id }) => isChosen(id));
+  // The tombstones come first: if this is cut short, the next scan finishes it.
+  const buried = new Set(readTombstones(store).map(({ id }) => id));
+  const at = project.now().toISOString();
+  const added = chosen.flatMap(({ id, links }) => (buried.has(id) ? [] : `${JSON.stringify({ id, links, at })}\n`));
+  if (added.length > 0) {
+    const earlier = store.readText(TOMBSTONES)?.trimEnd();
+    store.writeText(TOMBSTONES, [earlier ? `${earlier}\n` : '', ...added].join(''));
+  }
+  for (const { id } of chosen) entries.delete(id);
+  removeDigests(store, [...buried, ...chosen.map(({ id }) => id)]);
+  if (chosen.length > 0 || !intact) writeIndex(store, entries.values());
+  return chosen.length;
 }
 
 export function readTombstones(store: Store): z.infer<typeof Tombstone>[] {
   return store.readLines(TOMBSTONES, Tombstone);
 }
 
-export function removeDigest(store: Store, id: string): void {
-  store.remove(digestName(id));
-  store.remove(`cache/findings/${id}.json`);
+/** Removes whatever is still there of these conversations' digests and findings. */
+export function removeDigests(store: Store, ids: readonly string[]): void {
+  if (ids.length === 0) return;
+  const present = new Set([...store.list(FINDINGS), ...store.list(DIGESTS)]);
+  for (const name of ids.flatMap((id) => [`${FINDINGS}/${id}.json`, digestName(id)])) {
+    if (present.has(name)) store.remove(name);
+  }
 }

@@ -10,7 +10,7 @@ import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
 import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
 import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } from './discover';
-import { readTombstones, removeDigest } from './forget';
+import { readTombstones, removeDigests } from './forget';
 import { groupFiles, type Member } from './groups';
 import { namedScope, projectScope, rootFinder, type Scope } from './scope';
 import { Survey, surveyFile } from './survey';
@@ -55,11 +55,9 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const { entries, intact } = recoverIndex(store);
   let changed = !intact;
   const tombstones = readTombstones(store);
-  for (const { id } of tombstones.filter((each) => entries.has(each.id))) {
-    removeDigest(store, id);
-    entries.delete(id);
-    changed = true;
-  }
+  const buried = tombstones.map(({ id }) => id);
+  removeDigests(store, buried);
+  for (const id of buried) changed = entries.delete(id) || changed;
   const forgotten = tombstones.flatMap(({ id, links }) => [id, ...links]);
   const done = new Set(ledger.digested);
   const unread = new Map<string, Skipped>();

@@ -6,7 +6,7 @@ import { GAPS, changeGap, isOpenGap, readGaps, today, type Gap } from '../../ski
 import { levelOf, lostLevels } from '../../skills/levels';
 import { headerOf, isSkillFile, nameFromPath, readSkills } from '../../skills/library';
 import { lintSkill } from '../../skills/lint';
-import { FORGED, readForged, setCompositions, setForged } from '../../skills/registry';
+import { FORGED, SIMILAR_WHEN_FORGED, readForged, setCompositions, setForged } from '../../skills/registry';
 import { VALIDATING_USES, addValidationGoal, skipValidationGoal } from '../../skills/validation';
 import { unwritableReason } from '../../skills/yaml-file';
 import { describeError } from '../../store/errors';
@@ -101,7 +101,7 @@ function register(project: Project, proposal: Proposal, path: string): string[] 
   const record = { parent, type, forged_date, forged_by, gap_ref: gap?.id ?? null, triggers, path };
   setForged(project, name, { ...record, archived_date: undefined });
   if (gap) changeGap(project, gap.id, { status: 'forged', forged_into: name, forged_date });
-  setCompositions(project, name, [header.compose_with ?? []].flat().map(String), 'Found similar when it was forged.');
+  setCompositions(project, name, [header.compose_with ?? []].flat().map(String), SIMILAR_WHEN_FORGED);
   addValidationGoal(project, name);
   const { exempt } = scriptsOf(project, proposal);
   const post = [

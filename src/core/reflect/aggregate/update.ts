@@ -10,7 +10,7 @@ import { readRetrospectives } from '../retrospectives';
 import { renderPatterns } from './render';
 import { WINDOW, byCount, summarise } from './summarise';
 
-const GENERATED = 'forge/patterns.generated.json';
+export const GENERATED = 'forge/patterns.generated.json';
 
 /**
  * Computes `patterns.md` afresh, so its counts are right however many reflections ran or were cut short.

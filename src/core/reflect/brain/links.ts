@@ -1,4 +1,5 @@
 import type { Project } from '../../project/project';
+import { removeFile, withoutLines } from '../../store/withdraw';
 import { unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineText } from '../../text/markdown';
@@ -69,7 +70,7 @@ export function removeTheme(project: Project, theme: Theme, themes: readonly The
   const store = storeOf(project, theme.brain);
   for (const other of themes.filter((each) => each.related.includes(theme.slug))) {
     editTheme(project, other, ({ related, body }) => {
-      const sections = splitSections(withoutLines(body, (line) => line.startsWith(`- [[${theme.slug}]]`)));
+      const sections = splitSections(withoutLines(body, (line) => line.startsWith(`- [[${theme.slug}]]`)) ?? '');
       const kept = sections.filter(
         (section) => !SEE_ALSO.test(section.heading ?? '') || section.lines.slice(1).join('').trim(),
       );
@@ -78,11 +79,8 @@ export function removeTheme(project: Project, theme: Theme, themes: readonly The
   }
   const index = store.readText(indexName(theme));
   if (index)
-    store.writeIfChanged(
-      indexName(theme),
-      withoutLines(index, (line) => indexedSlugs(line)[0] === theme.slug),
-    );
-  store.remove(theme.name);
+    store.writeIfChanged(indexName(theme), withoutLines(index, (line) => indexedSlugs(line)[0] === theme.slug) ?? '');
+  removeFile(store, theme.name);
 }
 
 /** Changes a theme as it now is on disk. `change` gives nothing to leave it alone. */
@@ -95,13 +93,6 @@ export function editTheme(
   const text = store.readText(name);
   const changed = text === undefined ? undefined : change(parseTheme(text, { brain, name, file }));
   if (text && changed) store.writeText(name, editHeaded(text, file, changed.header, changed.body));
-}
-
-export function withoutLines(text: string, drop: (line: string) => boolean): string {
-  return text
-    .split('\n')
-    .filter((line) => !drop(line))
-    .join('\n');
 }
 
 function addLink(project: Project, theme: Theme, slug: string, why: string): void {

@@ -35,7 +35,7 @@ export interface ThemeDraft {
 /** Older episodes stay in the header's `episodes`, so a theme can be extended for ever and stay under its cap. */
 const MAX_SOURCES = 12;
 const SOURCES = /^sources$/i;
-const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{4}-\d\d-\d\d: /;
+export const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{4}-\d\d-\d\d: /;
 
 /** Writes a theme, or extends the one that already says the same, then links and indexes it. Doing it twice changes nothing. */
 export async function writeTheme(project: Project, draft: ThemeDraft, review: Review): Promise<Theme> {

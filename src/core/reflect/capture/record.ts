@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import type { Project } from '../../project/project';
 import { MalformedFile, errorCode, describeCause } from '../../store/errors';
+import { withdrawFrom, withoutLines } from '../../store/withdraw';
 import { tally } from '../../text/collections';
 import { count } from '../../text/format';
 import { sha256 } from '../../text/hash';
@@ -61,7 +62,9 @@ export function recordTrajectory(project: Project, review: Review, assessment: A
 
 /** The caller holds the store's write lock. */
 export function removeTrajectory(project: Project, episodeId: string): void {
-  for (const name of [SUCCEEDED, FAILED]) rewrite(project, name, trajectoryId(project, episodeId));
+  const id = `"${trajectoryId(project, episodeId)}"`;
+  for (const name of [SUCCEEDED, FAILED])
+    withdrawFrom(project.store, name, (text) => withoutLines(text, (line) => line.includes(id)));
 }
 
 /** Like {@link redactStrictly}, with a failure reported against the configuration's file. */

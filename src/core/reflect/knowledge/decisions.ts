@@ -1,6 +1,7 @@
 import { moduleOf, readModules } from '../../lessons/cartographer/modules';
 import type { Project } from '../../project/project';
 import type { Store } from '../../store/store';
+import { withdrawFrom, withoutLines } from '../../store/withdraw';
 import { unique } from '../../text/collections';
 import { clip, day, slug } from '../../text/format';
 import { inlineCode, inlineText } from '../../text/markdown';
@@ -27,9 +28,7 @@ export function fileDecision(project: Project, review: Review, decision: Decisio
 
   const modules = readModules(project);
   const names = unique(decision.paths.map((path) => moduleOf(modules, path))).filter((name) => name !== '.');
-  const entry = (scope: string): string =>
-    `${title} (${day(review.endedAt)}${scope}, medium): ${inlineText(decision.reason).replace(/\.$/, '')}. ` +
-    `Alternatives: ${inlineText(decision.alternative)} (rejected). Evidence: ${inlineText(decision.evidence)}.`;
+  const entry = (scope: string): string => `${title} (${day(review.endedAt)}${scope}, medium): ${groundsOf(decision)}`;
   const [only] = names.length === 1 ? names : [];
   if (only) {
     const mapped = modules.find(({ name }) => name === only);
@@ -56,16 +55,14 @@ export function fileDecision(project: Project, review: Review, decision: Decisio
   save(store, CROSS_CUTTING, text, lines.filter((line) => !oldest.includes(line)).join('\n'));
 }
 
-/** Takes a decision's entry out of whichever page holds it. */
+/** Takes a decision's entry out of whichever page holds it, unless a person wrote or reworded it. */
 export function removeDecision({ store }: Project, decision: Decision): void {
-  for (const name of pagesOf(store)) {
-    const lines = store.readText(name)?.split('\n');
-    if (lines)
-      store.writeIfChanged(
-        name,
-        lines.filter((line) => !(line.startsWith(titleOf(decision)) && OWN_ENTRY.test(line))).join('\n'),
-      );
-  }
+  const isEntry = (line: string): boolean => line.startsWith(titleOf(decision)) && line.endsWith(groundsOf(decision));
+  for (const name of pagesOf(store)) withdrawFrom(store, name, (text) => withoutLines(text, isEntry) ?? undefined);
+}
+
+function groundsOf({ reason, alternative, evidence }: Decision): string {
+  return `${inlineText(reason).replace(/\.$/, '')}. Alternatives: ${inlineText(alternative)} (rejected). Evidence: ${inlineText(evidence)}.`;
 }
 
 function pagesOf(store: Store): string[] {

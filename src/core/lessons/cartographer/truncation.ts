@@ -1,0 +1,30 @@
+import type { Lesson } from '../lesson';
+import { HEADINGS, TITLE, renderEntry, renderOverflow, type Block } from './entries';
+import type { Module } from './modules';
+
+/**
+ * The block that a truncation left of something Forge wrote. Forge ends the file with its date, so that block is the
+ * last, and its text is the beginning of Forge's own. `known` is called only for a file that ends in another way.
+ */
+export function findRemnant(
+  text: string,
+  blocks: readonly Block[],
+  known: () => { lessons: readonly Lesson[]; modules: readonly Module[] },
+): Block | undefined {
+  const last = blocks.at(-1);
+  if (!last || last.generated) return undefined;
+  // A cut can fall inside a character, and a power cut can leave zeros after it.
+  const left = last.lines.join('\n').replace(/[^!-~]+$/, '');
+  const begins = (whole: string): boolean => whole !== left && whole.startsWith(left);
+  const endsMidLine = !text.endsWith('\n');
+  if (endsMidLine && [TITLE, ...Object.values(HEADINGS)].some(begins)) return last;
+  if (last.section === 'updated') return endsMidLine && /^\d{1,4}(?:-\d{0,2}(?:-\d?)?)?$/.test(left) ? last : undefined;
+  if (last.section === 'other' || !left.startsWith('-')) return undefined;
+
+  const { lessons, modules } = known();
+  const overflow = Number(/^- ([\d,]+)/.exec(left)?.[1]?.replaceAll(',', '') ?? 0);
+  // A lesson may have been resolved since the file was written.
+  const written = lessons.flatMap((lesson) => [lesson, { ...lesson, status: 'active' as const }]);
+  const entries = [renderOverflow(overflow), ...written.map((lesson) => renderEntry(lesson, modules))];
+  return entries.some((lines) => begins(lines.join('\n'))) ? last : undefined;
+}
