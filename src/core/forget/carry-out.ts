@@ -12,13 +12,13 @@ import { LOGS, logName } from '../reflect/layout';
 import { readRetrospectives } from '../reflect/retrospectives';
 import { readSession } from '../reflect/session';
 import { reflectedIds } from '../reflect/waiting';
-import { forgetMinedPhrases } from '../skills/forget';
+import { forgetInGaps } from '../skills/forget';
 import { ConfinedStore } from '../store/confined';
 import { listFolder } from '../store/files';
 import { removeFile } from '../store/withdraw';
 import { unique } from '../text/collections';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';
-import { FINDINGS, IMPORTS, MANIFEST, REPORTS, type StoredFile } from './manifest';
+import { IMPORTS, MANIFEST, QUOTING_CACHES, REPORTS, type StoredFile } from './manifest';
 import { EVERYTHING, clearPending, readPending } from './pending';
 import { removePartials, sweep } from './sweep';
 
@@ -55,6 +55,8 @@ async function emptyStore(project: Confined): Promise<Forgotten> {
   const edited = await withdrawReflections(project, unique([...reflectedIds(project), ...withLogs]));
   await store.withLock(() => {
     sweep(project, [...MANIFEST, ...IMPORTS]);
+    // Reading a large registry has just cached it again.
+    sweep(project, [QUOTING_CACHES]);
     store.writeText(CHANGE_STAMP, `${process.pid}\n`);
   });
   for (const name of [LAST_CALL, ERRORS]) home.tolerate(name, () => removeFile(home, `hooks/${project.key}/${name}`));
@@ -81,14 +83,14 @@ async function removeConversations(project: Confined, ids: string[]): Promise<Fo
   await store.withLock(() => {
     sweep(project, REPORTS, (file) => file.name.endsWith('.md') && cites(file));
     sweep(project, REPORTS, cites);
-    forgetMinedPhrases(project, readLessons(project));
+    forgetInGaps(project, ids, readLessons(project));
   });
   const edited = await withdrawReflections(project, episodeIds);
   for (const id of ids) await forgetInProposals(project, id);
   clearAnalystLog(project);
   const conversations = forgetConversations(project, (id) => ids.includes(id));
   const current = new Set(listConversations(project).map(({ id }) => `cache/findings/${id}.json`));
-  await store.withLock(() => sweep(project, [FINDINGS], ({ name }) => !current.has(name)));
+  await store.withLock(() => sweep(project, [QUOTING_CACHES], ({ name }) => !current.has(name)));
   const refused = [...store.refused].map(([name, reason]) => ({ file: store.path(name), reason }));
   return { conversations, left: [...refused, ...edited.map((file) => ({ file, reason: NOT_KNOWN_AS_OWN }))] };
 }

@@ -55,8 +55,8 @@ const isInBatch = ({ name }: StoredFile, { batches }: Witnesses): boolean =>
   batches.some(({ stamp }) => name.includes(stamp));
 const asWritten = (value: unknown): string => `${JSON.stringify(value, null, 2)}\n`;
 
-/** The findings of a conversation, which outlive its digest when it is merged into another. */
-export const FINDINGS: Row = [/^cache\/findings\/[^/]+\.json$/, whole(isCached)];
+/** Caches that can outlive what they were made from, as findings do when their conversation is merged into another. */
+export const QUOTING_CACHES: Row = [/^cache\/(?:findings|registries)\/[^/]+\.json$/, whole(isCached)];
 
 /** Accounts of proposals and analyses for people to read, which quote several conversations. */
 export const REPORTS: readonly Row[] = [

@@ -127,6 +127,7 @@ function checkGaps(project: Project, gaps: Gap[], forged: ForgedSkill[]): Findin
   const { max_gaps: maxGaps, encounter_log_limit: maxLog } = readLimits(project);
   const confidences = readConfidences(project);
   const open = gaps.filter(isOpenGap).length;
+  const byId = groupBy(gaps, ({ id }) => id);
   return [
     open > maxGaps && error('too-many-gaps', file, `${open} gaps are open; the limit is ${maxGaps}.`),
     ...gaps.flatMap((gap) => {
@@ -135,8 +136,7 @@ function checkGaps(project: Project, gaps: Gap[], forged: ForgedSkill[]): Findin
       const confidence = confidences.get(gap.category ?? '') ?? 1;
       const needed = gap.type === 'utility' ? UTILITY_CONFIDENCE : ANALYTICAL_CONFIDENCE;
       return [
-        gaps.find((other) => other.id === id) !== gap &&
-          error('gap-duplicate', file, `The id ${id} is used twice.`, line),
+        byId.get(id)?.[0] !== gap && error('gap-duplicate', file, `The id ${id} is used twice.`, line),
         !GAP_STATUSES.includes(status) && error('gap-status', file, `${id} has the unknown status "${status}".`, line),
         status === 'forged' &&
           !registered &&

@@ -3,7 +3,7 @@ import { findLesson } from '../lessons/catalogue';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
 import type { Remainder } from '../store/withdraw';
-import { GAPS, GapRecord, cleanSteps, cleanText, readGaps } from './gaps';
+import { GAPS, GapRecord, cleanSteps, cleanText, dropForgottenEncounters, readGaps } from './gaps';
 import { FORGED, RELATIONS, SIMILAR_WHEN_FORGED } from './registry';
 import { editRegistry, hasComments, remainderOfRegistry, setFields } from './yaml-file';
 
@@ -37,13 +37,18 @@ export function remainderOfGaps({ store }: Project, lessons: readonly Lesson[]):
   });
 }
 
-/** Takes the phrases that were mined out of the gaps. The next scan puts back those that it still finds. */
-export function forgetMinedPhrases(project: Project, lessons: readonly Lesson[]): void {
-  if (!readGaps(project).some((gap) => gap.mined_from && gap.phrases.length > 0)) return;
-  editRegistry(project.store, GAPS, (document, entries) => {
-    for (const { at, value } of entries)
-      dropPhrases(document, [GAPS.key, at], value.phrases, lessonOf(lessons, value.mined_from));
-  });
+/**
+ * Takes the encounters in these conversations out of the gaps, and the mined phrases, which do not say where they
+ * were typed. The next scan puts back those that it still finds. The caller holds the store's lock.
+ */
+export function forgetInGaps(project: Project, conversationIds: readonly string[], lessons: readonly Lesson[]): void {
+  if (readGaps(project).some((gap) => gap.mined_from && gap.phrases.length > 0)) {
+    editRegistry(project.store, GAPS, (document, entries) => {
+      for (const { at, value } of entries)
+        dropPhrases(document, [GAPS.key, at], value.phrases, lessonOf(lessons, value.mined_from));
+    });
+  }
+  dropForgottenEncounters(project, (ref) => !conversationIds.includes(ref.split('#')[0] ?? ''));
 }
 
 export function remainderOfForged({ store }: Project): Remainder {

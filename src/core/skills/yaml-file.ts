@@ -1,10 +1,11 @@
 import { Document, LineCounter, isCollection, isMap, isNode, isScalar, isSeq, visit, type Node } from 'yaml';
 import * as z from 'zod';
-import { MalformedFile, describeCause, describeError, problemOf, type Problem } from '../store/errors';
+import { MalformedFile, describeCause, describeError } from '../store/errors';
 import { checkShape } from '../store/json';
 import type { Store } from '../store/store';
 import type { Remainder } from '../store/withdraw';
 import { yamlDocument } from '../store/yaml';
+import { cachedRecords, type Checked } from './registry-cache';
 
 /** A YAML file of the store whose records sit in a list or a map under one key. */
 export interface Registry<T> {
@@ -26,7 +27,7 @@ export interface Entry<T> {
 
 /** The good records of a registry. A bad record, or a bad file, is added to the store's problems with its line. */
 export function readRegistry<T>(store: Store, registry: Registry<T>): Entry<T>[] {
-  return store.tolerate(registry.name, () => entriesOf(store, registry, open(store, registry))) ?? [];
+  return store.tolerate(registry.name, () => entriesOf(store, registry, store.readText(registry.name) ?? '')) ?? [];
 }
 
 /**
@@ -38,8 +39,13 @@ export function editRegistry<T, R>(
   registry: Registry<T>,
   edit: (document: Document, entries: Entry<T>[]) => R,
 ): R {
-  const { result, text } = edited(store, registry, edit);
-  if (text !== undefined) store.writeText(registry.name, text);
+  const { result, text, document } = edited(store, registry, edit);
+  if (text === undefined) return result;
+  store.writeText(registry.name, text);
+  // The document is at hand, so the next read need not parse what was just written.
+  const lines = linesAsWritten(text, registry.key);
+  if (lines.length === placesIn(document, registry.key).length)
+    cachedRecords(store, registry.name, text, () => checkRecords(store, registry, { document, lines }));
   return result;
 }
 
@@ -68,26 +74,26 @@ function edited<T, R>(
   store: Store,
   registry: Registry<T>,
   edit: (document: Document, entries: Entry<T>[]) => R,
-): { result: R; text: string | undefined } {
-  const opened = open(store, registry);
-  const { document, text } = opened;
+): { result: R; text: string | undefined; document: Document } {
+  const text = store.readText(registry.name) ?? '';
+  const entries = entriesOf(store, registry, text);
+  const { document } = parse(store, registry, text);
   lastParsed.delete(registry.name);
-  const entries = entriesOf(store, registry, opened);
   const records = document.get(registry.key);
   if (!isCollection(records)) document.set(registry.key, document.createNode(registry.shape === 'list' ? [] : {}));
   // `gaps: []` would otherwise keep every later record on that one line.
   else if (records.items.length === 0) records.flow = false;
   const before = JSON.stringify(document);
   const result = edit(document, entries);
-  if (JSON.stringify(document) === before) return { result, text: undefined };
+  if (JSON.stringify(document) === before) return { result, text: undefined, document };
   const rendered = document.toString({ lineWidth: 0, flowCollectionPadding: false });
-  return { result, text: text.includes('\r\n') ? rendered.replaceAll('\n', '\r\n') : rendered };
+  return { result, text: text.includes('\r\n') ? rendered.replaceAll('\n', '\r\n') : rendered, document };
 }
 
 /** Why {@link editRegistry} would throw, or undefined when it would not. */
 export function unwritableReason(store: Store, registry: Registry<unknown>): string | undefined {
   try {
-    open(store, registry);
+    entriesOf(store, registry, store.readText(registry.name) ?? '');
     return undefined;
   } catch (error) {
     return `Mend this file first. ${describeError(error)}`;
@@ -104,25 +110,22 @@ export function setFields(document: Document, path: (string | number)[], fields:
   }
 }
 
-interface Opened {
-  text: string;
+interface Parsed {
   document: Document;
-  lines: LineCounter;
-  records: Record<string | number, unknown>;
-  /** The records once they have been checked. */
-  checked?: { entries: Entry<unknown>[]; problems: Omit<Problem, 'file'>[] };
+  /** The line on which each record starts. */
+  lines: number[];
 }
 
-/** A scan reads each registry many times, and YAML parses slowly. */
-const lastParsed = new Map<string, Opened>();
+/** An edit usually follows a read. */
+const lastParsed = new Map<string, Parsed & { text: string }>();
 
-function open(store: Store, { name, key, shape }: Registry<unknown>): Opened {
+function parse(store: Store, { name, key, shape }: Registry<unknown>, text: string): Parsed {
   const file = store.path(name);
-  const text = store.readText(name) ?? '';
   const known = lastParsed.get(name);
   if (known?.text === text) return known;
-  const lines = new LineCounter();
-  const document = yamlDocument(text, file, 1, lines);
+  const counter = new LineCounter();
+  const document = yamlDocument(text, file, 1, counter);
+  const lineOf = (node: unknown): number => counter.linePos((isNode(node) && node.range?.[0]) || 0).line || 1;
   // Older parsers would read an unquoted date, or "no", as something other than text.
   document.schema.compat = new Document(null, { compat: 'yaml-1.1' }).schema.compat;
   const { contents } = document;
@@ -130,14 +133,36 @@ function open(store: Store, { name, key, shape }: Registry<unknown>): Opened {
   if (!isMap(document.contents)) throw new MalformedFile({ file, line: 1, message: `it must be a map with "${key}"` });
   const records = document.get(key, true);
   if (document.get(key) != null && !(shape === 'list' ? isSeq(records) : isMap(records))) {
-    throw new MalformedFile({ file, line: lineOf(lines, records), message: `"${key}" must be a ${shape}` });
+    throw new MalformedFile({ file, line: lineOf(records), message: `"${key}" must be a ${shape}` });
   }
-  const opened = { text, document, lines, records: recordsOf(document, key, file) };
-  lastParsed.set(name, opened);
-  return opened;
+  const parsed = { text, document, lines: placesIn(document, key).map(({ node }) => lineOf(node)) };
+  lastParsed.set(name, parsed);
+  return parsed;
 }
 
-function recordsOf(document: Document, key: string, file: string): Opened['records'] {
+function entriesOf<T>(store: Store, registry: Registry<T>, text: string): Entry<T>[] {
+  const check = (): Checked => checkRecords(store, registry, parse(store, registry, text));
+  const { entries, problems } = cachedRecords(store, registry.name, text, check);
+  for (const problem of problems) store.report({ ...problem, file: store.path(registry.name) });
+  return [...entries] as Entry<T>[];
+}
+
+function checkRecords(store: Store, { name, key, record }: Registry<unknown>, { document, lines }: Parsed): Checked {
+  const file = store.path(name);
+  const records = recordsOf(document, key, file);
+  const checked: Checked = { entries: [], problems: [] };
+  placesIn(document, key).forEach(({ at }, index) => {
+    const line = lines[index] ?? 1;
+    try {
+      checked.entries.push({ at, line, value: checkShape(records[at], record, { file, line }) });
+    } catch (error) {
+      checked.problems.push({ line, message: describeCause(error) });
+    }
+  });
+  return checked;
+}
+
+function recordsOf(document: Document, key: string, file: string): Record<string | number, unknown> {
   try {
     return Object(document.toJS()[key]);
   } catch (error) {
@@ -145,34 +170,17 @@ function recordsOf(document: Document, key: string, file: string): Opened['recor
   }
 }
 
-function entriesOf<T>(store: Store, registry: Registry<T>, opened: Opened): Entry<T>[] {
-  const file = store.path(registry.name);
-  opened.checked ??= checkRecords(registry, opened, file);
-  for (const problem of opened.checked.problems) store.report({ ...problem, file });
-  return [...opened.checked.entries] as Entry<T>[];
+function placesIn(document: Document, key: string): { at: string | number; node: unknown }[] {
+  const records = document.get(key);
+  if (isMap(records)) return records.items.map((pair) => ({ at: String(pair.key), node: pair.key }));
+  return isSeq(records) ? records.items.map((node, at) => ({ at, node })) : [];
 }
 
-function checkRecords(
-  { key, record }: Registry<unknown>,
-  { document, lines, records }: Opened,
-  file: string,
-): NonNullable<Opened['checked']> {
-  const checked: NonNullable<Opened['checked']> = { entries: [], problems: [] };
-  const node = document.get(key);
-  if (!isCollection(node)) return checked;
-  const places = isMap(node)
-    ? node.items.map((pair) => ({ at: String(pair.key), line: lineOf(lines, pair.key) }))
-    : node.items.map((item, at) => ({ at, line: lineOf(lines, item) }));
-  for (const { at, line } of places) {
-    try {
-      checked.entries.push({ at, line, value: checkShape(records[at], record, { file, line }) });
-    } catch (error) {
-      checked.problems.push(problemOf(file, error));
-    }
-  }
-  return checked;
-}
-
-function lineOf(lines: LineCounter, node: unknown): number {
-  return lines.linePos((isNode(node) && node.range?.[0]) || 0).line || 1;
+/** In the layout that Forge writes, a record is a line under its key that is indented by two spaces. */
+function linesAsWritten(text: string, key: string): number[] {
+  let isInside = false;
+  return text.split('\n').flatMap((line, index) => {
+    if (/^[^\s#]/.test(line)) isInside = line.startsWith(`${key}:`);
+    return isInside && /^ {2}[^\s#]/.test(line) ? index + 1 : [];
+  });
 }

@@ -10,6 +10,7 @@ import { occasionOf, type Step } from '../../skills/forge/steps';
 import { findSkillFrictions } from '../../skills/frictions';
 import { GAPS, isOpenGap } from '../../skills/gaps';
 import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
+import { readLimits } from '../../skills/limits';
 import { recordMinedGaps } from '../../skills/mined-gaps';
 import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
 import { reviseValidationGoals } from '../../skills/validation';
@@ -82,6 +83,7 @@ function gapDrafts(project: Project, skills: Skill[], lessons: Lesson[], known: 
   return gaps
     .filter(({ unmet }) => unmet.length === 0)
     .sort((left, right) => right.gap.times_encountered - left.gap.times_encountered)
+    .slice(0, readLimits(project).max_gaps)
     .flatMap((assessed) => {
       const { gap, steps } = assessed;
       const lesson = findLesson(lessons, gap.mined_from ?? '');
