@@ -1,11 +1,14 @@
 import { basename, join } from 'node:path';
+import { readLessons } from '../lessons/catalogue';
+import type { Lesson } from '../lessons/lesson';
 import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 import { LINK_REASON, type ConfinedStore } from '../store/confined';
 import { listFolder } from '../store/files';
 import { Store } from '../store/store';
-import type { StoreEntry } from '../store/withdraw';
+import { entriesBelow, type StoreEntry } from '../store/withdraw';
 import { groupBy } from '../text/collections';
+import { inlineText } from '../text/markdown';
 import { LASTING } from './manifest';
 import { PENDING } from './pending';
 import { isDeclared, storeEntries, storeFiles } from './sweep';
@@ -42,13 +45,30 @@ export function otherStores({ home, key, store }: Project): Left[] {
     .map(({ root }) => ({ file: root, reason: 'it is another store of this project. Forget there too, or delete it' }));
 }
 
-/** The files that still point into a conversation after it was forgotten. */
-export function stillCiting({ store }: Project, conversationId: string): Left[] {
+/**
+ * The files that still point into a forgotten conversation, or that quote wording which a lesson lost with it. They are
+ * the records of other work, such as another episode's reflection. `before` are the lessons as they were.
+ */
+export function stillQuoting(project: Project, conversationId: string, before: readonly Lesson[]): Left[] {
+  const wordingOf = ({ title, rule }: Lesson): string[] => [title, rule];
+  const current = readLessons(project).flatMap(wordingOf);
+  const lost = before
+    .filter(({ sightings }) => sightings.some((each) => each.conversationId === conversationId))
+    .flatMap(wordingOf)
+    .filter((text) => !current.some((other) => other.includes(text)))
+    .flatMap((text) => [text, inlineText(text), JSON.stringify(text).slice(1, -1)]);
   const ref = new RegExp(`(?<![\\w.-])${conversationId.replaceAll('.', '\\.')}#`);
-  return storeFiles(store)
-    .filter((name) => isDeclared(name) && !/^(?:cache|conversations)\//.test(name))
-    .filter((name) => ref.test(store.tolerate(name, () => store.readText(name)) ?? ''))
-    .map((name) => ({ file: store.path(name), reason: 'it still cites the conversation' }));
+  const search = (store: Store, names: string[]): Left[] =>
+    names.flatMap((name) => {
+      const [file, text = ''] = [store.path(name), store.tolerate(name, () => store.readText(name))];
+      if (lost.some((each) => text.includes(each)))
+        return { file, reason: 'it is a record of other work, and quotes a lesson that drew on the conversation' };
+      return ref.test(text) ? { file, reason: 'it still cites the conversation' } : [];
+    });
+  const { store, home } = project;
+  const own = storeFiles(store).filter((name) => isDeclared(name) && !/^(?:cache|conversations)\//.test(name));
+  const shared = entriesBelow(home, 'brain').flatMap(({ name, isFile }) => (isFile ? name : []));
+  return [...search(store, own), ...search(home, shared)];
 }
 
 /** Each file with the first reason that was given for it. */

@@ -1,6 +1,7 @@
 import { carryOutForgetting, type Forgotten } from '../forget/carry-out';
-import { onceEach, stillCiting } from '../forget/left';
+import { onceEach, stillQuoting } from '../forget/left';
 import { EVERYTHING, notePending } from '../forget/pending';
+import { readLessons } from '../lessons/catalogue';
 import { isConversationId, recoverIndex } from '../observe/transcripts/digests';
 import { readTombstones } from '../observe/transcripts/forget';
 import { SCAN_FILE } from '../project/location';
@@ -19,9 +20,10 @@ export async function forgetOneConversation(project: Project, id: string, work: 
     throw new ForgeError('wrong-call', `Forge knows no conversation ${id} in ${project.name}.`);
   const forget = async (): Promise<Forgotten> => {
     notePending(store, id);
+    const lessons = readLessons(project);
     const { left } = await carryOutForgetting(project);
     await relearn(project, { progress: work.progress });
-    return { conversations: 1, left: onceEach([...left, ...stillCiting(project, id)]) };
+    return { conversations: 1, left: onceEach([...left, ...stillQuoting(project, id, lessons)]) };
   };
   return store.withLock(forget, 'scan', work.signal);
 }

@@ -40,6 +40,8 @@ function knowledgeIn(storePath) {
   };
 }
 
+// Only the very first scan also sets up Forge's home, which would add to the count.
+project.json('scan');
 const reference = scratchFolder();
 const changes = Number(/changes (\d+)/.exec(scanWith('count Infinity', reference).stderr)[1]);
 const expected = knowledgeIn(reference);

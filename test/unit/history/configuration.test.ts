@@ -51,6 +51,7 @@ test("no setting of the user's changes what Forge reads or shows, or runs a prog
     'new.txt': 'moved\n',
     'z.txt': 'y\n',
   });
+  project.write('.git/info/attributes', 'new.txt diff=mine\n');
   project.git(['notes', 'add', '-m', 'A note']);
   const folder = scratchFolder();
   const ran = join(folder, 'ran');
@@ -60,7 +61,7 @@ test("no setting of the user's changes what Forge reads or shows, or runs a prog
     join(folder, 'config'),
     `[include]\npath = ${join(project.home, '.gitconfig')}
     [color]\nui = always\ndiff = always\nstatus = always\nbranch = always
-    [core]\nquotePath = true\nabbrev = 20\nattributesFile = ${writeFile(join(folder, 'attributes'), '* diff=mine\n')}
+    [core]\nquotePath = true\nabbrev = 20\nattributesFile = ${writeFile(join(folder, 'attributes'), '* -diff\n')}
     [diff]\nnoprefix = true\nmnemonicPrefix = true\nexternal = ${program}\nrelative = true\ncontext = 9\nrenames = false
     suppressBlankEmpty = true\nstatGraphWidth = 1\norderFile = ${writeFile(join(folder, 'order'), 'z.txt\n')}
     [diff "mine"]\ntextconv = ${program}

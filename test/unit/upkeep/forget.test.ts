@@ -2,9 +2,11 @@ import assert from 'node:assert/strict';
 import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'node:test';
+import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { answer } from '../reflect/support';
 
 const LASTING = ['changed', 'conversations/forgotten.jsonl', 'conversations/index.json', 'store.json'];
 const namesLeft = ({ left }, store) => left.map(({ file }) => relative(store, file).replaceAll('\\', '/')).sort();
@@ -190,4 +192,36 @@ test('an exact copy of an imported file goes, and one that was edited since stay
   appendFileSync(join(store, 'cartographer/modules/tills.md'), 'Mine.\n');
   project.json('forget', '--project', '--store', store);
   assert.deepEqual(withoutLasting(store), { 'cartographer/modules/tills.md': '# tills\nMine.\n' });
+});
+
+test("another episode's reflection that quotes a lesson in the forgotten words is named", () => {
+  const project = sampleProject();
+  const [, secret] = ['apples', 'zanzibar'].map((word, day) => {
+    const conversation = project
+      .converse(word, Date.now() - (2 - day) * 86_400_000)
+      .prompt('Update the client')
+      .edit('web/client.ts')
+      .prompt(`No, never edit the generated client by hand, ${word} depends on it`);
+    conversation.save(project.transcripts);
+    return conversation;
+  });
+  project.json('scan');
+  const other = project.json('episodes')[1].id;
+  project.json('reflect', other, '--auto');
+  const { root } = project.open().store;
+  const left = namesLeft(project.json('forget', secret.id), root);
+  const quoting = filesHolding(root, 'zanzibar depends on it');
+  assert.ok(quoting.includes(`_logs/${other}/retro.md`));
+  assert.deepEqual(left, quoting);
+});
+
+test('what was entered in the form goes with its reflection', async () => {
+  const sample = sampleProject();
+  sample.json('scan');
+  const project = sample.open();
+  const [episode] = readEpisodes(project);
+  await answer(project, episode, { answers: { notes: { text: 'The Zanzibar price was wrong.' } } });
+  assert.ok(filesHolding(project.store.root, 'zanzibar').includes(`_logs/${episode.id}/user-feedback.md`));
+  assert.deepEqual(sample.json('forget', '--project').left, []);
+  assert.deepEqual(filesHolding(project.home.root, 'zanzibar'), []);
 });

@@ -1,7 +1,7 @@
 import { simpleGit } from 'simple-git';
 import type { Project } from '../../project/project';
 import { ForgeError, describeCause } from '../../store/errors';
-import { FIXED_CONFIG, gitEnvironment, settingsIn, withFixedOptions } from './settings';
+import { fixedConfig, gitEnvironment, settingsIn, withFixedOptions } from './settings';
 
 export interface GitOptions {
   signal?: AbortSignal;
@@ -24,7 +24,7 @@ export async function runGit(project: Project, args: string[], options: GitOptio
   if (!project.trusted)
     throw new ForgeError('restricted', 'Forge runs no git in Restricted Mode. Trust this folder first.');
   const env = gitEnvironment(project.env);
-  const config = [...FIXED_CONFIG, ...(options.config ?? [])];
+  const config = [...fixedConfig(args), ...(options.config ?? [])];
   const git = simpleGit({
     baseDir: project.root,
     binary: project.gitPath,

@@ -10,7 +10,7 @@ const CONFIGURATION =
 const OFFLINE = { GIT_NO_LAZY_FETCH: '1', GIT_ALLOW_PROTOCOL: 'none' };
 
 /** No configuration may make a read run programs, rewrite the index or change the output. These outrank all of it. */
-export const FIXED_CONFIG = [
+const FIXED_CONFIG = [
   'core.fsmonitor=false',
   'core.quotePath=false',
   'core.abbrev=auto',
@@ -56,6 +56,14 @@ export function gitEnvironment(env: Environment): Environment {
 /** The names of the settings that the environment itself holds. */
 export function settingsIn(env: Environment): string[] {
   return Object.entries(env).flatMap(([name, key]) => (key && /^GIT_CONFIG_KEY_/i.test(name) ? key : []));
+}
+
+/** The user's own attributes can call any file binary. They stay in force for commands that look at the working tree. */
+export function fixedConfig([command = '']: string[]): string[] {
+  return [
+    ...FIXED_CONFIG,
+    ...(['log', 'show', 'diff-tree'].includes(command) ? ['core.attributesFile=/dev/null'] : []),
+  ];
 }
 
 export function withFixedOptions([command = '', ...rest]: string[]): string[] {
