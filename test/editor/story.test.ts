@@ -173,7 +173,7 @@ test('a conversation is forgotten, and then the whole project', async () => {
   await (await editor.row('Landmines', /pytest[^]*5 conversations/)).waitFor();
   project.open().store.writeText('lessons/ours.md', 'Mine.');
   await forget('Everything about');
-  await editor.page.getByText('It left ours.md (Forge did not write it').first().waitFor();
+  await editor.notification('It left ours.md (Forge did not write it').waitFor();
   assert.equal(project.open().store.readText('lessons/ours.md'), 'Mine.');
   await (await editor.view('Landmines')).getByText('Nothing leaves this machine').waitFor();
   assert.deepEqual(project.json('lessons', '--all'), []);

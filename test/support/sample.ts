@@ -17,3 +17,14 @@ export function sampleProject({ now = Date.now(), name = 'bakery' } = {}) {
       new Transcript({ name: title, cwd: project.root, startedAt }),
   };
 }
+
+/** Adds a conversation that meets the sample's commonest landmine. It alone has the word "Zanzibar". */
+export function addSecretConversation(project) {
+  const secret = project
+    .converse('secret')
+    .prompt('Price the Zanzibar contract')
+    .shell('pytest tests/zanzibar -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
+    .shell('uv run pytest tests/zanzibar -q', '2 passed')
+    .edit('bakery/zanzibar.py');
+  return { secret, transcript: secret.save(project.transcripts) };
+}

@@ -27,7 +27,8 @@ export function leftInStore(store: ConfinedStore): Left[] {
     if (isLink) return LINK_REASON;
     if (name === '.git') return "git's history may still hold Forge's files";
     return (
-      store.refused.get(name) ?? (isDeclared(name) ? NOT_KNOWN_AS_OWN : 'Forge did not write it, or only imported it')
+      store.refused.get(name) ??
+      (isDeclared(name) ? NOT_KNOWN_AS_OWN : 'Forge did not write it, or it was changed since')
     );
   };
   return storeEntries(store)

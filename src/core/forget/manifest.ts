@@ -8,6 +8,7 @@ import { withoutValidationGoals } from '../skills/validation';
 import type { Store } from '../store/store';
 import { fieldsIn, withoutLines, withoutRecords, type Fields, type Remainder } from '../store/withdraw';
 import { shortHash } from '../text/hash';
+import { importedLines, remainderOfImport } from './imports';
 import { isOwnVerdict, type Witnesses } from './witnesses';
 
 export interface StoredFile {
@@ -137,7 +138,10 @@ export const MANIFEST: readonly Row[] = [
     whole(({ text }) => [true, false].some((enabled) => text === asWritten(TrajectoryConfig.parse({ enabled })))),
   ],
 
-  [/^cartographer\/landmines\.md$/, ({ text }, { project }) => withoutOwnEntries(project, text)],
+  [
+    /^cartographer\/landmines\.md$/,
+    ({ name, text }, { project, imports }) => withoutOwnEntries(project, text, importedLines(imports.get(name))),
+  ],
   [/^lessons\/mined\.jsonl$/, ownLog('aliases')],
   [/^lessons\/(?:decisions|guards)\.jsonl$/, ownLog('lessonId')],
   [/^lessons\/(?:suppressed|recorded\/note-[0-9a-f]{12})\.json$/, ownJson],
@@ -157,14 +161,14 @@ export const MANIFEST: readonly Row[] = [
   [/^imported\/[0-9a-f]{12}\/./, whole(({ name, text }) => name.startsWith(`imported/${shortHash(text)}/`))],
 ];
 
-/** An imported file can have any name. It goes while it is an exact copy, since its source still holds all of it. */
+/** An imported file can have any name. */
 export const IMPORTS: readonly Row[] = [
   [
     /\.(?:md|jsonl?|yaml)$/,
-    whole(
-      (file, { imports }) =>
-        imports.get(file.name)?.some(({ hash }) => hash === shortHash(file.name, file.text)) ?? false,
-    ),
+    (file, { imports }) => {
+      const traces = imports.get(file.name);
+      return traces && remainderOfImport(file.name, file.text, traces);
+    },
   ],
   [/^imported\/ledger\.jsonl$/, ownLog('hash')],
 ];

@@ -8,17 +8,11 @@ import { Store } from '../../../src/core/store/store';
 import { forgetOneConversation, forgetProject } from '../../../src/core/upkeep/forget';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { withFault } from '../../support/faults';
-import { sampleProject } from '../../support/sample';
+import { addSecretConversation, sampleProject } from '../../support/sample';
 import { scratchFolder, writeFile } from '../../support/scratch';
 
 const project = sampleProject();
-const secret = project
-  .converse('secret')
-  .prompt('Price the Zanzibar contract')
-  .shell('pytest tests/zanzibar -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-  .shell('uv run pytest tests/zanzibar -q', '2 passed')
-  .edit('bakery/zanzibar.py');
-secret.save(project.transcripts);
+const { secret } = addSecretConversation(project);
 project.json('scan');
 project.json('reflect', project.json('episodes')[0].id, '--auto');
 

@@ -4,7 +4,7 @@ import { join, relative } from 'node:path';
 import test from 'node:test';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { contentsOf, filesHolding } from '../../support/contents';
-import { sampleProject } from '../../support/sample';
+import { addSecretConversation, sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { answer } from '../reflect/support';
 
@@ -23,13 +23,7 @@ function releasedStore() {
 
 test('a forgotten conversation leaves no word behind, and no scan brings it back', () => {
   const project = sampleProject();
-  const secret = project
-    .converse('secret')
-    .prompt('Price the Zanzibar contract')
-    .shell('pytest tests/zanzibar -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-    .shell('uv run pytest tests/zanzibar -q', '2 passed')
-    .edit('bakery/zanzibar.py');
-  const transcript = secret.save(project.transcripts);
+  const { secret, transcript } = addSecretConversation(project);
   project.json('scan');
   project.json('reflect', project.json('episodes')[0].id, '--auto');
   const home = join(project.home, '.forge-reflect');
@@ -53,7 +47,7 @@ test("forgetting the project leaves tombstones, and the memory folder's other fi
 
   assert.deepEqual(project.json('forget', '--project', '--store', store), {
     conversations: 9,
-    left: [{ file: join(store, 'MEMORY.md'), reason: 'Forge did not write it, or only imported it' }],
+    left: [{ file: join(store, 'MEMORY.md'), reason: 'Forge did not write it, or it was changed since' }],
   });
   assert.deepEqual(Object.keys(contentsOf(store)), [
     'MEMORY.md',
@@ -184,14 +178,27 @@ test('no link is followed out of the store', { skip: process.platform === 'win32
   assert.deepEqual(namesLeft({ left: left.filter(({ reason }) => /is a link/.test(reason)) }, store), linked);
 });
 
-test('an exact copy of an imported file goes, and one that was edited since stays', () => {
+test('what was imported goes, unless it was edited since', () => {
   const project = scratchProject();
   const [source, store] = [scratchFolder(), scratchFolder()];
   for (const name of ['ovens', 'tills']) writeFile(join(source, `cartographer/modules/${name}.md`), `# ${name}\n`);
+  const own = {
+    'cartographer/landmines.md':
+      '## Active Landmines\n- **Mine** — Mind it.\n\n## Resolved Landmines\n\n## Last Updated\n2099-01-01\n',
+    'chronicle/signals.jsonl': '{"ts":"2026-01-01T00:00:00Z","skill":"mine"}\n',
+  };
+  for (const [name, text] of Object.entries(own)) {
+    writeFile(join(store, name), text);
+    writeFile(join(source, name), text.replace(/mine\b/i, 'Theirs'));
+  }
   project.json('import', source, '--store', store);
+  assert.deepEqual(
+    filesHolding(store, 'theirs').filter((name) => name in own),
+    Object.keys(own),
+  );
   appendFileSync(join(store, 'cartographer/modules/tills.md'), 'Mine.\n');
   project.json('forget', '--project', '--store', store);
-  assert.deepEqual(withoutLasting(store), { 'cartographer/modules/tills.md': '# tills\nMine.\n' });
+  assert.deepEqual(withoutLasting(store), { ...own, 'cartographer/modules/tills.md': '# tills\nMine.\n' });
 });
 
 test("another episode's reflection that quotes a lesson in the forgotten words is named", () => {

@@ -27,11 +27,17 @@ export async function mendLandmineFile(project: Project): Promise<void> {
     await store.withLock(() => writeLandmineFile(project, readLessons(project)));
 }
 
-/** The file without Forge's entries. Null when nothing else is there but the frame that Forge gave them. */
-export function withoutOwnEntries(project: Project, text: string): string | null {
-  const lines = peoplesBlocks(text, readLessons(project), readModules(project)).flatMap((block) => block.lines);
+/** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */
+export function withoutOwnEntries(
+  project: Project,
+  text: string,
+  isImported: (line: string) => boolean,
+): string | null {
+  const lines = peoplesBlocks(text, readLessons(project), readModules(project))
+    .filter((block) => block.kind !== 'entry' || !block.lines.every(isImported))
+    .flatMap((block) => block.lines);
   const frame = ['', TITLE, ...Object.values(HEADINGS)];
-  if (lines.every((line) => frame.includes(line.trim()) || DATE.test(line))) return null;
+  if (lines.every((line) => frame.includes(line.trim()) || DATE.test(line) || isImported(line))) return null;
   if (lines.length === text.trimEnd().split(/\r\n?|\n/).length) return text;
   return [...lines, ''].join(text.includes('\r\n') ? '\r\n' : '\n');
 }

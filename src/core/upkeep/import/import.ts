@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import * as z from 'zod';
+import { traceOfImport } from '../../forget/imports';
 import { addImported } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';
@@ -62,9 +63,11 @@ export async function importFolder(project: Project, given: string, work: Work =
             continue;
           }
           const incoming = { ...found, file, text };
+          const before = store.readText(found.name);
           if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
           else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
-          store.appendLines(LEDGER, [{ hash, name: found.name }]);
+          const trace = traceOfImport(found.name, before, store.readText(found.name));
+          store.appendLines(LEDGER, [{ hash, name: found.name, ...trace }]);
           result.imported.push({ file, ...found });
         } catch (error) {
           if (work.signal?.aborted || (error instanceof ForgeError && error.code === 'write-failed')) throw error;

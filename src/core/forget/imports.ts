@@ -1,0 +1,28 @@
+// What an import put in the store is Forge's to remove while it is unchanged, since its source still holds all of it.
+import { LANDMINE_FILE } from '../lessons/cartographer/entries';
+import { withoutLines, type Fields, type Remainder } from '../store/withdraw';
+import { shortHash } from '../text/hash';
+
+/** For the import's ledger: the hash of the file that it made, and of each line that it added to a log or to the landmines. */
+export function traceOfImport(name: string, before: string | undefined, after: string | undefined): Fields {
+  if (after === undefined) return {};
+  const linesOf = (text = ''): string[] => text.split('\n').map((line) => line.trimEnd());
+  const earlier = new Set(['', ...linesOf(before)]);
+  const added = name === LANDMINE_FILE || name.endsWith('.jsonl') ? linesOf(after) : undefined;
+  return {
+    made: before === undefined ? shortHash(name, after) : undefined,
+    lines: added?.filter((line) => !earlier.has(line)).map((line) => shortHash(line)),
+  };
+}
+
+/** A test of whether a line came with one of these imports. */
+export function importedLines(traces: readonly Fields[] = []): (line: string) => boolean {
+  const hashes = new Set(traces.flatMap(({ lines }) => (Array.isArray(lines) ? lines : [])));
+  return (line) => hashes.has(shortHash(line.trimEnd()));
+}
+
+export function remainderOfImport(name: string, text: string, traces: readonly Fields[]): Remainder {
+  // `hash` is of the source, which is all that the ledger of an earlier version has.
+  if (traces.some(({ hash, made }) => [hash, made].includes(shortHash(name, text)))) return null;
+  return name.endsWith('.jsonl') ? withoutLines(text, importedLines(traces)) : undefined;
+}
