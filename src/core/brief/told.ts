@@ -1,8 +1,9 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { removeIfEmpty } from '../store/empty-folder';
 import { errorCode } from '../store/errors';
-import { ifPresent, listFolder, removeIfEmpty } from '../store/files';
+import { ifPresent, listFolder } from '../store/files';
 import type { Delivery } from './deliveries';
 
 export const DELIVERIES_FILE = 'advice/deliveries.jsonl';

@@ -1,7 +1,8 @@
 // What is to be forgotten is noted before anything is deleted, so that the next scan finishes a Forget that was killed.
 // A note is an empty folder, which cannot be half written.
 import { isConversationId } from '../observe/transcripts/digests';
-import { listFolder, removeIfEmpty } from '../store/files';
+import { removeIfEmpty } from '../store/empty-folder';
+import { listFolder } from '../store/files';
 import type { Store } from '../store/store';
 
 export const PENDING = '.forgetting';

@@ -1,6 +1,5 @@
 import type { Project } from '../project/project';
-import { listFolder } from '../store/files';
-import { PARTIAL } from '../store/replace';
+import { PARTIAL, listFolder } from '../store/files';
 import type { Store } from '../store/store';
 import { entriesBelow, removeFile, type StoreEntry } from '../store/withdraw';
 import { FOLDERS, LASTING, MANIFEST, REFLECTED, type Row, type StoredFile } from './manifest';

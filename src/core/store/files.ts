@@ -1,10 +1,13 @@
-import { readFileSync, readdirSync, rmdirSync, statSync, type Dirent } from 'node:fs';
+import { readFileSync, readdirSync, statSync, type Dirent } from 'node:fs';
 import { isAbsolute, relative, sep } from 'node:path';
 import { compareText } from '../text/format';
 import { MalformedFile, errorCode } from './errors';
 
 /** The largest file that is read whole. Transcripts are streamed and have limits of their own. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
+
+/** The name under which `replaceFile` writes, which stays when it is killed. Its group is the file's own name. */
+export const PARTIAL = /^(.+)\.[1-9]\d*-(?:0|[1-9]\d*)\.partial$/;
 
 /** Reads a text file as people save it: UTF-8 or UTF-16, with or without a mark. Undefined when it does not exist. */
 export function readText(file: string, maxBytes = MAX_FILE_BYTES): string | undefined {
@@ -32,17 +35,6 @@ export function decodeText(bytes: Buffer): string {
 export function listFolder(folder: string): Dirent[] {
   const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
   return entries.sort((left, right) => compareText(left.name, right.name));
-}
-
-/** Removes a folder that holds nothing, and gives whether it did. */
-export function removeIfEmpty(folder: string): boolean {
-  try {
-    rmdirSync(folder);
-    return true;
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR', 'ENOTEMPTY', 'EEXIST'].includes(errorCode(error) ?? '')) return false;
-    throw error;
-  }
 }
 
 /** Runs a file operation, giving undefined instead of an error when the path does not exist. */

@@ -3,8 +3,9 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { removeIfEmpty } from './empty-folder';
 import { ForgeError, errorCode } from './errors';
-import { ifPresent, listFolder, removeIfEmpty } from './files';
+import { ifPresent, listFolder } from './files';
 import { holderName, livenessOf, type Liveness } from './holder';
 
 /** A lock that names no holder is taken over when it has not been refreshed for this long. */

@@ -3,9 +3,6 @@ import { chmodSync, chownSync, lstatSync, realpathSync, renameSync, rmSync, stat
 import { threadId } from 'node:worker_threads';
 import { ifPresent } from './files';
 
-/** The name of a replacement that is being written, or whose writer was killed. Its group is the file's own name. */
-export const PARTIAL = /^(.+)\.[1-9]\d*-(?:0|[1-9]\d*)\.partial$/;
-
 /** Gives a file its new text whole or not at all, keeping a link to it, its mode and its owner. `flush` waits for the disk. */
 export function replaceFile(path: string, text: string, { flush }: { flush: boolean }): void {
   const entry = lstatSync(path, { throwIfNoEntry: false });

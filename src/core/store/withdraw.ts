@@ -1,6 +1,7 @@
 // Taking Forge's part out of files that may also hold a person's.
 import { posix } from 'node:path';
-import { listFolder, removeIfEmpty } from './files';
+import { removeIfEmpty } from './empty-folder';
+import { listFolder } from './files';
 import type { Store } from './store';
 
 /** What is to remain of a file: its new text, null for nothing, or undefined for all of it. */

@@ -12,6 +12,8 @@ const WRITER = 'src/core/proposals/apply/writer.ts';
 const MAY_WRITE = {
   [WRITER]: 'approved targets',
   'src/core/store/store.ts': 'the store',
+  'src/core/store/empty-folder.ts': 'removes only a folder that holds nothing',
+  'src/core/store/lock.ts': 'the locks in a store',
   'src/core/store/replace.ts': 'the store; a module that imports it counts as a writer',
   'src/core/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
