@@ -17,6 +17,7 @@ const CORE_LAYERS = [
   'reflect',
   'brief',
   'proof',
+  'forget',
   'scan',
   'upkeep',
 ];

@@ -5,7 +5,6 @@ import { compareText } from '../text/format';
 import { withHandwritten } from './cartographer/handwritten';
 import { applyDecisions } from './decisions';
 import { inheritIds } from './identity';
-import { markImported } from './imported';
 import { Lesson, Suppressed } from './lesson';
 import { readRecorded } from './recorded';
 
@@ -15,7 +14,7 @@ const SUPPRESSED = 'lessons/suppressed.json';
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
   const stored = [...readMined(project), ...readRecorded(project)];
-  return rankLessons(applyDecisions(project, markImported(project, withHandwritten(project, stored))));
+  return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
 }
 
 export function findLesson(lessons: readonly Lesson[], id: string): Lesson | undefined {

@@ -6,6 +6,9 @@ import { MalformedFile, errorCode } from './errors';
 /** The largest file that is read whole. Transcripts are streamed and have limits of their own. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
 
+/** The name under which `replaceFile` writes, which stays when it is killed. Its group is the file's own name. */
+export const PARTIAL = /^(.+)\.[1-9]\d*-(?:0|[1-9]\d*)\.partial$/;
+
 /** Reads a text file as people save it: UTF-8 or UTF-16, with or without a mark. Undefined when it does not exist. */
 export function readText(file: string, maxBytes = MAX_FILE_BYTES): string | undefined {
   return ifPresent(() => {

@@ -13,17 +13,14 @@ import { scan } from '../../../src/core/scan/scan';
 import { STALE_LOCK_MS } from '../../../src/core/store/lock';
 import { checkProject } from '../../../src/core/upkeep/check';
 import { contentsOf } from '../../support/contents';
+import { withFault } from '../../support/faults';
 import { sampleProject } from '../../support/sample';
-import { CLI, ROOT, scratchFolder, writeFile } from '../../support/scratch';
+import { CLI, scratchFolder, writeFile } from '../../support/scratch';
 
 const project = sampleProject();
 
 function scanWith(fault, store) {
-  const env = {
-    ...project.env,
-    FORGE_TEST_FAULT: fault,
-    NODE_OPTIONS: `--require ${JSON.stringify(join(ROOT, 'test/support/at-write.cjs'))}`,
-  };
+  const env = withFault(project.env, fault);
   return project.cli(['scan', '--json', '--store', store], { env });
 }
 
@@ -43,6 +40,8 @@ function knowledgeIn(storePath) {
   };
 }
 
+// Only the very first scan also sets up Forge's home, which would add to the count.
+project.json('scan');
 const reference = scratchFolder();
 const changes = Number(/changes (\d+)/.exec(scanWith('count Infinity', reference).stderr)[1]);
 const expected = knowledgeIn(reference);

@@ -8,13 +8,14 @@ import { unique } from '../../text/collections';
 import { clip, day, oneLine, slug } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode, inlineText } from '../../text/markdown';
+import { words } from '../../text/terms';
 import { editHeaded } from '../header';
 import { archiveName } from '../layout';
 import type { Review } from '../review/review';
 import { appendToSection, escapeBlocks, findSection, joinSections, splitSections } from '../sections';
 import { loadThemes, parseTheme, storeOf, wikiFor, type Theme } from '../themes';
 import type { Brain, Category } from '../vocabulary';
-import { indexTheme, linkTheme } from './links';
+import { editTheme, indexTheme, linkTheme } from './links';
 import { areDuplicates } from './lint';
 
 /** A finding that deserves a theme. Text is plain, and only code spans are markdown. */
@@ -35,7 +36,7 @@ export interface ThemeDraft {
 /** Older episodes stay in the header's `episodes`, so a theme can be extended for ever and stay under its cap. */
 const MAX_SOURCES = 12;
 const SOURCES = /^sources$/i;
-const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{4}-\d\d-\d\d: /;
+export const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{4}-\d\d-\d\d: /;
 
 /** Writes a theme, or extends the one that already says the same, then links and indexes it. Doing it twice changes nothing. */
 export async function writeTheme(project: Project, draft: ThemeDraft, review: Review): Promise<Theme> {
@@ -58,6 +59,21 @@ export async function writeTheme(project: Project, draft: ThemeDraft, review: Re
     indexTheme(project, theme);
     linkTheme(project, theme, themes);
     return theme;
+  }, 'brain');
+}
+
+/** Changes the words of the themes that are still as Forge wrote them, and keeps them Forge's. */
+export async function rewordThemes(project: Project, change: (text: string) => string): Promise<void> {
+  await project.home.withLock(() => {
+    for (const theme of loadThemes(project).themes.filter(isUntouched)) {
+      const [title = '', description = '', body = ''] = [theme.title, theme.description, theme.body].map(change);
+      if (body === theme.body) continue;
+      const holds = (text: string, word: string): boolean => words(text).includes(word);
+      const keywords = theme.keywords.filter((word) => holds(body, word) || !holds(theme.body, word));
+      const written = shortHash(title, description, proseOf(body));
+      indexTheme(project, { ...theme, title, description });
+      editTheme(project, theme, () => ({ header: { title, description, keywords, written }, body }));
+    }
   }, 'brain');
 }
 
@@ -107,7 +123,7 @@ function created(project: Project, draft: ThemeDraft, review: Review): string {
 function extended(project: Project, theme: Theme, draft: ThemeDraft, review: Review): string {
   const store = storeOf(project, theme.brain);
   const text = store.readText(theme.name) ?? '';
-  const { prose, ...words } = wording(draft);
+  const { prose, ...worded } = wording(draft);
   // A lesson's fix and counts change as it is seen again, so its theme follows until a person rewords it.
   const follows = isUntouched(theme) && theme.lessonId !== undefined && draft.lessonIds?.includes(theme.lessonId);
   const cited =
@@ -129,7 +145,7 @@ function extended(project: Project, theme: Theme, draft: ThemeDraft, review: Rev
     updated_at: project.now().toISOString(),
     episodes: unique([...theme.episodeIds, review.episodeId]),
   };
-  return editHeaded(text, theme.file, follows ? { ...words, ...changes } : changes, body);
+  return editHeaded(text, theme.file, follows ? { ...worded, ...changes } : changes, body);
 }
 
 function wording(draft: ThemeDraft): { title: string; description: string; prose: string; written: string } {

@@ -1,6 +1,8 @@
 import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
-import { IMPORT_LEDGER, ImportRecord, entryHashes } from '../../lessons/imported';
+import * as z from 'zod';
+import { traceOfImport } from '../../forget/imports';
+import { IMPORT_LEDGER } from '../../lessons/imported';
 import { addImported } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';
@@ -43,7 +45,7 @@ export async function importFolder(project: Project, given: string, work: Work =
 
   await store.withLock(
     async () => {
-      const ledger = new Set(store.readLines(IMPORT_LEDGER, ImportRecord).map(({ hash }) => hash));
+      const ledger = new Set(store.readLines(IMPORT_LEDGER, z.object({ hash: z.string() })).map(({ hash }) => hash));
       for (const source of walkSource(folder, result.skipped)) {
         const { file } = source;
         work.progress?.(`Importing (${relative(folder, file)})`);
@@ -60,10 +62,11 @@ export async function importFolder(project: Project, given: string, work: Work =
             continue;
           }
           const incoming = { ...found, file, text };
+          const before = store.readText(found.name);
           if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
           else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
-          const entries = found.kind === 'landmine file' ? entryHashes(maskSecrets(text)) : undefined;
-          store.appendLines(IMPORT_LEDGER, [{ hash, name: found.name, entries }]);
+          const trace = traceOfImport(found.name, before, store.readText(found.name));
+          store.appendLines(IMPORT_LEDGER, [{ hash, name: found.name, ...trace }]);
           result.imported.push({ file, ...found });
         } catch (error) {
           if (work.signal?.aborted || (error instanceof ForgeError && error.code === 'write-failed')) throw error;
