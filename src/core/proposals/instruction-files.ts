@@ -4,6 +4,9 @@ import { Agent } from '../observe/transcripts/conversation';
 import { listConversations } from '../observe/transcripts/digests';
 import type { Project } from '../project/project';
 import { sum, tally, unique } from '../text/collections';
+import { splitSpans } from '../text/markdown';
+import { outlineOf } from '../text/outline';
+import { linesOf } from './merge';
 import type { FileChange } from './proposal';
 import { locateTarget, tryReadTarget } from './targets';
 
@@ -97,7 +100,8 @@ export class InstructionFiles {
     const paths = new Set(files((path) => this.has(path)).flatMap((path) => this.real(path) ?? []));
     // A set's loop also visits what is added during it, which follows imports of imports.
     for (const path of imports ? paths : []) {
-      for (const imported of importsOf(path, this.text(path))) paths.add(this.real(imported) ?? path);
+      const pages = importsOf(path, this.text(path)).filter((imported) => imported.endsWith('.md'));
+      for (const imported of pages) paths.add(this.real(imported) ?? path);
     }
     this.loaded.set(agent, [...paths]);
     return [...paths];
@@ -125,8 +129,13 @@ export function hidesAgentsFile(change: FileChange, exists: (path: string) => bo
   return !importsOf(change.path, change.after).includes('AGENTS.md');
 }
 
-function importsOf(path: string, text: string | null): string[] {
-  const prose = (text ?? '').replace(/```[^]*?```|`[^`\n]*`/g, '');
-  const names = prose.match(/(?<=(?:^|\s)@)[\w./-]+\.md\b/g) ?? [];
+/** The files that a text loads with `@`, from the project's root. Agents take none from code or a comment. */
+export function importsOf(path: string, text: string | null): string[] {
+  if (!text || !/(?:^|\s)@[\w.]/.test(text)) return [];
+  const { quotedLines } = outlineOf(text);
+  const prose = linesOf(text)
+    .flatMap((line, index) => (quotedLines.has(index) ? [] : splitSpans(line)))
+    .flatMap((span) => (span.code ? [] : span.text));
+  const names = prose.join(' ').match(/(?<=(?:^|\s)@)[\w.][\w./-]*\w/g) ?? [];
   return unique(names.map((name) => posix.join(posix.dirname(path), name)));
 }

@@ -8,7 +8,8 @@ import { unescapeText } from '../text/markdown';
 import { targetOf } from './facts';
 import { InstructionFiles } from './instruction-files';
 import type { Proposal, ProposalDraft } from './proposal';
-import { changeRule, ruleText } from './rule-lines';
+import { ruleText } from './rule-lines';
+import { changeRule } from './rule-placement';
 import { readTarget } from './targets';
 
 export interface RuleRequest {

@@ -26,9 +26,9 @@ const CLOSING_SECTIONS = /level history|return protocol/i;
 export function readLevels(lines: readonly string[]): LevelEntry[] {
   const section = findSection(lines, HISTORY);
   if (!section) return [];
-  return lines.slice(section.line, section.end - 1).flatMap((text, index) => {
+  return proseLines(lines, section.line + 1).flatMap(({ line, text }) => {
     const level = /^\s*(?:[-*+|]|#+)?\s*\**Lv\.?\s*(\d+)/i.exec(text)?.[1];
-    return level ? [{ level: Number(level), line: section.line + index + 1, text: text.trim() }] : [];
+    return level && line < section.end ? [{ level: Number(level), line, text: text.trim() }] : [];
   });
 }
 

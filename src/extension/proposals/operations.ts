@@ -9,7 +9,7 @@ import { submitProposals } from '../../core/proposals/pipeline';
 import type { FileChange, Proposal } from '../../core/proposals/proposal';
 import { readProposals, requireProposal, saveProposal } from '../../core/proposals/records';
 import * as decisions from '../../core/proposals/review/decisions';
-import { hasRule } from '../../core/proposals/rule-lines';
+import { hasRule } from '../../core/proposals/rule-placement';
 import { draftRule } from '../../core/proposals/rules';
 import { findProposals } from '../../core/proposals/sources/find';
 import { rationaleOf } from '../../core/proposals/sources/lessons';

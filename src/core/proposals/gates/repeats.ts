@@ -1,5 +1,6 @@
 import { count, day } from '../../text/format';
 import { splitSpans, unescapeText, type Span } from '../../text/markdown';
+import { outlineOf } from '../../text/outline';
 import { jaccard, sharedCount, terms } from '../../text/terms';
 import { changedLines } from '../diffs';
 import { originsOf, targetOf } from '../facts';
@@ -89,7 +90,8 @@ function whereSaid(rule: string, files: InstructionFiles): string | undefined {
   const readers = files.agents.filter((agent) => files.loads(agent, target));
   const paths = [target, ...readers.flatMap((agent) => files.loadedBy(agent))];
   for (const path of new Set(paths)) {
-    const index = linesOf(files.text(path)).findIndex(says);
+    const text = files.text(path) ?? '';
+    const index = linesOf(text).findIndex((line, at) => says(line) && !outlineOf(text).quotedLines.has(at));
     if (index >= 0) return `Line ${index + 1} of \`${path}\` already says this.`;
   }
   return undefined;

@@ -7,10 +7,12 @@ import { maskSecrets } from '../../store/redact';
 import { unique } from '../../text/collections';
 import { sha256 } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
+import { outlineOf } from '../../text/outline';
 import { changedLines } from '../diffs';
 import { normaliseText } from '../file-text';
 import { joinLike, linesOf } from '../merge';
 import { ProposalDraft, type FileChange } from '../proposal';
+import { withBlock } from '../rule-placement';
 import { allowedTarget, kindOfTarget, normalisePath, readTarget } from '../targets';
 import { recurrenceAmong, type KnownFrictions } from './cited';
 import { applyHunks, doesNotApply, parseHunks, parseRemoval } from './patch';
@@ -113,9 +115,9 @@ function changesOf(project: Project, op: ProposalDraft['op'], path: string, body
   if (op === 'update_skill' && !isWholeFile) throw doesNotApply(path, 'it is not a unified diff');
   if (!before || isWholeFile) return [{ path, before, after: body }];
   const lines = linesOf(before);
-  const gap = lines.at(-1)?.trim() && !(/^[-*] /.test(body) && /^[-*] /.test(lines.at(-1) ?? '')) ? [''] : [];
-  const isThere = before.includes(body.trim());
-  return [{ path, before, after: isThere ? before : joinLike([...lines, ...gap, ...linesOf(body)], before) }];
+  const listGoesOn = /^[-*] /.test(body) && /^[-*] /.test(lines.at(-1) ?? '') && outlineOf(before).openFrom === undefined;
+  const added = listGoesOn ? [...lines, ...linesOf(body)] : withBlock(before, linesOf(body));
+  return [{ path, before, after: before.includes(body.trim()) ? before : joinLike(added, before) }];
 }
 
 /** By what the change does, so that calling an addition a deletion skips no gate. */

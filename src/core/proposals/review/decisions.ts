@@ -17,7 +17,8 @@ import { runGates } from '../gates/run';
 import { InstructionFiles } from '../instruction-files';
 import type { FileChange, Proposal, Step } from '../proposal';
 import { readProposals, requireProposal, saveProposal } from '../records';
-import { changeRule, ruleText } from '../rule-lines';
+import { ruleText } from '../rule-lines';
+import { changeRule } from '../rule-placement';
 import { titleOfRule } from '../rules';
 import { readTarget } from '../targets';
 

@@ -4,7 +4,7 @@ import { sha256 } from '../../text/hash';
 import { targetOf } from '../facts';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { readProposals } from '../records';
-import { changeRule, hasRule } from '../rule-lines';
+import { changeRule, hasRule } from '../rule-placement';
 import { allowedTarget, readState, type FileState } from '../targets';
 import { planOf, rebased, stateWith, textIn, type Plan, type PlannedFile } from './plan';
 import { savedState } from './snapshots';

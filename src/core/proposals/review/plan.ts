@@ -12,7 +12,7 @@ import { checkResult } from '../gates/input';
 import { UNSAFE } from '../gates/quality';
 import { mergeChange } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
-import { changeRule } from '../rule-lines';
+import { changeRule } from '../rule-placement';
 import { blockersOf } from '../skills/lifecycle';
 import { allowedTarget, readState, type FileState } from '../targets';
 

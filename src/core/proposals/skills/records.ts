@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { applyEdits, modify } from 'jsonc-parser';
+import type { Nodes } from 'mdast';
 import * as z from 'zod';
 import type { Project } from '../../project/project';
 import { isSkillFile, type Skill } from '../../skills/library';
@@ -7,6 +8,8 @@ import { addSection, applyEdit, findSection, splitLines } from '../../skills/lin
 import { problemOf } from '../../store/errors';
 import { parseJson } from '../../store/json';
 import { inlineCode, inlineText } from '../../text/markdown';
+import { firstLine, lastLine, nodesIn, outlineOf } from '../../text/outline';
+import { joinLike, linesOf } from '../merge';
 import type { FileChange } from '../proposal';
 import { readTarget } from '../targets';
 
@@ -41,9 +44,7 @@ export function recordsOfNewSkill(
 }
 
 export function recordsOfLevelUp(project: Project, name: string, level: number): FileChange[] {
-  return edit(project, MEMORY, (text) =>
-    text.replace(/[^\r\n]+/g, (line) => (isEntryOf(line, name) ? line.replace(/\bLv\.\d+/, `Lv.${level}`) : line)),
-  );
+  return editEntries(project, name, (entry) => entry.replace(/\bLv\.\d+/, `Lv.${level}`));
 }
 
 export function recordsOfDeletion(project: Project, { name, path }: Skill): FileChange[] {
@@ -52,10 +53,22 @@ export function recordsOfDeletion(project: Project, { name, path }: Skill): File
       const kept = listed?.filter((each) => typeof each !== 'string' || `./${trimmed(each)}` !== entryOf(path));
       return kept?.length === listed?.length ? undefined : kept;
     }),
-    ...edit(project, MEMORY, (text) =>
-      text.replace(/[^\r\n]+(?:\r\n?|\n)?/g, (line) => (isEntryOf(line, name) ? '' : line)),
-    ),
+    ...editEntries(project, name, () => ''),
   ];
+}
+
+/** Changes each list item of `master-memory.md` that stands for the skill, with all the lines that belong to it. */
+function editEntries(project: Project, name: string, change: (entry: string) => string): FileChange[] {
+  return edit(project, MEMORY, (text) => {
+    const outline = outlineOf(text);
+    const isEntry = (node: Nodes): boolean => node.type === 'listItem' && isEntryOf(outline.sourceOf(node), name);
+    const entries = nodesIn(outline.blocks, (node) => node.type !== 'blockquote' && !isEntry(node)).filter(isEntry);
+    const lines = entries.reduceRight((all, entry) => {
+      const [from, to] = [firstLine(entry), lastLine(entry) + 1];
+      return all.toSpliced(from, to - from, ...linesOf(change(all.slice(from, to).join('\n'))));
+    }, linesOf(text));
+    return joinLike(lines, text);
+  });
 }
 
 function isEntryOf(line: string, name: string): boolean {

@@ -2,7 +2,7 @@ import { maskSecrets } from '../../store/redact';
 import { unique } from '../../text/collections';
 import { count, estimateTokens } from '../../text/format';
 import { readLevels } from '../levels';
-import { addSection, linesOfKey, proseLines, setKey, type SkillProblem, type Source } from './source';
+import { addSection, findSection, linesOfKey, proseLines, setKey, type SkillProblem, type Source } from './source';
 
 const MAX_BODY_LINES = 500;
 const MAX_BODY_TOKENS = 5000;
@@ -34,7 +34,9 @@ export function lintBody({ lines, body, bodyLine }: Source): SkillProblem[] {
   }
   const levels = readLevels(lines);
   const history = new Set(levels.map(({ line }) => line));
-  for (const { line, text } of proseLines(lines, bodyLine)) {
+  // Most skills have nothing to remark on, and are spared the parsing.
+  const isSuspect = [DATED, SUGGESTION, NESTED_LINK].some((pattern) => pattern.test(body));
+  for (const { line, text } of isSuspect ? proseLines(lines, bodyLine) : []) {
     if (history.has(line)) continue;
     const [dated, suggestion, nested] = [DATED.exec(text), SUGGESTION.exec(text), NESTED_LINK.exec(text)];
     if (dated) add('hint', 'time-sensitive', `"${dated[0]}" will go out of date.`, line);
@@ -64,7 +66,7 @@ export function lintForged(source: Source): SkillProblem[] {
     const fix = { title: 'Add the section', ...addSection(lines, section, /level history|return protocol/i) };
     add('when-not-missing', 'A forged skill needs a "When NOT to use" section.', fix);
   }
-  if (header['user-invocable'] === false && !/^## Return Protocol/im.test(body)) {
+  if (header['user-invocable'] === false && !findSection(lines, /^##+ Return Protocol/i)) {
     const fix = { title: 'Add the section', ...addSection(lines, RETURN_PROTOCOL, /^$/) };
     add('return-protocol-missing', 'A sub-skill needs a "Return Protocol" section.', fix);
   }

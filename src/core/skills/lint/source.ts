@@ -1,3 +1,5 @@
+import { outlineOf } from '../../text/outline';
+
 /** Replaces `remove` whole lines, from the one-based `line` on, with others. */
 export interface LineEdit {
   line: number;
@@ -59,35 +61,27 @@ export function setKey(source: Pick<Source, 'lines' | 'bodyLine'>, key: string, 
   return { ...linesOfKey(source, key), insert: [`${key}: ${plain ? value : JSON.stringify(value)}`] };
 }
 
-/** The lines outside fenced blocks, with their one-based numbers. */
+/** The lines outside code blocks and comments, with their one-based numbers. */
 export function proseLines(lines: readonly string[], from = 1): { line: number; text: string }[] {
-  let fence: string | undefined;
-  const prose = [];
-  for (let line = from; line <= lines.length; line += 1) {
-    const text = lines[line - 1] ?? '';
-    const marker = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(text)?.[1];
-    if (!marker && !fence) prose.push({ line, text });
-    else if (!fence) fence = marker;
-    else if (marker === text.trim() && marker.startsWith(fence)) fence = undefined;
-  }
-  return prose;
+  const { quotedLines } = outlineOf(lines.join('\n'));
+  return lines.flatMap((text, index) => (index + 1 < from || quotedLines.has(index) ? [] : { line: index + 1, text }));
 }
 
-/** Where a section starts, and the line after its last text. */
+/** Where a section starts, and the line after its last text. `title` is tried on a heading written with `#`. */
 export function findSection(lines: readonly string[], title: RegExp): { line: number; end: number } | undefined {
-  if (!lines.some((line) => line.startsWith('#') && title.test(line))) return undefined;
-  const headings = proseLines(lines).filter(({ text }) => /^#{1,6}\s/.test(text));
-  const heading = headings.find(({ text }) => title.test(text));
+  if (!lines.some((line) => /^ {0,3}#/.test(line) && title.test(line.trim()))) return undefined;
+  const { headings, openFrom } = outlineOf(lines.join('\n'));
+  const heading = headings.find((each) => title.test(`${'#'.repeat(each.depth)} ${each.title}`));
   if (!heading) return undefined;
-  const depth = (text: string): number => text.search(/\s/);
-  const next = headings.find(({ line, text }) => line > heading.line && depth(text) <= depth(heading.text));
-  const last = lines.slice(0, next ? next.line - 1 : undefined).findLastIndex((line) => /[^\s-]/.test(line));
-  return { line: heading.line, end: last + 2 };
+  const next = headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth);
+  const last = lines.slice(0, next?.line ?? openFrom).findLastIndex((line) => /[^\s-]/.test(line));
+  return { line: heading.line + 1, end: last + 2 };
 }
 
 /** An edit that adds a section above the first of the given ones, or else at the end. */
 export function addSection(lines: readonly string[], section: string[], above: RegExp): LineEdit {
-  const next = findSection(lines, above);
-  if (next) return { line: next.line, remove: 0, insert: [...section, ''] };
+  const open = outlineOf(lines.join('\n')).openSectionFrom;
+  const next = findSection(lines, above)?.line ?? (open === undefined ? undefined : open + 1);
+  if (next) return { line: next, remove: 0, insert: [...section, ''] };
   return { line: lines.findLastIndex((line) => line.trim() !== '') + 2, remove: 0, insert: ['', ...section] };
 }
