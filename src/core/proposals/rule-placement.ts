@@ -26,7 +26,7 @@ export function hasRule(file: string | null, text: string): boolean {
 export function changeRule(file: string | null, { text, replaces }: RuleChange): string | undefined {
   const old = file ?? '';
   if (replaces === undefined) {
-    return joinLike(text === null || hasRule(old, text) ? linesOf(old) : withRule(old, text), file);
+    return joinLike(text === null || hasRule(old, text) ? linesOf(old) : apart(withRule(old, text), text), file);
   }
   const place = placeOf(old, replaces);
   if (!place) return undefined;
@@ -70,7 +70,18 @@ function withRule(file: string, text: string): string[] {
   const item = list?.type === 'list' ? list.children.at(-1) : undefined;
   const last = lastLine(item ?? section.blocks.at(-1) ?? section.heading);
   const marker = item && /^ *[-*+](?: {1,4}(?=\S))?/.exec(lines[firstLine(item)] ?? '')?.[0].replace(/\S$/, '$& ');
-  return lines.toSpliced(last + 1, 0, ...(marker ? [] : ['']), `${marker ?? '- '}${text}`);
+  // Text that followed directly would read as the rule's next line.
+  const gap = /^(?!#+ )./.test(lines[last + 1]?.trim() ?? '') ? [''] : [];
+  return lines.toSpliced(last + 1, 0, ...(marker ? [] : ['']), `${marker ?? '- '}${text}`, ...gap);
+}
+
+/** A block that is indented a little would become part of a new item above it, unless the item's text is further in. */
+function apart(lines: string[], text: string): string[] {
+  const index = lines.findLastIndex((line, at) => {
+    const isRule = /^[-*+] /.test(line) && line.slice(2) === text;
+    return isRule && /^ {2,3}\S/.test(lines.find((each, below) => below > at && each.trim()) ?? '');
+  });
+  return index < 0 ? lines : lines.with(index, `${lines[index]?.[0]}   ${text}`);
 }
 
 function withoutEmptySection(lines: string[]): string[] {

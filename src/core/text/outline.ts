@@ -15,11 +15,12 @@ export interface Heading {
   line: number;
 }
 
-const FRONT_MATTER = /^\s*---[ \t]*\n(?=\S|\s*[\w-]+:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*$/my;
+const FRONT_MATTER = /^\s*---[ \t]*\n(?=\S|\s*[\w-]+:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|$)/;
 /** Instructions are often wrapped in tags, and to an agent a fence or a list right after one is still that. */
 const LONE_TAG = /^( {0,3})(<\/?(?!(?:pre|script|style|textarea)\b)[a-z][\w-]*(?: [^<>\n]*)?>)(?=[ \t]*$)/gim;
 const FENCE = /^(?:`{3,}|~{3,})/;
-const RAW_HTML = /^\s*<(?:!--(?![^]*-->)|(pre|script|style|textarea)\b(?![^]*<\/\1>))/i;
+const OPEN_HTML =
+  /^\s*<(?:!--(?![^]*-->)|\?(?![^]*\?>)|!\[CDATA\[(?![^]*\]\]>)|(pre|script|style|textarea)\b(?![^]*<\/\1>))/i;
 const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
 
 const OPTIONS = {
@@ -73,7 +74,7 @@ export class Outline {
     const [last, lead] = [this.blocks.at(-1), this.blocks.at(-2)];
     if (!last) return undefined;
     const source = this.sourceOf(last);
-    const isOpen = last.type === 'html' ? RAW_HTML.test(source) : last.type === 'code' && isOpenFence(source);
+    const isOpen = last.type === 'html' ? OPEN_HTML.test(source) : last.type === 'code' && isOpenFence(source);
     if (!isOpen) return undefined;
     return firstLine(lead?.type === 'paragraph' && this.sourceOf(lead).trimEnd().endsWith(':') ? lead : last);
   }
@@ -129,9 +130,8 @@ export function lastLine(node: Nodes): number {
 
 /** Text of the same length and lines, without what would mislead the parser. */
 function masked(text: string): string {
-  const plain = text.replace(/^\ufeff|\r/g, ' ');
-  FRONT_MATTER.lastIndex = 0;
-  return plain
+  return text
+    .replace(/^\ufeff|\r/g, ' ')
     .replace(FRONT_MATTER, (header) => header.replace(/[^\n]/g, ' '))
     .replace(LONE_TAG, (_line, indent: string, tag: string) => indent + '_'.repeat(tag.length));
 }

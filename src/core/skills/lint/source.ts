@@ -70,7 +70,9 @@ export function proseLines(lines: readonly string[], from = 1): { line: number; 
 /** Where a section starts, and the line after its last text. `title` is tried on a heading written with `#`. */
 export function findSection(lines: readonly string[], title: RegExp): { line: number; end: number } | undefined {
   if (!lines.some((line) => /^ {0,3}#/.test(line) && title.test(line.trim()))) return undefined;
-  const { headings, openFrom } = outlineOf(lines.join('\n'));
+  const { headings: all, openFrom } = outlineOf(lines.join('\n'));
+  // Text with a rule below it is meant as a heading only when it stands apart.
+  const headings = all.filter(({ line }) => /^ *#/.test(lines[line] ?? '') || !lines[line - 1]?.trim());
   const heading = headings.find((each) => title.test(`${'#'.repeat(each.depth)} ${each.title}`));
   if (!heading) return undefined;
   const next = headings.find(({ line, depth }) => line > heading.line && depth <= heading.depth);
