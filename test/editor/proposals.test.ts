@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { eventually } from '../support/eventually';
@@ -131,6 +131,40 @@ test('New Rule opens a review and writes nothing', async () => {
   assert.equal(project.read('AGENTS.md'), original);
 });
 
+test('unsaved edits in a link to the target stop Approve, and a reworded rule stops Undo', async () => {
+  const link = join(project.root, 'CLAUDE.md');
+  symlinkSync('AGENTS.md', link);
+  await editor.openFile(link);
+  await editor.host((vscode) =>
+    vscode.window.activeTextEditor.edit((edit) => edit.insert(new vscode.Position(0, 0), 'Unsaved.\n')),
+  );
+  await open('whole cents');
+  await button('Approve').click();
+  await sees('CLAUDE.md, which is the same file as AGENTS.md, has unsaved changes');
+  await editor.screenshot('review-unsaved');
+  assert.equal(project.read('AGENTS.md'), original);
+  await editor.openFile(link);
+  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
+  rmSync(link);
+
+  await open('whole cents');
+  await button('Approve').click();
+  await sees(/^Applied on/);
+  const approved = project.read('AGENTS.md');
+  project.write('AGENTS.md', approved.replace('whole cents', 'cents, never floats'));
+  await button('Undo').click();
+  await sees('The rule was changed by hand');
+  assert.deepEqual([await button('Undo').isDisabled(), proposal('whole cents').status], [true, 'applied']);
+  await editor.screenshot('review-undo-blocked');
+
+  project.write('AGENTS.md', approved);
+  await button('‹ All proposals').click();
+  await open('whole cents');
+  await button('Undo').click();
+  await button('Approve').waitFor();
+  assert.equal(project.read('AGENTS.md'), original);
+});
+
 test('Apply All writes the batch, offers to stage the skill, and the history undoes one change', async () => {
   await editor.configure('forge.contextBudget', 50);
   await editor.run('Forge: Review Proposals');
@@ -155,4 +189,22 @@ test('Apply All writes the batch, offers to stage the skill, and the history und
   await entry.getByRole('button', { name: 'Undo', exact: true }).click();
   await heading('1 proposal to review');
   assert.equal(existsSync(join(project.root, '.claude/skills/ship')), false);
+});
+
+test('a stale name inside a rule is a question, which the person answers by editing', async () => {
+  const rule = '- Never log tokens (e.g. `scripts/audit.sh` did).\n';
+  project.commit('Add an audit', { 'AGENTS.md': `# Shop\n\n${rule}`, 'scripts/audit.sh': 'true\n' });
+  project.commit('Drop the audit', { 'scripts/audit.sh': null });
+  await editor.run('Forge: Find Improvements');
+  await page().getByRole('button', { name: 'scripts/audit.sh' }).click();
+  await sees('Line 3 needs rewording');
+  assert.equal(await button('Approve').isDisabled(), true);
+  await editor.screenshot('review-question');
+  await button('Edit').click();
+  await page().getByLabel('AGENTS.md').fill('# Shop\n\n- Never log tokens.\n');
+  await button('Save').click();
+  await sees('edited by you');
+  await button('Approve').click();
+  await sees(/^Applied on/);
+  assert.equal(project.read('AGENTS.md'), '# Shop\n\n- Never log tokens.\n');
 });

@@ -90,7 +90,7 @@ function Folded(props: Props & { title: string; items: Summary[] }): VNode | nul
 function List({ items, send, busy }: Props & { items: Summary[] }): VNode {
   return (
     <ol class="proposals">
-      {items.map(({ id, title, kind, path, remark, apart, undo }) => (
+      {items.map(({ id, title, kind, path, remark, apart, undo, undoObstacle }) => (
         <li key={id}>
           <span class="badge">{kind}</span>
           <div>
@@ -104,6 +104,12 @@ function List({ items, send, busy }: Props & { items: Summary[] }): VNode {
               <div class="over">
                 <Prose text={apart} />
               </div>
+            )}
+            {undoObstacle && (
+              <details>
+                <summary>Undo…</summary>
+                <Notices texts={[undoObstacle]} level="warning" />
+              </details>
             )}
             {undo && (
               <details>

@@ -40,7 +40,7 @@ export function ProposalPage(props: Props): VNode {
           <Prose text={state.remark} />
         </p>
       )}
-      <Notices texts={state.obstacles} level="error" />
+      {status !== 'applied' && <Notices texts={state.obstacles} level="error" />}
       <Notices texts={state.warnings} level="warning" />
       <Diffs files={files} />
       {state.received !== undefined && <pre>{state.received}</pre>}
@@ -49,6 +49,12 @@ export function ProposalPage(props: Props): VNode {
           <h2>What undoing changes now</h2>
           <Notices texts={undo.warnings} level="warning" />
           <Diffs files={undo.files} />
+        </section>
+      )}
+      {status === 'applied' && state.obstacles.length > 0 && (
+        <section aria-label="In the way of Undo">
+          <h2>In the way of Undo</h2>
+          <Notices texts={state.obstacles} level="warning" />
         </section>
       )}
       {state.suggestion && <Suggestion {...props} rule={state.suggestion} />}
@@ -165,7 +171,7 @@ function Decision({ state, send, busy }: Props): VNode {
       {editable && button('Edit', { steps, edit: editable })}
       {isPending && button('Reject', { steps })}
       {isPending && !state.canReopen && button('Later', { type: 'later', ids: [id] })}
-      {undo && button('Undo', { type: 'undo', id, shownHash: undo.hash })}
+      {status === 'applied' && button('Undo', undo && { type: 'undo', id, shownHash: undo.hash })}
       {state.canReopen && button('Bring Back', { type: 'reopen', id })}
       <span class="spacer" />
       {state.analyst === 'wording' && (

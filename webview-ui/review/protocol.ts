@@ -61,6 +61,8 @@ export interface Summary {
   /** Why Apply All leaves it out. */
   apart?: string;
   undo?: UndoView;
+  /** What is in the way of Undo, and what to do about it. */
+  undoObstacle?: string;
 }
 
 export interface BatchState {
@@ -86,7 +88,7 @@ export interface ProposalState extends Summary {
   received?: string;
   /** Of what Approve would write. Absent when it cannot be approved. */
   hash?: string;
-  /** Why it cannot be approved. */
+  /** Why it cannot be approved, or once applied, undone. */
   obstacles: string[];
   warnings: string[];
   notes: string[];

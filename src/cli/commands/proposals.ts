@@ -1,6 +1,6 @@
 import { queueShapeOf } from '../../core/proposals/batch-files';
 import { changedLines } from '../../core/proposals/diffs';
-import { failedGate, targetOf } from '../../core/proposals/facts';
+import { failedGate, isQuestion, targetOf } from '../../core/proposals/facts';
 import type { Proposal } from '../../core/proposals/proposal';
 import { readProposals } from '../../core/proposals/records';
 import { count } from '../../core/text/format';
@@ -61,9 +61,10 @@ function toText(proposal: Proposal, index: number): string {
     [
       status,
       targetOf(proposal).path + others,
-      ...(rule || status === 'dropped' ? [] : [size]),
+      ...(rule || status === 'dropped' ? [] : [isQuestion(proposal) ? 'needs your wording' : size]),
       ...(risky ? ['risky fix'] : []),
     ].join(' · '),
+    ...(isQuestion(proposal) && status === 'pending' ? [proposal.rationale] : []),
     ...(rule?.replaces ? [`- ${rule.replaces}`] : []),
     ...(rule?.text ? [`+ ${rule.text}`] : []),
     ...(status === 'dropped' ? [`${reason}: ${failedGate(proposal)?.detail ?? ''}`] : []),

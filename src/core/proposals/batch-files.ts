@@ -5,7 +5,7 @@ import { sum, unique } from '../text/collections';
 import { codeBlock, inlineCode, inlineText } from '../text/markdown';
 import { currentSprintId } from './batch';
 import { diffBodyOf, unifiedDiff } from './diffs';
-import { bestFirst, failedGate, frictionIdsOf, recurrenceOf, targetOf } from './facts';
+import { bestFirst, failedGate, frictionIdsOf, isQuestion, recurrenceOf, targetOf } from './facts';
 import type { Proposal } from './proposal';
 import { readProposals } from './records';
 
@@ -92,7 +92,7 @@ function renderBatch(sprintId: string, kept: Proposal[], drops: number, name: st
   const sections = kept.flatMap((proposal, index) => [
     `## ${index + 1}. ${inlineText(proposal.title)}`,
     `${inlineCode(proposal.op)} on ${inlineCode(targetOf(proposal).path)}, ${proposal.status}. ${inlineText(proposal.rationale)}`,
-    codeBlock(maskSecrets(proposal.changes.map(unifiedDiff).join('')), 'diff'),
+    ...(isQuestion(proposal) ? [] : [codeBlock(maskSecrets(proposal.changes.map(unifiedDiff).join('')), 'diff')]),
   ]);
   const dropped = drops > 0 ? [`Dropped (${drops}): see [the rejections](${name}-rejections.json).`] : [];
   return `${[`# Proposals (${inlineText(sprintId)})`, ...dropped, ...sections].join('\n\n')}\n`;

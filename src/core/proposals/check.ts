@@ -2,6 +2,8 @@ import { join } from 'node:path';
 import type { Project } from '../project/project';
 import { problemOf, type Finding } from '../store/errors';
 import { lineAt } from '../store/json';
+import { plainText } from '../text/markdown';
+import { isQuestion, targetOf } from './facts';
 import { Proposal } from './proposal';
 import { readQueue } from './queue/queue';
 import { RECORDS } from './records';
@@ -44,6 +46,10 @@ function checkRecord(project: Project, name: string): Finding[] {
     proposal = project.store.readJson(name, Proposal);
   } catch (error) {
     return [{ level: 'error', code: 'malformed-proposal', ...problemOf(file, error) }];
+  }
+  if (proposal?.status === 'pending' && isQuestion(proposal)) {
+    const stale = join(project.root, targetOf(proposal).path);
+    return [{ level: 'warning', code: 'stale-guidance', file: stale, message: plainText(proposal.rationale) }];
   }
   if (proposal?.status === 'pending') {
     const causes = [...planApply(project, [proposal]).refused.values()];

@@ -1,5 +1,5 @@
 import { structuredPatch } from 'diff';
-import { targetOf } from './facts';
+import { isQuestion, targetOf } from './facts';
 import { MAX_DIFFERING_LINES, editsBetween, linesOf } from './merge';
 import type { FileChange, ProposalDraft } from './proposal';
 
@@ -16,6 +16,7 @@ export interface Hunk {
 export function diffBodyOf(proposal: ProposalDraft): string {
   const target = targetOf(proposal);
   if (proposal.queued) return proposal.queued.diffBody;
+  if (isQuestion(proposal)) return '';
   return proposal.category === 'new-skill' && target.before === null ? (target.after ?? '') : unifiedDiff(target);
 }
 

@@ -7,6 +7,11 @@ export function targetOf({ changes: [target] }: Pick<ProposalDraft, 'changes'>):
   return target ?? { path: '', before: null, after: null };
 }
 
+/** It says what is stale and has no diff, because only a person can word the repair. */
+export function isQuestion({ category, changes }: Pick<ProposalDraft, 'category' | 'changes'>): boolean {
+  return category === 'drift' && changes.every(({ before, after }) => before !== null && before === after);
+}
+
 export function isEdited(proposal: Proposal): boolean {
   return proposal.steps.some((step) => step.action === 'edited');
 }

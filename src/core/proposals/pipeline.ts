@@ -6,7 +6,7 @@ import { shortHash } from '../text/hash';
 import { currentSprintId } from './batch';
 import { writeBatch } from './batch-files';
 import { changedLines, diffBodyOf } from './diffs';
-import { dropped, isEdited, isPersonal, targetOf } from './facts';
+import { dropped, isEdited, isPersonal, isQuestion, targetOf } from './facts';
 import { normaliseText } from './file-text';
 import { compressionGate } from './gates/compression';
 import { inputGate } from './gates/input';
@@ -75,6 +75,7 @@ function admit(draft: Judged, context: GateContext): Proposal {
 }
 
 function isDuplicate(draft: ProposalDraft, other: Proposal): boolean {
+  if (isQuestion(draft)) return false;
   if (draft.rule && other.rule)
     return draft.rule.text === other.rule.text && draft.rule.replaces === other.rule.replaces;
   return (

@@ -88,7 +88,8 @@ export type SavedFile = z.infer<typeof SavedFile>;
 export const Step = z.object({
   at: z.string(),
   action: z.enum(['edited', 'applied', 'undone', 'rejected', 'reopened']),
-  snapshot: z.object({ index: z.number().int(), files: z.array(SavedFile) }).optional(),
+  /** `root` is the checkout whose files these are. */
+  snapshot: z.object({ index: z.number().int(), files: z.array(SavedFile), root: z.string().optional() }).optional(),
 });
 export type Step = z.infer<typeof Step>;
 

@@ -104,7 +104,7 @@ export function readState(project: Project, real: string): FileState | null {
 }
 
 /** Unlike `realpath`, this also follows a link whose destination does not exist yet. */
-function followLinks(file: string, hops = 0): string {
+export function followLinks(file: string, hops = 0): string {
   const real = ifPresent(() => realpathSync.native(file));
   if (real !== undefined || dirname(file) === file) return real ?? file;
   if (hops > 40) throw new Error('its links form a loop');

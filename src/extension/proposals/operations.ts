@@ -9,11 +9,12 @@ import { submitProposals } from '../../core/proposals/pipeline';
 import type { FileChange, Proposal } from '../../core/proposals/proposal';
 import { readProposals, requireProposal, saveProposal } from '../../core/proposals/records';
 import * as decisions from '../../core/proposals/review/decisions';
+import { requireSaved } from '../../core/proposals/review/unsaved';
 import { hasRule } from '../../core/proposals/rule-placement';
 import { draftRule } from '../../core/proposals/rules';
 import { findProposals } from '../../core/proposals/sources/find';
 import { rationaleOf } from '../../core/proposals/sources/lessons';
-import { locateTarget, tryReadTarget } from '../../core/proposals/targets';
+import { tryReadTarget } from '../../core/proposals/targets';
 import { ForgeError } from '../../core/store/errors';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from '../engine/context';
@@ -38,10 +39,12 @@ export function reviewedChanges({ project }: OperationContext, id: string | unde
   return changesShown(project, id);
 }
 
-/** Each file that the proposals touch, by its own name and by what it links to. */
-export function proposalPaths({ project }: OperationContext, ids: readonly string[]): string[] {
-  const changes = ids.flatMap((id) => requireProposal(project, id).changes);
-  return changes.flatMap(({ path }) => [path, locateTarget(project, path)]);
+export function requireTargetsSaved(
+  { project }: OperationContext,
+  { ids, unsaved }: { ids: readonly string[]; unsaved: string[] },
+): void {
+  const proposals = ids.map((id) => requireProposal(project, id));
+  requireSaved(project, proposals, unsaved);
 }
 
 export async function carryOutApproval(

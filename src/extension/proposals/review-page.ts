@@ -1,7 +1,7 @@
+import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { FromReview, type ReviewState } from '../../../webview-ui/review/protocol';
 import type { Approval } from '../../core/proposals/apply/approval';
-import { ForgeError } from '../../core/store/errors';
 import { count } from '../../core/text/format';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -65,13 +65,7 @@ async function carryOut(
   shownHash: string,
 ): Promise<void> {
   const { folder } = page;
-  const paths = await forge.read('proposalPaths', proposalIds, { folder });
-  for (const document of vscode.workspace.textDocuments) {
-    const held = document.isDirty ? forge.folders.holding(document.uri) : undefined;
-    if (held?.folder.root === folder.root && paths.includes(held.path)) {
-      throw new ForgeError('unsaved', `${held.path} has unsaved changes in the editor. Save or revert them first.`);
-    }
-  }
+  await forge.read('requireTargetsSaved', { ids: proposalIds, unsaved: unsavedFiles() }, { folder });
   const approval = { direction, proposalIds, shownHash } as Approval;
   const { lines, newSkillIds } = await forge.change('carryOutApproval', approval, { folder });
   // Waiting for the new state keeps the buttons off until the page no longer offers what was just done.
@@ -84,6 +78,19 @@ async function carryOut(
   if (told.length > 0 || canStage) {
     void showMessage('info', told.join(' ') || 'The skill is in place.', canStage ? { 'Stage in Git': stage } : {});
   }
+}
+
+/** A tab that was restored with its edits, or that another kind of editor holds, may have no text document. */
+function unsavedFiles(): string[] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
+  const uris = [
+    ...vscode.workspace.textDocuments.flatMap((document) => (document.isDirty ? document.uri : [])),
+    ...tabs.flatMap(({ input }) =>
+      input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : [],
+    ),
+  ];
+  // An untitled document has a whole path when it was opened as a file that does not exist yet.
+  return uris.flatMap(({ scheme, fsPath }) => (/^(?:file|untitled)$/.test(scheme) && isAbsolute(fsPath) ? fsPath : []));
 }
 
 /** After a proposal is set aside, one by one goes on with the one after it. */

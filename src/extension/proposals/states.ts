@@ -4,7 +4,7 @@ import { listConversations } from '../../core/observe/transcripts/digests';
 import type { Project } from '../../core/project/project';
 import { WAITING, pendingProposals } from '../../core/proposals/batch';
 import { hunksOf } from '../../core/proposals/diffs';
-import { targetOf } from '../../core/proposals/facts';
+import { isQuestion, targetOf } from '../../core/proposals/facts';
 import { isJudged } from '../../core/proposals/gates/run';
 import { InstructionFiles } from '../../core/proposals/instruction-files';
 import type { FileChange, Proposal } from '../../core/proposals/proposal';
@@ -46,10 +46,10 @@ export function batchState({ project, settings }: OperationContext): BatchState 
     later: all
       .filter((each) => each.status === 'pending' && !pending.includes(each))
       .map((each) => summaryOf(each, true)),
-    history: decided.map((proposal, index) => ({
-      ...summaryOf(proposal),
-      undo: index < UNDOS_LISTED ? undoOf(project, proposal).undo : undefined,
-    })),
+    history: decided.map((proposal, index) => {
+      const { undo, fault } = index < UNDOS_LISTED ? undoOf(project, proposal) : { undo: undefined, fault: [] };
+      return { ...summaryOf(proposal), undo, undoObstacle: fault[0] };
+    }),
     dropped: all.filter(({ status }) => status === 'dropped').map((proposal) => summaryOf(proposal)),
   };
 }
@@ -87,9 +87,10 @@ export function proposalState({ project, settings }: OperationContext, id: strin
     files: plan.files.length > 0 ? viewsOf(plan) : changes.map((change) => viewOf(change, change.path)),
     received: proposal.queued?.fault && clip(proposal.queued.diffBody, 20_000),
     hash: isPending && obstacles.length === 0 ? plan.hash : undefined,
-    obstacles,
+    obstacles: isQuestion(proposal) ? [] : obstacles,
     warnings: isPending
       ? [
+          ...(isQuestion(proposal) ? obstacles : []),
           ...(proposal.risky ? [RISKY] : []),
           ...(moved ? [MOVED] : []),
           ...advice.filter((each) => !obstacles.join().includes(each)),

@@ -143,8 +143,9 @@ test('stored friction events become updates and inserts; a bad event costs only 
   assert.match(opened.store.problems[0].file, /torn\.json$/);
 });
 
-async function deletions(observations, event = usage('idle')) {
+async function deletions(observations, event = usage('idle'), files = {}) {
   const project = skillProject();
+  for (const [path, text] of Object.entries(files)) project.write(path, text);
   project.addSkill('idle');
   project.write('.claude/skills/idle/references/notes.md', 'Notes\n');
   for (const [day, sprint, fields = event] of observations) addEvent(project, day, sprint, fields);
@@ -212,6 +213,38 @@ test('a deletion archives the skill, can be undone, and is withdrawn when the sk
   addEvent(project, 31, 3, usage('idle', true));
   await findSkillProposals(project.open());
   assert.equal(readProposals(project.open())[0].reason, 'out_of_date');
+});
+
+const IDLE_SPRINTS = [
+  [0, 1],
+  [15, 2],
+  [30, 3],
+];
+
+test('a skill that any instruction file names is not proposed for deletion', async () => {
+  const offered = async (files) => (await deletions(IDLE_SPRINTS, undefined, files)).proposals.length;
+  for (const files of [
+    { 'AGENTS.md': 'Use the `idle` skill once a year.\n' },
+    { 'packages/a/b/c/d/e/CLAUDE.local.md': 'Run /idle.\n' },
+    { 'apps/web/.cursor/rules/style.mdc': 'See .claude/skills/idle/SKILL.md\n' },
+    { '.github/instructions/go.instructions.md': 'Use $idle.\n' },
+    { 'CLAUDE.md': '@docs/a.md\n', 'docs/a.md': '@../CLAUDE.md and @b.txt\n', 'docs/b.txt': 'Use _idle_.\n' },
+  ]) {
+    assert.equal(await offered(files), 0, JSON.stringify(files));
+  }
+  const unrelated = { 'AGENTS.md': 'Set `idle-timeout`.\n', 'README.md': 'idle', 'node_modules/a/AGENTS.md': 'idle' };
+  assert.equal(await offered(unrelated), 1);
+});
+
+test('a deletion is blocked and withdrawn once the skill is named, and one from the queue is dropped', async () => {
+  const { project, proposals } = await deletions(IDLE_SPRINTS);
+  project.write('AGENTS.md', '# App\n\nUse the idle skill.\n');
+  await assert.rejects(approve(project.open(), proposals[0].id), /Line 3 of `AGENTS.md` names the skill idle/);
+  await findSkillProposals(project.open());
+  assert.equal(readProposals(project.open())[0].reason, 'out_of_date');
+  const record = { op: 'delete_skill', target_path: '.claude/skills/idle/SKILL.md', diff_body: 'Unused.' };
+  const [queued] = project.json('propose', project.write('queue.json', JSON.stringify([record])));
+  assert.deepEqual([queued.status, queued.reason], ['dropped', 'skill_named']);
 });
 
 const workflow = (title, occurrences, steps = 3) =>

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import type { Project } from '../../project/project';
 import type { ProposalDraft } from '../../proposals/proposal';
+import { originalOf } from '../../proposals/settings/own-entry';
 import { readTarget } from '../../proposals/targets';
 import { problemOf } from '../../store/errors';
 import { agentName } from '../../text/agents';
@@ -73,7 +74,7 @@ export function labelOf({ agent, via }: Connection): string {
 export function isConnected(project: Project, { file, entry }: Connection): boolean {
   try {
     const text = readTarget(project, file);
-    return text?.includes('forge-reflect') === true && entry.remove(text, join(project.root, file)) !== text;
+    return text?.includes('forge-reflect') === true && entry.isIn(text, join(project.root, file));
   } catch (error) {
     project.store.report(problemOf(join(project.root, file), error));
     return false;
@@ -83,12 +84,12 @@ export function isConnected(project: Project, { file, entry }: Connection): bool
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
 export function draftConnection(project: Project, connection: Connection, connect: boolean): ProposalDraft | undefined {
   const { agent, via, file, entry, note } = connection;
-  if (!connect && !isConnected(project, connection)) return undefined;
   const before = readTarget(project, file);
+  if (!connect && !before?.includes('forge-reflect')) return undefined;
   const where = join(project.root, file);
   const after = connect
     ? entry.add(before, where, { launcher: launcherPath(project), root: project.root })
-    : entry.remove(before, where);
+    : entry.remove(before, where, originalOf(project, file));
   if (after === before) return undefined;
   const local = `The entry names a path on this machine, so keep \`${file}\` out of git.`;
   return {

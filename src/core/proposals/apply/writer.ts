@@ -105,7 +105,7 @@ function takeSnapshot(project: Project, files: PlannedFile[], index: number): St
     mkdirSync(dirname(copy), { recursive: true });
     writeFileSync(copy, before.bytes, { flush: true });
   }
-  return { index, files: files.map((file) => describe(project, file)) };
+  return { index, files: files.map((file) => describe(project, file)), root: project.root };
 }
 
 function describe(project: Project, { real, before, after }: PlannedFile): SavedFile {

@@ -6,9 +6,11 @@ import { ForgeError, MalformedFile } from '../../store/errors';
 import { parseFrontMatter } from '../../store/front-matter';
 import { parseJson } from '../../store/json';
 import { count } from '../../text/format';
-import { targetOf } from '../facts';
+import { isQuestion, targetOf } from '../facts';
 import { hidesAgentsFile } from '../instruction-files';
 import type { FileChange, GateResult, ProposalDraft } from '../proposal';
+import { parseToml } from '../settings/toml';
+import { deletesNamedSkill } from '../skills/named';
 import { allowedTarget, kindOfTarget } from '../targets';
 
 /** Whether a proposal could be applied at all. Nobody is exempt from this gate. */
@@ -22,6 +24,9 @@ export function inputGate(project: Project, draft: ProposalDraft): GateResult {
     if (error instanceof ForgeError) return failed(error.code, error.message);
     throw error;
   }
+  const named = deletesNamedSkill(project, draft.changes);
+  if (named) return failed('skill_named', named);
+  if (isQuestion(draft)) return { gate: 'input', outcome: 'passed', detail: 'It changes nothing until you word it.' };
   if (draft.changes.every((change) => change.before === change.after)) {
     const { path, before } = targetOf(draft);
     return before === null
@@ -46,13 +51,17 @@ export function checkResult(change: FileChange, exists: (path: string) => boolea
 }
 
 function faultOf(path: string, text: string | null): ForgeError | undefined {
-  const isJson = path.endsWith('.json') && kindOfTarget(path) !== 'skill';
+  // An empty settings file is the person's own, given back.
+  if (kindOfTarget(path) === 'settings' && !text?.trim()) return undefined;
+  const isData = kindOfTarget(path) !== 'skill';
+  const syntax = (isData && /\.(json|toml)$/.exec(path)?.[1]) || 'front_matter';
   try {
-    if (text !== null && isJson) parseJson(text, z.unknown(), path);
+    if (text !== null && syntax === 'json') parseJson(text, z.unknown(), path);
+    if (text !== null && syntax === 'toml') parseToml(text, path);
     if (text !== null && path.endsWith('.md')) parseFrontMatter(text, path);
     return undefined;
   } catch (error) {
     if (!(error instanceof MalformedFile)) throw error;
-    return new ForgeError(isJson ? 'broken_json' : 'broken_front_matter', `${error.message}.`);
+    return new ForgeError(`broken_${syntax}`, `${error.message}.`);
   }
 }

@@ -115,7 +115,8 @@ function changesOf(project: Project, op: ProposalDraft['op'], path: string, body
   if (op === 'update_skill' && !isWholeFile) throw doesNotApply(path, 'it is not a unified diff');
   if (!before || isWholeFile) return [{ path, before, after: body }];
   const lines = linesOf(before);
-  const listGoesOn = /^[-*] /.test(body) && /^[-*] /.test(lines.at(-1) ?? '') && outlineOf(before).openFrom === undefined;
+  const listGoesOn =
+    /^[-*] /.test(body) && /^[-*] /.test(lines.at(-1) ?? '') && outlineOf(before).openFrom === undefined;
   const added = listGoesOn ? [...lines, ...linesOf(body)] : withBlock(before, linesOf(body));
   return [{ path, before, after: before.includes(body.trim()) ? before : joinLike(added, before) }];
 }

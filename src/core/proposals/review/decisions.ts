@@ -9,7 +9,7 @@ import { oneLine } from '../../text/format';
 import { splitSpans } from '../../text/markdown';
 import { WAITING, admitted, currentSprintId } from '../batch';
 import { writeBatch } from '../batch-files';
-import { failedGate, targetOf } from '../facts';
+import { failedGate, isQuestion, targetOf } from '../facts';
 import { normaliseText } from '../file-text';
 import { askJudge } from '../gates/judge';
 import { logQualityVerdict } from '../gates/quality';
@@ -57,6 +57,7 @@ export function reopenProposal(project: Project, id: string): Promise<Proposal> 
 export function editProposal(project: Project, id: string, edit: Edit): Promise<Proposal> {
   return decide(project, id, ['pending', 'dropped'], (proposal) => {
     const changed = 'rule' in edit ? withRule(project, proposal, edit.rule) : withFiles(proposal, edit.files);
+    if (isQuestion(changed)) throw new ForgeError('no-change', 'The text is as it was. Change it, or reject this.');
     const gated = regated(project, {
       ...withStep(project, changed, 'edited'),
       queued: undefined,

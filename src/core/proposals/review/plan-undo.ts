@@ -5,35 +5,27 @@ import { targetOf } from '../facts';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { readProposals } from '../records';
 import { changeRule, hasRule } from '../rule-placement';
-import { allowedTarget, readState, type FileState } from '../targets';
+import { withEntryOf } from '../settings/own-entry';
+import { allowedTarget, readState } from '../targets';
+import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
 import { planOf, rebased, stateWith, textIn, type Plan, type PlannedFile } from './plan';
 import { savedState } from './snapshots';
+import {
+  buildsOn,
+  checkNothingStays,
+  checkRuleIsGone,
+  undoBlocked,
+  undoFirst,
+  type LaterChange,
+} from './undo-obstacles';
 
-/**
- * Plans taking an applied proposal back. An untouched file gets its snapshot's bytes. From one that has changed since,
- * only the proposal's own lines go; where that is impossible the plan restores the earlier text, with a warning.
- */
-export function planUndo(project: Project, proposal: Proposal): Plan & { warnings: string[] } {
-  const snapshot = proposal.steps.findLast((step) => step.action === 'applied')?.snapshot;
-  const warnings: string[] = [];
-  const files = proposal.changes.flatMap((change): PlannedFile[] => {
-    const { path } = change;
-    const real = allowedTarget(project, path, proposal.category);
-    const before = readState(project, real);
-    const saved = snapshot?.files.find((file) => file.path === real);
-    const original = snapshot && saved && savedState(project, snapshot.index, saved);
-    if (original !== undefined && saved?.written === (before && sha256(before.bytes))) {
-      const mode = change.executable ? undefined : before?.mode;
-      return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
-    }
-    const rule = change === targetOf(proposal) ? proposal.rule : undefined;
-    const { text, warning } = rule ? withoutRule(project, rule, real, before) : withoutChange(change, textIn(before));
-    if (warning) warnings.push(warning);
-    return text === textIn(before)
-      ? []
-      : [{ path, real, before, after: stateWith(text, before ?? original ?? null, path) }];
-  });
-  return { ...planOf('undo', [{ proposal, files }]), warnings };
+/** One file of the proposal, and what has happened to it since. */
+interface Situation {
+  change: FileChange;
+  real: string;
+  current: string | null;
+  /** Oldest first. */
+  later: LaterChange[];
 }
 
 interface Reversal {
@@ -41,30 +33,101 @@ interface Reversal {
   warning?: string;
 }
 
-function withoutChange({ path, before, after }: FileChange, current: string | null): Reversal {
-  const text = rebased({ path, before: after, after: before }, current);
-  if (text !== undefined && (text !== null || current === after || current === null)) return { text };
-  const warning = `\`${path}\` has changed since, and undoing takes those changes with it. They are kept in a snapshot.`;
-  return { text: before, warning };
+/**
+ * Plans taking an applied proposal back. An untouched file gets its snapshot's bytes. From one that has changed since,
+ * only the proposal's own lines go; where that is impossible the plan restores the earlier text, with a warning.
+ * Throws, saying what to do, when the change would stay in a file or another applied one would go with it.
+ */
+export function planUndo(project: Project, proposal: Proposal): Plan & { warnings: string[] } {
+  const snapshot = appliedSnapshot(proposal);
+  const since = appliedHere(project).filter((other) => orderOf(other) > orderOf(proposal));
+  const warnings: string[] = [];
+  const files = proposal.changes.flatMap((change): PlannedFile[] => {
+    const { path } = change;
+    const real = allowedTarget(project, path, proposal.category);
+    const saved = snapshot?.files.find((file) => file.path === real);
+    if (!saved && change.before === change.after) return [];
+    const before = readState(project, real);
+    const later = since.flatMap((other) => changeTo(other, path, real) ?? []);
+    const dependent = later.findLast((each) => buildsOn(each.change, proposal, change));
+    if (dependent) throw undoFirst(dependent);
+    const original = snapshot && saved && savedState(project, snapshot.index, saved);
+    if (original !== undefined && saved?.written === (before && sha256(before.bytes))) {
+      const mode = change.executable ? undefined : before?.mode;
+      return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
+    }
+    const { text, warning } = reversal(project, proposal, { change, real, current: textIn(before), later });
+    if (warning) warnings.push(warning);
+    return text === textIn(before)
+      ? []
+      : [{ path, real, before, after: stateWith(text, before ?? original ?? null, path) }];
+  });
+  const elsewhere = otherCheckoutOf(project, proposal);
+  if (elsewhere && (files.length === 0 || proposal.category === 'connection')) {
+    throw undoBlocked(`This was applied in another checkout, \`${elsewhere}\`. Open that folder to undo it.`);
+  }
+  return { ...planOf('undo', [{ proposal, files }]), warnings };
 }
 
-function withoutRule(project: Project, rule: RuleChange, real: string, state: FileState | null): Reversal {
-  const current = textIn(state);
+/** The proposal's change to a file, which it may have reached by another of its names. */
+function changeTo(proposal: Proposal, path: string, real: string): LaterChange | undefined {
+  const written = proposal.changes.filter(({ before, after }) => before !== after);
+  const index = appliedSnapshot(proposal)?.files.findIndex((file) => file.path === real) ?? -1;
+  const change = written.find((each) => each.path === path) ?? written[index];
+  return change && { proposal, change };
+}
+
+function reversal(project: Project, proposal: Proposal, situation: Situation): Reversal {
+  const { change, current } = situation;
+  if (proposal.category === 'connection') return { text: withEntryOf(project, reversed(change), current) };
+  if (current === null && change.after !== null) {
+    return { text: null, warning: `\`${change.path}\` was removed since, and stays removed.` };
+  }
+  const rule = change === targetOf(proposal) ? proposal.rule : undefined;
+  // A rule that was written into an example is no list item, and is taken out like any other lines.
+  const isItem = rule && (rule.text === null || hasRule(change.after, rule.text));
+  return isItem ? withoutRule(project, rule, situation) : withoutChange(situation);
+}
+
+function withoutChange({ change, current, later }: Situation): Reversal {
+  const text = rebased(reversed(change), current);
+  if (text !== undefined && (text !== null || current === change.after)) {
+    if (text !== null && current !== null) checkNothingStays(change, current, text, later);
+    return { text };
+  }
+  const last = later.at(-1);
+  if (last) throw undoFirst(last);
+  const warning = `\`${change.path}\` has changed since, and undoing takes those changes with it. They are kept in a snapshot.`;
+  return { text: change.before, warning };
+}
+
+function withoutRule(project: Project, rule: RuleChange, { change, real, current, later }: Situation): Reversal {
   const reverse = { text: rule.replaces ?? null, replaces: rule.text ?? undefined };
   const text = changeRule(current, reverse);
   if (text === undefined) {
-    return {
-      text: current,
-      warning: `The line is no longer in \`${real}\` as it was approved, so the file stays as it is.`,
-    };
+    checkRuleIsGone(rule.text ?? '', change, current ?? '', later);
+    return { text: current, warning: `The rule is no longer in \`${real}\`, so the file stays as it is.` };
   }
   // Rules can be undone in any order. The last to go leaves the file as the first one found it, or gone.
   const roundTrip = (each: string | null): string => changeRule(changeRule(each, rule) ?? each, reverse) ?? '';
   const earlier = earlierTexts(project, real).find(
     (each) =>
-      rule.replaces === undefined && !hasRule(each, rule.text ?? '') && roundTrip(each).trimEnd() === text.trimEnd(),
+      rule.replaces === undefined &&
+      differsLittle(each ?? '', text) &&
+      !hasRule(each, rule.text ?? '') &&
+      roundTrip(each).trimEnd() === text.trimEnd(),
   );
   return { text: earlier === undefined ? text : earlier };
+}
+
+/** Adding and removing a rule changes no more than white space and a heading, which spares parsing most texts. */
+function differsLittle(left: string, right: string): boolean {
+  const said = (text: string): string => text.replace(/^ *#.*|\s/gm, '');
+  return said(left) === said(right);
+}
+
+function reversed({ path, before, after }: FileChange): FileChange {
+  return { path, before: after, after: before };
 }
 
 /** What a file held before each time that Forge changed it, newest first. */

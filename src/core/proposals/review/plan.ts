@@ -6,13 +6,14 @@ import { MAX_SKILLS, isSkillFile, readSkills } from '../../skills/library';
 import { ForgeError } from '../../store/errors';
 import { groupBy } from '../../text/collections';
 import { sha256 } from '../../text/hash';
-import { targetOf } from '../facts';
+import { isEdited, isQuestion, targetOf } from '../facts';
 import { bytesFor, textOf } from '../file-text';
 import { checkResult } from '../gates/input';
 import { UNSAFE } from '../gates/quality';
 import { mergeChange } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
 import { changeRule } from '../rule-placement';
+import { withEntryOf } from '../settings/own-entry';
 import { blockersOf } from '../skills/lifecycle';
 import { allowedTarget, readState, type FileState } from '../targets';
 
@@ -37,6 +38,8 @@ export interface Plan {
   files: PlannedFile[];
   hash: string;
 }
+
+const NEEDS_WORDING = 'The wording is yours. Choose Edit, change the file itself, or reject this if the text is right.';
 
 /** Plans proposals in order against the files as they are now. One that cannot be applied is `refused`, with the cause. */
 export function planApply(project: Project, proposals: readonly Proposal[]): Plan & { refused: Map<string, string> } {
@@ -95,6 +98,7 @@ export function rebased({ before, after }: FileChange, current: string | null): 
 }
 
 function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[]): PlannedFile[] {
+  if (isQuestion(proposal)) throw new ForgeError('needs-wording', NEEDS_WORDING);
   const files: PlannedFile[] = [];
   const latest = (real: string): PlannedFile | undefined =>
     [...earlier, ...files].findLast((file) => file.real === real);
@@ -106,10 +110,7 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
     const planned = latest(real);
     const before = planned ? planned.after : readState(project, real);
     const current = textIn(before);
-    const text =
-      proposal.rule && change === targetOf(proposal)
-        ? changeRule(current, proposal.rule)
-        : renumbered(rebased(change, current), current);
+    const text = textAfter(project, proposal, change, current);
     if (text === undefined) {
       const what =
         current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';
@@ -127,6 +128,20 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
   }
   if (files.length > 0) return files;
   throw new ForgeError('no-change', `${targetOf(proposal).path} already is as this proposal would leave it.`);
+}
+
+/** Undefined when the file has changed so that the change no longer fits. */
+function textAfter(
+  project: Project,
+  proposal: Proposal,
+  change: FileChange,
+  current: string | null,
+): string | null | undefined {
+  if (proposal.rule && change === targetOf(proposal)) return changeRule(current, proposal.rule);
+  // Agents rewrite their own settings, and merging those by lines could leave a part of the entry behind.
+  const isEntry = proposal.category === 'connection' && !isEdited(proposal);
+  if (isEntry && current !== change.before) return withEntryOf(project, change, current);
+  return renumbered(rebased(change, current), current);
 }
 
 /** Two level-ups drafted from one skill would otherwise both claim the same level. */

@@ -23,6 +23,7 @@ import { draftSkillUpdate } from './drafts';
 import { updatesFromFriction } from './friction';
 import { draftFromGap, withdrawClosedGaps } from './gap-draft';
 import { draftsForLargeSprint } from './large-sprint';
+import { findNaming, type Naming } from './named';
 
 /** A skill takes far longer to review than a rule, so only this many of each kind wait at once, unasked. */
 const MAX_WAITING = 2;
@@ -47,20 +48,23 @@ export async function findSkillProposals(
     reviseValidationGoals(project, (name) => usageOf(findSkill(skills, name) ?? { name, path: '' })),
   );
   const known = readProposals(project);
+  const namingOf = findNaming(project);
   const drafts = [
     ...updatesFromFriction(sources).flatMap(({ op, ...update }) =>
       attempt(project, update.skill, () => ({ ...draftSkillUpdate(project, update), op })),
     ),
     ...fewest(gapDrafts(project, skills, lessons, known), known),
     ...(await draftsForLargeSprint(project, skills).catch(reporting(project, project.root))),
-    ...fewest(deletionDrafts(project, skills, usageOf), known),
+    ...fewest(deletionDrafts(project, skills, usageOf, namingOf), known),
   ];
   await project.store.withLock(() => {
     withdrawClosedGaps(project);
     withdraw(project, ({ author, topic }) => {
       const skill = author === 'forge' ? skills.find(({ path }) => topic === deletionTopic(path)) : undefined;
-      const used = skill && usageOf(skill).idle?.advisory !== false;
-      return used ? { code: 'out_of_date', detail: `${skill.name} is no longer a skill that goes unused.` } : undefined;
+      if (!skill) return undefined;
+      const isUsed = usageOf(skill).idle?.advisory !== false;
+      const detail = isUsed ? `${skill.name} is no longer a skill that goes unused.` : namingOf(skill.path, skill.text);
+      return detail ? { code: 'out_of_date', detail } : undefined;
     });
   });
   return submitProposals(
@@ -104,11 +108,16 @@ function wouldCompete(steps: Step[], others: Step[]): boolean {
   return occasion !== undefined || shared.length * 2 > subjects.length;
 }
 
-function deletionDrafts(project: Project, skills: Skill[], usageOf: (skill: Skill) => Usage): ProposalDraft[] {
+function deletionDrafts(
+  project: Project,
+  skills: Skill[],
+  usageOf: (skill: Skill) => Usage,
+  namingOf: Naming,
+): ProposalDraft[] {
   const frictionsOf = findSkillFrictions(skills, usageOf);
   return skills.flatMap((skill) => {
     const idle = skill.scope === 'project' ? usageOf(skill).idle : undefined;
-    return idle && !idle.advisory
+    return idle && !idle.advisory && !namingOf(skill.path, skill.text)
       ? attempt(project, skill.file, () => draftDeletion(project, skill, idle, frictionsOf(skill)))
       : [];
   });

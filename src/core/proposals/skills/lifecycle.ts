@@ -4,7 +4,7 @@ import { postToBoard } from '../../skills/board';
 import { lackOfRoom } from '../../skills/criteria';
 import { GAPS, changeGap, isOpenGap, readGaps, today, type Gap } from '../../skills/gaps';
 import { levelOf, lostLevels } from '../../skills/levels';
-import { headerOf, isSkillFile, nameFromPath, readSkills } from '../../skills/library';
+import { headerOf, nameFromPath, readSkills } from '../../skills/library';
 import { lintSkill } from '../../skills/lint';
 import { FORGED, readForged, setCompositions, setForged } from '../../skills/registry';
 import { VALIDATING_USES, addValidationGoal, skipValidationGoal } from '../../skills/validation';
@@ -14,13 +14,14 @@ import { readText } from '../../store/files';
 import { count } from '../../text/format';
 import type { FileChange, Proposal } from '../proposal';
 import { FORGED_TOPIC } from './drafts';
+import { deletesNamedSkill, isOfSkill } from './named';
 import { scriptsOf, unprovenScripts } from './scripts';
 
 const ARCHIVE = '.forge/archive/skills';
 
 /** Why a proposal cannot be approved yet. Empty when nothing stands in its way. */
 export function blockersOf(project: Project, proposal: Proposal): string[] {
-  const changes = proposal.changes.filter(isOfSkill);
+  const changes = proposal.changes.filter(({ path }) => isOfSkill(path));
   const forged = proposal.topic.startsWith(FORGED_TOPIC);
   const gap = gapOf(project, proposal);
   return [
@@ -35,13 +36,14 @@ export function blockersOf(project: Project, proposal: Proposal): string[] {
     ...(forged ? [unwritableReason(project.store, FORGED)] : []),
     ...(proposal.gapId ? [unwritableReason(project.store, GAPS)] : []),
     ...(gap && !isOpenGap(gap) ? [`Its gap, ${gap.name}, is ${gap.status.replaceAll('-', ' ')}.`] : []),
+    deletesNamedSkill(project, changes),
     ...unprovenScripts(project, proposal),
   ].filter((blocker) => blocker !== undefined);
 }
 
 /** Brings the registry, the gap, the board and the goals up to date with a change that was just written. */
 export async function afterApplied(project: Project, proposal: Proposal): Promise<string[]> {
-  const changes = proposal.changes.filter(isOfSkill);
+  const changes = proposal.changes.filter(({ path }) => isOfSkill(path));
   if (changes.length === 0) return [];
   return project.store.withLock(() =>
     changes.flatMap((change) => {
@@ -61,7 +63,7 @@ export async function afterApplied(project: Project, proposal: Proposal): Promis
 
 /** Takes back what {@link afterApplied} recorded. The board and the goals keep their history. */
 export async function afterUndone(project: Project, proposal: Proposal): Promise<void> {
-  const changes = proposal.changes.filter(isOfSkill);
+  const changes = proposal.changes.filter(({ path }) => isOfSkill(path));
   if (changes.length === 0) return;
   await project.store.withLock(() => {
     for (const { path, before, after } of changes) {
@@ -141,10 +143,6 @@ function flawsOfForged({ path, after }: FileChange): string[] {
   const flaws = lintSkill(after, path).filter(({ level, code }) => level === 'error' || code === 'forged-tag-missing');
   if (flaws.length > 0) return flaws.map(({ line, message }) => `${path}:${line}: ${message}`);
   return headerOf(after).forged === true ? [] : [`${path} must keep "forged: true" in its front matter.`];
-}
-
-function isOfSkill({ path }: FileChange): boolean {
-  return isSkillFile(path) || /^\.?forge\/skills\/[^/]+\.md$/.test(path);
 }
 
 function isRegistered(project: Project, name: string): boolean {

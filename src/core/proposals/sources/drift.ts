@@ -1,19 +1,21 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
+import type { Evidence } from '../../lessons/evidence';
 import type { Project } from '../../project/project';
 import { parseJson } from '../../store/json';
 import { maskSecrets } from '../../store/redact';
 import { groupBy, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
-import { joinLike, linesOf } from '../merge';
-import type { ProposalDraft } from '../proposal';
+import { editsBetween, joinLike, linesOf } from '../merge';
+import type { FileChange, ProposalDraft } from '../proposal';
 import { kindOfTarget } from '../targets';
 import { trackedFiles, type Guidance } from './guidance';
 import { definedNames, findLostCommand, findLostPaths, type CommandKind, type Loss } from './losses';
-import { mentionsIn, type Mention } from './mentions';
+import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
 import { readProjectFile } from './project-facts';
+import { withoutRemoved } from './stale-cuts';
 
 type Placed = Mention & { file: Guidance };
 type Stale = Placed & Partial<Loss>;
@@ -23,11 +25,11 @@ const Context = z.object({ knowledgeBase: z.object({ path: z.string() }).optiona
 const NOUNS = { path: 'path', script: 'script', tool: 'dependency', make: 'make target', just: 'recipe' };
 
 /**
- * One repair for each file that names what the project no longer has. Guidance is full of examples, so a missing
+ * A repair, a question or both for each file that names what the project no longer has. Guidance is full of examples, so a missing
  * path counts only when the history shows that it was once there.
  */
 export async function draftDriftRepairs(project: Project, guidance: Guidance[]): Promise<ProposalDraft[]> {
-  const mentions = guidance.flatMap((file) => mentionsIn(file.text).map((mention) => ({ ...mention, file })));
+  const mentions = guidance.flatMap((file) => possibleMentionsIn(file.text).map((mention) => ({ ...mention, file })));
   const missing = mentions.filter(
     (mention) =>
       mention.kind !== 'path' || !placesOf(project, mention).some((path) => existsSync(join(project.root, path))),
@@ -42,7 +44,16 @@ export async function draftDriftRepairs(project: Project, guidance: Guidance[]):
         : staleCommands(project, kind, ofKind, tracked))),
     );
   }
-  return [...groupBy(stale, (mention) => mention.file)].map(([file, found]) => draftRepair(project, file, found));
+  return [...groupBy(stale, (mention) => mention.file)].flatMap(([file, found]) =>
+    draftsFor(project, file, confirmed(file, found)),
+  );
+}
+
+/** Only a file that may be stale is parsed, to tell its code from its prose. */
+function confirmed({ text }: Guidance, possible: Stale[]): Stale[] {
+  const keyOf = ({ kind, name, line }: Mention): string => `${kind} ${name} ${line}`;
+  const real = new Set(mentionsIn(text).map(keyOf));
+  return possible.filter((mention) => real.delete(keyOf(mention)));
 }
 
 async function stalePaths(project: Project, mentions: Placed[], tracked: string[]): Promise<Stale[]> {
@@ -99,48 +110,94 @@ function placesOf(project: Project, { name, file }: Placed): string[] {
   return [clean((context?.knowledgeBase?.path ?? 'engineering') + name.slice(KNOWLEDGE_BASE.length))];
 }
 
-function draftRepair(project: Project, { path, text }: Guidance, stale: Stale[]): ProposalDraft {
-  const old = linesOf(text);
+/** The repair of what can be repaired safely, and a question about the mentions that it leaves. */
+function draftsFor(project: Project, file: Guidance, stale: Stale[]): ProposalDraft[] {
+  const { path, text } = file;
   const byLine = groupBy(stale, (mention) => mention.line);
-  const lines = old.flatMap(
-    (line, index) => byLine.get(index)?.reduce<string | undefined>(repairLine, line) ?? (byLine.has(index) ? [] : line),
-  );
-  const distinct = [...groupBy(stale, (mention) => mention.name).values()].flatMap((same) => same.slice(0, 1));
+  const lines = linesOf(text).map((line, index) => byLine.get(index)?.reduce(renamedIn, line) ?? line);
+  const isRemoved = ({ kind, name }: Mention): boolean =>
+    stale.some((each) => each.kind === kind && each.name === name && !each.successor);
+  const after = withoutRemoved(joinLike(lines, text), isRemoved);
+  const edits = editsBetween(linesOf(text), linesOf(after));
+  const remaining = new Set(mentionsIn(after).map(({ name }) => name));
+  const left = stale.filter(({ name, line }) => {
+    const edit = edits.find(({ start, end }) => start <= line && line < end);
+    return remaining.has(name) && (edit?.added.some((each) => each.includes(name)) ?? true);
+  });
+  const repaired = stale.filter((mention) => !left.includes(mention));
+  return [
+    ...(after !== text && repaired.length > 0
+      ? [draftRepair(project, file, repaired, { path, before: text, after })]
+      : []),
+    ...(left.length > 0 ? [draftQuestion(project, file, left)] : []),
+  ];
+}
+
+function draftRepair(project: Project, file: Guidance, stale: Stale[], change: FileChange): ProposalDraft {
+  const distinct = firstOfEachName(stale);
   const [first, ...others] = distinct.map(({ name }) => inlineCode(name));
   return {
     op: 'update_skill',
     category: 'drift',
     source: 'drift',
     author: 'forge',
-    topic: `drift:${path}:${distinct.map(({ name }) => name).sort()}`,
-    title: `${inlineCode(path)} still names ${first}${others.length > 0 ? ` and ${others.length} more` : ''}`,
+    topic: `drift:${file.path}:${distinct.map(({ name }) => name).sort()}`,
+    title: `${inlineCode(file.path)} still names ${first}${others.length > 0 ? ` and ${others.length} more` : ''}`,
     rationale: distinct.map(describeStale).join(' '),
-    changes: [{ path, before: text, after: joinLike(lines, text) }],
-    evidence: distinct.map(
-      ({ commit, successor, name, line }) =>
-        (commit && { ...commit, label: `${successor ? 'Renamed' : 'Removed'} ${name}` }) ?? {
-          ref: `file:${path}:${line + 1}`,
-          timestamp: project.now().toISOString().slice(0, 10),
-          excerpt: clip(maskSecrets(old[line] ?? ''), 300),
-          label: `Names ${name}`,
-        },
-    ),
+    changes: [change],
+    evidence: distinct.map((mention) => commitOf(mention) ?? lineOf(project, mention)),
     frictions: [],
     confidence: distinct.every(({ successor }) => successor) ? 'high' : 'medium',
     score: distinct.length + 2,
   };
 }
 
-/** Puts in the new name, or else takes out the sentences with the old one. Undefined when nothing is left. */
-function repairLine(line: string | undefined, { kind, name, successor }: Stale): string | undefined {
-  if (line === undefined) return undefined;
+/** Says what is stale and where, and changes nothing. It takes more of the person's time, so it ranks below a repair. */
+function draftQuestion(project: Project, file: Guidance, stale: Stale[]): ProposalDraft {
+  const { path, text } = file;
+  const draft = draftRepair(project, file, stale, { path, before: text, after: text });
+  const places = [...groupBy(stale, (mention) => mention.line).values()].flatMap((same) => same.slice(0, 1));
+  const numbers = places.map(({ line }) => line + 1).sort((left, right) => left - right);
+  const where = numbers.length > 1 ? `Lines ${numbers.join(', ')} need` : `Line ${numbers.join()} needs`;
+  return {
+    ...draft,
+    topic: draft.topic.replace('drift:', 'drift:ask:'),
+    rationale: `${draft.rationale} ${where} rewording, since more than the name would be lost by cutting it.`,
+    evidence: [
+      ...places.map((mention) => lineOf(project, mention)),
+      ...firstOfEachName(stale).flatMap((mention) => commitOf(mention) ?? []),
+    ],
+    confidence: undefined,
+    score: 2,
+  };
+}
+
+/** Puts in the new name, also as the words of a link that were the file's old one. */
+function renamedIn(line: string, { kind, name, successor }: Stale): string {
+  if (!successor) return line;
+  const literal = (text: string): string => text.replace(/[.{}]/g, '\\$&');
   const lead = kind === 'path' ? String.raw`(?<![\w./-])` : String.raw`(?<=\b(?:run|exec|npx|bunx|make|just) )`;
-  const pattern = new RegExp(String.raw`${lead}${name.replace(/[.{}]/g, '\\$&')}(?![\w/-]|[.:][a-z])`, 'g');
-  if (successor) return line.replace(pattern, () => successor);
-  const [, marker = '', content = ''] = /^(\s*(?:[-*+] |\d+[.)] |> )?)(.*)$/s.exec(line) ?? [];
-  const sentences = content.startsWith('|') ? [content] : content.split(/(?<=[.!?]) +(?=[A-Z`*])/);
-  const kept = sentences.filter((sentence) => sentence.search(pattern) < 0);
-  return kept.length > 0 ? marker + kept.join(' ') : undefined;
+  const label = `(?<=\\[\`?)${literal(posix.basename(name))}(?=\`?\\]\\(${literal(name)}[#)])`;
+  return line
+    .replace(new RegExp(label, 'g'), (old) => (old.includes('.') ? posix.basename(successor) : old))
+    .replace(new RegExp(String.raw`${lead}${literal(name)}(?![\w/-]|[.:][a-z])`, 'g'), () => successor);
+}
+
+function firstOfEachName(stale: Stale[]): Stale[] {
+  return [...groupBy(stale, (mention) => mention.name).values()].flatMap((same) => same.slice(0, 1));
+}
+
+function commitOf({ commit, successor, name }: Stale): Evidence | undefined {
+  return commit && { ...commit, label: `${successor ? 'Renamed' : 'Removed'} ${name}` };
+}
+
+function lineOf(project: Project, { file, line, name }: Stale): Evidence {
+  return {
+    ref: `file:${file.path}:${line + 1}`,
+    timestamp: project.now().toISOString().slice(0, 10),
+    excerpt: clip(maskSecrets(linesOf(file.text)[line] ?? ''), 300),
+    label: `Names ${name}`,
+  };
 }
 
 function describeStale({ kind, name, successor, commit }: Stale): string {

@@ -18,6 +18,7 @@ export type CommandKind = Exclude<Mention['kind'], 'path'>;
 const FORMAT = '--format=%x01%H %cI %s';
 /** Keeps git's command line within what Windows allows. */
 const PATHS_A_CALL = 200;
+const MAX_RENAMES = 5;
 
 const DEFINED_IN: Record<CommandKind, RegExp> = {
   script: /(?:^|\/)package\.json$/,
@@ -99,7 +100,8 @@ function definitionsIn(kind: CommandKind, text: string): Record<string, string> 
   );
 }
 
-async function successorOf(project: Project, path: string, commit: string): Promise<string | undefined> {
+/** Follows a path through one rename after another. */
+async function successorOf(project: Project, path: string, commit: string, hops = 1): Promise<string | undefined> {
   const fields = (
     await askGit(project, ['diff-tree', '-r', '-z', '-M', '--diff-filter=R', '--name-status', '--no-commit-id', commit])
   ).split('\0');
@@ -110,7 +112,11 @@ async function successorOf(project: Project, path: string, commit: string): Prom
     if (isWithin(from, path)) heirs.add(to.endsWith(rest) ? to.slice(0, to.length - rest.length) : posix.dirname(to));
   }
   const [heir] = heirs;
-  return heirs.size === 1 && heir && heir !== '.' && existsSync(join(project.root, heir)) ? heir : undefined;
+  if (heirs.size !== 1 || !heir || heir === '.') return undefined;
+  if (existsSync(join(project.root, heir))) return heir;
+  const since = ['log', '-1', '--format=%H', '--diff-filter=D', '--no-renames', `${commit}..HEAD`, '--', heir];
+  const next = hops < MAX_RENAMES ? (await askGit(project, since)).trim() : '';
+  return next ? successorOf(project, heir, next, hops + 1) : undefined;
 }
 
 function evidenceOf(head: string): Evidence {

@@ -11,11 +11,11 @@ export class JsonSettings<T> {
 
   /** Throws a `MalformedFile` when the text is not what the schema describes, so that it is never rewritten. */
   constructor(
-    private readonly original: string | null,
+    given: string,
     private readonly schema: z.ZodType<T>,
     private readonly file: string,
   ) {
-    this.edited = original?.trim() ? original : '{}\n';
+    this.edited = given.trim() ? given : '{}\n';
     void this.value;
   }
 
@@ -23,16 +23,14 @@ export class JsonSettings<T> {
     return parseJson(this.edited, this.schema, this.file);
   }
 
-  /** Null when nothing is left in the file. */
-  get text(): string | null {
-    if (this.edited === this.original) return this.original;
-    return /^\s*\{\s*\}\s*$/.test(this.edited) ? null : this.edited;
+  get text(): string {
+    return this.edited;
   }
 
   /** Adds a value that is not there yet, with any containers that it needs. An index of -1 appends to an array. */
   add(path: JSONPath, value: unknown): void {
     const key = path.at(-1);
-    const container = this.nodeAt(path.slice(0, -1));
+    const container = nodeAt(this.edited, path.slice(0, -1));
     if (!container) return this.add(path.slice(0, -1), key === -1 ? [value] : { [String(key)]: value });
     const last = container.children?.at(-1);
     const unit = /^[ \t]+(?=")/m.exec(this.edited)?.[0] ?? '  ';
@@ -45,14 +43,13 @@ export class JsonSettings<T> {
     this.splice(at, at, last ? `,${entry}` : entry + (isOneLine ? `\n${outer}` : ''));
   }
 
-  /** Removes a value, and the containers that this leaves empty. */
-  remove(path: JSONPath): void {
-    const node = this.nodeAt(path);
+  /** Removes a value, and the containers that this leaves empty, unless the text `original` has them. */
+  remove(path: JSONPath, original: string): void {
+    const node = nodeAt(this.edited, path);
     const entry = node?.parent?.type === 'property' ? node.parent : node;
     const container = entry?.parent;
     if (!entry || !container?.children) return;
     const siblings = container.children;
-    if (siblings.length === 1 && path.length > 1) return this.remove(path.slice(0, -1));
     const position = siblings.indexOf(entry);
     const [previous, next] = [siblings[position - 1], siblings[position + 1]];
     const from = previous ? endOf(previous) : next ? entry.offset : container.offset + 1;
@@ -61,16 +58,19 @@ export class JsonSettings<T> {
     // Its comma goes with it, and comments beside it stay.
     const kept = around.replace(/\/\/.*|\/\*[^]*?\*\/|,/g, (found) => (found === ',' ? '' : found));
     this.splice(from, to, kept.trim() && kept);
-  }
-
-  private nodeAt(path: JSONPath): Node | undefined {
-    const tree = parseTree(this.edited, [], { allowTrailingComma: true });
-    return tree && findNodeAtLocation(tree, path);
+    const outer = path.slice(0, -1);
+    const isEmptied = siblings.length === 1 && !kept.trim();
+    if (isEmptied && outer.length > 0 && !nodeAt(original, outer)) this.remove(outer, original);
   }
 
   private splice(from: number, to: number, text: string): void {
     this.edited = this.edited.slice(0, from) + text + this.edited.slice(to);
   }
+}
+
+function nodeAt(text: string, path: JSONPath): Node | undefined {
+  const tree = parseTree(text, [], { allowTrailingComma: true });
+  return tree && findNodeAtLocation(tree, path);
 }
 
 function endOf(node: Node): number {

@@ -1,0 +1,26 @@
+import { existsSync } from 'node:fs';
+import type { Project } from '../../project/project';
+import type { Proposal, Step } from '../proposal';
+import { readProposals } from '../records';
+
+/** The proposals that stand applied in this checkout, in the order in which they were written. */
+export function appliedHere(project: Project): Proposal[] {
+  return readProposals(project)
+    .filter((proposal) => proposal.status === 'applied' && otherCheckoutOf(project, proposal) === undefined)
+    .sort((left, right) => orderOf(left) - orderOf(right));
+}
+
+/** Snapshots are numbered as they are taken, also within one batch. */
+export function orderOf(proposal: Proposal): number {
+  return appliedSnapshot(proposal)?.index ?? 0;
+}
+
+export function appliedSnapshot({ steps }: Proposal): Step['snapshot'] {
+  return steps.findLast((step) => step.action === 'applied')?.snapshot;
+}
+
+/** Worktrees share a store, so a proposal may have been applied in another. A folder that is gone was moved here. */
+export function otherCheckoutOf(project: Project, proposal: Proposal): string | undefined {
+  const root = appliedSnapshot(proposal)?.root;
+  return root !== undefined && root !== project.root && existsSync(root) ? root : undefined;
+}
