@@ -132,6 +132,7 @@ test('New Rule opens a review and writes nothing', async () => {
 });
 
 test('unsaved edits in a link to the target stop Approve, and a reworded rule stops Undo', async () => {
+  await editor.configure('files.autoSave', 'off');
   const link = join(project.root, 'CLAUDE.md');
   symlinkSync('AGENTS.md', link);
   await editor.openFile(link);
