@@ -159,8 +159,7 @@ test('unsaved edits in a link to the target stop Approve, and a reworded rule st
   await editor.screenshot('review-undo-blocked');
 
   project.write('AGENTS.md', approved);
-  await button('‹ All proposals').click();
-  await open('whole cents');
+  await button('Check again').click();
   await button('Undo').click();
   await button('Approve').waitFor();
   assert.equal(project.read('AGENTS.md'), original);

@@ -55,6 +55,7 @@ export function ProposalPage(props: Props): VNode {
         <section aria-label="In the way of Undo">
           <h2>In the way of Undo</h2>
           <Notices texts={state.obstacles} level="warning" />
+          <Link onClick={() => send({ type: 'show', id: state.id })}>Check again</Link>
         </section>
       )}
       {state.suggestion && <Suggestion {...props} rule={state.suggestion} />}

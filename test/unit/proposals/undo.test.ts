@@ -50,7 +50,7 @@ test('a rule that was changed by hand stays applied, and the person is told whic
     await addRule('Keep prices in cents.');
     const approved = read('AGENTS.md');
     write('AGENTS.md', edit(approved));
-    await refuses(rule, new RegExp(`changed by hand, and line ${line} of \`AGENTS.md\` now reads .* Delete it there`));
+    await refuses(rule, new RegExp(`changed by hand, and line ${line} of \`AGENTS.md\` now reads .* delete it there`));
     write('AGENTS.md', approved);
     await undo(project, rule);
     assert.equal(read('AGENTS.md'), approved.replace(`- ${RULE}\n`, ''));

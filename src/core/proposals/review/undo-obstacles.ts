@@ -64,8 +64,8 @@ export function checkRuleIsGone(rule: string, change: FileChange, current: strin
   const index = candidates.map((isIt) => lines.findLastIndex(isIt)).find((each) => each >= 0);
   if (index === undefined) return;
   throw undoBlocked(
-    `The rule was changed by hand, and ${stillThere(change.path, lines, index)}. ` +
-      'Delete it there or put the approved wording back, and then undo. To keep your version, leave this applied.',
+    `The rule was changed by hand, and ${stillThere(change.path, lines, index)}; ` +
+      'delete it there or put the approved wording back, and then undo. To keep your version, leave this applied.',
   );
 }
 
@@ -82,8 +82,8 @@ export function checkNothingStays(change: FileChange, current: string, undone: s
   if (stays === undefined) return;
   const index = lines.findLastIndex((line) => oneLine(line) === stays);
   throw undoBlocked(
-    `What this added was moved, and ${stillThere(change.path, lines, index)}. ` +
-      'Delete it there or move it back, and then undo.',
+    `What this added was moved, and ${stillThere(change.path, lines, index)}; ` +
+      'delete it there or move it back, and then undo.',
   );
 }
 
