@@ -71,7 +71,6 @@ export async function rewordThemes(project: Project, change: (text: string) => s
       const holds = (text: string, word: string): boolean => words(text).includes(word);
       const keywords = theme.keywords.filter((word) => holds(body, word) || !holds(theme.body, word));
       const written = shortHash(title, description, proseOf(body));
-      indexTheme(project, { ...theme, title, description });
       editTheme(project, theme, () => ({ header: { title, description, keywords, written }, body }));
     }
   }, 'brain');
