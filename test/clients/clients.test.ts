@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, describe, test } from 'node:test';
+import { CONNECTIONS, draftConnection } from '../../src/core/brief/connect/connections';
 import { readDeliveries } from '../../src/core/brief/deliveries';
 import { setGuard } from '../../src/core/brief/guards';
 import { hookHealth } from '../../src/core/brief/health';
@@ -12,6 +13,7 @@ import { connect } from '../support/connect';
 import { eventually } from '../support/eventually';
 import { PRICE_CACHE } from '../support/sample';
 import { scratchFolder, scratchProject } from '../support/scratch';
+import { approve, submit } from '../unit/proposals/support';
 import { CLIENTS } from './clients';
 import { startModel } from './model-server';
 
@@ -98,6 +100,14 @@ for (const client of CLIENTS) {
       // A client does not wait for a server that is slow to start, so the model passes the time.
       const requests = await converse('Look around', Array(15).fill(client.shell('sleep 2')), /forge_search_lessons/);
       assert.match(requests.join(), /forge_search_lessons/);
+    });
+
+    test('it still starts after Disconnect, when a tool had been approved for good', async () => {
+      const connection = CONNECTIONS.find(({ agent, via }) => agent === client.agent && via === 'mcp');
+      const approval = '\n[mcp_servers.forge-reflect.tools.forge_brief]\napproval_mode = "approve"\n';
+      if (client.agent === 'codex') project.write(connection.file, project.read(connection.file) + approval);
+      await approve(project.open(), await submit(project.open(), draftConnection(project.open(), connection, false)));
+      assert.doesNotMatch((await converse('Look again', [])).join(), /forge_search_lessons/);
     });
 
     test('no hook failed, and Forge mined none of its own advice', () => {

@@ -5,6 +5,7 @@ import type { Secret } from './secrets/known';
 import { findAll, unquoted, type Finder, type Place } from './secrets/place';
 import { SENTENCES } from './secrets/sentences';
 import { SETTINGS } from './secrets/settings';
+import { TABLES } from './secrets/tables';
 import { HEX_SETTINGS, KNOWN_TOKENS, RANDOM_RUNS, STRONG_PASSWORDS } from './secrets/tokens';
 
 export const REDACTED = '[REDACTED]';
@@ -20,6 +21,7 @@ const FINDERS: Finder[] = [
   SETTINGS,
   ...COMMAND_LINES,
   FORMATS,
+  TABLES,
   ...SENTENCES,
 ];
 

@@ -244,7 +244,7 @@ test('a run of commits with a revert is reflected on from git alone', async () =
   await reflectAutomatically(project, episode);
   const [{ deviationType, wentWrong }] = readRetrospectives(project);
   assert.equal(deviationType, 'wrong-assumption');
-  assert.match(wentWrong[0], /^Reverted “Cache prices in memory”: The cache is keyed by product alone/);
+  assert.match(wentWrong[0], /^Reverted “Cache prices in memory”: “The cache is keyed by product alone/);
 });
 
 test('work that was reverted or discarded is reflected on as a failure, and its signal stays one', () => {
@@ -267,7 +267,7 @@ test('work that was reverted or discarded is reflected on as a failure, and its 
   };
   assert.deepEqual(reflect('Retry'), [
     'failure',
-    'Later reverted “Retry payments (#7)”: Customers were charged twice.',
+    'Later reverted “Retry payments”: “Customers were charged twice”.',
   ]);
   assert.match(reflect('revert')[1], /^Reverted “Retry payments.*charged twice/);
   assert.deepEqual(reflect('Queue'), ['failure', 'Its commits were discarded.']);

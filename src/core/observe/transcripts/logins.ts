@@ -1,7 +1,7 @@
 // What a conversation shows to be a credential, where no single text does.
 import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
 import { isViewer, takesNames } from '../../calls/programs';
-import { holdsMask } from '../../store/redact';
+import { holdsMask, secretsIn } from '../../store/redact';
 import type { Secret } from '../../store/secrets/known';
 import { describesAccount } from '../../store/secrets/names';
 import { unquoted } from '../../store/secrets/place';
@@ -30,7 +30,7 @@ const VERBS =
   /^(?:log-?(?:in|on|out)|status|refresh|switch|token|list|show|check|test|whoami|configure|setup|print|application|activate)\b/;
 /** The user and the host in most programs, and variables that set how any program runs. */
 const OTHER_SETTING = /^-[uUhH]$|^(?:TZ|LANG|LC_\w+|DEBUG|GO[A-Z]+|\w+_(?:OPTIONS|OPTS|FLAGS|LEVEL|LOG))=$/;
-const PRINTS_SECRET = /passw|secret|token|api.?key|credential|\brand -|\bpwgen\b|\bop read\b/i;
+const PRINTS_SECRET = /passw|secret|token|api.?key|\.key\b|credential|\brand -|\bpwgen\b|\bop read\b/i;
 
 /** The values that were tried after a failed login, whether or not they worked, and those that a command printed. */
 export function secretsShownBy(events: readonly ConversationEvent[]): Secret[] {
@@ -118,6 +118,8 @@ function mayBeCredential({ lead, value }: Secret): boolean {
 }
 
 function printedBy({ input, output, status }: CallEvent): Secret[] {
+  // With the command before it, as in a terminal, the output shows itself for a file of credentials.
+  if (/^(?:cat|type|head|tail) \S+$/.test(input) && /\s/.test(output)) return secretsIn(`$ ${input}\n${output}`);
   if (status !== 'ok' || !/^\S{6,400}$/.test(output) || holdsMask(output) || !PRINTS_SECRET.test(input)) return [];
   if (/^(?:git|ls|find|grep|rg|which|wc|sha\w+|md5\w*)\b/.test(input) || /^[[{]/.test(output)) return [];
   return isHarmless(output) ? [] : [{ lead: '', value: output }];

@@ -43,7 +43,7 @@ export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly L
     const label = change
       ? `${isTried ? 'Later reverted' : 'Reverted'} ${quoteSubject(change) ?? 'a change'}`
       : (quoteSubject(subject) ?? 'Reverted a change');
-    const text = lesson?.error && isTellable(lesson.error) ? label + because(lesson.error) : label;
+    const text = lesson?.error && isTellable(lesson.error) ? label + because(lesson.error.replace(/\.$/, '')) : label;
     found.set(lesson?.id ?? hash, { kind: 'revert', label, text, count: 1, ref: hash });
   }
   if (found.size > 0 || lost !== 'all') return [...found.values()];

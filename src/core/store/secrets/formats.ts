@@ -20,9 +20,12 @@ const KINDS: Finder[] = [
     String.raw`://[^\s/:"']{0,256}:(?!\d{2,5}[/?])(?<value>[^\s/]{1,512}|[^\s@]{1,80})(?=@[\w[$\x7b/])`,
     (value) => isGiven(value) && value !== 'x-oauth-basic',
   ),
-  format(/@/, String.raw`://(?<value>[^\s/:@"']{8,512})(?::[\w-]{0,20})?@`, (user) => isOdd(user) && user.length >= 12),
+  format(/@/, String.raw`://(?<value>[^\s/:@"']{8,512})(?::[\w-]{0,20})?@`, (user) =>
+    isOdd(user) ? user.length >= 12 : /^[a-z]{14,}$/.test(user),
+  ),
   format(/@tcp\(|@unix\(/, String.raw`\b\w{1,40}:(?<value>[^\s"']{1,256})@(?:tcp|unix)\(`),
   format(/jdbc:oracle/, String.raw`jdbc:oracle:\w+:\w+/(?<value>\S{1,256})@`),
+  format(/&p=/, String.raw`[?&]u(?:ser)?=[^\s&]+&p=(?<value>[^\s&"']+)`),
   format(/webhooks/, String.raw`/api/webhooks/\d{1,24}/(?<value>[\w-]{20,})`),
   format(/[?&]code=/, String.raw`[?&]code=(?<value>[^\s&"']{12,512})`, isOdd),
 
@@ -72,6 +75,7 @@ const KINDS: Finder[] = [
     /identified|password/i,
     String.raw`\b(?:identified(?: with \w+)? by(?: password)?|(?:user|role|with|encrypted|login)\b[^\n;]{0,60}? password|password for \S+ ?=|password\()[ \t]*N?${LITERAL}`,
   ),
+  format(/crypt\(|hash/i, String.raw`(?:\bcrypt|bcrypt\.\w+|hashpw|password_hash)\(b?${LITERAL}`),
   format(/IDENTIFIED BY/, String.raw`IDENTIFIED BY (?<value>[^\s"';]+)`, isGiven, ''),
   format(
     /auth|credential|login|getConnection/i,
@@ -85,7 +89,7 @@ const KINDS: Finder[] = [
 ];
 
 export const FORMATS = behind(
-  /@|jdbc:|webhooks|code=|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
+  /@|jdbc:|webhooks|code=|&p=|crypt\(|hash(?:pw)?\(|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
   KINDS,
 );
 

@@ -79,6 +79,7 @@ function isOddNeighbour({ value, sensitivity }: Given): boolean {
 
 function settlesDoubt(given: Given): boolean {
   const { name, value, binding } = given;
+  if (/^x-.*(?:auth|key)$/i.test(name)) return true;
   if (/^pin$/i.test(name)) return /^\d{4,8}$/.test(value);
   if (/^pwd$/i.test(name) && isSetting(given)) return !/^[/~]/.test(value);
   // An agent's own session is named by a date or a UUID, and a cache's key opens with words. Neither opens anything.
@@ -97,10 +98,11 @@ function isProse(given: Given): boolean {
   if (isSetting(given)) return false;
   if (/^(?:pass|pw)$/i.test(name) && binding === 'loose' && /[/-]$/.test(before)) return true;
   if (/^pass$/i.test(name) && binding === 'loose' && /[a-z] $/i.test(before)) return true;
-  if (quoted) return /^[A-Z].*[a-z] [a-z]|\b(?:is|must|not|your) /.test(value);
+  if (quoted) return /^[A-Z].*[a-z] [a-z]|\b(?:must|your|password|token) /.test(value);
   if (binding === 'tight') return /^[A-Z][a-z]+$/.test(value) && /^ [a-z]+[ ?.<]/.test(after) && before.includes('<');
   if (!/[a-z]/.test(name) || /^x-/i.test(name)) return false;
   const standsAlone = /^[ \t]*(?:\r?\n|$|#)/.test(after) || !isHarmless(value);
   if (sensitivity === 'secret') return !(value.length >= 10 && standsAlone) && !/^\d{4,}$/.test(value);
+  if (/^ [a-z]+(?:ed|ing)\b/.test(after) && NAME_CUE.test(value)) return true;
   return !standsAlone && !/^\s*[\w.-]*$/.test(before) && !/^(?: [a-z]+:|["'])/.test(after);
 }

@@ -3,21 +3,24 @@ import { QUOTED, patternOf, placesOf, unquoted, type Finder, type Pattern, type 
 import { isHarmless, isPath, isReference, looksChosen, looksRandom } from './values';
 
 const PASSWORD = String.raw`(?<![\w./-])(?:pass(?:word|wd|phrase|code)s?|pw|pwd(?= is|:)|creds|credentials|passwort|kennwort|contraseña|senha|wachtwoord|mot de passe|hasło|пароль)(?![\w/-]|\.\w)|密码|密碼|パスワード|비밀번호`;
-const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account)(?:(?: \S+){0,4} (?:with|as|using|is)\b|:)|\b(?:pass|pin) (?=is )|\buser(?:name)? \S+,? (?:and )?pass\b`;
+const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account|get in(?:to)?|connect)(?:(?: \S+){0,4} (?:with|as|using|is)\b|:)|\b(?:pass|pin) (?=is )|\buser(?:name)?:? \S+(?:,| and| /)? pass\b|\bsudo (?:asks|prompts|wants)`;
 const TOKEN = String.raw`(?<![\w./-])(?:tokens?|secrets?|keys?|pat)(?![\w/-]|\.\w)|oauth\b|密钥|令牌`;
 const GIVEN = String.raw`(?<value>${QUOTED}|\x60[^\x60\n]{1,200}\x60|“[^”\n]{1,200}”|[!-~]{3,200}?)`;
 const CLAUSE_END = String.raw`(?=[.,;!?)]*(?:$|\n)|[.,;)] | +(?:and|but|so|if|for|on|now|btw|then|please|thanks|which|when|in|-|—)(?![\w-])| \(|[^ -~])`;
 
 /** Where a sentence puts the password itself, so that even a plain word there is it. */
 const STATED = [
-  String.raw`(?:${PASSWORD})(?: (?:for|of|to|on|in) (?:\S+ ){0,4}?\S+?)?(?:'s| is| was| should be| will be| to| ist| lautet| es| est| é|是|为|は|는)(?: (?:now|still|just|actually|simply|set to))?:? ?(?<![a-z])${GIVEN}${CLAUSE_END}`,
+  String.raw`(?:${PASSWORD})(?: (?:for|of|to|on|in|I|we|you) (?:\S+ ){0,6}?\S+?)?(?: \([^)\n]{1,40}\))?,?(?:'s|,? it'?s|,? it is| is| was| should be| will be| to| ist| lautet| es| est| é|是|为|は|는)(?: (?:now|still|just|actually|simply|set to))?:? ?(?<![a-z])${GIVEN}${CLAUSE_END}`,
   String.raw`\b(?:with|using|use|try|and)(?: the)? (?:${PASSWORD}) ${GIVEN}${CLAUSE_END}`,
   String.raw`\b(?:use|try|enter|type) ${GIVEN} (?:as|for) (?:the |my |its |a )?(?:\w+ )?(?:${PASSWORD})`,
+  String.raw`(?:\bpw|\buser(?:name)?:? \S+(?:,| and| /)? (?:pass|pwd|password)) ${GIVEN}${CLAUSE_END}`,
+  String.raw`(?:${PASSWORD}) (?=[a-z-]{10})${GIVEN}${CLAUSE_END}`,
+  String.raw`(?:${PASSWORD}|\bsudo\b(?= asks| prompts| wants))[^\n.]{0,50}? (?:use|try|type|enter|give it) (?=\S{8})${GIVEN}${CLAUSE_END}`,
 ].map((source) => patternOf(source, 'i'));
 
 /** What is said about a password, where the password could stand. */
 const PREDICATE =
-  /^(?:\w+(?:ed|ing|ly|able|ible|ive|ory|ary|ous|less|ful|al|ent|ant|ion|ions)|(?:in|un)?(?:correct|valid|set|known|safe|secure)|wrong|right|empty|blank|null|none|weak|strong|long|short|bad|good|fine|okay|same|different|old|new|stale|not|too|the|that|this|them|here|there|below|above|hidden|shown|sent|kept|given|written|lost|gone|ready|public|private|secret|plain(?:text)?|case-sensitive|auth|login|logs?|reset|change|prompt|field|input|form|flow|page|manager|policy|hash|file|rules?|strength|checks?|fields|match|stdin|disk|work|use|continue|proceed|connect|user|server|client|again|instead|only|both|one|something|anything|what|default)$/i;
+  /^(?:[\w-]+(?:ed|ing|ents|ants|[eo]rs?|ies|ity|ery|ness|ures?|[ae]nces?|age|ly|able|ible|ive|ory|ary|ous|less|ful|al|ent|ant|ion|ions)|(?:in|un)?(?:correct|valid|set|known|safe|secure)|wrong|right|empty|blank|null|none|weak|strong|long|short|bad|good|fine|okay|same|different|old|new|stale|not|too|the|that|this|them|here|there|below|above|hidden|shown|sent|kept|given|written|lost|gone|ready|public|private|secret|plain(?:text)?|case-sensitive|auth|login|logs?|reset|change|prompt|field|input|form|flow|page|manager|policy|hash|file|rules?|strength|checks?|fields|match|stdin|disk|work|use|continue|proceed|connect|user|server|client|again|instead|only|both|one|something|anything|what|default)$/i;
 
 const AROUND_PASSWORD = patternOf(`${PASSWORD}|${SIGNING_IN}`, 'i');
 const AROUND_TOKEN = patternOf(TOKEN, 'i');
@@ -27,9 +30,24 @@ const LOOSE_WORD = patternOf(
 const REACH = 70;
 const SENTENCE_REST = new RegExp(String.raw`^(?:[^\n.]|\.(?=\S)){0,${REACH}}\S*(?:(?<=: ?)\s+\S+(?=[ \t]*(?:\n|$)))?`);
 
+const SHOWN_FILE = patternOf(
+  String.raw`\b(?:cat|type|less|more|head|tail|Get-Content) \S*(?:secret|passw|token|credential|userlist|\.key\b)(?![\w-]*\.(?:[jt]sx?|go|py|rs|rb|java|cs|md)\b)\S*\r?\n(?<value>(?:[^$\n][^\n]{0,300}(?:\n|$)){1,20})`,
+  'i',
+);
+
 export const SENTENCES: Finder[] = [
+  // A pasted terminal, in which a file of credentials is printed.
   {
-    cue: /pass|pw|cred|(?:log|sign)\w{0,4}[ -]?[io]n|authenticate|account|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
+    cue: /\$ (?:cat|type|less|more|head|tail) |> (?:type|Get-Content) /,
+    find: (text) =>
+      placesOf(text, SHOWN_FILE).flatMap(([start, end]) =>
+        placesOf(text.slice(start, end), LOOSE_WORD, (word) => looksChosen(word) && !isPath(word)).map(
+          ([from, to]): Place => [start + from, start + to],
+        ),
+      ),
+  },
+  {
+    cue: /pass|pw|cred|(?:log|sign)\w{0,4}[ -]?[io]n|authenticate|account|get in|connect |sudo [apw]|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
     find: (text) =>
       text.search(AROUND_PASSWORD()) < 0
         ? []
@@ -77,7 +95,7 @@ function near(text: string, telling: Pattern, accept: (word: string) => boolean)
     for (const [from, to] of placesOf(text.slice(start, searched), LOOSE_WORD, accept)) {
       const lead = text.slice(Math.max(0, start + from - 12), start + from);
       if (
-        !/[\w/.-]$|(?:commit|sha\d*|hash|id|version|\bin|\bat)\W{1,3}$/i.test(lead) ||
+        !/[\w/.-]$|(?:commit|sha\d*|hash|id|request|job|version|\bin|\bat)\W{1,3}$/i.test(lead) ||
         (/\w\/$/.test(lead) && !isPath(lead + text.slice(start + from, start + to)))
       )
         places.push([start + from, start + to]);

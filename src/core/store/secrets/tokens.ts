@@ -48,14 +48,14 @@ export const RANDOM_RUNS: Finder = {
 };
 
 const HEX_SETTING = patternOf(
-  String.raw`(?:\b[A-Z][A-Z\d_]{1,60}(?:=|: )["']?|[?&]\w{1,30}=)(?<value>[\da-f]{32}|[\da-f]{48,128}|[\da-f]{8,32}:[\da-f]{8,64})(?![\w-])`,
+  String.raw`(?:\b[A-Z][A-Z\d_]{1,60}(?:=|: )["']?|[?&]\w{1,30}=| --?[\w-]{1,30}[ =]["']?)(?<value>[\da-f]{20,39}|[\da-f]{41,128}|[\da-f]{8,32}:[\da-f]{8,64})(?![\w-])`,
 );
 const NAMES_HASH =
   /(?:sha\d*|md5|hash|sum|digest|commit|rev\w*|etag|version|fingerprint|[\W_](?:\w*_)?(?:id|ID|v))\W{1,3}$/i;
 
-/** A long hexadecimal value of a variable or in an address, unless its name says that it is a hash or an id. */
+/** A long hexadecimal value of a variable or an option, or in an address, unless its name says that it is a hash or an id. */
 export const HEX_SETTINGS: Finder = {
-  cue: /[=:] ?["']?[\da-f]{8}/,
+  cue: /[\da-f]{8}[\da-f:]{9}/,
   find: (text) =>
     placesOf(text, HEX_SETTING, looksRandom).filter(
       ([start]) => !NAMES_HASH.test(text.slice(Math.max(0, start - 30), start)),

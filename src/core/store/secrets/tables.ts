@@ -1,0 +1,40 @@
+// Credentials in the column of a table whose heading names them.
+import { sensitivityOf } from './names';
+import type { Finder, Place } from './place';
+import { isHarmless, isReference } from './values';
+
+const HEADING =
+  /^[^\n]{0,200}?(?<![\w-])\w{0,20}(?:password|passwd|pwd|secret|token|api_?key)(?:_\w{1,20})?(?![\w-])[^\n]{0,200}$/gim;
+/** Cells lie between bars, commas or tabs, or else between runs of spaces. */
+const CELLS = [/[^|│\s](?:[^|│]*[^|│\s])?/g, /[^,\t]+/g, /\S+(?: \S+)*/g];
+const MOST_ROWS = 50;
+
+export const TABLES: Finder = {
+  cue: /(?:password|passwd|pwd|secret|token|api_?key)\w*(?:[,\t]\w| +[|│]|  +\w|\s*\n)/i,
+  find: (text) => [...text.matchAll(HEADING)].flatMap(({ 0: heading, index }) => columnBelow(text, heading, index)),
+};
+
+function columnBelow(text: string, heading: string, at: number): Place[] {
+  const cell = CELLS.find((each) => (heading.match(each)?.length ?? 0) > 1);
+  const names = (cell && heading.match(cell)) ?? [];
+  if (!cell || !names.every((name) => /^"?[A-Za-z][A-Za-z _-]{0,23}"?$/.test(name) && !name.startsWith(' '))) return [];
+  const column = names.findIndex((name) => /^(?:password|secret)$/.test(sensitivityOf(name) ?? ''));
+  // With two columns and the name in the first, it is a row of settings and no heading.
+  if (column < 0 || (column === 0 && names.length === 2)) return [];
+  const places: Place[] = [];
+  let start = at + heading.length + 1;
+  for (const row of text.slice(start, start + 200 * MOST_ROWS).split('\n', MOST_ROWS)) {
+    const cells = [...row.matchAll(cell)];
+    const { 0: value = '', index = 0 } = cells[column] ?? {};
+    if (/\w/.test(row) && cells.length !== names.length) break;
+    if (
+      /^\S{6,}$/.test(value.trimEnd()) &&
+      /\w/.test(value) &&
+      !isReference(value) &&
+      (value.length > 8 || !isHarmless(value))
+    )
+      places.push([start + index, start + index + value.trimEnd().length]);
+    start += row.length + 1;
+  }
+  return places;
+}
