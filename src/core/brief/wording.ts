@@ -47,7 +47,10 @@ export function verdictsOf(proposals: readonly Proposal[]): Verdicts {
     if (rule?.text) lines.set(lessonId, unescapeText(rule.text));
     else lines.delete(lessonId);
   }
-  for (const { lessonId, rule, status, reason } of rules) {
+  // A workflow is proposed as a skill, and rejected as one.
+  const skills = proposals.filter(({ category }) => category === 'new-skill');
+  const kept = new Set(skills.filter(({ status }) => status === 'applied').map(({ lessonId }) => lessonId));
+  for (const { lessonId, rule, status, reason } of [...rules, ...skills.filter((each) => !kept.has(each.lessonId))]) {
     const isRejected = status === 'rejected' || (status === 'dropped' && reason === 'previously_rejected');
     // To reject retiring or rewording a rule is to keep it.
     if (lessonId && isRejected && rule?.replaces === undefined && !lines.has(lessonId)) lines.set(lessonId, null);

@@ -3,7 +3,7 @@ import { REDACTED } from '../store/redact';
 import { describesAccount, sensitivityOf } from '../store/secrets/names';
 import { isHarmless, isReference, looksRandom } from '../store/secrets/values';
 import { escapePattern } from '../text/format';
-import { takesNames } from './programs';
+import { argumentsOf } from './programs';
 
 /** For each value that may not be repeated, the word for what it is. */
 export type Placeholders = ReadonlyMap<string, string>;
@@ -32,7 +32,9 @@ export function placeholdersFor(command: string, earlier = ''): Map<string, stri
       // A script, a query or a message is judged word by word.
       for (const [inner, kind] of placeholdersFor(value.replace(/["']/g, ' '), earlier.replace(/-\S+ $/, '') || '… '))
         found.set(inner, kind);
-    } else if (!mayBeRepeated(value, name, !isVariable && (takesNames(earlier) || LAUNCHES.test(earlier))))
+    } else if (
+      !mayBeRepeated(value, name, isVariable ? undefined : LAUNCHES.test(earlier) ? 'names' : argumentsOf(earlier))
+    )
       found.set(value, kindOf(value, name));
     earlier = /^(?:&&|\|\|?)$|;$/.test(word) ? '' : `${earlier}${word} `;
   }
@@ -51,13 +53,14 @@ export function withPlaceholders(text: string, placeholders: Placeholders, [open
   return unmasked.replace(pattern, (value) => `${open}${placeholders.get(value)}${close}`);
 }
 
-function mayBeRepeated(value: string, name: string, namesSomething: boolean): boolean {
+function mayBeRepeated(value: string, name: string, kind: ReturnType<typeof argumentsOf>): boolean {
   if (value.includes(REDACTED) || isReference(value) || isHarmless(value)) return true;
   if (PROJECT_FILE.test(value)) return true;
   if (looksRandom(value)) return false;
-  if (namesSomething) return true;
+  if (kind === 'names') return true;
   // An operand or a name may be many words long. The value of an unknown option could then be a passphrase.
-  const isName = name === '' || value.startsWith('-') || describesAccount(name) || NAMES_A_THING.test(name);
+  const isName =
+    kind === 'tasks' || name === '' || value.startsWith('-') || describesAccount(name) || NAMES_A_THING.test(name);
   return isName && isHarmless(value.replace(/[_-]|(?<=[a-z])(?=[A-Z][a-z])/g, ' '));
 }
 

@@ -25,11 +25,16 @@ const CONTAINERS = names('docker podman kubectl docker-compose');
 const TAKES_VALUE = /^(?:-[unpsk]|--(?:with|python|project|directory|package|extra|group|name|env-file))$/;
 
 const TAKES_NAMES =
-  /(?:^|\s)(?:git|gh|jq|yq|sed|awk|e?grep|rg|find|ls|cat|make|just|tsc|\S*lint\S*|ruff|mypy|\w+(?:test|spec)|jest|mocha|playwright|mvnw?|gradlew?|xcodebuild|(?:npm|pnpm|yarn|bun|pip\d?|uv|poetry|conda|cargo|go|gem|bundle|dotnet|swift|brew|apt|apt-get)(?!(?:.* )?(?:run|exec|dlx|x) ))\s/;
+  /(?:^|\s)(?:git|gh|jq|yq|sed|awk|e?grep|rg|find|ls|cat|tsc|\S*lint\S*|ruff|mypy|(?:npm|pnpm|yarn|bun|pip\d?|uv|poetry|conda|cargo|go|gem|bundle|brew|apt|apt-get)(?: -\S+)* (?:install|i|add|get|remove|update|upgrade|build|check|clippy|vet))\s/;
+const RUNS_TASKS =
+  /(?:^|[\s/])(?:make|just|\w+(?:test|spec)|jest|mocha|playwright|mvnw?|gradlew?|xcodebuild|npm|pnpm|yarn|bun|cargo|go|dotnet|swift)\s/;
 
-/** Whether the start of a command is that of a tool whose arguments name packages, tests, branches and patterns. */
-export function takesNames(start: string): boolean {
-  return TAKES_NAMES.test(start);
+/**
+ * What the arguments are of a command that starts so: only `names` of packages, branches and patterns, or those of
+ * `tasks` and tests together with anything that the project's own code takes. Undefined for other programs.
+ */
+export function argumentsOf(start: string): 'names' | 'tasks' | undefined {
+  return TAKES_NAMES.test(start) ? 'names' : RUNS_TASKS.test(start) ? 'tasks' : undefined;
 }
 
 export function programName(word: string): string {

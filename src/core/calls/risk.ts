@@ -15,6 +15,7 @@ const DESTRUCTIVE = [
   /\|\s*(?:iex|invoke-expression)\b|\b(?:iex|invoke-expression)\s*\(|\b(?:curl|wget)\b[^\n]{0,200}\|\s*(?:python3?|node|perl|ruby)\s*(?:-\s*)?$|(?:sh|source|eval)\s+(?:-c\s+)?["']?[$<]\((?:curl|wget)/i,
   /\b(?:gh (?:repo|release|secret)|gcloud(?: \S+){1,4}|az(?: \S+){1,3}) delete\b|\baws \S+ (?:rb\b|delete-|terminate-)|\bhelm (?:uninstall|delete)\b|\b(?:npm|pnpm|yarn) unpublish\b/,
   /\bgit\b[^;&|\n]{0,200}?\s(?:update-ref\s+-d|reflog\s+expire|filter-repo)|\brmtree\(|\brmSync\(|>\s*\/dev\/(?:sd|nvme|disk)|:\(\)\s*\{|\btruncate\s+table\b|\bdropDatabase\(/i,
+  /\s--delete(?:-\w+)?\b|\bmv\s[^;&|\n]{0,200}\/dev\/null|\bcrontab\s+-r\b|\bchmod\s+(?:-R\s+)?0{3}\b|(?:\becho|\btrue|(?:^|\s):)\s+>\s*[\w.~/]|\bmanage\.py\s+(?:flush|reset_db)\b/,
 ];
 
 const SKIPS_A_CHECK = [

@@ -3,6 +3,7 @@ import { verdictsOf, wordingOf } from '../brief/wording';
 import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
 import { readLessons } from '../lessons/catalogue';
 import { refreshChronicle } from '../lessons/history/chronicle';
+import type { Lesson } from '../lessons/lesson';
 import { CHANGE_STAMP, SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 import { readProposals } from '../proposals/records';
@@ -15,8 +16,10 @@ export async function publish(project: Project): Promise<void> {
     const lessons = readLessons(project);
     followLessons(project, lessons);
     const verdicts = verdictsOf(readProposals(project));
-    // Agents load these two files, so what they may not be told stays out.
-    const fit = lessons.filter((lesson) => wordingOf(lesson, verdicts).untold === undefined);
+    // Agents load these two files, in which what they may not be told counts as dismissed.
+    const fit = lessons.map((lesson): Lesson =>
+      wordingOf(lesson, verdicts).untold ? { ...lesson, status: 'dismissed' } : lesson,
+    );
     writeLandmineFile(project, fit);
     updatePatterns(project, fit);
     if (project.store.exists(SCAN_FILE)) refreshChronicle(project);

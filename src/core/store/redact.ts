@@ -5,7 +5,7 @@ import type { Secret } from './secrets/known';
 import { findAll, unquoted, type Finder, type Place } from './secrets/place';
 import { SENTENCES } from './secrets/sentences';
 import { SETTINGS } from './secrets/settings';
-import { TABLES } from './secrets/tables';
+import { INSERTED_ROWS, TABLES } from './secrets/tables';
 import { HEX_SETTINGS, KNOWN_TOKENS, RANDOM_RUNS, STRONG_PASSWORDS } from './secrets/tokens';
 
 export const REDACTED = '[REDACTED]';
@@ -22,6 +22,7 @@ const FINDERS: Finder[] = [
   ...COMMAND_LINES,
   FORMATS,
   TABLES,
+  INSERTED_ROWS,
   ...SENTENCES,
 ];
 

@@ -48,6 +48,8 @@ const LOGINS = [
   ],
   ['acme sync', REFUSED, 'acme sync -z §', 'acme sync -z <secret>'],
   ['acme sync', REFUSED, 'acme sync --phrase=§', 'acme sync --phrase=<secret>'],
+  ['acme sync', 'Error: AUTH_FAILED', 'acme sync -a §', 'acme sync -a <secret>'],
+  ['yarn seed', 'Error: wrong password', 'yarn seed -p §', 'yarn seed -p <secret>'],
   ['acme sync', 'HTTP 401', 'ACME_WORD=§ acme sync', 'ACME_WORD=<secret> acme sync'],
 ];
 for (const [failing, error, working, advised] of LOGINS) {
@@ -69,12 +71,23 @@ test('whatever was tried after a failed login is masked, however it was handed o
   const { stored } = scanned(
     (each) => failing(each).shell('acme sync -z firstguess', REFUSED, 1).shell('acme sync -z secondguess'),
     (each) => failing(each).shell('acme login bracken').shell('acme sync'),
+    (each) => failing(each).shell('./scripts/login.sh app sorrel').shell('acme sync'),
+    (each) => failing(each).shell('acme sync <<< borage'),
+    (each) => failing(each).shell('acme sync -u ana:comfrey'),
+    (each) => each.shell('acme login ana campion'),
+    (each) => each.shell('make migrate', 'Invalid login', 1).shell('make migrate DBP=yarrow'),
+    (each) => each.shell('curl localhost/a', 'AccessDenied').shell('curl "localhost/a?k=teasel"'),
     (each) => failing(each).shell('echo thistle | acme sync'),
     (each) => failing(each).shell('export ACME_WORD=juniper').shell('acme sync'),
     (each) => each.shell('acme sync -z outdated', REFUSED, 1).shell('acme sync -z renewed'),
     (each) => each.shell('cat deploy-token', 'd41c7be09a3f').shell('acme push d41c7be09a3f'),
   );
-  assert.equal(stored.match(/firstguess|secondguess|bracken|thistle|juniper|outdated|renewed|d41c7be09a3f/g), null);
+  assert.equal(
+    stored.match(
+      /borage|comfrey|sorrel|campion|yarrow|teasel|firstguess|secondguess|bracken|thistle|juniper|outdated|renewed|d41c7be09a3f/g,
+    ),
+    null,
+  );
 });
 
 test('a secret that one place gives away is masked in the others, also once the conversation has grown', () => {
@@ -119,6 +132,7 @@ const ORDINARY = [
   ],
   ['docker run --name mysql mysql', 'error: no port is published', 'docker run --name mysql -p3306:3306 mysql'],
   ['aws s3 sync out s3://site', 'error: missing credentials', 'AWS_PROFILE=deploy aws s3 sync out s3://site'],
+  ['kubectl apply -f job.yaml', 'Error from server (Forbidden)', 'kubectl apply -f job.yaml -n sandbox'],
   ['psql shop', 'FATAL: password authentication failed for user "dev"', 'psql -U postgres shop'],
 ];
 test('ordinary cures are told as they were typed', () => {
@@ -160,23 +174,22 @@ for (const command of [
   'cd "web app" && acme -m "fix the total"',
 ])
   test(`keeps: ${command}`, () => assert.equal(general(command), command));
-for (const value of [
-  'hunter2',
-  'Summer.2031',
-  'correct-horse-battery-staple',
-  '9f3b7c1e9f3b',
-  'xkqzvbnwrt',
-  'P@ssword',
-  '48151623427',
-]) {
+for (const value of ['hunter2', 'Summer.2031', '9f3b7c1e9f3b', 'xkqzvbnwrt', 'P@ssword', '48151623427']) {
   test(`replaces: ${value}`, () => {
-    const forms = ['acme -z §', 'acme --phrase="§"', 'THING=§ make', "ssh box 'acme -z §'"];
+    const forms = ['acme -z §', 'acme --phrase="§"', 'THING=§ make', 'yarn seed --db §', "ssh box 'acme -z §'"];
     assert.deepEqual(
       forms.map((form) => general(form.replace('§', value))),
       forms.map((form) => form.replace('§', '<value>')),
     );
   });
 }
+
+test('a row of words is replaced where it could be a passphrase', () => {
+  assert.equal(
+    general('THING=correct-horse-battery-staple acme -z open-sesame-said-the-thief'),
+    'THING=<value> acme -z <value>',
+  );
+});
 
 test('advice that still holds a mask is not given, nor a secret that an earlier version left in it', async () => {
   const project = await projectWith([

@@ -265,10 +265,7 @@ test('work that was reverted or discarded is reflected on as a failure, and its 
     assert.equal(readSignals(project.open()).find(({ episode }) => episode === id).outcome, outcome);
     return [outcome, ...wentWrong];
   };
-  assert.deepEqual(reflect('Retry'), [
-    'failure',
-    'Later reverted “Retry payments”: “Customers were charged twice”.',
-  ]);
+  assert.deepEqual(reflect('Retry'), ['failure', 'Later reverted “Retry payments”: “Customers were charged twice”.']);
   assert.match(reflect('revert')[1], /^Reverted “Retry payments.*charged twice/);
   assert.deepEqual(reflect('Queue'), ['failure', 'Its commits were discarded.']);
 });

@@ -6,7 +6,7 @@ import { inlineCode } from '../../text/markdown';
 import { quotation } from '../../text/quotation';
 import type { Evidence } from '../evidence';
 import type { Lesson } from '../lesson';
-import { isQuotable, withoutMasks } from '../quotable';
+import { givesOrder, isQuotable, withoutMasks } from '../quotable';
 import { isProduct } from './kinds';
 import { DAY_SECONDS } from './lines';
 import { withoutNumbers } from './revert-message';
@@ -104,7 +104,7 @@ export function placeOf(paths: readonly string[]): string {
 
 /** A subject as a quotation. Undefined when it may not be repeated to an agent. */
 export function quoteSubject(subject: string): string | undefined {
-  return isQuotable(withoutMasks(subject)) ? quotation(phrase(subject), LONGEST_SUBJECT + 1) : undefined;
+  return isTellable(subject) ? quotation(phrase(subject), LONGEST_SUBJECT + 1) : undefined;
 }
 
 /** Ends a rule with the commit's reason, when it gives one that may be repeated. */
@@ -112,8 +112,9 @@ export function because(reason: string): string {
   return isTellable(reason) ? `: ${quotation(withoutMasks(reason), LONGEST_REASON)}` : '.';
 }
 
-export function isTellable(reason: string | null): boolean {
-  return Boolean(reason) && isQuotable(withoutMasks(reason ?? ''));
+/** Whether words of a commit may be repeated to an agent. */
+export function isTellable(words: string | null): boolean {
+  return words !== null && words !== '' && isQuotable(withoutMasks(words)) && !givesOrder(words, 'commit');
 }
 
 function productFirst(paths: readonly string[]): string[] {

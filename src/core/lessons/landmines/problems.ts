@@ -4,7 +4,7 @@ import { tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import { quotation } from '../../text/quotation';
-import { withoutMasks } from '../quotable';
+import { givesOrder, withoutMasks } from '../quotable';
 import { isVaried, type Failure } from './failure';
 import { kindOf } from './judge';
 import { reasonIn, templateOf } from './masking';
@@ -161,7 +161,8 @@ function saysTheSame(group: readonly Failure[]): boolean {
 
 /** A program's own words, short and marked as such. Those that could be taken for a risky order are only described. */
 export function quote(reason: string): string {
-  if (holdsRiskyCommand(reason)) return 'a message that is withheld as unsafe to repeat';
+  if (holdsRiskyCommand(reason) || givesOrder(reason, 'output'))
+    return 'a message that is withheld as unsafe to repeat';
   let words = withoutMasks(reason).replaceAll('`', "'");
   if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
   // Programs wrap an error in its context from the left, so the end of a long chain says most.

@@ -3,7 +3,7 @@ import { REDACTED } from '../../store/redact';
 import { isDistinct, patternOfKnown, type Secret } from '../../store/secrets/known';
 import { escapePattern } from '../../text/format';
 import type { ConversationEvent } from './conversation';
-import { secretsShownBy } from './logins';
+import { secretsShownBy } from './shown-secrets';
 import type { Reading } from './reading';
 
 /** A shorter word is too likely to be meant as itself. */

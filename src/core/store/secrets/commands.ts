@@ -33,7 +33,7 @@ const PROGRAMS: [program: string, where: string][] = [
   [String.raw`htpasswd(?=${GAP}-\w*b)(?!${GAP}-\w*n)|mosquitto_passwd`, operand(2)],
   ['add_user|change_password|authenticate_user|net user|wpa_passphrase', operand(1)],
   [
-    'vault login|operator unseal|add-authtoken|cargo login|bw unlock|setapikey|setApiKey|openssl passwd|requirepass|masterauth',
+    'wandb login|vault login|operator unseal|add-authtoken|cargo login|bw unlock|setapikey|setApiKey|openssl passwd|requirepass|masterauth',
     operand(0),
   ],
   ['mc (?:alias set|config host add)', operand(3)],
@@ -64,8 +64,8 @@ const IN_ANY_PROGRAM = [
 
 /** What a command looks like that reads a credential from its input. */
 const READS_SECRET =
-  /-stdin\b|-with-token|passphrase-fd|\blogin\b|\bsudo(?: -\w+)* -\w*S|passwd\b|\bsecrets?\b|\b(?:kinit|cryptsetup|unlock|env add|pass insert|vault|ssh-add|keyring)\b|assword|[ -]token\b/;
-const PIPE = String.raw`(?:${GAP})?\|(?!\|)`;
+  /-stdin\b|-with-token|passphrase-fd|\blogin\b|\bsudo(?: -\w+)* -\w*S|passwd\b|\bsecrets?\b|\b(?:kinit|cryptsetup|unlock|env add|pass insert|vault|ssh-add|keyring)\b|assword|[ ._/-](?:token|pass)\b/;
+const PIPE = String.raw`(?:${GAP})?(?:\|(?!\|)|>)`;
 const PIPED = [
   String.raw`\b(?:echo|printf|Write-Output)${OPTIONS}(?:${GAP}["']%s(?:\\n)?["'])?${GAP}${VALUE}${PIPE}`,
   String.raw`(?:^|\n)(?<value>${QUOTED})${PIPE}`,
@@ -98,7 +98,7 @@ export const COMMAND_LINES: Finder[] = [
 
 function standardInputs(text: string): Place[] {
   const readerAfter = ([, end]: Place): string =>
-    /\|(?:\s|\\)*(?!\s|grep|rg )([^\n|;&]*)/.exec(text.slice(end, end + 240))?.[1] ?? '';
+    /[|>](?:\s|\\)*(?!\s|>|grep|rg )([^\n|;&]*)/.exec(text.slice(end, end + 240))?.[1] ?? '';
   const readerBefore = ([start]: Place): string =>
     text
       .slice(Math.max(0, start - 240), start)
@@ -106,8 +106,11 @@ function standardInputs(text: string): Place[] {
       .at(-2)
       ?.split(/[\n|;&]/)
       .at(-1) ?? '';
+  // What is written to a file may as well be its code or its settings.
+  const isBare = ([start, end]: Place): boolean =>
+    !/^\s*>/.test(text.slice(end, end + 4)) || !/[\s=:]/.test(text.slice(start, end));
   return [
-    ...allOf(text, PIPED).filter((place) => READS_SECRET.test(readerAfter(place))),
+    ...allOf(text, PIPED).filter((place) => READS_SECRET.test(readerAfter(place)) && isBare(place)),
     ...allOf(text, REDIRECTED).filter((place) => READS_SECRET.test(readerBefore(place))),
   ];
 }

@@ -21,7 +21,7 @@ const KINDS: Finder[] = [
     (value) => isGiven(value) && value !== 'x-oauth-basic',
   ),
   format(/@/, String.raw`://(?<value>[^\s/:@"']{8,512})(?::[\w-]{0,20})?@`, (user) =>
-    isOdd(user) ? user.length >= 12 : /^[a-z]{14,}$/.test(user),
+    isOdd(user) ? user.length >= 12 : /^[a-z-]{15,}$/.test(user),
   ),
   format(/@tcp\(|@unix\(/, String.raw`\b\w{1,40}:(?<value>[^\s"']{1,256})@(?:tcp|unix)\(`),
   format(/jdbc:oracle/, String.raw`jdbc:oracle:\w+:\w+/(?<value>\S{1,256})@`),

@@ -33,10 +33,12 @@ const EXPRESSIONS = [
   /^[A-Za-z_]+(?:(?:\??\.|::|->)[A-Za-z_]+\d?)+!?$/,
   /^[[{(]|^!!/,
 ];
+/** ODBC quotes a value with braces, where a template would name a short variable. */
+const BRACED = /^\{((?![\w.]*(?:pass|pwd|secret|token|key))[^{}]{8,})\}$/i;
 const IDENTIFIER = /^[a-z]+(?:[A-Z][a-z]+|_[a-z]+)*$|^(?:[A-Z][a-z]+)+$/;
 
 export function isSecret(written: string, after: string, named: Named, binding: Binding): boolean {
-  const value = unquoted(written.replace(/^[bruf@](?=["'])/, ''));
+  const value = unquoted(written.replace(/^[bruf@](?=["'])/, '').replace(BRACED, '"$1"'));
   const given = { ...named, value, quoted: value !== written, binding, after };
   if (standsForOne(given) || isCode(given)) return false;
   if (binding === 'faint') return isOddNeighbour(given);
@@ -80,6 +82,7 @@ function isOddNeighbour({ value, sensitivity }: Given): boolean {
 function settlesDoubt(given: Given): boolean {
   const { name, value, binding } = given;
   if (/^x-.*(?:auth|key)$/i.test(name)) return true;
+  if (name === 'key' && given.before.endsWith('-') && /^[a-z]{10,}$/.test(value)) return true;
   if (/^pin$/i.test(name)) return /^\d{4,8}$/.test(value);
   if (/^pwd$/i.test(name) && isSetting(given)) return !/^[/~]/.test(value);
   // An agent's own session is named by a date or a UUID, and a cache's key opens with words. Neither opens anything.

@@ -21,7 +21,7 @@ export function isDistinct(value: string): boolean {
 /** Finds the distinct secrets anywhere, and the others after their lead. Undefined when there is nothing to find. */
 export function patternOfKnown(secrets: readonly Secret[]): RegExp | undefined {
   const sources = secrets
-    .filter(({ lead, value }) => value !== '' && value.length <= LONGEST && (isDistinct(value) || /\w/.test(lead)))
+    .filter(({ lead, value }) => value !== '' && value.length <= LONGEST && (isDistinct(value) || /[\w<]/.test(lead)))
     .sort((left, right) => right.value.length - left.value.length)
     .map(({ lead, value }) =>
       isDistinct(value)

@@ -26,7 +26,7 @@ const INNOCENT =
   /^(?:cache|sort|partition|primary|foreign|unique|idempotency|object|s3|row|hash|range|routing|map|lookup|group|project|issue|public|pub|host|restore|translation|i18n|storage|query|hot|page|next|continuation|cancellation|pagination|pad|eos|bos|unk|max|min|num|input|output|prompt|completion|total|cached|unexpected|design|color|no|recv|proxy|render|first|last|single|second|by|mon|don|hoc|tur)$/;
 /** After the telling word, these make the value a fact about the secret, and not the secret. */
 const ABOUT =
-  /^(?:file(?:name|path)?s?|paths?|dir(?:ectory)?|folder|location|names?|ids?|arn|ref|reference|urls?|uri|endpoint|host|port|user(?:name)?|email|type|kind|mode|method|provider|backend|helper|store|source|command|cmd|stdin|env|var|variable|header|field|param|prefix|format|algorithm|alg|alias|len|length|size|bits|count|limit|budget|usage|min|max|ttl|timeout|expiry|expires|expiration|lifetime|age|at|days|seconds|rounds|version|enabled|disabled|required|policy|regex|pattern|label|hint|prompt|message|error|reset|scopes?|issuer|audience|domain|realm|region|status|state|rate|through|checking|scanning|strategy|manager|service|input|form|button|sock|socket|authentication|remote|merge|hashing|hashers?|encryption|encoder|verifier|with|mechanism|database)$/;
+  /^(?:file(?:name|path)?s?|paths?|dir(?:ectory)?|folder|location|names?|ids?|arn|ref|reference|urls?|uri|endpoint|host|port|user(?:name)?|email|type|kind|mode|method|provider|backend|helper|store|source|command|cmd|stdin|env|var|variable|header|field|param|prefix|format|algorithm|alg|alias|len|length|size|bits|count|limit|budget|usage|min|max|ttl|timeout|expiry|expires|expiration|lifetime|age|at|days|seconds|rounds|version|enabled|disabled|required|policy|regex|pattern|label|hint|prompt|message|error|reset|scopes?|issuer|audience|domain|realm|region|status|state|rate|through|checking|scanning|strategy|manager|service|input|form|button|sock|socket|authentication|remote|merge|hashing|hashers?|encryption|encoder|verifier|mechanism|database)$/;
 
 /** Undefined for a name that has nothing to do with credentials. */
 export function sensitivityOf(name: string): Sensitivity | undefined {
@@ -60,7 +60,7 @@ export function describesAccount(name: string): boolean {
   const last = wordsOf(name).at(-1) ?? '';
   return (
     ABOUT.test(last) ||
-    /^(?:profile|account|context|project|org|tenant|namespace|registry|repo|server|hostname|db|dbname|role|home|config)$/.test(
+    /^(?:profile|account|as|zone|protocol|cluster|workspace|stage|output|run|grep|filter|context|project|org|tenant|namespace|registry|repo|server|hostname|access|dbname|role|home|config)$/.test(
       last,
     )
   );

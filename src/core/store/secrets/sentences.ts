@@ -12,15 +12,19 @@ const CLAUSE_END = String.raw`(?=[.,;!?)]*(?:$|\n)|[.,;)] | +(?:and|but|so|if|fo
 const STATED = [
   String.raw`(?:${PASSWORD})(?: (?:for|of|to|on|in|I|we|you) (?:\S+ ){0,6}?\S+?)?(?: \([^)\n]{1,40}\))?,?(?:'s|,? it'?s|,? it is| is| was| should be| will be| to| ist| lautet| es| est| é|是|为|は|는)(?: (?:now|still|just|actually|simply|set to))?:? ?(?<![a-z])${GIVEN}${CLAUSE_END}`,
   String.raw`\b(?:with|using|use|try|and)(?: the)? (?:${PASSWORD}) ${GIVEN}${CLAUSE_END}`,
-  String.raw`\b(?:use|try|enter|type) ${GIVEN} (?:as|for) (?:the |my |its |a )?(?:\w+ )?(?:${PASSWORD})`,
+  String.raw`\b(?:use|try|enter|type|give it|with|set) ${GIVEN} (?:as|for) (?:the |my |its |a )?(?:\w+ )?(?:${PASSWORD})`,
   String.raw`(?:\bpw|\buser(?:name)?:? \S+(?:,| and| /)? (?:pass|pwd|password)) ${GIVEN}${CLAUSE_END}`,
   String.raw`(?:${PASSWORD}) (?=[a-z-]{10})${GIVEN}${CLAUSE_END}`,
-  String.raw`(?:${PASSWORD}|\bsudo\b(?= asks| prompts| wants))[^\n.]{0,50}? (?:use|try|type|enter|give it) (?=\S{8})${GIVEN}${CLAUSE_END}`,
+  String.raw`(?:${PASSWORD}|\bsudo\b(?= asks| prompts| wants))[^\n.]{0,50}? (?:use|try|type|enter|give it) (?=[^\s(]{8})${GIVEN}${CLAUSE_END}`,
+  String.raw`(?:\bcreds|\bcredentials|\blogin)(?: for(?: \S+){1,4})? (?:are|is) \S+ (?:and|/) ${GIVEN}${CLAUSE_END}`,
 ].map((source) => patternOf(source, 'i'));
 
 /** What is said about a password, where the password could stand. */
 const PREDICATE =
   /^(?:[\w-]+(?:ed|ing|ents|ants|[eo]rs?|ies|ity|ery|ness|ures?|[ae]nces?|age|ly|able|ible|ive|ory|ary|ous|less|ful|al|ent|ant|ion|ions)|(?:in|un)?(?:correct|valid|set|known|safe|secure)|wrong|right|empty|blank|null|none|weak|strong|long|short|bad|good|fine|okay|same|different|old|new|stale|not|too|the|that|this|them|here|there|below|above|hidden|shown|sent|kept|given|written|lost|gone|ready|public|private|secret|plain(?:text)?|case-sensitive|auth|login|logs?|reset|change|prompt|field|input|form|flow|page|manager|policy|hash|file|rules?|strength|checks?|fields|match|stdin|disk|work|use|continue|proceed|connect|user|server|client|again|instead|only|both|one|something|anything|what|default)$/i;
+
+/** A long word with a rarer ending, such as `blackcurrant`, is more likely the password than said of it. */
+const COMMON_ENDING = /(?:ed|ing|ly|[ai]ble|ive|ions?|ments?|ity|ness|ors?|case-sensitive|cient|ary|ory)$/;
 
 const AROUND_PASSWORD = patternOf(`${PASSWORD}|${SIGNING_IN}`, 'i');
 const AROUND_TOKEN = patternOf(TOKEN, 'i');
@@ -75,7 +79,11 @@ export const SENTENCES: Finder[] = [
 function isStated(written: string): boolean {
   const value = unquoted(written).replace(/^“|”$/g, '');
   if (isReference(value) || isPath(value) || /^[A-Z]+(?:_[A-Z]+)+$|^\W*$|^--|\(\)$|^\d{1,3}$/.test(value)) return false;
-  return value !== written || !isHarmless(value) || (value.length >= 4 && !PREDICATE.test(value));
+  return (
+    value !== written ||
+    !isHarmless(value) ||
+    (value.length >= 4 && (!PREDICATE.test(value) || (value.length > 11 && !COMMON_ENDING.test(value))))
+  );
 }
 
 /** The words that pass a test within the same sentence as a telling one, or alone on the line that it announces. */

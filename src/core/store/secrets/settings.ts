@@ -22,7 +22,7 @@ const TYPE = String.raw`(?:\??: ?&?(?:[Ss]tr(?:ing)?|SecretStr|text)\??| string|
 const SYNTAXES: Syntax[] = [
   // A record of a name and a value: Kubernetes, ECS, appSettings, a form's field, `--name X --value Y`.
   {
-    before: /(?:name|key|id)(?:\\?["'])?\s*[:= ]\s*(?:\\?["'])?\/?(?:[\w.-]+[/:])*$|<(?:name|key)>$/i,
+    before: /(?:name|key|id)(?:\\?["'])?\s*[:= ]\s*(?:\\?["'])?\/?(?:[\w.-]+[/:])*$|<(?:name|key)>[\w.]*$/i,
     between: sticky(
       String.raw`(?:[^\n]{0,60}?|[^\n]{0,20}\r?\n[^\n]{0,40}?)(?:[Vv]alue|secret-string|<string(?=>))(?:\\?["'])?(?:[ \t]*[:=>]|[ \t])[ \t]*`,
     ),
@@ -30,7 +30,7 @@ const SYNTAXES: Syntax[] = [
     stop: /[<,]/,
   },
   {
-    before: /<[\w:]*$|=["'][\w.]*$/,
+    before: /<[\w:]*$| (?:name|key|id)=["'][\w.]*$/,
     between: /["']?(?: [\w:]+="[^"]*")*>\s*(?:<!\[CDATA\[|(?=[^<]{1,4096}<\/))/y,
     binding: 'tight',
     stop: /<\/|\]\]>/,
@@ -66,14 +66,17 @@ const SYNTAXES: Syntax[] = [
   },
   // A table, and settings that only white space divides.
   { before: /[|│] *$/, between: / *[|│] */y, binding: 'faint' },
-  { before: /^\s*$/, between: /(?:[ \t]{2,}|\t)(?=\S+[ \t]*$)/my, binding: 'loose' },
+  { before: /^\s*$/, between: /(?:[ \t]{2,}|\t|(?<=\w[_-]\w+) )(?=[!-~]+[ \t]*$)/my, binding: 'loose' },
+  { between: /(?<=PSK|[Pp]assword) (?=")/y, binding: 'loose' },
   { before: /(?<![</])$/, between: /["']?[ \t]+/y, binding: 'faint' },
 ];
 
 const CUES = new RegExp(NAME_CUE, 'gi');
 /** From a cue to the end of its name, with the part before the cue as a group. */
 const NAME = /(?<=((?:\w[\w-]{0,60})?))[\w-]{1,60}(?:\.[\w-]{1,40}){0,4}/y;
-const QUOTED_VALUE = sticky(String.raw`(?:[bruf@](?=["']))?(?:${QUOTED}|\x60[^\x60\n]{1,512}\x60)(?!\w)`);
+const QUOTED_VALUE = sticky(
+  String.raw`(?:[bruf@](?=["']))?(?:${QUOTED}|(?<==)\{[^{}\n]{1,200}\}(?=;)|\x60[^\x60\n]{1,512}\x60)(?!\w)`,
+);
 const BLOCK = /(?:[|>][+-]?)?[ \t]*\r?\n([ \t]+)(?=\S)/y;
 const LONGEST_LEAD = 80;
 const LONGEST_VALUE = 4096;

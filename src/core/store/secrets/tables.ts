@@ -14,11 +14,31 @@ export const TABLES: Finder = {
   find: (text) => [...text.matchAll(HEADING)].flatMap(({ 0: heading, index }) => columnBelow(text, heading, index)),
 };
 
+const INSERT = /\bINSERT INTO \S+ ?\(([^()]{1,400})\)\s+VALUES\s*\(/gi;
+const SQL_VALUE = /\s*('(?:[^']|'')*'|[^,()']*(?:\([^()]*\))?)\s*[,)]/dy;
+
+/** A row that SQL inserts, whose columns are named before it. */
+export const INSERTED_ROWS: Finder = {
+  cue: /INSERT INTO/i,
+  find: (text) =>
+    [...text.matchAll(INSERT)].flatMap(({ 0: opening, 1: names = '', index }) => {
+      SQL_VALUE.lastIndex = index + opening.length;
+      return names.split(',').flatMap((name) => {
+        const place = SQL_VALUE.exec(text)?.indices?.[1];
+        return place && isSensitive(name) && text.charAt(place[0]) === "'" ? [place] : [];
+      });
+    }),
+};
+
+function isSensitive(name: string): boolean {
+  return /^(?:password|secret)$/.test(sensitivityOf(name.trim()) ?? '');
+}
+
 function columnBelow(text: string, heading: string, at: number): Place[] {
   const cell = CELLS.find((each) => (heading.match(each)?.length ?? 0) > 1);
   const names = (cell && heading.match(cell)) ?? [];
   if (!cell || !names.every((name) => /^"?[A-Za-z][A-Za-z _-]{0,23}"?$/.test(name) && !name.startsWith(' '))) return [];
-  const column = names.findIndex((name) => /^(?:password|secret)$/.test(sensitivityOf(name) ?? ''));
+  const column = names.findIndex(isSensitive);
   // With two columns and the name in the first, it is a row of settings and no heading.
   if (column < 0 || (column === 0 && names.length === 2)) return [];
   const places: Place[] = [];
