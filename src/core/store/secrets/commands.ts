@@ -59,6 +59,8 @@ const IN_ANY_PROGRAM = [
   // A user with the password joined to it, or next to it.
   String.raw`(?<=\s)(?:-[uUa]|--(?:proxy-)?user|--auth|--creds|--login)(?:=|${GAP})?(?<quote>["']?)[\w.@+\\$\x7b\x7d/-]{0,80}:(?![/\\]|\d+\s)(?<value>(?:(?!\k<quote>(?:\s|$))[^\n]){1,256})`,
   String.raw`(?<=\s)(?:-[uUl]|--user(?:name)?)(?:=|${GAP})?${WORD}${GAP}-[pP]${GAP}(?=\S{6})${VALUE}`,
+  String.raw`(?<=\s)(?:-u|--user)${GAP}["']?(?<value>[\w-]{16,256}):["']?(?:\s|$)`,
+  String.raw`(?<=\s)-[tk]${GAP}["']?(?<value>[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12})`,
   String.raw`(?<=[\s"'])pass:${VALUE}`,
 ].map((source) => patternOf(source));
 
@@ -84,7 +86,7 @@ export const COMMAND_LINES: Finder[] = [
     find: (text) => allOf(text, BY_PROGRAM),
   },
   {
-    cue: / (?:-[uUal]|--(?:proxy-)?user|--auth|--creds|--login)|pass:/,
+    cue: / (?:-[uUalkt]|--(?:proxy-)?user|--auth|--creds|--login)|pass:/,
     find: (text) => allOf(text, IN_ANY_PROGRAM).filter((place) => !isLookalike(text, place)),
   },
   {

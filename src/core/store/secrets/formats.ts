@@ -23,6 +23,11 @@ const KINDS: Finder[] = [
   format(/@/, String.raw`://(?<value>[^\s/:@"']{8,512})(?::[\w-]{0,20})?@`, (user) =>
     isOdd(user) ? user.length >= 12 : /^[a-z-]{15,}$/.test(user),
   ),
+  format(
+    /@/,
+    String.raw`(?<![\w/.+-])[\w.+-]{1,60}@[\w-]{1,60}(?:\.[a-z]{2,20}){1,3}:(?<value>[^\s"'/]{6,80})(?![^\s"'])`,
+    (value) => looksChosen(value),
+  ),
   format(/@tcp\(|@unix\(/, String.raw`\b\w{1,40}:(?<value>[^\s"']{1,256})@(?:tcp|unix)\(`),
   format(/jdbc:oracle/, String.raw`jdbc:oracle:\w+:\w+/(?<value>\S{1,256})@`),
   format(/&p=/, String.raw`[?&]u(?:ser)?=[^\s&]+&p=(?<value>[^\s&"']+)`),
@@ -34,7 +39,7 @@ const KINDS: Finder[] = [
     /authorization/i,
     String.raw`\b(?:proxy-|http_|x-)?authorization(?:\\?["'])?\]?[ \t]*(?::|(?<=["']),|=>?)[ \t]*(?:f?\\?["'\x60])?(?:[a-z][\w-]{1,24}[ \t]+(?=\S))?(?<value>[^\s"'\x60\\=]{1,4096}(?:=${HEADER_END}|=)?)`,
     (value) =>
-      isGiven(value) && value.length >= 6 && !/^[a-z]{1,11}[.,;:)]?$|[([]|^[a-z]+(?:\.[a-z]+)+\W*$/i.test(value),
+      isGiven(value) && value.length >= 6 && !/^[a-z]{1,9}[.,;:)]?$|[([]|^[a-z]+(?:\.[a-z]+)+\W*$/i.test(value),
   ),
   format(/bearer/i, String.raw`\bbearer[ \t]+(?<value>[\w.~+/=|-]{12,4096})`, isOdd),
   format(

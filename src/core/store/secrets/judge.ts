@@ -82,7 +82,7 @@ function isOddNeighbour({ value, sensitivity }: Given): boolean {
 function settlesDoubt(given: Given): boolean {
   const { name, value, binding } = given;
   if (/^x-.*(?:auth|key)$/i.test(name)) return true;
-  if (name === 'key' && given.before.endsWith('-') && /^[a-z]{10,}$/.test(value)) return true;
+  if (name === 'key' && /[-?&]$/.test(given.before) && /^[a-z]{10,}$/.test(value) && binding === 'tight') return true;
   if (/^pin$/i.test(name)) return /^\d{4,8}$/.test(value);
   if (/^pwd$/i.test(name) && isSetting(given)) return !/^[/~]/.test(value);
   // An agent's own session is named by a date or a UUID, and a cache's key opens with words. Neither opens anything.

@@ -154,7 +154,14 @@ function blockAt(text: string, at: number, named: Named): Place | undefined {
   const [first = '', ...rest] = text.slice(start, start + LONGEST_VALUE).split('\n');
   if (!/[|>]/.test(text.charAt(at))) {
     const [, lead = '', value = ''] = /^((?:- |(?:value|secure|default): )?)(\S+)\s*$/.exec(first) ?? [];
-    const isValue = !value.endsWith(':') && isSecret(value, '', named, lead === '' ? 'faint' : 'loose');
+    const isValue =
+      !value.endsWith(':') &&
+      isSecret(
+        value,
+        '',
+        named,
+        (named.sensitivity === 'password' && named.before.trim() === '') || lead !== '' ? 'loose' : 'faint',
+      );
     return isValue ? [start + lead.length, start + lead.length + value.length] : undefined;
   }
   const after = rest.findIndex((line) => !line.startsWith(indent));
