@@ -15,6 +15,12 @@ const operand = (skipped: number): string => String.raw`${OPTIONS}(?:${GAP}${WOR
 /** Programs, or their subcommands, and where each takes its credential. */
 const PROGRAMS: [program: string, where: string][] = [
   [String.raw`mysql\w{0,8}|mariadb(?:-\w+)?|7z[az]?|(?:un)?rar`, joined('-p')],
+  [String.raw`mysql\w{0,8}`, String.raw`${WORDS}${GAP}'-p(?<value>[^'\n]{1,200})'`],
+  [
+    String.raw`(?:composer )?config(?: --global| -g)? (?:http-basic|bearer|github-oauth)\.\S+`,
+    String.raw`(?:${GAP}${WORD}(?=${GAP}\w))?${GAP}${VALUE}`,
+  ],
+  ['pulumi config set --secret', operand(1)],
   ['sshpass', String.raw`${GAP}-p(?:${GAP})?${VALUE}`],
   ['(?:redis|valkey|keydb)-(?:cli|benchmark)', apart('-a')],
   ['(?:redis|valkey)-cli', String.raw`${WORDS}${GAP}(?:AUTH|auth)(?:${GAP}${WORD}(?=${GAP}\w))?${GAP}${VALUE}`],

@@ -31,6 +31,8 @@ const KINDS: Finder[] = [
   format(/@tcp\(|@unix\(/, String.raw`\b\w{1,40}:(?<value>[^\s"']{1,256})@(?:tcp|unix)\(`),
   format(/jdbc:oracle/, String.raw`jdbc:oracle:\w+:\w+/(?<value>\S{1,256})@`),
   format(/&p=/, String.raw`[?&]u(?:ser)?=[^\s&]+&p=(?<value>[^\s&"']+)`),
+  format(/ftp /, String.raw`\bftp [^\n]{1,200}\n\s*user \S+ (?<value>\S+)`, isGiven, ''),
+  format(/\.login=/, String.raw`\.login=(?<value>[\w-]{20,})`, isOdd),
   format(/webhooks/, String.raw`/api/webhooks/\d{1,24}/(?<value>[\w-]{20,})`),
   format(/[?&]code=/, String.raw`[?&]code=(?<value>[^\s&"']{12,512})`, isOdd),
 
@@ -80,7 +82,7 @@ const KINDS: Finder[] = [
     /identified|password/i,
     String.raw`\b(?:identified(?: with \w+)? by(?: password)?|(?:user|role|with|encrypted|login)\b[^\n;]{0,60}? password|password for \S+ ?=|password\()[ \t]*N?${LITERAL}`,
   ),
-  format(/crypt\(|hash/i, String.raw`(?:\bcrypt|bcrypt\.\w+|hashpw|password_hash)\(b?${LITERAL}`),
+  format(/crypt\(|hash|cookieP/i, String.raw`(?:\bcrypt|bcrypt\.\w+|hashpw|password_hash|cookieParser)\(b?${LITERAL}`),
   format(/IDENTIFIED BY/, String.raw`IDENTIFIED BY (?<value>[^\s"';]+)`, isGiven, ''),
   format(
     /auth|credential|login|getConnection/i,
@@ -94,7 +96,7 @@ const KINDS: Finder[] = [
 ];
 
 export const FORMATS = behind(
-  /@|jdbc:|webhooks|code=|&p=|crypt\(|hash(?:pw)?\(|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
+  /@|jdbc:|webhooks|code=|ftp |&p=|crypt\(|hash(?:pw)?\(|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
   KINDS,
 );
 

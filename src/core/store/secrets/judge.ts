@@ -26,7 +26,7 @@ interface Given extends Named {
 
 /** Words of a program or a message that follow a name where a value could. */
 const NO_VALUE =
-  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool|boolean|bytes|\w+Array|any|object|varchar|optional|required(?:\|.*)?|include|omit|inherit|read|write|same-origin|await|new|async|function|this|self|not|is|was|must|cannot|can't|should|invalid|missing|expired|incorrect|wrong|empty|unset|set|hidden|redacted|masked|failed|error|ok|the|a|an|and|or|to|for|with|if|in|flag|option|please|permission|authentication|sorry|too|field|value|expected|\d{1,3}|\d+[,.:]\d+|[^\p{L}\p{N}]*)[.!?]?$/iu;
+  /^(?:true|false|null|nil|none|undefined|yes|no|on|off|str|string|text|number|int|bool|boolean|bytes|\w+Array|any|object|varchar|optional|required(?:\|.*)?|include|omit|inherit|read|write|same-origin|await|new|async|function|this|self|not|is|was|must|cannot|can't|should|invalid|missing|expired|incorrect|wrong|empty|unset|set|hidden|redacted|masked|failed|error|ok|the|a|an|and|or|to|for|with|if|in|flag|option|please|permission|authentication|sorry|too|field|value|expected|identifier|\d{1,3}|\d+[,.:]\d+|[^\p{L}\p{N}]*)[.!?]?$/iu;
 /** A call, an index or a generic type; a member of something; a list, a block or a test for truth. */
 const EXPRESSIONS = [
   /^[&*!@$:]{0,2}[A-Za-z_]\w*(?:(?:\??\.|::|->)[A-Za-z_]\w*)*(?:[([<](?:["')\]]|$|[A-Za-z_.]+[)\]>,]|[A-Za-z_.]+$)|!?\()/,
@@ -47,12 +47,12 @@ export function isSecret(written: string, after: string, named: Named, binding: 
 }
 
 /** It says where the secret is, or that there is none. */
-function standsForOne({ value, sensitivity }: Given): boolean {
+function standsForOne({ name, value, sensitivity }: Given): boolean {
   if (NO_VALUE.test(value) || isReference(value) || isDummy(value) || /\*{6}$/.test(value)) return true;
   if (/^[A-Z]+(?:_[A-Z]+)+$/.test(value) && NAME_CUE.test(value)) return true;
-  if (/^[\w-]+=[<$[]/.test(value) || (/^[a-z]+:\/\//.test(value) && isHarmless(value))) return true;
-  // A password may have a slash in it.
-  return sensitivity === 'password' ? isFileName(value) : isPath(value);
+  if (/^(?:id|src)=|^[\w-]+=[<$[]/.test(value) || (/^[a-z]+:\/\//.test(value) && isHarmless(value))) return true;
+  // A password may have a slash in it, and so has a user with one.
+  return sensitivity === 'password' || name.endsWith('_AUTH') ? isFileName(value) : isPath(value);
 }
 
 function isCode(given: Given): boolean {
@@ -66,7 +66,10 @@ function isCode(given: Given): boolean {
 
 /** A variable, an option or a part of an address, where no language takes a bare word for an expression. */
 function isSetting({ name, before, binding }: Given): boolean {
-  return binding === 'tight' && (!/[a-z]/.test(name) || /[-?&;.]$|\s--?[\w-]+ $/.test(before));
+  return (
+    binding === 'tight' &&
+    (!/[a-z]/.test(name) || /^TF_VAR_/.test(name) || /\bexport $/.test(before) || /[-?&;.]$|\s--?[\w-]+ $/.test(before))
+  );
 }
 
 function isOdd(value: string): boolean {

@@ -44,6 +44,7 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
   const after = words.slice(at + 1);
   // Vault's "secret id" is the secret itself.
   if (word === 'secret' && after.join() === 'id') return 'doubtful';
+  if (word === 'key' && after.join() === 'material') return 'secret';
   // A suffix names an environment or an owner. A short word with more after it starts a phrase, as in `passWithNoTests`.
   if (at < 0 || ABOUT.test(after.at(-1) ?? '') || after.length > (word.length > 4 || word === 'key' ? 3 : 1))
     return undefined;

@@ -8,13 +8,13 @@ const PASSWORD = [
   String.raw`(?<=\b(?:root|admin|db|sudo|wifi|my|its|user \S+,?|user \S+ and) )pass\b|(?<=^|\bthe |[,.] |\band )(?:pass|pin)(?= is )`,
   '密码|密碼|パスワード|비밀번호',
 ].join('|');
-const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account|get in(?:to)?|connect|unlock)(?:(?: \S+){0,4} (?:with|as|using|is|are)\b|:)|\bsudo (?:asks|prompts|wants)|\bneeds auth\b`;
+const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account|get in(?:to)?|connect|unlock)(?:(?: \S+){0,4} (?:with|as|using|is|are)\b|:)|\bsudo (?:asks|prompts|wants)|\bneeds auth\b|\bto (?:log|sign) ?in\b`;
 const TOKEN = String.raw`(?<![\w./-])(?:tokens?|secrets?|keys?|pat)(?![\w/-]|\.\w)|oauth\b|密钥|令牌`;
 const ABOUT_PASSWORD = patternOf(`${PASSWORD}|${SIGNING_IN}`, 'i');
 const ABOUT_TOKEN = patternOf(TOKEN, 'i');
 
 const GIVEN = String.raw`(?<value>${QUOTED}|\x60[^\x60\n]{1,200}\x60|“[^”\n]{1,200}”|[!-~]{3,200}?)`;
-const CLAUSE_END = String.raw`(?=[.,;!?)]*(?:$|\n)|[.,;)] | +(?:and|but|so|if|for|on|now|btw|then|please|thanks|which|when|in|-|—)(?![\w-])| \(|[^ -~])`;
+const CLAUSE_END = String.raw`(?=(?<=["'\x60”])|[.,;!?)]*(?:$|\n)|[.,;)] | +(?:and|but|so|if|for|on|now|btw|then|please|thanks|which|when|in|-|—)(?![\w-])| \(|[^ -~])`;
 
 /** Where a sentence puts the password itself, so that even a short plain word there is it. */
 const STATED = [
@@ -65,7 +65,11 @@ export const SENTENCES: Finder[] = [
       placesOf(text, SHOWN_FILE).flatMap(([start, end]) =>
         shifted(
           start,
-          placesOf(text.slice(start, end), LOOSE_WORD, (word) => looksChosen(word) && !isPath(word)),
+          placesOf(
+            text.slice(start, end),
+            LOOSE_WORD,
+            (word) => (looksChosen(word) || looksCoined(word)) && !isPath(word),
+          ),
         ),
       ),
   },
@@ -103,7 +107,10 @@ function isPasswordNearby(word: string, before: string, after: string): boolean 
       /^ is (?:the|my) /.test(after)
     );
   // A log shows the short hash of a commit beside its subject, and source code has names with digits.
-  if (/^[\da-f]{7,12}$|^[\da-f]{40}$|\\|^[a-z]+\.[A-Z]|^[A-Z]+-\d+$|_.*_|[a-z]{2}[_/][a-z]{2}/.test(word)) return false;
+  if (
+    /^[\da-f]{7,12}$|^[\da-f]{40}$|\\|^[a-z]+\.[A-Z]|^[A-Z]+-\d+$|_.*_|[a-z]{2}\/[a-z]{2}|^[a-z]+_[a-z]+\d$/.test(word)
+  )
+    return false;
   return word.length > 6 && /[\d!@]/.test(word) && looksChosen(word);
 }
 

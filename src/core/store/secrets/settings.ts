@@ -46,6 +46,8 @@ const SYNTAXES: Syntax[] = [
     ),
     binding: 'loose',
   },
+  // A default for a variable that is not set.
+  { between: /["'\])]{0,3} ?(?:\|\||\?\?|\?:| or) ?(?=["'])/y, binding: 'loose' },
   // A pair of arguments, and a setter's only one.
   {
     before: /\w\((?: ?|[^()[\]]*, ?)\\?["'][\w.:#-]*$/,
@@ -64,9 +66,11 @@ const SYNTAXES: Syntax[] = [
     between: sticky(String.raw`["']?${GAP}(?:(?:--body|-b|--value)${GAP})?(?!-)`),
     binding: 'loose',
   },
+  // A subcommand that sets one.
+  { between: /(?<=(?:set|change|update)[\w-]{0,12}-password) (?!-)/y, binding: 'tight' },
   // A table, and settings that only white space divides.
   { before: /[|│] *$/, between: / *[|│] */y, binding: 'faint' },
-  { before: /^\s*$/, between: /(?:[ \t]{2,}|\t|(?<=\w[_-]\w+) )(?=[!-~]+[ \t]*$)/my, binding: 'loose' },
+  { before: /^\s*$/, between: /(?:[ \t]{2,}|\t|(?<=\w[_-]\w+|\wpw) )(?=[!-~]+[ \t]*$)/my, binding: 'loose' },
   { between: /(?<=PSK|[Pp]assword) (?=")/y, binding: 'loose' },
   { before: /(?<![</])$/, between: /["']?[ \t]+/y, binding: 'faint' },
 ];

@@ -10,7 +10,7 @@ const CELLS = [/[^|│\s](?:[^|│]*[^|│\s])?/g, /[^,\t]+/g, /\S+(?: \S+)*/g];
 const MOST_ROWS = 50;
 
 export const TABLES: Finder = {
-  cue: /(?:password|passwd|pwd|secret|token|api_?key)\w*(?:[,\t]\w| +[|│]|  +\w|\s*\n)/i,
+  cue: /(?:password|passwd|pwd|secret|token|api_?key)\w{0,20}(?:[,\t]\w| +[|│]|  +\w|[ \t\r]{0,40}\n)/i,
   find: (text) => [...text.matchAll(HEADING)].flatMap(({ 0: heading, index }) => columnBelow(text, heading, index)),
 };
 

@@ -5,7 +5,7 @@ const SYLLABLES = /^(?=.*[aeiouy])(?!.*[^aeiouy]{5})(?!.*q[^ul])[a-z]{3,18}$/i;
 
 /** Words that take a number in the names of tools, platforms and standards. Any other such word may be a password. */
 const NUMBERED =
-  /^(?:(?:python|py|pip|sqlite|psycopg|node|php|ruby|java|jdk|openjdk|junit|log|go|gcc|clang|llvm|cuda|cu|net|es|vue|html|utf|latin|iso|sha|md|ed|base|amd|arm|armv|aarch|win|wasm|wasip|http|ipv|tls|tlsv|oauth|ec|pg|postgres|mysql|ubuntu|alpine|flake|pep|boto|urllib|int|uint|float|fp|mp|rc|alpha|beta|(?:north|south)?(?:east|west)|north|south|central|[a-z])\d{1,5}[a-z]?|[a-z]{1,2}\d{1,2}[a-z]{1,2})$/i;
+  /^(?:(?:python|py|pip|sqlite|psycopg|node|php|ruby|java|jdk|openjdk|junit|log|go|gcc|clang|llvm|cuda|cu|net|es|vue|html|utf|latin|iso|sha|md|argon|pbkdf|ed|base|amd|arm|armv|aarch|win|wasm|wasip|http|ipv|tls|tlsv|oauth|ec|pg|postgres|mysql|ubuntu|alpine|flake|pep|boto|urllib|int|uint|float|fp|mp|rc|alpha|beta|(?:north|south)?(?:east|west)|north|south|central|[a-z])\d{1,5}[a-z]{0,2}|[a-z]{1,2}\d{1,2}[a-z]{1,2})$/i;
 /** Up to seven digits, or a round number, with any unit. */
 const AMOUNT = /^(?:\d{1,7}|\d{1,4}0{4,9})(?:[kmgt]i?b?|m?s|[a-z]|min|px)?$/i;
 const RULE_CODE = /^[A-Z]{1,3}\d{1,4}$/;
