@@ -1,6 +1,6 @@
 import type { CallEvent, Conversation, PromptEvent } from '../../observe/transcripts/conversation';
 import { sum } from '../../text/collections';
-import { rememberFor } from '../../calls/remember';
+import { rememberFor } from '../../text/remember';
 import { ASSENT, CLAIM, CUES, type Cue } from './cues';
 import { normalise, ownSentences } from './own-words';
 

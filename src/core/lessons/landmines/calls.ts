@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { clip, oneLine } from '../../text/format';
 import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
 import { isIncidental, isViewer } from '../../calls/programs';
-import { remember, rememberFor } from '../../calls/remember';
+import { remember, rememberFor } from '../../text/remember';
 import type { Call } from './cause';
 import { relativeTo } from './masking';
 

@@ -1,6 +1,6 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { subjectOf } from '../../calls/parse';
-import { rememberFor } from '../../calls/remember';
+import { rememberFor } from '../../text/remember';
 import { commandsOf, toolSubject } from './calls';
 import type { Call, Cause } from './cause';
 import { diagnose } from './diagnose';

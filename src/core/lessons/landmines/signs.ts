@@ -1,5 +1,5 @@
 // The English in which programs say what went wrong. No pattern here belongs to one project or names a tool.
-import { remember } from '../../calls/remember';
+import { remember } from '../../text/remember';
 import type { CauseKind } from './cause';
 
 /** What one line of output says, before it is checked against the call. */

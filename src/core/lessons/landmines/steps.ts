@@ -1,6 +1,6 @@
 // Commands that an agent runs between a failure and the next attempt.
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
-import { rememberFor } from '../../calls/remember';
+import { rememberFor } from '../../text/remember';
 import { commandsOf, directoryOf, onlyLooks, showCommand } from './calls';
 import { isFinding } from './cause';
 import type { Pair } from './changes';

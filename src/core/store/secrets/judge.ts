@@ -40,9 +40,9 @@ const IDENTIFIER = /^[a-z]+(?:[A-Z][a-z]+|_[a-z]+)*$|^(?:[A-Z][a-z]+)+$/;
 export function isSecret(written: string, after: string, named: Named, binding: Binding): boolean {
   const value = unquoted(written.replace(/^[bruf@](?=["'])/, '').replace(BRACED, '"$1"'));
   const given = { ...named, value, quoted: value !== written, binding, after };
+  if (binding === 'faint' && !isOddNeighbour(given)) return false;
   if (standsForOne(given) || isCode(given)) return false;
-  if (binding === 'faint') return isOddNeighbour(given);
-  if (named.sensitivity === 'doubtful') return settlesDoubt(given);
+  if (named.sensitivity === 'doubtful') return binding !== 'faint' && settlesDoubt(given);
   return isOdd(value) || !isProse(given);
 }
 
@@ -78,8 +78,8 @@ function isOdd(value: string): boolean {
 
 /** The next word counts when it is strange enough, and is no other setting, duration or path. */
 function isOddNeighbour({ value, sensitivity }: Given): boolean {
-  if (sensitivity === 'doubtful' || /^\w+=.|^\d+m\d+s$|…|^\.?[\w/-]+\/.*\//.test(value)) return false;
-  return isOdd(value) && value.length >= (sensitivity === 'password' ? 6 : 12);
+  if (/^\w+=.|^\d+m\d+s$|…|^\.?[\w/-]+\/.*\//.test(value)) return false;
+  return value.length >= (sensitivity === 'password' ? 6 : 12) && isOdd(value);
 }
 
 function settlesDoubt(given: Given): boolean {

@@ -1,4 +1,5 @@
 // What a name says about the value that it is given.
+import { remember } from '../../text/remember';
 
 /**
  * - `password`: people choose it, so even a plain word may be it.
@@ -29,7 +30,7 @@ const ABOUT =
   /^(?:file(?:name|path)?s?|paths?|dir(?:ectory)?|folder|location|names?|ids?|arn|ref|reference|urls?|uri|endpoint|host|port|user(?:name)?|email|type|kind|mode|method|provider|backend|helper|store|source|command|cmd|stdin|env|var|variable|header|field|param|prefix|format|algorithm|alg|alias|len|length|size|bits|count|limit|budget|usage|min|max|ttl|timeout|expiry|expires|expiration|lifetime|age|at|days|seconds|rounds|version|enabled|disabled|required|policy|regex|pattern|label|hint|prompt|message|error|reset|scopes?|issuer|audience|domain|realm|region|status|state|rate|through|checking|scanning|strategy|manager|service|input|form|button|sock|socket|authentication|remote|merge|hashing|hashers?|encryption|encoder|verifier|mechanism|database)$/;
 
 /** Undefined for a name that has nothing to do with credentials. */
-export function sensitivityOf(name: string): Sensitivity | undefined {
+export const sensitivityOf = remember((name): Sensitivity | undefined => {
   // The shell's last folder, a test's verdict, and words that merely end so.
   if (
     /^OLDPWD$|^PASS$|^Pass$|public_?key|(?:by|com|sur|over|under|tres|ask|ssh|go|low|high|band|multi)pass(?!w)/i.test(
@@ -54,7 +55,7 @@ export function sensitivityOf(name: string): Sensitivity | undefined {
   if (/^(?:keys?|tokens?)$/.test(word) ? INNOCENT.test(before) : INNOCENT.test(word.replace(/keys?$/, '')))
     return undefined;
   return SECRET.test(word) || (/^keys?$/.test(word) && KINDS_OF_KEY.test(before)) ? 'secret' : 'doubtful';
-}
+});
 
 /** Whether a name is given who logs in, where or how, and not with what. */
 export function describesAccount(name: string): boolean {

@@ -48,7 +48,7 @@ const SHOWN_FILE = patternOf(
 
 export const SENTENCES: Finder[] = [
   {
-    cue: /pas+w|pass|pw|cred|(?:log|sign)\w{0,4}[ -]?[io]n|auth|account|get in|connect |unlock|decrypt|sudo [apw]|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
+    cue: /pas+w|pass(?:ph|co|\b)|pw|cred[se]|(?:log|sign)\w{0,4}[ -]?[io]n|needs auth|authenticate|account|get in|connect |unlock|decrypt|sudo [apw]|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
     find: (text) =>
       text.search(ABOUT_PASSWORD()) < 0
         ? []

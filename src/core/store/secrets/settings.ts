@@ -111,11 +111,13 @@ export const SETTINGS: Finder = {
 };
 
 function valueAfter(text: string, nameEnd: number, named: Named): Place | undefined {
+  if (/^[\w/]/.test(text.charAt(nameEnd))) return undefined;
   // In `auth.ts:12` and `/etc/passwd: denied` the name is a file's.
-  if (isPath(named.name) && !/\.key$/.test(named.name)) return undefined;
+  if (named.name.includes('.') && isPath(named.name) && !/\.key$/.test(named.name)) return undefined;
   for (const { before, between, binding, stop } of SYNTAXES) {
     between.lastIndex = nameEnd;
     if (!between.test(text) || before?.test(named.before) === false) continue;
+    if (binding === 'faint' && named.sensitivity === 'doubtful') return undefined;
     const start = between.lastIndex;
     if (binding === 'loose' && /^(?:[|>][+-]?)?[ \t]*\r?\n/.test(text.slice(start, start + 8)))
       return blockAt(text, start, named);

@@ -55,7 +55,7 @@ const NAMES_HASH =
 
 /** A long hexadecimal value of a variable or an option, or in an address, unless its name says that it is a hash or an id. */
 export const HEX_SETTINGS: Finder = {
-  cue: /[\da-f]{8}[\da-f:]{9}/,
+  cue: /[= "'][\da-f]{8}[\da-f:]{9}/,
   find: (text) =>
     placesOf(text, HEX_SETTING, looksRandom).filter(
       ([start]) => !NAMES_HASH.test(text.slice(Math.max(0, start - 30), start)),
@@ -68,7 +68,7 @@ const STRONG = patternOf(
 
 /** A word with both cases, a digit and a symbol, which is what rules for passwords demand and little else has. */
 export const STRONG_PASSWORDS: Finder = {
-  cue: /[A-Za-z\d][!@#$%^&*]/,
+  cue: /[!@#$%^&*](?<!>&)(?:(?<=\d[\w-]{0,40}.)|[\w!@#$%^&*?+-]{0,40}\d)/,
   find: (text) =>
     placesOf(
       text,
