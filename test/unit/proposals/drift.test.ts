@@ -51,23 +51,39 @@ const REPAIRED = [
   ['Lint `src/old.ts`, `src/a.ts`,\n`src/gone.ts` and `src/b.ts`.\n', 'Lint `src/a.ts` and `src/b.ts`.\n'],
   ['We use v1.2 of Node.js. See `src/old.ts` for\ndetails. Be brief.\n', 'We use v1.2 of Node.js. Be brief.\n'],
   ['- Start the database.\n  Run `make seed`.\n  Be brief.\n', '- Start the database.\n  Be brief.\n'],
-  ['Files:\n\n- `src/old.ts` - the old\n  entry point\n- `src/a.ts` - routes\n', 'Files:\n\n- `src/a.ts` - routes\n'],
-  ['- Code\n  - `src/a.ts`\n  - **`src/old.ts`**: routes\n- Docs\n', '- Code\n  - `src/a.ts`\n- Docs\n'],
-  ['- One\n\n- Seed with `make seed`.\n\nEnd.\n', '- One\n\nEnd.\n'],
-  ['- One\n- Seed with `make seed`.\n\nEnd.\n', '- One\n\nEnd.\n'],
-  ['Be brief.\n\nRoutes are in `src/old.ts`.\n\n## Next\n', 'Be brief.\n\n## Next\n'],
+  ['Files:\n\n- `src/old.ts`\n- `src/a.ts` - routes\n', 'Files:\n\n- `src/a.ts` - routes\n'],
+  ['- Code\n  - `src/a.ts`\n  - **`src/old.ts`**\n- Docs\n', '- Code\n  - `src/a.ts`\n- Docs\n'],
+  ['- One\n\n- Run `make seed`.\n\nEnd.\n', '- One\n\nEnd.\n'],
+  ['- One\n- [old.ts](src/old.ts)\n\nEnd.\n', '- One\n\nEnd.\n'],
+  ['Be brief.\n\nSee `src/old.ts`.\n\n## Next\n', 'Be brief.\n\n## Next\n'],
   ['<rules>\n- Be brief.\n- See `src/old.ts`.\n</rules>\n', '<rules>\n- Be brief.\n</rules>\n'],
   [
-    '| File | Job |\n|---|---|\n| `src/old.ts` | Routes |\n| `src/a.ts` | Models |\n',
+    '| File | Job |\n|---|---|\n| `src/old.ts` | |\n| `src/a.ts` | Models |\n',
     '| File | Job |\n|---|---|\n| `src/a.ts` | Models |\n',
   ],
 ];
 
-test('a rename changes the name, and only what is about a removed thing alone is taken out', async () => {
+test('a rename changes the name, and only what says nothing beyond a removed name is taken out', async () => {
   for (const [before, text] of REPAIRED) assert.deepEqual(await outcomeOf(before), { text, asked: [] }, before);
 });
 
 const ASKED = [
+  ...[
+    'Use zod for validation: `src/old.ts`',
+    'Money is integer cents: `src/old.ts`',
+    '**Hash passwords**: `src/old.ts`',
+    '`src/old.ts` — validate tokens server-side, hash passwords with bcrypt',
+    '`src/old.ts` (generated, read-only)',
+    '`src/old.ts` holds money as integer cents.',
+    'Secrets live in `src/old.ts`.',
+    'Hash passwords with `make seed`.',
+    'Run `make seed` to migrate production safely.',
+    'See `src/old.ts` for why money is integer cents.',
+    '[Hash passwords with bcrypt](src/old.ts)',
+    'Be brief (see [money is cents](src/old.ts)).',
+  ].map((rule) => [`- ${rule}\n- Two\n`, 1]),
+  ['Be brief. Money is integer cents: `src/old.ts`.\n', 1],
+  ['| File | Rule |\n|---|---|\n| `src/old.ts` | Money is stored as integer cents |\n| `src/a.ts` | x |\n', 3],
   ['- Keep handlers thin (e.g. `src/old.ts` has no logic) and test them.\n', 1],
   ['- Wrap errors, i.e. `src/old.ts` style. Be brief.\n- Two\n', 1],
   ['Compare logs, dumps, etc. `src/old.ts` holds the rest.\n', 1],

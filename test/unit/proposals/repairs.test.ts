@@ -113,13 +113,16 @@ test('drift follows renames, takes out what was removed, and leaves examples, ig
     Makefile: 'all:\n\ttrue\n',
   });
   scratch.git(['clean', '-fdq']);
-  const [proposal] = await found(scratch);
+  const [proposal, question] = await found(scratch);
+  assert.match(question.rationale, /Lines 4, 5 need rewording/);
   assert.equal(
     proposal.changes[0].after,
     lines(
       '- Routes are in `src/routes.ts`; see [the guide](docs/new/intro.md) and `docs/new/`.',
       '- Run `npm run lint`, not `npm run check:all`.',
       '- Start the database. Wait a minute.',
+      '- Deploy with `make deploy`.',
+      '- Format with `npx prettier .`',
     ),
   );
   assert.deepEqual([...new Set(proposal.evidence.map(({ ref }) => ref))], [hash]);
@@ -127,7 +130,7 @@ test('drift follows renames, takes out what was removed, and leaves examples, ig
   scratch.write('AGENTS.md', lines());
   assert.deepEqual(
     (await found(scratch)).map(({ reason }) => reason),
-    ['out_of_date'],
+    ['out_of_date', 'out_of_date'],
   );
 });
 

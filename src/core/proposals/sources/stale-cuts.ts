@@ -1,26 +1,16 @@
-import type { List, Nodes, Paragraph, RootContent, Table, TableCell } from 'mdast';
+import { posix } from 'node:path';
+import type { Link, List, Nodes, Paragraph, RootContent, Table, TableCell } from 'mdast';
 import { endOf, firstLine, lastLine, nodesIn, outlineOf, startOf, type Outline } from '../../text/outline';
 import { sentencesIn } from '../../text/sentences';
 import { mentionsIn, soleMention, type Mention } from './mentions';
-import {
-  OTHER,
-  STALE,
-  cutExample,
-  cutMember,
-  isDescription,
-  isEntry,
-  isOnlyAbout,
-  looksBack,
-  standsAlone,
-  type Cut,
-} from './stale-wording';
+import { OTHER, STALE, cutExample, cutMember, isBareName, isPointer, looksBack, type Cut } from './stale-wording';
 
 /** Each cut parses the file again. A file with more to take out needs a person's eye anyway. */
 const MAX_CUTS = 30;
 
 /**
- * Takes out what is about a removed thing and nothing else: a list item, table row or sentence, an example in
- * brackets, or one member of an enumeration. Every other mention stays as it is.
+ * Takes out what says nothing beyond a removed thing's name: a bare entry of a list or table, a bare pointer, an example
+ * in brackets, or one member of an enumeration. Every other mention stays as it is.
  */
 export function withoutRemoved(text: string, isRemoved: (mention: Mention) => boolean): string {
   let rest = text;
@@ -54,7 +44,7 @@ class Page {
     if (block.type === 'list') return this.cutInList(block, mayGo);
     if (block.type === 'table') return this.cutInTable(block);
     if (block.type !== 'paragraph') return undefined;
-    return mayGo && this.isAboutRemoved(block) ? this.linesOf(block) : this.cutInProse(block);
+    return mayGo && isPointer(this.shapeOf(block)) ? this.linesOf(block) : this.cutInProse(block);
   }
 
   private cutInList(list: List, mayGo: boolean): Cut | undefined {
@@ -66,9 +56,8 @@ class Page {
       const isAlone = words?.type === 'paragraph' && beneath.length === 0;
       const startsLine = /^[ \t]*$/.test(this.outline.text.slice(this.lineStart(item), startOf(item)));
       if (isLoose && isAlone && startsLine && !(next && this.leansOnLast(next))) {
-        if (isEntry(this.shapeOf(words)) || this.isAboutRemoved(words)) return this.linesOf(item, next);
-        const cut = this.cutOpeningLine(words);
-        if (cut) return cut;
+        const shape = this.shapeOf(words);
+        if (isBareName(shape) || isPointer(shape)) return this.linesOf(item, next);
       }
       for (const child of item.children) {
         const cut = this.cutIn(child, false);
@@ -78,22 +67,10 @@ class Page {
     return undefined;
   }
 
-  /** Text that follows a list without a blank line belongs to its last item only in the parser's eyes. */
-  private cutOpeningLine(words: Paragraph): Cut | undefined {
-    const [first = '', second = ''] = this.outline.sourceOf(words).split('\n');
-    const opening = this.shapeOf(words).slice(0, first.length);
-    if (!standsAlone(second) || !isOnlyAbout(opening, this.namesCommand(words))) return undefined;
-    return { start: this.lineStart(words), end: startOf(words) + first.length + 1 };
-  }
-
   private cutInTable({ children: [, ...rows] }: Table): Cut | undefined {
     for (const row of rows) {
-      const [first = '', ...others] = row.children.map((cell) =>
-        this.shapeOf(cell)
-          .replace(/^\||\|$/g, '')
-          .trim(),
-      );
-      if (rows.length > 1 && first !== '' && isEntry(first) && others.every(isDescription)) return this.linesOf(row);
+      const said = row.children.map((cell) => this.shapeOf(cell).replace(/^\||\|$/g, '')).join(' ');
+      if (rows.length > 1 && isBareName(said.trim())) return this.linesOf(row);
       for (const cell of row.children) {
         const cut = this.cutInProse(cell);
         if (cut) return cut;
@@ -112,7 +89,7 @@ class Page {
       const offset = startOf(node);
       // What follows an opening sentence tends to be about it, whatever words it uses.
       const isAside = previous && sentence.endsWith('.') && !looksBack(shape.slice(end));
-      if (isAside && isOnlyAbout(sentence, this.namesCommand(node))) {
+      if (isAside && isPointer(sentence)) {
         const startsLine = source.slice(previous.end, start).includes('\n');
         const [from, to] = next && startsLine ? [start, next.start] : [previous.end, end];
         return { start: offset + from, end: offset + to };
@@ -121,10 +98,6 @@ class Page {
       if (cut) return { ...cut, start: offset + start + cut.start, end: offset + start + cut.end };
     }
     return undefined;
-  }
-
-  private isAboutRemoved(paragraph: Paragraph): boolean {
-    return isOnlyAbout(this.shapeOf(paragraph), this.namesCommand(paragraph));
   }
 
   /** A block must stay when it is all that a heading or an introduction has, or when the next block goes on from it. */
@@ -155,13 +128,9 @@ class Page {
     return nodesIn(node.children, (each) => !isToken(each)).filter(isToken);
   }
 
-  private namesCommand(node: Paragraph | TableCell): boolean {
-    return this.tokensIn(node).some((token) => (this.removedIn(token)?.kind ?? 'path') !== 'path');
-  }
-
   private removedIn(token: Nodes): Mention | undefined {
     const inner = unwrapped(token);
-    const code = inner.type === 'link' ? inner.url.replace(/#.*/, '') : inner.type === 'inlineCode' ? inner.value : '';
+    const code = inner.type === 'link' ? bareTargetOf(inner) : inner.type === 'inlineCode' ? inner.value : '';
     const sole = soleMention(code);
     return this.removed.find(
       ({ kind, name, line }) =>
@@ -191,4 +160,13 @@ class Page {
 function unwrapped(node: Nodes): Nodes {
   const [only, ...more] = node.type === 'strong' || node.type === 'emphasis' ? node.children : [];
   return only && more.length === 0 ? unwrapped(only) : node;
+}
+
+/** Where a link leads, when its words are only that path or file name. Other words may be a rule. */
+function bareTargetOf({ url, title, children }: Link): string {
+  const path = url.replace(/#.*/, '');
+  const label = nodesIn(children)
+    .map((node) => ('value' in node ? node.value : ''))
+    .join('');
+  return !title && [path, posix.normalize(path), posix.basename(path)].includes(label) ? path : '';
 }
