@@ -1,6 +1,6 @@
 import type { ListItem, RootContent } from 'mdast';
 import { oneLine } from '../text/format';
-import { endOf, firstLine, lastLine, nodesIn, outlineOf, startOf, type Outline } from '../text/outline';
+import { endOf, firstLine, isEnclosed, lastLine, nodesIn, outlineOf, startOf, type Outline } from '../text/outline';
 import { joinLike, linesOf } from './merge';
 import type { RuleChange } from './proposal';
 
@@ -59,7 +59,8 @@ function placeOf(file: string, text: string): Place | undefined {
     );
   // Forge's own section comes last, so that it wins over a copy that someone made elsewhere.
   const places = placesIn([...outline.blocks, ...(sectionOf(outline)?.blocks ?? [])]);
-  return places.findLast(({ words }) => oneLine(outline.sourceOf(words)) === wanted);
+  const { examples } = outline;
+  return places.findLast(({ words }) => oneLine(outline.sourceOf(words)) === wanted && !isEnclosed(words, examples));
 }
 
 function withRule(file: string, text: string): string[] {
@@ -95,13 +96,14 @@ function withoutEmptySection(lines: string[]): string[] {
 
 /** Forge's heading with the prose and lists that follow it, and the block that ends them. */
 function sectionOf(outline: Outline): { heading: RootContent; blocks: RootContent[]; next?: RootContent } | undefined {
-  const index = outline.headings.findLast(({ depth, title }) => depth === 2 && title === TITLE)?.index;
+  const index = outline.freeHeadings.findLast(({ depth, title }) => depth === 2 && title === TITLE)?.index;
   const [heading, ...rest] = index === undefined ? [] : outline.blocks.slice(index);
   if (!heading) return undefined;
+  const { enclosures } = outline;
   const end = rest.findIndex((block) =>
     block.type === 'code'
       ? /^[`~]/.test(outline.sourceOf(block))
-      : ['heading', 'html', 'thematicBreak'].includes(block.type),
+      : ['heading', 'html', 'thematicBreak'].includes(block.type) || isEnclosed(block, enclosures),
   );
   return { heading, blocks: end < 0 ? rest : rest.slice(0, end), next: rest[end] };
 }

@@ -15,12 +15,23 @@ export interface Heading {
   line: number;
 }
 
+/** A stretch of text from an opening tag to the end of its closing one. */
+export interface Enclosure {
+  /** In lower case. Empty for a pair of comments that mark a beginning and an end. */
+  tag: string;
+  start: number;
+  end: number;
+}
+
 const FRONT_MATTER = /^\s*---[ \t]*\n(?=\S|\s*[\w-]+:)(?:.*\n)*?(?:---|\.\.\.)[ \t]*(?=\n|$)/;
 /** Instructions are often wrapped in tags, and to an agent a fence or a list right after one is still that. */
 const LONE_TAG = /^( {0,3})(<\/?(?!(?:pre|script|style|textarea)\b)[a-z][\w-]*(?: [^<>\n]*)?>)(?=[ \t]*$)/gim;
 const FENCE = /^(?:`{3,}|~{3,})/;
 const OPEN_HTML =
   /^\s*<(?:!--(?![^]*-->)|\?(?![^]*\?>)|!\[CDATA\[(?![^]*\]\]>)|(pre|script|style|textarea)\b(?![^]*<\/\1>))/i;
+/** A code span, which hides any tag in it, or a comment, or a tag. */
+const MARKUP = /(`+)[^`]+\1|<!--([^]*?)-->|<(\/?)([a-z][\w:-]*)(?:\s[^<>]*)?(?<!\/)>/gi;
+const MARKER = /^\s*(begin|start|end)\b|[:_-](begin|start|end)\s*$/i;
 const INLINE = ['attention', 'autolink', 'codeText', 'htmlText', 'labelStartImage', 'labelStartLink', 'labelEnd'];
 
 const OPTIONS = {
@@ -57,6 +68,36 @@ export class Outline {
     });
   }
 
+  /** What stands between paired tags. A tag that is shown as code, or that has no partner, encloses nothing. */
+  get enclosures(): Enclosure[] {
+    const found: Enclosure[] = [];
+    const open = new Map<string, number[]>();
+    const isProse = ({ type }: Nodes): boolean => /^(?:paragraph|heading|html|thematicBreak)$/.test(type);
+    for (const node of nodesIn(this.blocks, (each) => !isProse(each)).filter(isProse)) {
+      for (const { 0: whole, 2: comment = '', 3: slash, 4: name = '', index } of this.sourceOf(node).matchAll(MARKUP)) {
+        const marker = MARKER.exec(comment)?.slice(1).join('').toLowerCase();
+        if (!name && !marker) continue;
+        const [tag, at] = [name.toLowerCase(), startOf(node) + index];
+        const starts = open.get(tag) ?? [];
+        open.set(tag, starts);
+        if (!slash && marker !== 'end') starts.push(at);
+        else for (const start of starts.splice(-1)) found.push({ tag, start, end: at + whole.length });
+      }
+    }
+    return found;
+  }
+
+  /** The enclosures that show text. Between other tags, such as `<rules>`, it is still said. */
+  get examples(): Enclosure[] {
+    return this.enclosures.filter(({ tag }) => /example|sample|template/.test(tag));
+  }
+
+  /** The headings that stand between no paired tags. */
+  get freeHeadings(): Heading[] {
+    const { blocks, enclosures } = this;
+    return this.headings.filter(({ index }) => blocks[index] && !isEnclosed(blocks[index], enclosures));
+  }
+
   /** The zero-based lines of code blocks and HTML comments, which show text rather than say it. */
   get quotedLines(): Set<number> {
     return linesIn(
@@ -82,7 +123,7 @@ export class Outline {
   /** Like {@link openFrom}, for a new section: above the open block's own, which must not come under another heading. */
   get openSectionFrom(): number | undefined {
     const { openFrom } = this;
-    const heading = openFrom === undefined ? undefined : this.headings.findLast(({ depth }) => depth <= 2);
+    const heading = openFrom === undefined ? undefined : this.freeHeadings.findLast(({ depth }) => depth <= 2);
     return heading && (heading.depth === 2 || heading.index > 0) ? heading.line : openFrom;
   }
 
@@ -100,6 +141,11 @@ export function nodesIn(nodes: readonly Nodes[], enters: (node: Nodes) => boolea
     if ('children' in node && enters(node)) for (const child of node.children.toReversed()) waiting.push(child);
   }
   return found;
+}
+
+/** Whether the node begins or ends inside one of the enclosures. */
+export function isEnclosed(node: Nodes, enclosures: readonly Enclosure[]): boolean {
+  return enclosures.some(({ start, end }) => [startOf(node), endOf(node)].some((at) => start < at && at < end));
 }
 
 /** The zero-based lines that the nodes take up. */

@@ -144,3 +144,31 @@ test('Undo of a Disconnect puts the entry back beside later settings, and comes 
   await undo(project, connected);
   assert.equal(read(), withModel('{}'));
 });
+
+test("a person's own hook that calls Forge stays, and those that the first release wrote go", async () => {
+  const call = 'hook --agent claude-code || true';
+  const theirs = [
+    'echo hi && npx forge-reflect hook | tee log',
+    'forge-reflect hook',
+    `./check && /home/a/.forge-reflect/bin/forge-reflect ${call}`,
+    `'./check' && '/a b/bin/forge-reflect' ${call}`,
+    `/home/a/.forge-reflect/bin/forge-reflect ${call}; ./notify`,
+  ];
+  const released = [
+    '/home/a/.forge-reflect/bin/forge-reflect',
+    'C:/Users/a/f/bin/forge-reflect',
+    "'/ä b'\\''s/bin/forge-reflect'",
+  ];
+  const holding = (commands) => ({
+    hooks: { Stop: [{ hooks: commands.map((command) => ({ type: 'command', command })) }] },
+  });
+  const { project, connection, change, read } = settings(
+    HOOKS,
+    JSON.stringify(holding([...theirs, ...released.map((launcher) => `${launcher} ${call}`)])),
+  );
+  for (const connect of [false, true, false]) {
+    await change(connect);
+    assert.deepEqual(JSON.parse(read()).hooks.Stop, holding(theirs).hooks.Stop);
+    assert.equal(isConnected(project, connection), connect);
+  }
+});

@@ -41,6 +41,11 @@ test("an example that shows Forge's heading, or the rule itself, is neither", as
     `1. Like so:\n\n   \`\`\`\n${SHOWN.replace(/^(?=.)/gm, '   ')}   \`\`\`\n`,
     `Like so:\n\n${SHOWN.replace(/^(?=.)/gm, '    ')}`,
     `<!--\n${SHOWN}-->\n`,
+    `<example>\n\n${SHOWN}\n</example>\n\nMore.\n`,
+    `<good_example name="a">Like so:\n${SHOWN}That is all.</good_example>\n`,
+    `<examples>\n<example>\nA.\n</example>\n${SHOWN}</examples>\n`,
+    `<details><summary>Old</summary>\n\n${HEADING}\n\n- One.\n\n</details>\n`,
+    `<!-- BEGIN GENERATED -->\n${HEADING}\n\n- One.\n<!-- END GENERATED -->\n`,
     `---\nname: app\n${HEADING}\n---\n`,
   ]) {
     await check(example, `${example}\n${SECTION}`);
@@ -53,6 +58,17 @@ test('a rule joins the real section, and not an example before or after it', asy
   await check(file(''), file(`* ${RULE}\n`));
   const fenced = `${HEADING}\n\n- Run:\n\n  \`\`\`\n  # twice\n  make\n  \`\`\`\n`;
   await check(`${fenced}\nA closing remark.\n`, `${fenced}- ${RULE}\n\nA closing remark.\n`);
+});
+
+test('tags hide a section only when they are paired around it, and a rule between others is still said', async () => {
+  const file = (added) =>
+    `Open with \`<a>\`, or <name>.\n\n${HEADING}\n\n- One <b>two</b>.\n${added}\nClose with \`</a>\`.\n`;
+  await check(file(''), file(`- ${RULE}\n`));
+  const followed = (added) => `${HEADING}\n\n- One.\n${added}\n<example>Like so:\n\n- Two.\n\n</example>\n`;
+  await check(followed(''), followed(`- ${RULE}\n`));
+  const shown = '# App\n\n<example>\n\n## Shown\n\n</example>\n\n';
+  await check(`${shown}~~~\nmake\n`, `${shown}${SECTION}\n~~~\nmake\n`);
+  assert.equal(hasRule(`<rules>\n${SECTION}</rules>\n`, RULE), true);
 });
 
 test('a rule goes above a fence or a comment that is never closed', async () => {

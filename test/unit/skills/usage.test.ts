@@ -228,11 +228,24 @@ test('a skill that any instruction file names is not proposed for deletion', asy
     { 'packages/a/b/c/d/e/CLAUDE.local.md': 'Run /idle.\n' },
     { 'apps/web/.cursor/rules/style.mdc': 'See .claude/skills/idle/SKILL.md\n' },
     { '.github/instructions/go.instructions.md': 'Use $idle.\n' },
+    { '.claude/agents/x.md': '---\nname: x\nskills: idle\n---\n' },
+    { '.claude/commands/ship.md': 'Use idle.\n' },
+    { '.gemini/commands/ship.toml': 'prompt = "Use idle."\n' },
+    { '.agents/skills/ship/SKILL.md': '---\nname: ship\ndescription: Ships.\n---\nUse idle first.\n' },
+    { '.windsurfrules': 'Use idle.\n' },
+    { '.clinerules': 'Use idle.\n' },
+    { 'web/.clinerules/style.md': 'Use idle.\n' },
     { 'CLAUDE.md': '@docs/a.md\n', 'docs/a.md': '@../CLAUDE.md and @b.txt\n', 'docs/b.txt': 'Use _idle_.\n' },
   ]) {
     assert.equal(await offered(files), 0, JSON.stringify(files));
   }
-  const unrelated = { 'AGENTS.md': 'Set `idle-timeout`.\n', 'README.md': 'idle', 'node_modules/a/AGENTS.md': 'idle' };
+  const unrelated = {
+    'AGENTS.md': 'Set `idle-timeout`.\n',
+    'README.md': 'idle',
+    'node_modules/a/AGENTS.md': 'idle',
+    '.github/workflows/ci.yml': 'idle',
+    '.claude/memory/report.md': 'idle',
+  };
   assert.equal(await offered(unrelated), 1);
 });
 

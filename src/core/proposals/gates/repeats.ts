@@ -1,6 +1,7 @@
+import { lineAt } from '../../store/json';
 import { count, day } from '../../text/format';
 import { splitSpans, unescapeText, type Span } from '../../text/markdown';
-import { outlineOf } from '../../text/outline';
+import { outlineOf, type Enclosure } from '../../text/outline';
 import { jaccard, sharedCount, terms } from '../../text/terms';
 import { changedLines } from '../diffs';
 import { originsOf, targetOf } from '../facts';
@@ -91,7 +92,7 @@ function whereSaid(rule: string, files: InstructionFiles): string | undefined {
   const paths = [target, ...readers.flatMap((agent) => files.loadedBy(agent))];
   for (const path of new Set(paths)) {
     const text = files.text(path) ?? '';
-    const index = linesOf(text).findIndex((line, at) => says(line) && !outlineOf(text).quotedLines.has(at));
+    const index = linesOf(text).findIndex((line, at) => says(line) && !isShown(text, at));
     if (index >= 0) return `Line ${index + 1} of \`${path}\` already says this.`;
   }
   return undefined;
@@ -106,4 +107,11 @@ function instructionOf(rule: string): Span[] {
     if (end >= 0) break;
   }
   return spans;
+}
+
+/** Whether a zero-based line is in code, a comment or an example. */
+function isShown(text: string, line: number): boolean {
+  const { quotedLines, examples } = outlineOf(text);
+  const within = ({ start, end }: Enclosure): boolean => lineAt(text, start) <= line + 1 && line < lineAt(text, end);
+  return quotedLines.has(line) || examples.some(within);
 }

@@ -8,6 +8,10 @@ const HookSettings = z.looseObject({
 });
 const McpSettings = z.looseObject({ mcpServers: z.record(z.string(), z.unknown()).optional() });
 
+/** The launcher as one shell word, and its call. A command that a person built around Forge is theirs. */
+const OWN_COMMAND =
+  /^(?:[\w/.:@+-]*\/bin\/forge-reflect|'(?:[^']|'\\'')*\/bin\/forge-reflect') hook --agent [\w-]+ \|\| true$/;
+
 export const JSON_HOOKS: SettingsFormat = {
   blank: '{}\n',
   read(text, file) {
@@ -60,5 +64,5 @@ export const JSON_MCP: SettingsFormat = {
 };
 
 function isOwn({ command }: z.infer<typeof Hook>): boolean {
-  return /forge-reflect'? hook\b/.test(String(command));
+  return OWN_COMMAND.test(String(command));
 }

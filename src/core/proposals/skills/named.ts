@@ -5,6 +5,7 @@ import { headerOf, isSkillFile, nameFromPath } from '../../skills/library';
 import { listFolder, readText } from '../../store/files';
 import { lineAt } from '../../store/json';
 import { unique } from '../../text/collections';
+import { escapePattern } from '../../text/format';
 import { importsOf } from '../instruction-files';
 import type { FileChange } from '../proposal';
 import { MAX_TARGET_BYTES, kindOfTarget } from '../targets';
@@ -12,20 +13,32 @@ import { MAX_TARGET_BYTES, kindOfTarget } from '../targets';
 /** What marks a folder as a cache or a Python environment. */
 const NOT_OURS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
+const AGENT_FOLDER = String.raw`(?:^|/)\.(?:agents?|amazonq|augment|claude|codex|continue|cursor|forge|gemini|github|junie|kilocode|kiro|opencode|roo|windsurf)`;
+const SHARED = new RegExp(`${AGENT_FOLDER}(?:/|$)|(?:^|/)\\.clinerules(?:/|$)`);
+/** What agents are told besides the files that Forge edits. A package of a monorepo may have these too. */
+const TOLD = [
+  new RegExp(
+    String.raw`${AGENT_FOLDER}/(?:(?:agents?|chatmodes|commands?|instructions|output-styles|personas|prompts|rules[\w-]*|steering|workflows)/.+\.(?:mdc?|toml|txt)|(?:copilot-instructions|guidelines)\.md)$`,
+  ),
+  /(?:^|\/)\.(?:cline|cursor|roo|windsurf)rules(?:$|\/.+\.(?:md|txt)$)/,
+  /^(?:plugins\/[^/]+|forge)\/(?:agents|commands|personas)\/.+\.md$/,
+];
+
 /** Why a skill must stay, given its path and text. Undefined when no instruction file names it. */
 export type Naming = (path: string, text: string) => string | undefined;
 
-/** Looks for skills' names in the instruction files at any depth and all that they import, which it reads once. */
+/** Looks for skills' names in what agents are told, at any depth, and all that it imports, which it reads once. */
 export function findNaming(project: Project): Naming {
   let instructions: Map<string, string> | undefined;
   return (path, text) => {
     const { name } = headerOf(text);
     const names = unique([nameFromPath(path), ...(typeof name === 'string' && name.trim() ? [name.trim()] : [])]);
     // A name that is also an everyday word may keep an idle skill, which costs less than a broken instruction.
-    const spellings = names.map((each) => each.replace(/[^\w-]/g, '\\$&')).join('|');
+    const spellings = names.map(escapePattern).join('|');
     const pattern = new RegExp(String.raw`(?<![a-z\d]|[a-z\d][-_])(?:${spellings})(?![-_]?[a-z\d])`, 'i');
     for (const [file, content] of (instructions ??= readInstructions(project))) {
-      const at = file === path ? -1 : content.search(pattern);
+      const isItself = file === path || (isOfSkill(file) && nameFromPath(file) === nameFromPath(path));
+      const at = isItself ? -1 : content.search(pattern);
       if (at >= 0) return `Line ${lineAt(content, at)} of \`${file}\` names the skill ${names.at(-1)}.`;
     }
     return undefined;
@@ -54,6 +67,8 @@ function readInstructions(project: Project): Map<string, string> {
     const text = project.store.tolerate('.', () => (isFile(file) ? readText(file, MAX_TARGET_BYTES) : undefined));
     if (text === undefined) continue;
     texts.set(path, text);
+    // What a skill imports is part of it, and may well say its name.
+    if (isOfSkill(path)) continue;
     for (const imported of importsOf(path, text.replaceAll('\r\n', '\n'))) paths.add(imported);
   }
   return texts;
@@ -68,20 +83,19 @@ function instructionFilesIn(project: Project, folder: string, seen: Set<string>)
     const path = posix.join(folder, entry.name);
     const file = join(project.root, path);
     // Teams share agents' folders through links. Any other link would lead the search out of the project.
-    const isShared = entry.isSymbolicLink() && /(?:^|\/)\.(?:claude|cursor|github)(?:\/|$)/.test(path);
+    const isShared = entry.isSymbolicLink() && SHARED.test(path);
     if (entry.isDirectory() || (isShared && existsSync(file) && !isFile(file))) {
       const real = isShared ? realpathSync(file) : file;
       if (/^(?:\.git|node_modules|\.?worktrees)$/.test(entry.name) || (isShared && seen.has(real))) return [];
       return instructionFilesIn(project, path, seen.add(real));
     }
-    return /\.mdc?$|\.cursorrules$/.test(path) && isInstructions(path) ? path : [];
+    return /\.(?:mdc?|toml|txt)$|rules$/.test(path) && isInstructions(path) ? path : [];
   });
 }
 
-/** A package of a monorepo may have the agents' folders that a project has. */
 function isInstructions(path: string): boolean {
-  const nested = /\/(\.(?:claude\/|cursor\/|github\/|cursorrules$).*)/.exec(path)?.[1];
-  return [path, nested].some((each) => each !== undefined && kindOfTarget(each) === 'instructions');
+  const kind = kindOfTarget(path);
+  return kind === 'instructions' || (kind === 'skill' && isOfSkill(path)) || TOLD.some((each) => each.test(path));
 }
 
 function isFile(file: string): boolean {
