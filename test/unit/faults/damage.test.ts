@@ -10,9 +10,9 @@ import { recordLandmine } from '../../../src/core/lessons/recorded';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { publish } from '../../../src/core/scan/publish';
 import { rescan, scan } from '../../../src/core/scan/scan';
-import { contentsOf } from '../../support/contents';
+import { contentsOf, filesHolding } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
-import { scratchFolder, writeFile } from '../../support/scratch';
+import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 
 const project = sampleProject();
 const scanned = scratchFolder();
@@ -115,6 +115,78 @@ test('a cut entry is reported, and is still known when the next scan changes its
     [],
   );
   assert.match(readFileSync(file, 'utf8'), /\(7 conversations/);
+});
+
+const ENTRY = '- **Migrations** — Run the migration on production only after a backup was taken.';
+const byHand = (opened) => readLessons(opened).flatMap(({ source, rule }) => (source === 'manual' ? rule : []));
+
+async function storeWithEntry() {
+  const store = copyOfStore();
+  const file = join(store.storePath, LANDMINE_FILE);
+  const edit = (change) => writeFile(file, change(readFileSync(file, 'utf8')));
+  edit((text) => text.replace('## Active Landmines\n', `$&${ENTRY}\n`));
+  await publish(store.open());
+  return { ...store, file, edit };
+}
+
+test("wherever a person's entry is cut, it is not told", async () => {
+  const { open, file } = await storeWithEntry();
+  const [whole, opened] = [readFileSync(file, 'utf8'), open()];
+  assert.deepEqual(byHand(opened), ['Run the migration on production only after a backup was taken.']);
+  for (let length = 0; length <= ENTRY.length; length += 1) {
+    writeFile(file, whole.slice(0, whole.indexOf(ENTRY) + length));
+    assert.deepEqual(byHand(opened), [], `cut at ${length}`);
+  }
+});
+
+for (const [touch, change, rule] of [
+  [
+    'completes it',
+    (text) => text.replace('production', '$& on Mondays.'),
+    'Run the migration on production on Mondays.',
+  ],
+  ['deletes the mark', (text) => text.replace(/.*cut off.*\n/, ''), 'Run the migration on production'],
+]) {
+  test(`a person's cut entry stays, is reported and is not told, until the person ${touch}`, async () => {
+    const { storePath, open, run, file, edit } = await storeWithEntry();
+    edit((text) => text.slice(0, text.indexOf(' only after')));
+    for (let scans = 0; scans < 3; scans += 1) {
+      assert.match(run('lessons').stderr, /landmines.md:4: it was cut off in this entry/);
+      await scan(open());
+      assert.deepEqual(filesHolding(storePath, 'migration on production'), [LANDMINE_FILE]);
+    }
+    assert.match(readFileSync(file, 'utf8'), /on production\n {2}<!-- cut off: .*\n- \*\*[^]*## Last Updated/);
+    edit(change);
+    await scan(open());
+    assert.deepEqual([byHand(open()), run('lessons').stderr], [[rule], '']);
+    assert.doesNotMatch(readFileSync(file, 'utf8'), /cut off/);
+  });
+}
+
+test("an import or Forget does not make a person's cut entry look whole", async () => {
+  const source = scratchFolder();
+  writeFile(join(source, LANDMINE_FILE), '## Active Landmines\n- **Ovens** — Turn them down.\n');
+  for (const [args, told] of [
+    [['import', source], ['Turn them down.']],
+    [['forget', '--project'], []],
+  ]) {
+    const { open, run, file, edit } = await storeWithEntry();
+    edit((text) => text.slice(0, text.indexOf(' only after')));
+    assert.equal(run(...args).status, 0);
+    assert.deepEqual(byHand(open()), told);
+    assert.match(readFileSync(file, 'utf8'), /Run the migration on production\n/);
+  }
+});
+
+test('a whole landmines.md needs no final newline', async () => {
+  const fresh = scratchProject().open();
+  writeFile(fresh.store.path(LANDMINE_FILE), '## Active Landmines\n- **Ovens** — Turn them down');
+  assert.deepEqual(byHand(fresh), ['Turn them down']);
+  await scan(fresh);
+  assert.deepEqual([byHand(fresh), fresh.store.problems], [['Turn them down'], []]);
+  const { open, edit } = await storeWithEntry();
+  edit(() => '## Last Updated\n\n## Resolved Landmines\n\n## Active Landmines\n- **Ovens** — Turn them down');
+  assert.deepEqual(byHand(open()), ['Turn them down']);
 });
 
 test('a transcript folder that cannot be reached is skipped, and the rest is read', async () => {

@@ -16,6 +16,8 @@ export const HEADINGS = {
 
 /** Ends the first line of what Forge wrote. The checksum shows whether a person has edited the entry since. */
 const MARK = / ?<!-- forge (\S+) ([0-9a-f]{6}) -->(?!.*<!-- forge )/;
+/** Stands beneath a person's entry in which the file was cut off. It holds while the checksum does. */
+const CUT_MARK = /\s*<!-- cut off: [^<>]* ([0-9a-f]{6}) -->/;
 const FACTS =
   /\s*(?:\((?:[\d,]+ \w+|added by hand|recorded by an agent|from a reflection), last \d{4}-\d\d-\d\d\))?\s*(?:Modules?: (\S+?)\.?)?\s*(?:Severity: (high|medium)\.?)?$/i;
 
@@ -31,6 +33,8 @@ export interface Block {
   lessonId?: string;
   /** Exactly as Forge wrote it, so it may be replaced. */
   generated: boolean;
+  /** A person's entry that lost its end, and that they have not touched since. */
+  cutOff?: boolean;
 }
 
 export function parseBlocks(text: string): Block[] {
@@ -48,11 +52,16 @@ export function parseBlocks(text: string): Block[] {
     const kind = heading !== undefined ? 'heading' : /^(?:[-*+]|\d+\.)\s+\S/.test(line) ? 'entry' : 'text';
     blocks.push({ lines: [line], line: index + 1, section, kind, generated: false });
   });
-  return blocks.map((block) => {
+  return blocks.map(withCutMarkRead).map((block) => {
     const [first = '', ...rest] = block.lines;
     const [, lessonId, sum] = MARK.exec(first) ?? [];
     return { ...block, lessonId, generated: sum === checksum([first.replace(MARK, ''), ...rest]) };
   });
+}
+
+/** The line that keeps an entry known as cut off, once the file around it is whole again. */
+export function renderCutMark({ lines }: Block): string {
+  return `  <!-- cut off: agents are not told this entry until you edit it or delete this line ${checksum(lines)} -->`;
 }
 
 /** Marks lines as Forge's own. */
@@ -110,6 +119,14 @@ export function readEntry({ lines }: Block): LandmineRecord {
     severity: severity === undefined ? undefined : /high/i.test(severity) ? 'high' : 'medium',
     recordedBy: 'person',
   };
+}
+
+/** A mark that no longer holds is dropped. */
+function withCutMarkRead(block: Block): Block {
+  const sum = CUT_MARK.exec(block.lines.join('\n'))?.[1];
+  if (sum === undefined || block.kind !== 'entry') return block;
+  const lines = block.lines.join('\n').replace(CUT_MARK, '').split('\n');
+  return sum === checksum(lines) ? { ...block, cutOff: true } : { ...block, lines };
 }
 
 /** The format has no field for paths, so they are picked out of the prose. */

@@ -8,17 +8,17 @@ import type { Lesson } from '../lesson';
 import { landmineFrom } from '../recorded';
 import { LANDMINE_FILE, parseBlocks, readEntry, type Block } from './entries';
 import { readModules, type Module } from './modules';
-import { findRemnant } from './truncation';
+import { findRemnant, withCutMarked } from './truncation';
 
 /** Adds the entries that people wrote in `landmines.md`, and takes over their rewording of Forge's own. */
 export function withHandwritten(project: Project, lessons: readonly Lesson[]): Lesson[] {
   const { store } = project;
-  const text = store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '';
-  const blocks = parseBlocks(text);
   const known = (): { lessons: Lesson[]; modules: Module[] } => ({
     lessons: applyDecisions(project, lessons),
     modules: readModules(project),
   });
+  const text = withCutMarked(store, store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '', known);
+  const blocks = parseBlocks(text);
   const remnant = findRemnant(text, blocks, known);
   if (remnant) {
     blocks.pop();
@@ -28,6 +28,11 @@ export function withHandwritten(project: Project, lessons: readonly Lesson[]): L
   const byId = new Map(lessons.map((lesson) => [lesson.id, lesson]));
   const isImported = importedLandmines(store);
   for (const block of blocks.filter(isHandwrittenEntry)) {
+    if (block.cutOff && block.section === 'active') {
+      const message = 'it was cut off in this entry, so agents are not told it. Complete the entry or delete it';
+      store.report({ file: store.path(LANDMINE_FILE), line: block.line, message });
+      continue;
+    }
     const record = readEntry(block);
     if (record.title.trim() === '') continue;
     const at = updatedAt(blocks) ?? statSync(store.path(LANDMINE_FILE)).mtime.toISOString();

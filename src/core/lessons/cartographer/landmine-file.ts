@@ -4,7 +4,7 @@ import { isAdvisable, readLessons } from '../catalogue';
 import type { Lesson } from '../lesson';
 import { HEADINGS, LANDMINE_FILE, TITLE, parseBlocks, renderEntry, renderOverflow, type Block } from './entries';
 import { readModules, type Module } from './modules';
-import { findRemnant } from './truncation';
+import { findRemnant, withCutMarked, type Known } from './truncation';
 
 export const LANDMINE_FILE_CAP = 100;
 const RESOLVED_SHOWN = 5;
@@ -15,7 +15,8 @@ export function writeLandmineFile(project: Project, lessons: readonly Lesson[]):
   const { store } = project;
   const current = store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE) ?? '');
   if (current === undefined) return;
-  const text = renderLandmineFile(current, lessons, readModules(project));
+  const modules = readModules(project);
+  const text = renderLandmineFile(withCutMarked(store, current, knowing(lessons, modules)), lessons, modules);
   store.writeIfChanged(LANDMINE_FILE, current.includes('\r\n') ? text.replaceAll('\n', '\r\n') : text);
 }
 
@@ -30,10 +31,12 @@ export async function mendLandmineFile(project: Project): Promise<void> {
 /** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */
 export function withoutOwnEntries(
   project: Project,
-  text: string,
+  current: string,
   isImported: (line: string) => boolean,
 ): string | null {
-  const lines = peoplesBlocks(text, readLessons(project), readModules(project))
+  const [lessons, modules] = [readLessons(project), readModules(project)];
+  const text = withCutMarked(project.store, current, knowing(lessons, modules));
+  const lines = peoplesBlocks(text, lessons, modules)
     .filter((block) => block.kind !== 'entry' || !block.lines.every(isImported))
     .flatMap((block) => block.lines);
   const frame = ['', TITLE, ...Object.values(HEADINGS)];
@@ -89,9 +92,13 @@ export function renderLandmineFile(
 
 function peoplesBlocks(text: string, lessons: readonly Lesson[], modules: readonly Module[]): Block[] {
   const blocks = parseBlocks(text);
-  // A lesson that was read from this file would match the person's own entry.
-  const remnant = findRemnant(text, blocks, () => ({ lessons: lessons.filter((each) => !isFromFile(each)), modules }));
+  const remnant = findRemnant(text, blocks, knowing(lessons, modules));
   return blocks.filter((block) => !block.generated && block !== remnant);
+}
+
+/** A lesson that was read from this file would match the person's own entry. */
+function knowing(lessons: readonly Lesson[], modules: readonly Module[]): Known {
+  return () => ({ lessons: lessons.filter((each) => !isFromFile(each)), modules });
 }
 
 function isFromFile(lesson: Lesson): boolean {

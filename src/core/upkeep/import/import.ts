@@ -2,6 +2,8 @@ import { realpathSync, statSync } from 'node:fs';
 import { basename, dirname, relative } from 'node:path';
 import * as z from 'zod';
 import { traceOfImport } from '../../forget/imports';
+import { LANDMINE_FILE } from '../../lessons/cartographer/entries';
+import { mendLandmineFile } from '../../lessons/cartographer/landmine-file';
 import { IMPORT_LEDGER } from '../../lessons/imported';
 import { addImported } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
@@ -62,6 +64,8 @@ export async function importFolder(project: Project, given: string, work: Work =
             continue;
           }
           const incoming = { ...found, file, text };
+          // Entries added below a cut would hide it.
+          if (found.name === LANDMINE_FILE) await mendLandmineFile(project);
           const before = store.readText(found.name);
           if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
           else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
