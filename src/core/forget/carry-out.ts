@@ -20,6 +20,7 @@ import { unique } from '../text/collections';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';
 import { IMPORTS, MANIFEST, QUOTING_CACHES, REPORTS, type StoredFile } from './manifest';
 import { EVERYTHING, clearPending, readPending } from './pending';
+import { putBack } from './put-back';
 import { removePartials, sweep } from './sweep';
 
 export interface Forgotten {
@@ -54,10 +55,13 @@ async function emptyStore(project: Confined): Promise<Forgotten> {
     );
   const edited = await withdrawReflections(project, unique([...reflectedIds(project), ...withLogs]));
   await store.withLock(() => {
-    sweep(project, [...MANIFEST, ...IMPORTS]);
+    sweep(project, MANIFEST);
+    store.writeText(CHANGE_STAMP, `${process.pid}\n`);
+    // What was set aside may have been imported.
+    putBack(store);
+    sweep(project, IMPORTS);
     // Reading a large registry has just cached it again.
     sweep(project, [QUOTING_CACHES]);
-    store.writeText(CHANGE_STAMP, `${process.pid}\n`);
   });
   for (const name of [LAST_CALL, ERRORS]) home.tolerate(name, () => removeFile(home, `hooks/${project.key}/${name}`));
   clearPending(store);

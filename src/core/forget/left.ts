@@ -5,9 +5,11 @@ import { SCAN_FILE } from '../project/location';
 import type { Project } from '../project/project';
 import { LINK_REASON, type ConfinedStore } from '../store/confined';
 import { listFolder } from '../store/files';
+import { REPLACED_NAMES } from '../store/replaced';
 import { Store } from '../store/store';
 import { entriesBelow, type StoreEntry } from '../store/withdraw';
 import { groupBy } from '../text/collections';
+import { slug } from '../text/format';
 import { inlineText } from '../text/markdown';
 import { LASTING } from './manifest';
 import { PENDING } from './pending';
@@ -31,8 +33,10 @@ export function leftInStore(store: ConfinedStore): Left[] {
       (isDeclared(name) ? NOT_KNOWN_AS_OWN : 'Forge did not write it, or it was changed since')
     );
   };
+  const lasts = (name: string): boolean =>
+    LASTING.test(name) && (!REPLACED_NAMES.includes(name) || store.holdsOwn(name));
   return storeEntries(store)
-    .filter(({ name }) => store.refused.has(name) || !(LASTING.test(name) || name === 'locks' || name === PENDING))
+    .filter(({ name }) => store.refused.has(name) || !(lasts(name) || name === 'locks' || name === PENDING))
     .map((entry) => ({ file: store.path(entry.name), reason: reasonFor(entry) }));
 }
 
@@ -56,13 +60,21 @@ export function stillQuoting(project: Project, conversationId: string, before: r
   const lost = before
     .filter(({ sightings }) => sightings.some((each) => each.conversationId === conversationId))
     .flatMap(wordingOf)
-    .filter((text) => !current.some((other) => other.includes(text)))
-    .flatMap((text) => [text, inlineText(text), JSON.stringify(text).slice(1, -1)]);
+    .filter((text) => !current.some((other) => other.includes(text)));
+  const spellings = lost.flatMap((text) => [text, inlineText(text), JSON.stringify(text).slice(1, -1)]);
+  // A theme is named after its first wording, and other pages link to it by that name.
+  const currentSlugs = current.map((text) => slug(text));
+  const slugs = lost
+    .map((text) => slug(text))
+    .filter((each) => each && !currentSlugs.some((other) => other.includes(each)));
   const ref = new RegExp(`(?<![\\w.-])${conversationId.replaceAll('.', '\\.')}#`);
   const search = (store: Store, names: string[]): Left[] =>
     names.flatMap((name) => {
       const [file, text = ''] = [store.path(name), store.tolerate(name, () => store.readText(name))];
-      if (lost.some((each) => text.includes(each)))
+      if (
+        spellings.some((each) => text.includes(each)) ||
+        slugs.some((each) => `${name}\n${text}`.includes(`-${each}`))
+      )
         return { file, reason: 'it is a record of other work, and quotes a lesson that drew on the conversation' };
       return ref.test(text) ? { file, reason: 'it still cites the conversation' } : [];
     });

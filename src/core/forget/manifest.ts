@@ -2,10 +2,11 @@
 import { posix } from 'node:path';
 import { withoutOwnEntries } from '../lessons/cartographer/landmine-file';
 import { importedLines } from '../lessons/imported';
-import { EARLIER_SUMMARY, SUMMARY_FILE, isOwnSummary } from '../observe/chronicle/summary-file';
 import { TrajectoryConfig } from '../reflect/trajectories';
 import { remainderOfForged, remainderOfGaps, remainderOfRelations } from '../skills/forget';
 import { withoutValidationGoals } from '../skills/validation';
+import { CACHED, EPISODES, SPRINTS, foreignPart } from '../store/replaced';
+import { log, record, type Ownership } from '../store/shapes';
 import type { Store } from '../store/store';
 import { fieldsIn, withoutLines, withoutRecords, type Fields, type Remainder } from '../store/withdraw';
 import { shortHash } from '../text/hash';
@@ -39,17 +40,15 @@ const whole =
   (file, known) =>
     isOwn(file, known) ? null : undefined;
 const matching = (pattern: RegExp): Rule => whole(({ text }) => pattern.test(text));
-/** For a name that only Forge uses, and whose file it replaces whole. It may have been cut short. */
-const ownJson = matching(/^[\s\0]*(?:[[{]|$)/);
-const records =
-  (isOwn: (record: Fields, known: Witnesses) => boolean): Rule =>
-  ({ text }, known) =>
-    withoutRecords(text, (record) => isOwn(record, known));
-/** For a log that only Forge keeps, whose records have one of these fields. */
-const ownLog =
-  (...fields: string[]): Rule =>
+const replaced: Rule = ({ name, text }) => foreignPart(name, text);
+const shaped =
+  (ownership: Ownership): Rule =>
   ({ text }) =>
-    withoutRecords(text, (record) => fields.some((field) => field in record));
+    ownership(text);
+const records =
+  (isOwn: (fields: Fields, known: Witnesses) => boolean): Rule =>
+  ({ text }, known) =>
+    withoutRecords(text, (fields) => isOwn(fields, known));
 
 const isEpisode = (id: unknown, { episodeIds }: Witnesses): boolean =>
   episodeIds.has(id) || /^ep-[0-9a-f]{12}/.test(String(id));
@@ -76,19 +75,19 @@ export const REPORTS: readonly Row[] = [
 
 /** A row comes before those whose files are its {@link Witnesses}, so that forgetting can be cut short and repeated. */
 export const MANIFEST: readonly Row[] = [
-  [/^(?:scan|origin|advice\/(?:index|last-call))\.json$/, ownJson],
-  [/^advice\/deliveries\.jsonl$/, ownLog('lessonId')],
-  [/^advice\/errors\.jsonl$/, ownLog('at')],
-  [/^advice\/(?:last-call\.json|errors\.jsonl)\.\d+$/, ownJson],
+  [/^(?:scan|origin)\.json$/, replaced],
+  [/^advice\/deliveries\.jsonl$/, shaped(log('lessonId', 'agent', 'at', 'occasion'))],
+  [/^advice\/errors\.jsonl(?:\.\d+)?$/, shaped(log('at', 'message'))],
+  [/^advice\/last-call\.json(?:\.\d+)?$/, shaped(record('at', 'agent', 'event'))],
   [
     /^conversations\/digests\/[^/]+\.json$/,
     whole(({ name, text }) => text.startsWith(`{"id":"${posix.basename(name, '.json')}","agent":`)),
   ],
   [/^cache\/.+\.json$/, whole(isCached)],
   [/^cache\/told\/[\w-]+\/[\w-]+$/, matching(/^$/)],
-  [/^analyst\/log\/0\d{7}\.json$/, ownJson],
-  [/^history\/(?:state|activity|mined|reverted-lines|uncommitted)\.json$/, ownJson],
-  [/^history\/discards\.jsonl$/, ownLog('what')],
+  [/^analyst\/log\/0\d{7}\.json$/, shaped(record('at', 'purpose', 'provider', 'prompt'))],
+  [/^history\/(?:state|activity|mined|reverted-lines|uncommitted)\.json$/, replaced],
+  [/^history\/discards\.jsonl$/, shaped(log('at', 'what', 'branch', 'files'))],
 
   ...REPORTS,
   [/^cairn\/cairn-[\dT-]+\.md$/, matching(/^phase: (?:retro|mutation)-pass .*\n.*\nparent-skill: forge$/m)],
@@ -101,12 +100,14 @@ export const MANIFEST: readonly Row[] = [
   [/^archive\/snap-\d+\/./, whole(({ name }, { snapshots }) => snapshots.has(name))],
   [/^\.forge\/archive\/skills\/./, whole(isArchivedSkill)],
   [/^structure-versions\.json$/, remainderOfVersions],
-  [/^proposals\/(?:records\/p-[0-9a-f]{12}(?:-\d+)?|journal-[0-9a-f]{12}|batches|project-facts)\.json$/, ownJson],
-  [/^proposals\/drained\.jsonl$/, ownLog('file')],
+  [/^proposals\/records\/p-[0-9a-f]{12}(?:-\d+)?\.json$/, shaped(record('op', 'id', 'topic', 'changes'))],
+  [/^proposals\/journal-[0-9a-f]{12}\.json$/, shaped(record('committed', 'files', 'proposals'))],
+  [/^proposals\/(?:batches|project-facts)\.json$/, replaced],
+  [/^proposals\/drained\.jsonl$/, shaped(log('file', 'hash'))],
 
   [/^meta\/skill-gaps\.yaml$/, (_file, { project, lessons }) => remainderOfGaps(project, lessons)],
-  [/^meta\/skill-usage\.jsonl$/, ownLog('offered', 'spans', 'conversationId')],
-  [/^meta\/script-tests\.jsonl$/, ownLog('results')],
+  [/^meta\/skill-usage\.jsonl$/, replaced],
+  [/^meta\/script-tests\.jsonl$/, shaped(log('hash', 'at', 'results'))],
   [/^meta\/skill-rejected-edits\.jsonl$/, records(({ ts }, { verdictTimes }) => verdictTimes.has(ts))],
   [/^meta\/gate-firings\.jsonl$/, records(isOwnVerdict)],
   [/^world\/forged-skills\.yaml$/, (_file, { project }) => remainderOfForged(project)],
@@ -115,7 +116,7 @@ export const MANIFEST: readonly Row[] = [
   [/^world\/board\/general\.jsonl$/, records(({ id, author }) => author === 'forge' && /-forge-\d+$/.test(String(id)))],
 
   [/^forge\/patterns\.md$/, remainderOfPatterns],
-  [/^forge\/patterns\.generated\.json$/, ownJson],
+  [/^forge\/patterns\.generated\.json$/, replaced],
   [
     /^brain\/(?:cycles|forge-dev|projects\/[^/]+)\/\w+\.md$/,
     matching(
@@ -133,7 +134,7 @@ export const MANIFEST: readonly Row[] = [
     // Forge makes its ids as version 8 UUIDs, where other tools draw random ones of version 4.
     records(({ trajectory_id }) => /^[0-9a-f]{8}-[0-9a-f]{4}-8[0-9a-f]{3}-a[0-9a-f]{3}-/.test(String(trajectory_id))),
   ],
-  [/^trajectories\/capture\.json$/, ownJson],
+  [/^trajectories\/capture\.json$/, replaced],
   [
     /^trajectory-config\.json$/,
     whole(({ text }) => [true, false].some((enabled) => text === asWritten(TrajectoryConfig.parse({ enabled })))),
@@ -143,21 +144,20 @@ export const MANIFEST: readonly Row[] = [
     /^cartographer\/landmines\.md$/,
     ({ name, text }, { project, imports }) => withoutOwnEntries(project, text, importedLines(imports.get(name))),
   ],
-  [/^lessons\/mined\.jsonl$/, ownLog('aliases')],
-  [/^lessons\/(?:decisions|guards)\.jsonl$/, ownLog('lessonId')],
-  [/^lessons\/(?:suppressed|recorded\/note-[0-9a-f]{12})\.json$/, ownJson],
+  [/^advice\/index\.json$/, replaced],
+  [/^lessons\/(?:mined\.jsonl|suppressed\.json)$/, replaced],
+  [/^lessons\/decisions\.jsonl$/, shaped(log('lessonId', 'decision', 'at'))],
+  [/^lessons\/guards\.jsonl$/, shaped(log('lessonId', 'on', 'at'))],
+  [/^lessons\/recorded\/note-[0-9a-f]{12}\.json$/, shaped(record('id', 'kind', 'rule', 'evidence'))],
 
-  [/^chronicle\/summary\.md$/, ({ text }, known) => (isOwnSummary(text) ? earlierSummary(known) : undefined)],
-  [new RegExp(`^${EARLIER_SUMMARY}$`), whole(({ text }, { project }) => text === project.store.readText(SUMMARY_FILE))],
-  [/^chronicle\/hotspots\.json$/, ownJson],
+  [/^chronicle\/(?:summary\.md|hotspots\.json)$/, replaced],
   [
     /^chronicle\/(?:signals|facts)\.jsonl$/,
     records((line, known) => isEpisode(line.episode, known) || String(Object.keys(line)) === 'event,module,source'),
   ],
-  [
-    /^episodes\/(?:ledger|(?:imported-)?(?:episodes|sprints))\.jsonl$/,
-    ({ text }) => withoutRecords(text, (record) => 'id' in record && ('startedAt' in record || 'own' in record)),
-  ],
+  [/^episodes\/(?:ledger|episodes|sprints)\.jsonl$/, replaced],
+  [/^episodes\/imported-episodes\.jsonl$/, shaped(EPISODES)],
+  [/^episodes\/imported-sprints\.jsonl$/, shaped(SPRINTS)],
 
   [/^imported\/[0-9a-f]{12}\/./, whole(({ name, text }) => name.startsWith(`imported/${shortHash(text)}/`))],
 ];
@@ -171,15 +171,11 @@ export const IMPORTS: readonly Row[] = [
       return traces && remainderOfImport(file.name, file.text, traces);
     },
   ],
-  [/^imported\/ledger\.jsonl$/, ownLog('hash')],
+  [/^imported\/ledger\.jsonl$/, shaped(log('hash', 'name'))],
 ];
 
-/** A cached value opens with its key, which begins with a hash. */
 function isCached({ name, text }: StoredFile): boolean {
-  return (
-    /^\["(?:[0-9a-f]{12}|sources-\d+)[ "]/.test(text) ||
-    (text === '' && /^cache\/(?:findings\/|git\/|chances\/|transcripts\.json$)/.test(name))
-  );
+  return CACHED.test(text) || (text === '' && /^cache\/(?:findings\/|git\/|chances\/|transcripts\.json$)/.test(name));
 }
 
 /** The marker of a run whose cairn is gone. */
@@ -212,8 +208,4 @@ function remainderOfVersions({ text }: StoredFile): Remainder {
 function remainderOfPatterns({ text }: StoredFile, { patternLines }: Witnesses): Remainder {
   if (patternLines.size === 0) return undefined;
   return withoutLines(text, (line) => line !== '' && patternLines.has(line))?.replace(/^\s*\n/, '') ?? null;
-}
-
-function earlierSummary({ project }: Witnesses): Remainder {
-  return project.store.readText(EARLIER_SUMMARY) ?? null;
 }

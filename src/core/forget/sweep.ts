@@ -1,5 +1,6 @@
 import type { Project } from '../project/project';
 import { PARTIAL, listFolder } from '../store/files';
+import { ASIDE } from '../store/replaced';
 import type { Store } from '../store/store';
 import { entriesBelow, removeFile, type StoreEntry } from '../store/withdraw';
 import { FOLDERS, LASTING, MANIFEST, REFLECTED, type Row, type StoredFile } from './manifest';
@@ -20,7 +21,9 @@ export function storeFiles(store: Store): string[] {
 
 /** Whether Forge writes files of such a name. */
 export function isDeclared(name: string): boolean {
-  return [LASTING, REFLECTED, ...MANIFEST.map(([names]) => names)].some((names) => names.test(name));
+  return (
+    ASIDE.test(name) || [LASTING, REFLECTED, ...MANIFEST.map(([names]) => names)].some((names) => names.test(name))
+  );
 }
 
 /** Takes Forge's part out of the chosen files that the rows name. The caller holds the store's lock. */

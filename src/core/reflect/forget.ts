@@ -12,7 +12,6 @@ import {
 import { unique } from '../text/collections';
 import { shortHash } from '../text/hash';
 import { inlineText } from '../text/markdown';
-import { updatePatterns } from './aggregate/update';
 import { withEpisodeLock } from './begin';
 import { withdrawFromThemes } from './brain/withdraw';
 import { removeTrajectory } from './capture/record';
@@ -26,13 +25,6 @@ import { loadThemes, storeOf } from './themes';
 
 /** The records by which Forge knows its part of the other files come last, so that this can be cut short and repeated. */
 const RECORDS = ['draft.json', 'skipped.json', 'reflection.json', 'added.json', 'written.json'] as const;
-
-/** Forgets one reflection as {@link withdrawReflections} does, and counts the patterns again. */
-export async function forgetReflection(project: Project, episodeId: string): Promise<string[]> {
-  const left = await withdrawReflections(project, [episodeId]);
-  await project.store.withLock(() => updatePatterns(project));
-  return left;
-}
 
 /**
  * Removes what reflecting on episodes wrote: retrospectives, logs, archives, trajectories, dead ends, decisions and their

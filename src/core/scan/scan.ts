@@ -73,7 +73,7 @@ async function scanUnderLock(
   if ((last?.masking ?? 0) < MASKING_VERSION) await remask(project);
   await mendLandmineFile(project);
   const damaged = changedSince(project.store, last?.derived);
-  if (damaged.some((name) => name.startsWith('history/'))) project.store.remove(HISTORY_STATE);
+  if (damaged.some((name) => name.startsWith('history/'))) project.store.removeOwn(HISTORY_STATE);
   const gone = unreachable(transcriptFolders);
   const reachable = transcriptFolders.filter((folder) => !gone.some(({ file }) => file === folder));
   const folders = transcriptFolders.length > 0 ? reachable : undefined;

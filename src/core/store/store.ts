@@ -5,6 +5,7 @@ import {
   mkdirSync,
   openSync,
   readSync,
+  renameSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -17,6 +18,7 @@ import { FORMAT_FILE, FORMAT_TEXT, STORE_FORMAT, formatIn, isCutFormatFile } fro
 import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
 import { replaceFile } from './replace';
+import { REPLACED_NAMES, asideName, foreignPart } from './replaced';
 
 const FormatFile = z.looseObject({ format: z.number().int().positive() });
 
@@ -122,7 +124,10 @@ export class Store {
 
   /** `rebuildable` skips the wait for the disk, for files that a scan can make again after a power cut. */
   writeText(name: string, text: string, { rebuildable = false } = {}): void {
-    this.write(name, (path) => replaceFile(path, text, { flush: !rebuildable }));
+    this.write(name, (path) => {
+      this.setAside(name, text);
+      replaceFile(path, text, { flush: !rebuildable });
+    });
   }
 
   /** Leaves the file and its modification time alone when it already holds the text. */
@@ -173,6 +178,22 @@ export class Store {
     if (this.exists(name)) this.write(name, (path) => rmSync(path, { recursive: true, force: true }));
   }
 
+  /** Removes one of the files that Forge replaces whole, unless it holds something of a person's. */
+  removeOwn(name: string): void {
+    if (this.holdsOwn(name)) this.remove(name);
+  }
+
+  /** Whether one of the files that Forge replaces whole is there, and is all Forge's. */
+  holdsOwn(name: string): boolean {
+    const text = this.tolerate(name, () => this.readText(name));
+    return text !== undefined && foreignPart(name, text) === null;
+  }
+
+  /** Renames a file within its folder, over any that has the new name. */
+  move(from: string, to: string): void {
+    this.write(from, (path) => this.write(to, (target) => renameSync(path, target)));
+  }
+
   makeFolder(name: string): void {
     this.write(name, (path) => mkdirSync(path, { recursive: true }));
   }
@@ -194,6 +215,20 @@ export class Store {
       if (error instanceof ForgeError) throw error;
       throw new ForgeError('write-failed', `Could not write ${path}: ${describeCause(error)}.`, { cause: error });
     }
+  }
+
+  /** Keeps what is a person's in a file that Forge's own `text` is about to replace. */
+  private setAside(name: string, text: string): void {
+    const current = REPLACED_NAMES.includes(name) ? this.readText(name) : undefined;
+    if (current === undefined || text.startsWith(current)) return;
+    const part = foreignPart(name, current);
+    if (part === null || foreignPart(name, text) !== null) return;
+    const theirs = part ?? current;
+    let copy = 1;
+    while ((this.readText(asideName(name, copy)) ?? theirs) !== theirs) copy += 1;
+    // A move keeps the file's encoding and mode, and leaves alone what a link leads to.
+    if (theirs === current) this.move(name, asideName(name, copy));
+    else this.writeText(asideName(name, copy), theirs);
   }
 
   private prepare(): void {

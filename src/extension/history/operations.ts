@@ -1,5 +1,5 @@
 import { refreshChronicle } from '../../core/lessons/history/chronicle';
-import { SUMMARY_FILE } from '../../core/observe/chronicle/summary-file';
+import { SUMMARY_FILE } from '../../core/observe/chronicle/summary';
 import type { Sprint } from '../../core/observe/episodes/episode';
 import { closeSprint } from '../../core/observe/episodes/sprints';
 import { noteUncommitted } from '../../core/observe/git/discards';

@@ -14,7 +14,7 @@ import { beginReflection } from '../../../src/core/reflect/begin';
 import { checkReflections } from '../../../src/core/reflect/check';
 import { readEvents } from '../../../src/core/reflect/events';
 import { finishReflection, reflectAutomatically } from '../../../src/core/reflect/finish';
-import { forgetReflection } from '../../../src/core/reflect/forget';
+import { withdrawReflections } from '../../../src/core/reflect/forget';
 import { readPatterns } from '../../../src/core/reflect/patterns';
 import { refineSession } from '../../../src/core/reflect/refine';
 import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
@@ -231,8 +231,8 @@ test('a debugging episode files its dead end and decision once, and shows the re
     /^- \*\*Used Decimal\*\* \([\d-]+, modules: bakery.*\): Cents must add up exactly\. Alternatives: floats/,
   );
 
-  await forgetReflection(project, episode.id);
-  assert.deepEqual([deadEnds(), filed(), readRetrospectives(project), readPatterns(project).total], [[], null, [], 0]);
+  await withdrawReflections(project, [episode.id]);
+  assert.deepEqual([deadEnds(), filed(), readRetrospectives(project)], [[], null, []]);
   assert.equal(project.store.exists(`_logs/${episode.id}`), false);
 });
 
@@ -265,10 +265,7 @@ test('work that was reverted or discarded is reflected on as a failure, and its 
     assert.equal(readSignals(project.open()).find(({ episode }) => episode === id).outcome, outcome);
     return [outcome, ...wentWrong];
   };
-  assert.deepEqual(reflect('Retry'), [
-    'failure',
-    'Later reverted “Retry payments”: “Customers were charged twice”.',
-  ]);
+  assert.deepEqual(reflect('Retry'), ['failure', 'Later reverted “Retry payments”: “Customers were charged twice”.']);
   assert.match(reflect('revert')[1], /^Reverted “Retry payments.*charged twice/);
   assert.deepEqual(reflect('Queue'), ['failure', 'Its commits were discarded.']);
 });

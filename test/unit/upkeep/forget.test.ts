@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, symlinkSync } from 'node:fs';
+import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'node:test';
+import { MANIFEST } from '../../../src/core/forget/manifest';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
+import { REPLACED_NAMES, asideName } from '../../../src/core/store/replaced';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
@@ -128,6 +130,92 @@ test('files that were there before Forge added to them get their own text back',
   assert.deepEqual(withoutLasting(store), own);
 });
 
+test("a person's records under the names of Forge's logs and state are neither deleted nor left unlisted", () => {
+  const { store, forget } = releasedStore();
+  const own = {
+    'advice/deliveries.jsonl': '{"lessonId":"piano"}\n',
+    'advice/errors.jsonl': '{"at":"home"}\n',
+    'analyst/log/00000001.json': '{"at":"home"}',
+    'episodes/episodes.jsonl': '{"id":"1","title":"A podcast","startedAt":"2026"}\n',
+    'episodes/sprints.jsonl': '{\n  "id": "1"\n}\n',
+    'history/activity.json': '["my diary"]',
+    'history/discards.jsonl': '{"what":"old socks"}\n',
+    'history/mined.json': '{ my notes',
+    'history/state.json': '{"commits": 3, // mine\n}',
+    'history/uncommitted.json': '{"worktrees": several}',
+    'lessons/decisions.jsonl': '{"lessonId":"piano","who":"me"}\n',
+    'meta/script-tests.jsonl': '{"results":"mine"}\n',
+    'proposals/drained.jsonl': '{"file":"mine"}\n',
+  };
+  for (const [name, text] of Object.entries(own)) writeFile(join(store, name), text);
+  appendFileSync(join(store, 'meta/script-tests.jsonl'), '{"hash":"0a","at":"2026","results":[]}\n{"hash":"0b","a');
+  assert.deepEqual(namesLeft(forget(), store), Object.keys(own));
+  assert.deepEqual(withoutLasting(store), own);
+});
+
+test("Forge's records are known as its own wherever they are cut", () => {
+  const { store } = releasedStore();
+  const shaped = /^(?:scan|origin|advice|history|lessons|episodes|proposals|chronicle\/hot|forge\/patterns\.gen)/;
+  const files = Object.entries(contentsOf(store)).filter(([name]) => shaped.test(name));
+  assert.ok(files.length > 20);
+  for (const [name, whole] of files) {
+    const [, rule] = MANIFEST.find(([names]) => names.test(name));
+    for (let length = 0; length <= whole.length; length += length < 150 ? 1 : 97) {
+      for (const text of [whole.slice(0, length), `${whole.slice(0, length)}\0\0`])
+        assert.equal(rule({ name, text }, {}), null, `${name} cut at ${length}`);
+    }
+  }
+});
+
+test("a scan sets aside a person's file that it would replace, and Forget puts it back", () => {
+  const project = sampleProject();
+  const store = scratchFolder();
+  const names = REPLACED_NAMES.toSorted();
+  const own = Object.fromEntries(names.map((name) => [name, `{"mine":"${name}"}\n`]));
+  for (const [name, text] of Object.entries(own)) writeFile(join(store, name), text);
+  // The second time, the folder is already a store.
+  for (const conversations of [9, 0]) {
+    assert.equal(project.json('scan', '--store', store).conversations, conversations);
+    project.json('scan', '--store', store);
+    const kept = contentsOf(store);
+    for (const name of names) assert.equal(kept[asideName(name)] ?? kept[name], own[name], name);
+    assert.equal(filesHolding(store, '{"mine"').length, names.length);
+    assert.equal(JSON.parse(kept['history/state.json']).commits, 15);
+
+    assert.deepEqual(namesLeft(project.json('forget', '--project', '--store', store), store), names);
+    const { 'store.json': format, 'conversations/forgotten.jsonl': tombstones, ...rest } = contentsOf(store);
+    assert.deepEqual([rest, Boolean(format && tombstones)], [own, true]);
+  }
+});
+
+test("only a person's lines of a log are set aside, and never over what was set aside before", () => {
+  const project = sampleProject();
+  const store = scratchFolder();
+  const mined = join(store, 'lessons/mined.jsonl');
+  project.json('scan', '--store', store);
+  for (const line of ['First.\n', 'Second.\n']) {
+    appendFileSync(mined, line);
+    project.json('scan', '--store', store);
+  }
+  const own = { 'lessons/mined.before-forge-2.jsonl': 'Second.\n', 'lessons/mined.jsonl': 'First.\n' };
+  assert.deepEqual(namesLeft(project.json('forget', '--project', '--store', store), store), Object.keys(own));
+  assert.deepEqual(withoutLasting(store), own);
+});
+
+test('a released store that lost its store.json is not taken for a foreign folder', () => {
+  for (const damage of [rmSync, (file) => writeFile(file, '')]) {
+    const { project, store, forget } = releasedStore();
+    damage(join(store, 'store.json'));
+    edit(join(store, 'history/activity.json'), (text) => text.slice(0, 200));
+    assert.equal(project.json('scan', '--store', store).conversations, 8);
+    assert.deepEqual(
+      Object.keys(contentsOf(store)).filter((name) => name.includes('before-forge')),
+      [],
+    );
+    assert.deepEqual(forget().left, []);
+  }
+});
+
 for (const what of ['--project', '3977e7e2-f5e7-bd74-3cf3-57279d113a48']) {
   test(`lines that people added to a reflection's files outlive forget ${what}`, () => {
     const { project, store, forget } = releasedStore();
@@ -217,9 +305,32 @@ test("another episode's reflection that quotes a lesson in the forgotten words i
   project.json('reflect', other, '--auto');
   const { root } = project.open().store;
   const left = namesLeft(project.json('forget', secret.id), root);
-  const quoting = filesHolding(root, 'zanzibar depends on it');
+  const quoting = filesHolding(root, 'zanzibar');
   assert.ok(quoting.includes(`_logs/${other}/retro.md`));
   assert.deepEqual(left, quoting);
+});
+
+test("a page that holds the forgotten words only in a theme's file name is named", () => {
+  const project = sampleProject();
+  const conversations = ['apples', 'pears', 'plums', 'zanzibar'].map((word, day) => {
+    const conversation = project
+      .converse(word, Date.now() - (5 - day) * 86_400_000)
+      .prompt('Add a test')
+      .edit('tests/test_api.py')
+      .prompt(`No, never use mocks in tests, ${word} hates it`)
+      .edit('tests/test_api.py');
+    conversation.save(project.transcripts);
+    return conversation;
+  });
+  project.json('scan');
+  for (const { id } of project.json('episodes').slice(0, 4)) project.json('reflect', id, '--auto');
+  const { root } = project.open().store;
+  const left = namesLeft(project.json('forget', conversations.at(-1).id), root);
+  const holding = filesHolding(root, 'zanzibar');
+  assert.ok(
+    holding.some((name) => name.startsWith('brain/cycles/_raw/') && !/zanzibar hates/.test(contentsOf(root)[name])),
+  );
+  assert.deepEqual(left, holding);
 });
 
 test('what was entered in the form goes with its reflection', async () => {

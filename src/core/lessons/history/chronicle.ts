@@ -1,6 +1,5 @@
 import { SIGNALS_FILE, readSignals, type Signal } from '../../observe/chronicle/signals';
-import { frictionSigns, renderSummary, troubledFiles } from '../../observe/chronicle/summary';
-import { saveSummary } from '../../observe/chronicle/summary-file';
+import { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from '../../observe/chronicle/summary';
 import type { Episode } from '../../observe/episodes/episode';
 import { readEpisodes } from '../../observe/episodes/store';
 import type { Project } from '../../project/project';
@@ -28,7 +27,7 @@ export function refreshChronicle(
   const signals = readSignals(project);
   const folders = folderHotspots(signals, readEpisodes(project), readModules(project));
   saveHotspots(project, rankHotspots([...files, ...folders]));
-  saveSummary(project.store, renderSummary(signals, { files, folders }));
+  project.store.writeIfChanged(SUMMARY_FILE, renderSummary(signals, { files, folders }));
 }
 
 /** The modules, or else the folders, in which several episodes met friction. */

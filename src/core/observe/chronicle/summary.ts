@@ -1,9 +1,10 @@
+import { REWRITTEN_NOTICE } from '../../store/replaced';
 import { groupBy, sum } from '../../text/collections';
 import { clip, compareText, count, day } from '../../text/format';
 import { inlineCode, inlineText } from '../../text/markdown';
 import type { Signal } from './signals';
 
-export const REWRITTEN_NOTICE = 'Forge rewrites this file, so edits to it are lost.';
+export const SUMMARY_FILE = 'chronicle/summary.md';
 
 /** The hotspots to list, best first. */
 export type Places = Record<'files' | 'folders', readonly { path: string; summary: string }[]>;

@@ -33,7 +33,7 @@ export async function setCapture(project: Project, enabled: boolean): Promise<vo
     if (enabled) saveCaptureState(project, { since: project.now().toISOString(), told: true, recorded: {} });
     if (text) store.writeText(TRAJECTORY_CONFIG, applyEdits(text, modify(text, ['enabled'], enabled, {})));
     else store.writeJson(TRAJECTORY_CONFIG, TrajectoryConfig.parse({ enabled }));
-    if (!enabled) store.remove(STATE);
+    if (!enabled) store.removeOwn(STATE);
   });
 }
 
@@ -42,7 +42,7 @@ export async function takeCaptureNotice(project: Project): Promise<string | unde
   const { store } = project;
   if (!store.exists(TRAJECTORY_CONFIG) && !store.exists(STATE)) return undefined;
   return store.withLock(() => {
-    if (!captureConfig(project)) return void store.remove(STATE);
+    if (!captureConfig(project)) return void store.removeOwn(STATE);
     const state = readCaptureState(project);
     if (state.told) return undefined;
     saveCaptureState(project, { ...state, told: true });
