@@ -15,8 +15,10 @@ const LINE_LIMIT = 400;
 /** So that a hundred failed tests do not crowd out the one line that says why. */
 const LINES_PER_SIGN = 3;
 const MAX_SIGNS = 400;
-/** Read this far beyond a cut when masking, so that a secret which the cut splits, or parts from its name, is still recognised. */
+/** Read this far past a cut when masking, so that a secret which the cut splits is still recognised. */
 const MASK_MARGIN = 300;
+/** Read this far back from a cut, for the name on the line above a value. */
+const NAME_MARGIN = 100;
 
 // eslint-disable-next-line no-control-regex
 const TERMINAL_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-B]|[@-Z\\-_=>])?/g;
@@ -54,9 +56,8 @@ export function condense(output: string, budget: Budget): string {
   let shown = headEnd;
   for (const [start, end] of tellingRanges(text, headEnd, tailStart, budget)) {
     if (start > shown + 1) pieces.push(GAP);
-    pieces.push(
-      maskedEnds(end - start > LINE_LIMIT ? text.slice(start, end) : maskedRange(text, start, end), LINE_LIMIT),
-    );
+    const isLong = end - start > LINE_LIMIT;
+    pieces.push(isLong ? maskedEnds(text.slice(start, end), LINE_LIMIT) : maskedRange(text, start, end));
     shown = end;
   }
   if (tailStart > shown + 1) pieces.push(GAP);
@@ -90,7 +91,7 @@ function maskedEnd(text: string, limit: number, from = 0): string {
 }
 
 function maskedRange(text: string, start: number, end: number): string {
-  const margin = Math.min(start, MASK_MARGIN);
+  const margin = Math.min(start, NAME_MARGIN);
   return maskFrom(text.slice(start - margin, end), margin);
 }
 

@@ -21,6 +21,7 @@ const PROGRAMS: [program: string, where: string][] = [
     String.raw`(?:${GAP}${WORD}(?=${GAP}\w))?${GAP}${VALUE}`,
   ],
   ['pulumi config set --secret', operand(1)],
+  [String.raw`reg add(?=[^\n]{0,300}(?:Password|Secret|Token))`, apart('/d')],
   ['sshpass', String.raw`${GAP}-p(?:${GAP})?${VALUE}`],
   ['(?:redis|valkey|keydb)-(?:cli|benchmark)', apart('-a')],
   ['(?:redis|valkey)-cli', String.raw`${WORDS}${GAP}(?:AUTH|auth)(?:${GAP}${WORD}(?=${GAP}\w))?${GAP}${VALUE}`],
@@ -72,11 +73,12 @@ const IN_ANY_PROGRAM = [
 
 /** What a command looks like that reads a credential from its input. */
 const READS_SECRET =
-  /-stdin\b|-with-token|passphrase-fd|\blogin\b|\bsudo(?: -\w+)* -\w*S|passwd\b|\bsecrets?\b|\b(?:kinit|cryptsetup|unlock|env add|pass insert|vault|ssh-add|keyring)\b|assword|[ ._/-](?:token|pass)\b/;
+  /-stdin\b|-with-token|passphrase-fd|\blogin\b|\bsudo(?: -\w+)* -\w*S|passwd\b|\bsecrets?\b|\b(?:kinit|cryptsetup|unlock|env add|pass insert|vault|ssh-add|keyring|ConvertTo-SecureString)\b|assword|[ ._/-](?:token|pass)\b/;
 const PIPE = String.raw`(?:${GAP})?(?:\|(?!\|)|>)`;
 const PIPED = [
-  String.raw`\b(?:echo|printf|Write-Output)${OPTIONS}(?:${GAP}["']%s(?:\\n)?["'])?${GAP}${VALUE}${PIPE}`,
-  String.raw`(?:^|\n)(?<value>${QUOTED})${PIPE}`,
+  String.raw`\b(?:echo|printf|Write-Output)${OPTIONS}(?:${GAP}["'](?:%s(?:\\n)?){1,3}["'])?${GAP}${VALUE}${PIPE}`,
+  String.raw`\bprintf${GAP}["'](?:%s(?:\\n)?){2,3}["']${GAP}(?<value>${WORD}${GAP}${WORD})${PIPE}`,
+  String.raw`(?:^|\n|= ?)(?<value>${QUOTED})${PIPE}`,
 ].map((source) => patternOf(source));
 const REDIRECTED = [
   String.raw`<<<[ \t]*${VALUE}`,
@@ -89,7 +91,7 @@ const ENCODED = patternOf(
 export const COMMAND_LINES: Finder[] = [
   {
     cue: new RegExp(String.raw`\b(?:${PROGRAMS.map(([program]) => program).join('|')})\b`),
-    find: (text) => allOf(text, BY_PROGRAM),
+    find: (text) => allOf(asCommandLine(text), BY_PROGRAM),
   },
   {
     cue: / (?:-[uUalkt]|--(?:proxy-)?user|--auth|--creds|--login)|pass:/,
@@ -103,6 +105,13 @@ export const COMMAND_LINES: Finder[] = [
     ],
   },
 ];
+
+/** Blanks the quotes and commas of a list of arguments, as in `['redis-cli', '-a', '…']`. Offsets stay. */
+function asCommandLine(text: string): string {
+  return text.replace(/(["'])[\w./-]+\1(?:, ?\1[^\s"']+\1){2,40}/g, (list) =>
+    list.replace(/["'](?:, ?)?/g, (mark) => ' '.repeat(mark.length)),
+  );
+}
 
 function standardInputs(text: string): Place[] {
   const readerAfter = ([, end]: Place): string =>

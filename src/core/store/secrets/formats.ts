@@ -85,8 +85,8 @@ const KINDS: Finder[] = [
   format(/crypt\(|hash|cookieP/i, String.raw`(?:\bcrypt|bcrypt\.\w+|hashpw|password_hash|cookieParser)\(b?${LITERAL}`),
   format(/IDENTIFIED BY/, String.raw`IDENTIFIED BY (?<value>[^\s"';]+)`, isGiven, ''),
   format(
-    /auth|credential|login|getConnection/i,
-    String.raw`(?:auth(?:entication)?|credentials?|login|getConnection)(?: ?= ?)?\((?:(?:${QUOTED}|\w+), ?){1,2}${LITERAL}\)`,
+    /auth|credential|login|getConnection|user\(/i,
+    String.raw`(?:auth(?:entication)?|credentials?|login|getConnection|create_(?:super)?user)(?: ?= ?)?\((?:(?:${QUOTED}|\w+), ?){1,2}${LITERAL}\)`,
     (value) => isGiven(value) && unquoted(value).length >= 6,
   ),
   format(
@@ -96,7 +96,7 @@ const KINDS: Finder[] = [
 ];
 
 export const FORMATS = behind(
-  /@|jdbc:|webhooks|code=|ftp |&p=|crypt\(|hash(?:pw)?\(|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
+  /@|jdbc:|webhooks|code=|ftp |user\(|&p=|crypt\(|hash(?:pw)?\(|auth|bearer|cookie| -b |\t(?:true|false)\t|machine |login|:[\d*]+:[a-z_*]|setuser|identified|password|credential|getconnection|jwt\.|hmac/i,
   KINDS,
 );
 

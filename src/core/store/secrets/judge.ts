@@ -68,7 +68,10 @@ function isCode(given: Given): boolean {
 function isSetting({ name, before, binding }: Given): boolean {
   return (
     binding === 'tight' &&
-    (!/[a-z]/.test(name) || /^TF_VAR_/.test(name) || /\bexport $/.test(before) || /[-?&;.]$|\s--?[\w-]+ $/.test(before))
+    (!/[a-z]/.test(name) ||
+      /^TF_VAR_/.test(name) ||
+      /\bexport $/.test(before) ||
+      /[-?&;.<]$|\s--?[\w-]+ $/.test(before))
   );
 }
 
@@ -101,7 +104,7 @@ function settlesDoubt(given: Given): boolean {
 /** Whether plain words after a name go on with a sentence, as in "Unexpected token: else" or "tests pass: all". */
 function isProse(given: Given): boolean {
   const { name, sensitivity, before, value, quoted, binding, after } = given;
-  if (isSetting(given)) return false;
+  if (isSetting(given) && !before.includes('<')) return false;
   if (/^(?:pass|pw)$/i.test(name) && binding === 'loose' && /[/-]$/.test(before)) return true;
   if (/^pass$/i.test(name) && binding === 'loose' && /[a-z] $/i.test(before)) return true;
   if (quoted) return /^[A-Z].*[a-z] [a-z]|\b(?:must|your|password|token) /.test(value);

@@ -8,7 +8,7 @@ const PASSWORD = [
   String.raw`(?<=\b(?:root|admin|db|sudo|wifi|my|its|user \S+,?|user \S+ and) )pass\b|(?<=^|\bthe |[,.] |\band )(?:pass|pin)(?= is )`,
   '密码|密碼|パスワード|비밀번호',
 ].join('|');
-const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account|get in(?:to)?|connect|unlock)(?:(?: \S+){0,4} (?:with|as|using|is|are)\b|:)|\bsudo (?:asks|prompts|wants)|\bneeds auth\b|\bto (?:log|sign) ?in\b`;
+const SIGNING_IN = String.raw`\b(?:(?:log|sign)(?:ged|ed|ging|ing)?[ -]?(?:in|into|on)|authenticate|account|get in(?:to)?|connect|unlock)(?:(?: \S+){0,4} (?:with|as|using|is|are)\b|:)|\bsudo (?:asks|prompts|wants)|\bneeds auth\b|\b(?:protected|locked)\b[^\n.]{0,20} with\b|\bto (?:log|sign) ?in\b`;
 const TOKEN = String.raw`(?<![\w./-])(?:tokens?|secrets?|keys?|pat)(?![\w/-]|\.\w)|oauth\b|密钥|令牌`;
 const ABOUT_PASSWORD = patternOf(`${PASSWORD}|${SIGNING_IN}`, 'i');
 const ABOUT_TOKEN = patternOf(TOKEN, 'i');
@@ -21,7 +21,7 @@ const STATED = [
   String.raw`(?:${PASSWORD})(?: (?:for|of|to|on|in|I|we|you) (?:\S+ ){0,6}?\S+?)?(?: \([^)\n]{1,40}\))?,?(?:'s|,? it'?s|,? it is| is| was| should be| will be| to| ist| lautet| es| est| é|是|为|は|는)(?: (?:now|still|just|actually|simply|set to))?:? ?(?<![a-z])${GIVEN}${CLAUSE_END}`,
   String.raw`(?:\b(?:with|using|use|try|and)(?: the)? (?:${PASSWORD})|\bpw|\buser(?:name)?:? \S+(?:,| and| /)? (?:pass|pwd|password)) ${GIVEN}${CLAUSE_END}`,
   String.raw`\b(?:use|try|tried|enter|type|give it|with|set) ${GIVEN} (?:as|for) (?:the |my |its |a )?(?:\w+ )?(?:${PASSWORD})`,
-  String.raw`\b(?:unlock|decrypt)\b[^\n.]{0,30} with (?<value>${QUOTED})`,
+  String.raw`\b(?:unlock|decrypt|protected|encrypted|locked)\b[^\n.]{0,30} with (?<value>${QUOTED})`,
 ].map((source) => patternOf(source, 'i'));
 
 /** The endings of English words that say something about a password, and that nobody coins one with. */
@@ -48,7 +48,7 @@ const SHOWN_FILE = patternOf(
 
 export const SENTENCES: Finder[] = [
   {
-    cue: /pas+w|pass(?:ph|co|\b)|pw|cred[se]|(?:log|sign)\w{0,4}[ -]?[io]n|needs auth|authenticate|account|get in|connect |unlock|decrypt|sudo [apw]|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
+    cue: /pas+w|pass(?:ph|co|\b)|pw|cred[se]|(?:log|sign)\w{0,4}[ -]?[io]n|needs auth|authenticate|account|get in|connect |unlock|decrypt|ed with|sudo [apw]|pin is|kennwort|contrase|senha|wachtwoord|hasło|пароль|密|パスワード|비밀번호/i,
     find: (text) =>
       text.search(ABOUT_PASSWORD()) < 0
         ? []
@@ -103,8 +103,9 @@ function looksCoined(word: string): boolean {
 function isPasswordNearby(word: string, before: string, after: string): boolean {
   if (looksCoined(word))
     return (
-      /\b(?:is|be|was|are \S+ and|with|using|use|try|type|enter|it'?s|password|passphrase)(?: just)? $/i.test(before) ||
-      /^ is (?:the|my) /.test(after)
+      /\b(?:is|be|was|are \S+ (?:and|\/)|es|est|ist|with|using|use|try|type|enter|it'?s|password|passphrase)(?: just)? $/i.test(
+        before,
+      ) || /^ is (?:the|my) /.test(after)
     );
   // A log shows the short hash of a commit beside its subject, and source code has names with digits.
   if (

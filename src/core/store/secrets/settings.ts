@@ -68,6 +68,7 @@ const SYNTAXES: Syntax[] = [
   },
   // A subcommand that sets one.
   { between: /(?<=(?:set|change|update)[\w-]{0,12}-password) (?!-)/y, binding: 'tight' },
+  { between: /[ \t]*\.{3,80}:?[ \t]+/y, binding: 'loose' },
   // A table, and settings that only white space divides.
   { before: /[|│] *$/, between: / *[|│] */y, binding: 'faint' },
   { before: /^\s*$/, between: /(?:[ \t]{2,}|\t|(?<=\w[_-]\w+|\wpw) )(?=[!-~]+[ \t]*$)/my, binding: 'loose' },
@@ -137,6 +138,7 @@ function valueEnd(text: string, start: number, stop: RegExp | undefined): number
     return QUOTED_VALUE.lastIndex + (/^(?:(?:\\'|"'")'[^'\n]*')*/.exec(rest)?.[0].length ?? 0);
   }
   const ahead = text.slice(start, start + LONGEST_VALUE);
+  if (text.endsWith('[CDATA[', start)) return start + Math.max(0, ahead.indexOf(']]>'));
   const word = /^(?:[\w+/=.%-]{200,}|(?:\\ |\S){0,200})/.exec(ahead)?.[0] ?? '';
   const [own = ''] = word.split(/&&|\|\||\\[nr]|[;,&](?=[\w .-]{2,30}=)|(?:\\?["'])?,\\?["']|`(?!\w)/, 1);
   let value = (stop ? (own.split(stop, 1)[0] ?? '') : own).replace(/(?:\\?["'][.:>)\]}/]*|[;,.\\])+$/, '');

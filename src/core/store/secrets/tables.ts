@@ -4,13 +4,13 @@ import type { Finder, Place } from './place';
 import { isHarmless, isReference } from './values';
 
 const HEADING =
-  /^[^\n]{0,200}?(?<![\w-])\w{0,20}(?:password|passwd|pwd|secret|token|api_?key)(?:_\w{1,20})?(?![\w-])[^\n]{0,200}$/gim;
+  /^[^\n]{0,200}?(?<![\w-])\w{0,20}(?:password|passwd|pass|pwd|secret|token|api_?key)(?:_\w{1,20})?(?![\w-])[^\n]{0,200}$/gim;
 /** Cells lie between bars, commas or tabs, or else between runs of spaces. */
 const CELLS = [/[^|│\s](?:[^|│]*[^|│\s])?/g, /[^,\t]+/g, /\S+(?: \S+)*/g];
 const MOST_ROWS = 50;
 
 export const TABLES: Finder = {
-  cue: /(?:password|passwd|pwd|secret|token|api_?key)\w{0,20}(?:[,\t]\w| +[|│]|  +\w|[ \t\r]{0,40}\n)/i,
+  cue: /(?:password|passwd|pass|pwd|secret|token|api_?key)\w{0,20}(?:[,\t]\w| +[|│]|  +\w|[ \t\r]{0,40}\n)/i,
   find: (text) => [...text.matchAll(HEADING)].flatMap(({ 0: heading, index }) => columnBelow(text, heading, index)),
 };
 
@@ -31,14 +31,15 @@ export const INSERTED_ROWS: Finder = {
 };
 
 function isSensitive(name: string): boolean {
-  return /^(?:password|secret)$/.test(sensitivityOf(name.trim()) ?? '');
+  return /^(?:password|secret)$/.test(sensitivityOf(name.trim().toLowerCase()) ?? '');
 }
 
 function columnBelow(text: string, heading: string, at: number): Place[] {
   const cell = CELLS.find((each) => (heading.match(each)?.length ?? 0) > 1);
   const names = (cell && heading.match(cell)) ?? [];
   if (!cell || !names.every((name) => /^"?[A-Za-z][A-Za-z _-]{0,23}"?$/.test(name) && !name.startsWith(' '))) return [];
-  const column = names.findIndex(isSensitive);
+  // Beside a column of failures, one of passes counts tests.
+  const column = /fail/i.test(heading) ? -1 : names.findIndex(isSensitive);
   // With two columns and the name in the first, it is a row of settings and no heading.
   if (column < 0 || (column === 0 && names.length === 2)) return [];
   const places: Place[] = [];
