@@ -97,6 +97,10 @@ test('Reject keeps the reason, by keyboard, and Later leaves the proposal pendin
   await page().getByLabel('Reason').fill('We are leaving uv');
   await page().getByLabel('Reason').press('Enter');
   await eventually(() => assert.equal(proposal('sqlalchemy').reason, 'We are leaving uv'));
+  const { id } = project.json('lessons').find(({ title }) => title.includes('sqlalchemy'));
+  await editor.host((vscode, lessonId) => vscode.commands.executeCommand('forge.openLesson', lessonId), id);
+  await sees('You rejected what Forge drafted from this');
+  await editor.screenshot('lesson-rejected');
   await open('working directory');
   await button('Later').click();
   await (await editor.row('Proposals', 'Later')).waitFor();

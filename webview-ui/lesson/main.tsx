@@ -63,7 +63,7 @@ function LessonPage(props: Props): VNode {
 }
 
 const UNTOLD = {
-  rejected: 'You rejected the rule for this, so agents are not told it. Approve a rule for it to change that.',
+  rejected: 'You rejected what Forge drafted from this, so agents are not told it. Reopen that, or approve a rule.',
   secret:
     'Its words hold a credential or a mask, so agents are not told it. Make it a rule that names a variable instead.',
   risky:

@@ -56,7 +56,7 @@ export function RejectForm(form: FormProps<string>): VNode {
       label="Reject"
       {...form}
       onSubmit={() => form.onSubmit(reason)}
-      hint="It will not return, even reworded, without new evidence."
+      hint="It will not return, even reworded, without new evidence, and agents will not be told it."
     >
       <label>
         Reason
