@@ -15,8 +15,9 @@ const SURROUNDINGS = /^[\\("'`]+|[\\)"'`;,:]+$/g;
 /** A file's name may have a hash in it, as a migration's does. */
 const PROJECT_FILE = /^(?:\.\/)?(?:\.?[a-z][a-z_-]*\/)+[\w.-]+\.[a-z]{1,5}$/;
 const MASKS = /(\S*?)\[REDACTED\]/g;
-/** What stands before the name of a program. */
-const LAUNCHES = /^(?:\w+=\S* )*(?:(?:npx|bunx|uvx|\w+ (?:exec|dlx)|\w+ -m)(?: -\S+)* )?$/;
+/** What stands before the name of a program or a task. */
+const LAUNCHES =
+  /^(?:\w+=\S* )*(?:(?:npx|bunx|uvx|make|just|(?:npm|pnpm|yarn|bun)(?: run)?|\w+ (?:exec|dlx)|\w+ -m)(?: -\S+)* )?$/;
 const NAMES_A_THING =
   /filter|package|features?|target|scheme|test|grep|branch|label|title|ignore|exclude|include|options|flags|opts/i;
 

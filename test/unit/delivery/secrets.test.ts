@@ -153,6 +153,7 @@ test('a workflow and a correction carry no such value either', () => {
     transcript
       .edit('src/a.ts')
       .shell('npm run build')
+      .shell('acme warm otter77')
       .shell('DB_PASSWORD=marmalade acme deploy -z otter77')
       .shell('npm test')
       .shell('git commit -m done', '[main 1a2b3c4] done')
@@ -160,6 +161,8 @@ test('a workflow and a correction carry no such value either', () => {
   );
   const ofKind = (kind) => lessons.find((each) => each.kind === kind);
   assert.ok(ofKind('workflow').steps.some((step) => /^DB_PASSWORD=\{password\} acme deploy -z \{\w+\}$/.test(step)));
+  const { title, rule, steps } = ofKind('workflow');
+  assert.doesNotMatch([title, rule, steps].join(), /otter77/);
   assert.match(ofKind('correction').rule, /-z`? <value>/);
 });
 
@@ -171,6 +174,7 @@ for (const command of [
   'cargo clippy --target x86_64-unknown-linux-gnu -- -D clippy::needless_pass_by_value',
   'npm install -D eslint-plugin-react-hooks web3 typescript@5',
   'acme apply db/migrations/3f9a1c7e2b4d_add_orders.sql',
+  'make stage2 && npm run build:web3',
   'cd "web app" && acme -m "fix the total"',
 ])
   test(`keeps: ${command}`, () => assert.equal(general(command), command));

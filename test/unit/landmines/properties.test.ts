@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseCommand } from '../../../src/core/calls/parse';
-import { remember } from '../../../src/core/calls/remember';
+import { remember } from '../../../src/core/text/remember';
 import { isRisky } from '../../../src/core/calls/risk';
 import { commandsOf, isGlance, onlyLooks } from '../../../src/core/lessons/landmines/calls';
 import { diagnose } from '../../../src/core/lessons/landmines/diagnose';

@@ -1,7 +1,6 @@
 import { groupBy, tally } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { inlineCode } from '../../text/markdown';
 import { sharedCount, terms } from '../../text/terms';
 import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
@@ -9,7 +8,7 @@ import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';
 import type { Done, WorkflowFindings } from './findings';
 import { findPatterns, type Pattern } from './patterns';
-import { STAGING, commandOf, fileOf } from './steps';
+import { STAGING, commandOf, fileOf, showKey } from './steps';
 import { templateOf } from './template';
 import { ruleOf, titleOf } from './wording';
 
@@ -23,7 +22,7 @@ export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
   const titles = new Map(tally(lessons.map(({ lesson }) => lesson.title)));
   // The two halves of one repository can each have their own "Lint and test".
   return lessons.map(({ pattern, lesson }) =>
-    titles.get(lesson.title) === 1 ? lesson : { ...lesson, title: `${lesson.title} (${inlineCode(pattern.anchor)})` },
+    titles.get(lesson.title) === 1 ? lesson : { ...lesson, title: `${lesson.title} (${showKey(pattern.anchor)})` },
   );
 }
 

@@ -65,7 +65,7 @@ export function stepsOf(call: CallEvent, root?: string): Step[] {
     const leadLength = name.slice(1).reduce((index, word) => Math.max(index, typed.indexOf(word, index + 1)), 0) + 1;
     worked ??= call.status === 'ok' && diagnose(call, root).outcome === 'passed';
     return {
-      key: general(name.join(' ')),
+      key: name.join(' '),
       lead: general([...command.variables, ...command.wrappers, ...typed.slice(0, leadLength)].join(' ')),
       args: typed.slice(leadLength, leadLength + MAX_ARGUMENTS).map((word) => general(shortened(word))),
       directory: directory === '.' ? undefined : directory,
@@ -116,4 +116,9 @@ export function commandOf({ lead, args }: Pick<Step, 'lead' | 'args'>): string {
 /** Handing work over is the same in every project, so it is never what makes a procedure worth writing down. */
 export function isHandover(key: string): boolean {
   return /^(?:git|gh|glab|jj|hg) /.test(key);
+}
+
+/** A key as it may be shown. Its last word can be an operand that was taken for a subcommand. */
+export function showKey(key: string): string {
+  return inlineCode(withPlaceholders(key, placeholdersFor(key), '{}'));
 }

@@ -1,6 +1,6 @@
 import { unique } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
-import { fileOf, isHandover } from './steps';
+import { fileOf, isHandover, showKey } from './steps';
 
 export interface WordedStep {
   key: string;
@@ -77,7 +77,7 @@ function purposeOf(key: string): string {
   if (file) return `update ${inlineCode(file)}`;
   // A script named in two words or more, such as `export_schema.py`, says what it does.
   const script = /([a-z]+(?:[_-][a-z]+)+)\.[a-z\d]+$/.exec(key)?.[1]?.replace(/[_-]/g, ' ');
-  return knownPurposeOf(key) ?? script ?? `run ${inlineCode(key)}`;
+  return knownPurposeOf(key) ?? script ?? `run ${showKey(key)}`;
 }
 
 function actions(steps: readonly WordedStep[]): string {
