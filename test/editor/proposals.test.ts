@@ -159,7 +159,8 @@ test('unsaved edits in a link to the target stop Approve, and a reworded rule st
   project.write('AGENTS.md', approved.replace('whole cents', 'cents, never floats'));
   await button('Undo').click();
   await sees('The rule was changed by hand');
-  assert.deepEqual([await button('Undo').isDisabled(), proposal('whole cents').status], [true, 'applied']);
+  await eventually(async () => assert.equal(await button('Undo').isDisabled(), true));
+  assert.equal(proposal('whole cents').status, 'applied');
   await editor.screenshot('review-undo-blocked');
 
   project.write('AGENTS.md', approved);
