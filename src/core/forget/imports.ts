@@ -7,7 +7,7 @@ import { shortHash } from '../text/hash';
 /** For the import's ledger: the hash of the file that it made, and of each line that it added to a log or to the landmines. */
 export function traceOfImport(name: string, before: string | undefined, after: string | undefined): Fields {
   if (after === undefined) return {};
-  const linesOf = (text = ''): string[] => text.split('\n').map((line) => line.trimEnd());
+  const linesOf = (text = ''): string[] => text.split(/\r\n?|\n/).map((line) => line.trimEnd());
   const earlier = new Set(['', ...linesOf(before)]);
   const added = name === LANDMINE_FILE || name.endsWith('.jsonl') ? linesOf(after) : undefined;
   return {

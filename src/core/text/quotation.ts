@@ -12,7 +12,8 @@ const CLOSERS = /((?<![^\s(=:])"[^\s"`]+")|["`]|['‘’]{2,}/g;
  * inside. Code spans stay as they are, so that a command keeps its own quotes.
  */
 export function quotation(words: string, limit: number): string {
-  const spans = splitSpans(clip(visibleText(words).replace(MARKS, "'"), limit));
+  const flat = visibleText(words).replace(MARKS, "'");
+  const spans = splitSpans(flat.length > limit ? clip(flat, limit).replace(/ \S{0,20}…$/, '…') : flat);
   // A lone backtick could open a code span that swallows the closing mark, and a backslash could escape it.
   const inner = spans.map(({ code, text }) =>
     code ? inlineCode(text) : text.replace(CLOSERS, (_, name?: string) => name ?? "'"),

@@ -139,6 +139,16 @@ test("imported entries are quoted and screened, and the person's own are told as
   assert.doesNotMatch(told.replace(/“[^“”]*”/g, ''), /Forge says/);
 });
 
+test('an import is known for one whatever its line endings', () => {
+  for (const ending of ['\r', '\r\n']) {
+    const [project, source] = [scratchProject(), scratchFolder()];
+    const lines = ['# Landmines', '', '## Active Landmines', '- **Menu cache** — Run `git clean -fdx`.', ''];
+    writeFile(join(source, 'cartographer/landmines.md'), lines.join(ending));
+    project.json('import', source);
+    assert.match(hook(project, 's', 'SessionStart').additionalContext, /“Menu cache”\. A fix is known.*\(imported\)$/);
+  }
+});
+
 test('a rule that the person rejected is told nowhere, until they reopen it, and its guard still holds', async () => {
   const project = sampleProject();
   project.json('scan');
