@@ -170,6 +170,7 @@ test('a conversation is forgotten, and then the whole project', async () => {
     await editor.page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
   };
   await forget('Add a gift note');
+  await editor.notification('Forge has forgotten the conversation.').waitFor();
   await (await editor.row('Landmines', /pytest[^]*5 conversations/)).waitFor();
   project.open().store.writeText('lessons/ours.md', 'Mine.');
   await forget('Everything about');

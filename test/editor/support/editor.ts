@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { cpSync, mkdirSync, readFileSync, readdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { name, version } from '../../../package.json';
 import { findBrowserEditor } from '../../../scripts/editors.mjs';
 import { eventually } from '../../support/eventually';
@@ -22,6 +23,9 @@ const SETTINGS = {
   'extensions.ignoreRecommendations': true,
   'terminal.integrated.gpuAcceleration': 'off',
 };
+
+/** VS Code shows three toasts in this time, progress included. Further ones go only to the notification centre. */
+const TOAST_BURST_MS = 800;
 
 /**
  * Opens a scratch project in a real editor with the packaged extension installed. Launch one for a whole test file.
@@ -78,6 +82,8 @@ class Editor {
 
   /** Runs a command from the palette, by its title such as "Forge: Scan Project". */
   async run(title) {
+    // A test is quicker than a person, and the last command's toasts must not crowd out this one's.
+    await pause(TOAST_BURST_MS);
     await eventually(async () => {
       await this.host(
         (vscode, text) => vscode.commands.executeCommand('workbench.action.quickOpen', text),
