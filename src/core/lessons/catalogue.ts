@@ -28,12 +28,13 @@ export function isOpen(lesson: Lesson): boolean {
 
 /** Whether a lesson may be put in front of an agent, or proposed as a rule. */
 export function isAdvisable(lesson: Lesson): boolean {
-  if (holdsMask(lesson.rule)) return false;
+  if (lesson.confidence === 'candidate' || holdsMask(lesson.rule)) return false;
   return lesson.status === 'active' && (lesson.recordedBy !== 'agent' || lesson.seen === true);
 }
 
 export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
-  const standing = (lesson: Lesson): number => Lesson.shape.status.options.indexOf(lesson.status);
+  const standing = (lesson: Lesson): number =>
+    2 * Lesson.shape.status.options.indexOf(lesson.status) + Number(lesson.confidence === 'candidate');
   return lessons.toSorted(
     (left, right) => standing(left) - standing(right) || right.score - left.score || compareText(left.id, right.id),
   );

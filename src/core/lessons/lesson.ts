@@ -22,6 +22,10 @@ export const Lesson = z.object({
   /** `challenged`: what used to fail has worked since, so it is listed but not advised or proposed. */
   status: z.enum(['active', 'challenged', 'resolved', 'dismissed']),
   statusReason: z.string().optional(),
+  /** `sure`: the evidence shows the cause and the cure, or a person confirmed it. Only those are proposed or told unasked. */
+  confidence: z.enum(['sure', 'candidate']).default('sure'),
+  /** Why it is only a candidate, in a sentence. */
+  doubt: z.string().optional(),
   title: z.string(),
   /** One imperative line, fit for an instruction file. */
   rule: z.string(),

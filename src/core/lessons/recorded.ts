@@ -55,6 +55,7 @@ export function landmineFrom(record: LandmineRecord, at: string): Lesson {
   return {
     id: `note-${shortHash(title, rule, ...paths)}`,
     aliases: [],
+    confidence: 'sure',
     kind: 'landmine',
     source: 'manual',
     status: 'active',

@@ -69,6 +69,7 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
   return {
     id: `correction-${shortHash(...cluster[0].terms.toSorted())}`,
     aliases: [],
+    confidence: 'sure',
     kind: 'correction',
     source: 'transcript',
     status: overruling ? 'challenged' : 'active',

@@ -44,6 +44,7 @@ export function gitLesson({
   return {
     id: `git-${shortHash(identity)}`,
     aliases: [],
+    confidence: 'sure',
     kind: 'landmine',
     source: 'git',
     status: resolvedBecause ? 'resolved' : 'active',

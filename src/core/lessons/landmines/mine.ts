@@ -95,6 +95,7 @@ function lessonOf(
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
     aliases: [],
+    confidence: 'sure',
     kind: 'landmine',
     source: 'transcript',
     status: challenge ? 'challenged' : 'active',

@@ -43,6 +43,7 @@ function lessonOf({ anchor, keys, runs }: Pattern, countRecent: (occasions: Occa
   return {
     id: `workflow-${shortHash(anchor)}`,
     aliases: [],
+    confidence: 'sure',
     kind: 'workflow',
     source: 'transcript',
     status: 'active',
