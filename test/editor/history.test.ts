@@ -63,7 +63,7 @@ test('a file with a reverted change gets a CodeLens and a hover that keep commit
     'pricing.py': PLAIN,
   });
   await editor.openFile(file);
-  const lens = editor.page.locator('.codelens-decoration a', { hasText: 'Reverted: Cache prices in memory' });
+  const lens = editor.page.locator('.codelens-decoration a', { hasText: 'Cache prices in memory (reverted)' });
   await lens.waitFor();
 
   await editor.host((vscode) => vscode.commands.executeCommand('editor.action.showHover'));

@@ -133,7 +133,7 @@ test('a dropped dependency comes up for the purpose that it was added for', () =
   depend(2, 'Use moment for dates', { moment: '2' });
   depend(3, 'Shrink the bundle', { dayjs: '1' });
   project.json('scan');
-  assert.match(project.json('brief', 'format dates').warnings[0].text, /Do not add the dependency `moment`/);
+  assert.match(project.json('brief', 'format dates').warnings[0].text, /Use `dayjs` instead of `moment`/);
   assert.deepEqual(project.json('brief', 'format prices').warnings, []);
 });
 

@@ -26,7 +26,7 @@ test('a revert is a landmine with what was tried, the reason, the files and both
   assert.deepEqual(
     [lesson.title, lesson.failing, lesson.error, lesson.paths, lesson.status, refs(lesson), others],
     [
-      'Reverted: cache the menu',
+      'Cache the menu (reverted)',
       'feat: cache the menu',
       reason,
       [path],
@@ -40,7 +40,7 @@ test('a revert is a landmine with what was tried, the reason, the files and both
   );
   assert.equal(
     lesson.rule,
-    `Do not redo “cache the menu” in \`${path}\`. It was reverted in ${revert.slice(0, 8)}: “It served stale prices with API_TOKEN=… set.”`,
+    `Do not “cache the menu”. It was reverted in ${revert.slice(0, 8)}: “It served stale prices with API_TOKEN=… set.”`,
   );
 
   const { root } = repo.open().store;
@@ -96,7 +96,7 @@ test('bots, version bumps and deleted files rank below an older real revert, and
   repo.revert(repo.commit('Inline styles', { 'src/d.js': code('style') }), 'It broke the build.');
   repo.commit('Rearrange', { 'src/d.js': null, 'src/a.js': null, 'lib/a.js': BASE + code('more') });
   const { lessons } = await repo.learn();
-  assert.deepEqual([lessons[0].title, lessons[0].paths], ['Reverted: Stream rows', ['lib/a.js']]);
+  assert.deepEqual([lessons[0].title, lessons[0].paths], ['Stream rows (reverted)', ['lib/a.js']]);
   assert.ok(lessons[0].score > 0.2 && lessons[0].score < 1.5);
   assert.deepEqual([lessons.length, lessons[3].status, lessons[3].paths], [4, 'resolved', ['src/d.js']]);
 });
@@ -114,7 +114,7 @@ test('a change undone without the word is found, and moved or temporary code is 
     (await repo.learn()).lessons.map((lesson) => [lesson.title, lesson.error, refs(lesson)]),
     [
       [
-        'Undone: Memoise totals',
+        'Memoise totals (undone)',
         'Totals went stale.',
         [
           ['Tried', tried],
@@ -135,7 +135,7 @@ test('a dependency that is removed within a month is one landmine, and one that 
   repo.commit('Switch library\n\nArrow drops the time zone.', { 'requirements.txt': 'flask\npendulum\n' });
   assert.deepEqual(
     (await repo.learn()).lessons.map(({ title, error, fix }) => [title, error, fix]),
-    [['`arrow` was added, then removed after 2 days', 'Arrow drops the time zone.', 'Use `pendulum`']],
+    [['`arrow` was replaced with `pendulum`', 'Arrow drops the time zone.', 'Use `pendulum`']],
   );
 });
 
@@ -147,7 +147,7 @@ test('a dependency that a revert put back, and a re-landing removed, was not tri
   repo.commit('Serve with puma', { Gemfile: "gem 'rack'\ngem 'puma'\n" });
   assert.deepEqual(
     (await repo.learn()).lessons.map(({ title, status }) => [title, status]),
-    [['Reverted: Serve with puma', 'resolved']],
+    [['Serve with puma (reverted)', 'resolved']],
   );
 });
 

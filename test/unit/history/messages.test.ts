@@ -3,7 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { dependenciesIn } from '../../../src/core/lessons/history/manifests';
 import { findReadded, lineHash } from '../../../src/core/lessons/history/readded';
-import { parseRevert, statedReason } from '../../../src/core/lessons/history/revert-message';
+import { revertReason } from '../../../src/core/lessons/history/reasons';
+import { parseRevert } from '../../../src/core/lessons/history/revert-message';
 import { parseChanges } from '../../../src/core/observe/git/changes';
 import { parseLog } from '../../../src/core/observe/git/commit';
 import { parsePatches } from '../../../src/core/observe/git/patches';
@@ -12,6 +13,8 @@ import { parseReflog } from '../../../src/core/observe/git/reflog';
 const SEED = { seed: 7 };
 const HASH = 'a1'.repeat(20);
 const line = fc.string({ unit: 'grapheme' }).filter((text) => !/[\0\n]/.test(text));
+
+const statedReason = (subject, body, role = 'announced') => revertReason({ subject, body }, role);
 
 test('reverts are read in the spellings that people use', () => {
   const cases = [
@@ -59,6 +62,15 @@ test('the stated reason leaves out boilerplate and trailers', () => {
   assert.equal(statedReason('Revert "x"', `${reverts} because of a leak.`), 'because of a leak.');
   assert.equal(statedReason('Revert the pool because it deadlocks (#9)', ''), 'because it deadlocks');
   assert.equal(statedReason('Revert "Retry because of timeouts"', ''), '');
+  assert.equal(
+    statedReason('Revert "x"', `${reverts} as it was wrong. Icons need the space.`),
+    'Icons need the space.',
+  );
+  assert.equal(statedReason('Revert "x"', `${reverts}.\n\nAdd a test for when the proxy fails.`), '');
+  const squash = `* Fix search\n\nIt crashed on long words.\n\n* Stop pooling\n\n${reverts}`;
+  assert.equal(statedReason('Revert the pool (#9)', `${squash}.`), '');
+  assert.equal(statedReason('Polish (#9)', `${squash} because it leaks.`, 'passing'), 'because it leaks.');
+  assert.equal(statedReason('Polish', `Search crashed on long words.\n\n${reverts}.`, 'passing'), '');
 });
 
 test('any message gives a reason of one bounded line, and cites only what it holds', () => {

@@ -73,7 +73,7 @@ test('shallow and partial clones give a note and the revert, and nothing is fetc
   assert.match(cut.notes.join(), /shallow clone/);
   assert.deepEqual(
     cut.lessons.map(({ title, paths }) => [title, paths]),
-    [['Reverted: Cache prices', []]],
+    [['Cache prices (reverted)', []]],
   );
   repo.git('-C', shallow, 'fetch', '--unshallow');
   const whole = await repo.learn(shallow);

@@ -5,16 +5,10 @@ import { perCommit } from '../../observe/git/log';
 import { readBlobs } from '../../observe/git/objects';
 import type { Project } from '../../project/project';
 import type { Work } from '../../project/work';
-import { groupBy, unique } from '../../text/collections';
-import { count } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
-import type { Lesson } from '../lesson';
-import { because, gitLesson, identityOf, phrase, shortId } from './git-lesson';
+import { unique } from '../../text/collections';
 import { isProduct } from './kinds';
 import { DAY_SECONDS, secondsBetween, type History } from './lines';
 import { dependenciesIn, isManifest } from './manifests';
-import type { Locate } from './present';
-import { statedReason } from './revert-message';
 
 /** What one commit did to one manifest. */
 const Delta = z.object({ path: z.string(), added: z.array(z.string()), removed: z.array(z.string()) });
@@ -26,8 +20,8 @@ export interface Dropped {
   path: string;
   addedBy: Commit;
   removedBy: Commit;
-  /** What the removing commit put in its place. */
-  replacements: string[];
+  /** The one dependency that came into the manifest as it left. */
+  newcomer?: string;
   addedAgainBy?: Commit;
 }
 
@@ -58,7 +52,8 @@ export async function findDroppedDependencies(
         // One that moved to another manifest, or had long been in another, was not tried and given up.
         const established = own.some((other) => other.removed.includes(name) && !addedLately(other.path, name));
         if (!addedBy || established || added.includes(name) || removed.length > MAX_AT_ONCE) continue;
-        dropped.push({ name, path: delta.path, addedBy, removedBy: commit, replacements: delta.added });
+        const newcomer = delta.added.length === 1 ? delta.added[0] : undefined;
+        dropped.push({ name, path: delta.path, addedBy, removedBy: commit, newcomer });
       }
       for (const name of delta.added) {
         if (added.length <= MAX_AT_ONCE && !removed.includes(name)) additions.set(`${delta.path} ${name}`, commit);
@@ -66,40 +61,6 @@ export async function findDroppedDependencies(
     }
   }
   return dropped;
-}
-
-/** One landmine for each commit that dropped dependencies. */
-export function dependencyLessons(dropped: readonly Dropped[], locate: Locate): Lesson[] {
-  return [...groupBy(dropped, ({ removedBy }) => removedBy)].flatMap(([commit, group]) => {
-    const [first] = group;
-    if (!first) return [];
-    const names = unique(group.map(({ name }) => name));
-    const [listed, were] = [names.map(inlineCode).join(' and '), names.length > 1 ? 'were' : 'was'];
-    const days = Math.round(secondsBetween(first.addedBy, commit) / DAY_SECONDS);
-    const after = days < 1 ? 'within a day' : `after ${count(days, 'day')}`;
-    const reason = statedReason(commit.subject, commit.body) || phrase(commit.subject, 160);
-    const [replacement] = first.replacements.length === 1 ? first.replacements.map(inlineCode) : [];
-    const paths = group.flatMap(({ path }) => locate(path, commit)?.path ?? []);
-    const again = group.every(({ addedAgainBy }) => addedAgainBy) ? first.addedAgainBy : undefined;
-    const gone = paths.length === 0 ? 'Its files have since been deleted.' : undefined;
-    return gitLesson({
-      identity: identityOf(`dependency ${first.name}`, first.addedBy),
-      title: `${listed} ${were} added, then removed ${after}`,
-      rule: `Do not add ${names.length > 1 ? 'the dependencies' : 'the dependency'} ${listed} again${replacement ? `; use ${replacement}` : ''}. ${names.length > 1 ? 'They' : 'It'} ${were} removed ${after} in ${shortId(commit)}${because(reason)}`,
-      failing: `Add the dependency ${names.join(', ')}`,
-      error: reason,
-      fix: replacement ? `Use ${replacement}` : null,
-      paths: gone ? [first.path] : paths,
-      setbacks: [commit],
-      cited: [
-        ...group.map(({ addedBy }): [string, Commit] => ['Added', addedBy]),
-        ['Removed', commit],
-        ...(again ? [['Added again', again] satisfies [string, Commit]] : []),
-      ],
-      weight: 1.2,
-      resolvedBecause: again ? `It was added again in ${shortId(again)}.` : gone,
-    });
-  });
 }
 
 async function readDeltas(

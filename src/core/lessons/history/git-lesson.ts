@@ -4,14 +4,19 @@ import { clip, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import { quotation } from '../../text/quotation';
+import { terms } from '../../text/terms';
 import type { Evidence } from '../evidence';
 import type { Lesson } from '../lesson';
 import { givesOrder, isQuotable, withoutMasks } from '../quotable';
 import { isProduct } from './kinds';
 import { DAY_SECONDS } from './lines';
-import { withoutNumbers } from './revert-message';
+import { namesCause } from './reasons';
+import { withoutNumbers, withoutPrefix } from './revert-message';
 
-export interface GitLessonParts extends Pick<Lesson, 'title' | 'rule' | 'failing' | 'error' | 'fix' | 'paths'> {
+export interface GitLessonParts extends Pick<
+  Lesson,
+  'title' | 'rule' | 'doubt' | 'failing' | 'error' | 'fix' | 'paths'
+> {
   /** What the id is made from. It must survive a rebase. */
   identity: string;
   /** The commits that showed the trouble, oldest first. */
@@ -26,6 +31,7 @@ export interface GitLessonParts extends Pick<Lesson, 'title' | 'rule' | 'failing
 const MAX_PATHS = 20;
 const LONGEST_SUBJECT = 90;
 const LONGEST_REASON = 160;
+const FIX_WORDS = terms('fix bug hotfix bugfix really actually properly still real revert add update');
 const HALF_LIFE_SECONDS = 180 * DAY_SECONDS;
 /** What an old lesson keeps of its weight. */
 const FLOOR = 0.1;
@@ -44,7 +50,7 @@ export function gitLesson({
   return {
     id: `git-${shortHash(identity)}`,
     aliases: [],
-    confidence: 'sure',
+    confidence: text.doubt ? 'candidate' : 'sure',
     kind: 'landmine',
     source: 'git',
     status: resolvedBecause ? 'resolved' : 'active',
@@ -86,15 +92,22 @@ export function shortId({ hash }: Pick<Commit, 'hash'>): string {
   return hash.slice(0, 8);
 }
 
-/** A subject as it reads inside a sentence. */
-export function phrase(subject: string, limit = LONGEST_SUBJECT): string {
-  const bare = withoutNumbers(withoutMasks(subject)).replace(
-    /^(?:feat|fix|chore|refactor|perf|docs|tests?|build|ci|style|wip|types|dx)(?:\([^)]*\))?!?: +/i,
-    '',
-  );
-  const clipped = clip(bare.replace(/\.$/, '') || withoutMasks(subject), limit);
-  // A cut must not leave a code span open.
-  return clipped.split('`').length % 2 === 0 ? `${clipped}\`` : clipped;
+/** A subject as it reads inside a sentence. Undefined when it is too long to give whole, or unfit to repeat. */
+export function phrase(subject: string): string | undefined {
+  const bare = bareSubject(subject);
+  return isTellable(subject) && bare.length <= LONGEST_SUBJECT ? bare : undefined;
+}
+
+/** The change first, since every neighbour was reverted or fixed too. */
+export function titleOf(change: string | undefined, paths: readonly string[], fate: string): string {
+  const [file] = productFirst(paths);
+  const lead = change?.replace(/^[a-z](?=[a-z]* )/, (letter) => letter.toUpperCase());
+  return `${lead ?? (file ? `${inlineCode(file)}: a change` : 'A change')} (${fate})`;
+}
+
+/** The words that say what a commit is about. */
+export function topicOf({ subject }: Commit): Set<string> {
+  return new Set([...terms(withoutPrefix(withoutNumbers(subject)))].filter((term) => !FIX_WORDS.has(term)));
 }
 
 /** Such as " in `src/a.ts`", or nothing when the change is spread too wide to name a place. */
@@ -105,17 +118,28 @@ export function placeOf(paths: readonly string[]): string {
 
 /** A subject as a quotation. Undefined when it may not be repeated to an agent. */
 export function quoteSubject(subject: string): string | undefined {
-  return isTellable(subject) ? quotation(phrase(subject), LONGEST_SUBJECT + 1) : undefined;
+  return isTellable(subject) ? quotation(bareSubject(subject), LONGEST_SUBJECT) : undefined;
 }
 
 /** Ends a rule with the commit's reason, when it gives one that may be repeated. */
 export function because(reason: string): string {
-  return isTellable(reason) ? `: ${quotation(withoutMasks(reason), LONGEST_REASON)}` : '.';
+  if (!isTellable(reason)) return '.';
+  const whole = withoutMasks(reason);
+  // A long sentence reads better without its asides, or its last clauses, than cut in the middle of one.
+  const bare = whole.replace(/ \([^()]*\)/g, '');
+  const clauses = /^(.{40,})(?:[,;:] | - | (?:and|so|which) )/.exec(bare.slice(0, LONGEST_REASON))?.[1] ?? '';
+  const fitting = [whole, bare, namesCause(clauses) ? clauses : whole].find(({ length }) => length <= LONGEST_REASON);
+  return `: ${quotation(fitting ?? whole, LONGEST_REASON)}`;
 }
 
 /** Whether words of a commit may be repeated to an agent. */
 export function isTellable(words: string | null): boolean {
   return words !== null && words !== '' && isQuotable(withoutMasks(words)) && !givesOrder(words, 'commit');
+}
+
+function bareSubject(subject: string): string {
+  const kind = /^(?:feat|fix|chore|refactor|perf|docs|tests?|build|ci|style|wip|types|dx)(?:\([^)]*\))?!?: +/i;
+  return withoutNumbers(withoutMasks(subject)).replace(kind, '').replace(/\.$/, '') || withoutMasks(subject);
 }
 
 function productFirst(paths: readonly string[]): string[] {

@@ -1,7 +1,7 @@
 import type { Commit } from '../../observe/git/commit';
 
 const BOOKKEEPING =
-  /(?:^|\/)(?:(?:change(?:s|log)|history|news|release[-_]?notes|thanks|authors|contributors|todo|licen[cs]e|version)(?:\.(?:md|rst|txt|adoc))?|[^/]*(?:\.lock|\.lockb|-lock\.json|-lock\.yaml|\.sum|\.snap)|\.mailmap)$|(?:^|\/)\.changeset\//i;
+  /(?:^|\/)(?:(?:change(?:s|log)|history|news|release[-_]?notes|thanks|authors|contributors|todo|licen[cs]e|version)(?:\.(?:md|rst|txt|adoc))?|[^/]*(?:\.lock|\.lockb|[-.]lock\.json|[-.]lock\.yaml|\.sum|\.snap)|\.mailmap)$|(?:^|\/)\.changeset\//i;
 const PROSE = /\.(?:mdx?|rst|adoc|png|jpe?g|gif|svg|ico|[1-8])$|(?:^|\/)(?:docs?\/|readme[^/]*$)/i;
 const TESTING =
   /(?:^|\/)(?:tests?|__tests__|specs?|e2e|fixtures?|testdata|examples?|samples?|playground)\/|[._-](?:test|spec)s?\.\w+$|(?:^|\/)test_[^/]*$/i;

@@ -8,7 +8,8 @@ import type { Project } from '../../project/project';
 import { checkpoint, type Work } from '../../project/work';
 import { groupBy } from '../../text/collections';
 import { Lesson } from '../lesson';
-import { dependencyLessons, findDroppedDependencies } from './dependencies';
+import { findDroppedDependencies } from './dependencies';
+import { dependencyLessons } from './dependency-lessons';
 import { fileHotspots } from './file-hotspots';
 import { CommitFinder } from './finder';
 import { decayed } from './git-lesson';
@@ -60,7 +61,8 @@ export async function studyHistory(project: Project, layout: Layout, commits: Co
 
 /** Finds the lessons and hotspots of a history, and saves them with the index of reverted lines. */
 export async function mineHistory(project: Project, { history, finder, stories }: Studied, work: Work): Promise<Mined> {
-  const locate = await readPresent(project, history, work);
+  const present = await readPresent(project, history, work);
+  const { locate } = present;
   const dropped = await findDroppedDependencies(project, history, history.commits.slice(-DETAILED_COMMITS), work);
   const claimed = new Set(
     stories.flatMap(({ reverts }) => reverts.flatMap(({ commit, claim }) => (claim ? commit : []))),
@@ -84,7 +86,7 @@ export async function mineHistory(project: Project, { history, finder, stories }
     ),
     lessons: withDistinctIds([
       ...lessons,
-      ...dependencyLessons(unexplained, locate),
+      ...(await dependencyLessons(project, history, unexplained, present, work)),
       ...refixLessons(history, finder, taken, locate),
     ]),
     hotspots: fileHotspots(history, new Set(reverts.map(({ commit }) => commit)), locate),

@@ -52,19 +52,18 @@ export function readRevertIndex(storeRoot: string): RevertIndex {
   }
 }
 
-/** A 32-bit FNV-1a hash of a line without its white space. Undefined for a line that says too little to recognise. */
+/** Undefined for a line that says too little to recognise. */
 export function lineHash(line: string): number | undefined {
+  const bare = line.replace(/[\0- \ufeff]+/g, '');
+  const isTelling = bare.length >= MIN_CHARACTERS && /[a-z\u00c0-\uffff]/i.test(line) && !IMPORT_OR_COMMENT.test(line);
+  return isTelling ? textHash(bare) : undefined;
+}
+
+/** 32-bit FNV-1a. */
+export function textHash(text: string): number {
   let hash = 0x811c9dc5;
-  let characters = 0;
-  for (let index = 0; index < line.length; index += 1) {
-    const code = line.charCodeAt(index);
-    if (code <= 0x20 || code === 0xfeff) continue;
-    hash = Math.imul(hash ^ code, 0x01000193);
-    characters += 1;
-  }
-  return characters >= MIN_CHARACTERS && /[a-z\u00c0-\uffff]/i.test(line) && !IMPORT_OR_COMMENT.test(line)
-    ? hash
-    : undefined;
+  for (let index = 0; index < text.length; index += 1) hash = Math.imul(hash ^ text.charCodeAt(index), 0x01000193);
+  return hash;
 }
 
 function isIndexEntry(entry: unknown): entry is [string, RevertedLines[]] {

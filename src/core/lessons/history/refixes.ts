@@ -1,13 +1,14 @@
 import type { Commit } from '../../observe/git/commit';
 import { count } from '../../text/format';
-import { jaccard, terms } from '../../text/terms';
+import { jaccard } from '../../text/terms';
 import type { Lesson } from '../lesson';
 import type { CommitFinder } from './finder';
-import { because, gitLesson, identityOf, phrase, placeOf, quoteSubject, shortId } from './git-lesson';
+import { because, gitLesson, identityOf, phrase, placeOf, quoteSubject, shortId, titleOf, topicOf } from './git-lesson';
 import { isFix, isProduct } from './kinds';
 import { DAY_SECONDS, pathsOf, type History } from './lines';
 import type { Locate } from './present';
-import { citationsIn, namesCause, statedReason, withoutNumbers, withoutPrefix } from './revert-message';
+import { faultOf } from './reasons';
+import { citationsIn, withoutNumbers } from './revert-message';
 
 const SOON_SECONDS = 30 * DAY_SECONDS;
 /** The message blames the commit that it cites. "Follow-up to" alone often means only "related to". */
@@ -15,7 +16,6 @@ const BLAME =
   /\b(?:regress\w*|introduced (?:in|by)|caused by|broken? (?:in|by|since)|incomplete|follow-?up)\b|^Fixes: [0-9a-f]{7}/i;
 const AGAIN =
   /\b(?:again|really|actually|properly|for real|still|second (?:try|attempt)|take (?:2|two)|another (?:try|attempt)|fix the fix)\b/i;
-const FIX_WORDS = terms('fix bug hotfix bugfix really actually properly still real');
 
 /** Fixes that had to be fixed again within a month. Commits that a revert already explains are `taken`. */
 export function refixLessons(
@@ -54,14 +54,16 @@ export function refixLessons(
     if (!first || !last) return [];
     const shared = productOf(first).filter((path) => later.some((commit) => productOf(commit).includes(path)));
     const paths = shared.flatMap((path) => locate(path, last)?.path ?? []);
-    // A fix's message is mostly about the fix, so only a sentence about the fault counts as a reason.
-    const reason = [statedReason(last.subject, last.body)].find(namesCause) ?? '';
+    const reason = faultOf(last);
     const more = later.length > 1 ? count(later.length, 'more fix', 'more fixes') : 'a second fix';
-    const [fixed, again] = [quoteSubject(first.subject), quoteSubject(last.subject)];
+    // "Address review comments" does not say what must keep working.
+    const { subject } = /\b(?:review|feedback)\b/i.test(last.subject) ? first : last;
+    const fix = phrase(subject) ? quoteSubject(subject) : shortId(last);
     return gitLesson({
       identity: identityOf('refix', first),
-      title: `Needed ${more}: ${fixed ? phrase(first.subject) : shortId(first)}`,
-      rule: `When you change what ${fixed ?? shortId(first)} fixed${placeOf(paths)}, also test ${again ?? 'the next fix'}, which had to follow it in ${shortId(last)}${because(reason)}`,
+      title: titleOf(phrase(first.subject), paths, `needed ${more}`),
+      rule: `Keep the fix ${fix} working when you change the code${placeOf(paths) || ' around it'}. An earlier fix fell short${because(reason)}`,
+      doubt: 'A fix that needed another shows where the code is delicate, but not what to do differently.',
       failing: withoutNumbers(first.subject),
       error: reason || null,
       fix: withoutNumbers(last.subject),
@@ -86,10 +88,6 @@ function isSameTrouble({ lines }: History, earlier: Commit, later: Commit): bool
   const sameIssue = issuesOf(earlier).some((number) => issuesOf(later).includes(number));
   if (rewrites) return likeness >= 0.3 || sameIssue || AGAIN.test(later.subject);
   return (AGAIN.test(later.subject) && likeness >= 0.3) || (sameIssue && likeness >= 0.2);
-}
-
-function topicOf({ subject }: Commit): Set<string> {
-  return new Set([...terms(withoutPrefix(withoutNumbers(subject)))].filter((term) => !FIX_WORDS.has(term)));
 }
 
 function issuesOf({ subject, body }: Commit): string[] {

@@ -1,5 +1,4 @@
 import { unique } from '../../text/collections';
-import { clip, oneLine } from '../../text/format';
 
 /** The ways in which a message points at earlier commits. */
 export interface Citations {
@@ -39,11 +38,10 @@ const CITING = new RegExp(
   String.raw`(?<!\b(?:was|were|been|later|got|not|to|can|may|should|could) |\bthe (?=revert ))\b(?:revert(?:s|ing|ed(?! (?:in|by)\b))?|${UNDO})\b:?(?:\s+${FILLER}:?){0,5}\s+\(?(${CITATION}(?:,? (?:and |& )?${CITATION}){0,9})`,
   'gi',
 );
-const TRAILER =
-  /^\W*(?:[\w-]+-(?:by|to|on|id)|(?:close|fixe|resolve)[sd]?|fix|refs?|bug|see(?: also)?|cc|link|re|follow-?up(?: to)?|pr(?:-url)?|reviewers?)\b(?::|:? +(?:[#!]\d|https?:|[0-9a-f]{7,}\b))|^\W*(?:https?:\S+|\(cherry picked .*|Generated with .*)$/i;
-const CAUSE =
-  /\b(?:because|due to|since|br(?:oke|eaks?|oken)|caus(?:e[sd]?|ing)|regress\w*|fail\w*|crash\w*|wrong|incorrect|leak\w*|hang\w*|slow\w*|flak\w*|problems?|turn(?:s|ed) out|does(?:n't| not)|did(?:n't| not)|not (?:work|need|intend)\w*)\b/i;
-const MAX_REASON = 240;
+const CLAIM = new RegExp(
+  String.raw`^\W*(?:(?:this|also) )?(?:${PARTLY} )?reverts?:?(?:\s+${FILLER}:?)*\s+${CITATION}(?:,? \(?(?:from |and )?${CITATION}\)?)*[.,:;]?`,
+  'gim',
+);
 
 /** Undefined when the message does not claim to revert anything. */
 export function parseRevert(subject: string, body: string): RevertClaim | undefined {
@@ -87,43 +85,11 @@ export function parseRevert(subject: string, body: string): RevertClaim | undefi
   };
 }
 
-/** The one or two sentences of a message that best say why. Empty when it says nothing beyond what it reverts. */
-export function statedReason(subject: string, body: string): string {
-  const prose = body
-    .replace(/```[\s\S]*?(?:```|$)/g, '')
-    .replace(/,\s+reversing\s+changes\s+made\s+to\s+\w+/g, '')
-    .split('\n')
-    .filter((line) => !TRAILER.test(line) && !/^(?:\S+: |\W*)Revert ".*"$/.test(line) && !/^\s*#(?!\d)/.test(line))
-    .join('\n')
-    .replace(
-      new RegExp(
-        String.raw`^\W*(?:(?:this|also) )?(?:${PARTLY} )?reverts?:?(?:\s+${FILLER}:?)*\s+${CITATION}(?:,? \(?(?:from |and )?${CITATION}\)?)*[.,:;]?`,
-        'gim',
-      ),
-      '\n',
-    )
-    .replace(/\s*\(?https?:\/\/\S+/g, '');
-  const sentences = prose
-    .split(/\n\s*\n|\n(?=\s*[-*] )|(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s+(?=[A-Z`"])/)
-    .map((sentence) => oneLine(sentence).replace(/^(?:[-*.:,\s]|(?:Reason(?: for revert)?|Why):)+/i, ''))
-    .filter(
-      (sentence) => /\p{L}{2}.* .*\p{L}|\p{L}{5}|[^\p{ASCII}]{4}/u.test(sentence) && !/^(?:but|and) /.test(sentence),
-    );
-  const telling = Math.max(0, sentences.findIndex(namesCause));
-  const [first = '', second = ''] = sentences.slice(telling);
-  const isContinued = /[.!?]$/.test(first) && first.length < MAX_REASON / 2 && /^.{25,}[.!?]$/.test(second);
-  const both = isContinued && first.length + second.length < MAX_REASON ? `${first} ${second}` : first;
-  const unquoted = subject.replace(/["“].*["”]/, '');
-  const clause =
-    /\b((?:because|due to|since|as it) .+)|(?:[,;:]| -+) ((?:it|this|which|that|causes|breaks|broke) .+)/i.exec(
-      unquoted,
-    );
-  return clip((both || withoutNumbers(clause?.[1] ?? clause?.[2] ?? '')).replace(/:$/, ''), MAX_REASON);
-}
-
-/** Whether a sentence speaks of something going wrong. */
-export function namesCause(sentence: string): boolean {
-  return CAUSE.test(sentence);
+/** A body without the words that only name what it reverts. */
+export function withoutClaims(body: string): string {
+  return body
+    .replace(/,\s+reversing\s+changes\s+made\s+to\s+\w+|^(?:\S+: |[^\w\n]*)Revert ".*"$/gm, '')
+    .replace(CLAIM, '\n');
 }
 
 export function citationsIn(text: string): Citations {

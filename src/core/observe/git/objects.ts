@@ -16,6 +16,27 @@ export async function readTree(project: Project, hash: string, { signal }: Work)
   return new Map(entries.flatMap((entry) => (entry ? [[entry[2] ?? '', blobId(entry[1] ?? '')]] : [])));
 }
 
+/** A commit's text files that match an extended regular expression, in any case. */
+export async function filesMatching(
+  project: Project,
+  hash: string,
+  pattern: string,
+  { signal }: Work,
+): Promise<string[]> {
+  const options = [
+    '--files-with-matches',
+    '--extended-regexp',
+    '--ignore-case',
+    '--no-color',
+    '--no-recurse-submodules',
+  ];
+  const output = await runGit(project, ['grep', ...options, '-I', '-z', '-e', pattern, hash, '--'], {
+    signal,
+    answers: [1],
+  });
+  return output.split('\0').flatMap((entry) => entry.slice(hash.length + 1) || []);
+}
+
 /** What `digest` makes of each blob's text, by the id given. Missing and very large blobs are left out. */
 export async function readBlobs<T>(
   project: Project,
