@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { count, day } from '../../src/core/text/format';
 import { startPage, type PageProps } from '../shared/page';
-import { EvidenceLink, EvidenceList, Prose } from '../shared/parts';
+import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
 import { Comparison } from './comparison';
 import './lesson.css';
@@ -17,7 +17,7 @@ const SCOPES = {
 };
 
 function LessonPage(props: Props): VNode {
-  const { lesson, facts, scorecard } = props.state;
+  const { lesson, facts, scorecard, doubt, earlierWordings } = props.state;
   return (
     <>
       <h1>
@@ -25,6 +25,7 @@ function LessonPage(props: Props): VNode {
       </h1>
       <div class="facts">
         <span class="badge">{KINDS[lesson.kind]}</span>
+        {doubt && <span class="badge">Candidate</span>}
         {facts.map((fact) => (
           <span>{fact}</span>
         ))}
@@ -36,6 +37,7 @@ function LessonPage(props: Props): VNode {
         </p>
       )}
       <Actions {...props} />
+      <List title="What you wrote earlier" items={earlierWordings} render={(text) => <Prose text={text} />} />
       <Comparison lesson={lesson} />
       {scorecard && (
         <>
@@ -65,14 +67,31 @@ function LessonPage(props: Props): VNode {
 const UNTOLD = {
   rejected: 'You rejected what Forge drafted from this, so agents are not told it. Reopen that, or approve a rule.',
   secret:
-    'Its words hold a credential or a mask, so agents are not told it. Make it a rule that names a variable instead.',
+    'Its words hold a credential or a mask, so agents are not told it. Give it a rule that names a variable instead.',
   risky:
     'Its title holds a risky command that somebody else wrote, so agents are told it only if you approve it as a rule.',
 };
 
-function Notices({ state: { lesson, untold }, send }: Props): VNode {
+function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard }, send }: Props): VNode {
   return (
     <>
+      {doubt && !isClosed(lesson) && (
+        <p class="notice">
+          <strong>Forge is not sure of this.</strong> <Prose text={doubt} /> It is not proposed, and agents are not told
+          it, until you {needsLine ? 'say what they should do' : 'confirm or reword it'}.
+        </p>
+      )}
+      {lesson.confirmed && (
+        <p class="notice">
+          You {lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on {day(lesson.confirmed.at)}.{' '}
+          {lesson.confirmed.mined === undefined &&
+            'Forge no longer finds it in the history, so it stands on your word. '}
+          <Link onClick={() => send({ action: 'take-back' })}>Take Back</Link>
+        </p>
+      )}
+      {guarded && !canGuard && (
+        <p class="notice warning">Its guard is on, but Forge no longer sees anything in a call that foretells this.</p>
+      )}
       {lesson.status !== 'active' && (
         <p class="notice">
           <strong>{STATUSES[lesson.status]}.</strong> <Prose text={lesson.statusReason ?? ''} /> Agents are not told
@@ -92,7 +111,7 @@ function Notices({ state: { lesson, untold }, send }: Props): VNode {
         </p>
       )}
       {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
-      {lesson.riskyFix && (
+      {lesson.riskyFix && !lesson.confirmed?.reworded && (
         <p class="notice warning">
           The fix that was seen deletes something or skips a check. Agents get it only if you approve it as a rule.
         </p>
@@ -101,25 +120,40 @@ function Notices({ state: { lesson, untold }, send }: Props): VNode {
   );
 }
 
-function Actions({ state: { lesson, proposal, guarded }, send }: Props): VNode {
+function Actions({ state: { lesson, proposal, guarded, canGuard, doubt, needsLine }, send }: Props): VNode {
   const button = (action: FromLesson['action'], label: string, primary = false): VNode => (
     <button class={primary ? 'primary' : undefined} onClick={() => send({ action })}>
       {label}
     </button>
   );
-  if (lesson.status === 'resolved' || lesson.status === 'dismissed')
-    return <div class="actions">{button('reopen', 'Reopen')}</div>;
+  if (isClosed(lesson)) return <div class="actions">{button('reopen', 'Reopen')}</div>;
+  if (doubt) {
+    return (
+      <div class="actions">
+        {button('confirm', needsLine ? 'Write the Rule' : 'Confirm', true)}
+        {!needsLine && button('reword-lesson', 'Reword')}
+        {proposal?.status === 'pending' && button('review', 'Review the Drafted Rule')}
+        {guarded && button('guard', 'Turn Guard Off')}
+        {button('dismiss', 'Dismiss')}
+      </div>
+    );
+  }
   return (
     <div class="actions">
       {proposal?.status === 'pending' && button('review', 'Review the Drafted Rule', true)}
       {proposal?.status === 'applied' && button('review', `Approved into ${proposal.path}`)}
-      {proposal?.status !== 'pending' && proposal?.status !== 'applied' && button('propose', 'Make It a Rule', true)}
+      {!proposal && !(lesson.confirmed && lesson.scope !== 'repository') && button('propose', 'Make It a Rule', true)}
+      {lesson.confirmed && button('reword-lesson', 'Reword')}
       {button('copy', 'Copy Rule')}
-      {guarded !== undefined && button('guard', guarded ? 'Turn Guard Off' : 'Turn Guard On')}
+      {(guarded || canGuard) && button('guard', guarded ? 'Turn Guard Off' : 'Turn Guard On')}
       {button('resolve', 'Resolve')}
       {button('dismiss', 'Dismiss')}
     </div>
   );
+}
+
+function isClosed({ status }: LessonState['lesson']): boolean {
+  return status === 'resolved' || status === 'dismissed';
 }
 
 function List(props: {

@@ -7,17 +7,37 @@ export interface LessonState {
   lesson: Omit<Lesson, 'sightings' | 'trigger'>;
   /** Short phrases such as "12 conversations" and "on 5 days". */
   facts: string[];
+  /** Why it is only a candidate. Undefined when it is sure. */
+  doubt: string | undefined;
+  /** It is a candidate with no known cure, so its rule only states the problem. */
+  needsLine: boolean;
+  /** Lines that the person typed for it and that are no longer its rule. */
+  earlierWordings: string[];
   /** The conversations that it came up in, newest first. */
   conversations: { ref: string; title: string; at: string; wastedCalls: number }[];
   proposal: { id: string; status: 'pending' | 'applied' | 'rejected' | 'dropped'; path: string } | undefined;
-  /** Undefined when the lesson cannot be recognised in a call before it runs. */
-  guarded: boolean | undefined;
+  guarded: boolean;
+  /** The mistake can be recognised in a call before it runs. */
+  canGuard: boolean;
   /** Why no agent is told an active lesson. */
   untold: Wording['untold'];
   scorecard: Scorecard | undefined;
 }
 
 export const FromLesson = z.object({
-  action: z.enum(['resolve', 'dismiss', 'reopen', 'release', 'propose', 'review', 'guard', 'reword', 'copy']),
+  action: z.enum([
+    'resolve',
+    'dismiss',
+    'reopen',
+    'release',
+    'propose',
+    'review',
+    'guard',
+    'reword',
+    'copy',
+    'confirm',
+    'reword-lesson',
+    'take-back',
+  ]),
 });
 export type FromLesson = z.infer<typeof FromLesson>;

@@ -1,5 +1,5 @@
-import { isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { afterTitle, describeSupport, wasteOf } from '../../core/lessons/describe';
+import { isOpen, isSure, readLessons, readSuppressed } from '../../core/lessons/catalogue';
+import { afterTitle, describeDoubt, describeSupport, wasteOf } from '../../core/lessons/describe';
 import type { Lesson } from '../../core/lessons/lesson';
 import type { Project } from '../../core/project/project';
 import { readScanState } from '../../core/scan/state';
@@ -7,11 +7,13 @@ import { count, day } from '../../core/text/format';
 import type { CliCommand, CliResult } from '../command';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */
-const SHOWN = 15;
+const SHOWN = { sure: 15, candidates: 10 };
+
+const CANDIDATES = 'Candidates: not proposed, and not told to agents. Confirm, reword or dismiss them in the editor.';
 
 export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }> = {
   usage: 'lessons',
-  description: 'list the lessons, best first',
+  description: 'list the lessons, best first and sure before candidate',
   addOptions: (command) =>
     command
       .option('--all', 'include resolved and dismissed lessons')
@@ -19,13 +21,20 @@ export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }>
   run({ project, options }) {
     if (options.suppressed) return listSuppressed(project);
     const lessons = readLessons(project).filter((lesson) => options.all || isOpen(lesson));
-    const shown = options.all ? lessons : lessons.slice(0, SHOWN);
-    const rest =
-      lessons.length > shown.length ? [`…and ${lessons.length - shown.length} more. Add --all to see them.`] : [];
+    const [sure, candidates] = [lessons.filter(isSure), lessons.filter((lesson) => !isSure(lesson))];
+    const list = (group: Lesson[], most: number): string[] => {
+      const shown = options.all ? group : group.slice(0, most);
+      const rest = group.length - shown.length;
+      return [...shown.map(toText), ...(rest > 0 ? [`…and ${rest} more. Add --all to see them.`] : [])];
+    };
+    const blocks = [
+      ...list(sure, SHOWN.sure),
+      ...(candidates.length > 0 ? [CANDIDATES, ...list(candidates, SHOWN.candidates)] : []),
+    ];
     const none = readScanState(project)
       ? 'No lessons yet: nothing has gone wrong twice.'
       : 'No lessons yet. Run "scan" first.';
-    return { json: lessons.map(toJson), text: [...shown.map(toText), ...rest].join('\n\n') || none };
+    return { json: lessons.map(toJson), text: blocks.join('\n\n') || none };
   },
 };
 
@@ -41,12 +50,15 @@ function toText(lesson: Lesson, index: number): string {
     describeSupport(lesson),
     `last seen ${day(lesson.lastSeen)}`,
     ...(lesson.scope === 'repository' ? [] : [`${lesson.scope} only`]),
+    ...(lesson.confirmed ? ['confirmed'] : []),
     ...(lesson.status === 'active' ? [] : [lesson.status]),
   ];
+  const doubt = describeDoubt(lesson);
   const lines = [
     lesson.title,
     facts.join(' · '),
     ...(lesson.rule === lesson.title ? [] : [afterTitle({ title: lesson.title, action: lesson.rule })]),
+    ...(doubt ? [`Not sure: ${doubt}`] : []),
   ];
   return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
 }

@@ -1,6 +1,6 @@
 import { isAbsolute, posix } from 'node:path';
 import { moduleOf, readModules } from '../lessons/cartographer/modules';
-import { readLessons } from '../lessons/catalogue';
+import { isSure, readLessons } from '../lessons/catalogue';
 import type { Lesson } from '../lessons/lesson';
 import { isQuotable } from '../lessons/quotable';
 import { listConversations } from '../observe/transcripts/digests';
@@ -88,7 +88,12 @@ export function briefFor(project: Project, task: string, paths: readonly string[
   return {
     task: query.text,
     files: query.files,
-    ...qualityOf(conversations, patterns, known.length, lessons.filter(({ source }) => source === 'git').length),
+    ...qualityOf(
+      conversations,
+      patterns,
+      known.length,
+      lessons.filter((each) => each.source === 'git' && isSure(each)).length,
+    ),
     warnings,
     caution:
       warnings.length > 0 ? undefined : commonItem ? toWarning({ item: commonItem }) : commonestDeviation(patterns),

@@ -1,6 +1,6 @@
 import { holdsRiskyCommand } from '../calls/risk';
 import { findLesson, isAdvisable } from '../lessons/catalogue';
-import { afterTitle, describeSupport } from '../lessons/describe';
+import { afterTitle, describeDoubt, describeSupport } from '../lessons/describe';
 import { readHotspots } from '../lessons/history/hotspots';
 import type { Lesson } from '../lessons/lesson';
 import { holdsSecret, isQuotable } from '../lessons/quotable';
@@ -27,8 +27,12 @@ export interface Knowledge extends Topic {
   support: string;
   /** Where a person can see more. */
   source: { lessonId: string } | { proposalId: string } | { ref: string } | { file: string };
-  /** Whether an agent may be told it. */
+  /** Whether an agent may be told it unasked. */
   advisable: boolean;
+  /** Why it is only a candidate. */
+  doubt?: string;
+  /** It is a candidate and otherwise fit for an agent, so a search may show it, marked as one. */
+  onRequest?: boolean;
   /** The title is Forge's own or the person's, and so needs no quotation. */
   ownTitle?: boolean;
   /** For a lesson that is not active. */
@@ -45,6 +49,8 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
   const verdicts = verdictsOf(proposals);
   return lessons.map((lesson) => {
     const wording = wordingOf(lesson, verdicts);
+    const doubt = describeDoubt(lesson);
+    const isFit = isAdvisable({ ...lesson, confidence: 'sure' }) && !wording.untold;
     return {
       ...lessonTopic(lesson),
       kind: lesson.kind,
@@ -54,7 +60,9 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
       action: afterTitle(wording),
       support: describeSupport(lesson) + whoseSandbox(lesson),
       source: { lessonId: lesson.id },
-      advisable: isAdvisable(lesson) && !wording.untold,
+      advisable: isFit && doubt === undefined,
+      doubt,
+      onRequest: isFit && doubt !== undefined,
       status: lesson.status === 'active' ? undefined : lesson.status,
       body: [lesson.failing, lesson.error, lesson.fix, lesson.deadEnds, lesson.phrases, lesson.paths].flat().join(' '),
     };

@@ -1,4 +1,4 @@
-import { isAdvisable } from '../lessons/catalogue';
+import { isAdvisable, isSure } from '../lessons/catalogue';
 import { describeSupport } from '../lessons/describe';
 import { triggerHints } from '../lessons/landmines/hints';
 import type { Lesson } from '../lessons/lesson';
@@ -34,11 +34,11 @@ export function buildAdvice(
   guards?: ReadonlyMap<string, Advice['guard']>,
 ): Advice[] {
   const worded = lessons
-    .filter(isAdvisable)
+    // A guard is the person's own wish, also when Forge has come to doubt the lesson or they did not want the rule.
+    .filter((lesson) => isAdvisable(guards?.has(lesson.id) ? { ...lesson, confidence: 'sure' } : lesson))
     .map((lesson) => ({ lesson, wording: wordingOf(lesson, verdicts) }))
-    // A guard is the person's own wish, also when they did not want the rule.
     .filter(({ lesson, wording }) => !wording.untold || (wording.untold === 'rejected' && guards?.has(lesson.id)));
-  const told = worded.flatMap(({ lesson, wording }) => (wording.untold ? [] : lesson));
+  const told = worded.flatMap(({ lesson, wording }) => (wording.untold || !isSure(lesson) ? [] : lesson));
   const workflow = told.find((lesson) => lesson.kind === 'workflow');
   const general = new Set(
     told.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
@@ -59,7 +59,7 @@ export function buildAdvice(
       hints: lesson.trigger && triggerHints(lesson.trigger),
       stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
       guard: guards?.get(lesson.id),
-      onlyGuards: untold && true,
+      onlyGuards: untold !== undefined || !isSure(lesson) || undefined,
     };
   });
 }

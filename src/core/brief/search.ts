@@ -14,7 +14,7 @@ const LONGEST_QUERY = 2000;
 
 /**
  * Searches lessons, patterns and themes, best match first. An empty query lists them.
- * Closed lessons are found too, so check `advisable` before passing a result to an agent.
+ * Closed lessons and candidates are found too, so check `advisable` or `onRequest` before passing a result to an agent.
  */
 export function searchKnowledge(project: Project, query: string): SearchResult[] {
   const lessons = readLessons(project);

@@ -22,6 +22,7 @@ const Paragraph = z.string().trim().min(1).max(2000);
 const Files = z.array(Line).max(200).optional();
 
 const MOST_FOUND = 5;
+const UNCONFIRMED = 'a candidate that nobody has confirmed, so check it before you rely on it';
 
 const TOOLS: Record<string, Tool> = {
   forge_brief: tool(false, z.object({ task: z.string().optional(), files: Files }), (project, { task = '', files }) =>
@@ -30,9 +31,12 @@ const TOOLS: Record<string, Tool> = {
 
   forge_search_lessons: tool(false, z.object({ query: z.string().trim().min(1) }), (project, { query }) => {
     const lines = searchKnowledge(project, query)
-      .filter((result) => result.advisable)
+      .filter((result) => result.advisable || result.onRequest)
       .slice(0, MOST_FOUND)
-      .map((result) => `\n\n> **${titleForAgent(result)}** (${result.support})\n> ${quotedForAgent(result.action)}`);
+      .map((result) => {
+        const support = result.onRequest ? `${result.support}; ${UNCONFIRMED}` : result.support;
+        return `\n\n> **${titleForAgent(result)}** (${support})\n> ${quotedForAgent(result.action)}`;
+      });
     if (lines.length === 0) return 'Forge knows nothing about that.';
     return lines.reduce(
       (text, line) => (text.length + line.length > BRIEFING_CHARACTERS ? text : text + line),

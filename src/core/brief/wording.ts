@@ -24,17 +24,21 @@ export const WITHHELD = 'A fix is known, but it deletes something or skips a che
 
 /** A line that a person approved is used as they left it. Without one, a risky fix is held back. */
 export function wordingOf(lesson: Lesson, verdicts: Verdicts = new Map()): Wording {
-  const decided = [lesson.id, ...lesson.aliases].map((id) => verdicts.get(id));
-  const approved = decided.find(Boolean) ?? undefined;
+  const approved = approvedLine(lesson, verdicts);
   const withheld = approved === undefined && hasRiskyFix(lesson);
   const isBorrowed = lesson.imported === true || lesson.recordedBy === 'reflection';
   const foreign = { title: isBorrowed || lesson.source === 'git', action: isBorrowed && !withheld && !approved };
   const action = withheld ? WITHHELD : (approved ?? lesson.rule);
   const hasUnfitTitle = holdsSecret(lesson.title) || (foreign.title && holdsRiskyCommand(lesson.title));
   const wording = { title: hasUnfitTitle && approved ? approved : lesson.title, action, withheld, foreign };
-  if (approved === undefined && decided.includes(null)) return { ...wording, untold: 'rejected' };
+  const isRejected = [lesson.id, ...lesson.aliases].some((id) => verdicts.get(id) === null);
+  if (approved === undefined && isRejected) return { ...wording, untold: 'rejected' };
   if (holdsSecret(action) || holdsSecret(wording.title)) return { ...wording, untold: 'secret' };
   return hasUnfitTitle && !approved ? { ...wording, untold: 'risky' } : wording;
+}
+
+export function approvedLine({ id, aliases }: Lesson, verdicts: Verdicts): string | undefined {
+  return [id, ...aliases].map((each) => verdicts.get(each)).find(Boolean) ?? undefined;
 }
 
 /** By lesson id. A line that stands approved counts, whatever other wordings were rejected. */
@@ -67,9 +71,16 @@ export function lessonTopic(lesson: Lesson): Topic {
 }
 
 function hasRiskyFix(lesson: Lesson): boolean {
+  if (lesson.confirmed?.reworded) return false;
   if (lesson.riskyFix) return true;
   // A person wrote these words or has read them. A mined landmine was judged by its miner, which knows the fix from the mistake.
-  if (lesson.recordedBy === 'person' || lesson.seen || lesson.kind === 'correction' || lesson.trigger) return false;
+  if (
+    (lesson.recordedBy === 'person' && !lesson.confirmed) ||
+    lesson.seen ||
+    lesson.kind === 'correction' ||
+    lesson.trigger
+  )
+    return false;
   return holdsRiskyCommand(lesson.rule) || (lesson.steps ?? []).some(isRisky);
 }
 

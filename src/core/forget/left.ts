@@ -55,8 +55,11 @@ export function otherStores({ home, key, store }: Project): Left[] {
  * the records of other work, such as another episode's reflection. `before` are the lessons as they were.
  */
 export function stillQuoting(project: Project, conversationId: string, before: readonly Lesson[]): Left[] {
-  const wordingOf = ({ title, rule }: Lesson): string[] => [title, rule];
-  const current = readLessons(project).flatMap(wordingOf);
+  const wordingOf = ({ title, rule, confirmed }: Lesson): string[] => (confirmed?.reworded ? [title] : [title, rule]);
+  // A confirmed line outlasts the evidence for its words, so only what is still mined counts.
+  const current = readLessons(project).flatMap(({ title, rule, confirmed }) =>
+    confirmed ? (confirmed.mined === undefined ? [] : [title, confirmed.mined]) : [title, rule],
+  );
   const lost = before
     .filter(({ sightings }) => sightings.some((each) => each.conversationId === conversationId))
     .flatMap(wordingOf)

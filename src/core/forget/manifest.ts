@@ -147,6 +147,7 @@ export const MANIFEST: readonly Row[] = [
   [/^advice\/index\.json$/, replaced],
   [/^lessons\/(?:mined\.jsonl|suppressed\.json)$/, replaced],
   [/^lessons\/decisions\.jsonl$/, shaped(log('lessonId', 'decision', 'at'))],
+  [/^lessons\/confirmations\.jsonl$/, shaped(log('lessonId', 'line', 'at'))],
   [/^lessons\/guards\.jsonl$/, shaped(log('lessonId', 'on', 'at'))],
   [/^lessons\/recorded\/note-[0-9a-f]{12}\.json$/, shaped(record('id', 'kind', 'rule', 'evidence'))],
 

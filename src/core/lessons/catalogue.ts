@@ -1,8 +1,10 @@
 import * as z from 'zod';
 import type { Project } from '../project/project';
+import { ForgeError } from '../store/errors';
 import { holdsMask } from '../store/redact';
 import { compareText } from '../text/format';
 import { withHandwritten } from './cartographer/handwritten';
+import { withConfirmations } from './confirmations';
 import { applyDecisions } from './decisions';
 import { inheritIds } from './identity';
 import { Lesson, Suppressed } from './lesson';
@@ -13,7 +15,7 @@ const SUPPRESSED = 'lessons/suppressed.json';
 
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
-  const stored = [...readMined(project), ...readRecorded(project)];
+  const stored = withConfirmations(project, [...readMined(project), ...readRecorded(project)]);
   return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
 }
 
@@ -21,20 +23,31 @@ export function findLesson(lessons: readonly Lesson[], id: string): Lesson | und
   return lessons.find((lesson) => lesson.id === id) ?? lessons.find((lesson) => lesson.aliases.includes(id));
 }
 
+export function requireLesson(project: Project, id: string): Lesson {
+  const lesson = findLesson(readLessons(project), id);
+  if (lesson) return lesson;
+  throw new ForgeError('no-lesson', 'Forge no longer holds this lesson. Its evidence may have been forgotten.');
+}
+
 /** Neither resolved nor dismissed. */
 export function isOpen(lesson: Lesson): boolean {
   return lesson.status === 'active' || lesson.status === 'challenged';
 }
 
+export function isSure({ confidence }: Pick<Lesson, 'confidence'>): boolean {
+  return confidence === 'sure';
+}
+
 /** Whether a lesson may be put in front of an agent, or proposed as a rule. */
 export function isAdvisable(lesson: Lesson): boolean {
-  if (lesson.confidence === 'candidate' || holdsMask(lesson.rule)) return false;
+  if (!isSure(lesson) || holdsMask(lesson.rule)) return false;
   return lesson.status === 'active' && (lesson.recordedBy !== 'agent' || lesson.seen === true);
 }
 
+/** Sure before candidate, then open before closed, then by score. */
 export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
-  const standing = (lesson: Lesson): number =>
-    2 * Lesson.shape.status.options.indexOf(lesson.status) + Number(lesson.confidence === 'candidate');
+  const statuses = Lesson.shape.status.options;
+  const standing = (lesson: Lesson): number => (isSure(lesson) ? 0 : statuses.length) + statuses.indexOf(lesson.status);
   return lessons.toSorted(
     (left, right) => standing(left) - standing(right) || right.score - left.score || compareText(left.id, right.id),
   );

@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import type { Project } from '../project/project';
+import { maskSecrets } from '../store/redact';
 import type { Lesson } from './lesson';
 
 const LOG = 'lessons/decisions.jsonl';
@@ -14,8 +15,9 @@ const Decision = z.object({
 export type Decision = z.infer<typeof Decision>;
 
 export async function decideLesson(project: Project, decision: Omit<Decision, 'at'>): Promise<void> {
+  const reason = decision.reason && maskSecrets(decision.reason);
   await project.store.withLock(() =>
-    project.store.appendLines(LOG, [{ ...decision, at: project.now().toISOString() }]),
+    project.store.appendLines(LOG, [{ ...decision, reason, at: project.now().toISOString() }]),
   );
 }
 

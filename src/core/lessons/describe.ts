@@ -2,6 +2,7 @@ import { sum } from '../text/collections';
 import { count, duration } from '../text/format';
 import type { Lesson } from './lesson';
 
+const NO_REASON = 'The evidence does not show both its cause and its cure.';
 const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
 
 /** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
@@ -9,6 +10,11 @@ export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 
   if (lesson.imported) return 'imported';
   if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
   return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
+}
+
+/** Why a candidate is no more than that. Undefined for a sure lesson. */
+export function describeDoubt({ confidence, doubt }: Pick<Lesson, 'confidence' | 'doubt'>): string | undefined {
+  return confidence === 'candidate' ? (doubt ?? NO_REASON) : undefined;
 }
 
 /** What a lesson's sightings cost in all. */

@@ -26,6 +26,8 @@ export const Lesson = z.object({
   confidence: z.enum(['sure', 'candidate']).default('sure'),
   /** Why it is only a candidate, in a sentence. */
   doubt: z.string().optional(),
+  /** A person made it sure, and `rule` is the line that they confirmed or typed. `mined` is the miner's, while it has one. */
+  confirmed: z.object({ at: z.string(), reworded: z.boolean(), mined: z.string().optional() }).optional(),
   title: z.string(),
   /** One imperative line, fit for an instruction file. */
   rule: z.string(),

@@ -1,3 +1,4 @@
+import { findLesson } from '../lessons/catalogue';
 import type { Lesson } from '../lessons/lesson';
 import type { Project } from '../project/project';
 import { ForgeError } from '../store/errors';
@@ -8,9 +9,10 @@ import { unescapeText } from '../text/markdown';
 import { targetOf } from './facts';
 import { InstructionFiles } from './instruction-files';
 import type { Proposal, ProposalDraft } from './proposal';
+import { readProposals } from './records';
 import { ruleText } from './rule-lines';
-import { changeRule } from './rule-placement';
-import { readTarget } from './targets';
+import { changeRule, hasRule } from './rule-placement';
+import { readTarget, tryReadTarget } from './targets';
 
 export interface RuleRequest {
   /** One imperative line, in which only code spans are markdown. */
@@ -79,6 +81,15 @@ export function draftRuleChange(
     frictions: applied.frictions,
     lessonId: applied.lessonId,
   };
+}
+
+/** A lesson's rule that waits for review, or that was approved and is still in its file. */
+export function standingRule(project: Project, lesson: Lesson, status: 'pending' | 'applied'): Proposal | undefined {
+  return readProposals(project).find((proposal) => {
+    const text = proposal.rule?.text;
+    if (!text || proposal.status !== status || !findLesson([lesson], proposal.lessonId ?? '')) return false;
+    return status === 'pending' || hasRule(tryReadTarget(project, targetOf(proposal).path), text);
+  });
 }
 
 export function titleOfRule(text: string): string {

@@ -1,7 +1,8 @@
 import { publishAdvice } from '../brief/publish';
-import { verdictsOf, wordingOf } from '../brief/wording';
+import { approvedLine, verdictsOf, wordingOf } from '../brief/wording';
 import { writeLandmineFile } from '../lessons/cartographer/landmine-file';
-import { readLessons } from '../lessons/catalogue';
+import { isSure, readLessons } from '../lessons/catalogue';
+import { recordConfirmation, wasEverConfirmed } from '../lessons/confirmations';
 import { refreshChronicle } from '../lessons/history/chronicle';
 import type { Lesson } from '../lessons/lesson';
 import { CHANGE_STAMP, SCAN_FILE } from '../project/location';
@@ -13,7 +14,7 @@ import { updatePatterns } from '../reflect/aggregate/update';
 /** Rewrites what agents and other windows read. Call it after any change to the store. */
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
-    const lessons = readLessons(project);
+    const lessons = withApprovedConfirmed(project);
     followLessons(project, lessons);
     const verdicts = verdictsOf(readProposals(project));
     // Agents load these two files, in which what they may not be told counts as dismissed.
@@ -26,4 +27,16 @@ export async function publish(project: Project): Promise<void> {
     publishAdvice(project, lessons, verdicts);
     project.store.writeText(CHANGE_STAMP, `${process.pid}\n`, { rebuildable: true });
   });
+}
+
+/** The lessons. A person who approved a lesson's rule has confirmed it, which is recorded once mining starts to doubt it. */
+function withApprovedConfirmed(project: Project): Lesson[] {
+  const lessons = readLessons(project);
+  const verdicts = verdictsOf(lessons.every(isSure) ? [] : readProposals(project));
+  const approved = lessons.flatMap((lesson): Lesson | [] => {
+    const line = isSure(lesson) ? undefined : approvedLine(lesson, verdicts);
+    return line === undefined || wasEverConfirmed(project, lesson) ? [] : { ...lesson, confidence: 'sure', rule: line };
+  });
+  for (const lesson of approved) recordConfirmation(project, lesson);
+  return approved.length > 0 ? readLessons(project) : lessons;
 }

@@ -1,5 +1,5 @@
 import { hookHealth, type HookHealth } from '../brief/health';
-import { isOpen, readLessons } from '../lessons/catalogue';
+import { isOpen, isSure, readLessons } from '../lessons/catalogue';
 import { readSignals } from '../observe/chronicle/signals';
 import { readEpisodes } from '../observe/episodes/store';
 import { listConversations } from '../observe/transcripts/digests';
@@ -28,7 +28,9 @@ export interface Status {
   /** Conversations by agent. */
   agents: Record<string, number>;
   episodes: number;
+  /** Open lessons, the candidates among them included. */
   lessons: number;
+  candidates: number;
   pendingProposals: number;
   lastConversationAt: string | null;
   lastSignalAt: string | null;
@@ -50,9 +52,11 @@ export function readStatus(project: Project): Status {
   const conversations = listConversations(project);
   const { readOnlyReason } = store;
   const hookStore = recordedStorePath(project, project.env);
+  const open = readLessons(project).filter(isOpen);
   const counts = {
     episodes: readEpisodes(project).length,
-    lessons: readLessons(project).filter(isOpen).length,
+    lessons: open.length,
+    candidates: open.filter((lesson) => !isSure(lesson)).length,
     pendingProposals: readProposals(project).filter(({ status }) => status === 'pending').length,
     lastConversationAt:
       conversations
@@ -113,7 +117,8 @@ export function describeStatus(status: Status): StatusSection[] {
       row('Commits', status.git ? commits : 'not a git repository'),
       row('Conversations', agents.length > 0 ? `${status.conversations} (${agents.join(', ')})` : 'none'),
       row('Episodes', status.episodes),
-      row('Open lessons', status.lessons),
+      row('Sure lessons', status.lessons - status.candidates),
+      row('Candidates', status.candidates),
       row('Pending proposals', status.pendingProposals),
     ),
     ...section(

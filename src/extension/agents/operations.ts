@@ -3,11 +3,10 @@ import { installLauncher } from '../../core/brief/connect/launcher';
 import { guardedAct, guardedIds, revertsWithLines, setGuard } from '../../core/brief/guards';
 import { hookHealth } from '../../core/brief/health';
 import { toolNamed } from '../../core/brief/tools';
-import { findLesson, isAdvisable, readLessons } from '../../core/lessons/catalogue';
+import { isAdvisable, readLessons, requireLesson } from '../../core/lessons/catalogue';
 import { describeSupport } from '../../core/lessons/describe';
 import type { Proposal } from '../../core/proposals/proposal';
 import { submitProposals } from '../../core/proposals/pipeline';
-import { ForgeError } from '../../core/store/errors';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
 
@@ -39,8 +38,9 @@ export function refreshLauncher({ project }: OperationContext): Promise<void> {
 }
 
 export function guardRows({ project }: OperationContext): Row[] {
-  const lessons = readLessons(project).filter((lesson) => isAdvisable(lesson) && guardedAct(lesson));
-  const guarded = guardedIds(project, lessons);
+  const all = readLessons(project);
+  const guarded = guardedIds(project, all);
+  const lessons = all.filter((lesson) => guarded.has(lesson.id) || (isAdvisable(lesson) && guardedAct(lesson)));
   return lessons.map((lesson) => ({
     id: lesson.id,
     subject: lesson.id,
@@ -54,8 +54,7 @@ export async function switchGuard(
   { project }: OperationContext,
   lessonId: string,
 ): Promise<{ act?: string; hooked: boolean }> {
-  const lesson = findLesson(readLessons(project), lessonId);
-  if (!lesson) throw new ForgeError('no-lesson', 'That lesson no longer exists.');
+  const lesson = requireLesson(project, lessonId);
   const on = !guardedIds(project, [lesson]).has(lesson.id);
   await setGuard(project, lesson, on);
   return {

@@ -50,10 +50,11 @@ export function searchLessons(forge: Forge, query: string): void {
 }
 
 function toItem(result: SearchResult): Item {
-  const { kind, title, support, action, status } = result;
+  const { kind, title, support, action, status, doubt } = result;
+  const marks = [support.startsWith(kind) ? '' : kind, support, doubt && 'candidate', status];
   return {
     label: shown(title),
-    description: shown([support.startsWith(kind) ? '' : kind, support, status].filter(Boolean).join(' · ')),
+    description: shown(marks.filter(Boolean).join(' · ')),
     detail: action.replace(/\.$/, '') === title ? undefined : shown(action),
     alwaysShow: true,
     result,

@@ -1,4 +1,4 @@
-import { findLesson, readLessons } from '../../core/lessons/catalogue';
+import { findLesson, isSure, readLessons } from '../../core/lessons/catalogue';
 import { describeSupport } from '../../core/lessons/describe';
 import { readRevertIndex } from '../../core/lessons/history/readded';
 import { findReaddedInWorkingTree, type WorkingTreeQuery } from '../../core/lessons/history/working-tree';
@@ -24,9 +24,10 @@ export interface ReaddedWarning {
   message: string;
 }
 
-/** The active landmines that concern files, best first. */
+/** The sure and active landmines that concern files, best first. */
 export function fileLandmines({ project }: OperationContext): FileLandmine[] {
   return readLessons(project)
+    .filter(isSure)
     .filter(({ kind, status, paths }) => kind === 'landmine' && status === 'active' && paths.length > 0)
     .map((lesson) => ({
       id: lesson.id,
@@ -46,7 +47,7 @@ export async function readdedWarnings(
   const lessons = found.length > 0 ? readLessons(project) : [];
   const warnings = found.flatMap(({ path, line, lessonId }) => {
     const lesson = findLesson(lessons, lessonId);
-    if (lesson?.status !== 'active') return [];
+    if (lesson?.status !== 'active' || !isSure(lesson)) return [];
     const reason = lesson.error ? `Reason: ${lesson.error}` : 'No reason was given.';
     const message = `This brings back "${lesson.failing ?? lesson.title}", which was reverted on ${day(lesson.lastSeen)}. ${reason}`;
     return { path, line, lessonId: lesson.id, message: plainText(message) };

@@ -1,5 +1,5 @@
 import type { InsightsState } from '../../../webview-ui/insights/protocol';
-import { findLesson, isOpen, readLessons } from '../../core/lessons/catalogue';
+import { isOpen, isSure, readLessons, requireLesson } from '../../core/lessons/catalogue';
 import { describeWaste, wasteOf } from '../../core/lessons/describe';
 import { loadFindings } from '../../core/lessons/findings';
 import { readHotspots } from '../../core/lessons/history/hotspots';
@@ -7,7 +7,6 @@ import { describeReplay, replay } from '../../core/proof/replay';
 import { draftRewording, readScorecards, type Scorecard } from '../../core/proof/scorecards';
 import { frictionTimeline } from '../../core/proof/timeline';
 import { submitProposals } from '../../core/proposals/pipeline';
-import { ForgeError } from '../../core/store/errors';
 import { tally } from '../../core/text/collections';
 import { inlineCode, plainText } from '../../core/text/markdown';
 import type { OperationContext } from '../engine/context';
@@ -50,7 +49,7 @@ export async function insightsState(
         id: lesson.id,
         label: lesson.title,
         value: calls,
-        detail: describeWaste(lesson),
+        detail: describeWaste(lesson) + (isSure(lesson) ? '' : ' · candidate'),
       })),
     hotspots: readHotspots(project)
       .slice(0, BARS)
@@ -78,8 +77,7 @@ export async function rewordRule(
   { project, work }: OperationContext,
   { lessonId, text }: { lessonId: string; text: string },
 ): Promise<string | undefined> {
-  const lesson = findLesson(readLessons(project), lessonId);
-  if (!lesson) throw new ForgeError('no-lesson', 'Forge no longer holds this lesson.');
+  const lesson = requireLesson(project, lessonId);
   const [proposal] = await submitProposals(project, [draftRewording(project, lesson, text)], work);
   return proposal?.id;
 }

@@ -1,7 +1,8 @@
 import { LANDMINE_FILE } from '../../core/lessons/cartographer/entries';
-import { isOpen, readLessons } from '../../core/lessons/catalogue';
+import { isOpen, isSure, readLessons } from '../../core/lessons/catalogue';
 import { decideLesson, type Decision } from '../../core/lessons/decisions';
 import { readHotspots } from '../../core/lessons/history/hotspots';
+import type { Lesson } from '../../core/lessons/lesson';
 import { recordLandmine, type LandmineRecord } from '../../core/lessons/recorded';
 import { showCommit } from '../../core/observe/git/show';
 import { pendingProposals } from '../../core/proposals/batch';
@@ -12,18 +13,21 @@ import { reflectionPatternRows } from '../reflect/pattern-rows';
 import type { Row } from '../shell/row';
 import { landmineTree, lessonRow, patternTree } from './rows';
 
+export * from './confirm-operations';
 export { conversationState, hotspotReport, lessonState, suppressedReport } from './states';
 
 export async function scanProject({
   project,
   work,
   settings,
-}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; pending: number }> {
+}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; candidates: number; pending: number }> {
   const state = await scan(project, { ...work, transcriptFolders: settings.transcriptFolders });
+  const open = readLessons(project).filter(isOpen);
   return {
     ...state,
     scanned: describeScanned(state),
-    landmines: readLessons(project).filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson)).length,
+    landmines: open.filter((lesson) => lesson.kind === 'landmine' && isSure(lesson)).length,
+    candidates: open.filter((lesson) => !isSure(lesson)).length,
     pending: pendingProposals(project).length,
   };
 }
@@ -40,10 +44,18 @@ export function patternRows({ project }: OperationContext): Row[] {
   return [...patternTree(readLessons(project), readHotspots(project)), ...reflectionPatternRows(project)];
 }
 
-export function lessonChoices({ project }: OperationContext, which: 'open' | 'closed' | 'all'): Row[] {
-  return readLessons(project)
-    .filter((lesson) => which === 'all' || isOpen(lesson) === (which === 'open'))
-    .map(lessonRow);
+const CHOICES = {
+  all: () => true,
+  open: isOpen,
+  closed: (lesson) => !isOpen(lesson),
+  candidate: (lesson) => isOpen(lesson) && !isSure(lesson),
+  confirmed: (lesson) => lesson.confirmed !== undefined,
+  rewordable: (lesson) => isOpen(lesson) && (!isSure(lesson) || lesson.confirmed !== undefined),
+} satisfies Record<string, (lesson: Lesson) => boolean>;
+export type LessonChoice = keyof typeof CHOICES;
+
+export function lessonChoices({ project }: OperationContext, which: LessonChoice): Row[] {
+  return readLessons(project).filter(CHOICES[which]).map(lessonRow);
 }
 
 export async function addLandmine(

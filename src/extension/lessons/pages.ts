@@ -4,6 +4,7 @@ import { FromLesson, type LessonState } from '../../../webview-ui/lesson/protoco
 import { eventRef } from '../../core/lessons/refs';
 import type { Forge } from '../shell/forge';
 import type { PageDefinition } from '../shell/pages';
+import { confirmLesson } from './confirm';
 
 const COMMANDS = {
   resolve: 'forge.resolveLesson',
@@ -12,6 +13,8 @@ const COMMANDS = {
   propose: 'forge.proposeRule',
   guard: 'forge.toggleGuard',
   reword: 'forge.rewordRule',
+  'reword-lesson': 'forge.rewordLesson',
+  'take-back': 'forge.takeBackConfirmation',
 };
 
 export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson> {
@@ -26,6 +29,8 @@ export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson
       if (action === 'copy') {
         await vscode.env.clipboard.writeText(lesson.rule);
         vscode.window.setStatusBarMessage('Copied the rule', 3000);
+      } else if (action === 'confirm') {
+        await confirmLesson(forge, lesson.id, folder);
       } else if (action === 'release') {
         await forge.change('decideOnLesson', { lessonId: lesson.id, decision: 'seen' });
       } else if (action === 'review') {

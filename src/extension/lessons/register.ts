@@ -5,9 +5,11 @@ import { pickSubject } from '../shell/pick';
 import { askText } from '../shell/prompts';
 import { registerReport } from '../shell/report';
 import { subjectOf } from '../shell/row';
-import { createTree } from '../shell/tree';
+import { createTree, isClickedRow } from '../shell/tree';
 import { addLandmine } from './add-landmine';
+import { confirmLesson, rewordLesson, takeBackConfirmation } from './confirm';
 import { registerEvidence } from './evidence';
+import type { LessonChoice } from './operations';
 import { scanCurrentProject } from './scan';
 
 export function registerLessons(forge: Forge): void {
@@ -22,7 +24,7 @@ export function registerLessons(forge: Forge): void {
     forge.read('suppressedReport', undefined, { folder }),
   );
 
-  const pickLesson = (argument: unknown, which: 'open' | 'closed' | 'all', verb: string): Promise<string | undefined> =>
+  const pickLesson = (argument: unknown, which: LessonChoice, verb: string): Promise<string | undefined> =>
     pickSubject(argument, {
       rows: () => forge.read('lessonChoices', which),
       placeHolder: `Choose the lesson to ${verb}`,
@@ -36,6 +38,19 @@ export function registerLessons(forge: Forge): void {
   forge.command('forge.openLesson', async (argument, folderPath) => {
     const id = await pickLesson(argument, 'all', 'open');
     if (id) await openLesson(id, forge.folderOr(folderPath));
+  });
+  forge.command('forge.confirmLesson', async (argument) => {
+    const lessonId = await pickLesson(argument, 'candidate', 'confirm');
+    // An agent in the editor can run commands too, so without a click the line is put to the person first.
+    if (lessonId) await (isClickedRow(argument) ? confirmLesson : rewordLesson)(forge, lessonId, forge.folder);
+  });
+  forge.command('forge.rewordLesson', async (argument) => {
+    const lessonId = await pickLesson(argument, 'rewordable', 'reword');
+    if (lessonId) await rewordLesson(forge, lessonId, forge.folder);
+  });
+  forge.command('forge.takeBackConfirmation', async (argument) => {
+    const lessonId = await pickLesson(argument, 'confirmed', 'take back');
+    if (lessonId) await takeBackConfirmation(forge, lessonId, forge.folder);
   });
   forge.command('forge.resolveLesson', async (argument) => {
     const lessonId = await pickLesson(argument, 'open', 'resolve');

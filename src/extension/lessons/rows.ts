@@ -1,5 +1,5 @@
-import { isOpen } from '../../core/lessons/catalogue';
-import { describeSupport } from '../../core/lessons/describe';
+import { isOpen, isSure } from '../../core/lessons/catalogue';
+import { describeDoubt, describeSupport } from '../../core/lessons/describe';
 import type { Hotspot } from '../../core/lessons/history/hotspots';
 import type { Lesson } from '../../core/lessons/lesson';
 import { day } from '../../core/text/format';
@@ -11,9 +11,12 @@ const TOP = 10;
 
 export function lessonRow(lesson: Lesson): Row {
   const unread = lesson.recordedBy === 'agent' && !lesson.seen;
+  const doubt = describeDoubt(lesson);
   const marks = [
     lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
     unread && 'unread',
+    doubt && 'candidate',
+    lesson.confirmed && 'confirmed',
     lesson.scope !== 'repository' && lesson.scope,
     lesson.status !== 'active' && lesson.status,
   ];
@@ -26,17 +29,19 @@ export function lessonRow(lesson: Lesson): Row {
     tooltip: [
       plainText(lesson.title),
       plainText(lesson.rule),
+      ...(doubt ? [`Not sure: ${plainText(doubt)}`] : []),
       `${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`,
     ].join('\n\n'),
     badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,
     ...iconOf(lesson),
-    context: isOpen(lesson) ? 'forge.openLesson' : 'forge.closedLesson',
+    context: contextOf(lesson),
     command: 'forge.openLesson',
   };
 }
 
 export function landmineTree(lessons: Lesson[]): Row[] {
-  const open = lessons.filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson));
+  const open = lessons.filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson) && isSure(lesson));
+  const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson)).map(lessonRow);
   const unread = open.filter((lesson) => lesson.recordedBy === 'agent' && !lesson.seen);
   const known = open.filter((lesson) => !unread.includes(lesson));
   const closed = (status: Lesson['status']): Row[] =>
@@ -45,6 +50,7 @@ export function landmineTree(lessons: Lesson[]): Row[] {
     ...group('Recorded by agents', unread.map(lessonRow), true),
     ...known.slice(0, TOP).map(lessonRow),
     ...group('More', known.slice(TOP).map(lessonRow)),
+    ...candidateGroup(candidates),
     ...group('Resolved', closed('resolved')),
     ...group('Dismissed', closed('dismissed')),
   ];
@@ -52,12 +58,28 @@ export function landmineTree(lessons: Lesson[]): Row[] {
 
 export function patternTree(lessons: Lesson[], hotspots: Hotspot[]): Row[] {
   const ofKind = (kind: Lesson['kind']): Row[] =>
-    lessons.filter((lesson) => lesson.kind === kind && isOpen(lesson)).map(lessonRow);
+    lessons.filter((lesson) => lesson.kind === kind && isOpen(lesson) && isSure(lesson)).map(lessonRow);
   return [
     ...group('Hotspots', hotspots.slice(0, 5).map(hotspotRow), true),
     ...group('Corrections', ofKind('correction'), true),
     ...group('Workflows', ofKind('workflow'), true),
   ];
+}
+
+function candidateGroup(rows: Row[]): Row[] {
+  const tooltip =
+    'Forge is not sure of these, so it neither proposes them nor tells agents. Confirm, reword or dismiss each.';
+  return group('Candidates', rows, true).map((row) => ({
+    ...row,
+    tooltip,
+    children: [...rows.slice(0, TOP), ...group('More candidates', rows.slice(TOP))],
+  }));
+}
+
+function contextOf(lesson: Lesson): string {
+  if (!isOpen(lesson)) return 'forge.closedLesson';
+  if (!isSure(lesson)) return 'forge.candidateLesson';
+  return lesson.confirmed ? 'forge.confirmedLesson' : 'forge.openLesson';
 }
 
 function hotspotRow({ id, path, summary }: Hotspot): Row {
@@ -79,12 +101,12 @@ function group(label: string, children: Row[], expanded = false): Row[] {
     : [{ id: `group ${label}`, label, description: String(children.length), children, expanded }];
 }
 
-function iconOf({ kind, source, status }: Lesson): Pick<Row, 'icon' | 'color'> {
+function iconOf({ kind, source, status, confidence }: Lesson): Pick<Row, 'icon' | 'color'> {
   if (status !== 'active')
     return { icon: { challenged: 'question', resolved: 'pass', dismissed: 'circle-slash' }[status] };
   if (kind !== 'landmine') return { icon: kind === 'workflow' ? 'list-ordered' : 'comment' };
   return {
     icon: { transcript: 'warning', git: 'git-commit', manual: 'note' }[source],
-    color: 'list.warningForeground',
+    color: confidence === 'sure' ? 'list.warningForeground' : undefined,
   };
 }

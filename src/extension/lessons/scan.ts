@@ -17,6 +17,9 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   const [firstSkipped, ...otherSkipped] = result.skipped;
   const summary = [
     `Forge found ${count(result.landmines, 'landmine')} in ${result.scanned}.`,
+    ...(result.candidates > 0
+      ? [`It lists ${count(result.candidates, 'candidate')} for you to confirm or dismiss.`]
+      : []),
     ...result.notes,
     ...(firstSkipped
       ? [

@@ -3,8 +3,9 @@ import type { LessonState } from '../../../webview-ui/lesson/protocol';
 import type { Report } from '../../../webview-ui/report/protocol';
 import { guardedAct, isGuarded } from '../../core/brief/guards';
 import { verdictsOf, wordingOf } from '../../core/brief/wording';
-import { findLesson, isOpen, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { describeSupport, describeWaste, wasteOf } from '../../core/lessons/describe';
+import { isOpen, isSure, readLessons, readSuppressed, requireLesson } from '../../core/lessons/catalogue';
+import { earlierWordings, lacksRule } from '../../core/lessons/confirmations';
+import { describeDoubt, describeSupport, describeWaste, wasteOf } from '../../core/lessons/describe';
 import { readHotspots } from '../../core/lessons/history/hotspots';
 import type { Lesson } from '../../core/lessons/lesson';
 import { eventRef, parseRef } from '../../core/lessons/refs';
@@ -22,9 +23,7 @@ import type { OperationContext } from '../engine/context';
 const CONTEXT_EVENTS = 120;
 
 export function lessonState({ project }: OperationContext, id: string): LessonState {
-  const found = findLesson(readLessons(project), id);
-  if (!found)
-    throw new ForgeError('no-lesson', 'Forge no longer holds this lesson. Its evidence may have been forgotten.');
+  const found = requireLesson(project, id);
   const { sightings, trigger, ...lesson } = found;
   const titles = new Map(listConversations(project).map((each) => [each.id, each.title]));
   const all = readProposals(project);
@@ -45,11 +44,15 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
   return {
     lesson,
     facts: factsOf(found),
+    doubt: describeDoubt(found),
+    needsLine: lacksRule(found),
+    earlierWordings: earlierWordings(project, found),
     conversations: conversations.reverse(),
     proposal: proposal && { id: proposal.id, status: proposal.status, path: proposal.changes[0]?.path ?? '' },
     untold: wordingOf(found, verdictsOf(all)).untold,
     scorecard: readScorecards(project, [found])[0],
-    guarded: guardedAct(found) ? isGuarded(project, found) : undefined,
+    guarded: isGuarded(project, found),
+    canGuard: guardedAct(found) !== undefined,
   };
 }
 
@@ -80,7 +83,10 @@ export function hotspotReport({ project }: OperationContext, id: string): Report
   const hotspot = readHotspots(project).find((each) => each.id === id);
   if (!hotspot) throw new ForgeError('no-hotspot', 'This is no longer a hotspot.');
   const lessons = readLessons(project)
-    .filter((lesson) => isOpen(lesson) && lesson.paths.some((path) => `${path}/`.startsWith(`${hotspot.path}/`)))
+    .filter(
+      (lesson) =>
+        isOpen(lesson) && isSure(lesson) && lesson.paths.some((path) => `${path}/`.startsWith(`${hotspot.path}/`)),
+    )
     .slice(0, 10)
     .map(({ id, title }) => ({ id, title }));
   return {

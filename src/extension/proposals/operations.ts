@@ -1,20 +1,17 @@
 import type { ReviewState } from '../../../webview-ui/review/protocol';
 import type { Analyst } from '../../core/analyst/analyst';
-import { findLesson, readLessons } from '../../core/lessons/catalogue';
+import { isSure, requireLesson } from '../../core/lessons/catalogue';
 import { actOnApproval, recoverInterrupted } from '../../core/proposals/apply/apply';
 import type { Approval } from '../../core/proposals/apply/approval';
 import { admitted, pendingProposals } from '../../core/proposals/batch';
-import { targetOf } from '../../core/proposals/facts';
 import { submitProposals } from '../../core/proposals/pipeline';
 import type { FileChange, Proposal } from '../../core/proposals/proposal';
-import { readProposals, requireProposal, saveProposal } from '../../core/proposals/records';
+import { requireProposal, saveProposal } from '../../core/proposals/records';
 import * as decisions from '../../core/proposals/review/decisions';
 import { requireSaved } from '../../core/proposals/review/unsaved';
-import { hasRule } from '../../core/proposals/rule-placement';
-import { draftRule } from '../../core/proposals/rules';
+import { draftRule, standingRule } from '../../core/proposals/rules';
 import { findProposals } from '../../core/proposals/sources/find';
 import { rationaleOf } from '../../core/proposals/sources/lessons';
-import { tryReadTarget } from '../../core/proposals/targets';
 import { ForgeError } from '../../core/store/errors';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from '../engine/context';
@@ -109,16 +106,10 @@ export async function proposeRule(
     const draft = draftRule(project, { rule: request.rule, rationale: request.why, author: 'person' });
     return (await submitProposals(project, [draft]))[0]?.id;
   }
-  const lesson = findLesson(readLessons(project), request.lessonId);
-  if (!lesson) throw new ForgeError('no-lesson', 'Forge no longer knows that lesson.');
-  const existing = readProposals(project).find(
-    ({ lessonId, status, rule, changes }) =>
-      findLesson([lesson], lessonId ?? '') &&
-      rule?.text &&
-      (status === 'pending' ||
-        (status === 'applied' && hasRule(tryReadTarget(project, targetOf({ changes }).path), rule.text))),
-  );
+  const lesson = requireLesson(project, request.lessonId);
+  const existing = standingRule(project, lesson, 'pending') ?? standingRule(project, lesson, 'applied');
   if (existing) return existing.id;
+  if (!isSure(lesson)) throw new ForgeError('candidate', 'This lesson is only a candidate. Confirm it first.');
   const draft = draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'person', lesson });
   return (await submitProposals(project, [draft]))[0]?.id;
 }

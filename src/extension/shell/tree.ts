@@ -6,6 +6,13 @@ import type { Row } from './row';
 
 const BADGE_SCHEME = 'forge-count';
 
+const drawnRows = new WeakSet<object>();
+
+/** Whether a command's argument is a row of a view. The editor hands one only to that row's buttons and menu. */
+export function isClickedRow(argument: unknown): boolean {
+  return argument instanceof Object && drawnRows.has(argument);
+}
+
 /** The editor draws badges only for resources, so a row with a count is given an address that holds it. */
 export function registerBadges(forge: Forge): void {
   forge.own(
@@ -58,6 +65,7 @@ export function createTree(forge: Forge, viewId: string, load: () => Promise<Row
 
 function toItem(row: Row): vscode.TreeItem {
   const { None, Collapsed, Expanded } = vscode.TreeItemCollapsibleState;
+  drawnRows.add(row);
   const item = new vscode.TreeItem(
     plainText(row.label),
     row.children?.length ? (row.expanded ? Expanded : Collapsed) : None,

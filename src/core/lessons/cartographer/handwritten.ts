@@ -44,7 +44,10 @@ export function withHandwritten(project: Project, lessons: readonly Lesson[]): L
     };
     const written = landmineFrom({ ...record, evidence: [evidence] }, at);
     const edited = lessons.find(({ id, aliases }) => block.lessonId && [id, ...aliases].includes(block.lessonId));
-    const wording = block.section === 'active' ? { title: written.title, rule: written.rule } : {};
+    const { title, rule, confidence } = written;
+    // To reword an entry is to stand behind it, and the file then overrules what was confirmed in the editor.
+    const wording =
+      block.section === 'active' ? { title, rule, confidence, doubt: undefined, confirmed: undefined } : {};
     const origin = isImported(block.lines[0] ?? '')
       ? { imported: true, riskyFix: holdsRiskyCommand(written.rule) || undefined }
       : {};

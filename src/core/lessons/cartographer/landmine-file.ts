@@ -1,6 +1,6 @@
 import type { Project } from '../../project/project';
 import { day } from '../../text/format';
-import { isAdvisable, readLessons } from '../catalogue';
+import { isAdvisable, isSure, readLessons } from '../catalogue';
 import type { Lesson } from '../lesson';
 import { HEADINGS, LANDMINE_FILE, TITLE, parseBlocks, renderEntry, renderOverflow, type Block } from './entries';
 import { readModules, type Module } from './modules';
@@ -67,7 +67,9 @@ export function renderLandmineFile(
   );
   const advisable = landmines.filter(isAdvisable);
   const active = [...advisable.filter(isRecorded), ...advisable.filter((lesson) => !isRecorded(lesson))];
-  const resolved = landmines.filter((lesson) => lesson.status === 'resolved').slice(0, RESOLVED_SHOWN);
+  const resolved = landmines
+    .filter((lesson) => lesson.status === 'resolved' && isSure(lesson))
+    .slice(0, RESOLVED_SHOWN);
   const newest = landmines.reduce((latest, { lastSeen }) => (lastSeen > latest ? lastSeen : latest), '');
 
   let room = cap - layOut(kept, { active: [], resolved: [] }, day(newest)).length;

@@ -1,5 +1,5 @@
-import { findLesson, isAdvisable } from '../../lessons/catalogue';
-import { describeSupport } from '../../lessons/describe';
+import { findLesson, isAdvisable, isOpen } from '../../lessons/catalogue';
+import { describeDoubt, describeSupport } from '../../lessons/describe';
 import { isTellable } from '../../lessons/history/git-lesson';
 import type { Lesson } from '../../lessons/lesson';
 import type { Project } from '../../project/project';
@@ -20,6 +20,12 @@ const REVERT_DAYS = 90;
 
 const WITHDRAWN = 'lesson_';
 
+const HAPPENED: Record<Lesson['kind'], string> = {
+  landmine: 'Agents ran into this',
+  correction: 'You told agents this',
+  workflow: 'Agents did this',
+};
+
 /** A rule for each lesson that deserves one, best first. `newestActivity` is the time from which age counts. */
 export function draftLessonRules(
   project: Project,
@@ -37,19 +43,21 @@ export function draftLessonRules(
   const reverts = worthy
     .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)
     .slice(0, MAX_REVERT_RULES);
-  const candidates = worthy.filter((lesson) => lesson.source !== 'git' || reverts.includes(lesson));
-  const best = new Set(candidates.filter((lesson) => !decided.has(lesson)).slice(0, MAX_DRAFTS));
+  const eligible = worthy.filter((lesson) => lesson.source !== 'git' || lesson.confirmed || reverts.includes(lesson));
+  const best = new Set(eligible.filter((lesson) => !decided.has(lesson)).slice(0, MAX_DRAFTS));
   const files = new InstructionFiles(project);
-  return candidates
-    .filter((lesson) => drafted.has(lesson) || best.has(lesson))
-    .map((lesson) =>
-      draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'forge', lesson }, files),
-    );
+  return eligible
+    .filter((lesson) => drafted.has(lesson) || best.has(lesson) || lesson.confirmed)
+    .map((lesson) => {
+      // A confirmed line is first proposed as the person's, so that no minimum applies. Later drafts only bring evidence.
+      const author = lesson.confirmed && !drafted.has(lesson) ? 'person' : 'forge';
+      return draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author, lesson }, files);
+    });
 }
 
 /**
- * Withdraws the proposals of lessons that were dismissed, resolved, disproved or forgotten, and brings back those of
- * lessons that were reopened. The caller holds the store's lock.
+ * Withdraws the proposals of lessons that were dismissed, resolved, disproved or forgotten, or have become candidates,
+ * and brings back those of lessons that were reopened or have become sure. The caller holds the store's lock.
  */
 export function followLessons(project: Project, lessons: readonly Lesson[]): void {
   withdraw(project, (proposal) => whyWithdrawn(proposal, lessons));
@@ -62,18 +70,25 @@ export function followLessons(project: Project, lessons: readonly Lesson[]): voi
 }
 
 export function rationaleOf(lesson: Lesson): string {
+  if (!lesson.confirmed) return historyOf(lesson);
+  const confirmed = `You ${lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on ${day(lesson.confirmed.at)}.`;
+  return lesson.source === 'manual' ? confirmed : `${confirmed} ${historyOf(lesson)}`;
+}
+
+function historyOf(lesson: Lesson): string {
   if (lesson.source === 'manual') return `This landmine was ${describeSupport(lesson)}.`;
   if (lesson.source === 'git') return `This was tried and then reverted, last on ${day(lesson.lastSeen)}.`;
-  const what = lesson.kind === 'correction' ? 'You corrected agents on this' : 'Agents ran into this';
   const record = lesson.fixRecord;
   const fix = record
     ? ` The fix worked in ${record.worked} of the ${count(record.tried, 'conversation')} that tried it.`
     : '';
-  return `${what} in ${describeSupport(lesson)} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
+  return `${HAPPENED[lesson.kind]} in ${describeSupport(lesson)} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
 }
 
 function deservesRule(lesson: Lesson): boolean {
-  if (!isAdvisable(lesson) || lesson.scope !== 'repository' || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
+  if (!isAdvisable(lesson) || lesson.scope !== 'repository') return false;
+  if (lesson.confirmed) return true;
+  if (lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
   if (lesson.source === 'git') return isTellable(lesson.error);
   return lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
@@ -83,9 +98,21 @@ function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): { code: s
   // Retiring or rewording a rule is proposed because of what became of its lesson.
   if (!proposal.lessonId || proposal.rule?.replaces !== undefined) return undefined;
   const lesson = findLesson(lessons, proposal.lessonId);
-  if (lesson?.status === 'active') return undefined;
-  if (isPersonal(proposal) && (!lesson || lesson.status === 'challenged')) return undefined;
+  // What a person wrote or asked for goes only when they close its lesson.
+  if (isPersonal(proposal) && (!lesson || isOpen(lesson))) return undefined;
   if (!lesson) return { code: `${WITHDRAWN}gone`, detail: 'Its lesson is no longer known.' };
+  if (lesson.status === 'active') return whyUnfit(proposal, lesson);
   const reason = lesson.statusReason ? ` ${lesson.statusReason}` : '';
   return { code: WITHDRAWN + lesson.status, detail: `Its lesson was ${lesson.status}.${reason}` };
+}
+
+function whyUnfit({ category }: Proposal, lesson: Lesson): { code: string; detail: string } | undefined {
+  const doubt = describeDoubt(lesson);
+  if (doubt) return { code: `${WITHDRAWN}candidate`, detail: `Its lesson is only a candidate. ${doubt}` };
+  if (category === 'rule' && lesson.scope !== 'repository') {
+    return { code: `${WITHDRAWN}scope`, detail: `Its lesson holds only for one ${lesson.scope}.` };
+  }
+  return lesson.confirmed && !isAdvisable(lesson)
+    ? { code: `${WITHDRAWN}masked`, detail: 'The line that you gave its lesson holds a masked credential.' }
+    : undefined;
 }

@@ -1,4 +1,4 @@
-import { findLesson, isOpen } from '../../lessons/catalogue';
+import { findLesson, isOpen, isSure } from '../../lessons/catalogue';
 import { isRisky } from '../../calls/risk';
 import { describeSupport } from '../../lessons/describe';
 import type { Lesson } from '../../lessons/lesson';
@@ -36,13 +36,13 @@ export interface Concluded {
 }
 
 /**
- * The durable findings of an episode: each recurring lesson that it met, the lesson that a person stated, and the
+ * The durable findings of an episode: each sure lesson that it met, the lesson that a person stated, and the
  * roadblock that they want fixed. An episode with none of these has no theme.
  */
 export function themeDrafts({ session, lessons, draft, judgement, feedback }: Concluded): ThemeDraft[] {
   const { review, suggested } = session;
   const met = unique(review.lessonIds.flatMap((id) => findLesson(lessons, id) ?? [])).filter(isOpen);
-  const drafts = met.map((lesson) => lessonTheme(lesson, review));
+  const drafts = met.filter(isSure).map((lesson) => lessonTheme(lesson, review));
   const { brain, category } = lessonHome(draft, judgement, suggested.lesson);
   const stated = oneLine(judgement.lesson);
   if (brain !== 'none' && stated) {
