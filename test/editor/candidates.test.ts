@@ -34,6 +34,8 @@ const lessonNamed = (id) => readLessons(project.open()).find((lesson) => lesson.
 
 async function clickOnRow(text, action) {
   const row = await editor.row('Landmines', text);
+  // The tooltip of whatever has moved under the pointer would cover the row.
+  await editor.page.mouse.move(0, 0);
   await row.hover();
   await row.getByRole('button', { name: action }).click();
 }

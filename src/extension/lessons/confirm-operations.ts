@@ -5,6 +5,8 @@ import { failedGate, targetOf } from '../../core/proposals/facts';
 import { readProposals } from '../../core/proposals/records';
 import * as confirmed from '../../core/proposals/sources/confirmed';
 import { holdsMask } from '../../core/store/redact';
+import { clip } from '../../core/text/format';
+import { plainText } from '../../core/text/markdown';
 import type { OperationContext } from '../engine/context';
 
 /** The line to start from. For a lesson without a rule, that is what the person wrote for it before, if anything. */
@@ -32,7 +34,7 @@ export async function confirmLesson(
   const isMasked = holdsMask(lesson.rule);
   const outcome = isMasked
     ? 'Saved, with a credential masked. Agents are not told the line until it names a variable instead.'
-    : `Confirmed. ${whatFollows(result, withheld || untold !== undefined)}`;
+    : `Confirmed "${clip(plainText(lesson.title), 60)}". ${whatFollows(result, withheld || untold !== undefined)}`;
   return {
     lessonId: lesson.id,
     outcome,
