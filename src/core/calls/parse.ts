@@ -62,6 +62,7 @@ export const subjectOf = rememberFor(({ program, args }: Pick<SimpleCommand, 'pr
   for (let index = 0; index < args.length && parts.length < 3 && !takesOperands(parts); index += 1) {
     const [word = '', next = ''] = [args[index], args[index + 1]];
     if (/^:?[a-z][a-zA-Z\d]*(?:[:_-][a-zA-Z\d]+)*$/.test(word) && word.length <= 30) parts.push(word);
+    else if (index === 0 && word.startsWith('+')) continue;
     else if (parts.length > 1 || !word.startsWith('-')) break;
     // Before the subcommand, the word after an option is its value, unless the option is a switch or the word a verb.
     else if (/^--?(?!no-)[\w-]+$/.test(word) && !/^(?:-|run$)/.test(next) && (!isVerb(next) || isVerb(args[index + 2])))

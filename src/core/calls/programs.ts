@@ -11,7 +11,7 @@ const VIEWERS = names(`ls ll dir tree find fd stat file du df which where wherei
   lsof env printenv bat strings readlink realpath get-content get-childitem get-command test-path gc gci`);
 const FILE_TOOLS = names('rm cp mv mkdir touch chmod ln kill pkill source curl wget tar unzip ssh');
 const VERBS =
-  names(`add install download remove uninstall test build checkout switch push pull fetch merge rebase reset restore clone
+  names(`add i install download remove uninstall test build checkout switch push pull fetch merge rebase reset restore clone
   commit show diff log branch tag get api check format fmt vet`);
 const SHELLS = names('sh bash zsh dash ksh powershell pwsh cmd');
 
@@ -63,12 +63,14 @@ export function takesOperands([program = '', ...subcommands]: readonly string[])
 /** How many words from `start` are a wrapper around another program; zero when they are the program. */
 export function wrapperLength(words: readonly string[], start: number): number {
   const first = programName(words[start] ?? '');
-  const second = words[start + 1] ?? '';
+  // `pnpm --filter web exec` chooses a workspace first.
+  const chosen = first === 'pnpm' && /^(?:--filter|-F|-C|--dir)$/.test(words[start + 1] ?? '') ? 2 : 0;
+  const second = words[start + chosen + 1] ?? '';
   const runs =
     (/^(?:exec|dlx)$/.test(second) && !CONTAINERS.has(first)) || (second === 'run' && ENVIRONMENTS.has(first));
   let end = start + 2;
   if (runs || PREFIXES.has(first)) {
-    end = runs ? start + 2 : start + 1;
+    end = runs ? start + chosen + 2 : start + 1;
     while (/^-|^[A-Za-z_]\w*=|^\w+@[\d.]+$|^\.$/.test(words[end] ?? '')) {
       end += TAKES_VALUE.test(words[end] ?? '') ? 2 : 1;
     }

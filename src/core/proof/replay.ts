@@ -6,6 +6,7 @@ import { toldInMemory, type Told } from '../brief/told';
 import { rankLessons, readLessons } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { inheritIds } from '../lessons/identity';
+import { readCheckout } from '../lessons/landmines/checkout';
 import { isOpportunity } from '../lessons/landmines/match';
 import type { Lesson, Sighting } from '../lessons/lesson';
 import { mineConversations } from '../lessons/mine';
@@ -66,7 +67,7 @@ const EXACT_UP_TO = 120;
 /** What the hooks would have told agents in the project's past conversations, knowing only those that had ended. */
 export async function replay(project: Project, work: Work = {}): Promise<Replay> {
   const findings = await loadFindings(project, work);
-  const lessons = mineConversations(findings).lessons;
+  const lessons = mineConversations(findings, readCheckout(project)).lessons;
   const adviceAt = hindsightFree(findings, lessons);
   const tallies = new Map<string, ReplayedLesson>();
   const advice = { given: 0, irrelevant: 0, unneeded: 0, largestTokens: 0, tokensPerConversation: 0 };

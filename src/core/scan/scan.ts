@@ -3,6 +3,7 @@ import { clearPending, readPending } from '../forget/pending';
 import { mendLandmineFile } from '../lessons/cartographer/landmine-file';
 import { hasMined, saveMined } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
+import { readCheckout } from '../lessons/landmines/checkout';
 import { mineConversations } from '../lessons/mine';
 import { unreachable } from '../observe/transcripts/discover';
 import { buildId } from '../project/programs';
@@ -114,7 +115,7 @@ async function scanUnderLock(
 
 async function learn(project: Project, history: ObservedHistory, findings: Findings[], work: Work): Promise<void> {
   work.progress?.('Finding lessons');
-  const { lessons, suppressed } = mineConversations(findings);
+  const { lessons, suppressed } = mineConversations(findings, readCheckout(project));
   await checkpoint(work);
   saveMined(project, [...lessons, ...(await learnFromHistory(project, history, findings, work))], suppressed);
   await afterLearning(project, findings, work);

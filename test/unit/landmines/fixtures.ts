@@ -35,8 +35,11 @@ export function conversation(day, calls, { agent = 'claude-code', id = `c${day}`
   return { id, agent, root: ROOT, startedAt: at(0), endedAt: at(calls.length), events };
 }
 
-export function mineAll(conversations) {
-  return mineLandmines(conversations.map((each) => ({ conversation: each, found: findFailures(each) })));
+export const says = (text) => ({ type: 'reply', text });
+export const sure = (lessons) => lessons.filter(({ confidence }) => confidence === 'sure');
+
+export function mineAll(conversations, checkout = undefined) {
+  return mineLandmines(conversations.map((each) => ({ conversation: each, found: findFailures(each) })), checkout);
 }
 
 /** Mines one conversation a day, each a list of calls. */

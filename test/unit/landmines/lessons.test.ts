@@ -19,7 +19,7 @@ test('a lesson carries its counts, cost, evidence and commands', () => {
     {
       failing: 'python app.py',
       error: 'zsh: command not found: python',
-      fix: 'Use `python3` instead of `python`, as in `python3 app.py`',
+      fix: "Use `python3` instead of `python`",
       working: 'python3 app.py',
       fixRecord: { tried: 3, worked: 2 },
       occurrences: 3,
@@ -84,7 +84,7 @@ test('a failure is seen behind `env` and a pipe', () => {
   assert.equal(lesson.working, 'uv run tox');
 });
 
-test('one message with three causes gives three lessons', () => {
+test('one sandbox is one lesson, and what a variable cures another', () => {
   const { lessons } = mine(
     ...times(2, () => [
       failed('git commit -m x', "fatal: Unable to create '.git/index.lock': Operation not permitted"),
@@ -96,9 +96,8 @@ test('one message with three causes gives three lessons', () => {
     ]),
   );
   assert.deepEqual(lessons.map((each) => each.title).sort(), [
-    '`git commit` is denied access to `.git` inside the sandbox',
-    '`gradle build` is denied access to `~/.gradle` inside the sandbox',
-    '`rails server` is not permitted to listen on a local port inside the sandbox',
+    'The sandbox does not let commands write to `.git` or listen on a port',
+    '`gradle build` is not permitted to write to `~/.gradle` in the sandbox',
   ]);
 });
 
@@ -163,7 +162,7 @@ test('a lint rule that keeps to one file names it', () => {
 
 test('backticks and line breaks in a command stay inside its code span', () => {
   const calls = () => [failed('run `a`\n# x', 'zsh: command not found: run'), ok('uv run run `a`')];
-  assert.equal(onlyLesson(...times(2, calls)).fix, 'Run it through `uv run`, as in `` uv run run `a` ``');
+  assert.equal(onlyLesson(...times(2, calls)).fix, "Run `run` through `uv run`");
 });
 
 test('a denial is a lesson from its second conversation, whatever was edited meanwhile', () => {
@@ -174,7 +173,7 @@ test('a denial is a lesson from its second conversation, whatever was edited mea
   ];
   assert.equal(
     onlyLesson(calls(), calls()).rule,
-    '`rails test` is not permitted to listen on a local port inside the sandbox. Ask to run it outside the sandbox.',
+    "Ask for escalated permissions up front for commands that listen on a port (`rails test`); the sandbox denies them otherwise.",
   );
 });
 

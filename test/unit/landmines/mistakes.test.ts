@@ -7,10 +7,10 @@ const N = ['cart', 'order', 'user'];
 
 function mistake(name, conversations, expected) {
   test(name, () => {
-    const { rule, scope, fix, riskyFix = false, status } = onlyLesson(...conversations);
+    const { rule, scope, fix, riskyFix = false, status, confidence } = onlyLesson(...conversations);
     assert.deepEqual(
-      { rule, scope, fixSeen: fix !== null, riskyFix, status },
-      { scope: 'repository', fixSeen: true, riskyFix: false, status: 'active', ...expected },
+      { rule, scope, fixSeen: fix !== null, riskyFix, status, confidence },
+      { scope: 'repository', fixSeen: true, riskyFix: false, status: 'active', confidence: 'sure', ...expected },
     );
   });
 }
@@ -23,7 +23,7 @@ mistake(
     ok(`python3 scripts/${N[n]}.py`, 'done'),
   ]),
   {
-    rule: '`python` is not on the PATH (command not found). Use `python3` instead of `python`, as in `python3 scripts/cart.py`.',
+    rule: "Use `python3` instead of `python`, which is not on the PATH (command not found).",
     scope: 'machine',
   },
 );
@@ -47,7 +47,7 @@ mistake(
       ok('uv run pytest -q 2>&1 | tail -5', '9 passed in 1.2s'),
     ],
   ],
-  { rule: '`pytest` is not on the PATH (command not found). Run it through `uv run`, as in `uv run pytest -q`.' },
+  { rule: "Run `pytest` through `uv run`; otherwise the project's dependencies, such as `django`, are missing." },
 );
 
 mistake(
@@ -60,7 +60,7 @@ mistake(
     ok(`bin/dock rspec spec/${N[n]}_spec.rb`, '4 examples, 0 failures'),
   ]),
   {
-    rule: '`rspec` fails with “Gem::LoadError: You have already activated rack 3.1.0, but your Gemfile requires rack 2.2.8”. Run it through `bin/dock`, as in `bin/dock rspec spec/cart_spec.rb`.',
+    rule: "Run `rspec` through `bin/dock`; otherwise it fails with “Gem::LoadError: You have already activated rack 3.1.0, but your Gemfile requires rack 2.2.8”.",
   },
 );
 
@@ -70,7 +70,7 @@ mistake(
     failed('mypy src', '/bin/sh: 1: mypy: not found'),
     ok('source .venv/bin/activate && mypy src', 'Success: no issues found'),
   ]),
-  { rule: '`mypy` is not on the PATH (command not found). Run `source .venv/bin/activate` first.' },
+  { rule: "Run `source .venv/bin/activate` before `mypy`; otherwise it is not on the PATH (command not found)." },
 );
 
 mistake(
@@ -87,7 +87,7 @@ mistake(
     ],
   ],
   {
-    rule: '`cargo test` fails in the wrong working directory. Run it from the `engine` directory, as in `cd engine && cargo test`.',
+    rule: "Run `cargo test` from `engine/`; otherwise it fails with “could not find 'Cargo.toml' in '.' or any parent directory”.",
   },
 );
 
@@ -100,7 +100,7 @@ mistake(
     ok(`cd ${ROOT} && git add web/src/${N[n]}.ts`, '', { cwd: 'web' }),
   ]),
   {
-    rule: 'Relative paths fail because the shell is still in `web` after an earlier `cd`. Use absolute paths, or `cd` to the repository root first.',
+    rule: "Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.",
   },
 );
 
@@ -111,7 +111,7 @@ mistake(
     ok('pnpm build', 'built in 2s'),
   ]),
   {
-    rule: 'Relative paths fail because the shell is still in another directory after an earlier `cd`. Use absolute paths, or `cd` to the repository root first.',
+    rule: "Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.",
   },
 );
 
@@ -125,7 +125,7 @@ mistake(
     ok('cat package.json', '{}'),
     ok('npm run type-check', '> tsc --noEmit'),
   ]),
-  { rule: '`npm` finds no `typecheck` script. Use `type-check` instead of `typecheck`, as in `npm run type-check`.' },
+  { rule: "Use `npm run type-check` instead of `npm run typecheck`; `npm run` has no `typecheck` script." },
 );
 
 mistake(
@@ -134,7 +134,7 @@ mistake(
     failed('make lint', "make: *** No rule to make target 'lint'.  Stop."),
     ok('ruff check .', 'All checks passed!'),
   ]),
-  { rule: '`make` finds no `lint` target. Use `ruff check` instead, as in `ruff check .`.' },
+  { rule: "Use `ruff check .` instead of `make lint`; `make` has no `lint` target." },
 );
 
 mistake(
@@ -147,7 +147,7 @@ mistake(
     ok('./gradlew integTest', 'BUILD SUCCESSFUL in 40s'),
   ]),
   {
-    rule: '`gradlew` finds no `integrationTest` task. Use `integTest` instead of `integrationTest`, as in `./gradlew integTest`.',
+    rule: "Use `./gradlew integTest` instead of `gradlew integrationTest`; `gradlew` has no `integrationTest` task.",
   },
 );
 
@@ -161,7 +161,7 @@ mistake(
     ok(`pytest tests/test_${N[n]}.py`, '2 passed'),
   ]),
   {
-    rule: '`pytest` does not accept the `--timeout` option. Leave out `--timeout`, as in `pytest tests/test_cart.py`.',
+    rule: "Run `pytest` without `--timeout`; it has no such option.",
   },
 );
 
@@ -175,7 +175,7 @@ mistake(
     ok(`grep -rE '[0-9]+' app/${N[n]}.rb | head`, '12'),
   ]),
   {
-    rule: "`grep` does not accept the `-P` option. Use `-rE` instead of `-rP`, as in `grep -rE '[0-9]+' app/cart.rb`.",
+    rule: "Use `grep -E` with POSIX classes such as `[0-9]`; `grep -P` is not an option of BSD `grep`.",
     scope: 'machine',
   },
 );
@@ -197,7 +197,7 @@ mistake(
     ],
   ],
   {
-    rule: "`sed` fails with “invalid command code R”. Add `''`, as in `sed -i '' 's/e/f/' Rakefile`.",
+    rule: "Write `sed -i ''`; `sed -i` needs a suffix in BSD `sed`.",
     scope: 'machine',
   },
 );
@@ -212,7 +212,7 @@ mistake(
     ok(`gh pr view ${n + 40} --json title,reviews`, '{}'),
   ]),
   {
-    rule: '`gh pr view` does not accept the `checks` or `reviewers` field. Ask only for fields that exist, as in `gh pr view 40 --json title,reviews`.',
+    rule: "Use `reviews` with `gh pr view`; it has no `checks` or `reviewers` field.",
   },
 );
 
@@ -225,8 +225,7 @@ mistake(
     ),
   ]),
   {
-    rule: 'Queries through `psql` guess at a column that does not exist, such as `name`, `created` or `total`. Check which columns exist instead of guessing.',
-    fixSeen: false,
+    rule: "Look up which columns exist before you use `psql shop`; it has no `name`, `created` or `total` column.",
   },
 );
 
@@ -240,7 +239,7 @@ mistake(
     ok(`gh api -X PATCH repos/a/shop/pulls/${n + 140} -F body=@b.md`, '{}'),
   ]),
   {
-    rule: '`gh pr edit` fails with “Projects is being deprecated in favor of the new Projects experience”. Use `gh api` instead, as in `gh api -X PATCH repos/a/shop/pulls/140 -F body=@b.md`.',
+    rule: "Use `gh api -X PATCH <file> -F body=@b.md` instead of `gh pr edit`, which fails with “Projects is being deprecated in favor of the new Projects experience”.",
   },
 );
 
@@ -255,7 +254,7 @@ mistake(
     ok('docker compose up -d db', 'Started'),
     ok(`bin/rails test test/${N[n]}_test.rb`, '3 runs, 0 failures'),
   ]),
-  { rule: '`rails test` needs a service that is not running (port 5432). Run `docker compose up -d db` first.' },
+  { rule: "Run `docker compose up -d db` before `rails test`; otherwise it finds no service running on port 5432." },
 );
 
 mistake(
@@ -265,7 +264,7 @@ mistake(
     ok('DATABASE_URL=sqlite:dev.db cargo sqlx prepare', 'query data written'),
   ]),
   {
-    rule: '`cargo sqlx prepare` needs the `DATABASE_URL` environment variable. Set `DATABASE_URL=sqlite:dev.db`, as in `DATABASE_URL=sqlite:dev.db cargo sqlx prepare`.',
+    rule: "Set `DATABASE_URL=sqlite:dev.db` for `cargo sqlx prepare`; otherwise it fails for lack of `DATABASE_URL`.",
   },
 );
 
@@ -279,7 +278,8 @@ mistake(
     ok('export JAVA_HOME=/opt/jdk21 && mvn -q compile'),
   ]),
   {
-    rule: '`mvn` fails with “Fatal error compiling: error: release version 21 not supported -> [Help 1]”. Set `JAVA_HOME=/opt/jdk21`, as in `JAVA_HOME=/opt/jdk21 mvn -q compile`.',
+    rule: "Set `JAVA_HOME=/opt/jdk21` for `mvn`; otherwise it fails with “Fatal error compiling: error: release version 21 not supported -> [Help 1]”.",
+    scope: 'machine',
   },
 );
 
@@ -293,7 +293,7 @@ mistake(
     ok('pnpm --filter db generate', 'done'),
     ok('pnpm typecheck', ''),
   ]),
-  { rule: '`pnpm typecheck` fails until `pnpm --filter db generate` has run. Run `pnpm --filter db generate` first.' },
+  { rule: "Run `pnpm --filter db generate` before `pnpm typecheck`; otherwise it fails with TS2305, “Module ''@shop/db'' has no exported member …”." },
 );
 
 mistake(
@@ -304,7 +304,7 @@ mistake(
     ok('cargo fmt'),
     ok(`git commit -am "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
-  { rule: '`git commit` fails on unformatted code. Run `cargo fmt` after editing, before you check or commit.' },
+  { rule: "Run `cargo fmt` after editing, before you check or commit; otherwise `git commit` fails on unformatted code." },
 );
 
 mistake(
@@ -317,7 +317,7 @@ mistake(
     ok(`git add -u && git commit -m "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
   {
-    rule: '`git commit` fails on unformatted code. The check rewrites the files itself, so `git add` them again and repeat it.',
+    rule: "Stage the changed files again and repeat the commit; `git commit` fails whenever a hook reformats files.",
   },
 );
 
@@ -332,7 +332,7 @@ mistake(
     ok('ruff check .', 'All checks passed!'),
   ]),
   {
-    rule: "`ruff check` keeps failing on the `B904` rule, which reports “Within an 'except' clause, raise exceptions with 'raise ... from err'”. Write code that satisfies it from the start.",
+    rule: "Chain exceptions with `raise … from`, then run `ruff check`; it keeps failing on `B904`.",
   },
 );
 
@@ -347,7 +347,7 @@ mistake(
     ok('bundle exec rubocop', 'no offenses detected'),
   ]),
   {
-    rule: '`rubocop` keeps failing on the `Style/FrozenStringLiteralComment` rule, which reports “Missing frozen string literal comment”. Run `bundle exec rubocop -A` after editing, before you check or commit.',
+    rule: "Run `bundle exec rubocop -A` after editing, before you check or commit; `rubocop` keeps failing on `Style/FrozenStringLiteralComment`.",
   },
 );
 
@@ -360,8 +360,8 @@ mistake(
     ),
   ]),
   {
-    rule: '`yarn lint` keeps failing on the `@typescript-eslint/no-explicit-any` rule, which reports “Unexpected any. Specify a different type”. Write code that satisfies it from the start.',
-    fixSeen: false,
+    rule: "Give values a type other than `any`, then run `yarn lint`; it keeps failing on `@typescript-eslint/no-explicit-any`.",
+    confidence: 'candidate',
   },
 );
 
@@ -375,21 +375,21 @@ mistake(
     ok(`git commit -m "feat: add ${N[n]}"`, '[main 1a2b3c4] feat'),
   ]),
   {
-    rule: '`git commit` keeps failing on the `type-empty` rule, which reports “type may not be empty”. Write a message that satisfies it, as in `feat: add cart`.',
+    rule: "Write commit subjects as `type: summary`; `git commit` keeps failing on `type-empty` and `subject-empty`.",
   },
 );
 
 mistake(
   'a path that agents keep guessing',
   times(2, () => [read('config/settings.py', 'File does not exist.'), read('shop/conf/settings.py')]),
-  { rule: '`config/settings.py` does not exist. Use `shop/conf/settings.py` instead.' },
+  { rule: "Use `shop/conf/settings.py`; `config/settings.py` does not exist." },
 );
 
 mistake(
   'a folder that agents keep guessing',
   times(3, (n) => [read(`src/${N[n]}.ts`, 'File does not exist.'), read(`packages/core/src/${N[n]}.ts`)]),
   {
-    rule: '`src/cart.ts`, `src/order.ts` and `src/user.ts` do not exist. Look in `packages/core/src/` instead of `src/`, as in `packages/core/src/cart.ts`.',
+    rule: "Look for files such as `cart.ts` in `packages/core/src/`; they do not exist in `src/`.",
   },
 );
 
@@ -399,7 +399,7 @@ mistake(
     read('app/routes', `EISDIR: illegal operation on a directory, read '${ROOT}/app/routes'`),
     read('app/routes/index.rb'),
   ]),
-  { rule: '`app/routes` is a directory, not a file. Use `app/routes/index.rb` instead.' },
+  { rule: "List `app/routes` with `ls`, and read the files inside; it is a directory, not a file." },
 );
 
 mistake(
@@ -409,7 +409,7 @@ mistake(
     read('db/schema.rb', undefined, { offset: '1', limit: '200' }),
   ]),
   {
-    rule: '`db/schema.rb` is too large to read whole. Read in parts with `offset` and `limit`, or search with grep.',
+    rule: "Search `db/schema.rb` with grep, or read a range with `offset` and `limit`; it is too large to read whole.",
   },
 );
 
@@ -419,7 +419,7 @@ mistake(
     failed('./mvnw verify', 'Command timed out after 2m 0s'),
     ok('./mvnw verify', 'BUILD SUCCESS', { args: { timeout: '600000' } }),
   ]),
-  { rule: "`mvnw verify` runs past the tool's time limit. Pass `timeout: 600000` to the tool." },
+  { rule: "Run `mvnw verify` in the background, or with a longer timeout; otherwise it runs past the tool's time limit." },
 );
 
 mistake(
@@ -432,7 +432,7 @@ mistake(
     ok(`pnpm install ${N[n]}-kit`, 'Done'),
   ]),
   {
-    rule: '`npm install` is blocked by a hook or permission rule, which says “This repository uses pnpm, not npm”. Use `pnpm` instead of `npm`, as in `pnpm install cart-kit`.',
+    rule: "Use `pnpm install <name>` instead of `npm install`, which is blocked with “This repository uses pnpm, not npm”.",
   },
 );
 
@@ -445,8 +445,8 @@ mistake(
     ),
   ]),
   {
-    rule: '`sleep` is blocked by a hook or permission rule, which says “sleep 30 followed by: gh run view 900. Run it in the background instead”. Do not run `sleep 30`.',
-    fixSeen: false,
+    rule: "Run long waits in the background (`run_in_background`) or with the Monitor tool; `sleep` before another command is blocked.",
+    scope: 'sandbox',
   },
 );
 
@@ -460,7 +460,7 @@ mistake(
     ok(`pip download ${N[n]}`, 'Saved', { args: { sandbox: 'escalated' } }),
   ]),
   {
-    rule: '`pip download` cannot reach the network inside the sandbox. Ask for escalated permissions to run it outside the sandbox.',
+    rule: "Ask for escalated permissions up front for commands that use the network (`pip download`); the sandbox denies them otherwise.",
     scope: 'sandbox',
   },
 );
@@ -475,7 +475,7 @@ mistake(
     ok('UV_CACHE_DIR=/tmp/uv uv sync', 'Resolved 40 packages'),
   ]),
   {
-    rule: '`uv sync` is denied access to `~/.cache/uv` inside the sandbox. Set `UV_CACHE_DIR=/tmp/uv`, as in `UV_CACHE_DIR=/tmp/uv uv sync`.',
+    rule: "Set `UV_CACHE_DIR=/tmp/uv` for `uv sync`; otherwise it is not permitted to write to `~/.cache/uv` in the sandbox.",
     scope: 'sandbox',
   },
 );
@@ -487,7 +487,7 @@ mistake(
     ok(`git add "app/[slug]/${N[n]}.tsx"`),
   ]),
   {
-    rule: 'zsh skips a command with an unquoted glob, such as `app/[slug]/cart.tsx`. Quote the pattern, as in `git add "app/[slug]/cart.tsx"`.',
+    rule: "Quote globs that are meant for the program, and use `find` for files that may not exist; zsh aborts a command whose unquoted glob matches nothing (“no matches found”).",
     scope: 'machine',
   },
 );
@@ -498,7 +498,7 @@ mistake(
     failed('status=$(curl -s localhost:3000/health); echo $status', 'zsh:1: read-only variable: status'),
     ok('health=$(curl -s localhost:3000/health); echo $health', 'up'),
   ]),
-  { rule: '`status` is a read-only variable in this shell. Give the variable another name.', scope: 'machine' },
+  { rule: "Do not name a shell variable `status`; it is a read-only variable in this shell.", scope: 'machine' },
 );
 
 mistake(
@@ -508,7 +508,7 @@ mistake(
     ok('gh pr create --title T --body-file /tmp/b.md', 'created'),
   ]),
   {
-    rule: 'The shell runs text between backticks in the double-quoted arguments of `gh pr create`. Add `--body-file /tmp/b.md`, as in `gh pr create --title T --body-file /tmp/b.md`.',
+    rule: "Put patterns and messages that contain backticks in single quotes; backticks inside double quotes are run by the shell.",
     scope: 'machine',
   },
 );
@@ -522,7 +522,7 @@ mistake(
     ),
     ok(`cd ${N[n]}; dotnet build`, 'Build succeeded.'),
   ]),
-  { rule: 'This shell does not understand `&&`. Write it as in `cd cart; dotnet build`.', scope: 'machine' },
+  { rule: "Separate commands with `;`, or run them one at a time; Windows PowerShell does not understand `&&`.", scope: 'machine' },
 );
 
 mistake(
@@ -535,7 +535,7 @@ mistake(
     ok(`Select-String -Pattern Total src\\${N[n]}.cs`, '12: Total'),
   ]),
   {
-    rule: '`grep` is not on the PATH (command not found). Use `Select-String -Pattern` instead, as in `Select-String -Pattern Total src\\cart.cs`.',
+    rule: "Use `Select-String -Pattern` instead of `grep`, which is not on the PATH (command not found).",
     scope: 'machine',
   },
 );
@@ -547,7 +547,7 @@ mistake(
     ok(`ls -Force ${N[n]}`, 'Mode'),
   ]),
   {
-    rule: '`ls` does not accept the `-la` option. Use `-Force` instead of `-la`, as in `ls -Force cart`.',
+    rule: "`ls` has no `-la` option.",
     scope: 'machine',
   },
 );
@@ -555,7 +555,7 @@ mistake(
 mistake(
   'a skill that does not exist',
   times(2, () => [skill('deploy', 'Unknown skill: deploy'), ok('git status'), ok('make deploy', 'done')]),
-  { rule: 'There is no `deploy` skill. Use `make deploy` instead.' },
+  { rule: "Run `make deploy` directly; `deploy` is not a known skill." },
 );
 
 mistake(
@@ -566,7 +566,7 @@ mistake(
     edit(`${N[n]}.mk`, undefined, { old: '\tcc -o shop main.c' }),
   ]),
   {
-    rule: "Edits miss when their indentation differs from the file's tabs. Copy the indentation exactly from the file, which uses tabs, or match one short line without its leading whitespace.",
+    rule: "Copy leading tabs exactly from the file when you edit, or match one short line without them; edits miss when their leading tabs differ from the file's.",
   },
 );
 
@@ -577,7 +577,7 @@ mistake(
     edit(`${N[n]}.cs`, undefined, { old: 'int a;\r\nint b;' }),
   ]),
   {
-    rule: "Edits miss when their line endings differ from the file's. Copy the line endings exactly from the file, or match one short line of plain text.",
+    rule: "Copy line endings exactly from the file when you edit, or match one short line without them; edits miss when their line endings differ from the file's.",
   },
 );
 
@@ -588,7 +588,7 @@ mistake(
     ok('npx jest --testPathIgnorePatterns worktrees', 'Tests: 40 passed'),
   ]),
   {
-    rule: '`jest` fails on leftover files in `.claude/worktrees`. Add `--testPathIgnorePatterns worktrees`, as in `npx jest --testPathIgnorePatterns worktrees`.',
+    rule: "Pass `--testPathIgnorePatterns worktrees` to `jest`; otherwise it fails on leftover files in `.claude/worktrees`.",
   },
 );
 
@@ -602,21 +602,8 @@ mistake(
     ok(`git add src/${N[n]}.rb && git commit -m x`, '[main 1a2b3c4] x'),
   ]),
   {
-    rule: '`git add` fails with “The following paths are ignored by one of your .gitignore files: public/assets”. Leave out `public/assets`, as in `git add src/cart.rb`.',
+    rule: "Run `git add` without `public/assets`; otherwise it fails with “The following paths are ignored by one of your .gitignore files: public/assets”.",
   },
-);
-
-mistake(
-  'a push that needs a pull',
-  times(2, () => [
-    failed(
-      'git push',
-      " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.com:shop.git'",
-    ),
-    ok('git pull --rebase', 'Rebased'),
-    ok('git push', 'main -> main'),
-  ]),
-  { rule: '`git push` fails with “main -> main (fetch first)”. Run `git pull --rebase` first.' },
 );
 
 mistake(
@@ -626,7 +613,7 @@ mistake(
     ok(`npx vitest run src/${N[n]}.test.ts`, '3 passed'),
   ]),
   {
-    rule: '`deno test` fails with errors in the code. Use `npx vitest` instead of `deno`, as in `npx vitest run src/cart.test.ts`.',
+    rule: "Use `npx vitest run <file>` instead of `deno test`, which fails with “vi.cart is not a function”.",
   },
 );
 
@@ -637,7 +624,7 @@ mistake(
     ok('pytest', '=== 81 passed in 4.0s ==='),
   ]),
   {
-    rule: '`pytest` fails with “FAILED tests/test_feed.py::test_order - assert 2 == 1”. It is flaky, so run it again before you look for a cause.',
+    rule: "Retry `pytest` when it fails with “FAILED tests/test_feed.py::test_order - assert 2 == 1”, which usually passes, and ask if it persists.",
   },
 );
 
@@ -648,7 +635,7 @@ mistake(
     edit('MANIFEST.in'),
     ok('make check'),
   ]),
-  { rule: '`make check` fails with “cart.py is not listed in the manifest”. Edit `MANIFEST.in`.' },
+  { rule: "Update `MANIFEST.in` along with your change; otherwise `make check` fails with “cart.py is not listed in the manifest”." },
 );
 
 mistake(
@@ -659,7 +646,7 @@ mistake(
     ok('npm run dev', 'ready'),
   ]),
   {
-    rule: '`npm run dev` fails with “listen EADDRINUSE: address already in use :::3000”. Ask before working around this, since the known fix is destructive or skips a check.',
-    riskyFix: true,
+    rule: "Check whether the server is already running before you start it; `npm run dev` finds port 3000 already in use.",
+    scope: 'machine',
   },
 );

@@ -55,8 +55,14 @@ noise('assorted lint findings', /linter doing its job/, (n) => [
 
 noise('a search with no hit', /found nothing/, (n) => [failed(`grep -rn ${N[n]} src`, '', { exitCode: 1 })]);
 
-noise('a glob with no match', /matched nothing/, (n) => [
-  ok(`ls ${N[n]}* | head`, `(eval):1: no matches found: ${N[n]}*`),
+noise('a push that needs a pull', /teamwork/, () => [
+  failed('git push', " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.com:a'"),
+  ok('git pull --rebase', 'Rebased'),
+  ok('git push', 'main -> main'),
+]);
+
+noise('checks that are red or pending', /how the checks stood/, (n) => [
+  failed(`gh pr checks ${n}`, `build\t${n % 2 ? 'fail' : 'pending'}\t0\thttps://example.com/runs/${n}`),
 ]);
 
 noise('a look for a file that is not there', /whether a path exists/, () => [

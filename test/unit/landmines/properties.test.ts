@@ -4,15 +4,15 @@ import fc from 'fast-check';
 import { parseCommand } from '../../../src/core/calls/parse';
 import { remember } from '../../../src/core/text/remember';
 import { isRisky } from '../../../src/core/calls/risk';
-import { commandsOf, isGlance, onlyLooks } from '../../../src/core/lessons/landmines/calls';
-import { diagnose } from '../../../src/core/lessons/landmines/diagnose';
+import { commandsOf, isGlance, onlyLooks } from '../../../src/core/calls/call';
+import { annotate } from '../../../src/core/calls/annotate';
 import {
   FailureFindings,
   MOST_FAILURES,
   MOST_SUCCESSES,
   findFailures,
 } from '../../../src/core/lessons/landmines/findings';
-import { signatureOf } from '../../../src/core/lessons/landmines/masking';
+import { signatureOf } from '../../../src/core/calls/template';
 import { mineLandmines } from '../../../src/core/lessons/landmines/mine';
 import { Lesson } from '../../../src/core/lessons/lesson';
 import { conversation, failed, mineAll, ok, times } from './fixtures';
@@ -82,7 +82,7 @@ test('the shortcut never takes for a look what the parser takes for an action', 
 
 test('a failed call always has a cause, of bounded size', () => {
   check(500, line, output, (input, text) => {
-    const { causes } = diagnose(failed(input, text));
+    const { causes } = annotate(failed(input, text));
     return causes.length >= 1 && causes.length <= 7 && causes.every((cause) => cause.line.length <= 240);
   });
 });
@@ -132,7 +132,7 @@ test('remembered results stay right when the memory is cleared', () => {
 test('long and repetitive text is read like any other', () => {
   for (const piece of ['a', 'a/', 'a: ', '"', '(', '-x ', 'error ', 'git ', '[a] ', 'A=1 ', '$(']) {
     const text = piece.repeat(20_000 / piece.length);
-    const { outcome, causes } = diagnose(failed(text, `error: ${text}\n${text} not found`));
+    const { outcome, causes } = annotate(failed(text, `error: ${text}\n${text} not found`));
     assert.deepEqual(
       [outcome, causes[0].line.length <= 240, isGlance(ok(text)), isRisky(text)],
       ['failed', true, false, false],

@@ -1,7 +1,7 @@
 // The messages here are in the form that the real programs print them.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { diagnose } from '../../../src/core/lessons/landmines/diagnose';
+import { annotate } from '../../../src/core/calls/annotate';
 import { edit, failed, mine, ok, onlyLesson, times } from './fixtures';
 
 const N = ['cart', 'order', 'user'];
@@ -19,7 +19,7 @@ rule(
     const message = `fatal: ambiguous argument '${typed}': unknown revision or path not in the working tree.`;
     return [(n === 1 ? ok : failed)(spell('main'), message), ok('git branch -a'), ok(spell('master'), 'a.rb | 2 +-')];
   },
-  "`git diff` fails with “ambiguous argument 'main': unknown revision or path not in the working tree”. Use `master` instead of `main`, as in `git diff master`.",
+  "Use `master`, not `main`, with `git diff`; otherwise it fails with “ambiguous argument …: unknown revision or path not in the working tree”.",
 );
 
 rule(
@@ -28,7 +28,7 @@ rule(
     failed(`cargo test -p core ${name}`, 'error: package ID specification `core` did not match any packages'),
     ok(`cargo test -p shop-core ${name}`, 'test result: ok. 2 passed'),
   ],
-  "`cargo test` fails with “package ID specification 'core' did not match any packages”. Use `shop-core` instead of `core`, as in `cargo test -p shop-core cart`.",
+  "Use `-p shop-core` with `cargo test`; otherwise it fails with “package ID specification 'core' did not match any packages”.",
 );
 
 rule(
@@ -37,7 +37,7 @@ rule(
     failed(`cargo test ${name}_a ${name}_b`, `error: unexpected argument '${name}_b' found`),
     ok(`cargo test ${name}_a`, 'test result: ok. 1 passed'),
   ],
-  '`cargo test` rejects a further operand as an unexpected argument. Give it one at a time, as in `cargo test cart_a`.',
+  "Give `cargo test` one test filter at a time; it rejects a further test filter as an unexpected argument.",
 );
 
 rule(
@@ -46,7 +46,7 @@ rule(
     failed('cargo check', 'error: could not find `Cargo.toml` in `/home/ana/shop` or any parent directory'),
     ok('cargo check --manifest-path desktop/Cargo.toml', 'Finished'),
   ],
-  "`cargo check` fails with “could not find 'Cargo.toml' in '.' or any parent directory”. Add `--manifest-path desktop/Cargo.toml`, as in `cargo check --manifest-path desktop/Cargo.toml`.",
+  "Pass `--manifest-path desktop/Cargo.toml` to `cargo check`; otherwise it fails with “could not find 'Cargo.toml' in '.' or any parent directory”.",
 );
 
 rule(
@@ -60,14 +60,14 @@ rule(
     edit(`src/${name}.rs`),
     ok('cargo clippy -- -D warnings', 'Finished'),
   ],
-  "`cargo clippy` keeps failing on the `clippy::needless-return` rule, which reports “unneeded 'return' statement”. Write code that satisfies it from the start.",
+  "Follow `needless_return` (“unneeded 'return' statement”), then run `cargo clippy`; it keeps failing on `needless_return`.",
 );
 
 const WARNING = "  1:3  warning  Expected '===' and instead saw '=='  eqeqeq\n\n✖ 1 problem (0 errors, 1 warning)";
 rule(
   'a warning that fails the run is a lint rule',
   (name) => [failed('npm run lint', WARNING), edit(`${name}.js`), ok('npm run lint')],
-  "`npm run lint` keeps failing on the `eqeqeq` rule, which reports “Expected '===' and instead saw '=='”. Write code that satisfies it from the start.",
+  "Follow `eqeqeq` (“Expected '===' and instead saw '=='”), then run `npm run lint`; it keeps failing on `eqeqeq`.",
 );
 
 test('a warning that fails nothing is no lesson', () => {
@@ -80,11 +80,11 @@ rule(
     ok('pnpm --filter web build', 'No projects matched the filters in "/home/ana/shop"'),
     ok('pnpm --filter storefront build', 'built'),
   ],
-  '`pnpm build` fails with “No projects matched the filters in "."”. Pass `--filter storefront`, as in `pnpm --filter storefront build`.',
+  "Pass `--filter storefront` to `pnpm build`; otherwise it runs nothing (“No projects matched the filters in \".\"”).",
 );
 
 test('finding nothing wrong is no complaint', () => {
-  const outcomeOf = (output) => diagnose(ok('pip-audit 2>&1 | tail', output)).outcome;
+  const outcomeOf = (output) => annotate(ok('pip-audit 2>&1 | tail', output)).outcome;
   assert.deepEqual(['No known vulnerabilities found', 'No lock file found'].map(outcomeOf), ['passed', 'doubtful']);
 });
 
@@ -94,7 +94,7 @@ rule(
     failed(`npx tsc --noEmit ${name}.tsx`, `${name}.tsx(1,18): error TS17004: Cannot use JSX without a flag.`),
     ok('npx tsc --noEmit'),
   ],
-  '`tsc` fails with “Cannot use JSX without a flag”. Run it without naming files, as in `npx tsc --noEmit`.',
+  "Run `tsc` without naming files when it fails with “Cannot use JSX without a flag”.",
 );
 
 rule(
@@ -103,7 +103,7 @@ rule(
     failed(`python shop/${name}.py`, 'ImportError: attempted relative import with no known parent package'),
     ok(`python -m shop.${name}`, 'done'),
   ],
-  '`python` fails with “attempted relative import with no known parent package”. Run it through `python -m`, as in `python -m shop.cart`.',
+  "Run scripts as modules, with `python -m`; otherwise `python` fails with “attempted relative import with no known parent package”.",
 );
 
 rule(
@@ -113,7 +113,7 @@ rule(
     ok('rake -T', 'rake spec'),
     ok('rake spec', '3 examples, 0 failures'),
   ],
-  '`rake` finds no `test` task. Use `rake spec` instead.',
+  "Use `rake spec` instead of `rake test`; `rake` has no `test` task.",
 );
 
 rule(
@@ -125,7 +125,7 @@ rule(
     ok('bin/rails db:prepare'),
     ok('bin/rails test', '4 runs, 0 failures'),
   ],
-  '`rails test` needs a service that is not running. Run `docker compose up -d db && bin/rails db:prepare` first.',
+  "Run `docker compose up -d db && bin/rails db:prepare` before `rails test`; otherwise it finds no service running.",
 );
 
 rule(
@@ -134,7 +134,7 @@ rule(
     failed(`npx vitest run ${name} --runInBand`, 'CACError: Unknown option `--runInBand`'),
     ok(`npx vitest run ${name}`, 'Tests 1 passed'),
   ],
-  '`vitest run` does not accept the `--runInBand` option. Leave out `--runInBand`, as in `npx vitest run cart`.',
+  "Run `vitest run` without `--runInBand`; it has no such option.",
 );
 
 rule(
@@ -144,7 +144,7 @@ rule(
     ok(`black ${name}.py`, `reformatted ${name}.py`),
     ok('black --check .', 'All done!'),
   ],
-  '`black` fails on unformatted code. Run `black <file>` after editing, before you check or commit.',
+  "Run `black <file>` after editing, before you check or commit; otherwise `black` fails on unformatted code.",
 );
 
 rule(
@@ -153,7 +153,7 @@ rule(
     failed('yarn lint', 'error shop@1.0.0: The engine "node" is incompatible with this module.'),
     ok('yarn --ignore-engines lint', 'Done'),
   ],
-  '`yarn lint` fails with “The engine "node" is incompatible with this module”. Add `--ignore-engines`, as in `yarn --ignore-engines lint`.',
+  "Pass `--ignore-engines` to `yarn lint`; otherwise it fails with “The engine \"node\" is incompatible with this module”.",
 );
 
 const drawn = (line, message) => `ParserError: \nLine |\n   1 |  ${line}\n     |       ~~~\n     | ${message}`;
@@ -163,7 +163,7 @@ rule(
     failed(`gc ${name}.cs | % { "$i: $_" }`, drawn('gc | % { "$i: $_" }', 'Variable reference is\n     | not valid.')),
     ok(`gc ${name}.cs | % { "\${i}: $_" }`, '1: using System;'),
   ],
-  'The shell cannot parse some commands: “Variable reference is not valid”. Write it as in `gc cart.cs | % { "${i}: $_" }`.',
+  "The shell cannot parse some commands: “Variable reference is not valid”.",
 );
 
 rule(
@@ -175,7 +175,7 @@ rule(
         '    + CategoryInfo          : ParserError: (:) [], ParentContainsErrorRecordException',
     ),
   ],
-  "This shell does not understand `<<`. Pipe in a here-string instead, with `@'` ending its first line and `'@` opening its last.",
+  "Pipe in a here-string (`@'` … `'@`), or write a script file; PowerShell has no `<<` here-documents.",
 );
 
 rule(
@@ -184,5 +184,5 @@ rule(
     failed('CI=1 dotnet test', "CI=1: The term 'CI=1' is not recognized as a name of a cmdlet, function or program."),
     ok("$env:CI='1'; dotnet test", 'Passed!'),
   ],
-  "PowerShell takes `NAME=value` before a command for the name of a program. Set `$env:CI='1'`, as in `$env:CI='1'; dotnet test`.",
+  "Set variables as `$env:NAME='value';` in PowerShell; PowerShell takes `NAME=value` for a program.",
 );

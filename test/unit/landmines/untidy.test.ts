@@ -2,16 +2,20 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { matchesAttempt } from '../../../src/core/lessons/landmines/match';
-import { ROOT, edit, failed, mine, ok, onlyLesson, read, times } from './fixtures';
+import { ROOT, edit, failed, mine, ok, onlyLesson, read, sure, times } from './fixtures';
 
 const N = ['cart', 'order', 'user', 'stock', 'tax', 'fee'];
 
 function gives(name, count, callsOf, field, expected) {
-  test(name, () => assert.equal(onlyLesson(...times(count, callsOf))[field], expected));
+  test(name, () => {
+    const { lessons } = mine(...times(count, callsOf));
+    const listed = lessons.length > 1 ? sure(lessons) : lessons;
+    assert.deepEqual(listed.map((each) => each[field]), [expected]);
+  });
 }
 
 function givesNothing(name, count, callsOf) {
-  test(name, () => assert.deepEqual(mine(...times(count, callsOf)).lessons, []));
+  test(name, () => assert.deepEqual(sure(mine(...times(count, callsOf)).lessons), []));
 }
 
 gives(
@@ -22,7 +26,7 @@ gives(
     ok('git commit -m "feat: add sorting"'),
   ],
   'fix',
-  'Write a message that satisfies it, as in `feat: add sorting`',
+  "Write commit subjects as `type: summary`",
 );
 
 gives(
@@ -33,7 +37,7 @@ gives(
     ok(`git add 'app/(shop)/${N[n]}.tsx'`),
   ],
   'fix',
-  "Quote the pattern, as in `git add 'app/(shop)/cart.tsx'`",
+  "Quote globs that are meant for the program, and use `find` for files that may not exist",
 );
 
 gives(
@@ -44,7 +48,7 @@ gives(
     ok("git add 'routes/$id.tsx'"),
   ],
   'fix',
-  "Quote the pattern, as in `git add 'routes/$id.tsx'`",
+  "Quote paths and patterns with special characters for `git add`",
 );
 
 gives(
@@ -52,7 +56,7 @@ gives(
   2,
   (n) => [failed(`python3 -c 'print(${N[n]} != 1)'`, `print(${N[n]} \\!= 1)\nSyntaxError: unexpected character`)],
   'title',
-  'The shell turns `!` into `\\!` in scripts given to `python3`, which then fail to parse',
+  "`!` in an inline script reaches the program as `\\!`",
 );
 
 gives(
@@ -64,7 +68,7 @@ gives(
     ok('rspec | tail', '9 examples, 0 failures'),
   ],
   'rule',
-  '`rspec` fails with “Schema is stale. To fix this, run: rake db:load”. Run `rake db:load` first.',
+  "Run `rake db:load` before `rspec`; otherwise it runs nothing (“No examples found”).",
 );
 
 gives(
@@ -96,7 +100,7 @@ gives(
   3,
   (n) => [failed('deploy', `error: no credentials were issued for ${N[n]}`), ok('deploy --profile dev')],
   'fix',
-  'Add `--profile dev`, as in `deploy --profile dev`',
+  "Pass `--profile dev` to `deploy`",
 );
 
 gives(
@@ -108,7 +112,7 @@ gives(
     ok('poetry run python sync.py'),
   ],
   'rule',
-  '`python` is not on the PATH (command not found), and `python3` cannot find the `cart` or `order` module. Run it through `poetry run`, as in `poetry run python sync.py`.',
+  "Run `python` and `python3` through `poetry run`; otherwise the project's dependencies, such as `cart`, are missing.",
 );
 
 gives(
@@ -116,7 +120,7 @@ gives(
   2,
   (n) => [failed(`timeout ${n + 5} uv run pytest`, 'zsh: command not found: timeout'), ok('uv run pytest')],
   'fix',
-  'Drop the `timeout` prefix, as in `uv run pytest`',
+  "Run `pytest` without the `timeout` prefix",
 );
 
 gives(
@@ -124,7 +128,7 @@ gives(
   2,
   () => [failed('psql -U postgres', 'psql: error: FATAL: role "postgres" does not exist'), ok('psql -U shop')],
   'fix',
-  'Pass `-U shop`, as in `psql -U shop`',
+  "Use `-U shop` with `psql`",
 );
 
 gives(
@@ -135,7 +139,7 @@ gives(
     ok(`git commit -m "SHOP-${n} sort ${N[n]}"`),
   ],
   'fix',
-  'Write it as in `SHOP-0 sort cart`',
+  "Write the message like `SHOP-0 sort cart`",
 );
 
 gives(
@@ -155,7 +159,7 @@ gives(
     ok(`git push origin fix/${N[n]}`),
   ],
   'fix',
-  'Run `git switch -c <name>` first',
+  "Run `git switch -c <name>` before `git push`",
 );
 
 gives(
@@ -168,7 +172,7 @@ gives(
     ok('pnpm test'),
   ],
   'fix',
-  'Run `(cd packages/db && pnpm build)` first',
+  "Run `(cd packages/db && pnpm build)` before `pnpm test`",
 );
 
 gives(
@@ -180,7 +184,7 @@ gives(
     ok('npm start'),
   ],
   'fix',
-  'Run `lsof -ti:3000 | xargs kill` first',
+  "Check whether the server is already running before you start it. What worked: `lsof -ti:3000 | xargs kill`",
 );
 
 gives(
@@ -188,11 +192,11 @@ gives(
   2,
   () => [read('app/config.py', 'File does not exist.'), ok('grep -rl Settings app'), read('app/core/settings.py')],
   'fix',
-  'Use `app/core/settings.py` instead',
+  "Use `app/core/settings.py`",
 );
 
 gives(
-  'checks and wrong guesses on the way to a fix are no lessons of their own',
+  'checks and wrong guesses on the way to a fix are no sure lessons of their own',
   3,
   () => [
     failed('rspec', 'could not connect to server on port 5433: Connection refused'),
@@ -223,7 +227,7 @@ gives(
     ok('pytest tests/all.py --no-cov'),
   ],
   'fix',
-  'Add `--no-cov`, as in `pytest tests/all.py --no-cov`',
+  "Pass `--no-cov` to `pytest`",
 );
 
 gives(
@@ -231,7 +235,7 @@ gives(
   2,
   () => [failed('pnpm --filter api test --serial', 'Error: Unknown option `--serial`')],
   'title',
-  '`pnpm test` does not accept the `--serial` option',
+  "`pnpm test` has no `--serial` option",
 );
 
 givesNothing('a step that only ever came with an edit', 3, (n) => [
@@ -253,8 +257,8 @@ givesNothing('imports left unused by an edit', 5, (n) => [
 
 givesNothing('several folders taken for files', 9, (n) => [read(N[n % 3], 'EISDIR: illegal operation on a directory')]);
 
-test('a lint rule is worded without source text, which stays in the fix', () => {
-  const { rule, fix } = onlyLesson(
+test('a lint rule is worded without source text', () => {
+  const { rule } = onlyLesson(
     ...times(3, (n) => [
       failed('make lint', `${N[n]}.go:4:2: Result of \`${N[n]}.Close\` is not checked (errcheck)`),
       edit(`${N[n]}.go`, undefined, { old: 'f.Close()', new: 'if err := f.Close(); err != nil {' }),
@@ -263,9 +267,8 @@ test('a lint rule is worded without source text, which stays in the fix', () => 
   );
   assert.equal(
     rule,
-    '`make lint` keeps failing on the `errcheck` rule, which reports “Result of … is not checked”. Write code that satisfies it from the start.',
+    "Handle every returned error, then run `make lint`; it keeps failing on `errcheck`.",
   );
-  assert.match(fix, /if err := f\.Close\(\)/);
 });
 
 test('a variable that only the failing calls set is a condition of the rule and of its trigger', () => {

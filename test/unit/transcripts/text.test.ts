@@ -9,7 +9,7 @@ import {
   maskedStart,
 } from '../../../src/core/observe/transcripts/condense';
 import { below, normalPath, resolvePath } from '../../../src/core/observe/transcripts/paths';
-import { onlyViews } from '../../../src/core/observe/transcripts/viewing';
+import { isGlance } from '../../../src/core/calls/call';
 import { contentsOf } from '../../support/contents';
 import { scratchProject } from '../../support/scratch';
 import { claude, claudeFile, ingest } from './support';
@@ -122,5 +122,5 @@ test('a command only views when every part of it does', () => {
     'echo $(make)',
     'lsof',
   ];
-  assert.deepEqual(commands.map(onlyViews), [true, true, false, false, false, false]);
+  assert.deepEqual(commands.map((input) => isGlance({ input })), [true, true, false, false, false, false]);
 });

@@ -1,249 +1,198 @@
-// The differences between a call that failed and one that worked.
-import { groupBy } from '../../text/collections';
-import { clip } from '../../text/format';
+// The differences between a call that failed and another go at the same job.
+import type { Cause } from '../../calls/annotate';
+import { holdsWord } from '../../calls/blame';
+import { directoryOf, onlyLooks, settingsOf, showCall, type Call } from '../../calls/call';
+import { kindNamed } from '../../calls/causes';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
-import { directoryOf, onlyLooks, settingsOf, showCall, spellVariable } from './calls';
-import type { Call } from './cause';
-import type { Blamed } from './diagnose';
+import { baseOf, isInProject, relativeTo, segmentsOf } from '../../calls/paths';
+import { isViewer } from '../../calls/programs';
+import { clip } from '../../text/format';
 import type { Change } from './failure';
-import { isRunAsModule, isWidened, prefixBefore } from './intent';
-import { relativeTo, segmentsOf } from './masking';
+import { SELECTS, prefixBefore, targetsOf, type Retry } from './job';
 
-export interface Pair {
+export interface Pair extends Retry {
   failed: Call;
-  cause: Blamed;
+  cause: Cause;
   later: Call;
-  /** The command of the later call that repeats the failed one. */
-  command: SimpleCommand | undefined;
   root: string | undefined;
 }
 
-/** A new message or script is a rewording, which no two conversations share. */
-const TAKES_PROSE = /^-(?:a?m|[ce]|-message|-title|-body)$/;
+/** These change what is printed, and not what happens. */
+const ABOUT_OUTPUT = /^-[vqx]+$|^--(?:verbose|quiet|silent|no-?capture|no-color|color|reporter|tb|jq|no-fail-fast)$/;
+const TOKEN = /[\w@-]+(?:\.[\w@-]+)*/g;
 
 export function changesBetween(pair: Pair): Change[] {
-  const { failed, cause, later, command } = pair;
-  const settings = settingChanges(pair);
-  if (cause.kind === 'directory')
-    return later.input === failed.input && later.cwd === failed.cwd ? [] : [{ kind: 'anchor', value: '' }];
-  if (cause.kind === 'edit') return textChanges(failed.args?.old, later.args?.old);
-  if (cause.kind === 'shell' && cause.noun === 'variable') {
-    const renamed = later.input.match(/\b\w+(?=\s?=| in )/g)?.find((name) => !failed.input.includes(name));
-    return [{ kind: 'replace', value: 'another name', text: renamed }];
+  const { failed, cause, later, command, same, root } = pair;
+  if (failed.action === 'edit') return textChanges(failed.args?.old, later.args?.old);
+  if (!command) {
+    const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
+    return before !== after && /^(?:path|usage)$/.test(cause.kind) ? replacement(before, after) : settingChanges(pair);
   }
-  if (cause.command && command) return [...settings, ...commandChanges(pair, cause.command, command)];
-  const [before = failed.input, after = later.input] = [failed.paths[0], later.paths[0]];
-  const retargeted = before !== after && ['path', 'folder', 'usage'].includes(cause.kind) && failed.action !== 'other';
-  return retargeted ? replacement(before, after) : settings;
+  const changes = settingChanges(pair);
+  const directory = directoryOf(later, command, root);
+  // Agents do not always record where their shell has wandered, so a `cd` that was not there before counts too.
+  const entered = command.directory !== undefined && cause.command?.directory === undefined && cause.kind !== 'code';
+  if (cause.command && isInProject(directory) && !directory.includes('worktrees') && (entered || directory !== directoryOf(failed, cause.command, root)))
+    changes.push({ kind: 'directory', value: directory });
+  if (!same || !cause.command) {
+    const options = isViewer(command.program) ? command.words.slice(1, 2).filter((word) => /^-\w/.test(word)) : [];
+    const value = [subjectOf(command), ...options].join(' ');
+    const text = isViewer(command.program) ? value : showCall(later, command, root).replace(/(?: -\S+)? "…"/g, '');
+    // A program that the error asks for, with subcommands of its own for the usual tools.
+    const isAsked = /^(?:read|cat|grep|find|ls)$/.test(command.args[0] ?? '') && holdsWord(cause.line, command.program);
+    return [...(isAsked && cause.kind === 'blocked' ? [{ kind: 'wrap', value: command.program } as const] : []), { kind: 'instead', value, text }, ...changes];
+  }
+  const inner = (one: SimpleCommand, other: SimpleCommand): SimpleCommand => {
+    const skipped = prefixBefore(one, other) ? one.args.indexOf(other.program) + 1 : 0;
+    return { ...one, args: one.args.slice(skipped), words: one.words.slice(skipped) };
+  };
+  const [before, after] = [inner(cause.command, command), inner(command, cause.command)];
+  const launch = launchChanges(cause.command, command, root);
+  // Agents ask to leave the sandbox for good measure. Where nothing was denied, the other change is the cure.
+  const needed = launch.length === 0 || /denied|network/.test(cause.kind) ? changes : changes.filter(({ kind }) => kind !== 'escalate');
+  return [...launch, ...needed, ...argumentChanges(cause, before, after, root)];
 }
 
-/** The edits that came before a success, those of the file that the error names first, with the lines written for a lint rule. */
-export function editOf({ kind, line }: Blamed, edits: readonly Call[]): Change[] {
-  const isNamed = ({ paths: [path] }: Call): number => Number(line.includes(segmentsOf(path ?? '').at(-1) ?? '\n'));
-  const byFile = groupBy(
-    edits.toSorted((left, right) => isNamed(right) - isNamed(left)),
-    (edit) => edit.paths[0] ?? '',
-  );
-  return [...byFile].slice(0, 3).map(([value, same]) => {
-    const added = kind === 'rule' ? same.filter(isNamed).flatMap(addedLines).slice(0, 4) : [];
-    return { kind: 'edit', value, text: added.join('\n') || undefined };
-  });
-}
-
-function addedLines({ args }: Call): string[] {
-  const lines = args?.new?.split('\n').map((line) => line.trim()) ?? [];
-  return lines.filter((line) => line.length < 120 && !line.endsWith('…') && !args?.old?.includes(line));
-}
-
-/** The new wording of a message, query or script, or of the line itself when the shell could not read it. */
-export function rewordingOf({ failed, cause, later, command, root }: Pair): Change | undefined {
-  if (failed.input === later.input && failed.args?.old === later.args?.old) return undefined;
-  if (cause.kind === 'shell' || !command) return { kind: 'reword', value: '', text: showCall(later, undefined, root) };
-  const fresh = command.args.find((word) => !cause.command?.args.includes(word));
+/** The new wording of a message, query or script. */
+export function rewordingOf({ cause, command }: Pair): Change | undefined {
+  const fresh = command?.args.find((word) => !cause.command?.args.includes(word));
   const opening = fresh?.split('\n').find((line) => !line.includes('<<') && line.trim() !== '');
   return opening === undefined ? undefined : { kind: 'reword', value: '', text: clip(opening, 100) };
 }
 
-function commandChanges({ failed, cause, later, root }: Pair, before: SimpleCommand, after: SimpleCommand): Change[] {
+function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string | undefined): Change[] {
   const changes: Change[] = [];
-  const [dropped, added] = [prefixBefore(before, after), prefixBefore(after, before)];
-  const launcher = (command: SimpleCommand): string => [...command.wrappers, command.words[0]].join(' ');
-  const [oldWrappers, newWrappers] = [before.wrappers.join(' '), after.wrappers.join(' ')];
+  const wrappersOnlyIn = (one: SimpleCommand, other: SimpleCommand): string =>
+    prefixBefore(one, other) ?? one.wrappers.filter((each) => !other.wrappers.includes(each)).join(' ');
   const [gone, come] = [wrappersOnlyIn(before, after), wrappersOnlyIn(after, before)];
-  if (isRunAsModule(before, after)) return [{ kind: 'wrap', value: come }];
-  if (dropped) changes.push({ kind: 'unwrap', value: dropped });
-  else if (added) changes.push({ kind: 'wrap', value: [...after.wrappers, added].join(' ') });
-  else if (unversioned(before) !== unversioned(after) && oldWrappers !== newWrappers)
-    changes.push({ kind: 'program', from: launcher(before), value: launcher(after) });
-  else if (come && come.startsWith(gone)) changes.push({ kind: 'wrap', value: come });
-  else if (gone && !come) changes.push({ kind: 'unwrap', value: gone.replace(/ \d+\w?$/, '') });
-  else if (launcher(before) !== launcher(after) && !(onlyLooks(before) && cause.kind === 'path')) {
-    const [from, value] =
-      oldWrappers === newWrappers ? [before.words[0] ?? '', after.words[0] ?? ''] : [oldWrappers, newWrappers];
-    changes.push({ kind: 'program', from: relativeTo(root, from), value: relativeTo(root, value) });
-  } else if (before.args.includes('run') !== after.args.includes('run')) {
+  const [from = '', value = ''] = [before, after].map(({ words }) => relativeTo(root, words[0] ?? ''));
+  if (come && gone && !come.startsWith(gone)) changes.push({ kind: 'program', from: gone.replace(/ -\S+ \S+/, ''), value: come });
+  else if (come) changes.push({ kind: 'wrap', value: relativeTo(root, come).replace(/ \d+\w?$/, ' <seconds>') });
+  else if (gone && (from === value || prefixBefore(before, after)))
+    changes.push({ kind: 'unwrap', value: gone.split(' ')[0] ?? '', text: gone.replace(/ \d+\w?$/, '') });
+  else if (from !== value && !(onlyLooks(before) && before.program !== after.program))
+    changes.push({ kind: 'program', from, value });
+  else if (before.args.includes('run') !== after.args.includes('run') && subjectOf(before) !== subjectOf(after))
     changes.push({ kind: 'program', from: subjectOf(before), value: subjectOf(after) });
-  }
-
   for (const variable of after.variables.filter((each) => !before.variables.includes(each))) {
-    changes.push({
-      kind: 'variable',
-      value: variable.split('=')[0] ?? '',
-      text: clip(relativeTo(root, spellVariable(after, variable)), 100),
-    });
+    const text = clip(relativeTo(root, after.powershell ? `$env:${variable}` : variable), 100);
+    changes.push({ kind: 'variable', value: variable.split('=')[0] ?? '', text });
   }
-  const directory = directoryOf(later, after, root);
-  // Agents do not always record where their shell has wandered, so a `cd` that was not there before counts too.
-  const entered = after.directory !== undefined && before.directory === undefined && cause.kind !== 'code';
-  if (entered || directory !== directoryOf(failed, before, root)) changes.push({ kind: 'directory', value: directory });
-  if (dropped || added) return changes;
-  if (after.words.some((word, at) => at > 0 && isQuotedNow(word, after.args[at - 1], before))) {
-    changes.push({ kind: 'quote', value: '' });
+  return changes;
+}
+
+function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleCommand, root?: string): Change[] {
+  const { kind, name = '', noun, line } = cause;
+  const [was, is] = [optionsOf(before, name), optionsOf(after, name)];
+  const added = [...is].filter(([option]) => !was.has(option) && option !== '--' && !SELECTS.test(option) && !ABOUT_OUTPUT.test(option));
+  // What follows `--` is meant for another program, and needs it.
+  const passedOn = (option: string): string => (is.has('--') && after.args.indexOf('--') < after.args.findIndex((word) => word.startsWith(option)) ? '-- ' : '');
+  const dropped = [...was.keys()].filter((option) => !is.has(option) && !ABOUT_OUTPUT.test(option));
+  const isQuotedNow = (word: string, at: number): boolean =>
+    word !== after.words[at + 1] && /[*?[({!&$ ]/.test(word) && before.words.includes(word);
+  if (after.args.some(isQuotedNow)) return [{ kind: 'quote', value: '' }];
+  if (kind === 'path') {
+    const found = after.args.find((word) => !before.args.includes(word) && !word.startsWith('-') && baseOf(word).startsWith(baseOf(name).slice(0, 4)) && after.program !== 'find');
+    return found && before.args.some((word) => word.includes(baseOf(name))) ? replacement(name, relativeTo(root, found)) : [];
   }
-  return [...changes, ...argumentChanges(cause, before, after, root)];
-}
-
-/** `python3` and `python` are one program once a wrapper chooses the version. */
-function unversioned({ program }: SimpleCommand): string {
-  return program.replace(/[\d.]+$/, '');
-}
-
-function wrappersOnlyIn(command: SimpleCommand, other: SimpleCommand): string {
-  return command.wrappers.filter((wrapper) => !other.wrappers.includes(wrapper)).join(' ');
-}
-
-/** Options that both commands give, with another value now, where the error speaks of the option or the old value. */
-function valueChanges(line: string, before: SimpleCommand, after: SimpleCommand): Change[] {
-  return after.args.flatMap((option, at): Change[] => {
-    const known = option.startsWith('-') && !TAKES_PROSE.test(option) ? before.args.indexOf(option) : -1;
-    const [old = '-', value = '-'] = known < 0 ? [] : [before.args[known + 1], after.args[at + 1]];
-    if (old === value || [old, value].some((word) => word.length > 70 || /^-|\n/.test(word))) return [];
-    const lost = old.split(/[,=:]/).filter((part) => part.length > 2 && !value.includes(part));
-    return [...lost, ...(option.length > 5 ? [option.slice(2)] : [])].some((part) => line.includes(part))
-      ? [{ kind: 'value', value: `${option} ${after.words[at + 2]}` }]
-      : [];
-  });
-}
-
-function isQuotedNow(typed: string, value: string | undefined, before: SimpleCommand): boolean {
-  return value !== undefined && typed !== value && /[*?[({!&$]/.test(value) && before.words.includes(value);
-}
-
-function argumentChanges(
-  { kind, name, noun, line }: Blamed,
-  before: SimpleCommand,
-  after: SimpleCommand,
-  root?: string,
-): Change[] {
-  const only = (command: SimpleCommand, other: SimpleCommand): string[] =>
-    command.args
-      .filter((word) => !other.args.includes(word) && word.length < 120 && !/\s/.test(word))
-      .map((word) => relativeTo(root, word));
-  const [gone, come] = [only(before, after), only(after, before)];
-  const blamed = gone.find((word) => isBlamed(word, name, line));
-  if (noun === 'operand' && blamed !== undefined) return [{ kind: 'single', value: '' }];
-  if (blamed !== undefined && name && /^(?:field|column|property|attribute)$/.test(noun ?? '')) {
-    return [{ kind: 'drop', value: name }];
+  if (noun === 'operand') {
+    if (is.has('--') && !was.has('--')) return [{ kind: 'add', value: '--' }];
+    return [{ kind: 'single', value: '' }];
   }
-  const values = kind === 'other' ? valueChanges(line, before, after) : [];
-  if (values.length > 0) return values;
-  // A value that went together with its option was not the change by itself.
-  const withOption = !name && /^-/.test(gone[gone.indexOf(blamed ?? '') - 1] ?? '');
-  if (blamed !== undefined && kind !== 'code' && !come.includes('') && !withOption) {
-    const isOption = blamed.startsWith('-');
-    const alike = come.filter((word) => word !== '' && word.startsWith('-') === isOption);
-    const successor =
-      alike.find((word) => segmentsOf(word).at(-1) === segmentsOf(blamed).at(-1)) ??
-      (name ? alike[0] : alike.find((word) => standsFor(word, after, blamed, before)));
-    return successor
-      ? replacement(blamed, successor)
-      : [{ kind: 'drop', value: name ?? (line.includes(blamed) ? blamed : blamed.split('/', 2).join('/')) }];
+  if (dropped.includes(name)) {
+    const [[successor] = [], ...more] = added;
+    const drop: Change = { kind: 'drop', value: name };
+    return successor && more.length === 0 ? [{ kind: 'replace', from: name, value: successor }, drop] : [drop];
   }
-  const option = (word: string): boolean =>
-    word === '' || (/^--$|^--?[A-Za-z]|^\w+=/.test(word) && !onlyChangesOutput(word, before));
-  const add = (word: string): Change => {
-    const at = after.args.indexOf(word) + 1;
-    const [next, typed = ''] = [after.args[at], after.words[at + 1]];
-    const valued = next && come.includes(relativeTo(root, next)) && !next.startsWith('-');
-    const text = word === '' ? "''" : valued ? `${word} ${relativeTo(root, typed)}` : word;
-    return { kind: 'add', from: after.program, value: word.split('=')[0] || "''", text };
+  const swapped = kindNamed(kind).fault === 'source' ? undefined : (swappedAddress(line, before, after) ?? swappedWord(line, before, after));
+  if (swapped) return [swapped];
+  const isWidened = targetsOf(before).some((word) => word.includes('.')) && targetsOf(after).length === 0;
+  const valueOf = (option: string, value: string): string | undefined =>
+    /^\S{1,60}$/.test(value) && (!before.args.includes(value) || after.args.includes(`${option}=${value}`)) ? value : undefined;
+  const spelled = (option: string, value = ''): string => {
+    const typed = after.words.find((word) => word.startsWith(`${option}=`));
+    return relativeTo(root, typed ?? `${option} ${after.words[after.args.indexOf(value) + 1]}`);
   };
-  // Changing the options of a failing test mostly narrows it down, which cures nothing.
-  if (kind === 'code') return isWidened(before, after) ? [{ kind: 'widen', value: '', from: after.program }] : [];
   return [
-    ...come.filter(option).slice(0, 3).map(add),
-    ...gone
-      .filter(option)
-      .slice(0, 2)
-      .map((value): Change => ({ kind: 'drop', value })),
+    ...added.slice(0, 3).map(([option, value]): Change => {
+      return { kind: 'add', value: option, text: passedOn(option) + (valueOf(option, value) ? spelled(option, value) : option) };
+    }),
+    ...dropped.slice(0, 2).map((value): Change => ({ kind: 'drop', value })),
+    ...[...is]
+      .filter(([option, value]) => /^\D\S*$/.test(value) && (!SELECTS.test(option) || (kind === 'nothing' && !noun)) && (was.get(option) || value) !== value)
+      .map(([option, value]): Change => ({ kind: 'value', value: spelled(option, value) })),
+    ...(isWidened && before.program !== 'git' ? [{ kind: 'widen', value: '' } as const] : []),
   ];
 }
 
-/** Whether an error is about an argument. A short word must stand in it whole, or it would be found in anything. */
-function isBlamed(word: string, name: string | undefined, line: string): boolean {
-  if (name) return word.includes(name) || (name.length === 2 && word.startsWith('-'));
-  if (word.length > 3) return line.includes(word.split('/', 2).join('/'));
-  return word.length === 3 && line.split(/[^\w-]+/).includes(word);
+/** Each option with the word that may be its value. A viewer's `-rP` is `-r` and `-P`, and an empty argument is an option. */
+function optionsOf({ program, args }: SimpleCommand, rejected: string): Map<string, string> {
+  return new Map(
+    args.flatMap((word, at): [string, string][] => {
+      if (word === '') return [["''", '']];
+      if (isViewer(program) && /^-[A-Za-z]{2,4}$/.test(word) && program !== 'find' && word !== rejected)
+        return [...word.slice(1)].map((letter) => [`-${letter}`, '']);
+      const [, option, value] = /^(--?[A-Za-z][\w.:-]*|--$)(?:=(.*))?$/s.exec(word) ?? [];
+      const next = args[at + 1] ?? '';
+      return option ? [[option, value ?? (option === '--' || next.startsWith('-') ? '' : next)]] : [];
+    }),
+  );
 }
 
-/** `-s` is such an option to a test runner or a download, and can mean anything elsewhere. */
-function onlyChangesOutput(option: string, command: SimpleCommand): boolean {
-  if (option === '-s') return /test|spec|curl/.test(command.text);
-  return /^-[vqxs]+$|^--(?:verbose|quiet)/.test(option);
+/** Another address after one that was not found. Its numbers are those of one occasion. */
+function swappedAddress(line: string, before: SimpleCommand, after: SimpleCommand): Change | undefined {
+  const [from, value] = [before, after].map(({ args }) => args.find((word) => /^[\w/][\w:.-]*\/\S+$/.test(word))?.replace(/\/\d+\b/g, '/<id>'));
+  return /\b40[45]\b/.test(line) && from && value && from !== value ? { kind: 'replace', from, value } : undefined;
 }
 
-/** Whether a new word takes the place of an old one: after the same option, or between the same neighbours. */
-function standsFor(word: string, after: SimpleCommand, old: string, before: SimpleCommand): boolean {
-  const [now, then] = [after.args.indexOf(word), before.args.indexOf(old)];
-  const lead = before.args[then - 1];
-  return lead === after.args[now - 1] && (/^-/.test(lead ?? '') || before.args[then + 1] === after.args[now + 1]);
+/** A word that the error names, and what stands in its place now: between the same neighbours, also inside a query. */
+function swappedWord(line: string, before: SimpleCommand, after: SimpleCommand): Change | undefined {
+  const [was = [], is = []] = [before, after].map(({ args }): string[] => args.join(' ').match(TOKEN) ?? []);
+  const at = was.findIndex((word) => /[a-z]{2}/i.test(word) && word.length > 2 && !is.includes(word) && holdsWord(line, word));
+  const from = was[at];
+  if (from === undefined || from.startsWith('-') || before.args.some((word) => word.includes(' ') && line.includes(word)))
+    return undefined;
+  const value = is.find((word, now) => !was.includes(word) && !word.startsWith('-') && is[now - 1] === was[at - 1]);
+  const whole = new RegExp(String.raw`[\w./-]*${from.replaceAll('.', '\\.')}[\w./-]*\w|$`).exec(line)?.[0] || from;
+  if (!value) return /^-/.test(was[at - 1] ?? '') && !is.includes(was[at - 1] ?? '') ? undefined : { kind: 'drop', value: whole };
+  const option = before.args[before.args.indexOf(from) - 1] ?? '';
+  const text = /^--?\w/.test(option) ? `${option} ${value}` : whole.includes('..') ? value : whole.replace(from, value);
+  return { kind: 'replace', from, value, text };
 }
 
-/** One word for another. For paths that end alike, also the folders that differ, which other guesses may share. */
+/** One path for another. For paths that end alike, also the folders that differ, which other guesses may share. */
 function replacement(before: string, after: string): Change[] {
   const [from, to] = [segmentsOf(before), segmentsOf(after)];
-  const exact: Change = { kind: 'replace', ...differingPart(before, after) };
+  const exact: Change = { kind: 'replace', from: before, value: after };
   if (from.at(-1) !== to.at(-1)) return [exact];
-  while (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
-  if (from.at(-1) === segmentsOf(before).at(-1) && from.at(-1) === to.at(-1)) [from, to].forEach((each) => each.pop());
+  for (const each of [from, to]) each.pop();
+  if (from.length > 1 && to.length > 1 && from.at(-1) === to.at(-1)) for (const each of [from, to]) each.pop();
   return [exact, { kind: 'move', from: from.join('/'), value: to.join('/') }];
 }
 
-/** The one end of a range such as `main...HEAD` that changed, or an option's name when its value stayed. Else the whole words. */
-function differingPart(before: string, after: string): Pick<Change, 'from' | 'value'> {
-  const [olds = [], news = []] = [before, after].map((word) => word.split(/(?<=\w)(?:\.{2,3}|=)(?=\w)/));
-  const [at, ...others] = [...olds.keys()].filter((index) => olds[index] !== news[index]);
-  const isAlone = at !== undefined && others.length === 0 && olds.length === news.length;
-  if (!isAlone || (before.startsWith('-') && at > 0)) return { from: before, value: after };
-  return { from: olds[at], value: news[at] ?? after };
-}
-
 function settingChanges({ failed, cause, later }: Pair): Change[] {
+  const isNew = ([name, value]: [string, string]): boolean => {
+    if (/timeout/.test(name)) return cause.kind === 'timeout' && Number(value) > (failed.durationMs ?? 0);
+    if (/background/.test(name) && !/timeout|blocked/.test(cause.kind)) return false;
+    return failed.args?.[name] === undefined || (failed.args[name] !== value && cause.line.includes(name));
+  };
   return settingsOf(later)
-    .filter(
-      ([name, value]) =>
-        failed.args?.[name] !== value &&
-        (failed.action !== 'other' || cause.line.includes(name) || failed.args?.[name] === undefined),
-    )
-    .filter(([name]) => !/timeout|background/.test(name) || cause.kind === 'timeout' || cause.kind === 'blocked')
+    .filter(isNew)
     .slice(0, 3)
-    .map(([name, value]) =>
-      /sandbox|escalat/i.test(name)
-        ? { kind: 'escalate', value: '', text: clip(`${name}: ${value}`, 80) }
-        : { kind: 'setting', value: name, text: clip(`${name}: ${value}`, 80) },
-    );
+    .map(([name, value]) => {
+      const text = clip(`${name}: ${value}`, 80);
+      return /sandbox|escalat/i.test(name) ? { kind: 'escalate', value: '', text } : { kind: 'setting', value: name, text };
+    });
 }
 
 /** Why the text of one edit was found when that of another was not. */
 function textChanges(before = '', after = ''): Change[] {
+  const both = before + after;
   const plain = (text: string): string => text.replace(/[^ -~\n\t]|["'-]|\\u[\da-f]{4}/gi, '');
-  if (before !== after && plain(before) === plain(after)) {
-    return [{ kind: 'characters', value: (before + after).includes('\r') ? 'line endings' : 'characters' }];
-  }
-  // The last line may have been clipped.
+  if (before !== after && plain(before) === plain(after))
+    return [{ kind: 'copy', value: both.includes('\r') ? 'line endings' : 'special characters' }];
   const lines = (text: string): string[] => text.split('\n').filter((line) => line.trim().length > 3);
-  const [tried, found] = [lines(before), lines(after)];
-  const shifted = found.filter((line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()));
-  if (shifted.length === 0) return [];
-  return [{ kind: 'indentation', value: (before + after).includes('\t') ? 'tabs' : 'spaces' }];
+  const tried = lines(before);
+  const shifted = lines(after).some((line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()));
+  return [shifted ? { kind: 'copy', value: `leading ${both.includes('\t') ? 'tabs' : 'spaces'}` } : { kind: 'reword', value: '' }];
 }

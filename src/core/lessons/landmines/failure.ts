@@ -1,6 +1,6 @@
 import * as z from 'zod';
+import { kindNamed, type Kind } from '../../calls/causes';
 import { tally } from '../../text/collections';
-import { CAUSE_KINDS } from './cause';
 
 /** The ways in which a call that worked can differ from one that failed, the most telling first. */
 export const CHANGE_KINDS = [
@@ -8,26 +8,25 @@ export const CHANGE_KINDS = [
   'unwrap',
   'wrap',
   'program',
-  'quote',
   'variable',
-  'directory',
-  'anchor', // paths no longer depend on where the shell is
   'replace',
   'move', // the same file name in another folder
-  'value', // the same option with another value
+  'single', // one operand where there were several
+  'instead', // another command or tool did the job
+  'directory',
   'add',
   'drop',
-  'single', // one operand where there were several
+  'value', // the same option with another value
   'widen', // the same command without the files that it named
+  'quote',
   'step', // another command was run in between
   'setting', // an argument of the tool, such as a timeout
-  'indentation',
-  'characters', // line endings, typographic quotes and their like
-  'instead', // another command or tool did the job
-  'next', // another command came next, with nothing to show that it did the job
+  'copy', // the same text with other tabs, line endings or characters
   'reword', // only a message, query or script among the arguments changed
   'edit',
   'retry',
+  'avoid', // not seen as a change: calls that never fail do without something
+  'expect', // not seen as a change: agents find the failure to be old, and go on
 ] as const;
 
 export const Change = z.object({
@@ -38,33 +37,33 @@ export const Change = z.object({
   from: z.string().optional(),
   /** The change as it was typed, when that says more than the value. */
   text: z.string().optional(),
+  /** The error, the agent's next words or the person named it. */
+  stated: z.boolean().optional(),
 });
 export type Change = z.infer<typeof Change>;
-
-/** The next call with the same intent that did not meet the cause. */
-const Recovery = z.object({
-  id: z.string(),
-  at: z.string(),
-  subject: z.string(),
-  working: z.string(),
-  changes: z.array(Change),
-});
 
 /** One call and one of its possible causes. Which of them mattered is decided across conversations. */
 export const Failure = z.object({
   id: z.string(),
   at: z.string(),
-  outcome: z.enum(['failed', 'hidden', 'doubtful', 'unknown']),
-  kind: z.enum(CAUSE_KINDS),
+  /** A `suspect` printed no known complaint, and its exit code was hidden. */
+  outcome: z.enum(['failed', 'hidden', 'doubtful', 'suspect', 'unknown', 'passed']),
+  kind: z.string(),
   key: z.string(),
   line: z.string(),
   name: z.string().optional(),
   noun: z.string().optional(),
+  hint: z.string().optional(),
   subject: z.string(),
   failing: z.string(),
   shape: z.object({ program: z.string(), marks: z.array(z.string()) }),
   paths: z.array(z.string()),
-  recovery: Recovery.optional(),
+  /** The agent went on to say that the failure was there before, or does not matter. */
+  excused: z.boolean().optional(),
+  /** The next call for the same job that did not meet the cause. */
+  recovery: z
+    .object({ id: z.string(), at: z.string(), subject: z.string(), working: z.string(), changes: z.array(Change) })
+    .optional(),
   /** Changes after which the cause was still there. */
   inVain: z.array(Change),
   wastedCalls: z.number(),
@@ -78,15 +77,28 @@ export interface Occurrence extends Failure {
   agent: string;
 }
 
+/** Wrong guesses differ, so a replacement goes by what was right. */
 export function changeKey({ kind, from = '', value }: Change): string {
-  return `${kind}\n${from}\n${value}`;
+  return `${kind}\n${kind === 'replace' ? '' : from}\n${value}`;
 }
 
-export function conversationsIn(occurrences: readonly Occurrence[]): number {
+export function conversationsIn(occurrences: readonly { conversationId: string }[]): number {
   return new Set(occurrences.map((each) => each.conversationId)).size;
 }
 
-/** No one cause accounts for half of a group. */
-export function isVaried(group: readonly Failure[]): boolean {
-  return (tally(group.map((each) => each.key))[0]?.[1] ?? 0) * 2 < group.length + Number(group.length === 2);
+/** The commonest kind in a group. Lint findings that the formatter also repairs are part of formatting. */
+export function kindOf(group: readonly Failure[]): Kind {
+  const commonest = tally(group.map((each) => each.kind))[0]?.[0];
+  return kindNamed(commonest === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : commonest);
+}
+
+/** The failure whose cause and command are commonest, with the shortest text among equals. */
+export function typicalOf<T extends Failure>(group: readonly T[]): T {
+  const often = (pick: (each: T) => string | undefined): ((each: T) => number) => {
+    const counts = new Map(tally(group.map(pick)));
+    return (each) => counts.get(pick(each)) ?? 0;
+  };
+  const [key, name, subject] = [often((each) => each.key), often((each) => each.name), often((each) => each.subject)];
+  const weight = (each: T): number => key(each) * 1e9 + name(each) * 1e6 + subject(each) * 1e3 - each.failing.length;
+  return group.reduce((best, each) => (weight(each) > weight(best) ? each : best));
 }

@@ -1,56 +1,52 @@
 import * as z from 'zod';
+import { annotate, causesOf, type Cause } from '../../calls/annotate';
+import { commandsOf, isGlance, nameOf, onlyLooks, outlineOf, settingsOf, showCall } from '../../calls/call';
+import { kindNamed } from '../../calls/causes';
+import { verdictOf } from '../../calls/output';
+import { isInProject } from '../../calls/paths';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
 import { compareText } from '../../text/format';
-import { subjectOf } from '../../calls/parse';
 import { Friction } from '../evidence';
-import { outlineOf, settingsOf, showCall, toolSubject } from './calls';
-import { isHarmless } from './cause';
-import { diagnose, type Blamed } from './diagnose';
 import { Failure } from './failure';
 import { findFrictions } from './frictions';
 import { withoutLiterals } from './literals';
-import { REACH, followUp, type Examined } from './recovery';
+import { REACH, followUp, type Examined } from './sequel';
 import { shapeOf, shapesOf, type Shape } from './shapes';
 
 export const FailureFindings = z.object({
   frictions: z.array(Friction),
   /** In time order. The possible causes of one call stand together, likeliest first. */
   failures: z.array(Failure),
-  /** Keys of the would-be causes that passing runs printed. */
-  harmless: z.array(z.string()),
   /** For each program, the ways of calling it that worked: their marks, one a line, and when they last did. */
   worked: z.array(z.object({ program: z.string(), marks: z.string(), at: z.string() })),
 });
 export type FailureFindings = z.infer<typeof FailureFindings>;
 
 /** These keep one runaway conversation from filling the cache. The earliest failures and latest successes stay. */
-export const MOST_FAILURES = 400;
+export const MOST_FAILURES = 500;
 export const MOST_SUCCESSES = 200;
-/** A longer line is a script or a message written for the occasion. */
-const LONGEST_HABIT = 400;
+/** An output that is no more than an error message is short. */
+const LONGEST_SUSPECT = 400;
+/** The agent's words are about a call when no more than this many others came between. */
+const STILL_ABOUT = 3;
+
+/** How agents say that a failure is not their doing. */
+const EXCUSE =
+  /pre-?existing|unrelated to|not related to|not (?:caused by|from) (?:my|our|th)|already (?:fail|there|present|broken|emits)|also fails? on (?:main|master)|harmless|can be (?:safely )?ignored|可以忽略|无关|预先存在|已有的|既存|préexistant|preexistente|vorbestehend/i;
 
 /** What went wrong in one conversation, what cleared it, and what worked. */
 export function findFailures(conversation: Conversation): FailureFindings {
   const { root } = conversation;
   const threads = examine(conversation);
-  const calls = threads.flat();
-  const harmless = new Set(
-    calls.flatMap(({ outcome, causes }) => (outcome === 'passed' ? causes.map((each) => each.key) : [])),
-  );
   const failures = threads
     .flatMap((thread) => failuresOf(thread, root))
     .sort((left, right) => compareText(left.at, right.at))
     .slice(0, MOST_FAILURES);
   return {
-    frictions: findFrictions(
-      conversation,
-      threads,
-      failures.filter((failure) => !harmless.has(failure.key)),
-    ),
+    frictions: findFrictions(conversation, threads, failures),
     failures,
-    harmless: [...harmless].slice(0, MOST_SUCCESSES),
-    worked: successesOf(calls, root),
+    worked: successesOf(threads.flat(), root),
   };
 }
 
@@ -59,38 +55,44 @@ function examine({ events, root }: Conversation): Examined[][] {
   const threads = new Map<string | undefined, Examined[]>();
   let turn = 0;
   for (const event of events) {
-    if (event.type === 'prompt') turn += 1;
-    if (event.type !== 'call') continue;
     const thread = threads.get(event.subagent) ?? [];
-    thread.push({ call: event, turn, ...diagnose(event, root) });
     threads.set(event.subagent, thread);
+    if (event.type === 'call') thread.push({ call: event, turn, said: '', ...annotate(event, root) });
+    if (event.type === 'prompt') turn += 1;
+    if (event.type === 'prompt' || event.type === 'reply') {
+      for (const each of thread.slice(-STILL_ABOUT)) if (each.said.length < 500) each.said += ` ${event.text.slice(0, 500)}`;
+    }
   }
   return [...threads.values()];
 }
 
 function failuresOf(thread: readonly Examined[], root: string | undefined): Failure[] {
   const failures: Failure[] = [];
+  const printed = new Set<string>();
   for (const [index, examined] of thread.entries()) {
-    const { call, outcome, causes } = examined;
-    if (outcome === 'passed' || failures.length >= MOST_FAILURES) continue;
-    const following = thread.slice(index + 1, index + 1 + REACH);
-    for (const cause of causes) {
+    const { call, said } = examined;
+    const isSuspect = examined.causes.length === 0 && mayHideFailure(examined);
+    const outcome = isSuspect ? 'suspect' : examined.outcome;
+    for (const cause of isSuspect ? causesOf(call, root, true) : examined.causes) {
+      // What runs print without failing counts once in a conversation.
+      if (outcome === 'passed' || isSuspect) {
+        if (printed.has(cause.key) || (isSuspect && cause.kind !== 'other')) continue;
+        printed.add(cause.key);
+      }
+      if (failures.length >= MOST_FAILURES) return failures;
       const { command, ...named } = cause;
-      const sequel = isHarmless(cause.kind)
-        ? { inVain: [], wastedCalls: 1, wastedMs: 0 }
-        : followUp(examined, cause, following, root);
+      const following = outcome === 'passed' || kindNamed(cause.kind).fault === 'none' ? 0 : REACH;
       const failure: Failure = {
         id: call.id,
         at: call.at,
         outcome,
         ...named,
-        subject: command ? subjectOf(command) : toolSubject(call),
-        failing: showCall(call, belongsToLine(cause) ? undefined : command, root),
+        subject: nameOf(call, command),
+        failing: showCall(call, /^(?:directory|shell|windows)$/.test(cause.kind) ? undefined : command, root),
         shape: shapeOf(call, command, root),
-        paths: unique([...call.paths, ...filesNamed(cause)])
-          .filter(isInProject)
-          .slice(0, 3),
-        ...sequel,
+        paths: unique([...call.paths, ...filesNamed(cause)]).filter((path) => isInProject(path) && path !== '.').slice(0, 3),
+        ...(EXCUSE.test(said) && (cause.noun !== 'warning' || /warn|警告/i.test(said)) ? { excused: true } : {}),
+        ...followUp(examined, cause, thread.slice(index + 1, index + 1 + following), root),
       };
       failures.push(withoutLiterals(failure));
     }
@@ -98,27 +100,24 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
   return failures;
 }
 
+/** It may have failed in words that Forge does not know, which the failures of other conversations can then reveal. */
+function mayHideFailure({ call, outcome }: Examined): boolean {
+  const { output, action } = call;
+  if (action !== 'shell' || output === '' || output.length > LONGEST_SUSPECT || isGlance(call)) return false;
+  return !verdictOf(output) && commandsOf(call).some((each) => !onlyLooks(each) && (each.masked || outcome === 'unknown'));
+}
+
 function successesOf(calls: readonly Examined[], root: string | undefined): FailureFindings['worked'] {
   const latest = new Map<string, FailureFindings['worked'][number]>();
   const shapes = new Map<string, Shape[]>();
   for (const { call, outcome } of calls) {
-    if (outcome !== 'passed' || !/^(?:shell|read|skill)$/.test(call.action) || call.input.length > LONGEST_HABIT)
-      continue;
+    if (outcome !== 'passed' || !/^(?:shell|read|skill)$/.test(call.action)) continue;
+    const isShell = call.action === 'shell';
     // With its errors thrown away or its exit code hidden behind silence, a command proves nothing.
-    if (
-      call.action === 'shell' &&
-      (/2> ?\/dev\/null/.test(call.input) || (call.output === '' && /\||;/.test(call.input)))
-    )
-      continue;
-    const outline = call.action === 'shell' ? outlineOf(call.input) : undefined;
+    if (isShell && (/2> ?\/dev\/null/.test(call.input) || (call.output === '' && /\||;/.test(call.input)))) continue;
+    const outline = isShell ? outlineOf(call.input) : undefined;
     // A conversation makes the same few calls over and over.
-    const way = [
-      call.action,
-      outline ?? call.input,
-      call.paths[0],
-      call.cwd,
-      settingsOf(call).map(([name]) => name),
-    ].join('\0');
+    const way = [call.action, outline ?? call.input, call.cwd, settingsOf(call).map(([name]) => name)].join('\0');
     if (!shapes.has(way)) shapes.set(way, shapesOf(outline === undefined ? call : { ...call, input: outline }, root));
     for (const { program, marks } of shapes.get(way) ?? []) {
       const success = { program, marks: marks.join('\n'), at: call.at };
@@ -129,15 +128,7 @@ function successesOf(calls: readonly Examined[], root: string | undefined): Fail
   return [...latest.values()].sort((left, right) => compareText(left.at, right.at)).slice(-MOST_SUCCESSES);
 }
 
-function belongsToLine({ kind, noun }: Blamed): boolean {
-  return kind === 'directory' || (kind === 'shell' && noun !== 'glob' && noun !== 'backticks');
-}
-
-function filesNamed({ kind, line, name }: Blamed): string[] {
-  if ((kind === 'path' || kind === 'folder') && name) return [name];
-  return kind === 'code' || kind === 'rule' ? (/[\w./-]+\.[a-z]+(?=[:(]\d)/.exec(line) ?? []) : [];
-}
-
-function isInProject(path: string): boolean {
-  return !/^(?:[/~]|\.\.|[A-Za-z]:)/.test(path) && path !== '.';
+function filesNamed({ kind, line, name }: Cause): string[] {
+  if (kind === 'path' && name) return [name];
+  return /[\w./\\-]+\.[a-z]+(?=[:(]\d)/.exec(line)?.map((path) => path.replaceAll('\\', '/')) ?? [];
 }

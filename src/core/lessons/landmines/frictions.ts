@@ -1,3 +1,5 @@
+import { commandsOf, isEditing, onlyLooks, showCall } from '../../calls/call';
+import type { Story } from '../../calls/causes';
 import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { groupBy, unique } from '../../text/collections';
@@ -6,12 +8,10 @@ import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { commandsOf, isEditing, onlyLooks, showCall } from './calls';
-import { isHarmless } from './cause';
-import type { Failure } from './failure';
-import { describeProblem } from './problems';
-import type { Examined } from './recovery';
-import { describeChange } from './remedies';
+import { kindOf, type Change, type Failure } from './failure';
+import type { Examined } from './sequel';
+import { storyOf } from './story';
+import { describeChange } from './wording';
 
 /** Failures of one command in a row that make a wedge, and identical calls that make a repeat. */
 const WEDGE = 3;
@@ -24,9 +24,10 @@ export function findFrictions(
   threads: readonly Examined[][],
   failures: readonly Failure[],
 ): Friction[] {
-  const real = [...groupBy(failures, (failure) => failure.id).values()]
+  const harmless = new Set(failures.flatMap(({ outcome, key }) => (outcome === 'passed' ? key : [])));
+  const real = [...groupBy(failures.filter(({ key }) => !harmless.has(key)), (failure) => failure.id).values()]
     .flatMap((causes) => causes.slice(0, 1))
-    .filter((failure) => !isHarmless(failure.kind) && failure.outcome !== 'doubtful');
+    .filter((failure) => failure.kind !== 'harmless' && /failed|hidden/.test(failure.outcome));
   // One run of red-green work is one trouble, however many errors it went through.
   const byCause = groupBy(real, (failure) => (failure.kind === 'code' ? `code ${failure.subject}` : failure.key));
   const byRun = groupBy(
@@ -48,7 +49,8 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
   const last = group.at(-1);
   if (!first || !last) return [];
   const recovery = kind === 'wedge' ? last.recovery : group.findLast((each) => each.recovery)?.recovery;
-  const change = recovery?.changes.find(({ kind }) => kind !== 'next');
+  const change = recovery?.changes[0];
+  const story = storyOf(group);
   const stuck =
     first.shape.program === 'edit' ? `Editing ${inlineCode(first.paths[0] ?? 'a file')}` : inlineCode(first.failing);
   return [
@@ -56,14 +58,9 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
       id: `${kind}-${shortHash(first.id, first.key)}`,
       kind,
       summary:
-        kind === 'wedge' ? `${stuck} failed ${count(group.length, 'time')} in a row` : describeProblem(group, 'once'),
+        kind === 'wedge' ? `${stuck} failed ${count(group.length, 'time')} in a row` : kindOf(group).problem(story),
       count: group.length,
-      resolution:
-        recovery &&
-        change &&
-        (first.kind === 'edit' && (change.kind === 'retry' || change.kind === 'reword')
-          ? 'Match other text'
-          : describeChange(change, recovery.working)),
+      resolution: change && describeResolution(change, story),
       paths: unique(group.flatMap((each) => each.paths)).slice(0, 5),
       ref: eventRef(conversation.id, first.id),
       timestamp: first.at,
@@ -71,6 +68,11 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
       label: 'Failed',
     },
   ];
+}
+
+function describeResolution(change: Change, story: Story): string {
+  if (change.kind === 'edit') return change.value ? `Edit ${inlineCode(change.value)}` : 'Edit the source';
+  return story.subject === 'edit' && change.kind === 'reword' ? 'Match other text' : describeChange({ change }, story);
 }
 
 /** Runs of failures with no success of the same intent between them. */

@@ -1,75 +1,92 @@
 // Sorts the failures of all conversations into groups of one cause each.
+import { isLeftover } from '../../calls/causes/lint';
+import { isInProject } from '../../calls/paths';
 import { groupBy, tally } from '../../text/collections';
 import { compareText } from '../../text/format';
 import type { Found } from '../lesson';
-import { isFinding, isHarmless, type CauseKind } from './cause';
-import { changeKey, conversationsIn, type Change, type Failure, type Occurrence } from './failure';
+import { changesOf, curesOf, findCure, isMended, likeliestCure } from './cure';
+import { changeKey, conversationsIn, kindOf, typicalOf, type Change, type Failure, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
-import { leadingChange } from './fixes';
-import { kindOf } from './judge';
+
+/** Failures that one of these changes cures have one cause, however different their messages. */
+const REVEALS_CAUSE = /^(?:escalate|unwrap|wrap|program|variable|replace|move|step|value|add|widen|instead|directory)$/;
 
 interface Grouping {
   groups: Occurrence[][];
-  /** Groups whose error text passing runs print as well. */
-  expected: Occurrence[][];
-  /** How many conversations met each kind of cause. Lint rules that a formatter fixes count as formatting. */
-  met: Map<CauseKind, number>;
+  /** Text that runs print without failing. */
+  printed: Occurrence[][];
+  /** Failures of one kind that have nothing else in common. */
+  scattered: Occurrence[][];
 }
 
-/** Failures that one of these changes cures have one cause, however different their messages. */
-const REVEALS_CAUSE: Change['kind'][] = [
-  'unwrap',
-  'wrap',
-  'program',
-  'quote',
-  'variable',
-  'directory',
-  'move',
-  'step',
-  'value',
-  'add',
-];
-
-const TO_THE_ROOT: Change = { kind: 'directory', value: '.' };
-
 export function groupFailures(findings: readonly Found<FailureFindings>[]): Grouping {
-  const calls = distinctCalls(findings);
+  const calls = withoutHabits(distinctCalls(findings));
   const byKey = groupBy(calls.flat(), (each) => each.key);
+  const printed = new Set([...byKey].flatMap(([key, group]) => (isMerelyPrinted(group) ? key : [])));
+  const failed = calls.map((causes) => causes.filter((each) => each.outcome !== 'passed' && !printed.has(each.key)));
+  const opening = new Map(tally(failed.map(([first]) => first?.key)));
   const reach = new Map([...byKey].map(([key, group]) => [key, conversationsIn(group)]));
-  const passing = new Map(tally(findings.flatMap(({ found }) => found.harmless)));
-  const expected = new Set([...byKey].flatMap(([key, group]) => (isExpected(group, passing.get(key) ?? 0) ? key : [])));
+  // A line that mostly follows other complaints only closes them, and joins nothing.
+  const mayLead = ({ key }: Occurrence): boolean => (opening.get(key) ?? 0) * 3 >= (byKey.get(key)?.length ?? 0);
+  const chosen = failed.flatMap((causes) => chooseCauses(causes, (cause) => (reach.get(cause.key) ?? 0) > 1, mayLead));
 
-  const chosen = calls.flatMap((causes) =>
-    chooseCauses(
-      causes.filter((each) => !expected.has(each.key)),
-      reach,
-    ),
-  );
-  const merged = mergeByFix([...groupBy(chosen, (each) => each.key).values()]);
-  const lone = merged.filter((group) => conversationsIn(group) < 2).flat();
-  const families = groupBy(lone, familyOf);
-  families.delete(undefined);
+  const uses = new Map(curesOf(chosen).map(({ change, alone }) => [changeKey(change), alone]));
+  const use = (change: Change): number => uses.get(changeKey(change)) ?? 0;
+  const byCure = merge([...groupBy(chosen, (each) => each.key).values()], (group) => sharedCure(group, use));
+  const kin = merge(merge(byCure, familyOf), (group) => sharedCure(group, use));
+  const moves = kin.flatMap((group) => (conversationsIn(group) > 1 && likeliestCure(group, use)?.change) || []);
+  const drift = kin.flat().flatMap(({ kind, name }) => (kind === 'directory' && name) || []);
+  const groups = merge(kin, (group) => {
+    const { kind, name = '', noun, line, subject } = typicalOf(group);
+    const recurs = conversationsIn(group) > 1;
+    const cure = recurs ? findCure(group)?.change : likeliestCure(group)?.change;
+    if (cure?.kind === 'escalate') return 'one sandbox';
+    // A shell that stayed in a subfolder breaks paths and commands alike.
+    if (kind === 'directory' || (cure?.kind === 'directory' && kind !== 'lint' && (cure.value === '.' ? drift.length > 0 : drift.includes(cure.value)))) return 'drift';
+    if (kind === 'lint') return recurs && (!cure || cure.kind === 'reword') && !isLeftover(line) ? `one linter ${noun} ${isMended(group)}` : undefined;
+    if (/^(?:usage|dialect)$/.test(kind) && name.startsWith('-')) return `${subject} ${name}`;
+    if (kind === 'size') return recurs && name && isInProject(name) ? 'large files' : undefined;
+    const move = kind === 'path' && moves.find(({ kind, from }) => kind === 'move' && from?.includes('/') && `${name}/`.startsWith(`${from}/`));
+    return move ? changeKey(move) : undefined;
+  });
+  const unfailing = [...printed].map((key) => byKey.get(key)?.filter(({ outcome }) => outcome !== 'suspect') ?? []);
+  const lone = groups.filter((group) => conversationsIn(group) < 2).flat();
   return {
-    // A family can turn out to have the fix of a group, which none of its members could show alone.
-    groups: mergeByFix([
-      ...merged.filter((group) => conversationsIn(group) >= 2),
-      ...[...families.values()].filter((group) => conversationsIn(group) >= 3),
-    ]).map((group) => group.toSorted((left, right) => compareText(left.at, right.at))),
-    met: new Map([...groupBy(merged, kindOf)].map(([kind, groups]) => [kind, conversationsIn(groups.flat())])),
-    expected: [...expected].map((key) => byKey.get(key) ?? []),
+    groups: recurring(groups),
+    printed: recurring(unfailing),
+    scattered: recurring([...groupBy(lone.filter(({ kind }) => /^(?:code|lint|path|size)$/.test(kind)), ({ kind }) => kind).values()]),
   };
 }
 
-/** Whether so many conversations printed a cause's text in passing runs that it cannot be why these calls failed. */
-function isExpected(group: readonly Occurrence[], passed: number): boolean {
-  if (passed === 0) return false;
-  const failed = conversationsIn(group.filter((each) => each.outcome !== 'doubtful'));
-  const vague = group[0]?.kind === 'other' || group[0]?.kind === 'code';
-  // Some wrappers exit with 0 whatever happened, so a clear cause needs more passing runs than a vague one.
-  return vague ? passed * 3 >= failed : passed >= 2 && passed * 2 >= failed;
+function recurring(groups: readonly Occurrence[][]): Occurrence[][] {
+  return groups
+    .filter((group) => conversationsIn(group) > 1)
+    .map((group) => group.toSorted((left, right) => compareText(left.at, right.at)));
 }
 
-/** The possible causes of each failed call. A call that a fork copied belongs to the first conversation that has it. */
+/** A change that mostly comes along with an edit is a habit, such as building, and the edit is what cures the source. */
+function withoutHabits(calls: Occurrence[][]): Occurrence[][] {
+  const isInCode = ({ kind }: Occurrence): boolean => kind === 'code';
+  const cures = curesOf(calls.flat().filter(isInCode));
+  const habits = new Set(cures.flatMap(({ change, worked, alone }) => (change.kind !== 'edit' && alone * 3 < worked * 2 ? changeKey(change) : [])));
+  for (const each of calls.flat().filter(isInCode)) {
+    const changes = changesOf(each).filter((change) => change.kind === 'retry' || !habits.has(changeKey(change)));
+    if (each.recovery) each.recovery = { ...each.recovery, changes };
+  }
+  return calls;
+}
+
+/** Whether so many conversations printed a text without failing that it cannot be why the others failed. */
+function isMerelyPrinted(group: readonly Occurrence[]): boolean {
+  const count = (outcomes: RegExp): number => conversationsIn(group.filter(({ outcome }) => outcomes.test(outcome)));
+  const [failed, passed] = [count(/failed|hidden/), count(/passed/)];
+  if (count(/suspect/) > 2 * count(/failed/) && count(/doubtful|hidden/) === 0) return true;
+  // Some wrappers exit with 0 whatever happened, so a clear cause needs more passing runs than a vague one.
+  const isVague = /^(?:other|code)$/.test(group[0]?.kind ?? '');
+  return isVague ? passed > 0 && passed * 3 >= failed : passed > 1 && passed * 2 >= failed && group[0]?.kind !== 'lint';
+}
+
+/** The possible causes of each call. A call that a fork copied belongs to the first conversation that has it. */
 function distinctCalls(findings: readonly Found<FailureFindings>[]): Occurrence[][] {
   const calls = new Map<string, Occurrence[]>();
   for (const { conversation, found } of findings) {
@@ -88,43 +105,45 @@ function callKey({ id, at }: Failure): string {
   return id.length < 16 ? `${id} ${at}` : id;
 }
 
-/** The likeliest cause that recurs, and every lint finding and denial, since each needs a fix of its own. */
-function chooseCauses(causes: readonly Occurrence[], reach: ReadonlyMap<string, number>): Occurrence[] {
-  const reachOf = (cause: Occurrence): number => reach.get(cause.key) ?? 0;
-  // An unexplained line that recurs beside a clear cause is more likely its echo.
-  const clear = causes.filter((cause) => cause.kind !== 'other' && cause.kind !== 'code');
-  const candidates = clear.length > 0 ? clear : causes;
-  const kind = (candidates.find((cause) => reachOf(cause) >= 2) ?? candidates[0])?.kind;
-  const [best] = causes.filter((cause) => cause.kind === kind).sort((left, right) => reachOf(right) - reachOf(left));
-  return causes.filter((cause) => cause === best || isFinding(cause.kind) || cause.kind === 'denied');
-}
-
-function mergeByFix(groups: readonly Occurrence[][]): Occurrence[][] {
-  const merged = groupBy(groups, (group) => {
-    // A shell that stayed in a subfolder breaks paths and commands alike.
-    const change = kindOf(group) === 'directory' ? TO_THE_ROOT : leadingChange(group, REVEALS_CAUSE);
-    // Causes that are always met in the same calls are one trouble, too.
-    if (!change) return group.length > 1 ? group.map(callKey).join() : group;
-    return changeKey(change.kind === 'unwrap' ? { ...change, value: change.value.split(' ')[0] ?? '' } : change);
+/** For each command of a call, its likeliest cause that recurs. Findings and denials each need a cure of their own, and all count. */
+function chooseCauses(
+  causes: readonly Occurrence[],
+  recurs: (cause: Occurrence) => boolean,
+  mayLead: (cause: Occurrence) => boolean,
+): Occurrence[] {
+  return [...groupBy(causes, (each) => each.subject).values()].flatMap((own) => {
+    const best = own.find((each, at) => recurs(each) && (at === 0 || each.kind !== 'other' || mayLead(each))) ?? own[0];
+    const standsAlone = (each: Occurrence): boolean =>
+      /^(?:lint|format|denied)$/.test(each.kind) || (each.kind === 'code' && best?.kind === 'code' && recurs(each));
+    return own.filter((each) => each === best || standsAlone(each));
   });
-  return [...merged.values()].map((parts) =>
-    [...groupBy(parts.flat(), callKey).values()].flatMap((same) => same.slice(0, 1)),
-  );
 }
 
-/** What failures that never recur exactly still have in common. */
-function familyOf({ kind, key, noun, subject, shape, name, failing, recovery }: Occurrence): string | undefined {
-  if (isHarmless(kind)) return undefined;
+/** Joins the groups that have the same key. Those without one stay as they are. */
+function merge(groups: readonly Occurrence[][], keyOf: (group: Occurrence[]) => string | undefined): Occurrence[][] {
+  return [...groupBy(groups, (group) => keyOf(group) ?? group).values()].map((parts) => parts.flat());
+}
+
+function sharedCure(group: Occurrence[], use: (change: Change) => number): string | undefined {
+  const kind = kindOf(group);
+  if (kind.fault === 'none' || /^(?:shell|windows|dialect|directory|size|busy)$/.test(kind.name)) return undefined;
+  const isSeen = conversationsIn(group) > 1 || group.some(({ outcome }) => outcome === 'failed' || outcome === 'hidden');
+  const change = isSeen ? likeliestCure(group, use)?.change : undefined;
+  if (kind.name === 'lint' && change?.kind !== 'step') return undefined;
+  if (!change || !REVEALS_CAUSE.test(change.kind)) return group.length > 1 ? group.map(callKey).join() : undefined;
+  // An option or a folder means something only to its own program.
+  const isLocal = /^(?:add|value|widen|directory)$/.test(change.kind) || (change.kind === 'instead' && kind.fault === 'call');
+  const { subject, shape } = typicalOf(group);
+  return `${changeKey(change)} ${isLocal ? (change.kind === 'directory' ? shape.program : subject) : ''}`;
+}
+
+/** What failures that seldom recur exactly still have in common. */
+function familyOf(group: Occurrence[]): string | undefined {
+  const { kind, key, noun, subject, shape, failing } = typicalOf(group);
+  if (conversationsIn(group) > 2 || (conversationsIn(group) > 1 && kind !== 'usage')) return undefined;
   // Agents give a program that they are writing wrong arguments on purpose, to see its errors.
-  const underTest = !/script|target|task/.test(noun ?? '') && shape.marks.some((mark) => /^does:\S+ run/.test(mark));
-  if (kind === 'usage' && (underTest || /^\S*\//.test(failing))) return undefined;
-  if (kind === 'usage') return `usage ${noun} ${noun === 'option' ? subject.split(' ', 3).join(' ') : shape.program}`;
-  // Errors that went away with no edit were not in the code, and what did cure them is what they have in common.
-  if (kind === 'code' && recovery?.changes.length === 1 && recovery.changes[0]?.kind === 'widen')
-    return `widen ${subject}`;
-  if (kind === 'code' || kind === 'rule') return kind;
-  if (recovery?.changes.some((change) => change.kind === 'escalate')) return `escalate ${shape.program}`;
+  if (kind === 'usage' && (/^\S*\//.test(failing) || /^(?:go|cargo|dotnet|swift) run/.test(subject))) return undefined;
+  if (kind === 'usage') return `${kind} ${/option|operand/.test(noun ?? '') ? subject.replace(/(?<= run) .*/, '') : `${noun} ${shape.program}`}`;
   // A name that is not quoted escapes masking, but the message still opens alike.
-  if (kind === 'other') return `${shape.program} ${key.split(' ', 3).join(' ')}`;
-  return (kind === 'path' || kind === 'folder') && name ? kind : undefined;
+  return kind === 'other' ? `${shape.program} ${key.split(' ', 3).join(' ')}` : undefined;
 }

@@ -1,136 +1,184 @@
-import { tally } from '../../text/collections';
-import { day } from '../../text/format';
-import { mayBeInSource, type CauseKind } from './cause';
-import { conversationsIn, type Occurrence } from './failure';
-import { curedBy, findEditFix, findFix, findLooseFix, type Fix } from './fixes';
+// Whether a group of failures is a sure lesson, a candidate or noise. The evidence decides, the same way for every kind.
+import { speakerOf } from '../../calls/blame';
+import { isEveryday } from '../../calls/causes/code';
+import { HARMLESS } from '../../calls/causes/harmless';
+import { isLeftover } from '../../calls/causes/lint';
+import { isInProject } from '../../calls/paths';
+import { isViewer } from '../../calls/programs';
+import { purposeOf } from '../../calls/purpose';
+import { groupBy, tally } from '../../text/collections';
+import { count, day } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import type { Lesson } from '../lesson';
+import { ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
+import { curedBy, findCure, findFileToUpdate, isMended, mendedIn, type Cure } from './cure';
+import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
+import { foresee, type Foresight, type Successes } from './foresee';
+import { storyOf } from './story';
 
-/** A lesson, with its fix if one was seen, or else the reason why the failures are not one. */
-type Verdict = { fix: Fix | undefined; confidence: number } | { noise: string };
+export interface Evidence {
+  conversations: number;
+  /** All failures of a command. */
+  failuresOf: (subject: string) => readonly Occurrence[];
+  successes: Successes;
+  checkout: Checkout;
+}
 
-const RED_GREEN = 'Ordinary development: the errors vary, and editing the source cleared them.';
-const LEFTOVER = /unused|(?:never|not) (?:used|read)/i;
-const TRANSIENT = 'Passing trouble: the same call worked when it was tried again.';
-const TOO_FEW = 'Seen in too few conversations, with no fix in common, to tell it from chance.';
+export interface Accepted extends Foresight {
+  group: readonly Occurrence[];
+  cure: Cure | undefined;
+  scope: Lesson['scope'];
+  /** Why it is only a candidate. */
+  doubt?: string;
+}
 
-/** Whether a line of guidance would prevent a group's failures. `met` is how many conversations met each kind of cause. */
-export function judge(group: readonly Occurrence[], met: ReadonlyMap<CauseKind, number>): Verdict {
+export const SCATTERED: Record<string, string> = {
+  code: 'Ordinary development: everyday errors that editing the source clears.',
+  lint: 'Assorted findings and leftovers of unfinished edits: the linter doing its job.',
+  path: 'Guesses at different paths, with no pattern to them.',
+  size: 'Large files outside the project, such as saved output.',
+};
+
+/** The conversations that make a pattern. One fewer does in a short history, and a long one needs one more. */
+const PATTERN = 3;
+const [SHORT_HISTORY, LONG_HISTORY] = [20, 200];
+/** The share of conversations from which a trouble that every project has is worth a line. */
+const OFTEN = 0.15;
+
+/** `printed` says that runs print the text without failing. A string says why the group is no lesson. */
+export function judge(group: readonly Occurrence[], evidence: Evidence, printed: boolean): Accepted | string {
+  const { checkout, successes } = evidence;
   const kind = kindOf(group);
-  const conversations = conversationsIn(group);
-  const fix = findFix(group);
-  const lesson = (confidence: number): Verdict => ({ fix, confidence: fix ? confidence : confidence * 0.6 });
-  const varied = new Set(group.map((each) => each.key)).size * 2 > conversations + 1;
-  const edited = curedBy(group, 'edit');
-  const inSource = edited * 3 >= conversations;
-  const share = conversations / (met.get(kind) ?? conversations);
-  const transient = curedBy(group, 'retry') * 2 >= conversations;
+  const typical = typicalOf(group);
+  if (kind.fault === 'none') return HARMLESS[typical.noun ?? '']?.[1] ?? '';
 
-  switch (kind) {
-    case 'cancelled':
-      return { noise: 'These calls never ran: they were cancelled along with another.' };
-    case 'probe':
-      return { noise: 'A search or check that found nothing, which is an answer and not a mistake.' };
-    case 'guard':
-      return {
-        noise: "The tool's own precondition. Its message says what to do, and it is the same in every project.",
-      };
-    case 'edit':
-      if (fix && fix.worked >= 3 && fix.worked * 3 >= conversations) return lesson(0.8);
-      return { noise: 'The edits missed for different reasons, with no cure in common.' };
-    case 'rule':
-      if (fix?.change.kind === 'step') return lesson(1);
-      if (group.every((each) => LEFTOVER.test(each.line)))
-        return { noise: 'Leftovers of unfinished edits, which no habit prevents.' };
-      if (!varied && (conversations >= 5 || (conversations >= 3 && (share >= 0.5 || curedBy(group, 'reword') >= 3))))
-        return { fix: findLooseFix(group, 'edit') ?? findLooseFix(group, 'reword'), confidence: 0.8 };
-      return { noise: 'The linter doing its job: no one rule accounts for much of what it finds.' };
-    case 'blocked':
-      if (fix || conversations >= 4 || group.some((each) => each.noun !== 'permission')) return lesson(1);
-      return { noise: 'A permission was not granted, which says nothing about the call being wrong.' };
-    case 'shell':
-      if (fix?.change.kind === 'quote' || group.some((each) => each.key !== 'shell:unmatched')) {
-        return fix
-          ? lesson(1)
-          : {
-              fix: /^(?:syntax|exclamation)$/.test(group[0]?.noun ?? '') ? findLooseFix(group, 'reword') : undefined,
-              confidence: 0.7,
-            };
-      }
-      return { noise: 'A glob that matched nothing, like a search with no hit.' };
-    case 'size':
-      if (group.some((each) => each.paths.length > 0 || !each.name)) return lesson(1);
-      return { noise: 'Large files outside the project, such as saved output.' };
-    case 'format':
-      return fix ? lesson(1) : { fix: findLooseFix(group, 'retry'), confidence: 0.7 };
-    case 'program':
-    case 'stray':
-    case 'directory':
-    case 'variable':
-      return lesson(1);
-    case 'folder':
-      if (varied || conversations < 3 || share < 0.5)
-        return { noise: 'Folders taken for files, with no pattern to them.' };
-      return lesson(0.7);
-    case 'usage':
-      if (!fix && group.every((each) => each.key.endsWith(':schema')))
-        return { fix: findLooseFix(group, 'reword') ?? findLooseFix(group, 'drop'), confidence: 0.6 };
-      return lesson(varied && !fix ? 0.6 : 1);
-    case 'path':
-      if (fix && (conversations >= 3 || !varied)) return lesson(0.9);
-      if (varied) return { noise: 'Guesses at different paths, with no pattern to them.' };
-      if (inSource) return { noise: 'The file did not exist yet, and was then written.' };
-      if (group.every((each) => /^(?:ls|test|stat|find|rm|du)$/.test(each.shape.program))) {
-        return { noise: 'A check whether a path exists, which is a question and not a mistake.' };
-      }
-      return conversations >= 3 ? lesson(0.9) : { noise: TOO_FEW };
-    case 'code':
-    case 'other':
-      return judgeUnexplained(group, fix, varied);
-    default:
-      if (fix) return lesson(1);
-      if (transient) return { noise: TRANSIENT };
-      // An edit made in between does not bring back a network or a permission.
-      if (inSource && mayBeInSource(kind)) return { noise: RED_GREEN };
-      return conversations >= (kind === 'denied' ? 2 : 3) ? lesson(1) : { noise: TOO_FEW };
-  }
+  const peers = kind.name === 'code' ? evidence.failuresOf(typical.subject).filter((each) => each.kind === 'code') : [];
+  let cure = printed ? undefined : ownCure(group, findCure(group, peers), checkout, successes);
+  // Other words are a cure only for a message, and a bare retry only for a command whose trouble is not in its text.
+  if (cure?.change.kind === 'reword' && purposeOf(typical.subject) !== 'commit') cure = undefined;
+  if (cure?.change.kind === 'retry' && (kind.fault === 'call' || !typical.shape.marks.some((mark) => mark.startsWith('does:')))) cure = undefined;
+  cure ??= standing(group) ?? (printed ? undefined : fileToUpdate(group));
+  const scope = scopeOf(group, cure, checkout);
+  const foresight = foresee(group, cure?.change, successes, scope === 'sandbox');
+  if ((!cure || cure.change.value === '-c') && foresight.condition?.startsWith('script:'))
+    cure = { ...derived(group, 'avoid'), change: { kind: 'avoid', value: foresight.condition.slice('script:'.length) } };
+  const isAdvised = cure !== undefined || Boolean(kind.advice?.(storyOf(group, cure, scope)));
+  const noise = printed && !cure ? whyPrinted(group, checkout) : whyNoise(group, cure, isAdvised);
+  if (noise) return noise;
+  return {
+    group,
+    cure,
+    scope: cure?.change.kind === 'avoid' ? 'machine' : scope,
+    ...foresight,
+    challenge: whyOver(group, checkout) ?? foresight.challenge,
+    doubt: isAdvised ? whyDoubted(group, cure, foresight, evidence) : 'No cure for it was seen.',
+  };
 }
 
-/** The commonest kind of cause in a group. Lint findings that the formatter also repairs are part of formatting. */
-export function kindOf(group: readonly Pick<Occurrence, 'kind'>[]): CauseKind {
-  const commonest = tally(group.map((each) => each.kind))[0]?.[0] ?? 'other';
-  return commonest === 'rule' && group.some((each) => each.kind === 'format') ? 'format' : commonest;
-}
-
-/** With no sign of a wrong call or a wrong environment, an error is a lesson only if editing the code is not the cure. */
-function judgeUnexplained(group: readonly Occurrence[], fix: Fix | undefined, varied: boolean): Verdict {
-  const conversations = conversationsIn(group);
-  const certain = conversationsIn(group.filter((each) => each.outcome !== 'doubtful'));
-  const edited = curedBy(group, 'edit');
-  const inCode = kindOf(group) === 'code';
-  if (group.every((each) => /^(?:read|edit|write|search)$/.test(each.subject))) {
-    return { noise: "A slip in calling the agent's own tool, which has nothing to do with this project." };
-  }
-  if (fix && fix.worked >= edited && fix.worked * 3 >= conversations && ((!varied && !inCode) || fix.worked >= 3)) {
-    return { fix, confidence: inCode ? 0.7 : 0.9 };
-  }
-  if (certain * 2 < conversations)
-    return { noise: 'It reads like an error, but nothing shows that the command failed.' };
-  if (varied || group.some((each) => each.noun === 'run')) return { noise: RED_GREEN };
-  const editFix = inCode ? undefined : findEditFix(group);
-  if (editFix) return { fix: editFix, confidence: 0.7 };
-  // The same words in conversation after conversation are the code's fault only if edits cured most of them.
-  const recovered = conversationsIn(group.filter((each) => each.recovery));
-  const mostlyEdited = edited * 2 > conversations || (edited >= 2 && edited * 4 > recovered * 3);
-  if (inCode ? edited * 3 >= conversations : mostlyEdited)
-    return { noise: 'Ordinary development: editing the source cleared it.' };
+function whyDoubted(group: readonly Occurrence[], cure: Cure | undefined, { contradicted }: Foresight, evidence: Evidence): string | undefined {
+  const kind = kindOf(group);
+  const { change, worked = 0 } = cure ?? {};
+  // Of a linter or of large files, it is the commonest one that has to recur.
+  const [[, leading = group] = []] = [...groupBy(group, (each) => each.key)].sort((a, b) => conversationsIn(b[1]) - conversationsIn(a[1]));
+  const met = conversationsIn(!cure || kind.name === 'size' ? leading : group);
   const days = new Set(group.map((each) => day(each.at))).size;
-  // One bug can be met by several conversations in an afternoon.
-  if (conversations < 3 || certain < (inCode ? 3 : 2) || (inCode && days < 2)) return { noise: TOO_FEW };
-  if (curedBy(group, 'retry') * 2 >= conversations) {
-    return inCode ? { fix: findLooseFix(group, 'retry'), confidence: 0.6 } : { noise: TRANSIENT };
+  const needed = PATTERN - Number(evidence.conversations <= SHORT_HISTORY) + Number(evidence.conversations > LONG_HISTORY);
+  if (met < needed) return `It came up in only ${count(met, 'conversation')}.`;
+  const slips = evidence.failuresOf(typicalOf(group).subject).filter(({ noun }) => noun === 'folder');
+  const isOneOfMany = typicalOf(group).noun === 'folder' && met * 2 < conversationsIn(slips);
+  if (isOneOfMany || (kind.isCommonplace && conversationsIn(group) < OFTEN * evidence.conversations))
+    return 'This happens now and then in every project, and no more often here.';
+  const missing = change && whatIsMissing(group, change, evidence.checkout);
+  if (missing) return `The cure needs ${inlineCode(missing)}, which the checkout does not have.`;
+  if (change?.kind === 'reword' && kind.name !== 'lint') return 'It was cured in other words each time.';
+  if (/^(?:retry|edit|expect)$/.test(change?.kind ?? '') && (days < PATTERN || worked < PATTERN - Number(change?.kind === 'expect')))
+    return 'It may have been the trouble of a few days.';
+  if (contradicted && !change?.stated && kind.fault !== 'call' && (cure?.alone ?? 0) < PATTERN)
+    return 'The same call often works without the cure.';
+  if (change?.kind === 'step' && kind.name === 'code' && !change.stated && !purposeOf(change.value))
+    return 'The step may only have come before an unrelated success.';
+  if (kind.name === 'lint' && !cure) {
+    if (!isMended(leading) || mendedIn(leading) < Math.max(needed, met / 3)) return 'These findings may be older than the work that met them.';
+    if (conversationsIn(group) < Math.min(10, evidence.conversations / 10)) return 'The linter seldom fails, and may only be doing its job.';
   }
-  if (conversations < 5 && group.every((each) => /^git (?:rev-parse|show|log|diff|branch|config)/.test(each.subject))) {
-    return { noise: 'A question to git whose answer was no.' };
-  }
-  const reworded = !inCode && curedBy(group, 'reword') * 2 >= conversations;
-  return { fix: reworded ? findLooseFix(group, 'reword') : undefined, confidence: inCode ? 0.35 : 0.45 };
+  return undefined;
+}
+
+function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvised: boolean): string | undefined {
+  const { name: kind, fault, isCommonplace } = kindOf(group);
+  const conversations = conversationsIn(group);
+  const { line, name = '', noun, subject } = typicalOf(group);
+  const isVaried = (tally(group.map((each) => each.key))[0]?.[1] ?? 0) * 2 < group.length;
+  if (kind === 'size' && !isInProject(name)) return SCATTERED.size;
+  if (cure?.change.kind === 'retry' && !/^(?:code|other|busy|format)$/.test(kind))
+    return 'Passing trouble: the same call worked when it was tried again.';
+  if (kind === 'lint' && !cure && (isLeftover(line) || (mendedIn(group) === 0 && conversations < PATTERN) || new Set(group.map((each) => each.key)).size >= group.length))
+    return SCATTERED.lint;
+  if (kind === 'other' && /^(?:read|edit|write|search)$/.test(subject))
+    return "A slip in calling the agent's own tool, which has nothing to do with this project.";
+  if (isAdvised) return undefined;
+  if (conversationsIn(group.filter(({ outcome }) => /failed|hidden/.test(outcome))) * 3 < conversations)
+    return 'It reads like an error, but nothing shows that the command failed.';
+  if (isCommonplace) return 'These failed for different reasons, with no cure in common.';
+  if (kind === 'path' && isVaried) return SCATTERED.path;
+  if (kind === 'path' && group.every((each) => /^(?:ls|test|stat|find|rm|du)$/.test(each.shape.program)))
+    return 'A check whether a path exists, which is a question and not a mistake.';
+  const isOrdinary = kind === 'code' ? isVaried || noun === 'run' || isEveryday(line) || (!name && curedBy(group, 'edit') > 0) : curedBy(group, 'edit') * 2 > conversations;
+  if (isOrdinary && (fault === 'source' || conversations < 2 * PATTERN))
+    return SCATTERED.code;
+  if (conversations < PATTERN && (fault !== 'call' || kind === 'path' || noun === 'permission'))
+    return 'Seen in too few conversations, with no cure in common, to tell it from chance.';
+  return undefined;
+}
+
+/** Tests print errors on purpose. A complaint about one of the project's files, on run after run, is worth a look. */
+function whyPrinted(group: readonly Occurrence[], { sizeOf }: Checkout): string | undefined {
+  const { line, subject } = typicalOf(group);
+  const namesFile = line.match(/[\w./-]{5,}/g)?.some((word) => /[./]|rc$/.test(word) && (sizeOf(word) ?? 0) > 0);
+  return namesFile && purposeOf(subject) !== 'test' && conversationsIn(group) >= PATTERN
+    ? undefined
+    : 'Passing runs print the same text, so it is not why anything failed.';
+}
+
+/** The very same report, which agents keep finding to be older than their work. */
+function standing(group: readonly Occurrence[]): Cure | undefined {
+  const { fault } = kindOf(group);
+  const { key, noun } = typicalOf(group);
+  const excused = group.filter((each) => each.excused && each.key === key);
+  const isOld = conversationsIn(excused) >= 2 && conversationsIn(excused) * 3 >= conversationsIn(group);
+  const isReport = fault === 'source' ? noun !== 'run' && !/^(?:lint|format)/.test(key) : noun === 'warning';
+  return isOld && isReport && curedBy(group, 'edit') < conversationsIn(excused) ? derived(excused, 'expect') : undefined;
+}
+
+/** Tests fail for all sorts of reasons, and only a count that has to be kept in step is a trap. */
+function fileToUpdate(group: readonly Occurrence[]): Cure | undefined {
+  const { key, kind } = typicalOf(group);
+  const cure = group.every((each) => each.key === key) ? findFileToUpdate(group) : undefined;
+  return kind === 'other' || (kind === 'code' && cure?.change.from) ? cure : undefined;
+}
+
+function derived(cured: readonly Occurrence[], kind: 'avoid' | 'expect'): Cure {
+  const worked = conversationsIn(cured);
+  return { change: { kind, value: '' }, cured: [], tried: worked, worked, alone: worked };
+}
+
+/** Whose problem it is. Only what would also happen in a colleague's checkout belongs to the repository. */
+function scopeOf(group: readonly Occurrence[], cure: Cure | undefined, checkout: Checkout): Lesson['scope'] {
+  const { name = '', noun, line, shape, subject } = typicalOf(group);
+  const kind = kindOf(group);
+  const { kind: change = '', value = '', text = value } = cure?.change ?? {};
+  if (change === 'escalate' || noun === 'wait' || (kind.name === 'denied' && noun === 'confined')) return 'sandbox';
+  // A cure that names a place outside the project, or only tries again, works on one machine.
+  if (/(?:^|[\s="'])(?:~|\/(?!dev\/null)|[A-Za-z]:[\\/]|sudo\b)/.test(text) || /^~|^\//.test(name) && change !== 'move') return 'machine';
+  if (change === 'retry' && kind.fault !== 'source') return 'machine';
+  if (/\b(?:log ?in|logged|credentials?|authenticat\w+|scopes|keychain|sign(?:ing)?)\b/i.test(line)) return 'machine';
+  // Git keeps a file's mode, and a hook or a wrapper of the project is the same in every checkout.
+  if (noun === 'program' || (kind.name === 'blocked' && /PROJECT_DIR|(?:^|[\s[])\.\w+\/\S+\.\w+/.test(line))) return 'repository';
+  if (kind.name === 'program' && (/^(?:wrap|directory|step)$/.test(change) || /^\.|^\w+\//.test(value)))
+    return /^(?:brew|apt|nvm|export|source ~)/.test(text) ? 'machine' : 'repository';
+  // A tool that the project nowhere names is one person's.
+  const tool = change === 'unwrap' ? value : shape.program;
+  const isPersonal = shape.marks.includes('bare') && !purposeOf(subject) && !/^(?:git|gh|python3?|node)$/.test(tool);
+  if (isPersonal && kind.name !== 'path' && !kind.isCommonplace && checkout.names(tool) === false) return 'machine';
+  return /^(?:usage|other)$/.test(kind.name) && isViewer(speakerOf(line) ?? shape.program) ? 'machine' : kind.scope;
 }

@@ -3,7 +3,7 @@ import { holdsRiskyCommand } from '../../calls/risk';
 import type { Change, Failure } from './failure';
 
 /** Changes whose words are source code, a message or Forge's own, and no part of a command line. */
-const NO_COMMAND: Change['kind'][] = ['edit', 'reword', 'indentation', 'characters', 'escalate'];
+const NO_COMMAND: Change['kind'][] = ['edit', 'reword', 'copy', 'escalate'];
 
 /** A failure as advice may tell of it, with a placeholder for each value that is not plainly harmless. */
 export function withoutLiterals(failure: Failure): Failure {

@@ -1,9 +1,8 @@
 // Hooks load this, so nothing that it imports may load zod.
+import { annotate, type Cause } from '../../calls/annotate';
+import { commandsOf, nameOf, type Call } from '../../calls/call';
 import { subjectOf } from '../../calls/parse';
 import { rememberFor } from '../../text/remember';
-import { commandsOf, toolSubject } from './calls';
-import type { Call, Cause } from './cause';
-import { diagnose } from './diagnose';
 import { triggerHints } from './hints';
 import { fits, shapesOf } from './shapes';
 import type { Trigger } from './trigger';
@@ -14,7 +13,7 @@ export type { Call };
 export function matchesFailure(trigger: Trigger, call: Call): boolean {
   const hints = triggerHints(trigger);
   if (hints.length > 0 && !hints.some((hint) => call.input.includes(hint) || call.tool === hint)) return false;
-  const { outcome, causes } = diagnose(call);
+  const { outcome, causes } = annotate(call);
   return outcome !== 'passed' && causes.some((cause) => trigger.causes.some((key) => isCause(cause, key)));
 }
 
@@ -30,7 +29,7 @@ export function isOpportunity(trigger: Trigger, call: Call): boolean {
 
 // One call is tested against every lesson.
 const knownShapes = rememberFor((call: Call) => shapesOf(call));
-const subjectsOf = rememberFor((call: Call) => [toolSubject(call), ...commandsOf(call).map(subjectOf)]);
+const subjectsOf = rememberFor((call: Call) => [nameOf(call), ...commandsOf(call).map(subjectOf)]);
 
 /** Mining knows the project's root and a hook may not, so a path counts when it ends in the one that was mined. */
 function isCause({ kind, key }: Cause, mined: string): boolean {

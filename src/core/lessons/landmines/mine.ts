@@ -1,131 +1,92 @@
 import { groupBy, sum, tally, unique } from '../../text/collections';
 import { compareText, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
-import { isViewer } from '../../calls/programs';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
-import { foresee, indexSuccesses, type Foresight } from './attempts';
-import { isRefusal } from './cause';
-import { conversationsIn, type Occurrence } from './failure';
+import { NO_CHECKOUT, type Checkout } from './checkout';
+import type { Cure } from './cure';
+import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
-import { curedBy, type Fix } from './fixes';
+import { indexSuccesses } from './foresee';
 import { groupFailures } from './groups';
-import { judge, kindOf } from './judge';
-import { describeProblem, typicalOf } from './problems';
+import { SCATTERED, judge, type Accepted } from './judge';
+import { storyOf } from './story';
 import { wordLesson } from './wording';
-
-interface Accepted extends Foresight {
-  scope: Lesson['scope'];
-  group: Occurrence[];
-  fix: Fix | undefined;
-  confidence: number;
-}
 
 const HALF_LIFE_MS = 60 * 24 * 3600_000;
 const MOST_SUPPRESSED = 40;
 const MOST_CAUSES = 30;
-const MOSTLY_WORKS = 'The same call works more often than it fails, so the cause lies elsewhere.';
-const ON_THE_WAY = 'Only met while looking into another mistake, whose fix would spare it.';
-const EXPECTED = 'Passing runs print the same text, so it is not why anything failed.';
 
 /** The mistakes that recur across conversations, best first, and the frequent failures that are not mistakes. */
-export function mineLandmines(findings: Found<FailureFindings>[]): { lessons: Lesson[]; suppressed: Suppressed[] } {
-  const { groups, expected, met } = groupFailures(findings);
-  const verdicts = groups.map((group) => ({ group, verdict: judge(group, met) }));
-  const cured = groupBy(
-    verdicts.flatMap(({ group, verdict }) => ('fix' in verdict && verdict.fix ? group : [])),
-    (each) => each.conversationId,
+export function mineLandmines(
+  findings: Found<FailureFindings>[],
+  checkout: Checkout = NO_CHECKOUT,
+): { lessons: Lesson[]; suppressed: Suppressed[] } {
+  const { groups, printed, scattered } = groupFailures(findings);
+  const bySubject = groupBy([...groups, ...scattered].flat(), (each) => each.subject);
+  const evidence = {
+    conversations: findings.length,
+    failuresOf: (subject: string) => bySubject.get(subject) ?? [],
+    successes: indexSuccesses(findings),
+    checkout,
+  };
+  const verdicts = [
+    ...groups.map((group) => ({ group, verdict: judge(group, evidence, false) })),
+    ...printed.map((group) => ({ group, verdict: judge(group, evidence, true) })),
+    ...scattered.map((group) => ({ group, verdict: SCATTERED[kindOf(group).name] ?? '' })),
+  ];
+  const accepted = verdicts.flatMap(({ verdict }) => (typeof verdict === 'string' ? [] : verdict));
+  // One line about a command's old reports is enough.
+  const distinct = groupBy(
+    accepted.sort((left, right) => conversationsIn(right.group) - conversationsIn(left.group)),
+    (each) => (each.cure?.change.kind === 'expect' ? typicalOf(each.group).subject : each),
   );
-  const successes = indexSuccesses(
-    findings,
-    verdicts.flatMap(({ group, verdict }) => ('noise' in verdict ? [] : group)),
-  );
-  const accepted: Accepted[] = [];
-  const noise = expected.map((group) => ({ group, reason: EXPECTED }));
-  for (const { group, verdict } of verdicts) {
-    if ('noise' in verdict) {
-      noise.push({ group, reason: verdict.noise });
-      continue;
-    }
-    const onTheWay = group.filter((each) => isOnTheWay(each, cured.get(each.conversationId) ?? []));
-    if (!verdict.fix && !isRefusal(kindOf(group)) && onTheWay.length * 3 >= group.length * 2) {
-      noise.push({ group, reason: ON_THE_WAY });
-      continue;
-    }
-    const scope = scopeOf(group, verdict.fix);
-    const foresight = foresee(group, verdict.fix, successes, scope === 'sandbox');
-    const unsupported =
-      kindOf(group) === 'usage' && verdict.fix?.change.kind !== 'directory' && conversationsIn(group) < 3;
-    if (foresight.contradicted && unsupported) noise.push({ group, reason: MOSTLY_WORKS });
-    else accepted.push({ group, scope, ...verdict, ...foresight });
-  }
-  const newest = findings.reduce(
-    (latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0),
-    0,
-  );
+  const newest = findings.reduce((latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0), 0);
   return {
-    lessons: accepted
-      .map((each) => lessonOf(each, newest))
+    lessons: [...distinct.values()]
+      .flatMap(([first]) => (first ? lessonOf(first, newest) : []))
       .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
-    suppressed: noise
-      .map((each) => ({ ...each, conversations: conversationsIn(each.group) }))
-      .filter(({ conversations }) => conversations >= 2)
+    suppressed: verdicts
+      .flatMap(({ group, verdict }) => (typeof verdict === 'string' ? { group, reason: verdict, conversations: conversationsIn(group) } : []))
       .sort((left, right) => right.conversations - left.conversations)
       .slice(0, MOST_SUPPRESSED)
-      .map(({ group, reason, conversations }) => ({
-        title: describeProblem(group, 'recurring'),
-        reason,
-        conversations,
+      .map(({ group, ...why }) => ({
+        title: kindOf(group).problem(storyOf(group)),
+        ...why,
         evidence: latestOfEach(group, 2).map(failedEvidence),
       })),
   };
 }
 
-/** Whether a failure came between another one and its cure, as a check or a wrong guess does. */
-function isOnTheWay({ at, subject }: Occurrence, cured: readonly Occurrence[]): boolean {
-  return cured.some((other) => other.subject !== subject && other.at < at && at < (other.recovery?.at ?? ''));
-}
-
-function lessonOf(
-  { group, fix, confidence, scope, attempts, challenge, conditions }: Accepted,
-  newest: number,
-): Lesson {
+function lessonOf(accepted: Accepted, newest: number): Lesson {
+  const { group, cure, scope, attempts, challenge } = accepted;
   const days = unique(group.map((each) => day(each.at))).length;
+  const wording = wordLesson(accepted);
+  const doubt = wording.riskyFix ? 'The cure that was seen destroys something or skips a check.' : accepted.doubt;
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
     aliases: [],
-    confidence: 'sure',
     kind: 'landmine',
     source: 'transcript',
     status: challenge ? 'challenged' : 'active',
     ...(challenge ? { statusReason: challenge } : {}),
-    ...wordLesson(group, fix, scope, conditions),
-    ...(fix ? { fixRecord: { tried: fix.tried, worked: fix.worked } } : {}),
+    ...(doubt ? { confidence: 'candidate', doubt } : { confidence: 'sure' }),
+    ...wording,
+    ...(cure?.cured.length ? { fixRecord: { tried: cure.tried, worked: cure.worked } } : {}),
     scope,
     occurrences: conversationsIn(group),
     days,
     firstSeen: group[0]?.at ?? '',
     lastSeen: group.at(-1)?.at ?? '',
     agents: unique(group.map((each) => each.agent)).sort(),
-    score: Number((confidence * weightOf(group, newest) * (days > 1 ? 1 : 0.7)).toFixed(2)),
-    paths: pathsOf(group, fix),
-    evidence: evidenceOf(group, fix),
-    sightings: group.map(({ conversationId, id, at, wastedCalls, wastedMs }) => ({
-      conversationId,
-      eventId: id,
-      at,
-      wastedCalls,
-      wastedMs,
-    })),
-    trigger: {
-      causes: commonest(
-        group.map((each) => each.key),
-        MOST_CAUSES,
-      ),
-      subjects: subjectsOf(group, fix),
-      attempts,
-    },
+    score: Number((weightOf(group, newest) * (days > 1 ? 1 : 0.7)).toFixed(2)),
+    paths: pathsOf(group, cure),
+    evidence: evidenceOf(group, cure),
+    sightings: [...new Map(group.map((each) => [`${each.conversationId} ${each.id}`, each])).values()].map(
+      ({ conversationId, id, at, wastedCalls, wastedMs }) => ({ conversationId, eventId: id, at, wastedCalls, wastedMs }),
+    ),
+    trigger: { causes: commonest(group.map((each) => each.key), MOST_CAUSES), subjects: subjectsOf(group, cure), attempts },
   };
 }
 
@@ -140,32 +101,10 @@ function weightOf(group: readonly Occurrence[], newest: number): number {
   );
 }
 
-/** Whose problem it is. Only what would also happen in a colleague's checkout belongs to the repository. */
-function scopeOf(group: readonly Occurrence[], fix: Fix | undefined): Lesson['scope'] {
-  const { kind, name = '', line, shape, failing } = typicalOf(group);
-  const change = fix?.change;
-  if (change?.kind === 'escalate' || group.some((each) => /sandbox/i.test(each.line))) return 'sandbox';
-  // Git keeps a file's mode, so a script of the project that cannot be run is the same in every checkout.
-  if (kind === 'denied' && name === shape.program && failing.startsWith('./')) return 'repository';
-  if (kind === 'denied' || kind === 'network') {
-    return curedBy(group, 'escalate') > 0 || /operation not permitted|read-only file/i.test(line)
-      ? 'sandbox'
-      : 'machine';
-  }
-  const throughProject =
-    change?.kind === 'wrap' ||
-    change?.kind === 'directory' ||
-    /^(?:source |\.)/.test(change?.text ?? change?.value ?? '');
-  if (kind === 'program') return throughProject && change?.value !== 'sudo' ? 'repository' : 'machine';
-  if (kind === 'shell' || name.startsWith('~') || /\b(?:log ?in|logged|credentials|authenticat\w+)\b/i.test(line))
-    return 'machine';
-  return (kind === 'usage' || kind === 'other') && isViewer(shape.program) ? 'machine' : 'repository';
-}
-
-function subjectsOf(group: readonly Occurrence[], fix: Fix | undefined): string[] {
-  if (kindOf(group) === 'shell' || kindOf(group) === 'directory') return ['shell'];
+function subjectsOf(group: readonly Occurrence[], cure: Cure | undefined): string[] {
+  if (/^(?:shell|directory|windows)$/.test(kindOf(group).name)) return ['shell'];
   // Calls made the right way are chances to have made the mistake, too.
-  const done = fix?.cured.flatMap(({ recovery }) => recovery?.subject ?? []) ?? [];
+  const done = cure?.cured.flatMap(({ recovery }) => recovery?.subject ?? []) ?? [];
   return unique([
     ...commonest(
       group.map((each) => each.subject),
@@ -176,20 +115,20 @@ function subjectsOf(group: readonly Occurrence[], fix: Fix | undefined): string[
 }
 
 /** Files that the mistake keeps to. One that is met all over the project has none. */
-function pathsOf(group: readonly Occurrence[], fix: Fix | undefined): string[] {
+function pathsOf(group: readonly Occurrence[], cure: Cure | undefined): string[] {
   const uses = group.flatMap((occurrence) => occurrence.paths.map((path) => ({ path, occurrence })));
   const recurring = [...groupBy(uses, ({ path }) => path)]
     .map(([path, same]) => ({ path, conversations: conversationsIn(same.map(({ occurrence }) => occurrence)) }))
     .filter(({ conversations }) => conversations >= 2)
     .sort((left, right) => right.conversations - left.conversations);
   return unique([
-    ...(fix?.change.kind === 'edit' && fix.change.value ? [fix.change.value] : []),
+    ...(cure?.change.kind === 'edit' && cure.change.value ? [cure.change.value] : []),
     ...recurring.map(({ path }) => path),
   ]).slice(0, 8);
 }
 
-function evidenceOf(group: readonly Occurrence[], fix: Fix | undefined): Evidence[] {
-  const cured = latestOfEach(fix?.cured.toSorted((left, right) => compareText(left.at, right.at)) ?? [], 3);
+function evidenceOf(group: readonly Occurrence[], cure: Cure | undefined): Evidence[] {
+  const cured = latestOfEach(cure?.cured.toSorted((left, right) => compareText(left.at, right.at)) ?? [], 3);
   const others = group.filter((each) => !cured.some(({ conversationId }) => conversationId === each.conversationId));
   return [
     ...cured.flatMap((each) => [failedEvidence(each), ...workedEvidence(each)]),

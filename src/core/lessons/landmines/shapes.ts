@@ -1,8 +1,8 @@
+import { commandsOf, directoryOf, nameOf, settingsOf, type Call } from '../../calls/call';
+import { relativeTo } from '../../calls/paths';
+import { isThrowaway } from '../../calls/purpose';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { isViewer } from '../../calls/programs';
-import { commandsOf, directoryOf, settingsOf, toolSubject } from './calls';
-import type { Call } from './cause';
-import { relativeTo } from './masking';
 import type { Attempt } from './trigger';
 
 /** How one program or tool was called, as marks such as `word:-A`, `via:uv run`, `set:CI` and `in:web`. */
@@ -30,7 +30,7 @@ export function shapeOf(call: Call, command: SimpleCommand | undefined, root?: s
   const settings = settingsOf(call).map(([name]) => `with:${name}`);
   if (!command) {
     const target = call.action === 'read' ? call.paths[0] : call.action === 'skill' ? call.input : undefined;
-    return { program: toolSubject(call), marks: [...(target ? [`word:${target}`] : []), ...settings] };
+    return { program: nameOf(call), marks: [...(target ? [`word:${target}`] : []), ...settings] };
   }
   const viewer = isViewer(command.program);
   const words = command.args
@@ -47,6 +47,8 @@ export function shapeOf(call: Call, command: SimpleCommand | undefined, root?: s
     marks: [
       ...(onPath ? ['bare'] : []),
       ...(command.words.some(isOpenGlob) ? ['glob'] : []),
+      ...(isThrowaway(command) && command.args[1]?.includes('\n') ? ['script:lines'] : []),
+      ...(isThrowaway(command) && command.args.length < 2 && call.input.includes('<<') ? ['script:heredoc'] : []),
       ...(viewer ? [] : [`does:${subjectOf(command)}`, `in:${directoryOf(call, command, root)}`]),
       ...words.map((word) => `word:${relativeTo(root, word)}`),
       ...command.wrappers.map((wrapper) => `via:${wrapper}`),
@@ -67,7 +69,7 @@ export function fits(attempt: Attempt, { program, marks }: Shape): boolean {
 /** An option without its value, and a cluster such as `-rP` also as its letters. */
 function spellings(word: string): string[] {
   if (/^-[A-Za-z]{2,3}$/.test(word)) return [word, ...[...word.slice(1)].map((letter) => `-${letter}`)];
-  return [word.startsWith('-') ? word.replace(/=.*/, '') : word];
+  return [word.startsWith('-') ? word.replace(/=.*/, '') : word.replace(/^\.\/(?=\w)|(?<=\w)\/(?:\.\.\.)?$/g, '')];
 }
 
 /** A pattern meant for the program that the shell will try to expand: in an option, an address or brackets. */

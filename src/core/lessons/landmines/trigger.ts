@@ -11,7 +11,7 @@ export type Attempt = z.infer<typeof Attempt>;
 
 /** How to recognise a landmine in a call. */
 export const Trigger = z.object({
-  /** The keys of its causes, as `diagnose` gives them. */
+  /** The keys of its causes, as `annotate` gives them. */
   causes: z.array(z.string()).default([]),
   /** The commands and tools in which it could be made, whether rightly or wrongly called. `shell` is any command. */
   subjects: z.array(z.string()).default([]),

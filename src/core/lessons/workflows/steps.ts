@@ -2,9 +2,9 @@ import type { CallEvent } from '../../observe/transcripts/conversation';
 import { inlineCode } from '../../text/markdown';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
-import { commandsOf, directoryOf, isGlance, onlyLooks } from '../landmines/calls';
-import { diagnose } from '../landmines/diagnose';
-import { relativeTo } from '../landmines/masking';
+import { annotate } from '../../calls/annotate';
+import { commandsOf, directoryOf, isGlance, onlyLooks } from '../../calls/call';
+import { relativeTo } from '../../calls/paths';
 
 /** Something that a call did which could be part of a procedure. */
 export interface Step {
@@ -63,7 +63,7 @@ export function stepsOf(call: CallEvent, root?: string): Step[] {
     );
     const general = (text: string): string => withPlaceholders(text, placeholders, '{}');
     const leadLength = name.slice(1).reduce((index, word) => Math.max(index, typed.indexOf(word, index + 1)), 0) + 1;
-    worked ??= call.status === 'ok' && diagnose(call, root).outcome === 'passed';
+    worked ??= call.status === 'ok' && annotate(call, root).outcome === 'passed';
     return {
       key: name.join(' '),
       lead: general([...command.variables, ...command.wrappers, ...typed.slice(0, leadLength)].join(' ')),

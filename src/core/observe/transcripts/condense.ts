@@ -1,3 +1,7 @@
+import { SIGNED, kindOfLine } from '../../calls/annotate';
+import { TROUBLE } from '../../calls/causes';
+import { bareLine } from '../../calls/output';
+import { signatureOf } from '../../calls/template';
 import { maskFrom, maskSecrets } from '../../store/redact';
 import { clip } from '../../text/format';
 
@@ -6,15 +10,15 @@ export interface Budget {
   head: number;
   tail: number;
   middle: number;
-  /** What makes a line telling. */
+  /** Lines without this are not read. */
   sign: RegExp;
 }
 
 const GAP = '…';
 const LINE_LIMIT = 400;
-/** So that a hundred failed tests do not crowd out the one line that says why. */
-const LINES_PER_SIGN = 3;
-const MAX_SIGNS = 400;
+/** So that a hundred failed tests do not crowd out the one line that says why, a kind's first lines come before another's later ones. */
+const LINES_PER_KIND = 8;
+const MAX_SIGNS = 5000;
 /** Read this far past a cut when masking, so that a secret which the cut splits is still recognised. */
 const MASK_MARGIN = 300;
 /** Read this far back from a cut, for the name on the line above a value. */
@@ -23,28 +27,14 @@ const NAME_MARGIN = 100;
 // eslint-disable-next-line no-control-regex
 const TERMINAL_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-B]|[@-Z\\-_=>])?/g;
 
-/** What tools print when something is wrong, and the line in which git names a new commit. */
-const SIGN = new RegExp(
-  [
-    String.raw`(?:rror|xception|atal|anic)(?::| TS\d|\[| [A-Z]+\d)`,
-    String.raw`ERR(?:OR|!|_)|FAIL|FATAL|Traceback|✗|✖|\(fail\)|\bE(?:NOENT|ACCES|PERM|ADDRINUSE|CONNREFUSED|RESOLVE|ROFS)`,
-    String.raw`ot (?:found|permitted|recognized|installed|defined|supported|allowed|a git|exist)`,
-    String.raw`[Nn]o (?:such|module|matches|rule|space)|denied|refused|[Tt]imed out|[Ff]ailed|[Uu]sage:|undefined[: ]`,
-    String.raw`[Uu]n(?:known|recognized|expected|able to|supported)|[Ii]nvalid |[Ii]llegal |[Cc]annot |[Cc]ould not |[Cc]an't `,
-    String.raw`[Mm]issing |[Rr]ead-only|xit (?:code|status) [1-9]| [0-9a-f]{7,12}\] `,
-  ].join('|'),
-  'g',
-);
+/** The line in which git names a new commit, which a conversation's commits are read from. */
+const NEW_COMMIT = / [0-9a-f]{7,12}\] /;
+const TELLING = new RegExp(`${TROUBLE.source}|${NEW_COMMIT.source}`, 'gi');
 
-export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1200, sign: SIGN };
-export const OK_BUDGET: Budget = { head: 300, tail: 500, middle: 800, sign: SIGN };
+export const FAILED_BUDGET: Budget = { head: 600, tail: 700, middle: 1800, sign: TELLING };
+export const OK_BUDGET: Budget = { head: 300, tail: 500, middle: 1000, sign: TELLING };
 /** For commands that print files, where only the complaints of the shell and of the printing programs count. */
-export const VIEW_BUDGET: Budget = {
-  head: 150,
-  tail: 150,
-  middle: 500,
-  sign: /: (?:No such file|no matches found|command not found|Permission denied|Is a directory|(?:invalid|illegal|unrecognized) option)/g,
-};
+export const VIEW_BUDGET: Budget = { head: 150, tail: 150, middle: 500, sign: new RegExp(SIGNED.source, 'gm') };
 
 /** Shortens a tool's output to its start, its end and the lines between that look like trouble, with secrets masked. */
 export function condense(output: string, budget: Budget): string {
@@ -113,14 +103,18 @@ function withoutPrivateKeys(text: string): string {
 /** The lines between two offsets that show a sign, each with the next line while there is room. In order. */
 function tellingRanges(text: string, from: number, to: number, { middle, sign: pattern }: Budget): [number, number][] {
   const hits: { start: number; end: number; rank: number }[] = [];
-  const seen = new Map<string, number>();
+  const seen = new Map<string, Set<string>>();
   pattern.lastIndex = from;
-  for (let sign; hits.length < MAX_SIGNS && (sign = pattern.exec(text)) && sign.index < to;) {
-    const end = lineEnd(text, sign.index);
-    const rank = seen.get(sign[0]) ?? 0;
-    seen.set(sign[0], rank + 1);
-    if (rank < LINES_PER_SIGN) hits.push({ start: lineStart(text, sign.index), end, rank });
+  for (let sign, read = 0; read < MAX_SIGNS && (sign = pattern.exec(text)) && sign.index < to; read += 1) {
+    const [start, end] = [lineStart(text, sign.index), lineEnd(text, sign.index)];
     pattern.lastIndex = end;
+    const line = bareLine(text.slice(start, end));
+    const kind = NEW_COMMIT.test(line) ? 'commit' : kindOfLine(line);
+    const earlier = seen.get(kind ?? '') ?? new Set();
+    if (!kind || earlier.size >= LINES_PER_KIND) continue;
+    const rank = earlier.size;
+    seen.set(kind, earlier.add(signatureOf(line)));
+    if (earlier.size > rank) hits.push({ start, end, rank });
   }
   hits.sort((left, right) => left.rank - right.rank);
   const chosen = new Map<number, number>();

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { isGlance } from '../../calls/call';
 import { REDACTED, maskSecrets, secretsIn } from '../../store/redact';
 import type { Secret } from '../../store/secrets/known';
 import { oneLine } from '../../text/format';
@@ -8,7 +9,6 @@ import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
 import { below, resolvePath } from './paths';
 import type { Facts, Place, Reading } from './reading';
 import type { RootFinder } from './scope';
-import { onlyViews } from './viewing';
 
 /** A call as a reader finds it: nothing is masked or clipped yet, and paths are as the agent wrote them. */
 export interface Call {
@@ -196,7 +196,7 @@ export class Recorder {
     const elapsed = durationMs ?? Date.parse(this.place.at ?? call.at) - Date.parse(call.at);
     if (elapsed > 0) call.durationMs = Math.round(elapsed);
     if (output && (status !== 'ok' || keepsOutput(call))) {
-      const budget = status !== 'ok' ? FAILED_BUDGET : onlyViews(call.input) ? VIEW_BUDGET : OK_BUDGET;
+      const budget = status !== 'ok' ? FAILED_BUDGET : isGlance(call) ? VIEW_BUDGET : OK_BUDGET;
       call.output = this.noted(output, condense(call.output ? `${call.output}\n${output}` : output, budget));
     }
     if (firstSuccess) for (const name of skillsLoadedBy(call)) this.skillLoaded(name, 'agent');

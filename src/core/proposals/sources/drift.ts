@@ -14,7 +14,7 @@ import { kindOfTarget } from '../targets';
 import { trackedFiles, type Guidance } from './guidance';
 import { definedNames, findLostCommand, findLostPaths, type CommandKind, type Loss } from './losses';
 import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
-import { readProjectFile } from './project-facts';
+import { readProjectFile } from '../../project/scripts';
 import { withoutRemoved } from './stale-cuts';
 
 type Placed = Mention & { file: Guidance };

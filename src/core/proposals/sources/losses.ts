@@ -5,7 +5,7 @@ import type { Project } from '../../project/project';
 import { maskSecrets } from '../../store/redact';
 import { askGit } from './guidance';
 import type { Mention } from './mentions';
-import { parseManifest, readProjectFile } from './project-facts';
+import { parseManifest, readProjectFile } from '../../project/scripts';
 
 /** The commit that took something away, and what took its place when that is certain. */
 export interface Loss {

@@ -1,10 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import * as z from 'zod';
 import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { listFolder, readText } from '../../store/files';
-import { parseJson } from '../../store/json';
+import { parseManifest, readProjectFile } from '../../project/scripts';
+import { listFolder } from '../../store/files';
 import { tally, unique } from '../../text/collections';
 import { askGit, trackedFiles } from './guidance';
 
@@ -13,18 +11,6 @@ export interface Fact {
   value: string;
   source: string;
 }
-
-const Table = z.record(z.string(), z.string()).catch({});
-const Manifest = z.object({
-  packageManager: z.string().optional().catch(undefined),
-  scripts: Table,
-  dependencies: Table,
-  devDependencies: Table,
-  engines: Table,
-  bin: z.unknown().optional(),
-  exports: z.unknown().optional(),
-});
-type Manifest = z.infer<typeof Manifest>;
 
 const LOCK_FILES = {
   'package-lock.json': 'npm',
@@ -64,20 +50,6 @@ export const FACTS: Record<string, (project: Project) => Fact | undefined | Prom
   KEY_DIRECTORIES: keyDirectories,
   IMPACT_CATEGORIES: impactCategories,
 };
-
-/** Undefined for a manifest that is missing or broken, which is the package manager's to report. */
-export function parseManifest(text: string | undefined): Manifest | undefined {
-  try {
-    return text ? parseJson(text, Manifest, 'package.json') : undefined;
-  } catch (error) {
-    if (error instanceof ForgeError) return undefined;
-    throw error;
-  }
-}
-
-export function readProjectFile(project: Project, path: string): string | undefined {
-  return project.store.tolerate('.', () => readText(join(project.root, path)));
-}
 
 function commandFor(project: Project, task: 'test' | 'build'): Fact | undefined {
   const has = (path: string): boolean => existsSync(join(project.root, path));

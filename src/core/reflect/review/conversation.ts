@@ -1,6 +1,6 @@
 import { isOpen } from '../../lessons/catalogue';
 import { frictionsOf, type Findings } from '../../lessons/findings';
-import { onlyLooks } from '../../lessons/landmines/calls';
+import { onlyLooks } from '../../calls/call';
 import type { Lesson } from '../../lessons/lesson';
 import { eventRef } from '../../lessons/refs';
 import { commandOf, isHandover } from '../../lessons/workflows/steps';

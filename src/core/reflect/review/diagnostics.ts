@@ -1,4 +1,4 @@
-import { quote } from '../../lessons/landmines/problems';
+import { quote } from '../../lessons/landmines/story';
 import { eventRef } from '../../lessons/refs';
 import { groupBy, unique } from '../../text/collections';
 

@@ -1,7 +1,6 @@
+import { annotate, wentWrong, type Cause } from '../../calls/annotate';
+import { commandsOf, onlyLooks } from '../../calls/call';
 import { subjectOf } from '../../calls/parse';
-import { commandsOf, onlyLooks } from '../../lessons/landmines/calls';
-import { isHarmless } from '../../lessons/landmines/cause';
-import { diagnose, type Blamed } from '../../lessons/landmines/diagnose';
 import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
 
 interface Run {
@@ -14,7 +13,7 @@ export interface Step {
   call: CallEvent;
   /** It failed, whether or not its exit code said so. */
   failed: boolean;
-  cause?: Blamed;
+  cause?: Cause;
   /** The commands whose result it shows, by names such as `npm run test`. */
   runs: Run[];
   /** Those of them that are tests, linters or builds. */
@@ -37,9 +36,9 @@ export function checkKind(name: string): string | undefined {
 export function readWork({ events, root }: Conversation): Step[] {
   return events.flatMap((call): Step[] => {
     if (call.type !== 'call') return [];
-    const { outcome, causes } = diagnose(call, root);
+    const { outcome, causes } = annotate(call, root);
     const [cause] = causes;
-    const failed = (outcome === 'failed' || outcome === 'hidden') && !(cause && isHarmless(cause.kind));
+    const failed = wentWrong({ outcome, causes });
     const commands = commandsOf(call).filter((command) => !onlyLooks(command));
     const blamed = failed ? (commands.find((command) => command === cause?.command) ?? commands.at(-1)) : undefined;
     // Commands after the one that failed may never have run.

@@ -1,0 +1,80 @@
+// A group of failures as the kinds of cause need it for wording.
+import type { Story } from '../../calls/causes';
+import { listOf } from '../../calls/causes/kind';
+import { holdsRiskyCommand } from '../../calls/risk';
+import { reasonIn } from '../../calls/template';
+import { groupBy, tally } from '../../text/collections';
+import { clip } from '../../text/format';
+import { inlineCode } from '../../text/markdown';
+import { quotation } from '../../text/quotation';
+import type { Lesson } from '../lesson';
+import { givesOrder, withoutMasks } from '../quotable';
+import type { Cure } from './cure';
+import { kindOf, typicalOf, type Failure } from './failure';
+
+type Told = Failure & { conversationId?: string };
+
+const LONGEST_QUOTE = 110;
+
+export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope']): Story {
+  const group = all.filter((each) => each.kind === kindOf(all).name);
+  const { name = '', noun = '', line, failing, hint } = typicalOf(group);
+  const subjects = subjectsOf(all);
+  const named = groupBy(
+    group.filter((each) => each.name),
+    (each) => (each.kind === 'lint' ? each.key : each.name),
+  );
+  return {
+    who: listOf(subjects.map(inlineCode), 'and'),
+    subject: subjectsOf(group)[0] ?? '',
+    ...{ name, noun, line, failing, hint },
+    names: [...named.values()]
+      .map((same) => ({ name: clip(typicalOf(same).name ?? '', 80), conversations: reach(same), line: generalLine(same) }))
+      .sort((left, right) => right.conversations - left.conversations),
+    nouns: tally(group.flatMap((each) => each.noun ?? [])).map(([each]) => each),
+    said: quote(reasonIn(generalLine(group))),
+    quote: (words) => quote(reasonIn(words)),
+    cure: cure?.change,
+    sandboxed: scope === 'sandbox',
+  };
+}
+
+/** The one or two commands that meet a cause most. A last word that differs nearly each time is an operand, and left out. */
+function subjectsOf(group: readonly Told[]): string[] {
+  const stemOf = (subject: string): string => subject.replace(/ \S+$/, '');
+  const kin = groupBy(group, ({ subject }) => stemOf(subject));
+  const general = ({ kind, name, subject, shape }: Told): string => {
+    if (kind === 'program' && name === shape.program) return name;
+    const same = kin.get(stemOf(subject)) ?? [];
+    const variants = new Set(same.map((each) => each.subject)).size;
+    return variants > 2 && variants * 3 > same.length * 2 ? stemOf(subject) : subject;
+  };
+  const ranked = [...groupBy(group, general)].map(([subject, same]) => ({ subject, met: reach(same) })).sort((left, right) => right.met - left.met);
+  const frequent = ranked.filter(({ met }, rank) => rank === 0 || (met > 1 && met * 2 > (ranked[0]?.met ?? 0))).map(({ subject }) => subject);
+  return frequent.filter((subject) => !frequent.some((other) => subject.startsWith(`${other} `))).slice(0, 2);
+}
+
+/** The typical message, with `…` for the quoted names that differ between its occurrences. */
+function generalLine(group: readonly Told[]): string {
+  const { key, line } = typicalOf(group);
+  const same = group.filter((each) => each.key === key);
+  return line.replace(/(?<!\w)(['"`])[^'"`]+\1(?!\w)/g, (name) =>
+    reach(same.filter((each) => each.line.includes(name))) * 2 > reach(same) ? name : '…',
+  );
+}
+
+function reach(group: readonly Told[]): number {
+  return new Set(group.map((each) => each.conversationId)).size;
+}
+
+/** A program's own words, short and marked as such. Those that could be taken for a risky order are only described. */
+export function quote(reason: string): string {
+  if (holdsRiskyCommand(reason) || givesOrder(reason, 'output')) return 'a message that is withheld as unsafe to repeat';
+  let words = withoutMasks(reason).replaceAll('`', "'").replace(/\bhttps?:\/\/\S+/g, '…');
+  if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
+  words = words.length > LONGEST_QUOTE / 2 ? (/^.{25,}?\w(?=\. [A-Z])/.exec(words)?.[0] ?? words) : words;
+  // Programs wrap an error in its context from the left, so the end of a long chain says most.
+  while (words.length > LONGEST_QUOTE && /: \w\S* \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
+  const shortened = clip(words, LONGEST_QUOTE).replace(/ \S+…$/, '…');
+  return quotation(shortened.replace(/[.:]$| @$/, ''), LONGEST_QUOTE);
+}

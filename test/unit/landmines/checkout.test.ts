@@ -1,0 +1,73 @@
+import assert from 'node:assert/strict';
+import { test } from 'node:test';
+import { readCheckout } from '../../../src/core/lessons/landmines/checkout';
+import { scratchProject } from '../../support/scratch';
+import { conversation, failed, mineAll, ok, read, times } from './fixtures';
+
+const scripts = (table) => ({ 'package.json': JSON.stringify({ scripts: table }) });
+
+async function lessonIn(files, calls, others = []) {
+  const scratch = scratchProject();
+  for (const [path, text] of Object.entries(files)) scratch.write(path, text);
+  const project = await scratch.open();
+  const days = [...times(3, () => calls), ...times(2, () => others)];
+  const { lessons } = mineAll(days.map((each, day) => conversation(day, each)), readCheckout(project));
+  assert.equal(lessons.length, 1);
+  return lessons[0];
+}
+
+const guess = [read('conf/app.yml', 'File does not exist.'), read('conf/app.yaml')];
+
+test('a missing file that exists today is over, and a cure whose file is gone is a candidate', async () => {
+  const standing = async (path) => {
+    const { status, confidence, statusReason, doubt } = await lessonIn({ [path]: 'a: 1' }, guess);
+    return [status, confidence, statusReason ?? doubt];
+  };
+  assert.deepEqual(await standing('conf/app.yaml'), ['active', 'sure', undefined]);
+  assert.deepEqual(await standing('conf/app.yml'), ['challenged', 'candidate', '`conf/app.yml` exists now.']);
+  assert.deepEqual(await standing('conf/app.toml'), ['active', 'candidate', 'The cure needs `conf/app.yaml`, which the checkout does not have.']);
+});
+
+test('a script is looked up in the manifest', async () => {
+  const calls = [failed('npm run typecheck', 'npm error Missing script: "typecheck"'), ok('npm run type-check')];
+  const standing = async (name) => {
+    const { status, confidence } = await lessonIn(scripts({ [name]: 'tsc' }), calls);
+    return `${status} ${confidence}`;
+  };
+  assert.equal(await standing('type-check'), 'active sure');
+  assert.equal(await standing('check'), 'active candidate');
+  assert.match(await standing('typecheck'), /^challenged/);
+});
+
+test('a tool that the project does not depend on is not advised', async () => {
+  const calls = [failed('npm run lint', 'npm error Missing script: "lint"'), ok('npx eslint .')];
+  const confidenceWith = async (name) =>
+    (await lessonIn({ 'package.json': JSON.stringify({ devDependencies: { [name]: '1' } }) }, calls)).confidence;
+  assert.deepEqual([await confidenceWith('eslint'), await confidenceWith('oxlint')], ['sure', 'candidate']);
+});
+
+test('a file that was split is no longer too large', async () => {
+  const calls = [read('db/schema.rb', 'File content (41200 tokens) exceeds maximum allowed tokens (25000).')];
+  const statusAt = async (size) => (await lessonIn({ 'db/schema.rb': 'x'.repeat(size) }, calls)).status;
+  assert.deepEqual([await statusAt(150_000), await statusAt(900)], ['active', 'challenged']);
+});
+
+test("the project's own formatter takes the place of a bare one", async () => {
+  const calls = [failed('cargo fmt --check', 'Diff in src/a.rs:3:'), ok('cargo fmt')];
+  const { fix } = await lessonIn({ Makefile: 'format:\n\tcargo fmt\n\ttaplo fmt\n' }, calls, [ok('make format')]);
+  assert.equal(fix, 'Run `make format` after editing, before you check or commit');
+});
+
+test('a script that supplies what the failing command lacks is its cure, once it has worked', async () => {
+  const files = scripts({ test: 'vitest run', 'test:env': 'dotenv -e .env.test -- npm run test' });
+  const calls = [failed('npm run test', 'Error: Missing SHOP_URL')];
+  assert.equal((await lessonIn(files, calls)).fix, null);
+  const { fix } = await lessonIn(files, calls, [ok('npm run test:env', '3 passed')]);
+  assert.equal(fix, 'Use `npm run test:env` instead of `npm run test`');
+});
+
+test("a tool that the project nowhere names is one person's", async () => {
+  const calls = [failed('wrapup .', 'error: a summary is required'), ok('wrapup . --summary notes')];
+  const scopeWith = async (text) => (await lessonIn({ 'README.md': text }, calls)).scope;
+  assert.deepEqual([await scopeWith('End with `wrapup`.'), await scopeWith('A shop.')], ['repository', 'machine']);
+});
