@@ -4,6 +4,7 @@ import { REDACTED, maskSecrets, secretsIn } from '../../store/redact';
 import type { Secret } from '../../store/secrets/known';
 import { oneLine } from '../../text/format';
 import { shortHash } from '../../text/hash';
+import { typedPart } from './authorship';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
 import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
 import { below, resolvePath } from './paths';
@@ -128,12 +129,20 @@ export class Recorder {
     else last.splice(1, 3, last[1] + input, last[2] + cached, last[3] + output);
   }
 
-  /** Gives the new event's id. */
+  /** Gives the new event's id. A turn whose words show that a machine wrote it becomes a task. */
   prompt(text: string, via: PromptEvent['via'] = 'typed'): string | undefined {
-    const typed = text.trim();
-    return typed
-      ? this.add({ ...this.stamp(typed), type: 'prompt', text: this.noted(typed, maskSecrets(typed)), via })?.id
-      : undefined;
+    const typed = typedPart(text);
+    if (!typed) return this.say('task', text);
+    return this.add({ ...this.stamp(text.trim()), type: 'prompt', text: this.noted(typed, maskSecrets(typed)), via })
+      ?.id;
+  }
+
+  /** Makes prompts of tasks that a later record showed to be a person's. */
+  attribute(ids: string[]): void {
+    for (const id of ids) {
+      const event = this.byId.get(id);
+      if (event?.type === 'task') Object.assign(event, { type: 'prompt', via: 'typed' });
+    }
   }
 
   say(type: 'reply' | 'task' | 'advice', text: string): string | undefined {

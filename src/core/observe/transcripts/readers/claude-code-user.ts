@@ -1,5 +1,6 @@
 // Claude Code writes tool results, its own notices and what people type all as `user` records. This tells them apart.
 import * as z from 'zod';
+import { typedPart } from '../authorship';
 import type { PromptEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
 import { Flag, fieldsOf, listOf, stringOf, tagged, textOf, withoutTags, type Fields } from './reader';
@@ -16,7 +17,6 @@ const ADDED_BY_CLIENT = [
 ];
 const NOTICE =
   /^(?:<(?:task-notification|local-command-\w+|bash-std\w+|bash-notification|system-reminder|[\w-]+-hook|agent-notification|tick)\b|This session is being continued from a previous conversation|Caveat: The messages below|\w+ hook feedback:|Unknown (?:slash command|skill): )/;
-const AGENT_BRIEF = /^(?:Implement the following plan:|<teammate-message\b)/;
 const INTERRUPTION = /^\[Request interrupted by user[^\]]*\]/;
 const REJECTION = /^(?:Error: )?(?:The user doesn't want to (?:proceed|take this action)|User rejected )/;
 const CANCELLATION =
@@ -24,11 +24,14 @@ const CANCELLATION =
 const DENIAL =
   /^(?:Permission (?:for this|to use)|This (?:Bash )?command (?:requires|contains multiple)|Claude requested permissions|Blocked: |(?:\w+:\w+ )?[Hh]ook (?:error|blocked)|Hook \S+ denied|\w+ operation blocked by hook)/;
 
-/** Records the text of a user message as what it is. Gives the name of the slash command, if it is one. */
+/**
+ * Records the text of a user message as what it is. Gives the name of the slash command, if it is one.
+ * `unclaimed` is given while nothing shows that a person is there: the text is then a task, and its id is noted there.
+ */
 export function readUserText(
   recorder: Recorder,
   content: string,
-  { byMachine, via }: { byMachine: boolean; via: PromptEvent['via'] },
+  { byMachine, via, unclaimed }: { byMachine: boolean; via: PromptEvent['via']; unclaimed?: string[] },
 ): string | undefined {
   let text = withoutTags(content, ADDED_BY_CLIENT);
   if (INTERRUPTION.test(text)) {
@@ -36,7 +39,7 @@ export function readUserText(
     text = text.replace(INTERRUPTION, '').trim();
   }
   if (NOTICE.test(text)) return undefined;
-  if (byMachine || AGENT_BRIEF.test(text)) {
+  if (byMachine || typedPart(text) === '') {
     recorder.say('task', text);
     const feedback = /\nUser feedback on this plan: ([^]+)$/.exec(text)?.[1];
     if (feedback) recorder.prompt(feedback, 'answer');
@@ -45,6 +48,7 @@ export function readUserText(
   const command = text.startsWith('<command-') ? tagged(text, 'command-name')?.replace(/^\//, '') : undefined;
   if (command) recorder.prompt(`/${command} ${tagged(text, 'command-args') ?? ''}`, 'command');
   else if (text.startsWith('<bash-input>')) recorder.prompt(`!${tagged(text, 'bash-input') ?? ''}`, 'command');
+  else if (unclaimed) unclaimed.push(recorder.say('task', typedPart(text)) ?? '');
   else recorder.prompt(tagged(text, 'user-memory-input') ?? text, via);
   return command;
 }

@@ -7,7 +7,7 @@ import { CallEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
 import { shortenClaudeLine } from './claude-code-lines';
 import { readResult, readUserText, typedText } from './claude-code-user';
-import { Amount, AnyFields, Flag, Text, isFields, maybe, stringOf, textOf } from './reader';
+import { Amount, AnyFields, Flag, Text, fieldsOf, isFields, maybe, stringOf, textOf } from './reader';
 import type { Fields, ReaderSession, TranscriptReader } from './reader';
 import { describeCall } from './tools';
 
@@ -50,11 +50,16 @@ const State = z.object({
   queued: z.array(z.tuple([z.string(), z.string()])).default([]),
   /** Results that were written before their calls, as happens when a tool finishes while the reply is still streaming. */
   early: z.array(z.tuple([z.string(), CallEvent.pick({ status: true, exitCode: true, output: true })])).default([]),
+  /** The SDK serves scripts and editors alike. These are its turns so far, which are tasks until a person shows. */
+  unclaimed: z.array(z.string()).default([]),
+  attended: z.boolean().default(false),
   started: z.boolean().default(false),
   named: z.boolean().default(false),
 });
 
 const MAX_EARLY = 20;
+/** A program sends its next turn at once. A person, at least now and then, takes this long to read and type. */
+const READING_MS = 10_000;
 const BOOKKEEPING = new Set(['summary', 'file-history-snapshot', 'queue-operation', 'permission-mode', 'last-prompt']);
 
 export const claudeCode: TranscriptReader = {
@@ -151,18 +156,44 @@ class ClaudeSession implements ReaderSession {
     if (text === '') return;
     const { command } = this.state;
     this.state.command = undefined;
+    // A timer's prompt is queued as a person's is, and only this record tells them apart.
+    this.deliver(text);
     if (record.isMeta === true) {
       if (command && !/^(?:<local-command|<system-reminder|Caveat:)/.test(text))
         this.recorder.skillLoaded(command, 'person');
     } else if (record.isCompactSummary !== true) {
       const origin = isFields(record.origin) ? record.origin.kind : undefined;
       const byMachine = inSubagent || record.promptSource === 'system' || (origin ?? 'human') !== 'human';
-      this.deliver(text);
       this.state.command = readUserText(this.recorder, text, {
         byMachine: byMachine || record.planContent !== undefined,
         via: results > 0 ? 'queued' : 'typed',
+        unclaimed: byMachine ? undefined : this.unclaimed(record),
       });
     }
+  }
+
+  /** The list that a turn joins while its session may be a script's. Once a person shows, all the turns are theirs. */
+  private unclaimed({ entrypoint, origin }: Fields): string[] | undefined {
+    if (typeof entrypoint !== 'string' || !entrypoint.startsWith('sdk') || this.state.attended) return undefined;
+    this.state.attended = fieldsOf(origin).kind === 'human' || this.showsPerson(entrypoint);
+    if (!this.state.attended) return this.state.unclaimed;
+    this.recorder.attribute(this.state.unclaimed.splice(0));
+    return undefined;
+  }
+
+  /** Whether somebody stopped the agent, answered it, or let it work and took a while over the turn that comes now. */
+  private showsPerson(entrypoint: string): boolean {
+    const { events, place } = this.recorder;
+    const since = events.slice(events.findLastIndex(({ type }) => type === 'task') + 1);
+    // Editors use the TypeScript SDK. A pause between two runs of `claude -p` is a script doing something else.
+    const paused =
+      entrypoint === 'sdk-ts' && Date.parse(place.at ?? '') - Date.parse(since.at(-1)?.at ?? '') >= READING_MS;
+    return since.some(
+      (event) =>
+        event.type === 'interruption' ||
+        (event.type === 'prompt' && (event.via === 'answer' || event.via === 'rejection')) ||
+        (event.type === 'call' && (paused || event.status === 'rejected')),
+    );
   }
 
   private settle(callId: string, outcome: Outcome): void {
@@ -204,7 +235,11 @@ class ClaudeSession implements ReaderSession {
         const byMachine =
           this.enter(record) || (attachment.commandMode ?? 'prompt') !== 'prompt' || attachment.isMeta === true;
         this.deliver(text);
-        readUserText(this.recorder, text, { byMachine, via: 'queued' });
+        readUserText(this.recorder, text, {
+          byMachine,
+          via: 'queued',
+          unclaimed: byMachine ? undefined : this.unclaimed(record),
+        });
         return;
       }
       case 'skill_listing': {

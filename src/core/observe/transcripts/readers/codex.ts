@@ -24,6 +24,8 @@ const Meta = z.object({
   forked_from_id: Text,
   parent_thread_id: Text,
   source: z.unknown().optional(),
+  originator: Text,
+  thread_source: Text,
   git: maybe(z.object({ branch: Text })),
 });
 
@@ -34,6 +36,8 @@ const Tokens = z.compile(
 const State = z.object({
   thread: z.string().optional(),
   isSubagent: z.boolean().default(false),
+  /** A script, a schedule or another agent started it. */
+  headless: z.boolean().default(false),
   /** A fork starts with a copy of its parent's records, all stamped with this time or just after. */
   inheritedAt: z.number().optional(),
   turn: z.string().optional(),
@@ -124,6 +128,11 @@ class CodexSession implements ReaderSession {
       const spawner = stringOf(fieldsOf(fieldsOf(subagent).thread_spawn).parent_thread_id);
       this.state.thread = meta.id;
       this.state.isSubagent = subagent !== undefined;
+      this.state.headless =
+        meta.source === 'exec' ||
+        meta.source === 'mcp' ||
+        /^codex_(?:exec|sdk)/.test(meta.originator ?? '') ||
+        meta.thread_source === 'automation';
       for (const id of [meta.parent_thread_id, spawner, meta.forked_from_id, meta.id]) this.recorder.session(id);
       this.enter(at, meta.cwd);
       this.recorder.branch(meta.git?.branch);
@@ -191,7 +200,7 @@ class CodexSession implements ReaderSession {
   }
 
   private prompt(message: string): string | undefined {
-    if (this.inSubagent) return this.recorder.say('task', message);
+    if (this.inSubagent || this.state.headless) return this.recorder.say('task', message);
     // The editor extension puts the open files and the selection before what was typed.
     return this.recorder.prompt(message.split(/^## My request for Codex:/m).at(-1) ?? '');
   }

@@ -1,0 +1,31 @@
+// Clients, hooks, schedulers and other agents all write into the turn that is meant for a person.
+
+/** Context that a client wraps around what was typed, such as `<system_instruction>`. */
+const CLIENT_BLOCK = /^\s*<(system[_-][\w-]+|[\w-]+[_-](?:instructions?|context))>[^]*?<\/\1>/;
+/** A message in an envelope that names its sender or occasion. The client may put a line before it, and more after. */
+const ENVELOPE =
+  /^(?:[^\n<]{0,200}\n\s*)?<(?!command-)(?:[\w-]+[_-](?:message|notification|event)|scheduled[_-][\w-]+|heartbeat|automation|channel)[ >]/;
+const BRIEF = new RegExp(
+  `^(?:${[
+    '(?:please )?implement (?:this|the following) plan:',
+    'implement the plan as specified, it is attached',
+    'automation: .*\\nautomation id:',
+    '\\[(?:scheduled|cron|automated)\\b',
+    '# autonomous loop',
+    'operation stopped by hook:',
+    'the user wants to clarify these questions',
+    'the beginning of the above subagent result',
+    'if the available mcp tools do not fully support',
+    'tool loaded\\.$',
+  ].join('|')})`,
+  'i',
+);
+const MOST_BLOCKS = 10;
+
+/** What a person typed of a user turn, in any agent's format. Empty when a machine wrote it all. */
+export function typedPart(turn: string): string {
+  let text = turn;
+  for (let blocks = 0; blocks < MOST_BLOCKS && CLIENT_BLOCK.test(text); blocks++) text = text.replace(CLIENT_BLOCK, '');
+  text = text.trim();
+  return ENVELOPE.test(text) || BRIEF.test(text) ? '' : text;
+}
