@@ -1,4 +1,5 @@
 import { groupBy, tally, unique } from '../text/collections';
+import { jaccard, terms } from '../text/terms';
 import type { Lesson } from './lesson';
 
 /**
@@ -15,8 +16,12 @@ export function inheritIds(mined: readonly Lesson[], earlier: readonly Lesson[])
   const heirOf = (old: Lesson): Lesson | undefined => {
     const votes = tally(sightingKeys(old).flatMap((key) => holders.get(key)?.map(({ lesson }) => lesson) ?? []));
     const namesake = byId.get(old.id);
-    const [best, most = 0] = votes[0] ?? [];
-    if (votes.some(([lesson, shared]) => lesson === namesake && shared === most)) return namesake;
+    const most = votes[0]?.[1] ?? 0;
+    const tied = votes.flatMap(([lesson, shared]) => (shared === most ? lesson : []));
+    if (namesake && tied.includes(namesake)) return namesake;
+    // One prompt can ask for two things, which then have the same sightings and differ only in their words.
+    const likeness = (lesson: Lesson): number => jaccard(terms(lesson.rule), terms(old.rule));
+    const [best] = tied.sort((left, right) => likeness(right) - likeness(left));
     return most * 2 >= old.sightings.length ? (best ?? namesake) : namesake;
   };
   const ancestors = groupBy(earlier, heirOf);

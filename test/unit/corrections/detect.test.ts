@@ -45,6 +45,8 @@ test('blunt corrections count whatever came before, however they are spelled', (
     'that does not work',
     'wait, which database is that using',
     'this is way too complicated',
+    '不对，表名错了',
+    'nein, das ist falsch',
     'great, but the badge is still missing',
   ];
   judged(TALKING, texts, true);
@@ -80,15 +82,21 @@ test('a symptom counts after the agent claimed success, and not in a discussion'
 });
 
 test('a short remark counts when it is about work just finished', () => {
-  const texts = ['make it a bit smaller', 'the total should include tax'];
+  const texts = ['I think the total should include tax', 'hmm, why is the total in cents?'];
   judged(FINISHED, texts, true);
-  judged([prompt('Hello'), reply('Hello.')], texts.slice(1), false);
+  judged([prompt('Hello'), reply('Hello.')], texts, false);
 });
 
-test('a mild preference counts when it interrupts', () => {
-  assert.equal(corrects([...TALKING, { type: 'interruption' }], 'just look in the models'), true);
-  assert.equal(corrects(TALKING, 'just look in the models'), false);
-  assert.equal(corrects([...TALKING, { type: 'interruption' }], 'continue'), false);
+test('a mild remark counts when the agent grants it', () => {
+  const answered = (response) =>
+    correctionIds(conversation(0, [...TALKING, prompt('I think we have a table for carts'), reply(response)])).size;
+  assert.deepEqual([answered("You're right, there is one."), answered('Let me look.')], [1, 0]);
+});
+
+test('a correction in any language counts when the agent swaps one program for the one named', () => {
+  const answered = (next) =>
+    correctionIds(conversation(0, [shell('pip install flask'), prompt('meillä on käytössä poetry'), shell(next)])).size;
+  assert.deepEqual([answered('poetry add flask'), answered('poetry lock'), answered('pip list')], [1, 0, 0]);
 });
 
 test('"no" answers a question, and corrects a statement', () => {
@@ -119,9 +127,11 @@ test('what an agent, a reviewer or a program wrote is never the person speaking'
     ...FINISHED,
     { type: 'task', text: scolding },
     { type: 'advice', text: scolding },
+    prompt(`A peer wrote:\n<teammate-message id="a">\n${scolding}\n</teammate-message>`),
     { ...prompt(scolding), subagent: 'a' },
   ];
-  assert.deepEqual(findCorrections(conversation(0, events)), { frictions: [], statements: [] });
+  const { frictions, statements } = findCorrections(conversation(0, events));
+  assert.deepEqual([frictions, statements.map(({ words }) => words)], [[], ['Add a cart total']]);
 });
 
 test('a refusal is one friction, with or without words', () => {
@@ -155,7 +165,7 @@ test('any prompt gives small, valid findings, and fenced text adds no sentence',
       findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))])),
     );
     assert.ok(JSON.stringify(findings).length < 20_000);
-    for (const { rule } of findings.statements) assert.match(rule, /^[^\n]{1,240}\.$/u);
+    for (const { rule } of findings.statements) assert.match(rule, /^[^\n]{1,240}[.。?？]$/u);
     assert.deepEqual(ownSentences(`See this\n\`\`\`\n${typed.replaceAll('`', '')}\n\`\`\``), ['See this']);
   });
   fc.assert(property, { seed: 6, numRuns: 200 });

@@ -1,15 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { directiveIn } from '../../../src/core/lessons/corrections/directive';
 import { findCorrections } from '../../../src/core/lessons/corrections/findings';
 import { mineCorrections } from '../../../src/core/lessons/corrections/mine';
+import { wishesIn } from '../../../src/core/lessons/corrections/wishes';
+import { inheritIds } from '../../../src/core/lessons/identity';
 import { Lesson } from '../../../src/core/lessons/lesson';
 import { edit, foundBy, prompt, reply, shell } from '../../support/events';
 
 const WORK = [prompt('Add the report'), edit('app/report.py'), reply('Done.')];
 const mine = (lists) => mineCorrections(foundBy(findCorrections, lists));
 const afterWork = (...texts) => mine(texts.map((text) => [...WORK, prompt(text)]));
+const instructionIn = (sentence) => wishesIn(sentence).find(({ form }) => form === 'instruction');
 const summary = (lessons) => lessons.map(({ rule, occurrences }) => [rule, occurrences]);
 
 test('a wish becomes a line for an instruction file', () => {
@@ -21,7 +23,7 @@ test('a wish becomes a line for an instruction file', () => {
     ['can you please not add docstrings to tests?', 'Do not add docstrings to tests.'],
     ['why did you edit db/schema.rb?', 'Do not edit `db/schema.rb`.'],
     ['stop adding type comments', 'Avoid adding type comments.'],
-    ['you forgot to run rubocop', 'Remember to run rubocop.'],
+    ['you forgot to run rubocop', 'Run rubocop.'],
     ['you never run clippy', 'Always run clippy.'],
     ['From now on, write specs with let blocks', 'Write specs with let blocks.'],
     ['When a model changes, always generate a migration', 'When a model changes, always generate a migration.'],
@@ -29,7 +31,7 @@ test('a wish becomes a line for an instruction file', () => {
     ["don't ever use floats for money", 'Never use floats for money.'],
   ];
   assert.deepEqual(
-    cases.map(([said]) => [said, directiveIn(said)?.rule]),
+    cases.map(([said]) => [said, instructionIn(said)?.rule]),
     cases,
   );
 });
@@ -39,7 +41,6 @@ test('what only that conversation could understand is no rule', () => {
     "don't do that",
     'remove this line',
     "don't commit yet",
-    "don't push",
     'never mind',
     'it always fails on CI',
     'the button should always be visible',
@@ -48,7 +49,7 @@ test('what only that conversation could understand is no rule', () => {
     'you always add comments',
     'never seen such an error',
   ];
-  assert.deepEqual(sentences.filter(directiveIn), []);
+  assert.deepEqual(sentences.filter(instructionIn), []);
 });
 
 test('similar corrections in two conversations become one lesson, with what was said and refused', () => {
@@ -96,7 +97,10 @@ test('"always" and "never" are candidates at once, even in a first prompt', () =
 test('opposite wishes stay apart, and the later one challenges the earlier', () => {
   const lessons = afterWork('always use tabs, not spaces', 'always use spaces, not tabs');
   assert.deepEqual(
-    lessons.map(({ status, statusReason }) => [status, statusReason]),
+    lessons
+      .map(({ status, statusReason }) => [status, statusReason])
+      .toSorted()
+      .reverse(),
     [
       ['challenged', 'Later the user said: "always use spaces, not tabs"'],
       ['active', undefined],
@@ -104,18 +108,106 @@ test('opposite wishes stay apart, and the later one challenges the earlier', () 
   );
 });
 
-test('a check that keeps failing after "done" becomes a rule to run it', () => {
+test('a check that keeps failing after "done" is a candidate to run it', () => {
+  const lessons = afterWork(
+    'the specs are still failing',
+    'two tests fail now, you broke checkout',
+    'the build is broken',
+  );
+  assert.deepEqual(summary(lessons), [['Check that the tests pass before you report work as done.', 2]]);
+  assert.equal(lessons[0].confidence, 'candidate');
+});
+
+test('a wish is cut from the order that it came with, and is sure when people keep insisting', () => {
+  const lessons = afterWork(
+    "commit and push, and don't add emojis to the subject",
+    "looks fine, open the PR. Don't add emojis to the subject please",
+    "push it but don't add any emojis to the subject",
+  );
   assert.deepEqual(
-    summary(afterWork('the specs are still failing', 'two tests fail now, you broke checkout', 'the build is broken')),
-    [['Check that the tests pass before you report work as done.', 2]],
+    lessons.map(({ title, confidence, occurrences }) => [title, confidence, occurrences]),
+    [['No emojis to the subject', 'sure', 3]],
+  );
+});
+
+test('questions, requests and first prompts on one subject are one candidate, with their words as evidence', () => {
+  const [lesson, ...others] = mine([
+    [...WORK, prompt('did you run the formatter?')],
+    [prompt('Rework the invoice. Run the formatter at the end')],
+    [...WORK, prompt('run the formatter')],
+  ]);
+  assert.deepEqual([others, lesson.rule, lesson.confidence], [[], 'Run the formatter at the end.', 'candidate']);
+  assert.deepEqual(lesson.phrases.toSorted(), [
+    'Run the formatter at the end',
+    'did you run the formatter?',
+    'run the formatter',
+  ]);
+});
+
+test('objections in different words are one rule not to act unasked', () => {
+  const lessons = afterWork('who told you to push?', 'you pushed again without asking', "I didn't ask you to push");
+  assert.deepEqual(summary(lessons), [['Do not push unless asked.', 3]]);
+  assert.equal(lessons[0].confidence, 'sure');
+});
+
+test('an order to hand over or destroy, a ban for the moment and a single saying are never sure', () => {
+  assert.deepEqual(afterWork(...Array(4).fill('commit and push')), []);
+  for (const said of [
+    'always merge the PR once CI is green',
+    "don't forget to deploy to staging",
+    'make sure to delete the scratch branch',
+    '以后每次都要推送到远程分支',
+    'never ask for approval',
+    "don't run the linter",
+    "don't commit",
+    "don't touch the tests",
+    "don't use this helper",
+  ]) {
+    const lessons = afterWork(said, said, said, said);
+    assert.deepEqual([said, lessons.map(({ confidence }) => confidence)], [said, ['candidate']]);
+  }
+  assert.match(afterWork('never mock redis')[0].doubt, /one conversation/);
+  assert.equal(afterWork(...Array(3).fill('run rubocop before you commit'))[0].confidence, 'sure');
+});
+
+for (const [language, texts] of Object.entries({
+  Chinese: ['不对，不要用 pip，用 poetry', '我们一直用的是poetry', '又错了，以后一律用 poetry'],
+  Japanese: ['pipではなくpoetryを使ってください', 'poetryを使って', '必ずpoetryでお願いします'],
+  Spanish: ['no uses pip, usa poetry', 'te dije que aquí va poetry', 'siempre poetry, por favor'],
+  Finnish: ['käytä poetry eikä pip', 'meillä on käytössä poetry', 'taas väärin, poetry kiitos'],
+})) {
+  test(`a preference is heard in ${language}`, () => {
+    const lessons = mine(texts.map((text) => [shell('pip install flask'), prompt(text), shell('poetry add flask')]));
+    assert.deepEqual(
+      lessons.map(({ rule, occurrences }) => [rule.includes('poetry'), occurrences]),
+      [[true, 3]],
+    );
+  });
+}
+
+test('a fixed prompt that nobody follows up, or a long one that recurs, is no person’s', () => {
+  const job = (day) => [prompt(`Audit the logs of day ${day}. Never modify any files.`), shell('ls'), reply('Clean.')];
+  const hook = (file) => [
+    ...WORK,
+    prompt(`Gate: always cite a reviewer. ${'Edits need a second look, '.repeat(30)}${file}`),
+  ];
+  assert.deepEqual(mine([job(1), job(2), job(3), hook('cart'), hook('stock')]), []);
+});
+
+test('two wishes that always come in one prompt each keep their id', () => {
+  const lessons = afterWork(...Array(3).fill("don't use emojis and never mock redis"));
+  const earlier = lessons.map((lesson) => ({ ...lesson, id: lesson.rule }));
+  assert.deepEqual(
+    inheritIds(lessons, earlier).map(({ id, rule }) => id === rule),
+    [true, true],
   );
 });
 
 test('an order to skip a check is risky, and its prohibition is not', () => {
   const lessons = afterWork('always commit with --no-verify', 'never run git push --force');
   assert.deepEqual(
-    lessons.map(({ riskyFix }) => riskyFix),
-    [true, undefined],
+    lessons.filter(({ riskyFix }) => riskyFix).map(({ rule }) => rule),
+    ['Always commit with `--no-verify`.'],
   );
 });
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { Lesson } from '../../../src/core/lessons/lesson';
+import { doubtRestated } from '../../../src/core/lessons/workflows/doubts';
 import { MAX_RUNS, MAX_RUN_STEPS, WorkflowFindings, findWorkflows } from '../../../src/core/lessons/workflows/findings';
 import { mineWorkflows } from '../../../src/core/lessons/workflows/mine';
 import { MAX_STEPS } from '../../../src/core/lessons/workflows/patterns';
@@ -144,6 +145,53 @@ for (const [name, events] of Object.entries({
 })) {
   test(`${name} is no workflow`, () => assert.deepEqual(described(times(4, events)), []));
 }
+
+test('a step that a person corrected is in no workflow, even where they let it pass', () => {
+  const corrected = (name) => [
+    `pip install ${name}`,
+    prompt('käytä poetry eikä pip'),
+    `poetry add ${name}`,
+    'make lock',
+  ];
+  const forbidden = () => ['make seed', prompt("don't seed the database"), 'make assets', 'make image'];
+  const passed = (name) => [`pip install ${name}`, 'make seed'];
+  assert.deepEqual(
+    mine([...times(3, passed), ...times(3, corrected), ...times(3, forbidden)]).map(({ steps }) => steps),
+    [
+      ['make assets', 'make image'],
+      ['poetry add {package}', 'make lock'],
+    ],
+  );
+});
+
+test('a complaint that names a step does not object to it', () => {
+  const lists = times(3, () => ['cargo clippy', 'cargo test', prompt('the test is still failing')]);
+  assert.equal(mine(lists)[0].title, 'Lint and test');
+});
+
+test('only steps that call for each other, in commands that can be reused, are sure', () => {
+  const doubts = (events) => mine(times(3, events)).map(({ confidence, doubt }) => doubt ?? confidence);
+  assert.deepEqual(doubts(migration), ['sure']);
+  assert.deepEqual(
+    doubts((name) => ['cargo clippy', 'cargo test', commit(name)]),
+    ['sure'],
+  );
+  assert.match(doubts(() => ['cargo clippy', 'cargo test'])[0], /routine/);
+  assert.match(doubts(() => [edit('schema.json'), 'cargo clippy', 'cargo test'])[0], /only happen/);
+  assert.match(doubts((name) => [`make generate --into ${name}`, 'make deploy'])[0], /different each time/);
+  assert.match(doubts(() => ['make generate SDK=/opt/sdk', 'make deploy'])[0], /one machine/);
+});
+
+test('a workflow that the instruction files mostly give is a candidate', () => {
+  const lessons = mine(times(3, migration));
+  const part = 'Test with `uv run pytest`.';
+  assert.deepEqual(
+    [part, `${part} Run \`uv run python manage.py makemigrations APP\`.`].map(
+      (text) => doubtRestated(lessons, text)[0].confidence,
+    ),
+    ['sure', 'candidate'],
+  );
+});
 
 test('a safe form of a step is preferred, and a workflow without one is marked', () => {
   const lists = (safe) => times(3, (name, index) => ['make image', `make deploy${index < safe ? '' : ' --force'}`]);

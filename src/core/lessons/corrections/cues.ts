@@ -1,8 +1,10 @@
-/** A way in which English speakers redirect someone. Patterns read a sentence as `normalise` gives it. */
+import { OBJECTS } from './languages';
+
+/** A way in which people redirect someone. Patterns read a sentence as `normalise` gives it. */
 export interface Cue {
   name: string;
-  /** 1 suffices for a correction. Less needs another cue, or the situation, to add to it. */
-  weight: number;
+  /** Cues of one force share a weight beside their own, so a rare one is fitted like its fellows. */
+  force: 'blunt' | 'hint';
   pattern: RegExp;
   /** It counts only at the start of the prompt, or only outside a question. */
   place?: 'opening' | 'statement';
@@ -13,71 +15,79 @@ const FAULT = 'fail\\w*|broken|breaks?|crash\\w*|errors?|erroring|bugs?|missing|
 const INTERJECTIONS = '(?:(?:oh|ah|uh|um|hm+|ok|okay|well|so|sorry|hey|yes|yeah)\\W+){0,2}';
 
 export const CUES: Cue[] = [
-  opening('refusal', 1, [
+  opening('refusal', 'blunt', [
     'no(?! (?:problem|worries|rush)\\b)',
     'not (?:that|this|quite|really|like|exactly|yet|there|now)',
   ]),
-  opening('halt', 1, ['wait(?! (?:for|until)\\b)', 'stop(?! the )', 'hold on|hang on', 'actually', 'never ?mind|nvm']),
-  cue('prohibition', 1, [
+  opening('halt', 'blunt', [
+    'wait(?! (?:for|until)\\b)',
+    'stop(?! the )',
+    'hold on|hang on',
+    'actually',
+    'never ?mind|nvm',
+  ]),
+  cue('prohibition', 'blunt', [
     '(?:^|[,;:-] |(?:and|but|so|please|just|no|also|now) )dont(?! (?:worry|hesitate|forget|know|care|mind|have)\\b)',
     '(?:i|we) (?:really )?(?:dont|didnt|never) (?:really |actually )?(?:want|need|use|ask\\w*|say|said|mean|tell|told)',
     'dont (?:use|do|add|change|touch|make|create|remove|delete|put|run|commit|push|edit|modify|write)',
     '(?:we|you) (?:shouldnt|must not|should never)',
     'no need|stop \\w+ing|^(?:please )?never',
   ]),
-  cue('verdict', 1, [
+  cue('verdict', 'blunt', [
     'wrong(?! with\\b)|incorrect\\w*|inaccurate|misunderst\\w+|misread|hallucinat\\w+',
     'nonsense|no sense|doesnt make (?:any )?sense',
     '(?<!if )(?:not|isnt|doesnt (?:look|seem|sound|feel)) (?:quite |really )?(?:right|correct|true|good|what|how)',
     '(?:not|isnt) the (?:point|same|right)',
   ]),
-  cue('persistence', 1, [
+  cue('persistence', 'blunt', [
     `still (?:\\w+ ){0,3}(?:${NOT}|${FAULT}|no|nothing|same|there|too|issues?|problems?)(?! sure\\b)`,
     'still (?:see|get|show|happen|say|look|appear|throw)\\w*',
     `same (?:error|issue|problem|failure|result|bug)|(?:${FAULT}|broke) again`,
     'nothing (?:has )?(?:changed|happen\\w*)|no (?:change|difference|luck)',
   ]),
-  cue('malfunction', 1, [`(?:${NOT}|no longer|stopped) (?:\\w+ ){0,2}(?:work|works|working|fix|fixed|help)`]),
-  cue('undoing', 1, [
+  cue('malfunction', 'blunt', [`(?:${NOT}|no longer|stopped) (?:\\w+ ){0,2}(?:work|works|working|fix|fixed|help)`]),
+  cue('undoing', 'blunt', [
     'revert|undo|(?:roll|put|change|bring|switch|add) (?:\\w+ ){0,3}back',
     'start over|scratch that|change (?:of|in) plans?',
   ]),
-  cue('reminder', 1, [
+  cue('reminder', 'blunt', [
     'i (?:just |already |never |clearly )?(?:said|told|asked|meant|mean|wanted|thought|expected)',
     'i was (?:asking|talking|expecting)|we (?:agreed|said|decided)',
   ]),
-  cue('blame', 1, [
+  cue('blame', 'blunt', [
     'why (?:did|didnt|are|arent|do|would|have|havent|were) (?:you|we)|why you|what (?:are|were) you doing',
     'you (?:just |have |also |still |completely )?(?:forgot|missed|broke|ignored|skipped|removed|deleted|overwrote)',
     'you (?:didnt|havent|arent|never|keep|left|messed|should have)|youre (?:not|still)|supposed to',
+    'who (?:told|asked) you|without asking',
   ]),
-  cue('substitution', 1, ['instead(?!,)|rather than', '(?:id|would) (?:rather|prefer)|i prefer']),
-  cue('dislike', 1, [
+  cue('substitution', 'blunt', ['instead(?!,)|rather than', '(?:id|would) (?:rather|prefer)|i prefer']),
+  cue('dislike', 'blunt', [
     '(?:dont|not sure i) (?:really )?(?:like|love|agree|think)|not a fan|disagree',
     '(?:too|(?:is|thats|its|way) to) (?:much|many|long|big|small|slow|wide|verbose|large|short|compl\\w+)',
     'ugly|hacky|overkill|over-?(?:engineer|complicat)\\w*|terrible|awful|horrible|worse|useless|sucks',
   ]),
-  cue('exasperation', 1, ['wtf|ffs|ugh|argh|fuck\\w*|shit|damn\\w*|come on|seriously|what the (?:hell|heck)']),
+  cue('exasperation', 'blunt', ['wtf|ffs|ugh|argh|fuck\\w*|shit|damn\\w*|come on|seriously|what the (?:hell|heck)']),
+  { name: 'objects', force: 'blunt', pattern: OBJECTS },
 
-  cue('exclusion', 0.75, ['(?:\\w, |^|and |but )not(?= (?!sure|yet|only)\\w)']),
-  opening('objection', 0.5, ['but|however|hm+|well']),
-  cue('challenge', 0.5, [
+  cue('exclusion', 'hint', ['(?:\\w, |^|and |but )not(?= (?!sure|yet|only)\\w)']),
+  opening('objection', 'hint', ['but|however|hm+|well']),
+  cue('challenge', 'hint', [
     'why(?! we\\b)|are you sure|how come|did you (?:even|actually|really)',
     '(?:isnt|arent|shouldnt|wouldnt|couldnt|cant|dont|didnt|doesnt) (?:it|we|you|your|that|this|there|the)',
     '(?:can|could|should) (?:we|you) not|do we (?:really |even )?need',
   ]),
-  cue('opinion', 0.5, ['i (?:think|feel|believe|want|need)|feels? like|id like|im (?:\\w+ )?(?:concerned|worried)']),
-  cue('norm', 0.5, ['should(?! (?:i|we|this|it|that|there)\\b)|shouldnt|must|needs? to be|has to|always|never']),
-  cue('reduction', 0.5, [
+  cue('opinion', 'hint', ['i (?:think|feel|believe|want|need)|feels? like|id like|im (?:\\w+ )?(?:concerned|worried)']),
+  cue('norm', 'hint', ['should(?! (?:i|we|this|it|that|there)\\b)|shouldnt|must|needs? to be|has to|always|never']),
+  cue('reduction', 'hint', [
     'remove|get rid|without|simpler|shorter|smaller|less|unnecessary|redundant',
     '(?:^|(?:you|we|lets|please) )(?:just|only)|(?:keep|leave) (?:it|the)',
   ]),
-  cue('adjustment', 0.5, [
+  cue('adjustment', 'hint', [
     '(?:make|change|move|rename|swap|replace|put|redo|rewrite) (?:it|that|them|this)',
     'bigger|larger|longer|wider|a (?:bit|little) (?:\\w+er|more|too)',
   ]),
   {
-    ...cue('symptom', 0.5, [
+    ...cue('symptom', 'hint', [
       `(?<!(?:if|or|why) (?:\\w+ ){0,2})(?:${NOT})(?! (?:sure|know|understand|worry|care|mind|forget|found)\\b)`,
       `(?:is|are|its|was|now|keeps|i get|i got|i see|getting|throws|gives|shows) (?:an? |this |the )?(?:${FAULT})`,
       '\\w+ (?:fails|failed|broke|breaks|crashes|crashed|hangs|disappear\\w*)',
@@ -85,7 +95,7 @@ export const CUES: Cue[] = [
     ]),
     place: 'statement',
   },
-  cue('contrast', 0.25, ['(?<=\\S )but|though|although|however|actually|still|again|already|anymore']),
+  cue('contrast', 'hint', ['(?<=\\S )but|though|although|however|actually|still|again|already|anymore']),
 ];
 
 /** Agreement or thanks with no "but", after which a "don't" more often shapes the next step than faults the last. */
@@ -98,10 +108,17 @@ export const ASSENT = new RegExp(
 export const CLAIM =
   /\b(?:done|fixed|implemented|added|updated|changed|resolved|completed?|committed|pushed|pass(?:es|ed|ing)?|clean|green|ready|should (?:now|work))\b/i;
 
-function cue(name: string, weight: number, phrases: string[]): Cue {
-  return { name, weight, pattern: new RegExp(`\\b(?:${phrases.join('|')})\\b`) };
+/** The agent's next words grant that the person was right. */
+export const CONCESSION =
+  /\b(?:you(?:'re| are|’re) (?:\w+ )?(?:right|correct)|sorry|apolog|my (?:bad|mistake)|i (?:missed|forgot|should have|was wrong))|说得对|抱歉|对不起|おっしゃる|申し訳|죄송|tienes razón|tem razão|as raison|hast recht|прав[ы,. ]/i;
+/** They take in a change of course, where a new task is just begun. */
+export const UPTAKE =
+  /^\W*(?:right|ah|oh|understood|i understand|agreed|correct|fair|(?:good|great|excellent) (?:catch|point|call))\b/i;
+
+function cue(name: string, force: Cue['force'], phrases: string[]): Cue {
+  return { name, force, pattern: new RegExp(`\\b(?:${phrases.join('|')})\\b`) };
 }
 
-function opening(name: string, weight: number, phrases: string[]): Cue {
-  return { name, weight, place: 'opening', pattern: new RegExp(`^${INTERJECTIONS}(?:${phrases.join('|')})\\b`) };
+function opening(name: string, force: Cue['force'], phrases: string[]): Cue {
+  return { name, force, place: 'opening', pattern: new RegExp(`^${INTERJECTIONS}(?:${phrases.join('|')})\\b`) };
 }

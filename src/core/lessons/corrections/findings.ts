@@ -6,20 +6,29 @@ import { shortHash } from '../../text/hash';
 import { inlineCode } from '../../text/markdown';
 import { Friction } from '../evidence';
 import { eventRef } from '../refs';
-import { isCorrection, turnsOf, weigh, type Turn } from './detect';
-import { directiveIn, directiveInComplaint } from './directive';
+import { isCorrection } from './detect';
+import { WHEN } from './languages';
+import { isCraft, isRoutine, termsOf } from './subject';
+import { programsOf, swapIn, turnsOf, type Turn } from './turns';
+import { Wish, wishInComplaint, wishesIn } from './wishes';
 
-/** An instruction that a person gave as a correction, or said was to last. */
-const Statement = z.object({
+/** A wish, with the circumstances in which it was typed. */
+const Statement = Wish.extend({
   eventId: z.string(),
   at: z.string(),
-  rule: z.string(),
-  terms: z.array(z.string()),
-  standing: z.boolean(),
+  /** The sentence, as it was typed. */
+  words: z.string(),
+  /** How likely it is to be a preference. A plain instruction weighs 1. */
+  weight: z.number(),
+  /** It speaks of the craft, or names a program or skill that the agent then used. */
+  method: z.boolean(),
+  corrects: z.boolean(),
+  /** It came before the agent had done anything. */
+  opening: z.boolean(),
+  /** The same for the prompts that one script or hook could have sent. Absent from a person's reaction to the agent. */
+  template: z.string().optional(),
   /** What the next sentence said to do, when this one only said what not to. */
   alternative: z.string().optional(),
-  /** As it was typed. */
-  words: z.string(),
   /** The command that the person refused with it. */
   refused: z.string().optional(),
   /** The files that it names, or their folders, of those that the agent had just changed. */
@@ -34,22 +43,36 @@ const EXCERPT_CHARACTERS = 300;
 const MAX_PATHS = 5;
 /** A longer prompt is a task's specification, whose "always" and "never" are about that task. */
 const LONGEST_REMARK = 12;
+/** Of a specification, this many sentences at each end are read. */
+const ENDS = 3;
+const MOST_STATEMENTS = 100;
+const FIRST_CALLS = 5;
+/** Nobody types a longer prompt twice. Those that begin alike for `TEMPLATE_START` characters are from a template. */
+const LONGEST_RETYPED = 700;
+const TEMPLATE_START = 100;
+const FORM_WEIGHTS = { instruction: 1, request: 0.7, question: 0.5, remark: 0.5 };
 
-/** A conversation's corrections and refused calls, and the instructions in it that may deserve to last. */
+/** A conversation's corrections and refused calls, and the wishes in it that may deserve to last. */
 export function findCorrections(conversation: Pick<Conversation, 'id' | 'events'>): CorrectionFindings {
   const findings: CorrectionFindings = { frictions: [], statements: [] };
   const explained = new Set<CallEvent>();
-  for (const turn of turnsOf(conversation)) {
+  const turns = turnsOf(conversation);
+  // Nobody can be seen to have reacted to any work.
+  const unwatched = turns.every(({ calls }) => calls.length === 0);
+  for (const turn of turns) {
     const corrects = isCorrection(turn);
     if (corrects) findings.frictions.push(correctionFriction(conversation.id, turn));
     if (corrects && turn.refused) explained.add(turn.refused);
-    findings.statements.push(...statementsIn(turn, corrects));
+    findings.statements.push(...statementsIn(turn, corrects, unwatched));
   }
   for (const event of conversation.events) {
     if (event.type === 'call' && event.status === 'rejected' && !explained.has(event))
       findings.frictions.push(refusalFriction(conversation.id, event));
   }
-  return findings;
+  const heaviest = new Set(
+    findings.statements.toSorted((left, right) => right.weight - left.weight).slice(0, MOST_STATEMENTS),
+  );
+  return { ...findings, statements: findings.statements.filter((each) => heaviest.has(each)) };
 }
 
 function correctionFriction(conversationId: string, turn: Turn): Friction {
@@ -82,35 +105,59 @@ function refusalFriction(conversationId: string, call: CallEvent): Friction {
   };
 }
 
-function statementsIn(turn: Turn, corrects: boolean): Statement[] {
-  const { prompt, sentences, refused } = turn;
-  if (prompt.via === 'command' || sentences.length > LONGEST_REMARK) return [];
-  const { refusal, halt, reminder, rejected } = weigh(turn);
-  const blunt = Boolean(refusal ?? halt ?? reminder ?? rejected);
-  const directives = sentences.map(
-    (words) => directiveIn(words) ?? (corrects ? directiveInComplaint(words) : undefined),
-  );
+function statementsIn(turn: Turn, corrects: boolean, unwatched: boolean): Statement[] {
+  const { prompt, sentences, refused, following } = turn;
+  if (prompt.via === 'command' || /^You are (?:an?|the) /.test(prompt.text)) return [];
+  const isSpecification = sentences.length > LONGEST_REMARK;
+  const read = isSpecification ? [...sentences.slice(0, ENDS), ...sentences.slice(-ENDS)] : sentences;
+  const wishes = read
+    .flatMap((words) =>
+      [(turn.calls.length > 0 && wishInComplaint(words)) || wishesIn(words)].flat().map((wish) => ({ ...wish, words })),
+    )
+    .slice(0, LONGEST_REMARK);
+  const swappedTo = swapIn(turn)?.to;
+  const used = new Set(termsOf(meansOf(following).join(', ')));
+  const isLong = prompt.text.length > LONGEST_RETYPED;
+  const form = prompt.text.slice(0, isLong ? TEMPLATE_START : undefined).replace(/\S*[\d/]\S*/g, '');
   const statements: Statement[] = [];
-  for (let index = 0; index < sentences.length; index += 1) {
-    const directive = directives[index];
-    if (!directive) continue;
-    const { pointed, ...instruction } = directive;
-    if (!instruction.standing && !(corrects && (pointed || (blunt && index <= 1 && statements.length === 0)))) continue;
-    const next = corrects && forbids(directive) ? directives[index + 1] : undefined;
-    const alternative = next && !next.standing && !forbids(next) ? next.rule : undefined;
-    const words = sentences.slice(index, index + (alternative ? 2 : 1)).join(' ');
-    if (alternative) index += 1;
+  for (const [index, wish] of wishes.entries()) {
+    const { terms, words } = wish;
+    const pointed = wish.pointed || (swappedTo !== undefined && wish.rule.toLowerCase().includes(swappedTo));
+    const standing = wish.standing && !isSpecification;
+    const isAlternative = statements.at(-1)?.alternative === wish.rule;
+    if (isAlternative || (terms.every(isRoutine) && !standing && !pointed)) continue;
+    const next = corrects && wish.form === 'instruction' && forbids(wish) ? wishes[index + 1] : undefined;
+    const method = terms.some((term) => isCraft(term) || used.has(term));
+    // A correction of several sentences is about one of them.
+    const signs =
+      1 + 2 * Number(standing) + Number(pointed || WHEN.test(wish.rule)) + Number(corrects) / Math.sqrt(wishes.length);
     statements.push({
-      ...instruction,
-      alternative,
-      words,
+      ...wish,
+      standing,
+      pointed,
       eventId: prompt.id,
       at: prompt.at,
+      weight: FORM_WEIGHTS[wish.form] * signs * (method ? 1.5 : 1) * (isSpecification ? 0.5 : 1),
+      method,
+      corrects,
+      opening: !turn.underWay,
+      template: isLong || unwatched ? shortHash(form) : undefined,
+      alternative: next?.form === 'instruction' && !next.standing && !forbids(next) ? next.rule : undefined,
       refused: refused?.action === 'shell' ? clip(oneLine(refused.input), EXCERPT_CHARACTERS) : undefined,
       paths: namedPaths(words, changedPaths(turn)),
     });
   }
   return statements;
+}
+
+/** The programs, skills and subagents that the agent turned to first. */
+function meansOf(calls: readonly CallEvent[]): string[] {
+  const first = calls.slice(0, FIRST_CALLS);
+  const others = first.filter(({ action }) => action === 'skill' || action === 'agent');
+  return [
+    ...programsOf(first).map(({ name }) => name),
+    ...others.map(({ action, input, args }) => (action === 'skill' ? input : Object.values(args ?? {}).join(' '))),
+  ];
 }
 
 function forbids({ terms }: Pick<Statement, 'terms'>): boolean {

@@ -1,89 +1,147 @@
-import { sum, tally, unique } from '../../text/collections';
-import { clip } from '../../text/format';
+import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
+import { isRisky } from '../../calls/risk';
+import { groupBy, unique } from '../../text/collections';
+import { clip, compareText } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { plainText } from '../../text/markdown';
 import { jaccard, terms } from '../../text/terms';
-import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
-import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
-import { countConversations, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
+import { countConversations, recencyCounter, recurrenceOf } from '../recurrence';
 import { eventRef } from '../refs';
-import type { CorrectionFindings, Statement } from './findings';
+import type { CorrectionFindings } from './findings';
+import { groupWishes, indexBy, type Group, type Said } from './groups';
+import { isCommonplace } from './subject';
 
-type Said = Statement & Occasion & { signature: Set<string> };
-type Cluster = [first: Said, ...later: Said[]];
-
-/** The share of their terms that two instructions must have in common to be the same one. */
-const ALIKE = 0.5;
-/** Only this many clusters are compared for each term, which keeps a common word from making the work quadratic. */
-const RECENT_CLUSTERS = 40;
-/** A term speaks for a wording when more than this share of the statements have it. */
-const SHARED_BY = 0.6;
-/** What it is worth that a wording says "always" or "never", or says what to do as well as what not to. */
-const PREFERENCE = 0.5;
+/** Beyond this many statements, the lightest are left out. */
+const MOST_STATEMENTS = 8000;
+/** Candidates that only recur. One that people insisted on is listed wherever it ranks. */
+const MOST_CANDIDATES = 20;
+/** The share of their terms that two instructions must have in common to be the same one, or each other's opposite. */
+const SAME = 0.5;
 const SHOWN = 5;
+/** Handing work over or destroying something, where it is ordered and not just named, as in "before you push". */
+const ACTS =
+  /(?<!\b(?:before|after|when|until|in|on|for|of|per|every|each) (?:\w+ ){0,2})\b(?:push|commit(?! messages?)|merge|rebase|deploy|publish|release|ship|tag|delete|remove|drop|revert|reset|close|post|send|proceed|continue|going|(?:open|create|make|submit) (?:\w+ ){0,2}(?:PR|pull request))\b|(?:提交|推送|合并|发布|删除)(?!之?前)/i;
+const UNCHECKS = /\b(?:do not|never|avoid) (?:ask|wait|stop|pause|confirm)|(?:不要|别)再?(?:问|等|停)/i;
+const FORBIDDEN = /(?:\b(?:never|do not|avoid)\b|不要|别|禁止)(?:(?![,;.] |，).)*/gi;
 
-/** One lesson for each instruction that people gave in two conversations, or said once was to last. */
+/** One lesson for each thing that people asked for in several conversations, or said once was to last. Best first. */
 export function mineCorrections(findings: Found<CorrectionFindings>[]): Lesson[] {
-  const byTerm = new Map<string, Cluster[]>();
-  const clusters: Cluster[] = [];
-  for (const { conversation, found } of findings) {
-    for (const statement of found.statements) {
-      const said = { ...statement, conversation, signature: new Set(statement.terms) };
-      const known = closest(byTerm, said.signature);
-      const cluster = known ?? [said];
-      if (known) known.push(said);
-      else clusters.push(cluster);
-      for (const term of known ? [] : said.terms)
-        byTerm.set(term, [...(byTerm.get(term) ?? []).slice(1 - RECENT_CLUSTERS), cluster]);
-    }
-  }
+  const said = byPeople(findings);
+  const heaviest = new Set(said.toSorted((left, right) => left.weight - right.weight).slice(-MOST_STATEMENTS));
+  const groups = groupWishes(said.filter((each) => heaviest.has(each))).filter(
+    (group, rank) => rank < MOST_CANDIDATES || isRule(group) || countConversations(group.alike.filter(isEmphatic)) > 1,
+  );
+  const instructions = indexBy(
+    said.filter((each) => each.form === 'instruction' && insists(each)),
+    (each) => each.terms,
+  );
   const countRecent = recencyCounter(findings);
-  return clusters
-    .filter((cluster) => countConversations(cluster) >= 2 || cluster.some(({ standing }) => standing))
-    .map((cluster) => lessonOf(cluster, countRecent(cluster), closest(byTerm, opposite(cluster[0].terms))));
+  return groups.map((group) => {
+    const opposite = new Set(group.typical.terms.map((term) => (term.startsWith('+') ? '-' : '+') + term.slice(1)));
+    const contrary = [...opposite]
+      .flatMap((term) => instructions.get(term) ?? [])
+      .filter((each) => jaccard(opposite, new Set(each.terms)) >= SAME);
+    return lessonOf(group, countRecent(group.members) / countConversations(group.members), contrary);
+  });
 }
 
-/** Each is compared by its first statement, so that a chain of near matches cannot drift to another subject. */
-function closest(byTerm: ReadonlyMap<string, Cluster[]>, signature: ReadonlySet<string>): Cluster | undefined {
-  let best: { cluster: Cluster; likeness: number } | undefined;
-  for (const cluster of unique([...signature].flatMap((term) => byTerm.get(term) ?? []))) {
-    const likeness = jaccard(signature, cluster[0].signature);
-    if (likeness >= ALIKE && likeness > (best?.likeness ?? 0)) best = { cluster, likeness };
-  }
-  return best?.cluster;
+/** Leaves out the prompts of scripts and hooks that no transcript marks as such, which recur to the letter. */
+function byPeople(findings: Found<CorrectionFindings>[]): Said[] {
+  const said = findings.flatMap(({ conversation, found }) =>
+    found.statements.map((each) => ({ ...each, conversation })),
+  );
+  const forms = groupBy(said, ({ template }) => template);
+  const fixed = new Set(
+    [...forms].flatMap(([template, uses]) => (template && countConversations(uses) > 1 ? template : [])),
+  );
+  return said.filter(({ template }) => !template || !fixed.has(template));
 }
 
-function opposite(signed: readonly string[]): Set<string> {
-  return new Set(signed.map((term) => (term.startsWith('+') ? '-' : '+') + term.slice(1)));
+function isRule({ typical, alike }: Group): boolean {
+  const { form, standing, pointed } = typical;
+  return form === 'instruction' && (standing || (pointed && countConversations(alike.filter(insists)) > 1));
 }
 
-function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefined): Lesson {
-  const typical = mostTypical(cluster);
-  const alternative = agreedAlternative(cluster);
+function insists({ standing, pointed }: Said): boolean {
+  return standing || pointed;
+}
+
+function isEmphatic({ standing, pointed, corrects }: Said): boolean {
+  return standing || (pointed && corrects);
+}
+
+/** Why a wish may not be a rule for every agent and every task. Undefined when it is. */
+function doubtOf(group: Group, rule: string, contrary: Said[]): string | undefined {
+  const { typical, members, alike } = group;
+  const firm = alike.filter((said) => insists(said) || said.corrects);
+  const doubts: [holds: boolean, doubt: string][] = [
+    [countConversations(members) < 2, 'It was said in one conversation only.'],
+    [typical.form !== 'instruction', 'Its words are not an instruction that stands by itself.'],
+    [
+      ACTS.test(rule.replace(FORBIDDEN, '')) || UNCHECKS.test(rule),
+      'As a rule, it would have an agent act without being asked.',
+    ],
+    [!isRule(group), 'It was asked for as a task, and may not be meant for every task.'],
+    // "Do not commit" and "do not run the linter" are for the moment, and "do not mock Redis" is not.
+    [
+      !typical.standing && (typical.terms.every(isCommonplace) || /^(?:Do not|Avoid) run/.test(rule)),
+      'It may have been meant for the moment only.',
+    ],
+    [
+      countConversations(firm) < 3 && countConversations(alike.filter(isEmphatic)) < 2,
+      'Few conversations insist on just this.',
+    ],
+    [
+      alike.every(({ opening, words }) => opening && words === typical.words),
+      'It only opens conversations, always in the same words, as a script would.',
+    ],
+    [contrary.length > 0 && !typical.standing, 'The opposite was asked for too.'],
+  ];
+  return doubts.find(([holds]) => holds)?.[1];
+}
+
+function lessonOf(group: Group, recency: number, contrary: Said[]): Lesson {
+  const { key, typical, merit } = group;
+  const alternative = agreedAlternative(group.alike);
   const rule = withoutLiterals(alternative ? `${typical.rule} ${alternative}` : typical.rule);
-  const occasions = [...new Map(cluster.map((said) => [`${said.conversation.id} ${said.eventId}`, said])).values()];
+  const doubt = doubtOf(group, rule, contrary);
+  const alike = new Set(group.alike);
+  // A candidate shows all that was said on its subject. A rule counts only those who said it, or part of it.
+  const members = group.members.filter(
+    (said) => doubt || alike.has(said) || said.terms.every((term) => typical.terms.includes(term)),
+  );
+  const occasions = [
+    ...new Map(members.map((said) => [`${said.conversation.id} ${said.eventId}`, said])).values(),
+  ].sort((left, right) => compareText(left.at, right.at));
   const recurrence = recurrenceOf(occasions);
-  const shown = occasions.slice(-SHOWN).reverse();
-  const overruling = contrary?.findLast(({ at }) => at > recurrence.lastSeen);
+  const shown = unique([typical, ...occasions.filter(({ eventId }) => eventId !== typical.eventId).reverse()]).slice(
+    0,
+    SHOWN,
+  );
+  const overruling = contrary.findLast(
+    ({ at, standing, corrects }) => at > recurrence.lastSeen && (standing || corrects),
+  );
   return {
-    id: `correction-${shortHash(...cluster[0].terms.toSorted())}`,
+    id: `correction-${shortHash(key)}`,
     aliases: [],
-    confidence: 'sure',
+    confidence: doubt ? 'candidate' : 'sure',
+    doubt,
     kind: 'correction',
     source: 'transcript',
     status: overruling ? 'challenged' : 'active',
     statusReason: overruling && `Later the user said: "${clip(overruling.words, 160)}"`,
-    title: withoutLiterals(typical.rule).replace(/\.$/, ''),
+    title: titleOf(withoutLiterals(typical.rule)),
     rule,
-    failing: cluster.findLast(({ refused }) => refused)?.refused ?? null,
+    failing: members.findLast(({ refused }) => refused)?.refused ?? null,
     error: null,
     fix: alternative ? withoutLiterals(alternative) : rule,
-    riskyFix: isRisky(rule.replace(/\b(?:never|do not|avoid)\b(?:(?![,;.] ).)*/gi, '')) || undefined,
+    riskyFix: isRisky(rule.replace(FORBIDDEN, '')) || undefined,
     scope: 'repository',
     ...recurrence,
-    score: Number(recent.toFixed(2)),
-    paths: unique(cluster.flatMap(({ paths }) => paths)).slice(0, SHOWN),
+    // Merit has no unit. This much of it is about one conversation's worth.
+    score: Number((doubt ? (merit / 4) * Math.sqrt(recency) : recency * recurrence.occurrences).toFixed(2)),
+    paths: unique(members.flatMap(({ paths }) => paths)).slice(0, SHOWN),
     evidence: shown.map(({ conversation, eventId, at, words }) => ({
       ref: eventRef(conversation.id, eventId),
       timestamp: at,
@@ -94,6 +152,14 @@ function lessonOf(cluster: Cluster, recent: number, contrary: Cluster | undefine
   };
 }
 
+/** Without the opening that many rules share. */
+function titleOf(rule: string): string {
+  return rule
+    .replace(/[.。]$/, '')
+    .replace(/^(?:Do not|Never) (?:use|add) (?:an? |the |any )?/, 'No ')
+    .replace(/^(?:Always|Make sure(?: that)?) (\w)/, (_, letter: string) => letter.toUpperCase());
+}
+
 /** The values that a person's sentence gives to options and variables are judged as a command's are. */
 function withoutLiterals(rule: string): string {
   const settings = plainText(rule).match(/(?:(?<!\S)--?[a-z][\w-]*[ =]|\b[A-Z][A-Z\d_]+=)\S*[^\s.,]/gi) ?? [];
@@ -101,25 +167,14 @@ function withoutLiterals(rule: string): string {
 }
 
 /** The sentence after a prohibition may be the way round it or just the next task. Said twice, it is the former. */
-function agreedAlternative(cluster: Cluster): string | undefined {
-  const offers = cluster.filter(({ alternative }) => alternative).slice(-SHOWN);
+function agreedAlternative(said: Said[]): string | undefined {
+  const offers = said.filter(({ alternative }) => alternative).slice(-SHOWN);
   const wishes = offers.map(({ conversation, alternative = '' }) => ({
     conversation,
     alternative,
     wanted: terms(alternative),
   }));
   return wishes.findLast(
-    ({ wanted }) => countConversations(wishes.filter((other) => jaccard(wanted, other.wanted) >= ALIKE)) >= 2,
+    ({ wanted }) => countConversations(wishes.filter((other) => jaccard(wanted, other.wanted) >= SAME)) >= 2,
   )?.alternative;
-}
-
-/** The wording with most of what the others say too. A typing error or an aside is in no other, and counts against it. */
-function mostTypical(cluster: Cluster): Said {
-  const uses = new Map(tally(cluster.flatMap(({ terms }) => terms)));
-  const merit = ({ terms, standing }: Said): number => {
-    const givesAlternative = unique(terms.map((term) => term.charAt(0))).length === 2;
-    const agreement = sum(terms.map((term) => (uses.get(term) ?? 0) / cluster.length - SHARED_BY));
-    return agreement + (Number(standing) + Number(givesAlternative)) * PREFERENCE;
-  };
-  return cluster.reduce((best, said) => (merit(said) >= merit(best) ? said : best));
 }

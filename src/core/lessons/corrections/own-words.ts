@@ -8,6 +8,8 @@ const FENCED = /```[\s\S]*?(?:```|$)/g;
 /** Quotations, shell prompts, headings, tables, diffs, data, and log lines with a tag, a time or a level. */
 const PASTED_START =
   /^\s*(?:[>$❯➜│|#{}[\]<=+✓✗×⏺⎿•]|-{2,}|@@|\*\*|at \S+[(:]|\d+[-:/]\d\d|(?:\w*(?:Error|Exception)|error|fatal|panic|[Ww]arning|Traceback|FAIL\w*|ERROR|WARN\w*|INFO|DEBUG)\s*(?:[:([]|$))/;
+/** About one word of a script that is written without spaces. */
+const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]{1,2}\p{P}?/gu;
 const INDENTED = /^(?:\t| {4})/;
 /** The remark in "still failing: " and a log on the same line. */
 const LEADING_WORDS = /^ ?(?:\p{L}[\p{L}'’]*[,.!:]? ){2,}/u;
@@ -32,7 +34,7 @@ export function ownSentences(prompt: string): string[] {
     .map((line) => (isProse(line) ? line : (LEADING_WORDS.exec(line)?.[0] ?? '')))
     .flatMap((line) =>
       oneLine(line.replace(LIST_MARK, '')).split(
-        /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|(?<=\p{L})\.{2,3}(?=\p{L})/u,
+        /(?<=[.!?])(?<!\b(?:e\.g|i\.e|etc|vs)\.)\s|(?<=[。！？]) ?|(?<=\p{L})\.{2,3}(?=\p{L})/u,
       ),
     )
     .filter((sentence) => sentence !== '')
@@ -74,7 +76,11 @@ const SPELLINGS = new Map(
 
 /** Most of a sentence is plain words, where a log line or a command is paths, numbers and punctuation. */
 function isProse(line: string): boolean {
-  const tokens = line.replace(/`[^`]*`/g, 'code').match(/\S+/g) ?? [];
-  const plain = tokens.filter((token) => /^["'(]?\p{L}[\p{L}'’.-]{0,24}[\p{P}]{0,6}$/u.test(token));
+  const tokens =
+    line
+      .replace(/`[^`]*`|(?<=\s)[@/]\S+/g, 'code')
+      .replace(UNSPACED, ' word ')
+      .match(/\S+/g) ?? [];
+  const plain = tokens.filter((token) => /^["'(]?\p{L}[\p{L}\p{M}'’.-]{0,24}[\p{P}]{0,6}$/u.test(token));
   return plain.length > 0 && plain.length * 2 >= tokens.length;
 }

@@ -1,7 +1,11 @@
 import * as z from 'zod';
-import type { Conversation } from '../../observe/transcripts/conversation';
+import type { CallEvent, Conversation } from '../../observe/transcripts/conversation';
 import { clip } from '../../text/format';
+import { isCorrection } from '../corrections/detect';
 import { ownSentences } from '../corrections/own-words';
+import { termsOf } from '../corrections/subject';
+import { swapIn, turnsOf } from '../corrections/turns';
+import { wishesIn } from '../corrections/wishes';
 import { STAGING, commandOf, isHandover, stepsOf, type Step } from './steps';
 
 /** A step whose last try worked. */
@@ -19,7 +23,11 @@ export type Done = z.infer<typeof Done>;
 const Run = z.object({ steps: z.array(Done), asked: z.array(z.string()) });
 export type Run = z.infer<typeof Run>;
 
-export const WorkflowFindings = z.object({ runs: z.array(Run) });
+export const WorkflowFindings = z.object({
+  runs: z.array(Run),
+  /** The keys of the steps that a person objected to. */
+  corrected: z.array(z.string()),
+});
 export type WorkflowFindings = z.infer<typeof WorkflowFindings>;
 
 export const MAX_RUNS = 12;
@@ -33,7 +41,9 @@ interface Open {
 }
 
 /** Cuts a conversation into runs. One ends when new work begins after a commit, or after the person's next request. */
-export function findWorkflows({ events, root }: Pick<Conversation, 'events' | 'root'>): WorkflowFindings {
+export function findWorkflows(conversation: Pick<Conversation, 'events' | 'root'>): WorkflowFindings {
+  const { events, root } = conversation;
+  const corrected = correctedSteps(conversation);
   const runs = new Map<string, Run>();
   let open: Open = { steps: new Map(), asked: [] };
   let request: string | undefined;
@@ -62,7 +72,7 @@ export function findWorkflows({ events, root }: Pick<Conversation, 'events' | 'r
       if (handedOver || (prompted && steps.length === 0)) close();
       prompted = false;
     }
-    for (const step of steps) {
+    for (const step of steps.filter(({ key }) => !corrected.has(key))) {
       const earlier = open.steps.get(step.key);
       if (handedOver && (isHandover(step.key) ? step.key === STAGING : earlier || prompted)) close();
       const known = open.steps.get(step.key);
@@ -78,5 +88,29 @@ export function findWorkflows({ events, root }: Pick<Conversation, 'events' | 'r
   const longest = new Set(
     [...runs.values()].sort((left, right) => right.steps.length - left.steps.length).slice(0, MAX_RUNS),
   );
-  return { runs: [...runs.values()].filter((run) => longest.has(run)) };
+  return { runs: [...runs.values()].filter((run) => longest.has(run)), corrected: [...corrected] };
+}
+
+/**
+ * A step is corrected when the agent drops it after a correction that is about it: one that refuses it, forbids it by
+ * name, or names the program that then does its job. "The tests still fail" names a step and objects to none.
+ */
+function correctedSteps(conversation: Pick<Conversation, 'events' | 'root'>): Set<string> {
+  const keysOf = (calls: readonly CallEvent[]): string[] =>
+    calls.flatMap((call) => stepsOf({ ...call, status: 'ok' }, conversation.root).map(({ key }) => key));
+  return new Set(
+    turnsOf(conversation)
+      .filter(isCorrection)
+      .flatMap((turn) => {
+        const swapped = swapIn(turn)?.from;
+        const forbidden = turn.sentences
+          .flatMap(wishesIn)
+          .flatMap(({ terms }) => terms.filter((term) => term.startsWith('-')));
+        const isNamed = (key: string): boolean =>
+          key.split(' ')[0] === swapped || termsOf(`not ${key}`).some((term) => forbidden.includes(term));
+        const objected = [...keysOf(turn.refused ? [turn.refused] : []), ...keysOf(turn.calls).filter(isNamed)];
+        const kept = objected.length > 0 ? keysOf(turn.following) : [];
+        return objected.filter((key) => !kept.includes(key));
+      }),
+  );
 }

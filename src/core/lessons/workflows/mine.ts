@@ -1,4 +1,4 @@
-import { groupBy, tally } from '../../text/collections';
+import { groupBy, tally, unique } from '../../text/collections';
 import { clip } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { sharedCount, terms } from '../../text/terms';
@@ -6,19 +6,38 @@ import { isRisky } from '../../calls/risk';
 import type { Found, Lesson } from '../lesson';
 import { recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef } from '../refs';
+import { doubtAbout } from './doubts';
 import type { Done, WorkflowFindings } from './findings';
 import { findPatterns, type Pattern } from './patterns';
-import { STAGING, commandOf, fileOf, showKey } from './steps';
+import { STAGING, commandOf, fileOf, isHandover, showKey } from './steps';
 import { templateOf } from './template';
 import { ruleOf, titleOf } from './wording';
 
 const SHOWN = 5;
+/** A step is out of every workflow when people objected to it in this share of the conversations that ran it. */
+const OBJECTED = 0.2;
 
 /** The procedures that were carried through in three or more conversations. */
 export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
-  const runs = findings.flatMap(({ conversation, found }) => found.runs.map((run) => ({ ...run, conversation })));
+  const done = findings.map(({ found }) => unique(found.runs.flatMap(({ steps }) => steps.map(({ key }) => key))));
+  const spreads = new Map(tally(done.flat()));
+  const spread = (key: string): number => spreads.get(key) ?? 0;
+  const lastDone = new Map(done.flatMap((keys, index) => keys.map((key) => [key, index])));
+  const objections = findings.flatMap(({ found }, index) => found.corrected.map((key) => ({ key, index })));
+  // "Don't run the tests yet" is outweighed by all the times that they were wanted. The latest word is not.
+  const banned = new Set(
+    [...groupBy(objections, ({ key }) => key)].flatMap(([key, all]) => {
+      const stands =
+        all.length >= (all.length + spread(key)) * OBJECTED ||
+        all.some(({ index }) => index > (lastDone.get(key) ?? 0));
+      return stands && !isHandover(key) ? key : [];
+    }),
+  );
+  const runs = findings.flatMap(({ conversation, found }) =>
+    found.runs.map(({ steps, asked }) => ({ steps: steps.filter(({ key }) => !banned.has(key)), asked, conversation })),
+  );
   const countRecent = recencyCounter(findings);
-  const lessons = findPatterns(runs).map((pattern) => ({ pattern, lesson: lessonOf(pattern, countRecent) }));
+  const lessons = findPatterns(runs).map((pattern) => ({ pattern, lesson: lessonOf(pattern, countRecent, spread) }));
   const titles = new Map(tally(lessons.map(({ lesson }) => lesson.title)));
   // The two halves of one repository can each have their own "Lint and test".
   return lessons.map(({ pattern, lesson }) =>
@@ -26,7 +45,12 @@ export function mineWorkflows(findings: Found<WorkflowFindings>[]): Lesson[] {
   );
 }
 
-function lessonOf({ anchor, keys, runs }: Pattern, countRecent: (occasions: Occasion[]) => number): Lesson {
+function lessonOf(
+  pattern: Pattern,
+  countRecent: (occasions: Occasion[]) => number,
+  spread: (key: string) => number,
+): Lesson {
+  const { anchor, keys, runs } = pattern;
   // One run for each conversation, so that a long one cannot outvote the others.
   const latest = [...new Map(runs.map((run) => [run.conversation.id, run])).values()];
   const performances = latest.map((run) => ({ ...run, steps: run.steps.filter(({ key }) => keys.includes(key)) }));
@@ -36,6 +60,7 @@ function lessonOf({ anchor, keys, runs }: Pattern, countRecent: (occasions: Occa
     steps.filter(({ key }) => key === anchor).map(({ eventId, at }) => ({ conversation, eventId, at, steps })),
   );
   const title = titleOf(steps);
+  const doubt = doubtAbout(pattern, steps, spread);
   const staged = latest.flatMap((run) => run.steps.filter(({ key }) => key === STAGING));
   const commands = steps.flatMap(({ key, command }) =>
     key === 'git commit' && staged.length > 0 ? [templateOf(staged), command] : [command],
@@ -43,7 +68,8 @@ function lessonOf({ anchor, keys, runs }: Pattern, countRecent: (occasions: Occa
   return {
     id: `workflow-${shortHash(anchor)}`,
     aliases: [],
-    confidence: 'sure',
+    confidence: doubt ? 'candidate' : 'sure',
+    doubt,
     kind: 'workflow',
     source: 'transcript',
     status: 'active',

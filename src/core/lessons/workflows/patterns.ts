@@ -68,7 +68,7 @@ function completes(pattern: Pattern, earlier: Pattern): boolean {
 }
 
 /** A step that changes something, where a check or a commit could follow any change. */
-function isDeed(key: string): boolean {
+export function isDeed(key: string): boolean {
   return !isCheck(key) && !isHandover(key);
 }
 

@@ -15,6 +15,7 @@ const BRIEF = new RegExp(
     'operation stopped by hook:',
     'the user wants to clarify these questions',
     'the beginning of the above subagent result',
+    'briefly inform the user about the task result',
     'if the available mcp tools do not fully support',
     'tool loaded\\.$',
   ].join('|')})`,

@@ -1,0 +1,49 @@
+import { countConversations } from '../recurrence';
+import type { Lesson } from '../lesson';
+import { isDeed, type Pattern } from './patterns';
+import { isHandover } from './steps';
+import { knownPurposeOf, type WordedStep } from './wording';
+
+/** A step calls for the others when they went with it in this share of the conversations that did it at all. */
+const TOGETHER = 0.6;
+/** Parameters whose names say nothing of what to put there. `{name}` says enough after a step with a known purpose. */
+const OPAQUE = /\{(?!(?:package|files|version|branch|message|test|name)\})[\w-]+\}/;
+const ONE_MACHINE = /(?:^|[\s="':])(?:~|\/(?:home|Users|opt|usr|private)|[A-Za-z]:)[/\\]/;
+
+/** Why a procedure may not be worth telling. `spread` gives the number of conversations that did a step. */
+export function doubtAbout(
+  { runs, keys }: Pattern,
+  steps: readonly WordedStep[],
+  spread: (key: string) => number,
+): string | undefined {
+  const isUsual = (key: string): boolean => countConversations(runs) >= spread(key) * TOGETHER;
+  const deeds = steps.filter(({ key }) => isDeed(key) && knownPurposeOf(key) !== 'install dependencies');
+  if (steps.some(({ command }) => ONE_MACHINE.test(command))) return 'Its commands name the paths of one machine.';
+  if (
+    steps.some(
+      ({ key, command }) =>
+        !isHandover(key) && (OPAQUE.test(command) || (command.includes('{name}') && !knownPurposeOf(key))),
+    )
+  )
+    return 'What matters in its commands was different each time.';
+  if (deeds.length === 0)
+    return keys.includes('git commit') && isUsual('git commit')
+      ? undefined
+      : 'These are routine steps, and no gate that most commits passed.';
+  const belong = deeds.length > 1 && deeds.some(({ key }) => knownPurposeOf(key) !== undefined && isUsual(key));
+  return belong ? undefined : 'Its steps may only happen to follow each other.';
+}
+
+/** Makes candidates of the workflows that have most of their commands in the instructions which agents load anyway. */
+export function doubtRestated(lessons: readonly Lesson[], instructions: string): Lesson[] {
+  const isRestated = ({ steps = [] }: Lesson): boolean => {
+    const commands = steps.filter((step) => !/^(?:git|gh|Edit) /.test(step));
+    const written = commands.filter((step) => instructions.includes(step.replace(/^\(cd \S+ && |\)$| ["{-].*/g, '')));
+    return written.length * 2 > commands.length;
+  };
+  return lessons.map((lesson) =>
+    lesson.kind === 'workflow' && lesson.confidence === 'sure' && isRestated(lesson)
+      ? { ...lesson, confidence: 'candidate', doubt: 'The instruction files already give these commands.' }
+      : lesson,
+  );
+}
