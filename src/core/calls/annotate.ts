@@ -40,6 +40,12 @@ export function annotate(call: Call, root?: string): Annotation {
   return annotation;
 }
 
+/** A cause as it stands once the agent or the person has `said` what happened. */
+export function explainedBy(said: string, cause: Cause): Cause {
+  const kind = KINDS.find(({ told }) => told?.[0].test(cause.line) && told[1].test(said))?.name;
+  return kind ? { ...cause, kind, key: `${kind}:`, name: undefined, noun: undefined } : cause;
+}
+
 /** Whether something went wrong, which it has not when a search finds nothing or a check is still pending. */
 export function wentWrong({ outcome, causes: [cause] }: Annotation): boolean {
   return (outcome === 'failed' || outcome === 'hidden') && kindNamed(cause?.kind).fault !== 'none';
@@ -58,7 +64,8 @@ function examine(call: Call, root: string | undefined): Annotation {
   if (status === 'rejected') return { outcome: 'unknown', causes: [] };
   if (status === 'cancelled') return { outcome: 'unknown', causes: causesOf(call, root, true) };
   if (status === 'failed' || status === 'denied') return { outcome: 'failed', causes: causesOf(call, root, true) };
-  if (call.action === 'other' && REPORTED.test(output)) return { outcome: 'hidden', causes: causesOf(call, root, true) };
+  if (call.action === 'other' && REPORTED.test(output))
+    return { outcome: 'hidden', causes: causesOf(call, root, true) };
   const quiet = status === 'ok' ? 'passed' : 'unknown';
   if (call.action !== 'shell' || output === '' || (isGlance(call) && !SIGNED.test(output)))
     return { outcome: quiet, causes: [] };
@@ -114,7 +121,12 @@ export function causesOf(call: Call, root: string | undefined, failed: boolean):
     const telling = [...lines.keys()].filter((index) => isTelling(lines[index] ?? ''));
     const spoke = lines.findIndex((line) => speakerOf(line) === last?.program);
     // `grep`, `diff` and `test` answer "no" with exit code 1.
-    if (last && spoke < 0 && (isViewer(last.program) || (onlyLooks(last) && (telling.length === 0 || last.args[0] === 'grep'))))
+    if (
+      last &&
+      call.status === 'failed' &&
+      spoke < 0 &&
+      (isViewer(last.program) || (onlyLooks(last) && (telling.length === 0 || last.args[0] === 'grep')))
+    )
       return read(kindNamed('harmless'), { noun: 'probe' });
     if (telling.length === 0 || (verdictOf(call.output ?? '') === 'failed' && lines.length > 4))
       add(read(kindNamed('code'), { noun: 'run', index: lines.length - 1 }));

@@ -27,7 +27,12 @@ export function blame(
   const suspicion = (command: SimpleCommand): number =>
     2 * Number(command.args.some((word) => word.length > 4 && near.includes(word.split('/', 2).join('/')))) +
     2 * Number(isThrowaway(command) && lines.some((each) => /<string>|<stdin>|\[eval\]/.test(each))) +
-    2 * Number((kind === 'code' ? /test|build|type/ : /^(?:lint|format)$/.test(kind) ? /lint|format/ : /^-/).test(purposeOf(subjectOf(command)) ?? '')) -
+    2 *
+      Number(
+        (kind === 'code' ? /test|build|type/ : /^(?:lint|format)$/.test(kind) ? /lint|format/ : /^-/).test(
+          purposeOf(subjectOf(command)) ?? '',
+        ),
+      ) -
     4 * Number(subjectOf(command) === 'git add' && /lint|format|code/.test(kind)) +
     Number(end.includes(subjectOf(command).replace(/.* /, '')));
   // An output that opens with the error comes from the first command; after other output, from a later one.
@@ -37,7 +42,8 @@ export function blame(
 
 /** Agents echo a heading before each part of a long line. These are the commands after the last one that was printed. */
 function underHeading(commands: readonly SimpleCommand[], printed: readonly string[]): readonly SimpleCommand[] {
-  const isHeading = ({ program, args }: SimpleCommand): boolean => program === 'echo' && /^[^$]*\w{3}/.test(args.join());
+  const isHeading = ({ program, args }: SimpleCommand): boolean =>
+    program === 'echo' && /^[^$]*\w{3}/.test(args.join());
   const last = commands.findLastIndex((each) => isHeading(each) && printed.includes(each.args.join(' ').trim()));
   const next = commands.findIndex((each, at) => at > last && isHeading(each));
   const section = commands.slice(last + 1, next < 0 ? undefined : next);

@@ -1,6 +1,5 @@
 // What a call runs. Hooks load this folder, so nothing that it imports may load zod.
 import { posix } from 'node:path';
-import type { CallEvent } from '../observe/transcripts/conversation';
 import { clip, oneLine } from '../text/format';
 import { remember, rememberFor } from '../text/remember';
 import { parseCommand, subjectOf, type SimpleCommand } from './parse';
@@ -8,7 +7,18 @@ import { relativeTo } from './paths';
 import { isIncidental, isViewer } from './programs';
 
 /** A call as a digest holds it, or as little of one as a hook knows. */
-export type Call = Pick<CallEvent, 'tool' | 'action' | 'input' | 'paths'> & Partial<CallEvent>;
+export interface Call {
+  tool: string;
+  action: string;
+  input: string;
+  paths: string[];
+  args?: Record<string, string>;
+  cwd?: string;
+  status?: string;
+  exitCode?: number;
+  output?: string;
+  durationMs?: number;
+}
 
 const LOOKS =
   /(?:^| )(?:status|diff|log|logs|show|blame|grep|rg|list|ls|view|read|cat|find|branch|ls-files|rev-parse|ps|info|inspect|version|describe|checks)(?: |$)/;
@@ -29,7 +39,10 @@ export function isGlance({ input }: Pick<Call, 'input'>): boolean {
 /** It changes nothing and prints what others wrote. */
 export const onlyLooks = rememberFor(
   (command: SimpleCommand): boolean =>
-    command.incidental || isViewer(command.program) || LOOKS.test(subjectOf(command)) || command.args.includes('--help'),
+    command.incidental ||
+    isViewer(command.program) ||
+    LOOKS.test(subjectOf(command)) ||
+    command.args.includes('--help'),
 );
 
 /** A line that only looks at things, cut down to its programs and options. Undefined for any other line, and for one too intricate to tell without parsing. */

@@ -6,7 +6,10 @@ import type { Lesson, Suppressed } from './lesson';
 import { mineWorkflows } from './workflows/mine';
 
 /** The lessons of a set of conversations, given oldest first. */
-export function mineConversations(findings: readonly Findings[], checkout?: Checkout): { lessons: Lesson[]; suppressed: Suppressed[] } {
+export function mineConversations(
+  findings: readonly Findings[],
+  checkout?: Checkout,
+): { lessons: Lesson[]; suppressed: Suppressed[] } {
   const { lessons, suppressed } = mineLandmines(partOf(findings, 'failures'), checkout);
   return {
     lessons: [

@@ -31,7 +31,9 @@ const DEFINITIONS: Record<string, RegExp> = {
 /** The commands that the project defines at its root, by name, with what they run. */
 export function readScripts(project: Project): Map<string, string> {
   const defined = Object.entries(DEFINITIONS).flatMap(([file, pattern]) =>
-    [...(readProjectFile(project, file) ?? '').matchAll(pattern)].map(([, name = '', body = '']) => [name, body] as const),
+    [...(readProjectFile(project, file) ?? '').matchAll(pattern)].map(
+      ([, name = '', body = '']) => [name, body] as const,
+    ),
   );
   const files = listFolder(join(project.root, 'mise-tasks')).map(({ name }) => [name, ''] as const);
   const scripts = parseManifest(readProjectFile(project, 'package.json'))?.scripts ?? {};

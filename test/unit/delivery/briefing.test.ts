@@ -40,8 +40,8 @@ test('the command gives what bears on a task or a file, with counts and an actio
   const project = sampleProject();
   project.json('scan');
   const tests = project.json('brief', 'get pytest passing');
-  assert.match(tests.warnings[0].text, /\(\d+ conversations\).*`uv run pytest/);
-  assert.match(tests.markdown, /^1\. \*\*.+\*\* \(\d+ conversations\)\n {3}Action: .*uv run pytest/m);
+  assert.match(tests.warnings[0].text, /\(\d+ conversations\).*through `uv run`/);
+  assert.match(tests.markdown, /^1\. \*\*.+\*\* \(\d+ conversations\)\n {3}Action: .*through `uv run`/m);
   assert.ok(project.json('lessons').some((each) => each.id === tests.warnings[0].lessonId));
 
   for (const call of [['--file', './bakery/pricing.py'], ['speed up pricing.py']]) {

@@ -61,7 +61,7 @@ for (const [failing, error, working, advised] of LOGINS) {
       lessons.map((each) => each.working),
       [advised],
     );
-    assert.ok(told.includes(advised.replace(/<(\w+)>/, '‹$1›')), told);
+    assert.ok(told.includes(/\S+ ?<\w+>/.exec(advised)[0].replace(/<(\w+)>/, '‹$1›')), told);
     assert.ok(!stored.includes('marmalade'));
   });
 }
@@ -142,9 +142,9 @@ test('ordinary cures are told as they were typed', () => {
 
 test('a value that is not plainly harmless is not advised, even when no login failed', () => {
   const { project, told } = scanned(cure('acme sync', 'error: the request was turned down', 'acme sync -z otter77'));
-  assert.match(told, /Add `-z ‹value›`, as in `acme sync -z ‹value›`/);
+  assert.match(told, /Pass `-z ‹value›` to `acme sync`/);
   const [proposal] = project.json('proposals');
-  assert.match(proposal.diff_body, /Add `-z <value>`/);
+  assert.match(proposal.diff_body, /Pass `-z <value>`/);
   assert.doesNotMatch(JSON.stringify([proposal, project.json('lessons'), project.json('brief')]), /otter77/);
 });
 

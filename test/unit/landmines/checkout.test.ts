@@ -11,7 +11,10 @@ async function lessonIn(files, calls, others = []) {
   for (const [path, text] of Object.entries(files)) scratch.write(path, text);
   const project = await scratch.open();
   const days = [...times(3, () => calls), ...times(2, () => others)];
-  const { lessons } = mineAll(days.map((each, day) => conversation(day, each)), readCheckout(project));
+  const { lessons } = mineAll(
+    days.map((each, day) => conversation(day, each)),
+    readCheckout(project),
+  );
   assert.equal(lessons.length, 1);
   return lessons[0];
 }
@@ -25,7 +28,11 @@ test('a missing file that exists today is over, and a cure whose file is gone is
   };
   assert.deepEqual(await standing('conf/app.yaml'), ['active', 'sure', undefined]);
   assert.deepEqual(await standing('conf/app.yml'), ['challenged', 'candidate', '`conf/app.yml` exists now.']);
-  assert.deepEqual(await standing('conf/app.toml'), ['active', 'candidate', 'The cure needs `conf/app.yaml`, which the checkout does not have.']);
+  assert.deepEqual(await standing('conf/app.toml'), [
+    'active',
+    'candidate',
+    'The cure needs `conf/app.yaml`, which the checkout does not have.',
+  ]);
 });
 
 test('a script is looked up in the manifest', async () => {

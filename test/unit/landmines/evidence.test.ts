@@ -59,11 +59,19 @@ test('conversations that never fail show what to do without', () => {
 });
 
 test('a mistake with no known cure is a candidate, which only states the problem', () => {
-  const { confidence, doubt, rule, fix } = onlyLesson(...times(4, () => [failed('make docs', 'error: the theme is broken')]));
+  const { confidence, doubt, rule, fix } = onlyLesson(
+    ...times(4, () => [failed('make docs', 'error: the theme is broken')]),
+  );
   assert.deepEqual(
     [confidence, doubt, rule, fix],
     ['candidate', 'No cure for it was seen.', '`make docs` fails with “the theme is broken”.', null],
   );
+});
+
+test('a cure that only the message names is offered with a candidate', () => {
+  const message = 'error: the index is stale\nhint: run `site reindex` to rebuild it';
+  const { confidence, fix } = onlyLesson(...times(3, () => [failed('site build', message)]));
+  assert.deepEqual([confidence, fix], ['candidate', "Do as the message says, “run 'site reindex' to rebuild it”"]);
 });
 
 test('two conversations are a pattern in a short history, and chance in a long one', () => {
@@ -83,7 +91,11 @@ test('a failure in one language reveals the runs that hid it', () => {
 });
 
 test("a tool's failure counts when its result reports it", () => {
-  const call = { ...ok('', '{"success": false, "message": "the board was archived"}'), tool: 'mcp__plan__add', action: 'other' };
+  const call = {
+    ...ok('', '{"success": false, "message": "the board was archived"}'),
+    tool: 'mcp__plan__add',
+    action: 'other',
+  };
   assert.equal(onlyLesson(...times(3, () => [call])).error, 'the board was archived');
 });
 
@@ -94,7 +106,11 @@ test('a last line that closes several complaints joins nothing', () => {
 });
 
 test('all the rules of one linter are one lesson, with their limits', () => {
-  const findings = ['E501 Line too long (104 > 100)', 'B904 Raise with `from err` here', 'F401 `os` imported but unused'];
+  const findings = [
+    'E501 Line too long (104 > 100)',
+    'B904 Raise with `from err` here',
+    'F401 `os` imported but unused',
+  ];
   const calls = (n) => [
     failed('ruff check .', findings.map((each) => `shop/${N[n]}.py:3:1: ${each}`).join('\n')),
     edit(`shop/${N[n]}.py`),
@@ -135,30 +151,48 @@ test('a count in a test that has to be kept in step', () => {
 
 test('a hang is not cured by waiting longer', () => {
   const hung = failed('npm test', 'Command timed out after 2m 0s\nWaiting for file changes');
-  assert.deepEqual(rules(...times(3, () => [hung])), ['Run `npm test` once, with watch mode off; otherwise it hangs in watch mode.']);
-  assert.equal(onlyLesson(...times(3, () => [hung, ok('npm test -- --run', '3 passed')])).fix, 'Pass `-- --run` to `npm test`');
+  assert.deepEqual(rules(...times(3, () => [hung])), [
+    'Run `npm test` once, with watch mode off; otherwise it hangs in watch mode.',
+  ]);
+  assert.equal(
+    onlyLesson(...times(3, () => [hung, ok('npm test -- --run', '3 passed')])).fix,
+    'Pass `-- --run` to `npm test`',
+  );
 });
 
 test('a shorter time limit than the one that ran out is no cure', () => {
   const slow = failed('go test ./...', 'Command timed out after 2m 0s', { durationMs: 120_000 });
-  assert.deepEqual(rules(...times(3, () => [slow, ok('go test ./...', 'ok  shop', { args: { timeout: '90000' } })])), []);
+  assert.deepEqual(
+    rules(...times(3, () => [slow, ok('go test ./...', 'ok  shop', { args: { timeout: '90000' } })])),
+    [],
+  );
 });
 
 test('commands keep their quoting and their shell', () => {
-  const moved = onlyLesson(...times(3, () => [failed('npm start', 'npm error Missing script: "start"'), ok('cd "web app" && npm start')]));
+  const moved = onlyLesson(
+    ...times(3, () => [failed('npm start', 'npm error Missing script: "start"'), ok('cd "web app" && npm start')]),
+  );
   assert.equal(moved.working, 'cd "web app" && npm start');
-  const set = onlyLesson(...times(3, () => [failed('dotnet test', 'error: SHOP_MODE must be set'), ok("$env:SHOP_MODE='ci'; dotnet test")]));
+  const set = onlyLesson(
+    ...times(3, () => [failed('dotnet test', 'error: SHOP_MODE must be set'), ok("$env:SHOP_MODE='ci'; dotnet test")]),
+  );
   assert.equal(set.fix, "Set `$env:SHOP_MODE='ci'` for `dotnet test`");
 });
 
 test("a cure that names a place outside the project is one machine's", () => {
   const scopeWith = (python) =>
-    onlyLesson(...times(3, () => [failed('python a.py', "ModuleNotFoundError: No module named 'yaml'"), ok(`${python} a.py`)])).scope;
+    onlyLesson(
+      ...times(3, () => [failed('python a.py', "ModuleNotFoundError: No module named 'yaml'"), ok(`${python} a.py`)]),
+    ).scope;
   assert.deepEqual([`${ROOT}/.venv/bin/python`, '/opt/envs/shop/bin/python'].map(scopeWith), ['repository', 'machine']);
 });
 
 test('conversations that take the step first do not challenge it, and those that need it no longer do', () => {
-  const needs = () => [failed('npm test', "Error: Cannot find module 'vitest'"), ok('npm ci'), ok('npm test', '3 passed')];
+  const needs = () => [
+    failed('npm test', "Error: Cannot find module 'vitest'"),
+    ok('npm ci'),
+    ok('npm test', '3 passed'),
+  ];
   const statusAfter = (calls) => onlyLesson(...times(3, needs), ...times(5, () => calls)).status;
   assert.equal(statusAfter([ok('npm ci'), ok('npm test', '3 passed')]), 'active');
   assert.equal(statusAfter([ok('npm test', '3 passed')]), 'challenged');

@@ -39,7 +39,10 @@ export const says = (text) => ({ type: 'reply', text });
 export const sure = (lessons) => lessons.filter(({ confidence }) => confidence === 'sure');
 
 export function mineAll(conversations, checkout = undefined) {
-  return mineLandmines(conversations.map((each) => ({ conversation: each, found: findFailures(each) })), checkout);
+  return mineLandmines(
+    conversations.map((each) => ({ conversation: each, found: findFailures(each) })),
+    checkout,
+  );
 }
 
 /** Mines one conversation a day, each a list of calls. */

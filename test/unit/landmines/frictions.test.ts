@@ -13,12 +13,7 @@ const frictionsOf = (calls) =>
 
 test('a failure says what cleared it', () => {
   assert.deepEqual(frictionsOf([failed('rake', 'zsh: command not found: rake'), ok('bundle exec rake', 'done')]), [
-    [
-      'failure',
-      '`rake` is not on the PATH (command not found)',
-      1,
-      "Run `rake` through `bundle exec`",
-    ],
+    ['failure', '`rake` is not on the PATH (command not found)', 1, 'Run `rake` through `bundle exec`'],
   ]);
 });
 
@@ -28,7 +23,7 @@ test('three failures in a row are a wedge, with what unblocked it', () => {
     edit('src/A.java'),
   ];
   assert.deepEqual(frictionsOf([...red('a'), ...red('b'), ...red('c'), ok('mvn test', 'BUILD SUCCESS')]), [
-    ['failure', "`mvn test` fails with “/src/A.java:[3,9] cannot find symbol a”", 3, 'Edit `src/A.java`'],
+    ['failure', '`mvn test` fails with “/src/A.java:[3,9] cannot find symbol a”', 3, 'Edit `src/A.java`'],
     ['wedge', '`mvn test` failed 3 times in a row', 3, 'Edit `src/A.java`'],
   ]);
 });

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { annotate } from '../../../src/core/calls/annotate';
+import { annotate, explainedBy } from '../../../src/core/calls/annotate';
 import { KINDS } from '../../../src/core/calls/causes';
 import { FAILED_BUDGET, condense } from '../../../src/core/observe/transcripts/condense';
 import { ROOT } from '../../support/scratch';
@@ -16,8 +16,8 @@ for (const { name, patterns } of KINDS) {
     assert.ok(readdirSync(FOLDER).includes(`${name}.ts`));
     const { cases } = await import(join(FOLDER, `${name}.ts`));
     assert.ok(cases.length > 0);
-    for (const [command, output, key] of cases) {
-      assert.equal(annotate(failed(command, output)).causes[0].key, key);
+    for (const [command, output, key, said = ''] of cases) {
+      assert.equal(explainedBy(said, annotate(failed(command, output)).causes[0]).key, key);
       if (patterns.length === 0 || key === 'program:python') continue;
       const digest = condense([...filler(0), output, ...filler(600)].join('\n'), FAILED_BUDGET);
       assert.ok(digest.length < 4000);

@@ -19,7 +19,7 @@ test('a lesson carries its counts, cost, evidence and commands', () => {
     {
       failing: 'python app.py',
       error: 'zsh: command not found: python',
-      fix: "Use `python3` instead of `python`",
+      fix: 'Use `python3` instead of `python`',
       working: 'python3 app.py',
       fixRecord: { tried: 3, worked: 2 },
       occurrences: 3,
@@ -162,7 +162,7 @@ test('a lint rule that keeps to one file names it', () => {
 
 test('backticks and line breaks in a command stay inside its code span', () => {
   const calls = () => [failed('run `a`\n# x', 'zsh: command not found: run'), ok('uv run run `a`')];
-  assert.equal(onlyLesson(...times(2, calls)).fix, "Run `run` through `uv run`");
+  assert.equal(onlyLesson(...times(2, calls)).fix, 'Run `run` through `uv run`');
 });
 
 test('a denial is a lesson from its second conversation, whatever was edited meanwhile', () => {
@@ -173,7 +173,7 @@ test('a denial is a lesson from its second conversation, whatever was edited mea
   ];
   assert.equal(
     onlyLesson(calls(), calls()).rule,
-    "Ask for escalated permissions up front for commands that listen on a port (`rails test`); the sandbox denies them otherwise.",
+    'Ask for escalated permissions up front for commands that listen on a port (`rails test`); the sandbox denies them otherwise.',
   );
 });
 

@@ -23,7 +23,7 @@ mistake(
     ok(`python3 scripts/${N[n]}.py`, 'done'),
   ]),
   {
-    rule: "Use `python3` instead of `python`, which is not on the PATH (command not found).",
+    rule: 'Use `python3` instead of `python`, which is not on the PATH (command not found).',
     scope: 'machine',
   },
 );
@@ -60,7 +60,7 @@ mistake(
     ok(`bin/dock rspec spec/${N[n]}_spec.rb`, '4 examples, 0 failures'),
   ]),
   {
-    rule: "Run `rspec` through `bin/dock`; otherwise it fails with “Gem::LoadError: You have already activated rack 3.1.0, but your Gemfile requires rack 2.2.8”.",
+    rule: 'Run `rspec` through `bin/dock`; otherwise it fails with “Gem::LoadError: You have already activated rack 3.1.0, but your Gemfile requires rack 2.2.8”.',
   },
 );
 
@@ -70,7 +70,7 @@ mistake(
     failed('mypy src', '/bin/sh: 1: mypy: not found'),
     ok('source .venv/bin/activate && mypy src', 'Success: no issues found'),
   ]),
-  { rule: "Run `source .venv/bin/activate` before `mypy`; otherwise it is not on the PATH (command not found)." },
+  { rule: 'Run `source .venv/bin/activate` before `mypy`; otherwise it is not on the PATH (command not found).' },
 );
 
 mistake(
@@ -100,7 +100,7 @@ mistake(
     ok(`cd ${ROOT} && git add web/src/${N[n]}.ts`, '', { cwd: 'web' }),
   ]),
   {
-    rule: "Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.",
+    rule: 'Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.',
   },
 );
 
@@ -111,7 +111,7 @@ mistake(
     ok('pnpm build', 'built in 2s'),
   ]),
   {
-    rule: "Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.",
+    rule: 'Use absolute paths, or `cd` to the repository root first; relative paths fail because the shell is still in `web` after an earlier `cd`.',
   },
 );
 
@@ -125,7 +125,7 @@ mistake(
     ok('cat package.json', '{}'),
     ok('npm run type-check', '> tsc --noEmit'),
   ]),
-  { rule: "Use `npm run type-check` instead of `npm run typecheck`; `npm run` has no `typecheck` script." },
+  { rule: 'Use `npm run type-check` instead of `npm run typecheck`; `npm run` has no `typecheck` script.' },
 );
 
 mistake(
@@ -134,7 +134,7 @@ mistake(
     failed('make lint', "make: *** No rule to make target 'lint'.  Stop."),
     ok('ruff check .', 'All checks passed!'),
   ]),
-  { rule: "Use `ruff check .` instead of `make lint`; `make` has no `lint` target." },
+  { rule: 'Use `ruff check .` instead of `make lint`; `make` has no `lint` target.' },
 );
 
 mistake(
@@ -147,7 +147,7 @@ mistake(
     ok('./gradlew integTest', 'BUILD SUCCESSFUL in 40s'),
   ]),
   {
-    rule: "Use `./gradlew integTest` instead of `gradlew integrationTest`; `gradlew` has no `integrationTest` task.",
+    rule: 'Use `./gradlew integTest` instead of `gradlew integrationTest`; `gradlew` has no `integrationTest` task.',
   },
 );
 
@@ -161,7 +161,7 @@ mistake(
     ok(`pytest tests/test_${N[n]}.py`, '2 passed'),
   ]),
   {
-    rule: "Run `pytest` without `--timeout`; it has no such option.",
+    rule: 'Run `pytest` without `--timeout`; it has no such option.',
   },
 );
 
@@ -175,7 +175,7 @@ mistake(
     ok(`grep -rE '[0-9]+' app/${N[n]}.rb | head`, '12'),
   ]),
   {
-    rule: "Use `grep -E` with POSIX classes such as `[0-9]`; `grep -P` is not an option of BSD `grep`.",
+    rule: 'Use `grep -E` with POSIX classes such as `[0-9]`; `grep -P` is not an option of BSD `grep`.',
     scope: 'machine',
   },
 );
@@ -212,7 +212,7 @@ mistake(
     ok(`gh pr view ${n + 40} --json title,reviews`, '{}'),
   ]),
   {
-    rule: "Use `reviews` with `gh pr view`; it has no `checks` or `reviewers` field.",
+    rule: 'Use `reviews` with `gh pr view`; it has no `checks` or `reviewers` field.',
   },
 );
 
@@ -225,7 +225,7 @@ mistake(
     ),
   ]),
   {
-    rule: "Look up which columns exist before you use `psql shop`; it has no `name`, `created` or `total` column.",
+    rule: 'Look up which columns exist before you use `psql shop`; it has no `name`, `created` or `total` column.',
   },
 );
 
@@ -239,7 +239,7 @@ mistake(
     ok(`gh api -X PATCH repos/a/shop/pulls/${n + 140} -F body=@b.md`, '{}'),
   ]),
   {
-    rule: "Use `gh api -X PATCH <file> -F body=@b.md` instead of `gh pr edit`, which fails with “Projects is being deprecated in favor of the new Projects experience”.",
+    rule: 'Use `gh api -X PATCH repos/a/shop/pulls/<id> -F body=@b.md` instead of `gh pr edit`, which fails with “Projects is being deprecated in favor of the new Projects experience”.',
   },
 );
 
@@ -254,7 +254,7 @@ mistake(
     ok('docker compose up -d db', 'Started'),
     ok(`bin/rails test test/${N[n]}_test.rb`, '3 runs, 0 failures'),
   ]),
-  { rule: "Run `docker compose up -d db` before `rails test`; otherwise it finds no service running on port 5432." },
+  { rule: 'Run `docker compose up -d db` before `rails test`; otherwise it finds no service running on port 5432.' },
 );
 
 mistake(
@@ -264,7 +264,7 @@ mistake(
     ok('DATABASE_URL=sqlite:dev.db cargo sqlx prepare', 'query data written'),
   ]),
   {
-    rule: "Set `DATABASE_URL=sqlite:dev.db` for `cargo sqlx prepare`; otherwise it fails for lack of `DATABASE_URL`.",
+    rule: 'Set `DATABASE_URL=sqlite:dev.db` for `cargo sqlx prepare`; otherwise it fails for lack of `DATABASE_URL`.',
   },
 );
 
@@ -278,7 +278,7 @@ mistake(
     ok('export JAVA_HOME=/opt/jdk21 && mvn -q compile'),
   ]),
   {
-    rule: "Set `JAVA_HOME=/opt/jdk21` for `mvn`; otherwise it fails with “Fatal error compiling: error: release version 21 not supported -> [Help 1]”.",
+    rule: 'Set `JAVA_HOME=/opt/jdk21` for `mvn`; otherwise it fails with “Fatal error compiling: error: release version 21 not supported -> [Help 1]”.',
     scope: 'machine',
   },
 );
@@ -293,7 +293,9 @@ mistake(
     ok('pnpm --filter db generate', 'done'),
     ok('pnpm typecheck', ''),
   ]),
-  { rule: "Run `pnpm --filter db generate` before `pnpm typecheck`; otherwise it fails with TS2305, “Module ''@shop/db'' has no exported member …”." },
+  {
+    rule: "Run `pnpm --filter db generate` before `pnpm typecheck`; otherwise it fails with TS2305, “Module ''@shop/db'' has no exported member …”.",
+  },
 );
 
 mistake(
@@ -304,7 +306,9 @@ mistake(
     ok('cargo fmt'),
     ok(`git commit -am "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
-  { rule: "Run `cargo fmt` after editing, before you check or commit; otherwise `git commit` fails on unformatted code." },
+  {
+    rule: 'Run `cargo fmt` after editing, before you check or commit; otherwise `git commit` fails on unformatted code.',
+  },
 );
 
 mistake(
@@ -317,7 +321,7 @@ mistake(
     ok(`git add -u && git commit -m "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
   {
-    rule: "Stage the changed files again and repeat the commit; `git commit` fails whenever a hook reformats files.",
+    rule: 'Stage the changed files again and repeat the commit; `git commit` fails whenever a hook reformats files.',
   },
 );
 
@@ -332,7 +336,7 @@ mistake(
     ok('ruff check .', 'All checks passed!'),
   ]),
   {
-    rule: "Chain exceptions with `raise … from`, then run `ruff check`; it keeps failing on `B904`.",
+    rule: 'Chain exceptions with `raise … from`, then run `ruff check`; it keeps failing on `B904`.',
   },
 );
 
@@ -347,7 +351,7 @@ mistake(
     ok('bundle exec rubocop', 'no offenses detected'),
   ]),
   {
-    rule: "Run `bundle exec rubocop -A` after editing, before you check or commit; `rubocop` keeps failing on `Style/FrozenStringLiteralComment`.",
+    rule: 'Run `bundle exec rubocop -A` after editing, before you check or commit; `rubocop` keeps failing on `Style/FrozenStringLiteralComment`.',
   },
 );
 
@@ -360,7 +364,7 @@ mistake(
     ),
   ]),
   {
-    rule: "Give values a type other than `any`, then run `yarn lint`; it keeps failing on `@typescript-eslint/no-explicit-any`.",
+    rule: 'Give values a type other than `any`, then run `yarn lint`; it keeps failing on `@typescript-eslint/no-explicit-any`.',
     confidence: 'candidate',
   },
 );
@@ -375,21 +379,21 @@ mistake(
     ok(`git commit -m "feat: add ${N[n]}"`, '[main 1a2b3c4] feat'),
   ]),
   {
-    rule: "Write commit subjects as `type: summary`; `git commit` keeps failing on `type-empty` and `subject-empty`.",
+    rule: 'Write commit subjects as `type: summary`; `git commit` keeps failing on `type-empty` and `subject-empty`.',
   },
 );
 
 mistake(
   'a path that agents keep guessing',
   times(2, () => [read('config/settings.py', 'File does not exist.'), read('shop/conf/settings.py')]),
-  { rule: "Use `shop/conf/settings.py`; `config/settings.py` does not exist." },
+  { rule: 'Use `shop/conf/settings.py`; `config/settings.py` does not exist.' },
 );
 
 mistake(
   'a folder that agents keep guessing',
   times(3, (n) => [read(`src/${N[n]}.ts`, 'File does not exist.'), read(`packages/core/src/${N[n]}.ts`)]),
   {
-    rule: "Look for files such as `cart.ts` in `packages/core/src/`; they do not exist in `src/`.",
+    rule: 'Look for files such as `cart.ts` in `packages/core/src/`; they do not exist in `src/`.',
   },
 );
 
@@ -399,7 +403,7 @@ mistake(
     read('app/routes', `EISDIR: illegal operation on a directory, read '${ROOT}/app/routes'`),
     read('app/routes/index.rb'),
   ]),
-  { rule: "List `app/routes` with `ls`, and read the files inside; it is a directory, not a file." },
+  { rule: 'List `app/routes` with `ls`, and read the files inside; it is a directory, not a file.' },
 );
 
 mistake(
@@ -409,7 +413,7 @@ mistake(
     read('db/schema.rb', undefined, { offset: '1', limit: '200' }),
   ]),
   {
-    rule: "Search `db/schema.rb` with grep, or read a range with `offset` and `limit`; it is too large to read whole.",
+    rule: 'Search `db/schema.rb` with grep, or read a range with `offset` and `limit`; it is too large to read whole.',
   },
 );
 
@@ -419,7 +423,9 @@ mistake(
     failed('./mvnw verify', 'Command timed out after 2m 0s'),
     ok('./mvnw verify', 'BUILD SUCCESS', { args: { timeout: '600000' } }),
   ]),
-  { rule: "Run `mvnw verify` in the background, or with a longer timeout; otherwise it runs past the tool's time limit." },
+  {
+    rule: "Run `mvnw verify` in the background, or with a longer timeout; otherwise it runs past the tool's time limit.",
+  },
 );
 
 mistake(
@@ -432,7 +438,7 @@ mistake(
     ok(`pnpm install ${N[n]}-kit`, 'Done'),
   ]),
   {
-    rule: "Use `pnpm install <name>` instead of `npm install`, which is blocked with “This repository uses pnpm, not npm”.",
+    rule: 'Use `pnpm install <name>` instead of `npm install`, which is blocked with “This repository uses pnpm, not npm”.',
   },
 );
 
@@ -445,7 +451,7 @@ mistake(
     ),
   ]),
   {
-    rule: "Run long waits in the background (`run_in_background`) or with the Monitor tool; `sleep` before another command is blocked.",
+    rule: 'Run long waits in the background (`run_in_background`) or with the Monitor tool; `sleep` before another command is blocked.',
     scope: 'sandbox',
   },
 );
@@ -460,7 +466,7 @@ mistake(
     ok(`pip download ${N[n]}`, 'Saved', { args: { sandbox: 'escalated' } }),
   ]),
   {
-    rule: "Ask for escalated permissions up front for commands that use the network (`pip download`); the sandbox denies them otherwise.",
+    rule: 'Ask for escalated permissions up front for commands that use the network (`pip download`); the sandbox denies them otherwise.',
     scope: 'sandbox',
   },
 );
@@ -475,7 +481,7 @@ mistake(
     ok('UV_CACHE_DIR=/tmp/uv uv sync', 'Resolved 40 packages'),
   ]),
   {
-    rule: "Set `UV_CACHE_DIR=/tmp/uv` for `uv sync`; otherwise it is not permitted to write to `~/.cache/uv` in the sandbox.",
+    rule: 'Set `UV_CACHE_DIR=/tmp/uv` for `uv sync`; otherwise it is not permitted to write to `~/.cache/uv` in the sandbox.',
     scope: 'sandbox',
   },
 );
@@ -487,7 +493,7 @@ mistake(
     ok(`git add "app/[slug]/${N[n]}.tsx"`),
   ]),
   {
-    rule: "Quote globs that are meant for the program, and use `find` for files that may not exist; zsh aborts a command whose unquoted glob matches nothing (“no matches found”).",
+    rule: 'Quote globs that are meant for the program, and use `find` for files that may not exist; zsh aborts a command whose unquoted glob matches nothing (“no matches found”).',
     scope: 'machine',
   },
 );
@@ -498,7 +504,7 @@ mistake(
     failed('status=$(curl -s localhost:3000/health); echo $status', 'zsh:1: read-only variable: status'),
     ok('health=$(curl -s localhost:3000/health); echo $health', 'up'),
   ]),
-  { rule: "Do not name a shell variable `status`; it is a read-only variable in this shell.", scope: 'machine' },
+  { rule: 'Do not name a shell variable `status`; it is a read-only variable in this shell.', scope: 'machine' },
 );
 
 mistake(
@@ -508,7 +514,7 @@ mistake(
     ok('gh pr create --title T --body-file /tmp/b.md', 'created'),
   ]),
   {
-    rule: "Put patterns and messages that contain backticks in single quotes; backticks inside double quotes are run by the shell.",
+    rule: 'Put patterns and messages that contain backticks in single quotes; backticks inside double quotes are run by the shell.',
     scope: 'machine',
   },
 );
@@ -522,7 +528,10 @@ mistake(
     ),
     ok(`cd ${N[n]}; dotnet build`, 'Build succeeded.'),
   ]),
-  { rule: "Separate commands with `;`, or run them one at a time; Windows PowerShell does not understand `&&`.", scope: 'machine' },
+  {
+    rule: 'Separate commands with `;`, or run them one at a time; Windows PowerShell does not understand `&&`.',
+    scope: 'machine',
+  },
 );
 
 mistake(
@@ -535,7 +544,7 @@ mistake(
     ok(`Select-String -Pattern Total src\\${N[n]}.cs`, '12: Total'),
   ]),
   {
-    rule: "Use `Select-String -Pattern` instead of `grep`, which is not on the PATH (command not found).",
+    rule: 'Use `Select-String -Pattern` instead of `grep`, which is not on the PATH (command not found).',
     scope: 'machine',
   },
 );
@@ -547,7 +556,7 @@ mistake(
     ok(`ls -Force ${N[n]}`, 'Mode'),
   ]),
   {
-    rule: "`ls` has no `-la` option.",
+    rule: 'Use `-Force`, not `-la`, with `ls`; it has no such option.',
     scope: 'machine',
   },
 );
@@ -555,7 +564,7 @@ mistake(
 mistake(
   'a skill that does not exist',
   times(2, () => [skill('deploy', 'Unknown skill: deploy'), ok('git status'), ok('make deploy', 'done')]),
-  { rule: "Run `make deploy` directly; `deploy` is not a known skill." },
+  { rule: 'Run `make deploy` directly; `deploy` is not a known skill.' },
 );
 
 mistake(
@@ -588,7 +597,7 @@ mistake(
     ok('npx jest --testPathIgnorePatterns worktrees', 'Tests: 40 passed'),
   ]),
   {
-    rule: "Pass `--testPathIgnorePatterns worktrees` to `jest`; otherwise it fails on leftover files in `.claude/worktrees`.",
+    rule: 'Pass `--testPathIgnorePatterns worktrees` to `jest`; otherwise it fails on leftover files in `.claude/worktrees`.',
   },
 );
 
@@ -602,7 +611,7 @@ mistake(
     ok(`git add src/${N[n]}.rb && git commit -m x`, '[main 1a2b3c4] x'),
   ]),
   {
-    rule: "Run `git add` without `public/assets`; otherwise it fails with “The following paths are ignored by one of your .gitignore files: public/assets”.",
+    rule: 'Run `git add` without `public/assets`; otherwise it fails with “The following paths are ignored by one of your .gitignore files: public/assets”.',
   },
 );
 
@@ -613,7 +622,7 @@ mistake(
     ok(`npx vitest run src/${N[n]}.test.ts`, '3 passed'),
   ]),
   {
-    rule: "Use `npx vitest run <file>` instead of `deno test`, which fails with “vi.cart is not a function”.",
+    rule: 'Use `npx vitest run <file>` instead of `deno test`, which fails with “vi.cart is not a function”.',
   },
 );
 
@@ -624,7 +633,7 @@ mistake(
     ok('pytest', '=== 81 passed in 4.0s ==='),
   ]),
   {
-    rule: "Retry `pytest` when it fails with “FAILED tests/test_feed.py::test_order - assert 2 == 1”, which usually passes, and ask if it persists.",
+    rule: 'Retry `pytest` when it fails with “FAILED tests/test_feed.py::test_order - assert 2 == 1”, which usually passes, and ask if it persists.',
   },
 );
 
@@ -635,7 +644,9 @@ mistake(
     edit('MANIFEST.in'),
     ok('make check'),
   ]),
-  { rule: "Update `MANIFEST.in` along with your change; otherwise `make check` fails with “cart.py is not listed in the manifest”." },
+  {
+    rule: 'Update `MANIFEST.in` along with your change; otherwise `make check` fails with “cart.py is not listed in the manifest”.',
+  },
 );
 
 mistake(
@@ -646,7 +657,7 @@ mistake(
     ok('npm run dev', 'ready'),
   ]),
   {
-    rule: "Check whether the server is already running before you start it; `npm run dev` finds port 3000 already in use.",
+    rule: 'Check whether the server is already running before you start it; `npm run dev` finds port 3000 already in use.',
     scope: 'machine',
   },
 );

@@ -56,7 +56,10 @@ noise('assorted lint findings', /linter doing its job/, (n) => [
 noise('a search with no hit', /found nothing/, (n) => [failed(`grep -rn ${N[n]} src`, '', { exitCode: 1 })]);
 
 noise('a push that needs a pull', /teamwork/, () => [
-  failed('git push', " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.com:a'"),
+  failed(
+    'git push',
+    " ! [rejected]        main -> main (fetch first)\nerror: failed to push some refs to 'example.com:a'",
+  ),
   ok('git pull --rebase', 'Rebased'),
   ok('git push', 'main -> main'),
 ]);

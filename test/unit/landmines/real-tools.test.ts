@@ -19,7 +19,7 @@ rule(
     const message = `fatal: ambiguous argument '${typed}': unknown revision or path not in the working tree.`;
     return [(n === 1 ? ok : failed)(spell('main'), message), ok('git branch -a'), ok(spell('master'), 'a.rb | 2 +-')];
   },
-  "Use `master`, not `main`, with `git diff`; otherwise it fails with “ambiguous argument …: unknown revision or path not in the working tree”.",
+  'Use `master`, not `main`, with `git diff`; otherwise it fails with “ambiguous argument …: unknown revision or path not in the working tree”.',
 );
 
 rule(
@@ -37,7 +37,7 @@ rule(
     failed(`cargo test ${name}_a ${name}_b`, `error: unexpected argument '${name}_b' found`),
     ok(`cargo test ${name}_a`, 'test result: ok. 1 passed'),
   ],
-  "Give `cargo test` one test filter at a time; it rejects a further test filter as an unexpected argument.",
+  'Give `cargo test` one test filter at a time; it rejects a further test filter as an unexpected argument.',
 );
 
 rule(
@@ -80,7 +80,7 @@ rule(
     ok('pnpm --filter web build', 'No projects matched the filters in "/home/ana/shop"'),
     ok('pnpm --filter storefront build', 'built'),
   ],
-  "Pass `--filter storefront` to `pnpm build`; otherwise it runs nothing (“No projects matched the filters in \".\"”).",
+  'Pass `--filter storefront` to `pnpm build`; otherwise it runs nothing (“No projects matched the filters in "."”).',
 );
 
 test('finding nothing wrong is no complaint', () => {
@@ -94,7 +94,7 @@ rule(
     failed(`npx tsc --noEmit ${name}.tsx`, `${name}.tsx(1,18): error TS17004: Cannot use JSX without a flag.`),
     ok('npx tsc --noEmit'),
   ],
-  "Run `tsc` without naming files when it fails with “Cannot use JSX without a flag”.",
+  'Run `tsc` without naming files when it fails with “Cannot use JSX without a flag”.',
 );
 
 rule(
@@ -103,7 +103,7 @@ rule(
     failed(`python shop/${name}.py`, 'ImportError: attempted relative import with no known parent package'),
     ok(`python -m shop.${name}`, 'done'),
   ],
-  "Run scripts as modules, with `python -m`; otherwise `python` fails with “attempted relative import with no known parent package”.",
+  'Run scripts as modules, with `python -m`; otherwise `python` fails with “attempted relative import with no known parent package”.',
 );
 
 rule(
@@ -113,7 +113,7 @@ rule(
     ok('rake -T', 'rake spec'),
     ok('rake spec', '3 examples, 0 failures'),
   ],
-  "Use `rake spec` instead of `rake test`; `rake` has no `test` task.",
+  'Use `rake spec` instead of `rake test`; `rake` has no `test` task.',
 );
 
 rule(
@@ -125,7 +125,7 @@ rule(
     ok('bin/rails db:prepare'),
     ok('bin/rails test', '4 runs, 0 failures'),
   ],
-  "Run `docker compose up -d db && bin/rails db:prepare` before `rails test`; otherwise it finds no service running.",
+  'Run `docker compose up -d db && bin/rails db:prepare` before `rails test`; otherwise it finds no service running.',
 );
 
 rule(
@@ -134,7 +134,7 @@ rule(
     failed(`npx vitest run ${name} --runInBand`, 'CACError: Unknown option `--runInBand`'),
     ok(`npx vitest run ${name}`, 'Tests 1 passed'),
   ],
-  "Run `vitest run` without `--runInBand`; it has no such option.",
+  'Run `vitest run` without `--runInBand`; it has no such option.',
 );
 
 rule(
@@ -144,7 +144,7 @@ rule(
     ok(`black ${name}.py`, `reformatted ${name}.py`),
     ok('black --check .', 'All done!'),
   ],
-  "Run `black <file>` after editing, before you check or commit; otherwise `black` fails on unformatted code.",
+  'Run `black <file>` after editing, before you check or commit; otherwise `black` fails on unformatted code.',
 );
 
 rule(
@@ -153,7 +153,7 @@ rule(
     failed('yarn lint', 'error shop@1.0.0: The engine "node" is incompatible with this module.'),
     ok('yarn --ignore-engines lint', 'Done'),
   ],
-  "Pass `--ignore-engines` to `yarn lint`; otherwise it fails with “The engine \"node\" is incompatible with this module”.",
+  'Pass `--ignore-engines` to `yarn lint`; otherwise it fails with “The engine "node" is incompatible with this module”.',
 );
 
 const drawn = (line, message) => `ParserError: \nLine |\n   1 |  ${line}\n     |       ~~~\n     | ${message}`;
@@ -163,7 +163,7 @@ rule(
     failed(`gc ${name}.cs | % { "$i: $_" }`, drawn('gc | % { "$i: $_" }', 'Variable reference is\n     | not valid.')),
     ok(`gc ${name}.cs | % { "\${i}: $_" }`, '1: using System;'),
   ],
-  "The shell cannot parse some commands: “Variable reference is not valid”.",
+  'The shell cannot parse some commands: “Variable reference is not valid”.',
 );
 
 rule(

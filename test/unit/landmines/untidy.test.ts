@@ -10,7 +10,10 @@ function gives(name, count, callsOf, field, expected) {
   test(name, () => {
     const { lessons } = mine(...times(count, callsOf));
     const listed = lessons.length > 1 ? sure(lessons) : lessons;
-    assert.deepEqual(listed.map((each) => each[field]), [expected]);
+    assert.deepEqual(
+      listed.map((each) => each[field]),
+      [expected],
+    );
   });
 }
 
@@ -26,7 +29,7 @@ gives(
     ok('git commit -m "feat: add sorting"'),
   ],
   'fix',
-  "Write commit subjects as `type: summary`",
+  'Write commit subjects as `type: summary`',
 );
 
 gives(
@@ -37,7 +40,7 @@ gives(
     ok(`git add 'app/(shop)/${N[n]}.tsx'`),
   ],
   'fix',
-  "Quote globs that are meant for the program, and use `find` for files that may not exist",
+  'Quote globs that are meant for the program, and use `find` for files that may not exist',
 );
 
 gives(
@@ -48,7 +51,7 @@ gives(
     ok("git add 'routes/$id.tsx'"),
   ],
   'fix',
-  "Quote paths and patterns with special characters for `git add`",
+  'Quote paths and patterns with special characters for `git add`',
 );
 
 gives(
@@ -56,7 +59,7 @@ gives(
   2,
   (n) => [failed(`python3 -c 'print(${N[n]} != 1)'`, `print(${N[n]} \\!= 1)\nSyntaxError: unexpected character`)],
   'title',
-  "`!` in an inline script reaches the program as `\\!`",
+  '`!` in an inline script reaches the program as `\\!`',
 );
 
 gives(
@@ -68,7 +71,7 @@ gives(
     ok('rspec | tail', '9 examples, 0 failures'),
   ],
   'rule',
-  "Run `rake db:load` before `rspec`; otherwise it runs nothing (“No examples found”).",
+  'Run `rake db:load` before `rspec`; otherwise it runs nothing (“No examples found”).',
 );
 
 gives(
@@ -100,7 +103,7 @@ gives(
   3,
   (n) => [failed('deploy', `error: no credentials were issued for ${N[n]}`), ok('deploy --profile dev')],
   'fix',
-  "Pass `--profile dev` to `deploy`",
+  'Pass `--profile dev` to `deploy`',
 );
 
 gives(
@@ -120,7 +123,7 @@ gives(
   2,
   (n) => [failed(`timeout ${n + 5} uv run pytest`, 'zsh: command not found: timeout'), ok('uv run pytest')],
   'fix',
-  "Run `pytest` without the `timeout` prefix",
+  'Run `pytest` without the `timeout` prefix',
 );
 
 gives(
@@ -128,7 +131,7 @@ gives(
   2,
   () => [failed('psql -U postgres', 'psql: error: FATAL: role "postgres" does not exist'), ok('psql -U shop')],
   'fix',
-  "Use `-U shop` with `psql`",
+  'Use `-U shop` with `psql`',
 );
 
 gives(
@@ -139,7 +142,7 @@ gives(
     ok(`git commit -m "SHOP-${n} sort ${N[n]}"`),
   ],
   'fix',
-  "Write the message like `SHOP-0 sort cart`",
+  'Write the message like `SHOP-0 sort cart`',
 );
 
 gives(
@@ -147,7 +150,7 @@ gives(
   2,
   (n) => [ok(`npm i ${N[n]} | tail`, 'npm error Unsupported URL Type "workspace:"'), ok(`pnpm add ${N[n]}`)],
   'fix',
-  'Use `pnpm` instead of `npm`, as in `pnpm add cart`',
+  'Use `pnpm add <name>` instead of `npm i`',
 );
 
 gives(
@@ -159,7 +162,7 @@ gives(
     ok(`git push origin fix/${N[n]}`),
   ],
   'fix',
-  "Run `git switch -c <name>` before `git push`",
+  'Run `git switch -c <name>` before `git push`',
 );
 
 gives(
@@ -172,7 +175,7 @@ gives(
     ok('pnpm test'),
   ],
   'fix',
-  "Run `(cd packages/db && pnpm build)` before `pnpm test`",
+  'Run `(cd packages/db && pnpm build)` before `pnpm test`',
 );
 
 gives(
@@ -184,7 +187,7 @@ gives(
     ok('npm start'),
   ],
   'fix',
-  "Check whether the server is already running before you start it. What worked: `lsof -ti:3000 | xargs kill`",
+  'Check whether the server is already running before you start it. What worked: `lsof -ti:3000 | xargs kill`',
 );
 
 gives(
@@ -192,7 +195,7 @@ gives(
   2,
   () => [read('app/config.py', 'File does not exist.'), ok('grep -rl Settings app'), read('app/core/settings.py')],
   'fix',
-  "Use `app/core/settings.py`",
+  'Use `app/core/settings.py`',
 );
 
 gives(
@@ -205,7 +208,7 @@ gives(
     ok('rspec'),
   ],
   'fix',
-  'Run `docker compose up -d` first',
+  'Run `docker compose up -d` before `rspec`',
 );
 
 gives(
@@ -227,7 +230,7 @@ gives(
     ok('pytest tests/all.py --no-cov'),
   ],
   'fix',
-  "Pass `--no-cov` to `pytest`",
+  'Pass `--no-cov` to `pytest`',
 );
 
 gives(
@@ -235,7 +238,7 @@ gives(
   2,
   () => [failed('pnpm --filter api test --serial', 'Error: Unknown option `--serial`')],
   'title',
-  "`pnpm test` has no `--serial` option",
+  '`pnpm test` has no `--serial` option',
 );
 
 givesNothing('a step that only ever came with an edit', 3, (n) => [
@@ -265,10 +268,7 @@ test('a lint rule is worded without source text', () => {
       ok('make lint'),
     ]),
   );
-  assert.equal(
-    rule,
-    "Handle every returned error, then run `make lint`; it keeps failing on `errcheck`.",
-  );
+  assert.equal(rule, 'Handle every returned error, then run `make lint`; it keeps failing on `errcheck`.');
 });
 
 test('a variable that only the failing calls set is a condition of the rule and of its trigger', () => {

@@ -282,7 +282,7 @@ test('a fix that only several conversations reveal is what cleared the roadblock
   }
   project.json('scan');
   project.json('reflect', episodeAbout(project.open(), 'Receipt totals').id, '--auto');
-  assert.match(readRetrospectives(project.open())[0].wentWrong[0], /Cleared by: `npm run check`/);
+  assert.match(readRetrospectives(project.open())[0].wentWrong[0], /Cleared by: Use `npm run check`/);
 });
 
 test('forgetting a conversation removes what its reflection told the chronicle', () => {

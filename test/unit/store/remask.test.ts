@@ -33,7 +33,7 @@ test('the first scan after an update masks all that was stored, and keeps the le
   assert.equal(project.json('scan').conversations, 3);
   assert.deepEqual(leaking(), []);
   assert.deepEqual([ids('lessons'), ids('proposals')], before);
-  assert.match(hook(project, 's', 'SessionStart').additionalContext, /`redis-cli -a ‹secret› ping`/);
+  assert.match(hook(project, 's', 'SessionStart').additionalContext, /`-a ‹secret›` to `redis-cli ping`/);
   assert.deepEqual(
     project.json('check').filter(({ level }) => level === 'error'),
     [],

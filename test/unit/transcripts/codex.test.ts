@@ -55,6 +55,7 @@ test('polls are joined to their command, which takes its exit code from them or 
   ]);
   assert.deepEqual(outline(conversation), [
     'shell make test: failed 2 <building\ntesting\nFAIL>',
+    'other : denied <write_stdin failed: stdin is closed>',
     'shell make lint: failed 1 <one\ntwo>',
   ]);
   const [{ cwd, args, durationMs }] = conversation.events;

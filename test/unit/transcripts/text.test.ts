@@ -27,7 +27,7 @@ test('the line that names the cause survives in the middle of long output, with 
   const condensed = condense(lines.join('\n'), OK_BUDGET);
   assert.match(
     condensed,
-    /^FAIL case 0\n[^]*\n…\nsh: 1: jq: not found\n {2}while running setup\n…\n[^]*FAIL other 299$/,
+    /^FAIL case 0\n[^]*\n…\nsh: 1: jq: not found\n {2}while running setup\n[^]*…\n[^]*FAIL other 299$/,
   );
   assert.ok(condensed.length < 1200);
 });
@@ -120,7 +120,10 @@ test('a command only views when every part of it does', () => {
     'cat a; make',
     'git commit',
     'echo $(make)',
-    'lsof',
+    'lsblk',
   ];
-  assert.deepEqual(commands.map((input) => isGlance({ input })), [true, true, false, false, false, false]);
+  assert.deepEqual(
+    commands.map((input) => isGlance({ input })),
+    [true, true, false, false, false, false],
+  );
 });

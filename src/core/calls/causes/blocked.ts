@@ -1,10 +1,23 @@
-import { inlineCode } from '../../text/markdown';
 import { commandsOf } from '../call';
 import { reasonIn, templateOf } from '../template';
 import { does, type Cases, type Kind } from './kind';
 
 const HOOK =
   /^\W*(?:\w+:\w+ )?(?:hook (?:error|blocked|denied)|blocked\b)|blocked by (?:an? |the )?(?:\w+ )?(?:hook|policy)/i;
+
+/** What agents' own harnesses refuse: the message, the problem and the advice. */
+const HARNESS: Record<string, [RegExp, string, string]> = {
+  sleep: [
+    /^\W*Blocked: (?:start-)?sleep \S+/i,
+    '`sleep` before another command is blocked',
+    'Run long waits in the background (`run_in_background`) or with the Monitor tool',
+  ],
+  stdin: [
+    /stdin is closed for this session/,
+    '`write_stdin` cannot reach a command that has no terminal (“stdin is closed”)',
+    'Start long commands that you may have to interrupt with `tty=true`',
+  ],
+};
 
 /** A hook, a permission rule or the agent's own harness refused the call. */
 export const blocked: Kind = {
@@ -16,18 +29,17 @@ export const blocked: Kind = {
   read({ call, lines, subject }) {
     const line = lines.slice(0, 2).join(' ');
     const command = commandsOf(call).find((each) => line.split(/[^\w.-]+/).includes(each.program));
-    if (/^\W*Blocked: (?:start-)?sleep \S+/i.test(line)) return { key: 'sleep', noun: 'wait', line, command };
+    const known = Object.keys(HARNESS).find((key) => HARNESS[key]?.[0].test(line));
+    if (known) return { key: known, name: known, noun: 'harness', line, command };
     // A message that only says "no" is about the command. One that gives a reason is about the reason.
     if (/permission (?:to|for)|approval|requested permissions|by policy/i.test(line))
       return { key: subject.split(' ', 2).join(' '), noun: 'permission', line };
     return { key: templateOf(reasonIn(line)).split(' ', 4).join(' '), line, ...(command && { command }) };
   },
-  problem({ who, noun, said }) {
-    if (noun === 'wait') return `${inlineCode('sleep')} before another command is blocked`;
-    return noun === 'permission' ? does(who, 'needs') + ' approval' : `${does(who, 'is', 'are')} blocked with ${said}`;
-  },
-  advice: ({ noun }) =>
-    noun === 'wait' && 'Run long waits in the background (`run_in_background`) or with the Monitor tool',
+  problem: ({ who, name, noun, said }) =>
+    HARNESS[name]?.[1] ??
+    (noun === 'permission' ? `${does(who, 'needs')} approval` : `${does(who, 'is', 'are')} blocked with ${said}`),
+  advice: ({ name }) => HARNESS[name]?.[2],
 };
 
 export const cases: Cases = [

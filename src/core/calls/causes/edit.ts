@@ -13,9 +13,11 @@ export const edit: Kind = {
   sees: ({ action, input }, [first = ''], failed) =>
     failed && (action === 'edit' || input.startsWith('apply_patch')) && MISS.test(first) && {},
   read: () => ({ key: '' }),
-  problem: ({ cure }) => `Edits miss ${cure?.kind === 'copy' ? `when their ${cure.value} differ from the file's` : 'the text to replace'}`,
+  problem: ({ cure }) =>
+    `Edits miss ${cure?.kind === 'copy' ? `when their ${cure.value} differ from the file's` : 'the text to replace'}`,
   advice: ({ cure }) =>
-    cure?.kind === 'copy' && `Copy ${cure.value} exactly from the file when you edit, or match one short line without them`,
+    cure?.kind === 'copy' &&
+    `Copy ${cure.value} exactly from the file when you edit, or match one short line without them`,
 };
 
 export const cases: Cases = [['apply_patch a', 'Failed to find expected lines in a.ts', 'edit:']];

@@ -14,7 +14,8 @@ export const format: Kind = {
   problem: ({ who, noun }) =>
     noun ? `${does(who, 'fails')} whenever a hook reformats files` : `${does(who, 'fails')} on unformatted code`,
   advice({ noun, cure }) {
-    if (cure?.kind === 'step') return `Run ${inlineCode(cure.text ?? cure.value)} after editing, before you check or commit`;
+    if (cure?.kind === 'step')
+      return `Run ${inlineCode(cure.text ?? cure.value)} after editing, before you check or commit`;
     return noun === 'rewritten' && 'Stage the changed files again and repeat the commit';
   },
 };

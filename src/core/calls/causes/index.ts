@@ -22,6 +22,7 @@ import { service } from './service';
 import { shell } from './shell';
 import { size } from './size';
 import { stray } from './stray';
+import { stripped } from './stripped';
 import { timeout } from './timeout';
 import { usage } from './usage';
 import { variable } from './variable';
@@ -31,8 +32,23 @@ export type { Kind, Reading, Sign, Story } from './kind';
 
 /** When an output shows several kinds, the earlier explains the later. */
 export const KINDS: readonly Kind[] = [
-  ...[blocked, harmless, windows, shell, dialect, program, usage, size, directory, busy, denied, network, service, variable],
-  ...[stray, missingModule, timeout, nothing, path, edit, format, lint, coverage, other, code],
+  ...[
+    blocked,
+    harmless,
+    windows,
+    shell,
+    dialect,
+    program,
+    usage,
+    size,
+    directory,
+    busy,
+    denied,
+    network,
+    service,
+    variable,
+  ],
+  ...[stray, missingModule, timeout, nothing, path, edit, format, lint, coverage, stripped, other, code],
 ];
 
 const BY_NAME = new Map(KINDS.map((kind) => [kind.name, kind]));

@@ -40,14 +40,12 @@ export interface Story {
   name: string;
   noun: string;
   line: string;
-  failing: string;
   /** The names and nouns of all, commonest first, each with its conversations and its typical line. */
   names: { name: string; conversations: number; line: string }[];
   nouns: string[];
   /** The program's own words, marked as a quotation. */
   said: string;
   quote: (words: string) => string;
-  hint?: string;
   cure?: { kind: string; value: string; from?: string; text?: string };
   sandboxed: boolean;
 }
@@ -66,6 +64,8 @@ export interface Kind {
   patterns: (RegExp | [RegExp, noun: string])[];
   /** Finds it in a call as a whole. */
   sees?: (call: Call, lines: readonly string[], failed: boolean) => Sign | false | undefined;
+  /** Finds it where a line like the first is explained in words like the second. */
+  told?: [line: RegExp, said: RegExp];
   /** Undefined when the call shows that it is not this kind after all. */
   read: (seen: Seen) => Reading | undefined;
   /** What goes wrong, as a clause that opens with what tells it from other lessons. */
@@ -74,8 +74,8 @@ export interface Kind {
   advice?: (story: Story) => string | false | undefined;
 }
 
-/** A command, what it printed as it failed, and the key of its cause. A test runs every kind's cases. */
-export type Cases = [command: string, output: string, key: string][];
+/** A command, what it printed as it failed, the key of its cause, and what the agent said then. A test runs every kind's cases. */
+export type Cases = [command: string, output: string, key: string, said?: string][];
 
 export const NAME = String.raw`[\x60'"‘“]?(?<name>[^\s\x60'"‘’“”,;()]+)[\x60'"’”]?`;
 export const QUOTED = String.raw`[\x60'"‘“](?<name>[^\x60'"‘’“”]+)[\x60'"’”]`;

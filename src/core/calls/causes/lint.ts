@@ -30,7 +30,9 @@ export const lint: Kind = {
     }
     // Most warnings fail nothing. Type checkers name their errors as linters name rules, but no habit prevents them.
     if ((!failed && /\bwarning\b|^[!⚠]/.test(line)) || name === 'typecheck') return undefined;
-    const whole = /[a-z]{2} [a-z]+ [a-z]{2}/i.test(line) ? line : `${line} ${/^[×!i✖⚠] .*/.exec(lines[index + 1] ?? '')?.[0] ?? ''}`;
+    const whole = /[a-z]{2} [a-z]+ [a-z]{2}/i.test(line)
+      ? line
+      : `${line} ${/^[×!i✖⚠] .*/.exec(lines[index + 1] ?? '')?.[0] ?? ''}`;
     const extension = /\.(\w+)[:(]\d/.exec(line)?.[1] ?? { SC: 'sh', MD: 'md' }[name?.slice(0, 2) ?? ''] ?? 'py';
     const language = noun ?? extension.replace(/^[cm]?[jt]sx?$/, 'js').replace('mdx', 'md');
     return { key: [language, name, limitIn(whole)].filter(Boolean).join(':'), noun: language, line: whole };
@@ -63,7 +65,11 @@ export function isLeftover(line: string): boolean {
 
 export const cases: Cases = [
   ['flake8', 'shop/a.py:9:80: E501 line too long (91 > 79 characters)', 'lint:py:E501:79'],
-  ['eslint .', '4:7  error  Unexpected any  @typescript-eslint/no-explicit-any', 'lint:js:@typescript-eslint/no-explicit-any'],
+  [
+    'eslint .',
+    '4:7  error  Unexpected any  @typescript-eslint/no-explicit-any',
+    'lint:js:@typescript-eslint/no-explicit-any',
+  ],
   ['make lint', 'a.go:4:2: Error return value is not checked (errcheck)', 'lint:go:errcheck'],
   ['cargo clippy', 'error: unneeded `return` statement\n --> a.rs:2:5', 'lint:rs:unneeded # statement'],
   ['git commit -m x', '✖   type may not be empty [type-empty]', 'lint:commit:type-empty'],

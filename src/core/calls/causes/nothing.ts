@@ -12,9 +12,13 @@ export const nothing: Kind = {
   ],
   read: ({ call: { output = '' }, subject, failed, noun = '' }) =>
     // Some other part of the run did find tests.
-    /\b[1-9]\d* (?:pass|fail)|^ok\s|Doc-tests/m.test(output) || (noun && failed) ? undefined : { key: `${subject}:${noun}` },
+    /\b[1-9]\d* (?:pass|fail)|^ok\s|Doc-tests/m.test(output) || (noun && failed)
+      ? undefined
+      : { key: `${subject}:${noun}` },
   problem: ({ who, noun, said }) =>
-    noun ? `${does(who, 'passes', 'pass')} with 0 tests, since all are ignored` : `${does(who, 'runs')} nothing (${said})`,
+    noun
+      ? `${does(who, 'passes', 'pass')} with 0 tests, since all are ignored`
+      : `${does(who, 'runs')} nothing (${said})`,
 };
 
 export const cases: Cases = [['npx jest cart', 'No tests found, exiting with code 1', 'nothing:jest cart:']];

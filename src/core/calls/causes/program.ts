@@ -44,7 +44,9 @@ export const program: Kind = {
   problem(story) {
     const names = namesOf(story, 'and');
     if (story.noun === 'function') return `${names} is a broken shell function (“function definition file not found”)`;
-    return story.noun === 'stub' ? `${names} is only the Microsoft Store's stub` : `${does(names, 'is', 'are')} not on the PATH (command not found)`;
+    return story.noun === 'stub'
+      ? `${names} is only the Microsoft Store's stub`
+      : `${does(names, 'is', 'are')} not on the PATH (command not found)`;
   },
   advice: ({ noun, name }) => noun === 'function' && `Run \`command ${name}\` or its full path`,
 };
@@ -52,6 +54,10 @@ export const program: Kind = {
 export const cases: Cases = [
   ['pytest -q', 'bash: line 1: pytest: command not found', 'program:pytest'],
   ['python a.py', '/bin/bash: ligne 1: python: commande introuvable', 'program:python'],
-  ['python3 a.py', 'Python was not found; run without arguments to install from the Microsoft Store', 'program:python3'],
+  [
+    'python3 a.py',
+    'Python was not found; run without arguments to install from the Microsoft Store',
+    'program:python3',
+  ],
   ['grep a b', "grep : The term 'grep' is not recognized as the name of a cmdlet", 'program:grep'],
 ];

@@ -21,7 +21,10 @@ const TRAPS: Record<string, [problem: string, advice: string]> = {
   ],
   equals: ['zsh takes an unquoted word that starts with `=` for a command', 'Quote separators such as `echo "==="`'],
   exclamation: ['`!` in an inline script reaches the program as `\\!`', 'Put scripts that contain `!` in a file'],
-  newlines: ['Multi-line commands lose their newlines in this shell', 'Join commands with `&&` on one line, or run them separately'],
+  newlines: [
+    'Multi-line commands lose their newlines in this shell',
+    'Join commands with `&&` on one line, or run them separately',
+  ],
   noclobber: [
     '`>` and `cp` do not overwrite an existing file in this shell',
     'Overwrite files with `>|` and `command cp -f`',
@@ -50,7 +53,8 @@ export const shell: Kind = {
     [/^ParserError|parse error|syntax error|bad substitution|unmatched|unexpected EOF|event not found/i, 'syntax'],
   ],
   sees({ input, output = '' }, lines) {
-    const index = output.includes('\\!') && /(?<!\\)!/.test(input) ? lines.findIndex((line) => /error/i.test(line)) : -1;
+    const index =
+      output.includes('\\!') && /(?<!\\)!/.test(input) ? lines.findIndex((line) => /error/i.test(line)) : -1;
     if (index >= 0 && !input.includes('\\!')) return { index, noun: 'exclamation' };
     // A command is given the first word of the next line.
     const joined = lines.findIndex((line) => {

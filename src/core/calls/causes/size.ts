@@ -17,4 +17,6 @@ export const size: Kind = {
     story.name !== '' && `Search ${namesOf(story, 'and')} with grep, or read a range with \`offset\` and \`limit\``,
 };
 
-export const cases: Cases = [['dump all', 'Error: result (90,000 characters) exceeds maximum allowed tokens', 'size:dump all']];
+export const cases: Cases = [
+  ['dump all', 'Error: result (90,000 characters) exceeds maximum allowed tokens', 'size:dump all'],
+];

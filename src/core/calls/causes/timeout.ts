@@ -35,8 +35,12 @@ export const timeout: Kind = {
   },
   advice({ who, nouns: [noun = ''], cure }) {
     if (cure && cure.kind !== 'setting') return undefined;
-    return HANGS[noun] ? `Run ${who} ${HANGS[noun][1]}` : cure && `Run ${who} in the background, or with a longer timeout`;
+    return HANGS[noun]
+      ? `Run ${who} ${HANGS[noun][1]}`
+      : cure && `Run ${who} in the background, or with a longer timeout`;
   },
 };
 
-export const cases: Cases = [['npm test', 'Command timed out after 2m 0s\nWaiting for file changes', 'timeout:npm test']];
+export const cases: Cases = [
+  ['npm test', 'Command timed out after 2m 0s\nWaiting for file changes', 'timeout:npm test'],
+];

@@ -41,7 +41,8 @@ export const usage: Kind = {
     // A name that the call did not supply comes from the project's own code or configuration.
     if (!supplied || isAboutSource(line)) return undefined;
     const dashed = /^(?:option|flag|switch|parameter)$/.test(noun) && !bare.startsWith('-');
-    const typed = (dashed && command?.args.find((word) => word.replace(/^-+|=.*/g, '') === bare)?.split('=')[0]) || bare;
+    const typed =
+      (dashed && command?.args.find((word) => word.replace(/^-+|=.*/g, '') === bare)?.split('=')[0]) || bare;
     const owner = command?.program ?? subject;
     // One operand too many is the same mistake whatever the operand.
     if (noun === 'argument' && /unexpected/i.test(line) && !typed.startsWith('-') && !subject.includes(typed))
@@ -50,7 +51,11 @@ export const usage: Kind = {
     if (!typed.startsWith('-')) return { key: `${owner}:${typed}`, name: typed };
     // When another program answers, the command is an alias, and all its own options are one mistake.
     const speaker = speakerOf(line) ?? owner;
-    return { key: speaker !== owner && isViewer(speaker) ? `${speaker}:alias` : `${subject}:${typed}`, name: typed, noun: 'option' };
+    return {
+      key: speaker !== owner && isViewer(speaker) ? `${speaker}:alias` : `${subject}:${typed}`,
+      name: typed,
+      noun: 'option',
+    };
   },
   problem(story) {
     const { subject, name, noun } = story;

@@ -36,7 +36,10 @@ export const windows: Kind = {
   patterns: [
     [/(?:invalid path|indexing|index file|error:) '?(?:\S*\/)?nul\b/i, 'nul'],
     [/(?:ENOENT|No such file|does not exist).*\b[A-Z]:\\+tmp\\/, 'tmp'],
-    [/(?:not|no such|invalid).*[A-Z]:\/Program Files\/Git\/(?!usr|bin|mingw)|Program Files\/Git\/.*no such/i, 'conversion'],
+    [
+      /(?:not|no such|invalid).*[A-Z]:\/Program Files\/Git\/(?!usr|bin|mingw)|Program Files\/Git\/.*no such/i,
+      'conversion',
+    ],
     [/'(?:charmap|gbk|cp9\d\d)' codec can't/, 'encoding'],
     [/running scripts is disabled on this system/, 'policy'],
     [pattern`(?<!\w)(?=\W?[A-Z]:[\w.])${NAME}:? .*(?:no such|not found)`, 'backslash'],

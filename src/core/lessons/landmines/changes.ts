@@ -8,7 +8,7 @@ import { baseOf, isInProject, relativeTo, segmentsOf } from '../../calls/paths';
 import { isViewer } from '../../calls/programs';
 import { clip } from '../../text/format';
 import type { Change } from './failure';
-import { SELECTS, prefixBefore, targetsOf, type Retry } from './job';
+import { prefixBefore, selects, targetsOf, type Retry } from './job';
 
 export interface Pair extends Retry {
   failed: Call;
@@ -32,7 +32,12 @@ export function changesBetween(pair: Pair): Change[] {
   const directory = directoryOf(later, command, root);
   // Agents do not always record where their shell has wandered, so a `cd` that was not there before counts too.
   const entered = command.directory !== undefined && cause.command?.directory === undefined && cause.kind !== 'code';
-  if (cause.command && isInProject(directory) && !directory.includes('worktrees') && (entered || directory !== directoryOf(failed, cause.command, root)))
+  if (
+    cause.command &&
+    isInProject(directory) &&
+    !directory.includes('worktrees') &&
+    (entered || directory !== directoryOf(failed, cause.command, root))
+  )
     changes.push({ kind: 'directory', value: directory });
   if (!same || !cause.command) {
     const options = isViewer(command.program) ? command.words.slice(1, 2).filter((word) => /^-\w/.test(word)) : [];
@@ -40,7 +45,11 @@ export function changesBetween(pair: Pair): Change[] {
     const text = isViewer(command.program) ? value : showCall(later, command, root).replace(/(?: -\S+)? "…"/g, '');
     // A program that the error asks for, with subcommands of its own for the usual tools.
     const isAsked = /^(?:read|cat|grep|find|ls)$/.test(command.args[0] ?? '') && holdsWord(cause.line, command.program);
-    return [...(isAsked && cause.kind === 'blocked' ? [{ kind: 'wrap', value: command.program } as const] : []), { kind: 'instead', value, text }, ...changes];
+    return [
+      ...(isAsked && cause.kind === 'blocked' ? [{ kind: 'wrap', value: command.program } as const] : []),
+      { kind: 'instead', value, text },
+      ...changes,
+    ];
   }
   const inner = (one: SimpleCommand, other: SimpleCommand): SimpleCommand => {
     const skipped = prefixBefore(one, other) ? one.args.indexOf(other.program) + 1 : 0;
@@ -49,7 +58,10 @@ export function changesBetween(pair: Pair): Change[] {
   const [before, after] = [inner(cause.command, command), inner(command, cause.command)];
   const launch = launchChanges(cause.command, command, root);
   // Agents ask to leave the sandbox for good measure. Where nothing was denied, the other change is the cure.
-  const needed = launch.length === 0 || /denied|network/.test(cause.kind) ? changes : changes.filter(({ kind }) => kind !== 'escalate');
+  const needed =
+    launch.length === 0 || /denied|network/.test(cause.kind)
+      ? changes
+      : changes.filter(({ kind }) => kind !== 'escalate');
   return [...launch, ...needed, ...argumentChanges(cause, before, after, root)];
 }
 
@@ -66,7 +78,8 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
     prefixBefore(one, other) ?? one.wrappers.filter((each) => !other.wrappers.includes(each)).join(' ');
   const [gone, come] = [wrappersOnlyIn(before, after), wrappersOnlyIn(after, before)];
   const [from = '', value = ''] = [before, after].map(({ words }) => relativeTo(root, words[0] ?? ''));
-  if (come && gone && !come.startsWith(gone)) changes.push({ kind: 'program', from: gone.replace(/ -\S+ \S+/, ''), value: come });
+  if (come && gone && !come.startsWith(gone))
+    changes.push({ kind: 'program', from: gone.replace(/ -\S+ \S+/, ''), value: come });
   else if (come) changes.push({ kind: 'wrap', value: relativeTo(root, come).replace(/ \d+\w?$/, ' <seconds>') });
   else if (gone && (from === value || prefixBefore(before, after)))
     changes.push({ kind: 'unwrap', value: gone.split(' ')[0] ?? '', text: gone.replace(/ \d+\w?$/, '') });
@@ -84,16 +97,27 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
 function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleCommand, root?: string): Change[] {
   const { kind, name = '', noun, line } = cause;
   const [was, is] = [optionsOf(before, name), optionsOf(after, name)];
-  const added = [...is].filter(([option]) => !was.has(option) && option !== '--' && !SELECTS.test(option) && !ABOUT_OUTPUT.test(option));
+  const added = [...is].filter(
+    ([option]) => !was.has(option) && option !== '--' && !selects(after, option) && !ABOUT_OUTPUT.test(option),
+  );
   // What follows `--` is meant for another program, and needs it.
-  const passedOn = (option: string): string => (is.has('--') && after.args.indexOf('--') < after.args.findIndex((word) => word.startsWith(option)) ? '-- ' : '');
+  const passedOn = (option: string): string =>
+    is.has('--') && after.args.indexOf('--') < after.args.findIndex((word) => word.startsWith(option)) ? '-- ' : '';
   const dropped = [...was.keys()].filter((option) => !is.has(option) && !ABOUT_OUTPUT.test(option));
   const isQuotedNow = (word: string, at: number): boolean =>
     word !== after.words[at + 1] && /[*?[({!&$ ]/.test(word) && before.words.includes(word);
   if (after.args.some(isQuotedNow)) return [{ kind: 'quote', value: '' }];
   if (kind === 'path') {
-    const found = after.args.find((word) => !before.args.includes(word) && !word.startsWith('-') && baseOf(word).startsWith(baseOf(name).slice(0, 4)) && after.program !== 'find');
-    return found && before.args.some((word) => word.includes(baseOf(name))) ? replacement(name, relativeTo(root, found)) : [];
+    const found = after.args.find(
+      (word) =>
+        !before.args.includes(word) &&
+        !word.startsWith('-') &&
+        baseOf(word).startsWith(baseOf(name).slice(0, 4)) &&
+        after.program !== 'find',
+    );
+    return found && before.args.some((word) => word.includes(baseOf(name)))
+      ? replacement(name, relativeTo(root, found))
+      : [];
   }
   if (noun === 'operand') {
     if (is.has('--') && !was.has('--')) return [{ kind: 'add', value: '--' }];
@@ -104,22 +128,36 @@ function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleComma
     const drop: Change = { kind: 'drop', value: name };
     return successor && more.length === 0 ? [{ kind: 'replace', from: name, value: successor }, drop] : [drop];
   }
-  const swapped = kindNamed(kind).fault === 'source' ? undefined : (swappedAddress(line, before, after) ?? swappedWord(line, before, after));
+  const swapped =
+    kindNamed(kind).fault === 'source'
+      ? undefined
+      : (swappedAddress(line, before, after) ?? swappedWord(line, before, after));
   if (swapped) return [swapped];
   const isWidened = targetsOf(before).some((word) => word.includes('.')) && targetsOf(after).length === 0;
   const valueOf = (option: string, value: string): string | undefined =>
-    /^\S{1,60}$/.test(value) && (!before.args.includes(value) || after.args.includes(`${option}=${value}`)) ? value : undefined;
+    /^\S{1,60}$/.test(value) && (!before.args.includes(value) || after.args.includes(`${option}=${value}`))
+      ? value
+      : undefined;
   const spelled = (option: string, value = ''): string => {
     const typed = after.words.find((word) => word.startsWith(`${option}=`));
     return relativeTo(root, typed ?? `${option} ${after.words[after.args.indexOf(value) + 1]}`);
   };
   return [
     ...added.slice(0, 3).map(([option, value]): Change => {
-      return { kind: 'add', value: option, text: passedOn(option) + (valueOf(option, value) ? spelled(option, value) : option) };
+      return {
+        kind: 'add',
+        value: option,
+        text: passedOn(option) + (valueOf(option, value) ? spelled(option, value) : option),
+      };
     }),
     ...dropped.slice(0, 2).map((value): Change => ({ kind: 'drop', value })),
     ...[...is]
-      .filter(([option, value]) => /^\D\S*$/.test(value) && (!SELECTS.test(option) || (kind === 'nothing' && !noun)) && (was.get(option) || value) !== value)
+      .filter(
+        ([option, value]) =>
+          /^\D\S*$/.test(value) &&
+          (!selects(after, option) || (kind === 'nothing' && !noun)) &&
+          (was.get(option) || value) !== value,
+      )
       .map(([option, value]): Change => ({ kind: 'value', value: spelled(option, value) })),
     ...(isWidened && before.program !== 'git' ? [{ kind: 'widen', value: '' } as const] : []),
   ];
@@ -141,20 +179,29 @@ function optionsOf({ program, args }: SimpleCommand, rejected: string): Map<stri
 
 /** Another address after one that was not found. Its numbers are those of one occasion. */
 function swappedAddress(line: string, before: SimpleCommand, after: SimpleCommand): Change | undefined {
-  const [from, value] = [before, after].map(({ args }) => args.find((word) => /^[\w/][\w:.-]*\/\S+$/.test(word))?.replace(/\/\d+\b/g, '/<id>'));
+  const [from, value] = [before, after].map(({ args }) =>
+    args.find((word) => /^[\w/][\w:.-]*\/\S+$/.test(word))?.replace(/\/\d+\b/g, '/<id>'),
+  );
   return /\b40[45]\b/.test(line) && from && value && from !== value ? { kind: 'replace', from, value } : undefined;
 }
 
 /** A word that the error names, and what stands in its place now: between the same neighbours, also inside a query. */
 function swappedWord(line: string, before: SimpleCommand, after: SimpleCommand): Change | undefined {
   const [was = [], is = []] = [before, after].map(({ args }): string[] => args.join(' ').match(TOKEN) ?? []);
-  const at = was.findIndex((word) => /[a-z]{2}/i.test(word) && word.length > 2 && !is.includes(word) && holdsWord(line, word));
+  const at = was.findIndex(
+    (word) => /[a-z]{2}/i.test(word) && word.length > 2 && !is.includes(word) && holdsWord(line, word),
+  );
   const from = was[at];
-  if (from === undefined || from.startsWith('-') || before.args.some((word) => word.includes(' ') && line.includes(word)))
+  if (
+    from === undefined ||
+    from.startsWith('-') ||
+    before.args.some((word) => word.includes(' ') && line.includes(word))
+  )
     return undefined;
   const value = is.find((word, now) => !was.includes(word) && !word.startsWith('-') && is[now - 1] === was[at - 1]);
   const whole = new RegExp(String.raw`[\w./-]*${from.replaceAll('.', '\\.')}[\w./-]*\w|$`).exec(line)?.[0] || from;
-  if (!value) return /^-/.test(was[at - 1] ?? '') && !is.includes(was[at - 1] ?? '') ? undefined : { kind: 'drop', value: whole };
+  if (!value)
+    return /^-/.test(was[at - 1] ?? '') && !is.includes(was[at - 1] ?? '') ? undefined : { kind: 'drop', value: whole };
   const option = before.args[before.args.indexOf(from) - 1] ?? '';
   const text = /^--?\w/.test(option) ? `${option} ${value}` : whole.includes('..') ? value : whole.replace(from, value);
   return { kind: 'replace', from, value, text };
@@ -181,7 +228,9 @@ function settingChanges({ failed, cause, later }: Pair): Change[] {
     .slice(0, 3)
     .map(([name, value]) => {
       const text = clip(`${name}: ${value}`, 80);
-      return /sandbox|escalat/i.test(name) ? { kind: 'escalate', value: '', text } : { kind: 'setting', value: name, text };
+      return /sandbox|escalat/i.test(name)
+        ? { kind: 'escalate', value: '', text }
+        : { kind: 'setting', value: name, text };
     });
 }
 
@@ -193,6 +242,12 @@ function textChanges(before = '', after = ''): Change[] {
     return [{ kind: 'copy', value: both.includes('\r') ? 'line endings' : 'special characters' }];
   const lines = (text: string): string[] => text.split('\n').filter((line) => line.trim().length > 3);
   const tried = lines(before);
-  const shifted = lines(after).some((line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()));
-  return [shifted ? { kind: 'copy', value: `leading ${both.includes('\t') ? 'tabs' : 'spaces'}` } : { kind: 'reword', value: '' }];
+  const shifted = lines(after).some(
+    (line) => !tried.includes(line) && tried.some((each) => each.trim() === line.trim()),
+  );
+  return [
+    shifted
+      ? { kind: 'copy', value: `leading ${both.includes('\t') ? 'tabs' : 'spaces'}` }
+      : { kind: 'reword', value: '' },
+  ];
 }

@@ -25,7 +25,9 @@ const FEW_CHANGES = 3;
 
 /** Every change that came before a success, best supported first. */
 export function curesOf(group: readonly Occurrence[]): Cure[] {
-  const uses = group.flatMap((occurrence) => (occurrence.recovery?.changes ?? []).map((change) => ({ change, occurrence })));
+  const uses = group.flatMap((occurrence) =>
+    (occurrence.recovery?.changes ?? []).map((change) => ({ change, occurrence })),
+  );
   const inVain = groupBy(
     group.flatMap((occurrence) => occurrence.inVain.map((change) => ({ change, occurrence }))),
     ({ change }) => changeKey(change),
@@ -56,7 +58,10 @@ export function curesOf(group: readonly Occurrence[]): Cure[] {
  * The change that most likely cured a group, however little that rests on. Groups that share it have one cause.
  * Of changes that came together, it is the one with the most `use` elsewhere.
  */
-export function likeliestCure(group: readonly Occurrence[], use: (change: Change) => number = () => 0): Cure | undefined {
+export function likeliestCure(
+  group: readonly Occurrence[],
+  use: (change: Change) => number = () => 0,
+): Cure | undefined {
   const cures = curesOf(group);
   const [best] = cures
     .filter(({ worked, alone }) => worked === cures[0]?.worked && alone > 0)
@@ -70,12 +75,15 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
   const cures = curesOf(group);
   const [conversations, recovered] = [conversationsIn(group), recoveredIn(group)];
   const { fault } = kindOf(group);
-  const plain = (peers.length > 0 ? curesOf(unique([...group, ...peers])) : cures).find(({ change }) => change.kind === 'retry');
+  const plain = (peers.length > 0 ? curesOf(unique([...group, ...peers])) : cures).find(
+    ({ change }) => change.kind === 'retry',
+  );
   const luck = plain ? plain.worked / (plain.tried + 1) : 0;
   const holds = ({ change, worked, tried, alone }: Cure): boolean => {
     if (change.kind === 'escalate' && worked >= TRUSTED && worked * 2 >= (cures[0]?.worked ?? 0)) return true;
     if (change.kind === 'edit' || (change.kind === 'retry' && isConfined(group))) return false;
-    if (worked * 3 < recovered || worked * 2 < tried || (change.kind !== 'retry' && worked / (tried + 1) <= luck)) return false;
+    if (worked * 3 < recovered || worked * 2 < tried || (change.kind !== 'retry' && worked / (tried + 1) <= luck))
+      return false;
     // Where the call itself may be right, another command is only what ran next, unless it nearly always did.
     if (change.kind === 'instead' && fault !== 'call' && worked * 2 < conversations) return false;
     // What the error or the agent says counts as a second witness.
@@ -86,11 +94,14 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
   const [best] = trusted;
   // To leave out a rejected option is the least that can be done, and what took its place says more.
   const successor = best?.change.kind === 'drop' && trusted.find(({ change }) => change.from === best.change.value);
-  if (best && (best.change.kind !== 'instead' || best.worked * 2 > recovered)) return completed(successor || best, cures);
+  if (best && (best.change.kind !== 'instead' || best.worked * 2 > recovered))
+    return completed(successor || best, cures);
   if (isConfined(group)) return { change: { kind: 'escalate', value: '' }, cured: [], tried: 0, worked: 0, alone: 0 };
 
   // Agents that each found another way round still agree that there is one.
-  const ways = cures.filter(({ change, alone }) => /^(?:instead|program)$/.test(change.kind) && alone > 0).slice(0, MOST_WAYS);
+  const ways = cures
+    .filter(({ change, alone }) => /^(?:instead|program)$/.test(change.kind) && alone > 0)
+    .slice(0, MOST_WAYS);
   const cured = unique(ways.flatMap((each) => each.cured));
   const [worked, [value, ...others]] = [conversationsIn(cured), ways.map(({ change }) => change.value)];
   if (!value || worked < TRUSTED || worked * 2 < (fault === 'call' ? recovered : conversations + 1)) return undefined;
@@ -101,7 +112,9 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
 /** The conversations that got past a failure. Going on with another command counts only when the call was at fault. */
 function recoveredIn(group: readonly Occurrence[]): number {
   const isRefused = kindOf(group).fault === 'call';
-  return conversationsIn(group.filter((each) => each.recovery && (isRefused || changesOf(each)[0]?.kind !== 'instead')));
+  return conversationsIn(
+    group.filter((each) => each.recovery && (isRefused || changesOf(each)[0]?.kind !== 'instead')),
+  );
 }
 
 /** A sandbox that keeps denying something has one way out, whether or not the agent could take it. */
@@ -118,7 +131,8 @@ export function findFileToUpdate(group: readonly Occurrence[]): Cure | undefined
   const [best] = curesOf(group)
     .filter(({ change }) => change.kind === 'edit' && change.value !== '')
     .sort((left, right) => right.worked - left.worked);
-  const isEnough = best && best.worked >= TRUSTED + Number(!best.change.from) && best.worked * 2 >= conversationsIn(group);
+  const isEnough =
+    best && best.worked >= TRUSTED + Number(!best.change.from) && best.worked * 2 >= conversationsIn(group);
   return isEnough ? best : undefined;
 }
 
@@ -146,14 +160,18 @@ export function changesOf({ recovery }: Occurrence): Change[] {
 /** A cure with what went along with it: the steps that were taken every time, in their order, or a change of directory. */
 function completed(best: Cure, cures: readonly Cure[]): Cure {
   const alongside = (share: number): Cure[] =>
-    cures.filter(({ cured }) => conversationsIn(best.cured.filter((each) => cured.includes(each))) >= best.worked * share);
+    cures.filter(
+      ({ cured }) => conversationsIn(best.cured.filter((each) => cured.includes(each))) >= best.worked * share,
+    );
   if (best.change.kind !== 'step')
     return { ...best, directory: alongside(0.6).find(({ change }) => change.kind === 'directory')?.change.value };
   const always = alongside(1).filter(({ change }) => change.kind === 'step');
   if (always.length > MOST_WAYS || best.worked < TRUSTED) return best;
   // A recovery lists its latest step first.
   const order = best.cured.slice(0, 1).flatMap(changesOf).map(changeKey);
-  const steps = always.sort((left, right) => order.indexOf(changeKey(right.change)) - order.indexOf(changeKey(left.change)));
+  const steps = always.sort(
+    (left, right) => order.indexOf(changeKey(right.change)) - order.indexOf(changeKey(left.change)),
+  );
   return { ...best, change: { ...best.change, text: steps.map(({ change }) => change.text).join(' && ') } };
 }
 
@@ -161,15 +179,21 @@ function completed(best: Cure, cures: readonly Cure[]): Cure {
 function generalText(uses: readonly { change: Change; occurrence: Occurrence }[]): string | undefined {
   const wordsOf = (text = ''): string[] => text.match(/(?:"[^"]*"|'[^']*'|\S)+/g) ?? [];
   const spellings = [...groupBy(uses, ({ occurrence }) => occurrence.conversationId).values()]
-    .map(([first]) => wordsOf(first?.change.kind === 'instead' ? first.change.text?.replace(/\/\d+\b/g, '/<id>') : first?.change.text))
+    .map(([first]) =>
+      wordsOf(first?.change.kind === 'instead' ? first.change.text?.replace(/\/\d+\b/g, '/<id>') : first?.change.text),
+    )
     .filter((words) => words.length > 0);
   const counts = new Map(tally(spellings.flatMap((words) => unique(words.flatMap((word) => word.split('='))))));
-  const share = (word: string): number => Math.min(...word.split('=').map((part) => counts.get(part) ?? 0)) / spellings.length;
+  const share = (word: string): number =>
+    Math.min(...word.split('=').map((part) => counts.get(part) ?? 0)) / spellings.length;
   const merit = (words: string[]): number => sum(words.map((word) => share(word) - 0.5));
   const [typical] = spellings.toSorted((left, right) => merit(right) - merit(left) || left.length - right.length);
   const { kind, value = '' } = uses[0]?.change ?? {};
   if (!typical || !/^(?:step|instead|add)$/.test(kind ?? '')) return typical?.join(' ');
-  const start = Math.max(0, typical.findIndex((word) => word.includes(value.split(' ').at(-1) ?? '')));
+  const start = Math.max(
+    0,
+    typical.findIndex((word) => word.includes(value.split(' ').at(-1) ?? '')),
+  );
   const varies = (word: string): boolean => share(word) <= 0.5 && !word.startsWith('-');
   const alwaysVaries = spellings.every((words) => words.slice(1).some(varies));
   const general = typical.flatMap((word, at) => {

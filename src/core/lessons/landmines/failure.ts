@@ -27,6 +27,7 @@ export const CHANGE_KINDS = [
   'retry',
   'avoid', // not seen as a change: calls that never fail do without something
   'expect', // not seen as a change: agents find the failure to be old, and go on
+  'obey', // not seen as a change: what the message says to do
 ] as const;
 
 export const Change = z.object({

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { annotate, causesOf, type Cause } from '../../calls/annotate';
+import { annotate, causesOf, explainedBy, type Cause } from '../../calls/annotate';
 import { commandsOf, isGlance, nameOf, onlyLooks, outlineOf, settingsOf, showCall } from '../../calls/call';
 import { kindNamed } from '../../calls/causes';
 import { verdictOf } from '../../calls/output';
@@ -60,7 +60,8 @@ function examine({ events, root }: Conversation): Examined[][] {
     if (event.type === 'call') thread.push({ call: event, turn, said: '', ...annotate(event, root) });
     if (event.type === 'prompt') turn += 1;
     if (event.type === 'prompt' || event.type === 'reply') {
-      for (const each of thread.slice(-STILL_ABOUT)) if (each.said.length < 500) each.said += ` ${event.text.slice(0, 500)}`;
+      for (const each of thread.slice(-STILL_ABOUT))
+        if (each.said.length < 500) each.said += ` ${event.text.slice(0, 500)}`;
     }
   }
   return [...threads.values()];
@@ -80,7 +81,7 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
         printed.add(cause.key);
       }
       if (failures.length >= MOST_FAILURES) return failures;
-      const { command, ...named } = cause;
+      const { command, ...named } = explainedBy(said, cause);
       const following = outcome === 'passed' || kindNamed(cause.kind).fault === 'none' ? 0 : REACH;
       const failure: Failure = {
         id: call.id,
@@ -90,7 +91,9 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
         subject: nameOf(call, command),
         failing: showCall(call, /^(?:directory|shell|windows)$/.test(cause.kind) ? undefined : command, root),
         shape: shapeOf(call, command, root),
-        paths: unique([...call.paths, ...filesNamed(cause)]).filter((path) => isInProject(path) && path !== '.').slice(0, 3),
+        paths: unique([...call.paths, ...filesNamed(cause)])
+          .filter((path) => isInProject(path) && path !== '.')
+          .slice(0, 3),
         ...(EXCUSE.test(said) && (cause.noun !== 'warning' || /warn|警告/i.test(said)) ? { excused: true } : {}),
         ...followUp(examined, cause, thread.slice(index + 1, index + 1 + following), root),
       };
@@ -104,7 +107,9 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
 function mayHideFailure({ call, outcome }: Examined): boolean {
   const { output, action } = call;
   if (action !== 'shell' || output === '' || output.length > LONGEST_SUSPECT || isGlance(call)) return false;
-  return !verdictOf(output) && commandsOf(call).some((each) => !onlyLooks(each) && (each.masked || outcome === 'unknown'));
+  return (
+    !verdictOf(output) && commandsOf(call).some((each) => !onlyLooks(each) && (each.masked || outcome === 'unknown'))
+  );
 }
 
 function successesOf(calls: readonly Examined[], root: string | undefined): FailureFindings['worked'] {

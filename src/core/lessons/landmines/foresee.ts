@@ -81,14 +81,23 @@ export function foresee(
       const most = Math.min(conversationsIn(failed), tally().against / 2);
       const condition = isClear ? undefined : sharedMarks(failed).find((mark) => tally(mark).against <= most);
       const has = condition ? [...attempt.has, condition] : attempt.has;
-      return [{ attempt: { ...attempt, has }, failed, condition, foretells: isClear || condition !== undefined, ...tally(condition) }];
+      return [
+        {
+          attempt: { ...attempt, has },
+          failed,
+          condition,
+          foretells: isClear || condition !== undefined,
+          ...tally(condition),
+        },
+      ];
     });
 
   const [usual] = weighed;
   const foresight: Foresight = {
     attempts: weighed.filter((each) => each.foretells && isTelling(each.attempt, group)).map((each) => each.attempt),
     condition: usual?.condition,
-    contradicted: CHANGES_CALL.test(change?.kind ?? '') && usual !== undefined && !weighed.some((each) => each.foretells),
+    contradicted:
+      CHANGES_CALL.test(change?.kind ?? '') && usual !== undefined && !weighed.some((each) => each.foretells),
   };
   // Only the usual way of making the mistake can disprove it.
   if (!usual || conversationsIn(usual.failed) * 2 < conversationsIn(group)) return foresight;
@@ -96,7 +105,10 @@ export function foresee(
   const { name: kind, fault } = kindOf(group);
   const clean = (usual.against + 1) / (usual.against + conversationsIn(usual.failed) + 1);
   // A program or a file either exists or does not, so one success disproves its absence.
-  const disproved = /^(?:program|path)$/.test(kind) && usual.foretells ? since > 0 : since > 1 && clean ** since < (usual.foretells ? UNLIKELY : UNLIKELY ** 3);
+  const disproved =
+    /^(?:program|path)$/.test(kind) && usual.foretells
+      ? since > 0
+      : since > 1 && clean ** since < (usual.foretells ? UNLIKELY : UNLIKELY ** 3);
   if (!disproved || (fault === 'source' && !usual.foretells)) return foresight;
   const challenge = `The call that used to fail has worked in ${count(since, 'conversation')} since it last failed on ${day(lastSeen)}.`;
   return { ...foresight, challenge };
@@ -119,10 +131,18 @@ function isTelling({ has, lacks }: Attempt, group: readonly Occurrence[]): boole
 /** What about a failed call was wrong, as far as the cause and the cure tell. */
 function attemptOf({ kind, name, noun, shape }: Occurrence, change: Change | undefined): Attempt | undefined {
   const { program, marks } = shape;
-  const own = (...prefixes: string[]): string[] => marks.filter((mark) => prefixes.some((each) => mark.startsWith(each)));
+  const own = (...prefixes: string[]): string[] =>
+    marks.filter((mark) => prefixes.some((each) => mark.startsWith(each)));
   const lacks = change ? marksOf(change) : [];
-  if (kind === 'program' && name && marks.includes('bare') && (change?.kind !== 'step' || /^(?:source|\.) /.test(change.value))) return { program: name, has: ['bare'], lacks: [] };
-  if (kind === 'shell') return noun === 'glob' && marks.includes('glob') ? { program, has: ['glob'], lacks } : undefined;
+  if (
+    kind === 'program' &&
+    name &&
+    marks.includes('bare') &&
+    (change?.kind !== 'step' || /^(?:source|\.) /.test(change.value))
+  )
+    return { program: name, has: ['bare'], lacks: [] };
+  if (kind === 'shell')
+    return noun === 'glob' && marks.includes('glob') ? { program, has: ['glob'], lacks } : undefined;
   if (kind === 'size') return name ? { program, has: own('word:'), lacks: ['with:limit', 'with:offset'] } : undefined;
   if (kindNamed(kind).isCommonplace || kind === 'windows' || noun === 'operand') return undefined;
   if (change?.kind === 'directory') return { program, has: own('does:', 'in:'), lacks };
@@ -132,8 +152,13 @@ function attemptOf({ kind, name, noun, shape }: Occurrence, change: Change | und
   }
   if (own('does:').length === 0 || kind === 'path') return undefined;
   const wrong = change?.kind === 'drop' ? change.value : change?.kind === 'replace' ? change.from : undefined;
-  if (wrong) return marks.includes(`word:${wrong}`) ? { program, has: [...own('does:'), `word:${wrong}`], lacks } : undefined;
-  return { program, has: /unwrap|program/.test(change?.kind ?? '') ? own('does:', 'via:', 'bare') : own('does:'), lacks };
+  if (wrong)
+    return marks.includes(`word:${wrong}`) ? { program, has: [...own('does:'), `word:${wrong}`], lacks } : undefined;
+  return {
+    program,
+    has: /unwrap|program/.test(change?.kind ?? '') ? own('does:', 'via:', 'bare') : own('does:'),
+    lacks,
+  };
 }
 
 function marksOf({ kind, value, text = '' }: Change): string[] {

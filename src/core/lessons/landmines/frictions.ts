@@ -25,7 +25,12 @@ export function findFrictions(
   failures: readonly Failure[],
 ): Friction[] {
   const harmless = new Set(failures.flatMap(({ outcome, key }) => (outcome === 'passed' ? key : [])));
-  const real = [...groupBy(failures.filter(({ key }) => !harmless.has(key)), (failure) => failure.id).values()]
+  const real = [
+    ...groupBy(
+      failures.filter(({ key }) => !harmless.has(key)),
+      (failure) => failure.id,
+    ).values(),
+  ]
     .flatMap((causes) => causes.slice(0, 1))
     .filter((failure) => failure.kind !== 'harmless' && /failed|hidden/.test(failure.outcome));
   // One run of red-green work is one trouble, however many errors it went through.

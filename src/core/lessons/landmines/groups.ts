@@ -42,11 +42,22 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
     const cure = recurs ? findCure(group)?.change : likeliestCure(group)?.change;
     if (cure?.kind === 'escalate') return 'one sandbox';
     // A shell that stayed in a subfolder breaks paths and commands alike.
-    if (kind === 'directory' || (cure?.kind === 'directory' && kind !== 'lint' && (cure.value === '.' ? drift.length > 0 : drift.includes(cure.value)))) return 'drift';
-    if (kind === 'lint') return recurs && (!cure || cure.kind === 'reword') && !isLeftover(line) ? `one linter ${noun} ${isMended(group)}` : undefined;
+    if (
+      kind === 'directory' ||
+      (cure?.kind === 'directory' &&
+        kind !== 'lint' &&
+        (cure.value === '.' ? drift.length > 0 : drift.includes(cure.value)))
+    )
+      return 'drift';
+    if (kind === 'lint')
+      return recurs && (!cure || cure.kind === 'reword') && !isLeftover(line)
+        ? `one linter ${noun} ${isMended(group)}`
+        : undefined;
     if (/^(?:usage|dialect)$/.test(kind) && name.startsWith('-')) return `${subject} ${name}`;
     if (kind === 'size') return recurs && name && isInProject(name) ? 'large files' : undefined;
-    const move = kind === 'path' && moves.find(({ kind, from }) => kind === 'move' && from?.includes('/') && `${name}/`.startsWith(`${from}/`));
+    const move =
+      kind === 'path' &&
+      moves.find(({ kind, from }) => kind === 'move' && from?.includes('/') && `${name}/`.startsWith(`${from}/`));
     return move ? changeKey(move) : undefined;
   });
   const unfailing = [...printed].map((key) => byKey.get(key)?.filter(({ outcome }) => outcome !== 'suspect') ?? []);
@@ -54,7 +65,12 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
   return {
     groups: recurring(groups),
     printed: recurring(unfailing),
-    scattered: recurring([...groupBy(lone.filter(({ kind }) => /^(?:code|lint|path|size)$/.test(kind)), ({ kind }) => kind).values()]),
+    scattered: recurring([
+      ...groupBy(
+        lone.filter(({ kind }) => /^(?:code|lint|path|size)$/.test(kind)),
+        ({ kind }) => kind,
+      ).values(),
+    ]),
   };
 }
 
@@ -68,7 +84,11 @@ function recurring(groups: readonly Occurrence[][]): Occurrence[][] {
 function withoutHabits(calls: Occurrence[][]): Occurrence[][] {
   const isInCode = ({ kind }: Occurrence): boolean => kind === 'code';
   const cures = curesOf(calls.flat().filter(isInCode));
-  const habits = new Set(cures.flatMap(({ change, worked, alone }) => (change.kind !== 'edit' && alone * 3 < worked * 2 ? changeKey(change) : [])));
+  const habits = new Set(
+    cures.flatMap(({ change, worked, alone }) =>
+      change.kind !== 'edit' && alone * 3 < worked * 2 ? changeKey(change) : [],
+    ),
+  );
   for (const each of calls.flat().filter(isInCode)) {
     const changes = changesOf(each).filter((change) => change.kind === 'retry' || !habits.has(changeKey(change)));
     if (each.recovery) each.recovery = { ...each.recovery, changes };
@@ -127,12 +147,14 @@ function merge(groups: readonly Occurrence[][], keyOf: (group: Occurrence[]) => 
 function sharedCure(group: Occurrence[], use: (change: Change) => number): string | undefined {
   const kind = kindOf(group);
   if (kind.fault === 'none' || /^(?:shell|windows|dialect|directory|size|busy)$/.test(kind.name)) return undefined;
-  const isSeen = conversationsIn(group) > 1 || group.some(({ outcome }) => outcome === 'failed' || outcome === 'hidden');
+  const isSeen =
+    conversationsIn(group) > 1 || group.some(({ outcome }) => outcome === 'failed' || outcome === 'hidden');
   const change = isSeen ? likeliestCure(group, use)?.change : undefined;
   if (kind.name === 'lint' && change?.kind !== 'step') return undefined;
   if (!change || !REVEALS_CAUSE.test(change.kind)) return group.length > 1 ? group.map(callKey).join() : undefined;
   // An option or a folder means something only to its own program.
-  const isLocal = /^(?:add|value|widen|directory)$/.test(change.kind) || (change.kind === 'instead' && kind.fault === 'call');
+  const isLocal =
+    /^(?:add|value|widen|directory)$/.test(change.kind) || (change.kind === 'instead' && kind.fault === 'call');
   const { subject, shape } = typicalOf(group);
   return `${changeKey(change)} ${isLocal ? (change.kind === 'directory' ? shape.program : subject) : ''}`;
 }
@@ -143,7 +165,8 @@ function familyOf(group: Occurrence[]): string | undefined {
   if (conversationsIn(group) > 2 || (conversationsIn(group) > 1 && kind !== 'usage')) return undefined;
   // Agents give a program that they are writing wrong arguments on purpose, to see its errors.
   if (kind === 'usage' && (/^\S*\//.test(failing) || /^(?:go|cargo|dotnet|swift) run/.test(subject))) return undefined;
-  if (kind === 'usage') return `${kind} ${/option|operand/.test(noun ?? '') ? subject.replace(/(?<= run) .*/, '') : `${noun} ${shape.program}`}`;
+  if (kind === 'usage')
+    return `${kind} ${/option|operand/.test(noun ?? '') ? subject.replace(/(?<= run) .*/, '') : `${noun} ${shape.program}`}`;
   // A name that is not quoted escapes masking, but the message still opens alike.
   return kind === 'other' ? `${shape.program} ${key.split(' ', 3).join(' ')}` : undefined;
 }

@@ -19,7 +19,8 @@ const ASKS_ABOUT = /^(?:--help|-h|--version|-T|--list|help|tasks)$/i;
 const LOOKS_UP = /^(?:which|where|type|command|whereis|man|get-command|help|ls|test)$/i;
 /** The path after such an option says how or where to run, and selects nothing. */
 const TAKES_PATH = /^--(?:[\w-]+-)?(?:config|file|path|project|dir|directory|root|prefix|cwd)$|^-[Cfo]$/;
-export const SELECTS = /^(?:-(?:k|t|p|run)|--(?:grep|tests?|test-?name-?pattern|testPathPattern|only|skip|deselect|filter|package|exclude|ignore))(?:=|$)/i;
+const SELECTS =
+  /^(?:-(?:k|t|p|run)|--(?:grep|tests?|test-?name-?pattern|testPathPattern|only|skip|deselect|filter|package|exclude|ignore))(?:=|$)/i;
 const LONGEST_PREFIX = 6;
 
 export function retryIn(later: Call, failed: Call, cause: Cause): Retry | undefined {
@@ -31,17 +32,24 @@ export function retryIn(later: Call, failed: Call, cause: Cause): Retry | undefi
   if (failed.action !== 'shell') {
     if (isSameTarget(failed, cause, later)) return { same: true };
     // After a wrong guess, the next file of that type may be the one that was meant.
-    const isAlike = cause.kind === 'path' && later.action === 'read' && /\.\w+$/.exec(name)?.[0] === /\.\w+$|$/.exec(later.input)?.[0];
+    const isAlike =
+      cause.kind === 'path' &&
+      later.action === 'read' &&
+      /\.\w+$/.exec(name)?.[0] === /\.\w+$|$/.exec(later.input)?.[0];
     return isAlike ? { same: false } : undefined;
   }
   if (!command) return isSameLine(failed, later) ? { same: true } : undefined;
 
-  const candidates = commandsOf(later).filter((each) => (command.incidental || !each.incidental) && (asksAbout(command) || !asksAbout(each)));
+  const candidates = commandsOf(later).filter(
+    (each) => (command.incidental || !each.incidental) && (asksAbout(command) || !asksAbout(each)),
+  );
   const same = candidates.filter((each) => isSameCommand(command, each, cause));
   const likeness = (each: SimpleCommand): number => jaccard(wordsOf(command), wordsOf(each));
   if (same.length > 0) return { same: true, command: same.sort((left, right) => likeness(right) - likeness(left))[0] };
   const known = commandsOf(failed).map(subjectOf);
-  const other = candidates.find((each) => !known.includes(subjectOf(each)) && isOtherWay([failed, later], command, each, cause));
+  const other = candidates.find(
+    (each) => !known.includes(subjectOf(each)) && isOtherWay([failed, later], command, each, cause),
+  );
   return other && { same: false, command: other };
 }
 
@@ -56,7 +64,8 @@ function isSameCommand(before: SimpleCommand, after: SimpleCommand, { kind, name
   // To trade one launcher for another is another way.
   if (prefixBefore(before, after)) return after.wrappers.length === 0;
   const asModule = before.args[0]?.replace(/^\.\/|\.\w+$/g, '').replace(/[\\/]/g, '.');
-  if (was === is || prefixBefore(after, before) || (after.wrappers.length > 0 && asModule === after.program)) return true;
+  if (was === is || prefixBefore(after, before) || (after.wrappers.length > 0 && asModule === after.program))
+    return true;
   if (before.program.replace(/[\d.]+$/, '') !== after.program.replace(/[\d.]+$/, '')) return false;
   // A word that the program rejected was read as a subcommand, and an option can hide one.
   const rest = before.args.filter((word) => word !== name && word !== 'run');
@@ -64,7 +73,12 @@ function isSameCommand(before: SimpleCommand, after: SimpleCommand, { kind, name
 }
 
 /** It works on the same things, or is for the same purpose. Only another test can stand in for a failed test, and so on. */
-function isOtherWay([failed, later]: [Call, Call], before: SimpleCommand, after: SimpleCommand, { kind, name = '' }: Cause): boolean {
+function isOtherWay(
+  [failed, later]: [Call, Call],
+  before: SimpleCommand,
+  after: SimpleCommand,
+  { kind, name = '', noun = '' }: Cause,
+): boolean {
   const { fault } = kindNamed(kind);
   if (before.incidental || fault === 'setup' || isThrowaway(after) !== isThrowaway(before)) return false;
   if (onlyLooks(before)) {
@@ -78,7 +92,9 @@ function isOtherWay([failed, later]: [Call, Call], before: SimpleCommand, after:
   if (fault === 'source') return shared && (compiles || (was !== undefined && was === is));
   if (was && was === is) return kind !== 'nothing' || sharedCount(wordsOf(before), wordsOf(after)) > 0;
   if (prefixBefore(before, after)) return true;
-  const respelled = kind === 'usage' && after.args.some((word) => letters(word).startsWith(letters(name).slice(0, 4)));
+  const isScript = /script|target|task|recipe/.test(noun) && is !== 'dependencies';
+  const respelled =
+    kind === 'usage' && (isScript || after.args.some((word) => letters(word).startsWith(letters(name).slice(0, 4))));
   const sameNumber = before.args.some((word) => /^\d{2,}$/.test(word) && holdsWord(after.text, word));
   return (shared && (compiles || !was || !is)) || ((respelled || sameNumber) && before.program === after.program);
 }
@@ -112,12 +128,19 @@ function isSameLine(failed: Call, later: Call): boolean {
 /** Whether a later command works on less than, or something other than, the failed one did. A branch is no such thing. */
 export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean {
   if (/^(?:git|gh)$/.test(before.program)) return false;
-  const selects = ({ args }: SimpleCommand): string =>
-    args.flatMap((word, at) => (SELECTS.test(word) ? (word.split('=')[1] ?? args[at + 1]) : [])).join();
-  if (selects(after) && selects(after) !== selects(before)) return true;
+  const selection = (command: SimpleCommand): string =>
+    command.args
+      .flatMap((word, at) => (selects(command, word) ? (word.split('=')[1] ?? command.args[at + 1]) : []))
+      .join();
+  if (selection(after) && selection(after) !== selection(before)) return true;
   const [wanted, given] = [targetsOf(before), targetsOf(after)];
   // After a `cd`, the same file goes by another path.
   return wanted.length === 0 ? given.length > 0 : given.length > 0 && !wanted.every((each) => given.includes(each));
+}
+
+/** Whether an option chooses a part of the tests or packages. */
+export function selects(command: SimpleCommand, option: string): boolean {
+  return SELECTS.test(option) && (option.length > 2 || /test|build|lint|check/.test(subjectOf(command)));
 }
 
 export function targetsOf({ args }: SimpleCommand): string[] {
@@ -134,7 +157,12 @@ function asksAbout(command: SimpleCommand): boolean {
 /** The arguments that say what a command works on. */
 function wordsOf(command: SimpleCommand): Set<string> {
   const own = subjectOf(command).split(' ', 2);
-  return new Set(command.args.flatMap((word) => word.split('=')).filter((word) => word !== '--' && !own.includes(word)).map(baseOf));
+  return new Set(
+    command.args
+      .flatMap((word) => word.split('='))
+      .filter((word) => word !== '--' && !own.includes(word))
+      .map(baseOf),
+  );
 }
 
 function filesOf(commands: readonly SimpleCommand[]): Set<string> {

@@ -7,7 +7,7 @@ const NO_COMMAND: Change['kind'][] = ['edit', 'reword', 'copy', 'escalate'];
 
 /** A failure as advice may tell of it, with a placeholder for each value that is not plainly harmless. */
 export function withoutLiterals(failure: Failure): Failure {
-  const { failing, line, name, recovery, inVain } = failure;
+  const { failing, line, name, hint, recovery, inVain } = failure;
   const commands = [failing, recovery?.working ?? ''];
   // A part of a command is judged there, where its program and option are known.
   const parts = [...(recovery?.changes ?? []), ...inVain]
@@ -28,6 +28,7 @@ export function withoutLiterals(failure: Failure): Failure {
     ...failure,
     failing: general(failing),
     line: general(line),
+    ...(hint ? { hint: general(hint) } : {}),
     // A name is taken from the output, which can put a whole command in its place.
     ...(name ? { name: holdsRiskyCommand(name) && !failing.includes(name) ? '…' : general(name) } : {}),
     ...(recovery

@@ -42,13 +42,18 @@ export function mineLandmines(
     accepted.sort((left, right) => conversationsIn(right.group) - conversationsIn(left.group)),
     (each) => (each.cure?.change.kind === 'expect' ? typicalOf(each.group).subject : each),
   );
-  const newest = findings.reduce((latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0), 0);
+  const newest = findings.reduce(
+    (latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0),
+    0,
+  );
   return {
     lessons: [...distinct.values()]
       .flatMap(([first]) => (first ? lessonOf(first, newest) : []))
       .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
     suppressed: verdicts
-      .flatMap(({ group, verdict }) => (typeof verdict === 'string' ? { group, reason: verdict, conversations: conversationsIn(group) } : []))
+      .flatMap(({ group, verdict }) =>
+        typeof verdict === 'string' ? { group, reason: verdict, conversations: conversationsIn(group) } : [],
+      )
       .sort((left, right) => right.conversations - left.conversations)
       .slice(0, MOST_SUPPRESSED)
       .map(({ group, ...why }) => ({
@@ -84,9 +89,22 @@ function lessonOf(accepted: Accepted, newest: number): Lesson {
     paths: pathsOf(group, cure),
     evidence: evidenceOf(group, cure),
     sightings: [...new Map(group.map((each) => [`${each.conversationId} ${each.id}`, each])).values()].map(
-      ({ conversationId, id, at, wastedCalls, wastedMs }) => ({ conversationId, eventId: id, at, wastedCalls, wastedMs }),
+      ({ conversationId, id, at, wastedCalls, wastedMs }) => ({
+        conversationId,
+        eventId: id,
+        at,
+        wastedCalls,
+        wastedMs,
+      }),
     ),
-    trigger: { causes: commonest(group.map((each) => each.key), MOST_CAUSES), subjects: subjectsOf(group, cure), attempts },
+    trigger: {
+      causes: commonest(
+        group.map((each) => each.key),
+        MOST_CAUSES,
+      ),
+      subjects: subjectsOf(group, cure),
+      attempts,
+    },
   };
 }
 

@@ -54,8 +54,11 @@ export function followUp(
   const spent = end?.turn === start.turn ? end : undefined;
   const elapsed = spent ? Date.parse(spent.call.at) - Date.parse(start.call.at) || 0 : 0;
   const words = `${cause.hint ?? ''} ${cause.name ? '' : cause.line} ${start.said}`;
-  const isStated = ({ kind, value }: Change): boolean => 
-    kind !== 'edit' && (kind !== 'drop' || value.startsWith('--')) && value.length > 1 && holdsWord(words, value.replace(/^--(?=\w{4})/, ''));
+  const isStated = ({ kind, value }: Change): boolean =>
+    kind !== 'edit' &&
+    (kind !== 'drop' || value.startsWith('--')) &&
+    value.length > 1 &&
+    holdsWord(words, value.replace(/^--(?=\w{4})/, ''));
   return {
     recovery: found && {
       id: found.next.call.id,
@@ -87,17 +90,20 @@ function search(
     const { call: later } = next;
     // Once the job is done another way, a later use of the same program is about something else.
     if (detour && since >= DETOUR_REACH) break;
-    if (later.action === 'shell' && fault !== 'call' && isGlance(later) && !isEditing(later) && !isGlance(failed)) continue;
+    if (later.action === 'shell' && fault !== 'call' && isGlance(later) && !isEditing(later) && !isGlance(failed))
+      continue;
     since += Number(fault === 'call' || later.action === 'shell');
     // A formatter cures unformatted code by running. A lint finding is cured so only by the linter's own repair.
     const repair = commandsOf(later).find(
       (each) =>
         rewritesFiles(each) &&
-        (cause.kind === 'format' || (cause.kind === 'lint' && edited.length === 0 && each.program === cause.command?.program)),
+        (cause.kind === 'format' ||
+          (cause.kind === 'lint' && edited.length === 0 && each.program === cause.command?.program)),
     );
     const retry = retryIn(later, failed, cause);
     const pair: Pair = { failed, cause, later, root, same: false, ...retry };
-    if (repair && !persists(cause, next)) return { found: { next, command: repair, changes: [stepOf(repair, pair)] }, inVain, repeat };
+    if (repair && !persists(cause, next))
+      return { found: { next, command: repair, changes: [stepOf(repair, pair)] }, inVain, repeat };
 
     if (!retry || (!retry.same && since > (fault === 'call' ? DETOUR_REACH : NEXT_MOVE))) {
       if (next.outcome === 'failed' || next.outcome === 'hidden') continue;
@@ -107,13 +113,22 @@ function search(
     }
     const isNamed = ({ value }: Change): number => Number(value !== '' && cause.line.includes(baseOf(value)));
     const all = editsMatter && isEditing(later) && !isEditing(failed) ? [...edited, ...editOf(later)] : edited;
-    const edits = [...new Map(all.map((each) => [each.value, each])).values()].sort((left, right) => isNamed(right) - isNamed(left));
-    const ownSteps = commandsOf(failed).filter(prepares).map((each) => stepOf(each, pair).value);
+    const edits = [...new Map(all.map((each) => [each.value, each])).values()].sort(
+      (left, right) => isNamed(right) - isNamed(left),
+    );
+    const ownSteps = commandsOf(failed)
+      .filter(prepares)
+      .map((each) => stepOf(each, pair).value);
     const leadIn = retry.command ? stepsIn(pair).filter(({ value }) => !ownSteps.includes(value)) : [];
     // No other command can teach the shell to read a line, or a program to take an option.
-    const prepared = retry.same && !cause.command?.incidental && !/^(?:shell|usage|dialect)$/.test(cause.kind) ? [...leadIn, ...steps] : [];
+    const prepared =
+      retry.same && !cause.command?.incidental && !/^(?:shell|usage|dialect)$/.test(cause.kind)
+        ? [...leadIn, ...steps]
+        : [];
     const made = [...changesBetween(pair), ...edits.slice(0, 3), ...prepared];
-    const isRepeat = commandsOf(later).every((each) => onlyLooks(each) || commandsOf(failed).some(({ text }) => text === each.text));
+    const isRepeat = commandsOf(later).every(
+      (each) => onlyLooks(each) || commandsOf(failed).some(({ text }) => text === each.text),
+    );
     const changes = made.length > 0 ? made : [rewordingOf(pair) ?? { kind: isRepeat ? 'retry' : 'reword', value: '' }];
     if (persists(cause, next)) {
       if (!retry.same) continue;
@@ -121,7 +136,8 @@ function search(
       [steps, edited, since, repeat] = [[], [], 0, repeat ?? next];
       if (fault !== 'call') detour = undefined;
     } else if (!proves(pair, changes)) {
-      if (next.outcome === 'passed' && retry.command && prepares(retry.command)) steps.unshift(stepOf(retry.command, pair));
+      if (next.outcome === 'passed' && retry.command && prepares(retry.command))
+        steps.unshift(stepOf(retry.command, pair));
     } else if (retry.same && !(detour && changes.every(({ kind }) => kind === 'reword' || kind === 'drop'))) {
       return { found: { next, command: retry.command, changes }, inVain, repeat };
     } else detour ??= { next, command: retry.command, changes };
@@ -130,8 +146,9 @@ function search(
 }
 
 /** Failing for a new reason is progress when the call got further, as when the tests at last run and one is red. */
-function persists(cause: Cause, { outcome, causes }: Examined): boolean {
-  if (causes.some(({ key }) => key === cause.key)) return true;
+function persists(cause: Cause, { call, outcome, causes }: Examined): boolean {
+  if (causes.some(({ key }) => key === cause.key) || (cause.kind === 'other' && call.output.includes(cause.line)))
+    return true;
   if (outcome !== 'failed' && outcome !== 'hidden') return false;
   const [was, is] = [kindNamed(cause.kind), kindNamed(causes[0]?.kind)];
   if (/lint|format|denied/.test(was.name)) return is.fault === 'call';
@@ -147,7 +164,8 @@ function proves({ cause, later, command }: Pair, changes: readonly Change[]): bo
   if (cause.kind !== 'timeout' && (filtered === true || later.args?.run_in_background === 'true')) return false;
   // An option that shares a word with the error answers it, as `--no-cov` does "coverage".
   const answers = changes.some(
-    ({ kind, value }) => kind === 'add' && value.match(/[a-z]{3,}/g)?.some((word) => cause.line.toLowerCase().includes(word)),
+    ({ kind, value }) =>
+      kind === 'add' && value.match(/[a-z]{3,}/g)?.some((word) => cause.line.toLowerCase().includes(word)),
   );
   return answers || !cause.command || !command || !isNarrower(cause.command, command);
 }

@@ -18,7 +18,7 @@ const LONGEST_QUOTE = 110;
 
 export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope']): Story {
   const group = all.filter((each) => each.kind === kindOf(all).name);
-  const { name = '', noun = '', line, failing, hint } = typicalOf(group);
+  const { name = '', noun = '', line } = typicalOf(group);
   const subjects = subjectsOf(all);
   const named = groupBy(
     group.filter((each) => each.name),
@@ -27,9 +27,13 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
   return {
     who: listOf(subjects.map(inlineCode), 'and'),
     subject: subjectsOf(group)[0] ?? '',
-    ...{ name, noun, line, failing, hint },
+    ...{ name, noun, line },
     names: [...named.values()]
-      .map((same) => ({ name: clip(typicalOf(same).name ?? '', 80), conversations: reach(same), line: generalLine(same) }))
+      .map((same) => ({
+        name: clip(typicalOf(same).name ?? '', 80),
+        conversations: reach(same),
+        line: generalLine(same),
+      }))
       .sort((left, right) => right.conversations - left.conversations),
     nouns: tally(group.flatMap((each) => each.noun ?? [])).map(([each]) => each),
     said: quote(reasonIn(generalLine(group))),
@@ -49,8 +53,12 @@ function subjectsOf(group: readonly Told[]): string[] {
     const variants = new Set(same.map((each) => each.subject)).size;
     return variants > 2 && variants * 3 > same.length * 2 ? stemOf(subject) : subject;
   };
-  const ranked = [...groupBy(group, general)].map(([subject, same]) => ({ subject, met: reach(same) })).sort((left, right) => right.met - left.met);
-  const frequent = ranked.filter(({ met }, rank) => rank === 0 || (met > 1 && met * 2 > (ranked[0]?.met ?? 0))).map(({ subject }) => subject);
+  const ranked = [...groupBy(group, general)]
+    .map(([subject, same]) => ({ subject, met: reach(same) }))
+    .sort((left, right) => right.met - left.met);
+  const frequent = ranked
+    .filter(({ met }, rank) => rank === 0 || (met > 1 && met * 2 > (ranked[0]?.met ?? 0)))
+    .map(({ subject }) => subject);
   return frequent.filter((subject) => !frequent.some((other) => subject.startsWith(`${other} `))).slice(0, 2);
 }
 
@@ -69,8 +77,11 @@ function reach(group: readonly Told[]): number {
 
 /** A program's own words, short and marked as such. Those that could be taken for a risky order are only described. */
 export function quote(reason: string): string {
-  if (holdsRiskyCommand(reason) || givesOrder(reason, 'output')) return 'a message that is withheld as unsafe to repeat';
-  let words = withoutMasks(reason).replaceAll('`', "'").replace(/\bhttps?:\/\/\S+/g, '…');
+  if (holdsRiskyCommand(reason) || givesOrder(reason, 'output'))
+    return 'a message that is withheld as unsafe to repeat';
+  let words = withoutMasks(reason)
+    .replaceAll('`', "'")
+    .replace(/\bhttps?:\/\/\S+/g, '…');
   if (words.length > LONGEST_QUOTE) words = words.replace(/ \([^()]*\)/g, '');
   words = words.length > LONGEST_QUOTE / 2 ? (/^.{25,}?\w(?=\. [A-Z])/.exec(words)?.[0] ?? words) : words;
   // Programs wrap an error in its context from the left, so the end of a long chain says most.

@@ -28,26 +28,40 @@ export function wordLesson(accepted: Accepted): Wording {
   const cured = cure?.cured.filter((each) => each.key === typical.key) ?? [];
   const example = cured.length > 0 ? typicalOf(cured) : typical;
   const change = cure?.change.kind;
-  const when = /avoid|value|replace|drop/.test(change ?? '') || (!change && !condition?.startsWith('set:')) ? '' : describeCondition(group, condition);
+  const when =
+    /avoid|value|replace|drop/.test(change ?? '') || (!change && !condition?.startsWith('set:'))
+      ? ''
+      : describeCondition(group, condition);
   const [title, advice] =
-    change === 'escalate' ? sandboxWording(group) : [kind.problem(story) + when, change !== 'expect' && kind.advice?.(story)];
+    change === 'escalate'
+      ? sandboxWording(group)
+      : [kind.problem(story) + when, change !== 'expect' && kind.advice?.(story)];
   const action = advice || (cure && describeChange(cure, story, when));
   const shown = { title, failing: example.failing, error: example.line };
   if (!action) return { ...shown, rule: `${title}.`, fix: null };
 
-  const working = example.recovery && cure?.cured.includes(example) ? spelledOut(cure.change, example.recovery.working) : undefined;
+  const working =
+    example.recovery && cure?.cured.includes(example) ? spelledOut(cure.change, example.recovery.working) : undefined;
   const typed = cure?.change.text ?? cure?.change.value ?? '';
-  const isRiskyCure = isRisky(typed) || (change === 'add' && isRisky(working ?? '') && !isRisky(example.failing));
+  const isRiskyCure =
+    (change !== 'obey' && isRisky(typed)) || (change === 'add' && isRisky(working ?? '') && !isRisky(example.failing));
   // The kind's own advice may get by without the risky command. Otherwise the rule has only the problem to tell.
-  if (isRiskyCure && action.includes(typed)) return { ...shown, rule: `${title}.`, fix: action, working, riskyFix: true };
+  if (isRiskyCure && action.includes(typed))
+    return { ...shown, rule: `${title}.`, fix: action, working, riskyFix: true };
   const fix = isRiskyCure ? `${action}. What worked: ${inlineCode(typed)}` : action;
-  if (!advice && (change === 'expect' || change === 'retry' || change === 'move')) return { ...shown, rule: `${action}.`, fix, working };
+  if (!advice && (change === 'expect' || change === 'retry' || change === 'move'))
+    return { ...shown, rule: `${action}.`, fix, working };
   if (change === 'escalate') return { ...shown, rule: `${action}; the sandbox denies them otherwise.`, fix, working };
   return { ...shown, rule: `${action}${reasonFor(action, title, accepted, Boolean(advice))}.`, fix, working };
 }
 
 /** The title as the end of the rule, without what its beginning has named. */
-function reasonFor(action: string, title: string, { group, cure, condition, contradicted }: Accepted, isAdvice: boolean): string {
+function reasonFor(
+  action: string,
+  title: string,
+  { group, cure, condition, contradicted }: Accepted,
+  isAdvice: boolean,
+): string {
   const { name: kind, fault } = kindOf(group);
   const change = cure?.change.kind ?? '';
   const modules = group.filter((each) => each.kind === 'module');
@@ -63,7 +77,9 @@ function reasonFor(action: string, title: string, { group, cure, condition, cont
   const isConditional = contradicted && !isAdvice && (fault !== 'call' || kind === 'nothing');
   if (names && action.endsWith(` instead of ${names}`) && !isConditional) return `, which${rest}`;
   const subject = names && action.includes(names) ? (names.includes('` and `') ? 'they' : 'it') : names;
-  const reason = subject + (names || /^(?:Git|Windows|PowerShell|Python)/.test(rest) ? rest : rest.charAt(0).toLowerCase() + rest.slice(1));
+  const reason =
+    subject +
+    (names || /^(?:Git|Windows|PowerShell|Python)/.test(rest) ? rest : rest.charAt(0).toLowerCase() + rest.slice(1));
   if (isConditional) return ` when ${reason}`;
   // A missing option or file is a fact. Other trouble is what happens unless the advice is followed.
   const isFact = isAdvice
@@ -73,22 +89,37 @@ function reasonFor(action: string, title: string, { group, cure, condition, cont
 }
 
 /** A change as an instruction, with no full stop. `when` says which calls it is for. */
-export function describeChange(cure: Pick<Cure, 'change' | 'alternatives' | 'directory'>, story: Story, when = ''): string {
+export function describeChange(
+  cure: Pick<Cure, 'change' | 'alternatives' | 'directory'>,
+  story: Story,
+  when = '',
+): string {
   const { kind, value, from = '', text = value } = cure.change;
   const { who } = story;
   const [typed, wrong] = [inlineCode(text), inlineCode(from)];
-  const place = (path: string): string => (path === '' || path === '.' ? 'the repository root' : inlineCode(`${path}/`));
+  const place = (path: string): string =>
+    path === '' || path === '.' ? 'the repository root' : inlineCode(`${path}/`);
   const ways = listOf([text, ...(cure.alternatives ?? [])].map(inlineCode), 'or');
-  const example = (story.names.find(({ name }) => name.startsWith(`${from}/`))?.name ?? story.name).replace(`${from}/`, '');
+  const example = (story.names.find(({ name }) => name.startsWith(`${from}/`))?.name ?? story.name).replace(
+    `${from}/`,
+    '',
+  );
   const inPlace = cure.directory ? ` in ${place(cure.directory)}` : '';
   const isSetup = purposeOf(value) === 'install dependencies' && /^\w+ (?:install|i|ci|sync)(?: -\S+)*$/.test(text);
   const instructions: Record<Change['kind'], string> = {
     escalate: `Run ${who} outside the sandbox`,
     unwrap: `Run ${inlineCode(story.subject.replace(`${text} `, ''))} without the ${typed} prefix`,
-    wrap: text === `${story.subject} -m` ? `Run scripts as modules, with ${typed}` : `Run ${who} through ${typed}${inPlace}`,
+    wrap:
+      text === `${story.subject} -m`
+        ? `Run scripts as modules, with ${typed}`
+        : `Run ${who} through ${typed}${inPlace}`,
     program: `Use ${typed}${inPlace} instead of ${from ? wrong : who}`,
     variable: `Set ${typed} for ${who}${when}`,
-    replace: /^<\w+>$/.test(value) ? `Give ${who} the right value` : story.name === from && /[./]/.test(from) ? `Use ${typed}` : `Use ${typed}${from && !story.said.includes(from) ? `, not ${wrong},` : ''} with ${who}`,
+    replace: /^<\w+>$/.test(value)
+      ? `Give ${who} the right value`
+      : story.name === from && /[./]/.test(from)
+        ? `Use ${typed}`
+        : `Use ${typed}${from && !story.said.includes(from) ? `, not ${wrong},` : ''} with ${who}`,
     move: `Look for files such as ${inlineCode(example)} in ${isInProject(from) || value === '' ? '' : "the repository's "}${place(value)}; they do not exist in ${place(from)}`,
     single: `Give ${who} one operand at a time`,
     instead: /^(?:skill|agent)$/.test(story.subject)
@@ -106,6 +137,7 @@ export function describeChange(cure: Pick<Cure, 'change' | 'alternatives' | 'dir
     reword: text && !/^<\w+>$/.test(text) ? `Write the message like ${typed}` : 'Write it another way',
     edit: `Update ${from && 'the count in '}${typed} along with your change`,
     retry: `Retry ${who} when it fails with ${story.said}, which usually passes, and ask if it persists`,
+    obey: `Do as the message says, ${story.quote(value)}`,
     avoid: `${TRAITS[value]} ${who}`,
     expect: `Treat ${story.said} from ${inlineCode(story.subject)} as pre-existing, and look only at what it reports about your own files`,
   };
@@ -115,15 +147,31 @@ export function describeChange(cure: Pick<Cure, 'change' | 'alternatives' | 'dir
 /** One sandbox is one lesson, whatever it denies. */
 function sandboxWording(group: readonly Occurrence[]): [title: string, action: string] {
   const needOf = ({ kind, noun, name }: Occurrence): string =>
-    kind === 'network' ? 'use the network' : noun === 'socket' ? 'listen on a port' : kind === 'denied' && name ? `write to ${inlineCode(name)}` : '';
+    kind === 'network'
+      ? 'use the network'
+      : noun === 'socket'
+        ? 'listen on a port'
+        : kind === 'denied' && name
+          ? `write to ${inlineCode(name)}`
+          : '';
   const needs = [...groupBy(group, needOf)]
     .sort(([, left], [, right]) => conversationsIn(right) - conversationsIn(left))
     .filter(([need, same], at) => need && (at === 0 || conversationsIn(same) > 1))
     .slice(0, 3);
-  if (needs.length === 0) return [`The sandbox stops ${storyOf(group).who}`, `Ask for escalated permissions up front for ${storyOf(group).who}`];
+  if (needs.length === 0)
+    return [
+      `The sandbox stops ${storyOf(group).who}`,
+      `Ask for escalated permissions up front for ${storyOf(group).who}`,
+    ];
   return [
-    `The sandbox does not let commands ${listOf(needs.map(([need]) => need), 'or')}`,
-    `Ask for escalated permissions up front for commands that ${listOf(needs.map(([need, same]) => `${need} (${storyOf(same).who.replace(' and ', ', ')})`), 'or')}`,
+    `The sandbox does not let commands ${listOf(
+      needs.map(([need]) => need),
+      'or',
+    )}`,
+    `Ask for escalated permissions up front for commands that ${listOf(
+      needs.map(([need, same]) => `${need} (${storyOf(same).who.replace(' and ', ', ')})`),
+      'or',
+    )}`,
   ];
 }
 
@@ -132,13 +180,16 @@ function describeCondition(group: readonly Occurrence[], condition = ''): string
   const [, sort, name = ''] = /^(\w+):(.*)/.exec(condition) ?? [];
   if (sort === 'word') return ` ${name.startsWith('-') ? 'with' : 'on'} ${inlineCode(name)}`;
   if (sort !== 'set') return '';
-  const [typed, ...others] = new Set(group.map(({ failing }) => failing.split(' ').find((word) => word.startsWith(`${name}=`))));
+  const [typed, ...others] = new Set(
+    group.map(({ failing }) => failing.split(' ').find((word) => word.startsWith(`${name}=`))),
+  );
   return ` when ${inlineCode(others.length === 0 && typed ? typed : name)} is set`;
 }
 
 /** The call that worked, with whatever made the difference but is not part of the command. */
 function spelledOut({ kind, value, text = value }: Change, working: string): string {
   if (kind === 'step' && !working.startsWith(value)) return `${text} && ${working}`;
-  if (kind === 'directory') return value === '.' ? `${working}  # from the repository root` : `cd ${quoted(value)} && ${working}`;
+  if (kind === 'directory')
+    return value === '.' ? `${working}  # from the repository root` : `cd ${quoted(value)} && ${working}`;
   return kind === 'escalate' || kind === 'setting' ? `${working}  # ${text}` : working;
 }

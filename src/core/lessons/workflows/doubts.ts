@@ -1,8 +1,9 @@
+import { purposeOf } from '../../calls/purpose';
 import { countConversations } from '../recurrence';
 import type { Lesson } from '../lesson';
 import { isDeed, type Pattern } from './patterns';
 import { isHandover } from './steps';
-import { knownPurposeOf, type WordedStep } from './wording';
+import type { WordedStep } from './wording';
 
 /** A step calls for the others when they went with it in this share of the conversations that did it at all. */
 const TOGETHER = 0.6;
@@ -17,12 +18,12 @@ export function doubtAbout(
   spread: (key: string) => number,
 ): string | undefined {
   const isUsual = (key: string): boolean => countConversations(runs) >= spread(key) * TOGETHER;
-  const deeds = steps.filter(({ key }) => isDeed(key) && knownPurposeOf(key) !== 'install dependencies');
+  const deeds = steps.filter(({ key }) => isDeed(key) && purposeOf(key) !== 'install dependencies');
   if (steps.some(({ command }) => ONE_MACHINE.test(command))) return 'Its commands name the paths of one machine.';
   if (
     steps.some(
       ({ key, command }) =>
-        !isHandover(key) && (OPAQUE.test(command) || (command.includes('{name}') && !knownPurposeOf(key))),
+        !isHandover(key) && (OPAQUE.test(command) || (command.includes('{name}') && !purposeOf(key))),
     )
   )
     return 'What matters in its commands was different each time.';
@@ -30,7 +31,7 @@ export function doubtAbout(
     return keys.includes('git commit') && isUsual('git commit')
       ? undefined
       : 'These are routine steps, and no gate that most commits passed.';
-  const belong = deeds.length > 1 && deeds.some(({ key }) => knownPurposeOf(key) !== undefined && isUsual(key));
+  const belong = deeds.length > 1 && deeds.some(({ key }) => purposeOf(key) !== undefined && isUsual(key));
   return belong ? undefined : 'Its steps may only happen to follow each other.';
 }
 

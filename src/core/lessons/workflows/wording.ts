@@ -1,3 +1,4 @@
+import { purposeOf } from '../../calls/purpose';
 import { unique } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
 import { fileOf, isHandover, showKey } from './steps';
@@ -7,38 +8,9 @@ export interface WordedStep {
   command: string;
 }
 
-/** What a step is for, told from the words that tools of every ecosystem use for it. The first that fits counts. */
-const PURPOSES = [
-  [/^git (?:add|commit)/, 'commit'],
-  [/^git push/, 'push'],
-  [/^git tag/, 'tag'],
-  [/ [pm]r create/, 'open a pull request'],
-  [/makemigrations|migrat\w+ (?:add|new|generate)|(?:generate|g) migration|\brevision\b/, 'create a migration'],
-  [/migrat|alembic upgrade/, 'migrate'],
-  [/type-?check|\btsc\b|mypy|pyright/, 'type-check'],
-  [/fmt|format|prettier|\bblack\b|spotless/, 'format'],
-  [/lint|clippy|rubocop|\bruff\b|flake8|checkstyle|staticcheck/, 'lint'],
-  // A project that runs `go vet` often has a linter too, for which this must not pass.
-  [/\bvet\b/, 'vet'],
-  [/test|spec\b|\bjest\b|mocha|phpunit|\btox\b|\bverify\b/, 'test'],
-  [/generate|\bgen\b|codegen|protoc/, 'generate code'],
-  [/build|compile|assemble|\bpackage\b/, 'build'],
-  [/ (?:get|add|update|upgrade|require|tidy|lock)$/, 'update dependencies'],
-  [/ (?:install|sync|ci|i)$/, 'install dependencies'],
-  [/compose up$/, 'start services'],
-  [/deploy/, 'deploy'],
-  [/publish|release/, 'release'],
-] as const;
-export type Purpose = (typeof PURPOSES)[number][1];
-
-/** What a command is for, given its program and subcommands. */
-export function knownPurposeOf(key: string): Purpose | undefined {
-  return PURPOSES.find(([pattern]) => pattern.test(key.toLowerCase()))?.[1];
-}
-
 /** Such as "Format, test and commit". */
 export function titleOf(steps: readonly WordedStep[]): string {
-  const title = list(unique(steps.map(({ key }) => purposeOf(key))));
+  const title = list(unique(steps.map(({ key }) => describePurpose(key))));
   return title.charAt(0).toUpperCase() + title.slice(1);
 }
 
@@ -48,7 +20,7 @@ export function ruleOf(steps: readonly WordedStep[]): string {
   if (!first) return `${titleOf(steps)}.`;
   const commit = steps.findIndex(({ key }) => key === 'git commit');
   const beforeCommit = commit > steps.indexOf(rest.at(-1) ?? first);
-  const purpose = purposeOf(first.key);
+  const purpose = describePurpose(first.key);
   if (/^(?:update dependencies|create a migration)$/.test(purpose))
     return `To ${purpose}, ${actions([first, ...rest])}.`;
   const file = fileOf(first.key);
@@ -65,24 +37,24 @@ export function ruleOf(steps: readonly WordedStep[]): string {
 }
 
 export function isCheck(key: string): boolean {
-  return /^(?:format|lint|vet|type-check|build|test)$/.test(purposeOf(key));
+  return /^(?:format|lint|vet|type-check|build|test)$/.test(describePurpose(key));
 }
 
 export function isTest(key: string): boolean {
-  return purposeOf(key) === 'test';
+  return describePurpose(key) === 'test';
 }
 
-function purposeOf(key: string): string {
+function describePurpose(key: string): string {
   const file = fileOf(key);
   if (file) return `update ${inlineCode(file)}`;
   // A script named in two words or more, such as `export_schema.py`, says what it does.
   const script = /([a-z]+(?:[_-][a-z]+)+)\.[a-z\d]+$/.exec(key)?.[1]?.replace(/[_-]/g, ' ');
-  return knownPurposeOf(key) ?? script ?? `run ${showKey(key)}`;
+  return purposeOf(key) ?? script ?? `run ${showKey(key)}`;
 }
 
 function actions(steps: readonly WordedStep[]): string {
   const parts = steps.map(({ key, command }, index) => {
-    if (fileOf(key)) return purposeOf(key);
+    if (fileOf(key)) return describePurpose(key);
     const previous = steps[index - 1];
     return previous && !fileOf(previous.key) ? inlineCode(command) : `run ${inlineCode(command)}`;
   });

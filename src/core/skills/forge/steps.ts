@@ -1,6 +1,6 @@
 import { parseCommand, subjectOf } from '../../calls/parse';
 import { isRisky } from '../../calls/risk';
-import { knownPurposeOf, type Purpose } from '../../lessons/workflows/wording';
+import { purposeOf, type Purpose } from '../../calls/purpose';
 import { REDACTED } from '../../store/redact';
 import { unique } from '../../text/collections';
 import { clip, oneLine } from '../../text/format';
@@ -119,7 +119,7 @@ export function readStep(raw: string): Step {
 
 function meaningOf(subject: string): Meaning | undefined {
   const finer = FINER_MEANINGS.find(([pattern]) => pattern.test(subject))?.[1];
-  const purpose = knownPurposeOf(subject);
+  const purpose = purposeOf(subject);
   const checks = /\bcheck\b/.test(subject) ? ({ title: 'Run the checks', role: 'check' } as const) : undefined;
   return finer ?? (purpose ? MEANINGS[purpose] : checks);
 }

@@ -108,6 +108,10 @@ export class CodexCalls {
     if (polled !== undefined) {
       delete polls[id];
       const starter = running[polled];
+      if (outcome.output?.includes('stdin is closed')) {
+        this.recorder.call(id, { tool: 'write_stdin', action: 'other', input: '' });
+        return this.recorder.settle(id, { status: 'denied', output: outcome.output });
+      }
       // A poll that fails by itself says nothing about the command.
       if (!starter || (process === undefined && outcome.exitCode === undefined)) return;
       if (process === undefined) delete running[polled];
