@@ -92,7 +92,10 @@ export function causesOf(call: Call, root: string | undefined, failed: boolean):
   const lines = linesOf(relativeTo(root, call.output ?? ''));
   const read = (kind: Kind, { name, noun, index = 0 }: Sign): Cause[] => {
     const line = lines[index] ?? 'It failed without a message.';
-    const command = blame(commandsOf(call), lines, index, { name, kind: kind.name });
+    const command = blame(commandsOf(call), lines, index, {
+      name: kind.fault === 'call' ? name : undefined,
+      kind: kind.name,
+    });
     const subject = nameOf(call, command);
     const reading = kind.read({ call, command, subject, failed, line, lines, index, name, noun, root });
     if (!reading) return [];

@@ -173,7 +173,7 @@ test('a denial is a lesson from its second conversation, whatever was edited mea
   ];
   assert.equal(
     onlyLesson(calls(), calls()).rule,
-    'Ask for escalated permissions up front for commands that listen on a port (`rails test`); the sandbox denies them otherwise.',
+    'Ask for escalated permissions up front for commands that listen on a port (`rails test`); the sandbox denies that.',
   );
 });
 

@@ -321,7 +321,7 @@ mistake(
     ok(`git add -u && git commit -m "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
   {
-    rule: 'Stage the changed files again and repeat the commit; `git commit` fails whenever a hook reformats files.',
+    rule: 'Stage the files again after a hook has changed them; otherwise `git commit` fails on files that a hook has reformatted.',
   },
 );
 
@@ -466,7 +466,7 @@ mistake(
     ok(`pip download ${N[n]}`, 'Saved', { args: { sandbox: 'escalated' } }),
   ]),
   {
-    rule: 'Ask for escalated permissions up front for commands that use the network (`pip download`); the sandbox denies them otherwise.',
+    rule: 'Ask for escalated permissions up front for commands that use the network (`pip download`); the sandbox denies that.',
     scope: 'sandbox',
   },
 );

@@ -15,7 +15,7 @@ const HARNESS: Record<string, [RegExp, string, string]> = {
   stdin: [
     /stdin is closed for this session/,
     '`write_stdin` cannot reach a command that has no terminal (“stdin is closed”)',
-    'Start long commands that you may have to interrupt with `tty=true`',
+    'Start long commands with `tty=true` if you may have to interrupt them',
   ],
 };
 

@@ -6,6 +6,7 @@ export const busy: Kind = {
   name: 'busy',
   fault: 'setup',
   scope: 'machine',
+  isFact: true,
   patterns: [
     [/(?<name>[\w.]+\/[\w.-]+\.lock)'?: File exists/, 'lock'],
     [/(?:EADDRINUSE|address already in use)\D*(?:[\d.]+:)?(?<name>\d{2,5})?/i, 'port'],

@@ -7,6 +7,7 @@ export const denied: Kind = {
   name: 'denied',
   fault: 'setup',
   scope: 'machine',
+  isFinding: true,
   patterns: [
     [/operation not permitted|read-only file system|\bE(?:PERM|ROFS)\b/i, 'confined'],
     /permission denied(?! \(publickey|\)$)|access (?:to .{1,200} )?is denied|\bEACCES\b/i,

@@ -41,6 +41,7 @@ export const dialect: Kind = {
   name: 'dialect',
   fault: 'call',
   scope: 'machine',
+  isInWords: true,
   patterns: DIFFERENCES.map(([message], at) => [message, String(at)]),
   read({ command, line, noun }) {
     const name = DIFFERENCES[Number(noun)]?.[1] ?? '';

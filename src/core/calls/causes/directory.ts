@@ -10,6 +10,7 @@ export const directory: Kind = {
   name: 'directory',
   fault: 'call',
   scope: 'repository',
+  isInWords: true,
   isPlain: true,
   isCommonplace: true,
   patterns: MISSING_PATH,

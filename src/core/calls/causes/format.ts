@@ -6,17 +6,18 @@ export const format: Kind = {
   name: 'format',
   fault: 'source',
   scope: 'repository',
+  isFinding: true,
   patterns: [
     [/files were modified by this hook/, 'rewritten'],
     /would (?:be )?reformat|\bformatter would|(?:not|n't|incorrectly|badly) (?:been )?(?:properly |correctly )?formatted|needs? (?:re)?formatting|format(?:ting)? (?:check failed|issues|errors|violations|differs)|style issues found|^diff in \S+|imports? (?:\w+ ){0,3}(?:un-?sorted|not sorted|incorrectly sorted)|error (?:WHITESPACE|IMPORTS|FINALNEWLINE):/i,
   ],
   read: ({ line }) => ({ key: '', line }),
   problem: ({ who, noun }) =>
-    noun ? `${does(who, 'fails')} whenever a hook reformats files` : `${does(who, 'fails')} on unformatted code`,
+    `${does(who, 'fails')} on ${noun ? 'files that a hook has reformatted' : 'unformatted code'}`,
   advice({ noun, cure }) {
     if (cure?.kind === 'step')
       return `Run ${inlineCode(cure.text ?? cure.value)} after editing, before you check or commit`;
-    return noun === 'rewritten' && 'Stage the changed files again and repeat the commit';
+    return noun === 'rewritten' && 'Stage the files again after a hook has changed them';
   },
 };
 

@@ -4,7 +4,7 @@ const GUARD =
   /not been read|read it (?:first|again)|modified since|been (?:\w+ )?modified|\b\d+ (?:matches|occurrences)|no changes to make|shorter than|InputValidationError|temporarily unavailable/i;
 const CHECK_STATUS = /\t(?:pending|fail|pass|skipping)\t|##\[error\]|^(?:X|\*|✓) .* (?:in \d|\(ID \d)/;
 const TEAMWORK =
-  /^CONFLICT \(|\((?:fetch first|non-fast-forward|stale info)\)|would be overwritten by|have unstaged changes|^(?:nothing|no changes) (?:added )?to commit|divergent branches/;
+  /^CONFLICT \(|\((?:fetch first|non-fast-forward|stale info)\)|would be overwritten by|have unstaged changes|^(?:nothing|no changes) (?:added )?to commit|divergent branches|has no upstream branch/;
 
 /** For each way of failing without a mistake: what it is, and why it is no lesson. */
 export const HARMLESS: Record<string, [title: string, reason: string]> = {

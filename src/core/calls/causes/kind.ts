@@ -36,6 +36,8 @@ export interface Story {
   /** The commands that met it, as code, and the commonest of them as plain text. */
   who: string;
   subject: string;
+  /** Many more commands met it. */
+  isBroad: boolean;
   /** Those of the typical failure. */
   name: string;
   noun: string;
@@ -58,6 +60,12 @@ export interface Kind {
   scope: 'repository' | 'machine' | 'sandbox';
   /** Its messages cannot be taken for anything else, so they count under any exit code. */
   isPlain?: boolean;
+  /** The call was turned away for its own words, so no other command can cure it. */
+  isInWords?: boolean;
+  /** A run reports several, and each needs a cure of its own. */
+  isFinding?: boolean;
+  /** Its problem stays true when the advice is followed. That of a `call` always does. */
+  isFact?: boolean;
   /** It happens now and then in every project, so it is worth a line only where it happens a lot. */
   isCommonplace?: boolean;
   /** Each finds the kind in one line, with the groups `name` and `noun`. A noun can also be given beside it. */

@@ -13,6 +13,8 @@ export const lint: Kind = {
   name: 'lint',
   fault: 'source',
   scope: 'repository',
+  isFact: true,
+  isFinding: true,
   patterns: [
     [/^\d+:\d+\s+(?:error|warning)\s.*\s(?<name>@?[a-z][\w/-]*[/-][\w-]+|(?<=\s{2})[a-z]+)$/, 'js'],
     [/^[x×!⚠] [a-z-]+\((?<name>[a-z][\w/-]+)\): /, 'js'],

@@ -39,6 +39,7 @@ export const shell: Kind = {
   name: 'shell',
   fault: 'call',
   scope: 'machine',
+  isInWords: true,
   isPlain: true,
   patterns: [
     [/(?:no matches found|no match|bad pattern): (?<name>.+)/, 'glob'],

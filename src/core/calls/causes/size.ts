@@ -5,6 +5,7 @@ export const size: Kind = {
   name: 'size',
   fault: 'call',
   scope: 'repository',
+  isInWords: true,
   patterns: [
     /exceeds? (?:the )?max\w* (?:allowed )?(?:size|tokens)|(?:file|output|content|response|result) (?:is )?too (?:large|long|big)/i,
   ],

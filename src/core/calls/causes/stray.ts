@@ -8,6 +8,7 @@ export const stray: Kind = {
   name: 'stray',
   fault: 'unclear',
   scope: 'repository',
+  isFact: true,
   patterns: [/^(?=.*(?:FAIL|[Ee]rror|Cannot find|:\d+:\d+)).*(?:te?mp|scratch|backups?|worktrees?|trash)[\\/]/],
   read({ call, line }) {
     const name = pathsIn(line).map(scratchFolderOf).find(Boolean);

@@ -16,6 +16,7 @@ export const usage: Kind = {
   name: 'usage',
   fault: 'call',
   scope: 'repository',
+  isInWords: true,
   patterns: [
     [/(?:illegal|invalid|unknown|unrecognized) option -- '?(?<name>\w)\b/i, 'letter'],
     pattern`\b${NOUN} (?:provided but )?${ABSENT}:? (?=[-"'])${NAME}`,

@@ -32,6 +32,7 @@ export const windows: Kind = {
   name: 'windows',
   fault: 'call',
   scope: 'machine',
+  isInWords: true,
   isPlain: true,
   patterns: [
     [/(?:invalid path|indexing|index file|error:) '?(?:\S*\/)?nul\b/i, 'nul'],

@@ -38,8 +38,9 @@ export function curesOf(group: readonly Occurrence[]): Cure[] {
     .flatMap(([key, same]): Cure[] => {
       if (!same[0]) return [];
       const cured = unique(same.map(({ occurrence }) => occurrence));
-      const [usual, times = 0] = tally(same.map(({ change }) => change.from))[0] ?? [];
-      const from = times * 2 > same.length ? usual : undefined;
+      const [usual] = tally(same.map(({ change }) => change.from))[0] ?? [];
+      const agreeing = same.flatMap(({ change, occurrence }) => (change.from === usual ? occurrence : []));
+      const from = conversationsIn(agreeing) * 2 > conversationsIn(cured) ? usual : undefined;
       const stated = same.some(({ change }) => change.stated);
       return [
         {
@@ -67,7 +68,12 @@ export function likeliestCure(
     .filter(({ worked, alone }) => worked === cures[0]?.worked && alone > 0)
     .sort((left, right) => use(right.change) - use(left.change));
   const isPlain = best?.cured.some((each) => changesOf(each).length <= FEW_CHANGES);
-  return best && best.worked * 2 >= recoveredIn(group) && (isPlain || best.worked >= TRUSTED) ? best : undefined;
+  return best &&
+    best.worked * 2 >= recoveredIn(group) &&
+    isCommonEnough(best, group) &&
+    (isPlain || best.worked >= TRUSTED)
+    ? best
+    : undefined;
 }
 
 /** The cure of a group, when the evidence shows one. `peers` are other failures of the same commands. */
@@ -79,13 +85,13 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
     ({ change }) => change.kind === 'retry',
   );
   const luck = plain ? plain.worked / (plain.tried + 1) : 0;
-  const holds = ({ change, worked, tried, alone }: Cure): boolean => {
+  const holds = (cure: Cure): boolean => {
+    const { change, worked, tried, alone } = cure;
     if (change.kind === 'escalate' && worked >= TRUSTED && worked * 2 >= (cures[0]?.worked ?? 0)) return true;
     if (change.kind === 'edit' || (change.kind === 'retry' && isConfined(group))) return false;
     if (worked * 3 < recovered || worked * 2 < tried || (change.kind !== 'retry' && worked / (tried + 1) <= luck))
       return false;
-    // Where the call itself may be right, another command is only what ran next, unless it nearly always did.
-    if (change.kind === 'instead' && fault !== 'call' && worked * 2 < conversations) return false;
+    if (!isCommonEnough(cure, group)) return false;
     // What the error or the agent says counts as a second witness.
     const witnesses = worked + Number(change.stated === true && conversations > TRUSTED && recovered <= TRUSTED);
     return witnesses >= TRUSTED && alone >= (fault === 'source' ? TRUSTED : 1);
@@ -109,6 +115,11 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
   return { change: { kind: 'instead', value }, cured, tried: worked, worked, alone: worked, alternatives };
 }
 
+/** A rare way out may be chance, unless the error was about the call. Another command is only what ran next, unless it mostly did. */
+function isCommonEnough({ change, worked }: Cure, group: readonly Occurrence[]): boolean {
+  return kindOf(group).fault === 'call' || worked * (change.kind === 'instead' ? 2 : 5) >= conversationsIn(group);
+}
+
 /** The conversations that got past a failure. Going on with another command counts only when the call was at fault. */
 function recoveredIn(group: readonly Occurrence[]): number {
   const isRefused = kindOf(group).fault === 'call';
@@ -126,16 +137,6 @@ function isConfined(group: readonly Occurrence[]): boolean {
   return conversationsIn(confined) * 3 >= conversationsIn(group) * 2;
 }
 
-/** The one file whose editing clears the failure nearly every time, as when a list or a count must be kept in step. */
-export function findFileToUpdate(group: readonly Occurrence[]): Cure | undefined {
-  const [best] = curesOf(group)
-    .filter(({ change }) => change.kind === 'edit' && change.value !== '')
-    .sort((left, right) => right.worked - left.worked);
-  const isEnough =
-    best && best.worked >= TRUSTED + Number(!best.change.from) && best.worked * 2 >= conversationsIn(group);
-  return isEnough ? best : undefined;
-}
-
 /** In how many of a group's conversations a change of this kind came before the success. */
 export function curedBy(group: readonly Occurrence[], kind: Change['kind']): number {
   return conversationsIn(group.filter((each) => changesOf(each).some((change) => change.kind === kind)));
@@ -143,14 +144,16 @@ export function curedBy(group: readonly Occurrence[], kind: Change['kind']): num
 
 /** In how many conversations a finding went away once its own file, or the message that it was about, was changed. */
 export function mendedIn(group: readonly Occurrence[]): number {
-  const mends = ({ paths }: Occurrence, { kind, value }: Change): boolean =>
-    kind === 'reword' || (kind === 'edit' && paths.every((path) => baseOf(path) === baseOf(value)));
+  const mends = ({ paths, noun }: Occurrence, { kind, value }: Change): boolean =>
+    (kind === 'reword' && noun === 'commit') ||
+    (kind === 'edit' && paths.every((path) => baseOf(path) === baseOf(value)));
   return conversationsIn(group.filter((each) => changesOf(each).some((change) => mends(each, change))));
 }
 
 /** Agents broke a rule in code that they then mended, as opposed to meeting findings that were there before. */
 export function isMended(group: readonly Occurrence[]): boolean {
-  return mendedIn(group) > conversationsIn(group.filter((each) => each.excused));
+  const mended = mendedIn(group);
+  return mended > conversationsIn(group.filter((each) => each.excused)) && mended * 5 >= conversationsIn(group) * 2;
 }
 
 export function changesOf({ recovery }: Occurrence): Change[] {

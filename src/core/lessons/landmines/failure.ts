@@ -87,10 +87,16 @@ export function conversationsIn(occurrences: readonly { conversationId: string }
   return new Set(occurrences.map((each) => each.conversationId)).size;
 }
 
+export function commonest(values: readonly string[], limit: number): string[] {
+  return tally(values)
+    .slice(0, limit)
+    .map(([value]) => value);
+}
+
 /** The commonest kind in a group. Lint findings that the formatter also repairs are part of formatting. */
 export function kindOf(group: readonly Failure[]): Kind {
-  const commonest = tally(group.map((each) => each.kind))[0]?.[0];
-  return kindNamed(commonest === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : commonest);
+  const [name] = tally(group.map((each) => each.kind))[0] ?? [];
+  return kindNamed(name === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : name);
 }
 
 /** The failure whose cause and command are commonest, with the shortest text among equals. */

@@ -1,4 +1,5 @@
 // Sorts the failures of all conversations into groups of one cause each.
+import { kindNamed } from '../../calls/causes';
 import { isLeftover } from '../../calls/causes/lint';
 import { isInProject } from '../../calls/paths';
 import { groupBy, tally } from '../../text/collections';
@@ -134,7 +135,7 @@ function chooseCauses(
   return [...groupBy(causes, (each) => each.subject).values()].flatMap((own) => {
     const best = own.find((each, at) => recurs(each) && (at === 0 || each.kind !== 'other' || mayLead(each))) ?? own[0];
     const standsAlone = (each: Occurrence): boolean =>
-      /^(?:lint|format|denied)$/.test(each.kind) || (each.kind === 'code' && best?.kind === 'code' && recurs(each));
+      kindNamed(each.kind).isFinding || (each.kind === 'code' && best?.kind === 'code' && recurs(each));
     return own.filter((each) => each === best || standsAlone(each));
   });
 }
@@ -146,11 +147,12 @@ function merge(groups: readonly Occurrence[][], keyOf: (group: Occurrence[]) => 
 
 function sharedCure(group: Occurrence[], use: (change: Change) => number): string | undefined {
   const kind = kindOf(group);
-  if (kind.fault === 'none' || /^(?:shell|windows|dialect|directory|size|busy)$/.test(kind.name)) return undefined;
+  if (kind.fault === 'none' || kind.name === 'busy' || (kind.isInWords && kind.name !== 'usage')) return undefined;
   const isSeen =
     conversationsIn(group) > 1 || group.some(({ outcome }) => outcome === 'failed' || outcome === 'hidden');
   const change = isSeen ? likeliestCure(group, use)?.change : undefined;
-  if (kind.name === 'lint' && change?.kind !== 'step') return undefined;
+  if ((kind.name === 'lint' && change?.kind !== 'step') || (kind.name === 'path' && change?.kind === 'replace'))
+    return undefined;
   if (!change || !REVEALS_CAUSE.test(change.kind)) return group.length > 1 ? group.map(callKey).join() : undefined;
   // An option or a folder means something only to its own program.
   const isLocal =

@@ -1,4 +1,4 @@
-import { groupBy, sum, tally, unique } from '../../text/collections';
+import { groupBy, sum, unique } from '../../text/collections';
 import { compareText, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import type { Evidence } from '../evidence';
@@ -6,7 +6,7 @@ import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
 import { NO_CHECKOUT, type Checkout } from './checkout';
 import type { Cure } from './cure';
-import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
+import { commonest, conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { indexSuccesses } from './foresee';
 import { groupFailures } from './groups';
@@ -25,15 +25,15 @@ export function mineLandmines(
 ): { lessons: Lesson[]; suppressed: Suppressed[] } {
   const { groups, printed, scattered } = groupFailures(findings);
   const bySubject = groupBy([...groups, ...scattered].flat(), (each) => each.subject);
-  const evidence = {
+  const history = {
     conversations: findings.length,
     failuresOf: (subject: string) => bySubject.get(subject) ?? [],
     successes: indexSuccesses(findings),
     checkout,
   };
   const verdicts = [
-    ...groups.map((group) => ({ group, verdict: judge(group, evidence, false) })),
-    ...printed.map((group) => ({ group, verdict: judge(group, evidence, true) })),
+    ...groups.map((group) => ({ group, verdict: judge(group, history, false) })),
+    ...printed.map((group) => ({ group, verdict: judge(group, history, true) })),
     ...scattered.map((group) => ({ group, verdict: SCATTERED[kindOf(group).name] ?? '' })),
   ];
   const accepted = verdicts.flatMap(({ verdict }) => (typeof verdict === 'string' ? [] : verdict));
@@ -170,10 +170,4 @@ function latestOfEach(group: readonly Occurrence[], limit: number): Occurrence[]
   return [...groupBy(group.toReversed(), (each) => each.conversationId).values()]
     .slice(0, limit)
     .flatMap((same) => same.slice(0, 1));
-}
-
-function commonest(values: readonly string[], limit: number): string[] {
-  return tally(values)
-    .slice(0, limit)
-    .map(([value]) => value);
 }

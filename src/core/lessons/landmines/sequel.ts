@@ -1,5 +1,5 @@
 // What became of a failure in its own conversation.
-import type { Annotation, Cause } from '../../calls/annotate';
+import { wentWrong, type Annotation, type Cause } from '../../calls/annotate';
 import { holdsWord } from '../../calls/blame';
 import { commandsOf, directoryOf, isEditing, isGlance, nameOf, onlyLooks, showCall } from '../../calls/call';
 import { kindNamed } from '../../calls/causes';
@@ -8,7 +8,7 @@ import { baseOf, isInProject, placeOf, relativeTo } from '../../calls/paths';
 import { prepares, rewritesFiles } from '../../calls/purpose';
 import type { CallEvent } from '../../observe/transcripts/conversation';
 import { changesBetween, rewordingOf, type Pair } from './changes';
-import type { Change, Failure } from './failure';
+import { changeKey, type Change, type Failure } from './failure';
 import { isNarrower, retryIn } from './job';
 
 /** A call of one thread with its annotation. */
@@ -79,70 +79,69 @@ function search(
   calls: readonly Examined[],
   root: string | undefined,
 ): { found?: Recovery; inVain: Change[]; repeat?: Examined } {
-  const { fault } = kindNamed(cause.kind);
-  const editsMatter = fault === 'source' || fault === 'unclear' || cause.kind === 'path';
+  const isRefused = kindNamed(cause.kind).fault === 'call';
   const inVain: Change[] = [];
-  let [steps, edited]: [Change[], Change[]] = [[], []];
+  /** The steps and edits since the last try, and the commands. */
+  let [meanwhile, since]: [Change[], number] = [[], 0];
   let repeat: Examined | undefined;
   let detour: Recovery | undefined;
-  let since = 0;
   for (const next of calls) {
     const { call: later } = next;
     // Once the job is done another way, a later use of the same program is about something else.
     if (detour && since >= DETOUR_REACH) break;
-    if (later.action === 'shell' && fault !== 'call' && isGlance(later) && !isEditing(later) && !isGlance(failed))
-      continue;
-    since += Number(fault === 'call' || later.action === 'shell');
-    // A formatter cures unformatted code by running. A lint finding is cured so only by the linter's own repair.
-    const repair = commandsOf(later).find(
-      (each) =>
-        rewritesFiles(each) &&
-        (cause.kind === 'format' ||
-          (cause.kind === 'lint' && edited.length === 0 && each.program === cause.command?.program)),
-    );
+    if (later.action === 'shell' && !isRefused && isGlance(later) && !isEditing(later) && !isGlance(failed)) continue;
+    since += Number(isRefused || later.action === 'shell');
     const retry = retryIn(later, failed, cause);
     const pair: Pair = { failed, cause, later, root, same: false, ...retry };
-    if (repair && !persists(cause, next))
-      return { found: { next, command: repair, changes: [stepOf(repair, pair)] }, inVain, repeat };
-
-    if (!retry || (!retry.same && since > (fault === 'call' ? DETOUR_REACH : NEXT_MOVE))) {
-      if (next.outcome === 'failed' || next.outcome === 'hidden') continue;
-      if (editsMatter && isEditing(later)) edited = [...edited, ...editOf(later)];
-      if (!isGlance(later)) steps.unshift(...stepsIn({ ...pair, command: undefined }));
+    const repair = !persists(cause, next) && repairIn(pair, meanwhile);
+    if (repair) return { found: { next, command: repair, changes: [stepOf(repair, pair)] }, inVain, repeat };
+    if (!retry || (!retry.same && since > (isRefused ? DETOUR_REACH : NEXT_MOVE))) {
+      if (!wentWrong(next)) meanwhile.unshift(...deedsIn({ ...pair, command: undefined }));
       continue;
     }
-    const isNamed = ({ value }: Change): number => Number(value !== '' && cause.line.includes(baseOf(value)));
-    const all = editsMatter && isEditing(later) && !isEditing(failed) ? [...edited, ...editOf(later)] : edited;
-    const edits = [...new Map(all.map((each) => [each.value, each])).values()].sort(
-      (left, right) => isNamed(right) - isNamed(left),
-    );
-    const ownSteps = commandsOf(failed)
-      .filter(prepares)
-      .map((each) => stepOf(each, pair).value);
-    const leadIn = retry.command ? stepsIn(pair).filter(({ value }) => !ownSteps.includes(value)) : [];
-    // No other command can teach the shell to read a line, or a program to take an option.
-    const prepared =
-      retry.same && !cause.command?.incidental && !/^(?:shell|usage|dialect)$/.test(cause.kind)
-        ? [...leadIn, ...steps]
-        : [];
-    const made = [...changesBetween(pair), ...edits.slice(0, 3), ...prepared];
-    const isRepeat = commandsOf(later).every(
-      (each) => onlyLooks(each) || commandsOf(failed).some(({ text }) => text === each.text),
-    );
-    const changes = made.length > 0 ? made : [rewordingOf(pair) ?? { kind: isRepeat ? 'retry' : 'reword', value: '' }];
+
+    const changes = allChanges(pair, meanwhile);
     if (persists(cause, next)) {
       if (!retry.same) continue;
       if (next.causes.some(({ key }) => key === cause.key)) inVain.push(...changes);
-      [steps, edited, since, repeat] = [[], [], 0, repeat ?? next];
-      if (fault !== 'call') detour = undefined;
+      [meanwhile, since, repeat, detour] = [[], 0, repeat ?? next, isRefused ? detour : undefined];
     } else if (!proves(pair, changes)) {
-      if (next.outcome === 'passed' && retry.command && prepares(retry.command))
-        steps.unshift(stepOf(retry.command, pair));
+      // Aimed at something else, it is no cure, but it may have prepared one.
+      if (retry.command && prepares(retry.command)) meanwhile.unshift(stepOf(retry.command, pair));
     } else if (retry.same && !(detour && changes.every(({ kind }) => kind === 'reword' || kind === 'drop'))) {
       return { found: { next, command: retry.command, changes }, inVain, repeat };
     } else detour ??= { next, command: retry.command, changes };
   }
   return { found: detour, inVain, repeat };
+}
+
+/** A formatter cures unformatted code by running. A lint finding is cured so only by the linter's own repair. */
+function repairIn({ cause, later }: Pair, meanwhile: readonly Change[]): SimpleCommand | undefined {
+  const isUntouched = cause.kind === 'lint' && meanwhile.every(({ kind }) => kind !== 'edit');
+  return commandsOf(later).find(
+    (each) =>
+      (cause.kind === 'format' || (isUntouched && each.program === cause.command?.program)) && rewritesFiles(each),
+  );
+}
+
+/** All that is different about another try: in the call, in the files, and in what was run before it. */
+function allChanges(pair: Pair, meanwhile: readonly Change[]): Change[] {
+  const { failed, cause, later, command, same } = pair;
+  const known = deedsIn({ ...pair, later: failed, command: undefined }).map(changeKey);
+  const leadIn = command ? deedsIn(pair).filter((each) => !known.includes(changeKey(each))) : [];
+  const deeds = [...new Map([...leadIn, ...meanwhile].map((each) => [changeKey(each), each])).values()];
+  const isNamed = ({ value }: Change): number => Number(value !== '' && cause.line.includes(baseOf(value)));
+  const edits = deeds.filter(({ kind }) => kind === 'edit').sort((left, right) => isNamed(right) - isNamed(left));
+  const mayPrepare = same && !cause.command?.incidental && !kindNamed(cause.kind).isInWords;
+  const changes = [
+    ...changesBetween(pair),
+    ...edits.slice(0, 3),
+    ...deeds.filter(({ kind }) => mayPrepare && kind === 'step'),
+  ];
+  const isRepeat = commandsOf(later).every(
+    (each) => onlyLooks(each) || commandsOf(failed).some(({ text }) => text === each.text),
+  );
+  return changes.length > 0 ? changes : [rewordingOf(pair) ?? { kind: isRepeat ? 'retry' : 'reword', value: '' }];
 }
 
 /** Failing for a new reason is progress when the call got further, as when the tests at last run and one is red. */
@@ -151,7 +150,7 @@ function persists(cause: Cause, { call, outcome, causes }: Examined): boolean {
     return true;
   if (outcome !== 'failed' && outcome !== 'hidden') return false;
   const [was, is] = [kindNamed(cause.kind), kindNamed(causes[0]?.kind)];
-  if (/lint|format|denied/.test(was.name)) return is.fault === 'call';
+  if (was.isFinding) return is.fault === 'call';
   return is.fault !== 'source' || was.fault === 'source' || /^(?:stray|other|timeout)$/.test(was.name);
 }
 
@@ -170,23 +169,26 @@ function proves({ cause, later, command }: Pair, changes: readonly Change[]): bo
   return answers || !cause.command || !command || !isNarrower(cause.command, command);
 }
 
-/** The commands of a call that may have cured a failure, up to the one that repeats it, latest first. */
-function stepsIn(pair: Pair): Change[] {
+/** The edits and commands of a call that may have cured a failure, up to the command that repeats it, latest first. */
+function deedsIn(pair: Pair): Change[] {
   const { cause, later, command } = pair;
-  const commands = commandsOf(later);
-  const aboutHistory = cause.kind === 'other' && /^(?:git (?!commit)|gh )/.test(nameOf(pair.failed, cause.command));
-  return commands
-    .slice(0, command && commands.indexOf(command))
-    .filter((each) => prepares(each) && (aboutHistory || !VERSION_CONTROL.test(subjectOf(each))))
-    .filter((each) => !rewritesFiles(each) || /^(?:lint|format|other)$/.test(cause.kind))
-    .map((each) => stepOf(each, pair))
-    .reverse();
-}
-
-/** An edit of the project. One that only changes a number keeps a count in step. */
-function editOf({ paths: [value = ''], args: { old = '', new: now = '' } = {} }: CallEvent): Change[] {
-  const isCount = old !== now && old.replace(/\d+/g, '') === now.replace(/\d+/g, '');
-  return isInProject(value) ? [{ kind: 'edit', value, ...(isCount ? { from: 'count' } : {}) }] : [];
+  const { name, fault, isFinding } = kindNamed(cause.kind);
+  const commands = isGlance(later) ? [] : commandsOf(later).slice(0, command && commandsOf(later).indexOf(command));
+  const aboutHistory = name === 'other' && /^(?:git (?!commit)|gh )/.test(nameOf(pair.failed, cause.command));
+  // To a compiler or a test, a formatter is one more editor.
+  const isEditor = (each: SimpleCommand): boolean => rewritesFiles(each) && !isFinding && name !== 'other';
+  const steps = commands.filter(
+    (each) => prepares(each) && !isEditor(each) && (aboutHistory || !VERSION_CONTROL.test(subjectOf(each))),
+  );
+  const [value = '', { old = '', new: now = '' } = {}] = [later.paths[0], later.args];
+  const mayBeInFiles = fault === 'source' || fault === 'unclear' || name === 'path';
+  const isEdit = mayBeInFiles && isInProject(value) && (isEditing(later) || commands.some(isEditor));
+  // An edit that only changes a number keeps a count in step.
+  const from = old !== now && old.replace(/\d+/g, '') === now.replace(/\d+/g, '') ? 'count' : undefined;
+  return [
+    ...(isEdit ? [{ kind: 'edit', value, from } as const] : []),
+    ...steps.map((each) => stepOf(each, pair)).reverse(),
+  ];
 }
 
 function stepOf(command: SimpleCommand, { cause, later, root }: Pair): Change {

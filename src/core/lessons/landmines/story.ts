@@ -26,6 +26,7 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
   );
   return {
     who: listOf(subjects.map(inlineCode), 'and'),
+    isBroad: new Set(all.map(({ shape }) => shape.program)).size > subjects.length + 1,
     subject: subjectsOf(group)[0] ?? '',
     ...{ name, noun, line },
     names: [...named.values()]

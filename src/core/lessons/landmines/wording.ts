@@ -51,7 +51,7 @@ export function wordLesson(accepted: Accepted): Wording {
   const fix = isRiskyCure ? `${action}. What worked: ${inlineCode(typed)}` : action;
   if (!advice && (change === 'expect' || change === 'retry' || change === 'move'))
     return { ...shown, rule: `${action}.`, fix, working };
-  if (change === 'escalate') return { ...shown, rule: `${action}; the sandbox denies them otherwise.`, fix, working };
+  if (change === 'escalate') return { ...shown, rule: `${action}; the sandbox denies that.`, fix, working };
   return { ...shown, rule: `${action}${reasonFor(action, title, accepted, Boolean(advice))}.`, fix, working };
 }
 
@@ -82,9 +82,9 @@ function reasonFor(
     (names || /^(?:Git|Windows|PowerShell|Python)/.test(rest) ? rest : rest.charAt(0).toLowerCase() + rest.slice(1));
   if (isConditional) return ` when ${reason}`;
   // A missing option or file is a fact. Other trouble is what happens unless the advice is followed.
-  const isFact = isAdvice
-    ? fault === 'call' || /^(?:lint|busy|stray)$/.test(kind) || title.includes('whenever')
-    : fault === 'call' && kind !== 'nothing' && !/^(?:step|wrap|directory|variable|quote)$/.test(change);
+  const isAboutCall =
+    fault === 'call' && kind !== 'nothing' && (isAdvice || !/^(?:step|wrap|directory|variable|quote)$/.test(change));
+  const isFact = isAboutCall || (isAdvice && kindOf(group).isFact);
   return `; ${isFact ? '' : 'otherwise '}${reason}`;
 }
 
@@ -112,7 +112,7 @@ export function describeChange(
     wrap:
       text === `${story.subject} -m`
         ? `Run scripts as modules, with ${typed}`
-        : `Run ${who} through ${typed}${inPlace}`,
+        : `Run ${who}${story.isBroad ? ' and the like' : ''} through ${typed}${inPlace}`,
     program: `Use ${typed}${inPlace} instead of ${from ? wrong : who}`,
     variable: `Set ${typed} for ${who}${when}`,
     replace: /^<\w+>$/.test(value)
@@ -146,32 +146,21 @@ export function describeChange(
 
 /** One sandbox is one lesson, whatever it denies. */
 function sandboxWording(group: readonly Occurrence[]): [title: string, action: string] {
-  const needOf = ({ kind, noun, name }: Occurrence): string =>
-    kind === 'network'
-      ? 'use the network'
-      : noun === 'socket'
-        ? 'listen on a port'
-        : kind === 'denied' && name
-          ? `write to ${inlineCode(name)}`
-          : '';
+  const needOf = ({ kind, noun, name }: Occurrence): string => {
+    if (kind === 'denied') return noun === 'socket' ? 'listen on a port' : name ? `write to ${inlineCode(name)}` : '';
+    return kind === 'network' ? 'use the network' : '';
+  };
   const needs = [...groupBy(group, needOf)]
     .sort(([, left], [, right]) => conversationsIn(right) - conversationsIn(left))
     .filter(([need, same], at) => need && (at === 0 || conversationsIn(same) > 1))
     .slice(0, 3);
-  if (needs.length === 0)
-    return [
-      `The sandbox stops ${storyOf(group).who}`,
-      `Ask for escalated permissions up front for ${storyOf(group).who}`,
-    ];
+  const [ask, { who }] = ['Ask for escalated permissions up front for', storyOf(group)];
+  if (needs.length === 0) return [`The sandbox stops ${who}`, `${ask} ${who}`];
+  const names = needs.map(([need]) => need);
+  const withCommands = needs.map(([need, same]) => `${need} (${storyOf(same).who.replace(' and ', ', ')})`);
   return [
-    `The sandbox does not let commands ${listOf(
-      needs.map(([need]) => need),
-      'or',
-    )}`,
-    `Ask for escalated permissions up front for commands that ${listOf(
-      needs.map(([need, same]) => `${need} (${storyOf(same).who.replace(' and ', ', ')})`),
-      'or',
-    )}`,
+    `The sandbox does not let commands ${listOf(names, 'or')}`,
+    `${ask} commands that ${listOf(withCommands, 'or')}`,
   ];
 }
 
