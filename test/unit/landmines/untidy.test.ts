@@ -154,7 +154,7 @@ gives(
 );
 
 gives(
-  'a step in git cures a failure of git, whatever the branch was called',
+  'a protected branch, whatever the new one was called',
   2,
   (n) => [
     failed('git push', 'remote: error: Protected branch update failed for refs/heads/main.'),
@@ -162,7 +162,7 @@ gives(
     ok(`git push origin fix/${N[n]}`),
   ],
   'fix',
-  'Run `git switch -c <name>` before `git push`',
+  'Work on a new branch and open a pull request',
 );
 
 gives(
