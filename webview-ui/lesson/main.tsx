@@ -1,4 +1,5 @@
 import type { VNode } from 'preact';
+import { addsToTitle } from '../../src/core/lessons/describe';
 import { count, day } from '../../src/core/text/format';
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
@@ -31,7 +32,7 @@ function LessonPage(props: Props): VNode {
         ))}
       </div>
       <Notices {...props} />
-      {lesson.rule !== lesson.title && (
+      {addsToTitle(lesson) && (
         <p class="card rule">
           <Prose text={lesson.rule} />
         </p>

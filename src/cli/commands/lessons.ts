@@ -1,5 +1,5 @@
 import { isOpen, isSure, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { afterTitle, describeDoubt, describeSupport, wasteOf } from '../../core/lessons/describe';
+import { addsToTitle, afterTitle, describeDoubt, describeSupport, wasteOf } from '../../core/lessons/describe';
 import type { Lesson } from '../../core/lessons/lesson';
 import type { Project } from '../../core/project/project';
 import { readScanState } from '../../core/scan/state';
@@ -57,7 +57,7 @@ function toText(lesson: Lesson, index: number): string {
   const lines = [
     lesson.title,
     facts.join(' · '),
-    ...(lesson.rule === lesson.title ? [] : [afterTitle({ title: lesson.title, action: lesson.rule })]),
+    ...(addsToTitle(lesson) ? [afterTitle({ title: lesson.title, action: lesson.rule })] : []),
     ...(doubt ? [`Not sure: ${doubt}`] : []),
   ];
   return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;

@@ -23,6 +23,8 @@ export interface Advice extends Topic {
   text: string;
   /** It can come up in any task, so the start briefing may hold it. */
   general?: boolean;
+  /** It concerns one past change, whose lines an edit could add back. */
+  narrow?: boolean;
   /** What an instruction file holds when it already says this. */
   rule?: string;
   /** The only agents that it concerns, such as those of one sandbox. */

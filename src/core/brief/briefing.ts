@@ -21,6 +21,7 @@ import {
   type Knowledge,
 } from './knowledge';
 import { findRelevant, topicOf, type Match, type Query } from './relevance';
+import { ENOUGH_HISTORY, isCommon } from './topics';
 
 export interface Warning extends Pick<
   Knowledge,
@@ -46,12 +47,6 @@ export interface Briefing {
 
 const MOST_WARNINGS = 5;
 
-/** With fewer conversations and retrospectives than this, little has had the chance to recur. */
-const ENOUGH_HISTORY = 5;
-
-/** A mistake of this share of all conversations is a caution for any task. */
-const COMMON_SHARE = 0.25;
-
 /** Below every match by a file or by words. */
 const MODULE_RELEVANCE = 0.3;
 
@@ -76,14 +71,7 @@ export function briefFor(project: Project, task: string, paths: readonly string[
           .map((item) => ({ item, relevance: 0 }))
       : [...warningsFirst(findRelevant(known, query)), ...inSameModules(project, known, lessons, query)];
   const warnings = choose(matches);
-  const common = lessons.find(
-    ({ id, kind, source, occurrences }) =>
-      source === 'transcript' &&
-      kind !== 'workflow' &&
-      conversations >= ENOUGH_HISTORY &&
-      occurrences >= conversations * COMMON_SHARE &&
-      known.some((item) => item.id === id),
-  );
+  const common = lessons.find((lesson) => isCommon(lesson, conversations) && known.some(({ id }) => id === lesson.id));
   const commonItem = known.find((item) => item.id === common?.id);
   return {
     task: query.text,
@@ -171,9 +159,9 @@ function remarks(counted: Counted[], { total }: Patterns, query: Query): string[
   const topics = counted
     .filter(({ text }) => isQuotable(text))
     .map((each) => ({ ...topicOf([each.text], []), line: `${each.text} (${each.count}/${total} retrospectives)` }));
-  return findRelevant(topics, { text: [query.text, ...query.files].join(' '), files: [] })
-    .slice(0, 2)
-    .map((match) => match.item.line);
+  // Each is held against them alone, or many open files would drown the task's words.
+  const found = [query.text, ...query.files].flatMap((text) => findRelevant(topics, { text, files: [] }));
+  return unique(found.map((match) => match.item.line)).slice(0, 2);
 }
 
 function toWarning({ item, file }: Pick<Match<Knowledge>, 'item' | 'file'>): Warning {

@@ -14,7 +14,8 @@ import { tally } from '../text/collections';
 import { count } from '../text/format';
 import { inlineCode } from '../text/markdown';
 import { topicOf, type Topic } from './relevance';
-import { WITHHELD, lessonTopic, verdictsOf, wordingOf } from './wording';
+import { lessonTopics } from './topics';
+import { WITHHELD, verdictsOf, wordingOf } from './wording';
 
 /** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
 export interface Knowledge extends Topic {
@@ -47,12 +48,13 @@ const TRAJECTORIES_READ = 5;
 
 export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly Proposal[]): Knowledge[] {
   const verdicts = verdictsOf(proposals);
+  const topicFor = lessonTopics(lessons);
   return lessons.map((lesson) => {
     const wording = wordingOf(lesson, verdicts);
     const doubt = describeDoubt(lesson);
     const isFit = isAdvisable({ ...lesson, confidence: 'sure' }) && !wording.untold;
     return {
-      ...lessonTopic(lesson),
+      ...topicFor(lesson),
       kind: lesson.kind,
       id: lesson.id,
       title: wording.title,
@@ -103,7 +105,6 @@ export function themeKnowledge(project: Project, lessons: readonly Lesson[]): Kn
   return readThemes(project).map((theme) =>
     screened({
       ...topicOf([theme.title, ...theme.keywords], [theme.description]),
-      narrow: true,
       kind: 'theme',
       id: `theme:${theme.brain}:${theme.name}`,
       title: theme.title,
@@ -140,7 +141,6 @@ export function trajectoryKnowledge(project: Project): Knowledge[] {
         [skill, ...failures.flatMap((each) => each.tags)],
         failures.map((each) => each.prompt_summary),
       ),
-      narrow: true,
       kind: 'trajectory',
       id: `trajectory:${skill}`,
       title: `Similar ${skill} work did not succeed${phase ? `, and stopped at the ${phase} phase` : ''}`,
@@ -159,7 +159,6 @@ export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
     .filter(({ category, title }) => ['skill-update', 'drift'].includes(category) && isQuotable(title))
     .map(({ id, title, rationale, changes }) => ({
       ...topicOf([title], [rationale], [...changes.map((change) => change.path)]),
-      narrow: true,
       kind: 'proposal',
       id,
       title,

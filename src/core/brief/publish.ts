@@ -9,7 +9,8 @@ import { INDEX_FILE, indexText, type Advice } from './advice';
 import { SHORTEST_COMMAND, guardedIds, revertsWithLines } from './guards';
 import { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';
 import { pruneTold } from './told';
-import { lessonTopic, wordingOf, type Verdicts, type Wording } from './wording';
+import { lessonTopics } from './topics';
+import { wordingOf, type Verdicts, type Wording } from './wording';
 
 /** A change to more files than this says little about any one of them, and would swell the index. */
 const MOST_PATHS = 20;
@@ -43,6 +44,7 @@ export function buildAdvice(
   const general = new Set(
     told.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
   );
+  const topicFor = lessonTopics(lessons);
   return worded.map(({ lesson, wording }) => {
     const { action, withheld, untold } = wording;
     const support = ` (${describeSupport(lesson)})`;
@@ -50,8 +52,9 @@ export function buildAdvice(
       id: lesson.id,
       aliases: lesson.aliases.length > 0 ? lesson.aliases : undefined,
       text: forAgent(sentenceOf(lesson, wording), LONGEST_ADVICE - support.length) + support,
-      ...lessonTopic(lesson),
+      ...topicFor(lesson),
       paths: lesson.paths.slice(0, MOST_PATHS),
+      narrow: lesson.source === 'git' || undefined,
       general: general.has(lesson) || undefined,
       rule: general.has(lesson) && !withheld && action !== '' ? inlineText(action) : undefined,
       agents: lesson.scope === 'sandbox' ? lesson.agents : undefined,

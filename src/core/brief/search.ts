@@ -6,8 +6,9 @@ import { readProposals } from '../proposals/records';
 import { readPatterns } from '../reflect/patterns';
 import { words } from '../text/terms';
 import { lessonKnowledge, patternKnowledge, themeKnowledge, type Knowledge } from './knowledge';
+import type { Topic } from './relevance';
 
-export type SearchResult = Omit<Knowledge, 'names' | 'details' | 'narrow' | 'body'>;
+export type SearchResult = Omit<Knowledge, keyof Topic | 'body'>;
 
 const MOST_RESULTS = 50;
 const LONGEST_QUERY = 2000;
@@ -24,7 +25,9 @@ export function searchKnowledge(project: Project, query: string): SearchResult[]
     ...themeKnowledge(project, lessons),
   ];
   const found = query.trim() === '' ? known : rank(known, query.slice(0, LONGEST_QUERY));
-  return found.slice(0, MOST_RESULTS).map(({ names, details, narrow, body, ...result }) => result);
+  return found
+    .slice(0, MOST_RESULTS)
+    .map(({ names, details, paths, phrases, jobs, common, purpose, body, ...result }) => result);
 }
 
 function rank(known: Knowledge[], query: string): Knowledge[] {

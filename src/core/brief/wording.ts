@@ -3,7 +3,6 @@ import type { Lesson } from '../lessons/lesson';
 import { holdsSecret } from '../lessons/quotable';
 import type { Proposal } from '../proposals/proposal';
 import { unescapeText } from '../text/markdown';
-import { topicOf, type Topic } from './relevance';
 
 /** What an agent may be told of a lesson. */
 export interface Wording {
@@ -60,14 +59,6 @@ export function verdictsOf(proposals: readonly Proposal[]): Verdicts {
     if (lessonId && isRejected && rule?.replaces === undefined && !lines.has(lessonId)) lines.set(lessonId, null);
   }
   return lines;
-}
-
-export function lessonTopic(lesson: Lesson): Topic {
-  // A task names what a dependency is wanted for, as the commit that added it did, and seldom the dependency.
-  const purposes = lesson.evidence.flatMap(({ label, excerpt }) => (label === 'Added' ? excerpt.split('\n', 1) : []));
-  const names = [lesson.title, lesson.failing ?? '', ...(lesson.trigger?.subjects ?? []), ...purposes];
-  const details = [lesson.rule, lesson.error ?? '', lesson.module ?? '', ...(lesson.phrases ?? [])];
-  return { ...topicOf(names, details, lesson.paths), narrow: lesson.source === 'git' || undefined };
 }
 
 function hasRiskyFix(lesson: Lesson): boolean {

@@ -35,7 +35,7 @@ export function isOpen(lesson: Lesson): boolean {
 }
 
 export function isSure({ confidence }: Pick<Lesson, 'confidence'>): boolean {
-  return confidence === 'sure';
+  return confidence !== 'candidate';
 }
 
 /** Whether a lesson may be put in front of an agent, or proposed as a rule. */

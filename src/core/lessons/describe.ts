@@ -31,6 +31,11 @@ export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
   return count(calls, 'call') + (milliseconds >= 1000 ? ` and ${duration(milliseconds)}` : '');
 }
 
+/** Whether a lesson's rule says more than its title. */
+export function addsToTitle({ title, rule }: Pick<Lesson, 'title' | 'rule'>): boolean {
+  return rule !== title && rule !== `${title}.`;
+}
+
 /** A rule without its opening restatement of the title, for places that show the title just above it. */
 export function afterTitle({ title, action: rule }: { title: string; action: string }): string {
   if (rule.startsWith(`${title}. `)) return rule.slice(title.length + 2);

@@ -1,5 +1,5 @@
 import { isOpen, isSure } from '../../core/lessons/catalogue';
-import { describeDoubt, describeSupport } from '../../core/lessons/describe';
+import { addsToTitle, describeDoubt, describeSupport } from '../../core/lessons/describe';
 import type { Hotspot } from '../../core/lessons/history/hotspots';
 import type { Lesson } from '../../core/lessons/lesson';
 import { day } from '../../core/text/format';
@@ -28,7 +28,7 @@ export function lessonRow(lesson: Lesson): Row {
     description,
     tooltip: [
       plainText(lesson.title),
-      plainText(lesson.rule),
+      ...(addsToTitle(lesson) ? [plainText(lesson.rule)] : []),
       ...(doubt ? [`Not sure: ${plainText(doubt)}`] : []),
       `${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`,
     ].join('\n\n'),

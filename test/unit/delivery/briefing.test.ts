@@ -28,7 +28,7 @@ const PATTERNS = `# Patterns
 
 ## Positive Patterns
 
-- Invoice fixtures were written first (2/4 retrospectives)
+- Invoice rounding fixtures were written first (2/4 retrospectives)
 `;
 
 const theme = (title, description) =>
@@ -57,7 +57,7 @@ test('it says when there is no data, or little', async () => {
   assert.match((await projectWith([lesson('a')])).json('brief', 'anything').markdown, /limited data/);
 });
 
-test('relevance outranks frequency, and a file outranks its module', async () => {
+test('relevance outranks frequency, which breaks ties, and a file outranks its module', async () => {
   const note = (id, path) => lesson(id, { source: 'manual', recordedBy: 'person', paths: [path] });
   const project = await projectWith([
     lesson('frequent', { title: 'Deploy needs a token', score: 50 }),
@@ -66,7 +66,8 @@ test('relevance outranks frequency, and a file outranks its module', async () =>
     note('own', 'app/billing/invoice.py'),
     note('elsewhere', 'app/billing-old/invoice.py'),
   ]);
-  assert.deepEqual(ids(project, 'deploy to staging'), ['apt', 'frequent']);
+  assert.deepEqual(ids(project, 'deploy to staging'), ['apt']);
+  assert.deepEqual(ids(project, 'deploy'), ['frequent', 'apt']);
   assert.deepEqual(ids(project, '', [`${project.root}/app/billing/invoice.py`]), ['own', 'neighbour']);
 });
 

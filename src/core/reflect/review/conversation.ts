@@ -1,4 +1,4 @@
-import { isOpen } from '../../lessons/catalogue';
+import { isOpen, isSure } from '../../lessons/catalogue';
 import { frictionsOf, type Findings } from '../../lessons/findings';
 import { onlyLooks } from '../../calls/call';
 import type { Lesson } from '../../lessons/lesson';
@@ -145,7 +145,7 @@ function whatWorked(
       ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );
-  const workflow = met.find(({ kind }) => kind === 'workflow');
+  const workflow = met.find((lesson) => lesson.kind === 'workflow' && isSure(lesson));
   return [
     ...recoveries.slice(0, 2),
     ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : []),
