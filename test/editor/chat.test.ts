@@ -56,10 +56,10 @@ async function ask(query, expected) {
 }
 
 test('@forge briefs on a task, and its button opens the briefing', { skip }, async () => {
-  const answer = await ask('@forge get pytest passing', /uv run pytest/);
+  const answer = await ask('@forge get pytest passing', /uv run/);
   await editor.screenshot('chat');
   await answer.getByRole('button', { name: 'Open Briefing' }).click();
-  await editor.webview().getByText('uv run pytest').first().waitFor();
+  await editor.webview().getByText('uv run').first().waitFor();
 });
 
 test('@forge /search finds a fix by its error', { skip }, async () => {

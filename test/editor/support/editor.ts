@@ -85,12 +85,13 @@ class Editor {
     // A test is quicker than a person, and the last command's toasts must not crowd out this one's.
     await pause(TOAST_BURST_MS);
     await eventually(async () => {
-      await this.host(
-        (vscode, text) => vscode.commands.executeCommand('workbench.action.quickOpen', text),
-        `>${title}`,
-      );
+      await this.openPalette(title);
       await this.quickItem(title).click({ timeout: 10_000 });
     });
+  }
+
+  openPalette(title) {
+    return this.host((vscode, text) => vscode.commands.executeCommand('workbench.action.quickOpen', text), `>${title}`);
   }
 
   /** Types into the input box or quick pick whose title, prompt or placeholder holds `asks`, and presses Enter. */
@@ -144,10 +145,14 @@ class Editor {
   }
 
   async reload() {
+    const title = 'Developer: Reload Window';
+    // Keys that are pressed while a page has the focus can be lost, so the palette is opened by its command.
+    await eventually(async () => {
+      await this.openPalette(title);
+      await this.quickItem(title).waitFor({ timeout: 10_000 });
+    });
     rmSync(join(this.mailbox, 'host'));
-    await this.page.keyboard.press('F1');
-    await this.page.keyboard.type('Developer: Reload Window');
-    await this.quickItem('Developer: Reload Window').click();
+    await this.quickItem(title).click();
     await this.ready();
   }
 
