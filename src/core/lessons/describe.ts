@@ -33,7 +33,7 @@ export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
 
 /** Whether a lesson's rule says more than its title. */
 export function addsToTitle({ title, rule }: Pick<Lesson, 'title' | 'rule'>): boolean {
-  return rule !== title && rule !== `${title}.`;
+  return rule !== title && rule.replace(/[.。]$/, '') !== title;
 }
 
 /** A rule without its opening restatement of the title, for places that show the title just above it. */
