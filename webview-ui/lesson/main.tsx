@@ -112,6 +112,11 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
         </p>
       )}
       {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
+      {lesson.unproposed && !doubt && !lesson.confirmed && lesson.scope === 'repository' && (
+        <p class="notice">
+          Agents are told this, and no rule is proposed. <Prose text={lesson.unproposed} />
+        </p>
+      )}
       {lesson.riskyFix && !lesson.confirmed?.reworded && (
         <p class="notice warning">
           The fix that was seen deletes something or skips a check. Agents get it only if you approve it as a rule.

@@ -1,6 +1,6 @@
 import { readAdvice, type Advice } from '../../core/brief/advice';
 import { advise, guardAgainst, type Advised, type Moment } from '../../core/brief/adviser';
-import { loadedInstructions } from '../../core/brief/instructions';
+import { loadedInstructions } from '../../core/project/instructions';
 import { ToldOnDisk, logDeliveries, toldInMemory } from '../../core/brief/told';
 import { findReadded, readRevertIndex } from '../../core/lessons/history/readded';
 import { callOf, textOf, type HookCall, type HookInput } from './input';

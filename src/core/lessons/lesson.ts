@@ -28,6 +28,8 @@ export const Lesson = z.object({
   doubt: z.string().optional(),
   /** A person made it sure, and `rule` is the line that they confirmed or typed. `mined` is the miner's, while it has one. */
   confirmed: z.object({ at: z.string(), reworded: z.boolean(), mined: z.string().optional() }).optional(),
+  /** Why it is told to agents and yet not proposed for an instruction file, in a sentence. */
+  unproposed: z.string().optional(),
   title: z.string(),
   /** One imperative line, fit for an instruction file. */
   rule: z.string(),

@@ -3,6 +3,7 @@ import { partOf, type Findings } from './findings';
 import type { Checkout } from './landmines/checkout';
 import { mineLandmines } from './landmines/mine';
 import type { Lesson, Suppressed } from './lesson';
+import { doubtRestated } from './workflows/doubts';
 import { mineWorkflows } from './workflows/mine';
 
 /** The lessons of a set of conversations, given oldest first. */
@@ -15,7 +16,7 @@ export function mineConversations(
     lessons: [
       ...lessons,
       ...mineCorrections(partOf(findings, 'corrections')),
-      ...mineWorkflows(partOf(findings, 'workflows')),
+      ...doubtRestated(mineWorkflows(partOf(findings, 'workflows')), checkout?.instructions ?? ''),
     ],
     suppressed,
   };

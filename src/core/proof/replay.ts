@@ -3,7 +3,7 @@ import { advise, type Moment, type Occasion } from '../brief/adviser';
 import { buildAdvice } from '../brief/publish';
 import { covers } from '../brief/relevance';
 import { toldInMemory, type Told } from '../brief/told';
-import { rankLessons, readLessons } from '../lessons/catalogue';
+import { isSure, rankLessons, readLessons } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { inheritIds } from '../lessons/identity';
 import { readCheckout } from '../lessons/landmines/checkout';
@@ -37,7 +37,9 @@ export interface ReplayedLesson extends ReplayCounts {
 
 export interface Replay extends ReplayCounts {
   conversations: number;
-  /** The lessons that were repeated, most repeated first. */
+  /** Repeats of candidates, which are never told unasked and are in none of the other figures. */
+  candidateRepeats: number;
+  /** The sure lessons that were repeated, most repeated first. */
   lessons: ReplayedLesson[];
   advice: {
     /** Lessons told, counting each once for each context window. */
@@ -71,7 +73,8 @@ export async function replay(project: Project, work: Work = {}): Promise<Replay>
   const adviceAt = hindsightFree(findings, lessons);
   const tallies = new Map<string, ReplayedLesson>();
   const advice = { given: 0, irrelevant: 0, unneeded: 0, largestTokens: 0, tokensPerConversation: 0 };
-  const firstSightings = groupBy(lessons.flatMap(firstInEachConversation), (each) => each.conversationId);
+  const sightings = lessons.flatMap(firstInEachConversation);
+  const firstSightings = groupBy(sightings, (each) => each.conversationId);
 
   for (const [position, { conversation: summary }] of findings.entries()) {
     work.progress?.(`Replaying conversations (${position + 1} of ${findings.length})`);
@@ -80,7 +83,7 @@ export async function replay(project: Project, work: Work = {}): Promise<Replay>
     if (!conversation) continue;
     const { tellings, tokens } = walk(conversation, adviceAt);
     const seen = firstSightings.get(summary.id) ?? [];
-    for (const { lesson, eventId, at } of seen.filter((each) => each.isRepeat)) {
+    for (const { lesson, eventId, at } of seen.filter((each) => each.isRepeat && isSure(each.lesson))) {
       const { id, kind, title } = lesson;
       const tally = tallies.get(id) ?? { id, kind, title, repeats: 0, warned: 0, fixedAfter: 0, events: [] };
       const outcome = outcomeOf(
@@ -109,6 +112,7 @@ export async function replay(project: Project, work: Work = {}): Promise<Replay>
     repeats: total('repeats'),
     warned: total('warned'),
     fixedAfter: total('fixedAfter'),
+    candidateRepeats: sightings.filter((each) => each.isRepeat && !isSure(each.lesson)).length,
     lessons: withStoredIds(project, lessons, repeated),
     advice: { ...advice, tokensPerConversation: Math.round(advice.tokensPerConversation) },
   };
@@ -117,10 +121,10 @@ export async function replay(project: Project, work: Work = {}): Promise<Replay>
 /** The result in two sentences. */
 export function describeReplay({ conversations, repeats, warned, fixedAfter, advice }: Replay): string {
   const replayed = `In ${count(conversations, 'past conversation')}`;
-  if (repeats === 0) return `${replayed} no lesson came up a third time, so there was nothing to warn of.`;
+  if (repeats === 0) return `${replayed} no sure lesson came up a third time, so there was nothing to warn of.`;
   const share = (part: number, whole: number): string => `${Math.round((100 * part) / (whole || 1))}%`;
   return (
-    `${replayed}, hooks would have warned of ${warned} of ${count(repeats, 'repeat')} (${share(warned, repeats)}), ` +
+    `${replayed}, hooks would have warned of ${warned} of ${count(repeats, 'repeat')} of sure lessons (${share(warned, repeats)}), ` +
     `and given ${fixedAfter} more only the fix afterwards. Of ${count(advice.given, 'piece')} of advice, ` +
     `${share(advice.irrelevant, advice.given)} had no chance to apply, ` +
     `and ${share(advice.unneeded, advice.given)} in all concerned a lesson that did not come up.`

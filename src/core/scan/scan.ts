@@ -1,4 +1,3 @@
-import { loadedInstructions } from '../brief/instructions';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
 import { mendLandmineFile } from '../lessons/cartographer/landmine-file';
@@ -6,7 +5,6 @@ import { hasMined, saveMined } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { readCheckout } from '../lessons/landmines/checkout';
 import { mineConversations } from '../lessons/mine';
-import { doubtRestated } from '../lessons/workflows/doubts';
 import { unreachable } from '../observe/transcripts/discover';
 import { buildId } from '../project/programs';
 import type { Project } from '../project/project';
@@ -119,12 +117,7 @@ async function learn(project: Project, history: ObservedHistory, findings: Findi
   work.progress?.('Finding lessons');
   const { lessons, suppressed } = mineConversations(findings, readCheckout(project));
   await checkpoint(work);
-  const instructions = ['claude-code', 'codex'].map((agent) => loadedInstructions(project.root, agent)).join('\n');
-  saveMined(
-    project,
-    [...doubtRestated(lessons, instructions), ...(await learnFromHistory(project, history, findings, work))],
-    suppressed,
-  );
+  saveMined(project, [...lessons, ...(await learnFromHistory(project, history, findings, work))], suppressed);
   await afterLearning(project, findings, work);
   await reviseSkills(project, findings, work);
   await proposeRetirements(project, work);

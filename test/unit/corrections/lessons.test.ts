@@ -238,3 +238,18 @@ test('a recurring correction is found among 2,000 that share a word with it', ()
   );
   assert.deepEqual(summary(mineCorrections(findings)), [['Do not mock redis.', 2]]);
 });
+
+test('remarks that keep coming back to one word are a candidate, however they are put', () => {
+  const [lesson, ...others] = afterWork(
+    'please no emojis in the docs',
+    'emojis again... remove them',
+    'ugh, an emoji heading',
+  );
+  assert.deepEqual([lesson.confidence, lesson.occurrences, others], ['candidate', 3, []]);
+  assert.match(lesson.rule, /emoji/i);
+});
+
+test('a complaint sides with the prohibition that others spell out', () => {
+  const said = ['why did you amend? it had been reviewed', 'did you just amend again?', 'hm, I dislike that amend'];
+  assert.deepEqual(summary(afterWork(...said)), [['Do not amend.', 3]]);
+});

@@ -36,7 +36,7 @@ test('a repeat is counted once a conversation from the third on, and irrelevant 
   assert.deepEqual([conversations, repeats, warned, fixedAfter], [5, 1, 1, 0]);
   assert.deepEqual([advice.given, advice.unneeded, advice.irrelevant], [3, 2, 1]);
   assert.equal(lessons[0].id, project.json('lessons')[0].id);
-  assert.match(project.cli(['replay']).stdout, /warned of 1 of 1 repeat \(100%\)/);
+  assert.match(project.cli(['replay']).stdout, /warned of 1 of 1 repeat of sure lessons \(100%\)/);
 });
 
 test('a conversation that is still running teaches nothing', () => {

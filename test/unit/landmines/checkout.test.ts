@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { readCheckout } from '../../../src/core/lessons/landmines/checkout';
 import { scratchProject } from '../../support/scratch';
-import { conversation, failed, mineAll, ok, read, times } from './fixtures';
+import { conversation, edit, failed, mineAll, ok, read, times } from './fixtures';
 
 const scripts = (table) => ({ 'package.json': JSON.stringify({ scripts: table }) });
 
@@ -70,7 +70,22 @@ test('a script that supplies what the failing command lacks is its cure, once it
   const calls = [failed('npm run test', 'Error: Missing SHOP_URL')];
   assert.equal((await lessonIn(files, calls)).fix, null);
   const { fix } = await lessonIn(files, calls, [ok('npm run test:env', '3 passed')]);
-  assert.equal(fix, 'Use `npm run test:env` instead of `npm run test`');
+  assert.equal(fix, 'Run `npm run test:env` for what needs `SHOP_URL`');
+});
+
+test('no line is proposed where the instructions say it already, or name the wrong path', async () => {
+  const formats = [failed('cargo fmt --check', 'Diff in src/a.rs:3:'), ok('cargo fmt')];
+  const reason = async (text, calls) => (await lessonIn({ 'AGENTS.md': text, 'conf/app.yaml': '' }, calls)).unproposed;
+  assert.equal(await reason('Run `cargo fmt` before each commit.', formats), 'The instruction files say so already.');
+  assert.equal(await reason('    cargo fmt    # formats', formats), undefined);
+  assert.match(await reason('Settings are in `conf/app.yml`.', guess), /^The instruction files name `conf\/app.yml`/);
+  assert.equal(await reason('A shop.', guess), undefined);
+});
+
+test("the project's own command for a linter is the one to run", async () => {
+  const calls = [failed('eslint .', '4:7  error  Unexpected any  no-explicit-any'), edit('a.ts'), ok('eslint .')];
+  const { fix } = await lessonIn(scripts({ lint: 'eslint --cache .' }), calls, [ok('npm run lint')]);
+  assert.equal(fix, 'Give values a type other than `any`, and run `npm run lint` before you commit');
 });
 
 test("a tool that the project nowhere names is one person's", async () => {

@@ -80,6 +80,13 @@ test('two conversations are a pattern in a short history, and chance in a long o
   assert.deepEqual([sureAfter(5), sureAfter(40)], ['sure', 'candidate']);
 });
 
+test('a rare wrong name is told, and not worth a line of its own', () => {
+  const slips = times(3, () => [failed('make docs', "make: *** No rule to make target 'docs'."), ok('make doc')]);
+  const after = (others) => onlyLesson(...times(others, () => [ok('git status')]), ...slips);
+  assert.deepEqual([after(5).unproposed, after(60).confidence], [undefined, 'sure']);
+  assert.match(after(60).unproposed, /explains itself/);
+});
+
 test('a failure in one language reveals the runs that hid it', () => {
   const message = 'Zugang für das Profil wurde gesperrt';
   const lesson = onlyLesson(
@@ -117,7 +124,7 @@ test('all the rules of one linter are one lesson, with their limits', () => {
     ok('ruff check .'),
   ];
   assert.deepEqual(rules(...times(4, calls)), [
-    'Keep lines within 100 characters and chain exceptions with `raise … from`, then run `ruff check`; it keeps failing on `E501` and `B904`.',
+    'Keep lines within 100 characters, chain exceptions with `raise … from`, and run `ruff check` before you commit; it keeps failing on `E501` and `B904`.',
   ]);
 });
 

@@ -18,7 +18,8 @@ for (const { name, patterns } of KINDS) {
     assert.ok(cases.length > 0);
     for (const [command, output, key, said = ''] of cases) {
       assert.equal(explainedBy(said, annotate(failed(command, output)).causes[0]).key, key);
-      if (patterns.length === 0 || key === 'program:python') continue;
+      // What a kind sees in a call as a whole has no line of its own to keep.
+      if (!patterns.some((each) => [each].flat()[0].test(output))) continue;
       const digest = condense([...filler(0), output, ...filler(600)].join('\n'), FAILED_BUDGET);
       assert.ok(digest.length < 4000);
       assert.equal(annotate(failed(command, digest)).causes[0].key, key);

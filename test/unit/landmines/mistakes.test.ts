@@ -336,7 +336,7 @@ mistake(
     ok('ruff check .', 'All checks passed!'),
   ]),
   {
-    rule: 'Chain exceptions with `raise … from`, then run `ruff check`; it keeps failing on `B904`.',
+    rule: 'Chain exceptions with `raise … from`, and run `ruff check` before you commit; it keeps failing on `B904`.',
   },
 );
 
@@ -364,7 +364,7 @@ mistake(
     ),
   ]),
   {
-    rule: 'Give values a type other than `any`, then run `yarn lint`; it keeps failing on `@typescript-eslint/no-explicit-any`.',
+    rule: 'Give values a type other than `any`, and run `yarn lint` before you commit; it keeps failing on `@typescript-eslint/no-explicit-any`.',
     confidence: 'candidate',
   },
 );
@@ -564,7 +564,7 @@ mistake(
 mistake(
   'a skill that does not exist',
   times(2, () => [skill('deploy', 'Unknown skill: deploy'), ok('git status'), ok('make deploy', 'done')]),
-  { rule: 'Run `make deploy` directly; `deploy` is not a known skill.' },
+  { rule: 'Run `make deploy` directly; `deploy` is not a known skill.', scope: 'machine' },
 );
 
 mistake(
@@ -575,7 +575,7 @@ mistake(
     edit(`${N[n]}.mk`, undefined, { old: '\tcc -o shop main.c' }),
   ]),
   {
-    rule: "Copy leading tabs exactly from the file when you edit, or match one short line without them; edits miss when their leading tabs differ from the file's.",
+    rule: "Anchor an edit on one short line, or count and copy the tabs exactly; edits keep missing on the leading tabs of this project's files.",
   },
 );
 
@@ -586,7 +586,7 @@ mistake(
     edit(`${N[n]}.cs`, undefined, { old: 'int a;\r\nint b;' }),
   ]),
   {
-    rule: "Copy line endings exactly from the file when you edit, or match one short line without them; edits miss when their line endings differ from the file's.",
+    rule: "Anchor an edit on one short line, or count and copy the line endings exactly; edits keep missing on the line endings of this project's files.",
   },
 );
 

@@ -268,7 +268,10 @@ test('a lint rule is worded without source text', () => {
       ok('make lint'),
     ]),
   );
-  assert.equal(rule, 'Handle every returned error, then run `make lint`; it keeps failing on `errcheck`.');
+  assert.equal(
+    rule,
+    'Handle every returned error, and run `make lint` before you commit; it keeps failing on `errcheck`.',
+  );
 });
 
 test('a variable that only the failing calls set is a condition of the rule and of its trigger', () => {

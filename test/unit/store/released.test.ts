@@ -11,6 +11,7 @@ import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
 import { readThemes } from '../../../src/core/reflect/themes';
 import { readGaps } from '../../../src/core/skills/gaps';
 import { ROOT, scratchProject } from '../../support/scratch';
+import { hook } from '../delivery/support';
 import { undo } from '../proposals/support';
 
 const FIXTURE = join(ROOT, 'test/fixtures/store-1');
@@ -68,10 +69,14 @@ test('its conversations, ids and decisions outlast a scan, and its applied rule 
   assert.equal(project.json('scan').conversations, 8);
   const ids = project.json('lessons').map(({ id }) => id);
   assert.deepEqual(
-    ['mine-f87fa4e53afa', 'note-bc7531bb93b3'].filter((id) => !ids.includes(id)),
+    ['mine-f87fa4e53afa', 'mine-aeda4ce6341f', 'mine-9fc15538770c', 'note-bc7531bb93b3'].filter(
+      (id) => !ids.includes(id),
+    ),
     [],
   );
   assert.deepEqual(decisions(project), DECISIONS);
+  const pytest = { tool_name: 'Bash', tool_input: { command: 'pytest tests' } };
+  assert.equal(hook(project, 's', 'PreToolUse', pytest).permissionDecision, 'ask');
 
   await undo(project.open(), { id: 'p-dc42ed521e24' });
   assert.equal(project.read('AGENTS.md'), readFileSync(join(FIXTURE, 'store/archive/snap-1/AGENTS.md'), 'utf8'));

@@ -14,10 +14,12 @@ export const edit: Kind = {
     failed && (action === 'edit' || input.startsWith('apply_patch')) && MISS.test(first) && {},
   read: () => ({ key: '' }),
   problem: ({ cure }) =>
-    `Edits miss ${cure?.kind === 'copy' ? `when their ${cure.value} differ from the file's` : 'the text to replace'}`,
+    cure?.kind === 'copy'
+      ? `Edits keep missing on the ${cure.value} of this project's files`
+      : 'Edits miss the text to replace',
   advice: ({ cure }) =>
     cure?.kind === 'copy' &&
-    `Copy ${cure.value} exactly from the file when you edit, or match one short line without them`,
+    `Anchor an edit on one short line, or count and copy the ${cure.value.replace('leading ', '')} exactly`,
 };
 
 export const cases: Cases = [['apply_patch a', 'Failed to find expected lines in a.ts', 'edit:']];

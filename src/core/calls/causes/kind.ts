@@ -36,6 +36,8 @@ export interface Story {
   /** The commands that met it, as code, and the commonest of them as plain text. */
   who: string;
   subject: string;
+  /** The project's own command for running the same linter. */
+  ownCommand?: string;
   /** Many more commands met it. */
   isBroad: boolean;
   /** Those of the typical failure. */

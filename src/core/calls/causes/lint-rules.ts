@@ -42,10 +42,14 @@ export function limitIn(line: string): string | undefined {
 }
 
 /** A clause that starts with a verb in lower case. */
-export function demandOf(rule: string, line: string, quote: (words: string) => string): string {
-  const known = DEMANDS.find(([pattern]) => pattern.test(`${rule} ${line}`))?.[1];
-  if (known)
-    return known.replace(/# \w+/, (amount) => (limitIn(line) ? amount.replace('#', limitIn(line) ?? '') : 'the limit'));
+export function knownDemand(rule: string, line: string): string | undefined {
+  const limit = limitIn(line);
+  const demand = DEMANDS.find(([pattern]) => pattern.test(`${rule} ${line}`))?.[1];
+  return limit ? demand?.replace('#', limit) : demand?.replace(/# \w+/, 'the limit');
+}
+
+/** The same for any rule, in the linter's words. */
+export function quotedDemand(rule: string, line: string, quote: (words: string) => string): string {
   const [before = '', after = ''] = line.split(rule);
   const message = (after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?|\s*[([]$/g, '') || line)
     .replace(/^(?:\/\S+|[^\p{L}'"`]|[A-Z]{5,}\b|(?:error|warning|info|style)(?=\)?:|\s+[A-Z]|$)|[A-Z]\d{3,4}:)+/u, '')

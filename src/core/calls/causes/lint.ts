@@ -3,7 +3,7 @@ import { purposeOf } from '../purpose';
 import { templateOf } from '../template';
 import { isEveryday } from './code';
 import { listOf, type Cases, type Kind, type Story } from './kind';
-import { demandOf, limitIn } from './lint-rules';
+import { knownDemand, limitIn, quotedDemand } from './lint-rules';
 
 /** How far below a headline the note can be that names its rule. */
 const LONGEST_FINDING = 14;
@@ -39,25 +39,34 @@ export const lint: Kind = {
     const language = noun ?? extension.replace(/^[cm]?[jt]sx?$/, 'js').replace('mdx', 'md');
     return { key: [language, name, limitIn(whole)].filter(Boolean).join(':'), noun: language, line: whole };
   },
-  problem: (story) =>
-    `${inlineCode(story.subject)} keeps failing on ${listOf(
-      rulesOf(story).map(({ name, line }) => (name.includes(' ') ? story.quote(line) : inlineCode(name))),
-      'and',
-    )}`,
+  problem(story) {
+    const rules = rulesOf(story).map(({ name, line }) => (name.includes(' ') ? story.quote(line) : inlineCode(name)));
+    const why = story.cure?.kind === 'directory' ? " elsewhere, for want of the project's settings" : '';
+    return `${inlineCode(story.ownCommand ?? story.subject)} keeps failing on ${listOf(rules, 'and')}${why}`;
+  },
   advice(story) {
-    const { cure, subject } = story;
+    const { cure, subject, ownCommand = subject } = story;
     if (cure?.kind === 'step') return `Run ${inlineCode(cure.text ?? '')} after editing, before you check or commit`;
+    if (cure?.kind === 'directory') return cure.value === '.' && `Run ${inlineCode(subject)} from the repository root`;
     if (cure && cure.kind !== 'reword') return undefined;
-    const demands = new Set(rulesOf(story).map(({ name, line }) => demandOf(name, line, story.quote)));
-    const check = purposeOf(subject) === 'lint' ? `, then run ${inlineCode(subject)}` : '';
-    return listOf([...demands], 'and').replace(/^./, (letter) => letter.toUpperCase()) + check;
+    const demands = new Set(
+      rulesOf(story).map(({ name, line }) => knownDemand(name, line) ?? quotedDemand(name, line, story.quote)),
+    );
+    const isLinter = purposeOf(ownCommand) === 'lint';
+    const all = isLinter
+      ? `${[...demands].join(', ')}, and run ${inlineCode(ownCommand)} before you commit`
+      : listOf([...demands], 'and');
+    return all.charAt(0).toUpperCase() + all.slice(1);
   },
 };
 
-/** The commonest rules. */
+/** The commonest rules. Beside the first, only those that can be said as something to do. */
 function rulesOf({ names }: Story): Story['names'] {
   const [first] = names;
-  return names.filter((each) => each === first || each.conversations * 5 > (first?.conversations ?? 0) + 5).slice(0, 3);
+  const isFrequent = (conversations: number): boolean => conversations * 5 > (first?.conversations ?? 0) + 5;
+  return names
+    .filter((each) => each === first || (isFrequent(each.conversations) && knownDemand(each.name, each.line)))
+    .slice(0, 3);
 }
 
 /** What an unfinished edit leaves behind, which no habit prevents. */

@@ -18,6 +18,7 @@ export const program: Kind = {
     pattern`${QUOTED}(?: is not recognized as|: executable file not found)`,
     pattern`^(?:\S*/)?(?:env|xargs|make(?:\[\d+\])?): ${NAME}(?<!\.\w+): No such file`,
     pattern`(?:failed to spawn:? |could not locate executable |\bspawn (?=\S+ ENOENT))${NAME}`,
+    /ObjectNotFound: \((?<name>[\w.-]+):String\) \[\], CommandNotFound/,
     [/(?<name>function definition file) not found/, 'function'],
     [/^(?<name>Python) was not found.*Microsoft Store/, 'stub'],
   ],

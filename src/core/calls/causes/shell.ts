@@ -30,6 +30,8 @@ const TRAPS: Record<string, [problem: string, advice: string]> = {
     'Overwrite files with `>|` and `command cp -f`',
   ],
   assignment: ['PowerShell takes `NAME=value` for a program', "Set variables as `$env:NAME='value';` in PowerShell"],
+  set: ['cmd takes `NAME=value` for a program', 'Set variables with `set NAME=value&&` in cmd'],
+  conda: ['`conda activate` does not work in this shell', 'Run commands with `conda run -n <environment>`'],
   '&&': ['Windows PowerShell does not understand `&&`', 'Separate commands with `;`, or run them one at a time'],
   '<<': ['PowerShell has no `<<` here-documents', "Pipe in a here-string (`@'` … `'@`), or write a script file"],
 };
@@ -47,6 +49,7 @@ export const shell: Kind = {
     [/\b(?<name>\w+): readonly variable/, 'variable'],
     [/'\w+=[^']*' is not recognized as/, 'assignment'],
     [/token '(?:&&|\|\|)' is not a valid statement separator|^ParserError.*&&/, '&&'],
+    [/[Rr]un '?conda init|not been properly configured to use 'conda/, 'conda'],
     [/:\d+: =\S* not found$/, 'equals'],
     [/:\d+: file exists: |cannot overwrite existing file|^overwrite .*\? \(y\/n/, 'noclobber'],
     [/(?:command not found|no such file or directory): \w+ [-\w]/, 'splitting'],
@@ -57,6 +60,12 @@ export const shell: Kind = {
     const index =
       output.includes('\\!') && /(?<!\\)!/.test(input) ? lines.findIndex((line) => /error/i.test(line)) : -1;
     if (index >= 0 && !input.includes('\\!')) return { index, noun: 'exclamation' };
+    // In any language, the shell names the variable that it took for a program.
+    const variable = /(?:^|&& ?|; ?)([A-Z]\w+)=\S* +\w/.exec(input)?.[1];
+    const named = variable
+      ? lines.findIndex((line) => new RegExp(`^(?:\\w+ \\w+ )?["']${variable}["'] |^${variable}=\\S* ?: `).test(line))
+      : -1;
+    if (named >= 0) return { index: named, noun: lines[named]?.includes(`${variable}=`) ? 'assignment' : 'set' };
     // A command is given the first word of the next line.
     const joined = lines.findIndex((line) => {
       const [, speaker, word] = /^(\w+): (?:invalid [\w ]+: )?([a-z]+)(?:: No such|$)/.exec(line) ?? [];
@@ -93,5 +102,6 @@ export const cases: Cases = [
   ['G="git -C a"; $G status', '(eval):1: command not found: git -C a', 'shell:splitting'],
   ['status=1', 'zsh:1: read-only variable: status', 'shell:variable:status'],
   ['make > out.txt', '(eval):1: file exists: out.txt', 'shell:noclobber'],
+  ['CI=1 make', '"CI" no se reconoce como un comando interno o externo,', 'shell:set'],
   ['cd a && make', "The token '&&' is not a valid statement separator in this version.", 'shell:&&'],
 ];

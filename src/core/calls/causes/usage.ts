@@ -59,12 +59,14 @@ export const usage: Kind = {
     };
   },
   problem(story) {
-    const { subject, name, noun } = story;
+    const { subject, name, noun, cure } = story;
     const names = namesOf(story, 'or');
     if (/^(?:skill|agent)$/.test(subject)) return `${names} is not a known ${noun}`;
     const words = subject.split(' ');
     const owner = inlineCode(words.slice(0, words.indexOf(name, 1) >>> 0).join(' '));
-    if (noun === 'operand') return `${owner} rejects a further ${operandOf(subject)} as an unexpected argument`;
+    if (noun === 'operand')
+      return `${owner} rejects a ${cure?.value === '--' ? 'bare' : 'second'} ${operandOf(subject)} as an unexpected argument`;
+    if (noun === 'script' && subject.includes('<package>')) return `Workspace packages have no ${names} script`;
     if (noun === 'value') return `${owner} rejects the value ${names}`;
     return `${owner} has no ${names} ${/command/.test(noun) ? 'subcommand' : noun}`;
   },

@@ -1,3 +1,4 @@
+import { inlineCode } from '../../text/markdown';
 import { does, namesOf, type Cases, type Kind } from './kind';
 
 const VARIABLE = String.raw`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)`;
@@ -13,6 +14,9 @@ export const variable: Kind = {
   ].map((source) => new RegExp(source)),
   read: ({ name = '', line }) => (/^(?:Name|Reference)Error/.test(line) ? undefined : { key: name }),
   problem: (story) => `${does(story.who, 'fails')} for lack of ${namesOf(story, 'and')}`,
+  advice: (story) =>
+    story.cure?.kind === 'instead' &&
+    `Run ${inlineCode(story.cure.text ?? '')} for what needs ${namesOf(story, 'and')}`,
 };
 
 export const cases: Cases = [['cargo build', 'error: `DATABASE_URL` must be set', 'variable:DATABASE_URL']];

@@ -42,7 +42,7 @@ export const windows: Kind = {
       'conversion',
     ],
     [/'(?:charmap|gbk|cp9\d\d)' codec can't/, 'encoding'],
-    [/running scripts is disabled on this system/, 'policy'],
+    [/running scripts is disabled on this system|PSSecurityException/, 'policy'],
     [pattern`(?<!\w)(?=\W?[A-Z]:[\w.])${NAME}:? .*(?:no such|not found)`, 'backslash'],
   ],
   sees: ({ action, input }, [first = '']) =>

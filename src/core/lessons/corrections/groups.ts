@@ -1,6 +1,6 @@
 import { groupBy, sum, tally, unique } from '../../text/collections';
 import { compareText, day } from '../../text/format';
-import type { Occasion } from '../recurrence';
+import { countConversations, type Occasion } from '../recurrence';
 import type { Statement } from './findings';
 import { isCraft, isRoutine } from './subject';
 
@@ -27,11 +27,15 @@ const ALIKE = 0.6;
 const COHESION = 0.5;
 const LEAST_SHARE = 0.1;
 
+/** A word in more remarks than this is too common to be their subject. */
+const MOST_ON_A_WORD = 12;
+
 /** The merit of a rule that was given once, for each unit of its weight. */
 const ONCE = 0.8;
 
 /** Each statement is in one group at most. The best group comes first, and has the first pick. */
-export function groupWishes(all: readonly Said[]): Group[] {
+export function groupWishes(statements: readonly Said[]): Group[] {
+  const all = withComplaintsSigned(statements);
   const uses = new Map(tally(all.flatMap(({ terms }) => terms)));
   const rarities = new Map(
     [...uses].map(([term, used]) => [term, Math.log(1 + (all.length + UNSEEN) / used) / (isRoutine(term) ? 2 : 1)]),
@@ -66,7 +70,37 @@ export function groupWishes(all: readonly Said[]): Group[] {
     for (const typical of members.slice(-1))
       groups.push({ key, members, typical, alike: members, merit: typical.weight * ONCE });
   }
-  return groups.sort(bestFirst);
+  const isLasting = new Set(lasting);
+  return [...groups, ...bySubject(all.filter((said) => !taken.has(said) && !isLasting.has(said)))].sort(bestFirst);
+}
+
+/** "Did you amend again?" wants no amending, where others forbid it and nobody orders it. */
+function withComplaintsSigned(all: readonly Said[]): Said[] {
+  const ordered = new Set(all.flatMap(({ form, terms }) => (form === 'instruction' ? terms : [])));
+  const signed = (term: string): string =>
+    !ordered.has(term) && ordered.has(`-${term.slice(1)}`) ? `-${term.slice(1)}` : term;
+  return all.map((said) =>
+    said.corrects && said.form !== 'instruction' ? { ...said, terms: unique(said.terms.map(signed)) } : said,
+  );
+}
+
+/** Remarks on the agent's work that keep coming back to one word, however else they are put. */
+function bySubject(left: readonly Said[]): Group[] {
+  const subjects = indexBy(left, ({ terms }) =>
+    unique(terms.filter((term) => !isRoutine(term)).map((term) => term.slice(1))),
+  );
+  const taken = new Set<Said>();
+  return [...subjects].flatMap(([key, all]) => {
+    const members = all.filter((said) => !said.opening && !taken.has(said));
+    const fitness = ({ form, weight }: Said): number => weight / (form === 'question' ? 4 : 1);
+    const [typical] = members.toSorted((one, other) => fitness(other) - fitness(one));
+    // A word that also names tasks is the product's.
+    if (!typical || countConversations(members) < 3 || members.length < all.length || all.length > MOST_ON_A_WORD)
+      return [];
+    if (members.filter(({ corrects }) => corrects).length * 4 < members.length) return [];
+    members.forEach((said) => taken.add(said));
+    return [{ key, members, typical, alike: [typical], merit: 0.1 }];
+  });
 }
 
 /** The statements under each of their keys. */

@@ -103,7 +103,9 @@ function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleComma
   // What follows `--` is meant for another program, and needs it.
   const passedOn = (option: string): string =>
     is.has('--') && after.args.indexOf('--') < after.args.findIndex((word) => word.startsWith(option)) ? '-- ' : '';
-  const dropped = [...was.keys()].filter((option) => !is.has(option) && !ABOUT_OUTPUT.test(option));
+  const dropped = [...was.keys()].filter(
+    (option) => !is.has(option) && !ABOUT_OUTPUT.test(option) && (option === name || !selects(before, option)),
+  );
   const isQuotedNow = (word: string, at: number): boolean =>
     word !== after.words[at + 1] && /[*?[({!&$ ]/.test(word) && before.words.includes(word);
   if (after.args.some(isQuotedNow)) return [{ kind: 'quote', value: '' }];
@@ -128,11 +130,24 @@ function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleComma
     const drop: Change = { kind: 'drop', value: name };
     return successor && more.length === 0 ? [{ kind: 'replace', from: name, value: successor }, drop] : [drop];
   }
+  // The error names an option, and its value is another now.
+  const [option, value] =
+    [...is].find(
+      ([each, now]) =>
+        each.length > 5 &&
+        holdsWord(line, each.replace(/^-+/, '')) &&
+        /^.{1,80}$/.test(now) &&
+        (was.get(each) || now) !== now,
+    ) ?? [];
+  if (option && value?.includes(' '))
+    return [{ kind: 'value', value: `${option} ${after.words[after.args.indexOf(value) + 1]}` }];
   const swapped =
     kindNamed(kind).fault === 'source'
       ? undefined
       : (swappedAddress(line, before, after) ?? swappedWord(line, before, after));
   if (swapped) return [swapped];
+  if (/\b40[45]\b/.test(line) && targetsOf(before).join() !== targetsOf(after).join())
+    return [{ kind: 'reword', value: '' }];
   const isWidened = targetsOf(before).some((word) => word.includes('.')) && targetsOf(after).length === 0;
   const valueOf = (option: string, value: string): string | undefined =>
     /^\S{1,60}$/.test(value) && (!before.args.includes(value) || after.args.includes(`${option}=${value}`))
@@ -177,12 +192,14 @@ function optionsOf({ program, args }: SimpleCommand, rejected: string): Map<stri
   );
 }
 
-/** Another address after one that was not found. Its numbers are those of one occasion. */
+/** Another address after one that was not found, unless it only lists more. Its numbers are those of one occasion. */
 function swappedAddress(line: string, before: SimpleCommand, after: SimpleCommand): Change | undefined {
   const [from, value] = [before, after].map(({ args }) =>
     args.find((word) => /^[\w/][\w:.-]*\/\S+$/.test(word))?.replace(/\/\d+\b/g, '/<id>'),
   );
-  return /\b40[45]\b/.test(line) && from && value && from !== value ? { kind: 'replace', from, value } : undefined;
+  return /\b40[45]\b/.test(line) && from && value && !from.startsWith(value)
+    ? { kind: 'replace', from, value }
+    : undefined;
 }
 
 /** A word that the error names, and what stands in its place now: between the same neighbours, also inside a query. */

@@ -1,27 +1,44 @@
 // Holds a lesson against the project as it is today.
 import { existsSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
+import { holdsWord } from '../../calls/blame';
 import { isInProject, segmentsOf } from '../../calls/paths';
 import { purposeOf } from '../../calls/purpose';
+import { loadedInstructions } from '../../project/instructions';
 import type { Project } from '../../project/project';
 import { readProjectFile, readScripts } from '../../project/scripts';
 import { listFolder } from '../../store/files';
+import { groupBy } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
 import { remember } from '../../text/remember';
+import { sharedCount, terms } from '../../text/terms';
 import type { Cure } from './cure';
 import { conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 import type { Successes } from './foresee';
+import { unseen } from './remedy';
 
 export interface Checkout {
   /** A file's size. Null when the path is not there, and undefined when it may be generated or lie elsewhere. */
   sizeOf(path: string): number | null | undefined;
   /** The project's own commands at its root, by name, with what they run. */
   scripts: ReadonlyMap<string, string>;
+  /** The text of the instruction files that agents load. */
+  instructions: string;
   /** Whether a manifest, a lock file or a page at the root names a tool. Undefined when there are none. */
   names(word: string): boolean | undefined;
 }
 
-export const NO_CHECKOUT: Checkout = { sizeOf: () => undefined, scripts: new Map(), names: () => undefined };
+interface Holdings {
+  checkout: Checkout;
+  successes: Successes;
+}
+
+export const NO_CHECKOUT: Checkout = {
+  sizeOf: () => undefined,
+  scripts: new Map(),
+  instructions: '',
+  names: () => undefined,
+};
 
 /** No agent refuses to read a file that is smaller. */
 const SMALL_FILE = 30_000;
@@ -37,13 +54,14 @@ export function readCheckout(project: Project): Checkout {
       return undefined;
     return existsSync(join(project.root, path)) ? statSync(join(project.root, path)).size : null;
   };
+  const instructions = ['claude-code', 'codex'].map((agent) => loadedInstructions(project.root, agent)).join('\n\n');
   const texts = remember(() => {
     const files = listFolder(project.root).filter((entry) => entry.isFile() && DESCRIBES_PROJECT.test(entry.name));
     return files.map(({ name }) => readProjectFile(project, name) ?? '');
   });
   const names = (word: string): boolean | undefined =>
     texts('').length > 0 ? texts('').some((text) => text.includes(word)) : undefined;
-  return { sizeOf, scripts: readScripts(project), names };
+  return { sizeOf, scripts: readScripts(project), instructions, names };
 }
 
 /** Why today's checkout shows that a mistake can no longer be made. */
@@ -76,39 +94,69 @@ export function whatIsMissing(
   return script && atRoot && checkout.scripts.size > 0 && !checkout.scripts.has(script) ? script : undefined;
 }
 
-/**
- * The project's own command for a job, as agents have run it with success: its formatter in place of a bare one, or
- * a script that runs the failing command with what that lacks.
- */
-export function ownCure(
-  group: readonly Occurrence[],
-  cure: Cure | undefined,
-  { scripts }: Checkout,
-  successes: Successes,
-): Cure | undefined {
-  const runsOf = (name: string): { subject: string; conversationId: string }[] =>
-    RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
-      const subject = marks
-        .find((mark) => mark.startsWith('does:') && mark.endsWith(` ${name}`))
-        ?.slice('does:'.length);
-      return subject && !group.some((each) => each.subject === subject) ? [{ subject, conversationId }] : [];
-    });
+/** A cure in the project's own terms: its formatter in place of a bare one, or a script that supplies what the command lacks. */
+export function ownCure(group: readonly Occurrence[], cure: Cure | undefined, history: Holdings): Cure | undefined {
   const { name: kind, fault } = kindOf(group);
-  const formats =
-    kind === 'format' && cure?.change.kind === 'step' && !scripts.has(cure.change.value.replace(/.* /, ''));
-  if (!formats && (cure || fault !== 'setup')) return cure;
-  const job = purposeOf(typicalOf(group).subject) ?? '\0';
-  const fits = ([name, body]: [string, string]): boolean =>
-    formats
-      ? purposeOf(name) === 'format' && !/check/.test(name + body)
-      : new RegExp(`(?: -- |=\\S+ |env).*\\b${job}\\b`).test(body);
-  const [runs = []] = [...scripts]
-    .filter(fits)
-    .map(([name]) => runsOf(name))
-    .sort((left, right) => conversationsIn(right) - conversationsIn(left));
-  const [worked, value] = [conversationsIn(runs), runs[0]?.subject];
-  if (!value || worked < 2) return cure;
-  return cure
-    ? { ...cure, change: { kind: 'step', value, text: value } }
-    : { change: { kind: 'instead', value, text: value }, cured: [], tried: worked, worked, alone: worked };
+  if (kind === 'format' && cure?.change.kind === 'step') {
+    const value = ownCommand(
+      cure.change.value,
+      history,
+      (name, body) => purposeOf(name) === 'format' && !/check/.test(name + body),
+    );
+    return value ? { ...cure, change: { kind: 'step', value, text: value } } : cure;
+  }
+  const { subject } = typicalOf(group);
+  const wraps = new RegExp(`(?: -- |=\\S+ |env).*\\b${purposeOf(subject)}\\b`);
+  const value =
+    !cure &&
+    fault === 'setup' &&
+    ownCommand('', history, (name, body) => !subject.endsWith(` ${name}`) && wraps.test(body));
+  return value ? unseen({ kind: 'instead', value, text: value }, 0) : cure;
+}
+
+/** Of the project's scripts that `fit`, the one that agents ran with most success. None, when the `bare` command is itself one. */
+export function ownCommand(
+  bare: string,
+  { checkout: { scripts }, successes }: Holdings,
+  fits: (name: string, body: string) => boolean,
+): string | undefined {
+  if (scripts.has(bare.replace(/.* /, ''))) return undefined;
+  const names = [...scripts].flatMap(([name, body]) => (fits(name, body) ? name : []));
+  const runs = RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
+    const subject = marks.find((mark) => mark.startsWith('does:'))?.slice('does:'.length);
+    return names.some((name) => subject?.endsWith(` ${name}`)) ? [{ subject, conversationId }] : [];
+  });
+  const [best = []] = [...groupBy(runs, ({ subject }) => subject).values()].sort(
+    (left, right) => conversationsIn(right) - conversationsIn(left),
+  );
+  return conversationsIn(best) > 1 ? best[0]?.subject : undefined;
+}
+
+/** Why a line in the instruction files would not help, because they say it already or say the opposite. */
+export function whyRedundant(
+  group: readonly Occurrence[],
+  change: Change | undefined,
+  fix: string,
+  { instructions }: Checkout,
+): string | undefined {
+  const { kind, name = '' } = typicalOf(group);
+  // A list of folders gives only the last names of a path.
+  const wrong = [name, posix.dirname(name)].map((path) => path.split('/').slice(-2).join('/'));
+  const named =
+    kind === 'path' &&
+    change &&
+    wrong.find(
+      (tail) => /[./]\w/.test(tail) && !`/${change.value}`.includes(`/${tail}/`) && holdsWord(instructions, tail),
+    );
+  if (named)
+    return `The instruction files name ${inlineCode(named)}, and that line needs correcting more than a new one.`;
+  const plain = (text: string): string => text.replaceAll('=', ' ');
+  const typed = plain(change?.text ?? change?.value ?? '');
+  // A line that gives the command must also say when, which a mere list of commands does not.
+  const wanted = new Set([...terms(fix)].filter((term) => !terms(`run pass ${typed}`).has(term)));
+  const says = (text: string): boolean =>
+    plain(text).includes(typed) && sharedCount(wanted, terms(text)) >= (typed ? 0.3 : 0.8) * wanted.size;
+  return instructions.split(typed ? '\n' : /\n(?=\s*(?:\n|[-*] ))/).some(says)
+    ? 'The instruction files say so already.'
+    : undefined;
 }

@@ -160,16 +160,18 @@ export function changesOf({ recovery }: Occurrence): Change[] {
   return recovery?.changes ?? [];
 }
 
-/** A cure with what went along with it: the steps that were taken every time, in their order, or a change of directory. */
+/** A cure with what went along with it: the options or steps that did every time, in their order, or a change of directory. */
 function completed(best: Cure, cures: readonly Cure[]): Cure {
   const alongside = (share: number): Cure[] =>
     cures.filter(
       ({ cured }) => conversationsIn(best.cured.filter((each) => cured.includes(each))) >= best.worked * share,
     );
-  if (best.change.kind !== 'step')
-    return { ...best, directory: alongside(0.6).find(({ change }) => change.kind === 'directory')?.change.value };
-  const always = alongside(1).filter(({ change }) => change.kind === 'step');
-  if (always.length > MOST_WAYS || best.worked < TRUSTED) return best;
+  const directory = alongside(0.6).find(({ change }) => change.kind === 'directory')?.change.value;
+  const always = alongside(1).filter(({ change }) => change.kind === best.change.kind);
+  if (!/^(?:step|add)$/.test(best.change.kind) || always.length > MOST_WAYS || best.worked < TRUSTED)
+    return { ...best, directory };
+  if (best.change.kind === 'add')
+    return { ...best, change: { ...best.change, text: always.map(({ change }) => change.text).join(' ') } };
   // A recovery lists its latest step first.
   const order = best.cured.slice(0, 1).flatMap(changesOf).map(changeKey);
   const steps = always.sort(
@@ -190,7 +192,11 @@ function generalText(uses: readonly { change: Change; occurrence: Occurrence }[]
   const share = (word: string): number =>
     Math.min(...word.split('=').map((part) => counts.get(part) ?? 0)) / spellings.length;
   const merit = (words: string[]): number => sum(words.map((word) => share(word) - 0.5));
-  const [typical] = spellings.toSorted((left, right) => merit(right) - merit(left) || left.length - right.length);
+  // A step for the whole project also does what one for a part did.
+  const whole = spellings.find((words) => uses[0]?.change.kind === 'step' && words.join(' ') === uses[0].change.value);
+  const [typical] = whole
+    ? [whole]
+    : spellings.toSorted((left, right) => merit(right) - merit(left) || left.length - right.length);
   const { kind, value = '' } = uses[0]?.change ?? {};
   if (!typical || !/^(?:step|instead|add)$/.test(kind ?? '')) return typical?.join(' ');
   const start = Math.max(

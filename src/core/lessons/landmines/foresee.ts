@@ -97,7 +97,9 @@ export function foresee(
     attempts: weighed.filter((each) => each.foretells && isTelling(each.attempt, group)).map((each) => each.attempt),
     condition: usual?.condition,
     contradicted:
-      CHANGES_CALL.test(change?.kind ?? '') && usual !== undefined && !weighed.some((each) => each.foretells),
+      (CHANGES_CALL.test(change?.kind ?? '') || kindOf(group).name === 'path') &&
+      usual !== undefined &&
+      !weighed.some((each) => each.foretells),
   };
   // Only the usual way of making the mistake can disprove it.
   if (!usual || conversationsIn(usual.failed) * 2 < conversationsIn(group)) return foresight;

@@ -156,7 +156,7 @@ function sharedCure(group: Occurrence[], use: (change: Change) => number): strin
   if (!change || !REVEALS_CAUSE.test(change.kind)) return group.length > 1 ? group.map(callKey).join() : undefined;
   // An option or a folder means something only to its own program.
   const isLocal =
-    /^(?:add|value|widen|directory)$/.test(change.kind) || (change.kind === 'instead' && kind.fault === 'call');
+    /^(?:add|value|widen|directory)$/.test(change.kind) || (change.kind === 'instead' && kind.name === 'usage');
   const { subject, shape } = typicalOf(group);
   return `${changeKey(change)} ${isLocal ? (change.kind === 'directory' ? shape.program : subject) : ''}`;
 }

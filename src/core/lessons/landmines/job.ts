@@ -81,6 +81,10 @@ function isOtherWay(
 ): boolean {
   const { fault } = kindNamed(kind);
   if (before.incidental || fault === 'setup' || isThrowaway(after) !== isThrowaway(before)) return false;
+  // Another filter on the same source.
+  const sourceOf = (call: Call, filter: SimpleCommand): string | undefined =>
+    commandsOf(call).find(({ filters }) => filters.includes(filter))?.program;
+  if (kind === 'program' && sourceOf(failed, before)) return sourceOf(failed, before) === sourceOf(later, after);
   if (onlyLooks(before)) {
     const shared = sharedCount(filesOf(commandsOf(failed)), filesOf(commandsOf(later)));
     return fault === 'call' && kind !== 'path' && onlyLooks(after) && shared > 0;
@@ -140,7 +144,7 @@ export function isNarrower(before: SimpleCommand, after: SimpleCommand): boolean
 
 /** Whether an option chooses a part of the tests or packages. */
 export function selects(command: SimpleCommand, option: string): boolean {
-  return SELECTS.test(option) && (option.length > 2 || /test|build|lint|check/.test(subjectOf(command)));
+  return SELECTS.test(option) && /test|spec|build|lint|check|verify/.test(subjectOf(command));
 }
 
 export function targetsOf({ args }: SimpleCommand): string[] {

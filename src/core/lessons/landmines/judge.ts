@@ -7,7 +7,7 @@ import { purposeOf } from '../../calls/purpose';
 import { count, day } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import type { Lesson } from '../lesson';
-import { ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
+import { ownCommand, ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
 import { curedBy, isMended, mendedIn, type Cure } from './cure';
 import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import { foresee, type Foresight, type Successes } from './foresee';
@@ -30,6 +30,9 @@ export interface Accepted extends Foresight {
   scope: Lesson['scope'];
   /** Why it is only a candidate. */
   doubt?: string;
+  ownCommand?: string;
+  /** Why it is too slight for a line that agents always load. */
+  slight?: string;
 }
 
 /** Why the failures of a kind are no lesson when they have nothing else in common. */
@@ -53,9 +56,7 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
   const { noun = '', subject } = typicalOf(group);
   if (kind.fault === 'none') return HARMLESS[noun]?.[1] ?? '';
 
-  let cure = printed
-    ? oldReport(group)
-    : ownCure(group, remedyFor(group, history.failuresOf(subject)), checkout, successes);
+  let cure = printed ? oldReport(group) : ownCure(group, remedyFor(group, history.failuresOf(subject)), history);
   const foresight = foresee(group, cure?.change, successes, scopeOf(group, cure?.change, checkout) === 'sandbox');
   const trait = /^script:(.*)/.exec(foresight.condition ?? '')?.[1];
   if (trait && (!cure || cure.change.value === '-c')) cure = unseen({ kind: 'avoid', value: trait }, 0);
@@ -63,6 +64,9 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
   const noise = printed && !cure ? whyPrinted(group, checkout) : whyNoise(group, cure, isAdvised);
   if (noise) return noise;
 
+  const linter = subject.replace(/ (?:run|check)$/, '').replace(/.* /, '');
+  const runsLinter = (name: string, body: string): boolean =>
+    (name + body).includes(linter) && purposeOf(name) === 'lint' && !/fix/.test(name);
   const hint = isAdvised ? undefined : usualHint(group);
   const lacking = hint ? 'The message names a cure, which was not seen to work.' : 'No cure for it was seen.';
   return {
@@ -70,6 +74,8 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
     cure: cure ?? hint,
     scope: scopeOf(group, cure?.change, checkout),
     ...foresight,
+    ownCommand: purposeOf(subject) === 'lint' ? ownCommand(subject, history, runsLinter) : undefined,
+    slight: whySlight(group, history),
     challenge: whyOver(group, checkout) ?? foresight.challenge,
     doubt: isAdvised ? whyDoubted(group, cure, foresight, history) : lacking,
   };
@@ -133,6 +139,15 @@ function whyDoubted(
       'The linter seldom fails, and may only be doing its job.',
     ],
   ]);
+}
+
+/** A wrong name costs one call, since the error says at once what is wrong. That is worth a line only when it is frequent. */
+function whySlight(group: readonly Occurrence[], history: History): string | undefined {
+  const { kind, noun } = typicalOf(group);
+  const isRare = conversationsIn(group) < Math.min(2 * PATTERN, OFTEN_FOR_LINT * history.conversations);
+  return (kind === 'path' || kind === 'usage') && (isRare || noun === 'folder')
+    ? 'The error explains itself, and costs too little for a line of its own.'
+    : undefined;
 }
 
 function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvised: boolean): string | undefined {

@@ -4,7 +4,7 @@ import { shortHash } from '../../text/hash';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
-import { NO_CHECKOUT, type Checkout } from './checkout';
+import { NO_CHECKOUT, whyRedundant, type Checkout } from './checkout';
 import type { Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
@@ -48,7 +48,7 @@ export function mineLandmines(
   );
   return {
     lessons: [...distinct.values()]
-      .flatMap(([first]) => (first ? lessonOf(first, newest) : []))
+      .flatMap(([first]) => (first ? lessonOf(first, newest, checkout) : []))
       .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
     suppressed: verdicts
       .flatMap(({ group, verdict }) =>
@@ -64,11 +64,12 @@ export function mineLandmines(
   };
 }
 
-function lessonOf(accepted: Accepted, newest: number): Lesson {
+function lessonOf(accepted: Accepted, newest: number, checkout: Checkout): Lesson {
   const { group, cure, scope, attempts, challenge } = accepted;
   const days = unique(group.map((each) => day(each.at))).length;
   const wording = wordLesson(accepted);
   const doubt = wording.riskyFix ? 'The cure that was seen destroys something or skips a check.' : accepted.doubt;
+  const unproposed = whyRedundant(group, cure?.change, wording.fix ?? '', checkout) ?? accepted.slight;
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
     aliases: [],
@@ -77,6 +78,7 @@ function lessonOf(accepted: Accepted, newest: number): Lesson {
     status: challenge ? 'challenged' : 'active',
     ...(challenge ? { statusReason: challenge } : {}),
     ...(doubt ? { confidence: 'candidate', doubt } : { confidence: 'sure' }),
+    ...(unproposed && wording.fix ? { unproposed } : {}),
     ...wording,
     ...(cure?.cured.length ? { fixRecord: { tried: cure.tried, worked: cure.worked } } : {}),
     scope,

@@ -5,8 +5,8 @@ import type { Lesson } from '../lesson';
 import type { Checkout } from './checkout';
 import { kindOf, typicalOf, type Change, type Occurrence } from './failure';
 
-const OUTSIDE = /(?:^|[\s="'])(?:~|\/(?!dev\/null)|[A-Za-z]:[\\/]|(?:sudo|brew|apt|apt-get|nvm|rbenv|pyenv)\b)/;
-const LOGIN = /\b(?:log ?in|logged|credentials?|authenticat\w+|scopes|keychain|sign(?:ing)?)\b/i;
+const OUTSIDE = /(?:^|[\s="'])(?:~|\/(?!dev\/null|tmp\/)|[A-Za-z]:[\\/]|(?:sudo|brew|apt|apt-get|nvm|rbenv|pyenv)\b)/;
+const LOGIN = /\b(?:log ?in|logged|credentials?|authenticat\w+|scopes|keychain|simulator|device|sign(?:ing)?)\b/i;
 const PROJECT_HOOK = /PROJECT_DIR|(?:^|[\s[])\.\w+\/\S+\.\w+/;
 
 /** Whose problem it is. Only what would also happen in a colleague's checkout belongs to the repository. */
@@ -16,7 +16,13 @@ export function scopeOf(group: readonly Occurrence[], change: Change | undefined
   const { kind: cure = '', value = '', text = value } = change ?? {};
   if (cure === 'escalate' || noun === 'harness' || noun === 'confined') return 'sandbox';
   if (OUTSIDE.test(text) || (OUTSIDE.test(name) && cure !== 'move') || LOGIN.test(line)) return 'machine';
-  if (cure === 'avoid' || (cure === 'retry' && kind.fault !== 'source')) return 'machine';
+  if (
+    cure === 'avoid' ||
+    /^(?:skill|agent)$/.test(subject) ||
+    /\.(?:cmd|exe|bat)$/.test(value) ||
+    (cure === 'retry' && kind.fault !== 'source')
+  )
+    return 'machine';
   // Git keeps a file's mode, and a hook or a wrapper of the project is the same in every checkout.
   if (noun === 'program' || (kind.name === 'blocked' && PROJECT_HOOK.test(line))) return 'repository';
   if (kind.name === 'program' && (/^(?:wrap|directory|step)$/.test(cure) || /^\.|^\w+\//.test(value)))

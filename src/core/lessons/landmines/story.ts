@@ -48,8 +48,10 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
 function subjectsOf(group: readonly Told[]): string[] {
   const stemOf = (subject: string): string => subject.replace(/ \S+$/, '');
   const kin = groupBy(group, ({ subject }) => stemOf(subject));
-  const general = ({ kind, name, subject, shape }: Told): string => {
+  const general = ({ kind, name, noun, subject, shape }: Told): string => {
     if (kind === 'program' && name === shape.program) return name;
+    if ((noun === 'script' || noun === 'dashes') && shape.marks.includes('word:--filter'))
+      return subject.replace(' ', ' --filter <package> ');
     const same = kin.get(stemOf(subject)) ?? [];
     const variants = new Set(same.map((each) => each.subject)).size;
     return variants > 2 && variants * 3 > same.length * 2 ? stemOf(subject) : subject;

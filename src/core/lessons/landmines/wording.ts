@@ -23,7 +23,7 @@ const TRAITS: Record<string, string> = {
 export function wordLesson(accepted: Accepted): Wording {
   const { group, cure, scope, condition } = accepted;
   const kind = kindOf(group);
-  const story = storyOf(group, cure, scope);
+  const story = { ...storyOf(group, cure, scope), ownCommand: accepted.ownCommand };
   const typical = typicalOf(group.filter((each) => each.kind === kind.name));
   const cured = cure?.cured.filter((each) => each.key === typical.key) ?? [];
   const example = cured.length > 0 ? typicalOf(cured) : typical;
@@ -32,10 +32,9 @@ export function wordLesson(accepted: Accepted): Wording {
     /avoid|value|replace|drop/.test(change ?? '') || (!change && !condition?.startsWith('set:'))
       ? ''
       : describeCondition(group, condition);
+  const own = change !== 'expect' && kind.advice?.(story);
   const [title, advice] =
-    change === 'escalate'
-      ? sandboxWording(group)
-      : [kind.problem(story) + when, change !== 'expect' && kind.advice?.(story)];
+    change === 'escalate' ? sandboxWording(group) : [kind.problem(story) + (own ? '' : when), own];
   const action = advice || (cure && describeChange(cure, story, when));
   const shown = { title, failing: example.failing, error: example.line };
   if (!action) return { ...shown, rule: `${title}.`, fix: null };
@@ -72,9 +71,10 @@ function reasonFor(
   const rest = (action.includes(when) ? title.replace(when, '') : title)
     .slice(names.length)
     .replace(/(?<=has no )`[^`]+`(?= \w+$)/, (name) => (action.includes(name) ? 'such' : name))
+    .replace(/for lack of (`[^`]+`)$/, (lack, name: string) => (action.includes(name) ? 'without it' : lack))
     .replace(/(?<=files )in (`[^`]+`)$/, (place, name: string) => (action.includes(name) ? 'there' : place));
   // Where the same call mostly works, the change is only for the times that it does not.
-  const isConditional = contradicted && !isAdvice && (fault !== 'call' || kind === 'nothing');
+  const isConditional = contradicted && !isAdvice && (fault !== 'call' || kind === 'nothing' || kind === 'path');
   if (names && action.endsWith(` instead of ${names}`) && !isConditional) return `, which${rest}`;
   const subject = names && action.includes(names) ? (names.includes('` and `') ? 'they' : 'it') : names;
   const reason =
@@ -83,7 +83,7 @@ function reasonFor(
   if (isConditional) return ` when ${reason}`;
   // A missing option or file is a fact. Other trouble is what happens unless the advice is followed.
   const isAboutCall =
-    fault === 'call' && kind !== 'nothing' && (isAdvice || !/^(?:step|wrap|directory|variable|quote)$/.test(change));
+    fault === 'call' && (isAdvice || (kind !== 'nothing' && !/^(?:step|wrap|directory|variable|quote)$/.test(change)));
   const isFact = isAboutCall || (isAdvice && kindOf(group).isFact);
   return `; ${isFact ? '' : 'otherwise '}${reason}`;
 }
@@ -139,7 +139,7 @@ export function describeChange(
     retry: `Retry ${who} when it fails with ${story.said}, which usually passes, and ask if it persists`,
     obey: `Do as the message says, ${story.quote(value)}`,
     avoid: `${TRAITS[value]} ${who}`,
-    expect: `Treat ${story.said} from ${inlineCode(story.subject)} as pre-existing, and look only at what it reports about your own files`,
+    expect: `Treat ${story.noun === 'warning' ? `the ${story.said.replace(/'[^']+'/g, '…')} warnings` : story.said} from ${inlineCode(story.subject)} as pre-existing, and look only at what it reports about your own files`,
   };
   return instructions[kind];
 }

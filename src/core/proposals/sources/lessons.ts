@@ -88,7 +88,7 @@ function historyOf(lesson: Lesson): string {
 function deservesRule(lesson: Lesson): boolean {
   if (!isAdvisable(lesson) || lesson.scope !== 'repository') return false;
   if (lesson.confirmed) return true;
-  if (lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
+  if (lesson.unproposed || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
   if (lesson.source === 'git') return isTellable(lesson.error);
   return lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
