@@ -11,8 +11,8 @@ import { isViewer } from './programs';
 export interface Cause extends Reading {
   kind: string;
   line: string;
-  /** What the output says to do about it. */
-  hint?: string;
+  /** The lines of the output from there on, which may say what to do about it. */
+  sequel: readonly string[];
 }
 
 export interface Annotation {
@@ -100,8 +100,7 @@ export function causesOf(call: Call, root: string | undefined, failed: boolean):
     const reading = kind.read({ call, command, subject, failed, line, lines, index, name, noun, root });
     if (!reading) return [];
     const cause = { name, noun, command, line, ...reading, kind: kind.name, key: `${kind.name}:${reading.key}` };
-    const hint = hintIn(lines.slice(index, index + 8));
-    return [{ ...cause, line: clip(oneLine(cause.line), 240), hint: hint && clip(hint, 200) }];
+    return [{ ...cause, line: clip(oneLine(cause.line), 240), sequel: lines.slice(index, index + 8) }];
   };
   for (const kind of KINDS) {
     const sign = kind.sees?.(call, lines, failed);

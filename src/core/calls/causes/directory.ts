@@ -13,6 +13,7 @@ export const directory: Kind = {
   isInWords: true,
   isPlain: true,
   isCommonplace: true,
+  cue: /file|directory|path|exist|ambiguous/i,
   patterns: MISSING_PATH,
   read(seen) {
     const { call, command, root } = seen;

@@ -7,6 +7,7 @@ export const format: Kind = {
   fault: 'source',
   scope: 'repository',
   isFinding: true,
+  cue: /format|style|diff in|modified|sorted|error [A-Z]{6}/i,
   patterns: [
     [/files were modified by this hook/, 'rewritten'],
     /would (?:be )?reformat|\bformatter would|(?:not|n't|incorrectly|badly) (?:been )?(?:properly |correctly )?formatted|needs? (?:re)?formatting|format(?:ting)? (?:check failed|issues|errors|violations|differs)|style issues found|^diff in \S+|imports? (?:\w+ ){0,3}(?:un-?sorted|not sorted|incorrectly sorted)|error (?:WHITESPACE|IMPORTS|FINALNEWLINE):/i,

@@ -68,7 +68,7 @@ export const signsIn = remember((line): [Kind, Sign][] =>
   !TROUBLE.test(line) || LISTED.test(line)
     ? []
     : KINDS.flatMap((kind): [Kind, Sign][] => {
-        for (const entry of kind.patterns) {
+        for (const entry of kind.cue?.test(line) === false ? [] : kind.patterns) {
           const [expression, noun] = Array.isArray(entry) ? entry : [entry];
           const match = expression.exec(line);
           const name = match?.groups?.name?.replace(/(?<=[^.])[.:]$/, '');

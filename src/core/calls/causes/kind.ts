@@ -70,6 +70,8 @@ export interface Kind {
   isFact?: boolean;
   /** It happens now and then in every project, so it is worth a line only where it happens a lot. */
   isCommonplace?: boolean;
+  /** Lines without this are not tried. It spares a hook, which starts afresh at each call, from compiling large patterns. */
+  cue?: RegExp;
   /** Each finds the kind in one line, with the groups `name` and `noun`. A noun can also be given beside it. */
   patterns: (RegExp | [RegExp, noun: string])[];
   /** Finds it in a call as a whole. */

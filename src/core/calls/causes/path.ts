@@ -13,6 +13,7 @@ export const path: Kind = {
   name: 'path',
   fault: 'call',
   scope: 'repository',
+  cue: /file|directory|path|exist|ambiguous/i,
   patterns: [...MISSING_PATH, [pattern`(?<!\S)${NAME}: is a directory|illegal operation on a directory`, 'folder']],
   read(seen) {
     const name = pathOf(seen);

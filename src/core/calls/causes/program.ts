@@ -11,6 +11,7 @@ export const program: Kind = {
   name: 'program',
   fault: 'call',
   scope: 'machine',
+  cue: /found|recognized|no such|spawn|locate/i,
   patterns: [
     pattern`command not found: ${NAME}`,
     /(?<![^\s:])(?<name>[^\s:]+): command not found/i,

@@ -6,6 +6,7 @@ export const service: Kind = {
   name: 'service',
   fault: 'setup',
   scope: 'repository',
+  cue: /conn|refused|reach|running/i,
   patterns: [
     /connection (?:refused|to (?:the )?server .{0,80}failed)|ECONNREFUSED|actively refused|(?:cannot|can't|could(?: not|n't)|failed to|unable to) (?:connect to|reach)|is the .{1,40} running\?|(?:daemon|server|service|container)\b.{0,30} is not running/i,
   ],

@@ -17,6 +17,7 @@ export const usage: Kind = {
   fault: 'call',
   scope: 'repository',
   isInWords: true,
+  cue: new RegExp(`${NOUN}|choice|value|unknown|invalid|illegal|at most`, 'i'),
   patterns: [
     [/(?:illegal|invalid|unknown|unrecognized) option -- '?(?<name>\w)\b/i, 'letter'],
     pattern`\b${NOUN} (?:provided but )?${ABSENT}:? (?=[-"'])${NAME}`,

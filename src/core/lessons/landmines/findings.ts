@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { annotate, causesOf, explainedBy, type Cause } from '../../calls/annotate';
 import { commandsOf, isGlance, nameOf, onlyLooks, outlineOf, settingsOf, showCall } from '../../calls/call';
 import { kindNamed } from '../../calls/causes';
-import { verdictOf } from '../../calls/output';
+import { hintIn, verdictOf } from '../../calls/output';
 import { isInProject } from '../../calls/paths';
 import type { Conversation } from '../../observe/transcripts/conversation';
 import { unique } from '../../text/collections';
@@ -81,13 +81,14 @@ function failuresOf(thread: readonly Examined[], root: string | undefined): Fail
         printed.add(cause.key);
       }
       if (failures.length >= MOST_FAILURES) return failures;
-      const { command, ...named } = explainedBy(said, cause);
+      const { command, sequel, ...named } = explainedBy(said, cause);
       const following = outcome === 'passed' || kindNamed(cause.kind).fault === 'none' ? 0 : REACH;
       const failure: Failure = {
         id: call.id,
         at: call.at,
         outcome,
         ...named,
+        hint: outcome === 'passed' ? undefined : hintIn(sequel),
         subject: nameOf(call, command),
         failing: showCall(call, /^(?:directory|shell|windows)$/.test(cause.kind) ? undefined : command, root),
         shape: shapeOf(call, command, root),

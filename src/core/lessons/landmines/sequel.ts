@@ -3,6 +3,7 @@ import { wentWrong, type Annotation, type Cause } from '../../calls/annotate';
 import { holdsWord } from '../../calls/blame';
 import { commandsOf, directoryOf, isEditing, isGlance, nameOf, onlyLooks, showCall } from '../../calls/call';
 import { kindNamed } from '../../calls/causes';
+import { hintIn } from '../../calls/output';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { baseOf, isInProject, placeOf, relativeTo } from '../../calls/paths';
 import { prepares, rewritesFiles } from '../../calls/purpose';
@@ -53,7 +54,7 @@ export function followUp(
   const end = repeat ?? found?.next;
   const spent = end?.turn === start.turn ? end : undefined;
   const elapsed = spent ? Date.parse(spent.call.at) - Date.parse(start.call.at) || 0 : 0;
-  const words = `${cause.hint ?? ''} ${cause.name ? '' : cause.line} ${start.said}`;
+  const words = `${hintIn(cause.sequel) ?? ''} ${cause.name ? '' : cause.line} ${start.said}`;
   const isStated = ({ kind, value }: Change): boolean =>
     kind !== 'edit' &&
     (kind !== 'drop' || value.startsWith('--')) &&
