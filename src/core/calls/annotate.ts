@@ -56,7 +56,7 @@ export function kindOfLine(line: string): string | undefined {
   const [[kind] = []] = signsIn(line);
   if (kind) return kind.name;
   if (isComplaint(line)) return 'other';
-  return isWarning(line) ? 'warning' : /clippy(?:::|\S*#)/.test(line) || hintIn([line]) ? 'note' : undefined;
+  return isWarning(line) ? 'warning' : /clippy(?:::|\S*#)|hook id: /.test(line) || hintIn([line]) ? 'note' : undefined;
 }
 
 function examine(call: Call, root: string | undefined): Annotation {

@@ -41,6 +41,11 @@ export function programName(word: string): string {
   return word.slice(Math.max(word.lastIndexOf('/'), word.lastIndexOf('\\')) + 1).replace(/\.(?:exe|cmd|bat)$/i, '');
 }
 
+/** It runs the script that its first argument names. */
+export function isInterpreter(program: string): boolean {
+  return /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|bash|sh|zsh|pwsh|powershell)$/.test(program);
+}
+
 export function isFilter(program: string): boolean {
   return FILTERS.has(program.toLowerCase());
 }

@@ -44,10 +44,11 @@ export function isAdvisable(lesson: Lesson): boolean {
   return lesson.status === 'active' && (lesson.recordedBy !== 'agent' || lesson.seen === true);
 }
 
-/** Sure before candidate, then open before closed, then by score. */
+/** Sure lessons, then candidates, then what is closed, each by score. */
 export function rankLessons(lessons: readonly Lesson[]): Lesson[] {
   const statuses = Lesson.shape.status.options;
-  const standing = (lesson: Lesson): number => (isSure(lesson) ? 0 : statuses.length) + statuses.indexOf(lesson.status);
+  const standing = (lesson: Lesson): number =>
+    (isOpen(lesson) && isSure(lesson) ? 0 : statuses.length) + statuses.indexOf(lesson.status);
   return lessons.toSorted(
     (left, right) => standing(left) - standing(right) || right.score - left.score || compareText(left.id, right.id),
   );

@@ -93,3 +93,11 @@ test("a tool that the project nowhere names is one person's", async () => {
   const scopeWith = async (text) => (await lessonIn({ 'README.md': text }, calls)).scope;
   assert.deepEqual([await scopeWith('End with `wrapup`.'), await scopeWith('A shop.')], ['repository', 'machine']);
 });
+
+test("a linter's lesson names the project's script that repairs", async () => {
+  const files = scripts({ lint: 'eslint .', 'lint:fix': 'eslint --fix .' });
+  const finding =
+    'src/cart.js\n  3:7  error  Unexpected any. Specify a different type  @typescript-eslint/no-explicit-any';
+  const calls = [failed('npm run lint', finding), edit('src/cart.js'), ok('npm run lint')];
+  assert.equal((await lessonIn(files, calls, [ok('npm run lint:fix')])).fix, "Give values a type other than `any`, and run `npm run lint:fix` before you commit");
+});

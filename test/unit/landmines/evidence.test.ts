@@ -204,3 +204,28 @@ test('conversations that take the step first do not challenge it, and those that
   assert.equal(statusAfter([ok('npm ci'), ok('npm test', '3 passed')]), 'active');
   assert.equal(statusAfter([ok('npm test', '3 passed')]), 'challenged');
 });
+
+test('a missing interpreter and missing packages are one environment', () => {
+  const missing = [failed('python a.py', 'zsh: command not found: python'), ok('.venv/bin/python a.py')];
+  const bare = [failed('pytest -q', "ModuleNotFoundError: No module named 'yaml'"), ok('.venv/bin/pytest -q')];
+  assert.deepEqual(rules(missing, bare, missing, bare, bare), ["Run `pytest` and `python` from `.venv/bin/`; otherwise the project's dependencies, such as `yaml`, are missing."]);
+});
+
+test('an option of another script did not cure the one that failed', () => {
+  const calls = () => [failed('python sync.py', 'error: the ledger is locked'), ok('python report.py --all', 'done')];
+  assert.equal(onlyLesson(...times(4, calls)).fix, null);
+});
+
+test('a push that got past the protection of a branch is no failure', () => {
+  const said = 'remote: - Changes must be made through a pull request.';
+  const bypassed = ok('git push', `remote: Bypassed rule violations for refs/heads/main:\n${said}`);
+  assert.deepEqual(mine(...times(4, () => [bypassed])).lessons, []);
+  assert.equal(rules(...times(4, () => [failed('git push', said)])).length, 1);
+});
+
+test('a run that selects no tests is a lesson only with its cure', () => {
+  const empty = (n) => ok(`go test -run TestSave ./${N[n]}`, `ok  \tshop/${N[n]}\t0.004s [no tests to run]`);
+  const tagged = (n) => ok(`go test -tags db -run TestSave ./${N[n]}`, `ok  \tshop/${N[n]}\t1.2s`);
+  assert.deepEqual(mine(...times(4, (n) => [empty(n)])).lessons, []);
+  assert.equal(onlyLesson(...times(4, (n) => [empty(n), tagged(n)])).fix, 'Pass `-tags db` to `go test`');
+});

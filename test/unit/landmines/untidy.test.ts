@@ -162,7 +162,7 @@ gives(
     ok(`git push origin fix/${N[n]}`),
   ],
   'fix',
-  'Work on a new branch and open a pull request',
+  'Create a new branch before you commit, and open a pull request from it',
 );
 
 gives(

@@ -30,7 +30,14 @@ export const blocked: Kind = {
     const line = lines.slice(0, 2).join(' ');
     const command = commandsOf(call).find((each) => line.split(/[^\w.-]+/).includes(each.program));
     const known = Object.keys(HARNESS).find((key) => HARNESS[key]?.[0].test(line));
-    if (known) return { key: known, name: known, noun: 'harness', line, command };
+    if (known)
+      return {
+        key: known,
+        name: known,
+        noun: 'harness',
+        line: line.replace(/ followed by: .*?(?=\. To |$)/, ''),
+        command,
+      };
     // A message that only says "no" is about the command. One that gives a reason is about the reason.
     if (/permission (?:to|for)|approval|requested permissions|by policy/i.test(line))
       return { key: subject.split(' ', 2).join(' '), noun: 'permission', line };

@@ -9,6 +9,7 @@ const DEMANDS: [RegExp, string][] = [
   [/subject-case/, 'start commit summaries in lower case'],
   [/line.length|line (?:is )?too long|max-len|\blll\b/i, 'keep lines within # characters'],
   [/function.body.length|max-lines-per-function|funlen|too.many.lines|MethodLength/i, 'keep functions within # lines'],
+  [/closure.body.length/, 'keep closures within # lines'],
   [/type.body.length|ClassLength/, 'keep types within # lines'],
   [/file.length|max-lines\b/, 'keep files within # lines'],
   [/cyclomatic|cognitive|^complexity|C901/i, 'split complex functions'],
@@ -30,9 +31,21 @@ const DEMANDS: [RegExp, string][] = [
   [/MD001/, 'raise heading levels one at a time'],
   [/MD0(?:22|31|32)/, 'put blank lines around headings, lists and code fences'],
   [/MD036/, 'use headings, not bold lines'],
-  [/MD034/, 'write addresses as links'],
+  [/MD034/, 'put addresses in angle brackets or links'],
+  [/prettier\/prettier/, 'format with Prettier'],
   [/SC2086/, 'quote shell variables'],
 ];
+
+/** The usual linters of each language, by which a project's script for one is known. */
+export const LINTERS: Record<string, RegExp | undefined> = {
+  js: /eslint|biome|oxlint/,
+  md: /markdownlint/,
+  py: /ruff|flake8|pylint/,
+  go: /golangci/,
+  rs: /clippy/,
+  rb: /rubocop/,
+  swift: /swiftlint/,
+};
 
 const LIMIT =
   /Expected: (\d+)|\d > (\d+)|\[\d+\/(\d+)\]|(\d+) (?:characters |lines )?or (?:less|fewer)|(?:longer than|max\w*|limit)\D{0,30}(\d+)/i;

@@ -42,7 +42,8 @@ export const lint: Kind = {
   problem(story) {
     const rules = rulesOf(story).map(({ name, line }) => (name.includes(' ') ? story.quote(line) : inlineCode(name)));
     const why = story.cure?.kind === 'directory' ? " elsewhere, for want of the project's settings" : '';
-    return `${inlineCode(story.ownCommand ?? story.subject)} keeps failing on ${listOf(rules, 'and')}${why}`;
+    const checker = story.ownCommand && !story.ownCommand.includes('fix') ? story.ownCommand : story.subject;
+    return `${inlineCode(checker)} keeps failing on ${listOf(rules, 'and')}${why}`;
   },
   advice(story) {
     const { cure, subject, ownCommand = subject } = story;
@@ -63,10 +64,11 @@ export const lint: Kind = {
 /** The commonest rules. Beside the first, only those that can be said as something to do. */
 function rulesOf({ names }: Story): Story['names'] {
   const [first] = names;
-  const isFrequent = (conversations: number): boolean => conversations * 5 > (first?.conversations ?? 0) + 5;
+  const isFrequent = (conversations: number): boolean =>
+    conversations > 1 && conversations * 4 >= (first?.conversations ?? 0);
   return names
     .filter((each) => each === first || (isFrequent(each.conversations) && knownDemand(each.name, each.line)))
-    .slice(0, 3);
+    .slice(0, 4);
 }
 
 /** What an unfinished edit leaves behind, which no habit prevents. */

@@ -15,8 +15,7 @@ export const nothing: Kind = {
     // Some other part of the run did find tests.
     if (/\b[1-9]\d* (?:pass|fail)|^ok\s(?![^\n]*no tests)|Doc-tests/m.test(output) || (noun && failed))
       return undefined;
-    if (noun === 'none' && (command?.args.includes('-run') || lines.some((line) => !line.includes('[no test'))))
-      return undefined;
+    if (noun === 'none' && lines.some((line) => !/\[no test|no tests to run|^PASS$/.test(line))) return undefined;
     const isPassedOn =
       command?.program === 'pnpm' && command.args[command.args.indexOf('--') + 1 || -1]?.startsWith('-');
     return isPassedOn ? { key: 'dashes', noun: 'dashes' } : { key: `${subject}:${noun ?? ''}` };

@@ -11,7 +11,7 @@ export const program: Kind = {
   name: 'program',
   fault: 'call',
   scope: 'machine',
-  cue: /found|recognized|no such|spawn|locate/i,
+  cue: /found|recognized|no such|spawn|locate|interpreter/i,
   patterns: [
     pattern`command not found: ${NAME}`,
     /(?<![^\s:])(?<name>[^\s:]+): command not found/i,
@@ -20,6 +20,7 @@ export const program: Kind = {
     pattern`^(?:\S*/)?(?:env|xargs|make(?:\[\d+\])?): ${NAME}(?<!\.\w+): No such file`,
     pattern`(?:failed to spawn:? |could not locate executable |\bspawn (?=\S+ ENOENT))${NAME}`,
     /ObjectNotFound: \((?<name>[\w.-]+):String\) \[\], CommandNotFound/,
+    /(?<name>[\w.-]+): \S+: bad interpreter/,
     [/(?<name>function definition file) not found/, 'function'],
     [/^(?<name>Python) was not found.*Microsoft Store/, 'stub'],
   ],

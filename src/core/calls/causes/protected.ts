@@ -8,13 +8,17 @@ export const protectedBranch: Kind = {
   fault: 'setup',
   scope: 'repository',
   isFact: true,
-  patterns: [/protected branch|don't commit to branch\.+Failed|changes must be made through a pull request/i],
-  read: ({ call, command, failed, root }) =>
-    failed && command && !command.args.includes('-C') && isInProject(directoryOf(call, command, root))
-      ? { key: '' }
-      : undefined,
+  isPlain: true,
+  patterns: [
+    /protected branch|not allowed to commit to branch|don't commit to branch\.+Failed|changes must be made through a pull request/i,
+  ],
+  read({ call, command, root }) {
+    // The same words come with a push that an administrator got through, or that went to another repository.
+    if (!command || /bypass/i.test(call.output ?? '') || command.args.includes('-C')) return undefined;
+    return isInProject(directoryOf(call, command, root)) ? { key: '' } : undefined;
+  },
   problem: ({ who }) => `${does(who, 'is', 'are')} refused on the protected branch`,
-  advice: () => 'Work on a new branch and open a pull request',
+  advice: () => 'Create a new branch before you commit, and open a pull request from it',
 };
 
 export const cases: Cases = [

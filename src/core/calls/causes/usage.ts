@@ -71,7 +71,9 @@ export const usage: Kind = {
     if (noun === 'value') return `${owner} rejects the value ${names}`;
     return `${owner} has no ${names} ${/command/.test(noun) ? 'subcommand' : noun}`;
   },
-  advice({ who, subject, noun, cure }) {
+  advice({ who, subject, noun, cure, names: [usual] }) {
+    if (SCHEMA.test(noun) && (usual?.conversations ?? 0) > 1)
+      return !cure && `Run ${who} without ${inlineCode(usual?.name ?? '')}`;
     if (SCHEMA.test(noun) && cure?.kind !== 'replace')
       return `Look up which ${noun.replace(/y$/, 'ie')}s exist before you use ${who}`;
     if (cure?.kind === 'single') return `Give ${who} one ${operandOf(subject)} at a time`;

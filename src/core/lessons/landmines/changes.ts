@@ -76,12 +76,23 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
   const changes: Change[] = [];
   const wrappersOnlyIn = (one: SimpleCommand, other: SimpleCommand): string =>
     prefixBefore(one, other) ?? one.wrappers.filter((each) => !other.wrappers.includes(each)).join(' ');
-  const [gone, come] = [wrappersOnlyIn(before, after), wrappersOnlyIn(after, before)];
+  const launcherOf = ({ wrappers, words }: SimpleCommand): string =>
+    relativeTo(root, wrappers[0]?.split(' ')[0] ?? words[0] ?? '');
+  // `python -m` only spells the program another way.
+  const [gone, come] = [
+    wrappersOnlyIn(before, after).replace(/^python\S* -m$/, ''),
+    relativeTo(root, wrappersOnlyIn(after, before)),
+  ];
   const [from = '', value = ''] = [before, after].map(({ words }) => relativeTo(root, words[0] ?? ''));
-  if (come && gone && !come.startsWith(gone))
+  const folder = /^.*[\\/](?:\.?bin|Scripts)[\\/]/.exec(launcherOf(after))?.[0];
+  if (folder && !launcherOf(before).startsWith(folder) && !onlyLooks(before))
+    changes.push({ kind: 'environment', value: folder });
+  else if (come && gone && !come.startsWith(gone.replace(/ -.*/, '')))
     changes.push({ kind: 'program', from: gone.replace(/ -\S+ \S+/, ''), value: come });
-  else if (come) changes.push({ kind: 'wrap', value: relativeTo(root, come).replace(/ \d+\w?$/, ' <seconds>') });
-  else if (gone && (from === value || prefixBefore(before, after)))
+  else if (come) {
+    const text = come.replace(/ \d+\w?$/, ' <seconds>');
+    changes.push({ kind: 'wrap', value: text.replace(/ --with .*/, ''), text });
+  } else if (gone && (from === value || prefixBefore(before, after)))
     changes.push({ kind: 'unwrap', value: gone.split(' ')[0] ?? '', text: gone.replace(/ \d+\w?$/, '') });
   else if (from !== value && !(onlyLooks(before) && before.program !== after.program))
     changes.push({ kind: 'program', from, value });

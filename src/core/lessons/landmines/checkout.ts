@@ -13,7 +13,7 @@ import { inlineCode } from '../../text/markdown';
 import { remember } from '../../text/remember';
 import { sharedCount, terms } from '../../text/terms';
 import type { Cure } from './cure';
-import { conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
+import { commonest, conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 import type { Successes } from './foresee';
 import { unseen } from './remedy';
 
@@ -28,7 +28,7 @@ export interface Checkout {
   names(word: string): boolean | undefined;
 }
 
-interface Holdings {
+export interface Holdings {
   checkout: Checkout;
   successes: Successes;
 }
@@ -102,6 +102,7 @@ export function ownCure(group: readonly Occurrence[], cure: Cure | undefined, hi
       cure.change.value,
       history,
       (name, body) => purposeOf(name) === 'format' && !/check/.test(name + body),
+      /--write/,
     );
     return value ? { ...cure, change: { kind: 'step', value, text: value } } : cure;
   }
@@ -114,22 +115,36 @@ export function ownCure(group: readonly Occurrence[], cure: Cure | undefined, hi
   return value ? unseen({ kind: 'instead', value, text: value }, 0) : cure;
 }
 
-/** Of the project's scripts that `fit`, the one that agents ran with most success. None, when the `bare` command is itself one. */
+/**
+ * Of the project's scripts that `fit`, the one that agents ran with most success, or else one that plainly runs the `tool`.
+ * None, when the `bare` command is itself one.
+ */
 export function ownCommand(
   bare: string,
   { checkout: { scripts }, successes }: Holdings,
   fits: (name: string, body: string) => boolean,
+  tool?: RegExp,
 ): string | undefined {
   if (scripts.has(bare.replace(/.* /, ''))) return undefined;
   const names = [...scripts].flatMap(([name, body]) => (fits(name, body) ? name : []));
   const runs = RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
-    const subject = marks.find((mark) => mark.startsWith('does:'))?.slice('does:'.length);
-    return names.some((name) => subject?.endsWith(` ${name}`)) ? [{ subject, conversationId }] : [];
+    const [, runner, name = ''] = /^does:(.*) (\S+)$/m.exec(marks.join('\n')) ?? [];
+    return runner && scripts.has(name) ? [{ runner, name, conversationId }] : [];
   });
-  const [best = []] = [...groupBy(runs, ({ subject }) => subject).values()].sort(
-    (left, right) => conversationsIn(right) - conversationsIn(left),
+  const fitting = groupBy(
+    runs.filter(({ name }) => names.includes(name)),
+    ({ runner, name }) => `${runner} ${name}`,
   );
-  return conversationsIn(best) > 1 ? best[0]?.subject : undefined;
+  const [[best, uses = []] = []] = [...fitting].sort(
+    ([, left], [, right]) => conversationsIn(right) - conversationsIn(left),
+  );
+  if (conversationsIn(uses) > 1) return best;
+  const plain = names.find((name) => tool?.test(scripts.get(name) ?? ''));
+  const [runner] = commonest(
+    runs.flatMap((run) => (/^(?:npm|pnpm|yarn|bun) run$|^(?:pnpm|yarn)$/.test(run.runner) ? run.runner : [])),
+    1,
+  );
+  return plain && runner && `${runner} ${plain}`;
 }
 
 /** Why a line in the instruction files would not help, because they say it already or say the opposite. */

@@ -1,5 +1,4 @@
 // Which change cures a cause, by how the retries with it and without it fared.
-import { baseOf } from '../../calls/paths';
 import { groupBy, sum, tally, unique } from '../../text/collections';
 import { CHANGE_KINDS, changeKey, conversationsIn, kindOf, type Change, type Occurrence } from './failure';
 
@@ -142,20 +141,6 @@ export function curedBy(group: readonly Occurrence[], kind: Change['kind']): num
   return conversationsIn(group.filter((each) => changesOf(each).some((change) => change.kind === kind)));
 }
 
-/** In how many conversations a finding went away once its own file, or the message that it was about, was changed. */
-export function mendedIn(group: readonly Occurrence[]): number {
-  const mends = ({ paths, noun }: Occurrence, { kind, value }: Change): boolean =>
-    (kind === 'reword' && noun === 'commit') ||
-    (kind === 'edit' && paths.every((path) => baseOf(path) === baseOf(value)));
-  return conversationsIn(group.filter((each) => changesOf(each).some((change) => mends(each, change))));
-}
-
-/** Agents broke a rule in code that they then mended, as opposed to meeting findings that were there before. */
-export function isMended(group: readonly Occurrence[]): boolean {
-  const mended = mendedIn(group);
-  return mended > conversationsIn(group.filter((each) => each.excused)) && mended * 5 >= conversationsIn(group) * 2;
-}
-
 export function changesOf({ recovery }: Occurrence): Change[] {
   return recovery?.changes ?? [];
 }
@@ -198,7 +183,7 @@ function generalText(uses: readonly { change: Change; occurrence: Occurrence }[]
     ? [whole]
     : spellings.toSorted((left, right) => merit(right) - merit(left) || left.length - right.length);
   const { kind, value = '' } = uses[0]?.change ?? {};
-  if (!typical || !/^(?:step|instead|add)$/.test(kind ?? '')) return typical?.join(' ');
+  if (!typical || !/^(?:step|instead|add|wrap)$/.test(kind ?? '')) return typical?.join(' ');
   const start = Math.max(
     0,
     typical.findIndex((word) => word.includes(value.split(' ').at(-1) ?? '')),
@@ -212,5 +197,10 @@ function generalText(uses: readonly { change: Change; occurrence: Occurrence }[]
     if (!varies(word) || !alwaysVaries || ofDroppedOption) return [];
     return /[./]\w+$/.test(word) && !/^\w+\/[\w-]+$/.test(word) ? '<file>' : word.includes(',') ? word : '<name>';
   });
-  return general.filter((word, at) => word !== general[at - 1]).join(' ');
+  // A command that always had more to it is not one to run bare.
+  const isCut =
+    kind === 'step' &&
+    spellings.every((words) => words.length > general.length) &&
+    !general.some((word) => word.startsWith('<'));
+  return [...general.filter((word, at) => word !== general[at - 1]), ...(isCut ? ['<arguments>'] : [])].join(' ');
 }

@@ -7,6 +7,7 @@ export const CHANGE_KINDS = [
   'escalate', // run outside the sandbox
   'unwrap',
   'wrap',
+  'environment', // the same program from a folder such as `.venv/bin/`
   'program',
   'variable',
   'replace',

@@ -23,7 +23,7 @@ export interface Foresight {
 }
 
 const MOST_ATTEMPTS = 6;
-const CHANGES_CALL = /^(?:add|drop|value|instead|widen|wrap|unwrap|program|variable|setting)$/;
+const CHANGES_CALL = /^(?:add|drop|value|instead|widen|wrap|environment|unwrap|program|variable|setting)$/;
 /** A lesson is challenged when so long a run of successes would be this unlikely if it still held. */
 const UNLIKELY = 0.12;
 
@@ -158,7 +158,7 @@ function attemptOf({ kind, name, noun, shape }: Occurrence, change: Change | und
     return marks.includes(`word:${wrong}`) ? { program, has: [...own('does:'), `word:${wrong}`], lacks } : undefined;
   return {
     program,
-    has: /unwrap|program/.test(change?.kind ?? '') ? own('does:', 'via:', 'bare') : own('does:'),
+    has: /unwrap|environment|program/.test(change?.kind ?? '') ? own('does:', 'via:', 'bare') : own('does:'),
     lacks,
   };
 }

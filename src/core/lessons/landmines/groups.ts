@@ -5,12 +5,13 @@ import { isInProject } from '../../calls/paths';
 import { groupBy, tally } from '../../text/collections';
 import { compareText } from '../../text/format';
 import type { Found } from '../lesson';
-import { changesOf, curesOf, findCure, isMended, likeliestCure } from './cure';
+import { changesOf, curesOf, findCure, likeliestCure } from './cure';
 import { changeKey, conversationsIn, kindOf, typicalOf, type Change, type Failure, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 
 /** Failures that one of these changes cures have one cause, however different their messages. */
-const REVEALS_CAUSE = /^(?:escalate|unwrap|wrap|program|variable|replace|move|step|value|add|widen|instead|directory)$/;
+const REVEALS_CAUSE =
+  /^(?:escalate|unwrap|wrap|environment|program|variable|replace|move|step|value|add|widen|instead|directory)$/;
 
 interface Grouping {
   groups: Occurrence[][];
@@ -50,10 +51,12 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
         (cure.value === '.' ? drift.length > 0 : drift.includes(cure.value)))
     )
       return 'drift';
-    if (kind === 'lint')
-      return recurs && (!cure || cure.kind === 'reword') && !isLeftover(line)
-        ? `one linter ${noun} ${isMended(group)}`
-        : undefined;
+    if (kind === 'lint' && kindOf(group).name === kind)
+      return cure?.kind === 'directory' || isLeftover(line) ? undefined : `one linter ${noun}`;
+    // An interpreter that is missing, broken or without the project's packages is the same mistake, whichever way out was taken.
+    const isBare =
+      group.filter(isBarePython).length * 2 > group.length && !/^(?:step|variable)$/.test(cure?.kind ?? '');
+    if (isBare || (cure?.kind === 'environment' && cure.value.includes('env'))) return 'one environment';
     if (/^(?:usage|dialect)$/.test(kind) && name.startsWith('-')) return `${subject} ${name}`;
     if (kind === 'size') return recurs && name && isInProject(name) ? 'large files' : undefined;
     const move =
@@ -73,6 +76,13 @@ export function groupFailures(findings: readonly Found<FailureFindings>[]): Grou
       ).values(),
     ]),
   };
+}
+
+function isBarePython({ kind, failing }: Occurrence): boolean {
+  return (
+    (kind === 'program' || kind === 'module') &&
+    /^(?:[/~]\S*\/)?(?:python[\d.]*|py|pytest|pip\d?|mypy|ruff)(?: |$)/.test(failing)
+  );
 }
 
 function recurring(groups: readonly Occurrence[][]): Occurrence[][] {

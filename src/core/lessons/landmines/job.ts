@@ -5,7 +5,7 @@ import { commandsOf, onlyLooks, type Call } from '../../calls/call';
 import { kindNamed } from '../../calls/causes';
 import { subjectOf, type SimpleCommand } from '../../calls/parse';
 import { baseOf } from '../../calls/paths';
-import { isViewer } from '../../calls/programs';
+import { isInterpreter, isViewer } from '../../calls/programs';
 import { isThrowaway, purposeOf } from '../../calls/purpose';
 import { jaccard, sharedCount } from '../../text/terms';
 
@@ -15,7 +15,7 @@ export interface Retry {
   command?: SimpleCommand;
 }
 
-const ASKS_ABOUT = /^(?:--help|-h|--version|-T|--list|help|tasks)$/i;
+const ASKS_ABOUT = /^(?:--help|-h|--version|-T|--?list|-showdestinations|help|tasks)$/i;
 const LOOKS_UP = /^(?:which|where|type|command|whereis|man|get-command|help|ls|test)$/i;
 /** The path after such an option says how or where to run, and selects nothing. */
 const TAKES_PATH = /^--(?:[\w-]+-)?(?:config|file|path|project|dir|directory|root|prefix|cwd)$|^-[Cfo]$/;
@@ -60,6 +60,11 @@ function isSameCommand(before: SimpleCommand, after: SimpleCommand, { kind, name
     const stems = (names: Set<string>): Set<string> => new Set([...names].map((each) => each.replace(/\.\w+$/, '')));
     return isAlike && (files.size === 0 || sharedCount(stems(files), stems(filesOf([after]))) > 0);
   }
+  // Another script is another job, unless the interpreter was the trouble.
+  const [script, next] = [before, after].map(({ program, args: [first = ''] }) =>
+    isInterpreter(program) && /\.\w+$/.test(first) ? baseOf(first) : undefined,
+  );
+  if (script && next && script !== next && kind !== 'program' && kind !== 'module') return false;
   const [was, is] = [before, after].map((each) => subjectOf(each).replace(/(?<=^[a-z]+)[\d.]+(?= |$)/, ''));
   // To trade one launcher for another is another way.
   if (prefixBefore(before, after)) return after.wrappers.length === 0;
@@ -89,7 +94,7 @@ function isOtherWay(
     const shared = sharedCount(filesOf(commandsOf(failed)), filesOf(commandsOf(later)));
     return fault === 'call' && kind !== 'path' && onlyLooks(after) && shared > 0;
   }
-  if (onlyLooks(after)) return false;
+  if (onlyLooks(after) || (after.program === 'git' && before.program !== 'git')) return false;
   const [was, is] = [before, after].map((each) => purposeOf(subjectOf(each))?.replace(/.* (?=dependencies)/, ''));
   const shared = jaccard(wordsOf(before), wordsOf(after)) >= 0.5;
   const compiles = was === 'build' && before.program === after.program && (is === 'vet' || is === 'test');
@@ -100,7 +105,10 @@ function isOtherWay(
   const respelled =
     kind === 'usage' && (isScript || after.args.some((word) => letters(word).startsWith(letters(name).slice(0, 4))));
   const sameNumber = before.args.some((word) => /^\d{2,}$/.test(word) && holdsWord(after.text, word));
-  return (shared && (compiles || !was || !is)) || ((respelled || sameNumber) && before.program === after.program);
+  return (
+    (shared && (compiles || (fault === 'call' ? !was || !is : !was && !is))) ||
+    ((respelled || sameNumber) && before.program === after.program)
+  );
 }
 
 /** The words that `outer` puts before what `inner` runs, when it does. This is how an unknown wrapper is learned. */
@@ -155,7 +163,7 @@ export function targetsOf({ args }: SimpleCommand): string[] {
 }
 
 function asksAbout(command: SimpleCommand): boolean {
-  return LOOKS_UP.test(command.program) || command.args.slice(0, 4).some((word) => ASKS_ABOUT.test(word));
+  return LOOKS_UP.test(command.program) || command.args.some((word) => ASKS_ABOUT.test(word));
 }
 
 /** The arguments that say what a command works on. */

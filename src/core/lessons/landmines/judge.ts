@@ -7,10 +7,11 @@ import { purposeOf } from '../../calls/purpose';
 import { count, day } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import type { Lesson } from '../lesson';
-import { ownCommand, ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
-import { curedBy, isMended, mendedIn, type Cure } from './cure';
+import { ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
+import { curedBy, type Cure } from './cure';
 import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import { foresee, type Foresight, type Successes } from './foresee';
+import { habitsIn, linterCommand } from './linter';
 import { oldReport, remedyFor, unseen, usualHint } from './remedy';
 import { scopeOf } from './scope';
 import { storyOf } from './story';
@@ -30,6 +31,8 @@ export interface Accepted extends Foresight {
   scope: Lesson['scope'];
   /** Why it is only a candidate. */
   doubt?: string;
+  /** Of a linter: the findings that are the agents' own, and the project's script for it. */
+  habits?: Occurrence[];
   ownCommand?: string;
   /** Why it is too slight for a line that agents always load. */
   slight?: string;
@@ -64,9 +67,7 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
   const noise = printed && !cure ? whyPrinted(group, checkout) : whyNoise(group, cure, isAdvised);
   if (noise) return noise;
 
-  const linter = subject.replace(/ (?:run|check)$/, '').replace(/.* /, '');
-  const runsLinter = (name: string, body: string): boolean =>
-    (name + body).includes(linter) && purposeOf(name) === 'lint' && !/fix/.test(name);
+  const habits = kind.name === 'lint' ? habitsIn(group, Math.min(PATTERN, patternIn(history))) : undefined;
   const hint = isAdvised ? undefined : usualHint(group);
   const lacking = hint ? 'The message names a cure, which was not seen to work.' : 'No cure for it was seen.';
   return {
@@ -74,11 +75,15 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
     cure: cure ?? hint,
     scope: scopeOf(group, cure?.change, checkout),
     ...foresight,
-    ownCommand: purposeOf(subject) === 'lint' ? ownCommand(subject, history, runsLinter) : undefined,
+    ...(habits && { habits, ownCommand: linterCommand(group, history) }),
     slight: whySlight(group, history),
     challenge: whyOver(group, checkout) ?? foresight.challenge,
-    doubt: isAdvised ? whyDoubted(group, cure, foresight, history) : lacking,
+    doubt: isAdvised ? whyDoubted(group, cure, { ...foresight, habits }, history) : lacking,
   };
+}
+
+function patternIn({ conversations }: History): number {
+  return PATTERN - Number(conversations <= SHORT_HISTORY) + Number(conversations > LONG_HISTORY);
 }
 
 /** The first of some reasons that applies. */
@@ -89,16 +94,14 @@ function firstOf(reasons: [applies: unknown, reason: string | undefined][]): str
 function whyDoubted(
   group: readonly Occurrence[],
   cure: Cure | undefined,
-  foresight: Foresight,
+  { contradicted, habits }: Pick<Accepted, 'contradicted' | 'habits'>,
   history: History,
 ): string | undefined {
   const kind = kindOf(group);
   const { key, noun, subject } = typicalOf(group);
   const { change, worked = 0, alone = 0 } = cure ?? {};
   const all = history.conversations;
-  const needed = PATTERN - Number(all <= SHORT_HISTORY) + Number(all > LONG_HISTORY);
-  // Where only a kind joins them, as it does a linter's rules, it is the commonest cause that has to recur.
-  const leading = !cure || kind.name === 'size' ? group.filter((each) => each.key === key) : group;
+  const leading = kind.name === 'size' ? group.filter((each) => each.key === key) : group;
   const [met, conversations] = [conversationsIn(leading), conversationsIn(group)];
   const days = new Set(group.map((each) => day(each.at))).size;
   const slips = history.failuresOf(subject).filter((each) => each.noun === 'folder');
@@ -106,11 +109,16 @@ function whyDoubted(
     noun === 'folder' ? met * 2 < conversationsIn(slips) : kind.isCommonplace && conversations < OFTEN * all;
   const missing = change && whatIsMissing(group, change, history.checkout);
   const isLint = kind.name === 'lint' && !cure;
+  const isWorded = Boolean(kind.advice?.(storyOf(group, cure)));
   const isUnexplained = kind.fault !== 'call' && !change?.stated;
   return firstOf([
-    [met < needed, `It came up in only ${count(met, 'conversation')}.`],
+    [met < patternIn(history), `It came up in only ${count(met, 'conversation')}.`],
     [isUsual, 'This happens now and then in every project, and no more often here.'],
     [missing, `The cure needs ${inlineCode(missing ?? '')}, which the checkout does not have.`],
+    [
+      change?.kind === 'step' && !isWorded && /<(?:name|arguments)>/.test(change.text ?? ''),
+      'The step was another one each time.',
+    ],
     [change?.kind === 'reword' && kind.name !== 'lint', 'It was cured in other words each time.'],
     [
       change?.kind === 'replace' && !change.from && !storyOf(group).said.includes('…') && kind.fault !== 'call',
@@ -121,21 +129,18 @@ function whyDoubted(
         (days < PATTERN || worked + Number(change?.kind === 'expect') < PATTERN),
       'It may have been the trouble of a few days.',
     ],
-    [foresight.contradicted && isUnexplained && alone < PATTERN, 'The same call often works without the cure.'],
+    [contradicted && isUnexplained && alone < PATTERN, 'The same call often works without the cure.'],
     [
       change?.kind === 'step' &&
         isUnexplained &&
-        !kind.advice?.(storyOf(group, cure)) &&
+        !isWorded &&
         !purposeOf(change.value) &&
         (kind.name === 'code' || alone * 2 <= conversations),
       'The step may only have come before an unrelated success.',
     ],
+    [isLint && habits?.length === 0, 'These findings may be older than the work that met them.'],
     [
-      isLint && (!isMended(leading) || mendedIn(leading) < needed),
-      'These findings may be older than the work that met them.',
-    ],
-    [
-      isLint && conversations < OFTEN_FOR_LINT * Math.min(all, 100),
+      isLint && conversations < Math.min(2 * PATTERN - 1, OFTEN_FOR_LINT * all),
       'The linter seldom fails, and may only be doing its job.',
     ],
   ]);
@@ -157,11 +162,17 @@ function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvise
   const repeats = group.filter((each) => each.key === key).length;
   const isVaried = repeats * 2 < group.length;
   const isRetried = cure?.change.kind === 'retry';
-  const isAssorted = isLeftover(line) || repeats < 2 || (mendedIn(group) === 0 && conversations < PATTERN);
+  const isAssorted =
+    isLeftover(line) ||
+    conversationsIn(group.filter((each) => each.key === key)) < 2 ||
+    (curedBy(group, 'edit') + curedBy(group, 'reword') === 0 && conversations < PATTERN);
   const edited = curedBy(group, 'edit');
   const isOrdinary =
     kind === 'code'
-      ? isVaried || noun === 'run' || isEveryday(line) || (!name && edited > 0)
+      ? isVaried ||
+        noun === 'run' ||
+        (isEveryday(line) && (edited * 2 >= conversations || conversations <= PATTERN)) ||
+        (!name && edited > 0 && conversations <= PATTERN)
       : edited * 2 > conversations && conversations < 2 * PATTERN;
   const failed = conversationsIn(group.filter(({ outcome }) => outcome === 'failed' || outcome === 'hidden'));
   return firstOf([
@@ -176,7 +187,10 @@ function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvise
     ],
     [isAdvised, undefined],
     [failed * 3 < conversations, 'It reads like an error, but nothing shows that the command failed.'],
-    [isCommonplace, 'These failed for different reasons, with no cure in common.'],
+    [
+      isCommonplace || (kind === 'nothing' && noun === 'none'),
+      'These failed for different reasons, with no cure in common.',
+    ],
     [
       kind === 'path' && group.every((each) => /^(?:ls|test|stat|find|rm|du)$/.test(each.shape.program)),
       'A check whether a path exists, which is a question and not a mistake.',

@@ -10,6 +10,10 @@ export function remedyFor(group: readonly Occurrence[], peers: readonly Occurren
   const cure = findCure(group, name === 'code' ? peers.filter(({ kind }) => kind === name) : []);
   // Other words are a cure only for a message, and a bare retry only for a command whose trouble is not in its text.
   const isEmpty =
+    (name === 'lint' &&
+      cure !== undefined &&
+      cure.change.kind !== 'reword' &&
+      cure.worked * 2 < conversationsIn(group)) ||
     (cure?.change.kind === 'reword' && (name === 'format' || purposeOf(subject) !== 'commit')) ||
     (cure?.change.kind === 'retry' &&
       (fault === 'call' || name === 'format' || !shape.marks.some((mark) => mark.startsWith('does:'))));

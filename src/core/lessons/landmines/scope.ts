@@ -25,7 +25,7 @@ export function scopeOf(group: readonly Occurrence[], change: Change | undefined
     return 'machine';
   // Git keeps a file's mode, and a hook or a wrapper of the project is the same in every checkout.
   if (noun === 'program' || (kind.name === 'blocked' && PROJECT_HOOK.test(line))) return 'repository';
-  if (kind.name === 'program' && (/^(?:wrap|directory|step)$/.test(cure) || /^\.|^\w+\//.test(value)))
+  if (kind.name === 'program' && (/^(?:wrap|environment|directory|step)$/.test(cure) || /^\.|^\w+\//.test(value)))
     return 'repository';
   if (kind.name === 'path' || kind.isCommonplace) return kind.scope;
   // The system's own tools differ between machines, and a tool that the project nowhere names is one person's.

@@ -37,7 +37,7 @@ const MOST_WASTED_CALLS = 6;
 const MOST_WASTED_MS = 5 * 60_000;
 const MOST_CHANGES = 8;
 /** These say how a command is run, so they count even when it is run on something else. */
-const ABOUT_LAUNCH = /^(?:escalate|unwrap|wrap|program|variable|replace|move|widen)$/;
+const ABOUT_LAUNCH = /^(?:escalate|unwrap|wrap|environment|program|variable|replace|move|widen)$/;
 /** These record work or set it aside, which can only cure the failure of another such command. */
 const VERSION_CONTROL = /^git (?:add|commit|push|stash|switch|checkout)/;
 

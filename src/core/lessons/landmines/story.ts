@@ -1,6 +1,7 @@
 // A group of failures as the kinds of cause need it for wording.
 import type { Story } from '../../calls/causes';
 import { listOf } from '../../calls/causes/kind';
+import { isInterpreter } from '../../calls/programs';
 import { holdsRiskyCommand } from '../../calls/risk';
 import { reasonIn } from '../../calls/template';
 import { groupBy, tally } from '../../text/collections';
@@ -48,10 +49,13 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
 function subjectsOf(group: readonly Told[]): string[] {
   const stemOf = (subject: string): string => subject.replace(/ \S+$/, '');
   const kin = groupBy(group, ({ subject }) => stemOf(subject));
-  const general = ({ kind, name, noun, subject, shape }: Told): string => {
+  const isUsual = (word: string): boolean => reach(group.filter(({ failing }) => failing.includes(word))) > 1;
+  const general = ({ kind, name, noun, subject, shape, failing }: Told): string => {
     if (kind === 'program' && name === shape.program) return name;
     if ((noun === 'script' || noun === 'dashes') && shape.marks.includes('word:--filter'))
       return subject.replace(' ', ' --filter <package> ');
+    const script = subject === shape.program && /^\S+ (?:\S*\/)?([\w.-]+\.(?:py|[cm]?js|sh|rb))\b/.exec(failing)?.[1];
+    if (script && /^(?:other|code)$/.test(kind) && isInterpreter(subject) && isUsual(script)) return script;
     const same = kin.get(stemOf(subject)) ?? [];
     const variants = new Set(same.map((each) => each.subject)).size;
     return variants > 2 && variants * 3 > same.length * 2 ? stemOf(subject) : subject;

@@ -23,7 +23,10 @@ const TRAITS: Record<string, string> = {
 export function wordLesson(accepted: Accepted): Wording {
   const { group, cure, scope, condition } = accepted;
   const kind = kindOf(group);
-  const story = { ...storyOf(group, cure, scope), ownCommand: accepted.ownCommand };
+  const story = {
+    ...storyOf(accepted.habits?.length ? accepted.habits : group, cure, scope),
+    ownCommand: accepted.ownCommand,
+  };
   const typical = typicalOf(group.filter((each) => each.kind === kind.name));
   const cured = cure?.cured.filter((each) => each.key === typical.key) ?? [];
   const example = cured.length > 0 ? typicalOf(cured) : typical;
@@ -64,7 +67,7 @@ function reasonFor(
   const { name: kind, fault } = kindOf(group);
   const change = cure?.change.kind ?? '';
   const modules = group.filter((each) => each.kind === 'module');
-  if (/^(?:wrap|program)$/.test(change) && modules.length > 0)
+  if (/^(?:wrap|environment|program)$/.test(change) && modules.length > 0)
     return `; otherwise the project's dependencies, such as ${inlineCode(typicalOf(modules).name ?? '')}, are missing`;
   const when = describeCondition(group, condition);
   const [names = ''] = /^(?:`[^`]+`(?:, | and )?)+(?= )/.exec(title) ?? [];
@@ -83,7 +86,8 @@ function reasonFor(
   if (isConditional) return ` when ${reason}`;
   // A missing option or file is a fact. Other trouble is what happens unless the advice is followed.
   const isAboutCall =
-    fault === 'call' && (isAdvice || (kind !== 'nothing' && !/^(?:step|wrap|directory|variable|quote)$/.test(change)));
+    fault === 'call' &&
+    (isAdvice || (kind !== 'nothing' && !/^(?:step|wrap|environment|directory|variable|quote)$/.test(change)));
   const isFact = isAboutCall || (isAdvice && kindOf(group).isFact);
   return `; ${isFact ? '' : 'otherwise '}${reason}`;
 }
@@ -113,6 +117,7 @@ export function describeChange(
       text === `${story.subject} -m`
         ? `Run scripts as modules, with ${typed}`
         : `Run ${who}${story.isBroad ? ' and the like' : ''} through ${typed}${inPlace}`,
+    environment: `Run ${who} from ${typed}`,
     program: `Use ${typed}${inPlace} instead of ${from ? wrong : who}`,
     variable: `Set ${typed} for ${who}${when}`,
     replace: /^<\w+>$/.test(value)

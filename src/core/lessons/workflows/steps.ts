@@ -5,6 +5,7 @@ import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import { annotate } from '../../calls/annotate';
 import { commandsOf, directoryOf, isGlance, onlyLooks } from '../../calls/call';
 import { relativeTo } from '../../calls/paths';
+import { isInterpreter } from '../../calls/programs';
 
 /** Something that a call did which could be part of a procedure. */
 export interface Step {
@@ -34,7 +35,6 @@ const GIT_STEPS = words('add commit push tag rebase merge submodule');
 const CHORES =
   words(`mkdir mktemp rm rmdir cp mv ln touch chmod kill pkill killall curl wget open xargs perl source . eval
   trap man ssh nc comm dig ping tar unzip id whoami uname seq shift return basename dirname apply_patch`);
-const INTERPRETER = /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|bash|sh|zsh|pwsh|powershell)$/;
 /** After these, a plain word is a package, a test or a branch, and not a further subcommand. */
 const TAKES_OPERANDS = words('test add install i get remove update upgrade build up down restart exec');
 /** Files that a procedure keeps up, as opposed to the source that a task is about. */
@@ -85,7 +85,7 @@ function nameOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): str
   const [first = '', ...rest] = args;
   // A program whose first argument is git only passes it on.
   if (first === 'git' || first === 'gh') return nameOf({ program: first, args: rest });
-  if (INTERPRETER.test(program)) {
+  if (isInterpreter(program)) {
     if (!/^(?:\.\/)?\w[\w./-]*\.\w+$/.test(first)) return undefined;
     return [program, ...subjectOf({ program: first, args: rest }).split(' ').slice(0, 2)];
   }
