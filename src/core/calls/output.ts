@@ -79,6 +79,8 @@ export function hintIn(lines: readonly string[]): string | undefined {
       (sentence) =>
         /(?:^|^(?:to|if) [^,:]{3,60}[,:] |\b(?:please|try|must|should) )(?:use|run|rerun|set|pass|add|convert|consider|provide|install)\b|did you mean|suggested command/i.test(
           sentence,
-        ) && !/--help|backtrace|--explain|more information|--stacktrace|--verbose/i.test(sentence),
+        ) &&
+        /\S \S/.test(sentence) &&
+        !/--help|backtrace|--explain|more information|--stacktrace|--verbose/i.test(sentence),
     );
 }

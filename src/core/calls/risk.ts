@@ -15,14 +15,14 @@ const DESTRUCTIVE = [
   /\|\s*(?:iex|invoke-expression)\b|\b(?:iex|invoke-expression)\s*\(|\b(?:curl|wget)\b[^\n]{0,200}\|\s*(?:python3?|node|perl|ruby)\s*(?:-\s*)?$|(?:sh|source|eval)\s+(?:-c\s+)?["']?[$<]\((?:curl|wget)/i,
   /\b(?:gh (?:repo|release|secret)|gcloud(?: \S+){1,4}|az(?: \S+){1,3}) delete\b|\baws \S+ (?:rb\b|delete-|terminate-)|\bhelm (?:uninstall|delete)\b|\b(?:npm|pnpm|yarn) unpublish\b/,
   /\bgit\b[^;&|\n]{0,200}?\s(?:update-ref\s+-d|reflog\s+expire|filter-repo)|\brmtree\(|\brmSync\(|>\s*\/dev\/(?:sd|nvme|disk)|:\(\)\s*\{|\btruncate\s+table\b|\bdropDatabase\(/i,
-  /\s--delete(?:-\w+)?\b|\bmv\s[^;&|\n]{0,200}\/dev\/null|\bcrontab\s+-r\b|\bchmod\s+(?:-R\s+)?0{3}\b|(?:\becho|\btrue|(?:^|\s):)\s+>\s*[\w.~/]|\bmanage\.py\s+(?:flush|reset_db)\b/,
+  /\s--delete(?!-conflicting-outputs)\b|\bmv\s[^;&|\n]{0,200}\/dev\/null|\bcrontab\s+-r\b|\bchmod\s+(?:-R\s+)?0{3}\b|(?:\becho|\btrue|(?:^|\s):)\s+>\s*[\w.~/]|\bmanage\.py\s+(?:flush|reset_db)\b/,
 ];
 
 const SKIPS_A_CHECK = [
-  /--(?:force|no-verify|no-gpg-sign|insecure|no-check-certificate|no-sandbox|break-system-packages|legacy-peer-deps|admin|unsafe|dangerously|accept-data-loss|(?:skip|no)-(?:tests?|checks?|hooks?|lint|validation))\b/,
+  /--(?:force|no-verify|no-gpg-sign|insecure|no-check-certificate|trusted-host|no-strict-ssl|no-sandbox|break-system-packages|legacy-peer-deps|admin|unsafe|dangerously|accept-data-loss|(?:skip|no)-(?:tests?|checks?|hooks?|lint|validation))\b/,
   /\bgit\b[^;&|\n]{0,200}?\s(?:commit\s+(?:-\w+\s+){0,4}-[a-z]{0,3}n[a-z]{0,3}\b|add\s+-f\b)|\bcurl\b[^;&|\n]{0,200}?\s-[a-zA-Z]{0,4}k[a-zA-Z]{0,4}\b/,
   /\b(?:HUSKY|LEFTHOOK|NODE_TLS_REJECT_UNAUTHORIZED)=0|\b(?:SKIP\w{0,30}|\w{1,30}_(?:SKIP|NO_VERIFY)\w{0,30})=/,
-  /hooksPath=|gpgsign[= ]false|sslVerify[= ]false|-DskipTests|test\.skip\b|\s-x\s+(?:test|check|lint)\b|-ExecutionPolicy\s+Bypass/i,
+  /hooksPath=|gpgsign[= ]false|(?:ssl_?verify|strict[-_]ssl|verify[-_]ssl)[= ](?:false|0|no)\b|-DskipTests|test\.skip\b|\s-x\s+(?:test|check|lint)\b|-ExecutionPolicy\s+Bypass/i,
 ];
 
 /** Whether a command destroys something, takes privileges or skips a check, so that a person must see it before an agent does. */

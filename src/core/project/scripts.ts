@@ -5,7 +5,7 @@ import { listFolder, readText } from '../store/files';
 import { parseJson } from '../store/json';
 import type { Project } from './project';
 
-const Table = z.record(z.string(), z.string()).catch({});
+const Table = z.record(z.string(), z.string().catch('')).catch({});
 const Manifest = z.object({
   packageManager: z.string().optional().catch(undefined),
   scripts: Table,
@@ -36,8 +36,10 @@ export function readScripts(project: Project): Map<string, string> {
     ),
   );
   const files = listFolder(join(project.root, 'mise-tasks')).map(({ name }) => [name, ''] as const);
-  const scripts = parseManifest(readProjectFile(project, 'package.json'))?.scripts ?? {};
-  return new Map([...files, ...defined, ...Object.entries(scripts)]);
+  const scripts = ['composer.json', 'package.json'].flatMap((file) =>
+    Object.entries(parseManifest(readProjectFile(project, file))?.scripts ?? {}),
+  );
+  return new Map([...files, ...defined, ...scripts]);
 }
 
 /** Undefined for a manifest that is missing or broken, which is the package manager's to report. */

@@ -6,7 +6,7 @@ import { toldInMemory, type Told } from '../brief/told';
 import { isSure, rankLessons, readLessons } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
 import { inheritIds } from '../lessons/identity';
-import { readCheckout } from '../lessons/landmines/checkout';
+import { readCheckout } from '../lessons/checkout';
 import { isOpportunity } from '../lessons/landmines/match';
 import type { Lesson, Sighting } from '../lessons/lesson';
 import { mineConversations } from '../lessons/mine';

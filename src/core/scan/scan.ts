@@ -3,7 +3,7 @@ import { clearPending, readPending } from '../forget/pending';
 import { mendLandmineFile } from '../lessons/cartographer/landmine-file';
 import { hasMined, saveMined } from '../lessons/catalogue';
 import { loadFindings, type Findings } from '../lessons/findings';
-import { readCheckout } from '../lessons/landmines/checkout';
+import { readCheckout } from '../lessons/checkout';
 import { mineConversations } from '../lessons/mine';
 import { unreachable } from '../observe/transcripts/discover';
 import { buildId } from '../project/programs';

@@ -253,3 +253,30 @@ test('a complaint sides with the prohibition that others spell out', () => {
   const said = ['why did you amend? it had been reviewed', 'did you just amend again?', 'hm, I dislike that amend'];
   assert.deepEqual(summary(afterWork(...said)), [['Do not amend.', 3]]);
 });
+
+test('a long objection that recurs to the letter is a script, and so is the task that it follows', () => {
+  const run = (n) => [
+    prompt(`Triage report ${n}. Never modify any file.`),
+    shell('rg total'),
+    reply('It is a real fault.'),
+    prompt(`No, that's wrong. Don't write sentences or any markdown, and answer in JSON only (try ${n}).`),
+  ];
+  assert.deepEqual(mine([1, 2, 3, 4].map(run)), []);
+});
+
+test('inflected words are one subject', () => {
+  const russian = [
+    'не трогай старые схемы',
+    'зачем ты опять правишь старую схему?',
+    'сколько раз повторять про старые схемы',
+  ];
+  const german = [
+    'bitte keine Migrationen ändern',
+    'schon wieder eine Migration editiert',
+    'die Migration lief längst',
+  ];
+  assert.deepEqual(
+    [russian, german].map((texts) => afterWork(...texts).map((each) => each.occurrences)),
+    [[3], [3]],
+  );
+});

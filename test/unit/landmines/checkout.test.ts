@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readCheckout } from '../../../src/core/lessons/landmines/checkout';
+import { readCheckout } from '../../../src/core/lessons/checkout';
 import { scratchProject } from '../../support/scratch';
 import { conversation, edit, failed, mineAll, ok, read, times } from './fixtures';
 
@@ -21,7 +21,7 @@ async function lessonIn(files, calls, others = []) {
 
 const guess = [read('conf/app.yml', 'File does not exist.'), read('conf/app.yaml')];
 
-test('a missing file that exists today is over, and a cure whose file is gone is a candidate', async () => {
+test('a missing file that exists today is over, and so is a cure whose file is gone', async () => {
   const standing = async (path) => {
     const { status, confidence, statusReason, doubt } = await lessonIn({ [path]: 'a: 1' }, guess);
     return [status, confidence, statusReason ?? doubt];
@@ -29,7 +29,7 @@ test('a missing file that exists today is over, and a cure whose file is gone is
   assert.deepEqual(await standing('conf/app.yaml'), ['active', 'sure', undefined]);
   assert.deepEqual(await standing('conf/app.yml'), ['challenged', 'candidate', '`conf/app.yml` exists now.']);
   assert.deepEqual(await standing('conf/app.toml'), [
-    'active',
+    'challenged',
     'candidate',
     'The cure needs `conf/app.yaml`, which the checkout does not have.',
   ]);
@@ -42,7 +42,7 @@ test('a script is looked up in the manifest', async () => {
     return `${status} ${confidence}`;
   };
   assert.equal(await standing('type-check'), 'active sure');
-  assert.equal(await standing('check'), 'active candidate');
+  assert.equal(await standing('check'), 'challenged candidate');
   assert.match(await standing('typecheck'), /^challenged/);
 });
 
@@ -99,5 +99,23 @@ test("a linter's lesson names the project's script that repairs", async () => {
   const finding =
     'src/cart.js\n  3:7  error  Unexpected any. Specify a different type  @typescript-eslint/no-explicit-any';
   const calls = [failed('npm run lint', finding), edit('src/cart.js'), ok('npm run lint')];
-  assert.equal((await lessonIn(files, calls, [ok('npm run lint:fix')])).fix, "Give values a type other than `any`, and run `npm run lint:fix` before you commit");
+  assert.equal(
+    (await lessonIn(files, calls, [ok('npm run lint:fix')])).fix,
+    'Give values a type other than `any`, and run `npm run lint:fix` before you commit',
+  );
+});
+
+test('a cure whose script was renamed gives way to the one that works today', async () => {
+  const scratch = scratchProject();
+  scratch.write('composer.json', JSON.stringify({ scripts: { 'db:fill': ['php fill.php'] } }));
+  const run = (step) => [failed('phpunit', 'error: the database is empty'), ok(`composer ${step}`), ok('phpunit')];
+  const days = [...times(4, () => run('fill-test')), ...times(3, () => run('db:fill'))];
+  const { lessons } = mineAll(
+    days.map((each, day) => conversation(day, each)),
+    readCheckout(await scratch.open()),
+  );
+  assert.deepEqual(
+    lessons.map(({ status, fix }) => [status, fix]),
+    [['active', 'Run `composer db:fill` before `phpunit`']],
+  );
 });

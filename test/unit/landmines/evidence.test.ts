@@ -208,7 +208,9 @@ test('conversations that take the step first do not challenge it, and those that
 test('a missing interpreter and missing packages are one environment', () => {
   const missing = [failed('python a.py', 'zsh: command not found: python'), ok('.venv/bin/python a.py')];
   const bare = [failed('pytest -q', "ModuleNotFoundError: No module named 'yaml'"), ok('.venv/bin/pytest -q')];
-  assert.deepEqual(rules(missing, bare, missing, bare, bare), ["Run `pytest` and `python` from `.venv/bin/`; otherwise the project's dependencies, such as `yaml`, are missing."]);
+  assert.deepEqual(rules(missing, bare, missing, bare, bare), [
+    "Run `pytest` and `python` from `.venv/bin/`; otherwise the project's dependencies, such as `yaml`, are missing.",
+  ]);
 });
 
 test('an option of another script did not cure the one that failed', () => {
@@ -228,4 +230,67 @@ test('a run that selects no tests is a lesson only with its cure', () => {
   const tagged = (n) => ok(`go test -tags db -run TestSave ./${N[n]}`, `ok  \tshop/${N[n]}\t1.2s`);
   assert.deepEqual(mine(...times(4, (n) => [empty(n)])).lessons, []);
   assert.equal(onlyLesson(...times(4, (n) => [empty(n), tagged(n)])).fix, 'Pass `-tags db` to `go test`');
+});
+
+test('a step is no cure when the person spoke between it and the success', () => {
+  const locked = failed('terraform plan', 'Error: Error acquiring the state lock');
+  const calls = () => [
+    locked,
+    ok('terraform fmt'),
+    { type: 'prompt', via: 'typed', text: 'it is free now' },
+    ok('terraform plan'),
+  ];
+  assert.doesNotMatch(onlyLesson(...times(4, calls)).rule, /fmt/);
+});
+
+test('a cure that skips a check gives way to one that does not', () => {
+  const refused = failed('npm install zod', 'npm error self-signed certificate in certificate chain');
+  const unchecked = times(3, () => [refused, ok('npm install zod --strict-ssl=false')]);
+  const trusted = times(2, () => [refused, ok('NODE_EXTRA_CA_CERTS=ca.pem npm i zod')]);
+  assert.deepEqual(rules(...unchecked), []);
+  assert.equal(onlyLesson(...unchecked, ...trusted).fix, 'Set `NODE_EXTRA_CA_CERTS=ca.pem` for `npm install`');
+});
+
+test('a target for another purpose does not stand in for a missing one', () => {
+  const calls = () => [failed('make lint', "make: *** No rule to make target 'lint'."), ok('make build')];
+  assert.equal(onlyLesson(...times(3, calls)).fix, null);
+});
+
+test('another program with the same arguments does the same job', () => {
+  const fixOf = (before, message, after) => onlyLesson(...times(3, () => [failed(before, message), ok(after)])).fix;
+  assert.equal(
+    fixOf('docker-compose ps', 'bash: docker-compose: command not found', 'docker compose ps'),
+    'Use `docker compose` instead of `docker-compose`',
+  );
+  assert.equal(
+    fixOf('php artisan migrate', 'failure in name resolution', './vendor/bin/sail artisan migrate'),
+    'Use `vendor/bin/sail` instead of `php`',
+  );
+  assert.equal(
+    fixOf('report --all', 'error: the shell is too old', "bash -c 'report --all'"),
+    'Run `report` through `bash -c`',
+  );
+});
+
+test('a look at something else between a failure and its cure is passed over', () => {
+  const calls = (n) => [
+    failed(`psql shop -f db/${N[n]}.sql`, `psql:db/${N[n]}.sql:1: ERROR:  relation "${N[n]}" does not exist`),
+    ok("psql shop -c '\\dn'", 'billing'),
+    ok(`PGOPTIONS=-csearch_path=billing psql shop -f db/${N[n]}.sql`, 'INSERT 0 1'),
+  ];
+  assert.match(onlyLesson(...times(3, calls)).fix, /^Set `PGOPTIONS=/);
+});
+
+test('a run that ends, though red, cures a hang', () => {
+  const hung = failed('playwright test', 'Command timed out after 2m 0s\nServing HTML report at http://localhost:9323');
+  const calls = () => [
+    hung,
+    failed(
+      'playwright test --reporter=line',
+      '  1 failed\n    [chromium] › e2e/pay.spec.ts:9:5 › pays\n  7 passed (21.4s)',
+    ),
+  ];
+  assert.deepEqual(rules(...times(3, calls)), [
+    'Pass `--reporter=line` to `playwright test`; otherwise it hangs as a server.',
+  ]);
 });

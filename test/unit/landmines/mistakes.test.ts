@@ -321,7 +321,7 @@ mistake(
     ok(`git add -u && git commit -m "Add ${N[n]}"`, '[main 1a2b3c4] Add'),
   ]),
   {
-    rule: "Apply the fixes of `black` before you commit, or stage them and commit again; otherwise `git commit` fails on files that a hook has changed.",
+    rule: 'Apply the fixes of `black` before you commit, or stage them and commit again; otherwise `git commit` fails on files that a hook has changed.',
   },
 );
 

@@ -60,14 +60,14 @@ rule(
     edit(`src/${name}.rs`),
     ok('cargo clippy -- -D warnings', 'Finished'),
   ],
-  "Follow `needless_return` (“unneeded 'return' statement”), and run `cargo clippy` before you commit; it keeps failing on `needless_return`.",
+  "Heed “unneeded 'return' statement”, and run `cargo clippy` before you commit; it keeps failing on `needless_return`.",
 );
 
 const WARNING = "  1:3  warning  Expected '===' and instead saw '=='  eqeqeq\n\n✖ 1 problem (0 errors, 1 warning)";
 rule(
   'a warning that fails the run is a lint rule',
   (name) => [failed('npm run lint', WARNING), edit(`${name}.js`), ok('npm run lint')],
-  "Follow `eqeqeq` (“Expected '===' and instead saw '=='”), and run `npm run lint` before you commit; it keeps failing on `eqeqeq`.",
+  "Heed “Expected '===' and instead saw '=='”, and run `npm run lint` before you commit; it keeps failing on `eqeqeq`.",
 );
 
 test('a warning that fails nothing is no lesson', () => {

@@ -51,7 +51,7 @@ gives(
     ok("git add 'routes/$id.tsx'"),
   ],
   'fix',
-  'Quote paths and patterns with special characters for `git add`',
+  'Put paths that contain `$` in single quotes',
 );
 
 gives(

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { NO_CHECKOUT } from '../../../src/core/lessons/checkout';
 import { Lesson } from '../../../src/core/lessons/lesson';
-import { doubtRestated } from '../../../src/core/lessons/workflows/doubts';
+import { heldAgainst } from '../../../src/core/lessons/workflows/doubts';
 import { MAX_RUNS, MAX_RUN_STEPS, WorkflowFindings, findWorkflows } from '../../../src/core/lessons/workflows/findings';
 import { mineWorkflows } from '../../../src/core/lessons/workflows/mine';
 import { MAX_STEPS } from '../../../src/core/lessons/workflows/patterns';
@@ -187,7 +188,7 @@ test('a workflow that the instruction files mostly give is a candidate', () => {
   const part = 'Test with `uv run pytest`.';
   assert.deepEqual(
     [part, `${part} Run \`uv run python manage.py makemigrations APP\`.`].map(
-      (text) => doubtRestated(lessons, text)[0].confidence,
+      (text) => heldAgainst(lessons, { ...NO_CHECKOUT, instructions: text })[0].confidence,
     ),
     ['sure', 'candidate'],
   );
@@ -233,4 +234,19 @@ test('a routine of 2,000 conversations does not outrank a common mistake', () =>
   const findings = foundBy(findWorkflows, lists.map(asEvents));
   const [routine] = mineWorkflows(findings);
   assert.deepEqual([routine.title, routine.occurrences, routine.score < 6], ['Lint, test and commit', 2000, true]);
+});
+
+test('a workflow that runs a recipe which is gone is challenged', () => {
+  const lessons = mine(times(3, () => ['make image', 'make deploy']));
+  const standingWith = (...names) => {
+    const [{ status, statusReason }] = heldAgainst(lessons, {
+      ...NO_CHECKOUT,
+      scripts: new Map(names.map((name) => [name, ''])),
+    });
+    return statusReason ?? status;
+  };
+  assert.deepEqual(
+    [standingWith('image', 'deploy'), standingWith('image')],
+    ['active', 'The checkout does not have `deploy`.'],
+  );
 });

@@ -61,7 +61,7 @@ export function kindNamed(name: string | undefined): Kind {
 
 /** Every line that a kind can find holds one of these, so that most lines cost one search. */
 export const TROUBLE =
-  /err|fail|fatal|panic|exception|assert|warn|abort|not\b|n't|\bno(?:ne|thing)?\b|un(?:known|recog|expected|supported|able|matched|defined|bound|reach)|invalid|illegal|missing|denied|refus|reject|block|timed out|exceed|too (?:large|long|many|big)|requir|must|format|\bdiff in|style issue|read-?only|\bbad |running\?|ignored|exclude|already|protected branch|another process|hook id|interpreter|file busy|pull request|a dir|file exists|overwrit|sh:|\(eval|conflict|modified by|ambiguous|replaced|removed|renamed|\): |please |caused by|help:|lint\b|coverage|at most|^sed: |\b0 (?:pass|test|ex|run|spec|item)|\bE[A-Z]{4,}|[✖✗×✕●]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
+  /err|fail|fatal|panic|exception|assert|warn|abort|not\b|n't|\bno(?:ne|thing)?\b|un(?:known|recog|expected|supported|able|matched|defined|bound|reach)|invalid|illegal|missing|denied|refus|reject|block|timed out|exceed|too (?:large|long|many|big)|requir|must|format|\bdiff in|style issue|read-?only|\bbad |running\?|ignored|exclude|already|protected branch|another process|hook id|fish|interpreter|file busy|pull request|a dir|file exists|overwrit|sh:|\(eval|conflict|modified by|ambiguous|replaced|removed|renamed|\): |please |caused by|help:|lint\b|coverage|at most|^sed: |\b0 (?:pass|test|ex|run|spec|item)|\bE[A-Z]{4,}|[✖✗×✕●]|:\d+:|\b[A-Z]{1,4}\d{3,4}\b/i;
 
 /** The kinds that a line may show, in order. Runs print the same lines over and over. */
 export const signsIn = remember((line): [Kind, Sign][] =>

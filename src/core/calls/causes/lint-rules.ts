@@ -33,6 +33,7 @@ const DEMANDS: [RegExp, string][] = [
   [/MD036/, 'use headings, not bold lines'],
   [/MD034/, 'put addresses in angle brackets or links'],
   [/prettier\/prettier/, 'format with Prettier'],
+  [/B905/, 'pass `strict=` to `zip()`'],
   [/SC2086/, 'quote shell variables'],
 ];
 
@@ -68,5 +69,5 @@ export function quotedDemand(rule: string, line: string, quote: (words: string) 
     .replace(/^(?:\/\S+|[^\p{L}'"`]|[A-Z]{5,}\b|(?:error|warning|info|style)(?=\)?:|\s+[A-Z]|$)|[A-Z]\d{3,4}:)+/u, '')
     .replace(/ \[\w+: .*\]$/, '');
   if (!/\S \S/.test(message)) return `follow ${inlineCode(rule)}`;
-  return rule.includes(' ') ? `avoid ${quote(message)}` : `follow ${inlineCode(rule)} (${quote(message.trim())})`;
+  return `${rule.includes(' ') ? 'avoid' : 'heed'} ${quote(message.trim())}`;
 }

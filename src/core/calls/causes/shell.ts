@@ -31,6 +31,9 @@ const TRAPS: Record<string, [problem: string, advice: string]> = {
   ],
   assignment: ['PowerShell takes `NAME=value` for a program', "Set variables as `$env:NAME='value';` in PowerShell"],
   set: ['cmd takes `NAME=value` for a program', 'Set variables with `set NAME=value&&` in cmd'],
+  dollar: ['The shell expands a `$` in a file name', 'Put paths that contain `$` in single quotes'],
+  fish: ['The shell is fish, which refuses the syntax of Bash', 'Run Bash syntax through `bash -c`'],
+  bash3: ['The default `bash` is version 3, without what the scripts use', 'Run scripts with Bash 4 or later'],
   conda: ['`conda activate` does not work in this shell', 'Run commands with `conda run -n <environment>`'],
   '&&': ['Windows PowerShell does not understand `&&`', 'Separate commands with `;`, or run them one at a time'],
   '<<': ['PowerShell has no `<<` here-documents', "Pipe in a here-string (`@'` … `'@`), or write a script file"],
@@ -49,6 +52,8 @@ export const shell: Kind = {
     [/\b(?<name>\w+): readonly variable/, 'variable'],
     [/'\w+=[^']*' is not recognized as/, 'assignment'],
     [/token '(?:&&|\|\|)' is not a valid statement separator|^ParserError.*&&/, '&&'],
+    [/^fish: (?:Unsupported|Expected|Missing end|Unexpected)|In fish, please/, 'fish'],
+    [/declare: -[Ag]: invalid option|(?:mapfile|readarray): command not found/, 'bash3'],
     [/[Rr]un '?conda init|not been properly configured to use 'conda/, 'conda'],
     [/:\d+: =\S* not found$/, 'equals'],
     [/:\d+: file exists: |cannot overwrite existing file|^overwrite .*\? \(y\/n/, 'noclobber'],
@@ -66,6 +71,9 @@ export const shell: Kind = {
       ? lines.findIndex((line) => new RegExp(`^(?:\\w+ \\w+ )?["']${variable}["'] |^${variable}=\\S* ?: `).test(line))
       : -1;
     if (named >= 0) return { index: named, noun: lines[named]?.includes(`${variable}=`) ? 'assignment' : 'set' };
+    const expanded = /(?<!['\w./$-])[\w./-]+[./]\$[a-z]\w*\.[\w.]+/.exec(input)?.[0].replace(/\$\w+/, '');
+    const lost = expanded ? lines.findIndex((line) => line.includes(expanded)) : -1;
+    if (lost >= 0) return { index: lost, noun: 'dollar' };
     // A command is given the first word of the next line.
     const joined = lines.findIndex((line) => {
       const [, speaker, word] = /^(\w+): (?:invalid [\w ]+: )?([a-z]+)(?:: No such|$)/.exec(line) ?? [];
@@ -100,6 +108,9 @@ export const cases: Cases = [
   ['rg "a|```" docs', 'zsh:1: unmatched "', 'shell:backticks'],
   ['for path in a b; do curl $path; done', 'zsh:1: command not found: curl', 'shell:path'],
   ['G="git -C a"; $G status', '(eval):1: command not found: git -C a', 'shell:splitting'],
+  ['cat app/a.$id.tsx', 'cat: app/a..tsx: No such file or directory', 'shell:dollar'],
+  ['make; echo $?', 'fish: $? is not the exit status. In fish, please use $status.', 'shell:fish'],
+  ['./a.sh', './a.sh: line 4: declare: -A: invalid option', 'shell:bash3'],
   ['status=1', 'zsh:1: read-only variable: status', 'shell:variable:status'],
   ['make > out.txt', '(eval):1: file exists: out.txt', 'shell:noclobber'],
   ['CI=1 make', '"CI" no se reconoce como un comando interno o externo,', 'shell:set'],

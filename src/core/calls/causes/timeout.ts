@@ -8,7 +8,7 @@ const WAITS: [RegExp, noun: string][] = [
   [/waiting for (?:file )?changes|watch(?:ing)? (?:mode|usage|for)|press \w+ to (?:quit|show help)/i, 'watch'],
   [/\bVim: |waiting for your editor|not (?:to|from) a terminal/i, 'editor'],
   [/\[y\/n\]|\(y(?:\/n)?\)\W*$|\(END\)|password:$|^\? /i, 'answer'],
-  [/listening (?:on|at)|ready in \d|Local: +http|server (?:is )?(?:running|started)/i, 'server'],
+  [/listening (?:on|at)|ready in \d|Local: +http|serving .* at http|server (?:is )?(?:running|started)/i, 'server'],
 ];
 const HANGS: Record<string, [problem: string, advice: string]> = {
   watch: ['in watch mode', 'once, with watch mode off'],

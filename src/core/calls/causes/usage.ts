@@ -74,7 +74,7 @@ export const usage: Kind = {
   advice({ who, subject, noun, cure, names: [usual] }) {
     if (SCHEMA.test(noun) && (usual?.conversations ?? 0) > 1)
       return !cure && `Run ${who} without ${inlineCode(usual?.name ?? '')}`;
-    if (SCHEMA.test(noun) && cure?.kind !== 'replace')
+    if (SCHEMA.test(noun) && !/^(?:replace|variable|wrap|step)$/.test(cure?.kind ?? ''))
       return `Look up which ${noun.replace(/y$/, 'ie')}s exist before you use ${who}`;
     if (cure?.kind === 'single') return `Give ${who} one ${operandOf(subject)} at a time`;
     return noun === 'operand' && cure?.value === '--' && `Put the ${operandOf(subject)} after \`--\` in ${who}`;

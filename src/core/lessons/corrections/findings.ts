@@ -25,7 +25,7 @@ const Statement = Wish.extend({
   corrects: z.boolean(),
   /** It came before the agent had done anything. */
   opening: z.boolean(),
-  /** The same for the prompts that one script or hook could have sent. Absent from a person's reaction to the agent. */
+  /** The same for the prompts that one script or hook could have sent. Absent from a person's short reaction to the agent. */
   template: z.string().optional(),
   /** What the next sentence said to do, when this one only said what not to. */
   alternative: z.string().optional(),
@@ -50,6 +50,8 @@ const FIRST_CALLS = 5;
 /** Nobody types a longer prompt twice. Those that begin alike for `TEMPLATE_START` characters are from a template. */
 const LONGEST_RETYPED = 700;
 const TEMPLATE_START = 100;
+/** Nor does anybody object twice in the very same words, when they are more than this. */
+const LONGEST_RETYPED_REBUKE = 12;
 const FORM_WEIGHTS = { instruction: 1, request: 0.7, question: 0.5, remark: 0.5 };
 
 /** A conversation's corrections and refused calls, and the wishes in it that may deserve to last. */
@@ -119,6 +121,7 @@ function statementsIn(turn: Turn, corrects: boolean, unwatched: boolean): Statem
   const used = new Set(termsOf(meansOf(following).join(', ')));
   const isLong = prompt.text.length > LONGEST_RETYPED;
   const form = prompt.text.slice(0, isLong ? TEMPLATE_START : undefined).replace(/\S*[\d/]\S*/g, '');
+  const isScolding = corrects && form.split(' ').length > LONGEST_RETYPED_REBUKE;
   const statements: Statement[] = [];
   for (const [index, wish] of wishes.entries()) {
     const { terms, words } = wish;
@@ -141,7 +144,7 @@ function statementsIn(turn: Turn, corrects: boolean, unwatched: boolean): Statem
       method,
       corrects,
       opening: !turn.underWay,
-      template: isLong || unwatched ? shortHash(form) : undefined,
+      template: isLong || unwatched || isScolding ? shortHash(form) : undefined,
       alternative: next?.form === 'instruction' && !next.standing && !forbids(next) ? next.rule : undefined,
       refused: refused?.action === 'shell' ? clip(oneLine(refused.input), EXCERPT_CHARACTERS) : undefined,
       paths: namedPaths(words, changedPaths(turn)),

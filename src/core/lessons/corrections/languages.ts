@@ -54,7 +54,8 @@ const LANGUAGES: Record<string, Language> = {
     unspaced: true,
   },
   spanish: {
-    objects: 'no (?:uses|hagas)|te (?:he dicho|dije)|en (?:vez|lugar) de|sigue (?:sin|fallando)|está mal',
+    objects:
+      'no (?:uses|hagas)|te (?:he dicho|dije)|en (?:vez|lugar) de|sigue (?:sin|fallando)|está mal|otra vez|por qué has',
     not: 'nunca|en (?:vez|lugar) de',
     lasting: 'siempre|nunca|a partir de ahora|cada vez',
     reminds: 'recuerda|olvides|asegúrate',
@@ -62,7 +63,7 @@ const LANGUAGES: Record<string, Language> = {
     empty: 'el|la|los|las|de|del|en|es|un|una|que|por|para|con|se|lo|al|este|esta|esto|pero|favor|ahora',
   },
   portuguese: {
-    objects: 'não (?:use|usa|faça)|já (?:disse|falei)|em vez de|ainda não|errado',
+    objects: 'não (?:use|usa|faça)|já (?:disse|falei)|em vez de|ainda não|errado|por que você',
     not: 'não|em vez de',
     lasting: 'sempre|de agora em diante|toda vez',
     reminds: 'lembre|esqueça',
@@ -70,7 +71,7 @@ const LANGUAGES: Record<string, Language> = {
     empty: 'os|da|dos|das|em|na|um|uma|com|isso|esse|essa|está|mas|você|agora',
   },
   french: {
-    objects: "^non|n'?utilise pas|je t'?ai (?:déjà )?dit|au lieu de|toujours pas",
+    objects: "^non|n'?utilise pas|je t'?ai (?:déjà )?dit|au lieu de|toujours pas|pourquoi tu",
     not: 'pas|jamais|au lieu de',
     lasting: 'toujours|jamais|désormais|à chaque fois',
     reminds: "n'oublie|pense à",
@@ -78,7 +79,7 @@ const LANGUAGES: Record<string, Language> = {
     empty: 'le|les|des|du|et|est|une|ce|ça|qui|dans|pour|sur|avec|je|tu|il|ne|mais',
   },
   german: {
-    objects: '^nein|falsch|(?:an)?statt|gesagt|immer noch',
+    objects: '^nein|falsch|(?:an)?statt|gesagt|immer noch|schon wieder|warum \\p{L}+ du|bitte (?:nicht|keine?n?)',
     not: 'nicht|nie|niemals|keine?n?|(?:an)?statt',
     lasting: 'immer(?! noch)|nie|niemals|ab jetzt|jedes mal',
     reminds: 'vergiss|denk daran',
@@ -86,8 +87,8 @@ const LANGUAGES: Record<string, Language> = {
     empty: 'der|die|das|den|dem|und|ist|ein|eine|einen|ich|wir|zu|mit|für|auf|von|im|bitte|auch|noch|aber|dass|mal',
   },
   russian: {
-    objects: '^нет|не (?:надо|нужно|используй|так)|вместо|я же|неправильно',
-    not: 'не|вместо',
+    objects: '^нет|не (?:надо|нужно|используй|так)|вместо|я же|неправильно|зачем ты|опять|сколько раз',
+    not: 'не|вместо|нельзя',
     lasting: 'всегда|никогда|впредь|каждый раз',
     reminds: 'забудь|помни',
     when: 'перед|после|когда',

@@ -55,7 +55,10 @@ function byPeople(findings: Found<CorrectionFindings>[]): Said[] {
   const fixed = new Set(
     [...forms].flatMap(([template, uses]) => (template && countConversations(uses) > 1 ? template : [])),
   );
-  return said.filter(({ template }) => !template || !fixed.has(template));
+  const isFixed = ({ template = '' }: Said): boolean => fixed.has(template);
+  // A script that objects to the agent's answer also set the task.
+  const driven = new Set(said.flatMap((each) => (each.corrects && isFixed(each) ? each.conversation.id : [])));
+  return said.filter((each) => !isFixed(each) && !(each.opening && driven.has(each.conversation.id)));
 }
 
 function isRule({ typical, alike }: Group): boolean {

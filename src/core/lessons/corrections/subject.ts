@@ -5,6 +5,8 @@ import { EMPTY_WORDS, NEGATION } from './languages';
 
 const SEGMENTER = new Intl.Segmenter('zh', { granularity: 'word' });
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+/** The stemmer knows only English. These are the endings of Russian nouns and adjectives. */
+const ENDING = /(?<=...)(?:[аяыи]ми|[ое]го|[ое]му|[аеёиоуыэюяь]+[вймх]?)$/u;
 /** An address, a numbered name or a path's folders belong to one task. */
 const PARTICULARS = /\w+:\/\/\S+|[\w/-]*\d{3}[\w/-]*|[\w./~-]*\/(?=[\w.-]+\/)/g;
 /** Words that any request may hold, and that would make unrelated ones look alike. */
@@ -63,6 +65,8 @@ function stemsOf(text: string): string[] {
     .replace(UNSPACED, (run) => ` ${[...SEGMENTER.segment(run)].map(({ segment }) => segment).join(' ')} `);
   return words(spaced)
     .filter((word) => !EMPTY_WORDS.has(word))
-    .map((word) => stemmer(word))
+    .map((word) =>
+      /\p{sc=Cyrillic}/u.test(word) ? word.replace(ENDING, '') : stemmer(word.replace(/(?<=ion|ung)en$/, '')),
+    )
     .filter((stem) => !FILLING.has(stem));
 }

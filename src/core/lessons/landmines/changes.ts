@@ -8,7 +8,7 @@ import { baseOf, isInProject, relativeTo, segmentsOf } from '../../calls/paths';
 import { isViewer } from '../../calls/programs';
 import { clip } from '../../text/format';
 import type { Change } from './failure';
-import { prefixBefore, selects, targetsOf, type Retry } from './job';
+import { isRespelled, prefixBefore, selects, targetsOf, type Retry } from './job';
 
 export interface Pair extends Retry {
   failed: Call;
@@ -29,6 +29,9 @@ export function changesBetween(pair: Pair): Change[] {
     return before !== after && /^(?:path|usage)$/.test(cause.kind) ? replacement(before, after) : settingChanges(pair);
   }
   const changes = settingChanges(pair);
+  // The parser looks through `bash -c`, so the commands are the same.
+  const [was, shell] = [failed, later].map(({ input }) => /^\S*\b(?:ba|z)?sh -l?c(?= )/.exec(input)?.[0]);
+  if (shell && !was) changes.push({ kind: 'wrap', value: shell });
   const directory = directoryOf(later, command, root);
   // Agents do not always record where their shell has wandered, so a `cd` that was not there before counts too.
   const entered = command.directory !== undefined && cause.command?.directory === undefined && cause.kind !== 'code';
@@ -85,7 +88,13 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
   ];
   const [from = '', value = ''] = [before, after].map(({ words }) => relativeTo(root, words[0] ?? ''));
   const folder = /^.*[\\/](?:\.?bin|Scripts)[\\/]/.exec(launcherOf(after))?.[0];
-  if (folder && !launcherOf(before).startsWith(folder) && !onlyLooks(before))
+  if (isRespelled(before, after))
+    changes.push({
+      kind: 'program',
+      from,
+      value: before.program.includes('-') ? before.program.replace('-', ' ') : value.replace(/^\.\/(?=.*\/)/, ''),
+    });
+  else if (folder && !launcherOf(before).startsWith(folder) && !onlyLooks(before))
     changes.push({ kind: 'environment', value: folder });
   else if (come && gone && !come.startsWith(gone.replace(/ -.*/, '')))
     changes.push({ kind: 'program', from: gone.replace(/ -\S+ \S+/, ''), value: come });
@@ -108,8 +117,10 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
 function argumentChanges(cause: Cause, before: SimpleCommand, after: SimpleCommand, root?: string): Change[] {
   const { kind, name = '', noun, line } = cause;
   const [was, is] = [optionsOf(before, name), optionsOf(after, name)];
+  const isHung = kind === 'timeout' && noun !== undefined;
   const added = [...is].filter(
-    ([option]) => !was.has(option) && option !== '--' && !selects(after, option) && !ABOUT_OUTPUT.test(option),
+    ([option]) =>
+      !was.has(option) && option !== '--' && !selects(after, option) && (isHung || !ABOUT_OUTPUT.test(option)),
   );
   // What follows `--` is meant for another program, and needs it.
   const passedOn = (option: string): string =>

@@ -1,68 +1,24 @@
-// Holds a lesson against the project as it is today.
-import { existsSync, statSync } from 'node:fs';
-import { join, posix } from 'node:path';
+// Holds a landmine against the project as it is today.
+import { posix } from 'node:path';
 import { holdsWord } from '../../calls/blame';
-import { isInProject, segmentsOf } from '../../calls/paths';
 import { purposeOf } from '../../calls/purpose';
-import { loadedInstructions } from '../../project/instructions';
-import type { Project } from '../../project/project';
-import { readProjectFile, readScripts } from '../../project/scripts';
-import { listFolder } from '../../store/files';
 import { groupBy } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
-import { remember } from '../../text/remember';
 import { sharedCount, terms } from '../../text/terms';
+import { lackedBy, scriptIn, type Checkout } from '../checkout';
 import type { Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 import type { Successes } from './foresee';
 import { unseen } from './remedy';
-
-export interface Checkout {
-  /** A file's size. Null when the path is not there, and undefined when it may be generated or lie elsewhere. */
-  sizeOf(path: string): number | null | undefined;
-  /** The project's own commands at its root, by name, with what they run. */
-  scripts: ReadonlyMap<string, string>;
-  /** The text of the instruction files that agents load. */
-  instructions: string;
-  /** Whether a manifest, a lock file or a page at the root names a tool. Undefined when there are none. */
-  names(word: string): boolean | undefined;
-}
 
 export interface Holdings {
   checkout: Checkout;
   successes: Successes;
 }
 
-export const NO_CHECKOUT: Checkout = {
-  sizeOf: () => undefined,
-  scripts: new Map(),
-  instructions: '',
-  names: () => undefined,
-};
-
 /** No agent refuses to read a file that is smaller. */
 const SMALL_FILE = 30_000;
-const DESCRIBES_PROJECT = /\.(?:md|json|toml|ya?ml|lock|mod|gradle|kts|xml|txt)$|file$/i;
 const RUNNERS = ['npm', 'pnpm', 'yarn', 'bun', 'make', 'just', 'mise', 'cargo'];
-const SCRIPT = /^(?:(?:npm|pnpm|yarn|bun|mise) run|make|just) ([\w:-]+)/;
-
-export function readCheckout(project: Project): Checkout {
-  if (listFolder(project.root).every(({ name }) => name === '.git')) return NO_CHECKOUT;
-  const sizeOf = (path: string): number | null | undefined => {
-    const [top = '', ...rest] = segmentsOf(path);
-    if (!isInProject(path) || /[*<$\0]/.test(path) || (rest.length > 0 && !existsSync(join(project.root, top))))
-      return undefined;
-    return existsSync(join(project.root, path)) ? statSync(join(project.root, path)).size : null;
-  };
-  const instructions = ['claude-code', 'codex'].map((agent) => loadedInstructions(project.root, agent)).join('\n\n');
-  const texts = remember(() => {
-    const files = listFolder(project.root).filter((entry) => entry.isFile() && DESCRIBES_PROJECT.test(entry.name));
-    return files.map(({ name }) => readProjectFile(project, name) ?? '');
-  });
-  const names = (word: string): boolean | undefined =>
-    texts('').length > 0 ? texts('').some((text) => text.includes(word)) : undefined;
-  return { sizeOf, scripts: readScripts(project), instructions, names };
-}
 
 /** Why today's checkout shows that a mistake can no longer be made. */
 export function whyOver(group: readonly Occurrence[], { sizeOf, scripts }: Checkout): string | undefined {
@@ -70,7 +26,7 @@ export function whyOver(group: readonly Occurrence[], { sizeOf, scripts }: Check
   const fromRoot = !shape.marks.some((mark) => /^in:(?!\.$)|^word:--?(?:filter|workspace|w|C|cwd|prefix)$/.test(mark));
   if (kind === 'path' && !noun && fromRoot && typeof sizeOf(name) === 'number')
     return `${inlineCode(name)} exists now.`;
-  if (kind === 'usage' && fromRoot && scripts.has(name) && SCRIPT.test(failing))
+  if (kind === 'usage' && fromRoot && scripts.has(name) && scriptIn(failing))
     return `The project has a ${inlineCode(name)} ${noun} now.`;
   const isSmall = (each: Occurrence): boolean =>
     (sizeOf(each.name ?? '') ?? (sizeOf(each.name ?? '') === null ? 0 : SMALL_FILE)) < SMALL_FILE;
@@ -84,14 +40,10 @@ export function whatIsMissing(
   checkout: Checkout,
 ): string | undefined {
   const namesPath = /^(?:move|directory|edit)$/.test(kind) || (kind === 'replace' && kindOf(group).name === 'path');
-  const path = namesPath ? value : /^(?:\.\/|(?:bin|scripts)\/)\S+/.exec(text)?.[0];
-  if (path && checkout.sizeOf(posix.normalize(path)) === null) return path;
-  const tool = /^(?:npx|bunx|pnpm exec)(?: ([\w-]+)|$)/.exec(text);
-  const needed = tool && (tool[1] ?? typicalOf(group).shape.program);
-  if (needed && checkout.names(needed === 'tsc' ? 'typescript' : needed) === false) return needed;
-  const script = SCRIPT.exec(text)?.[1];
+  if (namesPath) return value && checkout.sizeOf(posix.normalize(value)) === null ? value : undefined;
+  const command = /^(?:npx|bunx|pnpm exec)$/.test(text) ? `${text} ${typicalOf(group).shape.program}` : text;
   const atRoot = group.every(({ shape }) => shape.marks.includes('in:.'));
-  return script && atRoot && checkout.scripts.size > 0 && !checkout.scripts.has(script) ? script : undefined;
+  return atRoot || !scriptIn(command) ? lackedBy(command, checkout) : undefined;
 }
 
 /** A cure in the project's own terms: its formatter in place of a bare one, or a script that supplies what the command lacks. */

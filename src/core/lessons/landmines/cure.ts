@@ -1,4 +1,5 @@
 // Which change cures a cause, by how the retries with it and without it fared.
+import { isRisky } from '../../calls/risk';
 import { groupBy, sum, tally, unique } from '../../text/collections';
 import { CHANGE_KINDS, changeKey, conversationsIn, kindOf, type Change, type Occurrence } from './failure';
 
@@ -96,7 +97,8 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
     return witnesses >= TRUSTED && alone >= (fault === 'source' ? TRUSTED : 1);
   };
   const trusted = cures.filter(holds);
-  const [best] = trusted;
+  // Where agents also found a way that skips no check, that is the one to pass on.
+  const best = trusted.find(({ change }) => !isRisky(change.text ?? change.value)) ?? trusted[0];
   // To leave out a rejected option is the least that can be done, and what took its place says more.
   const successor = best?.change.kind === 'drop' && trusted.find(({ change }) => change.from === best.change.value);
   if (best && (best.change.kind !== 'instead' || best.worked * 2 > recovered))

@@ -60,12 +60,15 @@ function isSameCommand(before: SimpleCommand, after: SimpleCommand, { kind, name
     const stems = (names: Set<string>): Set<string> => new Set([...names].map((each) => each.replace(/\.\w+$/, '')));
     return isAlike && (files.size === 0 || sharedCount(stems(files), stems(filesOf([after]))) > 0);
   }
+  if (isRespelled(before, after) && (kind === 'program' || kindNamed(kind).fault === 'setup')) return true;
   // Another script is another job, unless the interpreter was the trouble.
   const [script, next] = [before, after].map(({ program, args: [first = ''] }) =>
     isInterpreter(program) && /\.\w+$/.test(first) ? baseOf(first) : undefined,
   );
   if (script && next && script !== next && kind !== 'program' && kind !== 'module') return false;
-  const [was, is] = [before, after].map((each) => subjectOf(each).replace(/(?<=^[a-z]+)[\d.]+(?= |$)/, ''));
+  const [was, is] = [before, after].map((each) =>
+    subjectOf(each).replace(/(?<=^[a-z]+)[\d.]+(?= |$)|(?<= i)nstall$/g, ''),
+  );
   // To trade one launcher for another is another way.
   if (prefixBefore(before, after)) return after.wrappers.length === 0;
   const asModule = before.args[0]?.replace(/^\.\/|\.\w+$/g, '').replace(/[\\/]/g, '.');
@@ -101,13 +104,22 @@ function isOtherWay(
   if (fault === 'source') return shared && (compiles || (was !== undefined && was === is));
   if (was && was === is) return kind !== 'nothing' || sharedCount(wordsOf(before), wordsOf(after)) > 0;
   if (prefixBefore(before, after)) return true;
-  const isScript = /script|target|task|recipe/.test(noun) && is !== 'dependencies';
+  const isScript = /script|target|task|recipe/.test(noun) && is !== 'dependencies' && !(was && is);
   const respelled =
     kind === 'usage' && (isScript || after.args.some((word) => letters(word).startsWith(letters(name).slice(0, 4))));
   const sameNumber = before.args.some((word) => /^\d{2,}$/.test(word) && holdsWord(after.text, word));
   return (
     (shared && (compiles || (fault === 'call' ? !was || !is : !was && !is))) ||
     ((respelled || sameNumber) && before.program === after.program)
+  );
+}
+
+/** Another program takes the very same arguments, as `docker compose` does for `docker-compose`. */
+export function isRespelled(before: SimpleCommand, after: SimpleCommand): boolean {
+  if (before.program === `${after.program}-${after.args[0]}`) return true;
+  const isLocal = /^[.\w]+\//.test(after.words[0] ?? '') && !isInterpreter(after.program);
+  return (
+    isLocal && before.program !== after.program && before.args.length > 1 && before.args.join() === after.args.join()
   );
 }
 

@@ -6,8 +6,9 @@ import { isInProject } from '../../calls/paths';
 import { purposeOf } from '../../calls/purpose';
 import { count, day } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
+import type { Checkout } from '../checkout';
 import type { Lesson } from '../lesson';
-import { ownCure, whatIsMissing, whyOver, type Checkout } from './checkout';
+import { ownCure, whatIsMissing, whyOver } from './checkout';
 import { curedBy, type Cure } from './cure';
 import { conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import { foresee, type Foresight, type Successes } from './foresee';
@@ -56,10 +57,12 @@ const [OFTEN, OFTEN_FOR_LINT] = [0.15, 0.1];
 export function judge(group: readonly Occurrence[], history: History, printed: boolean): Accepted | string {
   const { checkout, successes } = history;
   const kind = kindOf(group);
-  const { noun = '', subject } = typicalOf(group);
+  const { noun = '' } = typicalOf(group);
   if (kind.fault === 'none') return HARMLESS[noun]?.[1] ?? '';
 
-  let cure = printed ? oldReport(group) : ownCure(group, remedyFor(group, history.failuresOf(subject)), history);
+  let cure = printed ? oldReport(group) : ownCure(group, currentCure(group, history), history);
+  const missing = cure && whatIsMissing(group, cure.change, checkout);
+  const outdated = missing && `The cure needs ${inlineCode(missing)}, which the checkout does not have.`;
   const foresight = foresee(group, cure?.change, successes, scopeOf(group, cure?.change, checkout) === 'sandbox');
   const trait = /^script:(.*)/.exec(foresight.condition ?? '')?.[1];
   if (trait && (!cure || cure.change.value === '-c')) cure = unseen({ kind: 'avoid', value: trait }, 0);
@@ -77,9 +80,18 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
     ...foresight,
     ...(habits && { habits, ownCommand: linterCommand(group, history) }),
     slight: whySlight(group, history),
-    challenge: whyOver(group, checkout) ?? foresight.challenge,
-    doubt: isAdvised ? whyDoubted(group, cure, { ...foresight, habits }, history) : lacking,
+    challenge: whyOver(group, checkout) ?? outdated ?? foresight.challenge,
+    doubt: outdated ?? (isAdvised ? whyDoubted(group, cure, { ...foresight, habits }, history) : lacking),
   };
+}
+
+/** A cure that the checkout no longer has gives way to what cured the other failures. */
+function currentCure(group: readonly Occurrence[], { failuresOf, checkout }: History): Cure | undefined {
+  const peers = failuresOf(typicalOf(group).subject);
+  const cure = remedyFor(group, peers);
+  if (!cure || !whatIsMissing(group, cure.change, checkout)) return cure;
+  const others = group.filter((each) => !cure.cured.includes(each));
+  return (others.length > 0 && remedyFor(others, peers)) || cure;
 }
 
 function patternIn({ conversations }: History): number {
@@ -107,14 +119,12 @@ function whyDoubted(
   const slips = history.failuresOf(subject).filter((each) => each.noun === 'folder');
   const isUsual =
     noun === 'folder' ? met * 2 < conversationsIn(slips) : kind.isCommonplace && conversations < OFTEN * all;
-  const missing = change && whatIsMissing(group, change, history.checkout);
   const isLint = kind.name === 'lint' && !cure;
   const isWorded = Boolean(kind.advice?.(storyOf(group, cure)));
   const isUnexplained = kind.fault !== 'call' && !change?.stated;
   return firstOf([
     [met < patternIn(history), `It came up in only ${count(met, 'conversation')}.`],
     [isUsual, 'This happens now and then in every project, and no more often here.'],
-    [missing, `The cure needs ${inlineCode(missing ?? '')}, which the checkout does not have.`],
     [
       change?.kind === 'step' && !isWorded && /<(?:name|arguments)>/.test(change.text ?? ''),
       'The step was another one each time.',

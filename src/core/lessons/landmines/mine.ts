@@ -1,10 +1,11 @@
 import { groupBy, sum, unique } from '../../text/collections';
 import { compareText, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
+import { NO_CHECKOUT, type Checkout } from '../checkout';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
-import { NO_CHECKOUT, whyRedundant, type Checkout } from './checkout';
+import { whyRedundant } from './checkout';
 import type { Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';

@@ -2,7 +2,7 @@ import { speakerOf } from '../../calls/blame';
 import { isViewer } from '../../calls/programs';
 import { purposeOf } from '../../calls/purpose';
 import type { Lesson } from '../lesson';
-import type { Checkout } from './checkout';
+import type { Checkout } from '../checkout';
 import { kindOf, typicalOf, type Change, type Occurrence } from './failure';
 
 const OUTSIDE = /(?:^|[\s="'])(?:~|\/(?!dev\/null|tmp\/)|[A-Za-z]:[\\/]|(?:sudo|brew|apt|apt-get|nvm|rbenv|pyenv)\b)/;

@@ -84,6 +84,7 @@ function search(
   const inVain: Change[] = [];
   /** The steps and edits since the last try, and the commands. */
   let [meanwhile, since]: [Change[], number] = [[], 0];
+  let turn = calls[0]?.turn;
   let repeat: Examined | undefined;
   let detour: Recovery | undefined;
   for (const next of calls) {
@@ -91,6 +92,8 @@ function search(
     // Once the job is done another way, a later use of the same program is about something else.
     if (detour && since >= DETOUR_REACH) break;
     if (later.action === 'shell' && !isRefused && isGlance(later) && !isEditing(later) && !isGlance(failed)) continue;
+    // A person who spoke meanwhile may have cured it, so the steps before their words prove nothing.
+    if (next.turn !== turn) [turn, meanwhile] = [next.turn, meanwhile.filter(({ kind }) => kind !== 'step')];
     since += Number(isRefused || later.action === 'shell');
     const retry = retryIn(later, failed, cause);
     const pair: Pair = { failed, cause, later, root, same: false, ...retry };
@@ -106,12 +109,18 @@ function search(
       if (!retry.same) continue;
       if (next.causes.some(({ key }) => key === cause.key)) inVain.push(...changes);
       [meanwhile, since, repeat, detour] = [[], 0, repeat ?? next, isRefused ? detour : undefined];
-    } else if (!proves(pair, changes)) {
-      // Aimed at something else, it is no cure, but it may have prepared one.
-      if (retry.command && prepares(retry.command)) meanwhile.unshift(stepOf(retry.command, pair));
-    } else if (retry.same && !(detour && changes.every(({ kind }) => kind === 'reword' || kind === 'drop'))) {
-      return { found: { next, command: retry.command, changes }, inVain, repeat };
-    } else detour ??= { next, command: retry.command, changes };
+      continue;
+    }
+    const isProof = proves(pair, changes);
+    // To leave out what the error named may only be to look at something else.
+    const isDodge = changes.every(({ kind, value }) =>
+      detour ? kind === 'reword' || kind === 'drop' : kind === 'drop' && !value.startsWith('-'),
+    );
+    if (isProof && retry.same && !isDodge) return { found: { next, command: retry.command, changes }, inVain, repeat };
+    if (isProof) detour ??= { next, command: retry.command, changes };
+    // What is not the cure itself may have prepared one.
+    if ((!isProof || !retry.same) && retry.command && prepares(retry.command))
+      meanwhile.unshift(stepOf(retry.command, pair));
   }
   return { found: detour, inVain, repeat };
 }
@@ -152,7 +161,8 @@ function persists(cause: Cause, { call, outcome, causes }: Examined): boolean {
   if (outcome !== 'failed' && outcome !== 'hidden') return false;
   const [was, is] = [kindNamed(cause.kind), kindNamed(causes[0]?.kind)];
   if (was.isFinding) return is.fault === 'call';
-  return is.fault !== 'source' || was.fault === 'source' || /^(?:stray|other|timeout)$/.test(was.name);
+  const isVague = /^(?:stray|other)$/.test(was.name) || (was.name === 'timeout' && !cause.noun);
+  return is.fault !== 'source' || was.fault === 'source' || isVague;
 }
 
 /** Running only the tests that pass cures nothing, and neither does filtering the error out. */

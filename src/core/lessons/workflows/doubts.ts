@@ -1,5 +1,7 @@
 import { purposeOf } from '../../calls/purpose';
 import { countConversations } from '../recurrence';
+import { inlineCode } from '../../text/markdown';
+import { lackedBy, type Checkout } from '../checkout';
 import type { Lesson } from '../lesson';
 import { isDeed, type Pattern } from './patterns';
 import { isHandover } from './steps';
@@ -35,16 +37,17 @@ export function doubtAbout(
   return belong ? undefined : 'Its steps may only happen to follow each other.';
 }
 
-/** Makes candidates of the workflows that have most of their commands in the instructions which agents load anyway. */
-export function doubtRestated(lessons: readonly Lesson[], instructions: string): Lesson[] {
-  const isRestated = ({ steps = [] }: Lesson): boolean => {
-    const commands = steps.filter((step) => !/^(?:git|gh|Edit) /.test(step));
-    const written = commands.filter((step) => instructions.includes(step.replace(/^\(cd \S+ && |\)$| ["{-].*/g, '')));
-    return written.length * 2 > commands.length;
-  };
-  return lessons.map((lesson) =>
-    lesson.kind === 'workflow' && lesson.confidence === 'sure' && isRestated(lesson)
+/** Challenges the workflows that run what is gone, and doubts those that the instructions which agents load mostly give. */
+export function heldAgainst(lessons: readonly Lesson[], checkout: Checkout): Lesson[] {
+  const isWritten = (step: string): boolean =>
+    checkout.instructions.includes(step.replace(/^\(cd \S+ && |\)$| ["{-].*/g, ''));
+  return lessons.map((lesson) => {
+    const commands = (lesson.steps ?? []).filter((step) => !/^(?:git|gh|Edit) /.test(step));
+    const missing = commands.map((step) => lackedBy(step, checkout)).find(Boolean);
+    if (missing)
+      return { ...lesson, status: 'challenged', statusReason: `The checkout does not have ${inlineCode(missing)}.` };
+    return lesson.confidence === 'sure' && commands.filter(isWritten).length * 2 > commands.length
       ? { ...lesson, confidence: 'candidate', doubt: 'The instruction files already give these commands.' }
-      : lesson,
-  );
+      : lesson;
+  });
 }
