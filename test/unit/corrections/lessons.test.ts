@@ -280,3 +280,12 @@ test('inflected words are one subject', () => {
     [[3], [3]],
   );
 });
+
+test('what was said on one day only may have been for that work', () => {
+  const said = (at) => [...WORK, { ...prompt('never mock the database'), at }];
+  const doubtOn = (...days) => mine(days.map((day) => said(`2026-03-0${day}T10:00:00Z`)))[0].doubt;
+  assert.deepEqual(
+    [doubtOn(1, 2, 3), doubtOn(1, 1, 1)],
+    [undefined, 'It was said on one day only, perhaps for that work.'],
+  );
+});

@@ -119,3 +119,25 @@ test('a cure whose script was renamed gives way to the one that works today', as
     [['active', 'Run `composer db:fill` before `phpunit`']],
   );
 });
+
+test('a path in a folder that the checkout lacks is told, and not proposed', async () => {
+  const calls = [read('_kit/a/start.md', 'File does not exist.'), read('_kit/a/start.mdx')];
+  const unproposedWith = async (path) => (await lessonIn({ 'README.md': 'Shop', [path]: 'x' }, calls)).unproposed;
+  assert.equal(await unproposedWith('_kit/a/start.mdx'), undefined);
+  assert.equal(await unproposedWith('src/a.js'), '`_kit` is not in the checkout, so others may not have it.');
+});
+
+test('instructions that name the virtual environment get no second line about it', async () => {
+  const calls = [failed('pytest', "ModuleNotFoundError: No module named 'yaml'"), ok('.venv/bin/pytest')];
+  const unproposedWith = async (text) => (await lessonIn({ 'AGENTS.md': text }, calls)).unproposed;
+  assert.deepEqual(
+    [await unproposedWith('Be brief.'), await unproposedWith('Activate the venv first.')],
+    [undefined, 'The instruction files say so already.'],
+  );
+});
+
+test("a prefix that the project nowhere names is one person's", async () => {
+  const calls = [failed('trim npm test', "error: unrecognized subcommand 'npm'"), ok('npm test')];
+  const scopeWith = async (text) => (await lessonIn({ 'README.md': text }, calls)).scope;
+  assert.deepEqual([await scopeWith('Shop'), await scopeWith('Install trim.')], ['machine', 'repository']);
+});

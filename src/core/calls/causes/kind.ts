@@ -38,6 +38,8 @@ export interface Story {
   subject: string;
   /** The project's own command for running the same linter. */
   ownCommand?: string;
+  /** The name of the file that most of them are about. */
+  file?: string;
   /** Many more commands met it. */
   isBroad: boolean;
   /** Those of the typical failure. */
@@ -101,9 +103,11 @@ export function listOf(items: readonly string[], conjunction: string): string {
   return [items.slice(0, -1).join(', '), items.at(-1)].filter(Boolean).join(` ${conjunction} `);
 }
 
-/** The commonest names as code. Those of one conversation are left out when others recur. */
+/** The commonest names as code. Those of few conversations are left out when others recur. */
 export function namesOf({ names }: Story, conjunction: string): string {
-  const recurring = names.filter(({ conversations }) => conversations > 1);
+  const recurring = names.filter(
+    ({ conversations }) => conversations > Math.max(1, (names[0]?.conversations ?? 0) / 3),
+  );
   const shown = (recurring.length > 0 ? recurring : names).slice(0, 3);
   return listOf(
     shown.map(({ name }) => inlineCode(name)),

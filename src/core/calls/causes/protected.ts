@@ -17,8 +17,8 @@ export const protectedBranch: Kind = {
     if (!command || /bypass/i.test(call.output ?? '') || command.args.includes('-C')) return undefined;
     return isInProject(directoryOf(call, command, root)) ? { key: '' } : undefined;
   },
-  problem: ({ who }) => `${does(who, 'is', 'are')} refused on the protected branch`,
-  advice: () => 'Create a new branch before you commit, and open a pull request from it',
+  problem: ({ who }) => `${does(who, 'fails')} on the default branch, which is protected`,
+  advice: () => 'Create a new branch before you start, and open a pull request from it',
 };
 
 export const cases: Cases = [

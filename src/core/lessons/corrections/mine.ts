@@ -1,7 +1,7 @@
 import { placeholdersFor, withPlaceholders } from '../../calls/placeholders';
 import { isRisky } from '../../calls/risk';
 import { groupBy, unique } from '../../text/collections';
-import { clip, compareText } from '../../text/format';
+import { clip, compareText, day } from '../../text/format';
 import { shortHash } from '../../text/hash';
 import { plainText } from '../../text/markdown';
 import { jaccard, terms } from '../../text/terms';
@@ -99,6 +99,7 @@ function doubtOf(group: Group, rule: string, contrary: Said[]): string | undefin
       alike.every(({ opening, words }) => opening && words === typical.words),
       'It only opens conversations, always in the same words, as a script would.',
     ],
+    [unique(alike.map(({ at }) => day(at))).length < 2, 'It was said on one day only, perhaps for that work.'],
     [contrary.length > 0 && !typical.standing, 'The opposite was asked for too.'],
   ];
   return doubts.find(([holds]) => holds)?.[1];

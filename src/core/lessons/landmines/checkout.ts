@@ -1,10 +1,8 @@
 // Holds a landmine against the project as it is today.
 import { posix } from 'node:path';
-import { holdsWord } from '../../calls/blame';
 import { purposeOf } from '../../calls/purpose';
 import { groupBy } from '../../text/collections';
 import { inlineCode } from '../../text/markdown';
-import { sharedCount, terms } from '../../text/terms';
 import { lackedBy, scriptIn, type Checkout } from '../checkout';
 import type { Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
@@ -97,33 +95,4 @@ export function ownCommand(
     1,
   );
   return plain && runner && `${runner} ${plain}`;
-}
-
-/** Why a line in the instruction files would not help, because they say it already or say the opposite. */
-export function whyRedundant(
-  group: readonly Occurrence[],
-  change: Change | undefined,
-  fix: string,
-  { instructions }: Checkout,
-): string | undefined {
-  const { kind, name = '' } = typicalOf(group);
-  // A list of folders gives only the last names of a path.
-  const wrong = [name, posix.dirname(name)].map((path) => path.split('/').slice(-2).join('/'));
-  const named =
-    kind === 'path' &&
-    change &&
-    wrong.find(
-      (tail) => /[./]\w/.test(tail) && !`/${change.value}`.includes(`/${tail}/`) && holdsWord(instructions, tail),
-    );
-  if (named)
-    return `The instruction files name ${inlineCode(named)}, and that line needs correcting more than a new one.`;
-  const plain = (text: string): string => text.replaceAll('=', ' ');
-  const typed = plain(change?.text ?? change?.value ?? '');
-  // A line that gives the command must also say when, which a mere list of commands does not.
-  const wanted = new Set([...terms(fix)].filter((term) => !terms(`run pass ${typed}`).has(term)));
-  const says = (text: string): boolean =>
-    plain(text).includes(typed) && sharedCount(wanted, terms(text)) >= (typed ? 0.3 : 0.8) * wanted.size;
-  return instructions.split(typed ? '\n' : /\n(?=\s*(?:\n|[-*] ))/).some(says)
-    ? 'The instruction files say so already.'
-    : undefined;
 }

@@ -35,8 +35,6 @@ export interface Accepted extends Foresight {
   /** Of a linter: the findings that are the agents' own, and the project's script for it. */
   habits?: Occurrence[];
   ownCommand?: string;
-  /** Why it is too slight for a line that agents always load. */
-  slight?: string;
 }
 
 /** Why the failures of a kind are no lesson when they have nothing else in common. */
@@ -79,7 +77,6 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
     scope: scopeOf(group, cure?.change, checkout),
     ...foresight,
     ...(habits && { habits, ownCommand: linterCommand(group, history) }),
-    slight: whySlight(group, history),
     challenge: whyOver(group, checkout) ?? outdated ?? foresight.challenge,
     doubt: outdated ?? (isAdvised ? whyDoubted(group, cure, { ...foresight, habits }, history) : lacking),
   };
@@ -154,15 +151,6 @@ function whyDoubted(
       'The linter seldom fails, and may only be doing its job.',
     ],
   ]);
-}
-
-/** A wrong name costs one call, since the error says at once what is wrong. That is worth a line only when it is frequent. */
-function whySlight(group: readonly Occurrence[], history: History): string | undefined {
-  const { kind, noun } = typicalOf(group);
-  const isRare = conversationsIn(group) < Math.min(2 * PATTERN, OFTEN_FOR_LINT * history.conversations);
-  return (kind === 'path' || kind === 'usage') && (isRare || noun === 'folder')
-    ? 'The error explains itself, and costs too little for a line of its own.'
-    : undefined;
 }
 
 function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvised: boolean): string | undefined {

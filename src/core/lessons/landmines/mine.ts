@@ -5,15 +5,15 @@ import { NO_CHECKOUT, type Checkout } from '../checkout';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson, Suppressed } from '../lesson';
 import { eventRef } from '../refs';
-import { whyRedundant } from './checkout';
 import type { Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Occurrence } from './failure';
 import type { FailureFindings } from './findings';
 import { indexSuccesses } from './foresee';
 import { groupFailures } from './groups';
-import { SCATTERED, judge, type Accepted } from './judge';
+import { SCATTERED, judge, type Accepted, type History } from './judge';
 import { storyOf } from './story';
 import { wordLesson } from './wording';
+import { whyUnproposed } from './worth';
 
 const HALF_LIFE_MS = 60 * 24 * 3600_000;
 const MOST_SUPPRESSED = 40;
@@ -49,7 +49,7 @@ export function mineLandmines(
   );
   return {
     lessons: [...distinct.values()]
-      .flatMap(([first]) => (first ? lessonOf(first, newest, checkout) : []))
+      .flatMap(([first]) => (first ? lessonOf(first, newest, history) : []))
       .sort((left, right) => right.score - left.score || compareText(left.id, right.id)),
     suppressed: verdicts
       .flatMap(({ group, verdict }) =>
@@ -65,12 +65,12 @@ export function mineLandmines(
   };
 }
 
-function lessonOf(accepted: Accepted, newest: number, checkout: Checkout): Lesson {
+function lessonOf(accepted: Accepted, newest: number, history: History): Lesson {
   const { group, cure, scope, attempts, challenge } = accepted;
   const days = unique(group.map((each) => day(each.at))).length;
   const wording = wordLesson(accepted);
   const doubt = wording.riskyFix ? 'The cure that was seen destroys something or skips a check.' : accepted.doubt;
-  const unproposed = whyRedundant(group, cure?.change, wording.fix ?? '', checkout) ?? accepted.slight;
+  const unproposed = whyUnproposed(accepted, wording.fix ?? '', history);
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
     aliases: [],

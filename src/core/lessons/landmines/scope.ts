@@ -27,9 +27,10 @@ export function scopeOf(group: readonly Occurrence[], change: Change | undefined
   if (noun === 'program' || (kind.name === 'blocked' && PROJECT_HOOK.test(line))) return 'repository';
   if (kind.name === 'program' && (/^(?:wrap|environment|directory|step)$/.test(cure) || /^\.|^\w+\//.test(value)))
     return 'repository';
+  if (cure === 'unwrap' && !checkout.names(value)) return 'machine';
   if (kind.name === 'path' || kind.isCommonplace) return kind.scope;
   // The system's own tools differ between machines, and a tool that the project nowhere names is one person's.
-  const tool = cure === 'unwrap' ? value : shape.program;
+  const tool = shape.program;
   const isUnknown = shape.marks.includes('bare') && !purposeOf(subject) && !/^(?:git|gh|python3?|node)$/.test(tool);
   const isPersonal = isViewer(speakerOf(line) ?? tool) || (isUnknown && checkout.names(tool) === false);
   return isPersonal && kind.fault !== 'source' ? 'machine' : kind.scope;

@@ -1,6 +1,7 @@
 // A group of failures as the kinds of cause need it for wording.
 import type { Story } from '../../calls/causes';
 import { listOf } from '../../calls/causes/kind';
+import { baseOf } from '../../calls/paths';
 import { isInterpreter } from '../../calls/programs';
 import { holdsRiskyCommand } from '../../calls/risk';
 import { reasonIn } from '../../calls/template';
@@ -28,6 +29,7 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
   return {
     who: listOf(subjects.map(inlineCode), 'and'),
     isBroad: new Set(all.map(({ shape }) => shape.program)).size > subjects.length + 1,
+    file: usualFile(group),
     subject: subjectsOf(group)[0] ?? '',
     ...{ name, noun, line },
     names: [...named.values()]
@@ -69,13 +71,19 @@ function subjectsOf(group: readonly Told[]): string[] {
   return frequent.filter((subject) => !frequent.some((other) => subject.startsWith(`${other} `))).slice(0, 2);
 }
 
-/** The typical message, with `…` for the quoted names that differ between its occurrences. */
+/** The typical message, with `…` for the quoted names and counts that differ between its occurrences. */
 function generalLine(group: readonly Told[]): string {
   const { key, line } = typicalOf(group);
   const same = group.filter((each) => each.key === key);
-  return line.replace(/(?<!\w)(['"`])[^'"`]+\1(?!\w)/g, (name) =>
-    reach(same.filter((each) => each.line.includes(name))) * 2 > reach(same) ? name : '…',
+  return line.replace(/(?<!\w)(['"`])[^'"`]+\1(?!\w)| \d+ (?=[a-z])/g, (name) =>
+    reach(same.filter((each) => each.line.includes(name))) * 2 > reach(same) ? name : name.replace(/\S.*\S|\S/, '…'),
   );
+}
+
+function usualFile(group: readonly Told[]): string | undefined {
+  const [[file] = []] = tally(group.flatMap(({ paths }) => paths.map(baseOf)));
+  const about = group.filter(({ paths }) => paths.some((path) => baseOf(path) === file));
+  return reach(about) * 3 >= reach(group) * 2 ? file : undefined;
 }
 
 function reach(group: readonly Told[]): number {

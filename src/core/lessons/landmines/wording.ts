@@ -110,6 +110,11 @@ export function describeChange(
   );
   const inPlace = cure.directory ? ` in ${place(cure.directory)}` : '';
   const isSetup = purposeOf(value) === 'install dependencies' && /^\w+ (?:install|i|ci|sync)(?: -\S+)*$/.test(text);
+  const inFile = story.file ? ` in ${inlineCode(story.file)}` : '';
+  const oldReports =
+    story.noun === 'warning'
+      ? `its other ${story.said.replace(/'[^']+'/g, '…')} warnings are`
+      : `${story.said}${inFile} is`;
   const instructions: Record<Change['kind'], string> = {
     escalate: `Run ${who} outside the sandbox`,
     unwrap: `Run ${inlineCode(story.subject.replace(`${text} `, ''))} without the ${typed} prefix`,
@@ -144,7 +149,7 @@ export function describeChange(
     retry: `Retry ${who} when it fails with ${story.said}, which usually passes, and ask if it persists`,
     obey: `Do as the message says, ${story.quote(value)}`,
     avoid: `${TRAITS[value]} ${who}`,
-    expect: `Treat ${story.noun === 'warning' ? `the ${story.said.replace(/'[^']+'/g, '…')} warnings` : story.said} from ${inlineCode(story.subject)} as pre-existing, and look only at what it reports about your own files`,
+    expect: `Fix only what ${inlineCode(story.subject)} reports in files that you changed; ${oldReports} pre-existing`,
   };
   return instructions[kind];
 }
