@@ -11,7 +11,7 @@ import { launchEditor } from './support/editor';
 const PLAIN = 'def price(product):\n    return lookup_price(product)\n';
 const CACHE =
   '\n_prices = PriceCache(size=500)\n\ndef cached_price(product):\n    return _prices.get(product, lookup_price)\n';
-const REASON = 'One shop was charged the prices of another. See [this](command:workbench.action.quit).';
+const REASON = 'One shop was charged the prices of another, see [this](command:workbench.action.quit).';
 
 const project = scratchProject({ git: false });
 const file = join(project.root, 'pricing.py');

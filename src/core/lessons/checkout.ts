@@ -4,15 +4,15 @@ import { join, posix } from 'node:path';
 import { isInProject, segmentsOf } from '../calls/paths';
 import { loadedInstructions } from '../project/instructions';
 import type { Project } from '../project/project';
-import { readProjectFile, readScripts } from '../project/scripts';
+import { readProjectFile, readScripts, type Script } from '../project/scripts';
 import { listFolder } from '../store/files';
 import { remember } from '../text/remember';
 
 export interface Checkout {
   /** A file's size. Null when the path is not there, and undefined when it may be generated or lie elsewhere. */
   sizeOf(path: string): number | null | undefined;
-  /** The project's own commands at its root, by name, with what they run. */
-  scripts: ReadonlyMap<string, string>;
+  /** The project's own commands at its root, by name. */
+  scripts: ReadonlyMap<string, Script>;
   /** The text of the instruction files that agents load. */
   instructions: string;
   /** Whether a manifest, a lock file or a page at the root names a tool. Undefined when there are none. */

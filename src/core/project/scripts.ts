@@ -19,27 +19,33 @@ type Manifest = z.infer<typeof Manifest>;
 
 const RECIPE = /^@?([\w-]+)[^:=\n]*:(?!=).*((?:\n[ \t]+.*)*)/gm;
 const MISE_TASK = /^\[tasks\."?([\w:-]+)"?\]((?:\n(?!\[).*)*)/gm;
-/** Files that define commands, and how each spells a name and its body. */
-const DEFINITIONS: Record<string, RegExp> = {
-  Makefile: RECIPE,
-  justfile: RECIPE,
-  'mise.toml': MISE_TASK,
-  '.mise.toml': MISE_TASK,
-  '.cargo/config.toml': /(?<=^\[alias\][^[]*)^([\w-]+)\s*=(.*)/gm,
-};
+/** Files that define commands, what runs those, and how each file spells a name and its body. */
+const DEFINITIONS: [file: string, runner: string, RegExp][] = [
+  ['Makefile', 'make', RECIPE],
+  ['justfile', 'just', RECIPE],
+  ['mise.toml', 'mise run', MISE_TASK],
+  ['.mise.toml', 'mise run', MISE_TASK],
+  ['.cargo/config.toml', 'cargo', /(?<=^\[alias\][^[]*)^([\w-]+)\s*=(.*)/gm],
+];
 
-/** The commands that the project defines at its root, by name, with what they run. */
-export function readScripts(project: Project): Map<string, string> {
-  const defined = Object.entries(DEFINITIONS).flatMap(([file, pattern]) =>
-    [...(readProjectFile(project, file) ?? '').matchAll(pattern)].map(
-      ([, name = '', body = '']) => [name, body] as const,
-    ),
-  );
-  const files = listFolder(join(project.root, 'mise-tasks')).map(({ name }) => [name, ''] as const);
-  const scripts = ['composer.json', 'package.json'].flatMap((file) =>
-    Object.entries(parseManifest(readProjectFile(project, file))?.scripts ?? {}),
-  );
-  return new Map([...files, ...defined, ...scripts]);
+export interface Script {
+  body: string;
+  /** Absent for those of `package.json`, which any package manager runs. */
+  runner?: string;
+}
+
+/** The commands that the project defines at its root, by name. */
+export function readScripts(project: Project): Map<string, Script> {
+  const scripts = new Map<string, Script>();
+  for (const { name } of listFolder(join(project.root, 'mise-tasks')))
+    scripts.set(name, { body: '', runner: 'mise run' });
+  for (const [file, runner, pattern] of DEFINITIONS)
+    for (const [, name = '', body = ''] of (readProjectFile(project, file) ?? '').matchAll(pattern))
+      scripts.set(name, { body, runner });
+  for (const [file, runner] of [['composer.json', 'composer'], ['package.json']] as const)
+    for (const [name, body] of Object.entries(parseManifest(readProjectFile(project, file))?.scripts ?? {}))
+      scripts.set(name, { body, runner });
+  return scripts;
 }
 
 /** Undefined for a manifest that is missing or broken, which is the package manager's to report. */

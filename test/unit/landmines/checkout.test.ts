@@ -70,7 +70,7 @@ test('a script that supplies what the failing command lacks is its cure, once it
   const calls = [failed('npm run test', 'Error: Missing SHOP_URL')];
   assert.equal((await lessonIn(files, calls)).fix, null);
   const { fix } = await lessonIn(files, calls, [ok('npm run test:env', '3 passed')]);
-  assert.equal(fix, 'Run `npm run test:env` for what needs `SHOP_URL`');
+  assert.equal(fix, 'Use `npm run test:env`, which supplies `SHOP_URL`');
 });
 
 test('no line is proposed where the instructions say it already, or name the wrong path', async () => {
@@ -140,4 +140,15 @@ test("a prefix that the project nowhere names is one person's", async () => {
   const calls = [failed('trim npm test', "error: unrecognized subcommand 'npm'"), ok('npm test')];
   const scopeWith = async (text) => (await lessonIn({ 'README.md': text }, calls)).scope;
   assert.deepEqual([await scopeWith('Shop'), await scopeWith('Install trim.')], ['machine', 'repository']);
+});
+
+test("a linter's lesson names the recipe that runs it, unless the instructions already do", async () => {
+  const finding = 'shop/cart.py:3:1: E501 Line too long (104 > 100)';
+  const calls = [failed('ruff check .', finding), edit('shop/cart.py'), ok('ruff check .')];
+  const fixWith = async (text) =>
+    (await lessonIn({ Makefile: 'lint-py:\n\truff check .\n', 'AGENTS.md': text }, calls)).fix;
+  assert.deepEqual(
+    [await fixWith('Be brief.'), await fixWith('Run `make lint-py`.')],
+    ['Keep lines within 100 characters, and run `make lint-py` before you commit', 'Keep lines within 100 characters'],
+  );
 });

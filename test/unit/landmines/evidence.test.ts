@@ -143,7 +143,7 @@ test('a report that agents keep finding to be old is to be expected', () => {
     says('That one is pre-existing.'),
   ];
   assert.deepEqual(rules(...times(3, calls)), [
-    "Fix only what `go vet` reports in files that you changed; “result of copy is ignored by its caller” in `map.go` is pre-existing.",
+    'Fix only what `go vet` reports in files that you changed; “result of copy is ignored by its caller” in `map.go` is pre-existing.',
   ]);
 });
 

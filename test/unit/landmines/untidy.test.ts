@@ -162,7 +162,7 @@ gives(
     ok(`git push origin fix/${N[n]}`),
   ],
   'fix',
-  "Create a new branch before you start, and open a pull request from it",
+  'Create a new branch before you start, and open a pull request from it',
 );
 
 gives(

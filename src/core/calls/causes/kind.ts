@@ -38,6 +38,8 @@ export interface Story {
   subject: string;
   /** The project's own command for running the same linter. */
   ownCommand?: string;
+  /** The instruction files already name the command. */
+  isPrescribed?: boolean;
   /** The name of the file that most of them are about. */
   file?: string;
   /** Many more commands met it. */

@@ -53,10 +53,10 @@ export const lint: Kind = {
     const demands = new Set(
       rulesOf(story).map(({ name, line }) => knownDemand(name, line) ?? quotedDemand(name, line, story.quote)),
     );
-    const isLinter = purposeOf(ownCommand) === 'lint';
-    const all = isLinter
-      ? `${[...demands].join(', ')}, and run ${inlineCode(ownCommand)} before you commit`
-      : listOf([...demands], 'and');
+    const all =
+      purposeOf(ownCommand) === 'lint' && !story.isPrescribed
+        ? `${[...demands].join(', ')}, and run ${inlineCode(ownCommand)} before you commit`
+        : listOf([...demands], 'and');
     return all.charAt(0).toUpperCase() + all.slice(1);
   },
 };

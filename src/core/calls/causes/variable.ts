@@ -16,7 +16,7 @@ export const variable: Kind = {
   problem: (story) => `${does(story.who, 'fails')} for lack of ${namesOf(story, 'and')}`,
   advice: (story) =>
     story.cure?.kind === 'instead' &&
-    `Run ${inlineCode(story.cure.text ?? '')} for what needs ${namesOf(story, 'and')}`,
+    `Use ${inlineCode(story.cure.text ?? '')}, which supplies ${namesOf(story, 'and')}`,
 };
 
 export const cases: Cases = [['cargo build', 'error: `DATABASE_URL` must be set', 'variable:DATABASE_URL']];

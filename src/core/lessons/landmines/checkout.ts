@@ -76,7 +76,7 @@ export function ownCommand(
   tool?: RegExp,
 ): string | undefined {
   if (scripts.has(bare.replace(/.* /, ''))) return undefined;
-  const names = [...scripts].flatMap(([name, body]) => (fits(name, body) ? name : []));
+  const names = [...scripts].flatMap(([name, { body }]) => (fits(name, body) ? name : []));
   const runs = RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
     const [, runner, name = ''] = /^does:(.*) (\S+)$/m.exec(marks.join('\n')) ?? [];
     return runner && scripts.has(name) ? [{ runner, name, conversationId }] : [];
@@ -89,10 +89,11 @@ export function ownCommand(
     ([, left], [, right]) => conversationsIn(right) - conversationsIn(left),
   );
   if (conversationsIn(uses) > 1) return best;
-  const plain = names.find((name) => tool?.test(scripts.get(name) ?? ''));
-  const [runner] = commonest(
+  const plain = names.find((name) => tool?.test(scripts.get(name)?.body ?? ''));
+  const [manager] = commonest(
     runs.flatMap((run) => (/^(?:npm|pnpm|yarn|bun) run$|^(?:pnpm|yarn)$/.test(run.runner) ? run.runner : [])),
     1,
   );
+  const runner = scripts.get(plain ?? '')?.runner ?? manager;
   return plain && runner && `${runner} ${plain}`;
 }

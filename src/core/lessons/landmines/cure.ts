@@ -194,6 +194,7 @@ function generalText(uses: readonly { change: Change; occurrence: Occurrence }[]
   const alwaysVaries = spellings.every((words) => words.slice(1).some(varies));
   const general = typical.flatMap((word, at) => {
     if (kind === 'add' && at === start && word.includes('=') && share(word) <= 0.5) return `${value}=<value>`;
+    if (at > start && word.startsWith('/tmp/')) return '<file>';
     if (at <= start || share(word) > 0.5 || /^&&$|\)$/.test(word)) return word;
     const ofDroppedOption = typical[at - 1]?.startsWith('-') && share(typical[at - 1] ?? '') <= 0.5;
     if (!varies(word) || !alwaysVaries || ofDroppedOption) return [];

@@ -32,9 +32,10 @@ export interface Accepted extends Foresight {
   scope: Lesson['scope'];
   /** Why it is only a candidate. */
   doubt?: string;
-  /** Of a linter: the findings that are the agents' own, and the project's script for it. */
+  /** Of a linter: the findings that are the agents' own, the project's script for it, and whether its instructions name that. */
   habits?: Occurrence[];
   ownCommand?: string;
+  isPrescribed?: boolean;
 }
 
 /** Why the failures of a kind are no lesson when they have nothing else in common. */
@@ -55,7 +56,7 @@ const [OFTEN, OFTEN_FOR_LINT] = [0.15, 0.1];
 export function judge(group: readonly Occurrence[], history: History, printed: boolean): Accepted | string {
   const { checkout, successes } = history;
   const kind = kindOf(group);
-  const { noun = '' } = typicalOf(group);
+  const { noun = '', subject } = typicalOf(group);
   if (kind.fault === 'none') return HARMLESS[noun]?.[1] ?? '';
 
   let cure = printed ? oldReport(group) : ownCure(group, currentCure(group, history), history);
@@ -69,6 +70,7 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
   if (noise) return noise;
 
   const habits = kind.name === 'lint' ? habitsIn(group, Math.min(PATTERN, patternIn(history))) : undefined;
+  const ownCommand = habits && linterCommand(group, history);
   const hint = isAdvised ? undefined : usualHint(group);
   const lacking = hint ? 'The message names a cure, which was not seen to work.' : 'No cure for it was seen.';
   return {
@@ -76,7 +78,7 @@ export function judge(group: readonly Occurrence[], history: History, printed: b
     cure: cure ?? hint,
     scope: scopeOf(group, cure?.change, checkout),
     ...foresight,
-    ...(habits && { habits, ownCommand: linterCommand(group, history) }),
+    ...(habits && { habits, ownCommand, isPrescribed: checkout.instructions.includes(ownCommand ?? subject) }),
     challenge: whyOver(group, checkout) ?? outdated ?? foresight.challenge,
     doubt: outdated ?? (isAdvised ? whyDoubted(group, cure, { ...foresight, habits }, history) : lacking),
   };

@@ -36,6 +36,6 @@ export function linterCommand(group: readonly Occurrence[], history: Holdings): 
   const repairs = (name: string, body: string): boolean => runs(name, body) && /fix/.test(name);
   return (
     ownCommand('', history, repairs, /--(?:fix|write)/) ??
-    ownCommand(purposeOf(subject) === 'lint' ? subject : '', history, runs)
+    ownCommand(purposeOf(subject) === 'lint' ? subject : '', history, runs, LINTERS[noun])
   );
 }

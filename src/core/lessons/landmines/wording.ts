@@ -26,6 +26,7 @@ export function wordLesson(accepted: Accepted): Wording {
   const story = {
     ...storyOf(accepted.habits?.length ? accepted.habits : group, cure, scope),
     ownCommand: accepted.ownCommand,
+    isPrescribed: accepted.isPrescribed,
   };
   const typical = typicalOf(group.filter((each) => each.kind === kind.name));
   const cured = cure?.cured.filter((each) => each.key === typical.key) ?? [];
@@ -74,7 +75,7 @@ function reasonFor(
   const rest = (action.includes(when) ? title.replace(when, '') : title)
     .slice(names.length)
     .replace(/(?<=has no )`[^`]+`(?= \w+$)/, (name) => (action.includes(name) ? 'such' : name))
-    .replace(/for lack of (`[^`]+`)$/, (lack, name: string) => (action.includes(name) ? 'without it' : lack))
+    .replace(/for lack of (`[^`]+`)$/, (lack, name: string) => (action.includes(name) ? 'without that variable' : lack))
     .replace(/(?<=files )in (`[^`]+`)$/, (place, name: string) => (action.includes(name) ? 'there' : place));
   // Where the same call mostly works, the change is only for the times that it does not.
   const isConditional = contradicted && !isAdvice && (fault !== 'call' || kind === 'nothing' || kind === 'path');
