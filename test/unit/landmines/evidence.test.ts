@@ -294,3 +294,10 @@ test('a run that ends, though red, cures a hang', () => {
     'Pass `--reporter=line` to `playwright test`; otherwise it hangs as a server.',
   ]);
 });
+
+test('a file that is only missing where the command ran is not said not to exist', () => {
+  const lost = failed('npm run build', `npm error enoent no such file or directory, open '${ROOT}/package.json'`);
+  assert.deepEqual(rules(...times(3, () => [lost, ok('cd web && npm run build')])), [
+    'Run `npm run build` from `web/`; otherwise it finds no `package.json` in the folder where it is run.',
+  ]);
+});

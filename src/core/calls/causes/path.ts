@@ -19,8 +19,13 @@ export const path: Kind = {
     const name = pathOf(seen);
     return name === undefined ? undefined : { key: seen.noun ? `${name}/` : name, name };
   },
-  problem: (story) =>
-    `${story.noun ? `${namesOf(story, 'or')} is a directory, not a file` : does(namesOf(story, 'and'), 'does', 'do') + ' not exist'}`,
+  problem(story) {
+    const names = namesOf(story, 'or');
+    if (story.noun) return `${names} is a directory, not a file`;
+    return story.cure?.kind === 'directory'
+      ? `${does(story.who, 'finds')} no ${names} in the folder where it is run`
+      : `${does(namesOf(story, 'and'), 'does', 'do')} not exist`;
+  },
   advice: (story) => story.noun === 'folder' && `List ${namesOf(story, 'and')} with \`ls\`, and read the files inside`,
 };
 

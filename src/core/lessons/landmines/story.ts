@@ -56,6 +56,8 @@ function subjectsOf(group: readonly Told[]): string[] {
     if (kind === 'program' && name === shape.program) return name;
     if ((noun === 'script' || noun === 'dashes') && shape.marks.includes('word:--filter'))
       return subject.replace(' ', ' --filter <package> ');
+    // A checker's plain word is a folder, as in `pytest tests`.
+    if (/^(?:pytest|jest|rspec|mypy|eslint) /.test(subject)) return subject.replace(/ .*/, '');
     const script = subject === shape.program && /^\S+ (?:\S*\/)?([\w.-]+\.(?:py|[cm]?js|sh|rb))\b/.exec(failing)?.[1];
     if (script && /^(?:other|code)$/.test(kind) && isInterpreter(subject) && isUsual(script)) return script;
     const same = kin.get(stemOf(subject)) ?? [];
