@@ -14,6 +14,7 @@ import {
 } from '../../../src/core/lessons/landmines/findings';
 import { signatureOf } from '../../../src/core/calls/template';
 import { mineLandmines } from '../../../src/core/lessons/landmines/mine';
+import { storyOf } from '../../../src/core/lessons/landmines/story';
 import { Lesson } from '../../../src/core/lessons/lesson';
 import { conversation, failed, mineAll, ok, times } from './fixtures';
 
@@ -154,4 +155,16 @@ test('a mistake of 2,000 conversations is one lesson, among as many one-off fail
     return { conversation: each, found: findFailures(each) };
   });
   assert.equal(mineLandmines(found).lessons[0].occurrences, 2000);
+});
+
+test('the work of wording a lesson grows with its failures, and not with their square', () => {
+  const [failure] = findFailures(conversation(0, [failed('python a.py', 'zsh: command not found: python')])).failures;
+  const readsFor = (size) => {
+    let reads = 0;
+    const counted = (day) =>
+      new Proxy({ ...failure, conversationId: `c${day}` }, { get: (own, key) => (reads++, own[key]) });
+    storyOf(times(size, counted));
+    return reads;
+  };
+  assert.ok(readsFor(400) < 5 * readsFor(100));
 });

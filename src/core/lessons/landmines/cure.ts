@@ -149,10 +149,9 @@ export function changesOf({ recovery }: Occurrence): Change[] {
 
 /** A cure with what went along with it: the options or steps that did every time, in their order, or a change of directory. */
 function completed(best: Cure, cures: readonly Cure[]): Cure {
+  const own = new Set(best.cured);
   const alongside = (share: number): Cure[] =>
-    cures.filter(
-      ({ cured }) => conversationsIn(best.cured.filter((each) => cured.includes(each))) >= best.worked * share,
-    );
+    cures.filter(({ cured }) => conversationsIn(cured.filter((each) => own.has(each))) >= best.worked * share);
   const directory = alongside(0.6).find(({ change }) => change.kind === 'directory')?.change.value;
   const always = alongside(1).filter(({ change }) => change.kind === best.change.kind);
   if (!/^(?:step|add)$/.test(best.change.kind) || always.length > MOST_WAYS || best.worked < TRUSTED)

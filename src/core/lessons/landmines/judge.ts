@@ -89,7 +89,8 @@ function currentCure(group: readonly Occurrence[], { failuresOf, checkout }: His
   const peers = failuresOf(typicalOf(group).subject);
   const cure = remedyFor(group, peers);
   if (!cure || !whatIsMissing(group, cure.change, checkout)) return cure;
-  const others = group.filter((each) => !cure.cured.includes(each));
+  const cured = new Set(cure.cured);
+  const others = group.filter((each) => !cured.has(each));
   return (others.length > 0 && remedyFor(others, peers)) || cure;
 }
 

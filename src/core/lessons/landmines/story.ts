@@ -9,6 +9,7 @@ import { groupBy, tally } from '../../text/collections';
 import { clip } from '../../text/format';
 import { inlineCode } from '../../text/markdown';
 import { quotation } from '../../text/quotation';
+import { remember } from '../../text/remember';
 import type { Lesson } from '../lesson';
 import { givesOrder, withoutMasks } from '../quotable';
 import type { Cure } from './cure';
@@ -19,7 +20,8 @@ type Told = Failure & { conversationId?: string };
 const LONGEST_QUOTE = 110;
 
 export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope']): Story {
-  const group = all.filter((each) => each.kind === kindOf(all).name);
+  const kind = kindOf(all).name;
+  const group = all.filter((each) => each.kind === kind);
   const { name = '', noun = '', line } = typicalOf(group);
   const subjects = subjectsOf(all);
   const named = groupBy(
@@ -51,7 +53,12 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
 function subjectsOf(group: readonly Told[]): string[] {
   const stemOf = (subject: string): string => subject.replace(/ \S+$/, '');
   const kin = groupBy(group, ({ subject }) => stemOf(subject));
-  const isUsual = (word: string): boolean => reach(group.filter(({ failing }) => failing.includes(word))) > 1;
+  const isOperand = remember((stem) => {
+    const same = kin.get(stem) ?? [];
+    const variants = new Set(same.map((each) => each.subject)).size;
+    return variants > 2 && variants * 3 > same.length * 2;
+  });
+  const isUsual = remember((word) => reach(group.filter(({ failing }) => failing.includes(word))) > 1);
   const general = ({ kind, name, noun, subject, shape, failing }: Told): string => {
     if (kind === 'program' && name === shape.program) return name;
     if ((noun === 'script' || noun === 'dashes') && shape.marks.includes('word:--filter'))
@@ -60,9 +67,7 @@ function subjectsOf(group: readonly Told[]): string[] {
     if (/^(?:pytest|jest|rspec|mypy|eslint) /.test(subject)) return subject.replace(/ .*/, '');
     const script = subject === shape.program && /^\S+ (?:\S*\/)?([\w.-]+\.(?:py|[cm]?js|sh|rb))\b/.exec(failing)?.[1];
     if (script && /^(?:other|code)$/.test(kind) && isInterpreter(subject) && isUsual(script)) return script;
-    const same = kin.get(stemOf(subject)) ?? [];
-    const variants = new Set(same.map((each) => each.subject)).size;
-    return variants > 2 && variants * 3 > same.length * 2 ? stemOf(subject) : subject;
+    return isOperand(stemOf(subject)) ? stemOf(subject) : subject;
   };
   const ranked = [...groupBy(group, general)]
     .map(([subject, same]) => ({ subject, met: reach(same) }))
