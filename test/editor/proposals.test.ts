@@ -54,7 +54,7 @@ test('a rule opens from the view with its diff, backtest and evidence, and in th
   await (await editor.row('Proposals', 'sqlalchemy')).click();
   await sees(/Would have applied in 6 of 9 past conversations/);
   await sees(/ModuleNotFoundError/);
-  assert.match(await page().locator('.diff .added').last().innerText(), /uv run pytest/);
+  assert.match(await page().locator('.diff .added').last().innerText(), /Run `pytest` through `uv run`/);
   const badge = editor.page
     .locator('.activitybar .action-item', { has: editor.page.getByLabel(/^Forge/) })
     .locator('.badge-content');
@@ -101,10 +101,10 @@ test('Reject keeps the reason, by keyboard, and Later leaves the proposal pendin
   await editor.host((vscode, lessonId) => vscode.commands.executeCommand('forge.openLesson', lessonId), id);
   await sees('You rejected what Forge drafted from this');
   await editor.screenshot('lesson-rejected');
-  await open('working directory');
+  await open('npm run build');
   await button('Later').click();
   await (await editor.row('Proposals', 'Later')).waitFor();
-  assert.equal(proposal('working directory').status, 'pending');
+  assert.equal(proposal('npm run build').status, 'pending');
 });
 
 test("the analyst's wording is offered, and used only when the person takes it", async () => {
