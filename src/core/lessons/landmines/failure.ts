@@ -84,7 +84,7 @@ export function changeKey({ kind, from = '', value }: Change): string {
   return `${kind}\n${kind === 'replace' ? '' : from}\n${value}`;
 }
 
-export function conversationsIn(occurrences: readonly { conversationId: string }[]): number {
+export function conversationsIn(occurrences: readonly { conversationId?: string }[]): number {
   return new Set(occurrences.map((each) => each.conversationId)).size;
 }
 

@@ -13,7 +13,7 @@ import { remember } from '../../text/remember';
 import type { Lesson } from '../lesson';
 import { givesOrder, withoutMasks } from '../quotable';
 import type { Cure } from './cure';
-import { kindOf, typicalOf, type Failure } from './failure';
+import { conversationsIn, kindOf, typicalOf, type Failure } from './failure';
 
 type Told = Failure & { conversationId?: string };
 
@@ -37,7 +37,7 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
     names: [...named.values()]
       .map((same) => ({
         name: clip(typicalOf(same).name ?? '', 80),
-        conversations: reach(same),
+        conversations: conversationsIn(same),
         line: generalLine(same),
       }))
       .sort((left, right) => right.conversations - left.conversations),
@@ -58,7 +58,7 @@ function subjectsOf(group: readonly Told[]): string[] {
     const variants = new Set(same.map((each) => each.subject)).size;
     return variants > 2 && variants * 3 > same.length * 2;
   });
-  const isUsual = remember((word) => reach(group.filter(({ failing }) => failing.includes(word))) > 1);
+  const isUsual = remember((word) => conversationsIn(group.filter(({ failing }) => failing.includes(word))) > 1);
   const general = ({ kind, name, noun, subject, shape, failing }: Told): string => {
     if (kind === 'program' && name === shape.program) return name;
     if ((noun === 'script' || noun === 'dashes') && shape.marks.includes('word:--filter'))
@@ -70,7 +70,7 @@ function subjectsOf(group: readonly Told[]): string[] {
     return isOperand(stemOf(subject)) ? stemOf(subject) : subject;
   };
   const ranked = [...groupBy(group, general)]
-    .map(([subject, same]) => ({ subject, met: reach(same) }))
+    .map(([subject, same]) => ({ subject, met: conversationsIn(same) }))
     .sort((left, right) => right.met - left.met);
   const frequent = ranked
     .filter(({ met }, rank) => rank === 0 || (met > 1 && met * 2 > (ranked[0]?.met ?? 0)))
@@ -83,18 +83,16 @@ function generalLine(group: readonly Told[]): string {
   const { key, line } = typicalOf(group);
   const same = group.filter((each) => each.key === key);
   return line.replace(/(?<!\w)(['"`])[^'"`]+\1(?!\w)| \d+ (?=[a-z])/g, (name) =>
-    reach(same.filter((each) => each.line.includes(name))) * 2 > reach(same) ? name : name.replace(/\S.*\S|\S/, '…'),
+    conversationsIn(same.filter((each) => each.line.includes(name))) * 2 > conversationsIn(same)
+      ? name
+      : name.replace(/\S.*\S|\S/, '…'),
   );
 }
 
 function usualFile(group: readonly Told[]): string | undefined {
   const [[file] = []] = tally(group.flatMap(({ paths }) => paths.map(baseOf)));
   const about = group.filter(({ paths }) => paths.some((path) => baseOf(path) === file));
-  return reach(about) * 3 >= reach(group) * 2 ? file : undefined;
-}
-
-function reach(group: readonly Told[]): number {
-  return new Set(group.map((each) => each.conversationId)).size;
+  return conversationsIn(about) * 3 >= conversationsIn(group) * 2 ? file : undefined;
 }
 
 /** A program's own words, short and marked as such. Those that could be taken for a risky order are only described. */
