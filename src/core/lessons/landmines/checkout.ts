@@ -76,24 +76,25 @@ export function ownCommand(
   tool?: RegExp,
 ): string | undefined {
   if (scripts.has(bare.replace(/.* /, ''))) return undefined;
-  const names = [...scripts].flatMap(([name, { body }]) => (fits(name, body) ? name : []));
+  const suitable = new Map([...scripts].filter(([name, { body }]) => fits(name, body)));
   const runs = RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
     const [, runner, name = ''] = /^does:(.*) (\S+)$/m.exec(marks.join('\n')) ?? [];
     return runner && scripts.has(name) ? [{ runner, name, conversationId }] : [];
   });
   const fitting = groupBy(
-    runs.filter(({ name }) => names.includes(name)),
+    runs.filter(({ name }) => suitable.has(name)),
     ({ runner, name }) => `${runner} ${name}`,
   );
   const [[best, uses = []] = []] = [...fitting].sort(
     ([, left], [, right]) => conversationsIn(right) - conversationsIn(left),
   );
   if (conversationsIn(uses) > 1) return best;
-  const plain = names.find((name) => tool?.test(scripts.get(name)?.body ?? ''));
+  const plain = [...suitable].find(([, { body }]) => tool?.test(body));
+  if (!plain) return undefined;
   const [manager] = commonest(
     runs.flatMap((run) => (/^(?:npm|pnpm|yarn|bun) run$|^(?:pnpm|yarn)$/.test(run.runner) ? run.runner : [])),
     1,
   );
-  const runner = scripts.get(plain ?? '')?.runner ?? manager;
-  return plain && runner && `${runner} ${plain}`;
+  const [name, { runner = manager }] = plain;
+  return runner && `${runner} ${name}`;
 }
