@@ -301,3 +301,16 @@ test('a file that is only missing where the command ran is not said not to exist
     'Run `npm run build` from `web/`; otherwise it finds no `package.json` in the folder where it is run.',
   ]);
 });
+
+test('the folder that a checker is given is not part of its name', () => {
+  const lacking = failed('pytest tests -q', "ModuleNotFoundError: No module named 'sqlalchemy'");
+  assert.deepEqual(rules(...times(3, () => [lacking, ok('uv run pytest tests -q')])), [
+    "Run `pytest` through `uv run`; otherwise the project's dependencies, such as `sqlalchemy`, are missing.",
+  ]);
+});
+
+test('a scratch file is left out of a cure, even when it was always the same one', () => {
+  const refused = failed('gh pr create --fill', 'error: a description is required');
+  const [rule] = rules(...times(3, () => [refused, ok('gh pr create --fill --body-file /tmp/body.md')]));
+  assert.match(rule, /^Pass `--body-file <file>` to `gh pr create`/);
+});
