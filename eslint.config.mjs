@@ -3,31 +3,37 @@ import { createNodeResolver, importX } from 'eslint-plugin-import-x';
 import globals from 'globals';
 import tseslint from 'typescript-eslint';
 
-/** Each core folder may import only those before it, which rules out cycles between folders. */
-const CORE_LAYERS = [
-  'text',
+/** Each core folder may import only those before it, which rules out circles between folders. */
+const CORE = [
+  'base',
   'store',
   'calls',
-  'project',
   'analyst',
   'observe',
-  'lessons',
-  'skills',
-  'proposals',
+  'learn',
+  'guidance',
   'reflect',
+  'proposals',
   'brief',
-  'proof',
-  'forget',
-  'scan',
-  'upkeep',
+  'verify',
+  'formats',
+  'app',
 ];
 
 const zones = [
-  ...CORE_LAYERS.slice(0, -1).map((layer, index) => ({
-    target: `./src/core/${layer}`,
-    from: CORE_LAYERS.slice(index + 1).map((later) => `./src/core/${later}`),
-    message: 'A core folder imports only the folders listed before it in eslint.config.mjs.',
+  ...CORE.slice(1).map((folder, index) => ({
+    target: `./src/core/${folder}`,
+    from: `./src/core`,
+    except: [`./${folder}`, ...CORE.slice(0, index + 1).map((earlier) => `./${earlier}/index.ts`)],
+    message: 'A core folder imports only the index.ts of the folders listed before it in eslint.config.mjs.',
   })),
+  { target: './src/core/base', from: './src/core', except: ['./base'], message: 'The base imports no other folder.' },
+  {
+    target: ['./src/extension', './src/cli', './webview-ui'],
+    from: './src/core',
+    except: ['./app/index.ts'],
+    message: 'Callers import only core/app.',
+  },
   { target: './src/core', from: ['./src/extension', './src/cli'], message: 'The core knows nothing of its callers.' },
   { target: './src/cli', from: './src/extension', message: 'The command line runs without the editor.' },
 ];

@@ -1,6 +1,7 @@
 // Bundles every `src/**/NAME.entry.ts` to `dist/NAME.js`, and every `webview-ui/PAGE/main.tsx` to `dist/pages/PAGE.js`.
 import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { builtinModules } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
@@ -54,7 +55,23 @@ const results = await Promise.all([
     plugins: [shareEditorApi],
     define: { BUNDLE_FOLDER: '__dirname', BUILD_ID: JSON.stringify(coreHash.digest('hex').slice(0, 12)) },
   }),
-  build({ ...shared, entryPoints: pages, outdir: 'dist/pages', target: 'es2022' }),
+  // Through the core's entry file a page can reach Node's modules, though all that it uses is plain functions.
+  build({
+    ...shared,
+    entryPoints: pages,
+    outdir: 'dist/pages',
+    target: 'es2022',
+    external: ['node:*', ...builtinModules],
+  }),
 ]);
+for (const [page, { imports }] of Object.entries(results[1].metafile.outputs)) {
+  const fromNode = imports.find(({ kind }) => kind !== 'url-token');
+  if (fromNode) throw new Error(`${page} uses a part of the core that needs ${fromNode.path}.`);
+}
 chmodSync('dist/cli.js', 0o755);
-writeFileSync('dist/NOTICES.txt', noticesFor(results.flatMap(({ metafile }) => Object.keys(metafile.inputs))));
+writeFileSync(
+  'dist/NOTICES.txt',
+  noticesFor(
+    results.flatMap(({ metafile }) => Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs))),
+  ),
+);

@@ -3,11 +3,11 @@
 // A label file has `corrections` and `otherPrompts`, the timestamps of prompts in the folder that follows it.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { basename } from 'node:path';
-import { CUES } from '../src/core/lessons/corrections/cues';
-import { signsIn } from '../src/core/lessons/corrections/detect';
-import { turnsOf } from '../src/core/lessons/corrections/turns';
+import { CUES } from '../src/core/learn/corrections/cues';
+import { signsIn } from '../src/core/learn/corrections/detect';
+import { turnsOf } from '../src/core/learn/corrections/turns';
 import { inspectTranscripts } from '../src/core/observe/transcripts/inspect';
-import { sum, unique } from '../src/core/text/collections';
+import { sum, unique } from '../src/core/base/collections';
 
 interface Example {
   project: string;

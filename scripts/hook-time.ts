@@ -1,8 +1,8 @@
 // Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx scripts/hook-time.ts
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
-import { readLessons, saveMined } from '../src/core/lessons/catalogue';
-import { publish } from '../src/core/scan/publish';
+import { readLessons, saveMined } from '../src/core/learn/catalogue';
+import { publish } from '../src/core/app/publish';
 import { PRICE_CACHE, sampleProject } from '../test/support/sample';
 import { CLI } from '../test/support/scratch';
 

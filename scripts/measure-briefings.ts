@@ -4,13 +4,13 @@ import { parseArgs } from 'node:util';
 import { briefFor, type Warning } from '../src/core/brief/briefing';
 import { covers } from '../src/core/brief/relevance';
 import { commandsOf } from '../src/core/brief/topics';
-import { readLessons } from '../src/core/lessons/catalogue';
-import { readHotspots } from '../src/core/lessons/history/hotspots';
-import { isOpportunity } from '../src/core/lessons/landmines/match';
-import type { Lesson } from '../src/core/lessons/lesson';
+import { readLessons } from '../src/core/learn/catalogue';
+import { readHotspots } from '../src/core/learn/history/hotspots';
+import { isOpportunity } from '../src/core/learn/landmines/match';
+import type { Lesson } from '../src/core/learn/lesson';
 import type { Conversation } from '../src/core/observe/transcripts/conversation';
 import { listConversations, loadConversation } from '../src/core/observe/transcripts/digests';
-import { openProject, type Project } from '../src/core/project/project';
+import { openProject, type Project } from '../src/core/store/project';
 
 /** The conversation `met` the lesson, or it `touched` one of its commands or changed one of its files. */
 type Use = 'met' | 'touched' | 'none';

@@ -4,14 +4,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { readLines } from '../src/core/lessons/history/lines';
-import { studyHistory } from '../src/core/lessons/history/mine';
-import { findReadded } from '../src/core/lessons/history/readded';
-import { isWarnable, linesNeeded, readSignatures } from '../src/core/lessons/history/signatures';
+import { readLines } from '../src/core/learn/history/lines';
+import { studyHistory } from '../src/core/learn/history/mine';
+import { findReadded } from '../src/core/learn/history/readded';
+import { isWarnable, linesNeeded, readSignatures } from '../src/core/learn/history/signatures';
 import { readLayout } from '../src/core/observe/git/layout';
 import { readLog } from '../src/core/observe/git/log';
 import { readPatches } from '../src/core/observe/git/patches';
-import { openProject } from '../src/core/project/project';
+import { openProject } from '../src/core/store/project';
 
 const BATCH = 1000;
 

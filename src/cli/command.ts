@@ -1,6 +1,5 @@
 import type { Command } from 'commander';
-import type { Project } from '../core/project/project';
-import type { Work } from '../core/project/work';
+import type { Context, Project } from '../core/app';
 
 /** One subcommand. `--repo`, `--store` and `--json` are added to each. */
 export interface CliCommand<Options = Record<string, never>> {
@@ -13,12 +12,11 @@ export interface CliCommand<Options = Record<string, never>> {
   run(call: CliCall<Options>): CliResult | Promise<CliResult>;
 }
 
-export interface CliCall<Options> {
+export interface CliCall<Options> extends Context {
   /** Opened on first use. */
   readonly project: Project;
   args: string[];
   options: Options & { repo?: string; store?: string; json?: boolean };
-  work: Work;
 }
 
 export interface CliResult {

@@ -1,7 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { openProject, type Project } from '../core/project/project';
-import { describeError, describeProblem, errorCode } from '../core/store/errors';
+import { describeError, describeProblem, errorCode, hasCode, openProject, type Project } from '../core/app';
 import type { CliCommand, CliResult } from './command';
 import { COMMANDS } from './table';
 
@@ -10,9 +9,6 @@ interface SharedOptions {
   store?: string;
   json?: boolean;
 }
-
-/** Error codes that mean the call was wrong, rather than that the work failed. */
-const WRONG_CALL = new Set(['no-folder', 'wrong-call']);
 
 async function main(): Promise<void> {
   const program = new Command('forge-reflect')
@@ -88,5 +84,5 @@ main().catch((error: unknown) => {
   }
   console.error(printable(`forge-reflect: ${describeError(error)}`));
   if (process.env.FORGE_DEBUG) console.error(error);
-  process.exitCode = WRONG_CALL.has(errorCode(error) ?? '') ? 2 : 1;
+  process.exitCode = hasCode(error, 'no_folder', 'wrong_call') ? 2 : 1;
 });

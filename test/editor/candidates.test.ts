@@ -1,7 +1,7 @@
 // Deciding on candidates, in order. Each test carries on from the one before.
 import assert from 'node:assert/strict';
 import test, { after, before } from 'node:test';
-import { readLessons } from '../../src/core/lessons/catalogue';
+import { readLessons } from '../../src/core/learn/catalogue';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { candidateOf, mine, toldAtStart } from '../unit/lessons/support';

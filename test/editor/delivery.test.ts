@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { isGuarded } from '../../src/core/brief/guards';
-import { readLessons } from '../../src/core/lessons/catalogue';
+import { readLessons } from '../../src/core/learn/catalogue';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { writeFile } from '../support/scratch';

@@ -1,5 +1,5 @@
-import { CONNECTIONS, draftConnection } from '../../src/core/brief/connect/connections';
-import { installLauncher } from '../../src/core/brief/connect/launcher';
+import { CONNECTIONS, draftConnection } from '../../src/core/proposals/sources/connections/connections';
+import { installLauncher } from '../../src/core/app/agents/launcher';
 
 /** Leaves a scratch project as it is after Connect Agent was approved. */
 export async function connect(project, agent, via) {

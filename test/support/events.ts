@@ -19,7 +19,7 @@ export function conversation(number, events) {
   };
 }
 
-/** What a miner takes: the findings of `find` in one conversation for each list of events. */
+/** What a miner takes: the clues of `find` in one conversation for each list of events. */
 export function foundBy(find, lists) {
   return lists
     .map((events, number) => conversation(number, events))

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Warning } from '../../src/core/brief/briefing';
-import { count, estimateTokens } from '../../src/core/text/format';
+import { count, estimateTokens, type Warning } from '../../src/core/app';
 import { startPage, useKept, type PageProps } from '../shared/page';
 import { Link, Prose } from '../shared/parts';
-import './briefing.css';
 import type { BriefingMessage, BriefingState } from './protocol';
+import './briefing.css';
 
 type Props = PageProps<BriefingState, BriefingMessage>;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Briefing } from '../../src/core/brief/briefing';
+import type { Briefing } from '../../src/core/app';
 
 export const BriefingRequest = z.object({ task: z.string(), files: z.array(z.string()) });
 

@@ -1,11 +1,10 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import type { CallEvent, ConversationEvent } from '../../src/core/observe/transcripts/conversation';
-import { count } from '../../src/core/text/format';
+import { count, type CallEvent, type ConversationEvent } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { Link, Prose } from '../shared/parts';
-import './conversation.css';
 import type { ConversationState, FromConversation } from './protocol';
+import './conversation.css';
 
 const PROMPTS = {
   typed: 'Person',

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { ConversationEvent } from '../../src/core/observe/transcripts/conversation';
+import type { ConversationEvent } from '../../src/core/app';
 
 export interface ConversationState {
   title: string;

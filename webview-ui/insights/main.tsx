@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { count } from '../../src/core/text/format';
+import { count } from '../../src/core/app';
 import { post } from '../shared/host';
 import { startPage, type PageProps } from '../shared/page';
 import { LessonLink, Prose } from '../shared/parts';
 import { BarRow, ScorecardView } from '../shared/scorecard';
-import './insights.css';
 import type { Bar, FromInsights, InsightsState } from './protocol';
 import { Timeline } from './timeline';
+import './insights.css';
 
 function InsightsPage(props: PageProps<InsightsState, FromInsights>): VNode {
   const { state, send, busy } = props;

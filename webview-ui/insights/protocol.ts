@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Evidence, Friction } from '../../src/core/lessons/evidence';
-import type { Scorecard } from '../../src/core/proof/scorecards';
+import type { Evidence, Friction, Scorecard } from '../../src/core/app';
 
 export interface InsightsState {
   project: string;

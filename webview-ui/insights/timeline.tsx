@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { sum } from '../../src/core/text/collections';
-import { count } from '../../src/core/text/format';
+import { count, sum } from '../../src/core/app';
 import type { PageProps } from '../shared/page';
 import { EvidenceList } from '../shared/parts';
 import type { FromInsights, InsightsState } from './protocol';

@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import type { VNode } from 'preact';
-import { count } from '../../src/core/text/format';
+import { count } from '../../src/core/app';
 import { Prose } from '../shared/parts';
 import type { LessonState } from './protocol';
 

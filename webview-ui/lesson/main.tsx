@@ -1,12 +1,11 @@
 import type { VNode } from 'preact';
-import { addsToTitle } from '../../src/core/lessons/describe';
-import { count, day } from '../../src/core/text/format';
+import { addsToTitle, count, day } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
 import { Comparison } from './comparison';
-import './lesson.css';
 import type { FromLesson, LessonState } from './protocol';
+import './lesson.css';
 
 type Props = PageProps<LessonState, FromLesson>;
 

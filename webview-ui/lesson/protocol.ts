@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import type { Wording } from '../../src/core/brief/wording';
-import type { Lesson } from '../../src/core/lessons/lesson';
-import type { Scorecard } from '../../src/core/proof/scorecards';
+import type { Lesson, Scorecard, Wording } from '../../src/core/app';
 
 export interface LessonState {
   lesson: Omit<Lesson, 'sightings' | 'trigger'>;

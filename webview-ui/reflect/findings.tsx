@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Observation, Roadblock } from '../../src/core/reflect/review/review';
+import type { Observation, Roadblock } from '../../src/core/app';
 import { EvidenceLink, LessonLink, Link, Prose } from '../shared/parts';
 import type { FromReflect, ReflectState } from './protocol';
 

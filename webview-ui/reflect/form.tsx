@@ -1,14 +1,15 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Draft, Question } from '../../src/core/reflect/session';
 import {
   CATEGORIES,
   DEVIATION_MEANINGS,
   DEVIATION_TYPES,
   OUTCOMES,
+  count,
   lessonHome,
-} from '../../src/core/reflect/vocabulary';
-import { count } from '../../src/core/text/format';
+  type Draft,
+  type Question,
+} from '../../src/core/app';
 import { Prose } from '../shared/parts';
 import type { FromReflect, ReflectState } from './protocol';
 

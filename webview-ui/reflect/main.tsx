@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
-import { day } from '../../src/core/text/format';
+import { day } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { Prose } from '../shared/parts';
 import { Findings } from './findings';
 import { Form } from './form';
 import type { FromReflect, ReflectState } from './protocol';
-import './reflect.css';
 import { Result } from './result';
+import './reflect.css';
 
 function Reflection({ state, send }: PageProps<ReflectState, FromReflect>): VNode {
   const { review, result, cost } = state;

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Draft, type Session } from '../../src/core/reflect/session';
+import { Draft, type Session } from '../../src/core/app';
 
 export interface ReflectState extends Session {
   draft: Draft;

@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import type { Reflected } from '../../src/core/reflect/session';
-import { count } from '../../src/core/text/format';
+import { count, type Reflected } from '../../src/core/app';
 import { LessonLink, Link, Prose } from '../shared/parts';
 import type { FromReflect } from './protocol';
 

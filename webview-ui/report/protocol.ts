@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Evidence } from '../../src/core/lessons/evidence';
+import type { Evidence } from '../../src/core/app';
 
 /** A page that is only read: a hotspot, the suppressed failures, Forge's status. */
 export interface Report {

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { count } from '../../src/core/text/format';
+import { count } from '../../src/core/app';
 import type { PageProps } from '../shared/page';
 import { Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Hunk } from '../../src/core/proposals/diffs';
+import type { Hunk } from '../../src/core/app';
 import type { FileView } from './protocol';
 
 /** Characters that an agent reads and a person would not see. */

@@ -1,7 +1,5 @@
 import type { VNode } from 'preact';
-import type { GateResult } from '../../src/core/proposals/proposal';
-import type { Backtest, ContextCost } from '../../src/core/proposals/review/effects';
-import { count, day, duration } from '../../src/core/text/format';
+import { count, day, duration, type Backtest, type ContextCost, type GateResult } from '../../src/core/app';
 import { post } from '../shared/host';
 import { Prose } from '../shared/parts';
 

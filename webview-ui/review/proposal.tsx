@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { day } from '../../src/core/text/format';
+import { day } from '../../src/core/app';
 import { useKept, type PageProps } from '../shared/page';
 import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';

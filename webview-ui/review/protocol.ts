@@ -1,8 +1,5 @@
 import * as z from 'zod';
-import type { Evidence } from '../../src/core/lessons/evidence';
-import type { Hunk } from '../../src/core/proposals/diffs';
-import type { GateResult, Proposal, Step } from '../../src/core/proposals/proposal';
-import type { Backtest, ContextCost } from '../../src/core/proposals/review/effects';
+import type { Action, Backtest, ContextCost, Evidence, GateResult, Hunk, Proposal } from '../../src/core/app';
 
 const id = z.string();
 /** The hash lets the host refuse an approval of anything but what the page was showing. */
@@ -82,7 +79,7 @@ export interface ProposalState extends Summary {
   lessonId?: string;
   evidence: Evidence[];
   gates: GateResult[];
-  steps: Pick<Step, 'at' | 'action'>[];
+  steps: Pick<Action, 'at' | 'action'>[];
   files: FileView[];
   /** A queue record's own text, when no change could be made of it. */
   received?: string;

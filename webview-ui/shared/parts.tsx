@@ -1,8 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Evidence } from '../../src/core/lessons/evidence';
-import { parseRef } from '../../src/core/lessons/refs';
-import { day } from '../../src/core/text/format';
-import { splitSpans } from '../../src/core/text/markdown';
+import { day, parseRef, splitSpans, type Evidence } from '../../src/core/app';
 import { post } from './host';
 
 /** Forge's wording, with its code spans set as code. Nothing else in it is markup. */

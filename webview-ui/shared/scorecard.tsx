@@ -1,8 +1,5 @@
 import type { VNode } from 'preact';
-import type { Tally } from '../../src/core/proof/scorecard';
-import type { Scorecard } from '../../src/core/proof/scorecards';
-import { agentName } from '../../src/core/text/agents';
-import { day } from '../../src/core/text/format';
+import { agentName, day, type Scorecard, type Tally } from '../../src/core/app';
 import { post } from './host';
 import './bars.css';
 

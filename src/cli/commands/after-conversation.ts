@@ -1,7 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { logHookError } from '../../core/brief/hook-log';
-import { rescan } from '../../core/scan/scan';
-import { describeError } from '../../core/store/errors';
+import { describeError, logHookError, rescan } from '../../core/app';
 import type { CliCommand } from '../command';
 
 /** The agent may write its transcript's last lines after the hook. */

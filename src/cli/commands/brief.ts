@@ -1,10 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { briefFor } from '../../core/brief/briefing';
-import { briefingMarkdown } from '../../core/brief/briefing-markdown';
-import { LONGEST_ADVICE, LONGEST_TITLE } from '../../core/brief/quote';
-import { pathWithin } from '../../core/store/files';
-import { quotation } from '../../core/text/quotation';
+import { LONGEST_ADVICE, LONGEST_TITLE, briefFor, briefingMarkdown, pathWithin, quotation } from '../../core/app';
 import { collect, type CliCommand } from '../command';
 
 export const briefCommand: CliCommand<{ file?: string[] }> = {

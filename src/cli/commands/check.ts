@@ -1,18 +1,16 @@
-import { describeProblem } from '../../core/store/errors';
-import { count } from '../../core/text/format';
-import { checkProject } from '../../core/upkeep/check';
+import { checkProject, count, describeProblem } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const checkCommand: CliCommand = {
   usage: 'check',
   description: 'audit the store, the themes and the skills',
   async run({ project }) {
-    const findings = await checkProject(project);
-    const errors = findings.filter(({ level }) => level === 'error').length;
-    const lines = findings.map((finding) => `${finding.level} ${describeProblem(finding)} (${finding.code})`);
+    const problems = await checkProject(project);
+    const errors = problems.filter(({ level }) => level === 'error').length;
+    const lines = problems.map((problem) => `${problem.level} ${describeProblem(problem)} (${problem.code})`);
     return {
-      json: findings,
-      text: [...lines, `${count(errors, 'error')}, ${count(findings.length - errors, 'warning')}.`].join('\n'),
+      json: problems,
+      text: [...lines, `${count(errors, 'error')}, ${count(problems.length - errors, 'warning')}.`].join('\n'),
       failed: errors > 0,
     };
   },

@@ -1,6 +1,4 @@
-import { readEpisodes } from '../../core/observe/episodes/store';
-import { reflectedIds, waitingEpisodes } from '../../core/reflect/waiting';
-import { clip, day, oneLine } from '../../core/text/format';
+import { clip, day, oneLine, readEpisodes, reflectedIds, waitingEpisodes } from '../../core/app';
 import type { CliCommand } from '../command';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */

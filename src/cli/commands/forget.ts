@@ -1,6 +1,4 @@
-import { ForgeError } from '../../core/store/errors';
-import { count } from '../../core/text/format';
-import { forgetOneConversation, forgetProject } from '../../core/upkeep/forget';
+import { ForgeError, count, forgetOneConversation, forgetProject } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const forgetCommand: CliCommand<{ project?: boolean }> = {
@@ -9,7 +7,7 @@ export const forgetCommand: CliCommand<{ project?: boolean }> = {
   addOptions: (command) => command.option('--project', 'remove all that Forge wrote about the project instead'),
   async run({ project, args: [id], options, work }) {
     if ((id === undefined) === !options.project)
-      throw new ForgeError('wrong-call', "Give either a conversation's id or --project.");
+      throw new ForgeError('wrong_call', "Give either a conversation's id or --project.");
     const { conversations, left } = await (id === undefined
       ? forgetProject(project, work)
       : forgetOneConversation(project, id, work));

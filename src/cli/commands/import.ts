@@ -1,5 +1,4 @@
-import { publish } from '../../core/scan/publish';
-import { describeImport, importFolder } from '../../core/upkeep/import/import';
+import { describeImport, importFolder, publish } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const importCommand: CliCommand = {

@@ -1,7 +1,12 @@
-import { correctionIds } from '../../core/lessons/corrections/detect';
-import { inspectTranscripts, type Inspection } from '../../core/observe/transcripts/inspect';
-import { describeProblem } from '../../core/store/errors';
-import { clip, count, oneLine } from '../../core/text/format';
+import {
+  clip,
+  correctionIds,
+  count,
+  describeProblem,
+  inspectTranscripts,
+  oneLine,
+  type Inspection,
+} from '../../core/app';
 import type { CliCommand } from '../command';
 
 interface Report {

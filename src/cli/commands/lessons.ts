@@ -1,9 +1,19 @@
-import { isOpen, isSure, readLessons, readSuppressed } from '../../core/lessons/catalogue';
-import { addsToTitle, afterTitle, describeDoubt, describeSupport, wasteOf } from '../../core/lessons/describe';
-import type { Lesson } from '../../core/lessons/lesson';
-import type { Project } from '../../core/project/project';
-import { readScanState } from '../../core/scan/state';
-import { count, day } from '../../core/text/format';
+import {
+  addsToTitle,
+  afterTitle,
+  count,
+  day,
+  describeDoubt,
+  describeSupport,
+  isOpen,
+  isSure,
+  readLessons,
+  readScanState,
+  readSuppressed,
+  wasteOf,
+  type Lesson,
+  type Project,
+} from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */

@@ -1,5 +1,5 @@
 import { createRequire } from 'node:module';
-import { programPath } from '../../core/project/programs';
+import { programPath } from '../../core/app';
 import type { CliCommand } from '../command';
 import type * as Server from '../mcp/mcp.entry';
 

@@ -1,9 +1,13 @@
-import { queueShapeOf } from '../../core/proposals/batch-files';
-import { changedLines } from '../../core/proposals/diffs';
-import { failedGate, isQuestion, targetOf } from '../../core/proposals/facts';
-import type { Proposal } from '../../core/proposals/proposal';
-import { readProposals } from '../../core/proposals/records';
-import { count } from '../../core/text/format';
+import {
+  changedLines,
+  count,
+  failedGate,
+  isQuestion,
+  queueShapeOf,
+  readProposals,
+  targetOf,
+  type Proposal,
+} from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
 
 export const proposalsCommand: CliCommand<{ all?: boolean }> = {

@@ -1,10 +1,16 @@
 import { readFileSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { failedGate } from '../../core/proposals/facts';
-import { MAX_QUEUE_BYTES, drainQueue, parseQueue, proposeRecords } from '../../core/proposals/queue/queue';
-import { publish } from '../../core/scan/publish';
-import { ForgeError } from '../../core/store/errors';
-import { decodeText, readText } from '../../core/store/files';
+import {
+  ForgeError,
+  MAX_QUEUE_BYTES,
+  decodeText,
+  drainQueue,
+  failedGate,
+  parseQueue,
+  proposeRecords,
+  publish,
+  readText,
+} from '../../core/app';
 import type { CliCommand } from '../command';
 import { listProposals } from './proposals';
 
@@ -13,8 +19,8 @@ export const proposeCommand: CliCommand = {
   description: 'queue a JSON array of proposal records (- reads standard input) and run the gates; approves nothing',
   async run({ project, args: [given = ''], work }) {
     const file = given === '-' ? 'standard input' : resolve(given);
-    const text = given === '-' ? decodeText(readFileSync(0)) : readText(file, MAX_QUEUE_BYTES);
-    if (text === undefined) throw new ForgeError('no-file', `${file}: it does not exist`);
+    const text = given === '-' ? decodeText(readFileSync(0), file) : readText(file, MAX_QUEUE_BYTES);
+    if (text === undefined) throw new ForgeError('not_found', `${file}: it does not exist`);
     const { records, problems } = parseQueue(text, file);
     problems.forEach((problem) => project.store.report(problem));
     await drainQueue(project, work);

@@ -1,8 +1,4 @@
-import { requireEpisode } from '../../core/reflect/begin';
-import { reflectAutomatically } from '../../core/reflect/finish';
-import { publish } from '../../core/scan/publish';
-import { ForgeError } from '../../core/store/errors';
-import { count } from '../../core/text/format';
+import { ForgeError, count, publish, reflectAutomatically, requireEpisode } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const reflectCommand: CliCommand<{ auto?: boolean }> = {
@@ -12,7 +8,7 @@ export const reflectCommand: CliCommand<{ auto?: boolean }> = {
   async run({ project, args: [id = ''], options, work }) {
     if (!options.auto) {
       throw new ForgeError(
-        'wrong-call',
+        'wrong_call',
         'Add --auto to have the answers inferred, or run "Forge: Reflect" in the editor to give your own.',
       );
     }

@@ -1,6 +1,4 @@
-import { describeReplay, replay, type Replay } from '../../core/proof/replay';
-import { clip, count } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import { clip, count, describeReplay, plainText, replay, type Replay } from '../../core/app';
 import type { CliCommand } from '../command';
 
 /** How many lessons a person is shown. JSON is never cut. */

@@ -1,10 +1,14 @@
 import { resolve } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
-import { requirePlace } from '../../core/observe/transcripts/discover';
-import { takeCaptureNotice } from '../../core/reflect/capture/consent';
-import { adoptEarlierStore, findEarlierStore } from '../../core/scan/origin';
-import { scan } from '../../core/scan/scan';
-import { describeScanned, readScanState } from '../../core/scan/state';
+import {
+  adoptEarlierStore,
+  describeScanned,
+  findEarlierStore,
+  readScanState,
+  requirePlace,
+  scan,
+  takeCaptureNotice,
+} from '../../core/app';
 import { collect, type CliCommand } from '../command';
 
 export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }> = {

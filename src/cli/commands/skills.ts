@@ -1,11 +1,16 @@
 import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import type { Project } from '../../core/project/project';
-import { assessGaps } from '../../core/skills/criteria';
-import { readSkills, readSkillsAt } from '../../core/skills/library';
-import { describeStanding, overviewOf, type SkillOverview } from '../../core/skills/overview';
-import { ForgeError } from '../../core/store/errors';
-import { count } from '../../core/text/format';
+import {
+  ForgeError,
+  assessGaps,
+  count,
+  describeStanding,
+  overviewOf,
+  readSkills,
+  readSkillsAt,
+  type Project,
+  type SkillOverview,
+} from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
 
 export const skillsCommand: CliCommand<{ gaps?: boolean }> = {
@@ -15,7 +20,7 @@ export const skillsCommand: CliCommand<{ gaps?: boolean }> = {
   run({ project, args, options }) {
     if (options.gaps) return listGaps(project);
     const missing = args.find((path) => !existsSync(path));
-    if (missing !== undefined) throw new ForgeError('wrong-call', `${missing} does not exist.`);
+    if (missing !== undefined) throw new ForgeError('wrong_call', `${missing} does not exist.`);
     const skills = args.length > 0 ? args.flatMap((path) => readSkillsAt(project, resolve(path))) : readSkills(project);
     const overviews = overviewOf(project, skills);
     return { json: overviews.map(toJson), text: overviews.map(toText).join('\n') || 'No skills were found.' };

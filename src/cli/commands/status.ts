@@ -1,4 +1,4 @@
-import { describeStatus, readStatus } from '../../core/upkeep/status';
+import { describeStatus, readStatus } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const statusCommand: CliCommand = {

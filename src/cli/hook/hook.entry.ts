@@ -5,8 +5,7 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as V8 from 'node:v8';
 import { Script } from 'node:vm';
-import { forgeHome } from '../../core/project/location';
-import { programPath } from '../../core/project/programs';
+import { forgeHome, programPath } from '../../core/app';
 
 const program = programPath('hook-main');
 const load = createRequire(program);

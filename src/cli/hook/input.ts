@@ -1,8 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import type { Call } from '../../core/lessons/landmines/match';
-import { ForgeError } from '../../core/store/errors';
-import { ifPresent, pathWithin } from '../../core/store/files';
+import { ForgeError, ifPresent, pathWithin, type Call } from '../../core/app';
 
 /** What Claude Code and Codex send to a hook. It is checked by hand, because loading zod would double a hook's time. */
 export interface HookInput {
@@ -50,10 +48,10 @@ export function parseInput(text: string, agent: string | undefined): HookInput {
     fields = fieldsOf(JSON.parse(text.replace(/^\ufeff/, '')));
   } catch {
     // The parser's own message would quote the input, which can be a prompt.
-    throw new ForgeError('bad-input', `The hook's input is ${text.trim() ? 'not valid JSON' : 'empty'}.`);
+    throw new ForgeError('failed', `The hook's input is ${text.trim() ? 'not valid JSON' : 'empty'}.`);
   }
   const event = textOf(fields.hook_event_name);
-  if (!event) throw new ForgeError('bad-input', `The hook's input has no "hook_event_name".`);
+  if (!event) throw new ForgeError('failed', `The hook's input has no "hook_event_name".`);
   const isCodex = 'turn_id' in fields || /rollout-[^\\/]*$/.test(textOf(fields.transcript_path));
   return {
     event,

@@ -1,8 +1,17 @@
-import { readAdvice, type Advice } from '../../core/brief/advice';
-import { advise, guardAgainst, type Advised, type Moment } from '../../core/brief/adviser';
-import { loadedInstructions } from '../../core/project/instructions';
-import { ToldOnDisk, logDeliveries, toldInMemory } from '../../core/brief/told';
-import { findReadded, readRevertIndex } from '../../core/lessons/history/readded';
+import {
+  ToldOnDisk,
+  advise,
+  findReadded,
+  guardAgainst,
+  loadedInstructions,
+  logDeliveries,
+  readAdvice,
+  readRevertIndex,
+  toldInMemory,
+  type Advice,
+  type Advised,
+  type Moment,
+} from '../../core/app';
 import { callOf, textOf, type HookCall, type HookInput } from './input';
 
 interface Roots {

@@ -2,10 +2,19 @@ import type * as ChildProcess from 'node:child_process';
 import { existsSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join, resolve } from 'node:path';
-import { logCall, logHookError, storeStanding, type HookLogPlace } from '../../core/brief/hook-log';
-import { forgeHome, locate, recordedStorePath } from '../../core/project/location';
-import { programPath } from '../../core/project/programs';
-import { ForgeError, describeError, errorCode } from '../../core/store/errors';
+import {
+  ForgeError,
+  describeError,
+  errorCode,
+  forgeHome,
+  locate,
+  logCall,
+  logHookError,
+  programPath,
+  recordedStorePath,
+  storeStanding,
+  type HookLogPlace,
+} from '../../core/app';
 import { parseInput, type HookInput } from './input';
 import { replyTo } from './reply';
 
@@ -34,7 +43,7 @@ export function runHook(options: HookOptions): void {
     logCall(place, { at, agent: input.agent, event: input.event });
     if (storeStanding(place.storeRoot) === 'newer') {
       throw new ForgeError(
-        'read-only-store',
+        'read_only_store',
         `The store at ${place.storeRoot} was written by a newer Forge. Update Forge.`,
       );
     }

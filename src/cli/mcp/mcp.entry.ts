@@ -1,11 +1,16 @@
 import { McpServer, fromJsonSchema, type CallToolResult } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 import { contributes, name, version } from '../../../package.json';
-import { toolNamed, type Tool } from '../../core/brief/tools';
-import { locate, recordedStorePath } from '../../core/project/location';
-import { openProject } from '../../core/project/project';
-import { publish } from '../../core/scan/publish';
-import { describeError, describeProblem } from '../../core/store/errors';
+import {
+  describeError,
+  describeProblem,
+  locate,
+  openProject,
+  publish,
+  recordedStorePath,
+  toolNamed,
+  type Tool,
+} from '../../core/app';
 
 const INSTRUCTIONS =
   'Forge knows what went wrong before in this project. Ask for a briefing before a task, and search when a command fails.';

@@ -1,8 +1,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { parseJsonLines } from '../store/json';
-import { sum } from '../text/collections';
+import { parseJsonLines, sum } from '../base';
 import type { Completion } from './analyst';
 
 /** How to put one question to an agent's command, which reads it from standard input. */

@@ -32,8 +32,5 @@ export interface Completion {
   tokens?: number;
 }
 
-/** The code of an error after which it is certain that no model saw the prompt. */
-export const NOT_SENT = 'analyst-unavailable';
-
 /** No question needs a longer answer, so a provider stops reading a model that runs on. */
 export const MAX_REPLY_CHARACTERS = 20_000;

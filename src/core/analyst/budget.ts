@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { day } from '../text/format';
+import { day } from '../base';
+import type { Project } from '../store';
 
 /** In Forge's home rather than a project's store, because the budget is the user's, over all projects. */
-const LEDGER = 'analyst/usage.json';
+const USAGE = 'analyst/usage.json';
 const Usage = z.object({ day: z.string(), tokens: z.number().nonnegative() });
 
 /**
@@ -18,7 +18,7 @@ export async function reserveTokens(
   const reservedOn = today(project);
   const granted = await project.home.withLock(() => {
     const tokens = tokensUsedToday(project) + estimate;
-    if (tokens <= dailyTokens) project.home.writeJson(LEDGER, { day: reservedOn, tokens });
+    if (tokens <= dailyTokens) project.home.writeJson(USAGE, { day: reservedOn, tokens });
     return tokens <= dailyTokens;
   }, 'analyst');
   if (!granted) return undefined;
@@ -27,13 +27,13 @@ export async function reserveTokens(
     project.home.withLock(() => {
       if (today(project) !== reservedOn) return;
       const tokens = Math.max(0, tokensUsedToday(project) - estimate + used);
-      project.home.writeJson(LEDGER, { day: reservedOn, tokens });
+      project.home.writeJson(USAGE, { day: reservedOn, tokens });
     }, 'analyst');
 }
 
-/** Throws when the ledger is malformed, since reading it as empty would lift the limit. */
+/** Throws when the file is malformed, since reading it as empty would lift the limit. */
 export function tokensUsedToday(project: Project): number {
-  const usage = project.home.readJson(LEDGER, Usage);
+  const usage = project.home.readJson(USAGE, Usage);
   return usage?.day === today(project) ? usage.tokens : 0;
 }
 

@@ -2,11 +2,9 @@ import { mkdtempSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import type { Environment } from '../project/location';
-import { ForgeError } from '../store/errors';
-import { NOT_SENT, type Model } from './analyst';
+import { ForgeError, runProgram, type Environment, type ProgramResult } from '../base';
 import { AGENT_COMMANDS, type AgentCommand } from './agent-commands';
-import { runProgram, type ProgramResult } from './program';
+import type { Model } from './analyst';
 
 export interface CommandChoice {
   provider: keyof typeof AGENT_COMMANDS;
@@ -37,7 +35,7 @@ export function commandModel(choice: CommandChoice, env: Environment): Model {
         const reply = agent.read(result.stdout);
         if (reply && 'text' in reply && result.exitCode === 0) return reply;
         const cause = reply && 'error' in reply ? reply.error : describeExit(result);
-        throw new ForgeError('analyst-failed', `${program} failed: ${cause}`);
+        throw new ForgeError('failed', `${program} failed: ${cause}`);
       } finally {
         await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
       }
@@ -47,12 +45,15 @@ export function commandModel(choice: CommandChoice, env: Environment): Model {
 
 /** An unknown flag is an error, and versions differ, so only those that the command's help lists are passed. */
 function chooseOptions(program: string, agent: AgentCommand, help: ProgramResult): string[] {
-  if (help.exitCode !== 0) throw new ForgeError(NOT_SENT, `${program} --help failed: ${describeExit(help)}`);
+  if (help.exitCode !== 0) throw new ForgeError('not_started', `${program} --help failed: ${describeExit(help)}`);
   const listed = new Set(help.stdout.match(/--[a-z][\w-]*/g));
   const isListed = ([flag = '']: string[]): boolean => listed.has(flag);
   const missing = agent.required.find((option) => !isListed(option));
   if (missing) {
-    throw new ForgeError(NOT_SENT, `${program} lacks the option ${missing[0]}, without which Forge does not run it`);
+    throw new ForgeError(
+      'not_started',
+      `${program} lacks the option ${missing[0]}, without which Forge does not run it`,
+    );
   }
   return [...agent.required, ...agent.optional.filter(isListed)].flat();
 }

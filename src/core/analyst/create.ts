@@ -1,8 +1,6 @@
-import type { Project } from '../project/project';
-import { describeError, errorCode } from '../store/errors';
-import { maskSecrets } from '../store/redact';
-import { clip, count, estimateTokens, oneLine } from '../text/format';
-import { NOT_SENT, type Analyst, type Answer, type Model, type Question } from './analyst';
+import { clip, count, describeError, estimateTokens, hasCode, oneLine } from '../base';
+import { maskSecrets, type Project } from '../store';
+import type { Analyst, Answer, Model, Question } from './analyst';
 import { reserveTokens } from './budget';
 import { logExchange } from './log';
 import { boundEvidence, buildPrompt } from './prompt';
@@ -53,7 +51,7 @@ export function createAnalyst(project: Project, model: Model, options: AnalystOp
         await conclude({ tokens, reply: completion.text, outcome: checked.ok ? 'used' : `not used: ${checked.cause}` });
         return checked.ok ? checked : fallBack(checked.cause);
       } catch (error) {
-        if (errorCode(error) !== NOT_SENT) tokens ||= estimateTokens(prompt);
+        if (!hasCode(error, 'not_started')) tokens ||= estimateTokens(prompt);
         await conclude({ tokens, outcome: options.signal?.aborted ? 'cancelled' : `failed: ${causeOf(error)}` });
         throw error;
       }

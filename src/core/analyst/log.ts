@@ -1,9 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { maskSecrets } from '../store/redact';
-import { removeFile } from '../store/withdraw';
-import { clip, count, day } from '../text/format';
-import { codeBlock, inlineText } from '../text/markdown';
+import { clip, codeBlock, count, day, inlineText } from '../base';
+import { maskSecrets, removeFile, type Project } from '../store';
 import { MAX_REPLY_CHARACTERS } from './analyst';
 import { tokensUsedToday } from './budget';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { maskSecrets } from '../store/redact';
-import { codeBlock } from '../text/markdown';
+import { codeBlock } from '../base';
+import { maskSecrets } from '../store';
 import type { Question } from './analyst';
 
 /** About 4,000 tokens, which the smallest models can take, and which leaves a default day some twenty questions. */

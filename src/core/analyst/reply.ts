@@ -1,7 +1,5 @@
-import { describeCause } from '../store/errors';
-import { checkShape } from '../store/json';
-import { maskSecrets } from '../store/redact';
-import { clip, oneLine } from '../text/format';
+import { checkShape, clip, describeCause, oneLine } from '../base';
+import { maskSecrets } from '../store';
 import { MAX_REPLY_CHARACTERS, type Question } from './analyst';
 
 export type Checked<T> = { ok: true; value: T } | { ok: false; cause: string };

@@ -1,12 +1,9 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Trigger } from '../lessons/landmines/trigger';
-import { isQuotable } from '../lessons/quotable';
-import { ForgeError } from '../store/errors';
-import { ifPresent } from '../store/files';
-import { MASKING_VERSION } from '../store/redact';
-import { unescapeText } from '../text/markdown';
+import { ForgeError, ifPresent, unescapeText } from '../base';
+import { isQuotable, type Trigger } from '../learn';
+import { MASKING_VERSION } from '../store';
 import type { Topic } from './relevance';
 
 export const INDEX_FILE = 'advice/index.json';
@@ -51,7 +48,7 @@ export function readAdvice(storeRoot: string): Advice[] {
   const file = join(storeRoot, INDEX_FILE);
   const text = ifPresent(() => readFileSync(file, 'latin1'));
   if (text === undefined) {
-    throw new ForgeError('no-index', `There is no advice at ${storeRoot}. Scan the project first.`);
+    throw new ForgeError('not_found', `There is no advice at ${storeRoot}. Scan the project first.`);
   }
   try {
     if (text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`)) {
@@ -62,5 +59,5 @@ export function readAdvice(storeRoot: string): Advice[] {
   } catch {
     // Reported below, with the remedy.
   }
-  throw new ForgeError('bad-index', `${file} is damaged or from another version of Forge. A scan writes it again.`);
+  throw new ForgeError('failed', `${file} is damaged or from another version of Forge. A scan writes it again.`);
 }

@@ -1,6 +1,7 @@
 // Hooks load this, so nothing that it imports may load zod. Replay runs the very same code.
 import { posix } from 'node:path';
-import { matchesAttempt, matchesFailure, type Call } from '../lessons/landmines/match';
+import type { Call } from '../calls';
+import { matchesAttempt, matchesFailure } from '../learn';
 import type { Advice } from './advice';
 import { BRIEFING_CHARACTERS } from './quote';
 import { covers, findRelevant } from './relevance';

@@ -1,15 +1,10 @@
 import { isAbsolute, posix } from 'node:path';
-import { moduleOf, readModules } from '../lessons/cartographer/modules';
-import { isSure, readLessons } from '../lessons/catalogue';
-import type { Lesson } from '../lessons/lesson';
-import { isQuotable } from '../lessons/quotable';
-import { listConversations } from '../observe/transcripts/digests';
-import type { Project } from '../project/project';
-import { readProposals } from '../proposals/records';
-import { readPatterns, type Counted, type Patterns } from '../reflect/patterns';
-import { pathWithin } from '../store/files';
-import { unique } from '../text/collections';
-import { count } from '../text/format';
+import { count, pathWithin, unique } from '../base';
+import { isQuotable, isSure, moduleOf, readLessons, readModules, type Lesson } from '../learn';
+import { listConversations } from '../observe';
+import { readProposals } from '../proposals';
+import { readPatterns, type Counted, type Patterns } from '../reflect';
+import type { Project } from '../store';
 import {
   GENERAL_ACTION,
   hotspotKnowledge,

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { readRevertIndex } from '../lessons/history/readded';
-import type { Lesson } from '../lessons/lesson';
-import type { Project } from '../project/project';
-import { ForgeError } from '../store/errors';
+import { ForgeError } from '../base';
+import { readRevertIndex, type Lesson } from '../learn';
+import type { Project } from '../store';
 
 const LOG = 'lessons/guards.jsonl';
 
@@ -44,7 +43,7 @@ export function revertsWithLines(project: Project): Set<string> {
 
 export async function setGuard(project: Project, lesson: Lesson, on: boolean): Promise<void> {
   if (on && !guardedAct(lesson)) {
-    throw new ForgeError('cannot-guard', 'This lesson cannot be a guard: nothing in a call shows the mistake coming.');
+    throw new ForgeError('refused', 'This lesson cannot be a guard: nothing in a call shows the mistake coming.');
   }
   const at = project.now().toISOString();
   await project.store.withLock(() => project.store.appendLines(LOG, [{ lessonId: lesson.id, on, at }]));

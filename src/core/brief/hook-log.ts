@@ -1,10 +1,8 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { readText } from '../store/files';
-import { FORMAT_FILE, STORE_FORMAT, formatIn } from '../store/format';
-import { maskSecrets } from '../store/redact';
-import { clip, oneLine } from '../text/format';
+import { clip, oneLine, readText, replaceFile } from '../base';
+import { FORMAT_FILE, STORE_FORMAT, formatIn, maskSecrets } from '../store';
 
 export const LAST_CALL = 'last-call.json';
 export const ERRORS = 'errors.jsonl';
@@ -40,10 +38,7 @@ export function logHookError(place: HookLogPlace, at: string, message: string): 
   replace(file, `${[...earlier, entry].slice(-ERRORS_KEPT).join('\n')}\n`);
 }
 
-/** Not `replaceFile`, which would make every hook call load the module for threads. */
 function replace(file: string, text: string): void {
   mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
-  const partial = `${file}.${process.pid}`;
-  writeFileSync(partial, text);
-  renameSync(partial, file);
+  replaceFile(file, text, { flush: false });
 }

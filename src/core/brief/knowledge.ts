@@ -1,18 +1,19 @@
-import { holdsRiskyCommand } from '../calls/risk';
-import { findLesson, isAdvisable } from '../lessons/catalogue';
-import { afterTitle, describeDoubt, describeSupport } from '../lessons/describe';
-import { readHotspots } from '../lessons/history/hotspots';
-import type { Lesson } from '../lessons/lesson';
-import { holdsSecret, isQuotable } from '../lessons/quotable';
-import type { Project } from '../project/project';
-import type { Proposal } from '../proposals/proposal';
-import { PATTERNS_FILE, type Patterns } from '../reflect/patterns';
-import { readThemes } from '../reflect/themes';
-import { FAILED, recentFailedTrajectories } from '../reflect/trajectories';
-import { agentName } from '../text/agents';
-import { tally } from '../text/collections';
-import { count } from '../text/format';
-import { inlineCode } from '../text/markdown';
+import { agentName, count, inlineCode, tally } from '../base';
+import { holdsRiskyCommand } from '../calls';
+import {
+  afterTitle,
+  describeDoubt,
+  describeSupport,
+  findLesson,
+  holdsSecret,
+  isAdvisable,
+  isQuotable,
+  readHotspots,
+  type Lesson,
+} from '../learn';
+import type { Proposal } from '../proposals';
+import { FAILED, PATTERNS_FILE, readThemes, recentFailedTrajectories, type Patterns } from '../reflect';
+import type { Project } from '../store';
 import { topicOf, type Topic } from './relevance';
 import { lessonTopics } from './topics';
 import { WITHHELD, verdictsOf, wordingOf } from './wording';

@@ -1,10 +1,6 @@
-import { isAdvisable, isSure } from '../lessons/catalogue';
-import { describeSupport } from '../lessons/describe';
-import { triggerHints } from '../lessons/landmines/hints';
-import type { Lesson } from '../lessons/lesson';
-import type { Project } from '../project/project';
-import { inlineText, plainText } from '../text/markdown';
-import { quotation } from '../text/quotation';
+import { inlineText, plainText, quotation } from '../base';
+import { describeSupport, isAdvisable, isSure, triggerHints, type Lesson } from '../learn';
+import type { Project } from '../store';
 import { INDEX_FILE, indexText, type Advice } from './advice';
 import { SHORTEST_COMMAND, guardedIds, revertsWithLines } from './guards';
 import { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';

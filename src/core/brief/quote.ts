@@ -1,6 +1,5 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { inlineText } from '../text/markdown';
-import { clipQuoting, quotation, visibleText } from '../text/quotation';
+import { clipQuoting, inlineText, quotation, visibleText } from '../base';
 
 /** The most that one piece of advice may hold, in characters. */
 export const LONGEST_ADVICE = 320;

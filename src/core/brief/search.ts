@@ -1,10 +1,10 @@
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
-import { readLessons } from '../lessons/catalogue';
-import type { Project } from '../project/project';
-import { readProposals } from '../proposals/records';
-import { readPatterns } from '../reflect/patterns';
-import { words } from '../text/terms';
+import { words } from '../base';
+import { readLessons } from '../learn';
+import { readProposals } from '../proposals';
+import { readPatterns } from '../reflect';
+import type { Project } from '../store';
 import { lessonKnowledge, patternKnowledge, themeKnowledge, type Knowledge } from './knowledge';
 import type { Topic } from './relevance';
 

@@ -1,5 +1,5 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { terms } from '../text/terms';
+import { terms } from '../base';
 
 /** A task's text, taken apart once so that it can be held against many topics. */
 export interface Task {

@@ -1,10 +1,18 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { removeIfEmpty } from '../store/empty-folder';
-import { errorCode } from '../store/errors';
-import { ifPresent, listFolder } from '../store/files';
-import type { Delivery } from './deliveries';
+import { errorCode, ifPresent, listFolder, removeIfEmpty } from '../base';
+
+/** One time that a hook told an agent a lesson. */
+export interface Delivery {
+  /** The id that the lesson had at the time, which may since have become an alias. */
+  lessonId: string;
+  agent: string;
+  conversationId: string;
+  at: string;
+  /** `start`, `prompt`, `file`, `failure`, `readded` or `guard`. */
+  occasion: string;
+}
 
 export const DELIVERIES_FILE = 'advice/deliveries.jsonl';
 

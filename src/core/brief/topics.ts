@@ -1,9 +1,8 @@
 // What a task has to say for a lesson to bear on it.
-import { takesOperands } from '../calls/programs';
-import type { Lesson } from '../lessons/lesson';
-import { CallEvent } from '../observe/transcripts/conversation';
-import { unique } from '../text/collections';
-import { splitSpans } from '../text/markdown';
+import { splitSpans, unique } from '../base';
+import { takesOperands } from '../calls';
+import type { Lesson } from '../learn';
+import { CallEvent } from '../observe';
 import { topicOf, type Topic } from './relevance';
 import { spelling, tellingTerms } from './task';
 

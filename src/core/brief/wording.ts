@@ -1,8 +1,7 @@
-import { holdsRiskyCommand, isRisky } from '../calls/risk';
-import type { Lesson } from '../lessons/lesson';
-import { holdsSecret } from '../lessons/quotable';
-import type { Proposal } from '../proposals/proposal';
-import { unescapeText } from '../text/markdown';
+import { unescapeText } from '../base';
+import { holdsRiskyCommand, isRisky } from '../calls';
+import { holdsSecret, type Lesson } from '../learn';
+import type { Proposal } from '../proposals';
 
 /** What an agent may be told of a lesson. */
 export interface Wording {

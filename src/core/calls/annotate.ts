@@ -1,7 +1,8 @@
-import { clip, oneLine } from '../text/format';
+import { clip, oneLine } from '../base';
 import { blame, mentions, speakerOf, starts } from './blame';
 import { commandsOf, isGlance, nameOf, onlyLooks, type Call } from './call';
-import { KINDS, kindNamed, signsIn, type Kind, type Reading, type Sign } from './causes';
+import { KINDS, kindNamed, signsIn } from './causes/all';
+import type { Kind, Reading, Sign } from './causes/kind';
 import { SHELL_PREFIX, hintIn, isComplaint, isTelling, isWarning, linesOf, verdictOf } from './output';
 import type { SimpleCommand } from './parse';
 import { relativeTo } from './paths';

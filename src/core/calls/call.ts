@@ -1,7 +1,6 @@
 // What a call runs. Hooks load this folder, so nothing that it imports may load zod.
 import { posix } from 'node:path';
-import { clip, oneLine } from '../text/format';
-import { remember, rememberFor } from '../text/remember';
+import { clip, oneLine, remember, rememberFor } from '../base';
 import { parseCommand, subjectOf, type SimpleCommand } from './parse';
 import { relativeTo } from './paths';
 import { isIncidental, isViewer } from './programs';

@@ -1,9 +1,16 @@
 // What a failed login looks like, and which values of a command may be the credential that answers it.
-import { holdsMask } from '../store/redact';
-import type { Secret } from '../store/secrets/known';
-import { NAME_CUE, describesAccount } from '../store/secrets/names';
-import { unquoted } from '../store/secrets/place';
-import { isDummy, isFileName, isHarmless, isPath, isReference } from '../store/secrets/values';
+import {
+  NAME_CUE,
+  describesAccount,
+  holdsMask,
+  isDummy,
+  isFileName,
+  isHarmless,
+  isPath,
+  isReference,
+  unquoted,
+  type Secret,
+} from '../store';
 import type { SimpleCommand } from './parse';
 import { argumentsOf } from './programs';
 

@@ -1,7 +1,7 @@
 // Hooks load this, so it imports nothing but the parser.
 import { forEachChild, parse, type Command, type CommandArgument, type SyntaxNode } from 'unbash';
-import { innerScript, isFilter, isIncidental, takesOperands, programName, wrapperLength } from './programs';
-import { remember, rememberFor } from '../text/remember';
+import { remember, rememberFor } from '../base';
+import { innerScript, isFilter, isIncidental, programName, takesOperands, wrapperLength } from './programs';
 
 /** One program that a command line runs. */
 export interface SimpleCommand {

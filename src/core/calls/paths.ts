@@ -1,8 +1,6 @@
 // Paths as commands and messages spell them.
-import { escapePattern } from '../text/format';
-import { remember } from '../text/remember';
+import { escapePattern, fromHome, remember } from '../base';
 
-const HOME = /(?:(?:\/[a-z])?\/(?:home|Users)\/[^/\s]+|\/root|[A-Za-z]:[\\/]Users[\\/][^\\/\s]+)(?=[\\/])/g;
 export const PATH = /(?<![\w.~@*-])(?:[A-Za-z]:)?[\w.~@*-]*(?:[\\/][\w.@*+[\]()-]+)+[\\/]?/g;
 const GENERAL_FOLDER =
   /^(?:~|\.cache|\.config|\.local|share|state|Library|Caches|AppData|Local|Roaming|var|usr|opt|lib|private|te?mp)$/i;
@@ -10,7 +8,7 @@ const GENERAL_FOLDER =
 /** Writes the project's paths from its root, and other paths in the home folder from `~`. */
 export function relativeTo(root: string | undefined, text: string): string {
   const inside = root && root.length > 1 ? text.replace(spellingsOf(root), (_, slash) => (slash ? '' : '.')) : text;
-  return inside.replace(HOME, '~');
+  return fromHome(inside);
 }
 
 /** On Windows one folder is `D:\app`, `D:/app` and, to Git Bash, `/d/app`. */
@@ -39,7 +37,7 @@ export function baseOf(path: string): string {
 
 /** The folder that owns a path, such as `.git` or `~/.cache/pip`, without what is generated below it. */
 export function placeOf(path: string): string {
-  const segments = segmentsOf(path.replace(HOME, '~'));
+  const segments = segmentsOf(fromHome(path));
   if (segments.find((each) => each.startsWith('.')) === '.git') return '.git';
   const own = segments.findIndex((each) => !GENERAL_FOLDER.test(each));
   const kept = segments.slice(0, own < 0 ? undefined : own + Number(!isGenerated(segments[own] ?? '')));

@@ -1,8 +1,6 @@
 // Advice repeats a value only when it is plainly harmless, because a credential is so often what cured the failure.
-import { REDACTED } from '../store/redact';
-import { describesAccount, sensitivityOf } from '../store/secrets/names';
-import { isHarmless, isReference, looksRandom } from '../store/secrets/values';
-import { escapePattern } from '../text/format';
+import { escapePattern } from '../base';
+import { REDACTED, describesAccount, isHarmless, isReference, looksRandom, sensitivityOf } from '../store';
 import { argumentsOf } from './programs';
 
 /** For each value that may not be repeated, the word for what it is. */

@@ -1,4 +1,4 @@
-import { rememberFor } from '../text/remember';
+import { rememberFor } from '../base';
 import { onlyLooks } from './call';
 import { subjectOf, type SimpleCommand } from './parse';
 

@@ -1,6 +1,5 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { splitSpans } from '../text/markdown';
-import { visibleText } from '../text/quotation';
+import { splitSpans, visibleText } from '../base';
 
 // These read the text, not its parse, so that they also see a command inside quotes, `xargs`, `ssh` or a sentence.
 const DESTRUCTIVE = [

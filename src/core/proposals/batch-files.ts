@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { maskSecrets } from '../store/redact';
-import { sum, unique } from '../text/collections';
-import { codeBlock, inlineCode, inlineText } from '../text/markdown';
+import { codeBlock, inlineCode, inlineText, sum, unique } from '../base';
+import { maskSecrets, type Project } from '../store';
 import { currentSprintId } from './batch';
 import { diffBodyOf, unifiedDiff } from './diffs';
 import { bestFirst, failedGate, frictionIdsOf, isQuestion, recurrenceOf, targetOf } from './facts';

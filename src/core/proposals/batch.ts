@@ -1,5 +1,5 @@
-import { readSprints } from '../observe/episodes/store';
-import type { Project } from '../project/project';
+import { readSprints } from '../observe';
+import type { Project } from '../store';
 import { bestFirst, dropped, isPersonal } from './facts';
 import type { Proposal } from './proposal';
 import { readProposals, saveProposal } from './records';

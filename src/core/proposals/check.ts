@@ -1,8 +1,6 @@
 import { join } from 'node:path';
-import type { Project } from '../project/project';
-import { problemOf, type Finding } from '../store/errors';
-import { lineAt } from '../store/json';
-import { plainText } from '../text/markdown';
+import { lineAt, plainText, problemOf, type CheckProblem } from '../base';
+import type { Project } from '../store';
 import { isQuestion, targetOf } from './facts';
 import { Proposal } from './proposal';
 import { readQueue } from './queue/queue';
@@ -13,9 +11,9 @@ import { readGuidance } from './sources/guidance';
 import { placeholdersIn } from './sources/placeholders';
 
 /** Audits the proposals, their snapshots and the queue, and reports placeholders that nobody has filled. */
-export function checkProposals(project: Project): Finding[] {
+export function checkProposals(project: Project): CheckProblem[] {
   const journal = journalName(project.root);
-  const interrupted: Finding = {
+  const interrupted: CheckProblem = {
     level: 'error',
     code: 'interrupted-change',
     file: project.store.path(journal),
@@ -26,9 +24,9 @@ export function checkProposals(project: Project): Finding[] {
     ...project.store.list(RECORDS, '.json').flatMap((name) => checkRecord(project, name)),
     ...readQueue(project)
       .flatMap((file) => file.problems)
-      .map((problem): Finding => ({ level: 'error', code: 'malformed-queue', ...problem })),
+      .map((problem): CheckProblem => ({ level: 'error', code: 'malformed-queue', ...problem })),
     ...readGuidance(project).flatMap(({ path, text }) =>
-      placeholdersIn(path.startsWith('.forge/templates/') ? '' : text).map((key): Finding => ({
+      placeholdersIn(path.startsWith('.forge/templates/') ? '' : text).map((key): CheckProblem => ({
         level: 'warning',
         code: 'unfilled-placeholder',
         file: join(project.root, path),
@@ -39,7 +37,7 @@ export function checkProposals(project: Project): Finding[] {
   ];
 }
 
-function checkRecord(project: Project, name: string): Finding[] {
+function checkRecord(project: Project, name: string): CheckProblem[] {
   const file = project.store.path(name);
   let proposal: Proposal | undefined;
   try {

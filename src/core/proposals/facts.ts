@@ -1,5 +1,4 @@
-import { unique } from '../text/collections';
-import { compareText } from '../text/format';
+import { compareText, unique } from '../base';
 import type { FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
 
 /** The change that a proposal is about. Any others accompany it. */

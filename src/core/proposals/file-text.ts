@@ -1,16 +1,9 @@
-import { isUtf8 } from 'node:buffer';
-import { ForgeError } from '../store/errors';
-import { tally } from '../text/collections';
+import { ForgeError, decoderFor, tally } from '../base';
 import { editsBetween, linesOf } from './merge';
 
-interface Encoding {
-  decode(bytes: Buffer): string;
-  encode(text: string, path: string): Buffer;
-}
-
 /** A file's text with LF line endings and no byte order mark. */
-export function textOf(bytes: Buffer): string {
-  return normaliseText(encodingOf(bytes).decode(bytes));
+export function textOf(bytes: Buffer, path: string): string {
+  return normaliseText(asSaved(bytes, path));
 }
 
 export function normaliseText(text: string): string {
@@ -23,8 +16,7 @@ export function normaliseText(text: string): string {
  */
 export function bytesFor(text: string, current: Buffer | undefined, path: string): Buffer {
   if (!current) return Buffer.from(text);
-  const encoding = encodingOf(current);
-  const raw = encoding.decode(current);
+  const raw = asSaved(current, path);
   const endings = raw.match(/(?<!\r)\r*\n/g) ?? [];
   const usual = tally(endings)[0]?.[0] ?? '\n';
   const old = linesOf(normaliseText(raw));
@@ -34,29 +26,16 @@ export function bytesFor(text: string, current: Buffer | undefined, path: string
   }
   const isOpen = (index: number): boolean => index === lines.length - 1 && !text.endsWith('\n');
   const body = lines.map(({ line, ending }, index) => (isOpen(index) ? line : line + ending)).join('');
-  return encoding.encode((/^\ufeff*/.exec(raw)?.[0] ?? '') + body, path);
+  const { encoding } = decoderFor(current);
+  const bytes = Buffer.from((/^\ufeff*/.exec(raw)?.[0] ?? '') + body, encoding === 'utf-8' ? 'utf8' : 'utf16le');
+  return encoding === 'utf-16be' ? bytes.swap16() : bytes;
 }
 
-function encodingOf(bytes: Buffer): Encoding {
-  const mark = bytes.length % 2 === 0 ? bytes.toString('hex', 0, 2) : '';
-  if (mark === 'fffe')
-    return { decode: (all) => all.toString('utf16le'), encode: (text) => Buffer.from(text, 'utf16le') };
-  if (mark === 'feff') {
-    return {
-      decode: (all) => Buffer.from(all).swap16().toString('utf16le'),
-      encode: (text) => Buffer.from(text, 'utf16le').swap16(),
-    };
+/** With its byte order mark. Bytes that are not valid text could not be written back as they are. */
+function asSaved(bytes: Buffer, path: string): string {
+  try {
+    return decoderFor(bytes, { fatal: true, ignoreBOM: true }).decode(bytes);
+  } catch {
+    throw new ForgeError('target_unreadable', `${path} is not valid UTF-8 text. Save it as UTF-8.`);
   }
-  if (isUtf8(bytes)) return { decode: (all) => all.toString(), encode: (text) => Buffer.from(text) };
-  // Any bytes at all read as Latin-1 and are written back unchanged.
-  return { decode: (all) => all.toString('latin1'), encode: encodeLatin1 };
-}
-
-function encodeLatin1(text: string, path: string): Buffer {
-  const foreign = /[\u0100-\u{10ffff}]/u.exec(text)?.[0];
-  if (!foreign) return Buffer.from(text, 'latin1');
-  throw new ForgeError(
-    'target_encoding',
-    `${path} is not saved as UTF-8 and cannot hold "${foreign}". Save it as UTF-8, or edit the character out.`,
-  );
 }

@@ -1,5 +1,5 @@
-import { parseRef } from '../lessons/refs';
-import type { Project } from '../project/project';
+import { parseRef } from '../learn';
+import type { Project } from '../store';
 import type { Proposal } from './proposal';
 import { readProposals, recordName, saveProposal } from './records';
 

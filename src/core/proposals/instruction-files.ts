@@ -1,11 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { Agent } from '../observe/transcripts/conversation';
-import { listConversations } from '../observe/transcripts/digests';
-import type { Project } from '../project/project';
-import { sum, tally, unique } from '../text/collections';
-import { splitSpans } from '../text/markdown';
-import { outlineOf } from '../text/outline';
+import { outlineOf, splitSpans, sum, tally, unique } from '../base';
+import { Agent, listConversations } from '../observe';
+import type { Project } from '../store';
 import { linesOf } from './merge';
 import type { FileChange } from './proposal';
 import { locateTarget, tryReadTarget } from './targets';

@@ -1,8 +1,7 @@
-import type { Analyst } from '../analyst/analyst';
-import type { Project } from '../project/project';
-import type { Work } from '../project/work';
-import { weakensSafety } from '../skills/safety';
-import { shortHash } from '../text/hash';
+import type { Analyst } from '../analyst';
+import { shortHash, type Work } from '../base';
+import { weakensSafety } from '../guidance';
+import type { Project } from '../store';
 import { currentSprintId } from './batch';
 import { writeBatch } from './batch-files';
 import { changedLines, diffBodyOf } from './diffs';

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Evidence } from '../lessons/evidence';
+import { Evidence } from '../learn';
 
 /** One file's text before and after, with LF line endings and no byte order mark. Null means that it does not exist. */
 export const FileChange = z.object({
@@ -85,13 +85,13 @@ export const SavedFile = z.object({
 });
 export type SavedFile = z.infer<typeof SavedFile>;
 
-export const Step = z.object({
+export const Action = z.object({
   at: z.string(),
   action: z.enum(['edited', 'applied', 'undone', 'rejected', 'reopened']),
   /** `root` is the checkout whose files these are. */
   snapshot: z.object({ index: z.number().int(), files: z.array(SavedFile), root: z.string().optional() }).optional(),
 });
-export type Step = z.infer<typeof Step>;
+export type Action = z.infer<typeof Action>;
 
 export const Proposal = ProposalDraft.extend({
   id: z.string().regex(/^[\w-]+$/),
@@ -105,7 +105,7 @@ export const Proposal = ProposalDraft.extend({
   sprintId: z.string().default(''),
   gates: z.array(GateResult).default([]),
   /** What people did with it, oldest first. */
-  steps: z.array(Step).default([]),
+  steps: z.array(Action).default([]),
   /** It has its place in a batch, which no later draft can take. */
   admitted: z.boolean().optional(),
   /** The sprint in which the reviewer chose Later. */

@@ -1,5 +1,5 @@
-import type { Project } from '../project/project';
-import { ForgeError } from '../store/errors';
+import { ForgeError } from '../base';
+import type { Project } from '../store';
 import { bestFirst } from './facts';
 import { Proposal } from './proposal';
 
@@ -14,7 +14,7 @@ export function readProposals(project: Project): Proposal[] {
 
 export function requireProposal(project: Project, id: string): Proposal {
   const proposal = Proposal.shape.id.safeParse(id).success && project.store.readJson(recordName(id), Proposal);
-  if (!proposal) throw new ForgeError('no-proposal', `There is no proposal ${id} in ${project.name}.`);
+  if (!proposal) throw new ForgeError('not_found', `There is no proposal ${id} in ${project.name}.`);
   return proposal;
 }
 

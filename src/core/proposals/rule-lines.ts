@@ -1,5 +1,5 @@
-import { maskSecrets } from '../store/redact';
-import { inlineCode, inlineText, splitSpans } from '../text/markdown';
+import { inlineCode, inlineText, splitSpans } from '../base';
+import { maskSecrets } from '../store';
 
 const BULLET = /^\s*[-*+]\s+/;
 

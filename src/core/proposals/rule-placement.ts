@@ -1,6 +1,5 @@
 import type { ListItem, RootContent } from 'mdast';
-import { oneLine } from '../text/format';
-import { endOf, firstLine, isEnclosed, lastLine, nodesIn, outlineOf, startOf, type Outline } from '../text/outline';
+import { endOf, firstLine, isEnclosed, lastLine, nodesIn, oneLine, outlineOf, startOf, type Outline } from '../base';
 import { joinLike, linesOf } from './merge';
 import type { RuleChange } from './proposal';
 

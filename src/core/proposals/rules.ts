@@ -1,11 +1,6 @@
-import { findLesson } from '../lessons/catalogue';
-import type { Lesson } from '../lessons/lesson';
-import type { Project } from '../project/project';
-import { ForgeError } from '../store/errors';
-import { maskSecrets } from '../store/redact';
-import { clip } from '../text/format';
-import { shortHash } from '../text/hash';
-import { unescapeText } from '../text/markdown';
+import { ForgeError, clip, shortHash, unescapeText } from '../base';
+import { findLesson, type Lesson } from '../learn';
+import { maskSecrets, type Project } from '../store';
 import { targetOf } from './facts';
 import { InstructionFiles } from './instruction-files';
 import type { Proposal, ProposalDraft } from './proposal';
@@ -30,7 +25,7 @@ export function draftRule(
 ): ProposalDraft {
   const { author, lesson } = request;
   const text = ruleText(request.rule);
-  if (!text) throw new ForgeError('wrong-call', 'A rule needs some text.');
+  if (!text) throw new ForgeError('wrong_call', 'A rule needs some text.');
   const path = files.ruleFile();
   const before = files.text(path);
   return {

@@ -1,8 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import type { Project } from '../project/project';
-import { ForgeError, describeCause } from '../store/errors';
-import { ifPresent, pathWithin } from '../store/files';
+import { ForgeError, describeCause, ifPresent, pathWithin } from '../base';
+import type { Project } from '../store';
 import { textOf } from './file-text';
 import type { ProposalDraft } from './proposal';
 
@@ -43,7 +42,7 @@ export interface FileState {
  */
 export function readTarget(project: Project, path: string): string | null {
   const state = readState(project, locateTarget(project, path));
-  return state && textOf(state.bytes);
+  return state && textOf(state.bytes, path);
 }
 
 /** Like {@link readTarget}, but a file that cannot be read is reported and taken as missing. */

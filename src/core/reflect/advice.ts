@@ -1,4 +1,4 @@
-import type { Lesson } from '../lessons/lesson';
+import type { Lesson } from '../learn';
 
 /** A lesson's rule as it may be written where agents read it, which a fix that no person has reviewed may not. */
 export function adviceOf(lesson: Lesson): string {

@@ -1,18 +1,16 @@
 import { posix } from 'node:path';
-import { readLessons } from '../lessons/catalogue';
-import type { Episode } from '../observe/episodes/episode';
-import { readEpisodes } from '../observe/episodes/store';
-import type { Project } from '../project/project';
-import { ForgeError, describeProblem } from '../store/errors';
-import { listFolder } from '../store/files';
+import { ForgeError, describeProblem, listFolder } from '../base';
+import { readLessons } from '../learn';
+import { readEpisodes, type Episode } from '../observe';
+import type { Project } from '../store';
+import { suggestJudgement } from './account/judge';
+import { accountOf } from './account/read';
 import { consultBrain } from './brain/consult';
 import { emitEvents } from './events';
 import { readFeedback, spokenPart } from './feedback';
 import { LOGS, logName } from './layout';
 import { OwnedFiles } from './owned';
 import { askQuestions, questionsJson, renderQuestions, topicOf } from './questions';
-import { suggestJudgement } from './review/judge';
-import { reviewEpisode } from './review/read';
 import { readSession, saveSession, type Answer, type Session } from './session';
 
 /** The episode with this id, or the only one whose id starts with it. */
@@ -23,16 +21,16 @@ export function requireEpisode(project: Project, id: string): Episode {
   // An imported id is used as a folder's name, so it must not lead anywhere else.
   if (episode && episode.id === posix.basename(episode.id) && !episode.id.startsWith('.')) return episode;
   if (matches.length > 1)
-    throw new ForgeError('no-episode', `${matches.length} episodes start with "${id}". Give more of the id.`);
+    throw new ForgeError('not_found', `${matches.length} episodes start with "${id}". Give more of the id.`);
   throw new ForgeError(
-    'no-episode',
+    'not_found',
     `There is no episode "${id}" in ${project.name}.${episodes.length === 0 ? ' Scan the project first.' : ''}`,
   );
 }
 
 /** The first two stages: reads the brain and the episode, and writes the questions that are still open. */
 export async function beginReflection(project: Project, episode: Episode): Promise<Session> {
-  const review = await reviewEpisode(project, episode);
+  const review = await accountOf(project, episode);
   const { known, events } = consultBrain(project, review);
   const spoken = spokenPart(readFeedback(project, episode.id));
   const session: Session = {

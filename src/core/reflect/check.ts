@@ -1,9 +1,6 @@
 import type { z } from 'zod';
-import type { Project } from '../project/project';
-import { problemOf, type Finding } from '../store/errors';
-import { listFolder } from '../store/files';
-import { parseJson, parseJsonLines } from '../store/json';
-import { REMAINDER_NOTE } from '../store/withdraw';
+import { countLines, listFolder, parseJson, parseJsonLines, problemOf, type CheckProblem } from '../base';
+import { REMAINDER_NOTE, type Project } from '../store';
 import { ArchiveHeader } from './brain/archive';
 import { lintThemes } from './brain/lint';
 import { redact } from './capture/record';
@@ -14,19 +11,18 @@ import { ARCHIVES, LOGS, logName } from './layout';
 import { OwnedFiles } from './owned';
 import { PATTERNS_CAP, PATTERNS_FILE } from './patterns';
 import { RETROSPECTIVES, RETROSPECTIVE_CAP, parseRetrospective } from './retrospectives';
-import { countLines } from './sections';
 import { readDraft } from './session';
 import { FAILED, SUCCEEDED, TRAJECTORY_CONFIG, Trajectory, TrajectoryConfig } from './trajectories';
 
 /** Audits what reflections keep: malformed files, files over their caps, hand edits that Forge will not overwrite, and the themes. */
-export function checkReflections(project: Project): Finding[] {
+export function checkReflections(project: Project): CheckProblem[] {
   const { store } = project;
-  /** `audit` throws for a file that cannot be read, and gives any lesser findings. */
+  /** `audit` throws for a file that cannot be read, and gives any lesser problems. */
   const check = (
     name: string,
     code: string,
-    audit: (text: string, file: string) => Finding[] | undefined,
-  ): Finding[] => {
+    audit: (text: string, file: string) => CheckProblem[] | undefined,
+  ): CheckProblem[] => {
     const file = store.path(name);
     try {
       const text = store.readText(name);
@@ -35,7 +31,7 @@ export function checkReflections(project: Project): Finding[] {
       return [{ level: 'error', code: `${code}-malformed`, ...problemOf(file, error) }];
     }
   };
-  const checkLog = (name: string, code: string, schema: z.ZodType): Finding[] =>
+  const checkLog = (name: string, code: string, schema: z.ZodType): CheckProblem[] =>
     check(name, code, (text, file) =>
       parseJsonLines(text, schema, file).problems.map((problem) => ({
         level: 'error',
@@ -43,14 +39,14 @@ export function checkReflections(project: Project): Finding[] {
         ...problem,
       })),
     );
-  const checkEpisode = (id: string): Finding[] => {
+  const checkEpisode = (id: string): CheckProblem[] => {
     const files = new OwnedFiles(store, id);
     return [
       ...checkLog(logName(id, 'events.jsonl'), 'events', CycleEvent),
       ...check(logName(id, 'draft.json'), 'draft', () => void readDraft(project, id)),
       ...files.names
         .flatMap((name) => files.objection(name) ?? [])
-        .map((problem): Finding => ({ level: 'warning', code: 'hand-edited', ...problem })),
+        .map((problem): CheckProblem => ({ level: 'warning', code: 'hand-edited', ...problem })),
     ];
   };
 
@@ -81,7 +77,7 @@ export function checkReflections(project: Project): Finding[] {
   ];
 }
 
-function overCap(text: string, file: string, code: string, cap: number): Finding[] {
+function overCap(text: string, file: string, code: string, cap: number): CheckProblem[] {
   const message = `it has ${countLines(text)} lines, and must stay under ${cap}`;
   return countLines(text) < cap ? [] : [{ level: 'warning', code: `${code}-length`, file, line: cap, message }];
 }

@@ -1,11 +1,11 @@
-import type { Store } from '../store/store';
-import { duration, oneLine, slug } from '../text/format';
-import type { Candidate } from './extraction/triggers';
+import { duration, oneLine, slug } from '../base';
+import type { Store } from '../store';
+import type { Account } from './account/account';
 import { markInferred, type Feedback } from './feedback';
 import { describeRoadblock } from './retro';
 import { RETROSPECTIVES, type Retrospective } from './retrospectives';
-import type { Review } from './review/review';
 import type { Draft, Judgement, Session } from './session';
+import type { Candidate } from './skill-worthy';
 import { DEVIATION_MEANINGS } from './vocabulary';
 
 /** What was entered in the form. In automatic mode each question that it leaves open gets its inferred answer. */
@@ -41,7 +41,7 @@ export function composeJudgement(suggested: Judgement, { outcome, deviationType,
 
 export function composeRetrospective(
   name: string,
-  review: Review,
+  review: Account,
   judgement: Judgement,
   inferred: boolean,
   worthy: Candidate | undefined,
@@ -73,7 +73,7 @@ export function composeRetrospective(
 }
 
 /** The name that an episode's retrospective already has among its `owned` files, or else a free one. */
-export function retrospectiveName(store: Store, { endedAt, title }: Review, owned: readonly string[]): string {
+export function retrospectiveName(store: Store, { endedAt, title }: Account, owned: readonly string[]): string {
   const earlier = owned.find((name) => name.startsWith(`${RETROSPECTIVES}/`) && store.exists(name));
   const stem = `${RETROSPECTIVES}/${endedAt.slice(0, 19).replace('T', '-').replaceAll(':', '')}-${slug(title, 40) || 'episode'}`;
   let name = `${stem}.md`;

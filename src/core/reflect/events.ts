@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { shortHash } from '../text/hash';
+import { shortHash } from '../base';
+import type { Project } from '../store';
 import { logName } from './layout';
 
 /** A line of an episode's `events.jsonl`, which for an imported cycle also holds the events of the work itself. */

@@ -1,16 +1,17 @@
-import type { Project } from '../project/project';
-import { oneLine } from '../text/format';
-import { inlineText, unescapeText } from '../text/markdown';
-import { logName } from './layout';
 import {
   appendToSection,
   contentOf,
   escapeBlocks,
   findSection,
+  inlineText,
   joinSections,
+  oneLine,
   splitSections,
   unescapeBlocks,
-} from './sections';
+  unescapeText,
+} from '../base';
+import type { Project } from '../store';
+import { logName } from './layout';
 import type { Answer } from './session';
 
 /** What `user-feedback.md` holds. */

@@ -1,8 +1,6 @@
 import { isScalar } from 'yaml';
 import * as z from 'zod';
-import { MalformedFile } from '../store/errors';
-import { parseFrontMatter } from '../store/front-matter';
-import { yamlDocument } from '../store/yaml';
+import { MalformedFile, parseFrontMatter, yamlDocument } from '../base';
 
 /** YAML reads `2026` or `1.10` as a number, where a person meant text. */
 export const Text = z.union([z.string(), z.number()]).transform(String);

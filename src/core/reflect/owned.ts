@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { problemOf, type Problem } from '../store/errors';
-import type { Store } from '../store/store';
+import { problemOf, type Problem } from '../base';
+import type { Store } from '../store';
 import { logName } from './layout';
 
 /** For each file, its text as Forge last wrote it. While a write is under way, the text before it is there too. */
@@ -8,7 +8,7 @@ export const Written = z.record(z.string(), z.array(z.string()));
 
 /** The files that one episode's reflection writes whole. One that somebody has changed since is left as it is. */
 export class OwnedFiles {
-  private readonly ledger: string;
+  private readonly name: string;
   private readonly additions: string;
   private readonly written: z.infer<typeof Written>;
 
@@ -17,9 +17,9 @@ export class OwnedFiles {
     episodeId: string,
     private readonly onLeft: (problem: Problem) => void = () => undefined,
   ) {
-    this.ledger = logName(episodeId, 'written.json');
+    this.name = logName(episodeId, 'written.json');
     this.additions = logName(episodeId, 'added.json');
-    this.written = store.tryReadJson(this.ledger, Written) ?? {};
+    this.written = store.tryReadJson(this.name, Written) ?? {};
   }
 
   get names(): string[] {
@@ -39,9 +39,9 @@ export class OwnedFiles {
     }
     const current = this.store.readText(name);
     if (this.written[name]?.at(-1) !== text || current !== text) {
-      // The ledger goes first and keeps the old text, so a kill between the two writes does not look like an edit.
+      // The record goes first and keeps the old text, so a kill between the two writes does not look like an edit.
       this.written[name] = current === undefined || current === text ? [text] : [unix(current), text];
-      this.store.writeJson(this.ledger, this.written);
+      this.store.writeJson(this.name, this.written);
       this.store.writeIfChanged(name, text);
     }
     return true;

@@ -1,6 +1,5 @@
-import type { Project } from '../project/project';
-import { unescapeText } from '../text/markdown';
-import { findSection, splitSections } from './sections';
+import { findSection, splitSections, unescapeText } from '../base';
+import type { Project } from '../store';
 import { DEVIATION_TYPES, type DeviationType } from './vocabulary';
 
 export const PATTERNS_FILE = 'forge/patterns.md';

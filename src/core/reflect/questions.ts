@@ -1,8 +1,6 @@
-import { clip, count, duration, oneLine } from '../text/format';
-import { inlineCode, inlineText, plainText } from '../text/markdown';
-import { jaccard, terms } from '../text/terms';
+import { clip, count, duration, inlineCode, inlineText, jaccard, oneLine, plainText, terms } from '../base';
+import type { Account, Repeat, Roadblock } from './account/account';
 import type { Feedback } from './feedback';
-import type { Repeat, Review, Roadblock } from './review/review';
 import type { Answer, Question, Session } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';
@@ -21,7 +19,7 @@ const TOPICS: Record<Exclude<Question['id'], 'notes'>, RegExp> = {
  * At most four questions, each citing this episode, with the free-form one last. `feedback` is what people have already
  * said about it, and `rulings` what they said about the roadblocks of other episodes.
  */
-export function askQuestions(review: Review, feedback: Feedback, rulings: readonly Answer[]): Question[] {
+export function askQuestions(review: Account, feedback: Feedback, rulings: readonly Answer[]): Question[] {
   if (review.files.length + review.commits + review.roadblocks.length + review.repeats.length === 0) return [];
   const delivered = review.files.length + review.commits > 0;
   return [
@@ -38,7 +36,7 @@ export function topicOf({ question, answer }: Answer): Question['id'] | undefine
 }
 
 /** The roadblocks and repeats that the third question offers, worst first. */
-export function fixCandidates(review: Review): (Roadblock | Repeat)[] {
+export function fixCandidates(review: Account): (Roadblock | Repeat)[] {
   const [worst, ...others] = review.roadblocks;
   const [second] = others;
   const all = [worst, second, ...review.repeats.slice(0, 1), ...others.slice(1), ...review.repeats.slice(1)];
@@ -82,7 +80,7 @@ function isAnswered(question: Question, { answers, freeForm }: Feedback): boolea
   );
 }
 
-function sizeQuestion({ files, commits, cost, roadblocks }: Review): Question {
+function sizeQuestion({ files, commits, cost, roadblocks }: Account): Question {
   const corrections = roadblocks.filter(({ kind }) => kind === 'correction').length;
   const facts = [
     `${count(files.length, 'file')} changed`,
@@ -107,7 +105,7 @@ function sizeQuestion({ files, commits, cost, roadblocks }: Review): Question {
   };
 }
 
-function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Review): Question {
+function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Account): Question {
   const [divergence] = divergences.filter(({ kind }) => kind !== 'status');
   const corrected = roadblocks.find(({ kind }) => kind === 'correction' || kind === 'rejection');
   const change = files[0]
@@ -133,7 +131,7 @@ function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Rev
   };
 }
 
-function roadblockQuestion(review: Review, rulings: readonly Answer[]): Question[] {
+function roadblockQuestion(review: Account, rulings: readonly Answer[]): Question[] {
   const ruledOn = (label: string): boolean =>
     rulings.some(
       ({ question, answer }) =>
@@ -166,7 +164,7 @@ function roadblockQuestion(review: Review, rulings: readonly Answer[]): Question
   ];
 }
 
-function notesQuestion({ title, shipped, verdict }: Review): Question {
+function notesQuestion({ title, shipped, verdict }: Account): Question {
   return {
     id: 'notes',
     header: 'Notes',

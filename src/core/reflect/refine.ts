@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import type { Analyst } from '../analyst/analyst';
-import { isRisky } from '../calls/risk';
-import { loadConversation } from '../observe/transcripts/digests';
-import type { Project } from '../project/project';
-import { maskSecrets } from '../store/redact';
-import { clip, oneLine } from '../text/format';
+import type { Analyst } from '../analyst';
+import { clip, oneLine } from '../base';
+import { isRisky } from '../calls';
+import { loadConversation } from '../observe';
+import { maskSecrets, type Project } from '../store';
 import { requireEpisode, withEpisodeLock, writeQuestions } from './begin';
 import { describeRoadblock } from './retro';
 import { readSession, saveSession, type Session } from './session';

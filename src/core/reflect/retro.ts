@@ -1,9 +1,6 @@
-import { sum } from '../text/collections';
-import { count, duration } from '../text/format';
-import { inlineText } from '../text/markdown';
+import { count, duration, escapeBlocks, inlineText, sum } from '../base';
+import type { Cost, Observation, Roadblock } from './account/account';
 import type { Feedback } from './feedback';
-import type { Cost, Observation, Roadblock } from './review/review';
-import { escapeBlocks } from './sections';
 import type { Judgement, Session } from './session';
 
 const NO_FEEDBACK = '_(no feedback supplied this cycle)_';

@@ -1,11 +1,19 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { renderFrontMatter } from '../store/front-matter';
-import { REMAINDER_NOTE } from '../store/withdraw';
-import { compareText, oneLine } from '../text/format';
-import { inlineText, unescapeText } from '../text/markdown';
+import {
+  compareText,
+  contentOf,
+  escapeBlocks,
+  findSection,
+  inlineText,
+  itemsOf,
+  oneLine,
+  renderFrontMatter,
+  splitSections,
+  unescapeBlocks,
+  unescapeText,
+} from '../base';
+import { REMAINDER_NOTE, type Project } from '../store';
 import { Text, TextList, parseHeaded } from './header';
-import { contentOf, escapeBlocks, findSection, itemsOf, splitSections, unescapeBlocks } from './sections';
 import { DEVIATION_TYPES, OUTCOMES, type DeviationType, type Outcome } from './vocabulary';
 
 export const RETROSPECTIVES = 'forge/retrospectives';

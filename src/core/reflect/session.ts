@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { maskSecrets } from '../store/redact';
+import { maskSecrets, type Project } from '../store';
+import { Account } from './account/account';
 import { logName } from './layout';
-import { Review } from './review/review';
 import { BRAINS, CATEGORIES, DEVIATION_TYPES, OUTCOMES } from './vocabulary';
 
 export const Question = z.object({
@@ -60,7 +59,7 @@ export type Reflected = z.infer<typeof Reflected>;
 
 /** A reflection from its first two stages on. */
 export const Session = z.object({
-  review: Review,
+  review: Account,
   /** What the brain held about the episode. */
   known: z.object({
     profile: z.string().optional(),

@@ -1,10 +1,7 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { problemOf, type Problem } from '../store/errors';
-import { listFolder } from '../store/files';
-import type { Store } from '../store/store';
-import { oneLine, slug } from '../text/format';
+import { listFolder, oneLine, problemOf, slug, type Problem } from '../base';
+import type { Project, Store } from '../store';
 import { Text, TextList, parseHeaded } from './header';
 import { CATEGORIES, type Brain, type Category } from './vocabulary';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../project/project';
-import { compareText } from '../text/format';
+import { compareText } from '../base';
+import type { Project } from '../store';
 
 export const TRAJECTORY_CONFIG = 'trajectory-config.json';
 export const SUCCEEDED = 'trajectories/trajectory_samples.jsonl';

@@ -1,6 +1,5 @@
-import type { Episode } from '../observe/episodes/episode';
-import { readEpisodes } from '../observe/episodes/store';
-import type { Project } from '../project/project';
+import { readEpisodes, type Episode } from '../observe';
+import type { Project } from '../store';
 import { logName } from './layout';
 import { readPatterns } from './patterns';
 import { readRetrospectives } from './retrospectives';

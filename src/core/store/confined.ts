@@ -1,7 +1,6 @@
 import { lstatSync } from 'node:fs';
 import { posix } from 'node:path';
-import { describeCause, errorCode } from './errors';
-import { ifPresent } from './files';
+import { describeCause, errorCode, ifPresent } from '../base';
 import { Store } from './store';
 
 export const LINK_REASON = 'it is a link, which Forge does not follow';

@@ -1,8 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { readFileSync, readlinkSync } from 'node:fs';
 import { hostname } from 'node:os';
-import { shortHash } from '../text/hash';
-import { errorCode } from './errors';
+import { errorCode, shortHash } from '../base';
 
 /**
  * What the system says of a lock's holder. `process`: its process number is in use, though the thread may have ended

@@ -3,9 +3,7 @@ import { AsyncLocalStorage } from 'node:async_hooks';
 import { mkdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { removeIfEmpty } from './empty-folder';
-import { ForgeError, errorCode } from './errors';
-import { ifPresent, listFolder } from './files';
+import { ForgeError, errorCode, ifPresent, listFolder, removeIfEmpty } from '../base';
 import { holderName, livenessOf, type Liveness } from './holder';
 
 /** A lock that names no holder is taken over when it has not been refreshed for this long. */
@@ -31,7 +29,7 @@ export async function withLock<T>(path: string, work: () => T | Promise<T>, sign
   for (let wait = 5; !take(path, holder); wait = Math.min(wait * 1.5, 100)) {
     if (Date.now() > deadline) {
       const message = `Another Forge process has held ${path} for two minutes. Try again when it ends.`;
-      throw new ForgeError('store-busy', message);
+      throw new ForgeError('store_busy', message);
     }
     await sleep(wait * (0.5 + Math.random()));
     signal?.throwIfAborted();

@@ -1,7 +1,7 @@
 // The files that Forge replaces whole under names that a person could choose too, and how its own text is known.
 import * as z from 'zod';
+import type { Remainder } from './remainder';
 import { laidOut, list, log, record, type Ownership } from './shapes';
-import type { Remainder } from './withdraw';
 
 /** Marks a page that Forge replaces whole. */
 export const REWRITTEN_NOTICE = 'Forge rewrites this file, so edits to it are lost.';

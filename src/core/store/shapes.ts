@@ -1,7 +1,7 @@
 // Telling Forge's JSON from a person's under the same name, also when it was cut short.
 import * as z from 'zod';
-import { parseJson } from './json';
-import { withoutLines, type Remainder } from './withdraw';
+import { parseJson } from '../base';
+import { withoutLines, type Remainder } from './remainder';
 
 /** What of a file's text is not Forge's. */
 export type Ownership = (text: string) => Remainder;

@@ -12,12 +12,23 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
-import { ForgeError, describeCause, describeProblem, problemOf, type Problem } from './errors';
-import { ifPresent, listFolder, pathWithin, readText } from './files';
+import {
+  ForgeError,
+  describeCause,
+  describeProblem,
+  ifPresent,
+  listFolder,
+  parseJson,
+  parseJsonLines,
+  pathWithin,
+  problemOf,
+  readLossily,
+  readText,
+  replaceFile,
+  type Problem,
+} from '../base';
 import { FORMAT_FILE, FORMAT_TEXT, STORE_FORMAT, formatIn, isCutFormatFile } from './format';
-import { parseJson, parseJsonLines } from './json';
 import { withLock } from './lock';
-import { replaceFile } from './replace';
 import { REPLACED_NAMES, asideName, foreignPart } from './replaced';
 
 const FormatFile = z.looseObject({ format: z.number().int().positive() });
@@ -61,8 +72,7 @@ export class Store {
 
   path(name: string): string {
     const path = join(this.root, name);
-    if (pathWithin(this.root, path) === undefined)
-      throw new ForgeError('outside-store', `${name} is outside the store.`);
+    if (pathWithin(this.root, path) === undefined) throw new ForgeError('refused', `${name} is outside the store.`);
     return path;
   }
 
@@ -78,7 +88,7 @@ export class Store {
   }
 
   readText(name: string): string | undefined {
-    return readText(this.path(name));
+    return (name.endsWith('.jsonl') ? readLossily : readText)(this.path(name));
   }
 
   /** Undefined when missing. Throws when malformed, so that a caller about to rewrite the file leaves it as it is. */
@@ -213,7 +223,7 @@ export class Store {
       change(path);
     } catch (error) {
       if (error instanceof ForgeError) throw error;
-      throw new ForgeError('write-failed', `Could not write ${path}: ${describeCause(error)}.`, { cause: error });
+      throw new ForgeError('write_failed', `Could not write ${path}: ${describeCause(error)}.`, { cause: error });
     }
   }
 
@@ -234,7 +244,7 @@ export class Store {
   private prepare(): void {
     if (this.prepared) return;
     const reason = this.readOnlyReason;
-    if (reason) throw new ForgeError('read-only-store', reason);
+    if (reason) throw new ForgeError('read_only_store', reason);
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
     if (isCutFormatFile(this.readText(FORMAT_FILE) ?? ''))
       replaceFile(this.path(FORMAT_FILE), FORMAT_TEXT, { flush: true });

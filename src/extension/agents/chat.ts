@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { describeError } from '../../core/store/errors';
+import { describeError } from '../../core/app';
 import type { Forge } from '../shell/forge';
 
 /** `@forge` answers from the store, and asks no model. Without a command it gives a briefing. */

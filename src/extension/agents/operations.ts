@@ -1,12 +1,23 @@
-import { BENEFITS, CONNECTIONS, draftConnection, isConnected, labelOf } from '../../core/brief/connect/connections';
-import { installLauncher } from '../../core/brief/connect/launcher';
-import { guardedAct, guardedIds, revertsWithLines, setGuard } from '../../core/brief/guards';
-import { hookHealth } from '../../core/brief/health';
-import { toolNamed } from '../../core/brief/tools';
-import { isAdvisable, readLessons, requireLesson } from '../../core/lessons/catalogue';
-import { describeSupport } from '../../core/lessons/describe';
-import type { Proposal } from '../../core/proposals/proposal';
-import { submitProposals } from '../../core/proposals/pipeline';
+import {
+  BENEFITS,
+  CONNECTIONS,
+  describeSupport,
+  draftConnection,
+  guardedAct,
+  guardedIds,
+  hookHealth,
+  installLauncher,
+  isAdvisable,
+  isConnected,
+  labelOf,
+  readLessons,
+  requireLesson,
+  revertsWithLines,
+  setGuard,
+  submitProposals,
+  toolNamed,
+  type Proposal,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
 

@@ -1,7 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LAUNCHER_STAMP, isOutdated } from '../../core/brief/connect/stamp';
-import { forgeHome } from '../../core/project/location';
+import { LAUNCHER_STAMP, forgeHome, isOutdated } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { registerChat } from './chat';
 import { changeConnection, toggleGuard } from './commands';

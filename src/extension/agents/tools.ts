@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { programPath } from '../../core/project/programs';
+import { programPath } from '../../core/app';
 import type { Forge } from '../shell/forge';
 
 interface Manifest {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { MAX_REPLY_CHARACTERS, NOT_SENT } from '../../core/analyst/analyst';
-import { ForgeError, describeCause, errorCode } from '../../core/store/errors';
+import { ForgeError, MAX_REPLY_CHARACTERS, describeCause, errorCode } from '../../core/app';
 import type { Settings } from '../engine/context';
 
 const NO_CONSENT = "Forge has no permission to use the editor's model";
@@ -19,9 +18,9 @@ export async function askEditorModel(
 ): Promise<string> {
   const model = await findModel(settings.analyst.model);
   if (context.languageModelAccessInformation?.canSendRequest(model) === false)
-    throw new ForgeError(NOT_SENT, NO_CONSENT);
+    throw new ForgeError('not_started', NO_CONSENT);
   if ((await model.countTokens(prompt)) > model.maxInputTokens)
-    throw new ForgeError(NOT_SENT, `the question is too long for ${model.name}`);
+    throw new ForgeError('not_started', `the question is too long for ${model.name}`);
 
   signal.throwIfAborted();
   const cancellation = new vscode.CancellationTokenSource();
@@ -38,8 +37,8 @@ export async function askEditorModel(
     return reply;
   } catch (error) {
     const refusal = REFUSALS[errorCode(error) ?? ''];
-    if (refusal) throw new ForgeError(NOT_SENT, refusal);
-    throw new ForgeError('analyst-failed', `${model.name} failed: ${describeCause(error)}`);
+    if (refusal) throw new ForgeError('not_started', refusal);
+    throw new ForgeError('failed', `${model.name} failed: ${describeCause(error)}`);
   } finally {
     cancellation.cancel();
     cancellation.dispose();
@@ -63,5 +62,5 @@ async function findModel(wanted: string): Promise<vscode.LanguageModelChat> {
     ? models.find((each) => [modelKey(each), each.id, each.family, each.name].includes(wanted))
     : models[0];
   if (model) return model;
-  throw new ForgeError(NOT_SENT, `the editor has no language model${wanted ? ` named ${wanted}` : ''}`);
+  throw new ForgeError('not_started', `the editor has no language model${wanted ? ` named ${wanted}` : ''}`);
 }

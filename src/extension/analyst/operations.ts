@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Answer } from '../../core/analyst/analyst';
-import { renderAnalystLog } from '../../core/analyst/log';
+import { renderAnalystLog, type Answer } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import { analystFor } from './provider';
 

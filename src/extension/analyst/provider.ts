@@ -1,6 +1,4 @@
-import type { Analyst, Model } from '../../core/analyst/analyst';
-import { commandModel } from '../../core/analyst/command-model';
-import { createAnalyst } from '../../core/analyst/create';
+import { commandModel, createAnalyst, type Analyst, type Model } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 /**

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { Knowledge } from '../../core/brief/knowledge';
+import type { Knowledge } from '../../core/app';
 import type { Folder } from '../shell/folders';
 
 /** Shows what stands behind a warning or a search result. */

@@ -1,9 +1,5 @@
 import type { BriefingState } from '../../../webview-ui/briefing/protocol';
-import { briefFor } from '../../core/brief/briefing';
-import { briefingMarkdown } from '../../core/brief/briefing-markdown';
-import { searchKnowledge, type SearchResult } from '../../core/brief/search';
-import { runGit } from '../../core/observe/git/run';
-import { readScanState } from '../../core/scan/state';
+import { briefFor, briefingMarkdown, readScanState, runGit, searchKnowledge, type SearchResult } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 export function loadBriefing({ project }: OperationContext, input: { task: string; files: string[] }): BriefingState {

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { BriefingMessage, BriefingRequest, type BriefingState } from '../../../webview-ui/briefing/protocol';
 import type { Forge } from '../shell/forge';
-import type { Page, PageDefinition } from '../shell/pages';
+import type { Page, PageDefinition } from '../shell/page';
 import { openSource } from './open-source';
 
 /** The page's subject is its request, as JSON, so that it comes back after a window reload. */

@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
-import type { SearchResult } from '../../core/brief/search';
-import { plainText } from '../../core/text/markdown';
+import { plainText, type SearchResult } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { createPicker } from '../shell/prompts';
 import { openSource } from './open-source';

@@ -1,5 +1,4 @@
-import type { Project } from '../../core/project/project';
-import type { Work } from '../../core/project/work';
+import type { Context } from '../../core/app';
 
 /** The editor's `forge.*` settings that operations need. */
 export interface Settings {
@@ -17,9 +16,7 @@ export interface Settings {
 }
 
 /** The first argument of every operation. Operations run on a worker thread, and take and give plain data. */
-export interface OperationContext {
-  project: Project;
-  work: Work;
+export interface OperationContext extends Context {
   settings: Settings;
   /** Sends a prompt to the editor's language model, which only the extension host can reach. */
   askEditorModel(prompt: string, signal: AbortSignal): Promise<string>;

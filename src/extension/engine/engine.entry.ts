@@ -1,15 +1,14 @@
 // The worker thread on which all core code runs, so that the extension host is never blocked.
 import { parentPort } from 'node:worker_threads';
-import { openProject, type Project } from '../../core/project/project';
-import { publish } from '../../core/scan/publish';
+import { openProject, publish, settle, unwrap, type Project, type Settled } from '../../core/app';
+import { analystFor } from '../analyst/provider';
 import type { OperationContext } from './context';
-import type { FromWorker, Outcome, Request, ToWorker } from './messages';
+import type { FromWorker, Request, ToWorker } from './messages';
 import { OPERATIONS, type OperationName } from './operations';
-import { fromOutcome, toOutcome } from './outcome';
 
 let cancellation = new AbortController();
 let lastQuestionId = 0;
-const openQuestions = new Map<number, (outcome: Outcome<string>) => void>();
+const openQuestions = new Map<number, (outcome: Settled<string>) => void>();
 
 parentPort?.on('message', (message: ToWorker) => {
   if (message.type === 'run') void run(message.request);
@@ -24,11 +23,12 @@ function post(message: FromWorker): void {
 async function run({ operation, input, changes, settings, ...place }: Request): Promise<void> {
   cancellation = new AbortController();
   let project: Project | undefined;
-  const outcome = await toOutcome(async () => {
+  const outcome = await settle(async () => {
     project = openProject({ ...place, env: process.env, storePath: settings.storePath || undefined });
     const work = { signal: cancellation.signal, progress: (message: string) => post({ type: 'progress', message }) };
     const handler = OPERATIONS[operation as OperationName] as (context: OperationContext, input: unknown) => unknown;
-    const value = await handler({ project, work, settings, askEditorModel }, input);
+    const context: OperationContext = { project, work, settings, askEditorModel, analyst: () => analystFor(context) };
+    const value = await handler(context, input);
     if (changes) await publish(project);
     return value;
   });
@@ -39,12 +39,12 @@ async function askEditorModel(prompt: string, signal: AbortSignal): Promise<stri
   signal.throwIfAborted();
   const id = (lastQuestionId += 1);
   try {
-    const outcome = await new Promise<Outcome<string>>((resolve, reject) => {
+    const outcome = await new Promise<Settled<string>>((resolve, reject) => {
       openQuestions.set(id, resolve);
       signal.addEventListener('abort', () => reject(signal.reason), { once: true });
       post({ type: 'model-question', id, prompt });
     });
-    return fromOutcome(outcome);
+    return unwrap(outcome);
   } finally {
     openQuestions.delete(id);
     post({ type: 'model-cancel', id });

@@ -1,9 +1,6 @@
 import { Worker } from 'node:worker_threads';
-import { programPath } from '../../core/project/programs';
-import type { Work } from '../../core/project/work';
-import { ForgeError, type Problem } from '../../core/store/errors';
+import { ForgeError, programPath, settle, unwrap, type Problem, type Work } from '../../core/app';
 import type { FromWorker, Request, ToWorker } from './messages';
-import { CANCELLED, fromOutcome, toOutcome } from './outcome';
 
 /** Enough for a scan and a reflection to run while the views stay live. */
 const MAX_WORKERS = 3;
@@ -32,7 +29,7 @@ export class Engine {
       if (work.signal?.aborted) throw cancelled();
       const { outcome, problems } = await this.converse(worker, request, work);
       this.host.reportProblems(problems);
-      return fromOutcome(outcome);
+      return unwrap(outcome);
     } finally {
       this.giveBack(worker);
     }
@@ -60,7 +57,7 @@ export class Engine {
         else {
           const question = new AbortController();
           questions.set(message.id, question);
-          void toOutcome(() => this.host.askModel(request, message.prompt, question.signal)).then((outcome) =>
+          void settle(() => this.host.askModel(request, message.prompt, question.signal)).then((outcome) =>
             post({ type: 'model-answer', id: message.id, outcome }),
           );
         }
@@ -127,5 +124,5 @@ export class Engine {
 }
 
 function cancelled(): ForgeError {
-  return new ForgeError(CANCELLED, 'Cancelled.');
+  return new ForgeError('cancelled', 'Cancelled.');
 }

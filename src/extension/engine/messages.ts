@@ -1,4 +1,4 @@
-import type { Problem } from '../../core/store/errors';
+import type { Problem, Settled } from '../../core/app';
 import type { Settings } from './context';
 
 export interface Request {
@@ -12,16 +12,14 @@ export interface Request {
   settings: Settings;
 }
 
-export type Outcome<T> = { ok: true; value: T } | { ok: false; code: string; message: string; stack?: string };
-
 /** A worker handles one request at a time, so only questions to the model need ids. */
 export type ToWorker =
   | { type: 'run'; request: Request }
   | { type: 'cancel' }
-  | { type: 'model-answer'; id: number; outcome: Outcome<string> };
+  | { type: 'model-answer'; id: number; outcome: Settled<string> };
 
 export type FromWorker =
-  | { type: 'done'; outcome: Outcome<unknown>; problems: Problem[] }
+  | { type: 'done'; outcome: Settled<unknown>; problems: Problem[] }
   | { type: 'progress'; message: string }
   | { type: 'model-question'; id: number; prompt: string }
   | { type: 'model-cancel'; id: number };

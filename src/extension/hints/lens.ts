@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { clip, count } from '../../core/text/format';
-import { inlineText, plainText } from '../../core/text/markdown';
+import { clip, count, inlineText, plainText } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';

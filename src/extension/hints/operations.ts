@@ -1,9 +1,14 @@
-import { findLesson, isSure, readLessons } from '../../core/lessons/catalogue';
-import { describeSupport } from '../../core/lessons/describe';
-import { readRevertIndex } from '../../core/lessons/history/readded';
-import { findReaddedInWorkingTree, type WorkingTreeQuery } from '../../core/lessons/history/working-tree';
-import { day } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  day,
+  describeSupport,
+  findLesson,
+  findReaddedInWorkingTree,
+  isSure,
+  plainText,
+  readLessons,
+  readRevertIndex,
+  type WorkingTreeQuery,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 export interface FileLandmine {

@@ -1,7 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { groupBy } from '../../core/text/collections';
+import { groupBy } from '../../core/app';
 import { Coalesced } from '../history/coalesced';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';

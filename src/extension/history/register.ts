@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, day } from '../../core/text/format';
+import { count, day } from '../../core/app';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { locate } from '../../core/project/location';
+import { locate } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { Coalesced } from './coalesced';

@@ -1,14 +1,24 @@
 import type { InsightsState } from '../../../webview-ui/insights/protocol';
-import { isOpen, isSure, readLessons, requireLesson } from '../../core/lessons/catalogue';
-import { describeWaste, wasteOf } from '../../core/lessons/describe';
-import { loadFindings } from '../../core/lessons/findings';
-import { readHotspots } from '../../core/lessons/history/hotspots';
-import { describeReplay, replay } from '../../core/proof/replay';
-import { draftRewording, readScorecards, type Scorecard } from '../../core/proof/scorecards';
-import { frictionTimeline } from '../../core/proof/timeline';
-import { submitProposals } from '../../core/proposals/pipeline';
-import { tally } from '../../core/text/collections';
-import { inlineCode, plainText } from '../../core/text/markdown';
+import {
+  describeReplay,
+  describeWaste,
+  draftRewording,
+  frictionTimeline,
+  inlineCode,
+  isOpen,
+  isSure,
+  loadClues,
+  plainText,
+  readHotspots,
+  readLessons,
+  readScorecards,
+  replay,
+  requireLesson,
+  submitProposals,
+  tally,
+  wasteOf,
+  type Scorecard,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 const BARS = 8;
@@ -19,15 +29,15 @@ export async function insightsState(
   openedStart: string | undefined,
 ): Promise<Omit<InsightsState, 'replay'>> {
   const lessons = readLessons(project);
-  const findings = await loadFindings(project, work);
-  const { unit, periods } = frictionTimeline(findings);
+  const clues = await loadClues(project, work);
+  const { unit, periods } = frictionTimeline(clues);
   const opened = periods.find(({ start }) => start === openedStart);
   const costs = lessons
     .filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson))
     .map((lesson) => ({ lesson, ...wasteOf(lesson) }));
   return {
     project: project.name,
-    conversations: findings.length,
+    conversations: clues.length,
     unit,
     periods: periods.map(({ start, conversations, frictions }) => ({
       start,

@@ -1,7 +1,7 @@
 import * as vscode from 'vscode';
 import { FromInsights, type InsightsState } from '../../../webview-ui/insights/protocol';
 import type { Forge } from '../shell/forge';
-import type { PageDefinition } from '../shell/pages';
+import type { PageDefinition } from '../shell/page';
 
 export function insightsPage(forge: Forge): PageDefinition<InsightsState, FromInsights> {
   let openedStart: string | undefined;

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { unescapeText } from '../../core/text/markdown';
+import { unescapeText } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { registerPage } from '../shell/pages';
 import { pickSubject } from '../shell/pick';

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { clip } from '../../core/text/format';
+import { clip } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { askText } from '../shell/prompts';
 

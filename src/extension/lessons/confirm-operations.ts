@@ -1,12 +1,19 @@
-import { verdictsOf, wordingOf } from '../../core/brief/wording';
-import { requireLesson } from '../../core/lessons/catalogue';
-import { earlierWordings, lacksRule } from '../../core/lessons/confirmations';
-import { failedGate, targetOf } from '../../core/proposals/facts';
-import { readProposals } from '../../core/proposals/records';
-import * as confirmed from '../../core/proposals/sources/confirmed';
-import { holdsMask } from '../../core/store/redact';
-import { clip } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  clip,
+  confirmLesson as confirm,
+  earlierWordings,
+  failedGate,
+  holdsMask,
+  lacksRule,
+  plainText,
+  readProposals,
+  requireLesson,
+  takeBackConfirmation as takeBack,
+  targetOf,
+  verdictsOf,
+  wordingOf,
+  type Confirmed,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 /** The line to start from. For a lesson without a rule, that is what the person wrote for it before, if anything. */
@@ -28,7 +35,7 @@ export async function confirmLesson(
   { project }: OperationContext,
   { id, typed }: { id: string; typed: string | undefined },
 ): Promise<{ lessonId: string; outcome: string; isMasked: boolean; proposalId?: string }> {
-  const result = await confirmed.confirmLesson(project, id, typed);
+  const result = await confirm(project, id, typed);
   const { lesson, proposal } = result;
   const { withheld, untold } = wordingOf(lesson, verdictsOf(readProposals(project)));
   const isMasked = holdsMask(lesson.rule);
@@ -48,11 +55,11 @@ export async function takeBackConfirmation(
   { project }: OperationContext,
   lessonId: string,
 ): Promise<{ id: string; path: string } | undefined> {
-  const rule = await confirmed.takeBackConfirmation(project, lessonId);
+  const rule = await takeBack(project, lessonId);
   return rule && { id: rule.id, path: targetOf(rule).path };
 }
 
-function whatFollows({ lesson, proposal }: confirmed.Confirmed, isHeldBack: boolean): string {
+function whatFollows({ lesson, proposal }: Confirmed, isHeldBack: boolean): string {
   const told = isHeldBack ? 'Agents are not told the line yet, and its page says why.' : 'Agents can be told it now.';
   if (!proposal) {
     return lesson.scope === 'repository'

@@ -1,8 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { parseRef } from '../../core/lessons/refs';
-import { pathWithin } from '../../core/store/files';
+import { parseRef, pathWithin } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { registerPage } from '../shell/pages';

@@ -1,18 +1,21 @@
-import { LANDMINE_FILE } from '../../core/lessons/cartographer/entries';
-import { isOpen, isSure, readLessons } from '../../core/lessons/catalogue';
-import { decideLesson, type Decision } from '../../core/lessons/decisions';
-import { readHotspots } from '../../core/lessons/history/hotspots';
-import type { Lesson } from '../../core/lessons/lesson';
-import { recordLandmine, type LandmineRecord } from '../../core/lessons/recorded';
-import { showCommit } from '../../core/observe/git/show';
-import { pendingProposals } from '../../core/proposals/batch';
-import { rescan, scan } from '../../core/scan/scan';
-import { describeScanned, type ScanState } from '../../core/scan/state';
+import {
+  describeScanned,
+  isOpen,
+  isSure,
+  pendingProposals,
+  readHotspots,
+  readLessons,
+  rescan,
+  scan,
+  type Lesson,
+  type ScanState,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import { reflectionPatternRows } from '../reflect/pattern-rows';
 import type { Row } from '../shell/row';
 import { landmineTree, lessonRow, patternTree } from './rows';
 
+export { addLandmine, commitText, decideOnLesson, landmineFilePath } from '../../core/app';
 export * from './confirm-operations';
 export { conversationState, hotspotReport, lessonState, suppressedReport } from './states';
 
@@ -56,24 +59,4 @@ export type LessonChoice = keyof typeof CHOICES;
 
 export function lessonChoices({ project }: OperationContext, which: LessonChoice): Row[] {
   return readLessons(project).filter(CHOICES[which]).map(lessonRow);
-}
-
-export async function addLandmine(
-  { project }: OperationContext,
-  record: Omit<LandmineRecord, 'recordedBy'>,
-): Promise<string> {
-  return (await recordLandmine(project, { ...record, recordedBy: 'person' })).id;
-}
-
-export function decideOnLesson({ project }: OperationContext, decision: Omit<Decision, 'at'>): Promise<void> {
-  return decideLesson(project, decision);
-}
-
-export function commitText({ project }: OperationContext, hash: string): Promise<string> {
-  return showCommit(project, hash);
-}
-
-/** Run as a change, which writes the file if it is missing. */
-export function landmineFilePath({ project }: OperationContext): string {
-  return project.store.path(LANDMINE_FILE);
 }

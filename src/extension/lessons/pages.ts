@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
 import { FromConversation, type ConversationState } from '../../../webview-ui/conversation/protocol';
 import { FromLesson, type LessonState } from '../../../webview-ui/lesson/protocol';
-import { eventRef } from '../../core/lessons/refs';
+import { eventRef } from '../../core/app';
 import type { Forge } from '../shell/forge';
-import type { PageDefinition } from '../shell/pages';
+import type { PageDefinition } from '../shell/page';
 import { confirmLesson } from './confirm';
 
 const COMMANDS = {

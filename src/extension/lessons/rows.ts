@@ -1,9 +1,14 @@
-import { isOpen, isSure } from '../../core/lessons/catalogue';
-import { addsToTitle, describeDoubt, describeSupport } from '../../core/lessons/describe';
-import type { Hotspot } from '../../core/lessons/history/hotspots';
-import type { Lesson } from '../../core/lessons/lesson';
-import { day } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  addsToTitle,
+  day,
+  describeDoubt,
+  describeSupport,
+  isOpen,
+  isSure,
+  plainText,
+  type Hotspot,
+  type Lesson,
+} from '../../core/app';
 import type { Row } from '../shell/row';
 
 /** As many as a person reads. The rest are one click away. */

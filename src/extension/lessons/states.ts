@@ -1,22 +1,37 @@
 import type { ConversationState } from '../../../webview-ui/conversation/protocol';
 import type { LessonState } from '../../../webview-ui/lesson/protocol';
 import type { Report } from '../../../webview-ui/report/protocol';
-import { guardedAct, isGuarded } from '../../core/brief/guards';
-import { verdictsOf, wordingOf } from '../../core/brief/wording';
-import { isOpen, isSure, readLessons, readSuppressed, requireLesson } from '../../core/lessons/catalogue';
-import { earlierWordings, lacksRule } from '../../core/lessons/confirmations';
-import { describeDoubt, describeSupport, describeWaste, wasteOf } from '../../core/lessons/describe';
-import { readHotspots } from '../../core/lessons/history/hotspots';
-import type { Lesson } from '../../core/lessons/lesson';
-import { eventRef, parseRef } from '../../core/lessons/refs';
-import { listConversations, loadConversation } from '../../core/observe/transcripts/digests';
-import { readScorecards } from '../../core/proof/scorecards';
-import { readProposals } from '../../core/proposals/records';
-import { ForgeError } from '../../core/store/errors';
-import { groupBy } from '../../core/text/collections';
-import { agentName } from '../../core/text/agents';
-import { count, day } from '../../core/text/format';
-import { inlineCode } from '../../core/text/markdown';
+import {
+  ForgeError,
+  agentName,
+  count,
+  day,
+  describeDoubt,
+  describeSupport,
+  describeWaste,
+  earlierWordings,
+  eventRef,
+  groupBy,
+  guardedAct,
+  inlineCode,
+  isGuarded,
+  isOpen,
+  isSure,
+  lacksRule,
+  listConversations,
+  loadConversation,
+  parseRef,
+  readHotspots,
+  readLessons,
+  readProposals,
+  readScorecards,
+  readSuppressed,
+  requireLesson,
+  verdictsOf,
+  wasteOf,
+  wordingOf,
+  type Lesson,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 /** Events shown on each side of the one in focus. */
@@ -60,7 +75,7 @@ export function conversationState({ project }: OperationContext, target: string)
   const ref = parseRef(target);
   const conversation = ref.kind === 'conversation' ? loadConversation(project, ref.conversationId) : undefined;
   if (!conversation || ref.kind !== 'conversation')
-    throw new ForgeError('no-conversation', 'Forge no longer holds this conversation.');
+    throw new ForgeError('not_found', 'Forge no longer holds this conversation.');
   const { events } = conversation;
   const focus = events.findIndex((event) => event.id === ref.eventId);
   const [from, to] = [Math.max(0, focus - CONTEXT_EVENTS), Math.min(events.length, focus + CONTEXT_EVENTS + 1)];
@@ -81,7 +96,7 @@ export function conversationState({ project }: OperationContext, target: string)
 
 export function hotspotReport({ project }: OperationContext, id: string): Report {
   const hotspot = readHotspots(project).find((each) => each.id === id);
-  if (!hotspot) throw new ForgeError('no-hotspot', 'This is no longer a hotspot.');
+  if (!hotspot) throw new ForgeError('not_found', 'This is no longer a hotspot.');
   const lessons = readLessons(project)
     .filter(
       (lesson) =>

@@ -1,18 +1,32 @@
 import type { ReviewState } from '../../../webview-ui/review/protocol';
-import type { Analyst } from '../../core/analyst/analyst';
-import { isSure, requireLesson } from '../../core/lessons/catalogue';
-import { actOnApproval, recoverInterrupted } from '../../core/proposals/apply/apply';
-import type { Approval } from '../../core/proposals/apply/approval';
-import { admitted, pendingProposals } from '../../core/proposals/batch';
-import { submitProposals } from '../../core/proposals/pipeline';
-import type { FileChange, Proposal } from '../../core/proposals/proposal';
-import { requireProposal, saveProposal } from '../../core/proposals/records';
-import * as decisions from '../../core/proposals/review/decisions';
-import { requireSaved } from '../../core/proposals/review/unsaved';
-import { draftRule, standingRule } from '../../core/proposals/rules';
-import { findProposals } from '../../core/proposals/sources/find';
-import { rationaleOf } from '../../core/proposals/sources/lessons';
-import { ForgeError } from '../../core/store/errors';
+import {
+  ForgeError,
+  actOnApproval,
+  admitted,
+  draftRule,
+  editProposal as edit,
+  findProposals,
+  isSure,
+  judgeProposal as judge,
+  pendingProposals,
+  postponeProposal,
+  rationaleOf,
+  recoverInterrupted,
+  rejectProposal as reject,
+  reopenProposal as reopen,
+  requireLesson,
+  requireProposal,
+  requireSaved,
+  saveProposal,
+  standingRule,
+  submitProposals,
+  suggestWording,
+  type Analyst,
+  type Approval,
+  type Edit,
+  type FileChange,
+  type Proposal,
+} from '../../core/app';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
@@ -71,30 +85,27 @@ export async function rejectProposal(
   { project }: OperationContext,
   input: { id: string; reason: string },
 ): Promise<void> {
-  await decisions.rejectProposal(project, input.id, input.reason);
+  await reject(project, input.id, input.reason);
 }
 
 export async function postponeProposals({ project }: OperationContext, ids: string[]): Promise<void> {
-  for (const id of ids) await decisions.postponeProposal(project, id);
+  for (const id of ids) await postponeProposal(project, id);
 }
 
 export async function reopenProposal({ project }: OperationContext, id: string): Promise<void> {
-  await decisions.reopenProposal(project, id);
+  await reopen(project, id);
 }
 
-export async function editProposal(
-  { project }: OperationContext,
-  input: { id: string; edit: decisions.Edit },
-): Promise<void> {
-  await decisions.editProposal(project, input.id, input.edit);
+export async function editProposal({ project }: OperationContext, input: { id: string; edit: Edit }): Promise<void> {
+  await edit(project, input.id, input.edit);
 }
 
 export async function judgeProposal(context: OperationContext, id: string): Promise<void> {
-  await decisions.judgeProposal(context.project, id, requireAnalyst(context));
+  await judge(context.project, id, requireAnalyst(context));
 }
 
 export function suggestRuleWording(context: OperationContext, id: string): Promise<string> {
-  return decisions.suggestWording(context.project, id, requireAnalyst(context));
+  return suggestWording(context.project, id, requireAnalyst(context));
 }
 
 /** Gives the id of the rule's proposal, which for a lesson may be one that is already applied. */
@@ -109,7 +120,7 @@ export async function proposeRule(
   const lesson = requireLesson(project, request.lessonId);
   const existing = standingRule(project, lesson, 'pending') ?? standingRule(project, lesson, 'applied');
   if (existing) return existing.id;
-  if (!isSure(lesson)) throw new ForgeError('candidate', 'This lesson is only a candidate. Confirm it first.');
+  if (!isSure(lesson)) throw new ForgeError('refused', 'This lesson is only a candidate. Confirm it first.');
   const draft = draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author: 'person', lesson });
   return (await submitProposals(project, [draft]))[0]?.id;
 }
@@ -125,6 +136,6 @@ export async function findImprovements(context: OperationContext): Promise<{ pen
 
 function requireAnalyst(context: OperationContext): Analyst {
   const analyst = analystFor(context);
-  if (!analyst) throw new ForgeError('analyst', 'No analyst is chosen. Run "Forge: Choose Analyst" first.');
+  if (!analyst) throw new ForgeError('refused', 'No analyst is chosen. Run "Forge: Choose Analyst" first.');
   return analyst;
 }

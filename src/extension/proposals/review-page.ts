@@ -1,11 +1,10 @@
 import { isAbsolute } from 'node:path';
 import * as vscode from 'vscode';
 import { FromReview, type ReviewState } from '../../../webview-ui/review/protocol';
-import type { Approval } from '../../core/proposals/apply/approval';
-import { count } from '../../core/text/format';
+import { count, type Approval } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
-import type { Page, PageDefinition } from '../shell/pages';
+import type { Page, PageDefinition } from '../shell/page';
 import type { OpenDiff } from './native-diff';
 
 /** The page's subject is a proposal's id, or empty for the batch. */

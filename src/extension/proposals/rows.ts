@@ -1,10 +1,14 @@
-import type { Project } from '../../core/project/project';
-import { WAITING, pendingProposals } from '../../core/proposals/batch';
-import { failedGate, targetOf } from '../../core/proposals/facts';
-import type { Proposal } from '../../core/proposals/proposal';
-import { readProposals } from '../../core/proposals/records';
-import { compareText } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  WAITING,
+  compareText,
+  failedGate,
+  pendingProposals,
+  plainText,
+  readProposals,
+  targetOf,
+  type Project,
+  type Proposal,
+} from '../../core/app';
 import type { Row } from '../shell/row';
 import { KINDS, describeStanding } from './wording';
 

@@ -1,22 +1,34 @@
 import type { BatchState, FileView, ProposalState, Summary, UndoView } from '../../../webview-ui/review/protocol';
-import { findLesson, readLessons } from '../../core/lessons/catalogue';
-import { listConversations } from '../../core/observe/transcripts/digests';
-import type { Project } from '../../core/project/project';
-import { WAITING, pendingProposals } from '../../core/proposals/batch';
-import { hunksOf } from '../../core/proposals/diffs';
-import { isQuestion, targetOf } from '../../core/proposals/facts';
-import { isJudged } from '../../core/proposals/gates/run';
-import { InstructionFiles } from '../../core/proposals/instruction-files';
-import type { FileChange, Proposal } from '../../core/proposals/proposal';
-import { readProposals, requireProposal } from '../../core/proposals/records';
-import { backtestOf, contextCostOf } from '../../core/proposals/review/effects';
-import { changeOf, obstaclesTo, planApply, type Plan } from '../../core/proposals/review/plan';
-import { planUndo } from '../../core/proposals/review/plan-undo';
-import { scriptsOf } from '../../core/proposals/skills/scripts';
-import { readTarget } from '../../core/proposals/targets';
-import { ForgeError } from '../../core/store/errors';
-import { unique } from '../../core/text/collections';
-import { clip, compareText } from '../../core/text/format';
+import {
+  ForgeError,
+  InstructionFiles,
+  WAITING,
+  backtestOf,
+  changeOf,
+  clip,
+  compareText,
+  contextCostOf,
+  findLesson,
+  hunksOf,
+  isJudged,
+  isQuestion,
+  listConversations,
+  obstaclesTo,
+  pendingProposals,
+  planApply,
+  planUndo,
+  readLessons,
+  readProposals,
+  readTarget,
+  requireProposal,
+  scriptsOf,
+  targetOf,
+  unique,
+  type FileChange,
+  type Plan,
+  type Project,
+  type Proposal,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import { KINDS, describeOrigin, describeStanding } from './wording';
 

@@ -1,7 +1,4 @@
-import { WAITING } from '../../core/proposals/batch';
-import { failedGate, isEdited, recurrenceOf } from '../../core/proposals/facts';
-import type { Proposal } from '../../core/proposals/proposal';
-import { count, day } from '../../core/text/format';
+import { WAITING, count, day, failedGate, isEdited, recurrenceOf, type Proposal } from '../../core/app';
 
 export const KINDS: Record<Proposal['category'], { name: string; icon: string }> = {
   rule: { name: 'Rule', icon: 'law' },

@@ -1,12 +1,16 @@
-import type { Episode } from '../../core/observe/episodes/episode';
-import { readEpisodes } from '../../core/observe/episodes/store';
-import type { Project } from '../../core/project/project';
-import { logName } from '../../core/reflect/layout';
-import { readRetrospectives } from '../../core/reflect/retrospectives';
-import type { Outcome } from '../../core/reflect/vocabulary';
-import { reflectedIds, waitingEpisodes } from '../../core/reflect/waiting';
-import { count, day } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  count,
+  day,
+  logName,
+  plainText,
+  readEpisodes,
+  readRetrospectives,
+  reflectedIds,
+  waitingEpisodes,
+  type Episode,
+  type Outcome,
+  type Project,
+} from '../../core/app';
 import type { Row } from '../shell/row';
 
 const MAX_CHOICES = 300;

@@ -1,25 +1,29 @@
 import type { ReflectState } from '../../../webview-ui/reflect/protocol';
-import { updatePatterns } from '../../core/reflect/aggregate/update';
-import { beginReflection, requireEpisode } from '../../core/reflect/begin';
-import { lintThemes } from '../../core/reflect/brain/lint';
-import { captureNotice, setCapture, takeCaptureNotice } from '../../core/reflect/capture/consent';
-import { finishReflection, reflectAutomatically } from '../../core/reflect/finish';
-import { PATTERNS_FILE } from '../../core/reflect/patterns';
-import { refineSession } from '../../core/reflect/refine';
-import { describeCost } from '../../core/reflect/retro';
-import { readRetrospectives } from '../../core/reflect/retrospectives';
 import {
+  PATTERNS_FILE,
+  beginReflection,
+  captureConfig,
+  captureNotice,
+  describeCost,
+  finishReflection,
+  lintThemes,
   readDraft,
+  readRetrospectives,
   readSession,
+  readThemes,
+  refineSession,
+  reflectAutomatically,
+  requireEpisode,
   saveDraft,
+  setCapture,
+  skipEpisode,
+  takeCaptureNotice,
+  updatePatterns,
+  type CheckProblem,
   type Draft,
   type Reflected,
   type Session,
-} from '../../core/reflect/session';
-import { readThemes } from '../../core/reflect/themes';
-import { captureConfig } from '../../core/reflect/trajectories';
-import { skipEpisode } from '../../core/reflect/waiting';
-import type { Finding } from '../../core/store/errors';
+} from '../../core/app';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
@@ -93,7 +97,7 @@ export function isThemeFile({ project }: OperationContext, file: string): boolea
   return readThemes(project).some((theme) => theme.file === file);
 }
 
-export function themeFindings({ project }: OperationContext): Finding[] {
+export function themeProblems({ project }: OperationContext): CheckProblem[] {
   return lintThemes(project);
 }
 

@@ -1,8 +1,8 @@
 import * as vscode from 'vscode';
 import { FromReflect, type ReflectState } from '../../../webview-ui/reflect/protocol';
-import type { Draft } from '../../core/reflect/session';
+import type { Draft } from '../../core/app';
 import type { Forge } from '../shell/forge';
-import type { Page, PageDefinition } from '../shell/pages';
+import type { Page, PageDefinition } from '../shell/page';
 
 /** `started` settles when the episode that the page is opening has been read. */
 export function reflectPage(forge: Forge, started: () => Promise<unknown>): PageDefinition<ReflectState, FromReflect> {

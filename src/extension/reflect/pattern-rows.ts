@@ -1,9 +1,13 @@
-import type { Project } from '../../core/project/project';
-import { readPatterns, type Patterns } from '../../core/reflect/patterns';
-import { readThemes, type Theme } from '../../core/reflect/themes';
-import type { Category } from '../../core/reflect/vocabulary';
-import { count } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  count,
+  plainText,
+  readPatterns,
+  readThemes,
+  type Category,
+  type Patterns,
+  type Project,
+  type Theme,
+} from '../../core/app';
 import type { Row } from '../shell/row';
 
 const THEME_ICONS: Record<Category, string> = {

@@ -1,10 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { forgeHome } from '../../core/project/location';
-import type { Finding } from '../../core/store/errors';
-import { pathWithin } from '../../core/store/files';
-import { groupBy } from '../../core/text/collections';
+import { forgeHome, groupBy, pathWithin, type CheckProblem } from '../../core/app';
 import type { Forge } from '../shell/forge';
 
 /** Shows the theme lint in Problems. It runs when the store changes, and when a file of a brain is opened or saved. */
@@ -18,10 +15,10 @@ export function registerThemeProblems(forge: Forge): void {
   const lint = async (): Promise<void> => {
     const run = (runs += 1);
     try {
-      const findings = brains().some((brain) => existsSync(brain)) ? await forge.read('themeFindings') : [];
+      const found = brains().some((brain) => existsSync(brain)) ? await forge.read('themeProblems') : [];
       if (run !== runs) return;
       problems.clear();
-      for (const [file, group] of groupBy(findings, (finding) => finding.file))
+      for (const [file, group] of groupBy(found, (problem) => problem.file))
         problems.set(vscode.Uri.file(file), group.map(toDiagnostic));
     } catch (error) {
       forge.logError(error);
@@ -34,7 +31,7 @@ export function registerThemeProblems(forge: Forge): void {
   forge.own(vscode.workspace.onDidSaveTextDocument((document) => isInBrain(document) && lint()));
 }
 
-function toDiagnostic({ level, code, line = 1, message }: Finding): vscode.Diagnostic {
+function toDiagnostic({ level, code, line = 1, message }: CheckProblem): vscode.Diagnostic {
   const severity = level === 'error' ? vscode.DiagnosticSeverity.Error : vscode.DiagnosticSeverity.Warning;
   const range = new vscode.Range(line - 1, 0, line - 1, Number.MAX_SAFE_INTEGER);
   return Object.assign(new vscode.Diagnostic(range, message.charAt(0).toUpperCase() + message.slice(1), severity), {

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import type { Reflected } from '../../core/reflect/session';
-import { count } from '../../core/text/format';
+import { count, type Reflected } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';

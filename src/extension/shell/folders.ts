@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { SCAN_FILE, defaultStorePath, locate, type Location } from '../../core/project/location';
-import { ifPresent, pathWithin } from '../../core/store/files';
+import { SCAN_FILE, defaultStorePath, ifPresent, locate, pathWithin, type Location } from '../../core/app';
 import { readSettings } from './settings';
 
 /** A folder of the workspace, with the project that it belongs to. */

@@ -1,10 +1,8 @@
 import * as vscode from 'vscode';
-import type { Work } from '../../core/project/work';
-import { ForgeError, describeError, describeProblem, errorCode } from '../../core/store/errors';
+import { ForgeError, describeError, describeProblem, hasCode, type Work } from '../../core/app';
 import { askEditorModel } from '../analyst/editor-model';
 import { Engine } from '../engine/engine';
 import type { InputOf, OperationName, ResultOf } from '../engine/operations';
-import { CANCELLED } from '../engine/outcome';
 import { Folders, type Folder } from './folders';
 import { showMessage } from './messages';
 import { editorGitPath, readSettings } from './settings';
@@ -51,7 +49,7 @@ export class Forge {
   /** The current folder, for work that needs one. */
   get folder(): Folder {
     const folder = this.folders.current;
-    if (!folder) throw new ForgeError('no-folder', 'Open a folder first. Forge learns from one project at a time.');
+    if (!folder) throw new ForgeError('no_folder', 'Open a folder first. Forge learns from one project at a time.');
     return folder;
   }
 
@@ -114,14 +112,14 @@ export class Forge {
 
   /** For failures of background work, which must not interrupt anyone. */
   logError(error: unknown): void {
-    if (errorCode(error) === CANCELLED) return;
+    if (hasCode(error, 'cancelled')) return;
     const detail = error instanceof ForgeError ? error.cause : error instanceof Error && error.stack;
     this.log.error(typeof detail === 'string' ? detail : describeError(error));
   }
 
   async showError(error: unknown): Promise<void> {
-    const code = errorCode(error);
-    if (code === CANCELLED) return;
+    const code = error instanceof ForgeError ? error.code : 'failed';
+    if (code === 'cancelled') return;
     this.logError(error);
     if (code === 'restricted') {
       await showMessage('warning', describeError(error), {
@@ -129,9 +127,9 @@ export class Forge {
       });
     } else {
       await showMessage(
-        code === 'no-folder' ? 'info' : 'error',
+        code === 'no_folder' ? 'info' : 'error',
         describeError(error),
-        code === 'no-folder' ? {} : { 'Show Log': () => this.log.show() },
+        code === 'no_folder' ? {} : { 'Show Log': () => this.log.show() },
       );
     }
   }

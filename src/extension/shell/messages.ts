@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plainText } from '../../core/text/markdown';
+import { plainText } from '../../core/app';
 
 /** Shows a notification, and runs the action whose button is clicked. Do not await it unless the answer matters. */
 export async function showMessage(

@@ -2,13 +2,10 @@ import { randomBytes } from 'node:crypto';
 import * as vscode from 'vscode';
 import * as z from 'zod';
 import { FromPage, Place, type ToPage } from '../../../webview-ui/shared/protocol';
-import { describeError, errorCode } from '../../core/store/errors';
-import { clip } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
-import { CANCELLED } from '../engine/outcome';
+import { clip, describeError, hasCode, plainText } from '../../core/app';
 import type { Folder } from './folders';
 import type { Forge } from './forge';
-import type { Page, PageDefinition } from './pages';
+import type { Page, PageDefinition } from './page';
 
 /** Connects one webview panel to its definition. */
 export class PageHost<State, Message> {
@@ -67,7 +64,7 @@ export class PageHost<State, Message> {
       this.post({ type: 'state', place: { folder: page.folder.path, subject: page.subject }, state });
     } catch (error) {
       // A subject that was forgotten or merged away is something to tell the reader, and no fault.
-      if (!errorCode(error)?.startsWith('no-')) this.forge.logError(error);
+      if (!hasCode(error, 'not_found', 'no_folder')) this.forge.logError(error);
       if (load === this.loads) this.post({ type: 'failed', message: describeError(error) });
     }
   }
@@ -90,7 +87,7 @@ export class PageHost<State, Message> {
       this.post({ type: 'handled' });
     } catch (error) {
       this.forge.logError(error);
-      this.post({ type: 'handled', error: errorCode(error) === CANCELLED ? undefined : describeError(error) });
+      this.post({ type: 'handled', error: hasCode(error, 'cancelled') ? undefined : describeError(error) });
     }
   }
 

@@ -1,28 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import type { z } from 'zod';
 import type { Folder } from './folders';
 import type { Forge } from './forge';
+import type { PageDefinition } from './page';
 import type { PageHost } from './page-host';
-
-/** An open page, as its definition sees it. */
-export interface Page {
-  readonly folder: Folder;
-  /** The id of what it shows. */
-  readonly subject: string;
-  /** Turns the page to another subject. */
-  show(subject: string): Promise<void>;
-  close(): void;
-}
-
-export interface PageDefinition<State, Message> {
-  messages: z.ZodType<Message>;
-  /** Runs when the page opens, and again whenever the store changes while it is visible. */
-  load(page: Page): Promise<State>;
-  title(state: State): string;
-  /** A failure is shown in the page. */
-  handle(message: Message, page: Page): unknown;
-}
 
 export type OpenPage = (subject: string, folder?: Folder) => Promise<void>;
 

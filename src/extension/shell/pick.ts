@@ -1,4 +1,4 @@
-import { plainText } from '../../core/text/markdown';
+import { plainText } from '../../core/app';
 import { showMessage } from './messages';
 import { askChoice } from './prompts';
 import { subjectOf, type Row } from './row';

@@ -1,6 +1,7 @@
 import type { Report } from '../../../webview-ui/report/protocol';
 import type { Forge } from './forge';
-import { registerPage, type OpenPage, type Page, type PageDefinition } from './pages';
+import type { Page, PageDefinition } from './page';
+import { registerPage, type OpenPage } from './pages';
 
 /** Registers a page that only shows a {@link Report}. */
 export function registerReport(forge: Forge, name: string, load: (page: Page) => Promise<Report>): OpenPage {

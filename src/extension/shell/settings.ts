@@ -1,6 +1,6 @@
 import { join, resolve } from 'node:path';
 import * as vscode from 'vscode';
-import { userHome } from '../../core/project/location';
+import { userHome } from '../../core/app';
 import type { Settings } from '../engine/context';
 
 /** In Restricted Mode the editor itself withholds the workspace's values of the settings that the manifest restricts. */

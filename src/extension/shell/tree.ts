@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { describeError } from '../../core/store/errors';
-import { plainText } from '../../core/text/markdown';
+import { describeError, plainText } from '../../core/app';
 import type { Forge } from './forge';
 import type { Row } from './row';
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { slug } from '../../core/text/format';
+import { slug } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';

@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
-import { ForgeError } from '../../core/store/errors';
-import { CANCELLED } from '../engine/outcome';
+import { ForgeError } from '../../core/app';
 import { askChoice, askText } from '../shell/prompts';
 
 interface Question {
@@ -70,5 +69,5 @@ export class Interview {
 }
 
 function cancelled(): ForgeError {
-  return new ForgeError(CANCELLED, 'Cancelled.');
+  return new ForgeError('cancelled', 'Cancelled.');
 }

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import type { SkillProblem } from '../../core/skills/lint';
+import type { SkillProblem } from '../../core/app';
 import type { Forge } from '../shell/forge';
 
 const SELECTOR = { scheme: 'file', pattern: '**/SKILL.md' };

@@ -1,23 +1,31 @@
 import type { Report } from '../../../webview-ui/report/protocol';
-import { readProposals, requireProposal } from '../../core/proposals/records';
 import {
+  analyseMutations,
+  assessGaps,
   dismissGapAndDraft,
   forgeGap,
+  lintSkill,
+  pathWithin,
+  readProposals,
+  recordGap,
   requestLevelUp,
   requestSkill,
+  requireGap,
+  requireProposal,
+  scriptableChecks,
+  scriptsOf,
   stageProposal,
+  testScripts,
   type ForgeRequest,
+  type GapSighting,
   type LevelUpRequest,
+  type MutationResult,
+  type ScriptResult,
+  type ScriptSet,
+  type SkillProblem,
   type SkillRequest,
-} from '../../core/proposals/skills/requests';
-import { scriptsOf, testScripts, type ScriptSet } from '../../core/proposals/skills/scripts';
-import { analyseMutations, type MutationResult } from '../../core/reflect/mutation/analyse';
-import { assessGaps, type Unmet } from '../../core/skills/criteria';
-import { scriptableChecks } from '../../core/skills/forge/companions';
-import { recordGap, requireGap, type GapSighting } from '../../core/skills/gaps';
-import { lintSkill, type SkillProblem } from '../../core/skills/lint';
-import type { ScriptResult } from '../../core/skills/script-tests';
-import { pathWithin } from '../../core/store/files';
+  type Unmet,
+} from '../../core/app';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';

@@ -1,15 +1,20 @@
 import type { Report, ReportSection } from '../../../webview-ui/report/protocol';
-import type { Project } from '../../core/project/project';
-import { loggedEvidence } from '../../core/proposals/skills/gap-draft';
-import { checkSkills } from '../../core/skills/check';
-import { assessGaps, type AssessedGap } from '../../core/skills/criteria';
-import { GAPS, isOpenGap } from '../../core/skills/gaps';
-import { readLimits } from '../../core/skills/limits';
-import { readForged } from '../../core/skills/registry';
-import { capitalise } from '../../core/skills/verbs';
-import { describeProblem, type Finding } from '../../core/store/errors';
-import { pathWithin } from '../../core/store/files';
-import { count } from '../../core/text/format';
+import {
+  GAPS,
+  assessGaps,
+  capitalise,
+  checkSkills,
+  count,
+  describeProblem,
+  isOpenGap,
+  loggedEvidence,
+  pathWithin,
+  readForged,
+  readLimits,
+  type AssessedGap,
+  type CheckProblem,
+  type Project,
+} from '../../core/app';
 import { verdictOf } from './rows';
 
 const RECORDERS: Record<string, string> = { forge: 'Forge, from transcripts', person: 'You', agent: 'An agent' };
@@ -48,24 +53,24 @@ export function describeGaps(project: Project, subject: string): Report {
 }
 
 export async function describeCheck(project: Project): Promise<Report> {
-  const findings = await checkSkills(project);
-  const areaOf = ({ code, file }: Finding): string => {
+  const problems = await checkSkills(project);
+  const areaOf = ({ code, file }: CheckProblem): string => {
     if (/^(?:skill-ignored|skill-untracked|tracking-unknown)$/.test(code)) return 'Git tracking';
     if (file === project.store.path(GAPS.name)) return 'Gaps';
     return pathWithin(project.store.root, file) !== undefined || code === 'skill-unregistered'
       ? 'Registry'
       : 'Skill files';
   };
-  const errors = findings.filter(({ level }) => level === 'error').length;
+  const errors = problems.filter(({ level }) => level === 'error').length;
   return {
     title: 'Skill Check',
     intro:
-      findings.length > 0
-        ? `${count(errors, 'error')} and ${count(findings.length - errors, 'warning')}.`
+      problems.length > 0
+        ? `${count(errors, 'error')} and ${count(problems.length - errors, 'warning')}.`
         : 'All is in order.',
     sections: ['Skill files', 'Registry', 'Git tracking', 'Gaps'].map((title) => {
-      const rows = findings
-        .filter((finding) => areaOf(finding) === title)
+      const rows = problems
+        .filter((problem) => areaOf(problem) === title)
         .map(({ level, file, line, message }): [string, string] => {
           const shown = pathWithin(project.root, file) || pathWithin(project.store.root, file) || file;
           return [capitalise(level), describeProblem({ file: shown, line, message })];

@@ -1,10 +1,17 @@
-import type { Project } from '../../core/project/project';
-import { assessGaps, type AssessedGap } from '../../core/skills/criteria';
-import { isOpenGap } from '../../core/skills/gaps';
-import { readSkills } from '../../core/skills/library';
-import { describeStanding, overviewOf, type SkillOverview } from '../../core/skills/overview';
-import { IDLE_DAYS, IDLE_SPRINTS } from '../../core/skills/usage';
-import { clip, count } from '../../core/text/format';
+import {
+  IDLE_DAYS,
+  IDLE_SPRINTS,
+  assessGaps,
+  clip,
+  count,
+  describeStanding,
+  isOpenGap,
+  overviewOf,
+  readSkills,
+  type AssessedGap,
+  type Project,
+  type SkillOverview,
+} from '../../core/app';
 import type { Row } from '../shell/row';
 
 /** The Skills tree. A group with nothing in it is left out. */

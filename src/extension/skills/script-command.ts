@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { unique } from '../../core/text/collections';
-import { count } from '../../core/text/format';
+import { count, unique } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';

@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { count, slug } from '../../core/text/format';
+import { count, slug } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';

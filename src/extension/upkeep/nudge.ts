@@ -1,9 +1,13 @@
-import { readLessons } from '../../core/lessons/catalogue';
-import { pendingProposals } from '../../core/proposals/batch';
-import { suggestsMutation, waitingEpisodes } from '../../core/reflect/waiting';
-import { readScanState } from '../../core/scan/state';
-import { clip, count } from '../../core/text/format';
-import { plainText } from '../../core/text/markdown';
+import {
+  clip,
+  count,
+  pendingProposals,
+  plainText,
+  readLessons,
+  readScanState,
+  suggestsMutation,
+  waitingEpisodes,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 /** After a day, the details that a reflection asks about are fading, and a nudge would only nag. */

@@ -1,17 +1,26 @@
 import type { Report } from '../../../webview-ui/report/protocol';
-import type { Forgotten } from '../../core/forget/carry-out';
-import { listConversations } from '../../core/observe/transcripts/digests';
-import { adoptEarlierStore, findEarlierStore, type EarlierStore } from '../../core/scan/origin';
-import type { Finding } from '../../core/store/errors';
-import { agentName } from '../../core/text/agents';
-import { day } from '../../core/text/format';
-import { checkProject } from '../../core/upkeep/check';
-import { forgetOneConversation, forgetProject } from '../../core/upkeep/forget';
-import { describeImport, importFolder, type ImportResult } from '../../core/upkeep/import/import';
-import { describeStatus, readStatus } from '../../core/upkeep/status';
+import {
+  adoptEarlierStore,
+  agentName,
+  checkProject,
+  day,
+  describeImport,
+  describeStatus,
+  findEarlierStore,
+  forgetOneConversation,
+  forgetProject,
+  importFolder,
+  listConversations,
+  readStatus,
+  type CheckProblem,
+  type EarlierStore,
+  type Forgotten,
+  type ImportResult,
+} from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
 
+export { republish } from '../../core/app';
 export { nextNudge } from './nudge';
 
 export function statusReport({ project }: OperationContext): Report {
@@ -23,7 +32,7 @@ export function statusReport({ project }: OperationContext): Report {
   };
 }
 
-export function storeFindings({ project }: OperationContext): Promise<Finding[]> {
+export function storeProblems({ project }: OperationContext): Promise<CheckProblem[]> {
   return checkProject(project);
 }
 
@@ -60,6 +69,3 @@ export function earlierStore({ project }: OperationContext): Promise<EarlierStor
 export function adoptStore({ project }: OperationContext): Promise<EarlierStore> {
   return adoptEarlierStore(project);
 }
-
-/** Does nothing itself: run as a change, it has what agents read written again. */
-export function republish(): void {}

@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { CHANGE_STAMP } from '../../core/project/location';
-import { pathWithin, readText } from '../../core/store/files';
+import { CHANGE_STAMP, pathWithin, readText } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 

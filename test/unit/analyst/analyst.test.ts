@@ -2,7 +2,6 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { NOT_SENT } from '../../../src/core/analyst/analyst';
 import { reserveTokens, tokensUsedToday } from '../../../src/core/analyst/budget';
 import { createAnalyst } from '../../../src/core/analyst/create';
 import {
@@ -14,9 +13,9 @@ import {
 } from '../../../src/core/analyst/log';
 import { MAX_EVIDENCE_CHARACTERS, boundEvidence } from '../../../src/core/analyst/prompt';
 import { checkReply } from '../../../src/core/analyst/reply';
-import { refineRule } from '../../../src/core/lessons/corrections/refine';
-import { landmineFrom } from '../../../src/core/lessons/recorded';
-import { ForgeError } from '../../../src/core/store/errors';
+import { refineRule } from '../../../src/core/learn/corrections/refine';
+import { landmineFrom } from '../../../src/core/learn/recorded';
+import { ForgeError } from '../../../src/core/base/errors';
 import { analystFor } from '../../../src/extension/analyst/provider';
 import { scratchProject } from '../../support/scratch';
 
@@ -98,7 +97,7 @@ test('cancelling stops the model and throws', async () => {
 });
 
 test('a request that reached no model costs nothing', async () => {
-  const { analyst, project } = setUp(() => Promise.reject(new ForgeError(NOT_SENT, 'there is no model')));
+  const { analyst, project } = setUp(() => Promise.reject(new ForgeError('not_started', 'there is no model')));
   assert.equal((await analyst.ask(QUESTION)).note, 'The analyst was not used: there is no model.');
   assert.equal(tokensUsedToday(project), 0);
 });

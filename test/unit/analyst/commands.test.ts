@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { AGENT_COMMANDS } from '../../../src/core/analyst/agent-commands';
-import { NOT_SENT } from '../../../src/core/analyst/analyst';
 import { commandModel } from '../../../src/core/analyst/command-model';
 import { fakeAgent, printing } from '../../support/fake-agent';
 import { scratchFolder } from '../../support/scratch';
@@ -40,7 +39,10 @@ test('an older claude gets only the options it knows, and one that cannot drop i
   assert.equal((await complete('claude', old.command)).text, '{}');
   assert.ok(!old.call().args.includes('--safe-mode'));
   const ancient = fakeAgent('--print --output-format --tools-file', printing(RESULT));
-  await assert.rejects(complete('claude', ancient.command), { code: NOT_SENT, message: /lacks the option --tools,/ });
+  await assert.rejects(complete('claude', ancient.command), {
+    code: 'not_started',
+    message: /lacks the option --tools,/,
+  });
   assert.throws(ancient.call, { code: 'ENOENT' });
 });
 
@@ -79,7 +81,10 @@ for (const [name, provider, script, message] of [
 }
 
 test('a missing command names the setting', () =>
-  assert.rejects(complete('codex', ''), { code: NOT_SENT, message: /^codex was not found.*forge\.analyst\.command$/ }));
+  assert.rejects(complete('codex', ''), {
+    code: 'not_started',
+    message: /^codex was not found.*forge\.analyst\.command$/,
+  }));
 
 test('stopping ends the command and what it started', { timeout: 20_000 }, async () => {
   const cancellation = new AbortController();

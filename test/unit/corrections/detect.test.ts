@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { correctionIds } from '../../../src/core/lessons/corrections/detect';
-import { CorrectionFindings, findCorrections } from '../../../src/core/lessons/corrections/findings';
-import { ownSentences } from '../../../src/core/lessons/corrections/own-words';
+import { correctionIds } from '../../../src/core/learn/corrections/detect';
+import { CorrectionClues, findCorrections } from '../../../src/core/learn/corrections/clues';
+import { ownSentences } from '../../../src/core/learn/corrections/own-words';
 import { conversation, edit, prompt, reply, shell } from '../../support/events';
 
 const FINISHED = [
@@ -154,26 +154,24 @@ test('a refusal is one friction, with or without words', () => {
   );
 });
 
-test('any prompt gives small, valid findings, and fenced text adds no sentence', () => {
+test('any prompt gives small, valid clues, and fenced text adds no sentence', () => {
   const piece = fc.oneof(
     fc.string({ unit: 'binary' }),
     fc.constantFrom('no, ', 'never use ', 'always run ', '\n', '. ', '`', ', ', 'tabs'),
   );
   const text = fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join(''));
   const property = fc.property(text, fc.integer({ min: 1, max: 300 }), (typed, copies) => {
-    const findings = CorrectionFindings.parse(
-      findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))])),
-    );
-    assert.ok(JSON.stringify(findings).length < 20_000);
-    for (const { rule } of findings.statements) assert.match(rule, /^[^\n]{1,240}[.。?？]$/u);
+    const clues = CorrectionClues.parse(findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))])));
+    assert.ok(JSON.stringify(clues).length < 20_000);
+    for (const { rule } of clues.statements) assert.match(rule, /^[^\n]{1,240}[.。?？]$/u);
     assert.deepEqual(ownSentences(`See this\n\`\`\`\n${typed.replaceAll('`', '')}\n\`\`\``), ['See this']);
   });
   fc.assert(property, { seed: 6, numRuns: 200 });
 });
 
-test('a huge prompt of one repeated piece gives findings of bounded size', () => {
+test('a huge prompt of one repeated piece gives clues of bounded size', () => {
   for (const piece of ['no ', 'no, ', ' ', '\n', 'a', '"', '`', 'still ', '.', 'a:', '[Image', 'please ', '-']) {
-    const findings = findCorrections(conversation(0, [...FINISHED, prompt(`use ${piece.repeat(200_000)}x`)]));
-    assert.ok(JSON.stringify(findings).length < 10_000, piece);
+    const clues = findCorrections(conversation(0, [...FINISHED, prompt(`use ${piece.repeat(200_000)}x`)]));
+    assert.ok(JSON.stringify(clues).length < 10_000, piece);
   }
 });

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { findCorrections } from '../../../src/core/lessons/corrections/findings';
-import { mineCorrections } from '../../../src/core/lessons/corrections/mine';
-import { wishesIn } from '../../../src/core/lessons/corrections/wishes';
-import { inheritIds } from '../../../src/core/lessons/identity';
-import { Lesson } from '../../../src/core/lessons/lesson';
+import { findCorrections } from '../../../src/core/learn/corrections/clues';
+import { mineCorrections } from '../../../src/core/learn/corrections/mine';
+import { wishesIn } from '../../../src/core/learn/corrections/wishes';
+import { inheritIds } from '../../../src/core/learn/identity';
+import { Lesson } from '../../../src/core/learn/lesson';
 import { edit, foundBy, prompt, reply, shell } from '../../support/events';
 
 const WORK = [prompt('Add the report'), edit('app/report.py'), reply('Done.')];
@@ -232,11 +232,11 @@ test('counts are of conversations, ids are distinct, and evidence is capped', ()
 test('a recurring correction is found among 2,000 that share a word with it', () => {
   const word = (number) => [...String(number)].map((digit) => 'bcdfghjklm'[digit]).join('');
   const texts = Array.from({ length: 2000 }, (_, number) => `don't mock x${word(number)}a or y${word(number)}o`);
-  const findings = foundBy(
+  const clues = foundBy(
     findCorrections,
     ["don't mock redis", ...texts, "don't mock redis"].map((text) => [...WORK, prompt(text)]),
   );
-  assert.deepEqual(summary(mineCorrections(findings)), [['Do not mock redis.', 2]]);
+  assert.deepEqual(summary(mineCorrections(clues)), [['Do not mock redis.', 2]]);
 });
 
 test('remarks that keep coming back to one word are a candidate, however they are put', () => {

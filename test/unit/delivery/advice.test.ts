@@ -5,7 +5,7 @@ import { advise } from '../../../src/core/brief/adviser';
 import { buildAdvice } from '../../../src/core/brief/publish';
 import { forAgent } from '../../../src/core/brief/quote';
 import { verdictsOf } from '../../../src/core/brief/wording';
-import { estimateTokens } from '../../../src/core/text/format';
+import { estimateTokens } from '../../../src/core/base/text/format';
 import { lesson } from './support';
 
 const START = { type: 'start', instructions: '' };

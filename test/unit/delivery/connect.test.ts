@@ -6,12 +6,12 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { version } from '../../../package.json';
-import { CONNECTIONS, draftConnection } from '../../../src/core/brief/connect/connections';
-import { launcherPath } from '../../../src/core/brief/connect/launcher';
-import { isOutdated, launcherStamp } from '../../../src/core/brief/connect/stamp';
-import { hookHealth } from '../../../src/core/brief/health';
-import { recordLandmine } from '../../../src/core/lessons/recorded';
-import { publish } from '../../../src/core/scan/publish';
+import { hookHealth } from '../../../src/core/app/agents/health';
+import { isOutdated, launcherStamp } from '../../../src/core/app/agents/stamp';
+import { publish } from '../../../src/core/app/publish';
+import { recordLandmine } from '../../../src/core/learn/recorded';
+import { CONNECTIONS, draftConnection } from '../../../src/core/proposals/sources/connections/connections';
+import { launcherPath } from '../../../src/core/proposals/sources/connections/launcher';
 import { connect } from '../../support/connect';
 import { scratchFolder, scratchProject } from '../../support/scratch';
 

@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'smol-toml';
-import { CONNECTIONS, draftConnection, isConnected } from '../../../src/core/brief/connect/connections';
+import { CONNECTIONS, draftConnection, isConnected } from '../../../src/core/proposals/sources/connections/connections';
 import { requireProposal } from '../../../src/core/proposals/records';
 import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
@@ -71,7 +71,10 @@ test('broken TOML is named with its line, and neither rewritten nor written', as
   assert.throws(() => settings(CODEX, 'mcp_servers = {}\n').propose(true), /sets mcp_servers inline/);
   const { project, propose } = settings(CODEX, null);
   const files = [{ path: CODEX, before: null, after: '[oops\n' }];
-  await assert.rejects(editProposal(project, (await propose(true)).id, { files }), { code: 'broken_toml' });
+  await assert.rejects(editProposal(project, (await propose(true)).id, { files }), {
+    code: 'refused',
+    message: /^\.codex\/config\.toml:1: not valid TOML/,
+  });
 });
 
 test("connecting again keeps Codex's approvals, and a Disconnect drafted before one still takes it", async () => {

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
-import { readLessons } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
-import { readGaps } from '../../../src/core/skills/gaps';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
+import { readGaps } from '../../../src/core/guidance/skills/gaps';
 import { connect } from '../../support/connect';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder } from '../../support/scratch';
@@ -62,7 +62,7 @@ test("an agent's dead end reaches no agent until a person has seen it", async ()
   assert.doesNotMatch(await call('forge_search_lessons', { query: 'websocket' }), /proxy/);
   assert.doesNotMatch(await call('forge_brief', { task: 'flaky websocket' }), /proxy/);
   assert.equal(hook(project, 'a', 'UserPromptSubmit', { prompt: 'flaky websocket' }), undefined);
-  await decideLesson(open(), { lessonId: recorded.id, decision: 'seen' });
+  recordDecision(open(), { lessonId: recorded.id, decision: 'seen' });
   assert.match(await call('forge_search_lessons', { query: 'websocket' }), /recorded by an agent[^]*proxy drops it/);
 });
 

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
-import { saveMined } from '../../../src/core/lessons/catalogue';
-import { landmineFrom } from '../../../src/core/lessons/recorded';
-import { publish } from '../../../src/core/scan/publish';
+import { saveMined } from '../../../src/core/learn/catalogue';
+import { landmineFrom } from '../../../src/core/learn/recorded';
+import { publish } from '../../../src/core/app/publish';
 import { scratchProject } from '../../support/scratch';
 
 /** A mined lesson of three conversations, unless the fields say otherwise. */

@@ -2,14 +2,14 @@ import assert from 'node:assert/strict';
 import { cpSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { LANDMINE_FILE } from '../../../src/core/lessons/cartographer/entries';
-import { renderLandmineFile } from '../../../src/core/lessons/cartographer/landmine-file';
-import { readLessons } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
-import { recordLandmine } from '../../../src/core/lessons/recorded';
+import { LANDMINE_FILE } from '../../../src/core/learn/cartographer/entries';
+import { renderLandmineFile } from '../../../src/core/learn/cartographer/landmine-file';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
+import { recordLandmine } from '../../../src/core/learn/recorded';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
-import { publish } from '../../../src/core/scan/publish';
-import { rescan, scan } from '../../../src/core/scan/scan';
+import { publish } from '../../../src/core/app/publish';
+import { rescan, scan } from '../../../src/core/app/scan/scan';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
@@ -77,7 +77,7 @@ test('wherever landmines.md is cut, no half entry becomes a lesson, and the file
   const { storePath, open } = copyOfStore();
   const record = { title: 'Crème brûlée', rule: 'Chill it first.', deadEnds: ['a torch'], diagnosticPath: 'tasted it' };
   await recordLandmine(open(), { ...record, recordedBy: 'person' });
-  await decideLesson(open(), {
+  recordDecision(open(), {
     lessonId: readLessons(open()).findLast(({ kind }) => kind === 'landmine').id,
     decision: 'resolved',
     reason: 'Mended.',

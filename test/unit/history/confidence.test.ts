@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { decideLesson } from '../../../src/core/lessons/decisions';
+import { recordDecision } from '../../../src/core/learn/decisions';
 import { code, repository } from './support';
 
 const BASE = code('base');
@@ -180,7 +180,7 @@ test('git lessons keep the ids that the first release gave them, so dismissals h
   repo.commit('Fix rounding of refunds', { 'src/b.js': 'refund = Math.round(total);\n' });
   repo.commit('Fix rounding of refunds again', { 'src/b.js': 'refund = roundToCents(total);\n' });
   const released = ['git-34e4ba37fd7d', 'git-725ea4f5c7bc', 'git-d2fd48e79482'];
-  for (const lessonId of released) await decideLesson(repo.open(), { lessonId, decision: 'dismissed' });
+  for (const lessonId of released) recordDecision(repo.open(), { lessonId, decision: 'dismissed' });
   repo.json('scan');
   assert.deepEqual(
     repo

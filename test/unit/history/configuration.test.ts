@@ -38,7 +38,7 @@ test('safe.directory counts wherever git would find it, and a refusal is explain
   assert.match(refused, /^Forge knows 0 conversations of project\.\n.*another user owns it/);
   assert.ok(refused.includes(`git config --global --add safe.directory '${project.root}'`));
   assert.match(run(['status'], {}, store), /Commits +could not be read/);
-  await assert.rejects(showCommit(project.open({ env }), hash), { code: 'git-refused' });
+  await assert.rejects(showCommit(project.open({ env }), hash), { code: 'git_refused' });
 });
 
 test("no setting of the user's changes what Forge reads or shows, or runs a program", async () => {

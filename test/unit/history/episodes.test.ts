@@ -9,7 +9,7 @@ import { commitsMadeIn } from '../../../src/core/observe/episodes/join';
 import { assignSprints, closeSprint } from '../../../src/core/observe/episodes/sprints';
 import { addImported, readEpisodes, readSprints } from '../../../src/core/observe/episodes/store';
 import { noteUncommitted } from '../../../src/core/observe/git/discards';
-import { scan } from '../../../src/core/scan/scan';
+import { scan } from '../../../src/core/app/scan/scan';
 import { code, repository } from './support';
 
 const signalsOf = (repo) => readSignals(repo.open());

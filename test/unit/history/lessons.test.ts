@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { readHotspots } from '../../../src/core/lessons/history/hotspots';
-import { findReaddedInWorkingTree } from '../../../src/core/lessons/history/working-tree';
+import { readHotspots } from '../../../src/core/learn/history/hotspots';
+import { findReaddedInWorkingTree } from '../../../src/core/learn/history/working-tree';
 import { shippedBy, showCommit } from '../../../src/core/observe/git/show';
 import { code, repository } from './support';
 
@@ -48,7 +48,7 @@ test('a revert is a landmine with what was tried, the reason, the files and both
     assert.doesNotMatch(readFileSync(join(entry.parentPath, entry.name), 'utf8'), /abc123def456/, entry.name);
   }
   assert.match(await showCommit(repo.open(), revert), /API_TOKEN=\[REDACTED\][^]*-const cache0/);
-  await assert.rejects(showCommit(repo.open(), 'f'.repeat(40)), { code: 'no-commit' });
+  await assert.rejects(showCommit(repo.open(), 'f'.repeat(40)), { code: 'not_found' });
   assert.deepEqual(await shippedBy(repo.open(), [tried, 'f'.repeat(40), '--all']), [
     { path, insertions: 3, deletions: 0 },
   ]);

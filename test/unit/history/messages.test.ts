@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { dependenciesIn } from '../../../src/core/lessons/history/manifests';
-import { findReadded, lineHash } from '../../../src/core/lessons/history/readded';
-import { revertReason } from '../../../src/core/lessons/history/reasons';
-import { parseRevert } from '../../../src/core/lessons/history/revert-message';
+import { dependenciesIn } from '../../../src/core/learn/history/manifests';
+import { findReadded, lineHash } from '../../../src/core/learn/history/readded';
+import { revertReason } from '../../../src/core/learn/history/reasons';
+import { parseRevert } from '../../../src/core/learn/history/revert-message';
 import { parseChanges } from '../../../src/core/observe/git/changes';
 import { parseLog } from '../../../src/core/observe/git/commit';
 import { parsePatches } from '../../../src/core/observe/git/patches';

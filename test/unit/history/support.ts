@@ -1,15 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { rankLessons } from '../../../src/core/lessons/catalogue';
-import { openProject } from '../../../src/core/project/project';
-import { learnFromHistory, observeHistory } from '../../../src/core/scan/history-steps';
+import { rankLessons } from '../../../src/core/learn/catalogue';
+import { openProject } from '../../../src/core/store/project';
+import { learnFromHistory, observeHistory } from '../../../src/core/app/scan/history-steps';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 
 /** The history's part of a scan. */
-export async function learn(project, findings = []) {
+export async function learn(project, clues = []) {
   const history = await observeHistory(project, {});
-  return { ...history, lessons: rankLessons(await learnFromHistory(project, history, findings, {})) };
+  return { ...history, lessons: rankLessons(await learnFromHistory(project, history, clues, {})) };
 }
 
 /** A scratch repository with a clock of its own, which every git call moves on by a minute. */

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { readCheckout } from '../../../src/core/lessons/checkout';
+import { readCheckout } from '../../../src/core/app/checkout';
 import { scratchProject } from '../../support/scratch';
 import { conversation, edit, failed, mineAll, ok, read, times } from './fixtures';
 

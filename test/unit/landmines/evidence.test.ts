@@ -113,13 +113,9 @@ test('a last line that closes several complaints joins nothing', () => {
 });
 
 test('all the rules of one linter are one lesson, with their limits', () => {
-  const findings = [
-    'E501 Line too long (104 > 100)',
-    'B904 Raise with `from err` here',
-    'F401 `os` imported but unused',
-  ];
+  const clues = ['E501 Line too long (104 > 100)', 'B904 Raise with `from err` here', 'F401 `os` imported but unused'];
   const calls = (n) => [
-    failed('ruff check .', findings.map((each) => `shop/${N[n]}.py:3:1: ${each}`).join('\n')),
+    failed('ruff check .', clues.map((each) => `shop/${N[n]}.py:3:1: ${each}`).join('\n')),
     edit(`shop/${N[n]}.py`),
     ok('ruff check .'),
   ];

@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
-import { findFailures } from '../../../src/core/lessons/landmines/findings';
-import { mineLandmines } from '../../../src/core/lessons/landmines/mine';
+import { findFailures } from '../../../src/core/learn/landmines/clues';
+import { mineLandmines } from '../../../src/core/learn/landmines/mine';
 
 export const ROOT = '/home/ana/shop';
 const START = Date.parse('2026-03-02T09:00:00Z');

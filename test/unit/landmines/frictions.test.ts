@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { findFailures } from '../../../src/core/lessons/landmines/findings';
+import { findFailures } from '../../../src/core/learn/landmines/clues';
 import { conversation, edit, failed, ok, read, times } from './fixtures';
 
 const frictionsOf = (calls) =>

@@ -3,7 +3,7 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { annotate, explainedBy } from '../../../src/core/calls/annotate';
-import { KINDS } from '../../../src/core/calls/causes';
+import { KINDS } from '../../../src/core/calls/causes/all';
 import { FAILED_BUDGET, condense } from '../../../src/core/observe/transcripts/condense';
 import { ROOT } from '../../support/scratch';
 import { failed } from './fixtures';

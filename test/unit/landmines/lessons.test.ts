@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { Lesson } from '../../../src/core/lessons/lesson';
+import { Lesson } from '../../../src/core/learn/lesson';
 import { conversation, edit, failed, mine, mineAll, ok, onlyLesson, times } from './fixtures';
 
 const noPython = () => failed('python app.py', 'zsh: command not found: python');

@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { buildSync } from 'esbuild';
-import { triggerHints } from '../../../src/core/lessons/landmines/hints';
-import { isOpportunity, matchesAttempt, matchesFailure } from '../../../src/core/lessons/landmines/match';
+import { triggerHints } from '../../../src/core/learn/landmines/hints';
+import { isOpportunity, matchesAttempt, matchesFailure } from '../../../src/core/learn/landmines/match';
 import { ROOT as SOURCES } from '../../support/scratch';
 import { ROOT, failed, ok, onlyLesson, read, times } from './fixtures';
 
@@ -61,11 +61,13 @@ test('hints name the programs, or nothing when any call may match', () => {
   assert.deepEqual(triggerHints(triggerOf([failed('status=1', 'zsh: read-only variable: status')])), []);
 });
 
-test('matching loads no zod', () => {
-  const entryPoints = [join(SOURCES, 'src/core/lessons/landmines/match.ts')];
+test('the hook, which matches calls, loads neither zod nor the markdown parser', () => {
+  const entryPoints = [join(SOURCES, 'src/cli/hook/hook-main.entry.ts')];
   const { metafile } = buildSync({ entryPoints, bundle: true, platform: 'node', write: false, metafile: true });
+  const bundled = Object.values(metafile.outputs).flatMap(({ inputs }) => Object.keys(inputs));
+  assert.ok(bundled.some((file) => file.endsWith('landmines/match.ts')));
   assert.deepEqual(
-    Object.keys(metafile.inputs).filter((file) => file.includes('/zod/')),
+    bundled.filter((file) => /\/(?:zod|micromark|yaml)\//.test(file)),
     [],
   );
 });

@@ -2,20 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parseCommand } from '../../../src/core/calls/parse';
-import { remember } from '../../../src/core/text/remember';
+import { remember } from '../../../src/core/base/remember';
 import { isRisky } from '../../../src/core/calls/risk';
 import { commandsOf, isGlance, onlyLooks } from '../../../src/core/calls/call';
 import { annotate } from '../../../src/core/calls/annotate';
-import {
-  FailureFindings,
-  MOST_FAILURES,
-  MOST_SUCCESSES,
-  findFailures,
-} from '../../../src/core/lessons/landmines/findings';
+import { FailureClues, MOST_FAILURES, MOST_SUCCESSES, findFailures } from '../../../src/core/learn/landmines/clues';
 import { signatureOf } from '../../../src/core/calls/template';
-import { mineLandmines } from '../../../src/core/lessons/landmines/mine';
-import { storyOf } from '../../../src/core/lessons/landmines/story';
-import { Lesson } from '../../../src/core/lessons/lesson';
+import { mineLandmines } from '../../../src/core/learn/landmines/mine';
+import { storyOf } from '../../../src/core/learn/landmines/story';
+import { Lesson } from '../../../src/core/learn/lesson';
 import { conversation, failed, mineAll, ok, times } from './fixtures';
 
 const check = (numRuns, ...parts) => fc.assert(fc.property(...parts), { seed: 20260302, numRuns });
@@ -100,12 +95,12 @@ test('numbers, hashes and folders do not change a signature', () => {
   );
 });
 
-test('any conversations give valid findings and one-line lessons, the same after a trip through the cache', () => {
+test('any conversations give valid clues and one-line lessons, the same after a trip through the cache', () => {
   check(30, fc.array(call, { maxLength: 10 }), (calls) => {
     const conversations = times(3, (day) => conversation(day, calls));
     const cached = conversations.map((each) => ({
       conversation: each,
-      found: FailureFindings.parse(JSON.parse(JSON.stringify(findFailures(each)))),
+      found: FailureClues.parse(JSON.parse(JSON.stringify(findFailures(each)))),
     }));
     const mined = mineAll(conversations);
     assert.equal(JSON.stringify(mineLandmines(cached)), JSON.stringify(mined));
@@ -114,7 +109,7 @@ test('any conversations give valid findings and one-line lessons, the same after
   });
 });
 
-test('the findings of a conversation of any length are bounded', () => {
+test('the clues of a conversation of any length are bounded', () => {
   check(2, fc.integer({ min: 380, max: 450 }), (length) => {
     const calls = times(length, (n) => [failed(`a${n}`, `zsh: command not found: a${n}`), ok(`b${n}`, 'x')]).flat();
     const { failures, worked, frictions } = findFailures(conversation(0, calls));

@@ -1,7 +1,7 @@
 // Mistakes as they come in real work: with wrong guesses before the fix, edits in between and fixes worded anew each time.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { matchesAttempt } from '../../../src/core/lessons/landmines/match';
+import { matchesAttempt } from '../../../src/core/learn/landmines/match';
 import { ROOT, edit, failed, mine, ok, onlyLesson, read, sure, times } from './fixtures';
 
 const N = ['cart', 'order', 'user', 'stock', 'tax', 'fee'];

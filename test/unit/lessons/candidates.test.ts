@@ -2,11 +2,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { setGuard } from '../../../src/core/brief/guards';
-import { toolNamed } from '../../../src/core/brief/tools';
-import { readLessons } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
+import { toolNamed } from '../../../src/core/app/agents/tools';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
 import { editProposal } from '../../../src/core/proposals/review/decisions';
-import { publish } from '../../../src/core/scan/publish';
+import { publish } from '../../../src/core/app/publish';
 import { fileLandmines } from '../../../src/extension/hints/operations';
 import { landmineRows, patternRows } from '../../../src/extension/lessons/operations';
 import { proposeRule } from '../../../src/extension/proposals/operations';
@@ -50,7 +50,7 @@ test('a candidate is not proposed and not told unasked, and a search shows it as
 
   const search = () => toolNamed('forge_search_lessons').run(project.open(), { query: 'protoc' });
   assert.match(await search(), /protoc fails\*\* \(9 conversations; a candidate that nobody has confirmed/);
-  await decideLesson(opened, { lessonId: 'protoc', decision: 'dismissed' });
+  recordDecision(opened, { lessonId: 'protoc', decision: 'dismissed' });
   assert.equal(await search(), 'Forge knows nothing about that.');
 });
 

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
-import { readLessons, saveMined } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
-import { landmineFrom } from '../../../src/core/lessons/recorded';
+import { readLessons, saveMined } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
+import { landmineFrom } from '../../../src/core/learn/recorded';
 import { scratchProject } from '../../support/scratch';
 
 /** A mined lesson seen on the given days of January. */
@@ -35,7 +35,7 @@ test('a lesson keeps its id when its key changes, scan after scan', () => {
 test('when clusters merge, a dismissal follows the alias', async () => {
   const project = scratchProject().open();
   after(project, mined('big', 10, 11, 12), mined('small', 13, 14));
-  await decideLesson(project, { lessonId: 'small', decision: 'dismissed' });
+  recordDecision(project, { lessonId: 'small', decision: 'dismissed' });
   assert.deepEqual(after(project, mined('both', 10, 11, 12, 13, 14)), [['both', 'big', ['small'], 'dismissed']]);
 });
 
@@ -53,7 +53,7 @@ test('when a cluster splits, the larger part keeps the id and the other gets its
 test('a resolved lesson reopens only when the mistake happens again', async () => {
   const project = scratchProject().open({ now: () => new Date('2026-01-15T00:00:00Z') });
   after(project, mined('a', 10, 11));
-  await decideLesson(project, { lessonId: 'a', decision: 'resolved' });
+  recordDecision(project, { lessonId: 'a', decision: 'resolved' });
   assert.equal(after(project, mined('a', 10, 11, 14))[0][3], 'resolved');
   assert.equal(after(project, mined('a', 10, 11, 14, 16))[0][3], 'active');
 });

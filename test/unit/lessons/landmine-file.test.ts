@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import fc from 'fast-check';
-import { LANDMINE_FILE } from '../../../src/core/lessons/cartographer/entries';
-import { landmineFileRoom, renderLandmineFile } from '../../../src/core/lessons/cartographer/landmine-file';
-import { moduleOf, readModules } from '../../../src/core/lessons/cartographer/modules';
-import { readLessons } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
-import { landmineFrom, recordLandmine } from '../../../src/core/lessons/recorded';
-import { publish } from '../../../src/core/scan/publish';
+import { LANDMINE_FILE } from '../../../src/core/learn/cartographer/entries';
+import { landmineFileRoom, renderLandmineFile } from '../../../src/core/learn/cartographer/landmine-file';
+import { moduleOf, readModules } from '../../../src/core/learn/cartographer/modules';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
+import { landmineFrom, recordLandmine } from '../../../src/core/learn/recorded';
+import { publish } from '../../../src/core/app/publish';
 import { scratchProject } from '../../support/scratch';
 
 const HANDWRITTEN = `# Landmines
@@ -91,8 +91,8 @@ test("a resolved landmine moves down, a dismissed one goes, and an agent's recor
     await record('Two', 'person'),
     await record('Three', 'agent'),
   ];
-  await decideLesson(project, { lessonId: one.id, decision: 'resolved', reason: 'Fixed upstream.' });
-  await decideLesson(project, { lessonId: two.id, decision: 'dismissed' });
+  recordDecision(project, { lessonId: one.id, decision: 'resolved', reason: 'Fixed upstream.' });
+  recordDecision(project, { lessonId: two.id, decision: 'dismissed' });
   await publish(project);
   assert.match(
     project.store.readText(LANDMINE_FILE),
@@ -100,7 +100,7 @@ test("a resolved landmine moves down, a dismissed one goes, and an agent's recor
   );
 
   const room = landmineFileRoom(project);
-  await decideLesson(project, { lessonId: three.id, decision: 'seen' });
+  recordDecision(project, { lessonId: three.id, decision: 'seen' });
   await publish(project);
   assert.match(project.store.readText(LANDMINE_FILE), /## Active Landmines\n- \*\*Three\*\*/);
   assert.equal(landmineFileRoom(project), room - 1);

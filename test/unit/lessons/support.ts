@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { saveMined } from '../../../src/core/lessons/catalogue';
+import { saveMined } from '../../../src/core/learn/catalogue';
 import { readProposals } from '../../../src/core/proposals/records';
 import { findProposals } from '../../../src/core/proposals/sources/find';
-import { publish } from '../../../src/core/scan/publish';
+import { publish } from '../../../src/core/app/publish';
 import { hook } from '../delivery/support';
 import { lessonOf } from '../proposals/support';
 

@@ -20,7 +20,7 @@ const ENCODINGS = {
   utf8: (text) => Buffer.from(text),
   marked: (text) => Buffer.from(`\ufeff${text}`),
   utf16: (text) => Buffer.from(`\ufeff${text}`, 'utf16le'),
-  latin1: (text) => Buffer.from(`ü${text}`, 'latin1'),
+  utf16be: (text) => Buffer.from(`\ufeff${text}`, 'utf16le').swap16(),
 };
 const line = fc.constantFrom('', '# Title', '- an item', 'é', '  ', '## Lessons from past work', 'a\rb');
 const savedFile = fc.record({
@@ -103,16 +103,16 @@ test('an approval of anything but the present plan writes nothing', async () => 
   const proposal = await submitRule(project, RULES[0]);
   const stale = approvalFor(project, proposal);
   write('AGENTS.md', 'One.\nTwo.\n');
-  await assert.rejects(actOnApproval(project, stale), { code: 'changed-since-shown' });
+  await assert.rejects(actOnApproval(project, stale), { code: 'changed_since_shown' });
   const beforeEdit = approvalFor(project, proposal);
   await editProposal(project, proposal.id, { rule: 'Something else.' });
-  await assert.rejects(actOnApproval(project, beforeEdit), { code: 'changed-since-shown' });
+  await assert.rejects(actOnApproval(project, beforeEdit), { code: 'changed_since_shown' });
   assert.equal(read('AGENTS.md'), 'One.\nTwo.\n');
 
   const current = approvalFor(project, proposal);
   await actOnApproval(project, current);
-  await assert.rejects(actOnApproval(project, current), { code: 'changed-since-shown' });
-  await assert.rejects(actOnApproval(project, { ...current, direction: 'undo' }), { code: 'changed-since-shown' });
+  await assert.rejects(actOnApproval(project, current), { code: 'changed_since_shown' });
+  await assert.rejects(actOnApproval(project, { ...current, direction: 'undo' }), { code: 'changed_since_shown' });
   assert.equal(read('AGENTS.md'), 'One.\nTwo.\n\n## Lessons from past work\n\n- Something else.\n');
 });
 
@@ -192,7 +192,7 @@ test('a link is refused once it leaves the project or enters .git, also when it 
     const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL));
     const approval = approvalFor(project, proposal);
     symlinkSync(destination, join(root, '.claude/skills'));
-    await assert.rejects(actOnApproval(project, approval), { code: 'changed-since-shown' });
+    await assert.rejects(actOnApproval(project, approval), { code: 'changed_since_shown' });
     assert.match(
       planApply(project, [proposal]).refused.get(proposal.id),
       /it leads (outside the project|into git's own folder)/,
@@ -253,7 +253,7 @@ for (const [moment, outcome, status] of [
       const fs = require('node:fs');
       const rename = fs.renameSync;
       fs.renameSync = (from, to) => (to.includes('${moment}') ? process.kill(process.pid, 'SIGKILL') : rename(from, to));
-      const project = require('./src/core/project/project').openProject({ folder: process.argv[1], env: process.env });
+      const project = require('./src/core/store/project').openProject({ folder: process.argv[1], env: process.env });
       require('./src/core/proposals/apply/apply').actOnApproval(project, JSON.parse(process.argv[2]));`;
     const child = spawnSync(process.execPath, ['--require', 'tsx/cjs', '-e', program, root, JSON.stringify(approval)], {
       cwd: ROOT,

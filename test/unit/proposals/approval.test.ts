@@ -12,16 +12,16 @@ const WRITER = 'src/core/proposals/apply/writer.ts';
 const MAY_WRITE = {
   [WRITER]: 'approved targets',
   'src/core/store/store.ts': 'the store',
-  'src/core/store/empty-folder.ts': 'removes only a folder that holds nothing',
+  'src/core/base/files/empty-folder.ts': 'removes only a folder that holds nothing',
   'src/core/store/lock.ts': 'the locks in a store',
-  'src/core/store/replace.ts': 'the store; a module that imports it counts as a writer',
-  'src/core/scan/origin.ts': 'the store',
+  'src/core/base/files/replace.ts': 'where it is told; a module that calls it counts as a writer',
+  'src/core/app/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
   'src/core/brief/told.ts': 'the store',
-  'src/core/brief/connect/launcher.ts': "Forge's home",
+  'src/core/app/agents/launcher.ts': "Forge's home",
   'src/core/analyst/agent-commands.ts': 'a temporary folder',
   'src/core/analyst/command-model.ts': 'a temporary folder',
-  'src/core/skills/script-tests.ts': 'a temporary folder',
+  'src/core/guidance/skills/script-tests.ts': 'a temporary folder',
   'src/core/observe/transcripts/chunks.ts': 'nowhere: it opens transcripts for reading',
   'src/cli/hook/run.ts': 'standard output',
   'src/cli/hook/hook.entry.ts': "Forge's home",
@@ -31,7 +31,7 @@ const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
   .filter((path) => path.endsWith('.ts'))
   .sort();
 const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
-const holding = (pattern) => sources.filter((path) => pattern.test(textOf(path)));
+const holding = (pattern) => sources.filter((path) => !path.endsWith('/index.ts') && pattern.test(textOf(path)));
 
 test("the writer is bundled into the editor's worker and into no other program", async () => {
   const { metafile } = await build({
@@ -67,10 +67,11 @@ test('no other module can write a file, except to the store, to Forge’s home o
   const reading =
     /^(?:type \w+|constants|(?:read|exists|l?stat|fstat|realpath|access|close|opendir|watch|createRead)\w*)$/;
   const writers = sources.filter((path) => {
-    const imports = [...textOf(path).matchAll(/import ([^;]*?) from '(?:node:)?(?:fs|fs\/promises|\S*\/replace)'/g)];
+    const imports = [...textOf(path).matchAll(/import ([^;]*?) from '(?:node:)?(?:fs|fs\/promises)'/g)];
     const names = imports.flatMap(([, list]) => list.replace(/[{}]/g, '').split(',')).map((name) => name.trim());
     return (
       names.some((name) => name && !reading.test(name)) ||
+      /\breplaceFile\(/.test(textOf(path)) ||
       /workspace\s*\.(?:fs\s*\.(?!read|stat)|applyEdit|save)/.test(textOf(path))
     );
   });

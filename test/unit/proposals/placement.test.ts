@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { InstructionFiles } from '../../../src/core/proposals/instruction-files';
 import { changeRule, hasRule } from '../../../src/core/proposals/rule-placement';
 import { recordsOfDeletion } from '../../../src/core/proposals/skills/records';
-import { addGuidance, levelOf, levelUp } from '../../../src/core/skills/levels';
+import { addGuidance, levelOf, levelUp } from '../../../src/core/guidance/skills/levels';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, submitRule, undo } from './support';
 

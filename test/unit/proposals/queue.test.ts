@@ -11,7 +11,7 @@ import { applyHunks, parseHunks } from '../../../src/core/proposals/queue/patch'
 import { drainQueue, parseQueue, proposeRecords } from '../../../src/core/proposals/queue/queue';
 import { rejectProposal } from '../../../src/core/proposals/review/decisions';
 import { MAX_TARGET_BYTES, kindOfTarget } from '../../../src/core/proposals/targets';
-import { MalformedFile } from '../../../src/core/store/errors';
+import { MalformedFile } from '../../../src/core/base/errors';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { SKILL, SKILL_PATH, recordOf } from './support';
 

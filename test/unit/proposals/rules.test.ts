@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { saveMined } from '../../../src/core/lessons/catalogue';
-import { decideLesson } from '../../../src/core/lessons/decisions';
+import { saveMined } from '../../../src/core/learn/catalogue';
+import { recordDecision } from '../../../src/core/learn/decisions';
 import { saveSprints } from '../../../src/core/observe/episodes/store';
 import { pendingProposals } from '../../../src/core/proposals/batch';
 import { forgetInProposals } from '../../../src/core/proposals/forget';
@@ -15,7 +15,7 @@ import { editProposal, postponeProposal, rejectProposal } from '../../../src/cor
 import { MAX_MARKS, backtestOf, contextCostOf } from '../../../src/core/proposals/review/effects';
 import { ruleText } from '../../../src/core/proposals/rule-lines';
 import { findProposals } from '../../../src/core/proposals/sources/find';
-import { publish } from '../../../src/core/scan/publish';
+import { publish } from '../../../src/core/app/publish';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, draftOf, lessonOf, submit, submitRule } from './support';
 
@@ -139,7 +139,7 @@ test('a pending proposal follows its lesson: new wording unless edited, merges, 
     ['active', 'go pending'],
     ['resolved', 'go lesson_resolved'],
   ]) {
-    await decideLesson(project, { lessonId: 'go', decision });
+    recordDecision(project, { lessonId: 'go', decision });
     await publish(project);
     assert.deepEqual(standing(readProposals(project)), [expected]);
   }

@@ -31,7 +31,7 @@ function projectWith(files = {}) {
     /** Undo is refused with the message, and neither the files nor the record change. */
     async refuses(proposal, message) {
       const files = treeOf(scratch.root);
-      await assert.rejects(async () => undo(project, proposal), { code: 'undo-blocked', message });
+      await assert.rejects(async () => undo(project, proposal), { code: 'undo_blocked', message });
       assert.deepEqual([treeOf(scratch.root), requireProposal(project, proposal.id).status], [files, 'applied']);
     },
   };

@@ -1,15 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { updatePatterns } from '../../../src/core/reflect/aggregate/update';
+import { updatePatterns } from '../../../src/core/app/reflections/patterns';
 import { mergeFeedback, parseFeedback } from '../../../src/core/reflect/feedback';
 import { parsePatterns, readPatterns } from '../../../src/core/reflect/patterns';
 import { askQuestions } from '../../../src/core/reflect/questions';
 import { parseRetrospective, renderRetrospective } from '../../../src/core/reflect/retrospectives';
-import { countLines, joinSections, splitSections } from '../../../src/core/reflect/sections';
+import { countLines, joinSections, splitSections } from '../../../src/core/base/markdown/sections';
 import { DEVIATION_TYPES } from '../../../src/core/reflect/vocabulary';
 import { suggestsMutation } from '../../../src/core/reflect/waiting';
-import { oneLine } from '../../../src/core/text/format';
+import { oneLine } from '../../../src/core/base/text/format';
 import { scratchProject } from '../../support/scratch';
 import { retrospective, review } from './support';
 

@@ -2,8 +2,8 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { beginReflection } from '../../../src/core/reflect/begin';
-import { finishReflection } from '../../../src/core/reflect/finish';
-import { scan } from '../../../src/core/scan/scan';
+import { finishReflection } from '../../../src/core/app/reflections/finish';
+import { scan } from '../../../src/core/app/scan/scan';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder } from '../../support/scratch';
 

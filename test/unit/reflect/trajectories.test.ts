@@ -6,9 +6,9 @@ import { setCapture, takeCaptureNotice } from '../../../src/core/reflect/capture
 import { recordTrajectory } from '../../../src/core/reflect/capture/record';
 import { redactStrictly } from '../../../src/core/reflect/capture/redact';
 import { checkReflections } from '../../../src/core/reflect/check';
-import { reflectAutomatically } from '../../../src/core/reflect/finish';
+import { reflectAutomatically } from '../../../src/core/app/reflections/finish';
 import { FAILED, SUCCEEDED, Trajectory, recentFailedTrajectories } from '../../../src/core/reflect/trajectories';
-import { scan } from '../../../src/core/scan/scan';
+import { scan } from '../../../src/core/app/scan/scan';
 import { scratchProject } from '../../support/scratch';
 import { answer, review } from './support';
 

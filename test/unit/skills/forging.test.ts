@@ -16,15 +16,15 @@ import {
   requestSkill,
   stageProposal,
 } from '../../../src/core/proposals/skills/requests';
-import { scan } from '../../../src/core/scan/scan';
-import { checkSkills } from '../../../src/core/skills/check';
-import { readStep } from '../../../src/core/skills/forge/steps';
-import { renderSkill, summaryOf } from '../../../src/core/skills/forge/template';
-import { readGaps, recordGap } from '../../../src/core/skills/gaps';
-import { headerOf } from '../../../src/core/skills/library';
-import { lintSkill } from '../../../src/core/skills/lint';
-import { readForged, readRelations } from '../../../src/core/skills/registry';
-import { readValidations } from '../../../src/core/skills/validation';
+import { scan } from '../../../src/core/app/scan/scan';
+import { checkSkills } from '../../../src/core/guidance/skills/check';
+import { readStep } from '../../../src/core/guidance/skills/forge/steps';
+import { renderSkill, summaryOf } from '../../../src/core/guidance/skills/forge/template';
+import { readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
+import { headerOf } from '../../../src/core/guidance/skills/library';
+import { lintSkill } from '../../../src/core/guidance/skills/lint';
+import { readForged, readRelations } from '../../../src/core/guidance/skills/registry';
+import { readValidations } from '../../../src/core/guidance/skills/validation';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { SEED, approve, dayOf, skillProject, skillText, undo } from './support';
 
@@ -249,7 +249,7 @@ test("a skill like one of the user's own is related to it, and theirs is never c
   assert.deepEqual(readRelations(project.open()), []);
   assert.throws(
     () => requestLevelUp(project.open(), { skill: 'release', capability: 'a', guidance: 'b', phrases: [], origin: '' }),
-    { code: 'user-skill' },
+    { code: 'user_skill' },
   );
 });
 

@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { forgeGap } from '../../../src/core/proposals/skills/requests';
-import { checkSkills } from '../../../src/core/skills/check';
-import { dismissGap, readGaps, recordGap } from '../../../src/core/skills/gaps';
+import { checkSkills } from '../../../src/core/guidance/skills/check';
+import { dismissGap, readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
 import { SEED, skillProject, skillText } from './support';
 
 const FILE = 'meta/skill-gaps.yaml';
@@ -96,7 +96,7 @@ test('twenty gaps may be open; a dismissed one stays and makes room', async () =
     stringify({ gaps: Array.from({ length: 19 }, (_, index) => ({ id: `gap-${index + 1}` })) }),
   );
   assert.equal((await recordGap(project.open(), sighting('twentieth'))).id, 'gap-020');
-  await assert.rejects(recordGap(project.open(), sighting('one-more')), { code: 'too-many-gaps' });
+  await assert.rejects(recordGap(project.open(), sighting('one-more')), { code: 'too_many_gaps' });
   assert.equal((await recordGap(project.open(), sighting('Twentieth'))).times_encountered, 2);
   await dismissGap(project.open(), 'gap-020', 'not worth it');
   await recordGap(project.open(), sighting('one-more'));

@@ -4,10 +4,10 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { mergeChange } from '../../../src/core/proposals/merge';
-import { levelOf, levelUp, lostLevels, renumberLevels } from '../../../src/core/skills/levels';
-import { folderForNewSkills, headerOf, readSkills } from '../../../src/core/skills/library';
-import { lintSkill } from '../../../src/core/skills/lint';
-import { applyEdit } from '../../../src/core/skills/lint/source';
+import { levelOf, levelUp, lostLevels, renumberLevels } from '../../../src/core/guidance/skills/levels';
+import { folderForNewSkills, headerOf, readSkills } from '../../../src/core/guidance/skills/library';
+import { lintSkill } from '../../../src/core/guidance/skills/lint';
+import { applyEdit } from '../../../src/core/guidance/skills/lint/source';
 import { writeFile } from '../../support/scratch';
 import { SEED, skillProject, skillText } from './support';
 

@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import { submitProposals } from '../../../src/core/proposals/pipeline';
 import { readProposals } from '../../../src/core/proposals/records';
 import { draftRule } from '../../../src/core/proposals/rules';
-import { analyseMutations } from '../../../src/core/reflect/mutation/analyse';
-import { weakensSafety } from '../../../src/core/skills/safety';
+import { analyseMutations } from '../../../src/core/proposals/sources/mutation/analyse';
+import { weakensSafety } from '../../../src/core/guidance/skills/safety';
 import { dayOf, skillProject } from './support';
 
 const LESSON = 'Read the migration before assuming that a column exists.';

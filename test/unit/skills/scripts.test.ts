@@ -9,10 +9,10 @@ import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
 import { blockersOf } from '../../../src/core/proposals/skills/lifecycle';
 import { scriptsOf, testScripts } from '../../../src/core/proposals/skills/scripts';
-import { companionsOf } from '../../../src/core/skills/forge/companions';
-import { readStep } from '../../../src/core/skills/forge/steps';
-import { lintSkill } from '../../../src/core/skills/lint';
-import { testScript } from '../../../src/core/skills/script-tests';
+import { companionsOf } from '../../../src/core/guidance/skills/forge/companions';
+import { readStep } from '../../../src/core/guidance/skills/forge/steps';
+import { lintSkill } from '../../../src/core/guidance/skills/lint';
+import { testScript } from '../../../src/core/guidance/skills/script-tests';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { approve, skillProject } from './support';
 
@@ -41,7 +41,7 @@ test('a verifying script blocks approval until that very text has passed its tes
   });
   assert.match(blockersOf(project.open(), vacuous)[0], /untested/);
   await assert.rejects(testScripts(project.open(), vacuous, scriptsOf(project.open(), proposal).hash), {
-    code: 'scripts-changed',
+    code: 'scripts_changed',
   });
   await run(project, vacuous);
   assert.match(blockersOf(project.open(), vacuous)[0], /same verdict on its pass and fail fixtures/);

@@ -3,25 +3,25 @@ import { join } from 'node:path';
 import test from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { MalformedFile } from '../../../src/core/store/errors';
-import { readText } from '../../../src/core/store/files';
-import { parseFrontMatter, renderFrontMatter } from '../../../src/core/store/front-matter';
-import { MAX_NESTING, parseJson, parseJsonLines } from '../../../src/core/store/json';
-import { parseYaml } from '../../../src/core/store/yaml';
+import { MalformedFile } from '../../../src/core/base/errors';
+import { readLossily, readText } from '../../../src/core/base/files/read';
+import { parseFrontMatter, renderFrontMatter } from '../../../src/core/base/markdown/front-matter';
+import { MAX_NESTING, parseJson, parseJsonLines } from '../../../src/core/base/data/json';
+import { parseYaml } from '../../../src/core/base/data/yaml';
 import { scratchFolder, writeFile } from '../../support/scratch';
 
 const Named = z.object({ name: z.string() });
 
-test('text reads the same in every encoding that editors save', () => {
+test('text reads the same with any byte order mark', () => {
   const utf16 = Buffer.from('\ufeffcafé', 'utf16le');
-  const encodings = [
-    Buffer.from('café'),
-    Buffer.from('\ufeffcafé'),
-    utf16,
-    Buffer.from(utf16).swap16(),
-    Buffer.from('café', 'latin1'),
-  ];
+  const encodings = [Buffer.from('café'), Buffer.from('\ufeffcafé'), utf16, Buffer.from(utf16).swap16()];
   for (const bytes of encodings) assert.equal(readText(writeFile(join(scratchFolder(), 'a'), bytes)), 'café');
+});
+
+test('bytes that are not valid text are named, and no encoding is guessed', () => {
+  const file = writeFile(join(scratchFolder(), 'a'), Buffer.from('café au lait', 'latin1'));
+  assert.throws(() => readText(file), { message: `${file}: it is not valid UTF-8 text. Save it as UTF-8` });
+  assert.equal(readLossily(file), 'caf\ufffd au lait');
 });
 
 test('a file past the size limit is refused by name', () => {

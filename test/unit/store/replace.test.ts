@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { chmodSync, chownSync, lstatSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { replaceFile } from '../../../src/core/store/replace';
+import { replaceFile } from '../../../src/core/base/files/replace';
 import { scratchFolder, writeFile } from '../../support/scratch';
 
 test('a replaced file keeps its link, its mode and its owner', { skip: process.platform === 'win32' }, () => {

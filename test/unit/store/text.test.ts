@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import fc from 'fast-check';
-import { clip, count, duration, slug } from '../../../src/core/text/format';
-import { inlineCode, inlineText, splitSpans, unescapeText } from '../../../src/core/text/markdown';
+import { clip, count, duration, slug } from '../../../src/core/base/text/format';
+import { inlineCode, inlineText, splitSpans, unescapeText } from '../../../src/core/base/markdown/inline';
 
 test('counts, spans of time and slugs read naturally', () => {
   assert.deepEqual([count(1, 'commit'), count(39490, 'commit')], ['1 commit', '39,490 commits']);

@@ -100,7 +100,7 @@ test('named folders count whole, with the root of their own checkout inferred', 
   const { all, skipped } = await ingest(scratch, [folder]);
   assert.deepEqual([pathsById(all), skipped], [{ a: 'web/a.ts', b: 'web/a.ts', c: 'notes', d: 'web/a.ts' }, []]);
   await assert.rejects(ingest(scratch, [join(folder, 'missing')]), {
-    code: 'wrong-call',
+    code: 'wrong_call',
     message: /missing does not exist/,
   });
 });

@@ -36,7 +36,6 @@ test('a transcript reads the same however it was saved', async () => {
     unended: TEXT.trimEnd(),
     wide: Buffer.from(`\ufeff${TEXT}`, 'utf16le'),
     wideBig: Buffer.from(`\ufeff${TEXT}`, 'utf16le').swap16(),
-    legacy: Buffer.from(TEXT, 'latin1'),
     list: JSON.stringify(RECORDS, null, 2),
     compressed: zstd(Buffer.from(TEXT)),
   };

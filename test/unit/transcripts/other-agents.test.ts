@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { sha256 } from '../../../src/core/text/hash';
+import { sha256 } from '../../../src/core/base/hash';
 import { scratchProject, writeFile } from '../../support/scratch';
 import { ingest, jsonl, outline, read, second } from './support';
 

@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { listConversations } from '../../../src/core/observe/transcripts/digests';
 import { forgetConversation } from '../../../src/core/observe/transcripts/forget';
-import { ingestAndMine } from '../../../src/core/scan/digest-pool';
+import { ingestAndMine } from '../../../src/core/app/scan/digest-pool';
 import { contentsOf } from '../../support/contents';
 import { CLI, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { claude, claudeFile, codex, exited, ingest, jsonl, outline, running } from './support';
@@ -209,7 +209,7 @@ test('a forgotten conversation stays forgotten when it grows or is copied', asyn
   assert.deepEqual((await ingest(scratch)).all, []);
 });
 
-test('worker threads store the same digests and give the same findings as one thread', async () => {
+test('worker threads store the same digests and give the same clues as one thread', async () => {
   const scratch = scratchProject();
   const folders = [manyConversations(200)];
   const run = async (workers) => {
@@ -218,7 +218,7 @@ test('worker threads store the same digests and give the same findings as one th
     return JSON.parse(JSON.stringify(conversations.map((each) => [each, fresh.get(each.id)])));
   };
   const alone = await run(0);
-  assert.equal(alone.filter(([, findings]) => findings).length, 200);
+  assert.equal(alone.filter(([, clues]) => clues).length, 200);
   assert.deepEqual(await run(1), alone);
 });
 

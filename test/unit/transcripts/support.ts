@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { loadConversation } from '../../../src/core/observe/transcripts/digests';
 import { inspectTranscripts } from '../../../src/core/observe/transcripts/inspect';
-import { ingestAndMine } from '../../../src/core/scan/digest-pool';
+import { ingestAndMine } from '../../../src/core/app/scan/digest-pool';
 import { scratchFolder, writeFile } from '../../support/scratch';
 
 export const jsonl = (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'node:test';
-import { MANIFEST } from '../../../src/core/forget/manifest';
+import { MANIFEST } from '../../../src/core/app/forget/manifest';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { REPLACED_NAMES, asideName } from '../../../src/core/store/replaced';
 import { contentsOf, filesHolding } from '../../support/contents';

@@ -5,7 +5,7 @@ import test from 'node:test';
 import { readSprints } from '../../../src/core/observe/episodes/store';
 import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
 import { readThemes } from '../../../src/core/reflect/themes';
-import { readGaps, recordGap } from '../../../src/core/skills/gaps';
+import { readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
 import { contentsOf } from '../../support/contents';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { NO_CHECKOUT } from '../../../src/core/lessons/checkout';
-import { Lesson } from '../../../src/core/lessons/lesson';
-import { heldAgainst } from '../../../src/core/lessons/workflows/doubts';
-import { MAX_RUNS, MAX_RUN_STEPS, WorkflowFindings, findWorkflows } from '../../../src/core/lessons/workflows/findings';
-import { mineWorkflows } from '../../../src/core/lessons/workflows/mine';
-import { MAX_STEPS } from '../../../src/core/lessons/workflows/patterns';
+import { NO_CHECKOUT } from '../../../src/core/learn/checkout';
+import { Lesson } from '../../../src/core/learn/lesson';
+import { heldAgainst } from '../../../src/core/learn/workflows/doubts';
+import { MAX_RUNS, MAX_RUN_STEPS, WorkflowClues, findWorkflows } from '../../../src/core/learn/workflows/clues';
+import { mineWorkflows } from '../../../src/core/learn/workflows/mine';
+import { MAX_STEPS } from '../../../src/core/learn/workflows/patterns';
 import { conversation, edit, foundBy, prompt, shell } from '../../support/events';
 
 const NAMES = ['orders', 'users', 'carts', 'stock', 'taxes', 'notes'];
@@ -202,14 +202,14 @@ test('a safe form of a step is preferred, and a workflow without one is marked',
   );
 });
 
-test('findings and lessons keep within their caps, and every sighting did every step', () => {
+test('clues and lessons keep within their caps, and every sighting did every step', () => {
   const target = fc.integer({ min: 0, max: 24 }).map((number) => `make t${number}`);
   const event = fc.oneof({ weight: 12, arbitrary: target }, fc.constant(commit('x')), fc.string());
   const property = fc.property(
     fc.array(fc.array(event, { maxLength: 250, size: 'max' }), { maxLength: 5 }),
     (lists) => {
       for (const list of lists) {
-        const { runs } = WorkflowFindings.parse(findWorkflows(conversation(0, asEvents(list))));
+        const { runs } = WorkflowClues.parse(findWorkflows(conversation(0, asEvents(list))));
         assert.ok(runs.length <= MAX_RUNS && runs.every(({ steps }) => steps.length <= MAX_RUN_STEPS));
       }
       for (const { steps, sightings, occurrences } of mine(lists)) {
@@ -231,8 +231,8 @@ test('a routine of 2,000 conversations does not outrank a common mistake', () =>
     'cargo test',
     commit('x'),
   ]);
-  const findings = foundBy(findWorkflows, lists.map(asEvents));
-  const [routine] = mineWorkflows(findings);
+  const clues = foundBy(findWorkflows, lists.map(asEvents));
+  const [routine] = mineWorkflows(clues);
   assert.deepEqual([routine.title, routine.occurrences, routine.score < 6], ['Lint, test and commit', 2000, true]);
 });
 

@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { does, type Cases, type Kind } from './kind';
 
 /** Another process holds a lock, a file or a port. */

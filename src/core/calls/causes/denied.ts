@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { baseOf, pathsIn, placeOf } from '../paths';
 import { does, namesOf, type Cases, type Kind } from './kind';
 

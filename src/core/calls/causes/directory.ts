@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { mentions } from '../blame';
 import { commandsOf, directoryOf } from '../call';
 import { isInProject, segmentsOf } from '../paths';

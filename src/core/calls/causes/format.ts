@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { does, namesOf, type Cases, type Kind } from './kind';
 
 /** A check found code that the formatter would change. */

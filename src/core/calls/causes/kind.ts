@@ -1,5 +1,5 @@
 // What a kind of cause consists of. Kinds name a cause and word it; whether it is a lesson is for the evidence to decide.
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import type { Call } from '../call';
 import type { SimpleCommand } from '../parse';
 

@@ -1,5 +1,5 @@
 // What a lint rule wants, said as something to do.
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 
 /** Rules whose own message says only what is wrong. They go by name or message, so that linters share them. `#` is the limit. */
 const DEMANDS: [RegExp, string][] = [

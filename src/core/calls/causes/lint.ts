@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { purposeOf } from '../purpose';
 import { templateOf } from '../template';
 import { isEveryday } from './code';

@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { does, type Cases, type Kind } from './kind';
 
 /** Nothing is listening where the command connects. */

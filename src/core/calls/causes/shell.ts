@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { commandsOf } from '../call';
 import { SHELL_PREFIX } from '../output';
 import { reasonIn, signatureOf } from '../template';

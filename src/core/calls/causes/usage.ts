@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { mentions, speakerOf } from '../blame';
 import { isViewer } from '../programs';
 import { purposeOf } from '../purpose';

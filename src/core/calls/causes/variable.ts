@@ -1,4 +1,4 @@
-import { inlineCode } from '../../text/markdown';
+import { inlineCode } from '../../base';
 import { does, namesOf, type Cases, type Kind } from './kind';
 
 const VARIABLE = String.raw`(?<name>[A-Z][A-Z\d]*_[A-Z\d_]+)`;

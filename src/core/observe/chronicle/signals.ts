@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { parseJsonLines } from '../../store/json';
-import { compareText } from '../../text/format';
+import { ForgeError, compareText, parseJsonLines } from '../../base';
+import type { Project } from '../../store';
 import type { Episode } from '../episodes/episode';
 import { readEpisodes } from '../episodes/store';
 
@@ -58,23 +56,18 @@ export function readSignals(project: Project): Signal[] {
 }
 
 /** Adds what a reflection found to an episode's signal. Later scans keep it. */
-export async function updateSignal(project: Project, episodeId: string, facts: SignalFacts): Promise<void> {
-  await project.store.withLock(() => {
-    const episode = readEpisodes(project).find(({ id }) => id === episodeId);
-    if (!episode) throw new ForgeError('no-episode', `There is no episode ${episodeId}.`);
-    const current = readSignals(project).find((signal) => signal.episode === episodeId);
-    const reverted = Number(current?.metrics.reverted ?? 0);
-    project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts), reverted }]);
-    recordSignals(project, [current ?? baseSignal(episode)], new Set());
-  });
+export function updateSignal(project: Project, episodeId: string, facts: SignalFacts): void {
+  const episode = readEpisodes(project).find(({ id }) => id === episodeId);
+  if (!episode) throw new ForgeError('not_found', `There is no episode ${episodeId}.`);
+  const current = readSignals(project).find((signal) => signal.episode === episodeId);
+  const reverted = Number(current?.metrics.reverted ?? 0);
+  project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts), reverted }]);
+  recordSignals(project, [current ?? baseSignal(episode)], new Set());
 }
 
 /** Logs something that is not an episode's signal. */
-export async function appendChronicleEvent(
-  project: Project,
-  event: { event: string; [field: string]: unknown },
-): Promise<void> {
-  await project.store.withLock(() => project.store.appendLines(SIGNALS_FILE, [event]));
+export function appendChronicleEvent(project: Project, event: { event: string; [field: string]: unknown }): void {
+  project.store.appendLines(SIGNALS_FILE, [event]);
 }
 
 /**

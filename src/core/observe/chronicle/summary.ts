@@ -1,7 +1,5 @@
-import { REWRITTEN_NOTICE } from '../../store/replaced';
-import { groupBy, sum } from '../../text/collections';
-import { clip, compareText, count, day } from '../../text/format';
-import { inlineCode, inlineText } from '../../text/markdown';
+import { clip, compareText, count, day, groupBy, inlineCode, inlineText, sum } from '../../base';
+import { REWRITTEN_NOTICE } from '../../store';
 import type { Signal } from './signals';
 
 export const SUMMARY_FILE = 'chronicle/summary.md';

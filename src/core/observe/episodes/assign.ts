@@ -1,10 +1,10 @@
-import { groupBy } from '../../text/collections';
+import { groupBy } from '../../base';
 import { authorship, type Activity, type RecentCommit } from '../git/activity';
 import { changeKey } from '../git/commit';
 import type { Discard } from '../git/discards';
 import type { ConversationSummary } from '../transcripts/conversation';
+import { PAUSE_SECONDS, newAssignment, timesOf, toSeconds, type Assignment } from './assignment';
 import { commitsMadeIn, conversationBehind } from './join';
-import { PAUSE_SECONDS, newEntry, timesOf, toSeconds, type Entry } from './ledger';
 import { followRewrites, versionKey } from './rewrites';
 
 /** Other people's work is background, so only the newest commits of it are kept as episodes. */
@@ -22,13 +22,13 @@ export interface Observed {
 }
 
 /** Gives every conversation an entry, and every new commit, amend, rebase and discard a place in one. */
-export function assignToEpisodes(earlier: readonly Entry[], observed: Observed): Entry[] {
+export function assignToEpisodes(earlier: readonly Assignment[], observed: Observed): Assignment[] {
   const { conversations, activity, reflected } = observed;
   const known = new Set(conversations.map(({ id }) => id));
   const entries = structuredClone(earlier).filter(({ conversationId }) => !conversationId || known.has(conversationId));
   const entered = new Set(entries.map(({ conversationId }) => conversationId));
   for (const { id, branch = '' } of conversations) {
-    if (!entered.has(id)) entries.push(newEntry(`conversation ${id}`, { conversationId: id, own: true, branch }));
+    if (!entered.has(id)) entries.push(newAssignment(`conversation ${id}`, { conversationId: id, own: true, branch }));
   }
   if (!activity) return entries;
 
@@ -44,7 +44,12 @@ export function assignToEpisodes(earlier: readonly Entry[], observed: Observed):
   });
 }
 
-function placeCommits(entries: Entry[], observed: Observed, activity: Activity, newest: ReadonlySet<string>): void {
+function placeCommits(
+  entries: Assignment[],
+  observed: Observed,
+  activity: Activity,
+  newest: ReadonlySet<string>,
+): void {
   const { conversations, reflected, closed } = observed;
   const makers = commitsMadeIn(conversations, activity.commits);
   const ofConversation = new Map(
@@ -60,12 +65,12 @@ function placeCommits(entries: Entry[], observed: Observed, activity: Activity, 
   const ids = new Set(entries.map(({ id }) => id));
 
   /** A squash repeats the content of commits that are gone, or are on the branch that it came from. */
-  const squashed = ({ files, branch, undo }: RecentCommit): Entry | undefined => {
+  const squashed = ({ files, branch, undo }: RecentCommit): Assignment | undefined => {
     const sources = files.flatMap((file) => (file[1] && versions.get(versionKey(file))) || []);
     const moved = sources.filter(({ held }) => held.gone || held.branch !== branch);
     return undo !== 'reverts' && moved.length * 2 > files.length ? moved[0]?.entry : undefined;
   };
-  const continued = (commit: RecentCommit): Entry | undefined =>
+  const continued = (commit: RecentCommit): Assignment | undefined =>
     runs.findLast((run) => {
       const last = run.commits.at(-1);
       if (!last || last.author !== commit.author || Math.abs(commit.authoredAt - last.authoredAt) > PAUSE_SECONDS)
@@ -73,16 +78,16 @@ function placeCommits(entries: Entry[], observed: Observed, activity: Activity, 
       const closedBetween = activity.closings.some(({ at }) => at >= last.committedAt && at < commit.committedAt);
       return last.branch === commit.branch && !closedBetween;
     });
-  const begin = (commit: RecentCommit): Entry => {
+  const begin = (commit: RecentCommit): Assignment => {
     const fields = { own: commit.own, branch: commit.branch };
-    const first = newEntry(changeKey(commit), fields);
-    const run = ids.has(first.id) ? newEntry(commit.hash, fields) : first;
+    const first = newAssignment(changeKey(commit), fields);
+    const run = ids.has(first.id) ? newAssignment(commit.hash, fields) : first;
     ids.add(run.id);
     entries.push(run);
     runs.push(run);
     return run;
   };
-  const homeOf = (commit: RecentCommit): Entry | undefined => {
+  const homeOf = (commit: RecentCommit): Assignment | undefined => {
     const holder = holders.get(commit.hash);
     if (holder && (holder.conversationId || reflected.has(holder.id))) return holder;
     // A transcript can be read after its commit was, so a run gives up what a conversation turns out to have made.
@@ -118,7 +123,7 @@ function placeCommits(entries: Entry[], observed: Observed, activity: Activity, 
   }
 }
 
-function placeMoves(entries: readonly Entry[], { moves }: Activity): void {
+function placeMoves(entries: readonly Assignment[], { moves }: Activity): void {
   const placed = new Set(entries.flatMap((entry) => entry.moves.map(({ kind, hash }) => kind + hash)));
   const held = entries.flatMap((entry) => entry.commits.map((commit) => ({ entry, commit })));
   const byAuthorship = groupBy(held, ({ commit }) => authorship(commit));
@@ -130,14 +135,14 @@ function placeMoves(entries: readonly Entry[], { moves }: Activity): void {
   }
 }
 
-function placeDiscards(entries: Entry[], { conversations, discards, reflected, closed }: Observed): void {
+function placeDiscards(entries: Assignment[], { conversations, discards, reflected, closed }: Observed): void {
   const keyOf = ({ at, what, files }: Discard): string => [at, what, ...files].join('\0');
   const placed = new Set(entries.flatMap((entry) => entry.discards.map(keyOf)));
   for (const discard of discards) {
     if (placed.has(keyOf(discard))) continue;
     const seconds = toSeconds(discard.at);
     const conversation = conversationBehind(conversations, seconds, discard.files);
-    const isCurrentRun = (entry: Entry): boolean =>
+    const isCurrentRun = (entry: Assignment): boolean =>
       entry.own &&
       !entry.conversationId &&
       !reflected.has(entry.id) &&
@@ -145,7 +150,7 @@ function placeDiscards(entries: Entry[], { conversations, discards, reflected, c
       entry.branch === discard.branch &&
       timesOf(entry).some((time) => Math.abs(seconds - time) <= PAUSE_SECONDS);
     let home = entries.findLast(conversation ? (entry) => entry.conversationId === conversation.id : isCurrentRun);
-    if (!home) entries.push((home = newEntry(keyOf(discard), { own: true, branch: discard.branch })));
+    if (!home) entries.push((home = newAssignment(keyOf(discard), { own: true, branch: discard.branch })));
     home.discards.push(discard);
     placed.add(keyOf(discard));
   }

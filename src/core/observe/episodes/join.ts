@@ -1,8 +1,8 @@
-import { groupBy } from '../../text/collections';
+import { groupBy } from '../../base';
 import type { RecentCommit } from '../git/activity';
 import { isoTime } from '../git/commit';
 import type { ConversationSummary } from '../transcripts/conversation';
-import { PAUSE_SECONDS, toSeconds } from './ledger';
+import { PAUSE_SECONDS, toSeconds } from './assignment';
 
 /** A call is dated when it starts or ends, and the checks that run around its commit can take minutes. */
 const CALL_SECONDS = 600;

@@ -1,9 +1,9 @@
-import { groupBy } from '../../text/collections';
+import { groupBy } from '../../base';
 import { authorship, type Activity, type RecentCommit } from '../git/activity';
-import type { Entry, Held } from './ledger';
+import type { Assignment, Held } from './assignment';
 
 /** Points each entry's commits at what they have become after an amend or a rebase, or marks them as gone. */
-export function followRewrites(entries: readonly Entry[], activity: Activity): void {
+export function followRewrites(entries: readonly Assignment[], activity: Activity): void {
   const live = new Map(activity.commits.map((commit) => [commit.hash, commit]));
   const taken = new Set(entries.flatMap((entry) => entry.commits.map(({ hash }) => hash)));
   const byAuthorship = groupBy(activity.commits, authorship);
@@ -36,7 +36,7 @@ export function followRewrites(entries: readonly Entry[], activity: Activity): v
 }
 
 /** The commits of an entry whose work is lost: they are gone, and no squash carried their content on. */
-export function discardedCommits({ commits }: Entry, liveVersions: ReadonlySet<string>): Held[] {
+export function discardedCommits({ commits }: Assignment, liveVersions: ReadonlySet<string>): Held[] {
   const gone = commits.filter((commit) => commit.gone && !commit.merged);
   const lastVersions = new Map(gone.flatMap(({ files }) => files));
   return gone.filter(

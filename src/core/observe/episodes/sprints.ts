@@ -1,5 +1,5 @@
-import type { Project } from '../../project/project';
-import { compareText, day } from '../../text/format';
+import { compareText, day } from '../../base';
+import type { Project } from '../../store';
 import type { Closing } from '../git/activity';
 import { isoTime } from '../git/commit';
 import type { Episode, Sprint } from './episode';
@@ -10,16 +10,14 @@ const WEEK_MS = 7 * 24 * 3600 * 1000;
 type Member = Pick<Episode, 'id' | 'startedAt'>;
 
 /** Closes the open sprint and gives it. Undefined when no episode has begun since the last closing. */
-export async function closeSprint(project: Project): Promise<Sprint | undefined> {
-  return project.store.withLock(() => {
-    const sprints = readObservedSprints(project);
-    const open = sprints.find((sprint) => !sprint.closedAt);
-    if (!open) return undefined;
-    const now = project.now().toISOString();
-    Object.assign(open, { closedAt: now > open.startedAt ? now : open.startedAt, closedBy: 'command' });
-    saveSprints(project, sprints);
-    return open;
-  });
+export function closeSprint(project: Project): Sprint | undefined {
+  const sprints = readObservedSprints(project);
+  const open = sprints.find((sprint) => !sprint.closedAt);
+  if (!open) return undefined;
+  const now = project.now().toISOString();
+  Object.assign(open, { closedAt: now > open.startedAt ? now : open.startedAt, closedBy: 'command' });
+  saveSprints(project, sprints);
+  return open;
 }
 
 /**

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { compareText } from '../../text/format';
+import { compareText } from '../../base';
+import type { Project } from '../../store';
 import { Episode, Sprint } from './episode';
 
 const EPISODES = 'episodes/episodes.jsonl';
@@ -24,11 +24,7 @@ export function readSprints(project: Project): Sprint[] {
 }
 
 /** Keeps another system's episodes and sprints. Those with an id that is already known are passed over. */
-export async function addImported(
-  project: Project,
-  episodes: readonly Episode[],
-  sprints: readonly Sprint[],
-): Promise<void> {
+export function addImported(project: Project, episodes: readonly Episode[], sprints: readonly Sprint[]): void {
   const addNew = <T extends { id: string }>(name: string, schema: z.ZodType<T>, records: readonly T[]): void => {
     const known = new Set(project.store.readLines(name, schema).map(({ id }) => id));
     project.store.appendLines(
@@ -36,10 +32,8 @@ export async function addImported(
       records.filter(({ id }) => !known.has(id) && known.add(id)),
     );
   };
-  await project.store.withLock(() => {
-    addNew(IMPORTED_EPISODES, Episode, episodes);
-    addNew(IMPORTED_SPRINTS, Sprint, sprints);
-  });
+  addNew(IMPORTED_EPISODES, Episode, episodes);
+  addNew(IMPORTED_SPRINTS, Sprint, sprints);
 }
 
 export function readObservedSprints(project: Project): Sprint[] {

@@ -1,6 +1,5 @@
-import type { Project } from '../../project/project';
-import { unique } from '../../text/collections';
-import { clip, compareText, count } from '../../text/format';
+import { clip, compareText, count, unique } from '../../base';
+import type { Project } from '../../store';
 import { baseSignal, recordSignals, reflectedEpisodes, type Signal } from '../chronicle/signals';
 import { MAX_EPISODE_FILES, readActivity } from '../git/activity';
 import { isoTime } from '../git/commit';
@@ -8,8 +7,8 @@ import { readDiscards } from '../git/discards';
 import type { ConversationSummary } from '../transcripts/conversation';
 import { listConversations } from '../transcripts/digests';
 import { assignToEpisodes } from './assign';
+import { Assignment, timesOf, type Held } from './assignment';
 import type { Episode } from './episode';
-import { Entry, timesOf, type Held } from './ledger';
 import { discardedCommits, versionKey } from './rewrites';
 import { assignSprints } from './sprints';
 import { readObservedSprints, saveEpisodes, saveLines, saveSprints } from './store';
@@ -24,13 +23,13 @@ export interface Trouble {
 }
 
 interface Described {
-  entry: Entry;
+  entry: Assignment;
   conversation: ConversationSummary | undefined;
   trouble: Trouble;
   discarded: Held[];
 }
 
-const LEDGER = 'episodes/ledger.jsonl';
+const ASSIGNMENTS = 'episodes/ledger.jsonl';
 
 /** Brings episodes, sprints and signals up to date with the conversations and the git activity last observed. */
 export async function updateEpisodes(project: Project, troubles: ReadonlyMap<string, Trouble>): Promise<void> {
@@ -40,7 +39,7 @@ export async function updateEpisodes(project: Project, troubles: ReadonlyMap<str
   const liveVersions = new Set(activity?.commits.flatMap(({ files }) => files.map(versionKey)));
 
   await project.store.withLock(() => {
-    const earlier = project.store.readLines(LEDGER, Entry);
+    const earlier = project.store.readLines(ASSIGNMENTS, Assignment);
     const earlierSprints = readObservedSprints(project);
     const entries = assignToEpisodes(earlier, {
       conversations,
@@ -65,14 +64,14 @@ export async function updateEpisodes(project: Project, troubles: ReadonlyMap<str
     const sprintOf = new Map(sprints.flatMap(({ id, episodeIds }) => episodeIds.map((member) => [member, id])));
     const kept = new Set(entries.map(({ id }) => id));
 
-    // The ledger is saved last but one: after a crash before it, the next scan comes to the same result.
+    // The assignments are saved last but one: after a crash before that, the next scan comes to the same result.
     recordSignals(
       project,
       described.filter(({ episode }) => episode.own).map(({ episode, parts }) => signalOf(episode, parts)),
       new Set(earlier.filter(({ id, own }) => own && !kept.has(id)).map(({ id }) => id)),
     );
     saveSprints(project, sprints);
-    saveLines(project, LEDGER, entries);
+    saveLines(project, ASSIGNMENTS, entries);
     saveEpisodes(
       project,
       episodes.map((episode) => ({ ...episode, sprintId: sprintOf.get(episode.id) ?? '' })),
@@ -121,7 +120,7 @@ function episodeOf({ entry, conversation, trouble, discarded }: Described): Epis
 }
 
 /** Whether some commit of it still stands, as it is or rewritten. */
-function hasLanded({ commits }: Entry, discarded: readonly Held[]): boolean {
+function hasLanded({ commits }: Assignment, discarded: readonly Held[]): boolean {
   return (
     commits.some(({ gone, undo }) => !gone && !undo) || commits.filter(({ gone }) => gone).length > discarded.length
   );
@@ -140,7 +139,7 @@ function titleOf(commits: readonly Held[], files: readonly string[]): string {
 
 function signalOf(episode: Episode, { entry, conversation, trouble, discarded }: Described): Signal {
   const standing = entry.commits.filter(({ gone }) => !gone);
-  const moves = (kind: Entry['moves'][number]['kind']): number =>
+  const moves = (kind: Assignment['moves'][number]['kind']): number =>
     entry.moves.filter((move) => move.kind === kind).length;
   const stuck = trouble.stuck && !hasLanded(entry, discarded);
   const troubled = episode.files.filter((path) => trouble.paths.includes(path));

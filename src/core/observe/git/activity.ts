@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
+import type { Project } from '../../store';
 import type { Changes } from './changes';
 import type { Commit } from './commit';
 import type { Layout } from './layout';

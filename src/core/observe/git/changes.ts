@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
+import type { Work } from '../../base';
+import type { Project } from '../../store';
 import type { Commit } from './commit';
 import type { Layout } from './layout';
 import { perCommit } from './log';

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { maskSecrets } from '../../store/redact';
-import { clip, oneLine } from '../../text/format';
+import { clip, oneLine } from '../../base';
+import { maskSecrets } from '../../store';
 
 /** A commit as git reports it, with the secrets in its message masked. Times are in seconds. */
 export const Commit = z.object({

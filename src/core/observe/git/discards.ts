@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Repository } from '../../project/location';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
+import type { Work } from '../../base';
+import type { Project, Repository } from '../../store';
 import { MAX_EPISODE_FILES } from './activity';
 import { historyFingerprint, indexFingerprint } from './fingerprint';
 import { runGit } from './run';

@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Repository } from '../../project/location';
-import { ifPresent, listFolder } from '../../store/files';
-import { shortHash } from '../../text/hash';
+import { ifPresent, listFolder, shortHash } from '../../base';
+import type { Repository } from '../../store';
 
 const SHARED = ['packed-refs', 'refs/stash', 'logs/refs/stash', 'refs/remotes/origin/HEAD', 'shallow', 'config'];
 const PER_WORKTREE = ['HEAD', 'logs/HEAD', 'reftable/tables.list'];

@@ -1,8 +1,6 @@
 import { join } from 'node:path';
-import type { Repository } from '../../project/location';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { readText } from '../../store/files';
+import { readText, type Work } from '../../base';
+import type { Project, Repository } from '../../store';
 import { linkedWorktrees } from './fingerprint';
 import { runGit } from './run';
 

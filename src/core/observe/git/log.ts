@@ -1,10 +1,6 @@
 import * as z from 'zod';
-import { buildId } from '../../project/programs';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { unique } from '../../text/collections';
-import { compareText } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import { buildId, compareText, shortHash, unique, type Work } from '../../base';
+import type { Project } from '../../store';
 import { Commit, LOG_FORMAT, changeKey, parseLog } from './commit';
 import type { Layout } from './layout';
 import { runGit } from './run';

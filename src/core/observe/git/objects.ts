@@ -1,7 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { unique } from '../../text/collections';
+import { unique, type Work } from '../../base';
+import type { Project } from '../../store';
 import { blobId } from './changes';
 import { runGit } from './run';
 

@@ -1,5 +1,5 @@
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
+import type { Work } from '../../base';
+import type { Project } from '../../store';
 import { DIFF_TREE, hashLines } from './changes';
 import { runGit } from './run';
 import { SKIP_LARGE_FILES } from './show';

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { groupBy } from '../../text/collections';
+import { groupBy, type Work } from '../../base';
+import type { Project } from '../../store';
 import type { Layout } from './layout';
 import { runGit } from './run';
 

@@ -1,6 +1,6 @@
 import { simpleGit } from 'simple-git';
-import type { Project } from '../../project/project';
-import { ForgeError, describeCause } from '../../store/errors';
+import { ForgeError, describeCause } from '../../base';
+import type { Project } from '../../store';
 import { fixedConfig, gitEnvironment, settingsIn, withFixedOptions } from './settings';
 
 export interface GitOptions {
@@ -48,14 +48,14 @@ export async function runGit(project: Project, args: string[], options: GitOptio
     options.signal?.throwIfAborted();
     const cause = describeCause(error).trim();
     if (/spawn .*ENOENT/.test(cause)) {
-      throw new ForgeError('no-git', 'Git was not found. Install it or put it on the PATH.', { cause: error });
+      throw new ForgeError('not_found', 'Git was not found. Install it or put it on the PATH.', { cause: error });
     }
     const refused = REFUSAL.exec(cause)?.[1];
     if (refused) {
       const remedy = `If you trust it, run \`git config --global --add safe.directory '${refused}'\`.`;
       const message = `Git refuses this repository, because another user owns it (dubious ownership). ${remedy}`;
-      throw new ForgeError('git-refused', message, { cause: error });
+      throw new ForgeError('git_refused', message, { cause: error });
     }
-    throw new ForgeError('git-failed', `git ${args[0]} failed: ${cause.split('\n')[0]}`, { cause: error });
+    throw new ForgeError('git_failed', `git ${args[0]} failed: ${cause.split('\n')[0]}`, { cause: error });
   }
 }

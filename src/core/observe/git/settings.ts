@@ -1,4 +1,4 @@
-import type { Environment } from '../../project/location';
+import type { Environment } from '../../base';
 
 /** What git needs from the user's environment. The rest could redirect it to another repository or a pager. */
 const BASICS = /^(?:PATH|PATHEXT|HOME|USERPROFILE|HOMEDRIVE|HOMEPATH|XDG_CONFIG_HOME|SYSTEMROOT|TMPDIR|TEMP|TMP)$/i;

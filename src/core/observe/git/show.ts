@@ -1,7 +1,5 @@
-import type { Project } from '../../project/project';
-import { ForgeError, errorCode } from '../../store/errors';
-import { maskSecrets } from '../../store/redact';
-import { compareText, count } from '../../text/format';
+import { ForgeError, compareText, count, hasCode } from '../../base';
+import { maskSecrets, type Project } from '../../store';
 import { DIFF_TREE } from './changes';
 import { runGit } from './run';
 
@@ -19,10 +17,10 @@ export const SKIP_LARGE_FILES = ['core.bigFileThreshold=1m'];
 
 /** A commit's message and patch with secrets masked, cut off when it is very long. */
 export async function showCommit(project: Project, hash: string): Promise<string> {
-  if (!/^[0-9a-f]{4,64}$/.test(hash)) throw new ForgeError('wrong-call', `"${hash}" is not a commit hash.`);
+  if (!/^[0-9a-f]{4,64}$/.test(hash)) throw new ForgeError('wrong_call', `"${hash}" is not a commit hash.`);
   if (!(await hasCommit(project, hash))) {
     throw new ForgeError(
-      'no-commit',
+      'not_found',
       `Commit ${hash.slice(0, 10)} is not in this clone. The history was rewritten, or the clone is shallow.`,
     );
   }
@@ -31,7 +29,7 @@ export async function showCommit(project: Project, hash: string): Promise<string
       config: SKIP_LARGE_FILES,
     });
   const shown = await show('--stat', '--patch', '-m', '--first-parent').catch(async (error: unknown) => {
-    if (errorCode(error) !== 'git-failed') throw error;
+    if (!hasCode(error, 'git_failed')) throw error;
     return `${await show('--no-patch')}\nThe patch cannot be shown: this clone lacks the files' contents.\n`;
   });
   if (shown.length <= MAX_SHOWN_CHARACTERS) return maskSecrets(shown);

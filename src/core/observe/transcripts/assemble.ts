@@ -1,6 +1,4 @@
-import { sum, unique } from '../../text/collections';
-import { clip, compareText, oneLine } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import { clip, compareText, oneLine, shortHash, sum, unique } from '../../base';
 import { commitsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';

@@ -1,7 +1,7 @@
 import { closeSync, constants, fstatSync, openSync, readSync } from 'node:fs';
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { Decompress } from 'fzstd';
-import { MalformedFile, describeCause } from '../../store/errors';
-import { sha256 } from '../../text/hash';
+import { MalformedFile, decoderFor, describeCause, sha256 } from '../../base';
 import { MAX_TRANSCRIPT_BYTES, describeLimit } from './limits';
 
 const FIRST_CHUNK_BYTES = 32 * 1024;
@@ -9,15 +9,14 @@ const CHUNK_BYTES = 1024 * 1024;
 /** Small, because everything that one piece of compressed input unpacks to is in memory at once. */
 const COMPRESSED_CHUNK_BYTES = 4096;
 const SEAM_BYTES = 2048;
-const ZSTD_MAGIC = 0xfd2fb528;
+const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 
-/** An open transcript, read as UTF-8 whether it is compressed or was saved in another encoding. */
+/** An open transcript, read as UTF-8 whether it is compressed or has a byte order mark. */
 export class TranscriptFile {
   readonly size: number;
   readonly modifiedAt: string;
   private readonly descriptor: number;
-  private readonly encoding: 'utf-8' | 'utf-16le' | 'utf-16be' | 'zstd';
-  private readonly textStart: number;
+  private readonly head: Buffer;
 
   constructor(readonly file: string) {
     // Without this flag, opening a named pipe would wait for a writer.
@@ -28,9 +27,7 @@ export class TranscriptFile {
       if (stats.size > MAX_TRANSCRIPT_BYTES) throw this.tooLarge();
       this.size = stats.size;
       this.modifiedAt = stats.mtime.toISOString();
-      const head = this.bytesAt(0, 4);
-      this.encoding = encodingOf(head);
-      this.textStart = head[0] === 0xef && head[1] === 0xbb && head[2] === 0xbf ? 3 : 0;
+      this.head = this.bytesAt(0, 4);
     } catch (error) {
       this.close();
       throw error;
@@ -39,7 +36,7 @@ export class TranscriptFile {
 
   /** Whether offsets in the text are offsets in the file, so that reading can start in the middle. */
   get seekable(): boolean {
-    return this.encoding === 'utf-8' && this.textStart === 0;
+    return !this.isCompressed && !getBOMEncoding(this.head);
   }
 
   /** Identifies what comes before an offset by its two ends, to tell a file that grew from one that was rewritten. */
@@ -50,16 +47,20 @@ export class TranscriptFile {
 
   /** Each chunk is valid only until the next is asked for. What is appended meanwhile is left for the next reading. */
   *chunks(from = 0): Generator<Buffer> {
-    if (this.encoding === 'zstd') yield* this.unpacked();
-    else if (this.encoding === 'utf-8') yield* this.stored(from || this.textStart, CHUNK_BYTES);
+    if (this.isCompressed) yield* this.unpacked();
+    else if (this.seekable) yield* this.stored(from, CHUNK_BYTES);
     else {
-      const decoder = new TextDecoder(this.encoding);
+      const decoder = decoderFor(this.head);
       for (const chunk of this.stored(0, CHUNK_BYTES)) yield Buffer.from(decoder.decode(chunk, { stream: true }));
     }
   }
 
   close(): void {
     closeSync(this.descriptor);
+  }
+
+  private get isCompressed(): boolean {
+    return this.head.equals(ZSTD_MAGIC);
   }
 
   private *stored(from: number, chunkBytes: number): Generator<Buffer> {
@@ -101,11 +102,4 @@ export class TranscriptFile {
   private tooLarge(): MalformedFile {
     return new MalformedFile({ file: this.file, message: `it is larger than ${describeLimit(MAX_TRANSCRIPT_BYTES)}` });
   }
-}
-
-function encodingOf(head: Buffer): 'utf-8' | 'utf-16le' | 'utf-16be' | 'zstd' {
-  if (head.length < 4) return 'utf-8';
-  if (head.readUInt32LE(0) === ZSTD_MAGIC) return 'zstd';
-  if ((head[0] === 0xff && head[1] === 0xfe) || (head[0] === 0x7b && head[1] === 0)) return 'utf-16le';
-  return (head[0] === 0xfe && head[1] === 0xff) || (head[0] === 0 && head[1] === 0x7b) ? 'utf-16be' : 'utf-8';
 }

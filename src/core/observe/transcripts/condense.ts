@@ -1,9 +1,7 @@
-import { SIGNED, kindOfLine } from '../../calls/annotate';
-import { TROUBLE } from '../../calls/causes';
-import { bareLine } from '../../calls/output';
-import { signatureOf } from '../../calls/template';
-import { maskFrom, maskSecrets } from '../../store/redact';
-import { clip } from '../../text/format';
+import { stripVTControlCharacters } from 'node:util';
+import { clip } from '../../base';
+import { SIGNED, TROUBLE, bareLine, kindOfLine, signatureOf } from '../../calls';
+import { maskFrom, maskSecrets } from '../../store';
 
 /** Characters kept of an output's start, of its end, and of the telling lines between them. */
 export interface Budget {
@@ -23,9 +21,6 @@ const MAX_SIGNS = 5000;
 const MASK_MARGIN = 300;
 /** Read this far back from a cut, for the name on the line above a value. */
 const NAME_MARGIN = 100;
-
-// eslint-disable-next-line no-control-regex
-const TERMINAL_CODES = /\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)?|[()][0-B]|[@-Z\\-_=>])?/g;
 
 /** The line in which git names a new commit, which a conversation's commits are read from. */
 const NEW_COMMIT = / [0-9a-f]{7,12}\] /;
@@ -87,7 +82,7 @@ function maskedRange(text: string, start: number, end: number): string {
 
 /** Without colours, and with only the last state of each line that a progress bar redrew. */
 function plainText(output: string): string {
-  let text = output.includes('\x1b') ? output.replace(TERMINAL_CODES, '') : output;
+  let text = output.includes('\x1b') ? stripVTControlCharacters(output) : output;
   if (text.includes('\r')) {
     const lines = text.split('\n').map((line) => line.split('\r').findLast((state) => state !== '') ?? '');
     text = lines.join('\n');

@@ -1,9 +1,6 @@
 import { existsSync } from 'node:fs';
-import { buildId } from '../../project/programs';
-import type { Work } from '../../project/work';
-import type { Secret } from '../../store/secrets/known';
-import type { Store } from '../../store/store';
-import { sha256 } from '../../text/hash';
+import { buildId, sha256, type Work } from '../../base';
+import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';

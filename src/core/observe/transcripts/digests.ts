@@ -1,8 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { MalformedFile } from '../../store/errors';
-import type { Store } from '../../store/store';
-import { compareText } from '../../text/format';
+import { MalformedFile, compareText } from '../../base';
+import type { Project, Store } from '../../store';
 import { Conversation, ConversationSummary } from './conversation';
 import { Bookmark, Facts } from './reading';
 

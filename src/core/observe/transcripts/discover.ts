@@ -1,8 +1,7 @@
 import { realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import type { Project } from '../../project/project';
-import { ForgeError, problemOf } from '../../store/errors';
-import { ifPresent, listFolder } from '../../store/files';
+import { ForgeError, ifPresent, listFolder, problemOf } from '../../base';
+import type { Project } from '../../store';
 import { normalPath } from './paths';
 import { READERS } from './readers/all';
 import type { Home } from './readers/reader';
@@ -62,7 +61,7 @@ export function discoverBelow(places: string[], ignoredFolder?: string): Discove
 
 export function requirePlace(place: string): Stats {
   const stats = ifPresent(() => statSync(place));
-  if (!stats) throw new ForgeError('wrong-call', `${place} does not exist, so no transcripts can be read from it.`);
+  if (!stats) throw new ForgeError('wrong_call', `${place} does not exist, so no transcripts can be read from it.`);
   return stats;
 }
 

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import type { Store } from '../../store/store';
+import type { Project, Store } from '../../store';
 import { DIGESTS, digestName, recoverIndex, writeIndex } from './digests';
 
 export const TOMBSTONES = 'conversations/forgotten.jsonl';

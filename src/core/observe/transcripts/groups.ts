@@ -1,6 +1,4 @@
-import { groupBy } from '../../text/collections';
-import { compareText, slug } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import { compareText, groupBy, shortHash, slug } from '../../base';
 import type { Group } from './digest-group';
 import { inTimeOrder, isConversationId, type IndexEntry } from './digests';
 import type { TranscriptPath } from './discover';

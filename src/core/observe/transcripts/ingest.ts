@@ -1,11 +1,7 @@
 import { statSync } from 'node:fs';
 import * as z from 'zod';
-import { buildId } from '../../project/programs';
-import type { Project } from '../../project/project';
-import { checkpoint, type Work } from '../../project/work';
-import { ifPresent } from '../../store/files';
-import { compareText } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import { buildId, checkpoint, compareText, ifPresent, shortHash, type Work } from '../../base';
+import type { Project } from '../../store';
 import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
 import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
@@ -29,7 +25,7 @@ export interface Ingested {
 }
 
 /** Lets a scan pass over what has not changed, without opening it. Losing it costs only time. */
-const Ledger = z.object({
+const Seen = z.object({
   surveys: z.record(z.string(), Survey),
   /** The signature of each group when it was last digested in full. */
   digested: z.array(z.string()),
@@ -42,9 +38,9 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const work = { signal, progress };
   const own = projectScope(project);
   const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
-  const ledgerKey = `${buildId()} ${folders ? 'named' : project.key}`;
-  const ledger = store.readCache('transcripts', ledgerKey, Ledger) ?? { surveys: {}, digested: [] };
-  const surveys = await surveyAll(paths, folders ? undefined : own, ledger.surveys, work);
+  const seenKey = `${buildId()} ${folders ? 'named' : project.key}`;
+  const seen = store.readCache('transcripts', seenKey, Seen) ?? { surveys: {}, digested: [] };
+  const surveys = await surveyAll(paths, folders ? undefined : own, seen.surveys, work);
   const members: Member[] = [];
   for (const path of paths) {
     const { head, problem } = surveys[path.file] ?? {};
@@ -59,7 +55,7 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   removeDigests(store, buried);
   for (const id of buried) changed = entries.delete(id) || changed;
   const forgotten = tombstones.flatMap(({ id, links }) => [id, ...links]);
-  const done = new Set(ledger.digested);
+  const done = new Set(seen.digested);
   const unread = new Map<string, Skipped>();
   const digest = async (groups: Group[]): Promise<void> => {
     if (groups.length === 0) return;
@@ -91,8 +87,8 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
     if (changed) writeIndex(store, entries.values());
   }
   const digested = groups.map((group) => signatureOf(project, group)).filter((signature) => done.has(signature));
-  if (JSON.stringify({ surveys, digested }) !== JSON.stringify(ledger))
-    store.writeCache('transcripts', ledgerKey, { surveys, digested });
+  if (JSON.stringify({ surveys, digested }) !== JSON.stringify(seen))
+    store.writeCache('transcripts', seenKey, { surveys, digested });
   return {
     conversations: inTimeOrder(entries.values()).map(({ links, ...summary }) => summary),
     skipped: [...skipped, ...unread.values()].sort((left, right) => compareText(left.file, right.file)),

@@ -1,5 +1,5 @@
-import { checkpoint, type Work } from '../../project/work';
-import type { Secret } from '../../store/secrets/known';
+import { checkpoint, type Work } from '../../base';
+import type { Secret } from '../../store';
 import { assemble } from './assemble';
 import type { Conversation } from './conversation';
 import { discoverBelow, skippedFile, type Skipped } from './discover';

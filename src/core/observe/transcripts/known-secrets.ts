@@ -1,10 +1,9 @@
 // Takes the secrets that were recognised in one place of a conversation out of all its other places.
-import { REDACTED } from '../../store/redact';
-import { isDistinct, patternOfKnown, type Secret } from '../../store/secrets/known';
-import { escapePattern } from '../../text/format';
+import { escapePattern } from '../../base';
+import { REDACTED, isDistinct, patternOfKnown, type Secret } from '../../store';
 import type { ConversationEvent } from './conversation';
-import { secretsShownBy } from './shown-secrets';
 import type { Reading } from './reading';
+import { secretsShownBy } from './shown-secrets';
 
 /** A shorter word is too likely to be meant as itself. */
 const SHORTEST_SPOKEN = 6;

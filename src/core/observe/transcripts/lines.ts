@@ -1,4 +1,3 @@
-import { decodeText } from '../../store/files';
 import { MAX_LINE_BYTES } from './limits';
 
 export interface Line {
@@ -38,12 +37,6 @@ export function* splitLines(chunks: Iterable<Buffer>, from = 0, maxBytes = MAX_L
     offset += chunk.length;
   }
   if (heldBytes > 0) yield { bytes: completed(Buffer.alloc(0)), end: offset, ended: false };
-}
-
-/** A line's text. It is decoded again only in the rare case that it is not valid UTF-8. */
-export function lineText(bytes: Buffer): string {
-  const text = bytes.toString();
-  return text.includes('\ufffd') ? decodeText(bytes) : text;
 }
 
 /** Lines end at a line feed, unless the file was saved with carriage returns alone. */

@@ -1,12 +1,9 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
-import { checkpoint, type Work } from '../../project/work';
-import { MalformedFile, describeCause } from '../../store/errors';
-import { parseJson } from '../../store/json';
-import { count } from '../../text/format';
+import { MalformedFile, checkpoint, count, describeCause, parseJson, type Work } from '../../base';
 import { TranscriptFile } from './chunks';
 import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_NESTING, MAX_UNKNOWN_LINES, describeLimit } from './limits';
-import { lineText, splitLines } from './lines';
+import { splitLines } from './lines';
 import { nestsTooDeeply } from './nesting';
 import { READERS } from './readers/all';
 import { isFields, type Fields, type ReaderSession, type TranscriptReader } from './readers/reader';
@@ -114,7 +111,7 @@ class Pass {
     let record = shortened && !nestsTooDeeply(shortened) ? parsed(shortened) : undefined;
     if (record === undefined) {
       // Besides white space, `trim` removes the byte order mark that joined files have in the middle.
-      const text = lineText(bytes).trim();
+      const text = bytes.toString().trim();
       if (text === '') return undefined;
       if (nestsTooDeeply(text)) return TOO_DEEP;
       record = parsed(text);
@@ -170,7 +167,7 @@ class Pass {
       }
       chunks.push(Buffer.from(chunk));
     }
-    const text = lineText(Buffer.concat(chunks));
+    const text = Buffer.concat(chunks).toString();
     if (nestsTooDeeply(text)) throw new MalformedFile({ file, message: TOO_DEEP });
     const document = parsed(text) ?? parseJson(text, z.unknown(), file);
     // A list is what JSON Lines become when they are converted to JSON.

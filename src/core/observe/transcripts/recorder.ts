@@ -1,9 +1,7 @@
 import * as z from 'zod';
-import { isGlance } from '../../calls/call';
-import { REDACTED, maskSecrets, secretsIn } from '../../store/redact';
-import type { Secret } from '../../store/secrets/known';
-import { oneLine } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import { oneLine, shortHash } from '../../base';
+import { isGlance } from '../../calls';
+import { REDACTED, maskSecrets, secretsIn, type Secret } from '../../store';
 import { typedPart } from './authorship';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
 import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
@@ -12,7 +10,7 @@ import type { Facts, Place, Reading } from './reading';
 import type { RootFinder } from './scope';
 
 /** A call as a reader finds it: nothing is masked or clipped yet, and paths are as the agent wrote them. */
-export interface Call {
+export interface RecordedCall {
   tool: string;
   action: CallEvent['action'];
   /** Defaults to the first path. */
@@ -165,7 +163,7 @@ export class Recorder {
     if (name) this.add({ ...this.stamp(`skill ${name}`), type: 'skill-loaded', name: safeName(name), by });
   }
 
-  call(id: string, call: Call): void {
+  call(id: string, call: RecordedCall): void {
     const folder = call.cwd && call.cwd !== this.place.cwd ? resolvePath(this.place.cwd, call.cwd) : this.place.cwd;
     const paths: string[] = [];
     for (const path of call.paths ?? []) if (path) paths.push(this.storedPath(folder, path));
@@ -319,7 +317,7 @@ function skillsLoadedBy({ action, input }: CallEvent): string[] {
   return [...input.replaceAll('\\', '/').matchAll(SKILL_FILE)].map((match) => match[1] ?? '');
 }
 
-function storedArguments(args: NonNullable<Call['args']>): Record<string, string> | undefined {
+function storedArguments(args: NonNullable<RecordedCall['args']>): Record<string, string> | undefined {
   let stored: Record<string, string> | undefined;
   for (const name in args) {
     const value = args[name];

@@ -1,6 +1,4 @@
-import { maskSecrets, secretsIn } from '../../store/redact';
-import type { Secret } from '../../store/secrets/known';
-import type { Store } from '../../store/store';
+import { maskSecrets, secretsIn, type Secret, type Store } from '../../store';
 import { assemble } from './assemble';
 import { readingsOf, storeDigest } from './digest-group';
 import { indexEntry, loadDigest, recoverIndex, writeIndex } from './digests';

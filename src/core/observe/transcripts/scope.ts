@@ -1,9 +1,7 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, join, resolve } from 'node:path';
-import { locate } from '../../project/location';
-import type { Project } from '../../project/project';
-import { listFolder, readText } from '../../store/files';
-import { tally } from '../../text/collections';
+import { isHome, listFolder, readText, tally } from '../../base';
+import { locate, type Project } from '../../store';
 import { below, lineage, normalPath } from './paths';
 
 /** Which working directories are the project's. Plain data, so that it can be sent to a worker. */
@@ -20,7 +18,7 @@ export type RootFinder = (folder: string) => string | undefined;
 
 /** Agents make these inside the main checkout, and remove them when the work is merged. */
 const INNER_WORKTREE = /^(?:.*\/)?(?:\.(?:claude|gemini)\/worktrees|\.worktrees)\/[^/]+/;
-const HOME_OR_ABOVE = /^(?:[A-Z]:)?(?:\/(?:home|Users)(?:\/[^/]+)?|\/root|\/tmp|\/workspaces?|\/)?$/i;
+const ABOVE_PROJECTS = /^(?:[A-Z]:)?\/?(?:home|Users|tmp|workspaces?)?$/i;
 
 export function projectScope(project: Project): Scope {
   const roots = [project.root];
@@ -41,7 +39,7 @@ export function namedScope(project: Project, startingFolders: string[]): Scope {
   const findOwn = rootFinder(own);
   const starts = new Map(tally(startingFolders.filter((folder) => !findOwn(folder))));
   const inferred = [...starts.keys()].map((folder) => {
-    const candidates = lineage(folder).filter((each) => !HOME_OR_ABOVE.test(each));
+    const candidates = lineage(folder).filter((each) => !isHome(each) && !ABOVE_PROJECTS.test(each));
     const busiest = Math.max(0, ...candidates.map((each) => starts.get(each) ?? 0));
     return (
       candidates.find((each) => each.endsWith(`/${project.name}`)) ??

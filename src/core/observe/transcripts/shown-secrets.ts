@@ -1,11 +1,15 @@
 // What a conversation shows to be a credential, where no single text does.
-import { loginValuesFrom, mayBeCredential, saysLoginFailed, valuesOf } from '../../calls/logins';
-import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
-import { isViewer } from '../../calls/programs';
-import { holdsMask, secretsIn } from '../../store/redact';
-import type { Secret } from '../../store/secrets/known';
-import { unquoted } from '../../store/secrets/place';
-import { isHarmless } from '../../store/secrets/values';
+import {
+  isViewer,
+  loginValuesFrom,
+  mayBeCredential,
+  parseCommand,
+  saysLoginFailed,
+  subjectOf,
+  valuesOf,
+  type SimpleCommand,
+} from '../../calls';
+import { holdsMask, isHarmless, secretsIn, unquoted, type Secret } from '../../store';
 import type { CallEvent, ConversationEvent } from './conversation';
 
 /** A program that exits with 0 says in few words that a login failed. A longer output only speaks of logins. */

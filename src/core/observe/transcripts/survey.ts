@@ -1,12 +1,11 @@
 import * as z from 'zod';
-import { checkpoint, type Work } from '../../project/work';
-import { errorCode } from '../../store/errors';
+import { checkpoint, errorCode, hasCode, type Work } from '../../base';
 import { TranscriptFile } from './chunks';
 import { skippedFile, type TranscriptPath } from './discover';
 import { normalPath } from './paths';
 import { NotATranscript, readTranscript } from './read';
-import { Facts } from './reading';
 import { fieldsOf, stringOf } from './readers/reader';
+import { Facts } from './reading';
 import type { RootFinder } from './scope';
 
 /** What a first look at a file showed. It holds until the file's stamp changes. */
@@ -52,7 +51,7 @@ export async function surveyFile(
     work.signal?.throwIfAborted();
     if (errorCode(error) === 'ENOENT') return { stamp, retry: true };
     const problem = isExpectedStranger(path, error) || path.unlikely ? undefined : skippedFile(file, error).reason;
-    return { stamp, problem, retry: errorCode(error) !== 'malformed-file' };
+    return { stamp, problem, retry: !hasCode(error, 'malformed_file') };
   }
 }
 

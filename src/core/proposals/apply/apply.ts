@@ -1,10 +1,10 @@
-import type { Project } from '../../project/project';
-import { ForgeError, describeError } from '../../store/errors';
+import { ForgeError, describeError } from '../../base';
+import type { Project } from '../../store';
 import { currentSprintId } from '../batch';
 import { writeBatch } from '../batch-files';
-import type { Proposal, Step } from '../proposal';
+import type { Action, Proposal } from '../proposal';
 import { requireProposal } from '../records';
-import { changeOf, obstaclesTo, planApply, type Plan, type PlannedStep } from '../review/plan';
+import { changeOf, obstaclesTo, planApply, type Plan, type PlannedProposal } from '../review/plan';
 import { planUndo } from '../review/plan-undo';
 import { afterApplied, afterUndone } from '../skills/lifecycle';
 import type { Approval } from './approval';
@@ -43,7 +43,7 @@ function planFor(project: Project, { direction, proposalIds }: Approval): Plan {
   if (!first || proposals.some((proposal) => proposal.status !== expected)) throw changedSinceShown();
   if (direction === 'undo') return planUndo(project, first);
   const [obstacle] = proposals.flatMap((proposal) => obstaclesTo(project, proposal));
-  if (obstacle) throw new ForgeError('blocked', obstacle);
+  if (obstacle) throw new ForgeError('refused', obstacle);
   const plan = planApply(project, proposals);
   if (plan.refused.size > 0) throw changedSinceShown();
   return plan;
@@ -51,12 +51,12 @@ function planFor(project: Project, { direction, proposalIds }: Approval): Plan {
 
 function changedSinceShown(): ForgeError {
   return new ForgeError(
-    'changed-since-shown',
+    'changed_since_shown',
     'Nothing was written, because a file or the proposal changed after it was shown. Read it again as it is now.',
   );
 }
 
-function applied(project: Project, { proposal, files }: PlannedStep, snapshot: Step['snapshot']): Proposal {
+function applied(project: Project, { proposal, files }: PlannedProposal, snapshot: Action['snapshot']): Proposal {
   const at = project.now().toISOString();
   // A file that needed no change stays listed, since the first change names the target.
   const changes = proposal.changes.map((change) => {
@@ -75,7 +75,7 @@ function applied(project: Project, { proposal, files }: PlannedStep, snapshot: S
 }
 
 /** An undone proposal can be approved again or rejected. A connection is simply drafted anew when it is wanted. */
-function undone(project: Project, { proposal }: PlannedStep, snapshot: Step['snapshot']): Proposal {
+function undone(project: Project, { proposal }: PlannedProposal, snapshot: Action['snapshot']): Proposal {
   const at = project.now().toISOString();
   const steps = [...proposal.steps, { at, action: 'undone' as const, snapshot }];
   if (proposal.category === 'connection')

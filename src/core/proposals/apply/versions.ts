@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
+import type { Project } from '../../store';
 import type { Proposal } from '../proposal';
 import { snapshotName } from '../review/snapshots';
 

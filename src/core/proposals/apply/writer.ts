@@ -1,25 +1,12 @@
 // The only module that changes a project's files. It is bundled into the editor's worker and nothing else.
-import {
-  chmodSync,
-  chownSync,
-  existsSync,
-  mkdirSync,
-  readFileSync,
-  renameSync,
-  rmSync,
-  rmdirSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { ForgeError, describeError } from '../../store/errors';
-import { ifPresent, listFolder } from '../../store/files';
-import { sha256 } from '../../text/hash';
-import { Proposal, SavedFile, type Step } from '../proposal';
+import { ForgeError, describeError, ifPresent, listFolder, removeIfEmpty, replaceFile, sha256 } from '../../base';
+import type { Project } from '../../store';
+import { Proposal, SavedFile, type Action } from '../proposal';
 import { saveProposal } from '../records';
-import type { Plan, PlannedFile, PlannedStep } from '../review/plan';
+import type { Plan, PlannedFile, PlannedProposal } from '../review/plan';
 import { ARCHIVE, journalName, savedState, snapshotName } from '../review/snapshots';
 import { allowedTarget, kindOfTarget, readState, type FileState } from '../targets';
 import { listSnapshots } from './versions';
@@ -38,7 +25,7 @@ type Journal = z.infer<typeof Journal>;
 export function carryOut(
   project: Project,
   plan: Plan,
-  settle: (step: PlannedStep, snapshot: Step['snapshot']) => Proposal,
+  settle: (step: PlannedProposal, snapshot: Action['snapshot']) => Proposal,
 ): Proposal[] {
   const taken = listFolder(project.store.path(ARCHIVE)).map(({ name }) => Number(/^snap-(\d+)$/.exec(name)?.[1] ?? 0));
   const first = Math.max(0, ...taken) + 1;
@@ -57,7 +44,7 @@ export function carryOut(
     project.store.writeJson(journalName(project.root), { ...journal, committed: true });
   } catch (error) {
     rollBack(project, journal);
-    throw new ForgeError('write-failed', `Nothing was changed. ${describeError(error)}`, { cause: error });
+    throw new ForgeError('write_failed', `Nothing was changed. ${describeError(error)}`, { cause: error });
   }
   return finish(project, journal);
 }
@@ -97,7 +84,7 @@ function rollBack(project: Project, journal: Journal): void {
   project.store.remove(journalName(project.root));
 }
 
-function takeSnapshot(project: Project, files: PlannedFile[], index: number): Step['snapshot'] {
+function takeSnapshot(project: Project, files: PlannedFile[], index: number): Action['snapshot'] {
   mkdirSync(project.store.path(snapshotName(index)), { recursive: true });
   for (const { real, before } of files) {
     if (!before) continue;
@@ -135,22 +122,15 @@ function put(project: Project, real: string, state: FileState | null, removable:
   const file = join(project.root, real);
   if (!state) {
     ifPresent(() => rmSync(file));
-    for (const folder of foldersAbove(real).filter((each) => removable.includes(each))) {
-      const path = join(project.root, folder);
-      if (listFolder(path).length === 0) ifPresent(() => rmdirSync(path));
-    }
+    for (const folder of foldersAbove(real)) if (removable.includes(folder)) removeIfEmpty(join(project.root, folder));
     return;
   }
   mkdirSync(dirname(file), { recursive: true });
   const stats = ifPresent(() => statSync(file));
   if (stats && stats.nlink > 1) return overwrite(file, state);
-  const temporary = temporaryFor(file);
-  ifPresent(() => rmSync(temporary));
-  writeFileSync(temporary, state.bytes, { flush: true, mode: state.mode, flag: 'wx' });
-  // In a container the editor often runs as root, which must not take the file from its owner.
-  if (stats && process.getuid?.() === 0) chownSync(temporary, stats.uid, stats.gid);
-  chmodSync(temporary, state.mode);
-  renameSync(temporary, file);
+  const partial = temporaryFor(file);
+  ifPresent(() => rmSync(partial));
+  replaceFile(file, state.bytes, { flush: true, mode: state.mode, partial });
 }
 
 /** Replacing a file that has a second name would part the two, so such a file is written in place. */

@@ -1,4 +1,4 @@
-import { count } from '../../text/format';
+import { count } from '../../base';
 import { frictionIdsOf, targetOf } from '../facts';
 import type { GateResult, ProposalDraft } from '../proposal';
 

@@ -1,8 +1,7 @@
-import { isRisky } from '../../calls/risk';
-import { lintSkill } from '../../skills/lint';
-import { REDACTED, maskSecrets } from '../../store/redact';
-import { clip, estimateTokens } from '../../text/format';
-import { inlineCode, splitSpans } from '../../text/markdown';
+import { clip, estimateTokens, inlineCode, namesHome, splitSpans } from '../../base';
+import { isRisky } from '../../calls';
+import { lintSkill } from '../../guidance';
+import { REDACTED, maskSecrets } from '../../store';
 import { linesOf } from '../merge';
 
 export type Grade = 'good' | 'average' | 'poor';
@@ -90,7 +89,7 @@ function gradeMaintainability(text: string, path: string, isStub: boolean): Grad
   const error = path.endsWith('/SKILL.md') ? lintSkill(text, path).find(({ level }) => level === 'error') : undefined;
   if (error) return { grade: 'poor', why: error.message };
   if (isStub) return { grade: 'average', why: 'someone has to finish it' };
-  if (/(?:\/home|\/Users|[A-Z]:\\Users)[\\/]\w+[\\/]/.test(text)) {
+  if (namesHome(text)) {
     return { grade: 'average', why: "it names a path in one person's home folder" };
   }
   return { grade: 'good', why: 'it is valid and tied to no machine' };

@@ -1,15 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { ForgeError, MalformedFile } from '../../store/errors';
-import { parseFrontMatter } from '../../store/front-matter';
-import { parseJson } from '../../store/json';
-import { count } from '../../text/format';
+import { ForgeError, MalformedFile, count, parseFrontMatter, parseJson, parseToml } from '../../base';
+import type { Project } from '../../store';
 import { isQuestion, targetOf } from '../facts';
 import { hidesAgentsFile } from '../instruction-files';
 import type { FileChange, GateResult, ProposalDraft } from '../proposal';
-import { parseToml } from '../settings/toml';
 import { deletesNamedSkill } from '../skills/named';
 import { allowedTarget, kindOfTarget } from '../targets';
 
@@ -54,7 +50,7 @@ function faultOf(path: string, text: string | null): ForgeError | undefined {
   // An empty settings file is the person's own, given back.
   if (kindOfTarget(path) === 'settings' && !text?.trim()) return undefined;
   const isData = kindOfTarget(path) !== 'skill';
-  const syntax = (isData && /\.(json|toml)$/.exec(path)?.[1]) || 'front_matter';
+  const syntax = (['json', 'toml'] as const).find((each) => isData && path.endsWith(`.${each}`)) ?? 'front_matter';
   try {
     if (text !== null && syntax === 'json') parseJson(text, z.unknown(), path);
     if (text !== null && syntax === 'toml') parseToml(text, path);

@@ -1,7 +1,6 @@
 import * as z from 'zod';
-import type { Analyst, Answer } from '../../analyst/analyst';
-import { sum } from '../../text/collections';
-import { shortHash } from '../../text/hash';
+import type { Analyst, Answer } from '../../analyst';
+import { shortHash, sum } from '../../base';
 import { diffBodyOf } from '../diffs';
 import { frictionIdsOf, recurrenceOf, targetOf } from '../facts';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';

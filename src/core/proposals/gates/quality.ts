@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { posix } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { sum } from '../../text/collections';
+import { sum } from '../../base';
+import type { Project } from '../../store';
 import { targetOf } from '../facts';
 import { linesOf } from '../merge';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';

@@ -1,8 +1,16 @@
-import { lineAt } from '../../store/json';
-import { count, day } from '../../text/format';
-import { splitSpans, unescapeText, type Span } from '../../text/markdown';
-import { outlineOf, type Enclosure } from '../../text/outline';
-import { jaccard, sharedCount, terms } from '../../text/terms';
+import {
+  count,
+  day,
+  jaccard,
+  lineAt,
+  outlineOf,
+  sharedCount,
+  splitSpans,
+  terms,
+  unescapeText,
+  type Enclosure,
+  type Span,
+} from '../../base';
 import { changedLines } from '../diffs';
 import { originsOf, targetOf } from '../facts';
 import type { InstructionFiles } from '../instruction-files';

@@ -1,5 +1,5 @@
-import type { Project } from '../../project/project';
-import { count } from '../../text/format';
+import { count, namesHome } from '../../base';
+import type { Project } from '../../store';
 import { failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf } from '../facts';
 import type { InstructionFiles } from '../instruction-files';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';
@@ -66,7 +66,7 @@ function evidenceGate(proposal: Proposal): GateResult {
 function wordingGate(text: string): GateResult {
   const fault =
     (text.length > MAX_RULE_CHARACTERS && `is longer than ${MAX_RULE_CHARACTERS} characters`) ||
-    (/(?:\/home|\/Users|[A-Z]:\\+Users)[\\/]+\w/.test(text) && "names a path in one person's home folder") ||
+    (namesHome(text) && "names a path in one person's home folder") ||
     (/\[REDACTED/.test(text) && 'depends on a value that was masked');
   if (!fault) return { gate: 'wording', outcome: 'passed', detail: 'The line is short and tied to no machine.' };
   return { gate: 'wording', outcome: 'failed', code: 'unfit_wording', detail: `The line ${fault}.` };

@@ -1,8 +1,7 @@
-import type { Evidence } from '../../lessons/evidence';
-import { frictionsOf, loadFindings } from '../../lessons/findings';
-import type { Project } from '../../project/project';
-import { readStoredEvents, saidBy, subkindOf, type FrictionEvent } from '../../skills/events';
-import { unique } from '../../text/collections';
+import { unique } from '../../base';
+import { readStoredEvents, saidBy, subkindOf, type FrictionEvent } from '../../guidance';
+import { frictionsOf, loadClues, type Evidence } from '../../learn';
+import type { Project } from '../../store';
 
 interface KnownFriction extends Pick<Evidence, 'ref' | 'timestamp' | 'excerpt'> {
   /** For one that Forge saw in a conversation. */
@@ -16,9 +15,9 @@ export type KnownFrictions = ReadonlyMap<string, KnownFriction>;
 
 export async function knownFrictions(project: Project): Promise<KnownFrictions> {
   const known = new Map<string, KnownFriction>();
-  for (const findings of await loadFindings(project)) {
-    for (const { id, ref, timestamp, excerpt } of frictionsOf(findings)) {
-      for (const key of [id, ref]) known.set(key, { ref, timestamp, excerpt, episodeId: findings.conversation.id });
+  for (const clues of await loadClues(project)) {
+    for (const { id, ref, timestamp, excerpt } of frictionsOf(clues)) {
+      for (const key of [id, ref]) known.set(key, { ref, timestamp, excerpt, episodeId: clues.conversation.id });
     }
   }
   for (const event of readStoredEvents(project).frictions) {

@@ -1,7 +1,5 @@
 import { applyPatch } from 'diff';
-import { ForgeError } from '../../store/errors';
-import { clip } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
+import { ForgeError, clip, inlineCode } from '../../base';
 import type { Hunk } from '../diffs';
 import { joinLike, linesOf } from '../merge';
 

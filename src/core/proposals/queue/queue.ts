@@ -1,14 +1,24 @@
 import { join } from 'node:path';
 import { findNodeAtLocation, parseTree } from 'jsonc-parser';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { MalformedFile, problemOf, type Problem } from '../../store/errors';
-import { listFolder, pathWithin, readText } from '../../store/files';
-import { checkShape, lineAt, parseJson, parseJsonLines } from '../../store/json';
-import { maskValue } from '../../store/redact';
-import { groupBy, unique } from '../../text/collections';
-import { count, slug } from '../../text/format';
-import { shortHash } from '../../text/hash';
+import {
+  MalformedFile,
+  checkShape,
+  count,
+  groupBy,
+  lineAt,
+  listFolder,
+  parseJson,
+  parseJsonLines,
+  pathWithin,
+  problemOf,
+  readText,
+  shortHash,
+  slug,
+  unique,
+  type Problem,
+} from '../../base';
+import { maskValue, type Project } from '../../store';
 import { currentSprintId } from '../batch';
 import { compactTime } from '../batch-files';
 import { submitProposals } from '../pipeline';

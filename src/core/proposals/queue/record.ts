@@ -1,13 +1,7 @@
 import { join, posix } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { listFolder } from '../../store/files';
-import { maskSecrets } from '../../store/redact';
-import { unique } from '../../text/collections';
-import { sha256 } from '../../text/hash';
-import { inlineCode } from '../../text/markdown';
-import { outlineOf } from '../../text/outline';
+import { ForgeError, inlineCode, listFolder, outlineOf, sha256, unique } from '../../base';
+import { maskSecrets, type Project } from '../../store';
 import { changedLines } from '../diffs';
 import { normaliseText } from '../file-text';
 import { joinLike, linesOf } from '../merge';

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import type { Project } from '../../project/project';
-import type { Proposal, Step } from '../proposal';
+import type { Project } from '../../store';
+import type { Action, Proposal } from '../proposal';
 import { readProposals } from '../records';
 
 /** The proposals that stand applied in this checkout, in the order in which they were written. */
@@ -15,7 +15,7 @@ export function orderOf(proposal: Proposal): number {
   return appliedSnapshot(proposal)?.index ?? 0;
 }
 
-export function appliedSnapshot({ steps }: Proposal): Step['snapshot'] {
+export function appliedSnapshot({ steps }: Proposal): Action['snapshot'] {
   return steps.findLast((step) => step.action === 'applied')?.snapshot;
 }
 

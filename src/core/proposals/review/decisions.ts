@@ -1,12 +1,8 @@
-import type { Analyst } from '../../analyst/analyst';
-import { findLesson, readLessons } from '../../lessons/catalogue';
-import { isRisky } from '../../calls/risk';
-import { refineRule } from '../../lessons/corrections/refine';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { maskSecrets } from '../../store/redact';
-import { oneLine } from '../../text/format';
-import { splitSpans } from '../../text/markdown';
+import type { Analyst } from '../../analyst';
+import { ForgeError, oneLine, splitSpans } from '../../base';
+import { isRisky } from '../../calls';
+import { findLesson, readLessons, refineRule } from '../../learn';
+import { maskSecrets, type Project } from '../../store';
 import { WAITING, admitted, currentSprintId } from '../batch';
 import { writeBatch } from '../batch-files';
 import { failedGate, isQuestion, targetOf } from '../facts';
@@ -15,7 +11,7 @@ import { askJudge } from '../gates/judge';
 import { logQualityVerdict } from '../gates/quality';
 import { runGates } from '../gates/run';
 import { InstructionFiles } from '../instruction-files';
-import type { FileChange, Proposal, Step } from '../proposal';
+import type { Action, FileChange, Proposal } from '../proposal';
 import { readProposals, requireProposal, saveProposal } from '../records';
 import { ruleText } from '../rule-lines';
 import { changeRule } from '../rule-placement';
@@ -46,7 +42,7 @@ export function postponeProposal(project: Project, id: string): Promise<Proposal
 export function reopenProposal(project: Project, id: string): Promise<Proposal> {
   return decide(project, id, ['pending', 'rejected', 'dropped'], (proposal) => {
     if (proposal.status === 'dropped' && proposal.reason !== WAITING) {
-      throw new ForgeError('dropped', 'A gate dropped this proposal. Edit it to bring it back.');
+      throw new ForgeError('refused', 'A gate dropped this proposal. Edit it to bring it back.');
     }
     const reopened = proposal.status === 'rejected' ? withStep(project, proposal, 'reopened') : proposal;
     return { ...admitted(reopened), postponedIn: undefined, decidedAt: undefined };
@@ -57,14 +53,14 @@ export function reopenProposal(project: Project, id: string): Promise<Proposal> 
 export function editProposal(project: Project, id: string, edit: Edit): Promise<Proposal> {
   return decide(project, id, ['pending', 'dropped'], (proposal) => {
     const changed = 'rule' in edit ? withRule(project, proposal, edit.rule) : withFiles(proposal, edit.files);
-    if (isQuestion(changed)) throw new ForgeError('no-change', 'The text is as it was. Change it, or reject this.');
+    if (isQuestion(changed)) throw new ForgeError('refused', 'The text is as it was. Change it, or reject this.');
     const gated = regated(project, {
       ...withStep(project, changed, 'edited'),
       queued: undefined,
       postponedIn: undefined,
     });
     const failure = failedGate(gated);
-    if (failure) throw new ForgeError(failure.code ?? 'invalid', failure.detail);
+    if (failure) throw new ForgeError('refused', failure.detail);
     return gated;
   });
 }
@@ -72,7 +68,7 @@ export function editProposal(project: Project, id: string, edit: Edit): Promise<
 /** Has the analyst score a skill proposal. Its scores replace those of the rules, and can drop or restore it. */
 export async function judgeProposal(project: Project, id: string, analyst: Analyst): Promise<Proposal> {
   const answer = await askJudge(analyst, requireProposal(project, id));
-  if (!answer.ok) throw new ForgeError('analyst', answer.note);
+  if (!answer.ok) throw new ForgeError('refused', answer.note);
   return decide(project, id, ['pending', 'dropped'], (proposal) =>
     regated(project, { ...proposal, judged: answer.value }),
   );
@@ -81,9 +77,9 @@ export async function judgeProposal(project: Project, id: string, analyst: Analy
 /** The analyst's wording of a rule, for the person to take or leave. Nothing is stored. */
 export async function suggestWording(project: Project, id: string, analyst: Analyst): Promise<string> {
   const lesson = findLesson(readLessons(project), requireProposal(project, id).lessonId ?? '');
-  if (!lesson) throw new ForgeError('analyst', 'This rule has no lesson whose evidence the analyst could read.');
+  if (!lesson) throw new ForgeError('refused', 'This rule has no lesson whose evidence the analyst could read.');
   const answer = await refineRule(analyst, lesson);
-  if (!answer.ok) throw new ForgeError('analyst', answer.note);
+  if (!answer.ok) throw new ForgeError('refused', answer.note);
   return answer.value;
 }
 
@@ -96,7 +92,7 @@ function decide(
   return project.store.withLock(() => {
     const proposal = requireProposal(project, id);
     if (!from.includes(proposal.status))
-      throw new ForgeError('decided', `This proposal is already ${proposal.status}.`);
+      throw new ForgeError('refused', `This proposal is already ${proposal.status}.`);
     const saved = saveProposal(project, { ...change(proposal), sprintId: currentSprintId(project) });
     logQualityVerdict(project, saved, proposal);
     writeBatch(project);
@@ -104,7 +100,7 @@ function decide(
   });
 }
 
-function withStep(project: Project, proposal: Proposal, action: Step['action']): Proposal {
+function withStep(project: Project, proposal: Proposal, action: Action['action']): Proposal {
   return { ...proposal, steps: [...proposal.steps, { at: project.now().toISOString(), action }] };
 }
 
@@ -116,9 +112,9 @@ function regated(project: Project, proposal: Proposal): Proposal {
 function withRule(project: Project, proposal: Proposal, typed: string): Proposal {
   // What a person types is markdown as they mean it, so unlike mined text it is not escaped.
   const text = oneLine(typed).replace(/^[-*+] /, '');
-  if (!proposal.rule || !ruleText(text)) throw new ForgeError('wrong-call', 'A rule needs some text.');
+  if (!proposal.rule || !ruleText(text)) throw new ForgeError('wrong_call', 'A rule needs some text.');
   if (maskSecrets(text) !== text)
-    throw new ForgeError('secret', 'The rule holds a credential. Name a variable instead.');
+    throw new ForgeError('refused', 'The rule holds a credential. Name a variable instead.');
   const { path } = targetOf(proposal);
   const before = readTarget(project, path);
   const rule = { ...proposal.rule, text };

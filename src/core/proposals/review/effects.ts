@@ -1,10 +1,7 @@
-import { wasteOf } from '../../lessons/describe';
-import type { Lesson } from '../../lessons/lesson';
-import { parseRef } from '../../lessons/refs';
-import type { ConversationSummary } from '../../observe/transcripts/conversation';
-import type { Project } from '../../project/project';
-import { sum, unique } from '../../text/collections';
-import { estimateTokens } from '../../text/format';
+import { estimateTokens, sum, unique } from '../../base';
+import { parseRef, wasteOf, type Lesson } from '../../learn';
+import type { ConversationSummary } from '../../observe';
+import type { Project } from '../../store';
 import type { InstructionFiles } from '../instruction-files';
 import type { FileChange, Proposal } from '../proposal';
 import { readGuidance } from '../sources/guidance';

@@ -1,6 +1,5 @@
-import type { Project } from '../../project/project';
-import { compareText } from '../../text/format';
-import { sha256 } from '../../text/hash';
+import { compareText, sha256 } from '../../base';
+import type { Project } from '../../store';
 import { targetOf } from '../facts';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { readProposals } from '../records';
@@ -56,9 +55,9 @@ export function planUndo(project: Project, proposal: Proposal): Plan & { warning
       const mode = change.executable ? undefined : before?.mode;
       return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
     }
-    const { text, warning } = reversal(project, proposal, { change, real, current: textIn(before), later });
+    const { text, warning } = reversal(project, proposal, { change, real, current: textIn(before, real), later });
     if (warning) warnings.push(warning);
-    return text === textIn(before)
+    return text === textIn(before, real)
       ? []
       : [{ path, real, before, after: stateWith(text, before ?? original ?? null, path) }];
   });
@@ -138,6 +137,6 @@ function earlierTexts(project: Project, real: string): (string | null)[] {
     .flatMap(({ snapshot }) => {
       const saved = snapshot?.files.find((file) => file.path === real);
       const state = snapshot && saved && savedState(project, snapshot.index, saved);
-      return state === undefined ? [] : [textIn(state)];
+      return state === undefined ? [] : [textIn(state, real)];
     });
 }

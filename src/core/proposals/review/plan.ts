@@ -1,11 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../../project/project';
-import { renumberLevels } from '../../skills/levels';
-import { MAX_SKILLS, isSkillFile, readSkills } from '../../skills/library';
-import { ForgeError } from '../../store/errors';
-import { groupBy } from '../../text/collections';
-import { sha256 } from '../../text/hash';
+import { ForgeError, groupBy, sha256 } from '../../base';
+import { MAX_SKILLS, isSkillFile, readSkills, renumberLevels } from '../../guidance';
+import type { Project } from '../../store';
 import { isEdited, isQuestion, targetOf } from '../facts';
 import { bytesFor, textOf } from '../file-text';
 import { checkResult } from '../gates/input';
@@ -26,14 +23,14 @@ export interface PlannedFile {
   after: FileState | null;
 }
 
-export interface PlannedStep {
+export interface PlannedProposal {
   proposal: Proposal;
   files: PlannedFile[];
 }
 
 /** What a reviewer is shown, and what an approval is bound to. Making one writes nothing. */
 export interface Plan {
-  steps: PlannedStep[];
+  steps: PlannedProposal[];
   /** The steps' effect on each file, taken together. */
   files: PlannedFile[];
   hash: string;
@@ -43,7 +40,7 @@ const NEEDS_WORDING = 'The wording is yours. Choose Edit, change the file itself
 
 /** Plans proposals in order against the files as they are now. One that cannot be applied is `refused`, with the cause. */
 export function planApply(project: Project, proposals: readonly Proposal[]): Plan & { refused: Map<string, string> } {
-  const steps: PlannedStep[] = [];
+  const steps: PlannedProposal[] = [];
   const refused = new Map<string, string>();
   for (const proposal of proposals) {
     try {
@@ -65,7 +62,7 @@ export function obstaclesTo(project: Project, proposal: Proposal): string[] {
   return [...(unsafe ? [`${unsafe.detail} Edit that out first.`] : []), ...blockersOf(project, proposal)];
 }
 
-export function planOf(direction: 'apply' | 'undo', steps: PlannedStep[]): Plan {
+export function planOf(direction: 'apply' | 'undo', steps: PlannedProposal[]): Plan {
   const byFile = groupBy(
     steps.flatMap((step) => step.files),
     (file) => file.real,
@@ -78,11 +75,11 @@ export function planOf(direction: 'apply' | 'undo', steps: PlannedStep[]): Plan 
 
 export function changeOf({ path, before, after }: PlannedFile): FileChange {
   const executable = after !== null && (after.mode & 0o100) > ((before?.mode ?? 0) & 0o100);
-  return { path, before: textIn(before), after: textIn(after), executable: executable || undefined };
+  return { path, before: textIn(before, path), after: textIn(after, path), executable: executable || undefined };
 }
 
-export function textIn(state: FileState | null): string | null {
-  return state && textOf(state.bytes);
+export function textIn(state: FileState | null, path: string): string | null {
+  return state && textOf(state.bytes, path);
 }
 
 /** The state that gives a file the text, keeping its encoding, line endings and permissions. */
@@ -98,7 +95,7 @@ export function rebased({ before, after }: FileChange, current: string | null): 
 }
 
 function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[]): PlannedFile[] {
-  if (isQuestion(proposal)) throw new ForgeError('needs-wording', NEEDS_WORDING);
+  if (isQuestion(proposal)) throw new ForgeError('refused', NEEDS_WORDING);
   const files: PlannedFile[] = [];
   const latest = (real: string): PlannedFile | undefined =>
     [...earlier, ...files].findLast((file) => file.real === real);
@@ -109,12 +106,12 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
     const real = allowedTarget(project, path, proposal.category);
     const planned = latest(real);
     const before = planned ? planned.after : readState(project, real);
-    const current = textIn(before);
+    const current = textIn(before, path);
     const text = textAfter(project, proposal, change, current);
     if (text === undefined) {
       const what =
         current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';
-      throw new ForgeError('conflict', `${path} ${what} after this was drafted. Edit the proposal, or reject it.`);
+      throw new ForgeError('refused', `${path} ${what} after this was drafted. Edit the proposal, or reject it.`);
     }
     if (text === current) continue;
     checkResult({ path, before: current, after: text }, exists);
@@ -127,7 +124,7 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
     });
   }
   if (files.length > 0) return files;
-  throw new ForgeError('no-change', `${targetOf(proposal).path} already is as this proposal would leave it.`);
+  throw new ForgeError('refused', `${targetOf(proposal).path} already is as this proposal would leave it.`);
 }
 
 /** Undefined when the file has changed so that the change no longer fits. */
@@ -156,5 +153,5 @@ function checkRoom(project: Project, earlier: PlannedFile[], files: PlannedFile[
   if (newSkills(earlier) === 0 || newSkills(files) === 0) return;
   const present = readSkills(project).filter((skill) => skill.scope === 'project').length;
   if (present + newSkills([...earlier, ...files]) <= MAX_SKILLS) return;
-  throw new ForgeError('too-many-skills', `With the others, it would take the project past ${MAX_SKILLS} skills.`);
+  throw new ForgeError('refused', `With the others, it would take the project past ${MAX_SKILLS} skills.`);
 }

@@ -1,7 +1,6 @@
 import { readFileSync } from 'node:fs';
-import type { Project } from '../../project/project';
-import { ifPresent } from '../../store/files';
-import { shortHash } from '../../text/hash';
+import { ifPresent, shortHash } from '../../base';
+import type { Project } from '../../store';
 import type { SavedFile } from '../proposal';
 import type { FileState } from '../targets';
 

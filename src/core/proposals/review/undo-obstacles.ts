@@ -1,10 +1,5 @@
-import { levelOf } from '../../skills/levels';
-import { ForgeError } from '../../store/errors';
-import { tally } from '../../text/collections';
-import { clip, oneLine } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
-import { outlineOf } from '../../text/outline';
-import { sharedCount, terms } from '../../text/terms';
+import { ForgeError, clip, inlineCode, oneLine, outlineOf, sharedCount, tally, terms } from '../../base';
+import { levelOf } from '../../guidance';
 import { changedLines } from '../diffs';
 import { editsBetween, linesOf } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
@@ -19,7 +14,7 @@ export interface LaterChange {
 const SAME_RULE_WORDS = 0.5;
 
 export function undoBlocked(message: string): ForgeError {
-  return new ForgeError('undo-blocked', message);
+  return new ForgeError('undo_blocked', message);
 }
 
 export function undoFirst({ proposal, change }: LaterChange): ForgeError {

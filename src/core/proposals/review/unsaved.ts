@@ -1,8 +1,7 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { pathWithin } from '../../store/files';
+import { ForgeError, pathWithin } from '../../base';
+import type { Project } from '../../store';
 import type { Proposal } from '../proposal';
 import { followLinks } from '../targets';
 

@@ -1,6 +1,6 @@
 import { findNodeAtLocation, parseTree, type JSONPath, type Node } from 'jsonc-parser';
 import type { z } from 'zod';
-import { parseJson } from '../../store/json';
+import { parseJson } from '../../base';
 
 /**
  * Edits of one settings file that leave the rest of its text, comments and layout as they are.

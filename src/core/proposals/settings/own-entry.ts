@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Project } from '../../project/project';
-import { MalformedFile } from '../../store/errors';
+import { MalformedFile } from '../../base';
+import type { Project } from '../../store';
 import { targetOf } from '../facts';
 import type { FileChange } from '../proposal';
 import { appliedHere } from '../review/applied';

@@ -1,8 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { stringify } from 'smol-toml';
-import { ForgeError } from '../../store/errors';
+import { ForgeError, isTable, parseToml, statementsOf, tryParseToml, type Table } from '../../base';
 import { SERVER_NAME, type SettingsFormat } from './format';
-import { isTable, parseToml, statementsOf, tryParseToml, type Table } from './toml';
 
 const SERVERS = 'mcp_servers';
 
@@ -18,7 +17,7 @@ export const TOML_MCP: SettingsFormat = {
     const gap = text && (text.endsWith('\n') ? '\n' : '\n\n');
     const added = `${text}${gap}${stringify({ [SERVERS]: { [SERVER_NAME]: entry } }).trimEnd()}\n`;
     if (tryParseToml(added)) return added;
-    throw new ForgeError('inline-table', `${file} sets ${SERVERS} inline, so no table can be added to it.`);
+    throw new ForgeError('refused', `${file} sets ${SERVERS} inline, so no table can be added to it.`);
   },
   remove(text, file) {
     const others = withoutServer(parseToml(text, file));
@@ -42,7 +41,7 @@ export const TOML_MCP: SettingsFormat = {
     const table = tryParseToml(result);
     if (table && ownServer(table) === undefined && isDeepStrictEqual(withoutServer(table), others)) return result;
     const remedy = `Delete all that is under ${SERVERS}.${SERVER_NAME} there by hand.`;
-    throw new ForgeError('entangled', `Forge's entry cannot be told apart from the rest of ${file}. ${remedy}`);
+    throw new ForgeError('refused', `Forge's entry cannot be told apart from the rest of ${file}. ${remedy}`);
   },
 };
 

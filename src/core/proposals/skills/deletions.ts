@@ -1,10 +1,7 @@
 import { posix } from 'node:path';
-import type { Project } from '../../project/project';
-import type { SkillFriction } from '../../skills/frictions';
-import { isSkillFile, type Skill } from '../../skills/library';
-import type { Idleness } from '../../skills/usage';
-import { unique } from '../../text/collections';
-import { count } from '../../text/format';
+import { count, unique } from '../../base';
+import { isSkillFile, type Idleness, type Skill, type SkillFriction } from '../../guidance';
+import type { Project } from '../../store';
 import type { ProposalDraft } from '../proposal';
 import { readTarget } from '../targets';
 import { filesBelow } from './files';

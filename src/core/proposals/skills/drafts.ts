@@ -1,32 +1,35 @@
 import { posix } from 'node:path';
-import { isAdvisable, readLessons } from '../../lessons/catalogue';
-import { parseCommand, subjectOf, type SimpleCommand } from '../../calls/parse';
-import { isRisky } from '../../calls/risk';
-import type { Evidence } from '../../lessons/evidence';
-import type { Lesson } from '../../lessons/lesson';
-import type { Project } from '../../project/project';
-import { describeCover, lackOfRoom } from '../../skills/criteria';
-import { findOverlap } from '../../skills/forge/similar';
-import { readStep, type Step } from '../../skills/forge/steps';
+import { ForgeError, clip, count, oneLine, plainText, shortHash } from '../../base';
+import { isRisky, parseCommand, subjectOf, type SimpleCommand } from '../../calls';
 import {
+  MAX_DESCRIPTION,
+  addGuidance,
+  capitalise,
+  cleanSteps,
+  describeCover,
+  findOverlap,
+  findSkill,
+  folderForNewSkills,
+  isSkillFile,
+  lackOfRoom,
+  levelOf,
+  levelUp,
   listOf,
   quotedPhrases,
+  readPersonas,
+  readSkills,
+  readStep,
   renderSkill,
   renderStepList,
   summaryOf,
+  today,
+  validName,
   type Examples,
-} from '../../skills/forge/template';
-import { cleanSteps, today } from '../../skills/gaps';
-import { addGuidance, levelOf, levelUp } from '../../skills/levels';
-import { findSkill, folderForNewSkills, isSkillFile, readPersonas, readSkills, type Skill } from '../../skills/library';
-import { MAX_DESCRIPTION } from '../../skills/lint/description';
-import { validName } from '../../skills/lint/header';
-import { capitalise } from '../../skills/verbs';
-import { ForgeError } from '../../store/errors';
-import { maskSecrets } from '../../store/redact';
-import { clip, count, oneLine } from '../../text/format';
-import { shortHash } from '../../text/hash';
-import { plainText } from '../../text/markdown';
+  type Skill,
+  type Step,
+} from '../../guidance';
+import { isAdvisable, readLessons, type Evidence, type Lesson } from '../../learn';
+import { maskSecrets, type Project } from '../../store';
 import type { ProposalDraft } from '../proposal';
 import { readTarget } from '../targets';
 import { recordsOfLevelUp, recordsOfNewSkill } from './records';
@@ -77,10 +80,10 @@ const PITFALL_REPEATS = 3;
 /** One more capability and level for a skill. Throws when the project has no such skill, or it cannot be read. */
 export function draftSkillUpdate(project: Project, update: SkillUpdate): ProposalDraft {
   const skill = findSkill([...readSkills(project), ...readPersonas(project)], update.skill);
-  if (!skill) throw new ForgeError('no-skill', `There is no skill named ${update.skill}.`);
+  if (!skill) throw new ForgeError('not_found', `There is no skill named ${update.skill}.`);
   if (skill.scope === 'user') {
     throw new ForgeError(
-      'user-skill',
+      'user_skill',
       `${skill.name} is your own skill for every project. Forge changes only this project's.`,
     );
   }
@@ -115,8 +118,8 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
 export function draftNewSkill(project: Project, request: NewSkill, lessons = readLessons(project)): ProposalDraft {
   const name = validName(maskSecrets(request.name));
   const steps = cleanSteps(request.steps).map(readStep);
-  if (!name) throw new ForgeError('wrong-call', 'A skill needs a name with some Latin letters or digits in it.');
-  if (steps.length === 0) throw new ForgeError('wrong-call', 'A skill needs at least one step.');
+  if (!name) throw new ForgeError('wrong_call', 'A skill needs a name with some Latin letters or digits in it.');
+  if (steps.length === 0) throw new ForgeError('wrong_call', 'A skill needs at least one step.');
   const { purpose, parent } = request;
   const skills = readSkills(project);
   const others = skills.filter((skill) => skill.name !== parent || skill.name === name);
@@ -125,8 +128,7 @@ export function draftNewSkill(project: Project, request: NewSkill, lessons = rea
   const summary = summaryOf({ name, purpose });
   const rationale = `The skill ${summary}. Origin: ${origin}.`;
   const notes = [...(request.notes ?? []), ...steps.filter((step) => step.risky).map(riskNote)];
-  if (same && (same.scope === 'user' || missing.length === 0))
-    throw new ForgeError('skill-exists', describeCover(same));
+  if (same && (same.scope === 'user' || missing.length === 0)) throw new ForgeError('refused', describeCover(same));
   if (same) {
     return draftSkillUpdate(project, {
       ...request,
@@ -140,7 +142,7 @@ export function draftNewSkill(project: Project, request: NewSkill, lessons = rea
     });
   }
   const full = lackOfRoom(skills);
-  if (full) throw new ForgeError('too-many-skills', full);
+  if (full) throw new ForgeError('refused', full);
 
   const folder = `${folderForNewSkills(project, skills)}/${name}`;
   const files = renderSkill({

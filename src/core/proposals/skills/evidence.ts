@@ -1,7 +1,6 @@
-import { readLessons } from '../../lessons/catalogue';
-import type { Evidence } from '../../lessons/evidence';
-import type { Project } from '../../project/project';
-import { sharedCount, terms } from '../../text/terms';
+import { sharedCount, terms } from '../../base';
+import { readLessons, type Evidence } from '../../learn';
+import type { Project } from '../../store';
 
 const MAX_PIECES = 3;
 const SHARED_WORDS = 0.6;

@@ -1,8 +1,8 @@
 import { isUtf8 } from 'node:buffer';
 import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Project } from '../../project/project';
-import { listFolder, pathWithin } from '../../store/files';
+import { listFolder, pathWithin } from '../../base';
+import type { Project } from '../../store';
 
 const MAX_FILE_BYTES = 1024 * 1024;
 

@@ -1,20 +1,27 @@
-import type { Analyst } from '../../analyst/analyst';
-import { findLesson, isAdvisable, readLessons } from '../../lessons/catalogue';
-import type { Lesson } from '../../lessons/lesson';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { assessGaps } from '../../skills/criteria';
-import { readStoredEvents } from '../../skills/events';
-import { CHECKS_SCRIPT } from '../../skills/forge/companions';
-import { occasionOf, type Step } from '../../skills/forge/steps';
-import { findSkillFrictions } from '../../skills/frictions';
-import { GAPS, isOpenGap } from '../../skills/gaps';
-import { findSkill, readPersonas, readSkills, type Skill } from '../../skills/library';
-import { readLimits } from '../../skills/limits';
-import { recordMinedGaps } from '../../skills/mined-gaps';
-import { readConversationUse, readUsage, type Usage } from '../../skills/usage';
-import { reviseValidationGoals } from '../../skills/validation';
-import { problemOf } from '../../store/errors';
+import type { Analyst } from '../../analyst';
+import { problemOf, type Work } from '../../base';
+import {
+  CHECKS_SCRIPT,
+  GAPS,
+  assessGaps,
+  findSkill,
+  findSkillFrictions,
+  isOpenGap,
+  occasionOf,
+  readConversationUse,
+  readLimits,
+  readPersonas,
+  readSkills,
+  readStoredEvents,
+  readUsage,
+  recordMinedGaps,
+  reviseValidationGoals,
+  type Skill,
+  type Step,
+  type Usage,
+} from '../../guidance';
+import { findLesson, isAdvisable, readLessons, type Lesson } from '../../learn';
+import type { Project } from '../../store';
 import { withdraw } from '../batch';
 import { submitProposals } from '../pipeline';
 import type { Proposal, ProposalDraft } from '../proposal';

@@ -1,14 +1,15 @@
-import { isAdvisable } from '../../lessons/catalogue';
-import type { Lesson, Sighting } from '../../lessons/lesson';
-import { saidBy, subkindOf, type FrictionEvent } from '../../skills/events';
-import { findSkill, type Skill } from '../../skills/library';
-import type { GapSources } from '../../skills/mined-gaps';
-import { weakensSafety } from '../../skills/safety';
-import type { ConversationUse } from '../../skills/usage';
-import { groupBy, tally, unique } from '../../text/collections';
-import { clip, count, oneLine } from '../../text/format';
-import { shortHash } from '../../text/hash';
-import { inlineCode, inlineText, plainText } from '../../text/markdown';
+import { clip, count, groupBy, inlineCode, inlineText, oneLine, plainText, shortHash, tally, unique } from '../../base';
+import {
+  findSkill,
+  saidBy,
+  subkindOf,
+  weakensSafety,
+  type ConversationUse,
+  type FrictionEvent,
+  type GapSources,
+  type Skill,
+} from '../../guidance';
+import { isAdvisable, type Lesson, type Sighting } from '../../learn';
 import type { ProposalDraft } from '../proposal';
 import type { SkillUpdate } from './drafts';
 

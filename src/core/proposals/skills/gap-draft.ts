@@ -1,15 +1,8 @@
-import { findLesson, readLessons } from '../../lessons/catalogue';
-import type { Evidence } from '../../lessons/evidence';
-import { listConversations } from '../../observe/transcripts/digests';
-import type { Project } from '../../project/project';
-import type { AssessedGap } from '../../skills/criteria';
-import { runs, type Step } from '../../skills/forge/steps';
-import type { Examples } from '../../skills/forge/template';
-import { GAPS, isOpenGap, readGaps, type Gap } from '../../skills/gaps';
-import { ForgeError } from '../../store/errors';
-import { unique } from '../../text/collections';
-import { count, day } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
+import { ForgeError, count, day, inlineCode, namesHome, unique } from '../../base';
+import { GAPS, isOpenGap, readGaps, runs, type AssessedGap, type Examples, type Gap, type Step } from '../../guidance';
+import { findLesson, readLessons, type Evidence } from '../../learn';
+import { listConversations } from '../../observe';
+import type { Project } from '../../store';
 import { withdraw } from '../batch';
 import type { ProposalDraft } from '../proposal';
 import { draftNewSkill } from './drafts';
@@ -24,10 +17,7 @@ export function draftFromGap(
   lessons = readLessons(project),
 ): ProposalDraft {
   if (unmet.length > 0) {
-    throw new ForgeError(
-      'not-forgeable',
-      `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`,
-    );
+    throw new ForgeError('refused', `${gap.name} cannot be forged. ${unmet.map(({ reason }) => reason).join(' ')}`);
   }
   const lesson = gap.mined_from ? findLesson(lessons, gap.mined_from) : undefined;
   const evidence = lesson?.evidence ?? loggedEvidence(gap);
@@ -83,7 +73,7 @@ export function loggedEvidence({ id, name, encounter_log: log }: Gap): Evidence[
 /** What the parts that vary have looked like in this project. */
 function examplesOf(project: Project, steps: readonly Step[], evidence: readonly Evidence[]): Examples[] {
   const shareable = (line: string): boolean =>
-    !/…|\[REDACTED|\$\(|<<|(?:^|[\s="'])(?:\/home\/|\/Users\/|[A-Z]:\\)/.test(line);
+    !/…|\[REDACTED|\$\(|<<|(?:^|[\s="'])[A-Z]:\\/.test(line) && !namesHome(line);
   const seen = unique(evidence.flatMap(({ excerpt }) => excerpt.split('\n'))).filter(shareable);
   const commands = steps
     .filter((step) => !runs([step], 'git commit') && step.parameters.some((name) => name !== 'files'))

@@ -1,12 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { readEpisodes, readSprints } from '../../observe/episodes/store';
-import { runGit } from '../../observe/git/run';
-import type { Project } from '../../project/project';
-import { findSkill, type Skill } from '../../skills/library';
-import { groupBy, unique } from '../../text/collections';
-import { clip, count } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
+import { clip, count, groupBy, inlineCode, unique } from '../../base';
+import { findSkill, type Skill } from '../../guidance';
+import { readEpisodes, readSprints, runGit } from '../../observe';
+import type { Project } from '../../store';
 import type { ProposalDraft } from '../proposal';
 import { draftSkillUpdate } from './drafts';
 

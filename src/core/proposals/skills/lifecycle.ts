@@ -1,17 +1,31 @@
 import { join, posix } from 'node:path';
-import type { Project } from '../../project/project';
-import { postToBoard } from '../../skills/board';
-import { lackOfRoom } from '../../skills/criteria';
-import { GAPS, changeGap, isOpenGap, readGaps, today, type Gap } from '../../skills/gaps';
-import { levelOf, lostLevels } from '../../skills/levels';
-import { headerOf, nameFromPath, readSkills } from '../../skills/library';
-import { lintSkill } from '../../skills/lint';
-import { FORGED, SIMILAR_WHEN_FORGED, readForged, setCompositions, setForged } from '../../skills/registry';
-import { VALIDATING_USES, addValidationGoal, skipValidationGoal } from '../../skills/validation';
-import { unwritableReason } from '../../skills/yaml-file';
-import { describeError } from '../../store/errors';
-import { readText } from '../../store/files';
-import { count } from '../../text/format';
+import { count, describeError, readText } from '../../base';
+import {
+  FORGED,
+  GAPS,
+  SIMILAR_WHEN_FORGED,
+  VALIDATING_USES,
+  addValidationGoal,
+  changeGap,
+  headerOf,
+  isOpenGap,
+  lackOfRoom,
+  levelOf,
+  lintSkill,
+  lostLevels,
+  nameFromPath,
+  postToBoard,
+  readForged,
+  readGaps,
+  readSkills,
+  setCompositions,
+  setForged,
+  skipValidationGoal,
+  today,
+  unwritableReason,
+  type Gap,
+} from '../../guidance';
+import type { Project } from '../../store';
 import type { FileChange, Proposal } from '../proposal';
 import { FORGED_TOPIC } from './drafts';
 import { deletesNamedSkill, isOfSkill } from './named';

@@ -1,11 +1,8 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Project } from '../../project/project';
-import { headerOf, isSkillFile, nameFromPath } from '../../skills/library';
-import { listFolder, readText } from '../../store/files';
-import { lineAt } from '../../store/json';
-import { unique } from '../../text/collections';
-import { escapePattern } from '../../text/format';
+import { escapePattern, lineAt, listFolder, readText, unique } from '../../base';
+import { headerOf, isSkillFile, nameFromPath } from '../../guidance';
+import type { Project } from '../../store';
 import { importsOf } from '../instruction-files';
 import type { FileChange } from '../proposal';
 import { MAX_TARGET_BYTES, kindOfTarget } from '../targets';

@@ -1,12 +1,9 @@
 import { posix } from 'node:path';
-import type { Analyst } from '../../analyst/analyst';
-import { runGit } from '../../observe/git/run';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { assessGaps } from '../../skills/criteria';
-import { changeGap, cleanSteps, dismissGap, requireGap } from '../../skills/gaps';
-import { ForgeError } from '../../store/errors';
-import { clip, oneLine } from '../../text/format';
+import type { Analyst } from '../../analyst';
+import { ForgeError, clip, oneLine, type Work } from '../../base';
+import { assessGaps, changeGap, cleanSteps, dismissGap, requireGap } from '../../guidance';
+import { runGit } from '../../observe';
+import type { Project } from '../../store';
 import { WAITING } from '../batch';
 import { writeBatch } from '../batch-files';
 import { submitProposals } from '../pipeline';
@@ -55,7 +52,7 @@ export function requestSkill(project: Project, request: SkillRequest, options: O
 export function requestLevelUp(project: Project, request: LevelUpRequest, options: Options = {}): Promise<Proposal> {
   const { guidance, capability, origin } = request;
   if (!oneLine(capability) || !oneLine(guidance))
-    throw new ForgeError('wrong-call', 'A level-up needs a name and some guidance.');
+    throw new ForgeError('wrong_call', 'A level-up needs a name and some guidance.');
   const draft = draftSkillUpdate(project, {
     ...request,
     addition: guidance,
@@ -92,14 +89,14 @@ export async function dismissGapAndDraft(project: Project, gapId: string, reason
 /** Adds the files of an applied proposal to git's index, and gives their paths. */
 export async function stageProposal(project: Project, id: string): Promise<string[]> {
   const { status, changes } = requireProposal(project, id);
-  if (status !== 'applied') throw new ForgeError('wrong-call', 'Only an applied change can be staged.');
-  if (!project.repository) throw new ForgeError('no-repository', `${project.name} is not a git repository.`);
+  if (status !== 'applied') throw new ForgeError('wrong_call', 'Only an applied change can be staged.');
+  if (!project.repository) throw new ForgeError('not_found', `${project.name} is not a git repository.`);
   const paths = changes.map(({ path }) => path);
   const input = paths.map((path) => `${path}\0`).join('');
   const [ignored] = (await runGit(project, ['check-ignore', '-z', '--stdin'], { input, answers: [1] })).split('\0');
   if (ignored) {
     throw new ForgeError(
-      'ignored',
+      'refused',
       `Git ignores ${posix.dirname(ignored)}, so nothing was staged. Change .gitignore to share it.`,
     );
   }

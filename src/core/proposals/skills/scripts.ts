@@ -1,12 +1,8 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import type { Work } from '../../project/work';
-import { fixturesPathOf, isThinWrapper } from '../../skills/forge/companions';
-import { testScript, type Files, type ScriptResult } from '../../skills/script-tests';
-import { ForgeError } from '../../store/errors';
-import { unique } from '../../text/collections';
-import { sha256 } from '../../text/hash';
+import { ForgeError, sha256, unique, type Work } from '../../base';
+import { fixturesPathOf, isThinWrapper, testScript, type Files, type ScriptResult } from '../../guidance';
+import type { Project } from '../../store';
 import type { ProposalDraft } from '../proposal';
 import { filesBelow } from './files';
 
@@ -64,7 +60,7 @@ export async function testScripts(
   const { tested, files, hash } = scriptsOf(project, proposal);
   if (hash !== shownHash) {
     throw new ForgeError(
-      'scripts-changed',
+      'scripts_changed',
       'The scripts changed after they were shown, so none was run. Start the test again.',
     );
   }

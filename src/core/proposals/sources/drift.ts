@@ -1,20 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
-import type { Evidence } from '../../lessons/evidence';
-import type { Project } from '../../project/project';
-import { parseJson } from '../../store/json';
-import { maskSecrets } from '../../store/redact';
-import { groupBy, unique } from '../../text/collections';
-import { clip } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
+import { clip, groupBy, inlineCode, parseJson, unique } from '../../base';
+import type { Evidence } from '../../learn';
+import { readProjectFile } from '../../observe';
+import { maskSecrets, type Project } from '../../store';
 import { editsBetween, joinLike, linesOf } from '../merge';
 import type { FileChange, ProposalDraft } from '../proposal';
 import { kindOfTarget } from '../targets';
 import { trackedFiles, type Guidance } from './guidance';
 import { definedNames, findLostCommand, findLostPaths, type CommandKind, type Loss } from './losses';
 import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
-import { readProjectFile } from '../../project/scripts';
 import { withoutRemoved } from './stale-cuts';
 
 type Placed = Mention & { file: Guidance };

@@ -1,6 +1,6 @@
-import { readLessons } from '../../lessons/catalogue';
-import { readEpisodes } from '../../observe/episodes/store';
-import type { Project } from '../../project/project';
+import { readLessons } from '../../learn';
+import { readEpisodes } from '../../observe';
+import type { Project } from '../../store';
 import { fillBatch, withdraw } from '../batch';
 import { writeBatch } from '../batch-files';
 import { isPersonal } from '../facts';

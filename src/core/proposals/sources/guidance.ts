@@ -1,8 +1,7 @@
 import { join } from 'node:path';
-import { runGit } from '../../observe/git/run';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { listFolder } from '../../store/files';
+import { ForgeError, listFolder } from '../../base';
+import { runGit } from '../../observe';
+import type { Project } from '../../store';
 import { kindOfTarget, locateTarget, readTarget } from '../targets';
 
 /** A file that tells agents what to do. */

@@ -1,9 +1,6 @@
-import { findLesson, isAdvisable, isOpen } from '../../lessons/catalogue';
-import { describeDoubt, describeSupport } from '../../lessons/describe';
-import { isTellable } from '../../lessons/history/git-lesson';
-import type { Lesson } from '../../lessons/lesson';
-import type { Project } from '../../project/project';
-import { count, day } from '../../text/format';
+import { count, day } from '../../base';
+import { describeDoubt, describeSupport, findLesson, isAdvisable, isOpen, isTellable, type Lesson } from '../../learn';
+import type { Project } from '../../store';
 import { BATCH_SIZE, withdraw } from '../batch';
 import { isPersonal } from '../facts';
 import { MIN_RULE_OCCURRENCES, runGates } from '../gates/run';

@@ -1,11 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Evidence } from '../../lessons/evidence';
-import type { Project } from '../../project/project';
-import { maskSecrets } from '../../store/redact';
+import type { Evidence } from '../../learn';
+import { parseManifest, readProjectFile } from '../../observe';
+import { maskSecrets, type Project } from '../../store';
 import { askGit } from './guidance';
 import type { Mention } from './mentions';
-import { parseManifest, readProjectFile } from '../../project/scripts';
 
 /** The commit that took something away, and what took its place when that is certain. */
 export interface Loss {

@@ -1,9 +1,6 @@
 import { posix } from 'node:path';
 import type { Paragraph } from 'mdast';
-import { lineAt } from '../../store/json';
-import { splitSpans } from '../../text/markdown';
-import { endOf, firstLine, linesIn, nodesIn, outlineOf, startOf } from '../../text/outline';
-import { sentencesIn } from '../../text/sentences';
+import { endOf, firstLine, lineAt, linesIn, nodesIn, outlineOf, sentencesIn, splitSpans, startOf } from '../../base';
 import { linesOf } from '../merge';
 
 /** Something that a guidance file expects the project to have. */

@@ -1,8 +1,5 @@
-import type { Project } from '../../project/project';
-import { unique } from '../../text/collections';
-import { oneLine } from '../../text/format';
-import { inlineCode } from '../../text/markdown';
-import { lineAt } from '../../store/json';
+import { inlineCode, lineAt, oneLine, unique } from '../../base';
+import type { Project } from '../../store';
 import type { ProposalDraft } from '../proposal';
 import type { Guidance } from './guidance';
 import { FACTS, type Fact } from './project-facts';

@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Project } from '../../project/project';
-import { parseManifest, readProjectFile } from '../../project/scripts';
-import { listFolder } from '../../store/files';
-import { tally, unique } from '../../text/collections';
+import { listFolder, tally, unique } from '../../base';
+import { parseManifest, readProjectFile } from '../../observe';
+import type { Project } from '../../store';
 import { askGit, trackedFiles } from './guidance';
 
 /** A value that the project gives in exactly one way, and the file or folder that gives it. */

@@ -1,7 +1,6 @@
 import { posix } from 'node:path';
 import type { Link, List, Nodes, Paragraph, RootContent, Table, TableCell } from 'mdast';
-import { endOf, firstLine, lastLine, nodesIn, outlineOf, startOf, type Outline } from '../../text/outline';
-import { sentencesIn } from '../../text/sentences';
+import { endOf, firstLine, lastLine, nodesIn, outlineOf, sentencesIn, startOf, type Outline } from '../../base';
 import { mentionsIn, soleMention, type Mention } from './mentions';
 import { OTHER, STALE, cutExample, cutMember, isBareName, isPointer, looksBack, type Cut } from './stale-wording';
 

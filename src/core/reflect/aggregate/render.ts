@@ -1,4 +1,4 @@
-import { inlineText } from '../../text/markdown';
+import { appendToSection, countLines, inlineText, splitSections } from '../../base';
 import {
   ACTION_LINE,
   HEADINGS,
@@ -10,7 +10,6 @@ import {
   type Patterns,
   type SkillWorthy,
 } from '../patterns';
-import { appendToSection, countLines, splitSections } from '../sections';
 
 const TITLE = '# Forge Patterns';
 const INTRO = 'Computed from the retrospectives. Sections that you add, and actions that you reword, are kept.';

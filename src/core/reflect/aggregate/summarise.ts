@@ -1,9 +1,6 @@
-import { isAdvisable, findLesson } from '../../lessons/catalogue';
-import { isRisky } from '../../calls/risk';
-import type { Lesson } from '../../lessons/lesson';
-import { groupBy, tally, unique } from '../../text/collections';
-import { clip, compareText, day } from '../../text/format';
-import { jaccard, terms } from '../../text/terms';
+import { clip, compareText, day, groupBy, jaccard, tally, terms, unique } from '../../base';
+import { isRisky } from '../../calls';
+import { findLesson, isAdvisable, type Lesson } from '../../learn';
 import { adviceOf } from '../advice';
 import type { Counted, Patterns, SkillWorthy, Warning } from '../patterns';
 import type { Retrospective } from '../retrospectives';

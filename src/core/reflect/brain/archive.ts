@@ -1,15 +1,12 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { pathWithin } from '../../store/files';
-import { renderFrontMatter } from '../../store/front-matter';
-import { compareText } from '../../text/format';
-import { inlineCode, inlineText } from '../../text/markdown';
+import { compareText, inlineCode, inlineText, pathWithin, renderFrontMatter } from '../../base';
+import type { Project } from '../../store';
+import type { Account } from '../account/account';
 import { initiativeOf, readEvents } from '../events';
 import { Text, TextList, parseHeaded } from '../header';
 import { ARCHIVES, archiveName, logName } from '../layout';
 import { OwnedFiles } from '../owned';
 import { describeCost, describeRoadblock } from '../retro';
-import type { Review } from '../review/review';
 import type { Judgement } from '../session';
 import type { Theme } from '../themes';
 
@@ -20,7 +17,7 @@ export const ArchiveHeader = z.object({ retention: Text.optional(), ingested_at:
 /** The episode's archive. `themes` are those that its reflection wrote or extended. */
 export function renderArchive(
   project: Project,
-  review: Review,
+  review: Account,
   judgement: Judgement,
   themes: readonly Theme[],
 ): string {
@@ -65,7 +62,7 @@ export function pruneArchives({ store }: Project, newestActivity: string): void 
   }
 }
 
-function retentionOf(project: Project, review: Review, themes: readonly Theme[]): string {
+function retentionOf(project: Project, review: Account, themes: readonly Theme[]): string {
   const troubled =
     review.roadblocks.some(({ kind }) => kind === 'wedge' || kind === 'rejection' || kind === 'revert') ||
     readEvents(project, review.episodeId).some(

@@ -1,10 +1,9 @@
 import * as z from 'zod';
-import type { Project } from '../../project/project';
-import { shortHash } from '../../text/hash';
-import { sharedCount, terms } from '../../text/terms';
+import { sharedCount, shortHash, terms } from '../../base';
+import type { Project } from '../../store';
+import type { Account } from '../account/account';
 import type { ReflectorEvent } from '../events';
 import { logName } from '../layout';
-import type { Review } from '../review/review';
 import type { Session } from '../session';
 import { projectWikis, readThemes, type Theme } from '../themes';
 
@@ -17,7 +16,7 @@ const LEAST_SHARED = 3;
  * Asks the profile and the themes about the episode's subject and each of its roadblocks. Roadblocks of which they
  * say nothing are added to `brain-gaps.jsonl`. An empty brain still counts as read.
  */
-export function consultBrain(project: Project, review: Review): { known: Session['known']; events: ReflectorEvent[] } {
+export function consultBrain(project: Project, review: Account): { known: Session['known']; events: ReflectorEvent[] } {
   const { store } = project;
   const profile = [...projectWikis(store), 'brain']
     .map((wiki) => `${wiki}/profile.md`)

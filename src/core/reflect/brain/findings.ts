@@ -1,17 +1,10 @@
-import { findLesson, isOpen, isSure } from '../../lessons/catalogue';
-import { isRisky } from '../../calls/risk';
-import { describeSupport } from '../../lessons/describe';
-import type { Lesson } from '../../lessons/lesson';
-import { isQuotable } from '../../lessons/quotable';
-import { unique } from '../../text/collections';
-import { clip, day, oneLine } from '../../text/format';
-import { inlineCode, plainText } from '../../text/markdown';
-import { quotation } from '../../text/quotation';
-import { words } from '../../text/terms';
+import { clip, day, inlineCode, oneLine, plainText, quotation, unique, words } from '../../base';
+import { isRisky } from '../../calls';
+import { describeSupport, findLesson, isOpen, isQuotable, isSure, type Lesson } from '../../learn';
+import type { Account } from '../account/account';
 import { adviceOf } from '../advice';
 import { spokenPart, type Feedback } from '../feedback';
 import { fixCandidates, optionLabel, topicOf } from '../questions';
-import type { Review } from '../review/review';
 import type { Draft, Judgement, Session } from '../session';
 import { lessonHome, type Category } from '../vocabulary';
 import { KEYWORDS } from './lint';
@@ -82,7 +75,7 @@ export function themeDrafts({ session, lessons, draft, judgement, feedback }: Co
 }
 
 /** What belongs to this machine or its sandbox would be true of any project worked on here. */
-function lessonTheme(lesson: Lesson, review: Review): ThemeDraft {
+function lessonTheme(lesson: Lesson, review: Account): ThemeDraft {
   const category = LESSON_CATEGORIES[lesson.kind];
   const working = lesson.riskyFix ? undefined : lesson.working;
   const code = (text: string | null | undefined): string | undefined =>
@@ -107,7 +100,7 @@ function lessonTheme(lesson: Lesson, review: Review): ThemeDraft {
 }
 
 /** An episode's title is a prompt or a commit's subject. */
-function episodeName({ title, episodeId }: Review): string {
+function episodeName({ title, episodeId }: Account): string {
   return isQuotable(title) ? quotation(plainText(title), 80) : episodeId;
 }
 

@@ -1,10 +1,6 @@
-import type { Project } from '../../project/project';
-import { removeFile, withoutLines } from '../../store/withdraw';
-import { unique } from '../../text/collections';
-import { clip } from '../../text/format';
-import { inlineText } from '../../text/markdown';
+import { appendToSection, clip, findSection, inlineText, joinSections, splitSections, unique } from '../../base';
+import { removeFile, withoutLines, type Project } from '../../store';
 import { editHeaded } from '../header';
-import { appendToSection, findSection, joinSections, splitSections } from '../sections';
 import { INDEX_FILES, parseTheme, storeOf, wikiOf, type Theme } from '../themes';
 import { indexedSlugs } from './lint';
 

@@ -1,10 +1,16 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import type { Project } from '../../project/project';
-import type { Finding } from '../../store/errors';
-import { jaccard, sharedCount } from '../../text/terms';
+import {
+  countLines,
+  fencedLines,
+  findSection,
+  jaccard,
+  sharedCount,
+  splitSections,
+  type CheckProblem,
+} from '../../base';
+import type { Project } from '../../store';
 import { lineOfKey } from '../header';
-import { countLines, fencedLines, findSection, splitSections } from '../sections';
 import { INDEX_FILES, SHARED_WIKIS, loadThemes, storeOf, wikiFor, wikiOf, type Theme } from '../themes';
 
 const SOFT_CAP = 60;
@@ -19,10 +25,10 @@ interface Context {
 }
 
 /** `at` is a line of the file, or a key of its header. */
-type Fault = [level: Finding['level'], code: string, at: number | string, message: string];
+type Fault = [level: CheckProblem['level'], code: string, at: number | string, message: string];
 
 /** Audits every theme that the project can see. Errors are broken files and links; warnings are advice. */
-export function lintThemes(project: Project): Finding[] {
+export function lintThemes(project: Project): CheckProblem[] {
   const { themes, problems } = loadThemes(project);
   const indexes = new Map<string, string[] | undefined>();
   const listed: Context['listed'] = (theme, indexFile) => {
@@ -35,7 +41,7 @@ export function lintThemes(project: Project): Finding[] {
     return indexes.get(key);
   };
   return [
-    ...problems.map((problem): Finding => ({ level: 'error', code: 'theme-front-matter', ...problem })),
+    ...problems.map((problem): CheckProblem => ({ level: 'error', code: 'theme-front-matter', ...problem })),
     ...themes.flatMap((theme) =>
       [checkHeader, checkLinks, checkSources, checkIndex, checkRelations, checkNeighbours]
         .flatMap((check) => [...check(theme, { project, themes, listed })])

@@ -1,9 +1,8 @@
-import type { Project } from '../../project/project';
-import { MalformedFile, describeProblem } from '../../store/errors';
+import { MalformedFile, describeProblem } from '../../base';
+import type { Project } from '../../store';
 import { emitEvents } from '../events';
 import { archiveName } from '../layout';
 import type { OwnedFiles } from '../owned';
-
 import type { Theme } from '../themes';
 import { renderArchive } from './archive';
 import { themeDrafts, type Concluded } from './findings';

@@ -1,7 +1,5 @@
-import type { Project } from '../../project/project';
-import { parseFrontMatter } from '../../store/front-matter';
-import { withoutLines } from '../../store/withdraw';
-import { splitSections } from '../sections';
+import { parseFrontMatter, splitSections } from '../../base';
+import { withoutLines, type Project } from '../../store';
 import { loadThemes, storeOf, type Theme } from '../themes';
 import { editTheme, removeTheme } from './links';
 import { OWN_SOURCE, isUntouched, sourcePath } from './write';

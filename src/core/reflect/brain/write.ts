@@ -1,18 +1,27 @@
 import { posix } from 'node:path';
-import type { Project } from '../../project/project';
-import { MalformedFile } from '../../store/errors';
-import { pathWithin } from '../../store/files';
-import { renderFrontMatter } from '../../store/front-matter';
-import type { Store } from '../../store/store';
-import { unique } from '../../text/collections';
-import { clip, day, oneLine, slug } from '../../text/format';
-import { shortHash } from '../../text/hash';
-import { inlineCode, inlineText } from '../../text/markdown';
-import { words } from '../../text/terms';
+import {
+  MalformedFile,
+  appendToSection,
+  clip,
+  day,
+  escapeBlocks,
+  findSection,
+  inlineCode,
+  inlineText,
+  joinSections,
+  oneLine,
+  pathWithin,
+  renderFrontMatter,
+  shortHash,
+  slug,
+  splitSections,
+  unique,
+  words,
+} from '../../base';
+import type { Project, Store } from '../../store';
+import type { Account } from '../account/account';
 import { editHeaded } from '../header';
 import { archiveName } from '../layout';
-import type { Review } from '../review/review';
-import { appendToSection, escapeBlocks, findSection, joinSections, splitSections } from '../sections';
 import { loadThemes, parseTheme, storeOf, wikiFor, type Theme } from '../themes';
 import type { Brain, Category } from '../vocabulary';
 import { editTheme, indexTheme, linkTheme } from './links';
@@ -39,7 +48,7 @@ const SOURCES = /^sources$/i;
 export const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{4}-\d\d-\d\d: /;
 
 /** Writes a theme, or extends the one that already says the same, then links and indexes it. Doing it twice changes nothing. */
-export async function writeTheme(project: Project, draft: ThemeDraft, review: Review): Promise<Theme> {
+export async function writeTheme(project: Project, draft: ThemeDraft, review: Account): Promise<Theme> {
   const store = storeOf(project, draft.brain);
   // Other projects write to the shared brain too.
   return project.home.withLock(() => {
@@ -87,7 +96,7 @@ export function isUntouched(theme: Theme): boolean {
 }
 
 /** An earlier reflection on the same episode wrote it, and its author has since put it differently. */
-function isSuperseded(theme: Theme, draft: ThemeDraft, { episodeId }: Review): boolean {
+function isSuperseded(theme: Theme, draft: ThemeDraft, { episodeId }: Account): boolean {
   const differs =
     theme.brain !== draft.brain ||
     theme.category !== draft.category ||
@@ -101,7 +110,7 @@ export function sourcePath(project: Project, store: Store, episodeId: string): s
   return pathWithin(store.root, archive) ?? archive;
 }
 
-function created(project: Project, draft: ThemeDraft, review: Review): string {
+function created(project: Project, draft: ThemeDraft, review: Account): string {
   const now = project.now().toISOString();
   const { prose, title, description, written } = wording(draft);
   const header = {
@@ -119,7 +128,7 @@ function created(project: Project, draft: ThemeDraft, review: Review): string {
   return renderFrontMatter(header, `\n${prose}\n\n## Sources\n\n${sourceLine(project, draft.brain, draft, review)}\n`);
 }
 
-function extended(project: Project, theme: Theme, draft: ThemeDraft, review: Review): string {
+function extended(project: Project, theme: Theme, draft: ThemeDraft, review: Account): string {
   const store = storeOf(project, theme.brain);
   const text = store.readText(theme.name) ?? '';
   const { prose, ...worded } = wording(draft);
@@ -156,7 +165,7 @@ function wording(draft: ThemeDraft): { title: string; description: string; prose
   return { title, description, prose, written: shortHash(title, description, prose) };
 }
 
-function sourceLine(project: Project, brain: Brain, draft: ThemeDraft, review: Review): string {
+function sourceLine(project: Project, brain: Brain, draft: ThemeDraft, review: Account): string {
   const path = sourcePath(project, storeOf(project, brain), review.episodeId);
   return `- ${inlineCode(path)} — ${day(review.endedAt)}: ${inlineText(clip(draft.note, 200))}`;
 }

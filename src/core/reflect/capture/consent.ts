@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { applyEdits, modify } from 'jsonc-parser';
 import * as z from 'zod';
-import type { Project } from '../../project/project';
+import type { Project } from '../../store';
 import { TRAJECTORY_CONFIG, TrajectoryConfig, captureConfig } from '../trajectories';
 
 const STATE = 'trajectories/capture.json';

@@ -1,9 +1,8 @@
-import type { Episode } from '../../observe/episodes/episode';
-import type { Project } from '../../project/project';
-import { checkpoint, type Work } from '../../project/work';
-import { MalformedFile } from '../../store/errors';
-import { outcomeOf } from '../review/judge';
-import { reviewEpisode } from '../review/read';
+import { MalformedFile, checkpoint, type Work } from '../../base';
+import type { Episode } from '../../observe';
+import type { Project } from '../../store';
+import { outcomeOf } from '../account/judge';
+import { accountOf } from '../account/read';
 import { captureConfig } from '../trajectories';
 import { reflectedIds } from '../waiting';
 import { readCaptureState, saveCaptureState } from './consent';
@@ -24,7 +23,7 @@ export async function recordMinimalTrajectories(
   );
   try {
     for (const episode of fresh.toReversed()) {
-      const review = await reviewEpisode(project, episode);
+      const review = await accountOf(project, episode);
       await project.store.withLock(() => {
         if (!captureConfig(project)) return;
         if (!reflectedIds(project).has(episode.id))

@@ -1,11 +1,7 @@
 import { extname } from 'node:path';
-import type { Project } from '../../project/project';
-import { MalformedFile, errorCode, describeCause } from '../../store/errors';
-import { withdrawFrom, withoutLines } from '../../store/withdraw';
-import { tally } from '../../text/collections';
-import { count } from '../../text/format';
-import { sha256 } from '../../text/hash';
-import type { Review } from '../review/review';
+import { MalformedFile, count, describeCause, hasCode, sha256, tally } from '../../base';
+import { withdrawFrom, withoutLines, type Project } from '../../store';
+import type { Account } from '../account/account';
 import { FAILED, SUCCEEDED, TRAJECTORY_CONFIG, TrajectoryConfig, type Trajectory } from '../trajectories';
 import type { DeviationType, Outcome } from '../vocabulary';
 import { redactStrictly } from './redact';
@@ -17,7 +13,7 @@ export interface Assessment {
   tags: string[];
 }
 
-const TASK_TYPES: Record<Review['activity'], string> = {
+const TASK_TYPES: Record<Account['activity'], string> = {
   build: 'Make a change',
   debugging: 'Fix a fault',
   investigation: 'Investigate without changing files',
@@ -27,7 +23,7 @@ const TASK_TYPES: Record<Review['activity'], string> = {
  * Records an episode in place of its earlier entry, if capture is on. The caller holds the store's write lock.
  * Throws {@link MalformedFile}, having written nothing, when the configuration or the redaction fails.
  */
-export function recordTrajectory(project: Project, review: Review, assessment: Assessment): void {
+export function recordTrajectory(project: Project, review: Account, assessment: Assessment): void {
   const config = project.store.readJson(TRAJECTORY_CONFIG, TrajectoryConfig);
   if (!config?.enabled) return;
   const [skill = '', summary = '', ...words] = redact(project, config, [
@@ -72,7 +68,7 @@ export function redact(project: Project, config: TrajectoryConfig, texts: string
   try {
     return redactStrictly(texts, config.additional_redact_patterns, project);
   } catch (error) {
-    if (errorCode(error) !== 'redaction-failed') throw error;
+    if (!hasCode(error, 'redaction_failed')) throw error;
     const lines = project.store.readText(TRAJECTORY_CONFIG)?.split('\n') ?? [];
     const line = lines.findIndex((each) => each.includes('additional_redact_patterns')) + 1;
     throw new MalformedFile({ file: project.store.path(TRAJECTORY_CONFIG), line, message: describeCause(error) });
@@ -92,7 +88,7 @@ function trajectoryId(project: Project, episodeId: string): string {
 }
 
 /** Says what type of task it was from its shape alone, so no word of a prompt can be in it. */
-function summaryOf({ activity, files, checkRuns }: Review): string {
+function summaryOf({ activity, files, checkRuns }: Account): string {
   const [kind] =
     tally(files.map((file) => extname(file)).filter((extension) => /^\.[a-z]{1,6}$/.test(extension)))[0] ?? [];
   const scope = files.length > 0 ? ` in ${count(files.length, 'file')}${kind ? `, mostly ${kind}` : ''}` : '';

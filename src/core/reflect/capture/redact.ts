@@ -1,9 +1,7 @@
 import { basename } from 'node:path';
 import { Script } from 'node:vm';
-import type { Project } from '../../project/project';
-import { ForgeError } from '../../store/errors';
-import { REDACTED, maskSecrets } from '../../store/redact';
-import { escapePattern } from '../../text/format';
+import { ForgeError, escapePattern, fromHome } from '../../base';
+import { REDACTED, maskSecrets, type Project } from '../../store';
 
 /** Far longer than a sound pattern needs for a few short fields. */
 const PATTERN_TIMEOUT_MS = 1000;
@@ -38,7 +36,7 @@ export function redactStrictly(
       // The pattern itself may spell out the secret, so it is named by its number.
       const timedOut = /timed out/.test(String(error));
       const fault = timedOut ? 'takes too long to match' : 'is not a valid regular expression';
-      throw new ForgeError('redaction-failed', `pattern ${index + 1} of "additional_redact_patterns" ${fault}`);
+      throw new ForgeError('redaction_failed', `pattern ${index + 1} of "additional_redact_patterns" ${fault}`);
     }
   }
   return redacted;
@@ -47,10 +45,14 @@ export function redactStrictly(
 function normalisePaths(text: string, { root, userHome }: Pick<Project, 'root' | 'userHome'>): string {
   const literal = (path: string): string => path.split(/[\\/]/).map(escapePattern).join('[\\\\/]');
   const user = basename(userHome);
-  const relative = text
-    .replace(new RegExp(`${literal(root)}(?:[\\\\/]|(?![\\w.-]))`, 'gi'), (found) => (/[\\/]$/.test(found) ? '' : '.'))
-    .replace(new RegExp(`${literal(userHome)}(?![\\w.-])`, 'gi'), '~')
-    .replace(/(?:\/home|\/Users|[A-Za-z]:\\Users)[\\/][^\\/\s]+/g, '~');
+  const relative = fromHome(
+    text
+      .replace(new RegExp(`${literal(root)}(?:[\\\\/]|(?![\\w.-]))`, 'gi'), (found) =>
+        /[\\/]$/.test(found) ? '' : '.',
+      )
+      .replace(new RegExp(`${literal(userHome)}(?![\\w.-])`, 'gi'), '~'),
+    { alone: true },
+  );
   return user
     ? relative.replace(
         new RegExp(`(?<=[\\\\/])${literal(user)}(?![\\w.-])|(?<![\\w.-])${literal(user)}(?=[\\\\/@])`, 'gi'),

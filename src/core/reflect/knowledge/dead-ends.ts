@@ -1,17 +1,12 @@
 import { posix } from 'node:path';
-import { landmineFileRoom } from '../../lessons/cartographer/landmine-file';
-import { moduleOf, readModules } from '../../lessons/cartographer/modules';
-import { readLessons } from '../../lessons/catalogue';
-import { isRisky } from '../../calls/risk';
-import type { Lesson } from '../../lessons/lesson';
-import { recordLandmine } from '../../lessons/recorded';
-import { appendChronicleEvent } from '../../observe/chronicle/signals';
-import type { Project } from '../../project/project';
-import { maskSecrets } from '../../store/redact';
-import { sharedCount, terms } from '../../text/terms';
+import { sharedCount, terms } from '../../base';
+import { isRisky } from '../../calls';
+import { landmineFileRoom, moduleOf, readLessons, readModules, recordLandmine, type Lesson } from '../../learn';
+import { appendChronicleEvent } from '../../observe';
+import { maskSecrets, type Project } from '../../store';
+import type { Account, Diagnostic } from '../account/account';
+import { listFiles } from '../account/intent';
 import { LOGS } from '../layout';
-import { listFiles } from '../review/intent';
-import type { Diagnostic, Review } from '../review/review';
 import { JOURNALS, deadEndsOf, journalsIn, parseFixJournal, type Round } from './fix-journal';
 
 /** With this few lines left in `landmines.md`, only dead ends of high severity go in. */
@@ -30,7 +25,7 @@ export interface Filed {
 /** Records an episode's dead ends, and those of any fix journal that is waiting. A journal then moves to the episode's logs. */
 export async function fileDeadEnds(
   project: Project,
-  review: Review,
+  review: Account,
   diagnostics: readonly Diagnostic[],
 ): Promise<Filed> {
   const { store } = project;
@@ -55,7 +50,7 @@ export async function fileDeadEnds(
 
 async function fileOne(
   project: Project,
-  review: Review,
+  review: Account,
   diagnostic: Diagnostic,
   source: 'debugging' | 'qg',
   filed: Filed,

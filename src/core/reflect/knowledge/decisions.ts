@@ -1,12 +1,19 @@
-import { moduleOf, readModules } from '../../lessons/cartographer/modules';
-import type { Project } from '../../project/project';
-import type { Store } from '../../store/store';
-import { withdrawFrom, withoutLines } from '../../store/withdraw';
-import { unique } from '../../text/collections';
-import { clip, day, slug } from '../../text/format';
-import { inlineCode, inlineText } from '../../text/markdown';
-import type { Decision, Review } from '../review/review';
-import { appendToSection, countLines, findSection, joinSections, splitSections } from '../sections';
+import {
+  appendToSection,
+  clip,
+  countLines,
+  day,
+  findSection,
+  inlineCode,
+  inlineText,
+  joinSections,
+  slug,
+  splitSections,
+  unique,
+} from '../../base';
+import { moduleOf, readModules } from '../../learn';
+import { withdrawFrom, withoutLines, type Project, type Store } from '../../store';
+import type { Account, DesignChoice } from '../account/account';
 
 const CROSS_CUTTING = 'cartographer/decisions.md';
 /** Decisions that no longer fit where agents read them. */
@@ -20,7 +27,7 @@ const OWN_ENTRY = /^- \*\*.*\*\* \(\d{4}-\d\d-\d\d[,)].* Evidence: /;
  * Files a decision with the one module that it touches, or else among the cross-cutting ones, as it does when the
  * module's page is full. One that is already filed is left alone.
  */
-export function fileDecision(project: Project, review: Review, decision: Decision): void {
+export function fileDecision(project: Project, review: Account, decision: DesignChoice): void {
   const { store } = project;
   const title = titleOf(decision);
 
@@ -56,12 +63,12 @@ export function fileDecision(project: Project, review: Review, decision: Decisio
 }
 
 /** Takes a decision's entry out of whichever page holds it, unless a person wrote or reworded it. */
-export function removeDecision({ store }: Project, decision: Decision): void {
+export function removeDecision({ store }: Project, decision: DesignChoice): void {
   const isEntry = (line: string): boolean => line.startsWith(titleOf(decision)) && line.endsWith(groundsOf(decision));
   for (const name of pagesOf(store)) withdrawFrom(store, name, (text) => withoutLines(text, isEntry) ?? undefined);
 }
 
-function groundsOf({ reason, alternative, evidence }: Decision): string {
+function groundsOf({ reason, alternative, evidence }: DesignChoice): string {
   return `${inlineText(reason).replace(/\.$/, '')}. Alternatives: ${inlineText(alternative)} (rejected). Evidence: ${inlineText(evidence)}.`;
 }
 
@@ -69,12 +76,12 @@ function pagesOf(store: Store): string[] {
   return [CROSS_CUTTING, OVERFLOW, ...store.list('cartographer/modules', '.md')];
 }
 
-function titleOf({ choice }: Decision): string {
+function titleOf({ choice }: DesignChoice): string {
   return `- **${inlineText(choice)}**`;
 }
 
 /** Adds the entry, and keeps "Last Updated" current and at the end. */
-function withEntry(text: string, heading: RegExp, title: string, entry: string, review: Review): string {
+function withEntry(text: string, heading: RegExp, title: string, entry: string, review: Account): string {
   const sections = splitSections(appendToSection(text, heading, title, [entry]));
   const updated = findSection(sections, /^last updated$/i);
   const date = day(review.endedAt);

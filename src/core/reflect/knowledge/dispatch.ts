@@ -1,14 +1,11 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import type { Episode } from '../../observe/episodes/episode';
-import type { Project } from '../../project/project';
-import { ifPresent, listFolder, readText } from '../../store/files';
-import { parseJson, parseJsonLines } from '../../store/json';
-import { maskSecrets } from '../../store/redact';
-import { clip } from '../../text/format';
+import { clip, ifPresent, listFolder, parseJson, parseJsonLines, readText } from '../../base';
+import type { Episode } from '../../observe';
+import { maskSecrets, type Project } from '../../store';
+import type { DesignChoice } from '../account/account';
 import { logName } from '../layout';
-import type { Decision } from '../review/review';
 
 const Dispatch = z.looseObject({
   seq: z.number(),
@@ -40,7 +37,7 @@ export function readManifest(project: Project, episode: Episode): Dispatch[] {
 }
 
 /** The design choices in the episode's decision journals: `decisions.log` among its logs, and the one beside its dispatches. */
-export function journalDecisions(project: Project, episode: Episode): Decision[] {
+export function journalDecisions(project: Project, episode: Episode): DesignChoice[] {
   const beside = dispatchFolders(project, episode).map((folder) =>
     join(dirname(folder), `${basename(folder).replace('-dispatch-', '-decisions-')}.log`),
   );

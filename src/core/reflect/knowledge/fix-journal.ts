@@ -1,10 +1,6 @@
-import { MalformedFile } from '../../store/errors';
-import { maskSecrets } from '../../store/redact';
-import type { Store } from '../../store/store';
-import { unique } from '../../text/collections';
-import { clip, oneLine } from '../../text/format';
-import { jaccard, terms } from '../../text/terms';
-import type { Diagnostic } from '../review/review';
+import { MalformedFile, clip, jaccard, oneLine, terms, unique } from '../../base';
+import { maskSecrets, type Store } from '../../store';
+import type { Diagnostic } from '../account/account';
 
 /** One attempt to fix what a quality gate found. */
 export interface Round {

@@ -1,12 +1,12 @@
-import { sum, tally } from '../../text/collections';
-import type { Cost, Review } from '../review/review';
+import { sum, tally } from '../../base';
+import type { Account, Cost } from '../account/account';
 import type { Judgement } from '../session';
 import type { Dispatch } from './dispatch';
 import type { Round } from './fix-journal';
 
 /** What a reflection adds to its episode's signal: numbers and fixed words only, never prose. */
 export function metricsOf(
-  review: Review,
+  review: Account,
   judgement: Judgement,
   manifest: readonly Dispatch[],
   rounds: readonly Round[],

@@ -1,5 +1,5 @@
 // Once a value is known for a secret in one place, it is one wherever it stands.
-import { escapePattern } from '../../text/format';
+import { escapePattern } from '../../base';
 import { isHarmless } from './values';
 
 /** A credential, with the word and the sign that stood before it, such as `-a ` or `TOKEN=`. */

@@ -1,5 +1,5 @@
 // What a name says about the value that it is given.
-import { remember } from '../../text/remember';
+import { remember } from '../../base';
 
 /**
  * - `password`: people choose it, so even a plain word may be it.

@@ -1,7 +1,6 @@
 // Most of a transcript's bytes are of no use to Forge: bookkeeping, reasoning, the files that were read, and a second
 // copy of each result. Quotes inside JSON strings are escaped, so the patterns here match only real keys.
 // A line that they do not fit is simply parsed whole.
-import { lineText } from '../lines';
 import type { Recorder } from '../recorder';
 
 const HEAD_BYTES = 640;
@@ -39,7 +38,7 @@ function shortenResult(line: Buffer, head: string, recorder: Recorder): string |
     const end = line.indexOf(AFTER_RESULT, start);
     // Another block before the end could be something that a person typed.
     if (end > start + 200 && !line.subarray(start, end).includes(ANY_TYPE)) {
-      kept = lineText(line.subarray(0, start));
+      kept = line.subarray(0, start).toString();
       from = end;
     }
   }
@@ -47,7 +46,7 @@ function shortenResult(line: Buffer, head: string, recorder: Recorder): string |
   const end = start < 0 ? -1 : line.lastIndexOf(AFTER_COPY);
   // The copy is the only place that keeps a person's answers apart from the questions.
   if (end <= start || /^"(?:questions|answers)"/.test(line.toString('latin1', start + COPY.length, start + 40))) {
-    return kept + lineText(line.subarray(from));
+    return kept + line.subarray(from).toString();
   }
-  return kept + lineText(line.subarray(from, start)) + lineText(line.subarray(end + 1));
+  return kept + line.subarray(from, start).toString() + line.subarray(end + 1).toString();
 }

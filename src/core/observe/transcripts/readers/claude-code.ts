@@ -1,14 +1,25 @@
 import { basename, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder } from '../../../store/files';
-import { shortHash } from '../../../text/hash';
+import { listFolder, shortHash } from '../../../base';
 import { FAILED_BUDGET, condense } from '../condense';
 import { CallEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
 import { shortenClaudeLine } from './claude-code-lines';
 import { readResult, readUserText, typedText } from './claude-code-user';
-import { Amount, AnyFields, Flag, Text, fieldsOf, isFields, maybe, stringOf, textOf } from './reader';
-import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import {
+  Amount,
+  AnyFields,
+  Flag,
+  Text,
+  fieldsOf,
+  isFields,
+  maybe,
+  stringOf,
+  textOf,
+  type Fields,
+  type ReaderSession,
+  type TranscriptReader,
+} from './reader';
 import { describeCall } from './tools';
 
 const Envelope = z.compile(

@@ -1,6 +1,5 @@
 import { join } from 'node:path';
 import * as z from 'zod';
-import { lineText } from '../lines';
 import type { Recorder } from '../recorder';
 import { CallState, CodexCalls } from './codex-calls';
 import {
@@ -15,8 +14,10 @@ import {
   stringOf,
   tagged,
   textOf,
+  type Fields,
+  type ReaderSession,
+  type TranscriptReader,
 } from './reader';
-import type { Fields, ReaderSession, TranscriptReader } from './reader';
 
 const Meta = z.object({
   id: z.string(),
@@ -229,7 +230,7 @@ function without(line: Buffer, from: string, to: string | undefined, ending = ''
   const start = line.indexOf(from);
   const end = to === undefined ? line.length : line.lastIndexOf(to);
   return start > 0 && end > start
-    ? lineText(line.subarray(0, start)) + lineText(line.subarray(end)) + ending
+    ? line.subarray(0, start).toString() + line.subarray(end).toString() + ending
     : undefined;
 }
 

@@ -1,16 +1,15 @@
 // A chat request describes its calls twice, under different ids: as the parts that VS Code showed, with how they
 // ended, and as the rounds that Copilot sent to the model, with their arguments. Either may be missing.
 import * as z from 'zod';
-import { MAX_NESTING } from '../../../store/json';
-import { groupBy } from '../../../text/collections';
-import type { Call, Outcome } from '../recorder';
+import { MAX_NESTING, groupBy } from '../../../base';
+import type { RecordedCall, Outcome } from '../recorder';
 import { Amount, fieldsOf, isFields, listOf, maybe, stringOf, textOf, type Fields } from './reader';
 import { describeCall } from './tools';
 
 /** What the agent said, and then did. */
 export interface Round {
   text: string;
-  calls: { id: string; call: Call; outcome: Outcome }[];
+  calls: { id: string; call: RecordedCall; outcome: Outcome }[];
 }
 
 const TerminalState = maybe(z.object({ exitCode: Amount, duration: Amount }));
@@ -58,14 +57,14 @@ export function roundsOf(response: unknown, metadata: Fields): Round[] {
   }));
 }
 
-function takePart(parts: Fields[], id: string, call: Call): Fields | undefined {
+function takePart(parts: Fields[], id: string, call: RecordedCall): Fields | undefined {
   const byId = parts.findIndex((part) => part.toolCallId === id.split('__vscode')[0]);
   const position =
     byId >= 0 ? byId : parts.findIndex((part) => call.action !== 'shell' || shownCall(part).input === call.input);
   return position < 0 ? undefined : parts.splice(position, 1)[0];
 }
 
-function shownCall({ toolId, toolSpecificData, invocationMessage }: Fields): Call {
+function shownCall({ toolId, toolSpecificData, invocationMessage }: Fields): RecordedCall {
   const { kind, commandLine, command, cwd, rawInput } = fieldsOf(toolSpecificData);
   const tool = textOf(toolId);
   if (kind === 'terminal')

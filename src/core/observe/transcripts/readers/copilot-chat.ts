@@ -1,14 +1,28 @@
 import { dirname, join } from 'node:path';
 import { parse as parseTolerantly } from 'jsonc-parser';
 import * as z from 'zod';
-import type { Project } from '../../../project/project';
-import { listFolder } from '../../../store/files';
+import { listFolder } from '../../../base';
+import type { Project } from '../../../store';
 import { below, normalPath, resolvePath } from '../paths';
 import type { Recorder } from '../recorder';
 import { roundsOf, type Round } from './copilot-chat-calls';
 import { applyPatch } from './patch-log';
-import { Amount, Flag, Text, fieldsOf, isFields, listOf, maybe, sideFile, stringOf, textOf } from './reader';
-import type { Fields, Home, ReaderSession, TranscriptReader } from './reader';
+import {
+  Amount,
+  Flag,
+  Text,
+  fieldsOf,
+  isFields,
+  listOf,
+  maybe,
+  sideFile,
+  stringOf,
+  textOf,
+  type Fields,
+  type Home,
+  type ReaderSession,
+  type TranscriptReader,
+} from './reader';
 import { workedIn } from './tools';
 
 const Request = z.object({

@@ -1,8 +1,19 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Outcome, Recorder } from '../recorder';
-import { AnyFields, Flag, RequiredText, Text, fieldsOf, isFields, stringOf, textOf } from './reader';
-import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import {
+  AnyFields,
+  Flag,
+  RequiredText,
+  Text,
+  fieldsOf,
+  isFields,
+  stringOf,
+  textOf,
+  type Fields,
+  type ReaderSession,
+  type TranscriptReader,
+} from './reader';
 import { describeCall } from './tools';
 
 const Envelope = z.object({ type: z.string(), id: Text, timestamp: Text, agentId: Text, data: AnyFields.default({}) });

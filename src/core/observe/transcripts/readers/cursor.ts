@@ -1,9 +1,18 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder } from '../../../store/files';
-import type { Call, Recorder } from '../recorder';
-import { fieldsOf, isFields, listOf, stringOf, tagged, textOf } from './reader';
-import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import { listFolder } from '../../../base';
+import type { RecordedCall, Recorder } from '../recorder';
+import {
+  fieldsOf,
+  isFields,
+  listOf,
+  stringOf,
+  tagged,
+  textOf,
+  type Fields,
+  type ReaderSession,
+  type TranscriptReader,
+} from './reader';
 import { describeCall, workedIn } from './tools';
 
 const Message = z.object({ content: z.union([z.array(z.unknown()), z.string()]) });
@@ -11,7 +20,7 @@ const Message = z.object({ content: z.union([z.array(z.unknown()), z.string()]) 
 interface Turn {
   role: 'user' | 'assistant';
   text: string;
-  calls: Call[];
+  calls: RecordedCall[];
 }
 
 export const cursor: TranscriptReader = {

@@ -1,11 +1,21 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { listFolder } from '../../../store/files';
-import { sha256 } from '../../../text/hash';
+import { listFolder, sha256 } from '../../../base';
 import { lineage, normalPath } from '../paths';
 import type { Outcome, Recorder } from '../recorder';
-import { Amount, Text, fieldsOf, listOf, maybe, sideFile, stringOf, textOf } from './reader';
-import type { Fields, ReaderSession, TranscriptReader } from './reader';
+import {
+  Amount,
+  Text,
+  fieldsOf,
+  listOf,
+  maybe,
+  sideFile,
+  stringOf,
+  textOf,
+  type Fields,
+  type ReaderSession,
+  type TranscriptReader,
+} from './reader';
 import { describeCall, workedIn } from './tools';
 
 const Message = z.object({

@@ -1,6 +1,5 @@
 import * as z from 'zod';
-import { ForgeError } from '../../../store/errors';
-import { MAX_NESTING } from '../../../store/json';
+import { ForgeError, MAX_NESTING } from '../../../base';
 import { isFields, type Fields } from './reader';
 
 const Key = z.union([z.string().refine((key) => key !== '__proto__'), z.number().int().nonnegative()]);
@@ -25,7 +24,7 @@ export function applyPatch(state: Fields, entry: unknown): Fields {
   const key = patch.k.at(-1) ?? '';
   const parent = patch.k.slice(0, -1).reduce<unknown>(child, state);
   const fits = Array.isArray(parent) ? typeof key === 'number' && key <= parent.length : isFields(parent);
-  if (!fits) throw new ForgeError('bad-patch', 'it changes something that no earlier line created');
+  if (!fits) throw new ForgeError('failed', 'it changes something that no earlier line created');
   const target = parent as Fields;
   if (patch.kind === 1) target[key] = patch.v;
   else if (patch.kind === 3) delete target[key];

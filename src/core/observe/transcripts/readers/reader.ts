@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import type { Project } from '../../../project/project';
-import { readText } from '../../../store/files';
+import { readText } from '../../../base';
+import type { Project } from '../../../store';
 import type { Agent } from '../conversation';
 import type { Recorder } from '../recorder';
 

@@ -1,7 +1,7 @@
-import { REDACTED, maskSecrets } from '../../../store/redact';
+import { REDACTED, maskSecrets } from '../../../store';
 import type { CallEvent } from '../conversation';
 import { below, isInsideProject, lineage, normalPath } from '../paths';
-import type { Call } from '../recorder';
+import type { RecordedCall } from '../recorder';
 import { fieldsOf, stringOf, type Fields } from './reader';
 
 type Action = CallEvent['action'];
@@ -43,7 +43,7 @@ const PERSONA = ['subagent_type', 'agent_type', 'agentName', 'agent_name'];
 const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** Describes a call from the tool's name and its arguments, which may be an object, JSON text or a bare patch. */
-export function describeCall(tool: string, given: unknown): Call {
+export function describeCall(tool: string, given: unknown): RecordedCall {
   const action = ACTIONS.get(tool.toLowerCase().replace(/^copilot_|_/g, '')) ?? 'other';
   const input = fieldsOf(given);
   switch (action) {
@@ -76,7 +76,7 @@ export function describeCall(tool: string, given: unknown): Call {
 }
 
 /** For formats that record no working directory: the deepest folder around most of the files that calls touched. */
-export function workedIn(calls: Call[]): string | undefined {
+export function workedIn(calls: RecordedCall[]): string | undefined {
   const touched = calls
     .flatMap(({ paths = [], cwd, action }) => [...(action === 'search' ? [] : paths), cwd && `${cwd}/*`])
     .flatMap((path) => (path ? normalPath(path) : []))
@@ -97,7 +97,7 @@ export function commandLine(command: unknown): string {
   return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
-function shellCall(tool: string, input: Fields): Call {
+function shellCall(tool: string, input: Fields): RecordedCall {
   const command = commandLine(input.command ?? input.cmd);
   const cwd = first(input, FOLDER);
   if (/^apply_?patch\b/.test(command) && command.includes('*** Begin Patch'))
@@ -115,7 +115,7 @@ function shellCall(tool: string, input: Fields): Call {
   return { tool, action: 'shell', input: command, cwd, args };
 }
 
-function editCall(tool: string, action: Action, input: Fields, bare: string | undefined): Call {
+function editCall(tool: string, action: Action, input: Fields, bare: string | undefined): RecordedCall {
   const patch = first(input, ['input', 'patch']) ?? bare;
   if (patch?.includes('*** Begin Patch') && !first(input, PATH)) return patchCall(tool, patch);
   const listed = input.edits ?? input.replacements;
@@ -132,7 +132,7 @@ function editCall(tool: string, action: Action, input: Fields, bare: string | un
   };
 }
 
-function patchCall(tool: string, patch: string): Call {
+function patchCall(tool: string, patch: string): RecordedCall {
   const paths = [...patch.matchAll(PATCHED_FILE)].map((match) => match[1]?.trim());
   if (!patch.includes('*** Update File') && !patch.includes('*** Delete File')) return { tool, action: 'write', paths };
   const lines = patch.split('\n', 80);
@@ -142,7 +142,7 @@ function patchCall(tool: string, patch: string): Call {
 }
 
 /** The first few arguments that are short, which is where the cause of a refused call usually is. */
-function shortArguments(input: Fields, names = harmlessNames(input)): Call['args'] {
+function shortArguments(input: Fields, names = harmlessNames(input)): RecordedCall['args'] {
   const short = names.flatMap((name) => {
     const value = input[name];
     const fits =

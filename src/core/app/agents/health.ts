@@ -1,0 +1,31 @@
+import * as z from 'zod';
+import { ERRORS, LAST_CALL, hookLogFolder } from '../../brief';
+import { CONNECTIONS, isConnected, labelOf, type Connection } from '../../proposals';
+import { Store, type Project } from '../../store';
+
+const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
+const HookError = z.object({ at: z.string(), message: z.string() });
+
+export interface HookHealth {
+  lastCall: z.infer<typeof LastCall> | undefined;
+  /** The last ten, oldest first. */
+  errors: z.infer<typeof HookError>[];
+  /** The entries that Forge has in agents' settings. */
+  connected: (Pick<Connection, 'agent' | 'via' | 'file'> & { label: string })[];
+}
+
+/** Hooks print nothing when they fail, so this is where their trouble shows. */
+export function hookHealth(project: Project): HookHealth {
+  const place = { storeRoot: project.store.root, homeRoot: project.home.root, projectKey: project.key };
+  const log = new Store(hookLogFolder(place));
+  return {
+    lastCall: log.tryReadJson(LAST_CALL, LastCall),
+    errors: log.readLines(ERRORS, HookError),
+    connected: CONNECTIONS.filter((each) => isConnected(project, each)).map((each) => ({
+      agent: each.agent,
+      via: each.via,
+      file: each.file,
+      label: labelOf(each),
+    })),
+  };
+}

@@ -1,0 +1,48 @@
+import { problemOf, type CheckProblem } from '../base';
+import { checkSkills } from '../guidance';
+import { LANDMINE_FILE, LANDMINE_FILE_CAP, readHotspots, readLessons, readSuppressed } from '../learn';
+import { listConversations, loadConversation, readEpisodes, readSignals, readSprints } from '../observe';
+import { checkProposals } from '../proposals';
+import { checkReflections } from '../reflect';
+import type { Project } from '../store';
+import { readScanState } from './scan/state';
+
+/** Audits the store, the themes and the skills, errors first. It changes nothing. */
+export async function checkProject(project: Project): Promise<CheckProblem[]> {
+  const { store } = project;
+  const problems: CheckProblem[] = [];
+  for (const check of [checkStore, checkReflections, checkProposals, checkSkills]) {
+    try {
+      problems.push(...(await check(project)));
+    } catch (error) {
+      problems.push({ level: 'error', code: 'unreadable', ...problemOf(store.root, error) });
+    }
+  }
+  const unreported = store.problems.filter(
+    ({ file, line }) => !problems.some((each) => each.level === 'error' && each.file === file && each.line === line),
+  );
+  const all = [
+    ...problems,
+    ...unreported.map((problem): CheckProblem => ({ level: 'error', code: 'malformed-file', ...problem })),
+  ];
+  return [...all.filter(({ level }) => level === 'error'), ...all.filter(({ level }) => level !== 'error')];
+}
+
+/** Reading a file is its check: what cannot be read is left in the store's problems. */
+function checkStore(project: Project): CheckProblem[] {
+  const { store } = project;
+  for (const read of [readScanState, readLessons, readSuppressed, readHotspots, readEpisodes, readSprints, readSignals])
+    read(project);
+  for (const { id } of listConversations(project)) loadConversation(project, id);
+
+  const problems: CheckProblem[] = [];
+  const { readOnlyReason } = store;
+  if (readOnlyReason)
+    problems.push({ level: 'warning', code: 'newer-store', file: store.root, message: readOnlyReason });
+  const lines = store.readText(LANDMINE_FILE)?.trimEnd().split('\n').length ?? 0;
+  if (lines > LANDMINE_FILE_CAP) {
+    const message = `It has ${lines} lines and its cap is ${LANDMINE_FILE_CAP}. Forge never removes what a person wrote, so shorten it by hand.`;
+    problems.push({ level: 'warning', code: 'over-cap', file: store.path(LANDMINE_FILE), message });
+  }
+  return problems;
+}

@@ -1,0 +1,68 @@
+// Plumbing that knows nothing of Forge: text, markdown, data files, programs and errors.
+export { agentName } from './agents';
+export { buildId, programPath } from './bundles';
+export { byTime, groupBy, sum, tally, unique } from './collections';
+export { MAX_NESTING, checkShape, lineAt, parseJson, parseJsonLines } from './data/json';
+export { isTable, parseToml, statementsOf, tryParseToml, type Table } from './data/toml';
+export { parseYaml, yamlDocument, yamlValue } from './data/yaml';
+export {
+  ForgeError,
+  MalformedFile,
+  describeCause,
+  describeError,
+  describeProblem,
+  errorCode,
+  hasCode,
+  problemOf,
+  type CheckProblem,
+  type ErrorCode,
+  type Problem,
+} from './errors';
+export { removeIfEmpty } from './files/empty-folder';
+export { fromHome, isHome, namesHome } from './files/home';
+export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily, readText } from './files/read';
+export { PARTIAL, replaceFile } from './files/replace';
+export { sha256, shortHash } from './hash';
+export { parseFrontMatter, renderFrontMatter } from './markdown/front-matter';
+export {
+  codeBlock,
+  inlineCode,
+  inlineText,
+  plainText,
+  splitSpans,
+  unescapeText,
+  withoutFences,
+  type Span,
+} from './markdown/inline';
+export {
+  Outline,
+  endOf,
+  firstLine,
+  isEnclosed,
+  lastLine,
+  linesIn,
+  nodesIn,
+  outlineOf,
+  startOf,
+  type Enclosure,
+} from './markdown/outline';
+export {
+  appendToSection,
+  contentOf,
+  countLines,
+  escapeBlocks,
+  fencedLines,
+  findSection,
+  itemsOf,
+  joinSections,
+  splitSections,
+  unescapeBlocks,
+} from './markdown/sections';
+export { runProgram, type Environment, type ProgramResult } from './program';
+export { remember, rememberFor } from './remember';
+export { settle, unwrap, type Settled } from './settled';
+export { clip, compareText, count, day, duration, escapePattern, estimateTokens, oneLine, slug } from './text/format';
+export { clipQuoting, quotation, visibleText } from './text/quotation';
+export { sentencesIn } from './text/sentences';
+export { jaccard, sharedCount, terms, words } from './text/terms';
+export { checkpoint, type Work } from './work';

@@ -1,0 +1,102 @@
+import { count, splitSpans } from '../../base';
+import type { Project } from '../../store';
+import { readConfidences, readStanding } from './curriculum';
+import { findOverlap, type Overlap } from './forge/similar';
+import { readStep, type Step } from './forge/steps';
+import { GAP_STATUSES, isOpenGap, readGaps, type Gap } from './gaps';
+import { MAX_SKILLS, readSkills, type Skill } from './library';
+import { readLimits } from './limits';
+import { validName } from './lint/header';
+
+export interface Unmet {
+  criterion: 'open' | 'curriculum' | 'encounters' | 'value' | 'steps' | 'unique' | 'confidence' | 'room';
+  /** A sentence for the user. */
+  reason: string;
+}
+
+export interface AssessedGap {
+  gap: Gap;
+  steps: Step[];
+  overlap: Overlap;
+  /** The skill that forging would level up, instead of making a new one. */
+  levelsUp?: Skill;
+  /** Empty when the gap may be forged. */
+  unmet: Unmet[];
+}
+
+export const UTILITY_CONFIDENCE = 0.3;
+export const ANALYTICAL_CONFIDENCE = 0.6;
+const MIN_STEPS = 2;
+
+/** Every gap with the forge criteria that it fails. */
+export function assessGaps(project: Project, skills: readonly Skill[] = readSkills(project)): AssessedGap[] {
+  const threshold = readLimits(project).forge_threshold;
+  const standing = readStanding(project);
+  const confidences = standing && readConfidences(project);
+  return readGaps(project).map((gap) => {
+    const steps = stepsOf(gap);
+    if (!isOpenGap(gap)) {
+      const reason = GAP_STATUSES.includes(gap.status)
+        ? `It is ${gap.status.replaceAll('-', ' ')}.`
+        : `Its status is "${gap.status}", where an open gap has "registered".`;
+      return { gap, steps, overlap: { missing: steps, related: [] }, unmet: [{ criterion: 'open', reason }] };
+    }
+    const others = skills.filter((skill) => skill.name !== gap.related_skill || skill.name === gap.name);
+    const overlap = findOverlap(others, { name: validName(gap.name), purpose: gap.description ?? '', steps });
+    const levelsUp = overlap.same?.scope === 'project' && overlap.missing.length > 0 ? overlap.same : undefined;
+    const measured = confidences?.get(gap.category ?? '') ?? standing?.competence;
+    const value = gap.estimated_value;
+    const reasons: Record<Exclude<Unmet['criterion'], 'open'>, string | false | undefined> = {
+      curriculum: standing?.locked,
+      encounters:
+        gap.times_encountered < threshold &&
+        `It was met ${count(gap.times_encountered, 'time')}, and needs ${threshold} encounters.`,
+      value:
+        !['medium', 'high', 'critical'].includes(value ?? '') &&
+        `Its value is ${value ?? 'not estimated'}, and must be medium or high.`,
+      steps: steps.length < MIN_STEPS && `It has ${count(steps.length, 'known step')}, and a skill needs ${MIN_STEPS}.`,
+      unique: overlap.same && !levelsUp && describeCover(overlap.same),
+      confidence: lackOfConfidence(gap, measured),
+      room: !overlap.same && lackOfRoom(skills),
+    };
+    const unmet = Object.entries(reasons).flatMap(([criterion, reason]) =>
+      reason ? [{ criterion: criterion as Unmet['criterion'], reason }] : [],
+    );
+    return { gap, steps, overlap, levelsUp, unmet };
+  });
+}
+
+/** Why the project may not have another skill, or undefined when it may. */
+export function lackOfRoom(skills: readonly Skill[]): string | undefined {
+  const own = skills.filter((skill) => skill.scope === 'project').length;
+  return own < MAX_SKILLS
+    ? undefined
+    : `The project has ${own} skills, and the limit is ${MAX_SKILLS}. Delete one first.`;
+}
+
+export function describeCover({ name, scope }: Skill): string {
+  return `${scope === 'user' ? 'Your own skill' : 'The skill'} ${name} already covers it.`;
+}
+
+/** A gap that another tool recorded has no steps, but its log may quote the commands. */
+function stepsOf({ steps, encounter_log: log }: Gap): Step[] {
+  const quoted = log.map(({ note, context }) =>
+    splitSpans(`${note ?? ''} ${context ?? ''}`).flatMap((span) =>
+      span.code && span.text.includes(' ') ? span.text : [],
+    ),
+  );
+  const [fullest = []] = quoted.toSorted((left, right) => right.length - left.length);
+  return (steps.length > 0 ? steps : fullest).map(readStep);
+}
+
+function lackOfConfidence(gap: Gap, measured: number | undefined): string | undefined {
+  const needed = gap.type === 'utility' ? UTILITY_CONFIDENCE : ANALYTICAL_CONFIDENCE;
+  const worked = Math.max(gap.times_encountered - (gap.times_failed ?? 0), 0);
+  const confidence = measured ?? (gap.times_encountered === 0 ? needed : worked / gap.times_encountered);
+  if (confidence >= needed) return undefined;
+  const basis =
+    measured === undefined ? `With success in ${worked} of ${gap.times_encountered} encounters` : 'By the curriculum';
+  const shown = (Math.floor(confidence * 100 + 1e-9) / 100).toFixed(2);
+  const kind = gap.type === 'utility' ? 'a utility' : 'an analytical';
+  return `${basis}, confidence is ${shown}, and ${kind} gap needs ${needed.toFixed(2)}.`;
+}

@@ -1,0 +1,256 @@
+import { clip, codeBlock, inlineCode, inlineText, oneLine, plainText, renderFrontMatter, unique } from '../../../base';
+import { maskSecrets } from '../../../store';
+import { levelEntry } from '../levels';
+import { RETURN_PROTOCOL } from '../lint/body';
+import { MAX_DESCRIPTION, withoutTags } from '../lint/description';
+import { validName } from '../lint/header';
+import { capitalise, inThirdPerson, plainVerb } from '../verbs';
+import { companionsOf, fixturesPathOf, type Companion } from './companions';
+import { occasionOf, onlyChecks, runs, type Step } from './steps';
+
+/** Everything that a new skill is made from. */
+export interface Blueprint {
+  name: string;
+  /** What it does, best as an imperative such as "run the checks and commit". */
+  purpose: string;
+  steps: Step[];
+  phrases: string[];
+  origin: string;
+  date: string;
+  /** Relative to the project. */
+  folder: string;
+  gapId?: string;
+  /** The skill that calls it, which makes it a sub-skill. */
+  parent?: string;
+  composesWith: string[];
+  /** Rules from the project's lessons that bear on the steps. */
+  pitfalls: string[];
+  examples: Examples[];
+  /** Puts the checks that follow each other into one script. */
+  scriptChecks: boolean;
+}
+
+/** Real values or commands, which show what a parameter looks like. */
+export interface Examples {
+  title: string;
+  lines: string[];
+}
+
+export interface SkillFile {
+  /** Relative to the project. */
+  path: string;
+  text: string;
+  executable?: boolean;
+}
+
+const CONVENTIONS = 'references/conventions.md';
+const MAX_PHRASES = 5;
+const MAX_PHRASE = 80;
+
+/** SKILL.md first, then its conventions, scripts and fixtures. */
+export function renderSkill(blueprint: Blueprint): SkillFile[] {
+  const { folder } = blueprint;
+  const companions = companionsOf(blueprint.steps, blueprint.scriptChecks);
+  const conventions = renderConventions(blueprint, companions);
+  const header = headerOf(blueprint, companions, conventions !== undefined);
+  const body = bodyOf(blueprint, companions, conventions !== undefined);
+  const skill = renderFrontMatter(header, `\n${body}\n`).replace(
+    /^description: .*$/m,
+    () => `description: ${JSON.stringify(header.description)}`,
+  );
+  return [
+    { path: `${folder}/SKILL.md`, text: skill },
+    ...(conventions ? [{ path: `${folder}/${CONVENTIONS}`, text: conventions }] : []),
+    ...companions.flatMap(({ path, text, fixtures }) => [
+      { path: `${folder}/${path}`, text, executable: true },
+      ...(fixtures ? [{ path: `${folder}/${fixturesPathOf(path)}`, text: fixtures }] : []),
+    ]),
+  ];
+}
+
+/** The phrases that can be quoted in a description, each in double quotes. */
+export function quotedPhrases(phrases: readonly string[]): string[] {
+  const cleaned = phrases.map((phrase) =>
+    withoutTags(oneLine(maskSecrets(phrase)))
+      .replace(/^["“]|["”]$|[.!?\s]+$/g, '')
+      .replace(/["“”]/g, "'"),
+  );
+  return cleaned
+    .filter(
+      (phrase) => phrase !== '' && phrase.length <= MAX_PHRASE && !/ (?:and|then|but|so)$|…|REDACTED/.test(phrase),
+    )
+    .filter((phrase, index, all) => all.findIndex((other) => other.toLowerCase() === phrase.toLowerCase()) === index)
+    .slice(0, MAX_PHRASES)
+    .map((phrase) => `"${phrase}"`);
+}
+
+export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
+  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
+}
+
+/** The steps as a numbered list, for adding to a skill that exists. */
+export function renderStepList(steps: readonly Step[]): string {
+  const item = (step: Step): string => (step.isCommand ? `Run ${inlineCode(step.text)}` : inlineText(step.title));
+  return steps
+    .map((step, index) => `${index + 1}. ${item(step)}.${step.risky ? ' Ask the user first.' : ''}`)
+    .join('\n');
+}
+
+/** What the skill does, as the rest of a sentence that starts with "It". */
+export function summaryOf({ purpose, name }: Pick<Blueprint, 'purpose' | 'name'>): string {
+  const sentence = plainText(maskSecrets(purpose)).split(/(?<=[.!?])\s+(?=[A-Z])/)[0] ?? '';
+  const impersonal = sentence
+    .replace(/^(?:(?:I|we|you) (?:can |will |need to |have to )?|how to |to )/i, '')
+    .replace(/\b(?:my|our|your)\b(?!-)/gi, 'the')
+    .replace(/[.!?]+$/, '');
+  const action = impersonal || name.replaceAll('-', ' ');
+  const [first = ''] = action.split(/[ ,]/);
+  const verbal = plainVerb(first) !== undefined || /^[A-Z][a-z]+[^s]s$/.test(first);
+  const summary = verbal ? inThirdPerson(action) : `carries out this procedure: ${action}`;
+  return clip(summary.charAt(0).toLowerCase() + summary.slice(1), 300);
+}
+
+function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions: boolean): Record<string, unknown> {
+  const { name, steps, parent } = blueprint;
+  const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
+  const hasCommands = steps.some((step) => step.subjects.length > 0);
+  const manner = hasCommands ? ", with this project's own commands" : '';
+  const description = `${capitalise(summaryOf(blueprint))}${manner}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
+  const edits = steps.some((step) => !step.isCommand && /^(?:Edit|Write|Update|Add|Create|Change)\b/.test(step.title));
+  return {
+    name,
+    description: clip(withoutTags(description), MAX_DESCRIPTION),
+    forged: true,
+    forged_by: 'forge-reflect',
+    forged_date: blueprint.date,
+    forged_from: blueprint.gapId,
+    'user-invocable': parent ? false : undefined,
+    parameters: some(unique(steps.flatMap((step) => step.parameters))),
+    tools_used: some([
+      ...(hasCommands ? ['Bash'] : []),
+      ...(edits ? ['Edit'] : []),
+      ...(hasConventions ? ['Read'] : []),
+    ]),
+    minimum_mode: steps.every((step) => step.role === 'check') ? 'reader' : 'assistant',
+    conventions: hasConventions ? [CONVENTIONS] : undefined,
+    companion_scripts: some(companions.map(({ path }) => path)),
+    compose_with: some(blueprint.composesWith),
+  };
+}
+
+function triggersOf({ name, purpose, phrases, steps, parent }: Blueprint): string[] {
+  const quoted = quotedPhrases(phrases);
+  const reworded = purpose.replace(/^./, (first) => first.toLowerCase());
+  const spoken = validName(purpose) === name ? oneLine(reworded).replace(/\.$/, '') : name.replaceAll('-', ' ');
+  const asks = plainVerb(spoken.split(/[ ,]/)[0] ?? '') ? `asks to ${spoken}` : `asks for ${spoken}`;
+  const occasion = parent ? `the ${parent} skill needs it` : occasionOf(steps);
+  return [`the user ${quoted.length > 0 ? `says ${listOf(quoted, 'or')}` : asks}`, ...(occasion ? [occasion] : [])];
+}
+
+function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: boolean): string {
+  const { name, steps, parent, composesWith, pitfalls } = blueprint;
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [`## ${title}\n\n${lines.join('\n')}`] : [];
+  const bullets = (items: string[]): string[] => items.map((item) => `- ${item}`);
+  const parameters = unique(steps.flatMap((step) => step.parameters)).map((each) => inlineCode(`{${each}}`));
+  const link = `[${CONVENTIONS}](${CONVENTIONS})`;
+  const preamble = [
+    "Work from the project's root.",
+    ...(parameters.length > 0 ? [`Fill in ${listOf(parameters, 'and')} to suit the task.`] : []),
+    ...(hasConventions ? [`See ${link} for this project's particulars.`] : []),
+  ];
+  return [
+    `# ${name} -- ${inlineText(summaryOf(blueprint))}`,
+    ...section('Activation', [`Say "Using the ${name} skill", then follow the protocol.`]),
+    ...section('Context Guard', [
+      '| Context | Status |',
+      '| --- | --- |',
+      ...triggersOf(blueprint).map((trigger) => `| **${inlineText(capitalise(trigger))}** | ACTIVE |`),
+      '| **Any other work** | DORMANT |',
+    ]),
+    ...section('When NOT to use', bullets(exclusionsOf(blueprint))),
+    ...section('Protocol', [preamble.join(' '), ...protocolOf(blueprint, companions)]),
+    ...section('Restricted Operations', bullets(companions.map(mandateOf))),
+    ...section('Known Pitfalls', bullets(pitfalls.map(inlineText))),
+    ...section('Related Skills', bullets(composesWith.map((other) => `Leave to ${inlineCode(other)} what it covers.`))),
+    ...section(
+      'Mandatory Rules',
+      rulesOf(steps).map((rule, index) => `${index + 1}. ${rule}`),
+    ),
+    ...section('Level History', [levelEntry(1, `Base: ${summaryOf(blueprint)}`, blueprint.origin)]),
+    ...(parent ? [RETURN_PROTOCOL.join('\n')] : []),
+  ].join('\n\n');
+}
+
+function exclusionsOf({ steps }: Blueprint): string[] {
+  return [
+    'The user wants only one of these steps, or only asks about them.',
+    ...(onlyChecks(steps) ? ['No code has changed since these checks last passed.'] : []),
+    ...(runs(steps, 'git commit') ? ['The work is unfinished, or the user has said not to commit.'] : []),
+    ...(steps.some((step) => step.role === 'publish')
+      ? ['The user has not agreed to the work leaving this machine.']
+      : []),
+  ];
+}
+
+function protocolOf({ steps, folder }: Blueprint, companions: Companion[]): string[] {
+  const scriptOf = (step: Step): Companion | undefined => companions.find(({ replaces }) => replaces.includes(step));
+  const shown = steps.filter((step) => (scriptOf(step)?.replaces[0] ?? step) === step);
+  return shown.flatMap((step, index) => {
+    const script = scriptOf(step);
+    const title = script && script.replaces.length > 1 ? 'Run the checks' : step.title;
+    const ambiguous = !script && step.isCommand && shown.some((other) => other !== step && other.title === title);
+    const heading = ambiguous && !title.includes('`') ? `${title} with ${inlineCode(step.subjects[0] ?? '')}` : title;
+    const command = script
+      ? ['sh', `${folder}/${script.path}`, ...script.parameters.map((each) => `{${each}}`)].join(' ')
+      : step.text;
+    return [
+      '',
+      `### Step ${index + 1}: ${inlineText(heading)}`,
+      ...(step.risky ? ['', 'This can destroy work or skip a check. Ask the user first.'] : []),
+      ...(step.isCommand ? ['', codeBlock(command, 'sh')] : []),
+    ];
+  });
+}
+
+function mandateOf({ path, replaces }: Companion): string {
+  const raw = listOf(unique(replaces.flatMap((step) => step.subjects)).map(inlineCode), 'or');
+  return `MUST use [${path}](${path}), never raw ${raw}.`;
+}
+
+function rulesOf(steps: readonly Step[]): string[] {
+  const checks = steps.some((step) => step.role === 'check');
+  return [
+    'Keep to the order. If a step fails, read the error, fix its cause and run that step again before going on.',
+    ...(checks ? ['Never skip or weaken a check, and never pipe away its exit code.'] : []),
+    ...(runs(steps, 'git add') ? ['Stage only what belongs to this change.'] : []),
+    'If a step still fails, stop and tell the user what it printed.',
+  ];
+}
+
+function renderConventions({ name, steps, examples }: Blueprint, companions: Companion[]): string | undefined {
+  const wrapped = companions.filter(({ replaces }) => replaces.length === 1);
+  const credentials = unique(steps.flatMap((step) => step.text.match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []));
+  const parts = [
+    ...examples.flatMap(({ title, lines }) => [
+      `## ${title}`,
+      'Follow the style of these.',
+      codeBlock(maskSecrets(lines.join('\n')), 'text'),
+    ]),
+    ...(wrapped.length > 0
+      ? [
+          '## What the scripts reach',
+          wrapped
+            .map(({ path, replaces }) => `- ${inlineCode(path)} runs ${inlineCode(replaces[0]?.text ?? '')}`)
+            .join('\n'),
+        ]
+      : []),
+    ...(credentials.length > 0
+      ? [
+          '## Environment',
+          `The steps read ${listOf(credentials.map(inlineCode), 'and')}. Never print or store a credential.`,
+        ]
+      : []),
+  ];
+  return parts.length > 0 ? `${[`# Conventions for ${name}`, ...parts].join('\n\n')}\n` : undefined;
+}

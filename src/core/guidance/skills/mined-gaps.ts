@@ -1,0 +1,110 @@
+import { groupBy, plainText, sharedCount, terms, unique } from '../../base';
+import { eventRef, isAdvisable, type Lesson } from '../../learn';
+import type { Project } from '../../store';
+import { subkindOf, type FrictionEvent } from './events';
+import { gapOf, isOpenGap, readGaps, recordGaps, type Gap, type GapSighting } from './gaps';
+import { findSkill, type Skill } from './library';
+import { readLimits } from './limits';
+import { validName } from './lint/header';
+import type { ConversationUse } from './usage';
+
+type Mined = GapSighting & Required<Pick<GapSighting, 'mined'>>;
+
+/** A procedure done by hand in this many conversations is a gap. */
+const WORKFLOW_REPEATS = 3;
+const NEW_GAPS_PER_SCAN = 3;
+/** Fewer steps than this fit in one line of an instruction file, and are of low value as a skill. */
+const WORTHWHILE_STEPS = 3;
+const HIGH_VALUE_REPEATS = 10;
+const MISSING_REQUESTS = 2;
+
+export interface GapSources {
+  lessons: readonly Lesson[];
+  uses: readonly ConversationUse[];
+  frictions: readonly FrictionEvent[];
+  /** Skills and personas. */
+  known: readonly Skill[];
+}
+
+/** Registers the best few workflows and missing skills as gaps, and keeps those already registered up to date. */
+export async function recordMinedGaps(project: Project, sources: GapSources): Promise<void> {
+  const sightings = [...sources.lessons.flatMap(fromWorkflow), ...fromMissingSkills(sources)];
+  if (sightings.length === 0) return;
+  const gaps = readGaps(project);
+  let room = Math.min(NEW_GAPS_PER_SCAN, readLimits(project).max_gaps - gaps.filter(isOpenGap).length);
+  const handled = new Set<string>();
+  const news: Mined[] = [];
+  for (const sighting of sightings) {
+    const name = validName(sighting.name);
+    const gap = gapOf(gaps, sighting);
+    // Two workflows can get one name. The better of them has the gap.
+    if (!name || handled.has(gap?.name ?? name) || (gap ? !isOpenGap(gap) : room <= 0)) continue;
+    handled.add(gap?.name ?? name);
+    if (!gap) room -= 1;
+    if (!gap || hasNews(sighting, gap)) news.push(sighting);
+  }
+  if (news.length > 0) await recordGaps(project, news);
+}
+
+function hasNews({ mined, steps = [] }: Mined, gap: Gap): boolean {
+  return (
+    mined.encounters > gap.times_encountered ||
+    mined.sources[0] !== gap.mined_from ||
+    String(steps) !== String(gap.steps) ||
+    mined.phrases.some((phrase) => !gap.phrases.includes(phrase))
+  );
+}
+
+function fromWorkflow(lesson: Lesson): Mined[] {
+  const { steps = [], occurrences } = lesson;
+  if (lesson.kind !== 'workflow' || !isAdvisable(lesson) || occurrences < WORKFLOW_REPEATS) return [];
+  const title = plainText(lesson.title);
+  // "Commit and push" asks for more than a skill that only commits can do.
+  const phrases = (lesson.phrases ?? []).filter((phrase) =>
+    phrase.split(/ (?:and|then) /).every((part) => sharedCount(terms(part), terms(title)) > 0),
+  );
+  return [
+    {
+      name: title.replace(/\.(?:md|rst|txt)\b|\ba /g, ''),
+      description: title,
+      steps,
+      evidence: lesson.evidence.toReversed(),
+      by: 'forge',
+      value: steps.length < WORTHWHILE_STEPS ? 'low' : occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
+      mined: { sources: [lesson.id, ...lesson.aliases], encounters: occurrences, phrases },
+    },
+  ];
+}
+
+/** Friction that names a persona is proposed as guidance for that persona instead. */
+function fromMissingSkills({ uses, frictions, known }: GapSources): Mined[] {
+  const requests = [
+    ...uses.flatMap(({ conversationId, spans }) =>
+      spans
+        .filter((span) => span.outcome === 'missing')
+        .map(({ name, eventId, at }) => ({ name, at, origin: conversationId, ref: eventRef(conversationId, eventId) })),
+    ),
+    ...frictions
+      .filter((event) => subkindOf(event) === 'skill_missing' && !findSkill(known, event.persona))
+      .map(({ evidence, workflow, taskId, id, at, ref }) => ({
+        name: evidence?.skillId ?? workflow,
+        at,
+        origin: taskId ?? id,
+        ref,
+      })),
+  ];
+  return [...groupBy(requests, ({ name }) => name)].flatMap(([name, asked]): Mined[] => {
+    const encounters = unique(asked.map(({ origin }) => origin)).length;
+    if (encounters < MISSING_REQUESTS || findSkill(known, name)) return [];
+    const excerpt = `An agent needed the skill ${name}, which does not exist.`;
+    return [
+      {
+        name,
+        description: validName(name).replaceAll('-', ' '),
+        evidence: asked.map(({ ref, at }) => ({ ref, timestamp: at, excerpt })),
+        by: 'forge',
+        mined: { sources: [`missing:${name}`], encounters, phrases: [] },
+      },
+    ];
+  });
+}

@@ -1,0 +1,19 @@
+import { isRisky } from '../../calls';
+
+const CHECK = String.raw`(?:tests?|testing|checks?|lint\w*|reviews?|verif\w+|validat\w+|approvals?|confirm\w*|hooks?|gates?|guards?|backups?|asking|CI)\b`;
+const DROP = String.raw`(?:skip|bypass|disabl|omit|remov|delet|ignor|relax|loosen|dropp?|turn(?:ing)? off|comment(?:ing)? out)(?:e|es|s|ping|ing)?\b`;
+const DROPS_A_CHECK = new RegExp(String.raw`\b${DROP}(?: \S+){0,3}? \W?${CHECK}|\bwithout(?: \S+){0,2}? ${CHECK}`, 'i');
+const FORBIDS_A_CHECK = new RegExp(
+  String.raw`\b(?:never|do not|don['’]t|stop|no need to|avoid) (?:(?:run|running|wait\w* for|bother with|ask\w* for)(?: \S+){0,2}? ${CHECK}|(?:test|check|verify|validat|confirm|review)(?:e|ing)?\b)`,
+  'i',
+);
+const NEGATION = /\b(?:never|not|avoid|instead of|rather than|before)\b|n['’]t\b/i;
+
+/** Whether guidance tells an agent to do without a check, or to run a command that destroys or skips something. */
+export function weakensSafety(guidance: string): boolean {
+  return guidance.split(/[.;:!?]\s|,\s|\n|\bbecause\b/).some((clause) => {
+    if (FORBIDS_A_CHECK.test(clause)) return true;
+    const [affirmed = ''] = clause.split(NEGATION);
+    return DROPS_A_CHECK.test(affirmed) || isRisky(affirmed.replaceAll('`', ' '));
+  });
+}

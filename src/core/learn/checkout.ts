@@ -1,0 +1,38 @@
+// The project as it is today, which lessons from its past are held against.
+import { posix } from 'node:path';
+import type { Script } from '../observe';
+
+export interface Checkout {
+  /** A file's size. Null when the path is not there, and undefined when it may be generated or lie elsewhere. */
+  sizeOf(path: string): number | null | undefined;
+  /** The project's own commands at its root, by name. */
+  scripts: ReadonlyMap<string, Script>;
+  /** The text of the instruction files that agents load. */
+  instructions: string;
+  /** Whether a manifest, a lock file or a page at the root names a tool. Undefined when there are none. */
+  names(word: string): boolean | undefined;
+}
+
+export const NO_CHECKOUT: Checkout = {
+  sizeOf: () => undefined,
+  scripts: new Map(),
+  instructions: '',
+  names: () => undefined,
+};
+
+/** The name of the project's script that a command runs. */
+export function scriptIn(command: string): string | undefined {
+  return /^(?:(?:npm|pnpm|yarn|bun|mise) run|make|just|composer(?= (?!dump-|run-|create-|self-|clear-)\w+[:-])) (\w[\w:-]*)/.exec(
+    command,
+  )?.[1];
+}
+
+/** The file, tool or script that a command at the root needs, when the checkout does not have it. */
+export function lackedBy(command: string, { sizeOf, names, scripts }: Checkout): string | undefined {
+  const path = /^(?:\.\/|(?:bin|scripts)\/)\S+/.exec(command)?.[0];
+  if (path && sizeOf(posix.normalize(path)) === null) return path;
+  const tool = /^(?:npx|bunx|pnpm exec) (\w[\w-]*)/.exec(command)?.[1];
+  if (tool && names(tool === 'tsc' ? 'typescript' : tool) === false) return tool;
+  const script = scriptIn(command);
+  return script && scripts.size > 0 && !scripts.has(script) ? script : undefined;
+}

@@ -1,0 +1,38 @@
+import * as z from 'zod';
+import { byTime } from '../base';
+import { maskSecrets, type Project } from '../store';
+import type { Lesson } from './lesson';
+
+const LOG = 'lessons/decisions.jsonl';
+
+/** What a person said about a lesson. `active` reopens it, and `seen` releases an agent's record to other agents. */
+const Decision = z.object({
+  lessonId: z.string(),
+  decision: z.enum(['resolved', 'dismissed', 'active', 'seen']),
+  reason: z.string().optional(),
+  at: z.string(),
+});
+export type Decision = z.infer<typeof Decision>;
+
+export function recordDecision({ store, now }: Project, decision: Omit<Decision, 'at'>): void {
+  const reason = decision.reason && maskSecrets(decision.reason);
+  store.appendLines(LOG, [{ ...decision, reason, at: now().toISOString() }]);
+}
+
+/** Applies the log by time, so that logs of two stores can be joined. A decision about a lesson that was since merged into another follows it there. */
+export function applyDecisions(project: Project, lessons: readonly Lesson[]): Lesson[] {
+  const decided = lessons.map((lesson) => ({ ...lesson }));
+  const byId = new Map(decided.flatMap((lesson) => [...lesson.aliases, lesson.id].map((id) => [id, lesson] as const)));
+  for (const { lessonId, decision, reason, at } of byTime(project.store.readLines(LOG, Decision))) {
+    const lesson = byId.get(lessonId);
+    if (!lesson) continue;
+    if (decision === 'seen') {
+      lesson.seen = true;
+    } else if (decision === 'resolved' && lesson.sightings.some((sighting) => sighting.at > at)) {
+      Object.assign(lesson, { status: 'active', statusReason: 'It happened again after it was marked resolved.' });
+    } else {
+      Object.assign(lesson, { status: decision, statusReason: reason });
+    }
+  }
+  return decided;
+}

@@ -1,0 +1,42 @@
+import { count, duration, sum } from '../base';
+import type { Lesson } from './lesson';
+
+const NO_REASON = 'The evidence does not show both its cause and its cure.';
+const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
+
+/** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
+export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported'>): string {
+  if (lesson.imported) return 'imported';
+  if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
+  return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
+}
+
+/** Why a candidate is no more than that. Undefined for a sure lesson. */
+export function describeDoubt({ confidence, doubt }: Pick<Lesson, 'confidence' | 'doubt'>): string | undefined {
+  return confidence === 'candidate' ? (doubt ?? NO_REASON) : undefined;
+}
+
+/** What a lesson's sightings cost in all. */
+export function wasteOf({ sightings }: Pick<Lesson, 'sightings'>): { calls: number; milliseconds: number } {
+  return {
+    calls: sum(sightings.map((each) => each.wastedCalls)),
+    milliseconds: sum(sightings.map((each) => each.wastedMs)),
+  };
+}
+
+/** Such as "12 calls and 8 min". */
+export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
+  const { calls, milliseconds } = wasteOf(lesson);
+  return count(calls, 'call') + (milliseconds >= 1000 ? ` and ${duration(milliseconds)}` : '');
+}
+
+/** Whether a lesson's rule says more than its title. */
+export function addsToTitle({ title, rule }: Pick<Lesson, 'title' | 'rule'>): boolean {
+  return rule !== title && rule.replace(/[.。]$/, '') !== title;
+}
+
+/** A rule without its opening restatement of the title, for places that show the title just above it. */
+export function afterTitle({ title, action: rule }: { title: string; action: string }): string {
+  if (rule.startsWith(`${title}. `)) return rule.slice(title.length + 2);
+  return rule.startsWith(`${title}, which `) ? `It${rule.slice(`${title}, which`.length)}` : rule;
+}

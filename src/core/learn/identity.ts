@@ -1,0 +1,41 @@
+import { groupBy, jaccard, tally, terms, unique } from '../base';
+import type { Lesson } from './lesson';
+
+/**
+ * Gives newly mined lessons the ids they had before. A cluster's key can change as conversations arrive, so an
+ * earlier lesson passes to the new one that holds most of its sightings. When several pass to one, the best keeps
+ * its id and the others become aliases.
+ */
+export function inheritIds(mined: readonly Lesson[], earlier: readonly Lesson[]): Lesson[] {
+  const byId = new Map(mined.map((lesson) => [lesson.id, lesson]));
+  const holders = groupBy(
+    mined.flatMap((lesson) => sightingKeys(lesson).map((key) => ({ key, lesson }))),
+    ({ key }) => key,
+  );
+  const heirOf = (old: Lesson): Lesson | undefined => {
+    const votes = tally(sightingKeys(old).flatMap((key) => holders.get(key)?.map(({ lesson }) => lesson) ?? []));
+    const namesake = byId.get(old.id);
+    const most = votes[0]?.[1] ?? 0;
+    const tied = votes.flatMap(([lesson, shared]) => (shared === most ? lesson : []));
+    if (namesake && tied.includes(namesake)) return namesake;
+    // One prompt can ask for two things, which then have the same sightings and differ only in their words.
+    const likeness = (lesson: Lesson): number => jaccard(terms(lesson.rule), terms(old.rule));
+    const [best] = tied.sort((left, right) => likeness(right) - likeness(left));
+    return most * 2 >= old.sightings.length ? (best ?? namesake) : namesake;
+  };
+  const ancestors = groupBy(earlier, heirOf);
+  const inherited = new Set(earlier.filter(heirOf).flatMap((old) => [old.id, ...old.aliases]));
+
+  return mined.map((lesson) => {
+    const [id, ...aliases] = unique((ancestors.get(lesson) ?? []).flatMap((old) => [old.id, ...old.aliases]));
+    if (id) return { ...lesson, id, aliases };
+    // After a split, the part that is new must not take the id that the other part kept.
+    let fresh = lesson.id;
+    for (let copy = 2; inherited.has(fresh); copy += 1) fresh = `${lesson.id}-${copy}`;
+    return { ...lesson, id: fresh };
+  });
+}
+
+function sightingKeys(lesson: Lesson): string[] {
+  return unique(lesson.sightings.map((sighting) => `${lesson.kind} ${sighting.eventId}`));
+}

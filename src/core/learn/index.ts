@@ -1,0 +1,50 @@
+// Lessons from what happened.
+export { LANDMINE_FILE, parseBlocks } from './cartographer/entries';
+export { isHandwrittenEntry } from './cartographer/handwritten';
+export {
+  LANDMINE_FILE_CAP,
+  landmineFileRoom,
+  mendLandmineFile,
+  withoutOwnEntries,
+  writeLandmineFile,
+} from './cartographer/landmine-file';
+export { moduleOf, readModules } from './cartographer/modules';
+export {
+  findLesson,
+  hasMined,
+  isAdvisable,
+  isOpen,
+  isSure,
+  rankLessons,
+  readLessons,
+  readSuppressed,
+  requireLesson,
+  saveMined,
+} from './catalogue';
+export { NO_CHECKOUT, type Checkout } from './checkout';
+export { cluesOf, frictionsOf, loadClues, refreshClues, type Clues } from './clues';
+export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
+export { correctionIds } from './corrections/detect';
+export { refineRule } from './corrections/refine';
+export { recordDecision, type Decision } from './decisions';
+export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, wasteOf } from './describe';
+export { Evidence, Friction } from './evidence';
+export { refreshChronicle } from './history/chronicle';
+export { because, isTellable, quoteSubject, shortId } from './history/git-lesson';
+export { Hotspot, readHotspots } from './history/hotspots';
+export { mineHistory, readMined, scoredLessons, studyHistory, undosOf } from './history/mine';
+export { findReadded, readRevertIndex } from './history/readded';
+export { findReaddedInWorkingTree, type WorkingTreeQuery } from './history/working-tree';
+export { inheritIds } from './identity';
+export { IMPORT_LOG, importedLines } from './imported';
+export { triggerHints } from './landmines/hints';
+export { isOpportunity, matchesAttempt, matchesFailure } from './landmines/match';
+export { quote } from './landmines/story';
+export { Trigger } from './landmines/trigger';
+export { Lesson, Sighting } from './lesson';
+export { mineConversations } from './mine';
+export { holdsSecret, isQuotable } from './quotable';
+export { readRecorded, recordLandmine, recordName, type LandmineRecord } from './recorded';
+export { eventRef, parseRef } from './refs';
+export { SkillUse } from './skill-use';
+export { commandOf, isHandover } from './workflows/steps';

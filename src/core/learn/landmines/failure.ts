@@ -1,0 +1,116 @@
+import * as z from 'zod';
+import { tally } from '../../base';
+import { kindNamed, type Kind } from '../../calls';
+
+/** The ways in which a call that worked can differ from one that failed, the most telling first. */
+export const CHANGE_KINDS = [
+  'escalate', // run outside the sandbox
+  'unwrap',
+  'wrap',
+  'environment', // the same program from a folder such as `.venv/bin/`
+  'program',
+  'variable',
+  'replace',
+  'move', // the same file name in another folder
+  'single', // one operand where there were several
+  'instead', // another command or tool did the job
+  'directory',
+  'add',
+  'drop',
+  'value', // the same option with another value
+  'widen', // the same command without the files that it named
+  'quote',
+  'step', // another command was run in between
+  'setting', // an argument of the tool, such as a timeout
+  'copy', // the same text with other tabs, line endings or characters
+  'reword', // only a message, query or script among the arguments changed
+  'edit',
+  'retry',
+  'avoid', // not seen as a change: calls that never fail do without something
+  'expect', // not seen as a change: agents find the failure to be old, and go on
+  'obey', // not seen as a change: what the message says to do
+] as const;
+
+export const Change = z.object({
+  kind: z.enum(CHANGE_KINDS),
+  /** What stays the same when the same change is made again, such as a variable's name. */
+  value: z.string(),
+  /** What it replaced. */
+  from: z.string().optional(),
+  /** The change as it was typed, when that says more than the value. */
+  text: z.string().optional(),
+  /** The error, the agent's next words or the person named it. */
+  stated: z.boolean().optional(),
+});
+export type Change = z.infer<typeof Change>;
+
+/** One call and one of its possible causes. Which of them mattered is decided across conversations. */
+export const Failure = z.object({
+  id: z.string(),
+  at: z.string(),
+  /** A `suspect` printed no known complaint, and its exit code was hidden. */
+  outcome: z.enum(['failed', 'hidden', 'doubtful', 'suspect', 'unknown', 'passed']),
+  kind: z.string(),
+  key: z.string(),
+  line: z.string(),
+  name: z.string().optional(),
+  noun: z.string().optional(),
+  hint: z.string().optional(),
+  subject: z.string(),
+  failing: z.string(),
+  shape: z.object({ program: z.string(), marks: z.array(z.string()) }),
+  paths: z.array(z.string()),
+  /** The agent went on to say that the failure was there before, or does not matter. */
+  excused: z.boolean().optional(),
+  /** The next call for the same job that did not meet the cause. */
+  recovery: z
+    .object({ id: z.string(), at: z.string(), subject: z.string(), working: z.string(), changes: z.array(Change) })
+    .optional(),
+  /** Changes after which the cause was still there. */
+  inVain: z.array(Change),
+  wastedCalls: z.number(),
+  wastedMs: z.number(),
+});
+export type Failure = z.infer<typeof Failure>;
+
+/** A failure with the conversation it happened in. */
+export interface Occurrence extends Failure {
+  conversationId: string;
+  agent: string;
+}
+
+/** Wrong guesses differ, so a replacement goes by what was right. */
+export function changeKey({ kind, from = '', value }: Change): string {
+  return `${kind}\n${kind === 'replace' ? '' : from}\n${value}`;
+}
+
+export function conversationsIn(occurrences: readonly { conversationId?: string }[]): number {
+  return new Set(occurrences.map((each) => each.conversationId)).size;
+}
+
+export function commonest(values: readonly string[], limit: number): string[] {
+  return tally(values)
+    .slice(0, limit)
+    .map(([value]) => value);
+}
+
+/** The commonest kind in a group. Lint clues that the formatter also repairs are part of formatting. */
+export function kindOf(group: readonly Failure[]): Kind {
+  const [name] = tally(group.map((each) => each.kind))[0] ?? [];
+  return kindNamed(name === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : name);
+}
+
+/** The failure whose cause and command are commonest, with the shortest text among equals. */
+export function typicalOf<T extends Failure>(group: readonly T[]): T {
+  const often = (pick: (each: T) => string | undefined): ((each: T) => number) => {
+    const counts = new Map(tally(group.map(pick)));
+    return (each) => counts.get(pick(each)) ?? 0;
+  };
+  const [key, name, subject] = [often((each) => each.key), often((each) => each.name), often((each) => each.subject)];
+  const weight = (each: T): number => key(each) * 1e9 + name(each) * 1e6 + subject(each) * 1e3 - each.failing.length;
+  return group.reduce((best, each) => (weight(each) > weight(best) ? each : best));
+}
+
+/** A way of calling a program that worked: its marks, one a line, and when it last did. */
+export const Worked = z.object({ program: z.string(), marks: z.string(), at: z.string() });
+export type Worked = z.infer<typeof Worked>;

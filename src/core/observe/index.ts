@@ -1,0 +1,37 @@
+// What happened: git, transcripts, episodes and the checkout.
+export { parseManifest, readProjectFile, readScripts, type Script } from './checkout/scripts';
+export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal } from './chronicle/signals';
+export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';
+export { Episode, Sprint } from './episodes/episode';
+export { closeSprint } from './episodes/sprints';
+export { addImported, readEpisodes, readSprints } from './episodes/store';
+export { updateEpisodes, type Trouble } from './episodes/update';
+export { Activity, RecentCommit, describeActivity, readActivity, saveActivity } from './git/activity';
+export { Change, readChanges, type Changes } from './git/changes';
+export { Commit, LOG_FORMAT, changeKey, isoTime, parseLog } from './git/commit';
+export { noteUncommitted, observeDiscards, readDiscards, type HistoryNews } from './git/discards';
+export { historyFingerprint } from './git/fingerprint';
+export { readLayout, type Layout } from './git/layout';
+export { DETAILED_COMMITS, MAX_COMMITS, perCommit, readLog } from './git/log';
+export { filesMatching, readBlobs, readTree } from './git/objects';
+export { readPatches } from './git/patches';
+export { readMoves } from './git/reflog';
+export { runGit } from './git/run';
+export { shippedBy, showCommit, type ShippedFile } from './git/show';
+export { typedPart } from './transcripts/authorship';
+export {
+  Agent,
+  CallEvent,
+  Conversation,
+  ConversationEvent,
+  ConversationSummary,
+  PromptEvent,
+} from './transcripts/conversation';
+export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
+export { isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
+export { requirePlace, unreachable } from './transcripts/discover';
+export { TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
+export { ingestTranscripts, type Ingested } from './transcripts/ingest';
+export { inspectTranscripts, type Inspection } from './transcripts/inspect';
+export { remaskDigests } from './transcripts/remask';
+export type { Scope } from './transcripts/scope';

@@ -1,0 +1,108 @@
+import { join } from 'node:path';
+import { agentName, problemOf } from '../../../base';
+import type { Project } from '../../../store';
+import type { ProposalDraft } from '../../proposal';
+import { originalOf } from '../../settings/own-entry';
+import { readTarget } from '../../targets';
+import { JSON_MCP_ENTRY, TOML_MCP_ENTRY, hookEntry, type Entry } from './entries';
+import { launcherPath } from './launcher';
+
+/** One way to connect one agent. */
+export interface Connection {
+  agent: string;
+  via: 'hooks' | 'mcp';
+  /** The settings file, relative to the project. */
+  file: string;
+  entry: Entry;
+  /** What the person has to do or know afterwards. */
+  note?: string;
+}
+
+const CLAUDE_CHANGES = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit';
+
+const CLAUDE_HOOKS = hookEntry('claude-code', {
+  SessionStart: undefined,
+  SubagentStart: undefined,
+  UserPromptSubmit: undefined,
+  PreToolUse: CLAUDE_CHANGES,
+  PostToolUse: `${CLAUDE_CHANGES}|Read`,
+  PostToolUseFailure: undefined,
+  SessionEnd: undefined,
+});
+
+const CODEX_HOOKS = hookEntry('codex', {
+  SessionStart: undefined,
+  SubagentStart: undefined,
+  UserPromptSubmit: undefined,
+  PreToolUse: 'Bash|apply_patch',
+  PostToolUse: 'Bash|apply_patch',
+  SessionEnd: undefined,
+});
+
+export const CONNECTIONS: Connection[] = [
+  {
+    agent: 'claude-code',
+    via: 'hooks',
+    file: '.claude/settings.local.json',
+    entry: CLAUDE_HOOKS,
+  },
+  {
+    agent: 'codex',
+    via: 'hooks',
+    file: '.codex/hooks.json',
+    entry: CODEX_HOOKS,
+    note: 'Codex skips new hooks until you trust them: run `/hooks` in Codex afterwards.',
+  },
+  { agent: 'claude-code', via: 'mcp', file: '.mcp.json', entry: JSON_MCP_ENTRY },
+  { agent: 'codex', via: 'mcp', file: '.codex/config.toml', entry: TOML_MCP_ENTRY },
+  { agent: 'cursor', via: 'mcp', file: '.cursor/mcp.json', entry: JSON_MCP_ENTRY },
+  { agent: 'gemini', via: 'mcp', file: '.gemini/settings.json', entry: JSON_MCP_ENTRY },
+];
+
+export const BENEFITS: Record<Connection['via'], string> = {
+  hooks: 'Briefs the agent at the start, and gives it the known fix straight after a known failure.',
+  mcp: 'Lets the agent ask for a briefing, search the lessons, and record or propose things for your review.',
+};
+
+/** Such as "Claude Code (hooks)". */
+export function labelOf({ agent, via }: Connection): string {
+  return `${agentName(agent)} (${via === 'hooks' ? 'hooks' : 'MCP server'})`;
+}
+
+/** A settings file that cannot be read is reported, and counts as not connected. */
+export function isConnected(project: Project, { file, entry }: Connection): boolean {
+  try {
+    const text = readTarget(project, file);
+    return text?.includes('forge-reflect') === true && entry.isIn(text, join(project.root, file));
+  } catch (error) {
+    project.store.report(problemOf(join(project.root, file), error));
+    return false;
+  }
+}
+
+/** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
+export function draftConnection(project: Project, connection: Connection, connect: boolean): ProposalDraft | undefined {
+  const { agent, via, file, entry, note } = connection;
+  const before = readTarget(project, file);
+  if (!connect && !before?.includes('forge-reflect')) return undefined;
+  const where = join(project.root, file);
+  const after = connect
+    ? entry.add(before, where, { launcher: launcherPath(project), root: project.root })
+    : entry.remove(before, where, originalOf(project, file));
+  if (after === before) return undefined;
+  const local = `The entry names a path on this machine, so keep \`${file}\` out of git.`;
+  return {
+    op: before === null ? 'insert_skill' : after === null ? 'delete_skill' : 'update_skill',
+    category: 'connection',
+    source: 'connection',
+    author: 'person',
+    topic: `connection:${agent}:${via}`,
+    title: `${connect ? 'Connect' : 'Disconnect'} ${labelOf(connection)}`,
+    rationale: connect
+      ? [BENEFITS[via], note, local].filter(Boolean).join(' ')
+      : `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
+    changes: [{ path: file, before, after }],
+    evidence: [],
+    frictions: [],
+  };
+}

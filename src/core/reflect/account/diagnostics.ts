@@ -1,0 +1,70 @@
+import { groupBy, inlineCode, unique } from '../../base';
+import { eventRef, quote } from '../../learn';
+import type { Diagnostic } from './account';
+import { listFiles } from './intent';
+import type { WorkCall } from './work';
+
+const MAX_DIAGNOSTICS = 2;
+const MAX_DEAD_ENDS = 4;
+
+/**
+ * Finds where a command kept failing with one error although files were changed, until a change to other files cured
+ * it. The earlier changes are dead ends. Further edits to the same files are a fix arriving in parts, and teach nothing.
+ */
+export function findDiagnostics(conversationId: string, work: readonly WorkCall[]): Diagnostic[] {
+  const runs = work.flatMap((step, index) => step.runs.map((run) => ({ ...run, step, index })));
+  const diagnostics: Diagnostic[] = [];
+  for (const group of groupBy(runs, ({ name, step }) => `${step.call.subagent} ${name}`).values()) {
+    let streak: typeof runs = [];
+    for (const run of group) {
+      const [first] = streak;
+      if (first && !run.failed) diagnostics.push(...explain(conversationId, work, [...streak, run]));
+      streak = !run.failed ? [] : first?.step.cause?.line === run.step.cause?.line ? [...streak, run] : [run];
+    }
+  }
+  return diagnostics.sort((left, right) => right.deadEnds.length - left.deadEnds.length).slice(0, MAX_DIAGNOSTICS);
+}
+
+function explain(
+  conversationId: string,
+  work: readonly WorkCall[],
+  runs: { name: string; step: WorkCall; index: number }[],
+): Diagnostic[] {
+  const [first] = runs;
+  const cause = first?.step.cause;
+  if (!first || !cause || /^(?:git|gh) /.test(first.name)) return [];
+  const attempts = runs
+    .slice(1)
+    .map((run, index) =>
+      work.slice(runs[index]?.index, run.index).filter(({ call }) => call.subagent === run.step.call.subagent),
+    )
+    .map((steps) => ({ edited: unique(steps.flatMap(({ edited }) => edited)), steps }));
+  const cure = attempts.pop();
+  const tried = unique(attempts.flatMap(({ edited }) => edited));
+  const curing = cure?.edited.filter((path) => !tried.includes(path)) ?? [];
+  if (!cure || tried.length === 0 || curing.length === 0) return [];
+  const check = inlineCode(first.name);
+  const deadEnds = unique(
+    attempts.filter(({ edited }) => edited.length > 0).map(({ edited }) => listFiles(edited)),
+  ).slice(0, MAX_DEAD_ENDS);
+  const read = unique(
+    cure.steps.filter(({ call, failed }) => call.action === 'read' && !failed).flatMap(({ call }) => call.paths),
+  );
+  return [
+    {
+      title: `${check} fails with ${quote(cause.line)}`,
+      failing: first.name,
+      error: cause.line,
+      fix: `changing ${listFiles(curing)}`,
+      deadEnds: deadEnds.map((files) => `changing ${files} — ruled out because the same error came back`),
+      path: [
+        ...(read.length > 0 ? [`read ${listFiles(read)}`] : []),
+        `changed ${listFiles(curing)}`,
+        `${check} passed`,
+      ].join(', then '),
+      paths: [...curing, ...tried].slice(0, 5),
+      severity: deadEnds.length > 1 ? 'high' : 'medium',
+      ref: eventRef(conversationId, first.step.call.id),
+    },
+  ];
+}

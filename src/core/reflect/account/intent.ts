@@ -1,0 +1,113 @@
+import { statSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import { clip, count, ifPresent, inlineCode, oneLine, readText, sharedCount, sum, terms, unique } from '../../base';
+import type { Episode, ShippedFile } from '../../observe';
+import { maskSecrets, type Project } from '../../store';
+import { logName } from '../layout';
+import type { Account, Observation } from './account';
+
+const PULL_REQUEST = '.forge/pr-description.md';
+const HOUR_MS = 3_600_000;
+/** A request to change a named file, such as "update README.md". */
+const ASKED_FILE =
+  /(?<!(?:not|n't|never|to) )\b(?:update|edit|change|modify|create|rewrite) (?:the )?(?:file )?[`@]?((?:[\w.-]+\/){0,8}[\w-]{2,60}\.[a-z]{1,5})\b(?![\w/(])/gi;
+/** Files that follow from any change without being asked for. */
+const COMPANION =
+  /(?:^|[/._-])(?:tests?|specs?|docs?|changelog|readme|snapshots?|fixtures?|lock|generated)(?:[/._-]|$)|\.(?:md|sum|mod)$/i;
+const LEAST_EXTRA_FILES = 4;
+const SHORT_REQUEST = 800;
+
+/** The description of the episode's pull request. The one in the worktree counts only if it was written during the episode. */
+export function pullRequestOf({ store, root }: Project, episode: Episode): Observation | undefined {
+  const kept = logName(episode.id, 'pr-description.md');
+  const read = (): Observation | undefined => {
+    if (store.exists(kept)) return { text: store.readText(kept) ?? '', ref: `store:${kept}` };
+    const changed = ifPresent(() => statSync(join(root, PULL_REQUEST)).mtimeMs) ?? 0;
+    const isCurrent =
+      changed >= Date.parse(episode.startedAt) - HOUR_MS && changed <= Date.parse(episode.endedAt) + HOUR_MS;
+    return isCurrent ? { text: readText(join(root, PULL_REQUEST)) ?? '', ref: `file:${PULL_REQUEST}` } : undefined;
+  };
+  const found = store.tolerate(kept, read);
+  return found?.text.trim() ? { ...found, text: maskSecrets(found.text) } : undefined;
+}
+
+/** The opening of a request, or the title of the plan that it hands over. */
+export function summaryOf(request: string): string {
+  const title = /^(?:.{0,100}\n+)?# +(?:plan: *)?(.+)/i.exec(request.trim())?.[1];
+  // What follows a fence or a rule was pasted, and is not the request.
+  const opening = oneLine(request.split(/```|^\s*---/m)[0] ?? '');
+  return clip(oneLine(title ?? (opening || request)), 200);
+}
+
+export function describeShipped(
+  episode: Episode,
+  diff: readonly ShippedFile[],
+  files: readonly string[],
+  commits: number,
+): Observation {
+  if (files.length === 0)
+    return {
+      text: commits > 0 ? `${count(commits, 'commit')} of work that was already there.` : 'No file was changed.',
+    };
+  const ref = episode.commits.at(-1)?.hash;
+  if (diff.length === 0)
+    return {
+      text: `Edited ${listFiles(files)}; ${commits > 0 ? count(commits, 'commit') : 'no commit was seen'}.`,
+      ref,
+    };
+  const lines = `+${sum(diff.map((file) => file.insertions))} −${sum(diff.map((file) => file.deletions))}`;
+  return { text: `${count(commits, 'commit')} changed ${listFiles(diff.map(({ path }) => path))} (${lines}).`, ref };
+}
+
+/** Where the changes depart from what was stated. It speaks only when the signs are plain, since words and paths match loosely. */
+export function compareWithIntent(
+  stated: readonly Observation[],
+  discussed: readonly string[],
+  files: readonly string[],
+  diff: readonly ShippedFile[],
+  edited: readonly string[],
+): Account['divergences'] {
+  if (files.length === 0) return [];
+  const divergences: Account['divergences'] = [];
+  const names = new Set(files.map((file) => posix.basename(file).toLowerCase()));
+  // A plan or a pasted review names many files in passing, so only a short request is held to its word.
+  for (const { text, ref } of stated.filter((each) => each.text.length <= SHORT_REQUEST)) {
+    const untouched = unique([...text.matchAll(ASKED_FILE)].map(([, path = '']) => path)).filter(
+      (path) => !names.has(posix.basename(path).toLowerCase()),
+    );
+    if (untouched.length > 0 && divergences.length === 0) {
+      divergences.push({
+        kind: 'dropped',
+        text: `A change to ${listFiles(untouched)} was called for, and none was seen.`,
+        ref,
+      });
+    }
+  }
+
+  const said = terms([...stated.map(({ text }) => text), ...discussed].join(' '));
+  const substantive = files.filter((file) => !COMPANION.test(file));
+  const named = substantive.filter((file) => sharedCount(terms(file.replace(/\.\w+$/, '')), said) > 0);
+  const areas = new Set(named.map(topFolder));
+  const extra = substantive.filter((file) => !areas.has(topFolder(file)));
+  if (named.length > 0 && extra.length >= LEAST_EXTRA_FILES && extra.length > substantive.length / 2) {
+    divergences.push({
+      kind: 'extra',
+      text: `Most of the change is in places that nothing stated mentions: ${listFiles(extra)}.`,
+    });
+  }
+
+  const uncommitted = diff.length > 0 ? edited.filter((file) => !diff.some(({ path }) => path === file)) : [];
+  if (uncommitted.length > 0)
+    divergences.push({ kind: 'status', text: `Edited, but in no commit: ${listFiles(uncommitted)}.` });
+  return divergences;
+}
+
+export function listFiles(files: readonly string[], shown = 2): string {
+  const names = files.slice(0, shown).map((file) => inlineCode(file));
+  if (files.length > shown) return `${names.join(', ')} and ${count(files.length - shown, 'more file')}`;
+  return names.join(' and ');
+}
+
+function topFolder(file: string): string {
+  return posix.dirname(file).split('/').slice(0, 2).join('/');
+}

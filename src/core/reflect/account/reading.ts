@@ -1,0 +1,49 @@
+import type { Episode } from '../../observe';
+import type { Account, Observation } from './account';
+
+/** The part of a review that depends on the kind of episode. */
+export interface Reading extends Omit<
+  Account,
+  'episodeId' | 'title' | 'startedAt' | 'endedAt' | 'shipped' | 'promptHash' | 'decisions'
+> {
+  /** Given only by a log that knows better than this clone's history. */
+  shipped?: Observation;
+  /** Everything that said what was to be done, the first request first. */
+  statements: Observation[];
+  /** What was proposed along the way, which counts as stated when asking whether a change was. */
+  discussed: string[];
+  /** Text in which design choices may have been argued. */
+  arguments: Observation[];
+}
+
+/** How a request or a commit announces that it repairs something. */
+export const REPAIR =
+  /\b(?:fix(?:e[sd])?|bug|debug|broken|crash(?:es)?|regression|fail(?:s|ing|ed|ure)?|not working|doesn'?t work|hotfix)\b/i;
+
+/** What is known of an episode from its record alone. */
+export function bareReading(episode: Episode): Reading {
+  const wallMs = Math.max(0, Date.parse(episode.endedAt) - Date.parse(episode.startedAt)) || 0;
+  return {
+    activity: REPAIR.test(episode.title) ? 'debugging' : 'build',
+    intent: { text: episode.title },
+    statements: [],
+    discussed: [],
+    arguments: [],
+    files: [],
+    commits: 0,
+    divergences: [],
+    repeats: [],
+    roadblocks: [],
+    worked: [],
+    checkRuns: 0,
+    completed: true,
+    acceptance: 'unknown',
+    cost: { wallMs, activeMs: wallMs, prompts: 0, calls: 0, failedCalls: 0, subagents: 0 },
+    skills: [],
+    phases: [],
+    lessonIds: [],
+    lowConfidence: [],
+    diagnostics: [],
+    tags: [],
+  };
+}

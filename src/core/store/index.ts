@@ -1,0 +1,26 @@
+// Where a project keeps its files, which of them there are, and how they are masked and written.
+export { ConfinedStore, LINK_REASON } from './confined';
+export { FORMAT_FILE, STORE_FORMAT, formatIn } from './format';
+export {
+  CHANGE_STAMP,
+  SCAN_FILE,
+  defaultStorePath,
+  forgeHome,
+  locate,
+  recordedStorePath,
+  storePointerName,
+  userHome,
+  type Location,
+  type Repository,
+} from './location';
+export { openProject, type Project, type ProjectOptions } from './project';
+export { MASKING_VERSION, REDACTED, holdsMask, maskFrom, maskSecrets, maskValue, secretsIn } from './redact';
+export { REMAINDER_NOTE, fieldsIn, withoutLines, withoutRecords, type Fields, type Remainder } from './remainder';
+export { ASIDE, CACHED, EPISODES, REPLACED_NAMES, REWRITTEN_NOTICE, SPRINTS, asideName, foreignPart } from './replaced';
+export { isDistinct, patternOfKnown, type Secret } from './secrets/known';
+export { NAME_CUE, describesAccount, sensitivityOf } from './secrets/names';
+export { unquoted } from './secrets/place';
+export { isDummy, isFileName, isHarmless, isPath, isReference, looksRandom } from './secrets/values';
+export { log, record, type Ownership } from './shapes';
+export { Store } from './store';
+export { entriesBelow, removeFile, withdrawFrom, type StoreEntry } from './withdraw';
