@@ -94,7 +94,7 @@ export function commonest(values: readonly string[], limit: number): string[] {
     .map(([value]) => value);
 }
 
-/** The commonest kind in a group. Lint clues that the formatter also repairs are part of formatting. */
+/** The commonest kind in a group. Lint findings that the formatter also repairs are part of formatting. */
 export function kindOf(group: readonly Failure[]): Kind {
   const [name] = tally(group.map((each) => each.kind))[0] ?? [];
   return kindNamed(name === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : name);

@@ -133,7 +133,7 @@ function callKey({ id, at }: Failure): string {
   return id.length < 16 ? `${id} ${at}` : id;
 }
 
-/** For each command of a call, its likeliest cause that recurs. Clues and denials each need a cure of their own, and all count. */
+/** For each command of a call, its likeliest cause that recurs. Findings and denials each need a cure of their own, and all count. */
 function chooseCauses(
   causes: readonly Occurrence[],
   recurs: (cause: Occurrence) => boolean,

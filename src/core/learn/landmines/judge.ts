@@ -27,7 +27,7 @@ export interface Accepted extends Foresight {
   scope: Lesson['scope'];
   /** Why it is only a candidate. */
   doubt?: string;
-  /** Of a linter: the clues that are the agents' own, the project's script for it, and whether its instructions name that. */
+  /** Of a linter: the findings that are the agents' own, the project's script for it, and whether its instructions name that. */
   habits?: Occurrence[];
   ownCommand?: string;
   isPrescribed?: boolean;
@@ -36,7 +36,7 @@ export interface Accepted extends Foresight {
 /** Why the failures of a kind are no lesson when they have nothing else in common. */
 export const SCATTERED: Record<string, string> = {
   code: 'Ordinary development: everyday errors that editing the source clears.',
-  lint: 'Assorted clues and leftovers of unfinished edits: the linter doing its job.',
+  lint: 'Assorted findings and leftovers of unfinished edits: the linter doing its job.',
   path: 'Guesses at different paths, with no pattern to them.',
   size: 'Large files outside the project, such as saved output.',
 };
@@ -44,7 +44,7 @@ export const SCATTERED: Record<string, string> = {
 /** The conversations that make a pattern. One fewer does in a short history, and a long one needs one more. */
 const PATTERN = 3;
 const [SHORT_HISTORY, LONG_HISTORY] = [20, 200];
-/** The share of conversations from which a trouble that every project has is worth a line, and a linter's clues are. */
+/** The share of conversations from which a trouble that every project has is worth a line, and a linter's findings are. */
 const [OFTEN, OFTEN_FOR_LINT] = [0.15, 0.1];
 
 /** `printed` says that runs print the text without failing. A string says why the group is no lesson. */
@@ -143,7 +143,7 @@ function whyDoubted(
         (kind.name === 'code' || alone * 2 <= conversations),
       'The step may only have come before an unrelated success.',
     ],
-    [isLint && habits?.length === 0, 'These clues may be older than the work that met them.'],
+    [isLint && habits?.length === 0, 'These findings may be older than the work that met them.'],
     [
       isLint && conversations < Math.min(2 * PATTERN - 1, OFTEN_FOR_LINT * all),
       'The linter seldom fails, and may only be doing its job.',
