@@ -24,11 +24,16 @@ export function run(program, args, options = {}) {
   if (status !== 0) process.exit(status ?? 1);
 }
 
-/** Installs the packages when they are missing or older than the lockfile. */
+/** Installs the packages when they are missing or older than the lockfile. It builds nothing, as `prepare` would. */
 export function installPackages() {
   const modified = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (modified('node_modules/.package-lock.json') >= modified('package-lock.json')) return;
   run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+}
+
+/** Builds `dist/`. */
+export function buildBundles() {
+  run(process.execPath, [join('scripts', 'build.mjs')]);
 }
 
 /** Builds `dist/` and the .vsix. */

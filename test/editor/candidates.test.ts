@@ -34,8 +34,6 @@ const lessonNamed = (id) => readLessons(project.open()).find((lesson) => lesson.
 
 async function clickOnRow(text, action) {
   const row = await editor.row('Landmines', text);
-  // The tooltip of whatever has moved under the pointer would cover the row.
-  await editor.page.mouse.move(0, 0);
   await row.hover();
   await row.getByRole('button', { name: action }).click();
 }
@@ -61,7 +59,8 @@ test('candidates have a group of their own, and a page that says why', async () 
 test('one click confirms a candidate, which is then told and proposed, and another takes that back', async () => {
   await clickOnRow('make labels', 'Confirm Candidate');
   const toast = editor.notification('A rule for AGENTS.md waits for your review');
-  await toast.waitFor();
+  // A toast stays for as long as the pointer is on it.
+  await toast.hover();
   await (await editor.row('Landmines', /make labels[^]*confirmed/)).waitFor();
   assert.match(toldAtStart(project), /make fonts/);
   await button('Take Back').waitFor();

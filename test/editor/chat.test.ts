@@ -1,5 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { findBrowserEditor } from '../../scripts/editors.mjs';
@@ -11,43 +10,23 @@ const skip = !findBrowserEditor() && 'Only code-server grants the proposed API t
 const project = sampleProject();
 let editor;
 
-// The editor sends no chat request without a default participant and a model, which Copilot usually brings.
 before(async () => {
   if (skip) return;
   project.json('scan');
-  editor = await launchEditor(project, { settings: { 'chat.disableAIFeatures': false, 'chat.agent.enabled': false } });
-  await declareDefaultParticipant();
+  editor = await launchEditor(project, {
+    settings: { 'chat.disableAIFeatures': false, 'chat.agent.enabled': false },
+    extension: join(__dirname, 'support/chat'),
+  });
   await editor.host(async (vscode) => {
-    vscode.chat.createChatParticipant('driver.chat', (_request, _context, response) => response.markdown('Not Forge.'));
-    const model = { id: 'mute', name: 'Mute', family: 'mute', version: '1', isDefault: true, isUserSelectable: true };
-    vscode.lm.registerLanguageModelChatProvider('scripted', {
-      provideLanguageModelChatInformation: () => [
-        { ...model, capabilities: { toolCalling: true }, maxInputTokens: 8000, maxOutputTokens: 1000 },
-      ],
-      provideTokenCount: async () => 1,
-      provideLanguageModelChatResponse: () => Promise.reject(new Error('@forge must ask no model.')),
-    });
-    await vscode.lm.selectChatModels({ vendor: 'scripted' });
+    await vscode.extensions.getExtension('forge-tests.chat').activate();
+    await vscode.lm.selectChatModels({ vendor: 'mute' });
   });
 });
 after(() => editor?.close());
 
-/** Only this editor's copy of the driver is changed, so that the other tests see an editor without chat. */
-async function declareDefaultParticipant() {
-  const file = join(editor.profile, 'extensions/forge-tests.driver-1.0.0/package.json');
-  const manifest = JSON.parse(readFileSync(file, 'utf8'));
-  manifest.enabledApiProposals = ['defaultChatParticipant', 'chatParticipantAdditions', 'chatProvider'];
-  manifest.contributes.chatParticipants = [
-    { id: 'driver.chat', name: 'driver', isDefault: true, modes: ['ask', 'agent', 'edit'], locations: ['panel'] },
-  ];
-  writeFileSync(file, JSON.stringify(manifest));
-  rmSync(join(editor.profile, 'data/CachedProfilesData'), { recursive: true, force: true });
-  await editor.reload();
-}
-
 async function ask(query, expected) {
   await editor.host((vscode, text) => {
-    const options = { query: text, mode: 'ask', modelSelector: { vendor: 'scripted' } };
+    const options = { query: text, mode: 'ask', modelSelector: { vendor: 'mute' } };
     void vscode.commands.executeCommand('workbench.action.chat.open', options);
   }, query);
   const answer = editor.page.locator('.interactive-response').last();

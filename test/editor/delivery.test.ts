@@ -106,7 +106,9 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   await editor.run('Forge: Disconnect Agent');
   await editor.quickItem('Claude Code (hooks)').waitFor();
   // The question stays open when the page behind it takes the focus.
+  await editor.configure('workbench.quickOpen.closeOnFocusLost', true);
   await editor.webview().getByText('PostToolUseFailure').first().click();
+  await editor.configure('workbench.quickOpen.closeOnFocusLost', false);
   await editor.answer('Which agent to', 'Claude Code (hooks)');
   await approve('Disconnect Claude Code');
   await eventually(() => assert.equal(project.read(SETTINGS), OWN_SETTINGS));

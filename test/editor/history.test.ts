@@ -66,7 +66,7 @@ test('a file with a reverted change gets a CodeLens and a hover that keep commit
   const lens = editor.page.locator('.codelens-decoration a', { hasText: 'Cache prices in memory (reverted)' });
   await lens.waitFor();
 
-  await editor.host((vscode) => vscode.commands.executeCommand('editor.action.showHover'));
+  await editor.command('editor.action.showHover');
   const hover = editor.page.locator('.monaco-hover:visible', { hasText: REASON });
   await hover.waitFor();
   assert.deepEqual(await hover.locator('a').allTextContents(), ['Show evidence']);
@@ -75,7 +75,7 @@ test('a file with a reverted change gets a CodeLens and a hover that keep commit
 
   await lens.click();
   await editor.webview().getByText('One shop was charged').first().waitFor();
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
+  await editor.command('workbench.action.closeAllEditors');
 });
 
 test('reverted code that an agent writes to a closed file is warned of, until the file is restored', async () => {
@@ -97,7 +97,7 @@ test('reverted code is warned of as it is typed, and the warning links to the la
   }, CACHE);
   await eventually(async () => assert.equal((await warnings()).length, 1));
   await editor.page.locator('.squiggly-warning').first().waitFor();
-  await editor.host((vscode) => vscode.commands.executeCommand('editor.action.showHover'));
+  await editor.command('editor.action.showHover');
   const link = editor.page.locator('.monaco-hover:visible a', { hasText: 'show evidence' });
   await link.waitFor();
   await editor.screenshot('history-diagnostic');
@@ -128,7 +128,7 @@ test('the sprint can be closed, and the chronicle opened', async () => {
     ['command'],
   );
 
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
+  await editor.command('workbench.action.closeAllEditors');
   await editor.run('Forge: Open Chronicle');
   await editor.webview().getByText('work discarded').waitFor();
   await editor.screenshot('history-chronicle');

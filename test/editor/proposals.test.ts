@@ -21,7 +21,7 @@ const sees = (text) => page().getByText(text).first().waitFor();
 const heading = (text) => page().getByRole('heading', { name: text, level: 1 }).waitFor();
 const proposal = (text) => project.json('proposals', '--all').find(({ title }) => title.includes(text));
 const open = async (text) => {
-  await editor.host((vscode, id) => vscode.commands.executeCommand('forge.openProposal', id), proposal(text).id);
+  await editor.command('forge.openProposal', proposal(text).id);
   await heading(text);
 };
 
@@ -44,8 +44,9 @@ before(async () => {
     '--print --output-format --tools --strict-mcp-config --settings',
     printing({ type: 'result', subtype: 'success', is_error: false, result: JSON.stringify(answer) }),
   );
+  // A scan in the background would refresh the pages that these tests leave out of date on purpose.
   editor = await launchEditor(project, {
-    settings: { 'forge.analyst.provider': 'claude', 'forge.analyst.command': analyst.command },
+    settings: { 'forge.watch': false, 'forge.analyst.provider': 'claude', 'forge.analyst.command': analyst.command },
   });
 });
 after(() => editor?.close());
@@ -63,7 +64,7 @@ test('a rule opens from the view with its diff, backtest and evidence, and in th
 
   await button('Compare side by side').click();
   await editor.page.locator('.monaco-diff-editor .modified', { hasText: 'Lessons from past work' }).first().waitFor();
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+  await editor.command('workbench.action.closeActiveEditor');
 });
 
 test('an edit survives hiding the page, a changed file is shown again, and Undo leaves the person’s own change', async () => {
@@ -71,7 +72,7 @@ test('an edit survives hiding the page, a changed file is shown again, and Undo 
   await page().getByLabel('Rule').fill(OWN_WORDS);
   await editor.screenshot('review-edit');
   await editor.openFile(join(project.root, 'README.md'));
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+  await editor.command('workbench.action.closeActiveEditor');
   await button('Save').click();
   await sees('edited by you');
 
@@ -98,7 +99,7 @@ test('Reject keeps the reason, by keyboard, and Later leaves the proposal pendin
   await page().getByLabel('Reason').press('Enter');
   await eventually(() => assert.equal(proposal('sqlalchemy').reason, 'We are leaving uv'));
   const { id } = project.json('lessons').find(({ title }) => title.includes('sqlalchemy'));
-  await editor.host((vscode, lessonId) => vscode.commands.executeCommand('forge.openLesson', lessonId), id);
+  await editor.command('forge.openLesson', id);
   await sees('You rejected what Forge drafted from this');
   await editor.screenshot('lesson-rejected');
   await open('npm run build');
@@ -136,7 +137,6 @@ test('New Rule opens a review and writes nothing', async () => {
 });
 
 test('unsaved edits in a link to the target stop Approve, and a reworded rule stops Undo', async () => {
-  await editor.configure('files.autoSave', 'off');
   const link = join(project.root, 'CLAUDE.md');
   symlinkSync('AGENTS.md', link);
   await editor.openFile(link);
@@ -149,7 +149,7 @@ test('unsaved edits in a link to the target stop Approve, and a reworded rule st
   await editor.screenshot('review-unsaved');
   assert.equal(project.read('AGENTS.md'), original);
   await editor.openFile(link);
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor'));
+  await editor.command('workbench.action.revertAndCloseActiveEditor');
   rmSync(link);
 
   await open('whole cents');
@@ -179,7 +179,7 @@ test('Apply All writes the batch, offers to stage the skill, and the history und
   await button('Compare side by side').click();
   await editor.page.locator('.multiDiffEditor', { hasText: 'SKILL.md' }).first().waitFor();
   await editor.screenshot('review-changes');
-  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeActiveEditor'));
+  await editor.command('workbench.action.closeActiveEditor');
 
   await button('Apply All').click();
   await heading('Nothing to review');

@@ -4,6 +4,7 @@ import { after, before, test } from 'node:test';
 import { readRetrospectives } from '../../src/core/reflect/retrospectives';
 import { readThemes } from '../../src/core/reflect/themes';
 import { captureConfig } from '../../src/core/reflect/trajectories';
+import { filesHolding } from '../support/contents';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { writeFile } from '../support/scratch';
@@ -15,7 +16,7 @@ const project = sampleProject();
 const briefing = () => project.json('brief', 'change the allergens on shelf labels').markdown;
 const stored = (name) => project.open().store.readText(name);
 const form = () => editor.webview();
-const closeEditors = () => editor.host((vscode) => vscode.commands.executeCommand('workbench.action.closeAllEditors'));
+const closeEditors = () => editor.command('workbench.action.closeAllEditors');
 let editor;
 
 before(async () => {
@@ -49,7 +50,7 @@ test('a draft survives closing the form and reloading the window', async () => {
   assert.equal(await form().getByRole('textbox', { name: 'Lesson' }).inputValue(), LESSON);
 
   await form().getByRole('textbox', { name: 'Notes' }).pressSequentially('Ask the shop.');
-  await editor.page.locator('.statusbar').click({ position: { x: 700, y: 10 } });
+  await eventually(() => assert.notDeepEqual(filesHolding(project.open().store.root, 'ask the shop.'), []));
   await editor.reload();
   await eventually(async () =>
     assert.equal(await form().getByRole('textbox', { name: 'Notes' }).inputValue(), 'Ask the shop.'),

@@ -14,7 +14,7 @@ let editor;
 
 const button = (name) => editor.webview().getByRole('button', { name, exact: true });
 const notified = (text, action) => editor.notification(text).getByRole('button', { name: action, exact: true }).click();
-const clearNotifications = () => editor.host((vscode) => vscode.commands.executeCommand('notifications.clearAll'));
+const clearNotifications = () => editor.command('notifications.clearAll');
 const problems = () =>
   editor.host(
     (vscode, path) =>
@@ -33,7 +33,8 @@ async function finishEncounter() {
 
 before(async () => {
   project.commit('Start');
-  editor = await launchEditor(project);
+  // The editor's own fixes would light the bulb before Forge has offered any.
+  editor = await launchEditor(project, { settings: { 'chat.disableAIFeatures': true } });
 });
 after(() => editor?.close());
 
@@ -106,12 +107,11 @@ test('SKILL.md is linted as it is typed, and a quick fix mends it', async () => 
   await editor.page.locator('.view-line', { hasText: /name:\snotes/ }).click();
   await editor.page.keyboard.type('2');
   await eventually(async () => assert.deepEqual(await problems(), ['name-folder-mismatch']));
-  // The window hears of a problem later than the extension host, and then drops a request that is under way.
+  // The editor drops a request for fixes when it starts one of its own, whose end the light bulb shows.
   await editor.page.locator('.squiggly-error').first().waitFor({ state: 'attached' });
-  await eventually(async () => {
-    await editor.page.keyboard.press('ControlOrMeta+.');
-    await editor.page.locator('.action-widget', { hasText: 'Name it notes' }).waitFor({ timeout: 15_000 });
-  });
+  await editor.page.locator('.lightBulbWidget:visible, .codicon-gutter-lightbulb').waitFor();
+  await editor.page.keyboard.press('ControlOrMeta+.');
+  await editor.page.locator('.action-widget', { hasText: 'Name it notes' }).waitFor();
   await editor.screenshot('skills-lint');
   await editor.page.keyboard.press('Enter');
   await eventually(async () => assert.deepEqual(await problems(), []));
@@ -124,7 +124,7 @@ test('Check and List report on the store, and mutation analysis says what it lac
   await editor.webview().getByText('verify-change is not tracked by git').waitFor();
   await editor.screenshot('skills-check');
   await editor.run('Forge: List Skill Gaps');
-  await eventually(() => editor.webview().getByText('from gap-001').waitFor({ timeout: 2000 }));
+  await editor.webview().getByText('from gap-001').waitFor();
   await editor.run('Forge: Run Mutation Analysis');
   await editor.notification('needs 10 retrospectives, and there are 0').waitFor();
 });
