@@ -64,8 +64,8 @@ test("the analyst is off until one of the editor's models is chosen, and what it
 
 test('a scan asks nothing of the analyst', async () => {
   const asked = (await model()).prompts.length;
-  await editor.host((vscode) => void vscode.commands.executeCommand('forge.scan'));
-  await eventually(() => assert.notDeepEqual(project.json('proposals'), []));
+  await editor.command('forge.scan');
+  assert.notDeepEqual(project.json('proposals'), []);
   assert.equal((await model()).prompts.length, asked);
 });
 

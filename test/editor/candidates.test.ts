@@ -32,7 +32,9 @@ let editor;
 const button = (name) => editor.webview().getByRole('button', { name, exact: true });
 const lessonNamed = (id) => readLessons(project.open()).find((lesson) => lesson.id === id);
 
-async function clickOnRow(text, action) {
+/** Waits for the view to count this many candidates, since rows move and their buttons do nothing while it is redrawn. */
+async function clickOnRow(text, action, candidates) {
+  await (await editor.row('Landmines', new RegExp(`Candidates\\s*${candidates}`))).waitFor();
   const row = await editor.row('Landmines', text);
   await row.hover();
   await row.getByRole('button', { name: action }).click();
@@ -57,7 +59,7 @@ test('candidates have a group of their own, and a page that says why', async () 
 });
 
 test('one click confirms a candidate, which is then told and proposed, and another takes that back', async () => {
-  await clickOnRow('make labels', 'Confirm Candidate');
+  await clickOnRow('make labels', 'Confirm Candidate', 4);
   const toast = editor.notification('A rule for AGENTS.md waits for your review');
   // A toast stays for as long as the pointer is on it.
   await toast.hover();
@@ -80,7 +82,7 @@ test('one with no known cure asks for the line', async () => {
   await editor.configure('workbench.colorTheme', 'Default Light Modern');
   await (await editor.row('Landmines', 'make oven-test')).click();
   await button('Write the Rule').waitFor();
-  await clickOnRow('make oven-test', 'Confirm Candidate');
+  await clickOnRow('make oven-test', 'Confirm Candidate', 3);
   await editor.page.locator('.quick-input-widget').getByText('Forge has seen no cure').waitFor();
   assert.equal(await editor.promptInput().inputValue(), '');
   await editor.screenshot('candidates-light');
@@ -97,12 +99,12 @@ test('a command that no click ran confirms nothing by itself', async () => {
 });
 
 test('a reworded request moves to the corrections, and the last candidate is dismissed', async () => {
-  await clickOnRow('Keep answers short', 'Reword Candidate');
+  await clickOnRow('Keep answers short', 'Reword Candidate', 2);
   await editor.answer('What should an agent do?', 'Answer in five sentences or fewer.');
   await (await editor.row('Patterns', 'Keep answers short')).waitFor();
   assert.equal(lessonNamed('short').rule, 'Answer in five sentences or fewer.');
 
-  await clickOnRow('make lint', 'Dismiss');
+  await clickOnRow('make lint', 'Dismiss', 1);
   await (await editor.row('Landmines', 'Candidates')).waitFor({ state: 'detached' });
   assert.equal(lessonNamed('lint').status, 'dismissed');
   assert.doesNotMatch(editor.log(), /\[error\]/);

@@ -87,14 +87,14 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   await editor.run('Forge: Connect Agent');
   await editor.quickItem('Claude Code (hooks)').waitFor();
   await editor.screenshot('connect-choices');
-  await editor.answer('Which agent to', 'Claude Code (hooks)');
+  await editor.pick('Which agent to', 'Claude Code (hooks)');
   await editor.webview().getByText('PostToolUseFailure').first().waitFor();
   assert.equal(project.read(SETTINGS), OWN_SETTINGS);
   await approve('Connect Claude Code');
   await eventually(() => assert.match(project.read(SETTINGS), /Bash\(ls\)[^]*forge-reflect hook/));
 
   await editor.run('Forge: Turn Guard On or Off');
-  await editor.answer('Which landmine', 'sqlalchemy');
+  await editor.pick('Which landmine', 'sqlalchemy');
   await editor.notification('The guard is on. Agents will ask you').waitFor();
   assert.ok(
     isGuarded(
@@ -109,7 +109,7 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   await editor.configure('workbench.quickOpen.closeOnFocusLost', true);
   await editor.webview().getByText('PostToolUseFailure').first().click();
   await editor.configure('workbench.quickOpen.closeOnFocusLost', false);
-  await editor.answer('Which agent to', 'Claude Code (hooks)');
+  await editor.pick('Which agent to', 'Claude Code (hooks)');
   await approve('Disconnect Claude Code');
   await eventually(() => assert.equal(project.read(SETTINGS), OWN_SETTINGS));
 });

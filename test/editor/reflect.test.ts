@@ -152,7 +152,7 @@ test('trajectory capture is turned on after its notice, and automatic mode needs
 
   await editor.configure('forge.reflect.mode', 'automatic');
   await editor.run('Forge: Reflect');
-  await editor.answer('Choose the work to reflect on', 'gift note');
+  await editor.pick('Choose the work to reflect on', 'gift note');
   await editor.notification('Forge wrote the retrospective').waitFor();
   assert.equal(readRetrospectives(project.open())[0].inferred, true);
   assert.match(stored('trajectories/trajectory_samples.jsonl'), /"deviation_type":"wrong-assumption"/);

@@ -90,9 +90,7 @@ test('New Skill offers again what was typed before Escape', async () => {
   await editor.page.getByText('Step 1:').first().waitFor();
   await editor.promptInput().press('Escape');
   await editor.run('Forge: New Skill');
-  await eventually(async () =>
-    assert.equal(await editor.page.locator('.quick-input-box input').inputValue(), 'Rotate the keys'),
-  );
+  await eventually(async () => assert.equal(await editor.promptInput().inputValue(), 'Rotate the keys'));
   await editor.answer('What does the skill do?', 'Rotate the keys');
   await editor.answer('Its name', 'rotate-keys');
   for (const [index, step] of ['make keys', 'Tell the team', ''].entries())

@@ -153,7 +153,9 @@ test('a store is imported from the editor, and one changed by the command line s
     return folder;
   };
   await editor.run('Forge: Import');
-  await editor.page.locator('.quick-input-box input').fill(`${memory('Ovens share one timer')}/`);
+  // The dialog writes its own path into the box when it has listed its first folder.
+  await editor.quickItem('..').waitFor();
+  await editor.promptInput().fill(`${memory('Ovens share one timer')}/`);
   await editor.page.locator('.quick-input-widget').getByText('cartographer').waitFor();
   await editor.page.locator('.quick-input-widget').getByRole('button', { name: 'Import' }).click();
   await (await editor.row('Landmines', 'Ovens share one timer')).waitFor();
@@ -166,7 +168,7 @@ test('a store is imported from the editor, and one changed by the command line s
 test('a conversation is forgotten, and then the whole project', async () => {
   const forget = async (choice) => {
     await editor.run('Forge: Forget');
-    await editor.answer('Choose the conversation to forget', choice);
+    await editor.pick('Choose the conversation to forget', choice);
     await editor.page.getByRole('dialog').getByRole('button', { name: 'Forget' }).click();
   };
   await forget('Add a gift note');

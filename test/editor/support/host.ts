@@ -9,9 +9,9 @@ export class ExtensionHost {
   starts = [];
   #calls = 0;
   #replies = new EventEmitter();
-  #socket;
+  #sockets = [];
   #server = createServer({ noDelay: true }, (socket) => {
-    this.#socket = socket;
+    this.#sockets.push(socket);
     // A reload ends the host, which may reset the line. A call that was under way fails by its timeout.
     createInterface(socket)
       .on('error', () => {})
@@ -35,7 +35,7 @@ export class ExtensionHost {
 
   async call(run, argument) {
     const id = String((this.#calls += 1));
-    this.#socket.write(`${JSON.stringify({ id, source: String(run), argument })}\n`);
+    this.#sockets.at(-1).write(`${JSON.stringify({ id, source: String(run), argument })}\n`);
     const { value, error } = await this.#reply(id, `The extension host did not answer ${run}`, PATIENCE_MS);
     if (error) throw new Error(error);
     return value;
@@ -43,7 +43,7 @@ export class ExtensionHost {
 
   /** The driver ends its host when the line closes. */
   async close() {
-    this.#socket?.end();
+    for (const socket of this.#sockets) socket.end();
     await once(this.#server.close(), 'close');
   }
 

@@ -64,12 +64,23 @@ export class EditorWindow {
     await this.quickItem(title).dispatchEvent('click');
   }
 
-  /** Types into the input box or quick pick whose title, prompt or placeholder holds `asks`, and presses Enter. */
+  /** Types into the input box whose title, prompt or placeholder holds `asks`, and presses Enter. */
   async answer(asks, text) {
+    await this.#type(asks, text);
+    await this.promptInput().press('Enter');
+  }
+
+  /** Likewise for a quick pick, which is shown before its items arrive and ignores Enter until then. */
+  async pick(asks, text) {
+    await this.#type(asks, text);
+    await this.page.locator('.quick-input-widget .monaco-list-row.focused:visible').waitFor();
+    await this.promptInput().press('Enter');
+  }
+
+  async #type(asks, text) {
     const widget = this.page.locator('.quick-input-widget:visible');
     await widget.getByText(asks).or(widget.getByPlaceholder(asks)).first().waitFor();
     await this.promptInput().fill(text);
-    await this.promptInput().press('Enter');
   }
 
   promptInput() {
