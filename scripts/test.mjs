@@ -1,16 +1,24 @@
 // npm test [-- lint | types | unit | editor …] runs the named stages, or all of them.
-import { readdirSync } from 'node:fs';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join, sep } from 'node:path';
 import { installCodeServer } from './editors.mjs';
 import { ROOT, buildBundles, installPackages, packageExtension, run } from './setup.mjs';
 
 const NODE_TEST = ['--import', 'tsx', '--test', '--test-reporter=spec'];
+const SUITES = join(ROOT, '.cache', 'suites');
 
+/** Node gives each file a process, and loading the core takes a second in each. So it is given one file to a folder. */
 function runUnitTests() {
   const files = readdirSync(join(ROOT, 'test/unit'), { recursive: true }).filter((file) => file.endsWith('.test.ts'));
-  const paths = files.sort().map((file) => join('test/unit', file));
-  run(process.execPath, [...NODE_TEST, `--test-concurrency=${availableParallelism()}`, ...paths]);
+  const folders = new Set(files.sort().map((file) => join('unit', dirname(file))));
+  mkdirSync(SUITES, { recursive: true });
+  const suites = [...folders].map((folder) => {
+    const suite = join(SUITES, `${folder.replaceAll(sep, '-')}.cjs`);
+    writeFileSync(suite, `require('../../test/suite.ts').describeFolder(${JSON.stringify(folder)});\n`);
+    return suite;
+  });
+  run(process.execPath, [...NODE_TEST, `--test-concurrency=${availableParallelism()}`, ...suites]);
 }
 
 function runEditorTests() {

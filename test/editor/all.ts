@@ -1,12 +1,7 @@
-// Runs every test file of this folder in one process, so that they share the editor and only open a window each.
-import { readdirSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { after, describe } from 'node:test';
+// Runs every editor test, with one editor in which each file opens its own windows.
+import { after } from 'node:test';
+import { describeFolder } from '../suite';
 import { shareEditor } from './support/editor';
 
 after(shareEditor());
-
-const load = createRequire(__filename);
-for (const file of readdirSync(__dirname).sort()) {
-  if (file.endsWith('.test.ts')) describe(file, () => void load(`./${file}`));
-}
+describeFolder('editor');
