@@ -1,4 +1,5 @@
-// Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx scripts/hook-time.ts
+// Times hook calls against an empty Node start, with 1,000 lessons: node --import tsx scripts/hook-time.ts [CLI]...
+// Each CLI is another build's cli.js. The builds take turns, so that a busy machine slows them all alike.
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { readLessons, saveMined } from '../src/core/learn/catalogue';
@@ -49,20 +50,26 @@ async function main() {
   saveMined(project.open(), [...real, ...copies], []);
   await publish(project.open());
 
-  const samples = Object.fromEntries(['empty', ...Object.keys(CALLS)].map((name) => [name, []]));
-  const empty = project.write('empty.js', '');
+  const programs = [CLI, ...process.argv.slice(2)];
+  const emptyFile = project.write('empty.js', '');
+  const empty = [];
+  const samples = Object.fromEntries(Object.keys(CALLS).map((name) => [name, programs.map(() => [])]));
   for (let round = 0; round < ROUNDS; round += 1) {
-    samples.empty.push(time([empty], ''));
+    empty.push(time([emptyFile], ''));
     for (const [name, fields] of Object.entries(CALLS)) {
-      const input = JSON.stringify({ session_id: `${name} ${round}`, cwd: project.root, ...fields });
-      samples[name].push(time([CLI, 'hook'], input));
+      programs.forEach((program, index) => {
+        const input = JSON.stringify({ session_id: `${name} ${round} ${index}`, cwd: project.root, ...fields });
+        samples[name][index].push(time([program, 'hook'], input));
+      });
     }
   }
-  const median = (name, clock) => samples[name].map((each) => each[clock]).sort((a, b) => a - b)[ROUNDS >> 1];
-  for (const name of Object.keys(samples)) {
-    const cell = (clock) =>
-      `${clock} ${median(name, clock).toFixed(0)} ms (${(median(name, clock) / median('empty', clock)).toFixed(2)}x)`;
-    console.log(name.padEnd(24), cell('cpu').padEnd(22), cell('wall'));
+  const median = (times, clock) => times.map((each) => each[clock]).sort((a, b) => a - b)[ROUNDS >> 1];
+  const cell = (times, clock) =>
+    `${clock} ${median(times, clock).toFixed(0)} ms (${(median(times, clock) / median(empty, clock)).toFixed(2)}x)`;
+  for (const [name, builds] of Object.entries({ empty: [empty], ...samples })) {
+    const cells = builds.flatMap((times) => [cell(times, 'cpu'), cell(times, 'wall')]);
+    console.log([name, ...cells].map((text) => text.padEnd(22)).join(' '));
   }
 }
+
 main();

@@ -1,7 +1,8 @@
 // node --import tsx scripts/measure-briefings.ts [--list] REPO STORE [REPO STORE]...
 // Briefs the first request of each scanned conversation, and counts the warnings that it then had use for.
 import { parseArgs } from 'node:util';
-import { briefFor, type Warning } from '../src/core/brief/briefing';
+import { briefFor } from '../src/core/app/briefing/briefing';
+import type { Warning } from '../src/core/brief/briefing';
 import { covers } from '../src/core/brief/relevance';
 import { commandsOf } from '../src/core/brief/topics';
 import { readLessons } from '../src/core/learn/catalogue';
@@ -43,7 +44,7 @@ function measure(project: Project): Use[][] {
       if (values.list) console.log([use, id, warning.id, warning.title, JSON.stringify(task.slice(0, 200))].join('\t'));
       return use;
     };
-    return [briefFor(project, task).warnings.map(judge)];
+    return [briefFor({ project }, { task }).warnings.map(judge)];
   });
 }
 

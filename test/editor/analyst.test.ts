@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
-import { readExchanges } from '../../src/core/analyst/log';
+import { readExchanges } from '../../src/core/app/analyst/log';
 import { eventually } from '../support/eventually';
 import { fakeAgent, printing } from '../support/fake-agent';
 import { sampleProject } from '../support/sample';

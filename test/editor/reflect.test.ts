@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { after, before, test } from 'node:test';
-import { readRetrospectives } from '../../src/core/reflect/retrospectives';
-import { readThemes } from '../../src/core/reflect/themes';
-import { captureConfig } from '../../src/core/reflect/trajectories';
 import { filesHolding } from '../support/contents';
+import { captureConfig } from '../../src/core/app/reflections/capture';
+import { readThemes } from '../../src/core/app/reflections/themes';
+import { readRetrospectives } from '../../src/core/formats/memory/retrospectives';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { writeFile } from '../support/scratch';

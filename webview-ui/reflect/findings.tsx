@@ -1,17 +1,17 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Observation, Roadblock } from '../../src/core/app';
+import type { CitedText, EpisodeFriction } from '../../src/core/app';
 import { EvidenceLink, LessonLink, Link, Prose } from '../shared/parts';
 import type { FromReflect, ReflectState } from './protocol';
 
 /** What Forge read out of the episode, each with a link to its evidence. */
 export function Findings({
-  state: { review, known },
+  state: { account, known },
   send,
 }: {
   state: ReflectState;
   send(message: FromReflect): void;
 }): VNode {
-  const { intent, shipped, divergences, verdict, roadblocks, repeats } = review;
+  const { intent, shipped, divergences, verdict, roadblocks, repeats } = account;
   const pages = [...(known.profile ? [{ title: 'The project profile', file: known.profile }] : []), ...known.themes];
   return (
     <section class="findings" aria-label="Findings">
@@ -61,7 +61,7 @@ function Group({ heading, items }: { heading: string; items: VNode[] }): VNode {
   );
 }
 
-function Item({ of, label, children }: { of: Observation; label?: string; children?: ComponentChildren }): VNode {
+function Item({ of, label, children }: { of: CitedText; label?: string; children?: ComponentChildren }): VNode {
   return (
     <li>
       {label && <strong>{label}: </strong>}
@@ -71,7 +71,7 @@ function Item({ of, label, children }: { of: Observation; label?: string; childr
   );
 }
 
-function RoadblockItem({ roadblock }: { roadblock: Roadblock }): VNode {
+function RoadblockItem({ roadblock }: { roadblock: EpisodeFriction }): VNode {
   const { kind, count, resolution, lessonId } = roadblock;
   return (
     <Item of={roadblock}>

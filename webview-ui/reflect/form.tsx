@@ -25,7 +25,7 @@ const BRAIN_NAMES = {
 
 /** The questions and the suggested judgement. Every change is sent at once, so the draft outlives the page. */
 export function Form({ state, send }: { state: ReflectState; send(message: FromReflect): void }): VNode {
-  const { review, questions, answered, suggested, analyst } = state;
+  const { account, questions, answered, suggested, analyst } = state;
   const [draft, setDraft] = useState(state.draft);
   const change = (changes: Draft): void => {
     const next = { ...draft, ...changes };
@@ -50,12 +50,12 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
     send({ type: 'submit', draft });
   };
   const filings = [
-    ...review.diagnostics.map(({ title, deadEnds, fix }) => ({
+    ...account.diagnostics.map(({ title, deadEnds, fix }) => ({
       key: title,
       text: `Dead end: ${title}`,
       detail: `Tried ${deadEnds.join('; ')}. What worked: ${fix}.`,
     })),
-    ...review.decisions.map(({ choice, alternative, reason }) => ({
+    ...account.decisions.map(({ choice, alternative, reason }) => ({
       key: choice,
       text: `Decision: ${choice}`,
       detail: `Rather than ${alternative}. ${reason}.`,

@@ -9,14 +9,14 @@ import { Result } from './result';
 import './reflect.css';
 
 function Reflection({ state, send }: PageProps<ReflectState, FromReflect>): VNode {
-  const { review, result, cost } = state;
+  const { account, result, cost } = state;
   return (
     <>
       <h1>
-        <Prose text={review.title} />
+        <Prose text={account.title} />
       </h1>
       <div class="facts">
-        {[day(review.endedAt), ...cost].map((fact) => (
+        {[day(account.endedAt), ...cost].map((fact) => (
           <span>{fact}</span>
         ))}
       </div>

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { LONGEST_ADVICE, LONGEST_TITLE, briefFor, briefingMarkdown, pathWithin, quotation } from '../../core/app';
+import { LONGEST_ADVICE, LONGEST_TITLE, briefFor, pathWithin, quotation } from '../../core/app';
 import { collect, type CliCommand } from '../command';
 
 export const briefCommand: CliCommand<{ file?: string[] }> = {
@@ -9,8 +9,7 @@ export const briefCommand: CliCommand<{ file?: string[] }> = {
   addOptions: (command) => command.option('--file <path>', 'a file that the task will touch', collect),
   run({ project, args, options }) {
     const files = options.file?.map((path) => fromWorkingFolder(project.root, path));
-    const briefing = briefFor(project, args.join(' '), files);
-    const markdown = briefingMarkdown(briefing);
+    const { markdown, ...briefing } = briefFor({ project }, { task: args.join(' '), files });
     const warnings = briefing.warnings.map(({ source, kind, title, ownTitle, support, action }) => ({
       lessonId: 'lessonId' in source ? source.lessonId : null,
       text: ownTitle

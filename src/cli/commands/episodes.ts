@@ -1,4 +1,4 @@
-import { clip, day, oneLine, readEpisodes, reflectedIds, waitingEpisodes } from '../../core/app';
+import { clip, day, listEpisodes, oneLine } from '../../core/app';
 import type { CliCommand } from '../command';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */
@@ -9,12 +9,8 @@ export const episodesCommand: CliCommand<{ all?: boolean }> = {
   description: 'list the units of work, newest first, and whether each has been reflected on',
   addOptions: (command) => command.option('--all', `show more than the newest ${SHOWN}`),
   run({ project, options }) {
-    const episodes = readEpisodes(project);
-    const reflected = reflectedIds(project);
-    const waiting = new Set(waitingEpisodes(project, episodes));
-    const json = episodes.map((episode) => {
-      const { id, title, endedAt, kind, significant } = episode;
-      return { id, title, endedAt, reflected: reflected.has(id), waiting: waiting.has(episode), kind, significant };
+    const json = listEpisodes({ project }).map(({ id, title, endedAt, reflected, waiting, kind, significant }) => {
+      return { id, title, endedAt, reflected, waiting, kind, significant };
     });
     const shown = options.all ? json : json.slice(0, SHOWN);
     const width = shown.reduce((widest, { id }) => Math.max(widest, id.length), 0);

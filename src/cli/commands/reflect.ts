@@ -1,4 +1,4 @@
-import { ForgeError, count, publish, reflectAutomatically, requireEpisode } from '../../core/app';
+import { ForgeError, count, inferReflection } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const reflectCommand: CliCommand<{ auto?: boolean }> = {
@@ -12,8 +12,7 @@ export const reflectCommand: CliCommand<{ auto?: boolean }> = {
         'Add --auto to have the answers inferred, or run "Forge: Reflect" in the editor to give your own.',
       );
     }
-    const result = await reflectAutomatically(project, requireEpisode(project, id), work);
-    await publish(project);
+    const result = await inferReflection({ project, work }, id);
     const { retrospective, retro, landmines, decisions, proposal, suggestsMutation, notes } = result;
     const themes = result.themes.map(({ file }) => file);
     return {
@@ -31,9 +30,7 @@ export const reflectCommand: CliCommand<{ auto?: boolean }> = {
         `Findings and inferred answers: ${retro}`,
         ...themes.map((file) => `Theme: ${file}`),
         ...landmines.map(({ title }) => `Dead end: ${title}`),
-        ...(decisions > 0
-          ? [`Filed ${count(decisions, 'design decision')} in ${project.store.path('cartographer')}.`]
-          : []),
+        ...(decisions > 0 ? [`Filed ${count(decisions, 'design decision')} in ${result.decisionsFolder}.`] : []),
         ...(proposal ? [`A skill-worthy workflow awaits review: ${proposal.title} (${proposal.file})`] : []),
         ...(suggestsMutation
           ? ['There are now enough retrospectives for mutation analysis, which the editor can run.']

@@ -7,8 +7,8 @@ const SHOWN = 15;
 export const replayCommand: CliCommand = {
   usage: 'replay',
   description: 'count the repeated mistakes that the hooks would have warned of, knowing only what came before',
-  async run({ project, work }) {
-    const result = await replay(project, work);
+  async run(context) {
+    const result = await replay(context);
     return { json: result, text: toText(result) };
   },
 };

@@ -1,11 +1,11 @@
-// An agent waits for a hook at every call, and compiling its code would take a third of the time. So this starts
+// An agent waits for a hook at every call, and compiling its code adds an eighth to the time. So this starts
 // the hook from V8's code cache, which Node does by itself only from version 22 on, and then only when asked.
-import { mkdirSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, statSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import type * as V8 from 'node:v8';
 import { Script } from 'node:vm';
-import { forgeHome, programPath } from '../../core/app';
+import { forgeHome, programPath, replaceFile } from '../../core/app';
 
 const program = programPath('hook-main');
 const load = createRequire(program);
@@ -40,6 +40,5 @@ function saveCache(key: Buffer, source: string): void {
   const script = new Script(source, { filename: `${program} (cached)` });
   setFlagsFromString('--lazy');
   mkdirSync(dirname(cacheFile), { recursive: true, mode: 0o700 });
-  writeFileSync(`${cacheFile}.${process.pid}`, Buffer.concat([key, script.createCachedData()]), { flush: true });
-  renameSync(`${cacheFile}.${process.pid}`, cacheFile);
+  replaceFile(cacheFile, Buffer.concat([key, script.createCachedData()]), { flush: true });
 }

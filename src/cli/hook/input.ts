@@ -1,26 +1,15 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { ForgeError, ifPresent, pathWithin, type Call } from '../../core/app';
+import { ForgeError, ifPresent, pathWithin, type Call, type HookCaller, type HookEvent } from '../../core/app';
 
 /** What Claude Code and Codex send to a hook. It is checked by hand, because loading zod would double a hook's time. */
-export interface HookInput {
+export interface HookInput extends Omit<HookCaller, 'at'> {
   event: string;
-  agent: string;
-  /** Empty when the caller names none, as a script may. */
-  conversationId: string;
-  /** The subagent that made the call, which has a context window of its own. */
-  subagent: string;
   cwd: string;
   fields: Fields;
 }
 
 type Fields = Readonly<Record<string, unknown>>;
-
-/** A call, with the text that it adds to each file. */
-export interface HookCall {
-  call: Call;
-  added: Map<string, string>;
-}
 
 const ACTIONS = new Map<string, Call['action']>([
   ['Bash', 'shell'],
@@ -63,8 +52,26 @@ export function parseInput(text: string, agent: string | undefined): HookInput {
   };
 }
 
-/** The call that a tool event is about, with its paths relative to the project. */
-export function callOf({ event, cwd, fields }: HookInput, root: string): HookCall {
+/** Undefined for an event on which Forge has nothing to say. */
+export function eventOf(input: HookInput, root: string): HookEvent | undefined {
+  switch (input.event) {
+    case 'SessionStart':
+    case 'SubagentStart':
+      return { type: 'start', emptied: /^(?:clear|compact)$/.test(textOf(input.fields.source)) };
+    case 'UserPromptSubmit':
+      return { type: 'prompt', text: textOf(input.fields.prompt) };
+    case 'PreToolUse':
+      return { type: 'attempt', ...callOf(input, root) };
+    case 'PostToolUse':
+    case 'PostToolUseFailure':
+      return { type: 'result', ...callOf(input, root) };
+    default:
+      return undefined;
+  }
+}
+
+/** The call that a tool event is about, with its paths relative to the project, and the text that it adds to each file. */
+export function callOf({ event, cwd, fields }: HookInput, root: string): { call: Call; added: Map<string, string> } {
   const tool = textOf(fields.tool_name);
   const given = fieldsOf(fields.tool_input);
   const action = ACTIONS.get(tool) ?? 'other';
@@ -94,7 +101,7 @@ export function callOf({ event, cwd, fields }: HookInput, root: string): HookCal
   return { call: event === 'PreToolUse' ? call : { ...call, ...outcomeOf(event, action, fields) }, added };
 }
 
-export function textOf(value: unknown): string {
+function textOf(value: unknown): string {
   return typeof value === 'string' ? value : '';
 }
 

@@ -1,22 +1,19 @@
 import type * as ChildProcess from 'node:child_process';
 import { existsSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import {
-  ForgeError,
+  admitHook,
+  answerHook,
   describeError,
   errorCode,
-  forgeHome,
-  locate,
-  logCall,
+  locateHook,
   logHookError,
   programPath,
-  recordedStorePath,
-  storeStanding,
-  type HookLogPlace,
+  type HookAnswer,
+  type HookPlace,
 } from '../../core/app';
-import { parseInput, type HookInput } from './input';
-import { replyTo } from './reply';
+import { eventOf, parseInput } from './input';
 
 export interface HookOptions {
   repo?: string;
@@ -24,12 +21,10 @@ export interface HookOptions {
   agent?: string;
 }
 
-type Place = HookLogPlace & { root: string };
-
 /** Answers the hook call on stdin. It never throws: a failure prints nothing, and is logged for `status`. */
 export function runHook(options: HookOptions): void {
   const at = new Date().toISOString();
-  let place: Place | undefined;
+  let place: HookPlace | undefined;
   const report = (error: unknown): void => {
     try {
       logHookError(place ?? placeOf(options, ''), at, describeError(error));
@@ -40,28 +35,16 @@ export function runHook(options: HookOptions): void {
   try {
     const input = parseInput(readInput(), options.agent);
     place = placeOf(options, input.cwd);
-    logCall(place, { at, agent: input.agent, event: input.event });
-    if (storeStanding(place.storeRoot) === 'newer') {
-      throw new ForgeError(
-        'read_only_store',
-        `The store at ${place.storeRoot} was written by a newer Forge. Update Forge.`,
-      );
-    }
+    admitHook(place, { at, agent: input.agent, event: input.event });
     if (input.event === 'SessionEnd') startRescan(place, report);
-    else print(replyTo(input, place, at));
+    else print(input.event, answerHook(place, { ...input, at }, eventOf(input, place.root)));
   } catch (error) {
     report(error);
   }
 }
 
-function placeOf({ repo, store }: HookOptions, cwd: HookInput['cwd']): Place {
-  const location = locate(repo ?? (cwd && existsSync(cwd) ? cwd : '.'));
-  return {
-    root: location.root,
-    projectKey: location.key,
-    homeRoot: forgeHome(process.env),
-    storeRoot: store ? resolve(store) : recordedStorePath(location, process.env),
-  };
+function placeOf({ repo, store }: HookOptions, cwd: string): HookPlace {
+  return locateHook(repo ?? (cwd && existsSync(cwd) ? cwd : '.'), store, process.env);
 }
 
 /** Reads without a stream, which is slow to load. A pipe that the agent left non-blocking is waited for. */
@@ -82,12 +65,16 @@ function readInput(): string {
   return Buffer.concat(chunks).toString();
 }
 
-function print(reply: object | undefined): void {
-  if (reply) writeSync(1, `${JSON.stringify(reply)}\n`);
+function print(hookEventName: string, answer: HookAnswer | undefined): void {
+  if (!answer) return;
+  const { action, text } = answer;
+  const output =
+    action === 'tell' ? { additionalContext: text } : { permissionDecision: action, permissionDecisionReason: text };
+  writeSync(1, `${JSON.stringify({ hookSpecificOutput: { hookEventName, ...output } })}\n`);
 }
 
 /** An agent gives this hook about a second, so the scan runs in a process that outlives it. */
-function startRescan({ root, storeRoot }: Place, report: (error: unknown) => void): void {
+function startRescan({ root, storeRoot }: HookPlace, report: (error: unknown) => void): void {
   if (!existsSync(join(storeRoot, 'scan.json'))) return;
   // Loaded only here, since it takes several milliseconds.
   const { spawn } = createRequire(programPath('cli'))('node:child_process') as typeof ChildProcess;

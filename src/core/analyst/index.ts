@@ -1,5 +1,7 @@
 // The optional model.
-export { MAX_REPLY_CHARACTERS, type Analyst, type Answer, type Model } from './analyst';
+export { MAX_REPLY_CHARACTERS, type Analyst, type Answer, type Model, type Question } from './analyst';
 export { commandModel } from './command-model';
-export { createAnalyst } from './create';
-export { clearAnalystLog, renderAnalystLog } from './log';
+export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges } from './exchanges';
+export { boundEvidence, buildPrompt } from './prompt';
+export { checkReply } from './reply';
+export { completeInTime } from './timeout';

@@ -3,8 +3,8 @@ import { checkSkills } from '../guidance';
 import { LANDMINE_FILE, LANDMINE_FILE_CAP, readHotspots, readLessons, readSuppressed } from '../learn';
 import { listConversations, loadConversation, readEpisodes, readSignals, readSprints } from '../observe';
 import { checkProposals } from '../proposals';
-import { checkReflections } from '../reflect';
 import type { Project } from '../store';
+import { checkReflections } from './reflections/check';
 import { readScanState } from './scan/state';
 
 /** Audits the store, the themes and the skills, errors first. It changes nothing. */

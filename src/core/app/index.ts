@@ -1,13 +1,5 @@
 // All that the extension, the command line and the MCP server may import.
-export {
-  MAX_REPLY_CHARACTERS,
-  commandModel,
-  createAnalyst,
-  renderAnalystLog,
-  type Analyst,
-  type Answer,
-  type Model,
-} from '../analyst';
+export { MAX_REPLY_CHARACTERS, commandModel, type Analyst, type Model } from '../analyst';
 export {
   ForgeError,
   agentName,
@@ -33,6 +25,7 @@ export {
   programPath,
   quotation,
   readText,
+  replaceFile,
   settle,
   slug,
   splitSpans,
@@ -49,31 +42,13 @@ export {
 export {
   LONGEST_ADVICE,
   LONGEST_TITLE,
-  ToldOnDisk,
-  advise,
-  briefFor,
-  briefingMarkdown,
-  guardAgainst,
   guardedAct,
-  guardedIds,
   isGuarded,
-  logCall,
-  logDeliveries,
   logHookError,
-  readAdvice,
-  revertsWithLines,
-  searchKnowledge,
-  setGuard,
-  storeStanding,
-  toldInMemory,
   verdictsOf,
   wordingOf,
-  type Advice,
-  type Advised,
   type Briefing,
-  type HookLogPlace,
   type Knowledge,
-  type Moment,
   type SearchResult,
   type Warning,
   type Wording,
@@ -89,7 +64,6 @@ export {
   describeStanding,
   isOpenGap,
   lintSkill,
-  loadedInstructions,
   overviewOf,
   readForged,
   readLimits,
@@ -119,21 +93,15 @@ export {
   earlierWordings,
   eventRef,
   findLesson,
-  findReadded,
-  findReaddedInWorkingTree,
-  isAdvisable,
   isOpen,
   isSure,
   lacksRule,
-  loadClues,
   parseRef,
   readHotspots,
   readLessons,
-  readRevertIndex,
   readSuppressed,
   requireLesson,
   wasteOf,
-  type WorkingTreeQuery,
 } from '../learn';
 export {
   CallEvent,
@@ -142,15 +110,11 @@ export {
   inspectTranscripts,
   listConversations,
   loadConversation,
-  readEpisodes,
   requirePlace,
-  runGit,
   type Inspection,
 } from '../observe';
 export {
   Action,
-  BENEFITS,
-  CONNECTIONS,
   FileChange,
   GateResult,
   InstructionFiles,
@@ -165,7 +129,6 @@ export {
   changedLines,
   contextCostOf,
   dismissGapAndDraft,
-  draftConnection,
   draftRule,
   drainQueue,
   editProposal,
@@ -173,13 +136,11 @@ export {
   findProposals,
   forgeGap,
   hunksOf,
-  isConnected,
   isEdited,
   isJudged,
   isQuestion,
   journalName,
   judgeProposal,
-  labelOf,
   loggedEvidence,
   obstaclesTo,
   parseQueue,
@@ -222,37 +183,16 @@ export {
 } from '../proposals';
 export {
   CATEGORIES,
+  CitedText,
   DEVIATION_MEANINGS,
   DEVIATION_TYPES,
   Draft,
+  EpisodeFriction,
   OUTCOMES,
-  Observation,
-  PATTERNS_FILE,
   Question,
   Reflected,
-  Roadblock,
   Session,
-  beginReflection,
-  captureConfig,
-  captureNotice,
-  describeCost,
   lessonHome,
-  lintThemes,
-  logName,
-  readDraft,
-  readPatterns,
-  readRetrospectives,
-  readSession,
-  readThemes,
-  refineSession,
-  reflectedIds,
-  requireEpisode,
-  saveDraft,
-  setCapture,
-  skipEpisode,
-  suggestsMutation,
-  takeCaptureNotice,
-  waitingEpisodes,
   type Category,
   type Outcome,
   type Patterns,
@@ -266,28 +206,45 @@ export {
   holdsMask,
   locate,
   openProject,
-  recordedStorePath,
   userHome,
   type Location,
   type Project,
 } from '../store';
-export { draftRewording, frictionTimeline, readScorecards, type Scorecard, type Tally } from '../verify';
-export { hookHealth } from './agents/health';
-export { installLauncher } from './agents/launcher';
+export { describeReplay, readScorecards, type Replay, type Scorecard, type Tally } from '../verify';
+export { connectionChoices, proposeConnection, refreshLauncher } from './agents/connect';
+export { listGuards, switchGuard } from './agents/guards';
+export {
+  admitHook,
+  answerHook,
+  locateHook,
+  type HookAnswer,
+  type HookCaller,
+  type HookEvent,
+  type HookPlace,
+} from './agents/hook';
 export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
-export { toolNamed, type Tool } from './agents/tools';
+export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
+export { createAnalyst } from './analyst/create';
+export { renderAnalystLog } from './analyst/log';
+export { tryAnalyst } from './analyst/try';
+export { briefFor, searchLessons, uncommittedFiles } from './briefing/briefing';
+export { fileLandmines, readdedWarnings, type FileLandmine, type ReaddedWarning } from './briefing/hints';
 export { checkProject } from './check';
 export type { Context } from './context';
 export type { Forgotten } from './forget/carry-out';
 export { forgetOneConversation, forgetProject } from './forget/forget';
 export { chronicleSummaryPath, closeOpenSprint, commitText, noteSavedChanges } from './history';
 export { describeImport, importFolder, type ImportResult } from './import/import';
-export { describeReplay, replay, type Replay } from './insights/replay';
+export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
 export { confirmLesson, takeBackConfirmation, type Confirmed } from './proposals/confirm';
 export { publish } from './publish';
-export { finishReflection, reflectAutomatically } from './reflections/finish';
-export { updatePatterns } from './reflections/patterns';
+export { loadReflection, refineReflection, saveReflectionDraft, startReflection } from './reflections/begin';
+export { setTrajectoryCapture, takeCaptureNotice, trajectoryCapture } from './reflections/capture';
+export { listEpisodes, listRetrospectives, skipReflection, waitingEpisodes } from './reflections/episodes';
+export { inferReflection, submitReflection } from './reflections/finish';
+export { patternsAndThemes, patternsFile, suggestsMutation } from './reflections/patterns';
+export { themeProblems } from './reflections/themes';
 export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/origin';
 export { rescan, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';

@@ -1,4 +1,4 @@
-import { approvedLine, publishAdvice, verdictsOf, wordingOf } from '../brief';
+import { approvedLine, verdictsOf, wordingOf } from '../brief';
 import {
   isSure,
   readLessons,
@@ -10,6 +10,7 @@ import {
 } from '../learn';
 import { followLessons, readProposals } from '../proposals';
 import { CHANGE_STAMP, SCAN_FILE, type Project } from '../store';
+import { publishAdvice } from './agents/advice';
 import { updatePatterns } from './reflections/patterns';
 
 /**

@@ -24,6 +24,7 @@ export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily,
 export { PARTIAL, replaceFile } from './files/replace';
 export { sha256, shortHash } from './hash';
 export { parseFrontMatter, renderFrontMatter } from './markdown/front-matter';
+export { Text, TextList, editHeaded, lineOfKey, parseHeaded } from './markdown/header';
 export {
   codeBlock,
   inlineCode,
@@ -51,10 +52,10 @@ export {
   contentOf,
   countLines,
   escapeBlocks,
-  fencedLines,
   findSection,
   itemsOf,
   joinSections,
+  linesOutsideCode,
   splitSections,
   unescapeBlocks,
 } from './markdown/sections';

@@ -1,7 +1,10 @@
 import type { Briefing, Warning } from './briefing';
 import { BRIEFING_CHARACTERS, LONGEST_ADVICE, forAgent, quotedForAgent, titleForAgent } from './quote';
+import type { SearchResult } from './search';
 
 const SHORTEST_ACTION = 120;
+const MOST_FOUND = 5;
+const UNCONFIRMED = 'a candidate that nobody has confirmed, so check it before you rely on it';
 
 /** A briefing as it is pasted or sent to an agent: under 30 lines, and shortened until it is about 400 tokens. */
 export function briefingMarkdown(briefing: Briefing): string {
@@ -35,4 +38,20 @@ function render(briefing: Briefing, titleRoom: number, actionRoom: number): stri
     ...list('Positive patterns to apply', positive),
     ...list('Confidence areas to watch', lowConfidence),
   ].join('\n\n');
+}
+
+/** What a search found, as it is sent to an agent. */
+export function searchMarkdown(results: readonly SearchResult[]): string {
+  const lines = results
+    .filter((result) => result.advisable || result.onRequest)
+    .slice(0, MOST_FOUND)
+    .map((result) => {
+      const support = result.onRequest ? `${result.support}; ${UNCONFIRMED}` : result.support;
+      return `\n\n> **${titleForAgent(result)}** (${support})\n> ${quotedForAgent(result.action)}`;
+    });
+  if (lines.length === 0) return 'Forge knows nothing about that.';
+  return lines.reduce(
+    (text, line) => (text.length + line.length > BRIEFING_CHARACTERS ? text : text + line),
+    "Quoted from this project's history, best match first:",
+  );
 }

@@ -1,20 +1,8 @@
 import { isAbsolute, posix } from 'node:path';
 import { count, pathWithin, unique } from '../base';
-import { isQuotable, isSure, moduleOf, readLessons, readModules, type Lesson } from '../learn';
-import { listConversations } from '../observe';
-import { readProposals } from '../proposals';
-import { readPatterns, type Counted, type Patterns } from '../reflect';
-import type { Project } from '../store';
-import {
-  GENERAL_ACTION,
-  hotspotKnowledge,
-  lessonKnowledge,
-  patternKnowledge,
-  proposalKnowledge,
-  themeKnowledge,
-  trajectoryKnowledge,
-  type Knowledge,
-} from './knowledge';
+import { isQuotable, isSure, moduleOf } from '../learn';
+import type { Counted, Patterns } from '../reflect';
+import { GENERAL_ACTION, allKnowledge, type BriefingSources, type Knowledge } from './knowledge';
 import { findRelevant, topicOf, type Match, type Query } from './relevance';
 import { ENOUGH_HISTORY, isCommon } from './topics';
 
@@ -46,37 +34,23 @@ const MOST_WARNINGS = 5;
 const MODULE_RELEVANCE = 0.3;
 
 /** The few things that matter for a task. With no task and no file, those that matter most in general. */
-export function briefFor(project: Project, task: string, paths: readonly string[] = []): Briefing {
-  const query = { text: task.trim(), files: unique(paths.map((path) => projectPath(project, path))) };
-  const [lessons, patterns, proposals] = [readLessons(project), readPatterns(project), readProposals(project)];
-  const conversations = listConversations(project).length;
-  const known = [
-    ...lessonKnowledge(lessons, proposals),
-    ...patternKnowledge(project, patterns, lessons),
-    ...themeKnowledge(project, lessons),
-    ...hotspotKnowledge(project),
-    ...trajectoryKnowledge(project),
-    ...proposalKnowledge(proposals),
-  ].filter((item) => item.advisable);
+export function composeBriefing(sources: BriefingSources, query: Query): Briefing {
+  const { lessons, patterns, conversations } = sources;
+  const known = allKnowledge(sources).filter((item) => item.advisable);
 
   const matches =
     query.text === '' && query.files.length === 0
       ? known
           .filter((item) => 'lessonId' in item.source || item.kind === 'pattern')
           .map((item) => ({ item, relevance: 0 }))
-      : [...warningsFirst(findRelevant(known, query)), ...inSameModules(project, known, lessons, query)];
+      : [...warningsFirst(findRelevant(known, query)), ...inSameModules(sources, known, query)];
   const warnings = choose(matches);
   const common = lessons.find((lesson) => isCommon(lesson, conversations) && known.some(({ id }) => id === lesson.id));
   const commonItem = known.find((item) => item.id === common?.id);
   return {
     task: query.text,
-    files: query.files,
-    ...qualityOf(
-      conversations,
-      patterns,
-      known.length,
-      lessons.filter((each) => each.source === 'git' && isSure(each)).length,
-    ),
+    files: [...query.files],
+    ...qualityOf(sources, known.length),
     warnings,
     caution:
       warnings.length > 0 ? undefined : commonItem ? toWarning({ item: commonItem }) : commonestDeviation(patterns),
@@ -105,8 +79,11 @@ function choose(matches: Match<Knowledge>[]): Warning[] {
 }
 
 /** Dead ends that someone recorded elsewhere in a module that the task edits. */
-function inSameModules(project: Project, known: Knowledge[], lessons: Lesson[], { files }: Query): Match<Knowledge>[] {
-  const modules = readModules(project);
+function inSameModules(
+  { lessons, modules }: BriefingSources,
+  known: Knowledge[],
+  { files }: Query,
+): Match<Knowledge>[] {
   const recorded = new Map(lessons.filter((lesson) => lesson.source === 'manual').map((lesson) => [lesson.id, lesson]));
   return known.flatMap((item) => {
     const lesson = recorded.get(item.id);
@@ -118,12 +95,11 @@ function inSameModules(project: Project, known: Knowledge[], lessons: Lesson[], 
 }
 
 function qualityOf(
-  conversations: number,
-  patterns: Patterns,
+  { conversations, patterns, lessons }: BriefingSources,
   known: number,
-  fromGit: number,
 ): Pick<Briefing, 'data' | 'quality'> {
   const { total, span } = patterns;
+  const fromGit = lessons.filter((each) => each.source === 'git' && isSure(each)).length;
   if (conversations + total + known === 0) {
     return { data: 'none', quality: 'No data for this project yet: no conversation, lesson or retrospective.' };
   }
@@ -165,6 +141,6 @@ function toWarning({ item, file }: Pick<Match<Knowledge>, 'item' | 'file'>): War
 }
 
 /** A path as lessons spell it: relative to the project when inside it, with forward slashes. */
-export function projectPath({ root }: Project, path: string): string {
+export function projectPath(root: string, path: string): string {
   return (isAbsolute(path) ? pathWithin(root, path) : undefined) ?? posix.normalize(path.replaceAll('\\', '/'));
 }

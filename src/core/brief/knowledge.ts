@@ -8,12 +8,12 @@ import {
   holdsSecret,
   isAdvisable,
   isQuotable,
-  readHotspots,
+  type Hotspot,
   type Lesson,
+  type Module,
 } from '../learn';
 import type { Proposal } from '../proposals';
-import { FAILED, PATTERNS_FILE, readThemes, recentFailedTrajectories, type Patterns } from '../reflect';
-import type { Project } from '../store';
+import type { Patterns, Theme, Trajectory } from '../reflect';
 import { topicOf, type Topic } from './relevance';
 import { lessonTopics } from './topics';
 import { WITHHELD, verdictsOf, wordingOf } from './wording';
@@ -43,11 +43,40 @@ export interface Knowledge extends Topic {
   body?: string;
 }
 
+/** What a search looks through. */
+export interface Sources {
+  lessons: readonly Lesson[];
+  proposals: readonly Proposal[];
+  patterns: Patterns;
+  /** The absolute path of `patterns.md`. */
+  patternsFile: string;
+  themes: readonly Theme[];
+}
+
+/** What a briefing draws on. */
+export interface BriefingSources extends Sources {
+  hotspots: readonly Hotspot[];
+  /** The trajectories of episodes that did not succeed, newest first, and the absolute path of their file. */
+  failed: { trajectories: readonly Trajectory[]; file: string };
+  modules: readonly Module[];
+  conversations: number;
+}
+
 export const GENERAL_ACTION = 'Check the plan for it before starting.';
 
 const TRAJECTORIES_READ = 5;
 
-export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly Proposal[]): Knowledge[] {
+export function searchableKnowledge(sources: Sources): Knowledge[] {
+  return [lessonKnowledge, patternKnowledge, themeKnowledge].flatMap((knowledgeIn) => knowledgeIn(sources));
+}
+
+export function allKnowledge(sources: BriefingSources): Knowledge[] {
+  return [searchableKnowledge, hotspotKnowledge, trajectoryKnowledge, proposalKnowledge].flatMap((knowledgeIn) =>
+    knowledgeIn(sources),
+  );
+}
+
+function lessonKnowledge({ lessons, proposals }: Sources): Knowledge[] {
   const verdicts = verdictsOf(proposals);
   const topicFor = lessonTopics(lessons);
   return lessons.map((lesson) => {
@@ -73,25 +102,17 @@ export function lessonKnowledge(lessons: readonly Lesson[], proposals: readonly 
 }
 
 /** A warning that only repeats a lesson is left to the lesson, which knows whether it still holds. */
-export function patternKnowledge({ store }: Project, patterns: Patterns, lessons: readonly Lesson[]): Knowledge[] {
+function patternKnowledge({ patterns, patternsFile, lessons }: Sources): Knowledge[] {
   const shared = (times: number, total = patterns.total): Pick<Knowledge, 'support' | 'source' | 'advisable'> => ({
     support: `${times}/${total} retrospectives`,
-    source: { file: store.path(PATTERNS_FILE) },
+    source: { file: patternsFile },
     advisable: true,
   });
   const warnings = patterns.warnings
     .filter((warning) => !repeatsLesson(warning, lessons))
-    .map((warning): Knowledge => {
-      const { title, action, tags } = warning;
-      const topic = topicOf([title, ...tags], [action]);
-      return {
-        ...topic,
-        ...shared(warning.count, warning.total),
-        kind: 'pattern',
-        id: `pattern:${title}`,
-        title,
-        action: action || GENERAL_ACTION,
-      };
+    .map(({ title, action, tags, count: times, total }): Knowledge => {
+      const topic = { ...topicOf([title, ...tags], [action]), ...shared(times, total) };
+      return { ...topic, kind: 'pattern', id: `pattern:${title}`, title, action: action || GENERAL_ACTION };
     });
   const procedures = patterns.skillWorthy
     .filter((pattern) => pattern.status === 'none' || pattern.status === 'proposed')
@@ -102,8 +123,8 @@ export function patternKnowledge({ store }: Project, patterns: Patterns, lessons
   return [...warnings, ...procedures].map(screened);
 }
 
-export function themeKnowledge(project: Project, lessons: readonly Lesson[]): Knowledge[] {
-  return readThemes(project).map((theme) =>
+function themeKnowledge({ themes, lessons }: Sources): Knowledge[] {
+  return themes.map((theme) =>
     screened({
       ...topicOf([theme.title, ...theme.keywords], [theme.description]),
       kind: 'theme',
@@ -118,8 +139,8 @@ export function themeKnowledge(project: Project, lessons: readonly Lesson[]): Kn
   );
 }
 
-export function hotspotKnowledge(project: Project): Knowledge[] {
-  return readHotspots(project).map(({ id, path, summary, evidence }) => ({
+function hotspotKnowledge({ hotspots }: BriefingSources): Knowledge[] {
+  return hotspots.map(({ id, path, summary, evidence }) => ({
     ...topicOf([], [], [path]),
     kind: 'hotspot',
     id: `hotspot:${id}`,
@@ -132,8 +153,8 @@ export function hotspotKnowledge(project: Project): Knowledge[] {
   }));
 }
 
-export function trajectoryKnowledge(project: Project): Knowledge[] {
-  const recent = recentFailedTrajectories(project, TRAJECTORIES_READ);
+function trajectoryKnowledge({ failed }: BriefingSources): Knowledge[] {
+  const recent = failed.trajectories.slice(0, TRAJECTORIES_READ);
   return tally(recent.map((each) => each.skill)).map(([skill, times]) => {
     const failures = recent.filter((each) => each.skill === skill);
     const phase = tally(failures.flatMap((each) => each.phases_reached.slice(-1)))[0]?.[0];
@@ -147,19 +168,23 @@ export function trajectoryKnowledge(project: Project): Knowledge[] {
       title: `Similar ${skill} work did not succeed${phase ? `, and stopped at the ${phase} phase` : ''}`,
       action: 'Confirm the cause and the plan before committing to a change.',
       support: `${times} of the last ${count(recent.length, 'failed episode')}`,
-      source: { file: project.store.path(FAILED) },
+      source: { file: failed.file },
       advisable: true,
     });
   });
 }
 
 /** Only Forge's own drafts: what an agent proposed waits for a person, and a lesson's rule is told as the lesson. */
-export function proposalKnowledge(proposals: readonly Proposal[]): Knowledge[] {
+function proposalKnowledge({ proposals }: Sources): Knowledge[] {
   return proposals
     .filter(({ status, author, lessonId }) => status === 'pending' && author === 'forge' && lessonId === undefined)
     .filter(({ category, title }) => ['skill-update', 'drift'].includes(category) && isQuotable(title))
     .map(({ id, title, rationale, changes }) => ({
-      ...topicOf([title], [rationale], [...changes.map((change) => change.path)]),
+      ...topicOf(
+        [title],
+        [rationale],
+        changes.map((change) => change.path),
+      ),
       kind: 'proposal',
       id,
       title,

@@ -1,11 +1,7 @@
 import MiniSearch from 'minisearch';
 import { stemmer } from 'stemmer';
 import { words } from '../base';
-import { readLessons } from '../learn';
-import { readProposals } from '../proposals';
-import { readPatterns } from '../reflect';
-import type { Project } from '../store';
-import { lessonKnowledge, patternKnowledge, themeKnowledge, type Knowledge } from './knowledge';
+import { searchableKnowledge, type Knowledge, type Sources } from './knowledge';
 import type { Topic } from './relevance';
 
 export type SearchResult = Omit<Knowledge, keyof Topic | 'body'>;
@@ -17,13 +13,8 @@ const LONGEST_QUERY = 2000;
  * Searches lessons, patterns and themes, best match first. An empty query lists them.
  * Closed lessons and candidates are found too, so check `advisable` or `onRequest` before passing a result to an agent.
  */
-export function searchKnowledge(project: Project, query: string): SearchResult[] {
-  const lessons = readLessons(project);
-  const known = [
-    ...lessonKnowledge(lessons, readProposals(project)),
-    ...patternKnowledge(project, readPatterns(project), lessons),
-    ...themeKnowledge(project, lessons),
-  ];
+export function searchKnowledge(sources: Sources, query: string): SearchResult[] {
+  const known = searchableKnowledge(sources);
   const found = query.trim() === '' ? known : rank(known, query.slice(0, LONGEST_QUERY));
   return found
     .slice(0, MOST_RESULTS)

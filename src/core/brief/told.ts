@@ -20,6 +20,7 @@ const FOLDER = 'cache/told';
 
 /** Agents delete a transcript after 30 days, and a conversation cannot be resumed without one. */
 const KEPT_MS = 30 * 86_400_000;
+export const MAX_CONTEXTS = 1000;
 
 /** What one context window has been told. */
 export interface Told {
@@ -65,12 +66,14 @@ export function logDeliveries(storeRoot: string, deliveries: readonly Delivery[]
   appendFileSync(join(storeRoot, DELIVERIES_FILE), deliveries.map((each) => `${JSON.stringify(each)}\n`).join(''));
 }
 
+/** Forgets the context windows that are over, and the oldest when there are too many. One that goes on is only told again. */
 export function pruneTold(storeRoot: string, now: Date): void {
-  for (const { name } of listFolder(join(storeRoot, FOLDER))) {
-    const folder = join(storeRoot, FOLDER, name);
-    const changed = ifPresent(() => statSync(folder).mtimeMs) ?? Infinity;
-    if (changed < now.getTime() - KEPT_MS) removeClaims(folder);
-  }
+  listFolder(join(storeRoot, FOLDER))
+    .map(({ name }) => join(storeRoot, FOLDER, name))
+    .map((folder) => ({ folder, changed: ifPresent(() => statSync(folder).mtimeMs) ?? now.getTime() }))
+    .sort((left, right) => right.changed - left.changed)
+    .filter(({ changed }, index) => index >= MAX_CONTEXTS || changed < now.getTime() - KEPT_MS)
+    .forEach(({ folder }) => removeClaims(folder));
 }
 
 /** A claim is an empty file, so anything else in the folder is somebody's own. */

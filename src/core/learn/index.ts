@@ -8,7 +8,7 @@ export {
   withoutOwnEntries,
   writeLandmineFile,
 } from './cartographer/landmine-file';
-export { moduleOf, readModules } from './cartographer/modules';
+export { moduleOf, readModules, type Module } from './cartographer/modules';
 export {
   findLesson,
   hasMined,

@@ -1,7 +1,7 @@
-import { clip, count, duration, inlineCode, inlineText, jaccard, oneLine, plainText, terms } from '../base';
-import type { Account, Repeat, Roadblock } from './account/account';
-import type { Feedback } from './feedback';
-import type { Answer, Question, Session } from './session';
+import { clip, count, duration, inlineCode, jaccard, oneLine, plainText, terms } from '../base';
+import type { Account, EpisodeFriction } from './account/account';
+import { isObjection } from './account/reading';
+import type { Answer, Feedback, Question } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';
 const MAX_CANDIDATES = 3;
@@ -17,15 +17,16 @@ const TOPICS: Record<Exclude<Question['id'], 'notes'>, RegExp> = {
 
 /**
  * At most four questions, each citing this episode, with the free-form one last. `feedback` is what people have already
- * said about it, and `rulings` what they said about the roadblocks of other episodes.
+ * said about it, and `elsewhere` what they answered about other episodes.
  */
-export function askQuestions(review: Account, feedback: Feedback, rulings: readonly Answer[]): Question[] {
-  if (review.files.length + review.commits + review.roadblocks.length + review.repeats.length === 0) return [];
-  const delivered = review.files.length + review.commits > 0;
+export function askQuestions(account: Account, feedback: Feedback, elsewhere: readonly Answer[]): Question[] {
+  if (account.files.length + account.commits + account.roadblocks.length + account.repeats.length === 0) return [];
+  const rulings = elsewhere.filter((answer) => topicOf(answer) === 'roadblock');
+  const delivered = account.files.length + account.commits > 0;
   return [
-    ...(delivered ? [sizeQuestion(review), intentQuestion(review)] : []),
-    ...roadblockQuestion(review, rulings),
-    notesQuestion(review),
+    ...(delivered ? [sizeQuestion(account), intentQuestion(account)] : []),
+    ...roadblockQuestion(account, rulings),
+    notesQuestion(account),
   ].filter((question) => !isAnswered(question, feedback));
 }
 
@@ -36,40 +37,13 @@ export function topicOf({ question, answer }: Answer): Question['id'] | undefine
 }
 
 /** The roadblocks and repeats that the third question offers, worst first. */
-export function fixCandidates(review: Account): (Roadblock | Repeat)[] {
-  const [worst, ...others] = review.roadblocks;
+export function fixCandidates(account: Account): EpisodeFriction[] {
+  const [worst, ...others] = account.roadblocks;
   const [second] = others;
-  const all = [worst, second, ...review.repeats.slice(0, 1), ...others.slice(1), ...review.repeats.slice(1)];
+  const all = [worst, second, ...account.repeats.slice(0, 1), ...others.slice(1), ...account.repeats.slice(1)];
   return all
     .flatMap((each) => each ?? [])
     .filter((each, index, list) => list.findIndex(({ label }) => label === each.label) === index);
-}
-
-export function renderQuestions(
-  { questions, answered }: Pick<Session, 'questions' | 'answered'>,
-  automatic: boolean,
-): string {
-  if (questions.length === 0)
-    return `_(no open questions — ${answered.length > 0 ? 'prior feedback covers this cycle' : 'nothing was delivered or went wrong'})_\n`;
-  const blocks = questions.map(({ header, question, options, inferred }, index) =>
-    [
-      `## ${index + 1}. ${header}`,
-      inlineText(question),
-      options.map(({ label, description }) => `- ${inlineText(label)} — ${inlineText(description)}`).join('\n'),
-      automatic ? `**Inferred answer:** ${inlineText(inferred.answer)} — ${inlineText(inferred.citation)}` : '',
-    ].filter(Boolean),
-  );
-  return `${blocks.flat().join('\n\n')}\n`;
-}
-
-export function questionsJson(questions: readonly Question[], automatic: boolean): string {
-  const entries = questions.map(({ question, header, options, inferred }) => ({
-    question,
-    header: header.slice(0, 12),
-    options,
-    ...(automatic && { answer: `${inferred.answer} — ${inferred.citation}`, inferred: true }),
-  }));
-  return `${JSON.stringify(entries, null, 2)}\n`;
 }
 
 function isAnswered(question: Question, { answers, freeForm }: Feedback): boolean {
@@ -107,7 +81,7 @@ function sizeQuestion({ files, commits, cost, roadblocks }: Account): Question {
 
 function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Account): Question {
   const [divergence] = divergences.filter(({ kind }) => kind !== 'status');
-  const corrected = roadblocks.find(({ kind }) => kind === 'correction' || kind === 'rejection');
+  const corrected = roadblocks.find(isObjection);
   const change = files[0]
     ? `It changed ${inlineCode(files[0])}${files.length > 1 ? ` and ${count(files.length - 1, 'other file')}` : ''}.`
     : shipped.text;
@@ -131,20 +105,20 @@ function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Acc
   };
 }
 
-function roadblockQuestion(review: Account, rulings: readonly Answer[]): Question[] {
+function roadblockQuestion(account: Account, rulings: readonly Answer[]): Question[] {
   const ruledOn = (label: string): boolean =>
     rulings.some(
       ({ question, answer }) =>
         answer.startsWith(label) || (answer.startsWith(LEAVE_AS_IS) && question.includes(label)),
     );
-  const candidates = fixCandidates(review)
+  const candidates = fixCandidates(account)
     .filter(({ label }) => !ruledOn(optionLabel(label)))
     .slice(0, MAX_CANDIDATES);
   const [first] = candidates;
   if (!first) return [];
-  const recurring = candidates.find((each) => 'kind' in each && (each.lessonId !== undefined || each.kind === 'wedge'));
-  const describe = (each: Repeat | Roadblock): string =>
-    `${each.count === 1 ? 'once' : `${each.count} times`}${'lessonId' in each && each.lessonId ? ', and in other conversations' : ''}`;
+  const recurring = candidates.find((each) => each.lessonId !== undefined || each.kind === 'wedge');
+  const describe = (each: EpisodeFriction): string =>
+    `${each.count === 1 ? 'once' : `${each.count} times`}${each.lessonId ? ', and in other conversations' : ''}`;
   return [
     {
       id: 'roadblock',

@@ -2,11 +2,10 @@ import * as z from 'zod';
 import type { Analyst } from '../analyst';
 import { clip, oneLine } from '../base';
 import { isRisky } from '../calls';
-import { loadConversation } from '../observe';
-import { maskSecrets, type Project } from '../store';
-import { requireEpisode, withEpisodeLock, writeQuestions } from './begin';
-import { describeRoadblock } from './retro';
-import { readSession, saveSession, type Session } from './session';
+import type { ConversationEvent } from '../observe';
+import { maskSecrets } from '../store';
+import { describeRoadblock } from './account/describe';
+import type { Session } from './session';
 import { DEVIATION_MEANINGS, DEVIATION_TYPES, OUTCOMES } from './vocabulary';
 
 const Line = (most: number): z.ZodString => z.string().max(most);
@@ -45,29 +44,24 @@ const INSTRUCTIONS = `The evidence is one finished piece of work, with a first r
 - diagnostics: for a numbered dead end, its number, a title that names the cause, each approach as "what was tried — ruled out because why", the steps that found the cause, and a supporting quote. Leave out any that the evidence does not explain.`;
 
 /** Has the analyst improve the judgement, the questions and the dead ends. When it cannot, the session only gains a note that says why. */
-export async function refineSession(project: Project, session: Session, analyst: Analyst): Promise<Session> {
-  const { episodeId } = session.review;
+export async function refineSession(
+  session: Session,
+  events: readonly ConversationEvent[],
+  analyst: Analyst,
+): Promise<Session> {
   const answer = await analyst.ask({
     purpose: 'retrospective',
     instructions: INSTRUCTIONS,
-    evidence: evidenceOf(project, session),
+    evidence: evidenceOf(session, events),
     schema: Refinement,
     quotations: ({ quote, questions, diagnostics }) => [
       quote,
       ...[...questions, ...diagnostics].map((each) => each.quote),
     ],
   });
-  const refined = answer.ok
+  return answer.ok
     ? withRefinement(session, answer.value)
     : { ...session, analyst: { refined: false, note: answer.note } };
-  return withEpisodeLock(project, episodeId, () => {
-    // The form may have been submitted while the model was thinking.
-    const current = readSession(project, episodeId);
-    if (current?.result) return current;
-    writeQuestions(project, refined, false);
-    saveSession(project, refined);
-    return refined;
-  });
 }
 
 function withRefinement(session: Session, answer: Refinement): Session {
@@ -84,27 +78,20 @@ function withRefinement(session: Session, answer: Refinement): Session {
       const sharper = answer.questions.find(({ id }) => id === question.id)?.question;
       return sharper ? { ...question, question: clean(sharper) } : question;
     }),
-    review: {
-      ...session.review,
-      diagnostics: session.review.diagnostics.map((diagnostic, index) => {
+    account: {
+      ...session.account,
+      diagnostics: session.account.diagnostics.map((diagnostic, index) => {
         const better = answer.diagnostics.find(({ number }) => number === index + 1);
-        return better
-          ? {
-              ...diagnostic,
-              title: clean(better.title),
-              deadEnds: better.deadEnds.map(clean),
-              path: clean(better.path),
-            }
-          : diagnostic;
+        if (!better) return diagnostic;
+        const { title, deadEnds, path } = better;
+        return { ...diagnostic, title: clean(title), deadEnds: deadEnds.map(clean), path: clean(path) };
       }),
     },
     analyst: { refined: true, note: `Refined by the analyst, which cites: “${clean(answer.quote)}”` },
   };
 }
 
-function evidenceOf(project: Project, { review, questions, suggested }: Session): string {
-  const { conversationId } = requireEpisode(project, review.episodeId);
-  const events = (conversationId && loadConversation(project, conversationId)?.events) || [];
+function evidenceOf({ account, questions, suggested }: Session, events: readonly ConversationEvent[]): string {
   const dialogue = events.flatMap((event) => {
     if (event.subagent) return [];
     if (event.type === 'prompt' || event.type === 'reply')
@@ -114,13 +101,13 @@ function evidenceOf(project: Project, { review, questions, suggested }: Session)
     return `Call (${event.action}, ${event.status}): ${clip(oneLine(event.input), 160)}${event.status === 'ok' ? '' : ` => ${clip(oneLine(event.output), 240)}`}`;
   });
   return [
-    `Stated: ${review.intent.text}`,
-    `Shipped: ${review.shipped.text}`,
-    ...[...review.divergences, ...(review.verdict ? [review.verdict] : []), ...review.repeats].map(
+    `Stated: ${account.intent.text}`,
+    `Shipped: ${account.shipped.text}`,
+    ...[...account.divergences, ...(account.verdict ? [account.verdict] : []), ...account.repeats].map(
       ({ text }) => `Seen: ${text}`,
     ),
-    ...review.roadblocks.map((each) => `Roadblock: ${describeRoadblock(each)}`),
-    ...review.diagnostics.map(
+    ...account.roadblocks.map((each) => `Roadblock: ${describeRoadblock(each)}`),
+    ...account.diagnostics.map(
       ({ title, deadEnds, fix }, index) =>
         `Dead end ${index + 1}: ${title}. Tried: ${deadEnds.join('; ')}. Worked: ${fix}`,
     ),

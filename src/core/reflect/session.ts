@@ -1,7 +1,5 @@
 import * as z from 'zod';
-import { maskSecrets, type Project } from '../store';
 import { Account } from './account/account';
-import { logName } from './layout';
 import { BRAINS, CATEGORIES, DEVIATION_TYPES, OUTCOMES } from './vocabulary';
 
 export const Question = z.object({
@@ -43,6 +41,12 @@ export type Draft = z.infer<typeof Draft>;
 export const Answer = z.object({ question: z.string(), answer: z.string() });
 export type Answer = z.infer<typeof Answer>;
 
+/** What was said of an episode, by a person or by inference. */
+export interface Feedback {
+  answers: Answer[];
+  freeForm: string;
+}
+
 /** What a finished reflection wrote. Files are absolute paths. */
 export const Reflected = z.object({
   retrospective: z.string(),
@@ -59,7 +63,7 @@ export type Reflected = z.infer<typeof Reflected>;
 
 /** A reflection from its first two stages on. */
 export const Session = z.object({
-  review: Account,
+  account: Account,
   /** What the brain held about the episode. */
   known: z.object({
     profile: z.string().optional(),
@@ -76,27 +80,3 @@ export const Session = z.object({
   result: Reflected.optional(),
 });
 export type Session = z.infer<typeof Session>;
-
-export function readSession({ store }: Project, episodeId: string): Session | undefined {
-  return store.tryReadJson(logName(episodeId, 'reflection.json'), Session);
-}
-
-export function saveSession({ store }: Project, session: Session): void {
-  store.writeJson(logName(session.review.episodeId, 'reflection.json'), session);
-}
-
-/** Throws when the draft is malformed, since going on would overwrite what someone typed. */
-export function readDraft({ store }: Project, episodeId: string): Draft | undefined {
-  return store.readJson(logName(episodeId, 'draft.json'), Draft);
-}
-
-/** Saves what a person has entered so far, with its secrets masked, and gives what was saved. */
-export function saveDraft({ store }: Project, episodeId: string, draft: Draft): Draft {
-  const masked = Draft.parse(
-    JSON.parse(JSON.stringify(draft), (_key, value: unknown) =>
-      typeof value === 'string' ? maskSecrets(value) : value,
-    ),
-  );
-  store.writeJson(logName(episodeId, 'draft.json'), masked);
-  return masked;
-}

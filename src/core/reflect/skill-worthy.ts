@@ -1,13 +1,12 @@
 import { count, inlineCode, plainText } from '../base';
-import { findOverlap, findSkill, readSkills, readStep, type Skill } from '../guidance';
+import { findOverlap, findSkill, readStep, type Skill } from '../guidance';
 import { findLesson, isAdvisable, type Lesson } from '../learn';
-import type { Project } from '../store';
 import type { Account } from './account/account';
-import { readPatterns } from './patterns';
-import { readRetrospectives } from './retrospectives';
-import type { Judgement } from './session';
+import { isObjection } from './account/reading';
+import type { Patterns } from './patterns';
+import type { Retrospective } from './retrospective';
 
-export type Trigger = 'complexity' | 'error-recovery' | 'user-correction' | 'novel-workflow' | 'recurrence';
+type Sign = 'complexity' | 'error-recovery' | 'user-correction' | 'novel-workflow' | 'recurrence';
 
 /** The one reusable pattern that a reflection notes. */
 export interface Candidate {
@@ -17,9 +16,16 @@ export interface Candidate {
   steps: string[];
   skill?: Skill;
   lesson?: Lesson;
-  triggers: Trigger[];
+  triggers: Sign[];
   /** It has earned a proposal, and has none. */
   warranted: boolean;
+}
+
+interface Known {
+  lessons: readonly Lesson[];
+  skills: readonly Skill[];
+  retrospectives: readonly Retrospective[];
+  patterns: Patterns;
 }
 
 const COMPLEX_STEPS = 5;
@@ -31,38 +37,33 @@ const RECURRENCE = 2;
  * gets it noted in `patterns.md`. It is proposed only once it recurs, since nearly all real work fires some trigger.
  */
 export function findSkillWorthy(
-  project: Project,
-  review: Account,
-  { outcome }: Judgement,
-  lessons: readonly Lesson[],
+  account: Account,
+  { lessons, skills, retrospectives, patterns }: Known,
 ): Candidate | undefined {
-  if (outcome !== 'success') return undefined;
-  const met = review.lessonIds.flatMap((id) => findLesson(lessons, id) ?? []).filter(isAdvisable);
-  if (met.length === 0 && !review.procedure) return undefined;
-  const skills = readSkills(project);
-  const found = missingFix(review, met, skills) ?? procedureIn(review, met);
+  const met = account.lessonIds.flatMap((id) => findLesson(lessons, id) ?? []).filter(isAdvisable);
+  const found = missingFix(account, met, skills) ?? procedureIn(account, met);
   if (!found) return undefined;
 
-  const earlier = readRetrospectives(project).filter(
-    ({ pattern, episodeId }) => pattern === found.name && episodeId !== review.episodeId,
+  const earlier = retrospectives.filter(
+    ({ pattern, episodeId }) => pattern === found.name && episodeId !== account.episodeId,
   );
-  const listed = readPatterns(project).skillWorthy.find(({ name }) => name === found.name);
+  const listed = patterns.skillWorthy.find(({ name }) => name === found.name);
   const unproposed = (listed?.status ?? 'none') === 'none';
   const overlap = findOverlap(skills, {
     name: plainText(found.name),
     purpose: plainText(found.name),
     steps: found.steps.map(readStep),
   });
-  const fired: Record<Trigger, boolean> = {
-    complexity: (review.procedure?.steps.length ?? 0) >= COMPLEX_STEPS,
-    'error-recovery': review.roadblocks.some(
-      ({ resolution, ref }) => resolution && review.worked.some((each) => each.ref === ref),
+  const fired: Record<Sign, boolean> = {
+    complexity: (account.procedure?.steps.length ?? 0) >= COMPLEX_STEPS,
+    'error-recovery': account.roadblocks.some(
+      ({ resolution, ref }) => resolution && account.worked.some((each) => each.ref === ref),
     ),
-    'user-correction': review.roadblocks.some(({ kind }) => kind === 'correction' || kind === 'rejection'),
+    'user-correction': account.roadblocks.some(isObjection),
     'novel-workflow': found.steps.length > 0 && !overlap.same,
     recurrence: earlier.length >= RECURRENCE && unproposed,
   };
-  const triggers = (Object.keys(fired) as Trigger[]).filter((trigger) => fired[trigger]);
+  const triggers = (Object.keys(fired) as Sign[]).filter((trigger) => fired[trigger]);
   if (triggers.length === 0 && !listed) return undefined;
   const covered = found.steps.length > 0 && overlap.same !== undefined && overlap.missing.length === 0;
   // A skill that sent its agent into a known mistake need not do so in three more reflections first. Commands that
@@ -73,19 +74,13 @@ export function findSkillWorthy(
 
 type Found = Pick<Candidate, 'name' | 'summary' | 'steps' | 'skill' | 'lesson'>;
 
-function missingFix(review: Account, met: readonly Lesson[], skills: readonly Skill[]): Found | undefined {
-  for (const roadblock of review.roadblocks) {
+function missingFix(account: Account, met: readonly Lesson[], skills: readonly Skill[]): Found | undefined {
+  for (const roadblock of account.roadblocks) {
     const lesson = met.find(({ id, fix, riskyFix }) => id === roadblock.lessonId && fix !== null && !riskyFix);
     const skill = roadblock.skill === undefined ? undefined : findSkill(skills, roadblock.skill);
     if (!lesson || skill?.scope !== 'project' || lesson.scope !== 'repository' || skill.text.includes(lesson.rule))
       continue;
-    return {
-      name: `${inlineCode(skill.name)}: ${lesson.title}`,
-      summary: lesson.rule,
-      steps: [],
-      skill,
-      lesson,
-    };
+    return { name: `${inlineCode(skill.name)}: ${lesson.title}`, summary: lesson.rule, steps: [], skill, lesson };
   }
   return undefined;
 }

@@ -4,7 +4,12 @@ import { frictionsOf, type Clues, type Friction } from '../learn';
 const DAY = 86_400_000;
 const MAX_PERIODS = 40;
 
-export interface Period {
+export interface Timeline {
+  unit: 'day' | 'week';
+  periods: Period[];
+}
+
+interface Period {
   /** The first day. */
   start: string;
   conversations: number;
@@ -12,7 +17,7 @@ export interface Period {
 }
 
 /** Friction by the day or, over a longer span, by the week from Monday; in UTC, with the quiet periods kept. */
-export function frictionTimeline(clues: readonly Clues[]): { unit: 'day' | 'week'; periods: Period[] } {
+export function frictionTimeline(clues: readonly Clues[]): Timeline {
   const dayOf = (each: Clues): number => Math.floor(Date.parse(each.conversation.startedAt) / DAY);
   const days = clues.map(dayOf).sort((left, right) => left - right);
   const [first = 0, last = -1] = [days[0], days.at(-1)];

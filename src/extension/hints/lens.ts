@@ -1,11 +1,10 @@
 import * as vscode from 'vscode';
-import { clip, count, inlineText, plainText } from '../../core/app';
+import { clip, count, inlineText, plainText, type FileLandmine } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
 import { OPEN_LESSON, lessonLink } from './links';
-import type { FileLandmine } from './operations';
 
 const SHOW_LANDMINES = 'forge.showFileLandmines';
 const FILES = { scheme: 'file' };

@@ -1,12 +1,11 @@
 import { realpathSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { groupBy } from '../../core/app';
+import { groupBy, type ReaddedWarning } from '../../core/app';
 import { Coalesced } from '../history/coalesced';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { OPEN_LESSON, lessonLink } from './links';
-import type { ReaddedWarning } from './operations';
 
 const TYPING_PAUSE_MS = 500;
 

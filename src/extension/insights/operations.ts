@@ -2,46 +2,37 @@ import type { InsightsState } from '../../../webview-ui/insights/protocol';
 import {
   describeReplay,
   describeWaste,
-  draftRewording,
-  frictionTimeline,
   inlineCode,
   isOpen,
   isSure,
-  loadClues,
   plainText,
-  readHotspots,
-  readLessons,
-  readScorecards,
+  readInsights,
   replay,
-  requireLesson,
-  submitProposals,
   tally,
   wasteOf,
-  type Scorecard,
 } from '../../core/app';
 import type { OperationContext } from '../engine/context';
+
+export { rewordRule, scorecards } from '../../core/app';
 
 const BARS = 8;
 const EVIDENCE = 200;
 
 export async function insightsState(
-  { project, work }: OperationContext,
+  context: OperationContext,
   openedStart: string | undefined,
 ): Promise<Omit<InsightsState, 'replay'>> {
-  const lessons = readLessons(project);
-  const clues = await loadClues(project, work);
-  const { unit, periods } = frictionTimeline(clues);
+  const { lessons, conversations, unit, periods, hotspots, scorecards } = await readInsights(context);
   const opened = periods.find(({ start }) => start === openedStart);
   const costs = lessons
     .filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson))
     .map((lesson) => ({ lesson, ...wasteOf(lesson) }));
   return {
-    project: project.name,
-    conversations: clues.length,
+    project: context.project.name,
+    conversations,
     unit,
-    periods: periods.map(({ start, conversations, frictions }) => ({
-      start,
-      conversations,
+    periods: periods.map(({ frictions, ...period }) => ({
+      ...period,
       counts: tally(frictions.map(({ kind }) => kind)),
     })),
     opened: opened && {
@@ -61,7 +52,7 @@ export async function insightsState(
         value: calls,
         detail: describeWaste(lesson) + (isSure(lesson) ? '' : ' · candidate'),
       })),
-    hotspots: readHotspots(project)
+    hotspots: hotspots
       .slice(0, BARS)
       .map((hotspot) => ({
         id: hotspot.id,
@@ -70,24 +61,10 @@ export async function insightsState(
         detail: hotspot.summary,
       }))
       .sort((left, right) => right.value - left.value),
-    scorecards: readScorecards(project, lessons),
+    scorecards,
   };
 }
 
-export function scorecards({ project }: OperationContext): Scorecard[] {
-  return readScorecards(project, readLessons(project));
-}
-
-export async function replaySummary({ project, work }: OperationContext): Promise<string> {
-  return describeReplay(await replay(project, work));
-}
-
-/** Gives the proposal's id. */
-export async function rewordRule(
-  { project, work }: OperationContext,
-  { lessonId, text }: { lessonId: string; text: string },
-): Promise<string | undefined> {
-  const lesson = requireLesson(project, lessonId);
-  const [proposal] = await submitProposals(project, [draftRewording(project, lesson, text)], work);
-  return proposal?.id;
+export async function replaySummary(context: OperationContext): Promise<string> {
+  return describeReplay(await replay(context));
 }

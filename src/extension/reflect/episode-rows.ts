@@ -1,15 +1,13 @@
 import {
   count,
   day,
-  logName,
+  listEpisodes,
+  listRetrospectives,
   plainText,
-  readEpisodes,
-  readRetrospectives,
-  reflectedIds,
-  waitingEpisodes,
+  unique,
+  type Context,
   type Episode,
   type Outcome,
-  type Project,
 } from '../../core/app';
 import type { Row } from '../shell/row';
 
@@ -21,35 +19,37 @@ const OUTCOME_LOOKS: Record<Outcome, Pick<Row, 'icon' | 'color'>> = {
 };
 
 /** The Reflections view: what is waiting, and what is done. */
-export function reflectionTree(project: Project): Row[] {
-  const waiting = waitingEpisodes(project).map((episode) => {
-    const row = episodeRow(episode);
-    const started = project.store.exists(logName(episode.id, 'draft.json'));
-    return started ? { ...row, icon: 'edit', description: `draft · ${row.description}` } : row;
-  });
+export function reflectionRows(context: Context): Row[] {
+  const waiting = listEpisodes(context)
+    .filter((episode) => episode.waiting)
+    .map((episode) => {
+      const row = episodeRow(episode);
+      return episode.drafted ? { ...row, icon: 'edit', description: `draft · ${row.description}` } : row;
+    });
   const groups: [label: string, children: Row[]][] = [
     ['Waiting', waiting],
-    ['Done', retrospectiveRows(project)],
+    ['Done', retrospectiveRows(context)],
   ];
   return groups
     .filter(([, children]) => children.length > 0)
     .map(([label, children]) => ({ id: label, label, description: String(children.length), children, expanded: true }));
 }
 
-/** Any significant episode can be chosen, those that are waiting first. */
-export function episodeChoices(project: Project): Row[] {
-  const episodes = readEpisodes(project);
-  const reflected = reflectedIds(project);
-  return [...new Set([...waitingEpisodes(project, episodes), ...episodes.filter(({ significant }) => significant)])]
+/** Any retrospective, or any significant episode, those that are waiting first. */
+export function reflectionChoices(context: Context, which: 'episodes' | 'retrospectives'): Row[] {
+  if (which === 'retrospectives') return retrospectiveRows(context);
+  const episodes = listEpisodes(context);
+  return unique([...episodes.filter(({ waiting }) => waiting), ...episodes.filter(({ significant }) => significant)])
     .slice(0, MAX_CHOICES)
-    .map(episodeRow)
-    .map((row) => (reflected.has(row.subject ?? '') ? { ...row, description: `${row.description} · reflected` } : row));
+    .map((episode) => {
+      const row = episodeRow(episode);
+      return episode.reflected ? { ...row, description: `${row.description} · reflected` } : row;
+    });
 }
 
-export function retrospectiveRows(project: Project): Row[] {
-  return readRetrospectives(project)
-    .toReversed()
-    .map(({ name, episodeId, task, timestamp, outcome, deviationType, lesson, inferred }) => ({
+function retrospectiveRows(context: Context): Row[] {
+  return listRetrospectives(context).map(
+    ({ name, episodeId, task, timestamp, outcome, deviationType, lesson, inferred }) => ({
       id: name,
       label: task,
       description: [
@@ -64,7 +64,8 @@ export function retrospectiveRows(project: Project): Row[] {
       context: episodeId && 'forge.reflectedEpisode',
       subject: episodeId ?? name,
       command: 'forge.openRetrospective',
-    }));
+    }),
+  );
 }
 
 function episodeRow({ id, kind, title, endedAt, files, friction }: Episode): Row {

@@ -34,7 +34,7 @@ export function reflectPage(forge: Forge, started: () => Promise<unknown>): Page
   return {
     messages: FromReflect,
     load,
-    title: ({ review }) => `Reflect: ${review.title}`,
+    title: ({ account }) => `Reflect: ${account.title}`,
     async handle(message, page) {
       const { subject: episodeId, folder } = page;
       switch (message.type) {

@@ -1,8 +1,7 @@
 import {
   count,
+  patternsAndThemes,
   plainText,
-  readPatterns,
-  readThemes,
   type Category,
   type Patterns,
   type Project,
@@ -20,8 +19,7 @@ const THEME_ICONS: Record<Category, string> = {
 
 /** The groups that reflections add to the Patterns tree. A group with nothing in it is left out. */
 export function reflectionPatternRows(project: Project): Row[] {
-  const patterns = readPatterns(project);
-  const themes = readThemes(project);
+  const { patterns, themes } = patternsAndThemes({ project });
   return [
     group('retrospectives', 'From retrospectives', patternRows(patterns), count(patterns.total, 'retrospective')),
     group('themes', 'Themes', themes.map(themeRow), String(themes.length)),

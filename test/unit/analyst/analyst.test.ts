@@ -2,20 +2,15 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { reserveTokens, tokensUsedToday } from '../../../src/core/analyst/budget';
-import { createAnalyst } from '../../../src/core/analyst/create';
-import {
-  MAX_LOGGED_EXCHANGES,
-  clearAnalystLog,
-  logExchange,
-  readExchanges,
-  renderAnalystLog,
-} from '../../../src/core/analyst/log';
+import { MAX_LOGGED_EXCHANGES } from '../../../src/core/analyst/exchanges';
 import { MAX_EVIDENCE_CHARACTERS, boundEvidence } from '../../../src/core/analyst/prompt';
 import { checkReply } from '../../../src/core/analyst/reply';
+import { reserveTokens, tokensUsedToday } from '../../../src/core/app/analyst/budget';
+import { createAnalyst } from '../../../src/core/app/analyst/create';
+import { clearAnalystLog, logExchange, readExchanges, renderAnalystLog } from '../../../src/core/app/analyst/log';
+import { ForgeError } from '../../../src/core/base/errors';
 import { refineRule } from '../../../src/core/learn/corrections/refine';
 import { landmineFrom } from '../../../src/core/learn/recorded';
-import { ForgeError } from '../../../src/core/base/errors';
 import { analystFor } from '../../../src/extension/analyst/provider';
 import { scratchProject } from '../../support/scratch';
 
@@ -50,7 +45,7 @@ test('an answer is checked, paid for, and logged with exactly what was sent', as
   );
   assert.equal(tokensUsedToday(project), 700);
   assert.match(
-    renderAnalystLog(project, 5000),
+    renderAnalystLog({ project }, 5000),
     /700 tokens, of a budget of 5,000 tokens[^]*UTC: diagnosis[^]*Name the cause/,
   );
 });
@@ -141,7 +136,7 @@ test('the log keeps the newest requests, and can be emptied', async () => {
   const prompts = readExchanges(project).map(({ prompt }) => prompt);
   assert.deepEqual([prompts.length, prompts[0], prompts.at(-1)], [50, '52', '3']);
   clearAnalystLog(project);
-  assert.match(renderAnalystLog(project, 1), /Nothing has been sent/);
+  assert.match(renderAnalystLog({ project }, 1), /Nothing has been sent/);
 });
 
 test('evidence is bounded, and no cut exposes part of a secret', () => {

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { advise } from '../../../src/core/brief/adviser';
-import { buildAdvice } from '../../../src/core/brief/publish';
+import { buildAdvice } from '../../../src/core/brief/build-advice';
 import { forAgent } from '../../../src/core/brief/quote';
 import { verdictsOf } from '../../../src/core/brief/wording';
 import { estimateTokens } from '../../../src/core/base/text/format';

@@ -1,12 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { briefFor } from '../../../src/core/brief/briefing';
-import { briefingMarkdown } from '../../../src/core/brief/briefing-markdown';
-import { searchKnowledge } from '../../../src/core/brief/search';
-import { updatePatterns } from '../../../src/core/app/reflections/patterns';
-import { readPatterns } from '../../../src/core/reflect/patterns';
+import { briefFor, searchLessons } from '../../../src/core/app/briefing/briefing';
+import { readPatterns, updatePatterns } from '../../../src/core/app/reflections/patterns';
 import { estimateTokens } from '../../../src/core/base/text/format';
+import { briefingMarkdown } from '../../../src/core/brief/briefing-markdown';
 import { sampleProject } from '../../support/sample';
 import { scratchProject } from '../../support/scratch';
 import { lesson, projectWith } from './support';
@@ -34,7 +32,8 @@ const PATTERNS = `# Patterns
 const theme = (title, description) =>
   `---\ntitle: ${title}\ndescription: ${description}\ncategory: antipattern\nkeywords: [invoice, rounding]\nrelated_themes: []\ncreated_at: 2026-01-01\nupdated_at: 2026-01-01\n---\nHalf a cent goes missing.\n`;
 
-const ids = (project, task, files) => briefFor(project.open(), task, files).warnings.map((warning) => warning.id);
+const ids = (project, task, files) =>
+  briefFor({ project: project.open() }, { task, files }).warnings.map((warning) => warning.id);
 
 test('the command gives what bears on a task or a file, with counts and an action', () => {
   const project = sampleProject();
@@ -89,14 +88,18 @@ test('it draws on patterns, themes, hotspots and failed trajectories, and never 
   };
   store.appendLines('trajectories/failed_trajectories.jsonl', [{ ...failure, tags: ['invoice', 'rounding'] }]);
 
-  const briefing = briefFor(project.open(), 'debug invoice rounding', ['billing/a.py']);
+  const briefing = briefFor({ project: project.open() }, { task: 'debug invoice rounding', files: ['billing/a.py'] });
   assert.deepEqual(briefing.warnings.map((each) => each.kind).sort(), ['hotspot', 'pattern', 'theme', 'trajectory']);
   const markdown = briefingMarkdown(briefing);
   assert.match(markdown, /\(3\/4 retrospectives\)\n.*Ask how invoices round[^]*Positive patterns[^]*fixtures/);
   assert.doesNotMatch(markdown, /SINGLE|dismissed|rm -rf/);
-  assert.match(briefingMarkdown(briefFor(project.open(), 'paint the shed')), /commonest deviation here is scope-creep/);
+  assert.match(
+    briefingMarkdown(briefFor({ project: project.open() }, { task: 'paint the shed' })),
+    /commonest deviation here is scope-creep/,
+  );
 
-  const found = (query) => searchKnowledge(project.open(), query).map(({ kind, advisable }) => `${kind} ${advisable}`);
+  const found = (query) =>
+    searchLessons({ project: project.open() }, query).map(({ kind, advisable }) => `${kind} ${advisable}`);
   assert.deepEqual(found('invoices').sort(), ['landmine false', 'pattern true', 'theme true']);
   assert.deepEqual(found('missi'), ['theme true']);
   assert.deepEqual(found('zebra'), []);
@@ -141,7 +144,10 @@ test('a dropped dependency comes up for the purpose that it was added for', () =
 test("a sandbox's lesson says whose it is, and the verb of a system error does not bring it up", async () => {
   const denied = { scope: 'sandbox', agents: ['codex'], error: 'open /cache: operation not permitted' };
   const project = await projectWith([lesson('cache denied', denied)]);
-  assert.equal(briefFor(project.open(), 'cache').warnings[0].support, '3 conversations, Codex only');
+  assert.equal(
+    briefFor({ project: project.open() }, { task: 'cache' }).warnings[0].support,
+    '3 conversations, Codex only',
+  );
   assert.deepEqual(ids(project, 'open a pull request'), []);
 });
 
@@ -156,9 +162,9 @@ test('warnings that a person or another system wrote are briefed, also after pat
   store.writeText('forge/patterns.md', `${edited}\n## Older warnings\n\n1. **Ledger totals drift** (2/12): Recount.\n`);
   for (const rewritten of [false, true]) {
     if (rewritten) updatePatterns(project.open());
-    const [{ support, action }] = briefFor(project.open(), 'round the invoices').warnings;
+    const [{ support, action }] = briefFor({ project: project.open() }, { task: 'round the invoices' }).warnings;
     assert.deepEqual([support, action], ['5/12 retrospectives', 'Ask how invoices round.']);
-    assert.equal(briefFor(project.open(), 'ledger').warnings[0].action, 'Recount.');
+    assert.equal(briefFor({ project: project.open() }, { task: 'ledger' }).warnings[0].action, 'Recount.');
     assert.deepEqual(
       readPatterns(project.open()).warnings.find(({ title }) => title === computed.title),
       computed,

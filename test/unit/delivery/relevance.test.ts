@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { buildAdvice } from '../../../src/core/brief/publish';
+import { buildAdvice } from '../../../src/core/brief/build-advice';
 import { findRelevant } from '../../../src/core/brief/relevance';
 import { lessonOf } from '../proposals/support';
 

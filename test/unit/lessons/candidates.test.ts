@@ -1,12 +1,12 @@
 // What becomes of a lesson that nobody has confirmed.
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { setGuard } from '../../../src/core/brief/guards';
+import { setGuard } from '../../../src/core/app/agents/guards';
 import { toolNamed } from '../../../src/core/app/agents/tools';
+import { publish } from '../../../src/core/app/publish';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { recordDecision } from '../../../src/core/learn/decisions';
 import { editProposal } from '../../../src/core/proposals/review/decisions';
-import { publish } from '../../../src/core/app/publish';
 import { fileLandmines } from '../../../src/extension/hints/operations';
 import { landmineRows, patternRows } from '../../../src/extension/lessons/operations';
 import { proposeRule } from '../../../src/extension/proposals/operations';

@@ -2,15 +2,17 @@ import assert from 'node:assert/strict';
 import { basename } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { pruneArchives, renderArchive } from '../../../src/core/reflect/brain/archive';
-import { consultBrain } from '../../../src/core/reflect/brain/consult';
-import { lintThemes } from '../../../src/core/reflect/brain/lint';
-import { withdrawFromThemes } from '../../../src/core/reflect/brain/withdraw';
-import { writeTheme } from '../../../src/core/reflect/brain/write';
-import { OwnedFiles } from '../../../src/core/reflect/owned';
-import { readThemes } from '../../../src/core/reflect/themes';
+import {
+  consultBrain,
+  readThemes,
+  themeProblems,
+  withdrawFromThemes,
+  writeTheme,
+} from '../../../src/core/app/reflections/themes';
+import { pruneArchives, renderArchive } from '../../../src/core/formats/cycles/archive';
+import { OwnedFiles } from '../../../src/core/store/edits';
 import { scratchFolder, scratchProject } from '../../support/scratch';
-import { review } from './support';
+import { account } from './support';
 
 const fresh = (options = {}) => scratchProject({ git: false }).open(options);
 const OVEN = {
@@ -25,7 +27,7 @@ const OVEN = {
 
 function write(project, fields, episodeId = 'ep-1') {
   project.store.writeText(`brain/cycles/_raw/${episodeId}.md`, 'An archive.\n', { rebuildable: true });
-  return writeTheme(project, { ...OVEN, ...fields }, review({ episodeId }));
+  return writeTheme(project, { ...OVEN, ...fields }, account({ episodeId }));
 }
 
 test('shared themes are routed by category, and their sources resolve wherever the store is', async () => {
@@ -41,7 +43,7 @@ test('shared themes are routed by category, and their sources resolve wherever t
     (await write(project, { category: 'decision' })).name,
     /^brain\/projects\/project\/themes\/2026-05-04-the-oven-test-is-slow\.md$/,
   );
-  assert.deepEqual(lintThemes(project), []);
+  assert.deepEqual(themeProblems({ project }), []);
 });
 
 test("links are reciprocal, an existing index is extended, and a person's edits stay", async () => {
@@ -78,10 +80,10 @@ test("links are reciprocal, an existing index is extended, and a person's edits 
     project.store.readText(index),
     /## Theme pages\n\n### Auto-linked\n\n- .*slow.*\n- .*sticks.*\n\n## Format/,
   );
-  assert.deepEqual(lintThemes(project), []);
+  assert.deepEqual(themeProblems({ project }), []);
 
   await withdrawFromThemes(project, 'ep-2');
-  assert.deepEqual([readThemes(project).map(({ related }) => related), lintThemes(project)], [[[]], []]);
+  assert.deepEqual([readThemes(project).map(({ related }) => related), themeProblems({ project })], [[[]], []]);
   assert.doesNotMatch(project.store.readText(index), /sticks/);
 });
 
@@ -97,7 +99,7 @@ test('a theme stays clean and under its cap, whatever its text and however often
       const project = fresh();
       for (const id of ['ep-1', 'ep-2'])
         await write(project, { title, description: text, note: text, facts: [['Fails', text]] }, id);
-      assert.deepEqual([readThemes(project).length, lintThemes(project)], [1, []]);
+      assert.deepEqual([readThemes(project).length, themeProblems({ project })], [1, []]);
     }),
     { seed: 4, numRuns: 25 },
   );
@@ -113,7 +115,7 @@ test('the lint names each fault with its line', async () => {
     const { name, brain } = await write(project, fields);
     const store = brain === 'shared' ? project.home : project.store;
     store.writeText(name, change(store.readText(name), project, name));
-    return lintThemes(project).map(({ level, code, line }) => `${level} ${code.replace('theme-', '')} ${line}`);
+    return themeProblems({ project }).map(({ level, code, line }) => `${level} ${code.replace('theme-', '')} ${line}`);
   };
   const copy = (edit) => (text, project, name) => {
     project.store.writeText(name.replace('.md', '_2.md'), edit(text));
@@ -175,8 +177,8 @@ test('what the profile answers is no gap', () => {
     text: label,
     count: 1,
   }));
-  consultBrain(project, review({ roadblocks }));
-  consultBrain(project, review({ roadblocks }));
+  consultBrain(project, account({ roadblocks }));
+  consultBrain(project, account({ roadblocks }));
   assert.deepEqual(project.store.readText('_logs/ep-1/brain-gaps.jsonl').match(/"query":"[^"]*"/g), [
     '"query":"The printer jams on labels"',
   ]);
@@ -184,8 +186,9 @@ test('what the profile answers is no gap', () => {
 
 test('only routine archives that Forge wrote are cleared out, 30 days on', () => {
   const project = fresh({ now: () => new Date('2026-05-04') });
+  const facts = { outcome: 'success', project: project.name, at: project.now().toISOString() };
   const archive = (episodeId, fields, themes = []) => {
-    const text = renderArchive(project, review({ episodeId, ...fields }), { outcome: 'success' }, themes);
+    const text = renderArchive(project.store, account({ episodeId, ...fields }), facts, themes);
     new OwnedFiles(project.store, episodeId).write(`brain/cycles/_raw/${episodeId}.md`, text);
     return text;
   };
@@ -199,7 +202,7 @@ test('only routine archives that Forge wrote are cleared out, 30 days on', () =>
     /retention: interesting\ncited_by:\n {2}- d\.md/,
   );
   const left = (newest) => (
-    pruneArchives(project, newest),
+    pruneArchives(project.store, newest),
     project.store.list('brain/cycles/_raw').map((name) => basename(name, '.md'))
   );
   assert.deepEqual(left('2026-06-02'), ['decided', 'imported', 'routine', 'wedged']);

@@ -1,17 +1,17 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { updatePatterns } from '../../../src/core/app/reflections/patterns';
-import { mergeFeedback, parseFeedback } from '../../../src/core/reflect/feedback';
-import { parsePatterns, readPatterns } from '../../../src/core/reflect/patterns';
-import { askQuestions } from '../../../src/core/reflect/questions';
-import { parseRetrospective, renderRetrospective } from '../../../src/core/reflect/retrospectives';
+import { MAX_OWN_EVENTS, emitEvents, readEvents } from '../../../src/core/formats/cycles/events';
+import { readPatterns, suggestsMutation, updatePatterns } from '../../../src/core/app/reflections/patterns';
 import { countLines, joinSections, splitSections } from '../../../src/core/base/markdown/sections';
-import { DEVIATION_TYPES } from '../../../src/core/reflect/vocabulary';
-import { suggestsMutation } from '../../../src/core/reflect/waiting';
 import { oneLine } from '../../../src/core/base/text/format';
+import { mergeFeedback, parseFeedback } from '../../../src/core/formats/cycles/feedback';
+import { parsePatterns } from '../../../src/core/formats/memory/patterns';
+import { parseRetrospective, renderRetrospective } from '../../../src/core/formats/memory/retrospectives';
+import { askQuestions } from '../../../src/core/reflect/questions';
+import { DEVIATION_TYPES } from '../../../src/core/reflect/vocabulary';
 import { scratchProject } from '../../support/scratch';
-import { retrospective, review } from './support';
+import { account, retrospective } from './support';
 
 const RUNS = { seed: 4, numRuns: 200 };
 const markup = fc
@@ -52,6 +52,23 @@ test('sections join back into the text that they were split from', () => {
     fc.property(markup, (text) => joinSections(splitSections(text)) === `${text.trimEnd()}\n`),
     RUNS,
   );
+});
+
+test('a heading in a fence opens no section, and a fence that never closes hides none', () => {
+  const headings = (text) => splitSections(text).flatMap(({ heading }) => heading ?? []);
+  assert.deepEqual(headings('## One\n```\n## Shown\n```\n## Two\n~~~\n## Three\n'), ['One', 'Two', 'Three']);
+  assert.deepEqual(headings('## One\nA line\n---\n<!--\n## Two\n'), ['One', 'Two']);
+});
+
+test("an episode's log keeps Forge's newest events, and all of anybody else's", () => {
+  const { store } = scratchProject({ git: false }).open();
+  const theirs = '{"event_type":"log","skill":"developer","message":"gate.pass"}\nA note.\n';
+  store.writeText('_logs/e/events.jsonl', theirs);
+  for (let second = 0; second < 30; second += 1)
+    emitEvents(store, 'e', new Date(second * 1000), Array(10).fill({ name: 'start' }));
+  const [, ...own] = readEvents(store, 'e');
+  assert.deepEqual([own.length, own[0].started_at], [MAX_OWN_EVENTS, new Date(10_000).toISOString()]);
+  assert.ok(store.readText('_logs/e/events.jsonl').startsWith(theirs));
 });
 
 test('a retrospective stays under 40 lines and reads back, whatever its text', () => {
@@ -116,10 +133,10 @@ test('hand-written feedback is kept whole, and answers questions that it only pa
   const merged = mergeFeedback(text, 'e', { answers: [{ question: 'Why?', answer: 'Because.' }], freeForm: '' });
   assert.equal(merged.replace('### Why?\n\nBecause.\n\n', ''), text);
   assert.deepEqual(
-    askQuestions(review(), parseFeedback(text), []).map(({ id }) => id),
+    askQuestions(account(), parseFeedback(text), []).map(({ id }) => id),
     ['intent'],
   );
-  assert.deepEqual(askQuestions(review({ files: [], commits: 0 }), parseFeedback(''), []), []);
+  assert.deepEqual(askQuestions(account({ files: [], commits: 0 }), parseFeedback(''), []), []);
 });
 
 test('a warning needs two occurrences, is pruned after ten quiet retrospectives, and the counts remain', () => {

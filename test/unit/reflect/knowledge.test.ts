@@ -2,19 +2,21 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { readLessons } from '../../../src/core/learn/catalogue';
-import { fileDeadEnds } from '../../../src/core/reflect/knowledge/dead-ends';
-import { fileDecision } from '../../../src/core/reflect/knowledge/decisions';
-import { journalDecisions, readManifest } from '../../../src/core/reflect/knowledge/dispatch';
-import { deadEndsOf, parseFixJournal } from '../../../src/core/reflect/knowledge/fix-journal';
-import { metricsOf } from '../../../src/core/reflect/knowledge/metrics';
-import { describeCost } from '../../../src/core/reflect/retro';
-import { readCycle } from '../../../src/core/reflect/account/cycle';
-import { statedDecisions } from '../../../src/core/reflect/account/decisions';
-import { compareWithIntent } from '../../../src/core/reflect/account/intent';
+import { fileDeadEnds } from '../../../src/core/app/reflections/dead-ends';
 import { countLines } from '../../../src/core/base/markdown/sections';
+import { fileDesignChoice } from '../../../src/core/formats/memory/design-choices';
+import { journalChoices, readManifest } from '../../../src/core/formats/memory/dispatch';
+import { parseFixJournal } from '../../../src/core/formats/memory/fix-journal';
+import { readModules } from '../../../src/core/learn/cartographer/modules';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { readCycle } from '../../../src/core/reflect/account/cycle';
+import { describeCost } from '../../../src/core/reflect/account/describe';
+import { statedChoices } from '../../../src/core/reflect/account/design-choices';
+import { compareWithIntent } from '../../../src/core/reflect/account/intent';
+import { deadEndsOf } from '../../../src/core/reflect/dead-ends';
+import { metricsOf } from '../../../src/core/reflect/metrics';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
-import { review } from './support';
+import { account } from './support';
 
 const fresh = () => scratchProject({ git: false }).open();
 const round = (number, approach, verdict, { severity = 'Significant', why = 'the queue still doubles orders' } = {}) =>
@@ -44,7 +46,7 @@ test('a journal is filed once and archived, and a malformed one is left with its
   project.store.writeText('quality-gate/fix-journal-0.md', 'Just a note.\n');
   for (const episodeId of ['ep-1', 'ep-2']) {
     project.store.writeText(NAME, journal({ severity: 'Fatal' }));
-    assert.equal((await fileDeadEnds(project, review({ episodeId }), [])).rounds.length, 2);
+    assert.equal((await fileDeadEnds(project, account({ episodeId }), [])).rounds.length, 2);
   }
   assert.deepEqual(
     readLessons(project).map(({ module, severity, fix, deadEnds }) => [
@@ -73,7 +75,7 @@ test('near the cap only fatal dead ends are filed, and at the cap the chronicle 
       `# Landmines\n\n## Active Landmines\n${Array.from({ length: entries }, (_, index) => `- Note ${index}\n`).join('')}`,
     );
     project.store.writeText(NAME, journal({ severity }));
-    const { landmines, notes } = await fileDeadEnds(project, review(), []);
+    const { landmines, notes } = await fileDeadEnds(project, account(), []);
     return [landmines.length, notes.length, project.store.readText('chronicle/signals.jsonl')];
   };
   assert.deepEqual(await outcome(70, 'Significant'), [1, 0, undefined]);
@@ -89,7 +91,7 @@ test('near the cap only fatal dead ends are filed, and at the cap the chronicle 
 test('a fix that skips a check is not passed on', async () => {
   const project = fresh();
   project.store.writeText(NAME, round(1, 'Rebase', 'Unresolved') + round(2, 'Commit with --no-verify', 'Resolved'));
-  assert.doesNotMatch(JSON.stringify((await fileDeadEnds(project, review(), [])).landmines[0]), /no-verify/);
+  assert.doesNotMatch(JSON.stringify((await fileDeadEnds(project, account(), [])).landmines[0]), /no-verify/);
 });
 
 test('decisions go to their module until it is full, and the cross-cutting page keeps to its cap without losing any', () => {
@@ -101,13 +103,18 @@ test('decisions go to their module until it is full, and the cross-cutting page 
   );
   store.writeText('cartographer/decisions.md', `# Ours\n\n${'A note.\n'.repeat(188)}`);
   const decide = (number, paths = ['src/queue/a.ts']) =>
-    fileDecision(project, review(), {
-      choice: `Choice ${number}`,
-      reason: 'Why',
-      alternative: 'Other',
-      evidence: 'a test',
-      paths,
-    });
+    fileDesignChoice(
+      store,
+      readModules(project),
+      {
+        choice: `Choice ${number}`,
+        reason: 'Why',
+        alternative: 'Other',
+        evidence: 'a test',
+        paths,
+      },
+      '2026-05-04',
+    );
   for (const number of [1, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10]) decide(number);
   decide(11, ['web/cart/a.ts']);
   const chosen = (name) =>
@@ -130,7 +137,7 @@ test('decisions go to their module until it is full, and the cross-cutting page 
 
 test('only a choice with an alternative and a reason is a decision', () => {
   const found = (text) =>
-    statedDecisions([{ text }], ['a.ts']).map(({ choice, alternative, reason }) => [choice, alternative, reason]);
+    statedChoices([{ text }], ['a.ts']).map(({ choice, alternative, reason }) => [choice, alternative, reason]);
   assert.deepEqual(found('Add a store\n\nUse one file rather than a server,\nbecause there is one writer.'), [
     ['Use one file', 'a server', 'There is one writer'],
   ]);
@@ -157,7 +164,8 @@ test("a dispatch manifest gives the efficiency block and the journal its decisio
   project.store.writeText('.dispatch-active-7', `dispatch-dir: ${join(folder, 'run-dispatch-7')}\nseq: 1\n`);
   const now = new Date().toISOString();
   const episode = { id: 'e', startedAt: now, endedAt: now, files: [] };
-  const efficiency = (of) => metricsOf(review(), { deviationType: 'none' }, readManifest(project, of), []).efficiency;
+  const efficiency = (of) =>
+    metricsOf(account(), { deviationType: 'none' }, readManifest(project.store, of), []).efficiency;
   assert.deepEqual(efficiency(episode), {
     total_input_chars: 6000,
     total_output_chars: 2000,
@@ -170,7 +178,7 @@ test("a dispatch manifest gives the efficiency block and the journal its decisio
     wall_clock_m: 30,
   });
   assert.deepEqual(
-    journalDecisions(project, episode).map(({ choice }) => choice),
+    journalChoices(project.store, episode).map(({ choice }) => choice),
     ['SQLite'],
   );
   assert.equal(efficiency({ ...episode, startedAt: '2020-01-01', endedAt: '2020-01-02' }), undefined);

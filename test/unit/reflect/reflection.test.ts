@@ -4,27 +4,25 @@ import { once } from 'node:events';
 import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { createAnalyst } from '../../../src/core/analyst/create';
+import { createAnalyst } from '../../../src/core/app/analyst/create';
+import { withdrawReflections } from '../../../src/core/app/forget/reflections';
+import { beginReflection, refine } from '../../../src/core/app/reflections/begin';
+import { checkReflections } from '../../../src/core/app/reflections/check';
+import { skipReflection, waitingEpisodes } from '../../../src/core/app/reflections/episodes';
+import { finishReflection } from '../../../src/core/app/reflections/finish';
+import { readPatterns, updatePatterns } from '../../../src/core/app/reflections/patterns';
+import { saveDraft } from '../../../src/core/app/reflections/sessions';
+import { readThemes } from '../../../src/core/app/reflections/themes';
+import { readEvents } from '../../../src/core/formats/cycles/events';
+import { readRetrospectives } from '../../../src/core/formats/memory/retrospectives';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { readSignals } from '../../../src/core/observe/chronicle/signals';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { readProposals } from '../../../src/core/proposals/records';
-import { updatePatterns } from '../../../src/core/app/reflections/patterns';
-import { beginReflection } from '../../../src/core/reflect/begin';
-import { checkReflections } from '../../../src/core/reflect/check';
-import { readEvents } from '../../../src/core/reflect/events';
-import { finishReflection, reflectAutomatically } from '../../../src/core/app/reflections/finish';
-import { withdrawReflections } from '../../../src/core/app/forget/reflections';
-import { readPatterns } from '../../../src/core/reflect/patterns';
-import { refineSession } from '../../../src/core/reflect/refine';
-import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
-import { saveDraft } from '../../../src/core/reflect/session';
-import { readThemes } from '../../../src/core/reflect/themes';
-import { skipEpisode, waitingEpisodes } from '../../../src/core/reflect/waiting';
 import { contentsOf } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchProject } from '../../support/scratch';
-import { answer, episodeAbout, scannedSample } from './support';
+import { answer, episodeAbout, reflectAutomatically, scannedSample } from './support';
 
 const LESSON = 'Round each discount before adding it to the basket total.';
 let sample;
@@ -87,7 +85,7 @@ test('an automatic reflection writes every file, specific to its episode, with e
   ]);
   assert.match(log(project, episode, 'brain-gaps.jsonl'), /sqlalchemy/);
   assert.deepEqual(
-    [...new Set(readEvents(project, episode.id).map(({ message }) => message.replace('reflector.', '')))],
+    [...new Set(readEvents(project.store, episode.id).map(({ message }) => message.replace('reflector.', '')))],
     [
       'start',
       'brain-query',
@@ -200,16 +198,16 @@ test('a debugging episode files its dead end and decision once, and shows the re
   const project = sample.fresh();
   const episode = episodeAbout(project, 'VAT');
   const deadEnds = () => readLessons(project).filter(({ recordedBy }) => recordedBy === 'reflection');
-  const { review } = await beginReflection(project, episode);
+  const { account } = await beginReflection(project, episode);
   assert.deepEqual(
-    review.worked.map(({ text }) => text),
+    account.worked.map(({ text }) => text),
     ['`pytest` passed after the last edit.'],
   );
   assert.deepEqual(
-    review.divergences.map(({ text }) => text),
+    account.divergences.map(({ text }) => text),
     ['A change to `docs/tax.md` was called for, and none was seen.'],
   );
-  await answer(project, episode, { leftOut: [review.diagnostics[0].title] });
+  await answer(project, episode, { leftOut: [account.diagnostics[0].title] });
   assert.deepEqual(deadEnds(), []);
 
   await answer(project, episode, { leftOut: [] });
@@ -326,7 +324,7 @@ test('only recent work waits, until it is skipped or reflected on, and a draft m
   const [greeting, vat, old] = ['greeting', 'VAT', 'gift note'].map((words) => episodeAbout(project, words));
   assert.deepEqual(waiting().slice(0, 2), [greeting.id, vat.id]);
   assert.ok(!waiting().includes(old.id));
-  skipEpisode(project, greeting.id);
+  await skipReflection({ project }, greeting.id);
   await reflectAutomatically(project, vat);
   saveDraft(project, old.id, { lesson: LESSON });
   assert.deepEqual(
@@ -361,8 +359,9 @@ test('a workflow is proposed at its third reflection, once, and its status follo
 
 test('the analyst refines a reflection only with quotations from the evidence', async () => {
   const project = sample.fresh();
-  const session = await beginReflection(project, episodeAbout(project, 'VAT'));
-  const refine = (quote) => {
+  const episode = episodeAbout(project, 'VAT');
+  const session = await beginReflection(project, episode);
+  const refineWith = (quote) => {
     const question = { id: 'intent', question: 'The tax page was not touched. Was that meant?', quote };
     const diagnostic = {
       number: 1,
@@ -381,15 +380,20 @@ test('the analyst refines a reflection only with quotations from the evidence', 
       diagnostics: [diagnostic],
     });
     const model = { name: 'scripted', complete: async () => ({ text }) };
-    return refineSession(project, session, createAnalyst(project, model, { dailyTokens: 100_000, timeoutSeconds: 10 }));
+    return refine(
+      project,
+      episode,
+      session,
+      createAnalyst(project, model, { dailyTokens: 100_000, timeoutSeconds: 10 }),
+    );
   };
-  const { analyst, ...invented } = await refine('words that nobody said');
+  const { analyst, ...invented } = await refineWith('words that nobody said');
   assert.deepEqual([invented, analyst.refined], [session, false]);
   assert.match(analyst.note, /^The analyst was not used/);
 
-  const { suggested, questions, review } = await refine('and update docs/tax.md');
+  const { suggested, questions, account } = await refineWith('and update docs/tax.md');
   assert.deepEqual(
-    [suggested.lesson, questions[1].question, review.diagnostics[0].title],
+    [suggested.lesson, questions[1].question, account.diagnostics[0].title],
     [LESSON, 'The tax page was not touched. Was that meant?', 'VAT is rounded in the price lookup'],
   );
 });

@@ -1,8 +1,8 @@
 import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
-import { beginReflection } from '../../../src/core/reflect/begin';
-import { finishReflection } from '../../../src/core/app/reflections/finish';
+import { beginReflection } from '../../../src/core/app/reflections/begin';
+import { finishReflection, inferReflection } from '../../../src/core/app/reflections/finish';
 import { scan } from '../../../src/core/app/scan/scan';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder } from '../../support/scratch';
@@ -52,7 +52,7 @@ export function retrospective(number, fields = {}) {
   };
 }
 
-export function review(fields = {}) {
+export function account(fields = {}) {
   return {
     episodeId: 'ep-1',
     title: 'Export orders',
@@ -81,4 +81,8 @@ export function review(fields = {}) {
     tags: ['export'],
     ...fields,
   };
+}
+
+export function reflectAutomatically(project, episode) {
+  return inferReflection({ project, work: {} }, episode.id);
 }

@@ -1,16 +1,15 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { readEpisodes } from '../../../src/core/observe/episodes/store';
-import { setCapture, takeCaptureNotice } from '../../../src/core/reflect/capture/consent';
-import { recordTrajectory } from '../../../src/core/reflect/capture/record';
-import { redactStrictly } from '../../../src/core/reflect/capture/redact';
-import { checkReflections } from '../../../src/core/reflect/check';
-import { reflectAutomatically } from '../../../src/core/app/reflections/finish';
-import { FAILED, SUCCEEDED, Trajectory, recentFailedTrajectories } from '../../../src/core/reflect/trajectories';
+import { recordTrajectory, setTrajectoryCapture, takeCaptureNotice } from '../../../src/core/app/reflections/capture';
+import { checkReflections } from '../../../src/core/app/reflections/check';
 import { scan } from '../../../src/core/app/scan/scan';
+import { FAILED, SUCCEEDED, readFailedTrajectories } from '../../../src/core/formats/memory/trajectories';
+import { readEpisodes } from '../../../src/core/observe/episodes/store';
+import { redactStrictly } from '../../../src/core/reflect/strict-redaction';
+import { Trajectory } from '../../../src/core/reflect/trajectories';
 import { scratchProject } from '../../support/scratch';
-import { answer, review } from './support';
+import { account, answer, reflectAutomatically } from './support';
 
 const PLACE = { root: '/home/kim/work/shop', userHome: '/home/kim' };
 const GOOD = { outcome: 'success', deviationType: 'none', tags: [] };
@@ -62,7 +61,7 @@ test('a broken or slow pattern, or a malformed configuration, writes nothing and
   ];
   for (const [config, message] of failing) {
     const project = configured(config);
-    assert.throws(() => recordTrajectory(project, review(), { ...GOOD, tags: ['a'.repeat(60)] }), message);
+    assert.throws(() => recordTrajectory(project, account(), { ...GOOD, tags: ['a'.repeat(60)] }), message);
     assert.equal(project.store.exists('trajectories'), false);
   }
   assert.deepEqual(
@@ -78,7 +77,7 @@ test('each file keeps its newest max_entries, and failures are read newest first
       successes.forEach((completed, index) =>
         recordTrajectory(
           project,
-          review({ episodeId: `e${index}`, startedAt: `2026-05-0${index + 1}`, completed }),
+          account({ episodeId: `e${index}`, startedAt: `2026-05-0${index + 1}`, completed }),
           GOOD,
         ),
       );
@@ -89,7 +88,9 @@ test('each file keeps its newest max_entries, and failures are read newest first
         days(true).map((day) => `${day}[omitted]`),
       );
       assert.deepEqual(
-        recentFailedTrajectories(project, 2).map(({ timestamp }) => timestamp),
+        readFailedTrajectories(project.store)
+          .slice(0, 2)
+          .map(({ timestamp }) => timestamp),
         days(false).reverse().slice(0, 2),
       );
     }),
@@ -105,7 +106,7 @@ test('the notice is given once for each time that the file turns capture on, and
   assert.equal(await takeCaptureNotice(project), undefined);
   project.store.writeText('trajectory-config.json', '{ "enabled": true } // ours\n');
   assert.ok(await takeCaptureNotice(project));
-  await setCapture(project, false);
+  await setTrajectoryCapture({ project }, false);
   assert.equal(project.store.readText('trajectory-config.json'), '{ "enabled": false } // ours\n');
 });
 
@@ -117,7 +118,7 @@ test('nothing is captured until opting in; then a scan writes a minimal entry, w
   await reflectAutomatically(project, readEpisodes(project)[0]);
   assert.equal(project.store.exists('trajectories'), false);
 
-  await setCapture(project, true);
+  await setTrajectoryCapture({ project }, true);
   scratch.commit('Add billing for Acme Corp', { 'billing/acme.py': '1' });
   await scan(project);
   const [minimal, ...others] = entries(project, SUCCEEDED);

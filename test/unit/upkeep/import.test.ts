@@ -2,10 +2,10 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import test from 'node:test';
-import { readSprints } from '../../../src/core/observe/episodes/store';
-import { readRetrospectives } from '../../../src/core/reflect/retrospectives';
-import { readThemes } from '../../../src/core/reflect/themes';
+import { readThemes } from '../../../src/core/app/reflections/themes';
+import { readRetrospectives } from '../../../src/core/formats/memory/retrospectives';
 import { readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
+import { readSprints } from '../../../src/core/observe/episodes/store';
 import { contentsOf } from '../../support/contents';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 

@@ -1,23 +1,17 @@
 import * as z from 'zod';
-import { ForgeError } from '../../base';
-import {
-  BRIEFING_CHARACTERS,
-  briefFor,
-  briefingMarkdown,
-  forAgent,
-  projectPath,
-  quotedForAgent,
-  searchKnowledge,
-  titleForAgent,
-} from '../../brief';
+import { ForgeError, type Problem } from '../../base';
+import { forAgent, projectPath, searchMarkdown } from '../../brief';
 import { recordGap } from '../../guidance';
-import { recordLandmine } from '../../learn';
+import { recordLandmine, type LandmineRecord } from '../../learn';
 import { draftRule, submitProposals } from '../../proposals';
-import type { Project } from '../../store';
+import { locate, openProject, recordedStorePath, type Project, type ProjectOptions } from '../../store';
+import { briefFor, searchLessons } from '../briefing/briefing';
+import type { Context } from '../context';
+import { publish } from '../publish';
 
 /** Something that an agent can ask of Forge. The manifest describes it, for the editor and the MCP server alike. */
-export interface Tool {
-  /** It changes the store, so the caller publishes afterwards. No tool can approve anything. */
+interface Tool {
+  /** It changes the store, and then publishes. No tool can approve anything. */
   writes: boolean;
   run(project: Project, input: unknown): Promise<string>;
 }
@@ -26,43 +20,32 @@ const Line = z.string().trim().min(1).max(500);
 const Paragraph = z.string().trim().min(1).max(2000);
 const Files = z.array(Line).max(200).optional();
 
-const MOST_FOUND = 5;
-const UNCONFIRMED = 'a candidate that nobody has confirmed, so check it before you rely on it';
-
 const TOOLS: Record<string, Tool> = {
-  forge_brief: tool(false, z.object({ task: z.string().optional(), files: Files }), (project, { task = '', files }) =>
-    briefingMarkdown(briefFor(project, task, files)),
+  forge_brief: tool(
+    false,
+    z.object({ task: z.string().optional(), files: Files }),
+    (project, request) => briefFor({ project }, request).markdown,
   ),
 
-  forge_search_lessons: tool(false, z.object({ query: z.string().trim().min(1) }), (project, { query }) => {
-    const lines = searchKnowledge(project, query)
-      .filter((result) => result.advisable || result.onRequest)
-      .slice(0, MOST_FOUND)
-      .map((result) => {
-        const support = result.onRequest ? `${result.support}; ${UNCONFIRMED}` : result.support;
-        return `\n\n> **${titleForAgent(result)}** (${support})\n> ${quotedForAgent(result.action)}`;
-      });
-    if (lines.length === 0) return 'Forge knows nothing about that.';
-    return lines.reduce(
-      (text, line) => (text.length + line.length > BRIEFING_CHARACTERS ? text : text + line),
-      "Quoted from this project's history, best match first:",
-    );
-  }),
+  forge_search_lessons: tool(false, z.object({ query: z.string().trim().min(1) }), (project, { query }) =>
+    searchMarkdown(searchLessons({ project }, query)),
+  ),
 
   forge_record_dead_end: tool(
     true,
     z.object({ title: Line, tried: Paragraph, reason: Paragraph, instead: Paragraph.optional(), files: Files }),
     async (project, { title, tried, reason, instead, files = [] }) => {
-      const { id } = await recordLandmine(project, {
+      const record: LandmineRecord = {
         title,
         rule: `Ruled out: ${sentence(tried)} Why: ${sentence(reason)}${instead ? ` Instead: ${sentence(instead)}` : ''}`,
         failing: tried,
         error: reason,
         fix: instead,
         deadEnds: [tried],
-        paths: files.map((file) => projectPath(project, file)),
+        paths: files.map((file) => projectPath(project.root, file)),
         recordedBy: 'agent',
-      });
+      };
+      const { id } = await project.store.withLock(() => recordLandmine(project, record));
       return `Recorded as ${id}. It is marked as an agent's, and no agent is told it until a person has seen it.`;
     },
   ),
@@ -84,6 +67,23 @@ const TOOLS: Record<string, Tool> = {
   }),
 };
 
+export function runAgentTool({ project }: Context, { name, input }: { name: string; input: unknown }): Promise<string> {
+  return toolNamed(name).run(project, input);
+}
+
+/** For a server, which outlives many scans: the first of them may put the store somewhere else. */
+export async function serveAgentTool(
+  options: ProjectOptions,
+  name: string,
+  input: unknown,
+): Promise<{ text: string; skipped: Problem[] }> {
+  const project = openProject({
+    ...options,
+    storePath: options.storePath ?? recordedStorePath(locate(options.folder), options.env),
+  });
+  return { text: await toolNamed(name).run(project, input), skipped: project.store.problems };
+}
+
 export function toolNamed(name: string): Tool {
   const found = Object.hasOwn(TOOLS, name) ? TOOLS[name] : undefined;
   if (!found) throw new ForgeError('wrong_call', `Forge has no tool named ${name}.`);
@@ -100,7 +100,9 @@ function tool<T>(
     async run(project, input) {
       const checked = schema.safeParse(input ?? {});
       if (!checked.success) throw new ForgeError('wrong_call', z.prettifyError(checked.error));
-      return run(project, checked.data);
+      const text = await run(project, checked.data);
+      if (writes) await publish(project);
+      return text;
     },
   };
 }

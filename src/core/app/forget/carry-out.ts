@@ -1,12 +1,14 @@
-import { clearAnalystLog } from '../../analyst';
 import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
+import { LOGS, logName, readRetrospectives } from '../../formats';
 import { forgetInGaps } from '../../guidance';
 import { readLessons } from '../../learn';
 import { TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
 import { forgetInProposals } from '../../proposals';
-import { LOGS, logName, readRetrospectives, readSession, reflectedIds } from '../../reflect';
 import { CHANGE_STAMP, ConfinedStore, removeFile, type Project } from '../../store';
+import { clearAnalystLog } from '../analyst/log';
+import { reflectedIds } from '../reflections/episodes';
+import { readSession } from '../reflections/sessions';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';
 import { IMPORTS, MANIFEST, QUOTING_CACHES, REPORTS, type StoredFile } from './manifest';
 import { EVERYTHING, clearPending, readPending } from './pending';

@@ -1,24 +1,22 @@
-import { inlineText, shortHash, unique } from '../../base';
-import { readRecorded, recordName } from '../../learn';
+import { inlineText, unique } from '../../base';
 import {
   LOGS,
-  OwnedFiles,
   RETROSPECTIVES,
   archiveName,
+  gapId,
+  isReflectorEvent,
   isScaffolding,
   loadThemes,
   logName,
   readRetrospectives,
-  readSession,
-  removeDecision,
+  removeDesignChoice,
   removeTrajectory,
   renderRetrospective,
-  storeOf,
-  withEpisodeLock,
-  withdrawFromThemes,
-  type Retrospective,
-} from '../../reflect';
+} from '../../formats';
+import { readRecorded, recordName } from '../../learn';
+import { trajectoryId, type Retrospective } from '../../reflect';
 import {
+  OwnedFiles,
   REMAINDER_NOTE,
   entriesBelow,
   removeFile,
@@ -28,6 +26,8 @@ import {
   type Project,
   type Remainder,
 } from '../../store';
+import { readSession, withEpisodeLock } from '../reflections/sessions';
+import { brainsOf, withdrawFromThemes } from '../reflections/themes';
 
 /** The records by which Forge knows its part of the other files come last, so that this can be cut short and repeated. */
 const RECORDS = ['draft.json', 'skipped.json', 'reflection.json', 'added.json', 'written.json'] as const;
@@ -38,13 +38,14 @@ const RECORDS = ['draft.json', 'skipped.json', 'reflection.json', 'added.json', 
  */
 export async function withdrawReflections(project: Project, episodeIds: readonly string[]): Promise<string[]> {
   const { store } = project;
-  const { themes } = loadThemes(project);
+  const brains = brainsOf(project);
+  const { themes } = loadThemes(brains);
   const retrospectives = readRetrospectives(project);
   const touched: string[] = [];
   for (const id of episodeIds.filter((each) => /^[^./\\][^/\\]*$/.test(each))) {
     await withEpisodeLock(project, id, async () => {
       if (themes.some((theme) => theme.episodeIds.includes(id)))
-        await withdrawFromThemes(project, id, [], { forgotten: true });
+        await withdrawFromThemes(project, id, { forgotten: true });
       const own = retrospectives.filter(({ episodeId }) => episodeId === id);
       touched.push(...(await store.withLock(() => withdrawFiles(project, id, own))));
     });
@@ -53,7 +54,7 @@ export async function withdrawReflections(project: Project, episodeIds: readonly
   return [
     ...unique(touched).flatMap((name) => (store.exists(name) ? store.path(name) : [])),
     ...orphans.flatMap(({ brain, name, file, episodeIds: sources }) =>
-      sources.length > 0 && storeOf(project, brain).exists(name) ? file : [],
+      sources.length > 0 && brains[brain].exists(name) ? file : [],
     ),
   ];
 }
@@ -62,14 +63,14 @@ export async function withdrawReflections(project: Project, episodeIds: readonly
 function withdrawFiles(project: Project, episodeId: string, retrospectives: readonly Retrospective[]): string[] {
   const { store } = project;
   const session = readSession(project, episodeId);
-  const { diagnostics = [], decisions = [] } = session?.review ?? {};
-  for (const decision of decisions) removeDecision(project, decision);
+  const { diagnostics = [], decisions = [] } = session?.account ?? {};
+  for (const choice of decisions) removeDesignChoice(store, choice);
   const isOwnRef = (ref: string): boolean =>
     diagnostics.some((each) => each.ref === ref) || ref.startsWith(`store:${LOGS}/${episodeId}/`);
   for (const { id, recordedBy, evidence } of readRecorded(project)) {
     if (recordedBy === 'reflection' && evidence.some(({ ref }) => isOwnRef(ref))) removeFile(store, recordName(id));
   }
-  removeTrajectory(project, episodeId);
+  removeTrajectory(store, trajectoryId(project.name, episodeId));
 
   const files = new OwnedFiles(store, episodeId);
   // Without its record, a retrospective is Forge's only if it is exactly as Forge would write it.
@@ -89,14 +90,10 @@ function withdrawFiles(project: Project, episodeId: string, retrospectives: read
     withdrawFrom(store, feedback, (text) =>
       withoutLines(text, (line) => line !== '' && (supplied.has(line) || isScaffolding(line))),
     );
-    withdrawFrom(store, logName(episodeId, 'events.jsonl'), (text) =>
-      withoutRecords(text, ({ event_id, skill = 'reflector' }) => {
-        return /^EV_[0-9a-z]+_[0-9a-f]{8}$/.test(String(event_id)) && 'reflector'.startsWith(String(skill));
-      }),
-    );
+    withdrawFrom(store, logName(episodeId, 'events.jsonl'), (text) => withoutRecords(text, isReflectorEvent));
   }
   withdrawFrom(store, logName(episodeId, 'brain-gaps.jsonl'), (text) =>
-    withoutRecords(text, ({ gap_id, query }) => gap_id === `GAP-${shortHash(String(query))}`),
+    withoutRecords(text, ({ gap_id, query }) => gap_id === gapId(String(query))),
   );
   for (const record of RECORDS) withdrawFrom(store, logName(episodeId, record), () => null);
 

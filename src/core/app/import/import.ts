@@ -15,11 +15,11 @@ import {
   type Problem,
   type Work,
 } from '../../base';
+import { wikiFor } from '../../formats';
 import { folderForNewSkills, readSkills, validName } from '../../guidance';
 import { IMPORT_LOG, LANDMINE_FILE, mendLandmineFile } from '../../learn';
 import { addImported } from '../../observe';
 import { findProposals, findSkillProposals, submitProposals, type ProposalDraft } from '../../proposals';
-import { wikiFor } from '../../reflect';
 import { maskSecrets, type Project } from '../../store';
 import { traceOfImport } from '../forget/imports';
 import { importedHistory } from './episodes';

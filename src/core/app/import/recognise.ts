@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { parseFrontMatter, parseJson, parseJsonLines, yamlValue } from '../../base';
+import { ARCHIVES, LOGS, parseRetrospective, parseTheme } from '../../formats';
 import { levelOf } from '../../guidance';
 import { QUEUE } from '../../proposals';
-import { ARCHIVES, LOGS, parseRetrospective, parseTheme } from '../../reflect';
 import type { SourceFile } from './walk';
 
 /** What a source file is, and its name in the store. */

@@ -1,58 +1,67 @@
-import type { Analyst } from '../../analyst';
-import { ForgeError, MalformedFile, describeError, describeProblem, unique, type Work } from '../../base';
-import { readLessons } from '../../learn';
-import { updateSignal, type Episode } from '../../observe';
+import { ForgeError, MalformedFile, day, describeError, describeProblem, unique } from '../../base';
 import {
-  OwnedFiles,
-  beginReflection,
-  composeFeedback,
-  composeJudgement,
-  composeRetrospective,
+  addFeedback,
   emitEvents,
-  fileDeadEnds,
-  fileDecision,
-  findSkillWorthy,
+  enteredFeedback,
+  fileDesignChoice,
   logName,
-  mergeFeedback,
-  metricsOf,
-  parseFeedback,
-  readDraft,
   readManifest,
   readRetrospectives,
-  recordTrajectory,
-  refineSession,
   renderRetro,
   renderRetrospective,
   retrospectiveName,
-  saveDraft,
-  saveSession,
-  suggestsMutation,
-  takeCaptureNotice,
-  updateBrain,
-  withEpisodeLock,
+  spokenPart,
   writeQuestions,
+} from '../../formats';
+import { readSkills } from '../../guidance';
+import { readLessons, readModules, type Lesson } from '../../learn';
+import { updateSignal, type Episode } from '../../observe';
+import {
+  composeJudgement,
+  composeRetrospective,
+  findSkillWorthy,
+  metricsOf,
+  type Account,
+  type Candidate,
   type Draft,
   type Reflected,
   type Session,
 } from '../../reflect';
-import type { Project } from '../../store';
+import { OwnedFiles, type Project } from '../../store';
+import type { Context } from '../context';
 import { proposeExtraction } from '../proposals/extraction';
-import { updatePatterns } from './patterns';
+import { publish } from '../publish';
+import { beginReflection, refine, sessionOf, type Entered } from './begin';
+import { recordTrajectory, takeCaptureNotice } from './capture';
+import { fileDeadEnds } from './dead-ends';
+import { requireEpisode } from './episodes';
+import { readPatterns, suggestsMutation, updatePatterns } from './patterns';
+import { readDraft, saveDraft, saveSession, withEpisodeLock } from './sessions';
+import { updateBrain } from './themes';
 
-export interface ReflectOptions extends Work {
-  analyst?: Analyst;
+/**
+ * A whole reflection with no person at hand. Anything that one had already entered in the form is used.
+ * `decisionsFolder` is where design choices are filed.
+ */
+export async function inferReflection(
+  context: Context,
+  episodeId: string,
+): Promise<Reflected & { decisionsFolder: string }> {
+  const { project, work } = context;
+  const episode = requireEpisode(project, episodeId);
+  const analyst = context.analyst?.();
+  const begun = await beginReflection(project, episode);
+  const session = analyst ? await refine(project, episode, begun, analyst) : begun;
+  work.signal?.throwIfAborted();
+  return {
+    ...(await finishReflection(project, episode, session)),
+    decisionsFolder: project.store.path('cartographer'),
+  };
 }
 
-/** A whole reflection with no person at hand. Anything that one had already entered in the form is used. */
-export async function reflectAutomatically(
-  project: Project,
-  episode: Episode,
-  options: ReflectOptions = {},
-): Promise<Reflected> {
-  const begun = await beginReflection(project, episode);
-  const session = options.analyst ? await refineSession(project, begun, options.analyst) : begun;
-  options.signal?.throwIfAborted();
-  return finishReflection(project, episode, session, undefined);
+export async function submitReflection({ project }: Context, { episodeId, draft }: Entered): Promise<void> {
+  const episode = requireEpisode(project, episodeId);
+  await finishReflection(project, episode, await sessionOf(project, episode), draft);
 }
 
 /**
@@ -60,24 +69,24 @@ export async function reflectAutomatically(
  * automatic mode. The draft is saved first and removed last, and every step between can be repeated, so a reflection
  * that is killed stays waiting and loses nothing.
  */
-export function finishReflection(
+export async function finishReflection(
   project: Project,
   episode: Episode,
   session: Session,
-  entered: Draft | undefined,
+  entered?: Draft,
 ): Promise<Reflected> {
-  return withEpisodeLock(project, episode.id, async () => {
-    const draft = {
-      ...session.settled,
-      ...saveDraft(project, episode.id, entered ?? readDraft(project, episode.id) ?? {}),
-    };
+  const finished = await withEpisodeLock(project, episode.id, async () => {
+    const saved = saveDraft(project, episode.id, entered ?? readDraft(project, episode.id) ?? {});
+    const draft = { ...session.settled, ...saved };
     const { answers, ...settled } = draft;
     const result = await writeEverything(project, episode, session, draft, entered === undefined);
     saveSession(project, { ...session, settled, result });
-    emitEvents(project, episode.id, [{ name: 'end', outputs: [logName(episode.id, 'retro.md')] }]);
+    emitEvents(project.store, episode.id, project.now(), [{ name: 'end', outputs: [logName(episode.id, 'retro.md')] }]);
     project.store.remove(logName(episode.id, 'draft.json'));
     return result;
   });
+  await publish(project);
+  return finished;
 }
 
 async function writeEverything(
@@ -88,73 +97,60 @@ async function writeEverything(
   automatic: boolean,
 ): Promise<Reflected> {
   const { store } = project;
-  const { review } = session;
-  const notes = [
-    ...writeQuestions(project, session, automatic),
-    ...(session.analyst?.refined === false ? [session.analyst.note] : []),
-  ];
+  const { account } = session;
+  const notes: string[] = [];
   const files = new OwnedFiles(store, episode.id, (problem) => notes.push(describeProblem(problem)));
-  /** One malformed file costs only the step that needs it. */
-  const attempt = async <T>(step: string, work: () => T | Promise<T>): Promise<T | undefined> => {
-    try {
-      return await work();
-    } catch (error) {
+  /** One malformed file costs only the part that needs it. */
+  const attempt = <T>(loss: string, write: () => T): Promise<T | undefined> =>
+    store.withLock(write).catch((error: unknown) => {
       if (!(error instanceof MalformedFile)) throw error;
-      return void notes.push(`${step}: ${describeError(error)}.`);
-    }
-  };
+      return void notes.push(`${loss}: ${describeError(error)}.`);
+    });
 
-  const feedbackName = logName(episode.id, 'user-feedback.md');
-  const entered = composeFeedback(session, draft, automatic);
-  const merged = mergeFeedback(store.readText(feedbackName), episode.id, entered);
-  files.noteAdded(feedbackName, mergeFeedback(undefined, episode.id, entered));
-  store.writeIfChanged(feedbackName, merged);
-  const feedback = parseFeedback(merged);
-  emitEvents(project, episode.id, [
-    { name: 'user-feedback-captured', inputs: [feedbackName], metadata: { inferred: automatic } },
+  writeQuestions(files, session, automatic);
+  if (session.analyst?.refined === false) notes.push(session.analyst.note);
+  const feedback = addFeedback(store, files, episode.id, enteredFeedback(session, draft, automatic));
+  emitEvents(store, episode.id, project.now(), [
+    {
+      name: 'user-feedback-captured',
+      inputs: [logName(episode.id, 'user-feedback.md')],
+      metadata: { inferred: automatic },
+    },
   ]);
   const judgement = composeJudgement(session.suggested, draft);
   files.write(logName(episode.id, 'retro.md'), renderRetro(session, judgement, feedback));
 
   const lessons = readLessons(project);
-  const worthy = findSkillWorthy(project, review, judgement, lessons);
+  const worthy = judgement.outcome === 'success' ? skillWorthyIn(project, account, lessons) : undefined;
   const name = await store.withLock(() => {
     const earlier = readRetrospectives(project).find(({ episodeId }) => episodeId === episode.id);
-    const chosen = earlier?.name ?? retrospectiveName(store, review, files.names);
+    const chosen = earlier?.name ?? retrospectiveName(store, account, files.names);
     const inferred = automatic && (earlier?.inferred ?? true);
-    files.write(chosen, renderRetrospective(composeRetrospective(chosen, review, judgement, inferred, worthy)));
+    files.write(chosen, renderRetrospective(composeRetrospective(chosen, account, judgement, inferred, worthy)));
     updatePatterns(project, lessons);
     return chosen;
   });
 
-  const isKept = (label: string): boolean => !draft.leftOut?.includes(label);
-  const filed = await attempt('No dead end was filed', () =>
-    store.withLock(() =>
-      fileDeadEnds(
-        project,
-        review,
-        review.diagnostics.filter(({ title }) => isKept(title)),
-      ),
-    ),
-  );
-  const decisions = review.decisions.filter(({ choice }) => isKept(choice));
-  const decided = await attempt('No decision was filed', () =>
-    store.withLock(() => decisions.map((each) => fileDecision(project, review, each)).length),
-  );
+  const diagnostics = account.diagnostics.filter(({ title }) => !draft.leftOut?.includes(title));
+  const choices = account.decisions.filter(({ choice }) => !draft.leftOut?.includes(choice));
+  const filed = await attempt('No dead end was filed', () => fileDeadEnds(project, account, diagnostics));
+  const decided = await attempt('No decision was filed', () => {
+    // Filing one can add a module's page, which the next must see.
+    for (const choice of choices) fileDesignChoice(store, readModules(project), choice, day(account.endedAt));
+    return choices.length;
+  });
   await attempt('No trajectory was recorded', () =>
-    store.withLock(() => recordTrajectory(project, review, { ...judgement, tags: review.tags })),
+    recordTrajectory(project, account, { ...judgement, tags: account.tags }),
   );
+  const metrics = metricsOf(account, judgement, readManifest(store, episode), filed?.rounds ?? []);
   await store.withLock(() =>
-    updateSignal(project, episode.id, {
-      outcome: judgement.outcome,
-      skill: review.activity,
-      metrics: metricsOf(review, judgement, readManifest(project, episode), filed?.rounds ?? []),
-    }),
+    updateSignal(project, episode.id, { outcome: judgement.outcome, skill: account.activity, metrics }),
   );
-  const brain = await updateBrain(project, { session, draft, judgement, feedback, lessons }, files);
+
+  const brain = await updateBrain(project, { session, draft, judgement, spoken: spokenPart(feedback), lessons }, files);
   const proposal =
     worthy &&
-    (await proposeExtraction(project, worthy, review, name).catch((error: unknown) => {
+    (await proposeExtraction(project, worthy, account, name).catch((error: unknown) => {
       // Extraction is a suggestion on top of a finished retrospective, so it may fail alone.
       if (!(error instanceof ForgeError)) throw error;
       return void notes.push(`No skill was proposed: ${describeError(error)}`);
@@ -170,4 +166,10 @@ async function writeEverything(
     suggestsMutation: suggestsMutation(project),
     notes: unique([...notes, ...brain.notes, ...(filed?.notes ?? []), (await takeCaptureNotice(project)) ?? []].flat()),
   };
+}
+
+function skillWorthyIn(project: Project, account: Account, lessons: readonly Lesson[]): Candidate | undefined {
+  if (account.lessonIds.length === 0 && !account.procedure) return undefined;
+  const [skills, retrospectives, patterns] = [readSkills(project), readRetrospectives(project), readPatterns(project)];
+  return findSkillWorthy(account, { lessons, skills, retrospectives, patterns });
 }

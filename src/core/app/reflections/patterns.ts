@@ -1,21 +1,38 @@
 import * as z from 'zod';
-import { day, unique } from '../../base';
+import { unique } from '../../base';
+import { PATTERNS_FILE, parsePatterns, readRetrospectives, renderPatterns } from '../../formats';
 import { readLessons, type Lesson } from '../../learn';
 import { extractionStatuses } from '../../proposals';
-import {
-  PATTERNS_FILE,
-  WINDOW,
-  byCount,
-  parsePatterns,
-  readRetrospectives,
-  renderPatterns,
-  spanBetween,
-  summarise,
-  type SkillWorthy,
-} from '../../reflect';
-import type { Project } from '../../store';
+import { mergeSkillWorthy, summarise, warrantsMutation, type Patterns, type Theme } from '../../reflect';
+import { writeRecorded, type Project } from '../../store';
+import type { Context } from '../context';
+import { readThemes } from './themes';
 
 export const GENERATED = 'forge/patterns.generated.json';
+
+/** Forge's own lines of `patterns.md`, and the skill-worthy patterns that it computed. */
+const Generated = z.object({ lines: z.array(z.string()), patterns: z.array(z.string()) });
+
+/** Reads `patterns.md` alone, never a single retrospective. The total is 0 when there is none. */
+export function readPatterns({ store }: Project): Patterns {
+  return parsePatterns(store.tolerate(PATTERNS_FILE, () => store.readText(PATTERNS_FILE)) ?? '');
+}
+
+export function suggestsMutation(project: Project): boolean {
+  return warrantsMutation(readPatterns(project));
+}
+
+/** The path of `patterns.md`, brought up to date where the store may be written. */
+export async function patternsFile({ project }: Context): Promise<string | undefined> {
+  const { store, trusted } = project;
+  if (trusted && store.exists('forge') && !store.readOnlyReason) await store.withLock(() => updatePatterns(project));
+  return store.exists(PATTERNS_FILE) ? store.path(PATTERNS_FILE) : undefined;
+}
+
+/** What reflections have found that outlasts their episodes. */
+export function patternsAndThemes({ project }: Pick<Context, 'project'>): { patterns: Patterns; themes: Theme[] } {
+  return { patterns: readPatterns(project), themes: readThemes(project) };
+}
 
 /**
  * Computes `patterns.md` afresh, so its counts are right however many reflections ran or were cut short.
@@ -28,37 +45,21 @@ export function updatePatterns(project: Project, lessons?: readonly Lesson[]): v
   if (retrospectives.length === 0 && !store.exists(GENERATED)) return;
   const existing = store.tolerate(PATTERNS_FILE, () => store.readText(PATTERNS_FILE) ?? '');
   if (existing === undefined) return;
+  const last = store.tryReadJson(GENERATED, Generated);
+  const { lines = [], patterns: computedBefore = [] } = last ?? {};
 
-  const last = store.tryReadJson(GENERATED, z.object({ lines: z.array(z.string()), patterns: z.array(z.string()) }));
-  const summary = summarise(retrospectives, lessons ?? readLessons(project));
-  const [from, to] = [retrospectives[0], retrospectives.at(-1)].map((each) => each && day(each.timestamp));
-  const since = day(retrospectives.at(-WINDOW)?.timestamp ?? '');
+  const { skillWorthy: computed, ...summary } = summarise(retrospectives, lessons ?? readLessons(project));
   const listed = parsePatterns(existing).skillWorthy;
-  const computed = summary.skillWorthy.map(({ name }) => name);
-  const others = listed.filter(
-    ({ name, lastSeen }) => !computed.includes(name) && !last?.patterns.includes(name) && lastSeen >= since,
+  const skillWorthy = mergeSkillWorthy(
+    { computed, computedBefore },
+    listed,
+    extractionStatuses(project),
+    retrospectives,
   );
-  const statuses = extractionStatuses(project);
-  const withStatus = (entry: SkillWorthy): SkillWorthy => {
-    const { status, path } = statuses.get(entry.name) ?? listed.find(({ name }) => name === entry.name) ?? entry;
-    return { ...entry, status, path };
-  };
-
-  const { text, generated } = renderPatterns(
-    {
-      ...summary,
-      span: from && to ? spanBetween(from, to) : undefined,
-      skillWorthy: [...summary.skillWorthy, ...others].map(withStatus).sort(byCount),
-    },
-    existing,
-    last?.lines ?? [],
-  );
+  const { text, generated } = renderPatterns({ ...summary, skillWorthy }, existing, lines);
   if (text === existing && last) return;
-  // Both the old and the new lines are on record while the file changes, so a kill makes neither look like a person's.
-  store.writeJson(GENERATED, {
-    lines: unique([...(last?.lines ?? []), ...generated]),
-    patterns: unique([...(last?.patterns ?? []), ...computed]),
-  });
-  store.writeText(PATTERNS_FILE, text);
-  store.writeJson(GENERATED, { lines: generated, patterns: computed });
+
+  const patterns = computed.map(({ name }) => name);
+  const both = { lines: unique([...lines, ...generated]), patterns: unique([...computedBefore, ...patterns]) };
+  writeRecorded(store, PATTERNS_FILE, text, { name: GENERATED, both, after: { lines: generated, patterns } });
 }

@@ -1,9 +1,10 @@
 import { remaskDigests } from '../../observe';
 import { readProposals, saveProposal } from '../../proposals';
-import { OwnedFiles, reflectedIds, rewordThemes } from '../../reflect';
-import { REDACTED, patternOfKnown, type Project } from '../../store';
+import { OwnedFiles, REDACTED, patternOfKnown, type Project } from '../../store';
 import { MANIFEST, type Row, type StoredFile } from '../forget/manifest';
 import { removePartials, sweep } from '../forget/sweep';
+import { reflectedIds } from '../reflections/episodes';
+import { rewordThemes } from '../reflections/themes';
 
 /** What a scan writes anew or has just masked, and the copies of a project's files, which Undo needs as they were. */
 const NOT_SWEPT = /^(?:cache|conversations|cartographer|archive|\.forge|proposals|imported)\/|^forge\/patterns\./;

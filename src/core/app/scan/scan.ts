@@ -12,7 +12,7 @@ import { ingestAndMine } from './digest-pool';
 import { HISTORY_STATE, learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
 import { recordOrigin } from './origin';
 import { proposeRetirements } from './proof-steps';
-import { afterLearning } from './reflection-steps';
+import { afterLearning } from '../reflections/upkeep';
 import { remask } from './remask';
 import { reviseSkills } from './skill-steps';
 import { readScanState, writeScanState, type ScanState } from './state';

@@ -1,4 +1,6 @@
+// Editing a page by its `##` sections, with every line kept. Hooks must not load it, since it uses the parser.
 import { oneLine } from '../text/format';
+import { linesIn, nodesIn, outlineOf } from './outline';
 
 /** A heading with the lines up to the next heading of its level. The lines before the first have no heading. */
 export interface Section {
@@ -13,10 +15,10 @@ export interface Section {
 export function splitSections(text: string, level = 2): Section[] {
   const marker = `${'#'.repeat(level)} `;
   const lines = text.split(/\r\n?|\n/);
-  const fenced = fencedLines(lines);
+  const code = codeLines(lines.join('\n'));
   const sections: Section[] = [{ start: 0, lines: [] }];
   lines.forEach((line, start) => {
-    if (line.startsWith(marker) && !fenced.has(start)) {
+    if (line.startsWith(marker) && !code.has(start)) {
       sections.push({ heading: line.slice(marker.length).trim(), start, lines: [] });
     }
     sections.at(-1)?.lines.push(line);
@@ -24,20 +26,19 @@ export function splitSections(text: string, level = 2): Section[] {
   return sections;
 }
 
-/** The indexes of the lines in fenced blocks. A fence that never closes is ordinary text. */
-export function fencedLines(lines: readonly string[]): Set<number> {
-  const fenced = new Set<number>();
-  let open: { fence: string; index: number } | undefined;
-  lines.forEach((line, index) => {
-    const fence = /^ {0,3}(`{3,}(?=[^`]*$)|~{3,})/.exec(line)?.[1];
-    if (!fence) return;
-    if (!open) open = { fence, index };
-    else if (fence.startsWith(open.fence) && line.trim() === fence) {
-      for (let inside = open.index; inside <= index; inside += 1) fenced.add(inside);
-      open = undefined;
-    }
-  });
-  return fenced;
+/** The indexes of the lines in code blocks. A fence that never closes is ordinary text, so that it hides nothing. */
+function codeLines(text: string): Set<number> {
+  // Parsing is slow, and most of Forge's pages have no fence.
+  if (!/```|~~~/.test(text)) return new Set();
+  const { blocks, openFrom } = outlineOf(text);
+  return linesIn(nodesIn(openFrom === undefined ? blocks : blocks.slice(0, -1)).filter(({ type }) => type === 'code'));
+}
+
+/** The lines that are not in a code block. */
+export function linesOutsideCode(text: string): string[] {
+  const lines = text.split(/\r\n?|\n/);
+  const code = codeLines(lines.join('\n'));
+  return lines.filter((_, index) => !code.has(index));
 }
 
 export function findSection(sections: readonly Section[], heading: RegExp): Section | undefined {

@@ -1,18 +1,18 @@
 import * as z from 'zod';
+import { Friction } from '../../learn';
 import { Episode } from '../../observe';
 
 /** One concrete statement, with the evidence that it rests on. Its text is plain, and only code spans are markdown. */
-export const Observation = z.object({ text: z.string(), ref: z.string().optional() });
-export type Observation = z.infer<typeof Observation>;
+export const CitedText = z.object({ text: z.string(), ref: z.string().optional() });
+export type CitedText = z.infer<typeof CitedText>;
 
-/** `label` names it in a few words that stay the same from one episode to the next. */
-export const Repeat = Observation.extend({ label: z.string(), count: z.number() });
-export type Repeat = z.infer<typeof Repeat>;
-
-export const Roadblock = Repeat.extend({
-  kind: z.enum(['failure', 'correction', 'rejection', 'revert', 'wedge']),
-  /** What cleared it. Absent when nothing was seen to. */
-  resolution: z.string().optional(),
+/** A roadblock or a repeated action, as an account words it. A repeated action has no `kind`. */
+export const EpisodeFriction = CitedText.extend({
+  /** Names it in a few words that stay the same from one episode to the next. */
+  label: z.string(),
+  count: Friction.shape.count,
+  kind: Friction.shape.kind.optional(),
+  resolution: Friction.shape.resolution,
   /** The instruction that a person gave with a correction. */
   advice: z.string().optional(),
   /** The recurring lesson that it is a sighting of. */
@@ -20,7 +20,7 @@ export const Roadblock = Repeat.extend({
   /** The skill that was in charge when it happened. */
   skill: z.string().optional(),
 });
-export type Roadblock = z.infer<typeof Roadblock>;
+export type EpisodeFriction = z.infer<typeof EpisodeFriction>;
 
 /** Approaches that did not work, and the steps to the one that did. */
 export const Diagnostic = z.object({
@@ -73,20 +73,20 @@ export const Account = z.object({
   startedAt: z.string(),
   endedAt: z.string(),
   activity: z.enum(['build', 'debugging', 'investigation']),
-  intent: Observation,
-  shipped: Observation,
+  intent: CitedText,
+  shipped: CitedText,
   /** The files that changed, most changed first. */
   files: z.array(z.string()),
   commits: z.number(),
   lost: Episode.shape.lost,
   /** Where what shipped differs from what was stated. */
-  divergences: z.array(Observation.extend({ kind: z.enum(['dropped', 'extra', 'status']) })),
-  repeats: z.array(Repeat),
+  divergences: z.array(CitedText.extend({ kind: z.enum(['dropped', 'extra', 'status']) })),
+  repeats: z.array(EpisodeFriction),
   /** Worst first. */
-  roadblocks: z.array(Roadblock),
-  worked: z.array(Observation),
+  roadblocks: z.array(EpisodeFriction),
+  worked: z.array(CitedText),
   /** The last test, lint or build after the last edit. */
-  verdict: Observation.extend({ passed: z.boolean() }).optional(),
+  verdict: CitedText.extend({ passed: z.boolean() }).optional(),
   checkRuns: z.number(),
   /** The longest sequence of distinct commands that it carried through. */
   procedure: z.object({ name: z.string(), steps: z.array(z.string()) }).optional(),

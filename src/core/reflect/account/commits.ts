@@ -1,8 +1,7 @@
-import { ForgeError, clip, count } from '../../base';
+import { clip, count } from '../../base';
 import { because, isTellable, quoteSubject, shortId, type Lesson } from '../../learn';
-import { LOG_FORMAT, parseLog, runGit, type Episode } from '../../observe';
-import type { Project } from '../../store';
-import type { Observation, Roadblock } from './account';
+import type { Episode } from '../../observe';
+import type { CitedText, EpisodeFriction } from './account';
 import { bareReading, type Reading } from './reading';
 
 /** How a landmine cites a change and its revert, as opposed to a fix or a dependency of the same commit. */
@@ -10,25 +9,9 @@ const REVERT_LABELS = new Set(['Tried', 'Reverted', 'Undone']);
 const AFTERTHOUGHT =
   /^(?:fixup|squash|amend)!|\b(?:oops|forgot|again|another (?:try|attempt)|follow-?up)\b|^fix(?:\(.*\))?:? (?:the )?(?:typo|lint|tests?|build|ci)\b/i;
 
-/** The whole messages of the commits that this clone still has, oldest first, each with its hash as the ref. */
-export async function commitMessages(project: Project, hashes: readonly string[]): Promise<Observation[]> {
-  const input = hashes.filter((hash) => /^[0-9a-f]{40,64}$/.test(hash)).join('\n');
-  if (!input || !project.repository) return [];
-  try {
-    const args = ['log', '-z', LOG_FORMAT, '--encoding=UTF-8', '--no-walk=unsorted', '--ignore-missing', '--stdin'];
-    return parseLog(await runGit(project, args, { input: `${input}\n` }), () => true)
-      .filter(({ hash }) => hashes.includes(hash))
-      .map(({ hash, subject, body }) => ({ text: `${subject}\n\n${body}`.trim(), ref: hash }));
-  } catch (error) {
-    // The subjects in the episode's record still say what was meant.
-    if (error instanceof ForgeError) return [];
-    throw error;
-  }
-}
-
 /** The reverts among an episode's commits and the later reverts of them, each with the reason that its landmine gives. */
-export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly Lesson[]): Roadblock[] {
-  const found = new Map<string, Roadblock>();
+export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly Lesson[]): EpisodeFriction[] {
+  const found = new Map<string, EpisodeFriction>();
   for (const { hash, subject, undo } of commits.filter((commit) => commit.undo)) {
     const lesson = lessons.find(
       ({ source, evidence }) =>
@@ -47,7 +30,7 @@ export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly L
 }
 
 /** Work that no conversation recorded shows its trouble in commits that mend the one before. */
-export function readCommits(episode: Episode, messages: Observation[]): Reading {
+export function readCommits(episode: Episode, messages: CitedText[]): Reading {
   const { commits } = episode;
   const mends = commits.slice(1).filter(({ subject }) => AFTERTHOUGHT.test(subject));
   const [mend] = mends;

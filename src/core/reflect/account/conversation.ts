@@ -2,11 +2,11 @@ import { count, inlineCode, sum, unique } from '../../base';
 import { onlyLooks } from '../../calls';
 import { commandOf, eventRef, frictionsOf, isHandover, isOpen, isSure, type Clues, type Lesson } from '../../learn';
 import type { Conversation, ConversationEvent } from '../../observe';
-import type { Account, Observation, Roadblock } from './account';
+import type { Account, CitedText, EpisodeFriction } from './account';
 import { findDiagnostics } from './diagnostics';
+import { findRepeats, findRoadblocks } from './frictions';
 import { summaryOf } from './intent';
-import { REPAIR, type Reading } from './reading';
-import { findRepeats, findRoadblocks } from './troubles';
+import { REPAIR, isObjection, millisecondsOf, type Reading } from './reading';
 import { checkKind, readWork, type WorkCall } from './work';
 
 /** A longer silence is somebody being away, not work. */
@@ -16,7 +16,7 @@ const LEAST_STEPS = 3;
 /** Reads what a conversation was asked, what it did and what stood in its way. */
 export function readConversation(conversation: Conversation, clues: Clues, lessons: readonly Lesson[]): Reading {
   const { id, events, usage } = conversation;
-  const quote = (event: ConversationEvent & { text: string }): Observation => ({
+  const quote = (event: ConversationEvent & { text: string }): CitedText => ({
     text: event.text,
     ref: eventRef(id, event.id),
   });
@@ -38,7 +38,7 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
   const last = main.findLast(({ type }) => type !== 'advice' && type !== 'skills-offered');
   const refused = last?.type === 'call' && last.status === 'rejected' && last.action !== 'other';
   const committed = conversation.commits.length > 0;
-  const corrected = roadblocks.some(({ kind }) => kind === 'correction' || kind === 'rejection');
+  const corrected = roadblocks.some(isObjection);
   const times = events.map(({ at }) => Date.parse(at));
 
   return {
@@ -49,7 +49,7 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
     discussed: main
       .slice(0, main.findLastIndex(({ type }) => type === 'prompt') + 1)
       .flatMap((event) => (event.type === 'reply' ? event.text : [])),
-    arguments: main.flatMap((event) =>
+    argued: main.flatMap((event) =>
       event.type === 'prompt' || event.type === 'task' || event.type === 'reply' ? quote(event) : [],
     ),
     files: conversation.changedFiles,
@@ -64,7 +64,7 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
     completed: last?.type !== 'interruption' && !refused,
     acceptance: refused ? 'rejected' : corrected ? 'modified' : committed ? 'accepted' : 'unknown',
     cost: {
-      wallMs: Math.max(0, Date.parse(conversation.endedAt) - Date.parse(conversation.startedAt)) || 0,
+      wallMs: millisecondsOf(conversation),
       activeMs:
         sum(times.slice(1).map((time, index) => Math.min(Math.max(0, time - (times[index] ?? time)), PAUSE_MS))) || 0,
       prompts: conversation.prompts,
@@ -100,18 +100,18 @@ function verdictOf(conversationId: string, work: readonly WorkCall[]): Account['
   const lastEdit = work.findLastIndex(({ edited }) => edited.some((path) => !path.endsWith('.md')));
   if (lastEdit < 0) return undefined;
   const latest = new Map(
-    work.slice(lastEdit).flatMap((step) => step.checks.map((check) => [check.name, { ...check, step }] as const)),
+    work.slice(lastEdit).flatMap((act) => act.checks.map((check) => [check.name, { ...check, act }] as const)),
   );
   const checks = [...latest.values()];
   // A failure is overtaken by a pass of the same sort of check, or of any when the command itself was at fault.
-  const failing = checks.find(({ failed, name, step }) => {
-    const later = work.slice(work.indexOf(step) + 1).flatMap((each) => each.checks.filter((check) => !check.failed));
-    return failed && !later.some((check) => step.cause?.kind !== 'code' || checkKind(check.name) === checkKind(name));
+  const failing = checks.find(({ failed, name, act }) => {
+    const later = work.slice(work.indexOf(act) + 1).flatMap((each) => each.checks.filter((check) => !check.failed));
+    return failed && !later.some((check) => act.cause?.kind !== 'code' || checkKind(check.name) === checkKind(name));
   });
   const passing = checks.filter((check) => !check.failed);
   const [shown] = failing ? [failing] : passing.slice(-1);
   if (!shown) return undefined;
-  const ref = eventRef(conversationId, shown.step.call.id);
+  const ref = eventRef(conversationId, shown.act.call.id);
   if (failing) return { passed: false, text: `${inlineCode(failing.name)} was still failing at the end.`, ref };
   const names = passing.map(({ name }) => inlineCode(name)).sort();
   const listed =
@@ -123,10 +123,10 @@ function verdictOf(conversationId: string, work: readonly WorkCall[]): Account['
 
 function whatWorked(
   clues: Clues,
-  roadblocks: readonly Roadblock[],
+  roadblocks: readonly EpisodeFriction[],
   verdict: Account['verdict'],
   met: readonly Lesson[],
-): Observation[] {
+): CitedText[] {
   // Mending the code or trying again is no approach worth passing on.
   const taught = clues.failures.failures
     .filter(({ recovery }) => !['edit', 'retry'].includes(recovery?.changes[0]?.kind ?? 'retry'))

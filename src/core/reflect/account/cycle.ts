@@ -1,15 +1,29 @@
+import * as z from 'zod';
 import { clip, count, groupBy, inlineCode, oneLine, sum, unique } from '../../base';
 import type { Episode } from '../../observe';
 import { maskSecrets } from '../../store';
-import type { CycleEvent } from '../events';
-import { logName } from '../layout';
-import type { Cost, Observation, Repeat, Roadblock } from './account';
+import type { CitedText, Cost, EpisodeFriction } from './account';
 import { bareReading, type Reading } from './reading';
 
+/** A line of an episode's `events.jsonl`, which for an imported cycle also holds the events of the work itself. */
+export const CycleEvent = z.looseObject({
+  event_type: z.string(),
+  phase: z.string().default(''),
+  skill: z.string().default(''),
+  initiative_id: z.string().optional(),
+  started_at: z.string().default(''),
+  message: z.string().nullish(),
+  cost_usd: z.number().nullish(),
+  tokens_in: z.number().nullish(),
+  tokens_out: z.number().nullish(),
+  cache_read_tokens: z.number().nullish(),
+  metadata: z.record(z.string(), z.unknown()).nullish(),
+});
+export type CycleEvent = z.infer<typeof CycleEvent>;
+
 /** Reads the event log of a cycle that another system ran. */
-export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading {
+export function readCycle(episode: Episode, log: readonly CycleEvent[], ref?: string): Reading {
   const events = log.filter(({ phase }) => phase !== 'reflection');
-  const ref = `store:${logName(episode.id, 'events.jsonl')}`;
   const bare = bareReading(episode);
   const named = (pattern: RegExp): CycleEvent[] => events.filter(({ message }) => pattern.test(message ?? ''));
   const gates = named(/^gate\.(?!expected)/);
@@ -38,7 +52,7 @@ export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading
     })),
     repeats: [...groupBy(gates, (event) => fact(event, 'gate_command') || itemOf(event))]
       .filter(([, runs]) => runs.length > 1)
-      .map(([gate, { length }]): Repeat => ({
+      .map(([gate, { length }]): EpisodeFriction => ({
         label: `Rerunning the gate ${inlineCode(clip(gate, 60))}`,
         text: `Ran the gate ${inlineCode(clip(gate, 100))} ${length} times`,
         count: length,
@@ -59,7 +73,7 @@ export function readCycle(episode: Episode, log: readonly CycleEvent[]): Reading
 }
 
 /** A total for the whole cycle is not added to its items, and an item's latest verdict is the one that counts. */
-function shippedIn(verdicts: CycleEvent[], ref: string): Observation | undefined {
+function shippedIn(verdicts: CycleEvent[], ref?: string): CitedText | undefined {
   const latest = [...groupBy(verdicts, (event) => fact(event, 'work_item_id'))].flatMap(
     ([, group]) => group.at(-1) ?? [],
   );
@@ -74,11 +88,11 @@ function shippedIn(verdicts: CycleEvent[], ref: string): Observation | undefined
   };
 }
 
-function roadblocksIn(events: readonly CycleEvent[], ref: string): Roadblock[] {
-  const troubles = events.flatMap((event, index) => {
+function roadblocksIn(events: readonly CycleEvent[], ref?: string): EpisodeFriction[] {
+  const frictions = events.flatMap((event, index) => {
     const message = clip(oneLine(maskSecrets(event.message ?? 'error')), 140);
     const stop = fact(event, 'stop_reason');
-    const trouble = /^(?:wedged|iteration-budget)$/.test(stop)
+    const friction = /^(?:wedged|iteration-budget)$/.test(stop)
       ? { kind: 'wedge' as const, label: `${itemOf(event)} stopped: ${stop}` }
       : message.includes('send-back')
         ? { kind: 'rejection' as const, label: 'The review sent the work back' }
@@ -87,10 +101,10 @@ function roadblocksIn(events: readonly CycleEvent[], ref: string): Roadblock[] {
           : (event.event_type === 'error' && message !== 'gate.expected-fail') || /rate.?limit/i.test(message)
             ? { kind: 'failure' as const, label: `${event.phase}: ${message}` }
             : undefined;
-    return trouble ? { ...trouble, event, index } : [];
+    return friction ? { ...friction, event, index } : [];
   });
-  return [...groupBy(troubles, ({ label }) => label)]
-    .flatMap(([label, group]): Roadblock[] => {
+  return [...groupBy(frictions, ({ label }) => label)]
+    .flatMap(([label, group]): EpisodeFriction[] => {
       const last = group.at(-1);
       if (!last) return [];
       const clearing = events

@@ -12,14 +12,14 @@ const MAX_DEAD_ENDS = 4;
  * it. The earlier changes are dead ends. Further edits to the same files are a fix arriving in parts, and teach nothing.
  */
 export function findDiagnostics(conversationId: string, work: readonly WorkCall[]): Diagnostic[] {
-  const runs = work.flatMap((step, index) => step.runs.map((run) => ({ ...run, step, index })));
+  const runs = work.flatMap((act, index) => act.runs.map((run) => ({ ...run, act, index })));
   const diagnostics: Diagnostic[] = [];
-  for (const group of groupBy(runs, ({ name, step }) => `${step.call.subagent} ${name}`).values()) {
+  for (const group of groupBy(runs, ({ name, act }) => `${act.call.subagent} ${name}`).values()) {
     let streak: typeof runs = [];
     for (const run of group) {
       const [first] = streak;
       if (first && !run.failed) diagnostics.push(...explain(conversationId, work, [...streak, run]));
-      streak = !run.failed ? [] : first?.step.cause?.line === run.step.cause?.line ? [...streak, run] : [run];
+      streak = !run.failed ? [] : first?.act.cause?.line === run.act.cause?.line ? [...streak, run] : [run];
     }
   }
   return diagnostics.sort((left, right) => right.deadEnds.length - left.deadEnds.length).slice(0, MAX_DIAGNOSTICS);
@@ -28,17 +28,17 @@ export function findDiagnostics(conversationId: string, work: readonly WorkCall[
 function explain(
   conversationId: string,
   work: readonly WorkCall[],
-  runs: { name: string; step: WorkCall; index: number }[],
+  runs: { name: string; act: WorkCall; index: number }[],
 ): Diagnostic[] {
   const [first] = runs;
-  const cause = first?.step.cause;
+  const cause = first?.act.cause;
   if (!first || !cause || /^(?:git|gh) /.test(first.name)) return [];
   const attempts = runs
     .slice(1)
     .map((run, index) =>
-      work.slice(runs[index]?.index, run.index).filter(({ call }) => call.subagent === run.step.call.subagent),
+      work.slice(runs[index]?.index, run.index).filter(({ call }) => call.subagent === run.act.call.subagent),
     )
-    .map((steps) => ({ edited: unique(steps.flatMap(({ edited }) => edited)), steps }));
+    .map((acts) => ({ edited: unique(acts.flatMap(({ edited }) => edited)), acts }));
   const cure = attempts.pop();
   const tried = unique(attempts.flatMap(({ edited }) => edited));
   const curing = cure?.edited.filter((path) => !tried.includes(path)) ?? [];
@@ -48,7 +48,7 @@ function explain(
     attempts.filter(({ edited }) => edited.length > 0).map(({ edited }) => listFiles(edited)),
   ).slice(0, MAX_DEAD_ENDS);
   const read = unique(
-    cure.steps.filter(({ call, failed }) => call.action === 'read' && !failed).flatMap(({ call }) => call.paths),
+    cure.acts.filter(({ call, failed }) => call.action === 'read' && !failed).flatMap(({ call }) => call.paths),
   );
   return [
     {
@@ -64,7 +64,7 @@ function explain(
       ].join(', then '),
       paths: [...curing, ...tried].slice(0, 5),
       severity: deadEnds.length > 1 ? 'high' : 'medium',
-      ref: eventRef(conversationId, first.step.call.id),
+      ref: eventRef(conversationId, first.act.call.id),
     },
   ];
 }

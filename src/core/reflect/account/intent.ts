@@ -1,13 +1,8 @@
-import { statSync } from 'node:fs';
-import { join, posix } from 'node:path';
-import { clip, count, ifPresent, inlineCode, oneLine, readText, sharedCount, sum, terms, unique } from '../../base';
+import { posix } from 'node:path';
+import { clip, count, inlineCode, oneLine, sharedCount, sum, terms, unique } from '../../base';
 import type { Episode, ShippedFile } from '../../observe';
-import { maskSecrets, type Project } from '../../store';
-import { logName } from '../layout';
-import type { Account, Observation } from './account';
+import type { Account, CitedText } from './account';
 
-const PULL_REQUEST = '.forge/pr-description.md';
-const HOUR_MS = 3_600_000;
 /** A request to change a named file, such as "update README.md". */
 const ASKED_FILE =
   /(?<!(?:not|n't|never|to) )\b(?:update|edit|change|modify|create|rewrite) (?:the )?(?:file )?[`@]?((?:[\w.-]+\/){0,8}[\w-]{2,60}\.[a-z]{1,5})\b(?![\w/(])/gi;
@@ -16,20 +11,6 @@ const COMPANION =
   /(?:^|[/._-])(?:tests?|specs?|docs?|changelog|readme|snapshots?|fixtures?|lock|generated)(?:[/._-]|$)|\.(?:md|sum|mod)$/i;
 const LEAST_EXTRA_FILES = 4;
 const SHORT_REQUEST = 800;
-
-/** The description of the episode's pull request. The one in the worktree counts only if it was written during the episode. */
-export function pullRequestOf({ store, root }: Project, episode: Episode): Observation | undefined {
-  const kept = logName(episode.id, 'pr-description.md');
-  const read = (): Observation | undefined => {
-    if (store.exists(kept)) return { text: store.readText(kept) ?? '', ref: `store:${kept}` };
-    const changed = ifPresent(() => statSync(join(root, PULL_REQUEST)).mtimeMs) ?? 0;
-    const isCurrent =
-      changed >= Date.parse(episode.startedAt) - HOUR_MS && changed <= Date.parse(episode.endedAt) + HOUR_MS;
-    return isCurrent ? { text: readText(join(root, PULL_REQUEST)) ?? '', ref: `file:${PULL_REQUEST}` } : undefined;
-  };
-  const found = store.tolerate(kept, read);
-  return found?.text.trim() ? { ...found, text: maskSecrets(found.text) } : undefined;
-}
 
 /** The opening of a request, or the title of the plan that it hands over. */
 export function summaryOf(request: string): string {
@@ -44,7 +25,7 @@ export function describeShipped(
   diff: readonly ShippedFile[],
   files: readonly string[],
   commits: number,
-): Observation {
+): CitedText {
   if (files.length === 0)
     return {
       text: commits > 0 ? `${count(commits, 'commit')} of work that was already there.` : 'No file was changed.',
@@ -61,7 +42,7 @@ export function describeShipped(
 
 /** Where the changes depart from what was stated. It speaks only when the signs are plain, since words and paths match loosely. */
 export function compareWithIntent(
-  stated: readonly Observation[],
+  stated: readonly CitedText[],
   discussed: readonly string[],
   files: readonly string[],
   diff: readonly ShippedFile[],

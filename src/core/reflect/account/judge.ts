@@ -4,6 +4,7 @@ import { adviceOf } from '../advice';
 import type { Judgement } from '../session';
 import type { DeviationType, Outcome } from '../vocabulary';
 import type { Account } from './account';
+import { isObjection, isStuck } from './reading';
 
 /** What a person's correction says went wrong. The first that matches counts. */
 const COMPLAINTS: [DeviationType, RegExp][] = [
@@ -29,12 +30,12 @@ const COMPLAINTS: [DeviationType, RegExp][] = [
 const RABBIT_HOLE = 5;
 
 /** The outcome, deviation and lesson that the facts suggest. A person can change each. */
-export function suggestJudgement(review: Account, lessons: readonly Lesson[]): Judgement {
-  const met = review.roadblocks
+export function suggestJudgement(account: Account, lessons: readonly Lesson[]): Judgement {
+  const met = account.roadblocks
     .flatMap(({ lessonId }) => (lessonId && findLesson(lessons, lessonId)) || [])
     .filter(isAdvisable);
   const known = met.find((lesson) => lesson.fix !== null && !lesson.riskyFix) ?? met[0];
-  return { outcome: outcomeOf(review), ...deviationOf(review, known), lesson: lessonOf(review, known) };
+  return { outcome: outcomeOf(account), ...deviationOf(account, known), lesson: lessonOf(account, known) };
 }
 
 export function outcomeOf({
@@ -49,7 +50,7 @@ export function outcomeOf({
 }: Account): Outcome {
   if (lost === 'all') return 'failure';
   const delivered = files.length + commits > 0;
-  const stuck = roadblocks.some(({ kind, resolution }) => kind === 'wedge' && !resolution);
+  const stuck = roadblocks.some(isStuck);
   if (!delivered) return stuck || acceptance === 'rejected' ? 'failure' : completed ? 'success' : 'partial';
   const dropped = divergences.some(({ kind }) => kind === 'dropped');
   if (lost || acceptance === 'rejected' || (verdict && !verdict.passed) || dropped) return 'partial';
@@ -64,7 +65,7 @@ function deviationOf(
     ({ kind, count, resolution }) => kind === 'wedge' && (count >= RABBIT_HOLE || !resolution),
   );
   const complaints = roadblocks
-    .filter(({ kind }) => kind === 'correction' || kind === 'rejection')
+    .filter(isObjection)
     .flatMap(({ text }) =>
       COMPLAINTS.filter(([, cue]) => cue.test(text.replace(/`[^`]*`/g, ''))).map(([type]): [DeviationType, string] => [
         type,

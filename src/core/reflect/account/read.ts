@@ -1,55 +1,51 @@
 import { sha256, slug, tally, unique } from '../../base';
-import { cluesOf, moduleOf, readLessons, readModules } from '../../learn';
-import { loadConversation, shippedBy, type Episode } from '../../observe';
-import { maskSecrets, type Project } from '../../store';
-import { readEvents } from '../events';
-import { journalDecisions } from '../knowledge/dispatch';
-import type { Account } from './account';
-import { commitMessages, readCommits, revertRoadblocks } from './commits';
+import { moduleOf, type Clues, type Lesson, type Module } from '../../learn';
+import type { Conversation, Episode, ShippedFile } from '../../observe';
+import { maskSecrets } from '../../store';
+import type { Account, CitedText, DesignChoice } from './account';
+import { readCommits, revertRoadblocks } from './commits';
 import { readConversation } from './conversation';
-import { readCycle } from './cycle';
-import { statedDecisions } from './decisions';
-import { compareWithIntent, describeShipped, pullRequestOf, summaryOf } from './intent';
-import type { Reading } from './reading';
+import { readCycle, type CycleEvent } from './cycle';
+import { statedChoices } from './design-choices';
+import { compareWithIntent, describeShipped, summaryOf } from './intent';
 
 const MAX_TAGS = 6;
-const MAX_DECISIONS = 3;
+const MAX_CHOICES = 3;
 /** Folder names that say nothing of what the work was about. */
 const PLAIN_FOLDERS = new Set(['src', 'lib', 'app', 'pkg', 'internal', 'main', 'packages', 'source']);
 
-/** Reads an episode: its conversation, or an imported cycle's log, or else its commits. The diff says what shipped. */
-export async function accountOf(project: Project, episode: Episode): Promise<Account> {
-  const hashes = episode.commits.map(({ hash }) => hash);
-  const [diff, messages] = await Promise.all([shippedBy(project, hashes), commitMessages(project, hashes)]);
-  const conversation = episode.conversationId ? loadConversation(project, episode.conversationId) : undefined;
-  const lessons = readLessons(project);
-  const clues = conversation && cluesOf(project, conversation);
-  const {
-    statements,
-    discussed,
-    arguments: argued,
-    ...reading
-  }: Reading = conversation && clues
-    ? readConversation(conversation, clues, lessons)
-    : episode.kind === 'imported'
-      ? readCycle(episode, readEvents(project, episode.id))
-      : readCommits(episode, messages);
+/** All that is on record about an episode. */
+export interface EpisodeRecords {
+  episode: Episode;
+  diff: ShippedFile[];
+  /** The whole messages of its commits, oldest first. */
+  messages: CitedText[];
+  transcript?: { conversation: Conversation; clues: Clues };
+  /** The event log of an imported cycle. */
+  cycle?: { events: CycleEvent[]; ref: string };
+  pullRequest?: CitedText;
+  /** From its decision journals. */
+  choices: DesignChoice[];
+}
 
+/** Reads an episode: its conversation, or an imported cycle's log, or else its commits. The diff says what shipped. */
+export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], modules: readonly Module[]): Account {
+  const { episode, diff, messages, transcript, cycle, pullRequest, choices } = records;
+  const { statements, discussed, argued, ...reading } = transcript
+    ? readConversation(transcript.conversation, transcript.clues, lessons)
+    : cycle
+      ? readCycle(episode, cycle.events, cycle.ref)
+      : readCommits(episode, messages);
   const files = unique([...diff.map(({ path }) => path), ...reading.files, ...episode.files]);
-  const pullRequest = pullRequestOf(project, episode);
   const stated = [...(pullRequest ? [pullRequest] : []), ...statements];
-  const [first] = stated;
-  const modules = readModules(project);
-  const areas = tally(
-    files.map(
-      (file) =>
-        moduleOf(modules, file)
-          .split('/')
-          .findLast((name) => !PLAIN_FOLDERS.has(name)) ?? '',
-    ),
-  );
-  const commits = Math.max(hashes.length, reading.commits);
+  const areaOf = (file: string): string =>
+    moduleOf(modules, file)
+      .split('/')
+      .findLast((name) => !PLAIN_FOLDERS.has(name)) ?? '';
+  const areas = tally(files.map(areaOf)).slice(0, 3);
+  const commits = Math.max(episode.commits.length, reading.commits);
   const activity = files.length + commits === 0 ? 'investigation' : reading.activity;
+  const tags = [...(activity === 'debugging' ? [activity] : []), ...areas.map(([area]) => area), ...reading.tags];
   return {
     ...reading,
     episodeId: episode.id,
@@ -64,19 +60,8 @@ export async function accountOf(project: Project, episode: Episode): Promise<Acc
     lost: episode.lost,
     roadblocks: [...revertRoadblocks(episode, lessons), ...reading.roadblocks],
     divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
-    promptHash: sha256(first?.text ?? episode.title),
-    decisions: [...journalDecisions(project, episode), ...statedDecisions([...messages, ...argued], files)].slice(
-      0,
-      MAX_DECISIONS,
-    ),
-    tags: unique(
-      [
-        ...(activity === 'debugging' ? [activity] : []),
-        ...areas.slice(0, 3).map(([area]) => area),
-        ...reading.tags,
-      ].map((tag) => slug(tag, 24)),
-    )
-      .filter(Boolean)
-      .slice(0, MAX_TAGS),
+    promptHash: sha256(stated[0]?.text ?? episode.title),
+    decisions: [...choices, ...statedChoices([...messages, ...argued], files)].slice(0, MAX_CHOICES),
+    tags: unique(tags.map((tag) => slug(tag, 24)).filter(Boolean)).slice(0, MAX_TAGS),
   };
 }

@@ -1,19 +1,19 @@
 import type { Episode } from '../../observe';
-import type { Account, Observation } from './account';
+import type { Account, CitedText, EpisodeFriction } from './account';
 
-/** The part of a review that depends on the kind of episode. */
+/** The part of an account that depends on the kind of episode. */
 export interface Reading extends Omit<
   Account,
   'episodeId' | 'title' | 'startedAt' | 'endedAt' | 'shipped' | 'promptHash' | 'decisions'
 > {
   /** Given only by a log that knows better than this clone's history. */
-  shipped?: Observation;
+  shipped?: CitedText;
   /** Everything that said what was to be done, the first request first. */
-  statements: Observation[];
+  statements: CitedText[];
   /** What was proposed along the way, which counts as stated when asking whether a change was. */
   discussed: string[];
   /** Text in which design choices may have been argued. */
-  arguments: Observation[];
+  argued: CitedText[];
 }
 
 /** How a request or a commit announces that it repairs something. */
@@ -22,13 +22,13 @@ export const REPAIR =
 
 /** What is known of an episode from its record alone. */
 export function bareReading(episode: Episode): Reading {
-  const wallMs = Math.max(0, Date.parse(episode.endedAt) - Date.parse(episode.startedAt)) || 0;
+  const wallMs = millisecondsOf(episode);
   return {
     activity: REPAIR.test(episode.title) ? 'debugging' : 'build',
     intent: { text: episode.title },
     statements: [],
     discussed: [],
-    arguments: [],
+    argued: [],
     files: [],
     commits: 0,
     divergences: [],
@@ -46,4 +46,18 @@ export function bareReading(episode: Episode): Reading {
     diagnostics: [],
     tags: [],
   };
+}
+
+/** A person objected to what the agent did. */
+export function isObjection({ kind }: EpisodeFriction): boolean {
+  return kind === 'correction' || kind === 'rejection';
+}
+
+/** The agent went round in circles, and nothing was seen to get it out. */
+export function isStuck({ kind, resolution }: EpisodeFriction): boolean {
+  return kind === 'wedge' && !resolution;
+}
+
+export function millisecondsOf({ startedAt, endedAt }: { startedAt: string; endedAt: string }): number {
+  return Math.max(0, Date.parse(endedAt) - Date.parse(startedAt)) || 0;
 }

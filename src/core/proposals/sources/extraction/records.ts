@@ -1,5 +1,6 @@
 import * as z from 'zod';
-import { Text, parseHeaded, type SkillWorthy } from '../../../reflect';
+import { Text, parseHeaded } from '../../../base';
+import type { SkillWorthy } from '../../../reflect';
 import type { Project } from '../../../store';
 import { readProposals } from '../../records';
 

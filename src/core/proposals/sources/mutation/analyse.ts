@@ -9,8 +9,9 @@ import {
   shortHash,
   type Work,
 } from '../../../base';
+import { readRetrospectives } from '../../../formats';
 import { readSkills, today, validName } from '../../../guidance';
-import { readRetrospectives, type Retrospective } from '../../../reflect';
+import type { Retrospective } from '../../../reflect';
 import type { Project } from '../../../store';
 import { submitProposals } from '../../pipeline';
 import type { Proposal } from '../../proposal';

@@ -1,0 +1,61 @@
+// What the editor shows beside a file.
+import { day, plainText } from '../../base';
+import {
+  describeSupport,
+  findLesson,
+  findReaddedInWorkingTree,
+  isSure,
+  readLessons,
+  readRevertIndex,
+  type WorkingTreeQuery,
+} from '../../learn';
+import type { Context } from '../context';
+
+export interface FileLandmine {
+  id: string;
+  title: string;
+  rule: string;
+  /** Such as "3 conversations, 2026-05-04". */
+  support: string;
+  /** Files, or folders that hold them. */
+  paths: string[];
+}
+
+export interface ReaddedWarning {
+  path: string;
+  /** One-based. */
+  line: number;
+  lessonId: string;
+  message: string;
+}
+
+/** The sure and active landmines that concern files, best first. */
+export function fileLandmines({ project }: Context): FileLandmine[] {
+  return readLessons(project)
+    .filter(isSure)
+    .filter(({ kind, status, paths }) => kind === 'landmine' && status === 'active' && paths.length > 0)
+    .map((lesson) => ({
+      id: lesson.id,
+      title: lesson.title,
+      rule: lesson.rule,
+      support: `${describeSupport(lesson)}, ${day(lesson.lastSeen)}`,
+      paths: lesson.paths,
+    }));
+}
+
+/** The warnings for the files asked about, and every file for which there could be one. */
+export async function readdedWarnings(
+  { project }: Context,
+  query: WorkingTreeQuery,
+): Promise<{ warnings: ReaddedWarning[]; watched: string[] }> {
+  const found = await findReaddedInWorkingTree(project, query);
+  const lessons = found.length > 0 ? readLessons(project) : [];
+  const warnings = found.flatMap(({ path, line, lessonId }) => {
+    const lesson = findLesson(lessons, lessonId);
+    if (lesson?.status !== 'active' || !isSure(lesson)) return [];
+    const reason = lesson.error ? `Reason: ${lesson.error}` : 'No reason was given.';
+    const message = `This brings back "${lesson.failing ?? lesson.title}", which was reverted on ${day(lesson.lastSeen)}. ${reason}`;
+    return { path, line, lessonId: lesson.id, message: plainText(message) };
+  });
+  return { warnings, watched: [...readRevertIndex(project.store.root).keys()] };
+}

@@ -1,0 +1,119 @@
+import type { Analyst } from '../../analyst';
+import { emitEvents, logName, loggedEpisodes, readSpokenFeedback, writeQuestions } from '../../formats';
+import { readLessons } from '../../learn';
+import { loadConversation, type Episode } from '../../observe';
+import { askQuestions, describeCost, refineSession, suggestJudgement, type Draft, type Session } from '../../reflect';
+import { OwnedFiles, type Project } from '../../store';
+import type { Context } from '../context';
+import { publish } from '../publish';
+import { readAccount } from './account';
+import { requireEpisode } from './episodes';
+import { readDraft, readSession, saveDraft, saveSession, withEpisodeLock } from './sessions';
+import { consultBrain } from './themes';
+
+/** What is entered in the form of an episode. */
+export interface Entered {
+  episodeId: string;
+  draft: Draft;
+}
+
+/** Reads the episode afresh and asks its open questions. */
+export async function startReflection({ project }: Context, episodeId: string): Promise<void> {
+  const episode = requireEpisode(project, episodeId);
+  // The form waits for this, and other windows see a difference only when the episode was finished or skipped.
+  const reopens = readSession(project, episode.id)?.result || project.store.exists(logName(episode.id, 'skipped.json'));
+  await beginReflection(project, episode);
+  if (reopens) await publish(project);
+}
+
+/** The reflection as it stands, with what a person has decided or entered. `cost` is in words. */
+export async function loadReflection(
+  { project }: Context,
+  episodeId: string,
+): Promise<Session & { draft: Draft; cost: string[] }> {
+  const episode = requireEpisode(project, episodeId);
+  const session = await sessionOf(project, episode);
+  return {
+    ...session,
+    draft: { ...session.settled, ...readDraft(project, episode.id) },
+    cost: describeCost(session.account.cost),
+  };
+}
+
+/** It runs at every keystroke, so it neither waits for a lock nor publishes. */
+export function saveReflectionDraft({ project }: Context, { episodeId, draft }: Entered): void {
+  saveDraft(project, requireEpisode(project, episodeId).id, draft);
+}
+
+export async function refineReflection(context: Context, episodeId: string): Promise<void> {
+  const { project } = context;
+  const analyst = context.analyst?.();
+  if (!analyst) return;
+  const episode = requireEpisode(project, episodeId);
+  await refine(project, episode, await sessionOf(project, episode), analyst);
+  await publish(project);
+}
+
+export async function sessionOf(project: Project, episode: Episode): Promise<Session> {
+  return readSession(project, episode.id) ?? beginReflection(project, episode);
+}
+
+/** The first two stages: reads the brain and the episode, and writes the questions that are still open. */
+export async function beginReflection(project: Project, episode: Episode): Promise<Session> {
+  const { store } = project;
+  const account = await readAccount(project, episode);
+  const { roadblocks, repeats } = account;
+  const { known, events } = consultBrain(project, account);
+  const spoken = readSpokenFeedback(store, episode.id);
+  const others = roadblocks.length + repeats.length > 0 ? loggedEpisodes(store).filter((id) => id !== episode.id) : [];
+  const elsewhere = others.flatMap((id) => readSpokenFeedback(store, id).answers);
+  const session: Session = {
+    account,
+    known,
+    questions: askQuestions(account, spoken, elsewhere),
+    answered: [...spoken.answers, ...(spoken.freeForm ? [{ question: 'Notes', answer: spoken.freeForm }] : [])],
+    suggested: suggestJudgement(account, readLessons(project)),
+    settled: readSession(project, episode.id)?.settled ?? {},
+  };
+  const outputs = [logName(episode.id, 'user-questions.md')];
+  await withEpisodeLock(project, episode.id, () => {
+    saveOpenSession(project, session);
+    store.remove(logName(episode.id, 'skipped.json'));
+    emitEvents(store, episode.id, project.now(), [
+      { name: 'start' },
+      ...events,
+      {
+        name: 'self-reflection-complete',
+        metadata: { repeated_actions: repeats.length, roadblocks: roadblocks.length },
+      },
+      ...session.questions.map(({ header }) => ({
+        name: 'user-question-emitted' as const,
+        outputs,
+        metadata: { header },
+      })),
+    ]);
+  });
+  return session;
+}
+
+export async function refine(
+  project: Project,
+  { id, conversationId }: Episode,
+  session: Session,
+  analyst: Analyst,
+): Promise<Session> {
+  const events = (conversationId && loadConversation(project, conversationId)?.events) || [];
+  const refined = await refineSession(session, events, analyst);
+  return withEpisodeLock(project, id, () => {
+    // The form may have been submitted while the model was thinking.
+    const current = readSession(project, id);
+    if (current?.result) return current;
+    saveOpenSession(project, refined);
+    return refined;
+  });
+}
+
+function saveOpenSession(project: Project, session: Session): void {
+  writeQuestions(new OwnedFiles(project.store, session.account.episodeId), session, false);
+  saveSession(project, session);
+}

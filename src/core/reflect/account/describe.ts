@@ -1,0 +1,40 @@
+import { count, duration, sum } from '../../base';
+import type { Cost, EpisodeFriction } from './account';
+
+export function describeRoadblock({ text, count: times, kind, resolution }: EpisodeFriction): string {
+  const ending = resolution
+    ? ` Cleared by: ${resolution}`
+    : kind === 'failure' || kind === 'wedge'
+      ? ' Nothing was seen to clear it.'
+      : '';
+  return `${text.replace(/\.$/, '')}${times > 1 && !text.includes(`${times} times`) ? ` (${times} times)` : ''}.${ending}`;
+}
+
+/** The facts of what an episode cost, leaving out those that its kind does not reveal. */
+export function describeCost(cost: Cost): string[] {
+  const { wallMs, activeMs, prompts, calls, failedCalls, subagents, tokens, models = [] } = cost;
+  const { dollars = {}, dollarsBySkill = dollars, iterations = {} } = cost;
+  const price = (amount: number): string => `$${amount.toFixed(2)}`;
+  const shares = (amounts: Record<string, number>, show: (amount: number) => string): string =>
+    Object.entries(amounts)
+      .map(([name, amount]) => `${name} ${show(amount)}`)
+      .join(', ');
+  const [spent, iterated] = [sum(Object.values(dollars)), sum(Object.values(iterations))];
+  // Where each phase ran one skill, the two lists would say the same.
+  const skillsDiffer = Object.values(dollarsBySkill).join() !== Object.values(dollars).join();
+  const bySkill = skillsDiffer ? `; by skill ${shares(dollarsBySkill, price)}` : '';
+  return [
+    wallMs > 0 &&
+      (wallMs > 1.5 * activeMs && activeMs > 0
+        ? `${duration(activeMs)} of work over ${duration(wallMs)}`
+        : duration(wallMs)),
+    prompts > 0 && count(prompts, 'prompt'),
+    calls > 0 && `${count(calls, 'tool call')}${failedCalls > 0 ? ` (${failedCalls} failed)` : ''}`,
+    subagents > 0 && count(subagents, 'subagent'),
+    tokens &&
+      `${count(tokens.input + tokens.output, 'token')}${tokens.cached > 0 ? ` and ${count(tokens.cached, 'cached token')}` : ''}`,
+    spent > 0 && `${price(spent)} (${shares(dollars, price)}${bySkill})`,
+    iterated > 0 && `${count(iterated, 'iteration')} (${shares(iterations, String)})`,
+    models.length > 0 && models.join(' and '),
+  ].filter((fact) => typeof fact === 'string');
+}
