@@ -1,5 +1,6 @@
-import { CONNECTIONS, draftConnection } from '../../src/core/proposals/sources/connections/connections';
 import { installLauncher } from '../../src/core/app/agents/launcher';
+import { draftConnection } from '../../src/core/app/proposals/connections';
+import { CONNECTIONS } from '../../src/core/proposals/sources/connections/connections';
 
 /** Leaves a scratch project as it is after Connect Agent was approved. */
 export async function connect(project, agent, via) {

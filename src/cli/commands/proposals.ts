@@ -3,8 +3,8 @@ import {
   count,
   failedGate,
   isQuestion,
+  proposalList,
   queueShapeOf,
-  readProposals,
   targetOf,
   type Proposal,
 } from '../../core/app';
@@ -15,7 +15,7 @@ export const proposalsCommand: CliCommand<{ all?: boolean }> = {
   description: 'list the proposals that await review in the editor, best first',
   addOptions: (command) => command.option('--all', 'include applied, rejected and dropped proposals'),
   run({ project, options }) {
-    const all = readProposals(project);
+    const { all } = proposalList({ project });
     const shown = all.filter((proposal) => options.all || proposal.status === 'pending');
     const hidden = all.length - shown.length;
     const { json, text } = listProposals(shown);

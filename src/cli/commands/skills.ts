@@ -2,13 +2,11 @@ import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
 import {
   ForgeError,
-  assessGaps,
   count,
   describeStanding,
-  overviewOf,
-  readSkills,
-  readSkillsAt,
-  type Project,
+  gapList,
+  listSkills,
+  type AssessedGap,
   type SkillOverview,
 } from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
@@ -17,12 +15,14 @@ export const skillsCommand: CliCommand<{ gaps?: boolean }> = {
   usage: 'skills [path...]',
   description: "list and lint the project's skills and your own, or those at the given paths",
   addOptions: (command) => command.option('--gaps', 'list the skill gaps instead, with the criteria that each fails'),
-  run({ project, args, options }) {
-    if (options.gaps) return listGaps(project);
+  run({ project, work, args, options }) {
+    if (options.gaps) return listGaps(gapList({ project, work }).gaps);
     const missing = args.find((path) => !existsSync(path));
     if (missing !== undefined) throw new ForgeError('wrong_call', `${missing} does not exist.`);
-    const skills = args.length > 0 ? args.flatMap((path) => readSkillsAt(project, resolve(path))) : readSkills(project);
-    const overviews = overviewOf(project, skills);
+    const overviews = listSkills(
+      { project, work },
+      args.map((path) => resolve(path)),
+    );
     return { json: overviews.map(toJson), text: overviews.map(toText).join('\n') || 'No skills were found.' };
   },
 };
@@ -33,7 +33,7 @@ function toJson({
   usage,
   validation,
   problems,
-  frictions,
+  warnings,
 }: SkillOverview): object {
   const { offered, loaded, used, failed, idle } = usage;
   return {
@@ -45,7 +45,7 @@ function toJson({
     level,
     usage: { offered, loaded, used, failed },
     unused: idle ? { sprints: idle.sprints, days: idle.days, advisory: idle.advisory } : null,
-    frictions,
+    frictions: warnings,
     validation: validation ?? null,
   };
 }
@@ -58,8 +58,7 @@ function toText(overview: SkillOverview): string {
   ].join('\n');
 }
 
-function listGaps(project: Project): CliResult {
-  const assessed = assessGaps(project);
+function listGaps(assessed: AssessedGap[]): CliResult {
   const text = assessed.map(({ gap, unmet }) => {
     const facts = [count(gap.times_encountered, 'encounter'), `${gap.estimated_value ?? 'no'} value`];
     const verdict = unmet.map(({ reason }) => reason).join(' ') || 'Ready to forge.';

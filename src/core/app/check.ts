@@ -1,11 +1,11 @@
 import { problemOf, type CheckProblem } from '../base';
-import { checkSkills } from '../guidance';
 import { LANDMINE_FILE, LANDMINE_FILE_CAP, readHotspots, readLessons, readSuppressed } from '../learn';
 import { listConversations, loadConversation, readEpisodes, readSignals, readSprints } from '../observe';
-import { checkProposals } from '../proposals';
 import type { Project } from '../store';
+import { checkProposals } from './proposals/check';
 import { checkReflections } from './reflections/check';
 import { readScanState } from './scan/state';
+import { checkSkills } from './skills/check';
 
 /** Audits the store, the themes and the skills, errors first. It changes nothing. */
 export async function checkProject(project: Project): Promise<CheckProblem[]> {

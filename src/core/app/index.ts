@@ -54,30 +54,18 @@ export {
   type Wording,
 } from '../brief';
 export type { Call } from '../calls';
+export { MAX_QUEUE_BYTES, queueShapeOf } from '../formats';
 export {
-  GAPS,
   IDLE_DAYS,
   IDLE_SPRINTS,
-  assessGaps,
   capitalise,
-  checkSkills,
   describeStanding,
   isOpenGap,
   lintSkill,
-  overviewOf,
-  readForged,
-  readLimits,
-  readSkills,
-  readSkillsAt,
-  recordGap,
-  requireGap,
-  scriptableChecks,
+  loggedEvidence,
   type AssessedGap,
-  type GapSighting,
-  type ScriptResult,
   type SkillOverview,
   type SkillProblem,
-  type Unmet,
 } from '../guidance';
 export {
   Evidence,
@@ -92,7 +80,6 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
-  findLesson,
   isOpen,
   isSure,
   lacksRule,
@@ -117,68 +104,26 @@ export {
   Action,
   FileChange,
   GateResult,
-  InstructionFiles,
-  MAX_QUEUE_BYTES,
   Proposal,
-  WAITING,
-  actOnApproval,
-  admitted,
-  analyseMutations,
-  backtestOf,
   changeOf,
   changedLines,
-  contextCostOf,
-  dismissGapAndDraft,
-  draftRule,
-  drainQueue,
-  editProposal,
   failedGate,
-  findProposals,
-  forgeGap,
   hunksOf,
   isEdited,
   isJudged,
   isQuestion,
+  isWaiting,
   journalName,
-  judgeProposal,
-  loggedEvidence,
-  obstaclesTo,
-  parseQueue,
-  pendingProposals,
-  planApply,
-  planUndo,
-  postponeProposal,
-  proposeRecords,
-  queueShapeOf,
-  rationaleOf,
   readProposals,
-  readTarget,
-  recoverInterrupted,
   recurrenceOf,
-  rejectProposal,
-  reopenProposal,
-  requestLevelUp,
-  requestSkill,
-  requireProposal,
-  requireSaved,
-  saveProposal,
-  scriptsOf,
-  stageProposal,
-  standingRule,
-  submitProposals,
-  suggestWording,
   targetOf,
-  testScripts,
   type Approval,
   type Backtest,
   type ContextCost,
   type Edit,
-  type ForgeRequest,
   type Hunk,
   type LevelUpRequest,
-  type MutationResult,
   type Plan,
-  type ScriptSet,
   type SkillRequest,
 } from '../proposals';
 export {
@@ -210,7 +155,7 @@ export {
   type Location,
   type Project,
 } from '../store';
-export { describeReplay, readScorecards, type Replay, type Scorecard, type Tally } from '../verify';
+export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
 export { connectionChoices, proposeConnection, refreshLauncher } from './agents/connect';
 export { listGuards, switchGuard } from './agents/guards';
 export {
@@ -237,7 +182,28 @@ export { chronicleSummaryPath, closeOpenSprint, commitText, noteSavedChanges } f
 export { describeImport, importFolder, type ImportResult } from './import/import';
 export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
-export { confirmLesson, takeBackConfirmation, type Confirmed } from './proposals/confirm';
+export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
+export { confirmLine, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
+export {
+  editProposal,
+  judgeProposal,
+  keepProposalInBatch,
+  postponeProposals,
+  rejectProposal,
+  reopenProposal,
+  suggestRuleWording,
+} from './proposals/decide';
+export { findImprovements } from './proposals/find';
+export { proposeFromText } from './proposals/queue';
+export {
+  pendingProposals,
+  proposalList,
+  reviewBatch,
+  reviewProposal,
+  reviewedChanges,
+  type Undoing,
+} from './proposals/review';
+export { proposeRule, readScorecards } from './proposals/rules';
 export { publish } from './publish';
 export { loadReflection, refineReflection, saveReflectionDraft, startReflection } from './reflections/begin';
 export { setTrajectoryCapture, takeCaptureNotice, trajectoryCapture } from './reflections/capture';
@@ -248,4 +214,17 @@ export { themeProblems } from './reflections/themes';
 export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/origin';
 export { rescan, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
+export { checkSkillsByArea } from './skills/check';
+export {
+  dismissSkillGap,
+  forgeGap,
+  gapStanding,
+  recordSkillGap,
+  type ForgeRequest,
+  type GapStanding,
+} from './skills/gaps';
+export { runMutationAnalysis } from './skills/mutation';
+export { gapList, listSkills, skillLibrary } from './skills/overview';
+export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';
+export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scripts';
 export { describeStatus, readStatus } from './status';

@@ -8,9 +8,10 @@ import {
   writeLandmineFile,
   type Lesson,
 } from '../learn';
-import { followLessons, readProposals } from '../proposals';
+import { readProposals } from '../proposals';
 import { CHANGE_STAMP, SCAN_FILE, type Project } from '../store';
 import { publishAdvice } from './agents/advice';
+import { followLessons } from './proposals/submit';
 import { updatePatterns } from './reflections/patterns';
 
 /**

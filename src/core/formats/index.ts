@@ -31,3 +31,44 @@ export {
   removeTrajectory,
   saveTrajectory,
 } from './memory/trajectories';
+export { compactTime, writeBatch } from './queue/batch-files';
+export {
+  MAX_QUEUE_BYTES,
+  QUEUE,
+  enqueue,
+  markDrained,
+  parseQueue,
+  readQueue,
+  readUndrained,
+  type QueueFile,
+} from './queue/queue-files';
+export { QueueRecord, handedIn, queueShapeOf } from './queue/record';
+export { listSnapshots } from './queue/versions';
+export { postToBoard } from './skills/board';
+export { Cairn } from './skills/cairn';
+export { checkGaps, checkRegistry, checkRelations } from './skills/check';
+export { readConfidences, readStanding } from './skills/curriculum';
+export { readStoredEvents } from './skills/events';
+export { extractionName, extractionStatuses, renderExtraction } from './skills/extraction-files';
+export { forgetInGaps, remainderOfForged, remainderOfGaps, remainderOfRelations } from './skills/forget';
+export { GAPS, changeGap, dropForgottenEncounters, readGaps, recordGaps, requireGap } from './skills/gap-file';
+export { logQualityVerdict } from './skills/gate-log';
+export { readLimits } from './skills/limits';
+export { renderReport, type CreditedPattern, type Mutation } from './skills/mutation-report';
+export {
+  FORGED,
+  RELATIONS,
+  SIMILAR_WHEN_FORGED,
+  readForged,
+  setCompositions,
+  setForged,
+  type ForgedSkill,
+} from './skills/registry';
+export {
+  addValidationGoal,
+  readValidations,
+  reviseValidationGoals,
+  skipValidationGoal,
+  withoutValidationGoals,
+} from './skills/validation';
+export { editRegistry, unwritableReason } from './skills/yaml-file';

@@ -1,26 +1,48 @@
 // The project's instruction files and skills.
+export { filesBelow, textsBelow } from './files/below';
+export {
+  followLinks,
+  kindOfTarget,
+  locateTarget,
+  normalisePath,
+  readState,
+  readTarget,
+  refusedTarget,
+  tryReadTarget,
+  type FileState,
+} from './files/targets';
+export { asSaved, joinLike, linesOf, normaliseText, textOf } from './files/text';
+export { askGit, ignoredAmong, trackedFiles, type Worktree } from './files/worktree';
+export { InstructionFiles, hidesAgentsFile } from './instructions/files';
+export { readGuidance, type Guidance } from './instructions/guidance';
 export { loadedInstructions } from './instructions/loaded';
-export { postToBoard } from './skills/board';
-export { checkSkills } from './skills/check';
-export { assessGaps, describeCover, lackOfRoom, type AssessedGap, type Unmet } from './skills/criteria';
-export { readStoredEvents, saidBy, subkindOf, type FrictionEvent } from './skills/events';
+export { findNaming } from './instructions/naming';
+export { checkSkillFiles, checkTracking, errorIn, warningIn } from './skills/check';
+export {
+  assessGaps,
+  confidenceNeededBy,
+  describeCover,
+  lackOfRoom,
+  type AssessedGap,
+  type CurriculumStanding,
+  type Unmet,
+} from './skills/criteria';
 export { CHECKS_SCRIPT, fixturesPathOf, isThinWrapper, scriptableChecks } from './skills/forge/companions';
 export { findOverlap } from './skills/forge/similar';
 export { occasionOf, readStep, runs, type Step } from './skills/forge/steps';
 export { listOf, quotedPhrases, renderSkill, renderStepList, summaryOf, type Examples } from './skills/forge/template';
-export { forgetInGaps, remainderOfForged, remainderOfGaps, remainderOfRelations } from './skills/forget';
-export { findSkillFrictions, type SkillFriction } from './skills/frictions';
 export {
-  GAPS,
-  changeGap,
+  FreeText,
+  GAP_FILE,
+  GAP_STATUSES,
+  GapRecord,
   cleanSteps,
-  dismissGap,
-  dropForgottenEncounters,
+  cleanText,
+  gapOf,
   isOpenGap,
-  readGaps,
-  recordGap,
-  requireGap,
-  today,
+  loggedEvidence,
+  whyClosed,
+  type Encounter,
   type Gap,
   type GapSighting,
 } from './skills/gaps';
@@ -28,8 +50,9 @@ export { addGuidance, levelOf, levelUp, lostLevels, renumberLevels } from './ski
 export {
   MAX_SKILLS,
   findSkill,
-  folderForNewSkills,
   headerOf,
+  homeOfNewSkills,
+  isOfSkill,
   isSkillFile,
   nameFromPath,
   readPersonas,
@@ -37,14 +60,13 @@ export {
   readSkillsAt,
   type Skill,
 } from './skills/library';
-export { readLimits } from './skills/limits';
 export { lintSkill } from './skills/lint';
 export { MAX_DESCRIPTION } from './skills/lint/description';
 export { validName } from './skills/lint/header';
 export { addSection, applyEdit, findSection, splitLines, type SkillProblem } from './skills/lint/source';
-export { recordMinedGaps, type GapSources } from './skills/mined-gaps';
-export { describeStanding, overviewOf, type SkillOverview } from './skills/overview';
-export { FORGED, RELATIONS, SIMILAR_WHEN_FORGED, readForged, setCompositions, setForged } from './skills/registry';
+export { mineGaps, worthRecording } from './skills/mined-gaps';
+export { VALIDATING_USES, describeStanding, overviewOf, type SkillOverview, type Validation } from './skills/overview';
+export { callsIdle, type ReportedFriction } from './skills/reports';
 export { weakensSafety } from './skills/safety';
 export { testScript, type Files, type ScriptResult } from './skills/script-tests';
 export {
@@ -52,17 +74,14 @@ export {
   IDLE_DAYS,
   IDLE_SPRINTS,
   readConversationUse,
-  readUsage,
   saveConversationUse,
+  usageFrom,
   type Idleness,
+  type SkillSeen,
   type Usage,
+  type UsageOf,
 } from './skills/usage';
-export {
-  VALIDATING_USES,
-  addValidationGoal,
-  reviseValidationGoals,
-  skipValidationGoal,
-  withoutValidationGoals,
-} from './skills/validation';
 export { capitalise } from './skills/verbs';
-export { editRegistry, unwritableReason } from './skills/yaml-file';
+export { findSkillWarnings, type SkillWarning } from './skills/warnings';
+export { findStaleMentions, type Stale } from './stale/find';
+export { mentionsIn, soleMention, type Mention } from './stale/mentions';

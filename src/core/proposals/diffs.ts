@@ -1,6 +1,7 @@
 import { structuredPatch } from 'diff';
+import { linesOf } from '../guidance';
 import { isQuestion, targetOf } from './facts';
-import { MAX_DIFFERING_LINES, editsBetween, linesOf } from './merge';
+import { MAX_DIFFERING_LINES, editsBetween } from './merge';
 import type { FileChange, ProposalDraft } from './proposal';
 
 export interface Hunk {

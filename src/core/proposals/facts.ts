@@ -1,9 +1,20 @@
 import { compareText, unique } from '../base';
-import type { FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
+import type { Sighting } from '../learn';
+import type { Effect, FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
 
 /** The change that a proposal is about. Any others accompany it. */
 export function targetOf({ changes: [target] }: Pick<ProposalDraft, 'changes'>): FileChange {
   return target ?? { path: '', before: null, after: null };
+}
+
+export function effectOf(draft: ProposalDraft): Effect {
+  const { effect, rule, category } = draft;
+  if (effect) return effect;
+  if (rule) return rule.text === null ? 'remove' : rule.replaces === undefined ? 'add' : 'change';
+  if (category !== 'connection')
+    return category === 'new-skill' ? 'add' : category === 'deletion' ? 'remove' : 'change';
+  const { before, after } = targetOf(draft);
+  return before === null ? 'add' : after === null ? 'remove' : 'change';
 }
 
 /** It says what is stale and has no diff, because only a person can word the repair. */
@@ -20,6 +31,11 @@ export function isPersonal(proposal: Proposal): boolean {
   return proposal.author === 'person' || isEdited(proposal);
 }
 
+/** Forge drafted it, and no person has done anything with it. */
+export function isUntouched({ author, steps, postponedIn }: Proposal): boolean {
+  return author === 'forge' && steps.length === 0 && !postponedIn;
+}
+
 /** The distinct conversations, commits or files behind a proposal. */
 export function originsOf({ frictions, evidence }: ProposalDraft): string[] {
   if (frictions.length > 0) return unique(frictions.map((friction) => friction.episodeId ?? friction.id));
@@ -31,6 +47,11 @@ export function recurrenceOf({ frictions, queued }: ProposalDraft): { count: num
   const observed = unique(frictions.flatMap((friction) => friction.episodeId ?? []));
   const taskIds = observed.length > 0 ? observed : (queued?.taskIds ?? []);
   return { count: Math.max(1, observed.length || (queued?.recurrence ?? 1)), taskIds };
+}
+
+/** A lesson's sightings, as the frictions that a draft cites. */
+export function citedFrom(sightings: readonly Sighting[]): ProposalDraft['frictions'] {
+  return sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId }));
 }
 
 export function frictionIdsOf({ frictions }: ProposalDraft): string[] {

@@ -1,14 +1,6 @@
-import { ForgeError, decoderFor, tally } from '../base';
-import { editsBetween, linesOf } from './merge';
-
-/** A file's text with LF line endings and no byte order mark. */
-export function textOf(bytes: Buffer, path: string): string {
-  return normaliseText(asSaved(bytes, path));
-}
-
-export function normaliseText(text: string): string {
-  return text.replace(/^\ufeff+/, '').replace(/(?<!\r)\r+\n/g, '\n');
-}
+import { decoderFor, tally } from '../base';
+import { asSaved, linesOf, normaliseText } from '../guidance';
+import { editsBetween } from './merge';
 
 /**
  * The bytes that give a file the new text. Its encoding and byte order mark stay, each unchanged line keeps its own
@@ -29,13 +21,4 @@ export function bytesFor(text: string, current: Buffer | undefined, path: string
   const { encoding } = decoderFor(current);
   const bytes = Buffer.from((/^\ufeff*/.exec(raw)?.[0] ?? '') + body, encoding === 'utf-8' ? 'utf8' : 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
-}
-
-/** With its byte order mark. Bytes that are not valid text could not be written back as they are. */
-function asSaved(bytes: Buffer, path: string): string {
-  try {
-    return decoderFor(bytes, { fatal: true, ignoreBOM: true }).decode(bytes);
-  } catch {
-    throw new ForgeError('target_unreadable', `${path} is not valid UTF-8 text. Save it as UTF-8.`);
-  }
 }

@@ -1,59 +1,57 @@
 // Every source of proposals, the gates, review, apply and undo.
-export { actOnApproval, recoverInterrupted } from './apply/apply';
+export { writeApproved } from './apply/apply';
 export type { Approval } from './apply/approval';
-export { WAITING, admitted, pendingProposals } from './batch';
-export { compactTime, queueShapeOf } from './batch-files';
-export { checkProposals } from './check';
-export { changedLines, hunksOf, type Hunk } from './diffs';
-export { failedGate, isEdited, isQuestion, recurrenceOf, targetOf } from './facts';
-export { forgetInProposals } from './forget';
+export { recoverChange, type Site } from './apply/writer';
+export {
+  admitted,
+  awaitingReview,
+  fillBatch,
+  isWaiting,
+  sprintIdAfter,
+  surplusDrafts,
+  withdrawn,
+  type Withdrawal,
+} from './batch';
+export { changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
+export { bestFirst, effectOf, failedGate, frictionIdsOf, isEdited, isQuestion, recurrenceOf, targetOf } from './facts';
+export { forgetEvidence } from './forget';
+export { askJudge } from './gates/judge';
 export { isJudged } from './gates/run';
-export { InstructionFiles } from './instruction-files';
-export { submitProposals } from './pipeline';
+export type { Inputs } from './inputs';
+export { trimLog } from './logs';
+export { admit, normalised, withScores, type Judged } from './pipeline';
 export { Action, FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
-export { MAX_QUEUE_BYTES, QUEUE, drainQueue, parseQueue, proposeRecords } from './queue/queue';
-export { readProposals, requireProposal, saveProposal } from './records';
 export {
-  editProposal,
-  judgeProposal,
-  postponeProposal,
-  rejectProposal,
-  reopenProposal,
-  suggestWording,
-  type Edit,
-} from './review/decisions';
+  Op,
+  RECORDS,
+  StoredProposal,
+  effectNamed,
+  readProposals,
+  recordName,
+  requireProposal,
+  saveProposal,
+} from './records';
+export { edited, regated, rejected, reopened, type Edit } from './review/decisions';
 export { backtestOf, contextCostOf, type Backtest, type ContextCost } from './review/effects';
-export { changeOf, obstaclesTo, planApply, type Plan } from './review/plan';
+export { obstaclesTo } from './review/obstacles';
+export { changeOf, planApply, type Plan } from './review/plan';
 export { planUndo } from './review/plan-undo';
-export { journalName, snapshotName } from './review/snapshots';
+export { editableOf, planBatch, shownChanges, type Editable } from './review/shown';
+export { journalName, savedState, snapshotName } from './review/snapshots';
 export { requireSaved } from './review/unsaved';
-export { ruleText } from './rule-lines';
-export { draftRule, draftRuleChange, standingRule } from './rules';
-export { draftNewSkill, draftSkillUpdate } from './skills/drafts';
-export { findSkillProposals } from './skills/find';
-export { loggedEvidence } from './skills/gap-draft';
-export {
-  dismissGapAndDraft,
-  forgeGap,
-  requestLevelUp,
-  requestSkill,
-  stageProposal,
-  type ForgeRequest,
-  type LevelUpRequest,
-  type SkillRequest,
-} from './skills/requests';
-export { scriptsOf, testScripts, type ScriptSet } from './skills/scripts';
-export {
-  BENEFITS,
-  CONNECTIONS,
-  draftConnection,
-  isConnected,
-  labelOf,
-  type Connection,
-} from './sources/connections/connections';
+export { acceptedRules, draftRuleChange, ruleText, standingRule, type AcceptedRule, type RuleRequest } from './rules';
+export { FORGED_TOPIC } from './skills/drafts';
+export { logScriptTest, readScriptTests, scriptsOf, type ScriptSet } from './skills/scripts';
+export { IN_A_SCAN, ON_REQUEST } from './sources/all';
+export { BENEFITS, CONNECTIONS, hasEntry, labelOf, type Connection } from './sources/connections/connections';
 export { LAUNCHER, launcherPath, shellWord } from './sources/connections/launcher';
-export { EXTENSIONS, NEW_SKILLS, extractionStatuses } from './sources/extraction/records';
-export { findProposals } from './sources/find';
-export { followLessons, rationaleOf } from './sources/lessons';
-export { analyseMutations, type MutationResult } from './sources/mutation/analyse';
-export { readTarget } from './targets';
+export { confidenceOf, coversPattern } from './sources/extraction';
+export { READY_GAPS } from './sources/gaps';
+export { changedWithLessons, ruleRequestOf } from './sources/lessons';
+export { findSameProposal, withEvidenceOf } from './sources/mutation/drafts';
+export { MIN_ALIKE, findRecurrences, type Recurrence, type Watched } from './sources/mutation/patterns';
+export { placeholdersIn } from './sources/placeholders';
+export { findFacts } from './sources/project-facts';
+export { QUEUED, type HandedIn } from './sources/queue/queue';
+export type { LevelUpRequest, SkillRequest } from './sources/requests';
+export type { ScanSource } from './sources/source';

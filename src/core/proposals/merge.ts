@@ -1,7 +1,8 @@
 import { diffArrays } from 'diff';
+import { joinLike, linesOf } from '../guidance';
 
 /** Lines `start` up to `end` of the old text give way to `added`. */
-export interface Edit {
+interface Splice {
   start: number;
   end: number;
   added: string[];
@@ -28,10 +29,10 @@ export function mergeChange(before: string, after: string, current: string): str
   return joinLike([...merged.flat(), ...base.slice(position)], current || after);
 }
 
-export function editsBetween(old: string[], changed: string[]): Edit[] {
+export function editsBetween(old: string[], changed: string[]): Splice[] {
   const parts = diffArrays(old, changed, { maxEditLength: MAX_DIFFERING_LINES });
   if (!parts) return [{ start: 0, end: old.length, added: changed }];
-  const edits: Edit[] = [];
+  const edits: Splice[] = [];
   let position = 0;
   for (const { added, removed, value } of parts) {
     const end = added ? position : position + value.length;
@@ -44,16 +45,6 @@ export function editsBetween(old: string[], changed: string[]): Edit[] {
   return edits;
 }
 
-export function linesOf(text: string | null): string[] {
-  return text ? text.replace(/\n$/, '').split('\n') : [];
-}
-
-/** Joins lines, with a final newline unless `model` has text and lacks one. */
-export function joinLike(lines: string[], model: string | null): string {
-  const open = Boolean(model) && !model?.endsWith('\n') && lines.at(-1) !== '';
-  return lines.join('\n') + (open || lines.length === 0 ? '' : '\n');
-}
-
-function isSame(left: Edit, right: Edit): boolean {
+function isSame(left: Splice, right: Splice): boolean {
   return left.start === right.start && left.end === right.end && String(left.added) === String(right.added);
 }

@@ -1,63 +1,31 @@
 import type { Analyst } from '../analyst';
-import { shortHash, type Work } from '../base';
-import { weakensSafety } from '../guidance';
-import type { Project } from '../store';
-import { currentSprintId } from './batch';
-import { writeBatch } from './batch-files';
+import { shortHash } from '../base';
+import { normalisePath, normaliseText, weakensSafety } from '../guidance';
 import { changedLines, diffBodyOf } from './diffs';
-import { dropped, isEdited, isPersonal, isQuestion, targetOf } from './facts';
-import { normaliseText } from './file-text';
+import { dropped, effectOf, isEdited, isPersonal, isQuestion, targetOf } from './facts';
 import { compressionGate } from './gates/compression';
 import { inputGate } from './gates/input';
 import { askJudge, judgedHash } from './gates/judge';
-import { logQualityVerdict } from './gates/quality';
 import { hasNewEvidence, sharesTopic } from './gates/repeats';
 import { isJudged, runGates, type GateContext } from './gates/run';
-import { InstructionFiles } from './instruction-files';
+import type { Inputs } from './inputs';
 import type { Proposal, ProposalDraft } from './proposal';
-import { readProposals, recordName, saveProposal } from './records';
-import { normalisePath } from './targets';
 
-type Judged = ProposalDraft & Pick<Proposal, 'judged'>;
+export type Judged = ProposalDraft & Pick<Proposal, 'judged'>;
 
 /** A proposal that gathers evidence for months keeps only this many excerpts, the newest draft's first. */
 const MAX_EXCERPTS = 20;
 
 /**
- * Stores drafts and runs the gates on them. Gives each draft's proposal: pending, dropped, or the applied or rejected
- * one that already settled its topic.
+ * What becomes of a draft: a pending or dropped proposal, or the applied or rejected one that already settled its
+ * topic. `isTaken` knows the ids of records that cannot be read, too.
  */
-export async function submitProposals(
-  project: Project,
-  drafts: ProposalDraft[],
-  options: Work & { analyst?: Analyst } = {},
-): Promise<Proposal[]> {
-  if (drafts.length === 0) return [];
-  const prepared: Judged[] = [];
-  // The analyst is asked before the lock is taken, since it can take a minute.
-  for (const draft of drafts.map(normalised)) {
-    options.signal?.throwIfAborted();
-    prepared.push(options.analyst ? await withScores(project, draft, options.analyst) : draft);
-  }
-  return project.store.withLock(() => {
-    const known = new Map(readProposals(project).map((proposal) => [proposal.id, proposal]));
-    const files = new InstructionFiles(project);
-    const sprintId = currentSprintId(project);
-    const results = prepared.map((draft) => {
-      const result = admit(draft, { project, known: [...known.values()], files });
-      const earlier = known.get(result.id);
-      const proposal = saveProposal(project, earlier?.status === result.status ? result : { ...result, sprintId });
-      logQualityVerdict(project, proposal, earlier);
-      known.set(proposal.id, proposal);
-      return proposal;
-    });
-    writeBatch(project, [...known.values()]);
-    return results.map((proposal) => known.get(proposal.id) ?? proposal);
-  });
-}
-
-function admit(draft: Judged, context: GateContext): Proposal {
-  const related = context.known.filter((other) => sharesTopic(draft, other) || isDuplicate(draft, other));
+export function admit(
+  draft: Judged,
+  context: GateContext & Pick<Inputs, 'now'>,
+  isTaken: (id: string) => boolean,
+): Proposal {
+  const related = context.proposals.filter((other) => sharesTopic(draft, other) || isDuplicate(draft, other));
   const open =
     related.find((other) => other.status === 'pending') ?? related.find((other) => other.status === 'dropped');
   const mayRepeat = draft.author === 'person' || draft.category === 'connection';
@@ -67,7 +35,7 @@ function admit(draft: Judged, context: GateContext): Proposal {
     );
     if (settled) return settled;
   }
-  const gated = runGates(open ? revised(open, draft) : created(context.project, draft), context);
+  const gated = runGates(open ? revised(open, draft) : created(draft, context.now, isTaken), context);
   const waiting = open?.gates.find((result) => result.gate === 'batch' && result.outcome === 'failed');
   if (!waiting?.code || gated.status === 'dropped' || draft.author !== 'forge') return gated;
   return dropped(gated, 'batch', waiting.code, waiting.detail);
@@ -78,14 +46,16 @@ function isDuplicate(draft: ProposalDraft, other: Proposal): boolean {
   if (draft.rule && other.rule)
     return draft.rule.text === other.rule.text && draft.rule.replaces === other.rule.replaces;
   return (
-    draft.op === other.op && targetOf(draft).path === targetOf(other).path && diffBodyOf(draft) === diffBodyOf(other)
+    effectOf(draft) === effectOf(other) &&
+    targetOf(draft).path === targetOf(other).path &&
+    diffBodyOf(draft) === diffBodyOf(other)
   );
 }
 
-function created(project: Project, draft: Judged): Proposal {
+function created(draft: Judged, createdAt: string, isTaken: (id: string) => boolean): Proposal {
   let id = `p-${shortHash(draft.topic)}`;
-  for (let copy = 2; project.store.exists(recordName(id)); copy += 1) id = `p-${shortHash(draft.topic)}-${copy}`;
-  const createdAt = project.now().toISOString();
+  for (let copy = 2; isTaken(id); copy += 1) id = `p-${shortHash(draft.topic)}-${copy}`;
+
   return { ...draft, id, status: 'pending', reason: null, createdAt, sprintId: '', gates: [], steps: [] };
 }
 
@@ -114,7 +84,7 @@ function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
   return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
-function normalised(draft: ProposalDraft): ProposalDraft {
+export function normalised(draft: ProposalDraft): ProposalDraft {
   const changes = draft.changes.map((change) => ({
     ...change,
     path: normalisePath(change.path),
@@ -130,10 +100,15 @@ function isRiskyAdvice({ author, category, changes }: ProposalDraft): boolean {
   return changes.some((change) => weakensSafety(changedLines(change).added.join('\n')));
 }
 
-async function withScores(project: Project, draft: ProposalDraft, analyst: Analyst): Promise<Judged> {
-  const isCompressed = draft.op !== 'update_skill' || compressionGate(draft).outcome === 'passed';
-  if (!isJudged(draft) || !isCompressed || inputGate(project, draft).outcome === 'failed') return draft;
-  if (readProposals(project).some((other) => other.judged?.hash === judgedHash(draft))) return draft;
+/** The draft with the analyst's scores, unless a gate would drop it anyway or its text has been scored before. */
+export async function withScores(
+  { tree, proposals }: GateContext,
+  draft: ProposalDraft,
+  analyst: Analyst,
+): Promise<Judged> {
+  const isCompressed = effectOf(draft) !== 'change' || compressionGate(draft).outcome === 'passed';
+  if (!isJudged(draft) || !isCompressed || inputGate(tree, draft).outcome === 'failed') return draft;
+  if (proposals.some((other) => other.judged?.hash === judgedHash(draft))) return draft;
   const answer = await askJudge(analyst, draft);
   return answer.ok ? { ...draft, judged: answer.value } : { ...draft, notes: [...(draft.notes ?? []), answer.note] };
 }

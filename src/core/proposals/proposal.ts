@@ -12,12 +12,16 @@ export const FileChange = z.object({
 export type FileChange = z.infer<typeof FileChange>;
 
 /** A change of one list item, which can be made wherever the item stands. Null `text` removes it. */
-export const RuleChange = z.object({ text: z.string().nullable(), replaces: z.string().optional() });
+const RuleChange = z.object({ text: z.string().nullable(), replaces: z.string().optional() });
 export type RuleChange = z.infer<typeof RuleChange>;
+
+const Effect = z.enum(['add', 'change', 'remove']);
+export type Effect = z.infer<typeof Effect>;
 
 /** What a source hands to the pipeline. */
 export const ProposalDraft = z.object({
-  op: z.enum(['insert_skill', 'update_skill', 'delete_skill']),
+  /** What it does to the guidance. A source sets it only where the category and the changes would mislead. */
+effect: Effect.optional(),
   /** Decides which gates apply. */
   category: z.enum(['rule', 'new-skill', 'skill-update', 'deletion', 'placeholder', 'drift', 'connection']),
   /** What produced it, such as `lesson`, `gap`, `mutation` or `queue`. */
@@ -59,7 +63,8 @@ export const ProposalDraft = z.object({
     })
     .optional(),
 });
-export type ProposalDraft = z.infer<typeof ProposalDraft>;
+/** An `op` is accepted and ignored. */
+export type ProposalDraft = z.infer<typeof ProposalDraft> & { op?: string };
 
 /** What one gate found. `advice` is a failure that does not count, because a person wrote the text. */
 export const GateResult = z.object({

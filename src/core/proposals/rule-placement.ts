@@ -1,6 +1,6 @@
 import type { ListItem, RootContent } from 'mdast';
 import { endOf, firstLine, isEnclosed, lastLine, nodesIn, oneLine, outlineOf, startOf, type Outline } from '../base';
-import { joinLike, linesOf } from './merge';
+import { joinLike, linesOf } from '../guidance';
 import type { RuleChange } from './proposal';
 
 const TITLE = 'Lessons from past work';

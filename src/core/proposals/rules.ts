@@ -1,13 +1,13 @@
-import { ForgeError, clip, shortHash, unescapeText } from '../base';
+import { ForgeError, clip, groupBy, inlineCode, inlineText, shortHash, splitSpans, unescapeText } from '../base';
+import { readTarget, tryReadTarget } from '../guidance';
 import { findLesson, type Lesson } from '../learn';
-import { maskSecrets, type Project } from '../store';
-import { targetOf } from './facts';
-import { InstructionFiles } from './instruction-files';
+import { maskSecrets } from '../store';
+import { citedFrom, targetOf } from './facts';
+import type { Inputs } from './inputs';
 import type { Proposal, ProposalDraft } from './proposal';
-import { readProposals } from './records';
-import { ruleText } from './rule-lines';
 import { changeRule, hasRule } from './rule-placement';
-import { readTarget, tryReadTarget } from './targets';
+
+const BULLET = /^\s*[-*+]\s+/;
 
 export interface RuleRequest {
   /** One imperative line, in which only code spans are markdown. */
@@ -18,18 +18,13 @@ export interface RuleRequest {
 }
 
 /** One line for the instruction file that the project's agents load. */
-export function draftRule(
-  project: Project,
-  request: RuleRequest,
-  files = new InstructionFiles(project),
-): ProposalDraft {
+export function draftRuleLine({ instructions: files }: Inputs, request: RuleRequest): ProposalDraft {
   const { author, lesson } = request;
   const text = ruleText(request.rule);
   if (!text) throw new ForgeError('wrong_call', 'A rule needs some text.');
   const path = files.ruleFile();
   const before = files.text(path);
   return {
-    op: 'insert_skill',
     category: 'rule',
     source: lesson ? 'lesson' : 'request',
     author,
@@ -40,8 +35,7 @@ export function draftRule(
     changes: [{ path, before, after: changeRule(before, { text }) ?? before }],
     rule: { text },
     evidence: lesson?.evidence ?? [],
-    frictions:
-      lesson?.sightings.map(({ eventId, conversationId }) => ({ id: eventId, episodeId: conversationId })) ?? [],
+    frictions: citedFrom(lesson?.sightings ?? []),
     lessonId: lesson?.id,
     score: lesson?.score,
     risky: lesson?.riskyFix,
@@ -50,20 +44,19 @@ export function draftRule(
 
 /** Rewords an applied rule, or with null retires it. Undefined when its line is no longer in the file. */
 export function draftRuleChange(
-  project: Project,
+  root: string,
   applied: Proposal,
   replacement: string | null,
 ): ProposalDraft | undefined {
   const replaces = applied.rule?.text;
   if (!replaces) return undefined;
   const { path } = targetOf(applied);
-  const before = readTarget(project, path);
+  const before = readTarget(root, path);
   const rule = { text: replacement === null ? null : ruleText(replacement) || null, replaces };
   const after = changeRule(before, rule);
   if (after === undefined) return undefined;
   const verb = rule.text === null ? 'Retire' : 'Reword';
   return {
-    op: rule.text === null ? 'delete_skill' : 'update_skill',
     category: 'rule',
     source: 'rule-change',
     author: 'forge',
@@ -79,12 +72,43 @@ export function draftRuleChange(
 }
 
 /** A lesson's rule that waits for review, or that was approved and is still in its file. */
-export function standingRule(project: Project, lesson: Lesson, status: 'pending' | 'applied'): Proposal | undefined {
-  return readProposals(project).find((proposal) => {
+export function standingRule(
+  { tree, proposals }: Inputs,
+  lesson: Lesson,
+  status: 'pending' | 'applied',
+): Proposal | undefined {
+  return proposals.find((proposal) => {
     const text = proposal.rule?.text;
     if (!text || proposal.status !== status || !findLesson([lesson], proposal.lessonId ?? '')) return false;
-    return status === 'pending' || hasRule(tryReadTarget(project, targetOf(proposal).path), text);
+    return status === 'pending' || hasRule(tryReadTarget(tree, targetOf(proposal).path), text);
   });
+}
+
+export interface AcceptedRule {
+  lesson: Lesson;
+  /** The latest applied wording. */
+  proposal: Proposal;
+}
+
+export function acceptedRules(all: readonly Proposal[], lessons: readonly Lesson[]): AcceptedRule[] {
+  // Snapshots are numbered in the order of their changes, which times alone can leave tied.
+  const turnOf = ({ steps }: Proposal): number => steps.findLast((action) => action.snapshot)?.snapshot?.index ?? 0;
+  const applied = all
+    .filter((proposal) => proposal.status === 'applied' && proposal.category === 'rule')
+    .sort((left, right) => turnOf(left) - turnOf(right));
+  return [...groupBy(applied, ({ lessonId }) => findLesson(lessons, lessonId ?? ''))].flatMap(([lesson, proposals]) => {
+    const proposal = proposals.at(-1);
+    return lesson && proposal && proposal.rule?.text !== null ? { lesson, proposal } : [];
+  });
+}
+
+/** Makes mined text fit to stand as one list item in an instruction file. */
+export function ruleText(rule: string): string {
+  // Claude Code and Gemini load the file named after an `@`, unless it stands in a code span.
+  const quoted = splitSpans(maskSecrets(rule).replace(BULLET, '')).map((span) =>
+    span.code ? inlineCode(span.text) : span.text.replace(/(?<=^|\s)@[^\s`]*[^\s`.,;:]/g, (path) => inlineCode(path)),
+  );
+  return inlineText(quoted.join(''));
 }
 
 export function titleOfRule(text: string): string {

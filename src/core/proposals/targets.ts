@@ -1,125 +1,21 @@
-import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join, posix, resolve } from 'node:path';
-import { ForgeError, describeCause, ifPresent, pathWithin } from '../base';
-import type { Project } from '../store';
-import { textOf } from './file-text';
+import { kindOfTarget, locateTarget, refusedTarget } from '../guidance';
 import type { ProposalDraft } from './proposal';
-
-/** No instruction file or skill comes near this, and a review could not show one that did. */
-export const MAX_TARGET_BYTES = 4 * 1024 * 1024;
-
-const KINDS = {
-  instructions: [
-    /^(?!.*\b(?:skills|personas)\/)(?:.+\/)?(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI)\.md$/,
-    /^\.github\/(?:copilot-instructions|instructions\/.+\.instructions)\.md$/,
-    /^(?:\.claude\/rules\/.+\.md|\.cursor\/rules\/.+\.mdc|\.cursorrules)$/,
-  ],
-  skill: [
-    /^(?:\.(?:claude|agents|github|gemini|cursor|codex|forge)|forge|plugins\/[^/]+)\/skills\/.+$/,
-    /^skills\/[^/]+\/.+$/,
-    /^(?:\.?forge\/personas|\.(?:claude|github)\/agents|\.forge\/(?:workflows|templates))\/.+\.md$/,
-  ],
-  index: [/^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/, /^(?:[^/]+\/)?master-memory\.md$/],
-  settings: [
-    /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/mcp|\.gemini\/settings)\.json$/,
-    /^\.codex\/config\.toml$/,
-  ],
-};
-export type TargetKind = keyof typeof KINDS;
 
 /** Prose by its extension, or a file without one. */
 const DOCUMENT = /\.(?:mdc?|mdx|markdown|txt|rst)$|(?:^|\/)\.?[^./]+$/i;
 
-/** A file's bytes and permissions. */
-export interface FileState {
-  bytes: Buffer;
-  mode: number;
-}
-
-/**
- * A file's text as a change's `before` holds it: with LF line endings and no byte order mark, both of which are
- * put back when the change is applied. Null when it does not exist. Throws when the path leaves the project.
- */
-export function readTarget(project: Project, path: string): string | null {
-  const state = readState(project, locateTarget(project, path));
-  return state && textOf(state.bytes, path);
-}
-
-/** Like {@link readTarget}, but a file that cannot be read is reported and taken as missing. */
-export function tryReadTarget(project: Project, path: string): string | null {
-  try {
-    return readTarget(project, path);
-  } catch (error) {
-    project.store.report({ file: join(project.root, path), message: describeCause(error) });
-    return null;
-  }
-}
-
-export function normalisePath(path: string): string {
-  return posix.normalize(path.trim().replaceAll('\\', '/'));
-}
-
-/** Undefined for a path that Forge never writes. */
-export function kindOfTarget(path: string): TargetKind | undefined {
-  if (path !== normalisePath(path) || /^\/|\/$|(?:^|\/)(?:\.\.|\.git|node_modules)(?:\/|$)|[:\p{Cc}]/iu.test(path)) {
-    return undefined;
-  }
-  return (Object.keys(KINDS) as TargetKind[]).find((kind) => KINDS[kind].some((pattern) => pattern.test(path)));
-}
-
-/** Like {@link locateTarget}, and throws too unless a proposal of this category may write the path. */
-export function allowedTarget(project: Project, path: string, category: ProposalDraft['category']): string {
+/** The path that is really written, once links are followed. Throws unless a proposal of this category may write the path. */
+export function allowedTarget(root: string, path: string, category: ProposalDraft['category']): string {
   const kind = kindOfTarget(path);
-  if (category === 'connection' && kind !== 'settings') throw refused(path, "it is not an agent's local settings file");
+  if (category === 'connection' && kind !== 'settings')
+    throw refusedTarget(path, "it is not an agent's local settings file");
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {
-    throw refused(path, "it is outside the project's instruction files and its skill and persona folders");
+    throw refusedTarget(path, "it is outside the project's instruction files and its skill and persona folders");
   }
-  const real = locateTarget(project, path);
+  const real = locateTarget(root, path);
   // The name of a page must not be a way to write code or settings.
   const isDisguised =
     (/\.mdc?$/.test(path) && !DOCUMENT.test(real)) || (kindOfTarget(real) === 'settings' && kind !== 'settings');
-  if (isDisguised) throw refused(path, `it is a link to ${real}, which is another kind of file`);
+  if (isDisguised) throw refusedTarget(path, `it is a link to ${real}, which is another kind of file`);
   return real;
-}
-
-/** The project-relative path that is really read and written for `path`, once links are followed. */
-export function locateTarget(project: Project, path: string): string {
-  const real = readable(path, () => pathWithin(project.root, followLinks(resolve(project.root, path))));
-  if (real === undefined) throw refused(path, 'it leads outside the project');
-  if (/(?:^|\/)\.git(?:\/|$)/i.test(real)) throw refused(path, "it leads into git's own folder");
-  return real;
-}
-
-/** Reads a path given by {@link locateTarget}. */
-export function readState(project: Project, real: string): FileState | null {
-  return readable(real, () => {
-    const file = join(project.root, real);
-    const stats = ifPresent(() => statSync(file));
-    if (!stats) return null;
-    if (!stats.isFile()) throw new Error('it is not a regular file');
-    if (stats.size > MAX_TARGET_BYTES) throw new Error(`it is larger than ${MAX_TARGET_BYTES / 2 ** 20} MB`);
-    return { bytes: readFileSync(file), mode: stats.mode & 0o7777 };
-  });
-}
-
-/** Unlike `realpath`, this also follows a link whose destination does not exist yet. */
-export function followLinks(file: string, hops = 0): string {
-  const real = ifPresent(() => realpathSync.native(file));
-  if (real !== undefined || dirname(file) === file) return real ?? file;
-  if (hops > 40) throw new Error('its links form a loop');
-  const placed = join(followLinks(dirname(file), hops), basename(file));
-  if (!ifPresent(() => lstatSync(placed))?.isSymbolicLink()) return placed;
-  return followLinks(resolve(dirname(placed), readlinkSync(placed)), hops + 1);
-}
-
-function readable<T>(path: string, read: () => T): T {
-  try {
-    return read();
-  } catch (error) {
-    throw new ForgeError('target_unreadable', `${path} cannot be read: ${describeCause(error)}.`, { cause: error });
-  }
-}
-
-function refused(path: string, cause: string): ForgeError {
-  return new ForgeError('target_not_allowed', `Forge does not change ${path}: ${cause}.`);
 }

@@ -1,21 +1,19 @@
 import {
-  WAITING,
   compareText,
   failedGate,
-  pendingProposals,
+  isWaiting,
   plainText,
-  readProposals,
+  proposalList,
   targetOf,
-  type Project,
+  type Context,
   type Proposal,
 } from '../../core/app';
 import type { Row } from '../shell/row';
 import { KINDS, describeStanding } from './wording';
 
 /** What awaits review stands at the top, and the rest is folded away by what became of it. */
-export function rowsOf(project: Project): Row[] {
-  const all = readProposals(project);
-  const pending = pendingProposals(project, all);
+export function proposalRows(context: Context): Row[] {
+  const { all, pending } = proposalList(context);
   const newestFirst = all.toSorted((left, right) => compareText(right.decidedAt ?? '', left.decidedAt ?? ''));
   const group = (label: string, icon: string, belongs: (proposal: Proposal) => boolean): Row[] => {
     const children = newestFirst.filter(belongs).map((proposal) => rowOf(proposal, proposal.status === 'pending'));
@@ -27,10 +25,10 @@ export function rowsOf(project: Project): Row[] {
   return [
     ...pending.map((proposal) => rowOf(proposal, false)),
     ...group('Later', 'clock', (each) => each.status === 'pending' && !pending.includes(each)),
-    ...group('Waiting for room', 'inbox', (each) => each.status === 'dropped' && each.reason === WAITING),
+    ...group('Waiting for room', 'inbox', isWaiting),
     ...group('Applied', 'check', (each) => each.status === 'applied'),
     ...group('Rejected', 'close', (each) => each.status === 'rejected'),
-    ...group('Dropped', 'filter', (each) => each.status === 'dropped' && each.reason !== WAITING),
+    ...group('Dropped', 'filter', (each) => each.status === 'dropped' && !isWaiting(each)),
   ];
 }
 
@@ -38,7 +36,7 @@ function rowOf(proposal: Proposal, postponed: boolean): Row {
   const { id, title, status, category, rule, risky } = proposal;
   const { path } = targetOf(proposal);
   const standing = describeStanding(proposal, postponed);
-  const why = status === 'rejected' ? proposal.reason : proposal.reason !== WAITING && failedGate(proposal)?.detail;
+  const why = status === 'rejected' ? proposal.reason : !isWaiting(proposal) && failedGate(proposal)?.detail;
   return {
     id,
     label: title,

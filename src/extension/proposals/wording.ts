@@ -1,4 +1,4 @@
-import { WAITING, count, day, failedGate, isEdited, recurrenceOf, type Proposal } from '../../core/app';
+import { count, day, failedGate, isEdited, isWaiting, recurrenceOf, type Proposal } from '../../core/app';
 
 export const KINDS: Record<Proposal['category'], { name: string; icon: string }> = {
   rule: { name: 'Rule', icon: 'law' },
@@ -25,7 +25,7 @@ export function describeStanding(proposal: Proposal, postponed: boolean): string
   if (proposal.status === 'applied') return `Applied on ${when}.`;
   if (proposal.status === 'rejected') return `Rejected on ${when}: ${proposal.reason ?? ''}`;
   if (proposal.status === 'dropped') {
-    return `${proposal.reason === WAITING ? 'Waiting.' : 'Dropped.'} ${failedGate(proposal)?.detail ?? proposal.reason}`;
+    return `${isWaiting(proposal) ? 'Waiting.' : 'Dropped.'} ${failedGate(proposal)?.detail ?? proposal.reason}`;
   }
   if (proposal.steps.at(-1)?.action === 'undone') return 'undone';
   const episodes = recurrenceOf(proposal).taskIds.length;

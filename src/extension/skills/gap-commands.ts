@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
-import { slug } from '../../core/app';
+import { slug, type GapStanding } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
 import { Interview } from './interview';
-import type { GapStanding } from './operations';
 import { rowsOf } from './pick';
 
 const VALUES = [

@@ -1,27 +1,23 @@
 import type { Report, ReportSection } from '../../../webview-ui/report/protocol';
 import {
-  GAPS,
-  assessGaps,
   capitalise,
-  checkSkills,
+  checkSkillsByArea,
   count,
   describeProblem,
+  gapList,
   isOpenGap,
   loggedEvidence,
-  pathWithin,
-  readForged,
-  readLimits,
   type AssessedGap,
-  type CheckProblem,
-  type Project,
+  type Context,
 } from '../../core/app';
 import { verdictOf } from './rows';
 
+const AREAS = { files: 'Skill files', registry: 'Registry', tracking: 'Git tracking', gaps: 'Gaps' };
 const RECORDERS: Record<string, string> = { forge: 'Forge, from transcripts', person: 'You', agent: 'An agent' };
 
 /** One gap, or for any other subject all of them with the skills that were forged. */
-export function describeGaps(project: Project, subject: string): Report {
-  const all = assessGaps(project);
+export function gapReport(context: Context, subject: string): Report {
+  const { gaps: all, forged, limit, unreadable } = gapList(context);
   const one = all.find(({ gap }) => gap.id === subject);
   if (one)
     return {
@@ -31,16 +27,16 @@ export function describeGaps(project: Project, subject: string): Report {
     };
   const open = all.filter(({ gap }) => isOpenGap(gap));
   const ready = open.filter(({ unmet }) => unmet.length === 0).length;
-  const forged = readForged(project);
+
   const rows = forged.map(({ name, forged_date: date, gap_ref: gap, archived_date: archived }): [string, string] => [
     name,
     [date, gap && `from ${gap}`, archived && `archived ${archived}`].filter(Boolean).join(', '),
   ]);
-  const problems = project.store.problems.map((problem): [string, string] => ['Skipped', describeProblem(problem)]);
+  const problems = unreadable.map((problem): [string, string] => ['Skipped', describeProblem(problem)]);
   return {
     title: 'Skill Gaps',
     intro:
-      `A gap is a procedure that keeps being done by hand. Open: ${open.length} of at most ${readLimits(project).max_gaps}. ` +
+      `A gap is a procedure that keeps being done by hand. Open: ${open.length} of at most ${limit}. ` +
       `Ready to forge: ${ready}. Forge or dismiss one from the Skills view.`,
     sections: [
       ...(problems.length > 0 ? [{ title: 'Unreadable', rows: problems }] : []),
@@ -52,15 +48,8 @@ export function describeGaps(project: Project, subject: string): Report {
   };
 }
 
-export async function describeCheck(project: Project): Promise<Report> {
-  const problems = await checkSkills(project);
-  const areaOf = ({ code, file }: CheckProblem): string => {
-    if (/^(?:skill-ignored|skill-untracked|tracking-unknown)$/.test(code)) return 'Git tracking';
-    if (file === project.store.path(GAPS.name)) return 'Gaps';
-    return pathWithin(project.store.root, file) !== undefined || code === 'skill-unregistered'
-      ? 'Registry'
-      : 'Skill files';
-  };
+export async function skillCheckReport(context: Context): Promise<Report> {
+  const problems = await checkSkillsByArea(context);
   const errors = problems.filter(({ level }) => level === 'error').length;
   return {
     title: 'Skill Check',
@@ -68,13 +57,10 @@ export async function describeCheck(project: Project): Promise<Report> {
       problems.length > 0
         ? `${count(errors, 'error')} and ${count(problems.length - errors, 'warning')}.`
         : 'All is in order.',
-    sections: ['Skill files', 'Registry', 'Git tracking', 'Gaps'].map((title) => {
+    sections: Object.entries(AREAS).map(([area, title]) => {
       const rows = problems
-        .filter((problem) => areaOf(problem) === title)
-        .map(({ level, file, line, message }): [string, string] => {
-          const shown = pathWithin(project.root, file) || pathWithin(project.store.root, file) || file;
-          return [capitalise(level), describeProblem({ file: shown, line, message })];
-        });
+        .filter((problem) => problem.area === area)
+        .map((problem): [string, string] => [capitalise(problem.level), describeProblem(problem)]);
       return rows.length > 0 ? { title, rows } : { title, text: 'No problems.' };
     }),
   };

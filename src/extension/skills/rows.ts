@@ -1,24 +1,20 @@
 import {
   IDLE_DAYS,
   IDLE_SPRINTS,
-  assessGaps,
   clip,
   count,
   describeStanding,
   isOpenGap,
-  overviewOf,
-  readSkills,
+  skillLibrary,
   type AssessedGap,
-  type Project,
+  type Context,
   type SkillOverview,
 } from '../../core/app';
 import type { Row } from '../shell/row';
 
 /** The Skills tree. A group with nothing in it is left out. */
-export function buildSkillRows(project: Project): Row[] {
-  const skills = readSkills(project);
-  const overviews = overviewOf(project, skills);
-  const gaps = assessGaps(project, skills);
+export function skillRows(context: Context): Row[] {
+  const { overviews, gaps, unreadable } = skillLibrary(context);
   const ofScope = (scope: string): Row[] => overviews.filter(({ skill }) => skill.scope === scope).map(skillRow);
   const group = (id: string, label: string, children: Row[], expanded: boolean): Row[] =>
     children.length > 0 ? [{ id, label, description: String(children.length), children, expanded }] : [];
@@ -30,7 +26,7 @@ export function buildSkillRows(project: Project): Row[] {
     ...group(
       'unreadable',
       'Unreadable Files',
-      project.store.problems.map(({ file, line, message }, index) => ({
+      unreadable.map(({ file, line, message }, index) => ({
         id: `problem:${index}`,
         label: file.split(/[\\/]/).at(-1) ?? file,
         description: `${line ? `line ${line}: ` : ''}${message}`,
@@ -67,7 +63,7 @@ function skillRow(overview: SkillOverview): Row {
       skill.path,
       `Offered ${usage.offered}, loaded ${usage.loaded}, used ${usage.used}, failed ${usage.failed}.`,
       skill.scope === 'project' && advice,
-      ...overview.frictions.map(({ detail }) => detail),
+      ...overview.warnings.map(({ detail }) => detail),
       ...problems.slice(0, 5).map(({ line, message }) => `Line ${line}: ${message}`),
     ]
       .filter(Boolean)

@@ -3,10 +3,11 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'smol-toml';
-import { CONNECTIONS, draftConnection, isConnected } from '../../../src/core/proposals/sources/connections/connections';
+import { draftConnection, isConnected } from '../../../src/core/app/proposals/connections';
+import { editProposal } from '../../../src/core/app/proposals/decide';
 import { requireProposal } from '../../../src/core/proposals/records';
-import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
+import { CONNECTIONS } from '../../../src/core/proposals/sources/connections/connections';
 import { scratchProject } from '../../support/scratch';
 import { approve, submit, undo } from '../proposals/support';
 

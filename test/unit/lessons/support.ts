@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { saveMined } from '../../../src/core/learn/catalogue';
 import { readProposals } from '../../../src/core/proposals/records';
-import { findProposals } from '../../../src/core/proposals/sources/find';
+import { findProposals } from '../../../src/core/app/proposals/find';
 import { publish } from '../../../src/core/app/publish';
 import { hook } from '../delivery/support';
 import { lessonOf } from '../proposals/support';

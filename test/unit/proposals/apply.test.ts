@@ -4,14 +4,14 @@ import fs, { chmodSync, linkSync, mkdirSync, readFileSync, rmSync, statSync, sym
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { actOnApproval, recoverInterrupted } from '../../../src/core/proposals/apply/apply';
-import { checkProposals } from '../../../src/core/proposals/check';
+import { actOnApproval, recoverInterrupted } from '../../../src/core/app/proposals/approve';
+import { checkProposals } from '../../../src/core/app/proposals/check';
+import { editProposal } from '../../../src/core/app/proposals/decide';
+import { readTarget } from '../../../src/core/guidance/files/targets';
 import { readProposals, requireProposal } from '../../../src/core/proposals/records';
-import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
-import { readTarget } from '../../../src/core/proposals/targets';
 import { ROOT, scratchFolder, scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approvalFor, approve, draftOf, submit, submitRule, treeOf, undo } from './support';
 

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { checkProposals } from '../../../src/core/proposals/check';
+import { checkProposals } from '../../../src/core/app/proposals/check';
+import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
+import { findProposals } from '../../../src/core/app/proposals/find';
 import { readProposals } from '../../../src/core/proposals/records';
-import { editProposal, rejectProposal } from '../../../src/core/proposals/review/decisions';
 import { planApply } from '../../../src/core/proposals/review/plan';
-import { draftDriftRepairs } from '../../../src/core/proposals/sources/drift';
-import { findProposals } from '../../../src/core/proposals/sources/find';
+import { draftDriftRepairs } from '../../../src/core/proposals/sources/drift/drift';
 import { scratchProject } from '../../support/scratch';
 import { approve } from './support';
 

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { z } from 'zod';
+import { editProposal } from '../../../src/core/app/proposals/decide';
 import { compressionGate } from '../../../src/core/proposals/gates/compression';
 import { judgeGate } from '../../../src/core/proposals/gates/judge';
 import { qualityGate } from '../../../src/core/proposals/gates/quality';
-import { editProposal } from '../../../src/core/proposals/review/decisions';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, draftOf, frictions, submit } from './support';
 

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { InstructionFiles } from '../../../src/core/proposals/instruction-files';
+import { InstructionFiles } from '../../../src/core/guidance/instructions/files';
 import { changeRule, hasRule } from '../../../src/core/proposals/rule-placement';
-import { recordsOfDeletion } from '../../../src/core/proposals/skills/records';
+import { recordsOfDeletion } from '../../../src/core/proposals/skills/listings';
 import { addGuidance, levelOf, levelUp } from '../../../src/core/guidance/skills/levels';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, submitRule, undo } from './support';

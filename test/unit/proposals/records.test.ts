@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { proposeRecords } from '../../../src/core/app/proposals/queue';
 import { recurrenceOf } from '../../../src/core/proposals/facts';
-import { proposeRecords } from '../../../src/core/proposals/queue/queue';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, recordOf, submitRule } from './support';
 

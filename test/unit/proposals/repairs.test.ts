@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { checkProposals } from '../../../src/core/proposals/check';
+import { checkProposals } from '../../../src/core/app/proposals/check';
 import { readProposals } from '../../../src/core/proposals/records';
-import { findProposals } from '../../../src/core/proposals/sources/find';
-import { mentionsIn } from '../../../src/core/proposals/sources/mentions';
+import { findProposals } from '../../../src/core/app/proposals/find';
+import { mentionsIn } from '../../../src/core/guidance/stale/mentions';
 import { scratchProject } from '../../support/scratch';
 
 const PERSONA = '.forge/personas/engineer.md';

@@ -1,13 +1,13 @@
 import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { actOnApproval } from '../../../src/core/proposals/apply/apply';
+import { actOnApproval } from '../../../src/core/app/proposals/approve';
+import { draftRule } from '../../../src/core/app/proposals/rules';
+import { submitProposals } from '../../../src/core/app/proposals/submit';
+import { readTarget } from '../../../src/core/guidance/files/targets';
 import { unifiedDiff } from '../../../src/core/proposals/diffs';
-import { submitProposals } from '../../../src/core/proposals/pipeline';
 import { requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
-import { draftRule } from '../../../src/core/proposals/rules';
-import { readTarget } from '../../../src/core/proposals/targets';
 
 export const SKILL_PATH = '.claude/skills/release/SKILL.md';
 export const SKILL = `---

@@ -5,26 +5,22 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { parse } from 'yaml';
 import { Transcript } from '../../../scripts/sample/transcript.mjs';
-import { readProposals, requireProposal } from '../../../src/core/proposals/records';
-import { editProposal } from '../../../src/core/proposals/review/decisions';
-import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
-import { blockersOf } from '../../../src/core/proposals/skills/lifecycle';
-import {
-  dismissGapAndDraft,
-  forgeGap,
-  requestLevelUp,
-  requestSkill,
-  stageProposal,
-} from '../../../src/core/proposals/skills/requests';
+import { editProposal } from '../../../src/core/app/proposals/decide';
 import { scan } from '../../../src/core/app/scan/scan';
-import { checkSkills } from '../../../src/core/guidance/skills/check';
+import { checkSkills } from '../../../src/core/app/skills/check';
+import { forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
+import { blockersOf } from '../../../src/core/app/skills/lifecycle';
+import { requestLevelUp, requestSkill } from '../../../src/core/app/skills/requests';
+import { readGaps } from '../../../src/core/formats/skills/gap-file';
+import { readForged, readRelations } from '../../../src/core/formats/skills/registry';
+import { readValidations } from '../../../src/core/formats/skills/validation';
 import { readStep } from '../../../src/core/guidance/skills/forge/steps';
 import { renderSkill, summaryOf } from '../../../src/core/guidance/skills/forge/template';
-import { readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
 import { headerOf } from '../../../src/core/guidance/skills/library';
 import { lintSkill } from '../../../src/core/guidance/skills/lint';
-import { readForged, readRelations } from '../../../src/core/guidance/skills/registry';
-import { readValidations } from '../../../src/core/guidance/skills/validation';
+import { readProposals, requireProposal } from '../../../src/core/proposals/records';
+import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
+import { dismissGapAndDraft, stageProposal } from '../../../src/core/proposals/sources/requests';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { SEED, approve, dayOf, skillProject, skillText, undo } from './support';
 

@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
-import { forgeGap } from '../../../src/core/proposals/skills/requests';
-import { checkSkills } from '../../../src/core/guidance/skills/check';
-import { dismissGap, readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
+import { checkSkills } from '../../../src/core/app/skills/check';
+import { forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
+import { readGaps } from '../../../src/core/formats/skills/gap-file';
+import { dismissGap } from '../../../src/extension/skills/gap-commands';
 import { SEED, skillProject, skillText } from './support';
 
 const FILE = 'meta/skill-gaps.yaml';

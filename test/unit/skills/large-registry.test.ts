@@ -2,8 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
-import { readGaps, recordGap } from '../../../src/core/guidance/skills/gaps';
 import { forgetProject } from '../../../src/core/app/forget/forget';
+import { recordGap } from '../../../src/core/app/skills/gaps';
+import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { filesHolding } from '../../support/contents';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 

@@ -3,11 +3,12 @@ import { existsSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { mergeChange } from '../../../src/core/proposals/merge';
+import { folderForNewSkills } from '../../../src/core/app/skills/overview';
 import { levelOf, levelUp, lostLevels, renumberLevels } from '../../../src/core/guidance/skills/levels';
-import { folderForNewSkills, headerOf, readSkills } from '../../../src/core/guidance/skills/library';
+import { headerOf, readSkills } from '../../../src/core/guidance/skills/library';
 import { lintSkill } from '../../../src/core/guidance/skills/lint';
 import { applyEdit } from '../../../src/core/guidance/skills/lint/source';
+import { mergeChange } from '../../../src/core/proposals/merge';
 import { writeFile } from '../../support/scratch';
 import { SEED, skillProject, skillText } from './support';
 

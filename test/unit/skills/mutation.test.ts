@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { submitProposals } from '../../../src/core/proposals/pipeline';
-import { readProposals } from '../../../src/core/proposals/records';
-import { draftRule } from '../../../src/core/proposals/rules';
-import { analyseMutations } from '../../../src/core/proposals/sources/mutation/analyse';
+import { draftRule } from '../../../src/core/app/proposals/rules';
+import { submitProposals } from '../../../src/core/app/proposals/submit';
 import { weakensSafety } from '../../../src/core/guidance/skills/safety';
+import { readProposals } from '../../../src/core/proposals/records';
+import { analyseMutations } from '../../../src/extension/skills/skill-commands';
 import { dayOf, skillProject } from './support';
 
 const LESSON = 'Read the migration before assuming that a column exists.';

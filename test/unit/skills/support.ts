@@ -1,8 +1,8 @@
-import { actOnApproval } from '../../../src/core/proposals/apply/apply';
+import { actOnApproval } from '../../../src/core/app/proposals/approve';
+import { assessGaps } from '../../../src/core/guidance/skills/criteria';
 import { requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
-import { assessGaps } from '../../../src/core/guidance/skills/criteria';
 import { scratchProject } from '../../support/scratch';
 
 export const NOW = '2026-06-01T12:00:00.000Z';

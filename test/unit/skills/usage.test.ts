@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { findSkillProposals } from '../../../src/core/app/proposals/find';
+import { reviseSkills } from '../../../src/core/app/skills/revise';
+import { readGaps } from '../../../src/core/formats/skills/gap-file';
+import { saveConversationUse } from '../../../src/core/guidance/skills/usage';
 import { landmineFrom } from '../../../src/core/learn/recorded';
 import { findSkillUse } from '../../../src/core/learn/skill-use';
 import { readProposals } from '../../../src/core/proposals/records';
-import { findSkillProposals } from '../../../src/core/proposals/skills/find';
-import { reviseSkills } from '../../../src/core/app/scan/skill-steps';
-import { readGaps } from '../../../src/core/guidance/skills/gaps';
-import { saveConversationUse } from '../../../src/core/guidance/skills/usage';
 import { conversation, prompt, reply, shell } from '../../support/events';
 import { approve, dayOf, skillProject, undo } from './support';
 

@@ -6,7 +6,7 @@ import test from 'node:test';
 import { readThemes } from '../../../src/core/app/reflections/themes';
 import { isGuarded } from '../../../src/core/brief/guards';
 import { readRetrospectives } from '../../../src/core/formats/memory/retrospectives';
-import { readGaps } from '../../../src/core/guidance/skills/gaps';
+import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { readSignals } from '../../../src/core/observe/chronicle/signals';
 import { loadConversation } from '../../../src/core/observe/transcripts/digests';

@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { draftRewording, readScorecards } from '../../../src/core/app/proposals/rules';
+import { scan } from '../../../src/core/app/scan/scan';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { loadClues } from '../../../src/core/learn/clues';
-import { draftRewording, readScorecards } from '../../../src/core/verify/scorecards';
-import { frictionTimeline } from '../../../src/core/verify/timeline';
 import { readProposals } from '../../../src/core/proposals/records';
-import { scan } from '../../../src/core/app/scan/scan';
+import { frictionTimeline } from '../../../src/core/verify/timeline';
 import { sampleProject } from '../../support/sample';
 import { approve, submit } from '../proposals/support';
 

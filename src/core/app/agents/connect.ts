@@ -1,13 +1,7 @@
-import {
-  BENEFITS,
-  CONNECTIONS,
-  draftConnection,
-  isConnected,
-  labelOf,
-  submitProposals,
-  type Proposal,
-} from '../../proposals';
+import { BENEFITS, CONNECTIONS, labelOf, type Proposal } from '../../proposals';
 import type { Context } from '../context';
+import { draftConnection, isConnected } from '../proposals/connections';
+import { submitProposals } from '../proposals/submit';
 import { publish } from '../publish';
 import { installLauncher } from './launcher';
 

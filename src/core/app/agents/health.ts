@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { ERRORS, LAST_CALL, hookLogFolder } from '../../brief';
-import { CONNECTIONS, isConnected, labelOf, type Connection } from '../../proposals';
+import { CONNECTIONS, labelOf, type Connection } from '../../proposals';
 import { Store, type Project } from '../../store';
+import { isConnected } from '../proposals/connections';
 
 const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
 const HookError = z.object({ at: z.string(), message: z.string() });

@@ -1,13 +1,14 @@
 import * as z from 'zod';
 import { ForgeError, type Problem } from '../../base';
 import { forAgent, projectPath, searchMarkdown } from '../../brief';
-import { recordGap } from '../../guidance';
 import { recordLandmine, type LandmineRecord } from '../../learn';
-import { draftRule, submitProposals } from '../../proposals';
 import { locate, openProject, recordedStorePath, type Project, type ProjectOptions } from '../../store';
 import { briefFor, searchLessons } from '../briefing/briefing';
 import type { Context } from '../context';
+import { draftRule } from '../proposals/rules';
+import { submitProposals } from '../proposals/submit';
 import { publish } from '../publish';
+import { recordGap } from '../skills/gaps';
 
 /** Something that an agent can ask of Forge. The manifest describes it, for the editor and the MCP server alike. */
 interface Tool {

@@ -1,12 +1,11 @@
 import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
-import { LOGS, logName, readRetrospectives } from '../../formats';
-import { forgetInGaps } from '../../guidance';
+import { LOGS, forgetInGaps, logName, readRetrospectives } from '../../formats';
 import { readLessons } from '../../learn';
 import { TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
-import { forgetInProposals } from '../../proposals';
 import { CHANGE_STAMP, ConfinedStore, removeFile, type Project } from '../../store';
 import { clearAnalystLog } from '../analyst/log';
+import { forgetInProposals } from '../proposals/submit';
 import { reflectedIds } from '../reflections/episodes';
 import { readSession } from '../reflections/sessions';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';

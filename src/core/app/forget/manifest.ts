@@ -1,7 +1,7 @@
 // Every file that Forge writes in a store, and how its part of that file is known. Whatever no row claims is a person's.
 import { posix } from 'node:path';
 import { shortHash } from '../../base';
-import { remainderOfForged, remainderOfGaps, remainderOfRelations, withoutValidationGoals } from '../../guidance';
+import { remainderOfForged, remainderOfGaps, remainderOfRelations, withoutValidationGoals } from '../../formats';
 import { importedLines, withoutOwnEntries } from '../../learn';
 import { TrajectoryConfig } from '../../reflect';
 import {

@@ -16,12 +16,15 @@ import {
   type Work,
 } from '../../base';
 import { wikiFor } from '../../formats';
-import { folderForNewSkills, readSkills, validName } from '../../guidance';
+import { readSkills, validName } from '../../guidance';
 import { IMPORT_LOG, LANDMINE_FILE, mendLandmineFile } from '../../learn';
 import { addImported } from '../../observe';
-import { findProposals, findSkillProposals, submitProposals, type ProposalDraft } from '../../proposals';
+import type { ProposalDraft } from '../../proposals';
 import { maskSecrets, type Project } from '../../store';
 import { traceOfImport } from '../forget/imports';
+import { findProposals, findSkillProposals } from '../proposals/find';
+import { submitProposals } from '../proposals/submit';
+import { folderForNewSkills } from '../skills/overview';
 import { importedHistory } from './episodes';
 import { mergeIntoStore, type Incoming } from './merge';
 import { recognise, type Recognised } from './recognise';

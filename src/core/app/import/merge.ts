@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { appendToSection, parseJson, parseJsonLines, parseYaml, shortHash, yamlValue, type Problem } from '../../base';
-import { FORGED, GAPS, RELATIONS, editRegistry } from '../../guidance';
+import { FORGED, GAPS, RELATIONS, editRegistry } from '../../formats';
 import { isHandwrittenEntry, parseBlocks } from '../../learn';
 import { maskSecrets, maskValue, type Store } from '../../store';
 import type { Recognised } from './recognise';

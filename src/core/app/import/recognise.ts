@@ -1,9 +1,8 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
 import { parseFrontMatter, parseJson, parseJsonLines, yamlValue } from '../../base';
-import { ARCHIVES, LOGS, parseRetrospective, parseTheme } from '../../formats';
+import { ARCHIVES, LOGS, QUEUE, parseRetrospective, parseTheme } from '../../formats';
 import { levelOf } from '../../guidance';
-import { QUEUE } from '../../proposals';
 import type { SourceFile } from './walk';
 
 /** What a source file is, and its name in the store. */

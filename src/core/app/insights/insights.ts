@@ -9,18 +9,11 @@ import {
   type Lesson,
 } from '../../learn';
 import { loadConversation } from '../../observe';
-import { submitProposals } from '../../proposals';
-import {
-  Replayer,
-  draftRewording,
-  frictionTimeline,
-  readScorecards,
-  type Replay,
-  type Scorecard,
-  type Timeline,
-} from '../../verify';
+import { Replayer, frictionTimeline, type Replay, type Scorecard, type Timeline } from '../../verify';
 import { readCheckout } from '../checkout';
 import type { Context } from '../context';
+import { draftRewording, readScorecards } from '../proposals/rules';
+import { submitProposals } from '../proposals/submit';
 import { publish } from '../publish';
 
 export interface Insights extends Timeline {

@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { unique } from '../../base';
-import { PATTERNS_FILE, parsePatterns, readRetrospectives, renderPatterns } from '../../formats';
+import { PATTERNS_FILE, extractionStatuses, parsePatterns, readRetrospectives, renderPatterns } from '../../formats';
 import { readLessons, type Lesson } from '../../learn';
-import { extractionStatuses } from '../../proposals';
 import { mergeSkillWorthy, summarise, warrantsMutation, type Patterns, type Theme } from '../../reflect';
 import { writeRecorded, type Project } from '../../store';
 import type { Context } from '../context';

@@ -1,12 +1,13 @@
 import { buildId, checkpoint, shortHash, type Work } from '../../base';
 import { hasMined, loadClues, mendLandmineFile, mineConversations, saveMined, type Clues } from '../../learn';
 import { unreachable } from '../../observe';
-import { findProposals } from '../../proposals';
 import { MASKING_VERSION, type Project } from '../../store';
 import { readCheckout } from '../checkout';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
+import { findProposals } from '../proposals/find';
 import { publish } from '../publish';
+import { reviseSkills } from '../skills/revise';
 import { changedSince, stampDerived } from './derived';
 import { ingestAndMine } from './digest-pool';
 import { HISTORY_STATE, learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
@@ -14,7 +15,6 @@ import { recordOrigin } from './origin';
 import { proposeRetirements } from './proof-steps';
 import { afterLearning } from '../reflections/upkeep';
 import { remask } from './remask';
-import { reviseSkills } from './skill-steps';
 import { readScanState, writeScanState, type ScanState } from './state';
 
 export interface ScanOptions extends Work {

@@ -1,24 +1,38 @@
-// Hooks load this, so nothing that it imports may load zod.
+// Hooks load this, so nothing that it imports may load zod or the markdown parser.
 import { join } from 'node:path';
-import { readLossily } from '../../base';
+import { readLossily, remember } from '../../base';
+import type { Agent } from '../../observe';
 
-const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+export const CLAUDE_FILES = ['CLAUDE.md', '.claude/CLAUDE.md', 'CLAUDE.local.md'];
+const COPILOT_FILES = ['.github/copilot-instructions.md', 'AGENTS.md', 'CLAUDE.md'];
+
+/** The files that each agent looks for at a project's root, and whether it follows their `@` imports. */
+export const LOADING: Record<Agent, { imports?: true; files(has: (path: string) => boolean): string[] }> = {
+  'claude-code': { imports: true, files: (has) => [...CLAUDE_FILES, ...(CLAUDE_FILES.some(has) ? [] : ['AGENTS.md'])] },
+  codex: { files: (has) => [has('AGENTS.override.md') ? 'AGENTS.override.md' : 'AGENTS.md'] },
+  'copilot-chat': { files: () => COPILOT_FILES },
+  'copilot-cli': { files: () => COPILOT_FILES },
+  gemini: { imports: true, files: () => ['GEMINI.md'] },
+  cursor: { files: () => ['AGENTS.md', '.cursorrules'] },
+};
 
 /**
  * The text of the instruction files that an agent loads by itself. They are read at each start, since a worktree
  * or another branch may lack a rule that was approved elsewhere.
  */
 export function loadedInstructions(root: string, agent: string): string {
-  const read = (name: string): string => {
+  const read = remember((name) => {
     try {
       return readLossily(join(root, name)) ?? '';
     } catch {
       // The agent cannot have read it either.
       return '';
     }
-  };
-  if (agent === 'codex') return read('AGENTS.override.md') || read('AGENTS.md');
-  const own = CLAUDE_FILES.map(read).join('');
-  // Claude Code falls back on AGENTS.md only when it has no file of its own.
-  return own === '' || /@(?:\.{1,2}\/)?AGENTS\.md/.test(own) ? own + read('AGENTS.md') : own;
+  });
+  const { files, imports } = LOADING[agent === 'codex' ? agent : 'claude-code'];
+  const names = files((name) => read(name) !== '');
+  const text = names.map(read).join('');
+  // Following every import would need the parser, and this is the one that hides a rule.
+  const isImported = imports && !names.includes('AGENTS.md') && /@(?:\.{1,2}\/)?AGENTS\.md/.test(text);
+  return isImported ? text + read('AGENTS.md') : text;
 }

@@ -1,11 +1,8 @@
 import { count, splitSpans } from '../../base';
-import type { Project } from '../../store';
-import { readConfidences, readStanding } from './curriculum';
 import { findOverlap, type Overlap } from './forge/similar';
 import { readStep, type Step } from './forge/steps';
-import { GAP_STATUSES, isOpenGap, readGaps, type Gap } from './gaps';
-import { MAX_SKILLS, readSkills, type Skill } from './library';
-import { readLimits } from './limits';
+import { GAP_STATUSES, isOpenGap, type Gap } from './gaps';
+import { MAX_SKILLS, type Skill } from './library';
 import { validName } from './lint/header';
 
 export interface Unmet {
@@ -24,16 +21,26 @@ export interface AssessedGap {
   unmet: Unmet[];
 }
 
-export const UTILITY_CONFIDENCE = 0.3;
-export const ANALYTICAL_CONFIDENCE = 0.6;
+/** What an agent's curriculum, imported into the store, says about forging. */
+export interface CurriculumStanding {
+  /** Why forging is locked, or undefined when it is allowed. */
+  locked?: string;
+  /** The agent's competence from 0 to 1, when its stage file gives one. */
+  competence?: number;
+  /** By category. */
+  confidences: ReadonlyMap<string, number>;
+}
+
 const MIN_STEPS = 2;
 
-/** Every gap with the forge criteria that it fails. */
-export function assessGaps(project: Project, skills: readonly Skill[] = readSkills(project)): AssessedGap[] {
-  const threshold = readLimits(project).forge_threshold;
-  const standing = readStanding(project);
-  const confidences = standing && readConfidences(project);
-  return readGaps(project).map((gap) => {
+/** Every gap with the forge criteria that it fails. `threshold` is the number of encounters that one needs. */
+export function assessGaps(
+  gaps: readonly Gap[],
+  skills: readonly Skill[],
+  threshold: number,
+  standing: CurriculumStanding | undefined,
+): AssessedGap[] {
+  return gaps.map((gap) => {
     const steps = stepsOf(gap);
     if (!isOpenGap(gap)) {
       const reason = GAP_STATUSES.includes(gap.status)
@@ -44,7 +51,7 @@ export function assessGaps(project: Project, skills: readonly Skill[] = readSkil
     const others = skills.filter((skill) => skill.name !== gap.related_skill || skill.name === gap.name);
     const overlap = findOverlap(others, { name: validName(gap.name), purpose: gap.description ?? '', steps });
     const levelsUp = overlap.same?.scope === 'project' && overlap.missing.length > 0 ? overlap.same : undefined;
-    const measured = confidences?.get(gap.category ?? '') ?? standing?.competence;
+    const measured = standing?.confidences.get(gap.category ?? '') ?? standing?.competence;
     const value = gap.estimated_value;
     const reasons: Record<Exclude<Unmet['criterion'], 'open'>, string | false | undefined> = {
       curriculum: standing?.locked,
@@ -74,6 +81,10 @@ export function lackOfRoom(skills: readonly Skill[]): string | undefined {
     : `The project has ${own} skills, and the limit is ${MAX_SKILLS}. Delete one first.`;
 }
 
+export function confidenceNeededBy({ type }: Gap): number {
+  return type === 'utility' ? 0.3 : 0.6;
+}
+
 export function describeCover({ name, scope }: Skill): string {
   return `${scope === 'user' ? 'Your own skill' : 'The skill'} ${name} already covers it.`;
 }
@@ -90,7 +101,7 @@ function stepsOf({ steps, encounter_log: log }: Gap): Step[] {
 }
 
 function lackOfConfidence(gap: Gap, measured: number | undefined): string | undefined {
-  const needed = gap.type === 'utility' ? UTILITY_CONFIDENCE : ANALYTICAL_CONFIDENCE;
+  const needed = confidenceNeededBy(gap);
   const worked = Math.max(gap.times_encountered - (gap.times_failed ?? 0), 0);
   const confidence = measured ?? (gap.times_encountered === 0 ? needed : worked / gap.times_encountered);
   if (confidence >= needed) return undefined;

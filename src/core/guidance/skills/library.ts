@@ -11,8 +11,8 @@ import {
   readText,
   tally,
 } from '../../base';
-import { listConversations } from '../../observe';
-import type { Project } from '../../store';
+import type { Agent } from '../../observe';
+import type { Project, Store } from '../../store';
 
 export interface Skill {
   /** From its front matter, or else its folder. */
@@ -28,6 +28,9 @@ export interface Skill {
   header: Record<string, unknown>;
 }
 
+/** Where skills are looked for, and who is told of one that cannot be read. */
+type SkillPlaces = Pick<Project, 'root' | 'userHome'> & { store: Pick<Store, 'report'> };
+
 /** The most skills that a project's agents should have to choose from. */
 export const MAX_SKILLS = 100;
 
@@ -41,26 +44,26 @@ const MAX_DEPTH = 4;
 const MAX_SKILL_BYTES = 2 * 1024 * 1024;
 
 /** The project's skills, then the user's. One that two folders share through a link is listed once. */
-export function readSkills(project: Project): Skill[] {
-  const inProject = (folder: string): string => join(project.root, folder);
-  return load(project, [
-    ...projectSkillFolders(project).flatMap((folder) => skillFiles(project, inProject(folder))),
-    ...FLAT_FOLDERS.flatMap((folder) => markdownFiles(project, inProject(folder))),
-    ...USER_FOLDERS.flatMap((folder) => skillFiles(project, join(project.userHome, folder))),
+export function readSkills(place: SkillPlaces): Skill[] {
+  const inProject = (folder: string): string => join(place.root, folder);
+  return load(place, [
+    ...projectSkillFolders(place).flatMap((folder) => skillFiles(place, inProject(folder))),
+    ...FLAT_FOLDERS.flatMap((folder) => markdownFiles(place, inProject(folder))),
+    ...USER_FOLDERS.flatMap((folder) => skillFiles(place, join(place.userHome, folder))),
   ]);
 }
 
 /** The files that define the project's named subagents and roles. */
-export function readPersonas(project: Project): Skill[] {
+export function readPersonas(place: SkillPlaces): Skill[] {
   return load(
-    project,
-    PERSONA_FOLDERS.flatMap((folder) => markdownFiles(project, join(project.root, folder))),
+    place,
+    PERSONA_FOLDERS.flatMap((folder) => markdownFiles(place, join(place.root, folder))),
   );
 }
 
 /** The skill at an absolute path, or all those below it. */
-export function readSkillsAt(project: Project, path: string): Skill[] {
-  return load(project, statSync(path).isFile() ? [path] : skillFiles(project, path));
+export function readSkillsAt(place: SkillPlaces, path: string): Skill[] {
+  return load(place, statSync(path).isFile() ? [path] : skillFiles(place, path));
 }
 
 /** Finds a skill by its path, or by a name as agents write it, such as `/ship` or `plugin:ship`. */
@@ -80,20 +83,25 @@ export function isSkillFile(path: string): boolean {
   return /(?:^|[\\/])SKILL\.md$/i.test(path);
 }
 
+/** Whether a path is that of a skill in either layout, rather than of a persona or a companion. */
+export function isOfSkill(path: string): boolean {
+  return isSkillFile(path) || /^\.?forge\/skills\/[^/]+\.md$/.test(path);
+}
+
 export function nameFromPath(path: string): string {
   const portable = path.replaceAll('\\', '/');
   return isSkillFile(portable) ? basename(dirname(portable)) : basename(portable).replace(/(?:\.agent)?\.md$/i, '');
 }
 
-/** Where a new skill goes: where the project already keeps most of its skills, else where its agents look. */
-export function folderForNewSkills(project: Project, skills: readonly Skill[]): string {
-  const folders = projectSkillFolders(project);
+/** Where a new skill goes: where the project keeps most of its skills, else where the agents of its conversations look. */
+export function homeOfNewSkills(place: SkillPlaces, skills: readonly Skill[], agentsOf: () => Agent[]): string {
+  const folders = projectSkillFolders(place);
   const [kept] = tally(skills.flatMap(({ path }) => folders.find((folder) => path.startsWith(`${folder}/`)) ?? []));
-  const has = (path: string): boolean => existsSync(join(project.root, path));
+  const has = (path: string): boolean => existsSync(join(place.root, path));
   const existing = kept?.[0] ?? AGENT_FOLDERS.find(has);
   if (existing) return existing;
   // Claude Code reads only the first of these two; Codex and Gemini only the second; Copilot and Cursor both.
-  const agents = listConversations(project).map((conversation) => conversation.agent);
+  const agents = agentsOf();
   const claude = agents.filter((agent) => agent === 'claude-code').length;
   const others = agents.filter((agent) => agent === 'codex' || agent === 'gemini').length;
   const forOthers = claude === others ? has('AGENTS.md') && !has('CLAUDE.md') && !has('.claude') : others > claude;
@@ -110,54 +118,54 @@ export function headerOf(text: string): Record<string, unknown> {
   }
 }
 
-function projectSkillFolders(project: Project): string[] {
-  const plugins = entriesOf(project, join(project.root, 'plugins')).map((name) => `plugins/${name}/skills`);
+function projectSkillFolders(place: SkillPlaces): string[] {
+  const plugins = entriesOf(place, join(place.root, 'plugins')).map((name) => `plugins/${name}/skills`);
   return [...AGENT_FOLDERS, 'skills', ...plugins];
 }
 
-function skillFiles(project: Project, folder: string, depth = 0): string[] {
-  const entries = entriesOf(project, folder);
+function skillFiles(place: SkillPlaces, folder: string, depth = 0): string[] {
+  const entries = entriesOf(place, folder);
   const own = entries.find(isSkillFile);
   if (own && depth > 0) return [join(folder, own)];
   const below = entries
     .filter((name) => depth < MAX_DEPTH && name !== own && name !== 'node_modules' && !name.startsWith('.'))
-    .flatMap((name) => skillFiles(project, join(folder, name), depth + 1));
+    .flatMap((name) => skillFiles(place, join(folder, name), depth + 1));
   return own ? [join(folder, own), ...below] : below;
 }
 
-function markdownFiles(project: Project, folder: string): string[] {
-  return entriesOf(project, folder)
+function markdownFiles(place: SkillPlaces, folder: string): string[] {
+  return entriesOf(place, folder)
     .filter((name) => /\.md$/i.test(name) && !/^readme/i.test(name))
     .map((name) => join(folder, name));
 }
 
-function entriesOf(project: Project, folder: string): string[] {
+function entriesOf(place: SkillPlaces, folder: string): string[] {
   try {
     return listFolder(folder).map((entry) => entry.name);
   } catch (error) {
-    project.store.report(problemOf(folder, error));
+    place.store.report(problemOf(folder, error));
     return [];
   }
 }
 
-function load(project: Project, files: string[]): Skill[] {
+function load(place: SkillPlaces, files: string[]): Skill[] {
   const seen = new Set<string>();
   return files.flatMap((file) => {
     try {
       const real = ifPresent(() => realpathSync.native(file));
       if (!real || seen.has(real)) return [];
       seen.add(real);
-      return [describe(project, file, readText(file, MAX_SKILL_BYTES) ?? '')];
+      return [describe(place, file, readText(file, MAX_SKILL_BYTES) ?? '')];
     } catch (error) {
-      project.store.report(problemOf(file, error));
+      place.store.report(problemOf(file, error));
       return [];
     }
   });
 }
 
-function describe(project: Project, file: string, text: string): Skill {
+function describe(place: SkillPlaces, file: string, text: string): Skill {
   const header = headerOf(text);
-  const inner = pathWithin(project.root, file);
+  const inner = pathWithin(place.root, file);
   const field = (key: string): string => (typeof header[key] === 'string' ? oneLine(header[key]) : '');
   return {
     name: (isSkillFile(file) && field('name')) || nameFromPath(file),

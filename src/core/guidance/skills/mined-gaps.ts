@@ -1,11 +1,9 @@
 import { groupBy, plainText, sharedCount, terms, unique } from '../../base';
 import { eventRef, isAdvisable, type Lesson } from '../../learn';
-import type { Project } from '../../store';
-import { subkindOf, type FrictionEvent } from './events';
-import { gapOf, isOpenGap, readGaps, recordGaps, type Gap, type GapSighting } from './gaps';
+import { gapOf, isOpenGap, type Gap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
-import { readLimits } from './limits';
 import { validName } from './lint/header';
+import type { ReportedFriction } from './reports';
 import type { ConversationUse } from './usage';
 
 type Mined = GapSighting & Required<Pick<GapSighting, 'mined'>>;
@@ -18,20 +16,22 @@ const WORTHWHILE_STEPS = 3;
 const HIGH_VALUE_REPEATS = 10;
 const MISSING_REQUESTS = 2;
 
-export interface GapSources {
+interface GapSources {
   lessons: readonly Lesson[];
   uses: readonly ConversationUse[];
-  frictions: readonly FrictionEvent[];
+  frictions: readonly ReportedFriction[];
   /** Skills and personas. */
   known: readonly Skill[];
 }
 
-/** Registers the best few workflows and missing skills as gaps, and keeps those already registered up to date. */
-export async function recordMinedGaps(project: Project, sources: GapSources): Promise<void> {
-  const sightings = [...sources.lessons.flatMap(fromWorkflow), ...fromMissingSkills(sources)];
-  if (sightings.length === 0) return;
-  const gaps = readGaps(project);
-  let room = Math.min(NEW_GAPS_PER_SCAN, readLimits(project).max_gaps - gaps.filter(isOpenGap).length);
+/** The workflows and missing skills that could be gaps, best first. */
+export function mineGaps(sources: GapSources): Mined[] {
+  return [...sources.lessons.flatMap(fromWorkflow), ...fromMissingSkills(sources)];
+}
+
+/** The best few that are not yet registered, and those that bring an open gap up to date. */
+export function worthRecording(sightings: readonly Mined[], gaps: readonly Gap[], maxGaps: number): GapSighting[] {
+  let room = Math.min(NEW_GAPS_PER_SCAN, maxGaps - gaps.filter(isOpenGap).length);
   const handled = new Set<string>();
   const news: Mined[] = [];
   for (const sighting of sightings) {
@@ -43,7 +43,7 @@ export async function recordMinedGaps(project: Project, sources: GapSources): Pr
     if (!gap) room -= 1;
     if (!gap || hasNews(sighting, gap)) news.push(sighting);
   }
-  if (news.length > 0) await recordGaps(project, news);
+  return news;
 }
 
 function hasNews({ mined, steps = [] }: Mined, gap: Gap): boolean {
@@ -85,10 +85,10 @@ function fromMissingSkills({ uses, frictions, known }: GapSources): Mined[] {
         .map(({ name, eventId, at }) => ({ name, at, origin: conversationId, ref: eventRef(conversationId, eventId) })),
     ),
     ...frictions
-      .filter((event) => subkindOf(event) === 'skill_missing' && !findSkill(known, event.persona))
-      .map(({ evidence, workflow, taskId, id, at, ref }) => ({
-        name: evidence?.skillId ?? workflow,
-        at,
+      .filter((event) => event.subkind === 'skill_missing' && !findSkill(known, event.persona))
+      .map(({ skill, workflow, taskId, id, timestamp, ref }) => ({
+        name: skill ?? workflow,
+        at: timestamp,
         origin: taskId ?? id,
         ref,
       })),

@@ -1,12 +1,18 @@
 import { count } from '../../base';
-import type { Project } from '../../store';
-import { findSkillFrictions, type SkillFriction } from './frictions';
 import { levelOf } from './levels';
 import type { Skill } from './library';
 import { lintSkill } from './lint';
 import type { SkillProblem } from './lint/source';
-import { readUsage, type Usage } from './usage';
-import { VALIDATING_USES, readValidations, type Validation } from './validation';
+import type { Usage, UsageOf } from './usage';
+import { findSkillWarnings, type SkillWarning } from './warnings';
+
+/** Successful uses after which a forged skill is trusted. */
+export const VALIDATING_USES = 3;
+
+export interface Validation {
+  uses: number;
+  complete: boolean;
+}
 
 /** A skill with all that Forge knows of it. */
 export interface SkillOverview {
@@ -16,25 +22,27 @@ export interface SkillOverview {
   /** Only a forged skill has one. */
   validation?: Validation;
   problems: SkillProblem[];
-  frictions: SkillFriction[];
+  warnings: SkillWarning[];
 }
 
-export function overviewOf(project: Project, skills: readonly Skill[]): SkillOverview[] {
-  const usageOf = readUsage(project);
-  const validations = readValidations(project);
-  const frictionsOf = findSkillFrictions(skills, usageOf);
+export function overviewOf(
+  skills: readonly Skill[],
+  usageOf: UsageOf,
+  validations: ReadonlyMap<string, Validation>,
+): SkillOverview[] {
+  const warningsOf = findSkillWarnings(skills, usageOf);
   return skills.map((skill) => ({
     skill,
     level: levelOf(skill.text),
     usage: usageOf(skill),
     validation: skill.scope === 'project' ? validations.get(skill.name) : undefined,
     problems: lintSkill(skill.text, skill.file),
-    frictions: frictionsOf(skill),
+    warnings: warningsOf(skill),
   }));
 }
 
 /** Such as "Lv.2 · used 5 times, 1 failed · validated". */
-export function describeStanding({ level, usage, validation, frictions }: SkillOverview): string {
+export function describeStanding({ level, usage, validation, warnings }: SkillOverview): string {
   const used = `used ${count(usage.used, 'time')}${usage.failed > 0 ? `, ${usage.failed} failed` : ''}`;
   return [
     `Lv.${level}`,
@@ -44,7 +52,7 @@ export function describeStanding({ level, usage, validation, frictions }: SkillO
       : usage.used === 0 && !validation
         ? ['no use seen']
         : []),
-    ...frictions.map(({ subkind }) => subkind.replace('skill_', '')),
+    ...warnings.map(({ subkind }) => subkind.replace('skill_', '')),
     ...(validation ? [validation.complete ? 'validated' : `validating ${validation.uses}/${VALIDATING_USES}`] : []),
   ].join(' · ');
 }

@@ -12,9 +12,10 @@ import {
   pathWithin,
   runProgram,
   unique,
+  type Environment,
   type Work,
 } from '../../base';
-import { maskSecrets, type Project } from '../../store';
+import { maskSecrets } from '../../store';
 import { fixturesPathOf } from './forge/companions';
 
 /** The text of files, by their paths in the project. */
@@ -63,7 +64,7 @@ interface Run {
 
 /** Runs one script on each of its fixtures, in a scratch copy of `files` with a home folder of its own. */
 export async function testScript(
-  project: Project,
+  env: Environment,
   files: Files,
   script: string,
   work: Work = {},
@@ -76,7 +77,7 @@ export async function testScript(
     const failures: string[] = [];
     const verdicts = new Map<string, string>();
     for (const [name, fixture] of Object.entries(parseYaml(text, Fixtures, path))) {
-      const run = await runFixture(project, files, script, fixture, work);
+      const run = await runFixture(env, files, script, fixture, work);
       verdicts.set(name, JSON.stringify([run.exit, run.output]));
       failures.push(...judge(name, fixture, run).map((failure) => `On the ${name} fixture ${failure}.`));
     }
@@ -109,7 +110,7 @@ function judge(name: string, { expect, files }: Fixture, run: Run): string[] {
   ].filter((failure) => failure !== false);
 }
 
-async function runFixture(project: Project, files: Files, script: string, fixture: Fixture, work: Work): Promise<Run> {
+async function runFixture(env: Environment, files: Files, script: string, fixture: Fixture, work: Work): Promise<Run> {
   const scratch = mkdtempSync(join(tmpdir(), 'forge-script-'));
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const [program, ...flags] = interpreterOf(script, files[script] ?? '');
@@ -127,13 +128,11 @@ async function runFixture(project: Project, files: Files, script: string, fixtur
       folder,
       env: {
         ...fixture.env,
-        PATH: [fill(join(scratch, 'bin'), Object.fromEntries(stubs)), project.env.PATH ?? project.env.Path].join(
-          delimiter,
-        ),
+        PATH: [fill(join(scratch, 'bin'), Object.fromEntries(stubs)), env.PATH ?? env.Path].join(delimiter),
         HOME: home,
         USERPROFILE: home,
         TMPDIR: home,
-        SYSTEMROOT: project.env.SYSTEMROOT,
+        SYSTEMROOT: env.SYSTEMROOT,
         // In the desktop editor, the only Node at hand is the editor itself.
         ELECTRON_RUN_AS_NODE: '1',
       },

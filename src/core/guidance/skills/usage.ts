@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { compareText, groupBy, unique } from '../../base';
+import { byTime, groupBy, unique } from '../../base';
 import { SkillUse, eventRef } from '../../learn';
-import type { Project } from '../../store';
-import { readStoredEvents, type StoredEvents } from './events';
+import type { Store } from '../../store';
 import { isCalled, type Skill } from './library';
+import { callsIdle, type ReportedFriction } from './reports';
 
 const FILE = 'meta/skill-usage.jsonl';
 
@@ -16,7 +16,7 @@ export const ConversationUse = SkillUse.extend({ conversationId: z.string(), spr
 export type ConversationUse = z.infer<typeof ConversationUse>;
 
 /** One time that a skill was seen, in a conversation or in an imported event. */
-export interface Observation {
+export interface SkillSeen {
   name: string;
   outcome: 'offered' | 'loaded' | 'succeeded' | 'failed';
   sprintId: string;
@@ -29,7 +29,7 @@ export interface Observation {
 /** A skill that agents were offered lately and did not take. */
 export interface Idleness {
   /** Since it was last loaded. */
-  observations: Observation[];
+  observations: SkillSeen[];
   sprints: number;
   days: number;
   /** The history is too short to propose deleting it. */
@@ -38,7 +38,7 @@ export interface Idleness {
 
 export interface Usage {
   /** Oldest first. */
-  observations: Observation[];
+  observations: SkillSeen[];
   offered: number;
   loaded: number;
   used: number;
@@ -46,28 +46,31 @@ export interface Usage {
   idle?: Idleness;
 }
 
-export function saveConversationUse(project: Project, uses: readonly ConversationUse[]): void {
+export type UsageOf = (skill: Pick<Skill, 'name' | 'path'>) => Usage;
+
+export function saveConversationUse(store: Store, uses: readonly ConversationUse[]): void {
   const lines = uses
     .filter((use) => use.offered.length + use.spans.length > 0)
     .map((use) => `${JSON.stringify(use)}\n`);
-  if (lines.length > 0 || project.store.exists(FILE)) project.store.writeIfChanged(FILE, lines.join(''));
+  if (lines.length > 0 || store.exists(FILE)) store.writeIfChanged(FILE, lines.join(''));
 }
 
-export function readConversationUse(project: Project): ConversationUse[] {
-  return project.store.readLines(FILE, ConversationUse);
+export function readConversationUse(store: Store): ConversationUse[] {
+  return store.readLines(FILE, ConversationUse);
 }
 
-/** Reads all that was observed once, and gives the means to ask about each skill. */
-export function readUsage(
-  project: Project,
-  events = readStoredEvents(project),
-): (skill: Pick<Skill, 'name' | 'path'>) => Usage {
-  const all = [...readConversationUse(project).flatMap(fromConversation), ...fromEvents(events)].sort(byTime);
+/** Gives the means to ask about each skill, from conversations and from what other tools reported. */
+export function usageFrom(
+  uses: readonly ConversationUse[],
+  reported: readonly SkillSeen[],
+  frictions: readonly ReportedFriction[],
+): UsageOf {
+  const all = byTime([...uses.flatMap(fromConversation), ...reported, ...frictions.flatMap(fromFriction)]);
   const recent = new Set(unique(all.map((each) => each.sprintId).reverse()).slice(0, IDLE_SPRINTS));
   const byName = [...groupBy(all, (each) => each.name)];
   return (skill) => {
-    const observations = byName.flatMap(([name, seen]) => (isCalled(skill, name) ? seen : [])).sort(byTime);
-    const tally = (...outcomes: Observation['outcome'][]): number =>
+    const observations = byTime(byName.flatMap(([name, seen]) => (isCalled(skill, name) ? seen : [])));
+    const tally = (...outcomes: SkillSeen['outcome'][]): number =>
       observations.filter((each) => outcomes.includes(each.outcome)).length;
     return {
       observations,
@@ -81,7 +84,7 @@ export function readUsage(
 }
 
 /** A skill that no recent sprint saw may simply be new, so nothing is said of it. */
-function idlenessOf(all: Observation[], recentSprints: Set<string>): Idleness | undefined {
+function idlenessOf(all: SkillSeen[], recentSprints: Set<string>): Idleness | undefined {
   const recent = all.filter((each) => recentSprints.has(each.sprintId));
   if (recent.length === 0 || recent.some((each) => each.outcome !== 'offered')) return undefined;
   const observations = all.slice(all.findLastIndex((each) => each.outcome !== 'offered') + 1);
@@ -91,9 +94,9 @@ function idlenessOf(all: Observation[], recentSprints: Set<string>): Idleness | 
   return { observations, sprints, days, advisory: sprints < IDLE_SPRINTS || days < IDLE_DAYS };
 }
 
-function fromConversation({ conversationId, sprintId, at, offered, spans }: ConversationUse): Observation[] {
+function fromConversation({ conversationId, sprintId, at, offered, spans }: ConversationUse): SkillSeen[] {
   return [
-    ...offered.map((name): Observation => ({ name, outcome: 'offered', sprintId, at, ref: conversationId })),
+    ...offered.map((name): SkillSeen => ({ name, outcome: 'offered', sprintId, at, ref: conversationId })),
     ...spans.flatMap(({ name, kind, outcome, eventId, at }) =>
       kind === 'persona' || outcome === 'missing'
         ? []
@@ -102,22 +105,9 @@ function fromConversation({ conversationId, sprintId, at, offered, spans }: Conv
   ];
 }
 
-function fromEvents({ usage, frictions }: StoredEvents): Observation[] {
-  return [
-    ...usage.map(({ skillId, used, retrieved, tool_call_success_rate: rate = 1, sprintId, at, ref }): Observation => {
-      const outcome = used ? (rate >= 0.5 ? 'succeeded' : 'failed') : retrieved ? 'loaded' : 'offered';
-      return { name: skillId, outcome, sprintId, at, ref };
-    }),
-    ...frictions.flatMap(({ id, issue, subkind = issue, evidence, resolution, sprintId, at, ref }): Observation[] =>
-      evidence?.skillId &&
-      /^skill_(?:unused|stale|redundant)$/.test(subkind) &&
-      (resolution?.status ?? 'open') === 'open'
-        ? [{ name: evidence.skillId, outcome: 'offered', sprintId, at, ref, friction: { id, subkind } }]
-        : [],
-    ),
-  ];
-}
-
-function byTime(left: Observation, right: Observation): number {
-  return compareText(left.at, right.at);
+function fromFriction(friction: ReportedFriction): SkillSeen[] {
+  const { id, subkind, skill, isOpen, sprintId, timestamp: at, ref } = friction;
+  return skill && isOpen && callsIdle(friction)
+    ? [{ name: skill, outcome: 'offered', sprintId, at, ref, friction: { id, subkind } }]
+    : [];
 }

@@ -3,13 +3,20 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, write
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, describeError, ifPresent, listFolder, removeIfEmpty, replaceFile, sha256 } from '../../base';
-import type { Project } from '../../store';
-import { Proposal, SavedFile, type Action } from '../proposal';
-import { saveProposal } from '../records';
+import { kindOfTarget, readState, type FileState } from '../../guidance';
+import type { Store } from '../../store';
+import { SavedFile, type Action, type Proposal } from '../proposal';
+import { StoredProposal, saveProposal, toStored } from '../records';
 import type { Plan, PlannedFile, PlannedProposal } from '../review/plan';
 import { ARCHIVE, journalName, savedState, snapshotName } from '../review/snapshots';
-import { allowedTarget, kindOfTarget, readState, type FileState } from '../targets';
-import { listSnapshots } from './versions';
+import { allowedTarget } from '../targets';
+
+/** Where a change is made. `onSaved` runs once the records are saved, and again if a crash comes before it ends. */
+export interface Site {
+  root: string;
+  store: Store;
+  onSaved(proposals: Proposal[]): void;
+}
 
 /** Written before the first file and removed after the last record, so that a crash in between can be mended. */
 const Journal = z.object({
@@ -17,97 +24,101 @@ const Journal = z.object({
   committed: z.boolean(),
   files: z.array(SavedFile.extend({ target: z.string(), snapshot: z.number() })),
   /** The records as they are to be. */
-  proposals: z.array(Proposal),
+  proposals: z.array(StoredProposal),
 });
 type Journal = z.infer<typeof Journal>;
 
-/** Snapshots the files, writes them, and saves each step's record as `settle` gives it. The caller holds the lock. */
+/** Snapshots the files, writes them, and saves each part's record as `settle` gives it. The caller holds the lock. */
 export function carryOut(
-  project: Project,
+  site: Site,
   plan: Plan,
-  settle: (step: PlannedProposal, snapshot: Action['snapshot']) => Proposal,
+  settle: (part: PlannedProposal, snapshot: Action['snapshot']) => Proposal,
 ): Proposal[] {
-  const taken = listFolder(project.store.path(ARCHIVE)).map(({ name }) => Number(/^snap-(\d+)$/.exec(name)?.[1] ?? 0));
+  const taken = listFolder(site.store.path(ARCHIVE)).map(({ name }) => Number(/^snap-(\d+)$/.exec(name)?.[1] ?? 0));
   const first = Math.max(0, ...taken) + 1;
   const journal: Journal = {
     committed: false,
-    proposals: plan.steps.map((step, offset) => settle(step, takeSnapshot(project, step.files, first + offset))),
+    proposals: plan.parts.map((part, offset) => settle(part, takeSnapshot(site, part.files, first + offset))),
     files: plan.files.map((file) => ({
-      ...describe(project, file),
+      ...describe(site.root, file),
       target: file.path,
-      snapshot: first + plan.steps.findIndex((step) => step.files.some(({ real }) => real === file.real)),
+      snapshot: first + plan.parts.findIndex((part) => part.files.some(({ real }) => real === file.real)),
     })),
   };
-  project.store.writeJson(journalName(project.root), journal);
+  writeJournal(site, journal);
   try {
-    for (const file of plan.files) put(project, file.real, file.after, removableFolders(plan, file));
-    project.store.writeJson(journalName(project.root), { ...journal, committed: true });
+    for (const file of plan.files) put(site.root, file.real, file.after, removableFolders(plan, file));
+    writeJournal(site, { ...journal, committed: true });
   } catch (error) {
-    rollBack(project, journal);
+    rollBack(site, journal);
     throw new ForgeError('write_failed', `Nothing was changed. ${describeError(error)}`, { cause: error });
   }
-  return finish(project, journal);
+  return finish(site, journal);
 }
 
 /** Undefined when nothing was interrupted; else the proposals that were completed, which after a rollback is none. */
-export function recover(project: Project): Proposal[] | undefined {
-  const journal = project.store.readJson(journalName(project.root), Journal);
+export function recoverChange(site: Site): Proposal[] | undefined {
+  const journal = site.store.readJson(journalName(site.root), Journal);
   if (!journal) return undefined;
-  if (journal.committed) return finish(project, journal);
-  rollBack(project, journal);
+  if (journal.committed) return finish(site, journal);
+  rollBack(site, journal);
   return [];
 }
 
-function finish(project: Project, journal: Journal): Proposal[] {
-  const proposals = journal.proposals.map((proposal) => saveProposal(project, proposal));
-  listSnapshots(project, proposals);
-  project.store.remove(journalName(project.root));
+function writeJournal({ store, root }: Site, journal: Journal): void {
+  store.writeJson(journalName(root), { ...journal, proposals: journal.proposals.map(toStored) });
+}
+
+function finish(site: Site, journal: Journal): Proposal[] {
+  const proposals = journal.proposals.map((proposal) => saveProposal(site, proposal));
+  site.onSaved(proposals);
+  site.store.remove(journalName(site.root));
   return proposals;
 }
 
 /** Puts back each file that holds what the journal meant to write. One that holds anything else is not Forge's work. */
-function rollBack(project: Project, journal: Journal): void {
+function rollBack(site: Site, journal: Journal): void {
   for (const saved of journal.files.toReversed()) {
     const real = allowedTarget(
-      project,
+      site.root,
       saved.target,
       kindOfTarget(saved.target) === 'settings' ? 'connection' : 'rule',
     );
     if (real !== saved.path) continue;
-    ifPresent(() => rmSync(temporaryFor(join(project.root, real))));
-    const current = readState(project, real);
-    const original = savedState(project, saved.snapshot, saved);
+    ifPresent(() => rmSync(temporaryFor(join(site.root, real))));
+    const current = readState(site.root, real);
+    const original = savedState(site.store, saved.snapshot, saved);
     const isWritten = saved.written === (current && sha256(current.bytes));
     if (original !== undefined && (isWritten || (!current && !original)))
-      put(project, real, original, saved.madeFolders);
+      put(site.root, real, original, saved.madeFolders);
   }
-  project.store.remove(journalName(project.root));
+  site.store.remove(journalName(site.root));
 }
 
-function takeSnapshot(project: Project, files: PlannedFile[], index: number): Action['snapshot'] {
-  mkdirSync(project.store.path(snapshotName(index)), { recursive: true });
+function takeSnapshot(site: Site, files: PlannedFile[], index: number): Action['snapshot'] {
+  mkdirSync(site.store.path(snapshotName(index)), { recursive: true });
   for (const { real, before } of files) {
     if (!before) continue;
-    const copy = project.store.path(snapshotName(index, real));
+    const copy = site.store.path(snapshotName(index, real));
     mkdirSync(dirname(copy), { recursive: true });
     writeFileSync(copy, before.bytes, { flush: true });
   }
-  return { index, files: files.map((file) => describe(project, file)), root: project.root };
+  return { index, files: files.map((file) => describe(site.root, file)), root: site.root };
 }
 
-function describe(project: Project, { real, before, after }: PlannedFile): SavedFile {
+function describe(root: string, { real, before, after }: PlannedFile): SavedFile {
   return {
     path: real,
     mode: before?.mode ?? null,
     written: after && sha256(after.bytes),
-    madeFolders: foldersAbove(real).filter((folder) => !existsSync(join(project.root, folder))),
+    madeFolders: foldersAbove(real).filter((folder) => !existsSync(join(root, folder))),
   };
 }
 
 /** The folders that may go when a file's removal empties them: those made for it, and a deleted skill's own. */
 function removableFolders(plan: Plan, { real }: PlannedFile): string[] {
-  const steps = plan.steps.flatMap(({ proposal }) => (proposal.status === 'applied' ? proposal.steps : []));
-  const applied = steps.findLast((step) => step.action === 'applied')?.snapshot?.files;
+  const actions = plan.parts.flatMap(({ proposal }) => (proposal.status === 'applied' ? proposal.steps : []));
+  const applied = actions.findLast(({ action }) => action === 'applied')?.snapshot?.files;
   const made = new Set(applied?.flatMap((file) => file.madeFolders));
   return foldersAbove(real).filter((folder) => (applied ? made.has(folder) : /(?:^|\/)skills\/./.test(folder)));
 }
@@ -118,11 +129,11 @@ function foldersAbove(path: string): string[] {
   return parent === '.' ? [] : [parent, ...foldersAbove(parent)];
 }
 
-function put(project: Project, real: string, state: FileState | null, removable: string[]): void {
-  const file = join(project.root, real);
+function put(root: string, real: string, state: FileState | null, removable: string[]): void {
+  const file = join(root, real);
   if (!state) {
     ifPresent(() => rmSync(file));
-    for (const folder of foldersAbove(real)) if (removable.includes(folder)) removeIfEmpty(join(project.root, folder));
+    for (const folder of foldersAbove(real)) if (removable.includes(folder)) removeIfEmpty(join(root, folder));
     return;
   }
   mkdirSync(dirname(file), { recursive: true });

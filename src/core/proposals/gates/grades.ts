@@ -1,8 +1,7 @@
-import { clip, estimateTokens, inlineCode, namesHome, splitSpans } from '../../base';
+import { clip, estimateTokens, inlineCode, linesIn, namesHome, nodesIn, outlineOf, splitSpans } from '../../base';
 import { isRisky } from '../../calls';
-import { lintSkill } from '../../guidance';
+import { linesOf, lintSkill } from '../../guidance';
 import { REDACTED, maskSecrets } from '../../store';
-import { linesOf } from '../merge';
 
 export type Grade = 'good' | 'average' | 'poor';
 export type Dimension = 'safety' | 'completeness' | 'executability' | 'maintainability' | 'cost_awareness';
@@ -31,8 +30,15 @@ const GRAVE = [
  */
 export function gradeSkill(text: string, path: string, scripts: string, accepted: ReadonlySet<string>): Grades {
   const body = text.replace(/^---\n[^]*?\n---(?:\n|$)/, '');
-  const prose = body.replace(/^#+ .*$/gm, '');
-  const isStub = prose.trim().split(/\s+/).length < MIN_WORDS || UNFINISHED.test(prose.replace(/```[^]*?```/g, ''));
+  const nodes = nodesIn(outlineOf(body).blocks);
+  const outside = (...types: string[]): string => {
+    const inside = linesIn(nodes.filter(({ type }) => types.includes(type)));
+    return linesOf(body)
+      .filter((_, line) => !inside.has(line))
+      .join('\n');
+  };
+  const isStub =
+    outside('heading').trim().split(/\s+/).length < MIN_WORDS || UNFINISHED.test(outside('heading', 'code'));
   const stub = { grade: 'poor', why: 'it is unfinished or says next to nothing' } as const;
   return {
     safety: gradeSafety(text, scripts, accepted),

@@ -2,25 +2,23 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, MalformedFile, count, parseFrontMatter, parseJson, parseToml } from '../../base';
-import type { Project } from '../../store';
+import { findNaming, hidesAgentsFile, isOfSkill, kindOfTarget, type Worktree } from '../../guidance';
 import { isQuestion, targetOf } from '../facts';
-import { hidesAgentsFile } from '../instruction-files';
 import type { FileChange, GateResult, ProposalDraft } from '../proposal';
-import { deletesNamedSkill } from '../skills/named';
-import { allowedTarget, kindOfTarget } from '../targets';
+import { allowedTarget } from '../targets';
 
 /** Whether a proposal could be applied at all. Nobody is exempt from this gate. */
-export function inputGate(project: Project, draft: ProposalDraft): GateResult {
+export function inputGate(tree: Worktree, draft: ProposalDraft): GateResult {
   const failed = (code: string, detail: string): GateResult => ({ gate: 'input', outcome: 'failed', code, detail });
   try {
-    for (const change of draft.changes) allowedTarget(project, change.path, draft.category);
+    for (const change of draft.changes) allowedTarget(tree.root, change.path, draft.category);
     if (draft.queued?.fault) return failed(draft.queued.fault.code, draft.queued.fault.detail);
-    for (const change of draft.changes) checkResult(change, (path) => existsSync(join(project.root, path)));
+    for (const change of draft.changes) checkResult(change, (path) => existsSync(join(tree.root, path)));
   } catch (error) {
     if (error instanceof ForgeError) return failed(error.code, error.message);
     throw error;
   }
-  const named = deletesNamedSkill(project, draft.changes);
+  const named = deletesNamedSkill(tree, draft.changes);
   if (named) return failed('skill_named', named);
   if (isQuestion(draft)) return { gate: 'input', outcome: 'passed', detail: 'It changes nothing until you word it.' };
   if (draft.changes.every((change) => change.before === change.after)) {
@@ -30,6 +28,15 @@ export function inputGate(project: Project, draft: ProposalDraft): GateResult {
       : failed('already_said', `\`${path}\` already says this.`);
   }
   return { gate: 'input', outcome: 'passed', detail: `It changes ${count(draft.changes.length, 'allowed file')}.` };
+}
+
+/** Why the changes may not be made, when they delete a skill that agents are told to use. */
+export function deletesNamedSkill(tree: Worktree, changes: readonly FileChange[]): string | undefined {
+  const namingOf = findNaming(tree);
+  const [reason] = changes.flatMap(({ path, before, after }) =>
+    after === null && before !== null && isOfSkill(path) ? (namingOf(path, before) ?? []) : [],
+  );
+  return reason && `${reason} Take that out first, or keep the skill.`;
 }
 
 /** Throws when a change would leave a file that agents cannot load, or stop them loading another. */

@@ -1,16 +1,11 @@
-import { createHash } from 'node:crypto';
-import { posix } from 'node:path';
-import * as z from 'zod';
 import { sum } from '../../base';
-import type { Project } from '../../store';
+import { linesOf } from '../../guidance';
 import { targetOf } from '../facts';
-import { linesOf } from '../merge';
-import type { GateResult, Proposal, ProposalDraft } from '../proposal';
+import type { GateResult, ProposalDraft } from '../proposal';
 import { gradeSkill, type Dimension, type Grade, type Grades } from './grades';
 
 export const UNSAFE = 'quality_gate_poor_safety';
 
-const GATE_ID = 'eval-harness-forge-accept';
 const VALUES: Record<Grade, number> = { good: 1, average: 0.5, poor: 0 };
 const EPSILON = { strict_improve: 0, no_regression: 0.02 };
 const NAMES: Record<Dimension, string> = {
@@ -21,14 +16,6 @@ const NAMES: Record<Dimension, string> = {
   cost_awareness: 'Cost awareness',
 };
 const DIMENSIONS = Object.keys(NAMES) as Dimension[];
-
-const Figures = z.object({
-  policy: z.string(),
-  epsilon: z.number(),
-  old_judgments: z.unknown(),
-  new_judgments: z.unknown(),
-  verdict: z.looseObject({ passed: z.boolean() }),
-});
 
 /** A new skill must beat an average one, and an update must not make its skill worse. Poor safety always fails. */
 export function qualityGate(draft: ProposalDraft): GateResult {
@@ -66,31 +53,6 @@ export function qualityGate(draft: ProposalDraft): GateResult {
       verdict: { passed, before: from, after: to, delta, policy, split: 'all', n_cases: 5, reason: detail },
     },
   };
-}
-
-/** Records a verdict that differs from the proposal's last one, in the logs that other skill tools read. */
-export function logQualityVerdict(project: Project, proposal: Proposal, earlier: Proposal | undefined): void {
-  const figuresOf = (of?: Proposal): unknown => of?.gates.find((result) => result.gate === 'quality')?.figures;
-  const figures = Figures.safeParse(figuresOf(proposal)).data;
-  if (!figures || JSON.stringify(figuresOf(proposal)) === JSON.stringify(figuresOf(earlier))) return;
-  const { policy, epsilon, verdict } = figures;
-  const skill = posix.basename(targetOf(proposal).path.replace(/\/SKILL\.md$/, ''), '.md');
-  const common = { ts: project.now().toISOString(), gate_id: GATE_ID };
-  // The format hashes JSON as Python writes it: sorted, spaced, and with 0.0 for zero.
-  const payload = `{"epsilon": ${epsilon || '0.0'}, "policy": "${policy}", "skill": ${JSON.stringify(skill)}}`;
-  project.store.appendLines('meta/gate-firings.jsonl', [
-    {
-      schema_version: 1,
-      ...common,
-      decision: verdict.passed ? 'pass' : 'block',
-      agent: proposal.author,
-      session_id: proposal.sprintId,
-      caller: `proposal:${proposal.id}`,
-      extra: verdict,
-      payload_hash: createHash('sha1').update(payload).digest('hex').slice(0, 12),
-    },
-  ]);
-  if (!verdict.passed) project.store.appendLines('meta/skill-rejected-edits.jsonl', [{ ...common, skill, ...figures }]);
 }
 
 /** With no grades, the baseline of an average skill. */

@@ -11,10 +11,9 @@ import {
   type Enclosure,
   type Span,
 } from '../../base';
+import { linesOf, type InstructionFiles } from '../../guidance';
 import { changedLines } from '../diffs';
-import { originsOf, targetOf } from '../facts';
-import type { InstructionFiles } from '../instruction-files';
-import { linesOf } from '../merge';
+import { effectOf, originsOf, targetOf } from '../facts';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';
 
 /** Two texts that share this much of their words make the same proposal. */
@@ -58,7 +57,7 @@ function newOrigins(draft: ProposalDraft, rejection: Proposal): number {
 
 function isSameProposal(draft: ProposalDraft, other: Proposal): boolean {
   if (sharesTopic(draft, other)) return true;
-  if (draft.category !== other.category || (draft.op === 'delete_skill') !== (other.op === 'delete_skill'))
+  if (draft.category !== other.category || (effectOf(draft) === 'remove') !== (effectOf(other) === 'remove'))
     return false;
   const samePath = targetOf(draft).path === targetOf(other).path;
   if (draft.category === 'deletion') return samePath;

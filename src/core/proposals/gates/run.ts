@@ -1,7 +1,6 @@
 import { count, namesHome } from '../../base';
-import type { Project } from '../../store';
-import { failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf } from '../facts';
-import type { InstructionFiles } from '../instruction-files';
+import { effectOf, failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf } from '../facts';
+import type { Inputs } from '../inputs';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';
 import { compressionGate } from './compression';
 import { inputGate } from './input';
@@ -14,23 +13,18 @@ export const MIN_RULE_OCCURRENCES = 2;
 /** Every conversation pays for a rule, and agents follow short ones better. */
 const MAX_RULE_CHARACTERS = 300;
 
-export interface GateContext {
-  project: Project;
-  /** Every stored proposal. */
-  known: readonly Proposal[];
-  files: InstructionFiles;
-}
+export type GateContext = Pick<Inputs, 'tree' | 'proposals' | 'instructions'>;
 
 /** Runs the gates that apply to a proposal's category, and gives it their trace and the status that follows. */
-export function runGates(proposal: Proposal, { project, known, files }: GateContext): Proposal {
+export function runGates(proposal: Proposal, { tree, proposals, instructions }: GateContext): Proposal {
   const { category } = proposal;
-  const others = known.filter((other) => other.id !== proposal.id);
-  const input = inputGate(project, proposal);
+  const others = proposals.filter((other) => other.id !== proposal.id);
+  const input = inputGate(tree, proposal);
   const checks = [
-    () => repeatGate(proposal, others, files),
+    () => repeatGate(proposal, others, instructions),
     () => evidenceGate(proposal),
     ...(isMinedRule(proposal) ? [() => wordingGate(proposal.rule?.text ?? '')] : []),
-    ...(category === 'skill-update' && proposal.op !== 'insert_skill' ? [() => compressionGate(proposal)] : []),
+    ...(category === 'skill-update' && effectOf(proposal) !== 'add' ? [() => compressionGate(proposal)] : []),
     ...(isJudged(proposal) ? [() => judgeGate(proposal), () => qualityGate(proposal)] : []),
   ];
   const gates = [input];

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import type { Project } from '../../store';
+import type { Inputs } from '../inputs';
 import type { Action, Proposal } from '../proposal';
-import { readProposals } from '../records';
 
 /** The proposals that stand applied in this checkout, in the order in which they were written. */
-export function appliedHere(project: Project): Proposal[] {
-  return readProposals(project)
-    .filter((proposal) => proposal.status === 'applied' && otherCheckoutOf(project, proposal) === undefined)
+export function appliedHere({ tree: { root }, proposals }: Inputs): Proposal[] {
+  return proposals
+    .filter((proposal) => proposal.status === 'applied' && otherCheckoutOf(root, proposal) === undefined)
     .sort((left, right) => orderOf(left) - orderOf(right));
 }
 
@@ -16,11 +15,11 @@ export function orderOf(proposal: Proposal): number {
 }
 
 export function appliedSnapshot({ steps }: Proposal): Action['snapshot'] {
-  return steps.findLast((step) => step.action === 'applied')?.snapshot;
+  return steps.findLast((each) => each.action === 'applied')?.snapshot;
 }
 
 /** Worktrees share a store, so a proposal may have been applied in another. A folder that is gone was moved here. */
-export function otherCheckoutOf(project: Project, proposal: Proposal): string | undefined {
+export function otherCheckoutOf(here: string, proposal: Proposal): string | undefined {
   const root = appliedSnapshot(proposal)?.root;
-  return root !== undefined && root !== project.root && existsSync(root) ? root : undefined;
+  return root !== undefined && root !== here && existsSync(root) ? root : undefined;
 }

@@ -1,10 +1,8 @@
 import { estimateTokens, sum, unique } from '../../base';
 import { parseRef, wasteOf, type Lesson } from '../../learn';
 import type { ConversationSummary } from '../../observe';
-import type { Project } from '../../store';
-import type { InstructionFiles } from '../instruction-files';
+import type { Inputs } from '../inputs';
 import type { FileChange, Proposal } from '../proposal';
-import { readGuidance } from '../sources/guidance';
 
 /** Where a proposal would have applied, had it been there from the start. */
 export interface Backtest {
@@ -57,8 +55,7 @@ export function backtestOf(
 
 /** Agents always load their instruction files, their unscoped rules, and each skill's name and description. */
 export function contextCostOf(
-  project: Project,
-  files: InstructionFiles,
+  { instructions: files, guidance }: Inputs,
   changes: readonly FileChange[],
   budget: number,
 ): ContextCost {
@@ -68,7 +65,7 @@ export function contextCostOf(
   const own = files.agents.map((agent) =>
     sum(unique(files.loadedBy(agent)).map((path) => tokensOf(path, files.text(path)))),
   );
-  const shared = readGuidance(project).map(({ path, text }) => estimateTokens(standingPart(path, text)));
+  const shared = guidance.map(({ path, text }) => estimateTokens(standingPart(path, text)));
   const added = sum(changes.map(({ path, before, after }) => tokensOf(path, after) - tokensOf(path, before)));
   return { now: Math.max(...own) + sum(shared), added, budget };
 }

@@ -1,11 +1,12 @@
 import { compareText, sha256 } from '../../base';
-import type { Project } from '../../store';
+import { readState } from '../../guidance';
+import type { Store } from '../../store';
 import { targetOf } from '../facts';
+import type { Inputs } from '../inputs';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
-import { readProposals } from '../records';
 import { changeRule, hasRule } from '../rule-placement';
 import { withEntryOf } from '../settings/own-entry';
-import { allowedTarget, readState } from '../targets';
+import { allowedTarget } from '../targets';
 import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
 import { planOf, rebased, stateWith, textIn, type Plan, type PlannedFile } from './plan';
 import { savedState } from './snapshots';
@@ -37,31 +38,31 @@ interface Reversal {
  * only the proposal's own lines go; where that is impossible the plan restores the earlier text, with a warning.
  * Throws, saying what to do, when the change would stay in a file or another applied one would go with it.
  */
-export function planUndo(project: Project, proposal: Proposal): Plan & { warnings: string[] } {
+export function planUndo(inputs: Inputs, store: Store, proposal: Proposal): Plan & { warnings: string[] } {
   const snapshot = appliedSnapshot(proposal);
-  const since = appliedHere(project).filter((other) => orderOf(other) > orderOf(proposal));
+  const since = appliedHere(inputs).filter((other) => orderOf(other) > orderOf(proposal));
   const warnings: string[] = [];
   const files = proposal.changes.flatMap((change): PlannedFile[] => {
     const { path } = change;
-    const real = allowedTarget(project, path, proposal.category);
+    const real = allowedTarget(inputs.tree.root, path, proposal.category);
     const saved = snapshot?.files.find((file) => file.path === real);
     if (!saved && change.before === change.after) return [];
-    const before = readState(project, real);
+    const before = readState(inputs.tree.root, real);
     const later = since.flatMap((other) => changeTo(other, path, real) ?? []);
     const dependent = later.findLast((each) => buildsOn(each.change, proposal, change));
     if (dependent) throw undoFirst(dependent);
-    const original = snapshot && saved && savedState(project, snapshot.index, saved);
+    const original = snapshot && saved && savedState(store, snapshot.index, saved);
     if (original !== undefined && saved?.written === (before && sha256(before.bytes))) {
       const mode = change.executable ? undefined : before?.mode;
       return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
     }
-    const { text, warning } = reversal(project, proposal, { change, real, current: textIn(before, real), later });
+    const { text, warning } = reversal(inputs, store, proposal, { change, real, current: textIn(before, real), later });
     if (warning) warnings.push(warning);
     return text === textIn(before, real)
       ? []
       : [{ path, real, before, after: stateWith(text, before ?? original ?? null, path) }];
   });
-  const elsewhere = otherCheckoutOf(project, proposal);
+  const elsewhere = otherCheckoutOf(inputs.tree.root, proposal);
   if (elsewhere && (files.length === 0 || proposal.category === 'connection')) {
     throw undoBlocked(`This was applied in another checkout, \`${elsewhere}\`. Open that folder to undo it.`);
   }
@@ -76,16 +77,18 @@ function changeTo(proposal: Proposal, path: string, real: string): LaterChange |
   return change && { proposal, change };
 }
 
-function reversal(project: Project, proposal: Proposal, situation: Situation): Reversal {
+function reversal(inputs: Inputs, store: Store, proposal: Proposal, situation: Situation): Reversal {
   const { change, current } = situation;
-  if (proposal.category === 'connection') return { text: withEntryOf(project, reversed(change), current) };
+  if (proposal.category === 'connection') return { text: withEntryOf(inputs, reversed(change), current) };
   if (current === null && change.after !== null) {
     return { text: null, warning: `\`${change.path}\` was removed since, and stays removed.` };
   }
   const rule = change === targetOf(proposal) ? proposal.rule : undefined;
   // A rule that was written into an example is no list item, and is taken out like any other lines.
   const isItem = rule && (rule.text === null || hasRule(change.after, rule.text));
-  return isItem ? withoutRule(project, rule, situation) : withoutChange(situation);
+  return isItem
+    ? withoutRule(rule, situation, () => earlierTexts(store, inputs.proposals, situation.real))
+    : withoutChange(situation);
 }
 
 function withoutChange({ change, current, later }: Situation): Reversal {
@@ -100,7 +103,11 @@ function withoutChange({ change, current, later }: Situation): Reversal {
   return { text: change.before, warning };
 }
 
-function withoutRule(project: Project, rule: RuleChange, { change, real, current, later }: Situation): Reversal {
+function withoutRule(
+  rule: RuleChange,
+  { change, real, current, later }: Situation,
+  history: () => (string | null)[],
+): Reversal {
   const reverse = { text: rule.replaces ?? null, replaces: rule.text ?? undefined };
   const text = changeRule(current, reverse);
   if (text === undefined) {
@@ -109,7 +116,7 @@ function withoutRule(project: Project, rule: RuleChange, { change, real, current
   }
   // Rules can be undone in any order. The last to go leaves the file as the first one found it, or gone.
   const roundTrip = (each: string | null): string => changeRule(changeRule(each, rule) ?? each, reverse) ?? '';
-  const earlier = earlierTexts(project, real).find(
+  const earlier = history().find(
     (each) =>
       rule.replaces === undefined &&
       differsLittle(each ?? '', text) &&
@@ -130,13 +137,13 @@ function reversed({ path, before, after }: FileChange): FileChange {
 }
 
 /** What a file held before each time that Forge changed it, newest first. */
-function earlierTexts(project: Project, real: string): (string | null)[] {
-  return readProposals(project)
-    .flatMap((proposal) => proposal.steps.filter((step) => step.action === 'applied'))
+function earlierTexts(store: Store, proposals: readonly Proposal[], real: string): (string | null)[] {
+  return proposals
+    .flatMap((proposal) => proposal.steps.filter(({ action }) => action === 'applied'))
     .sort((left, right) => (right.snapshot?.index ?? 0) - (left.snapshot?.index ?? 0) || compareText(right.at, left.at))
     .flatMap(({ snapshot }) => {
       const saved = snapshot?.files.find((file) => file.path === real);
-      const state = snapshot && saved && savedState(project, snapshot.index, saved);
+      const state = snapshot && saved && savedState(store, snapshot.index, saved);
       return state === undefined ? [] : [textIn(state, real)];
     });
 }

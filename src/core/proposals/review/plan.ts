@@ -1,18 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForgeError, groupBy, sha256 } from '../../base';
-import { MAX_SKILLS, isSkillFile, readSkills, renumberLevels } from '../../guidance';
-import type { Project } from '../../store';
+import { MAX_SKILLS, isSkillFile, readState, renumberLevels, textOf, type FileState } from '../../guidance';
 import { isEdited, isQuestion, targetOf } from '../facts';
-import { bytesFor, textOf } from '../file-text';
+import { bytesFor } from '../file-text';
 import { checkResult } from '../gates/input';
-import { UNSAFE } from '../gates/quality';
+import type { Inputs } from '../inputs';
 import { mergeChange } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
 import { changeRule } from '../rule-placement';
 import { withEntryOf } from '../settings/own-entry';
-import { blockersOf } from '../skills/lifecycle';
-import { allowedTarget, readState, type FileState } from '../targets';
+import { allowedTarget } from '../targets';
 
 /** Exactly what would happen to one file. */
 export interface PlannedFile {
@@ -30,8 +28,8 @@ export interface PlannedProposal {
 
 /** What a reviewer is shown, and what an approval is bound to. Making one writes nothing. */
 export interface Plan {
-  steps: PlannedProposal[];
-  /** The steps' effect on each file, taken together. */
+  parts: PlannedProposal[];
+  /** Their effect on each file, taken together. */
   files: PlannedFile[];
   hash: string;
 }
@@ -39,38 +37,32 @@ export interface Plan {
 const NEEDS_WORDING = 'The wording is yours. Choose Edit, change the file itself, or reject this if the text is right.';
 
 /** Plans proposals in order against the files as they are now. One that cannot be applied is `refused`, with the cause. */
-export function planApply(project: Project, proposals: readonly Proposal[]): Plan & { refused: Map<string, string> } {
-  const steps: PlannedProposal[] = [];
+export function planApply(inputs: Inputs, proposals: readonly Proposal[]): Plan & { refused: Map<string, string> } {
+  const parts: PlannedProposal[] = [];
   const refused = new Map<string, string>();
   for (const proposal of proposals) {
     try {
-      const earlier = steps.flatMap((step) => step.files);
-      const files = planFiles(project, proposal, earlier);
-      checkRoom(project, earlier, files);
-      steps.push({ proposal, files });
+      const earlier = parts.flatMap((part) => part.files);
+      const files = planFiles(inputs, proposal, earlier);
+      checkRoom(inputs, earlier, files);
+      parts.push({ proposal, files });
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error;
       refused.set(proposal.id, error.message);
     }
   }
-  return { ...planOf('apply', steps), refused };
+  return { ...planOf('apply', parts), refused };
 }
 
-/** Why a proposal whose diff is sound may still not be approved. */
-export function obstaclesTo(project: Project, proposal: Proposal): string[] {
-  const unsafe = proposal.gates.find((result) => result.code === UNSAFE);
-  return [...(unsafe ? [`${unsafe.detail} Edit that out first.`] : []), ...blockersOf(project, proposal)];
-}
-
-export function planOf(direction: 'apply' | 'undo', steps: PlannedProposal[]): Plan {
+export function planOf(direction: 'apply' | 'undo', parts: PlannedProposal[]): Plan {
   const byFile = groupBy(
-    steps.flatMap((step) => step.files),
+    parts.flatMap((part) => part.files),
     (file) => file.real,
   );
   const files = [...byFile.values()].map((touches) => touches.reduce((first, { after }) => ({ ...first, after })));
   const stamp = (state: FileState | null): unknown => state && [sha256(state.bytes), state.mode];
   const shown = files.map(({ path, real, before, after }) => [path, real, stamp(before), stamp(after)]);
-  return { steps, files, hash: sha256(JSON.stringify([direction, steps.map((step) => step.proposal.id), shown])) };
+  return { parts, files, hash: sha256(JSON.stringify([direction, parts.map((part) => part.proposal.id), shown])) };
 }
 
 export function changeOf({ path, before, after }: PlannedFile): FileChange {
@@ -94,20 +86,20 @@ export function rebased({ before, after }: FileChange, current: string | null): 
   return mergeChange(before, after, current);
 }
 
-function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[]): PlannedFile[] {
+function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): PlannedFile[] {
   if (isQuestion(proposal)) throw new ForgeError('refused', NEEDS_WORDING);
   const files: PlannedFile[] = [];
   const latest = (real: string): PlannedFile | undefined =>
     [...earlier, ...files].findLast((file) => file.real === real);
   const exists = (path: string): boolean =>
-    latest(path) ? latest(path)?.after !== null : existsSync(join(project.root, path));
+    latest(path) ? latest(path)?.after !== null : existsSync(join(inputs.tree.root, path));
   for (const change of proposal.changes) {
     const { path } = change;
-    const real = allowedTarget(project, path, proposal.category);
+    const real = allowedTarget(inputs.tree.root, path, proposal.category);
     const planned = latest(real);
-    const before = planned ? planned.after : readState(project, real);
+    const before = planned ? planned.after : readState(inputs.tree.root, real);
     const current = textIn(before, path);
-    const text = textAfter(project, proposal, change, current);
+    const text = textAfter(inputs, proposal, change, current);
     if (text === undefined) {
       const what =
         current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';
@@ -129,7 +121,7 @@ function planFiles(project: Project, proposal: Proposal, earlier: PlannedFile[])
 
 /** Undefined when the file has changed so that the change no longer fits. */
 function textAfter(
-  project: Project,
+  inputs: Inputs,
   proposal: Proposal,
   change: FileChange,
   current: string | null,
@@ -137,7 +129,7 @@ function textAfter(
   if (proposal.rule && change === targetOf(proposal)) return changeRule(current, proposal.rule);
   // Agents rewrite their own settings, and merging those by lines could leave a part of the entry behind.
   const isEntry = proposal.category === 'connection' && !isEdited(proposal);
-  if (isEntry && current !== change.before) return withEntryOf(project, change, current);
+  if (isEntry && current !== change.before) return withEntryOf(inputs, change, current);
   return renumbered(rebased(change, current), current);
 }
 
@@ -147,11 +139,11 @@ function renumbered(text: string | null | undefined, current: string | null): st
 }
 
 /** Each new skill of a batch may fit by itself while together they do not. */
-function checkRoom(project: Project, earlier: PlannedFile[], files: PlannedFile[]): void {
+function checkRoom(inputs: Inputs, earlier: PlannedFile[], files: PlannedFile[]): void {
   const newSkills = (among: PlannedFile[]): number =>
     among.filter(({ path, before }) => !before && isSkillFile(path)).length;
   if (newSkills(earlier) === 0 || newSkills(files) === 0) return;
-  const present = readSkills(project).filter((skill) => skill.scope === 'project').length;
+  const present = inputs.skills.filter((skill) => skill.scope === 'project').length;
   if (present + newSkills([...earlier, ...files]) <= MAX_SKILLS) return;
   throw new ForgeError('refused', `With the others, it would take the project past ${MAX_SKILLS} skills.`);
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { ifPresent, shortHash } from '../../base';
-import type { Project } from '../../store';
+import type { FileState } from '../../guidance';
+import type { Store } from '../../store';
 import type { SavedFile } from '../proposal';
-import type { FileState } from '../targets';
 
 export const ARCHIVE = 'archive';
 
@@ -11,9 +11,9 @@ export function snapshotName(index: number, path = ''): string {
 }
 
 /** A file as it was before the edit: null when it did not exist, and undefined when its snapshot is lost. */
-export function savedState(project: Project, index: number, { path, mode }: SavedFile): FileState | null | undefined {
+export function savedState(store: Store, index: number, { path, mode }: SavedFile): FileState | null | undefined {
   if (mode === null) return null;
-  const bytes = ifPresent(() => readFileSync(project.store.path(snapshotName(index, path))));
+  const bytes = ifPresent(() => readFileSync(store.path(snapshotName(index, path))));
   return bytes && { bytes, mode };
 }
 

@@ -1,7 +1,7 @@
 import { ForgeError, clip, inlineCode, oneLine, outlineOf, sharedCount, tally, terms } from '../../base';
-import { levelOf } from '../../guidance';
+import { levelOf, linesOf } from '../../guidance';
 import { changedLines } from '../diffs';
-import { editsBetween, linesOf } from '../merge';
+import { editsBetween } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
 
 /** A change that Forge made to the same file after the one to be undone. */

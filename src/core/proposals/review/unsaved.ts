@@ -1,18 +1,17 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForgeError, pathWithin } from '../../base';
-import type { Project } from '../../store';
+import { followLinks } from '../../guidance';
 import type { Proposal } from '../proposal';
-import { followLinks } from '../targets';
 
 /** Throws when one of the editor's `unsaved` files is, under whatever name, a file that the proposals touch. */
-export function requireSaved(project: Project, proposals: readonly Proposal[], unsaved: readonly string[]): void {
+export function requireSaved(root: string, proposals: readonly Proposal[], unsaved: readonly string[]): void {
   const paths = proposals.flatMap(({ changes }) => changes.map(({ path }) => path));
-  const targets = new Map(paths.map((path) => [identityOf(join(project.root, path)), path]));
+  const targets = new Map(paths.map((path) => [identityOf(join(root, path)), path]));
   for (const file of unsaved) {
     const target = targets.get(identityOf(file));
     if (target === undefined) continue;
-    const name = pathWithin(project.root, file) ?? file;
+    const name = pathWithin(root, file) ?? file;
     const subject = name === target ? name : `${name}, which is the same file as ${target},`;
     throw new ForgeError('unsaved', `${subject} has unsaved changes in the editor. Save or revert them first.`);
   }

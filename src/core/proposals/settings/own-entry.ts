@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MalformedFile } from '../../base';
-import type { Project } from '../../store';
 import { targetOf } from '../facts';
+import type { Inputs } from '../inputs';
 import type { FileChange } from '../proposal';
 import { appliedHere } from '../review/applied';
 import type { OwnEntry, SettingsFormat } from './format';
@@ -32,19 +32,19 @@ export function withoutEntry(
 }
 
 /** Gives a settings file the entry that a change would leave it, or none, and leaves all its other settings as they are now. */
-export function withEntryOf(project: Project, { path, after }: FileChange, current: string | null): string | null {
+export function withEntryOf(inputs: Inputs, { path, after }: FileChange, current: string | null): string | null {
   const format = formatOf(path);
   const entry = format.read(after ?? '', path);
   return entry
     ? withEntry(format, current, path, entry)
-    : withoutEntry(format, current, path, originalOf(project, path));
+    : withoutEntry(format, current, path, originalOf(inputs, path));
 }
 
 /** What a settings file held before Forge's entry came. With no record of that, the file counts as the person's. */
-export function originalOf(project: Project, path: string): string | null {
+export function originalOf(inputs: Inputs, path: string): string | null {
   const format = formatOf(path);
   const lacksEntry = (text: string | null): boolean => !unlessMalformed(() => format.read(text ?? '', path));
-  const last = appliedHere(project)
+  const last = appliedHere(inputs)
     .map(targetOf)
     .findLast((change) => change.path === path && (lacksEntry(change.before) || lacksEntry(change.after)));
   return last && lacksEntry(last.before) ? last.before : format.blank;

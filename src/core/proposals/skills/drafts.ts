@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { ForgeError, clip, count, oneLine, plainText, shortHash } from '../../base';
+import { ForgeError, clip, count, day, oneLine, plainText, shortHash } from '../../base';
 import { isRisky, parseCommand, subjectOf, type SimpleCommand } from '../../calls';
 import {
   MAX_DESCRIPTION,
@@ -9,30 +9,27 @@ import {
   describeCover,
   findOverlap,
   findSkill,
-  folderForNewSkills,
   isSkillFile,
   lackOfRoom,
   levelOf,
   levelUp,
   listOf,
   quotedPhrases,
-  readPersonas,
-  readSkills,
   readStep,
+  readTarget,
   renderSkill,
   renderStepList,
   summaryOf,
-  today,
   validName,
   type Examples,
   type Skill,
   type Step,
 } from '../../guidance';
-import { isAdvisable, readLessons, type Evidence, type Lesson } from '../../learn';
-import { maskSecrets, type Project } from '../../store';
+import { isAdvisable, type Evidence, type Lesson } from '../../learn';
+import { maskSecrets } from '../../store';
+import type { Inputs } from '../inputs';
 import type { ProposalDraft } from '../proposal';
-import { readTarget } from '../targets';
-import { recordsOfLevelUp, recordsOfNewSkill } from './records';
+import { listingsOfLevelUp, listingsOfNewSkill } from './listings';
 
 type Provenance = Partial<
   Pick<
@@ -44,7 +41,7 @@ type Provenance = Partial<
   evidence: Evidence[];
 };
 
-export interface SkillUpdate extends Provenance, Partial<Pick<ProposalDraft, 'topic' | 'title'>> {
+export interface SkillUpdate extends Provenance, Partial<Pick<ProposalDraft, 'topic' | 'title' | 'effect'>> {
   /** The name or path of one of the project's skills or personas. */
   skill: string;
   /** Markdown. Escape mined text with `inlineText`. */
@@ -78,8 +75,8 @@ const MAX_PITFALLS = 3;
 const PITFALL_REPEATS = 3;
 
 /** One more capability and level for a skill. Throws when the project has no such skill, or it cannot be read. */
-export function draftSkillUpdate(project: Project, update: SkillUpdate): ProposalDraft {
-  const skill = findSkill([...readSkills(project), ...readPersonas(project)], update.skill);
+export function draftSkillUpdate(inputs: Inputs, update: SkillUpdate): ProposalDraft {
+  const skill = findSkill([...inputs.skills, ...inputs.personas], update.skill);
   if (!skill) throw new ForgeError('not_found', `There is no skill named ${update.skill}.`);
   if (skill.scope === 'user') {
     throw new ForgeError(
@@ -88,7 +85,7 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
     );
   }
   const { path, name } = skill;
-  const before = readTarget(project, path) ?? '';
+  const before = readTarget(inputs.tree.root, path) ?? '';
   const clean = (text: string): string => clip(oneLine(maskSecrets(text)), 200);
   const [addition, origin] = [maskSecrets(update.addition), clean(update.origin)];
   const capability = clean(update.capability ?? 'Lessons learned');
@@ -101,13 +98,13 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
     : addGuidance(before, capability, addition);
   return {
     ...provenanceOf(update, 'level-up', `Prompted by ${origin}.`),
-    op: 'update_skill',
+    effect: update.effect,
     category: 'skill-update',
     topic: update.topic ?? `level-up:${name}:${shortHash(addition)}`,
     title:
       update.title ?? `${levelled ? `Level up ${name} to Lv.${level}` : `Update ${name}`}: ${plainText(capability)}`,
     risky: isRisky(addition) || undefined,
-    changes: [{ path, before, after }, ...(levelled ? recordsOfLevelUp(project, name, level) : [])],
+    changes: [{ path, before, after }, ...(levelled ? listingsOfLevelUp(inputs.tree, name, level) : [])],
   };
 }
 
@@ -115,13 +112,13 @@ export function draftSkillUpdate(project: Project, update: SkillUpdate): Proposa
  * A new skill or, when one of the project's does the same job, a level-up of that one.
  * Throws when an existing skill already has every step, or the project has no room.
  */
-export function draftNewSkill(project: Project, request: NewSkill, lessons = readLessons(project)): ProposalDraft {
+export function draftNewSkill(inputs: Inputs, request: NewSkill): ProposalDraft {
   const name = validName(maskSecrets(request.name));
   const steps = cleanSteps(request.steps).map(readStep);
   if (!name) throw new ForgeError('wrong_call', 'A skill needs a name with some Latin letters or digits in it.');
   if (steps.length === 0) throw new ForgeError('wrong_call', 'A skill needs at least one step.');
   const { purpose, parent } = request;
-  const skills = readSkills(project);
+  const { skills, tree } = inputs;
   const others = skills.filter((skill) => skill.name !== parent || skill.name === name);
   const { same, missing, related } = findOverlap(others, { name, purpose, steps });
   const origin = oneLine(maskSecrets(request.origin ?? `seen ${count(request.evidence.length, 'time')}`));
@@ -130,7 +127,7 @@ export function draftNewSkill(project: Project, request: NewSkill, lessons = rea
   const notes = [...(request.notes ?? []), ...steps.filter((step) => step.risky).map(riskNote)];
   if (same && (same.scope === 'user' || missing.length === 0)) throw new ForgeError('refused', describeCover(same));
   if (same) {
-    return draftSkillUpdate(project, {
+    return draftSkillUpdate(inputs, {
       ...request,
       ...provenanceOf(request, 'new-skill', rationale),
       skill: same.path,
@@ -144,22 +141,22 @@ export function draftNewSkill(project: Project, request: NewSkill, lessons = rea
   const full = lackOfRoom(skills);
   if (full) throw new ForgeError('refused', full);
 
-  const folder = `${folderForNewSkills(project, skills)}/${name}`;
+  const folder = `${inputs.skillFolder}/${name}`;
   const files = renderSkill({
     ...request,
     name,
     steps,
     origin,
     folder,
-    date: today(project),
+    date: day(inputs.now),
     composesWith: related.map((skill) => skill.name),
-    pitfalls: pitfallsOf(lessons, steps),
+    pitfalls: pitfallsOf(inputs.lessons, steps),
     examples: request.examples ?? [],
     scriptChecks: request.scriptChecks ?? false,
   });
   return {
     ...provenanceOf({ ...request, notes }, 'new-skill', rationale),
-    op: 'insert_skill',
+
     category: 'new-skill',
     topic: FORGED_TOPIC + name,
     title: `New skill: ${name}`,
@@ -167,11 +164,11 @@ export function draftNewSkill(project: Project, request: NewSkill, lessons = rea
     changes: [
       ...files.map(({ path, text, executable }) => ({
         path,
-        before: readTarget(project, path),
+        before: readTarget(inputs.tree.root, path),
         after: text,
         executable,
       })),
-      ...recordsOfNewSkill(project, skills, posix.join(folder, 'SKILL.md'), summary),
+      ...listingsOfNewSkill(tree, skills, posix.join(folder, 'SKILL.md'), summary),
     ],
   };
 }
@@ -180,7 +177,7 @@ function provenanceOf(
   given: Provenance,
   source: string,
   rationale: string,
-): Omit<ProposalDraft, 'op' | 'category' | 'topic' | 'title' | 'changes'> {
+): Omit<ProposalDraft, 'category' | 'topic' | 'title' | 'changes'> {
   const { evidence, confidence, lessonId, gapId, notes, score } = given;
   return {
     source: given.source ?? source,

@@ -1,13 +1,12 @@
 import { count, day } from '../../base';
 import { describeDoubt, describeSupport, findLesson, isAdvisable, isOpen, isTellable, type Lesson } from '../../learn';
-import type { Project } from '../../store';
-import { BATCH_SIZE, withdraw } from '../batch';
+import { BATCH_SIZE, withdrawn, type Withdrawal } from '../batch';
 import { isPersonal } from '../facts';
-import { MIN_RULE_OCCURRENCES, runGates } from '../gates/run';
-import { InstructionFiles } from '../instruction-files';
+import { MIN_RULE_OCCURRENCES, runGates, type GateContext } from '../gates/run';
+import type { Inputs } from '../inputs';
 import type { Proposal, ProposalDraft } from '../proposal';
-import { readProposals, saveProposal } from '../records';
-import { draftRule } from '../rules';
+import { draftRuleLine, type RuleRequest } from '../rules';
+import { unlessRedrafted, type ScanSource } from './source';
 
 /** Drafts beyond what could enter this batch and the next would only lengthen the list of those waiting. */
 const MAX_DRAFTS = BATCH_SIZE * 2;
@@ -23,50 +22,66 @@ const HAPPENED: Record<Lesson['kind'], string> = {
   workflow: 'Agents did this',
 };
 
-/** A rule for each lesson that deserves one, best first. `newestActivity` is the time from which age counts. */
-export function draftLessonRules(
-  project: Project,
-  lessons: readonly Lesson[],
-  newestActivity: string,
-): ProposalDraft[] {
-  const proposals = readProposals(project);
+/** A rule for each lesson that deserves one, best first. */
+export const LESSON_RULES: ScanSource = {
+  draft: draftLessonRules,
+  whyGone: unlessRedrafted(
+    'lesson',
+    'Its lesson was merged into another, went into a skill, or no longer calls for a rule.',
+  ),
+};
+
+function draftLessonRules(inputs: Inputs): ProposalDraft[] {
+  const { lessons, proposals } = inputs;
   const withProposal = (wanted: (proposal: Proposal) => boolean): Set<Lesson | undefined> =>
     new Set(proposals.filter(wanted).map(({ lessonId }) => (lessonId ? findLesson(lessons, lessonId) : undefined)));
   const inSkill = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
   const drafted = withProposal(({ category }) => category === 'rule');
   const decided = withProposal(({ category, status }) => category === 'rule' && /applied|rejected/.test(status));
-  const since = Date.parse(newestActivity) - REVERT_DAYS * 86_400_000;
+
   const worthy = lessons.filter((lesson) => deservesRule(lesson) && !inSkill.has(lesson));
+  const since = worthy.some(({ source }) => source === 'git') ? newestActivity(inputs) - REVERT_DAYS * 86_400_000 : 0;
   const reverts = worthy
     .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)
     .slice(0, MAX_REVERT_RULES);
   const eligible = worthy.filter((lesson) => lesson.source !== 'git' || lesson.confirmed || reverts.includes(lesson));
   const best = new Set(eligible.filter((lesson) => !decided.has(lesson)).slice(0, MAX_DRAFTS));
-  const files = new InstructionFiles(project);
+
   return eligible
     .filter((lesson) => drafted.has(lesson) || best.has(lesson) || lesson.confirmed)
     .map((lesson) => {
       // A confirmed line is first proposed as the person's, so that no minimum applies. Later drafts only bring evidence.
       const author = lesson.confirmed && !drafted.has(lesson) ? 'person' : 'forge';
-      return draftRule(project, { rule: lesson.rule, rationale: rationaleOf(lesson), author, lesson }, files);
+      return draftRuleLine(inputs, ruleRequestOf(lesson, author));
     });
 }
 
 /**
- * Withdraws the proposals of lessons that were dismissed, resolved, disproved or forgotten, or have become candidates,
- * and brings back those of lessons that were reopened or have become sure. The caller holds the store's lock.
+ * The proposals that change with their lessons: those of lessons that were dismissed, resolved, disproved or forgotten,
+ * or have become candidates, are withdrawn, and those of lessons that were reopened or have become sure come back.
  */
-export function followLessons(project: Project, lessons: readonly Lesson[]): void {
-  withdraw(project, (proposal) => whyWithdrawn(proposal, lessons));
-  const known = readProposals(project);
-  for (const proposal of known) {
-    if (proposal.status !== 'dropped' || !proposal.reason?.startsWith(WITHDRAWN)) continue;
-    if (whyWithdrawn(proposal, lessons)) continue;
-    saveProposal(project, runGates(proposal, { project, known, files: new InstructionFiles(project) }));
-  }
+export function changedWithLessons(context: GateContext, lessons: readonly Lesson[]): Proposal[] {
+  const isBack = (proposal: Proposal): boolean =>
+    proposal.status === 'dropped' &&
+    proposal.reason?.startsWith(WITHDRAWN) === true &&
+    !whyWithdrawn(proposal, lessons);
+  return [
+    ...withdrawn(context.proposals, (proposal) => whyWithdrawn(proposal, lessons)),
+    ...context.proposals.filter(isBack).map((proposal) => runGates(proposal, context)),
+  ];
 }
 
-export function rationaleOf(lesson: Lesson): string {
+export function ruleRequestOf(lesson: Lesson, author: RuleRequest['author']): RuleRequest {
+  return { rule: lesson.rule, rationale: rationaleOf(lesson), author, lesson };
+}
+
+/** The time from which age counts. */
+function newestActivity({ episodes, lessons }: Inputs): number {
+  const times = lessons.map((lesson) => (lesson.source === 'manual' ? '' : lesson.lastSeen));
+  return Date.parse([episodes[0]?.endedAt ?? '', ...times].sort().at(-1) ?? '');
+}
+
+function rationaleOf(lesson: Lesson): string {
   if (!lesson.confirmed) return historyOf(lesson);
   const confirmed = `You ${lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on ${day(lesson.confirmed.at)}.`;
   return lesson.source === 'manual' ? confirmed : `${confirmed} ${historyOf(lesson)}`;
@@ -91,7 +106,7 @@ function deservesRule(lesson: Lesson): boolean {
   return lesson.kind === 'correction' || (lesson.kind === 'landmine' && lesson.fix !== null);
 }
 
-function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): { code: string; detail: string } | undefined {
+function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): Withdrawal | undefined {
   // Retiring or rewording a rule is proposed because of what became of its lesson.
   if (!proposal.lessonId || proposal.rule?.replaces !== undefined) return undefined;
   const lesson = findLesson(lessons, proposal.lessonId);
@@ -103,7 +118,7 @@ function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): { code: s
   return { code: WITHDRAWN + lesson.status, detail: `Its lesson was ${lesson.status}.${reason}` };
 }
 
-function whyUnfit({ category }: Proposal, lesson: Lesson): { code: string; detail: string } | undefined {
+function whyUnfit({ category }: Proposal, lesson: Lesson): Withdrawal | undefined {
   const doubt = describeDoubt(lesson);
   if (doubt) return { code: `${WITHDRAWN}candidate`, detail: `Its lesson is only a candidate. ${doubt}` };
   if (category === 'rule' && lesson.scope !== 'repository') {

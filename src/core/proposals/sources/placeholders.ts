@@ -1,8 +1,8 @@
-import { inlineCode, lineAt, oneLine, unique } from '../../base';
-import type { Project } from '../../store';
+import { day, inlineCode, lineAt, unique } from '../../base';
+import type { Guidance } from '../../guidance';
+import type { Inputs } from '../inputs';
 import type { ProposalDraft } from '../proposal';
-import type { Guidance } from './guidance';
-import { FACTS, type Fact } from './project-facts';
+import { unlessRedrafted, type ScanSource } from './source';
 
 const PLACEHOLDER = /(?<![${])\{\{([A-Z][A-Z0-9_]*)\}\}/g;
 /** These are filled each time a workflow runs. */
@@ -10,34 +10,23 @@ const AT_RUN_TIME =
   /^(?:DATE|SPRINT_ID|TASK_ID|ROLE|MODEL|PHASES|INPUT|OUTPUT|COST|ARGUMENTS|KB_PATH|TOTAL_\w+|\w+_TOKENS|CACHE_(?:READ|WRITE))$/;
 
 /** One proposal for each file that has placeholders which the project's own facts settle. */
-export async function draftPlaceholderFills(project: Project, guidance: Guidance[]): Promise<ProposalDraft[]> {
-  const facts = new Map<string, Fact>();
-  for (const key of unique(guidance.flatMap(({ text }) => placeholdersIn(text)))) {
-    const fact = await FACTS[key]?.(project);
-    if (fact) facts.set(key, { ...fact, value: oneLine(fact.value) });
-  }
-  if (facts.size > 0) {
-    project.store.writeIfChanged(
-      'proposals/project-facts.json',
-      `${JSON.stringify(Object.fromEntries(facts), null, 2)}\n`,
-    );
-  }
-  return guidance.flatMap((file) => draftFill(project, file, facts) ?? []);
-}
+export const PLACEHOLDERS: ScanSource = {
+  draft: (inputs) => inputs.guidance.flatMap((file) => draftFill(inputs, file) ?? []),
+  whyGone: unlessRedrafted('placeholder', 'Its placeholders were filled or have changed.'),
+};
 
 /** The keys that a project is expected to fill once. */
 export function placeholdersIn(text: string): string[] {
   return unique([...text.matchAll(PLACEHOLDER)].map((match) => match[1] ?? '')).filter((key) => !AT_RUN_TIME.test(key));
 }
 
-function draftFill(project: Project, { path, text }: Guidance, facts: Map<string, Fact>): ProposalDraft | undefined {
+function draftFill({ facts, now }: Inputs, { path, text }: Guidance): ProposalDraft | undefined {
   const keys = placeholdersIn(text);
   const filled = [...facts].filter(([key]) => keys.includes(key));
   const left = keys.filter((key) => !facts.has(key));
   if (filled.length === 0) return undefined;
   const named = (names: string[]): string => names.map((key) => inlineCode(`{{${key}}}`)).join(', ');
   return {
-    op: 'update_skill',
     category: 'placeholder',
     source: 'placeholder',
     author: 'forge',
@@ -49,7 +38,7 @@ function draftFill(project: Project, { path, text }: Guidance, facts: Map<string
     ],
     evidence: filled.map(([key, { value, source }]) => ({
       ref: source === '.' ? `file:${path}:${lineAt(text, text.indexOf(`{{${key}}}`))}` : `file:${source}`,
-      timestamp: project.now().toISOString().slice(0, 10),
+      timestamp: day(now),
       excerpt: value,
       label: key,
     })),

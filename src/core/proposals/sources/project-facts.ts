@@ -1,9 +1,8 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { listFolder, tally, unique } from '../../base';
-import { parseManifest, readProjectFile } from '../../observe';
-import type { Project } from '../../store';
-import { askGit, trackedFiles } from './guidance';
+import { listFolder, oneLine, tally, unique } from '../../base';
+import { askGit, trackedFiles, type Worktree } from '../../guidance';
+import { parseManifest } from '../../observe';
 
 /** A value that the project gives in exactly one way, and the file or folder that gives it. */
 export interface Fact {
@@ -40,9 +39,9 @@ const LANGUAGES: Record<string, string> = {
 const MAX_LISTED = 12;
 
 /** The placeholders that can be filled, each with its finder. A finder gives nothing when the project is ambiguous. */
-export const FACTS: Record<string, (project: Project) => Fact | undefined | Promise<Fact | undefined>> = {
-  TEST_COMMAND: (project) => commandFor(project, 'test'),
-  BUILD_COMMAND: (project) => commandFor(project, 'build'),
+const FACTS: Record<string, (tree: Worktree) => Fact | undefined | Promise<Fact | undefined>> = {
+  TEST_COMMAND: (tree) => commandFor(tree, 'test'),
+  BUILD_COMMAND: (tree) => commandFor(tree, 'build'),
   STACK_SUMMARY: stackSummary,
   BRANCHING_CONVENTION: branchingConvention,
   ENTITY_MODEL: entityModel,
@@ -50,15 +49,25 @@ export const FACTS: Record<string, (project: Project) => Fact | undefined | Prom
   IMPACT_CATEGORIES: impactCategories,
 };
 
-function commandFor(project: Project, task: 'test' | 'build'): Fact | undefined {
-  const has = (path: string): boolean => existsSync(join(project.root, path));
-  const manifest = parseManifest(readProjectFile(project, 'package.json'));
+/** The value of each of these placeholders that the project settles. */
+export async function findFacts(tree: Worktree, keys: readonly string[]): Promise<Map<string, Fact>> {
+  const facts = new Map<string, Fact>();
+  for (const key of unique(keys)) {
+    const fact = await FACTS[key]?.(tree);
+    if (fact) facts.set(key, { ...fact, value: oneLine(fact.value) });
+  }
+  return facts;
+}
+
+function commandFor(tree: Worktree, task: 'test' | 'build'): Fact | undefined {
+  const has = (path: string): boolean => existsSync(join(tree.root, path));
+  const manifest = parseManifest(tree.read('package.json'));
   const script = manifest?.scripts[task];
   const locked = Object.entries(LOCK_FILES).flatMap(([file, manager]) => (has(file) ? [manager] : []));
   const managers = unique(manifest?.packageManager?.match(/^\w+/) ?? (locked.length > 0 ? locked : ['npm']));
   const run = (manager: string): string =>
     task === 'test' && manager !== 'bun' ? `${manager} test` : `${manager} run ${task}`;
-  const makes = new RegExp(`^${task}\\s*:(?!=)`, 'm').test(readProjectFile(project, 'Makefile') ?? '');
+  const makes = new RegExp(`^${task}\\s*:(?!=)`, 'm').test(tree.read('Makefile') ?? '');
   return only([
     ...(script && !script.includes('no test specified') ? managers : []).map((manager) => ({
       value: run(manager),
@@ -70,19 +79,19 @@ function commandFor(project: Project, task: 'test' | 'build'): Fact | undefined 
   ]);
 }
 
-async function stackSummary(project: Project): Promise<Fact | undefined> {
-  const sources = (await trackedFiles(project)).filter((path) => LANGUAGES[posix.extname(path).slice(1)]);
+async function stackSummary(tree: Worktree): Promise<Fact | undefined> {
+  const sources = (await trackedFiles(tree)).filter((path) => LANGUAGES[posix.extname(path).slice(1)]);
   const languages = tally(sources.map((path) => LANGUAGES[posix.extname(path).slice(1)]))
     .filter(([, files]) => files * 10 >= sources.length)
     .map(([language]) => language);
-  const libraries = Object.keys(parseManifest(readProjectFile(project, 'package.json'))?.dependencies ?? {});
+  const libraries = Object.keys(parseManifest(tree.read('package.json'))?.dependencies ?? {});
   const listed = libraries.length <= MAX_LISTED ? libraries.join(', ') : '';
   const value = [languages.join(', '), listed].filter(Boolean).join(' with ');
   return value ? { value, source: listed ? 'package.json' : (sources[0] ?? '.') } : undefined;
 }
 
-async function branchingConvention(project: Project): Promise<Fact | undefined> {
-  const branches = (await askGit(project, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
+async function branchingConvention(tree: Worktree): Promise<Fact | undefined> {
+  const branches = (await askGit(tree, ['for-each-ref', '--format=%(refname:lstrip=2)', 'refs/heads'])).split('\n');
   const trunk = only(branches.filter((branch) => /^(?:main|master|trunk)$/.test(branch)));
   const others = branches.filter((branch) => branch && branch !== trunk);
   const prefixes = unique(others.map((branch) => /^[\w-]+\//.exec(branch)?.[0]));
@@ -90,15 +99,15 @@ async function branchingConvention(project: Project): Promise<Fact | undefined> 
   return { value: `branches named ${prefixes.map((prefix) => `${prefix}…`).join(' or ')}, from ${trunk}`, source: '.' };
 }
 
-async function entityModel(project: Project): Promise<Fact | undefined> {
-  const files = await trackedFiles(project);
+async function entityModel(tree: Worktree): Promise<Fact | undefined> {
+  const files = await trackedFiles(tree);
   const models = files.filter((path) => /(?:\.prisma|(?:^|\/)(?:models|entities)(?:\/[^/]+)?\.\w+)$/.test(path));
   const source = only(unique(models.map((path) => posix.dirname(path))));
   const declaration =
     /^(?:export\s+(?:default\s+)?|pub\s+|public\s+)?(?:model|class|interface|struct|type)\s+([A-Z]\w*)/gm;
   const names = unique(
     (source ? models : []).flatMap((path) =>
-      [...(readProjectFile(project, path) ?? '').matchAll(declaration)].map((match) => match[1]),
+      [...(tree.read(path) ?? '').matchAll(declaration)].map((match) => match[1]),
     ),
   );
   return names.length > 0 && names.length <= MAX_LISTED
@@ -106,16 +115,16 @@ async function entityModel(project: Project): Promise<Fact | undefined> {
     : undefined;
 }
 
-async function keyDirectories(project: Project): Promise<Fact | undefined> {
-  const tracked = (await trackedFiles(project)).flatMap((path) => /^[^/]+(?=\/)/.exec(path) ?? []);
-  const present = listFolder(project.root).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
+async function keyDirectories(tree: Worktree): Promise<Fact | undefined> {
+  const tracked = (await trackedFiles(tree)).flatMap((path) => /^[^/]+(?=\/)/.exec(path) ?? []);
+  const present = listFolder(tree.root).flatMap((entry) => (entry.isDirectory() ? [entry.name] : []));
   const folders = (tracked.length > 0 ? unique(tracked) : present).filter((name) => !/^\.|^node_modules$/.test(name));
   if (folders.length === 0 || folders.length > MAX_LISTED) return undefined;
   return { value: folders.map((name) => `${name}/`).join(', '), source: '.' };
 }
 
-function impactCategories(project: Project): Fact | undefined {
-  const manifest = parseManifest(readProjectFile(project, 'package.json'));
+function impactCategories(tree: Worktree): Fact | undefined {
+  const manifest = parseManifest(tree.read('package.json'));
   const uses = (pattern: RegExp): boolean =>
     Object.keys(manifest?.dependencies ?? {}).some((name) => pattern.test(name));
   const kinds = [

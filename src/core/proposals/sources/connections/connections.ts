@@ -1,11 +1,10 @@
 import { join } from 'node:path';
 import { agentName, problemOf } from '../../../base';
-import type { Project } from '../../../store';
+import { readTarget, type Worktree } from '../../../guidance';
+import type { Inputs } from '../../inputs';
 import type { ProposalDraft } from '../../proposal';
 import { originalOf } from '../../settings/own-entry';
-import { readTarget } from '../../targets';
 import { JSON_MCP_ENTRY, TOML_MCP_ENTRY, hookEntry, type Entry } from './entries';
-import { launcherPath } from './launcher';
 
 /** One way to connect one agent. */
 export interface Connection {
@@ -70,29 +69,31 @@ export function labelOf({ agent, via }: Connection): string {
 }
 
 /** A settings file that cannot be read is reported, and counts as not connected. */
-export function isConnected(project: Project, { file, entry }: Connection): boolean {
+export function hasEntry(tree: Worktree, { file, entry }: Connection): boolean {
   try {
-    const text = readTarget(project, file);
-    return text?.includes('forge-reflect') === true && entry.isIn(text, join(project.root, file));
+    const text = readTarget(tree.root, file);
+    return text?.includes('forge-reflect') === true && entry.isIn(text, join(tree.root, file));
   } catch (error) {
-    project.store.report(problemOf(join(project.root, file), error));
+    tree.report(problemOf(join(tree.root, file), error));
     return false;
   }
 }
 
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
-export function draftConnection(project: Project, connection: Connection, connect: boolean): ProposalDraft | undefined {
+export function draftEntryChange(
+  inputs: Inputs,
+  { connection, connect, launcher }: { connection: Connection; connect: boolean; launcher: string },
+): ProposalDraft | undefined {
   const { agent, via, file, entry, note } = connection;
-  const before = readTarget(project, file);
+  const before = readTarget(inputs.tree.root, file);
   if (!connect && !before?.includes('forge-reflect')) return undefined;
-  const where = join(project.root, file);
+  const where = join(inputs.tree.root, file);
   const after = connect
-    ? entry.add(before, where, { launcher: launcherPath(project), root: project.root })
-    : entry.remove(before, where, originalOf(project, file));
+    ? entry.add(before, where, { launcher, root: inputs.tree.root })
+    : entry.remove(before, where, originalOf(inputs, file));
   if (after === before) return undefined;
   const local = `The entry names a path on this machine, so keep \`${file}\` out of git.`;
   return {
-    op: before === null ? 'insert_skill' : after === null ? 'delete_skill' : 'update_skill',
     category: 'connection',
     source: 'connection',
     author: 'person',

@@ -3,11 +3,11 @@ import type { Analyst } from '../../../analyst';
 import { count, inlineText, jaccard, oneLine, splitSpans, terms } from '../../../base';
 import { weakensSafety } from '../../../guidance';
 import { DEVIATION_MEANINGS, type Retrospective } from '../../../reflect';
-import type { Project } from '../../../store';
 import { changedLines } from '../../diffs';
 import { targetOf } from '../../facts';
+import type { Inputs } from '../../inputs';
 import { ProposalDraft, type Proposal } from '../../proposal';
-import { draftRule } from '../../rules';
+import { draftRuleLine } from '../../rules';
 import { draftSkillUpdate } from '../../skills/drafts';
 import type { Recurrence } from './patterns';
 
@@ -21,9 +21,8 @@ const Refined = z.object({
 
 /** The draft for a recurrence. It only ever adds text, so no check that a skill makes can be lost. */
 export async function draftMutation(
-  project: Project,
-  recurrence: Recurrence,
-  analyst?: Analyst,
+  inputs: Inputs,
+  { recurrence, analyst }: { recurrence: Recurrence; analyst?: Analyst },
 ): Promise<ProposalDraft> {
   const { type, skill, supporting, confidence } = recurrence;
   const { guidance, note } = analyst
@@ -33,7 +32,7 @@ export async function draftMutation(
   const inferred = supporting.filter((each) => each.inferred).length;
   const rationale = `${DEVIATION_MEANINGS[type]} in ${count(supporting.length, 'episode')}${skill ? ` that used ${skill.name}` : ''}.`;
   const draft = skill
-    ? draftSkillUpdate(project, {
+    ? draftSkillUpdate(inputs, {
         skill: skill.path,
         addition: `- ${inlineText(guidance)}`,
         capability: `Guard against ${type.replaceAll('-', ' ')}`,
@@ -41,7 +40,7 @@ export async function draftMutation(
         rationale,
         evidence: [],
       })
-    : draftRule(project, { rule: guidance, rationale, author: 'forge' });
+    : draftRuleLine(inputs, { rule: guidance, rationale, author: 'forge' });
   return {
     ...draft,
     ...citing(supporting),

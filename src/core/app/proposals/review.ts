@@ -1,0 +1,139 @@
+import { ForgeError, compareText, unique } from '../../base';
+import { findLesson } from '../../learn';
+import {
+  awaitingReview,
+  backtestOf,
+  changeOf,
+  contextCostOf,
+  editableOf,
+  obstaclesTo,
+  planApply,
+  planBatch,
+  planUndo,
+  readProposals,
+  requireProposal,
+  scriptsOf,
+  shownChanges,
+  targetOf,
+  type Backtest,
+  type ContextCost,
+  type Editable,
+  type FileChange,
+  type Inputs,
+  type Plan,
+  type Proposal,
+} from '../../proposals';
+import type { Project } from '../../store';
+import type { Context } from '../context';
+import { inputsOf } from './inputs';
+import { currentSprintId } from './submit';
+
+/** Older changes are undone from their own pages, so that the list stays quick to build. */
+const UNDOS_LISTED = 10;
+
+/** Every proposal, and those of them that await review, best first. */
+export interface ProposalList {
+  all: Proposal[];
+  pending: Proposal[];
+}
+
+/** How an applied proposal would be taken back, or why it cannot be. */
+export interface Undoing {
+  plan?: ReturnType<typeof planUndo>;
+  obstacle?: string;
+}
+
+export interface BatchReview extends ProposalList, ReturnType<typeof planBatch> {
+  cost: ContextCost;
+  /** On who would read the changed files. */
+  remarks: string[];
+  /** Newest first. */
+  decided: { proposal: Proposal; undoing: Undoing }[];
+}
+
+export interface ProposalReview {
+  proposal: Proposal;
+  /** The ids of all that await review. */
+  queue: string[];
+  plan: Plan;
+  changes: FileChange[];
+  /** Why it cannot be approved or, once it is applied, undone. */
+  obstacles: string[];
+  undoing: Undoing;
+  lessonId?: string;
+  /** What the person may edit. */
+  editable?: Editable;
+  remarks: string[];
+  hasScripts: boolean;
+  backtest?: Backtest;
+  cost?: ContextCost;
+}
+
+export function proposalList({ project }: Pick<Context, 'project'>): ProposalList {
+  const all = readProposals(project);
+  return { all, pending: awaitingReview(all, all.some((each) => each.postponedIn) ? currentSprintId(project) : '') };
+}
+
+export function pendingProposals(project: Project): Proposal[] {
+  return proposalList({ project }).pending;
+}
+
+/** `budget` is the tokens that agents may be given at the start, here and below. */
+export function reviewBatch({ project }: Context, budget: number): BatchReview {
+  const [inputs, { all, pending }] = [inputsOf(project), proposalList({ project })];
+  const { plan, apart } = planBatch(inputs, pending);
+  return {
+    ...{ all, pending, plan, apart },
+    cost: contextCostOf(inputs, plan.files.map(changeOf), budget),
+    remarks: unique(plan.files.flatMap(({ path }) => inputs.instructions.remarksOn(path))),
+    decided: all
+      .filter(({ status }) => status === 'applied' || status === 'rejected')
+      .sort((left, right) => compareText(right.decidedAt ?? '', left.decidedAt ?? ''))
+      .map((proposal, index) => ({
+        proposal,
+        undoing: index < UNDOS_LISTED ? undoingOf(project, inputs, proposal) : {},
+      })),
+  };
+}
+
+export function reviewProposal({ project }: Context, { id, budget }: { id: string; budget: number }): ProposalReview {
+  const [inputs, proposal] = [inputsOf(project), requireProposal(project, id)];
+  const isPending = proposal.status === 'pending';
+  const plan = planApply(inputs, isPending ? [proposal] : []);
+  const changes = shownChanges(proposal, plan);
+  const undoing = undoingOf(project, inputs, proposal);
+  const lesson = proposal.lessonId ? findLesson(inputs.lessons, proposal.lessonId) : undefined;
+  const isMeasured = proposal.category !== 'connection' && changes.length > 0;
+  const cost = isMeasured ? contextCostOf(inputs, changes, budget) : undefined;
+  return {
+    ...{ proposal, plan, changes, undoing },
+    queue: pendingProposals(project).map((each) => each.id),
+    obstacles: isPending
+      ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
+      : [undoing.obstacle ?? []].flat(),
+    lessonId: lesson?.id,
+    editable: editableOf(project.root, proposal, plan),
+    remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
+    hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,
+    backtest: backtestOf(proposal, lesson, inputs.conversations),
+    // An applied change is already part of what agents load.
+    cost: cost && proposal.status === 'applied' ? { ...cost, now: Math.max(0, cost.now - cost.added) } : cost,
+  };
+}
+
+/** The texts behind a page's diffs. Without an id, those of the batch. */
+export function reviewedChanges({ project }: Context, id: string | undefined): FileChange[] {
+  const inputs = inputsOf(project);
+  if (id === undefined) return planBatch(inputs, pendingProposals(project)).plan.files.map(changeOf);
+  const proposal = requireProposal(project, id);
+  return shownChanges(proposal, planApply(inputs, proposal.status === 'pending' ? [proposal] : []));
+}
+
+function undoingOf({ store }: Project, inputs: Inputs, proposal: Proposal): Undoing {
+  try {
+    return proposal.status === 'applied' ? { plan: planUndo(inputs, store, proposal) } : {};
+  } catch (error) {
+    if (error instanceof ForgeError) return { obstacle: error.message };
+    throw error;
+  }
+}

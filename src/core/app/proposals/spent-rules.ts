@@ -1,0 +1,27 @@
+import { guardedAct, isGuarded, readDeliveries } from '../../brief';
+import { loadConversation } from '../../observe';
+import { acceptedRules, type AcceptedRule, type Inputs } from '../../proposals';
+import type { Project } from '../../store';
+import { chancesOf, scorecardsOf, type Scorecard } from '../../verify';
+
+export function scorecardsFor(project: Project, inputs: Inputs, accepted: readonly AcceptedRule[]): Scorecard[] {
+  if (accepted.length === 0) return [];
+  const { conversations, instructions } = inputs;
+  const lessons = accepted.map(({ lesson }) => lesson);
+  return scorecardsOf(accepted, {
+    conversations,
+    instructions,
+    deliveries: readDeliveries(project),
+    hadChance: chancesOf(project.store, lessons, conversations, (id) => loadConversation(project, id)?.events ?? []),
+    canGuard: (lesson) => guardedAct(lesson) !== undefined && !isGuarded(project, lesson),
+  });
+}
+
+export function readSpentRules(project: Project, inputs: Inputs): Inputs['spentRules'] {
+  const accepted = acceptedRules(inputs.proposals, inputs.lessons);
+  return scorecardsFor(project, inputs, accepted).flatMap(({ verdict, summary }, index) => {
+    const rule = accepted[index];
+    if (!rule || (verdict !== 'disproved' && verdict !== 'idle')) return [];
+    return { proposal: rule.proposal, why: [summary, rule.lesson.statusReason].filter(Boolean).join(' ') };
+  });
+}

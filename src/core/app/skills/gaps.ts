@@ -1,0 +1,73 @@
+import { ForgeError, day } from '../../base';
+import { changeGap, recordGaps, requireGap } from '../../formats';
+import { cleanSteps, cleanText, scriptableChecks, type Gap, type GapSighting, type Unmet } from '../../guidance';
+import { ON_REQUEST, READY_GAPS, type Proposal } from '../../proposals';
+import type { Project } from '../../store';
+import type { Context } from '../context';
+import { inputsOf } from '../proposals/inputs';
+import { updateBatch, withdrawFor } from '../proposals/submit';
+import { change } from '../publish';
+import { submitAsked } from './requests';
+
+export interface ForgeRequest {
+  gapId: string;
+  /** For a gap that was recorded without them. */
+  steps?: string[];
+  scriptChecks?: boolean;
+}
+
+export interface GapStanding {
+  id: string;
+  name: string;
+  description: string;
+  unmet: Unmet[];
+  /** The checks that could be written as one script. */
+  scriptable: string[];
+}
+
+export function gapStanding({ project }: Context, id: string): GapStanding {
+  const { name, description } = requireGap(project.store, id);
+  const { unmet = [], steps = [], levelsUp } = inputsOf(project).assessedGaps.find(({ gap }) => gap.id === id) ?? {};
+  const scriptable = levelsUp ? [] : scriptableChecks(steps).map(({ text }) => text);
+  return { id, name, description: description ?? name, unmet, scriptable };
+}
+
+export async function recordSkillGap(context: Context, sighting: Omit<GapSighting, 'by'>): Promise<GapStanding> {
+  const { project } = context;
+  const { id } = await change(project, () => recordGap(project, { ...sighting, by: 'person' }));
+  return gapStanding(context, id);
+}
+
+/** Registers a gap, or counts one more encounter of the gap with that name. The caller publishes. */
+export function recordGap({ store, now }: Project, sighting: GapSighting): Promise<Gap> {
+  return store.withLock(() => requireGap(store, recordGaps(store, [sighting], now().toISOString())[0] ?? ''));
+}
+
+/** The gap stays in the registry and is never forged, and its proposal leaves the review. */
+export function dismissSkillGap({ project }: Context, { id, reason }: { id: string; reason?: string }): Promise<void> {
+  return change(project, () => {
+    const { name, status } = requireGap(project.store, id);
+    if (status !== 'registered' && status !== 'deferred-to-goal') {
+      throw new ForgeError('refused', `${name} is already ${status.replaceAll('-', ' ')}.`);
+    }
+    const now = project.now().toISOString();
+    const dismissed_reason = cleanText(reason) ?? 'dismissed by hand';
+    changeGap(project.store, id, { status: 'dismissed', dismissed_reason, dismissed_date: day(now) }, now);
+    withdrawFor(project, [READY_GAPS], inputsOf(project));
+    updateBatch(project);
+  });
+}
+
+/** Drafts the skill that closes a gap. Throws with every forge criterion that the gap fails. */
+export async function forgeGap(
+  { project, work, analyst }: Context,
+  { gapId, steps, scriptChecks }: ForgeRequest,
+): Promise<Proposal> {
+  const { store } = project;
+  const inputs = inputsOf(project);
+  requireGap(store, gapId);
+  if (steps) await change(project, () => changeGap(store, gapId, { steps: cleanSteps(steps) }, inputs.now));
+  const assessed = inputs.assessedGaps.find(({ gap }) => gap.id === gapId);
+  const draft = assessed && ON_REQUEST.gap(inputs, { ...assessed, scriptChecks });
+  return submitAsked(project, draft, { ...work, analyst: analyst?.() });
+}

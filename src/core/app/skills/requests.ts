@@ -1,0 +1,58 @@
+import { isAbsolute, posix } from 'node:path';
+import { ForgeError, pathWithin } from '../../base';
+import { ignoredAmong } from '../../guidance';
+import { runGit } from '../../observe';
+import {
+  ON_REQUEST,
+  isWaiting,
+  requireProposal,
+  type LevelUpRequest,
+  type Proposal,
+  type ProposalDraft,
+  type SkillRequest,
+} from '../../proposals';
+import type { Project } from '../../store';
+import type { Context } from '../context';
+import { reopenProposal } from '../proposals/decide';
+import { inputsOf, worktreeOf } from '../proposals/inputs';
+import { submitProposals, type Scoring } from '../proposals/submit';
+import { change } from '../publish';
+
+export function requestSkill({ project, work }: Context, request: SkillRequest): Promise<Proposal> {
+  return submitAsked(project, ON_REQUEST.skill(inputsOf(project), request), work);
+}
+
+/** The skill is given by its name, or by a path that may be absolute. */
+export function requestLevelUp({ project, work }: Context, request: LevelUpRequest): Promise<Proposal> {
+  const skill = (isAbsolute(request.skill) && pathWithin(project.root, request.skill)) || request.skill;
+  return submitAsked(project, ON_REQUEST.levelUp(inputsOf(project), { ...request, skill }), work);
+}
+
+/** What a person asks for does not wait for room in the batch, and overrides their own earlier rejection. */
+export async function submitAsked(
+  project: Project,
+  draft: ProposalDraft | undefined,
+  options: Scoring,
+): Promise<Proposal> {
+  const [proposal] = await submitProposals(project, draft ? [draft] : [], options);
+  if (!proposal) throw new ForgeError('failed', 'The proposal could not be stored.');
+  const isSettled = proposal.status === 'applied' || (proposal.status === 'dropped' && !isWaiting(proposal));
+  return isSettled ? change(project, () => proposal) : reopenProposal(project, proposal.id);
+}
+
+/** Adds the files of an applied proposal to git's index, and gives their paths. */
+export async function stageSkillFiles({ project }: Context, id: string): Promise<string[]> {
+  const { status, changes } = requireProposal(project, id);
+  if (status !== 'applied') throw new ForgeError('wrong_call', 'Only an applied change can be staged.');
+  if (!project.repository) throw new ForgeError('not_found', `${project.name} is not a git repository.`);
+  const paths = changes.map(({ path }) => path);
+  const [ignored] = await ignoredAmong(worktreeOf(project), paths);
+  if (ignored) {
+    throw new ForgeError(
+      'refused',
+      `Git ignores ${posix.dirname(ignored)}, so nothing was staged. Change .gitignore to share it.`,
+    );
+  }
+  await runGit(project, ['add', '--', ...paths.map((path) => `:(literal)${path}`)]);
+  return paths;
+}

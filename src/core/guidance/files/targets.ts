@@ -1,0 +1,106 @@
+import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, join, posix, resolve } from 'node:path';
+import { ForgeError, describeCause, ifPresent, pathWithin } from '../../base';
+import { textOf } from './text';
+import type { Worktree } from './worktree';
+
+/** No instruction file or skill comes near this, and a review could not show one that did. */
+export const MAX_TARGET_BYTES = 4 * 1024 * 1024;
+
+const KINDS = {
+  instructions: [
+    /^(?!.*\b(?:skills|personas)\/)(?:.+\/)?(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI)\.md$/,
+    /^\.github\/(?:copilot-instructions|instructions\/.+\.instructions)\.md$/,
+    /^(?:\.claude\/rules\/.+\.md|\.cursor\/rules\/.+\.mdc|\.cursorrules)$/,
+  ],
+  skill: [
+    /^(?:\.(?:claude|agents|github|gemini|cursor|codex|forge)|forge|plugins\/[^/]+)\/skills\/.+$/,
+    /^skills\/[^/]+\/.+$/,
+    /^(?:\.?forge\/personas|\.(?:claude|github)\/agents|\.forge\/(?:workflows|templates))\/.+\.md$/,
+  ],
+  index: [/^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/, /^(?:[^/]+\/)?master-memory\.md$/],
+  settings: [
+    /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/mcp|\.gemini\/settings)\.json$/,
+    /^\.codex\/config\.toml$/,
+  ],
+};
+type TargetKind = keyof typeof KINDS;
+
+/** A file's bytes and permissions. */
+export interface FileState {
+  bytes: Buffer;
+  mode: number;
+}
+
+/**
+ * A file's text as a change's `before` holds it: with LF line endings and no byte order mark, both of which are
+ * put back when the change is applied. Null when it does not exist. Throws when the path leaves the project.
+ */
+export function readTarget(root: string, path: string): string | null {
+  const state = readState(root, locateTarget(root, path));
+  return state && textOf(state.bytes, path);
+}
+
+/** Like {@link readTarget}, but a file that cannot be read is reported and taken as missing. */
+export function tryReadTarget(tree: Worktree, path: string): string | null {
+  try {
+    return readTarget(tree.root, path);
+  } catch (error) {
+    tree.report({ file: join(tree.root, path), message: describeCause(error) });
+    return null;
+  }
+}
+
+export function normalisePath(path: string): string {
+  return posix.normalize(path.trim().replaceAll('\\', '/'));
+}
+
+/** Undefined for a path that Forge never writes. */
+export function kindOfTarget(path: string): TargetKind | undefined {
+  if (path !== normalisePath(path) || /^\/|\/$|(?:^|\/)(?:\.\.|\.git|node_modules)(?:\/|$)|[:\p{Cc}]/iu.test(path)) {
+    return undefined;
+  }
+  return (Object.keys(KINDS) as TargetKind[]).find((kind) => KINDS[kind].some((pattern) => pattern.test(path)));
+}
+
+/** The project-relative path that is really read and written for `path`, once links are followed. */
+export function locateTarget(root: string, path: string): string {
+  const real = readable(path, () => pathWithin(root, followLinks(resolve(root, path))));
+  if (real === undefined) throw refusedTarget(path, 'it leads outside the project');
+  if (/(?:^|\/)\.git(?:\/|$)/i.test(real)) throw refusedTarget(path, "it leads into git's own folder");
+  return real;
+}
+
+/** Reads a path given by {@link locateTarget}. */
+export function readState(root: string, real: string): FileState | null {
+  return readable(real, () => {
+    const file = join(root, real);
+    const stats = ifPresent(() => statSync(file));
+    if (!stats) return null;
+    if (!stats.isFile()) throw new Error('it is not a regular file');
+    if (stats.size > MAX_TARGET_BYTES) throw new Error(`it is larger than ${MAX_TARGET_BYTES / 2 ** 20} MB`);
+    return { bytes: readFileSync(file), mode: stats.mode & 0o7777 };
+  });
+}
+
+/** Unlike `realpath`, this also follows a link whose destination does not exist yet. */
+export function followLinks(file: string, hops = 0): string {
+  const real = ifPresent(() => realpathSync.native(file));
+  if (real !== undefined || dirname(file) === file) return real ?? file;
+  if (hops > 40) throw new Error('its links form a loop');
+  const placed = join(followLinks(dirname(file), hops), basename(file));
+  if (!ifPresent(() => lstatSync(placed))?.isSymbolicLink()) return placed;
+  return followLinks(resolve(dirname(placed), readlinkSync(placed)), hops + 1);
+}
+
+function readable<T>(path: string, read: () => T): T {
+  try {
+    return read();
+  } catch (error) {
+    throw new ForgeError('target_unreadable', `${path} cannot be read: ${describeCause(error)}.`, { cause: error });
+  }
+}
+
+export function refusedTarget(path: string, cause: string): ForgeError {
+  return new ForgeError('target_not_allowed', `Forge does not change ${path}: ${cause}.`);
+}

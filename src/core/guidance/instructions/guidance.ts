@@ -1,0 +1,42 @@
+import { join } from 'node:path';
+import { ForgeError, listFolder } from '../../base';
+import { kindOfTarget, locateTarget, readTarget } from '../files/targets';
+import type { Worktree } from '../files/worktree';
+
+/** A file that tells agents what to do. */
+export interface Guidance {
+  path: string;
+  text: string;
+}
+
+const HOMES = /^(?:\.(?:claude|agents|github|gemini|cursor|codex|forge)|forge|plugins|skills)$/;
+/** As deep as `plugins/NAME/skills/NAME/SKILL.md`. */
+const MAX_DEPTH = 5;
+
+/** The project's own instruction files, skills and personas. A skill's references and templates are left out. */
+export function readGuidance(tree: Worktree): Guidance[] {
+  const byRealPath = new Map<string, Guidance>();
+  for (const path of filesIn(tree, '', 1)) {
+    const isCompanion = /(?:^|\/)skills\/[^/]+\/(?!SKILL\.md$)/.test(path);
+    const kind = kindOfTarget(path);
+    if (kind !== 'instructions' && !(kind === 'skill' && path.endsWith('.md') && !isCompanion)) continue;
+    try {
+      const text = readTarget(tree.root, path);
+      const real = locateTarget(tree.root, path);
+      if (text !== null && (!byRealPath.has(real) || real === path)) byRealPath.set(real, { path, text });
+    } catch (error) {
+      // What lies outside the project or cannot be read cannot be repaired either.
+      if (!(error instanceof ForgeError)) throw error;
+    }
+  }
+  return [...byRealPath.values()];
+}
+
+function filesIn(tree: Worktree, prefix: string, depth: number): string[] {
+  const entries = tree.tolerate(() => listFolder(join(tree.root, prefix))) ?? [];
+  return entries.flatMap((entry) => {
+    if (!entry.isDirectory()) return [prefix + entry.name];
+    const isWanted = depth === 1 ? HOMES.test(entry.name) : !/^(?:worktrees|node_modules|store)$/.test(entry.name);
+    return isWanted && depth < MAX_DEPTH ? filesIn(tree, `${prefix}${entry.name}/`, depth + 1) : [];
+  });
+}

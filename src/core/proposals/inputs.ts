@@ -1,0 +1,59 @@
+import type {
+  AssessedGap,
+  ConversationUse,
+  Gap,
+  Guidance,
+  InstructionFiles,
+  ReportedFriction,
+  Skill,
+  SkillSeen,
+  UsageOf,
+  Worktree,
+} from '../guidance';
+import type { Friction, Lesson } from '../learn';
+import type { ConversationSummary, Episode, Sprint } from '../observe';
+import type { Proposal } from './proposal';
+import type { ScriptTest } from './skills/scripts';
+import type { Fact } from './sources/project-facts';
+import type { HandedIn } from './sources/queue/queue';
+
+/**
+ * All that sources, gates and plans may know. `app/` reads each member when it is first used and then keeps it, so
+ * name a large one only where it is needed, and never spread the whole.
+ */
+export interface Inputs {
+  /** An ISO timestamp. */
+  now: string;
+  tree: Worktree;
+  instructions: InstructionFiles;
+  guidance: Guidance[];
+  /** The project's skills, then the user's. */
+  skills: Skill[];
+  personas: Skill[];
+  /** Where a new skill goes. */
+  skillFolder: string;
+  proposals: Proposal[];
+  lessons: Lesson[];
+  /** Newest first. */
+  episodes: Episode[];
+  /** Oldest first, as are the conversations. */
+  sprints: Sprint[];
+  conversations: ConversationSummary[];
+  uses: ConversationUse[];
+  /** What other tools recorded, oldest first. */
+  reported: { frictions: ReportedFriction[]; usage: SkillSeen[] };
+  usageOf: UsageOf;
+  gaps: Gap[];
+  assessedGaps: AssessedGap[];
+  /** `fault` says why the registry cannot be written, if it cannot. */
+  gapRegistry: { file: string; limit: number; fault?: string };
+  /** Why the registry of forged skills cannot be written, if it cannot. */
+  forgedFault: string | undefined;
+  scriptTests: ScriptTest[];
+  /** The approved rules that their scorecards no longer support, each with the reason. */
+  spentRules: { proposal: Proposal; why: string }[];
+  /** What fills each placeholder. Only a scan finds these. */
+  facts: ReadonlyMap<string, Fact>;
+  /** The queue's new records, and the frictions in conversations if any record cites one. */
+  queue: { records: HandedIn[]; frictions: (Friction & { episodeId: string })[] };
+}
