@@ -4,13 +4,24 @@ import { existsSync, mkdtempSync, rmSync, statSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { benchChange, benchEndings } from './bench/change.mjs';
 import { benchHistory } from './bench/history.mjs';
 import { benchHost } from './bench/host.mjs';
 import { Bench } from './bench/measure.mjs';
-import { benchScale, benchTranscripts } from './bench/transcripts.mjs';
-import { VSIX, installPackages, packageExtension } from './setup.mjs';
+import { benchPeer, benchScale, benchTranscripts } from './bench/transcripts.mjs';
+import { VSIX, installPackages, packageExtension, run } from './setup.mjs';
 
-const PARTS = { transcripts: benchTranscripts, scale: benchScale, history: benchHistory, host: benchHost };
+const benchHook = () => run(process.execPath, ['--import', 'tsx', 'scripts/hook-time.ts']);
+const PARTS = {
+  transcripts: benchTranscripts,
+  peer: benchPeer,
+  scale: benchScale,
+  change: benchChange,
+  endings: benchEndings,
+  history: benchHistory,
+  hook: benchHook,
+  host: benchHost,
+};
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,

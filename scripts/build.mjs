@@ -1,11 +1,11 @@
 // Bundles every `src/**/NAME.entry.ts` to `dist/NAME.js`, and every `webview-ui/PAGE/main.tsx` to `dist/pages/PAGE.js`.
-import { createHash } from 'node:crypto';
 import { chmodSync, existsSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { builtinModules } from 'node:module';
 import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'esbuild';
 import { noticesFor } from './notices.mjs';
+import { versionsOf } from './versions.mjs';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const debug = process.argv.includes('--debug');
@@ -36,11 +36,6 @@ const pages = readdirSync('webview-ui')
   .map((page) => ({ in: join('webview-ui', page, 'main.tsx'), out: page }))
   .filter((page) => existsSync(page.in));
 
-const coreHash = createHash('sha256');
-for (const file of readdirSync('src/core', { recursive: true }).sort()) {
-  if (file.endsWith('.ts')) coreHash.update(readFileSync(join('src/core', file)));
-}
-
 rmSync('dist', { recursive: true, force: true });
 const results = await Promise.all([
   build({
@@ -53,7 +48,7 @@ const results = await Promise.all([
     mainFields: ['module', 'main'],
     external: ['vscode'],
     plugins: [shareEditorApi],
-    define: { BUNDLE_FOLDER: '__dirname', BUILD_ID: JSON.stringify(coreHash.digest('hex').slice(0, 12)) },
+    define: { BUNDLE_FOLDER: '__dirname', VERSIONS: JSON.stringify(await versionsOf(process.cwd())) },
   }),
   // Through the core's entry file a page can reach Node's modules, though all that it uses is plain functions.
   build({

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { CLI } from '../setup.mjs';
 
@@ -8,10 +8,11 @@ export class Bench {
   constructor(options) {
     Object.assign(this, options);
     this.env = { PATH: process.env.PATH, HOME: this.newFolder() };
-    this.memoryFile = join(this.scratch, 'peak');
-    this.memoryProbe = join(this.scratch, 'probe.cjs');
-    const report = `require('fs').writeFileSync(${JSON.stringify(this.memoryFile)}, String(process.resourceUsage().maxRSS))`;
-    writeFileSync(this.memoryProbe, `process.on('exit', () => ${report});`);
+    this.usageFile = join(this.scratch, 'usage');
+    this.probe = join(this.scratch, 'probe.cjs');
+    const usage = 'JSON.stringify({ ...process.resourceUsage(), command: process.argv[2] }) + "\\n"';
+    const report = `require('fs').appendFileSync(${JSON.stringify(this.usageFile)}, ${usage})`;
+    writeFileSync(this.probe, `if (require('worker_threads').isMainThread) process.on('exit', () => ${report});`);
   }
 
   newFolder(name = '') {
@@ -32,24 +33,28 @@ export class Bench {
     return (performance.now() - started) / 1000;
   }
 
+  /** What each process that loaded the probe used, since this was last asked. */
+  takeUsage() {
+    const lines = existsSync(this.usageFile) ? readFileSync(this.usageFile, 'utf8').trim().split('\n') : [];
+    rmSync(this.usageFile, { force: true });
+    return lines.map(JSON.parse).map(({ command, maxRSS, userCPUTime, systemCPUTime }) => ({
+      command,
+      peakMegabytes: (maxRSS * 1024) / 1e6,
+      processor: (userCPUTime + systemCPUTime) / 1e6,
+    }));
+  }
+
+  scanInto(store, repo, transcripts) {
+    const places = ['--repo', repo, '--store', store, ...transcripts.flatMap((each) => ['--transcripts', each])];
+    const seconds = this.time(process.execPath, ['--require', this.probe, CLI, 'scan', '--json', ...places]);
+    return { seconds, ...this.takeUsage()[0] };
+  }
+
   /** A first scan into a new store, then a rescan with nothing new. */
   scan(repo, transcripts = []) {
     const store = this.newFolder();
-    const args = [
-      '--require',
-      this.memoryProbe,
-      CLI,
-      'scan',
-      '--json',
-      '--repo',
-      repo,
-      '--store',
-      store,
-      ...transcripts.flatMap((each) => ['--transcripts', each]),
-    ];
-    const first = this.time(process.execPath, args);
-    const peakMegabytes = (Number(readFileSync(this.memoryFile, 'utf8')) * 1024) / 1e6;
-    const rescan = this.time(process.execPath, args);
+    const { seconds: first, peakMegabytes } = this.scanInto(store, repo, transcripts);
+    const rescan = this.scanInto(store, repo, transcripts).seconds;
     const { conversations, commits } = JSON.parse(readFileSync(join(store, 'scan.json'), 'utf8'));
     rmSync(store, { recursive: true });
     return { first, rescan, peakMegabytes, conversations, commits };

@@ -4,23 +4,33 @@ import { ROOT, run } from '../setup.mjs';
 import { bytesOf, copiesOfInput, transcriptsIn } from './corpus.mjs';
 import { printRatio } from './measure.mjs';
 
-const PEER = join(ROOT, '.cache', 'ccusage');
+const CCUSAGE = 'ccusage@20.0.24';
+const PEER = join(ROOT, '.cache', CCUSAGE);
 
 export function benchTranscripts(bench) {
   const folders = copiesOfInput(bench, { bytes: 300e6 });
-  const [repo, ccusage] = [bench.newFolder(), installCcusage()];
-  const env = { ...bench.env, CLAUDE_CONFIG_DIR: folders.map((folder) => dirname(dirname(folder))).join(',') };
+  const repo = bench.newFolder();
   const result = bench.medians(() => ({
     parse: bench.time(process.execPath, [join(ROOT, 'scripts/bench/parse-lines.mjs')], {
       input: folders.flatMap(transcriptsIn).join('\n'),
     }),
-    peer: bench.time(process.execPath, [ccusage, 'daily', '--offline', '--json'], { env }),
     ...bench.scan(repo, folders),
   }));
   console.log(`\n${describe(folders, result)}`);
   printRatio('First scan', result.first, 'JSON.parse of every line', result.parse);
-  printRatio('ccusage 17', result.peer, 'the first scan', result.first);
   printRatio('Rescan', result.rescan, 'the first scan', result.first);
+}
+
+export function benchPeer(bench) {
+  const folders = copiesOfInput(bench, { copies: 1 });
+  const [repo, ccusage] = [bench.repo ?? bench.newFolder(), installCcusage()];
+  const env = { ...bench.env, CLAUDE_CONFIG_DIR: dirname(dirname(folders[0])) };
+  const result = bench.medians(() => ({
+    peer: bench.time(process.execPath, [ccusage, 'daily', '--offline', '--json'], { env }),
+    ...bench.scan(repo, folders),
+  }));
+  console.log(`\n${describe(folders, result)}`);
+  printRatio('First scan', result.first, `${CCUSAGE} daily`, result.peer);
 }
 
 export function benchScale(bench) {
@@ -40,7 +50,7 @@ function describe(folders, { conversations, peakMegabytes }) {
 }
 
 function installCcusage() {
-  const program = join(PEER, 'node_modules/ccusage/dist/index.js');
-  if (!existsSync(program)) run('npm', ['install', '--prefix', PEER, '--ignore-scripts', '--silent', 'ccusage@17']);
+  const program = join(PEER, 'node_modules/ccusage/src/cli.js');
+  if (!existsSync(program)) run('npm', ['install', '--prefix', PEER, '--ignore-scripts', '--silent', CCUSAGE]);
   return program;
 }

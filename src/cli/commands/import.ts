@@ -1,12 +1,12 @@
-import { describeImport, importFolder, publish } from '../../core/app';
+import { describeImport, importFolder } from '../../core/app';
 import type { CliCommand } from '../command';
 
 export const importCommand: CliCommand = {
   usage: 'import <dir>',
-  description: "take in another reflection system's memory, events, gaps, themes and levelled skills",
+  description:
+    "take in another Forge store, or another reflection system's memory, events, gaps, themes and levelled skills",
   async run({ project, args: [folder = ''], work }) {
     const result = await importFolder(project, folder, work);
-    if (result.imported.length > 0) await publish(project);
     return {
       json: result,
       text: [describeImport(result), ...result.skipped.map(({ file, reason }) => `Skipped ${file}: ${reason}`)].join(

@@ -1,10 +1,10 @@
 import type * as ChildProcess from 'node:child_process';
 import { existsSync, readSync, writeSync } from 'node:fs';
 import { createRequire } from 'node:module';
-import { join } from 'node:path';
 import {
   admitHook,
   answerHook,
+  claimRescan,
   describeError,
   errorCode,
   locateHook,
@@ -75,7 +75,7 @@ function print(hookEventName: string, answer: HookAnswer | undefined): void {
 
 /** An agent gives this hook about a second, so the scan runs in a process that outlives it. */
 function startRescan({ root, storeRoot }: HookPlace, report: (error: unknown) => void): void {
-  if (!existsSync(join(storeRoot, 'scan.json'))) return;
+  if (!claimRescan(storeRoot)) return;
   // Loaded only here, since it takes several milliseconds.
   const { spawn } = createRequire(programPath('cli'))('node:child_process') as typeof ChildProcess;
   spawn(process.execPath, [programPath('cli'), 'after-conversation', '--repo', root, '--store', storeRoot], {

@@ -1,7 +1,8 @@
+import * as z from 'zod';
 import { problemOf, type CheckProblem } from '../base';
 import { LANDMINE_FILE, LANDMINE_FILE_CAP, readHotspots, readLessons, readSuppressed } from '../learn';
 import { listConversations, loadConversation, readEpisodes, readSignals, readSprints } from '../observe';
-import type { Project } from '../store';
+import { declared, storeFiles, type Project } from '../store';
 import { checkProposals } from './proposals/check';
 import { checkReflections } from './reflections/check';
 import { readScanState } from './scan/state';
@@ -34,6 +35,13 @@ function checkStore(project: Project): CheckProblem[] {
   for (const read of [readScanState, readLessons, readSuppressed, readHotspots, readEpisodes, readSprints, readSignals])
     read(project);
   for (const { id } of listConversations(project)) loadConversation(project, id);
+  for (const name of storeFiles(store)) {
+    const row = declared(name);
+    if (!row || row.freeform || row.own === 'digest' || name.startsWith('cache/')) continue;
+    if (store.problems.some(({ file }) => file === store.path(name))) continue;
+    if (name.endsWith('.jsonl')) store.readLines(name, z.unknown());
+    else if (name.endsWith('.json')) store.tryReadJson(name, z.unknown());
+  }
 
   const problems: CheckProblem[] = [];
   const { readOnlyReason } = store;

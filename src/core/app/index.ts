@@ -211,8 +211,9 @@ export { listEpisodes, listRetrospectives, skipReflection, waitingEpisodes } fro
 export { inferReflection, submitReflection } from './reflections/finish';
 export { patternsAndThemes, patternsFile, suggestsMutation } from './reflections/patterns';
 export { themeProblems } from './reflections/themes';
+export { claimRescan } from './scan/claim';
 export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/origin';
-export { rescan, scan } from './scan/scan';
+export { rescan, rescanAsClaimed, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
 export { checkSkillsByArea } from './skills/check';
 export {

@@ -9,10 +9,14 @@ export function programPath(name: string): string {
   return join(folder, `${name}.js`);
 }
 
-/** Replaced by the bundler with a hash of the core's sources. */
-declare const BUILD_ID: string | undefined;
+/** Replaced by the bundler with hashes of the code, as `scripts/versions.mjs` makes them. */
+declare const VERSIONS: Record<'core' | 'reading' | 'clues', string> | undefined;
 
-/** Part of every cache key, so that results cached by another version of Forge are computed again. */
+/** Changes with the code that reads transcripts, that finds clues in a digest, or with any of the core. For cache keys. */
+export function versionOf(part: keyof NonNullable<typeof VERSIONS>): string {
+  return typeof VERSIONS === 'object' ? VERSIONS[part] : `sources-${process.pid}`;
+}
+
 export function buildId(): string {
-  return typeof BUILD_ID === 'string' ? BUILD_ID : `sources-${process.pid}`;
+  return versionOf('core');
 }

@@ -61,7 +61,8 @@ export function verdictsOf(proposals: readonly Proposal[]): Verdicts {
 }
 
 function hasRiskyFix(lesson: Lesson): boolean {
-  if (lesson.confirmed?.reworded) return false;
+  if (lesson.confirmed?.reworded && !lesson.imported) return false;
+  if (lesson.imported && holdsRiskyCommand(lesson.rule)) return true;
   if (lesson.riskyFix) return true;
   // A person wrote these words or has read them. A mined landmine was judged by its miner, which knows the fix from the mistake.
   if (

@@ -10,10 +10,16 @@ import { readRecorded } from './recorded';
 
 const MINED = 'lessons/mined.jsonl';
 const SUPPRESSED = 'lessons/suppressed.json';
+/** A lesson's id can be one that it inherited, which mining alone would not find again. The last line for each counts. */
+const IDS = 'lessons/ids.jsonl';
+const NotedId = z.object({ mined: z.string(), id: z.string(), aliases: z.array(z.string()) });
 
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
-  const stored = withConfirmations(project, [...readMined(project), ...readRecorded(project)]);
+  const mined = readMinedLessons(project);
+  // An imported record gives way once its evidence is mined here.
+  const recorded = readRecorded(project).filter(({ id, imported }) => !imported || !findLesson(mined, id));
+  const stored = withConfirmations(project, [...mined, ...recorded]);
   return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
 }
 
@@ -60,13 +66,39 @@ export function readSuppressed(project: Project): Suppressed[] {
   return project.store.tryReadJson(SUPPRESSED, z.array(Suppressed)) ?? [];
 }
 
-/** Replaces the mined lessons, keeping the ids that they had. The caller holds the scan lock. */
-export function saveMined(project: Project, lessons: readonly Lesson[], suppressed: readonly Suppressed[]): void {
-  const kept = inheritIds(rankLessons(lessons), readMined(project));
-  project.store.writeIfChanged(MINED, kept.map((lesson) => `${JSON.stringify(lesson)}\n`).join(''));
-  project.store.writeJson(SUPPRESSED, suppressed);
+interface Saving {
+  /** Stored lessons that were not mined again, and stay as they are. */
+  kept?: readonly Lesson[];
+  /** Another store's lessons, whose ids are to lead to these. */
+  imported?: readonly Lesson[];
 }
 
-function readMined({ store }: Project): Lesson[] {
+/** Replaces the mined lessons, keeping the ids that they had. The caller holds the scan lock. */
+export function saveMined(
+  project: Project,
+  lessons: readonly Lesson[],
+  suppressed: readonly Suppressed[] | undefined,
+  { kept = [], imported = [] }: Saving = {},
+): void {
+  const { store } = project;
+  const staying = new Set(kept);
+  const earlier = readMinedLessons(project).filter((lesson) => !staying.has(lesson));
+  const noted = new Map(store.readLines(IDS, NotedId).map((each) => [each.mined, each]));
+  const mined = rankLessons(lessons);
+  const named = inheritIds(mined, [...earlier, ...imported], noted);
+  const notes = new Map(named.map(({ id, aliases }, index) => [mined[index]?.id ?? id, { id, aliases }]));
+  store.appendLines(
+    IDS,
+    [...notes].flatMap(([own, { id, aliases }]) => {
+      const before = noted.get(own) ?? { id: own, aliases: [] };
+      return before.id === id && before.aliases.join() === aliases.join() ? [] : { mined: own, id, aliases };
+    }),
+  );
+  store.writeLines(MINED, kept.length > 0 ? rankLessons([...kept, ...named]) : named);
+  if (suppressed) store.writeJson(SUPPRESSED, suppressed);
+}
+
+/** As mining left them, without what people decided. */
+export function readMinedLessons({ store }: Pick<Project, 'store'>): Lesson[] {
   return store.readOnce(MINED, () => store.readLines(MINED, Lesson));
 }

@@ -2,9 +2,12 @@
 import { posix } from 'node:path';
 import type { Script } from '../observe';
 
+/** No agent refuses to read a file that is smaller. */
+export const LARGE_FILE = 30_000;
+
 export interface Checkout {
-  /** A file's size. Null when the path is not there, and undefined when it may be generated or lie elsewhere. */
-  sizeOf(path: string): number | null | undefined;
+  /** Undefined when the path may be generated or lie elsewhere. It is coarse, so that most edits change no answer. */
+  sizeOf(path: string): 'missing' | 'empty' | 'small' | 'large' | undefined;
   /** The project's own commands at its root, by name. */
   scripts: ReadonlyMap<string, Script>;
   /** The text of the instruction files that agents load. */
@@ -30,7 +33,7 @@ export function scriptIn(command: string): string | undefined {
 /** The file, tool or script that a command at the root needs, when the checkout does not have it. */
 export function lackedBy(command: string, { sizeOf, names, scripts }: Checkout): string | undefined {
   const path = /^(?:\.\/|(?:bin|scripts)\/)\S+/.exec(command)?.[0];
-  if (path && sizeOf(posix.normalize(path)) === null) return path;
+  if (path && sizeOf(posix.normalize(path)) === 'missing') return path;
   const tool = /^(?:npx|bunx|pnpm exec) (\w[\w-]*)/.exec(command)?.[1];
   if (tool && names(tool === 'tsc' ? 'typescript' : tool) === false) return tool;
   const script = scriptIn(command);

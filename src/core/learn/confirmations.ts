@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { ForgeError, byTime, groupBy, oneLine, unique } from '../base';
 import { maskSecrets, type Project } from '../store';
+import type { Identity } from './identity';
 import { Lesson } from './lesson';
 import { landmineFrom } from './recorded';
 
@@ -13,11 +14,15 @@ const Line = Lesson.pick({ rule: true, kind: true, scope: true, agents: true, pa
 });
 
 /** It replaces what was said earlier under its id or its aliases. Without a `line` it takes that back. */
-const Entry = z.object({ lessonId: z.string(), aliases: z.array(z.string()), line: Line.nullable(), at: z.string() });
+const Entry = z.object({
+  lessonId: z.string(),
+  aliases: z.array(z.string()),
+  line: Line.nullable(),
+  at: z.string(),
+  imported: z.boolean().optional(),
+});
 type Entry = z.infer<typeof Entry>;
 type Standing = Entry & { line: z.infer<typeof Line> };
-
-type Identity = Pick<Lesson, 'id' | 'aliases'>;
 
 /** Its rule only states a problem, so there is nothing to confirm until a person says what to do. */
 export function lacksRule({ kind, source, fix, confidence }: Omit<Lesson, 'sightings'>): boolean {
@@ -76,15 +81,16 @@ export function withConfirmations(project: Project, lessons: readonly Lesson[]):
       rule,
       riskyFix: lesson.riskyFix ?? riskyFix,
       confirmed: { at: entry.at, reworded, mined: lesson.rule },
+      ...(entry.imported && { imported: true }),
     };
   });
   return [...mined, ...(byLesson.get(undefined) ?? []).map(standAlone)];
 }
 
-function standAlone({ lessonId, aliases, at, line: { reworded, ...line } }: Standing): Lesson {
+function standAlone({ lessonId, aliases, at, imported, line: { reworded, ...line } }: Standing): Lesson {
   const evidence = [{ ref: `store:${LOG}`, timestamp: at, excerpt: line.rule, label: 'Confirmed' }];
   const note = landmineFrom({ title: line.rule, recordedBy: 'person', evidence }, at);
-  return { ...note, ...line, id: lessonId, aliases, confirmed: { at, reworded } };
+  return { ...note, ...line, id: lessonId, aliases, confirmed: { at, reworded }, ...(imported && { imported }) };
 }
 
 function standingEntries({ store }: Project): Standing[] {
@@ -105,5 +111,6 @@ function concerns(entry: Entry, { id, aliases }: Identity): boolean {
 }
 
 function append(project: Project, { id, aliases }: Identity, line: Entry['line']): void {
-  project.store.appendLines(LOG, [{ lessonId: id, aliases, line, at: project.now().toISOString() } satisfies Entry]);
+  const [now, last = ''] = [project.now().toISOString(), entriesOf(project, { id, aliases }).at(-1)?.at];
+  project.store.appendLines(LOG, [{ lessonId: id, aliases, line, at: last > now ? last : now } satisfies Entry]);
 }

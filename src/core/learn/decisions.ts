@@ -16,7 +16,11 @@ export type Decision = z.infer<typeof Decision>;
 
 export function recordDecision({ store, now }: Project, decision: Omit<Decision, 'at'>): void {
   const reason = decision.reason && maskSecrets(decision.reason);
-  store.appendLines(LOG, [{ ...decision, reason, at: now().toISOString() }]);
+  // A clock that was ahead, here or where a log was imported from, must not overrule what is decided now.
+  const last =
+    byTime(store.readLines(LOG, Decision)).findLast(({ lessonId }) => lessonId === decision.lessonId)?.at ?? '';
+  const at = now().toISOString();
+  store.appendLines(LOG, [{ ...decision, reason, at: last > at ? last : at }]);
 }
 
 /** Applies the log by time, so that logs of two stores can be joined. A decision about a lesson that was since merged into another follows it there. */

@@ -1,12 +1,18 @@
-import { groupBy, jaccard, tally, terms, unique } from '../base';
+import { groupBy, jaccard, shortHash, tally, terms, unique } from '../base';
 import type { Lesson } from './lesson';
+
+export type Identity = Pick<Lesson, 'id' | 'aliases'>;
 
 /**
  * Gives newly mined lessons the ids they had before. A cluster's key can change as conversations arrive, so an
  * earlier lesson passes to the new one that holds most of its sightings. When several pass to one, the best keeps
- * its id and the others become aliases.
+ * its id and the others become aliases. A lesson that nothing passes to takes what is `noted` under its own id.
  */
-export function inheritIds(mined: readonly Lesson[], earlier: readonly Lesson[]): Lesson[] {
+export function inheritIds(
+  mined: readonly Lesson[],
+  earlier: readonly Lesson[],
+  noted: ReadonlyMap<string, Identity> = new Map(),
+): Lesson[] {
   const byId = new Map(mined.map((lesson) => [lesson.id, lesson]));
   const holders = groupBy(
     mined.flatMap((lesson) => sightingKeys(lesson).map((key) => ({ key, lesson }))),
@@ -29,10 +35,14 @@ export function inheritIds(mined: readonly Lesson[], earlier: readonly Lesson[])
   return mined.map((lesson) => {
     const [id, ...aliases] = unique((ancestors.get(lesson) ?? []).flatMap((old) => [old.id, ...old.aliases]));
     if (id) return { ...lesson, id, aliases };
+    const known = noted.get(lesson.id);
+    if (known && !inherited.has(known.id)) {
+      inherited.add(known.id);
+      return { ...lesson, id: known.id, aliases: known.aliases.filter((alias) => !inherited.has(alias)) };
+    }
     // After a split, the part that is new must not take the id that the other part kept.
-    let fresh = lesson.id;
-    for (let copy = 2; inherited.has(fresh); copy += 1) fresh = `${lesson.id}-${copy}`;
-    return { ...lesson, id: fresh };
+    const [first = ''] = sightingKeys(lesson);
+    return inherited.has(lesson.id) ? { ...lesson, id: `${lesson.id}-${shortHash(first).slice(0, 4)}` } : lesson;
   });
 }
 

@@ -17,12 +17,13 @@ export {
   isSure,
   rankLessons,
   readLessons,
+  readMinedLessons,
   readSuppressed,
   requireLesson,
   saveMined,
 } from './catalogue';
-export { NO_CHECKOUT, type Checkout } from './checkout';
-export { cluesOf, frictionsOf, loadClues, refreshClues, type Clues } from './clues';
+export { LARGE_FILE, NO_CHECKOUT, type Checkout } from './checkout';
+export { findClues, frictionsOf, type Clues } from './clues';
 export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
 export { correctionIds } from './corrections/detect';
 export { refineRule } from './corrections/refine';
@@ -32,7 +33,7 @@ export { Evidence, Friction } from './evidence';
 export { refreshChronicle } from './history/chronicle';
 export { because, isTellable, quoteSubject, shortId } from './history/git-lesson';
 export { Hotspot, readHotspots } from './history/hotspots';
-export { mineHistory, readMined, scoredLessons, studyHistory, undosOf } from './history/mine';
+export { mineHistory, readMined, scoredLessons, studyHistory, undosOf, type Mined } from './history/mine';
 export { findReadded, readRevertIndex } from './history/readded';
 export { findReaddedInWorkingTree, type WorkingTreeQuery } from './history/working-tree';
 export { inheritIds } from './identity';

@@ -7,8 +7,8 @@ export { closeSprint } from './episodes/sprints';
 export { addImported, readEpisodes, readSprints } from './episodes/store';
 export { updateEpisodes, type Trouble } from './episodes/update';
 export { Activity, RecentCommit, describeActivity, readActivity, saveActivity } from './git/activity';
-export { Change, readChanges, type Changes } from './git/changes';
-export { Commit, LOG_FORMAT, changeKey, isoTime, parseLog } from './git/commit';
+export { readChanges, type Change, type Changes } from './git/changes';
+export { LOG_FORMAT, changeKey, isoTime, parseLog, type Commit } from './git/commit';
 export { noteUncommitted, observeDiscards, readDiscards, type HistoryNews } from './git/discards';
 export { historyFingerprint } from './git/fingerprint';
 export { readLayout, type Layout } from './git/layout';
@@ -18,6 +18,7 @@ export { readPatches } from './git/patches';
 export { readMoves } from './git/reflog';
 export { runGit } from './git/run';
 export { shippedBy, showCommit, type ShippedFile } from './git/show';
+export { DigestIntake } from './transcripts/adopt';
 export { typedPart } from './transcripts/authorship';
 export {
   Agent,
@@ -29,8 +30,8 @@ export {
 } from './transcripts/conversation';
 export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
 export { isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
-export { requirePlace, unreachable } from './transcripts/discover';
-export { TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
+export { requirePlace, unreachable, type Skipped } from './transcripts/discover';
+export { CLUES_FOLDER, TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
 export { ingestTranscripts, type Ingested } from './transcripts/ingest';
 export { inspectTranscripts, type Inspection } from './transcripts/inspect';
 export { remaskDigests } from './transcripts/remask';

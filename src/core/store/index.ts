@@ -14,14 +14,26 @@ export {
   type Location,
   type Repository,
 } from './location';
+export {
+  ASIDE,
+  CACHED,
+  MANIFEST,
+  REWRITTEN_NOTICE,
+  asideName,
+  declared,
+  foreignPart,
+  isNamed,
+  namesWith,
+  type Declared,
+  type RuleName,
+} from './manifest';
 export { openProject, type Project, type ProjectOptions } from './project';
 export { MASKING_VERSION, REDACTED, holdsMask, maskFrom, maskSecrets, maskValue, secretsIn } from './redact';
 export { REMAINDER_NOTE, fieldsIn, withoutLines, withoutRecords, type Fields, type Remainder } from './remainder';
-export { ASIDE, CACHED, EPISODES, REPLACED_NAMES, REWRITTEN_NOTICE, SPRINTS, asideName, foreignPart } from './replaced';
 export { isDistinct, patternOfKnown, type Secret } from './secrets/known';
 export { NAME_CUE, describesAccount, sensitivityOf } from './secrets/names';
 export { unquoted } from './secrets/place';
 export { isDummy, isFileName, isHarmless, isPath, isReference, looksRandom } from './secrets/values';
-export { log, record, type Ownership } from './shapes';
+export { log } from './shapes';
 export { Store } from './store';
-export { entriesBelow, removeFile, withdrawFrom, type StoreEntry } from './withdraw';
+export { entriesBelow, removeFile, storeEntries, storeFiles, withdrawFrom, type StoreEntry } from './withdraw';

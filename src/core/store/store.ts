@@ -25,11 +25,12 @@ import {
   readLossily,
   readText,
   replaceFile,
+  shortHash,
   type Problem,
 } from '../base';
 import { FORMAT_FILE, FORMAT_TEXT, STORE_FORMAT, formatIn, isCutFormatFile } from './format';
 import { withLock } from './lock';
-import { REPLACED_NAMES, asideName, foreignPart } from './replaced';
+import { asideName, declared, foreignPart } from './manifest';
 
 const FormatFile = z.looseObject({ format: z.number().int().positive() });
 
@@ -149,6 +150,11 @@ export class Store {
     this.writeText(name, `${JSON.stringify(value, null, 2)}\n`);
   }
 
+  /** Replaces a file of one record to a line, unless it holds just these. */
+  writeLines(name: string, records: readonly unknown[]): void {
+    this.writeIfChanged(name, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  }
+
   /** Appends records in one write. A line that a crash left torn is ended first, so it spoils no other. */
   appendLines(name: string, records: readonly unknown[]): void {
     if (records.length === 0) return;
@@ -163,12 +169,15 @@ export class Store {
     });
   }
 
-  /** A value saved by {@link Store.writeCache} under the same key. Anything else, damage included, is a miss. */
-  readCache<T>(name: string, key: string, schema: z.ZodType<T>): T | undefined {
+  /**
+   * A value saved by {@link Store.writeCache} under the same key. Anything else, damage included, is a miss. The key
+   * holds the version of the code that made the value, so a checksum is all the checking that it needs.
+   */
+  readCache<T>(name: string, key: string): T | undefined {
     try {
-      const text = this.readText(`cache/${name}.json`);
-      const head = `[${JSON.stringify(key)},`;
-      return text?.startsWith(head) ? schema.parse(JSON.parse(text.slice(head.length, -1))) : undefined;
+      const text = this.readText(`cache/${name}.json`) ?? '';
+      const body = text.slice(cacheHead(key, '').length, -1);
+      return text.startsWith(cacheHead(key, body)) ? (JSON.parse(body) as T) : undefined;
     } catch {
       return undefined;
     }
@@ -176,8 +185,9 @@ export class Store {
 
   /** Saves a value that can be computed again, so a store that cannot be written only makes things slower. */
   writeCache(name: string, key: string, value: unknown): void {
+    const body = JSON.stringify(value);
     try {
-      this.writeText(`cache/${name}.json`, JSON.stringify([key, value]), { rebuildable: true });
+      this.writeText(`cache/${name}.json`, `${cacheHead(key, body)}${body}]`, { rebuildable: true });
     } catch (error) {
       if (!(error instanceof ForgeError)) throw error;
     }
@@ -229,7 +239,7 @@ export class Store {
 
   /** Keeps what is a person's in a file that Forge's own `text` is about to replace. */
   private setAside(name: string, text: string): void {
-    const current = REPLACED_NAMES.includes(name) ? this.readText(name) : undefined;
+    const current = declared(name)?.replaced ? this.readText(name) : undefined;
     if (current === undefined || text.startsWith(current)) return;
     const part = foreignPart(name, current);
     if (part === null || foreignPart(name, text) !== null) return;
@@ -250,6 +260,10 @@ export class Store {
       replaceFile(this.path(FORMAT_FILE), FORMAT_TEXT, { flush: true });
     this.prepared = true;
   }
+}
+
+function cacheHead(key: string, body: string): string {
+  return `["${shortHash(key, body)}",`;
 }
 
 function endsMidLine(file: number): boolean {

@@ -1,6 +1,7 @@
 // Taking Forge's part out of files that may also hold a person's.
 import { posix } from 'node:path';
 import { listFolder, removeIfEmpty } from '../base';
+import { FOLDERS } from './manifest';
 import type { Remainder } from './remainder';
 import type { Store } from './store';
 
@@ -36,4 +37,17 @@ export function entriesBelow(store: Store, folder: string): StoreEntry[] {
     if (entry.isDirectory()) return entriesBelow(store, name);
     return { name, isFile: entry.isFile(), isLink: entry.isSymbolicLink() };
   });
+}
+
+/** What is in a store. A folder in which Forge never writes is one entry. */
+export function storeEntries(store: Store): StoreEntry[] {
+  return listFolder(store.root).flatMap((entry) =>
+    entry.isDirectory() && FOLDERS.includes(entry.name)
+      ? entriesBelow(store, entry.name)
+      : { name: entry.name, isFile: entry.isFile(), isLink: entry.isSymbolicLink() },
+  );
+}
+
+export function storeFiles(store: Store): string[] {
+  return storeEntries(store).flatMap(({ name, isFile }) => (isFile ? name : []));
 }

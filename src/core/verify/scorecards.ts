@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { buildId, shortHash } from '../base';
 import type { InstructionFiles } from '../guidance';
 import { isOpportunity, type Lesson } from '../learn';
@@ -86,7 +85,7 @@ export function chancesOf(
           id,
           trigger,
           ...cache,
-          known: store.readCache(cache.name, cache.key, z.record(z.string(), z.boolean())) ?? {},
+          known: store.readCache<Record<string, boolean>>(cache.name, cache.key) ?? {},
         }
       : [];
   });

@@ -1,15 +1,17 @@
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { rankLessons } from '../../../src/core/learn/catalogue';
+import { observeHistory } from '../../../src/core/app/scan/history';
+import { learn as learnAll } from '../../../src/core/app/scan/learn';
+import { readMinedLessons } from '../../../src/core/learn/catalogue';
 import { openProject } from '../../../src/core/store/project';
-import { learnFromHistory, observeHistory } from '../../../src/core/app/scan/history-steps';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 
 /** The history's part of a scan. */
-export async function learn(project, clues = []) {
+export async function learn(project) {
   const history = await observeHistory(project, {});
-  return { ...history, lessons: rankLessons(await learnFromHistory(project, history, clues, {})) };
+  await learnAll(project, { history, isStale: false }, {});
+  return { ...history, lessons: readMinedLessons(project) };
 }
 
 /** A scratch repository with a clock of its own, which every git call moves on by a minute. */

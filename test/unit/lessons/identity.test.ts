@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
+import { shortHash } from '../../../src/core/base/hash';
 import { readLessons, saveMined } from '../../../src/core/learn/catalogue';
 import { recordDecision } from '../../../src/core/learn/decisions';
 import { landmineFrom } from '../../../src/core/learn/recorded';
@@ -44,7 +45,7 @@ test('when a cluster splits, the larger part keeps the id and the other gets its
   after(project, mined('whole', 10, 11, 12, 13, 14));
   const expected = [
     ['larger', 'whole', [], 'active'],
-    ['whole', 'whole-2', [], 'active'],
+    ['whole', `whole-${shortHash('landmine e13').slice(0, 4)}`, [], 'active'],
   ];
   for (let scan = 0; scan < 2; scan += 1)
     assert.deepEqual(after(project, mined('larger', 10, 11, 12), mined('whole', 13, 14)), expected);
@@ -56,4 +57,23 @@ test('a resolved lesson reopens only when the mistake happens again', async () =
   recordDecision(project, { lessonId: 'a', decision: 'resolved' });
   assert.equal(after(project, mined('a', 10, 11, 14))[0][3], 'resolved');
   assert.equal(after(project, mined('a', 10, 11, 14, 16))[0][3], 'active');
+});
+
+test('an inherited id comes back after the mined lessons were deleted', () => {
+  const project = scratchProject().open();
+  after(project, mined('big', 10, 11, 12), mined('small', 13, 14));
+  after(project, mined('both', 10, 11, 12, 13, 14));
+  project.store.remove('lessons/mined.jsonl');
+  assert.deepEqual(after(project, mined('both', 10, 11, 12, 13, 14)), [['both', 'big', ['small'], 'active']]);
+});
+
+test('decisions apply by their time, and a new one also counts when the clock is behind', () => {
+  const project = scratchProject().open({ now: () => new Date('2026-01-15T00:00:00Z') });
+  project.store.appendLines('lessons/decisions.jsonl', [
+    { lessonId: 'a', decision: 'dismissed', at: '2026-03-01T00:00:00.000Z' },
+    { lessonId: 'a', decision: 'active', at: '2026-02-01T00:00:00.000Z' },
+  ]);
+  assert.equal(after(project, mined('a', 10, 11))[0][3], 'dismissed');
+  recordDecision(project, { lessonId: 'a', decision: 'active' });
+  assert.equal(after(project, mined('a', 10, 11))[0][3], 'active');
 });

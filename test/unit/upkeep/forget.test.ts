@@ -2,9 +2,8 @@ import assert from 'node:assert/strict';
 import { appendFileSync, cpSync, existsSync, readFileSync, renameSync, rmSync, symlinkSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import test from 'node:test';
-import { MANIFEST } from '../../../src/core/app/forget/manifest';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
-import { REPLACED_NAMES, asideName } from '../../../src/core/store/replaced';
+import { asideName, declared, namesWith } from '../../../src/core/store/manifest';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
@@ -159,10 +158,10 @@ test("Forge's records are known as its own wherever they are cut", () => {
   const files = Object.entries(contentsOf(store)).filter(([name]) => shaped.test(name));
   assert.ok(files.length > 20);
   for (const [name, whole] of files) {
-    const [, rule] = MANIFEST.find(([names]) => names.test(name));
+    const { own } = declared(name);
     for (let length = 0; length <= whole.length; length += length < 150 ? 1 : 97) {
       for (const text of [whole.slice(0, length), `${whole.slice(0, length)}\0\0`])
-        assert.equal(rule({ name, text }, {}), null, `${name} cut at ${length}`);
+        assert.equal(own(text), null, `${name} cut at ${length}`);
     }
   }
 });
@@ -170,7 +169,7 @@ test("Forge's records are known as its own wherever they are cut", () => {
 test("a scan sets aside a person's file that it would replace, and Forget puts it back", () => {
   const project = sampleProject();
   const store = scratchFolder();
-  const names = REPLACED_NAMES.toSorted();
+  const names = namesWith('replaced').sort();
   const own = Object.fromEntries(names.map((name) => [name, `{"mine":"${name}"}\n`]));
   for (const [name, text] of Object.entries(own)) writeFile(join(store, name), text);
   // The second time, the folder is already a store.

@@ -1,9 +1,9 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { draftRewording, readScorecards } from '../../../src/core/app/proposals/rules';
+import { loadClues } from '../../../src/core/app/scan/clues';
 import { scan } from '../../../src/core/app/scan/scan';
 import { readLessons } from '../../../src/core/learn/catalogue';
-import { loadClues } from '../../../src/core/learn/clues';
 import { readProposals } from '../../../src/core/proposals/records';
 import { frictionTimeline } from '../../../src/core/verify/timeline';
 import { sampleProject } from '../../support/sample';

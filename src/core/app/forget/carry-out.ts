@@ -2,17 +2,17 @@ import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
 import { LOGS, forgetInGaps, logName, readRetrospectives } from '../../formats';
 import { readLessons } from '../../learn';
-import { TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
+import { CLUES_FOLDER, TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
 import { CHANGE_STAMP, ConfinedStore, removeFile, type Project } from '../../store';
 import { clearAnalystLog } from '../analyst/log';
 import { forgetInProposals } from '../proposals/submit';
 import { reflectedIds } from '../reflections/episodes';
 import { readSession } from '../reflections/sessions';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';
-import { IMPORTS, MANIFEST, QUOTING_CACHES, REPORTS, type StoredFile } from './manifest';
 import { EVERYTHING, clearPending, readPending } from './pending';
 import { putBack } from './put-back';
 import { withdrawReflections } from './reflections';
+import { IMPORTS, OWN_FILES, QUOTING_CACHES, REPORTS, type StoredFile } from './rules';
 import { removePartials, sweep } from './sweep';
 
 export interface Forgotten {
@@ -47,7 +47,7 @@ async function emptyStore(project: Confined): Promise<Forgotten> {
     );
   const edited = await withdrawReflections(project, unique([...reflectedIds(project), ...withLogs]));
   await store.withLock(() => {
-    sweep(project, MANIFEST);
+    sweep(project, OWN_FILES);
     store.writeText(CHANGE_STAMP, `${process.pid}\n`);
     // What was set aside may have been imported.
     putBack(store);
@@ -85,7 +85,7 @@ async function removeConversations(project: Confined, ids: string[]): Promise<Fo
   for (const id of ids) await forgetInProposals(project, id);
   clearAnalystLog(project);
   const conversations = forgetConversations(project, (id) => ids.includes(id));
-  const current = new Set(listConversations(project).map(({ id }) => `cache/findings/${id}.json`));
+  const current = new Set(listConversations(project).map(({ id }) => `${CLUES_FOLDER}/${id}.json`));
   await store.withLock(() => sweep(project, [QUOTING_CACHES], ({ name }) => !current.has(name)));
   const refused = [...store.refused].map(([name, reason]) => ({ file: store.path(name), reason }));
   return { conversations, left: [...refused, ...edited.map((file) => ({ file, reason: NOT_KNOWN_AS_OWN }))] };

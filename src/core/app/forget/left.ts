@@ -3,17 +3,18 @@ import { groupBy, inlineText, listFolder, slug } from '../../base';
 import { readLessons, type Lesson } from '../../learn';
 import {
   LINK_REASON,
-  REPLACED_NAMES,
   SCAN_FILE,
   Store,
+  declared,
   entriesBelow,
+  storeEntries,
+  storeFiles,
   type ConfinedStore,
   type Project,
   type StoreEntry,
 } from '../../store';
-import { LASTING } from './manifest';
 import { PENDING } from './pending';
-import { isDeclared, storeEntries, storeFiles } from './sweep';
+import { isDeclared } from './sweep';
 
 /** A file or folder that Forget did not delete. */
 export interface Left {
@@ -33,8 +34,10 @@ export function leftInStore(store: ConfinedStore): Left[] {
       (isDeclared(name) ? NOT_KNOWN_AS_OWN : 'Forge did not write it, or it was changed since')
     );
   };
-  const lasts = (name: string): boolean =>
-    LASTING.test(name) && (!REPLACED_NAMES.includes(name) || store.holdsOwn(name));
+  const lasts = (name: string): boolean => {
+    const { lasting = false, replaced } = declared(name) ?? {};
+    return lasting && (!replaced || store.holdsOwn(name));
+  };
   return storeEntries(store)
     .filter(({ name }) => store.refused.has(name) || !(lasts(name) || name === 'locks' || name === PENDING))
     .map((entry) => ({ file: store.path(entry.name), reason: reasonFor(entry) }));

@@ -1,41 +1,36 @@
-import { PARTIAL, listFolder } from '../../base';
-import { ASIDE, entriesBelow, removeFile, type Project, type Store, type StoreEntry } from '../../store';
-import { FOLDERS, LASTING, MANIFEST, REFLECTED, type Row, type StoredFile } from './manifest';
+import { PARTIAL } from '../../base';
+import {
+  ASIDE,
+  declared,
+  entriesBelow,
+  isNamed,
+  removeFile,
+  storeFiles,
+  type Project,
+  type Store,
+  type StoreEntry,
+} from '../../store';
+import type { FileRule, StoredFile } from './rules';
 import { readWitnesses } from './witnesses';
-
-/** What is in a store. A folder in which Forge never writes is one entry. */
-export function storeEntries(store: Store): StoreEntry[] {
-  return listFolder(store.root).flatMap((entry) =>
-    entry.isDirectory() && FOLDERS.includes(entry.name)
-      ? entriesBelow(store, entry.name)
-      : { name: entry.name, isFile: entry.isFile(), isLink: entry.isSymbolicLink() },
-  );
-}
-
-export function storeFiles(store: Store): string[] {
-  return storeEntries(store).flatMap(({ name, isFile }) => (isFile ? name : []));
-}
 
 /** Whether Forge writes files of such a name. */
 export function isDeclared(name: string): boolean {
-  return (
-    ASIDE.test(name) || [LASTING, REFLECTED, ...MANIFEST.map(([names]) => names)].some((names) => names.test(name))
-  );
+  return ASIDE.test(name) || declared(name) !== undefined;
 }
 
 /** Takes Forge's part out of the chosen files that the rows name. The caller holds the store's lock. */
 export function sweep(
   project: Project,
-  rows: readonly Row[],
+  rows: readonly FileRule[],
   isChosen: (file: StoredFile) => boolean = () => true,
 ): void {
   const { store } = project;
   const known = readWitnesses(project);
   const present = new Set(storeFiles(store));
-  for (const [names, rule] of rows) {
-    for (const name of [...present].filter((each) => names.test(each))) {
+  for (const row of rows) {
+    for (const name of [...present].filter((each) => isNamed(row, each))) {
       const file = storedFile(store, name);
-      const remainder = store.tolerate(name, () => (isChosen(file) ? rule(file, known) : undefined));
+      const remainder = store.tolerate(name, () => (isChosen(file) ? row.rule(file, known) : undefined));
       if (remainder === null) {
         removeFile(store, name);
         present.delete(name);

@@ -1,5 +1,5 @@
 import { realpathSync, statSync } from 'node:fs';
-import { basename, dirname, relative } from 'node:path';
+import { basename, dirname } from 'node:path';
 import * as z from 'zod';
 import {
   ForgeError,
@@ -17,18 +17,22 @@ import {
 } from '../../base';
 import { wikiFor } from '../../formats';
 import { readSkills, validName } from '../../guidance';
-import { IMPORT_LOG, LANDMINE_FILE, mendLandmineFile } from '../../learn';
-import { addImported } from '../../observe';
+import { IMPORT_LOG, LANDMINE_FILE, findLesson, mendLandmineFile, readLessons, readMinedLessons } from '../../learn';
+import { DigestIntake, addImported, type Skipped } from '../../observe';
 import type { ProposalDraft } from '../../proposals';
-import { maskSecrets, type Project } from '../../store';
+import { declared, maskSecrets, type Project, type Store } from '../../store';
+import { carryOutForgetting } from '../forget/carry-out';
 import { traceOfImport } from '../forget/imports';
-import { findProposals, findSkillProposals } from '../proposals/find';
+import { findProposals } from '../proposals/find';
 import { submitProposals } from '../proposals/submit';
+import { change, publish } from '../publish';
+import { relearn } from '../scan/scan';
 import { folderForNewSkills } from '../skills/overview';
 import { importedHistory } from './episodes';
+import { forgeStoreAt, isPassedOver, recogniseOwn, takeUnsupported, withoutForgotten } from './forge-store';
 import { mergeIntoStore, type Incoming } from './merge';
 import { recognise, type Recognised } from './recognise';
-import { walkSource, type Skipped } from './walk';
+import { walkSource } from './walk';
 
 const MAX_SOURCE_BYTES = 64 * 1024 * 1024;
 
@@ -38,65 +42,97 @@ export interface ImportResult {
   /** Files that an earlier import took in. */
   unchanged: number;
   skipped: Skipped[];
+  /** How many of another Forge store's mined lessons this one now has. */
+  lessons?: number;
 }
 
-/** Takes in the stores of other reflection systems from a folder, which is only read. */
+/** Takes in another Forge store, or those of other reflection systems, from a folder that is only read. */
 export async function importFolder(project: Project, given: string, work: Work = {}): Promise<ImportResult> {
-  const { store } = project;
   const folder = sourceFolder(project, given);
-  const result: ImportResult = { imported: [], unchanged: 0, skipped: [] };
-  const skip = ({ file, line, message }: Problem): void =>
-    void result.skipped.push({ file, reason: line ? `line ${line}: ${message}` : message });
-  const recognised: Recognised[] = [];
-
-  await store.withLock(
-    async () => {
-      const taken = new Set(store.readLines(IMPORT_LOG, z.object({ hash: z.string() })).map(({ hash }) => hash));
-      for (const source of walkSource(folder, result.skipped)) {
-        const { file } = source;
-        work.progress?.(`Importing (${relative(folder, file)})`);
-        await checkpoint(work);
-        try {
-          const text = /\.(?:md|jsonl?|ya?ml)$/.test(file) ? readText(file, MAX_SOURCE_BYTES) : undefined;
-          const found =
-            text === undefined ? undefined : recognise(source, text, wikiFor(project, 'project', 'pattern'));
-          if (text === undefined || !found) throw new ForgeError('refused', 'it is nothing that Forge keeps');
-          recognised.push(found);
-          const hash = shortHash(found.name, text);
-          if (taken.has(hash)) {
-            result.unchanged += 1;
-            continue;
-          }
-          const incoming = { ...found, file, text };
-          // Entries added below a cut would hide it.
-          if (found.name === LANDMINE_FILE) await mendLandmineFile(project);
-          const before = store.readText(found.name);
-          if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
-          else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
-          const trace = traceOfImport(found.name, before, store.readText(found.name));
-          store.appendLines(IMPORT_LOG, [{ hash, name: found.name, ...trace }]);
-          result.imported.push({ file, ...found });
-        } catch (error) {
-          if (work.signal?.aborted || hasCode(error, 'write_failed')) throw error;
-          skip(problemOf(file, error));
-        }
-      }
-      const { episodes, sprints } = importedHistory(store, recognised);
-      await addImported(project, episodes, sprints);
-      if (result.imported.length === 0) return;
-      await findSkillProposals(project, work);
+  const other = forgeStoreAt(folder);
+  const run = async (): Promise<ImportResult> => {
+    await carryOutForgetting(project);
+    const result = await takeFiles(project, folder, other, work);
+    if (other) {
+      const theirs = readMinedLessons({ store: other });
+      other.problems.forEach((problem) => result.skipped.push(skippedFor(problem)));
+      await relearn(project, work, theirs);
+      await change(project, () => takeUnsupported(project, theirs));
+      const kept = readLessons(project);
+      result.lessons = theirs.filter(({ id }) => findLesson(kept, id)).length;
+    } else if (result.imported.length > 0) {
       await findProposals(project, work);
-    },
-    'scan',
-    work.signal,
-  );
+      await publish(project);
+    }
+    return result;
+  };
+  return project.store.withLock(run, 'scan', work.signal);
+}
+
+async function takeFiles(
+  project: Project,
+  folder: string,
+  other: Store | undefined,
+  work: Work,
+): Promise<ImportResult> {
+  const { store } = project;
+  const result: ImportResult = { imported: [], unchanged: 0, skipped: [] };
+  const skip = (problem: Problem): void => void result.skipped.push(skippedFor(problem));
+  const recognised: Recognised[] = [];
+  const taken = new Set(store.readLines(IMPORT_LOG, z.object({ hash: z.string() })).map(({ hash }) => hash));
+  const isForge = other !== undefined;
+  const [digests, sift] = other ? [new DigestIntake(store), withoutForgotten(project, other)] : [];
+  for (const source of walkSource(folder, result.skipped, isForge)) {
+    const { file } = source;
+    const name = pathWithin(folder, file) ?? '';
+    if (isForge && isPassedOver(name)) continue;
+    work.progress?.(`Importing (${name})`);
+    await checkpoint(work);
+    try {
+      const text = /\.(?:md|jsonl?|ya?ml)$/.test(file) ? readText(file, MAX_SOURCE_BYTES) : undefined;
+      const own = isForge ? recogniseOwn(name) : undefined;
+      const found =
+        text === undefined ? undefined : (own ?? recognise(source, text, wikiFor(project, 'project', 'pattern')));
+      if (text === undefined || !found) {
+        const isOwn = isForge && declared(name);
+        throw new ForgeError('refused', isOwn ? 'it holds only in its own store' : 'it is nothing that Forge keeps');
+      }
+      recognised.push(found);
+      const hash = shortHash(found.name, text);
+      if (taken.has(hash)) {
+        result.unchanged += 1;
+        continue;
+      }
+      const incoming = { ...found, file, text: sift?.(name, text) ?? text };
+      // Entries added below a cut would hide it.
+      if (found.name === LANDMINE_FILE) await store.withLock(() => mendLandmineFile(project));
+      const before = store.readText(found.name);
+      if (found.kind === 'conversation') digests?.take(text, file);
+      else if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
+      else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
+      const trace = traceOfImport(found.name, before, store.readText(found.name));
+      store.appendLines(IMPORT_LOG, [{ hash, name: found.name, ...trace }]);
+      result.imported.push({ file, ...found });
+    } catch (error) {
+      if (work.signal?.aborted || hasCode(error, 'write_failed')) throw error;
+      skip(problemOf(file, error));
+    }
+  }
+  digests?.finish();
+  const { episodes, sprints } = importedHistory(store, recognised);
+  await store.withLock(() => addImported(project, episodes, sprints));
   return result;
 }
 
-export function describeImport({ imported, unchanged, skipped }: ImportResult): string {
+function skippedFor({ file, line, message }: Problem): Skipped {
+  return { file, reason: line ? `line ${line}: ${message}` : message };
+}
+
+export function describeImport({ imported, unchanged, skipped, lessons }: ImportResult): string {
   const kinds = tally(imported.map(({ kind }) => kind)).map(([kind, amount]) => `${kind}: ${amount}`);
   return [
     imported.length > 0 ? `Took in ${count(imported.length, 'file')} (${kinds.join(', ')}).` : 'Took in nothing new.',
+    ...(lessons ? [`This store now has ${lessons} of its mined lessons.`] : []),
     ...(unchanged > 0 ? [`${count(unchanged, 'file')} had been imported before.`] : []),
     ...(skipped.length > 0 ? [`Skipped ${skipped.length}.`] : []),
   ].join(' ');

@@ -1,8 +1,9 @@
 import * as z from 'zod';
 import { appendToSection, parseJson, parseJsonLines, parseYaml, shortHash, yamlValue, type Problem } from '../../base';
 import { FORGED, GAPS, RELATIONS, editRegistry } from '../../formats';
-import { isHandwrittenEntry, parseBlocks } from '../../learn';
+import { Lesson, isHandwrittenEntry, parseBlocks } from '../../learn';
 import { maskSecrets, maskValue, type Store } from '../../store';
+import { takeRecorded } from './forge-store';
 import type { Recognised } from './recognise';
 
 const Fields = z.record(z.string(), z.unknown());
@@ -16,6 +17,7 @@ export interface Incoming extends Recognised {
 export function mergeIntoStore(store: Store, incoming: Incoming): Problem[] {
   const { kind, name, file } = incoming;
   if (name.endsWith('.jsonl')) return mergeLines(store, incoming);
+  if (kind === 'recorded lesson') return (takeRecorded(store, parseJson(incoming.text, Lesson, file)), []);
   const text = masked(incoming);
   const current = store.readText(name);
   if (current === undefined) store.writeText(name, text);
@@ -46,13 +48,14 @@ function masked({ kind, name, file, text }: Incoming): string {
 
 function mergeLines(store: Store, { kind, name, file, text }: Incoming): Problem[] {
   const { records, problems } = parseJsonLines(text, Fields, file);
+  const mark = kind === 'confirmation log' ? { imported: true } : {};
   const keyOf = (record: Record<string, unknown>): string =>
-    JSON.stringify(kind === 'goal list' ? [record.id, record.title] : record, maskValue);
+    JSON.stringify(kind === 'goal list' ? [record.id, record.title] : { ...record, ...mark }, maskValue);
   const known = new Set(store.readLines(name, Fields).map(keyOf));
   const added = records.filter((record) => !known.has(keyOf(record)));
   store.appendLines(
     name,
-    added.map((record): unknown => JSON.parse(JSON.stringify(record, maskValue))),
+    added.map((record): unknown => JSON.parse(JSON.stringify({ ...record, ...mark }, maskValue))),
   );
   return problems;
 }

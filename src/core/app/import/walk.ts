@@ -1,11 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { describeCause, listFolder } from '../../base';
-
-export interface Skipped {
-  file: string;
-  reason: string;
-}
+import type { Skipped } from '../../observe';
 
 export interface SourceFile {
   file: string;
@@ -19,8 +15,8 @@ const DATA_FOLDERS =
 const NEVER = /^(?:\.git|node_modules|\.DS_Store)$/;
 
 /** Every file that could hold something to import. Links are not followed, since they could lead anywhere. */
-export function walkSource(folder: string, skipped: Skipped[], path = basename(folder)): SourceFile[] {
-  const isRepository = existsSync(join(folder, '.git'));
+export function walkSource(folder: string, skipped: Skipped[], isStore = false, path = basename(folder)): SourceFile[] {
+  const isRepository = !isStore && existsSync(join(folder, '.git'));
   try {
     return listFolder(folder).flatMap((entry) => {
       const source = { file: join(folder, entry.name), path: `${path}/${entry.name}` };
@@ -29,7 +25,7 @@ export function walkSource(folder: string, skipped: Skipped[], path = basename(f
       if (entry.isSymbolicLink()) return skip('it is a link');
       if (!entry.isDirectory()) return source;
       if (isRepository && !DATA_FOLDERS.test(entry.name)) return skip('it is not a folder of a known store');
-      return walkSource(source.file, skipped, source.path);
+      return walkSource(source.file, skipped, isStore, source.path);
     });
   } catch (error) {
     skipped.push({ file: folder, reason: describeCause(error) });

@@ -1,13 +1,5 @@
 import { checkpoint } from '../../base';
-import {
-  loadClues,
-  mineConversations,
-  readHotspots,
-  readLessons,
-  requireLesson,
-  type Hotspot,
-  type Lesson,
-} from '../../learn';
+import { mineConversations, readHotspots, readLessons, requireLesson, type Hotspot, type Lesson } from '../../learn';
 import { loadConversation } from '../../observe';
 import { Replayer, frictionTimeline, type Replay, type Scorecard, type Timeline } from '../../verify';
 import { readCheckout } from '../checkout';
@@ -15,6 +7,7 @@ import type { Context } from '../context';
 import { draftRewording, readScorecards } from '../proposals/rules';
 import { submitProposals } from '../proposals/submit';
 import { publish } from '../publish';
+import { loadClues } from '../scan/clues';
 
 export interface Insights extends Timeline {
   conversations: number;

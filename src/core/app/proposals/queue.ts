@@ -9,11 +9,12 @@ import {
   type QueueFile,
   type QueueRecord,
 } from '../../formats';
-import { frictionsOf, loadClues } from '../../learn';
+import { frictionsOf } from '../../learn';
 import { QUEUED, failedGate, type Inputs, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { publish } from '../publish';
+import { loadClues } from '../scan/clues';
 import { inputsOf } from './inputs';
 import { currentSprintId, submitProposals, type Scoring } from './submit';
 

@@ -2,10 +2,11 @@ import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForgeError, ifPresent, readText } from '../../base';
 import { journalChoices, logName, readEvents } from '../../formats';
-import { cluesOf, readLessons, readModules } from '../../learn';
+import { readLessons, readModules } from '../../learn';
 import { LOG_FORMAT, loadConversation, parseLog, runGit, shippedBy, type Episode } from '../../observe';
 import { accountOf, type Account, type CitedText } from '../../reflect';
 import { maskSecrets, type Project } from '../../store';
+import { cluesOf } from '../scan/clues';
 
 const PULL_REQUEST = '.forge/pr-description.md';
 const HOUR_MS = 3_600_000;

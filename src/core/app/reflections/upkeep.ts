@@ -12,8 +12,3 @@ export async function keepUpReflections(project: Project, work: Work): Promise<v
   await recordMinimalTrajectories(project, episodes, work);
   if (episodes[0]) pruneArchives(project.store, episodes[0].endedAt);
 }
-
-/** @deprecated Call {@link keepUpReflections}. */
-export function afterLearning(project: Project, _clues: unknown, work: Work): Promise<void> {
-  return keepUpReflections(project, work);
-}

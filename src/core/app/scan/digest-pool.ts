@@ -1,9 +1,10 @@
 import { availableParallelism } from 'node:os';
 import { Worker } from 'node:worker_threads';
 import { ForgeError, checkpoint, programPath, sum, type ErrorCode, type Problem, type Work } from '../../base';
-import { refreshClues, type Clues } from '../../learn';
+import type { Clues } from '../../learn';
 import { digestGroup, ingestTranscripts, type Digested, type Group, type Ingested, type Scope } from '../../observe';
 import type { Project, ProjectOptions } from '../../store';
+import { refreshClues } from './clues';
 
 export interface PoolOptions extends Work {
   folders?: string[];

@@ -1,7 +1,7 @@
 import { remaskDigests } from '../../observe';
 import { readProposals, saveProposal } from '../../proposals';
 import { OwnedFiles, REDACTED, patternOfKnown, type Project } from '../../store';
-import { MANIFEST, type Row, type StoredFile } from '../forget/manifest';
+import { OWN_FILES, type FileRule, type StoredFile } from '../forget/rules';
 import { removePartials, sweep } from '../forget/sweep';
 import { reflectedIds } from '../reflections/episodes';
 import { rewordThemes } from '../reflections/themes';
@@ -32,16 +32,16 @@ export async function remask(project: Project): Promise<void> {
 function maskOwnFiles(project: Project, mask: (text: string) => string): void {
   const masked = ({ name, text }: StoredFile): string => (/\.jsonl?$/.test(name) ? inJson(text, mask) : mask(text));
   const pages = new Set([...reflectedIds(project)].flatMap((id) => new OwnedFiles(project.store, id).names));
-  const rows: Row[] = [
+  const rows: FileRule[] = [
     // A file that Forget would delete whole holds nothing of a person's.
-    ...MANIFEST.map(([names, rule]): Row => [
+    ...OWN_FILES.map(({ names, rule }): FileRule => ({
       names,
-      (file, known) => (rule(file, known) === null ? masked(file) : undefined),
-    ]),
-    [
-      /\.(?:md|jsonl?)$/,
-      (file) => (pages.has(file.name) || /^_logs\/ep-[\da-f]{12}\//.test(file.name) ? masked(file) : undefined),
-    ],
+      rule: (file, known) => (rule(file, known) === null ? masked(file) : undefined),
+    })),
+    {
+      names: /\.(?:md|jsonl?)$/,
+      rule: (file) => (pages.has(file.name) || /^_logs\/ep-[\da-f]{12}\//.test(file.name) ? masked(file) : undefined),
+    },
   ];
   sweep(project, rows, (file) => !NOT_SWEPT.test(file.name) && masked(file) !== file.text);
 }

@@ -1,19 +1,18 @@
-import { buildId, checkpoint, shortHash, type Work } from '../../base';
-import { hasMined, loadClues, mendLandmineFile, mineConversations, saveMined, type Clues } from '../../learn';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { buildId, shortHash, type Work } from '../../base';
+import { hasMined, mendLandmineFile, type Lesson } from '../../learn';
 import { unreachable } from '../../observe';
 import { MASKING_VERSION, type Project } from '../../store';
-import { readCheckout } from '../checkout';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
 import { findProposals } from '../proposals/find';
 import { publish } from '../publish';
-import { reviseSkills } from '../skills/revise';
+import { releaseRescan } from './claim';
 import { changedSince, stampDerived } from './derived';
 import { ingestAndMine } from './digest-pool';
-import { HISTORY_STATE, learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
+import { HISTORY_STATE, observeHistory } from './history';
+import { learn } from './learn';
 import { recordOrigin } from './origin';
-import { proposeRetirements } from './proof-steps';
-import { afterLearning } from '../reflections/upkeep';
 import { remask } from './remask';
 import { readScanState, writeScanState, type ScanState } from './state';
 
@@ -29,7 +28,7 @@ export async function scan(
 ): Promise<ScanState> {
   const run = async (): Promise<ScanState> => {
     await carryOutForgetting(project);
-    return scanUnderLock(project, transcriptFolders, true, work);
+    return scanUnderLock(project, transcriptFolders, { asked: true }, work);
   };
   return project.store.withLock(run, 'scan', work.signal);
 }
@@ -44,13 +43,40 @@ export async function rescan(project: Project, work: Work = {}): Promise<ScanSta
   return project.store.withLock(run, 'scan', work.signal);
 }
 
-/** The work of {@link rescan}, for a caller that holds the scan lock and has carried out any forgetting. */
-export async function relearn(project: Project, work: Work): Promise<ScanState | undefined> {
+/** The agent may write its transcript's last lines after the hook. */
+const TRANSCRIPT_LAG_MS = 1000;
+
+/** The scan that a hook has claimed. It covers every conversation that ends before it gives up the claim. */
+export async function rescanAsClaimed(project: Project): Promise<void> {
+  let isClaimed = true;
+  try {
+    await sleep(TRANSCRIPT_LAG_MS);
+    const run = async (): Promise<void> => {
+      releaseRescan(project.store.root);
+      isClaimed = false;
+      await sleep(TRANSCRIPT_LAG_MS);
+      await rescan(project);
+    };
+    await project.store.withLock(run, 'scan');
+  } finally {
+    if (isClaimed) releaseRescan(project.store.root);
+  }
+}
+
+/**
+ * The work of {@link rescan}, for a caller that holds the scan lock and has carried out any forgetting. `imported` are
+ * the lessons of a store whose digests were just taken in.
+ */
+export async function relearn(
+  project: Project,
+  work: Work,
+  imported?: readonly Lesson[],
+): Promise<ScanState | undefined> {
   const last = readScanState(project);
-  if (last) return scanUnderLock(project, last.transcriptFolders, false, work);
-  if (readPending(project.store).length === 0) return undefined;
-  // Where transcripts may be read is not known, but the lessons must not go on quoting what was forgotten.
-  await learn(project, await observeHistory(project, work), await loadClues(project, work), work);
+  if (last) return scanUnderLock(project, last.transcriptFolders, { asked: false, imported }, work);
+  if (!imported && readPending(project.store).length === 0) return undefined;
+  // Where transcripts may be read is not known, but the lessons must follow the digests.
+  await learn(project, { history: await observeHistory(project, work), isStale: true, imported }, work);
   await findProposals(project, work);
   await publish(project);
   clearPending(project.store);
@@ -60,13 +86,13 @@ export async function relearn(project: Project, work: Work): Promise<ScanState |
 async function scanUnderLock(
   project: Project,
   transcriptFolders: string[],
-  asked: boolean,
+  { asked, imported }: { asked: boolean; imported?: readonly Lesson[] },
   work: Work,
 ): Promise<ScanState> {
   const last = readScanState(project);
   const scannedAt = project.now().toISOString();
   if ((last?.masking ?? 0) < MASKING_VERSION) await remask(project);
-  await mendLandmineFile(project);
+  await project.store.withLock(() => mendLandmineFile(project));
   const damaged = changedSince(project.store, last?.derived);
   if (damaged.some((name) => name.startsWith('history/'))) project.store.removeOwn(HISTORY_STATE);
   const gone = unreachable(transcriptFolders);
@@ -78,9 +104,10 @@ async function scanUnderLock(
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
 
   const learnedFrom = shortHash(buildId(), history.revision, ...conversations.map(({ id, revision }) => id + revision));
-  const isStale = damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0;
+  const isStale =
+    damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0 || imported !== undefined;
   const isNew = last?.learnedFrom !== learnedFrom || isStale;
-  if (isNew) await learn(project, history, await loadClues(project, work, fresh), work);
+  if (isNew) await learn(project, { history, fresh, isStale, imported }, work);
   // Proposals also follow from the instruction files and the queue, which can change while the history does not.
   if (isNew || asked) {
     work.progress?.('Drafting proposals');
@@ -105,14 +132,4 @@ async function scanUnderLock(
   await publish(project);
   clearPending(project.store);
   return state;
-}
-
-async function learn(project: Project, history: ObservedHistory, clues: Clues[], work: Work): Promise<void> {
-  work.progress?.('Finding lessons');
-  const { lessons, suppressed } = mineConversations(clues, readCheckout(project));
-  await checkpoint(work);
-  saveMined(project, [...lessons, ...(await learnFromHistory(project, history, clues, work))], suppressed);
-  await afterLearning(project, clues, work);
-  await reviseSkills(project, clues, work);
-  await proposeRetirements(project, work);
 }

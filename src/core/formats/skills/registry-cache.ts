@@ -1,14 +1,12 @@
 // YAML parses at about a megabyte a second, and a scan reads each registry many times.
-import * as z from 'zod';
 import { buildId, shortHash, slug } from '../../base';
 import { FORMAT_FILE, type Store } from '../../store';
 
 /** The good records of a registry, and what is wrong with the others. */
-const Checked = z.object({
-  entries: z.array(z.object({ at: z.union([z.string(), z.number()]), line: z.number(), value: z.unknown() })),
-  problems: z.array(z.object({ line: z.number().optional(), message: z.string() })),
-});
-export type Checked = z.infer<typeof Checked>;
+export interface Checked {
+  entries: { at: string | number; line: number; value: unknown }[];
+  problems: { line?: number; message: string }[];
+}
 
 /** From this length on, the records are also kept for other processes. */
 const LARGE = 64 * 1024;
@@ -20,7 +18,7 @@ export function cachedRecords(store: Store, name: string, text: string, check: (
   const known = remembered.get(name);
   if (known?.text === text) return known.checked;
   const [cache, key] = [`registries/${slug(name)}`, text.length >= LARGE && shortHash(buildId(), text)];
-  const saved = key ? store.readCache(cache, key, Checked) : undefined;
+  const saved = key ? store.readCache<Checked>(cache, key) : undefined;
   const checked = saved ?? check();
   // A mere read does not make a store of a folder.
   if (key && !saved && store.exists(FORMAT_FILE)) store.writeCache(cache, key, checked);

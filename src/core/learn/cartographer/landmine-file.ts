@@ -21,11 +21,10 @@ export function writeLandmineFile(project: Project, lessons: readonly Lesson[]):
 }
 
 /** Writes a file that was cut short again. Call it before the lessons change, while its last entry can still be known. */
-export async function mendLandmineFile(project: Project): Promise<void> {
+export function mendLandmineFile(project: Project): void {
   const { store } = project;
   const last = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '').at(-1);
-  if (last?.section === 'active' || last?.section === 'resolved')
-    await store.withLock(() => writeLandmineFile(project, readLessons(project)));
+  if (last?.section === 'active' || last?.section === 'resolved') writeLandmineFile(project, readLessons(project));
 }
 
 /** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */

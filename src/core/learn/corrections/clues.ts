@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { clip, inlineCode, oneLine, shortHash, unique } from '../../base';
 import type { CallEvent, Conversation } from '../../observe';
 import { Friction } from '../evidence';
@@ -10,31 +9,32 @@ import { programsOf, swapIn, turnsOf, type Turn } from './turns';
 import { Wish, wishInComplaint, wishesIn } from './wishes';
 
 /** A wish, with the circumstances in which it was typed. */
-const Statement = Wish.extend({
-  eventId: z.string(),
-  at: z.string(),
+export interface Statement extends Wish {
+  eventId: string;
+  at: string;
   /** The sentence, as it was typed. */
-  words: z.string(),
+  words: string;
   /** How likely it is to be a preference. A plain instruction weighs 1. */
-  weight: z.number(),
+  weight: number;
   /** It speaks of the craft, or names a program or skill that the agent then used. */
-  method: z.boolean(),
-  corrects: z.boolean(),
+  method: boolean;
+  corrects: boolean;
   /** It came before the agent had done anything. */
-  opening: z.boolean(),
+  opening: boolean;
   /** The same for the prompts that one script or hook could have sent. Absent from a person's short reaction to the agent. */
-  template: z.string().optional(),
+  template?: string;
   /** What the next sentence said to do, when this one only said what not to. */
-  alternative: z.string().optional(),
+  alternative?: string;
   /** The command that the person refused with it. */
-  refused: z.string().optional(),
+  refused?: string;
   /** The files that it names, or their folders, of those that the agent had just changed. */
-  paths: z.array(z.string()),
-});
-export type Statement = z.infer<typeof Statement>;
+  paths: string[];
+}
 
-export const CorrectionClues = z.object({ frictions: z.array(Friction), statements: z.array(Statement) });
-export type CorrectionClues = z.infer<typeof CorrectionClues>;
+export interface CorrectionClues {
+  frictions: Friction[];
+  statements: Statement[];
+}
 
 const EXCERPT_CHARACTERS = 300;
 const MAX_PATHS = 5;

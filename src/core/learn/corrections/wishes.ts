@@ -1,21 +1,19 @@
-import * as z from 'zod';
 import { inlineCode, slug, splitSpans } from '../../base';
 import { LASTING, NEGATION, REMINDS } from './languages';
 import { termsOf } from './subject';
 
 /** One thing that a person asked for, in their words, with what led up to it left out. */
-export const Wish = z.object({
+export interface Wish {
   /** An imperative where its form is known, and otherwise as typed. */
-  rule: z.string(),
-  terms: z.array(z.string()),
+  rule: string;
+  terms: string[];
   /** An `instruction` could be followed by a stranger, where a `request` points at what only that conversation saw. */
-  form: z.enum(['instruction', 'request', 'question', 'remark']),
+  form: 'instruction' | 'request' | 'question' | 'remark';
   /** The person said that it holds beyond the task in hand. */
-  standing: z.boolean(),
+  standing: boolean;
   /** It rules something out, recalls something or sets a gate, where a plain order may be only the next task. */
-  pointed: z.boolean(),
-});
-export type Wish = z.infer<typeof Wish>;
+  pointed: boolean;
+}
 
 const LONGEST_RULE = 180;
 const MOST_TERMS = 14;

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { unique, type Work } from '../../base';
 import { perCommit, readBlobs, type Change, type Commit } from '../../observe';
 import type { Project } from '../../store';
@@ -7,8 +6,11 @@ import { DAY_SECONDS, secondsBetween, type History } from './lines';
 import { dependenciesIn, isManifest } from './manifests';
 
 /** What one commit did to one manifest. */
-const Delta = z.object({ path: z.string(), added: z.array(z.string()), removed: z.array(z.string()) });
-type Delta = z.infer<typeof Delta>;
+interface Delta {
+  path: string;
+  added: string[];
+  removed: string[];
+}
 
 /** A dependency that was taken out soon after it was put in. */
 export interface Dropped {
@@ -71,7 +73,7 @@ async function readDeltas(
     changes.get(hash)?.filter(({ path, after }) => after && isManifest(path) && isProduct(path)) ?? [];
   const relevant = commits.filter((commit) => !commit.bot && manifestsOf(commit).length > 0);
 
-  return perCommit(project, { name: 'dependencies', layout, schema: z.array(Delta) }, relevant, async (missing) => {
+  return perCommit(project, { name: 'dependencies', layout }, relevant, async (missing) => {
     const paths = new Map(
       missing.flatMap(manifestsOf).flatMap(({ path, before, after }) => [
         [before, path],

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { unique, type Work } from '../../base';
 import { perCommit, readPatches, type Changes, type Commit, type Layout } from '../../observe';
 import type { Project } from '../../store';
@@ -6,8 +5,11 @@ import { isBookkeeping } from './kinds';
 import { lineHash } from './readded';
 
 /** The recognisable lines that a commit changed in one file, as hashes. A line that only moved is in neither list. */
-const FileLines = z.object({ path: z.string(), added: z.array(z.number()), removed: z.array(z.number()) });
-export type FileLines = z.infer<typeof FileLines>;
+export interface FileLines {
+  path: string;
+  added: number[];
+  removed: number[];
+}
 
 /** By commit hash. */
 export type Lines = ReadonlyMap<string, FileLines[]>;
@@ -34,7 +36,7 @@ export async function readLines(
 ): Promise<Lines> {
   if (layout.missing !== 'nothing') return new Map();
   const small = commits.filter(({ hash }) => (changes.get(hash)?.length ?? Infinity) <= MAX_FILES);
-  return perCommit(project, { name: 'lines', layout, schema: z.array(FileLines) }, small, async (missing) => {
+  return perCommit(project, { name: 'lines', layout }, small, async (missing) => {
     const lines = new Map<string, FileLines[]>();
     for (const [hash, files] of await readPatches(project, missing, work)) {
       const kept = files

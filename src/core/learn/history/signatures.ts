@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { unique, type Work } from '../../base';
 import { perCommit, readBlobs, type Change } from '../../observe';
 import type { Project } from '../../store';
@@ -7,10 +6,14 @@ import { hashesOf, type FileLines, type History } from './lines';
 import { lineHash, textHash } from './readded';
 import type { Revert } from './stories';
 
-const Hashes = z.array(z.number());
+type Hashes = number[];
 /** How a reverted change is known again in one file: its lines, the names that it brought, and what it had replaced. */
-const Signature = z.object({ path: z.string(), lines: Hashes, names: Hashes, restored: Hashes });
-export type Signature = z.infer<typeof Signature>;
+export interface Signature {
+  path: string;
+  lines: Hashes;
+  names: Hashes;
+  restored: Hashes;
+}
 
 /** A file's lines and names, as hashes. */
 export interface Contents {
@@ -37,7 +40,7 @@ export async function readSignatures(
   const byHash = new Map(reverts.map((revert) => [revert.commit.hash, revert]));
   const commits = reverts.map(({ commit }) => commit).filter(({ hash }) => history.lines.has(hash));
 
-  return perCommit(project, { name: 'signatures', layout, schema: z.array(Signature) }, commits, async (missing) => {
+  return perCommit(project, { name: 'signatures', layout }, commits, async (missing) => {
     const reverted = missing.map(({ hash }) => ({ hash, files: revertedIn(history, byHash.get(hash)) }));
     const blobs = reverted.flatMap(({ files }) => files.flatMap(({ before, after }) => [before, after]));
     const texts = await readBlobs(project, blobs, (text) => text.split('\n'), work);

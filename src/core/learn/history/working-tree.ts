@@ -1,5 +1,4 @@
 import { join } from 'node:path';
-import * as z from 'zod';
 import { pathWithin, readText, shortHash } from '../../base';
 import { historyFingerprint, runGit } from '../../observe';
 import type { Project } from '../../store';
@@ -47,7 +46,7 @@ async function lessonsAtHead(project: Project, index: RevertIndex, path: string)
   if (!repository) return [];
   const name = `git/head/${shortHash(repository.gitDir, path)}`;
   const key = shortHash(historyFingerprint(repository), JSON.stringify(index.get(path)));
-  const cached = store.readCache(name, key, z.array(z.string()));
+  const cached = store.readCache<string[]>(name, key);
   if (cached) return cached;
   const text = await runGit(project, ['cat-file', 'blob', `HEAD:${path}`], { answers: [128] });
   const lessonIds = findReadded(index, path, text).map(({ lessonId }) => lessonId);

@@ -13,20 +13,17 @@ export interface Holdings {
   successes: Successes;
 }
 
-/** No agent refuses to read a file that is smaller. */
-const SMALL_FILE = 30_000;
 const RUNNERS = ['npm', 'pnpm', 'yarn', 'bun', 'make', 'just', 'mise', 'cargo'];
 
 /** Why today's checkout shows that a mistake can no longer be made. */
 export function whyOver(group: readonly Occurrence[], { sizeOf, scripts }: Checkout): string | undefined {
   const { kind, name = '', noun, failing, shape } = typicalOf(group);
   const fromRoot = !shape.marks.some((mark) => /^in:(?!\.$)|^word:--?(?:filter|workspace|w|C|cwd|prefix)$/.test(mark));
-  if (kind === 'path' && !noun && fromRoot && typeof sizeOf(name) === 'number')
+  if (kind === 'path' && !noun && fromRoot && (sizeOf(name) ?? 'missing') !== 'missing')
     return `${inlineCode(name)} exists now.`;
   if (kind === 'usage' && fromRoot && scripts.has(name) && scriptIn(failing))
     return `The project has a ${inlineCode(name)} ${noun} now.`;
-  const isSmall = (each: Occurrence): boolean =>
-    (sizeOf(each.name ?? '') ?? (sizeOf(each.name ?? '') === null ? 0 : SMALL_FILE)) < SMALL_FILE;
+  const isSmall = (each: Occurrence): boolean => (sizeOf(each.name ?? '') ?? 'large') !== 'large';
   return kind === 'size' && name && group.every(isSmall) ? `${inlineCode(name)} is gone or small now.` : undefined;
 }
 
@@ -37,7 +34,7 @@ export function whatIsMissing(
   checkout: Checkout,
 ): string | undefined {
   const namesPath = /^(?:move|directory|edit)$/.test(kind) || (kind === 'replace' && kindOf(group).name === 'path');
-  if (namesPath) return value && checkout.sizeOf(posix.normalize(value)) === null ? value : undefined;
+  if (namesPath) return value && checkout.sizeOf(posix.normalize(value)) === 'missing' ? value : undefined;
   const command = /^(?:npx|bunx|pnpm exec)$/.test(text) ? `${text} ${typicalOf(group).shape.program}` : text;
   const atRoot = group.every(({ shape }) => shape.marks.includes('in:.'));
   return atRoot || !scriptIn(command) ? lackedBy(command, checkout) : undefined;

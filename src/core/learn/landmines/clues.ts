@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { compareText, unique } from '../../base';
 import {
   annotate,
@@ -25,13 +24,12 @@ import { withoutLiterals } from './literals';
 import { REACH, followUp, type Examined } from './sequel';
 import { shapeOf, shapesOf, type Shape } from './shapes';
 
-export const FailureClues = z.object({
-  frictions: z.array(Friction),
+export interface FailureClues {
+  frictions: Friction[];
   /** In time order. The possible causes of one call stand together, likeliest first. */
-  failures: z.array(Failure),
-  worked: z.array(Worked),
-});
-export type FailureClues = z.infer<typeof FailureClues>;
+  failures: Failure[];
+  worked: Worked[];
+}
 
 /** These keep one runaway conversation from filling the cache. The earliest failures and latest successes stay. */
 export const MOST_FAILURES = 500;

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { tally } from '../../base';
 import { kindNamed, type Kind } from '../../calls';
 
@@ -31,47 +30,43 @@ export const CHANGE_KINDS = [
   'obey', // not seen as a change: what the message says to do
 ] as const;
 
-export const Change = z.object({
-  kind: z.enum(CHANGE_KINDS),
+export interface Change {
+  kind: (typeof CHANGE_KINDS)[number];
   /** What stays the same when the same change is made again, such as a variable's name. */
-  value: z.string(),
+  value: string;
   /** What it replaced. */
-  from: z.string().optional(),
+  from?: string;
   /** The change as it was typed, when that says more than the value. */
-  text: z.string().optional(),
+  text?: string;
   /** The error, the agent's next words or the person named it. */
-  stated: z.boolean().optional(),
-});
-export type Change = z.infer<typeof Change>;
+  stated?: boolean;
+}
 
 /** One call and one of its possible causes. Which of them mattered is decided across conversations. */
-export const Failure = z.object({
-  id: z.string(),
-  at: z.string(),
+export interface Failure {
+  id: string;
+  at: string;
   /** A `suspect` printed no known complaint, and its exit code was hidden. */
-  outcome: z.enum(['failed', 'hidden', 'doubtful', 'suspect', 'unknown', 'passed']),
-  kind: z.string(),
-  key: z.string(),
-  line: z.string(),
-  name: z.string().optional(),
-  noun: z.string().optional(),
-  hint: z.string().optional(),
-  subject: z.string(),
-  failing: z.string(),
-  shape: z.object({ program: z.string(), marks: z.array(z.string()) }),
-  paths: z.array(z.string()),
+  outcome: 'failed' | 'hidden' | 'doubtful' | 'suspect' | 'unknown' | 'passed';
+  kind: string;
+  key: string;
+  line: string;
+  name?: string;
+  noun?: string;
+  hint?: string;
+  subject: string;
+  failing: string;
+  shape: { program: string; marks: string[] };
+  paths: string[];
   /** The agent went on to say that the failure was there before, or does not matter. */
-  excused: z.boolean().optional(),
+  excused?: boolean;
   /** The next call for the same job that did not meet the cause. */
-  recovery: z
-    .object({ id: z.string(), at: z.string(), subject: z.string(), working: z.string(), changes: z.array(Change) })
-    .optional(),
+  recovery?: { id: string; at: string; subject: string; working: string; changes: Change[] };
   /** Changes after which the cause was still there. */
-  inVain: z.array(Change),
-  wastedCalls: z.number(),
-  wastedMs: z.number(),
-});
-export type Failure = z.infer<typeof Failure>;
+  inVain: Change[];
+  wastedCalls: number;
+  wastedMs: number;
+}
 
 /** A failure with the conversation it happened in. */
 export interface Occurrence extends Failure {
@@ -112,5 +107,8 @@ export function typicalOf<T extends Failure>(group: readonly T[]): T {
 }
 
 /** A way of calling a program that worked: its marks, one a line, and when it last did. */
-export const Worked = z.object({ program: z.string(), marks: z.string(), at: z.string() });
-export type Worked = z.infer<typeof Worked>;
+export interface Worked {
+  program: string;
+  marks: string;
+  at: string;
+}

@@ -202,7 +202,9 @@ function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvise
 /** Tests print errors on purpose. A complaint about one of the project's files, on run after run, is worth a look. */
 function whyPrinted(group: readonly Occurrence[], { sizeOf }: Checkout): string | undefined {
   const { line, subject } = typicalOf(group);
-  const namesFile = line.match(/[\w./-]{5,}/g)?.some((word) => /[./]|rc$/.test(word) && (sizeOf(word) ?? 0) > 0);
+  const namesFile = line
+    .match(/[\w./-]{5,}/g)
+    ?.some((word) => /[./]|rc$/.test(word) && /small|large/.test(sizeOf(word) ?? ''));
   return namesFile && purposeOf(subject) !== 'test' && conversationsIn(group) >= PATTERN
     ? undefined
     : 'Passing runs print the same text, so it is not why anything failed.';

@@ -18,7 +18,7 @@ export function whyUnproposed(accepted: Accepted, fix: string, history: History)
   if (isSlight(accepted, history)) return 'The error explains itself, and costs too little for a line of its own.';
   const isPath = kindOf(group).name === 'path' && /^(?:replace|move)$/.test(change?.kind ?? '');
   const [top = ''] = change?.value.split('/') ?? [];
-  return isPath && names('') && sizeOf(top) === null
+  return isPath && names('') && sizeOf(top) === 'missing'
     ? `${inlineCode(top)} is not in the checkout, so others may not have it.`
     : undefined;
 }

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { clip } from '../../base';
 import type { CallEvent, Conversation } from '../../observe';
 import { isCorrection } from '../corrections/detect';
@@ -9,26 +8,26 @@ import { wishesIn } from '../corrections/wishes';
 import { STAGING, commandOf, isHandover, stepsOf, type WorkflowCommand } from './steps';
 
 /** A step whose last try worked. */
-const Done = z.object({
-  key: z.string(),
-  lead: z.string(),
-  args: z.array(z.string()),
-  directory: z.string().optional(),
-  eventId: z.string(),
-  at: z.string(),
-});
-export type Done = z.infer<typeof Done>;
+export interface Done {
+  key: string;
+  lead: string;
+  args: string[];
+  directory?: string;
+  eventId: string;
+  at: string;
+}
 
 /** The steps of one piece of work, each once, in the order in which they were last run. */
-const Run = z.object({ steps: z.array(Done), asked: z.array(z.string()) });
-export type Run = z.infer<typeof Run>;
+export interface Run {
+  steps: Done[];
+  asked: string[];
+}
 
-export const WorkflowClues = z.object({
-  runs: z.array(Run),
+export interface WorkflowClues {
+  runs: Run[];
   /** The keys of the steps that a person objected to. */
-  corrected: z.array(z.string()),
-});
-export type WorkflowClues = z.infer<typeof WorkflowClues>;
+  corrected: string[];
+}
 
 export const MAX_RUNS = 12;
 export const MAX_RUN_STEPS = 16;

@@ -41,13 +41,9 @@ export function readObservedSprints(project: Project): Sprint[] {
 }
 
 export function saveSprints(project: Project, sprints: readonly Sprint[]): void {
-  saveLines(project, SPRINTS, sprints);
+  project.store.writeLines(SPRINTS, sprints);
 }
 
 export function saveEpisodes(project: Project, episodes: readonly Episode[]): void {
-  saveLines(project, EPISODES, episodes);
-}
-
-export function saveLines(project: Project, name: string, records: readonly unknown[]): void {
-  project.store.writeIfChanged(name, records.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  project.store.writeLines(EPISODES, episodes);
 }

@@ -11,7 +11,7 @@ import { Assignment, timesOf, type Held } from './assignment';
 import type { Episode } from './episode';
 import { discardedCommits, versionKey } from './rewrites';
 import { assignSprints } from './sprints';
-import { readObservedSprints, saveEpisodes, saveLines, saveSprints } from './store';
+import { readObservedSprints, saveEpisodes, saveSprints } from './store';
 
 /** The trouble that mining found in one conversation. */
 export interface Trouble {
@@ -31,52 +31,49 @@ interface Described {
 
 const ASSIGNMENTS = 'episodes/ledger.jsonl';
 
-/** Brings episodes, sprints and signals up to date with the conversations and the git activity last observed. */
-export async function updateEpisodes(project: Project, troubles: ReadonlyMap<string, Trouble>): Promise<void> {
+/** Brings episodes, sprints and signals up to date with the conversations and the git activity last observed. The caller holds the store's lock. */
+export function updateEpisodes(project: Project, troubles: ReadonlyMap<string, Trouble>): void {
   const conversations = listConversations(project);
   const byId = new Map(conversations.map((conversation) => [conversation.id, conversation]));
   const activity = readActivity(project);
   const liveVersions = new Set(activity?.commits.flatMap(({ files }) => files.map(versionKey)));
-
-  await project.store.withLock(() => {
-    const earlier = project.store.readLines(ASSIGNMENTS, Assignment);
-    const earlierSprints = readObservedSprints(project);
-    const entries = assignToEpisodes(earlier, {
-      conversations,
-      activity,
-      discards: readDiscards(project),
-      reflected: reflectedEpisodes(project),
-      closed: new Set(earlierSprints.flatMap(({ closedAt, episodeIds }) => (closedAt ? episodeIds : []))),
-    });
-    const described = entries
-      .map((entry) => {
-        const parts: Described = {
-          entry,
-          conversation: byId.get(entry.conversationId ?? ''),
-          trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, paths: [], stuck: false },
-          discarded: discardedCommits(entry, liveVersions),
-        };
-        return { parts, episode: episodeOf(parts) };
-      })
-      .sort((left, right) => compareText(left.episode.startedAt, right.episode.startedAt));
-    const episodes = described.map(({ episode }) => episode);
-    const sprints = assignSprints(earlierSprints, episodes, activity?.closings ?? []);
-    const sprintOf = new Map(sprints.flatMap(({ id, episodeIds }) => episodeIds.map((member) => [member, id])));
-    const kept = new Set(entries.map(({ id }) => id));
-
-    // The assignments are saved last but one: after a crash before that, the next scan comes to the same result.
-    recordSignals(
-      project,
-      described.filter(({ episode }) => episode.own).map(({ episode, parts }) => signalOf(episode, parts)),
-      new Set(earlier.filter(({ id, own }) => own && !kept.has(id)).map(({ id }) => id)),
-    );
-    saveSprints(project, sprints);
-    saveLines(project, ASSIGNMENTS, entries);
-    saveEpisodes(
-      project,
-      episodes.map((episode) => ({ ...episode, sprintId: sprintOf.get(episode.id) ?? '' })),
-    );
+  const earlier = project.store.readLines(ASSIGNMENTS, Assignment);
+  const earlierSprints = readObservedSprints(project);
+  const entries = assignToEpisodes(earlier, {
+    conversations,
+    activity,
+    discards: readDiscards(project),
+    reflected: reflectedEpisodes(project),
+    closed: new Set(earlierSprints.flatMap(({ closedAt, episodeIds }) => (closedAt ? episodeIds : []))),
   });
+  const described = entries
+    .map((entry) => {
+      const parts: Described = {
+        entry,
+        conversation: byId.get(entry.conversationId ?? ''),
+        trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, paths: [], stuck: false },
+        discarded: discardedCommits(entry, liveVersions),
+      };
+      return { parts, episode: episodeOf(parts) };
+    })
+    .sort((left, right) => compareText(left.episode.startedAt, right.episode.startedAt));
+  const episodes = described.map(({ episode }) => episode);
+  const sprints = assignSprints(earlierSprints, episodes, activity?.closings ?? []);
+  const sprintOf = new Map(sprints.flatMap(({ id, episodeIds }) => episodeIds.map((member) => [member, id])));
+  const kept = new Set(entries.map(({ id }) => id));
+
+  // The assignments are saved last but one: after a crash before that, the next scan comes to the same result.
+  recordSignals(
+    project,
+    described.filter(({ episode }) => episode.own).map(({ episode, parts }) => signalOf(episode, parts)),
+    new Set(earlier.filter(({ id, own }) => own && !kept.has(id)).map(({ id }) => id)),
+  );
+  saveSprints(project, sprints);
+  project.store.writeLines(ASSIGNMENTS, entries);
+  saveEpisodes(
+    project,
+    episodes.map((episode) => ({ ...episode, sprintId: sprintOf.get(episode.id) ?? '' })),
+  );
 }
 
 function episodeOf({ entry, conversation, trouble, discarded }: Described): Episode {

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import type { Work } from '../../base';
 import type { Project } from '../../store';
 import type { Commit } from './commit';
@@ -7,8 +6,11 @@ import { perCommit } from './log';
 import { runGit } from './run';
 
 /** One file of a commit. `before` and `after` are abbreviated blob ids, empty where the file does not exist. */
-export const Change = z.object({ path: z.string(), before: z.string(), after: z.string() });
-export type Change = z.infer<typeof Change>;
+export interface Change {
+  path: string;
+  before: string;
+  after: string;
+}
 
 /** By commit hash. A merge has none of its own. */
 export type Changes = ReadonlyMap<string, Change[]>;
@@ -28,7 +30,7 @@ export async function readChanges(
   if (layout.missing === 'trees') return new Map();
   // Where a shallow clone is cut off, a commit seems to add every file.
   const comparable = commits.filter(({ hash }) => !layout.shallow.includes(hash));
-  return perCommit(project, { name: 'changes', layout, schema: z.array(Change) }, comparable, async (missing) =>
+  return perCommit(project, { name: 'changes', layout }, comparable, async (missing) =>
     parseChanges(await runGit(project, [...DIFF_TREE, '--raw', '-z'], { signal, input: hashLines(missing) })),
   );
 }

@@ -1,26 +1,24 @@
-import * as z from 'zod';
 import { clip, oneLine } from '../../base';
 import { maskSecrets } from '../../store';
 
 /** A commit as git reports it, with the secrets in its message masked. Times are in seconds. */
-export const Commit = z.object({
-  hash: z.string(),
-  parents: z.array(z.string()),
+export interface Commit {
+  hash: string;
+  parents: string[];
   /** The author's address, in lower case. */
-  author: z.string(),
+  author: string;
   /** Left out when it is the author's. */
-  committer: z.string().optional(),
-  bot: z.literal(true).optional(),
-  authoredAt: z.number(),
-  committedAt: z.number(),
-  subject: z.string(),
-  body: z.string(),
+  committer?: string;
+  bot?: true;
+  authoredAt: number;
+  committedAt: number;
+  subject: string;
+  body: string;
   /** The index of the first tip that holds it; 0 is the default branch. Set by `readLog`, like the next. */
-  tip: z.number(),
+  tip: number;
   /** Its place in the history, which rises from parent to child. */
-  order: z.number(),
-});
-export type Commit = z.infer<typeof Commit>;
+  order: number;
+}
 
 /** Fields are parted by newlines, which only the last can hold. Use it with `-z`. */
 export const LOG_FORMAT = '--format=%H%n%P%n%an%n%ae%n%ce%n%at%n%ct%n%B';

@@ -1,4 +1,3 @@
-import * as z from 'zod';
 import { buildId, compareText, shortHash, unique, type Work } from '../../base';
 import type { Project } from '../../store';
 import { Commit, LOG_FORMAT, changeKey, parseLog } from './commit';
@@ -13,7 +12,10 @@ export const MAX_COMMITS = 100_000;
 /** Of an older commit only the subject matters, unless its message speaks of undoing or redoing something. */
 const WORTH_KEEPING = /\b(?:revert|back(?:s|ed)?[ -]?out|roll(?:s|ed)?[ -]?back|undo|re-?(?:land|appl|introduc|take))/i;
 
-const Cached = z.object({ tips: z.array(z.string()), commits: z.array(Commit) });
+interface Cached {
+  tips: string[];
+  commits: Commit[];
+}
 
 export interface Log {
   /** Oldest first. A change that several branches hold as copies is here once. */
@@ -26,7 +28,7 @@ export interface Log {
 export async function readLog(project: Project, layout: Layout, { signal }: Work): Promise<Log> {
   const tips = unique(layout.tips.map(({ hash }) => hash));
   const key = cacheKey(layout);
-  const cached = project.store.readCache('git/log', key, Cached) ?? { tips: [], commits: [] };
+  const cached = project.store.readCache<Cached>('git/log', key) ?? { tips: [], commits: [] };
   let logged = cached.commits;
   if (tips.some((hash) => !cached.tips.includes(hash))) {
     // A tip that was pruned since is ignored. What it held is then listed again, and known by its hash.
@@ -49,12 +51,12 @@ export async function readLog(project: Project, layout: Layout, { signal }: Work
  */
 export async function perCommit<T>(
   project: Project,
-  cache: { name: string; layout: Layout; schema: z.ZodType<T> },
+  cache: { name: string; layout: Layout },
   commits: readonly Commit[],
   compute: (missing: Commit[]) => Promise<Map<string, T>>,
 ): Promise<Map<string, T>> {
   const [name, key] = [`git/${cache.name}`, cacheKey(cache.layout)];
-  const known = new Map(project.store.readCache(name, key, z.array(z.tuple([z.string(), cache.schema]))));
+  const known = new Map(project.store.readCache<[string, T][]>(name, key));
   const missing = unique(commits).filter(({ hash }) => !known.has(hash));
   const computed = missing.length > 0 ? await compute(missing) : new Map<string, T>();
   const values = new Map<string, T>();

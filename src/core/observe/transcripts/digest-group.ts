@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { buildId, sha256, type Work } from '../../base';
+import { sha256, versionOf, type Work } from '../../base';
 import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
@@ -39,7 +39,7 @@ export async function digestGroup(
   const roots = [...scope.roots, ...[...readings.values()].flatMap(({ facts }) => facts.root ?? [])];
   const findRoot = rootFinder({ ...scope, roots });
   const skipped: Skipped[] = [];
-  const build = buildId();
+  const build = versionOf('reading');
   const recognised: Secret[] = [];
   for (const { file, size, stamp, cwd } of group.files) {
     const before = readings.get(file);

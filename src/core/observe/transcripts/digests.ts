@@ -12,7 +12,7 @@ const Source = z.object({
   file: z.string(),
   size: z.number().default(0),
   stamp: z.string(),
-  /** The build of Forge that read it. Another build reads the file again, if it is still there. */
+  /** The version of the code that read it. Another version reads the file again, if it is still there. */
   build: z.string().optional(),
   facts: Facts,
   /** Positions in the digest's events, in the file's order. */
@@ -21,7 +21,7 @@ const Source = z.object({
 });
 export type Source = z.infer<typeof Source>;
 
-const Digest = Conversation.extend({ sources: z.array(Source).default([]) });
+export const Digest = Conversation.extend({ sources: z.array(Source).default([]) });
 export type Digest = z.infer<typeof Digest>;
 
 const IndexEntry = ConversationSummary.extend({ links: z.array(z.string()).default([]) });

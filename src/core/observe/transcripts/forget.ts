@@ -7,7 +7,8 @@ export const TOMBSTONES = 'conversations/forgotten.jsonl';
 /** Holds ids only, and nothing of what was said. */
 const Tombstone = z.object({ id: z.string(), links: z.array(z.string()).default([]), at: z.string().optional() });
 
-const FINDINGS = 'cache/findings';
+/** Where each conversation's clues are cached, under its id. */
+export const CLUES_FOLDER = 'cache/findings';
 
 /** Forgets one conversation as {@link forgetConversations} does. Gives false when there is no such conversation. */
 export function forgetConversation(project: Project, id: string): boolean {
@@ -40,11 +41,11 @@ export function readTombstones(store: Store): z.infer<typeof Tombstone>[] {
   return store.readLines(TOMBSTONES, Tombstone);
 }
 
-/** Removes whatever is still there of these conversations' digests and findings. */
+/** Removes whatever is still there of these conversations' digests and clues. */
 export function removeDigests(store: Store, ids: readonly string[]): void {
   if (ids.length === 0) return;
-  const present = new Set([...store.list(FINDINGS), ...store.list(DIGESTS)]);
-  for (const name of ids.flatMap((id) => [`${FINDINGS}/${id}.json`, digestName(id)])) {
+  const present = new Set([...store.list(CLUES_FOLDER), ...store.list(DIGESTS)]);
+  for (const name of ids.flatMap((id) => [`${CLUES_FOLDER}/${id}.json`, digestName(id)])) {
     if (present.has(name)) store.remove(name);
   }
 }

@@ -1,6 +1,5 @@
 import { statSync } from 'node:fs';
-import * as z from 'zod';
-import { buildId, checkpoint, compareText, ifPresent, shortHash, type Work } from '../../base';
+import { checkpoint, compareText, ifPresent, shortHash, versionOf, type Work } from '../../base';
 import type { Project } from '../../store';
 import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
@@ -9,7 +8,7 @@ import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } fro
 import { readTombstones, removeDigests } from './forget';
 import { groupFiles, type Member } from './groups';
 import { namedScope, projectScope, rootFinder, type Scope } from './scope';
-import { Survey, surveyFile } from './survey';
+import { surveyFile, type Survey } from './survey';
 
 export interface IngestOptions extends Work {
   /** Read every transcript below these folders as this project's, instead of looking in the agents' own folders. */
@@ -25,11 +24,11 @@ export interface Ingested {
 }
 
 /** Lets a scan pass over what has not changed, without opening it. Losing it costs only time. */
-const Seen = z.object({
-  surveys: z.record(z.string(), Survey),
+interface Seen {
+  surveys: Record<string, Survey>;
   /** The signature of each group when it was last digested in full. */
-  digested: z.array(z.string()),
-});
+  digested: string[];
+}
 
 /** Brings the digests up to date with the transcripts. The caller holds the scan lock. */
 export async function ingestTranscripts(project: Project, options: IngestOptions): Promise<Ingested> {
@@ -38,8 +37,8 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const work = { signal, progress };
   const own = projectScope(project);
   const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
-  const seenKey = `${buildId()} ${folders ? 'named' : project.key}`;
-  const seen = store.readCache('transcripts', seenKey, Seen) ?? { surveys: {}, digested: [] };
+  const seenKey = `${versionOf('reading')} ${folders ? 'named' : project.key}`;
+  const seen = store.readCache<Seen>('transcripts', seenKey) ?? { surveys: {}, digested: [] };
   const surveys = await surveyAll(paths, folders ? undefined : own, seen.surveys, work);
   const members: Member[] = [];
   for (const path of paths) {

@@ -1,6 +1,6 @@
 import { maskSecrets, secretsIn, type Secret, type Store } from '../../store';
 import { assemble } from './assemble';
-import { readingsOf, storeDigest } from './digest-group';
+import { readingsOf, storeDigest, type Stamped } from './digest-group';
 import { indexEntry, loadDigest, recoverIndex, writeIndex } from './digests';
 import { changeTexts, maskKnownSecrets } from './known-secrets';
 
@@ -20,13 +20,7 @@ export function remaskDigests(store: Store): Remasked {
     // A scan that was killed may have saved the digest and not the index, which holds its title.
     entries.set(id, indexEntry(digest));
     const readings = readingsOf(digest);
-    const recognised: Secret[] = [];
-    changeTexts(readings, (text) => {
-      const found = secretsIn(text);
-      recognised.push(...found);
-      return found.length > 0 ? maskSecrets(text) : text;
-    });
-    const secrets = maskKnownSecrets(readings, recognised);
+    const secrets = maskReadings(readings);
     return secrets.length > 0 ? { id, readings, secrets } : [];
   });
   return {
@@ -39,4 +33,15 @@ export function remaskDigests(store: Store): Remasked {
       if (entries.size > 0) writeIndex(store, entries.values());
     },
   };
+}
+
+/** Masks the readings in place, and gives the secrets that they held. */
+export function maskReadings(readings: Stamped[]): Secret[] {
+  const recognised: Secret[] = [];
+  changeTexts(readings, (text) => {
+    const found = secretsIn(text);
+    recognised.push(...found);
+    return found.length > 0 ? maskSecrets(text) : text;
+  });
+  return maskKnownSecrets(readings, recognised);
 }

@@ -9,18 +9,17 @@ import { Facts } from './reading';
 import type { RootFinder } from './scope';
 
 /** What a first look at a file showed. It holds until the file's stamp changes. */
-export const Survey = z.object({
-  stamp: z.string(),
+export interface Survey {
+  stamp: string;
   /** Absent when the file is another project's, or no transcript. */
-  head: Facts.pick({ session: true, links: true, startedIn: true }).extend({ at: z.string() }).optional(),
+  head?: Pick<Facts, 'session' | 'links' | 'startedIn'> & { at: string };
   /** How far another project's file has been searched for a visit to this one. */
-  searched: z.object({ offset: z.number(), seam: z.string() }).optional(),
+  searched?: { offset: number; seam: string };
   /** Why the file is reported as skipped. */
-  problem: z.string().optional(),
+  problem?: string;
   /** The problem may pass without the file changing, so the next scan looks again. */
-  retry: z.boolean().optional(),
-});
-export type Survey = z.infer<typeof Survey>;
+  retry?: boolean;
+}
 
 const CWD_KEY = Buffer.from('"cwd":');
 /** More than a path, so that one which two chunks share is found whole. */

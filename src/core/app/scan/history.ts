@@ -1,16 +1,6 @@
 import * as z from 'zod';
-import { buildId, checkpoint, count, describeError, hasCode, shortHash, type Work } from '../../base';
-import {
-  frictionsOf,
-  mineHistory,
-  readMined,
-  refreshChronicle,
-  scoredLessons,
-  studyHistory,
-  undosOf,
-  type Clues,
-  type Lesson,
-} from '../../learn';
+import { buildId, count, describeError, hasCode, shortHash, type Work } from '../../base';
+import { mineHistory, readMined, studyHistory, undosOf, type Mined } from '../../learn';
 import {
   MAX_COMMITS,
   describeActivity,
@@ -22,17 +12,15 @@ import {
   readLog,
   readMoves,
   saveActivity,
-  updateEpisodes,
   type Activity,
   type HistoryNews,
   type Layout,
-  type Trouble,
 } from '../../observe';
 import type { Project, Repository } from '../../store';
 
 const ObservedHistory = z.object({
   commits: z.number(),
-  /** Changes whenever `learnFromHistory` could give another result for the same conversations. */
+  /** Changes whenever learning could give another result for the same conversations. */
   revision: z.string(),
   /** Things the user should know, such as that the clone is shallow. */
   notes: z.array(z.string()),
@@ -82,28 +70,18 @@ export async function observeHistory(project: Project, work: Work): Promise<Obse
   return { commits: state?.commits ?? 0, revision, notes, rootCommit: state?.rootCommit, gitFailed };
 }
 
-/** Updates episodes, sprints, hotspots and the chronicle, and gives the lessons of the git history. */
-export async function learnFromHistory(
+/** What the history taught when it was last read. */
+export async function minedHistory(
   project: Project,
-  history: ObservedHistory,
-  clues: Clues[],
+  { commits }: ObservedHistory,
   work: Work,
-): Promise<Lesson[]> {
-  let mined = readMined(project);
-  if (!mined && history.commits > 0) {
-    // The file was damaged or deleted, which the fingerprint cannot know.
-    project.store.remove(HISTORY_STATE);
-    await observeHistory(project, work);
-    mined = readMined(project);
-  }
-  await updateEpisodes(project, new Map(clues.map((each) => [each.conversation.id, troubleOf(each)])));
-  await checkpoint(work);
-  await project.store.withLock(() => refreshChronicle(project, mined?.hotspots));
-  const lastConversation = clues
-    .map(({ conversation }) => conversation.endedAt)
-    .sort()
-    .at(-1);
-  return mined ? scoredLessons(mined, lastConversation) : [];
+): Promise<Mined | undefined> {
+  const mined = readMined(project);
+  if (mined || commits === 0) return mined;
+  // The file was damaged or deleted, which the fingerprint cannot know.
+  project.store.remove(HISTORY_STATE);
+  await observeHistory(project, work);
+  return readMined(project);
 }
 
 async function readHistory(
@@ -152,13 +130,4 @@ function notesOn({ shallow, missing }: Layout, commits: number): string[] {
     ],
   ];
   return notes.filter(([applies]) => applies).map(([, note]) => note);
-}
-
-function troubleOf(clues: Clues): Trouble {
-  const frictions = frictionsOf(clues);
-  return {
-    frictions: frictions.length,
-    paths: frictions.flatMap(({ paths }) => paths),
-    stuck: frictions.some(({ kind, resolution }) => kind === 'wedge' && !resolution),
-  };
 }
