@@ -33,3 +33,12 @@ export function sum(values: Iterable<number>): number {
 export function byTime<T extends { at: string }>(records: readonly T[]): T[] {
   return records.toSorted((left, right) => compareText(left.at, right.at));
 }
+
+/** The items under each of their keys. */
+export function indexBy<T, K>(items: Iterable<T>, keysOf: (item: T) => readonly K[]): Map<K, T[]> {
+  const index = new Map<K, T[]>();
+  for (const item of items) {
+    for (const key of keysOf(item)) if (!index.get(key)?.push(item)) index.set(key, [item]);
+  }
+  return index;
+}

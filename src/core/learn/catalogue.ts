@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { ForgeError, compareText } from '../base';
 import { holdsMask, type Project } from '../store';
@@ -94,7 +95,8 @@ export function saveMined(
       return before.id === id && before.aliases.join() === aliases.join() ? [] : { mined: own, id, aliases };
     }),
   );
-  store.writeLines(MINED, kept.length > 0 ? rankLessons([...kept, ...named]) : named);
+  const isSame = kept.length > 0 && isDeepStrictEqual(JSON.parse(JSON.stringify(named)), earlier);
+  if (!isSame) store.writeLines(MINED, kept.length > 0 ? rankLessons([...kept, ...named]) : named);
   if (suppressed) store.writeJson(SUPPRESSED, suppressed);
 }
 

@@ -4,7 +4,7 @@ export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal }
 export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';
 export { Episode, Sprint } from './episodes/episode';
 export { closeSprint } from './episodes/sprints';
-export { addImported, readEpisodes, readSprints } from './episodes/store';
+export { EPISODES, IMPORTED_EPISODES, addImported, readEpisodes, readSprints } from './episodes/store';
 export { updateEpisodes, type Trouble } from './episodes/update';
 export { Activity, RecentCommit, describeActivity, readActivity, saveActivity } from './git/activity';
 export { readChanges, type Change, type Changes } from './git/changes';

@@ -73,7 +73,8 @@ export class Store {
 
   path(name: string): string {
     const path = join(this.root, name);
-    if (pathWithin(this.root, path) === undefined) throw new ForgeError('refused', `${name} is outside the store.`);
+    if (name.includes('..') && pathWithin(this.root, path) === undefined)
+      throw new ForgeError('refused', `${name} is outside the store.`);
     return path;
   }
 
@@ -111,10 +112,20 @@ export class Store {
     return records;
   }
 
+  /** Changes when the file does. */
+  stampOf(name: string): string {
+    const stats = this.tolerate(name, () => ifPresent(() => statSync(this.path(name), { bigint: true })));
+    return `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+  }
+
+  /** Spares {@link Store.readOnce} the reading of a file that was just written from these records. */
+  keepAsRead(name: string, records: readonly unknown[]): void {
+    this.remembered.set(name, { stamp: this.stampOf(name), records: [...records] });
+  }
+
   /** Reuses the result of reading a large file until the file changes. Its records are shared, so do not alter them. */
   readOnce<T>(name: string, read: () => T[]): T[] {
-    const stats = this.tolerate(name, () => ifPresent(() => statSync(this.path(name), { bigint: true })));
-    const stamp = `${stats?.ino} ${stats?.size} ${stats?.ctimeNs}`;
+    const stamp = this.stampOf(name);
     if (this.remembered.get(name)?.stamp !== stamp) this.remembered.set(name, { stamp, records: read() });
     return [...(this.remembered.get(name)?.records as T[])];
   }

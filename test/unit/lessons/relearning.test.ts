@@ -2,6 +2,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import test from 'node:test';
+import { rescan, scan } from '../../../src/core/app/scan/scan';
+import { readLessons } from '../../../src/core/learn/catalogue';
+import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject } from '../../support/scratch';
 
@@ -50,4 +53,38 @@ test('a cached value that was altered is a miss', () => {
   assert.deepEqual([store.readCache('sums', 'key'), store.readCache('sums', 'other')], [[1, 2], undefined]);
   store.writeText('cache/sums.json', store.readText('cache/sums.json').replace('[1,2]', '[1,3]'));
   assert.equal(store.readCache('sums', 'key'), undefined);
+});
+
+test('a large store puts off mining one conversation until it is asked, or an hour has passed', async () => {
+  const project = sampleProject();
+  for (let index = 0; index < 300; index += 1)
+    project.converse(`chat ${index}`).prompt(`What is loaf ${index}?`).reply('Rye.').save(project.transcripts);
+  project.json('scan');
+  const meet = (name) =>
+    project
+      .converse(name)
+      .prompt(`Test ${name}`)
+      .shell('pytest tests -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
+      .shell('uv run pytest tests -q', '2 passed')
+      .save(project.transcripts);
+  const met = () => readLessons(project.open()).find(({ rule }) => rule.includes('uv run')).occurrences;
+  const rescanIn = (minutes) => rescan(project.open({ now: () => new Date(Date.now() + minutes * 60_000) }));
+  const before = met();
+
+  meet('rolls');
+  await rescanIn(0);
+  await rescanIn(30);
+  assert.equal(met(), before);
+  assert.ok(readEpisodes(project.open()).find(({ title }) => title === 'Test rolls').friction > 0);
+  await rescanIn(61);
+  assert.equal(met(), before + 1);
+
+  meet('buns');
+  await rescanIn(0);
+  await scan(project.open());
+  assert.equal(met(), before + 2);
+
+  ['pies', 'tarts'].forEach(meet);
+  await rescanIn(0);
+  assert.equal(met(), before + 4);
 });

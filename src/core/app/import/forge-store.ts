@@ -48,9 +48,7 @@ export function recogniseOwn(name: string): Recognised | undefined {
 /** Gives a file's text without what it says of conversations that were forgotten here, or refuses the file. */
 export function withoutForgotten(project: Project, other: Store): (name: string, text: string) => string {
   const ids = readTombstones(project.store).map(({ id }) => id);
-  const episodes = readEpisodes({ ...project, store: other }).filter(({ conversationId = '' }) =>
-    ids.includes(conversationId),
-  );
+  const episodes = readEpisodes({ store: other }).filter(({ conversationId = '' }) => ids.includes(conversationId));
   const traces = [...ids.map((id) => `${id}#`), ...episodes.map(({ id }) => id)];
   const cites = (text: string): boolean => traces.some((trace) => text.includes(trace));
   return (name, text) => {

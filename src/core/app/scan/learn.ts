@@ -14,7 +14,7 @@ import type { Project } from '../../store';
 import { readCheckout, recording, stillAnswers, type Answers } from '../checkout';
 import { keepUpReflections } from '../reflections/upkeep';
 import { reviseSkills } from '../skills/revise';
-import { loadClues } from './clues';
+import { cluesOf, loadClues } from './clues';
 import { minedHistory, type ObservedHistory } from './history';
 
 export interface Learning {
@@ -23,42 +23,50 @@ export interface Learning {
   fresh?: Map<string, Clues>;
   /** The stored results may be damaged, or quote what was forgotten. */
   isStale: boolean;
+  /** Nobody is waiting for the lessons, so a large store may put off mining a few conversations. */
+  mayWait?: boolean;
   /** Another store's lessons, whose ids are to lead to these. */
   imported?: readonly Lesson[];
 }
 
-/** What the lessons of the conversations were mined from, and what else their clues are needed for. */
+/** What the lessons of the conversations were last mined from, and what else their clues are needed for. */
 interface Learned {
   answers: Answers;
-  troubles: [conversationId: string, Trouble][];
+  conversations: [id: string, revision: string, trouble: Trouble][];
 }
+
+/** Mining weighs all conversations together, so its cost follows the store. Each changed one pays for mining this many. */
+const MINED_PER_CHANGE = 300;
 
 /**
  * Brings lessons, episodes and skill usage up to date. Conversations are mined again only when they changed, or the
- * checkout did in something that mining asked about, so most commits leave them alone. The caller holds the scan lock.
+ * checkout did in something that mining asked about, so most commits leave them alone. Gives false when it put mining
+ * off. The caller holds the scan lock.
  */
-export async function learn(project: Project, learning: Learning, work: Work): Promise<void> {
+export async function learn(project: Project, learning: Learning, work: Work): Promise<boolean> {
   const { store } = project;
   const conversations = listConversations(project);
   const checkout = readCheckout(project);
-  const key = shortHash(
-    buildId(),
-    checkout.instructions,
-    JSON.stringify([...checkout.scripts]),
-    ...conversations.map(({ id, revision }) => id + revision),
-  );
+  const key = shortHash(buildId(), checkout.instructions, JSON.stringify([...checkout.scripts]));
   const known = learning.isStale ? undefined : store.readCache<Learned>('learned', key);
   const history = await minedHistory(project, learning.history, work);
   const lastConversation = conversations.reduce((last, { endedAt }) => (endedAt > last ? endedAt : last), '');
   const fromHistory = history ? scoredLessons(history, lastConversation) : [];
-  const updateChronicle = (troubles: Learned['troubles']): Promise<void> =>
+  const updateChronicle = (described: Learned['conversations']): Promise<void> =>
     store.withLock(() => {
-      updateEpisodes(project, new Map(troubles));
+      updateEpisodes(project, new Map(described.map(([id, , trouble]) => [id, trouble])));
       refreshChronicle(project, history?.hotspots);
     });
+  const mined = new Map(known?.conversations.map(([id, revision]) => [id, revision]));
+  const changed = conversations.filter(({ id, revision }) => mined.get(id) !== revision);
+  const noneGone = conversations.filter(({ id }) => mined.has(id)).length === mined.size;
+  const canWait =
+    changed.length === 0 || (learning.mayWait && changed.length * MINED_PER_CHANGE < conversations.length);
+  const isKept = known && noneGone && canWait && stillAnswers(checkout, known.answers);
 
-  if (known && stillAnswers(checkout, known.answers)) {
-    await updateChronicle(known.troubles);
+  if (isKept) {
+    const news = changed.flatMap((conversation) => cluesOf(project, conversation) ?? []);
+    await updateChronicle([...known.conversations, ...news.map(describe)]);
     const kept = readMinedLessons(project).filter(({ source }) => source !== 'git');
     saveMined(project, fromHistory, undefined, { kept });
   } else {
@@ -67,13 +75,18 @@ export async function learn(project: Project, learning: Learning, work: Work): P
     const asked = recording(checkout);
     const { lessons, suppressed } = mineConversations(clues, asked.checkout);
     await checkpoint(work);
-    const troubles: Learned['troubles'] = clues.map((each) => [each.conversation.id, troubleOf(each)]);
-    await updateChronicle(troubles);
+    const learned: Learned = { answers: asked.answers, conversations: clues.map(describe) };
+    await updateChronicle(learned.conversations);
     saveMined(project, [...lessons, ...fromHistory], suppressed, { imported: learning.imported });
     await reviseSkills(project, clues, work);
-    store.writeCache('learned', key, { answers: asked.answers, troubles } satisfies Learned);
+    store.writeCache('learned', key, learned);
   }
   await keepUpReflections(project, work);
+  return !isKept || changed.length === 0;
+}
+
+function describe(clues: Clues): Learned['conversations'][number] {
+  return [clues.conversation.id, clues.conversation.revision, troubleOf(clues)];
 }
 
 function troubleOf(clues: Clues): Trouble {

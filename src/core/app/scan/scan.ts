@@ -83,6 +83,9 @@ export async function relearn(
   return undefined;
 }
 
+/** Conversations that a large store put off mining are mined by the first scan after this time. */
+const LONGEST_WAIT_MS = 3_600_000;
+
 async function scanUnderLock(
   project: Project,
   transcriptFolders: string[],
@@ -106,8 +109,14 @@ async function scanUnderLock(
   const learnedFrom = shortHash(buildId(), history.revision, ...conversations.map(({ id, revision }) => id + revision));
   const isStale =
     damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0 || imported !== undefined;
-  const isNew = last?.learnedFrom !== learnedFrom || isStale;
-  if (isNew) await learn(project, { history, fresh, isStale, imported }, work);
+  const isOverdue = Date.parse(scannedAt) - Date.parse(last?.unminedSince ?? scannedAt) > LONGEST_WAIT_MS;
+  const mayWait = !asked && !isOverdue;
+  let unminedSince = last?.unminedSince;
+  const isNew = last?.learnedFrom !== learnedFrom || isStale || (unminedSince !== undefined && !mayWait);
+  if (isNew) {
+    const isMined = await learn(project, { history, fresh, isStale, mayWait, imported }, work);
+    unminedSince = isMined ? undefined : (unminedSince ?? scannedAt);
+  }
   // Proposals also follow from the instruction files and the queue, which can change while the history does not.
   if (isNew || asked) {
     work.progress?.('Drafting proposals');
@@ -124,6 +133,7 @@ async function scanUnderLock(
     notes: history.notes,
     transcriptFolders,
     learnedFrom,
+    unminedSince,
     masking: MASKING_VERSION,
     derived: stampDerived(project.store),
   };

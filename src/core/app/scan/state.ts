@@ -15,6 +15,8 @@ export const ScanState = z.object({
   transcriptFolders: z.array(z.string()),
   /** What the lessons were last computed from. */
   learnedFrom: z.string(),
+  /** Since when a few changed conversations have waited to be mined. */
+  unminedSince: z.string().optional(),
   /** The version of masking that all stored text has been through. */
   masking: z.number().optional(),
   /** How the files that it computed stood afterwards, by name. */

@@ -1,4 +1,4 @@
-import { compareText, day, groupBy, sum, tally, unique } from '../../base';
+import { compareText, day, groupBy, indexBy, sum, tally, unique } from '../../base';
 import { countConversations, type Occasion } from '../recurrence';
 import type { Statement } from './clues';
 import { isCraft, isRoutine } from './subject';
@@ -100,15 +100,6 @@ function bySubject(left: readonly Said[]): Group[] {
     members.forEach((said) => taken.add(said));
     return [{ key, members, typical, alike: [typical], merit: 0.1 }];
   });
-}
-
-/** The statements under each of their keys. */
-export function indexBy(all: readonly Said[], keysOf: (said: Said) => string[]): Map<string, Said[]> {
-  const entries = groupBy(
-    all.flatMap((said) => keysOf(said).map((key) => ({ key, said }))),
-    ({ key }) => key,
-  );
-  return new Map([...entries].map(([key, each]) => [key, each.map(({ said }) => said)]));
 }
 
 function keysOf(terms: readonly string[]): string[] {

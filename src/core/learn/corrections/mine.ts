@@ -1,10 +1,10 @@
-import { clip, compareText, day, groupBy, jaccard, plainText, shortHash, terms, unique } from '../../base';
+import { clip, compareText, day, groupBy, indexBy, jaccard, plainText, shortHash, terms, unique } from '../../base';
 import { isRisky, placeholdersFor, withPlaceholders } from '../../calls';
 import type { Found, Lesson } from '../lesson';
 import { countConversations, recencyCounter, recurrenceOf } from '../recurrence';
 import { eventRef } from '../refs';
 import type { CorrectionClues } from './clues';
-import { groupWishes, indexBy, type Group, type Said } from './groups';
+import { groupWishes, type Group, type Said } from './groups';
 import { isCommonplace } from './subject';
 
 /** Beyond this many statements, the lightest are left out. */

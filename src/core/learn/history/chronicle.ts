@@ -1,5 +1,7 @@
-import { count, groupBy, shortHash, unique } from '../../base';
+import { buildId, count, groupBy, remember, shortHash, unique } from '../../base';
 import {
+  EPISODES,
+  IMPORTED_EPISODES,
   SIGNALS_FILE,
   SUMMARY_FILE,
   frictionSigns,
@@ -13,7 +15,7 @@ import {
 import type { Project } from '../../store';
 import { moduleOf, readModules, type Module } from '../cartographer/modules';
 import type { Evidence } from '../evidence';
-import { MIN_TROUBLES, rankHotspots, readHotspots, saveHotspots, type Hotspot } from './hotspots';
+import { HOTSPOTS_FILE, MIN_TROUBLES, rankHotspots, readHotspots, saveHotspots, type Hotspot } from './hotspots';
 import { isBookkeeping, isProse } from './kinds';
 
 const MAX_FOLDERS = 5;
@@ -29,10 +31,20 @@ export function refreshChronicle(
   project: Project,
   files = readHotspots(project).filter(({ kind }) => kind === 'file'),
 ): void {
+  const { store } = project;
+  const modules = readModules(project);
+  const key = (): string => {
+    const stamps = [SIGNALS_FILE, EPISODES, IMPORTED_EPISODES, HOTSPOTS_FILE, SUMMARY_FILE].map((name) =>
+      store.stampOf(name),
+    );
+    return shortHash(buildId(), JSON.stringify([files, modules, stamps]));
+  };
+  if (store.readCache('chronicle', key())) return;
   const signals = readSignals(project);
-  const folders = folderHotspots(signals, readEpisodes(project), readModules(project));
+  const folders = folderHotspots(signals, readEpisodes(project), modules);
   saveHotspots(project, rankHotspots([...files, ...folders]));
-  project.store.writeIfChanged(SUMMARY_FILE, renderSummary(signals, { files, folders }));
+  store.writeIfChanged(SUMMARY_FILE, renderSummary(signals, { files, folders }));
+  store.writeCache('chronicle', key(), true);
 }
 
 /** The modules, or else the folders, in which several episodes met friction. */
@@ -42,10 +54,10 @@ function folderHotspots(
   modules: readonly Module[],
 ): Hotspot[] {
   const byId = new Map(episodes.map((episode) => [episode.id, episode]));
-  const folderOf = (path: string): string => {
+  const folderOf = remember((path): string => {
     const name = moduleOf(modules, path);
     return modules.find((module) => module.name === name && `${path}/`.startsWith(`${module.path}/`))?.path ?? name;
-  };
+  });
   const visits = signals.flatMap((signal) =>
     unique(signal.files_touched.filter((path) => !isBookkeeping(path) && !isProse(path)).map(folderOf)).map(
       (folder) => ({

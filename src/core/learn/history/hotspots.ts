@@ -22,15 +22,15 @@ export type Hotspot = z.infer<typeof Hotspot>;
 export const MIN_TROUBLES = 3;
 export const MAX_HOTSPOTS = 10;
 
-const FILE = 'chronicle/hotspots.json';
+export const HOTSPOTS_FILE = 'chronicle/hotspots.json';
 
 /** Best first. */
 export function readHotspots(project: Project): Hotspot[] {
-  return project.store.tryReadJson(FILE, z.array(Hotspot)) ?? [];
+  return project.store.tryReadJson(HOTSPOTS_FILE, z.array(Hotspot)) ?? [];
 }
 
 export function saveHotspots(project: Project, hotspots: readonly Hotspot[]): void {
-  project.store.writeIfChanged(FILE, `${JSON.stringify(hotspots, null, 2)}\n`);
+  project.store.writeIfChanged(HOTSPOTS_FILE, `${JSON.stringify(hotspots, null, 2)}\n`);
 }
 
 export function rankHotspots(hotspots: readonly Hotspot[]): Hotspot[] {

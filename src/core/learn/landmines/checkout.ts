@@ -73,9 +73,9 @@ export function ownCommand(
 ): string | undefined {
   if (scripts.has(bare.replace(/.* /, ''))) return undefined;
   const suitable = new Map([...scripts].filter(([name, { body }]) => fits(name, body)));
-  const runs = RUNNERS.flatMap(successes).flatMap(({ marks, conversationId }) => {
+  const runs = RUNNERS.flatMap((program) => successes(program)).flatMap(({ marks, uses }) => {
     const [, runner, name = ''] = /^does:(.*) (\S+)$/m.exec(marks.join('\n')) ?? [];
-    return runner && scripts.has(name) ? [{ runner, name, conversationId }] : [];
+    return runner && scripts.has(name) ? uses.map(({ conversationId }) => ({ runner, name, conversationId })) : [];
   });
   const fitting = groupBy(
     runs.filter(({ name }) => suitable.has(name)),

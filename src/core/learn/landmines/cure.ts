@@ -1,5 +1,5 @@
 // Which change cures a cause, by how the retries with it and without it fared.
-import { groupBy, sum, tally, unique } from '../../base';
+import { groupBy, rememberFor, sum, tally, unique } from '../../base';
 import { isRisky } from '../../calls';
 import { CHANGE_KINDS, changeKey, conversationsIn, kindOf, type Change, type Occurrence } from './failure';
 
@@ -24,7 +24,7 @@ const MOST_WAYS = 3;
 const FEW_CHANGES = 3;
 
 /** Every change that came before a success, best supported first. */
-export function curesOf(group: readonly Occurrence[]): Cure[] {
+export const curesOf = rememberFor((group: readonly Occurrence[]): readonly Cure[] => {
   const uses = group.flatMap((occurrence) =>
     (occurrence.recovery?.changes ?? []).map((change) => ({ change, occurrence })),
   );
@@ -53,7 +53,7 @@ export function curesOf(group: readonly Occurrence[]): Cure[] {
       ];
     })
     .sort((left, right) => support(right) - support(left) || rank(left) - rank(right));
-}
+});
 
 /**
  * The change that most likely cured a group, however little that rests on. Groups that share it have one cause.
@@ -81,10 +81,7 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
   const cures = curesOf(group);
   const [conversations, recovered] = [conversationsIn(group), recoveredIn(group)];
   const { fault } = kindOf(group);
-  const plain = (peers.length > 0 ? curesOf(unique([...group, ...peers])) : cures).find(
-    ({ change }) => change.kind === 'retry',
-  );
-  const luck = plain ? plain.worked / (plain.tried + 1) : 0;
+  const luck = luckIn([...group, ...peers]);
   const holds = (cure: Cure): boolean => {
     const { change, worked, tried, alone } = cure;
     if (change.kind === 'escalate' && worked >= TRUSTED && worked * 2 >= (cures[0]?.worked ?? 0)) return true;
@@ -114,6 +111,17 @@ export function findCure(group: readonly Occurrence[], peers: readonly Occurrenc
   if (!value || worked < TRUSTED || worked * 2 < (fault === 'call' ? recovered : conversations + 1)) return undefined;
   const alternatives = others.filter((each) => !each.endsWith(value));
   return { change: { kind: 'instead', value }, cured, tried: worked, worked, alone: worked, alternatives };
+}
+
+export function isRetry({ kind }: Change): boolean {
+  return kind === 'retry';
+}
+
+/** How often the failures passed when the call was merely made again. */
+function luckIn(failures: readonly Occurrence[]): number {
+  const worked = failures.filter((each) => changesOf(each).some(isRetry));
+  const inVain = failures.filter((each) => each.inVain.some(isRetry));
+  return conversationsIn(worked) / (conversationsIn([...worked, ...inVain]) + 1);
 }
 
 /** A rare way out may be chance, unless the error was about the call. Another command is only what ran next, unless it mostly did. */

@@ -1,4 +1,4 @@
-import { tally } from '../../base';
+import { rememberFor, tally } from '../../base';
 import { kindNamed, type Kind } from '../../calls';
 
 /** The ways in which a call that worked can differ from one that failed, the most telling first. */
@@ -80,7 +80,9 @@ export function changeKey({ kind, from = '', value }: Change): string {
 }
 
 export function conversationsIn(occurrences: readonly { conversationId?: string }[]): number {
-  return new Set(occurrences.map((each) => each.conversationId)).size;
+  const ids = new Set<string | undefined>();
+  for (const { conversationId } of occurrences) ids.add(conversationId);
+  return ids.size;
 }
 
 export function commonest(values: readonly string[], limit: number): string[] {
@@ -90,21 +92,26 @@ export function commonest(values: readonly string[], limit: number): string[] {
 }
 
 /** The commonest kind in a group. Lint findings that the formatter also repairs are part of formatting. */
-export function kindOf(group: readonly Failure[]): Kind {
+export const kindOf = rememberFor((group: readonly Failure[]): Kind => {
   const [name] = tally(group.map((each) => each.kind))[0] ?? [];
   return kindNamed(name === 'lint' && group.some((each) => each.kind === 'format') ? 'format' : name);
-}
+});
 
 /** The failure whose cause and command are commonest, with the shortest text among equals. */
 export function typicalOf<T extends Failure>(group: readonly T[]): T {
-  const often = (pick: (each: T) => string | undefined): ((each: T) => number) => {
+  return typicalIn(group) as T;
+}
+
+const typicalIn = rememberFor((group: readonly Failure[]): Failure => {
+  const often = (pick: (each: Failure) => string | undefined): ((each: Failure) => number) => {
     const counts = new Map(tally(group.map(pick)));
     return (each) => counts.get(pick(each)) ?? 0;
   };
   const [key, name, subject] = [often((each) => each.key), often((each) => each.name), often((each) => each.subject)];
-  const weight = (each: T): number => key(each) * 1e9 + name(each) * 1e6 + subject(each) * 1e3 - each.failing.length;
+  const weight = (each: Failure): number =>
+    key(each) * 1e9 + name(each) * 1e6 + subject(each) * 1e3 - each.failing.length;
   return group.reduce((best, each) => (weight(each) > weight(best) ? each : best));
-}
+});
 
 /** A way of calling a program that worked: its marks, one a line, and when it last did. */
 export interface Worked {

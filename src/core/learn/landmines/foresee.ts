@@ -1,14 +1,22 @@
 // Holds a mistake against the calls that worked: to see it coming, and to notice when what used to fail has begun to work.
-import { count, day, groupBy, tally, unique } from '../../base';
+import { count, day, groupBy, indexBy, remember, tally, unique } from '../../base';
 import { kindNamed } from '../../calls';
 import type { Found } from '../lesson';
 import { conversationsIn, kindOf, type Change, type Occurrence, type Worked } from './failure';
 import { fits, type Shape } from './shapes';
 import type { Attempt } from './trigger';
 
-export type Success = Shape & { at: string; conversationId: string; agent: string };
-/** The calls of a program that worked. */
-export type Successes = (program: string) => readonly Success[];
+/** One way of calling a program, with the times that it worked. */
+export interface Success extends Shape {
+  uses: Use[];
+}
+interface Use {
+  at: string;
+  conversationId: string;
+  agent: string;
+}
+/** The ways of calling a program that worked, or those of them that have a mark. */
+export type Successes = (program: string, mark?: string) => readonly Success[];
 
 export interface Foresight {
   attempts: Attempt[];
@@ -26,20 +34,24 @@ const CHANGES_CALL = /^(?:add|drop|value|instead|widen|wrap|environment|unwrap|p
 const UNLIKELY = 0.12;
 
 export function indexSuccesses(clues: readonly Found<{ worked: Worked[] }>[]): Successes {
-  const byProgram = groupBy(
-    clues.flatMap(({ conversation, found }) => found.worked.map((worked) => ({ conversation, worked }))),
-    ({ worked }) => worked.program,
-  );
-  const read = new Map<string, Success[]>();
-  return (program) => {
-    const successes =
-      read.get(program) ??
-      (byProgram.get(program) ?? []).map(({ conversation: { id, agent }, worked: { marks, at } }) => {
-        return { program, marks: marks.split('\n'), at, conversationId: id, agent };
-      });
-    read.set(program, successes);
-    return successes;
-  };
+  const byProgram = new Map<string, Map<string, Use[]>>();
+  for (const { conversation, found } of clues) {
+    for (const { program, marks, at } of found.worked) {
+      const ways = byProgram.get(program) ?? new Map<string, Use[]>();
+      const uses = ways.get(marks) ?? [];
+      if (uses.length === 0) byProgram.set(program, ways.set(marks, uses));
+      uses.push({ at, conversationId: conversation.id, agent: conversation.agent });
+    }
+  }
+  const indexOf = remember((program) => {
+    const all = [...(byProgram.get(program) ?? [])].map(([marks, uses]) => ({
+      program,
+      marks: marks.split('\n'),
+      uses,
+    }));
+    return { all, byMark: indexBy(all, ({ marks }) => unique(marks)) };
+  });
+  return (program, mark) => (mark === undefined ? indexOf(program).all : (indexOf(program).byMark.get(mark) ?? []));
 }
 
 /** A `sandboxed` mistake is one agent's, so that another's successes say nothing of it. */
@@ -53,7 +65,7 @@ export function foresee(
   const lastSeen = group.at(-1)?.at ?? '';
   // A conversation that took the step first has followed the lesson, and does not disprove it.
   const [stepProgram = ''] = change?.kind === 'step' ? change.value.split(' ') : [];
-  const prepared = successes(stepProgram).filter(({ marks }) => marks.includes(`does:${change?.value}`));
+  const prepared = successes(stepProgram, `does:${change?.value}`).flatMap(({ uses }) => uses);
   const following = new Set(prepared.map((each) => each.conversationId));
   const drafts = group.flatMap((occurrence) => {
     const attempt = attemptOf(occurrence, change);
@@ -65,18 +77,24 @@ export function foresee(
     .flatMap((same) => {
       const [attempt, failed] = [same[0]?.attempt, same.map(({ occurrence }) => occurrence)];
       if (!attempt || (conversationsIn(failed) < 2 && kindOf(failed).fault !== 'call')) return [];
-      const like = successes(attempt.program).filter(
-        (each) => (!sandboxed || agents.has(each.agent)) && !following.has(each.conversationId) && fits(attempt, each),
-      );
-      const tally = (condition?: string): { worked: Success[]; against: number } => {
-        const worked = like.filter(({ marks }) => !condition || marks.includes(condition));
-        const earlier = worked.filter(({ at }) => at <= lastSeen);
-        const before = conversationsIn(earlier.filter(({ at }) => at < (failed[0]?.at ?? '')));
-        return { worked, against: conversationsIn(earlier) - before / 2 };
+      const firstSeen = failed[0]?.at ?? '';
+      /** Counts the conversations in which like calls worked: `against` up to the last failure, and `since` after it. */
+      const tally = (condition?: string): { against: number; since: number } => {
+        const [before, earlier, later] = [new Set<string>(), new Set<string>(), new Set<string>()];
+        for (const way of successes(attempt.program, condition ?? attempt.has.at(-1))) {
+          if (!fits(attempt, way)) continue;
+          for (const { at, conversationId, agent } of way.uses) {
+            if ((sandboxed && !agents.has(agent)) || following.has(conversationId)) continue;
+            (at > lastSeen ? later : earlier).add(conversationId);
+            if (at < firstSeen && at <= lastSeen) before.add(conversationId);
+          }
+        }
+        return { against: earlier.size - before.size / 2, since: later.size };
       };
-      const isClear = tally().against <= conversationsIn(failed) / 2;
+      const overall = tally();
+      const isClear = overall.against <= conversationsIn(failed) / 2;
       // A condition has to set aside most of the calls that work.
-      const most = Math.min(conversationsIn(failed), tally().against / 2);
+      const most = Math.min(conversationsIn(failed), overall.against / 2);
       const condition = isClear ? undefined : sharedMarks(failed).find((mark) => tally(mark).against <= most);
       const has = condition ? [...attempt.has, condition] : attempt.has;
       return [
@@ -85,7 +103,7 @@ export function foresee(
           failed,
           condition,
           foretells: isClear || condition !== undefined,
-          ...tally(condition),
+          ...(condition ? tally(condition) : overall),
         },
       ];
     });
@@ -101,7 +119,7 @@ export function foresee(
   };
   // Only the usual way of making the mistake can disprove it.
   if (!usual || conversationsIn(usual.failed) * 2 < conversationsIn(group)) return foresight;
-  const since = conversationsIn(usual.worked.filter(({ at }) => at > lastSeen));
+  const { since } = usual;
   const { name: kind, fault } = kindOf(group);
   const clean = (usual.against + 1) / (usual.against + conversationsIn(usual.failed) + 1);
   // A program or a file either exists or does not, so one success disproves its absence.

@@ -1,13 +1,14 @@
 // What to do about a group of failures, from the best evidence there is: a change that worked, or else what was said.
+import { rememberFor } from '../../base';
 import { purposeOf } from '../../calls';
-import { curedBy, curesOf, findCure, type Cure } from './cure';
+import { changesOf, curedBy, curesOf, findCure, isRetry, type Cure } from './cure';
 import { commonest, conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 
 /** `peers` are the other failures of the same command. */
 export function remedyFor(group: readonly Occurrence[], peers: readonly Occurrence[]): Cure | undefined {
   const { name, fault } = kindOf(group);
   const { subject, shape } = typicalOf(group);
-  const cure = findCure(group, name === 'code' ? peers.filter(({ kind }) => kind === name) : []);
+  const cure = findCure(group, name === 'code' ? retriedInCode(peers) : []);
   // Other words are a cure only for a message, and a bare retry only for a command whose trouble is not in its text.
   const isEmpty =
     (name === 'lint' &&
@@ -19,6 +20,10 @@ export function remedyFor(group: readonly Occurrence[], peers: readonly Occurren
       (fault === 'call' || name === 'format' || !shape.marks.some((mark) => mark.startsWith('does:'))));
   return (isEmpty ? undefined : cure) ?? oldReport(group) ?? fileToUpdate(group);
 }
+
+const retriedInCode = rememberFor((failures: readonly Occurrence[]) =>
+  failures.filter((each) => each.kind === 'code' && [...changesOf(each), ...each.inVain].some(isRetry)),
+);
 
 /** The very same report, which agents keep finding to be older than their work. */
 export function oldReport(group: readonly Occurrence[]): Cure | undefined {

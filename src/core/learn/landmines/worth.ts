@@ -1,6 +1,6 @@
 // Whether a landmine deserves a line in files that agents always load. One that does not is still told when it applies.
 import { posix } from 'node:path';
-import { inlineCode, sharedCount, terms } from '../../base';
+import { inlineCode, remember, sharedCount, terms } from '../../base';
 import { holdsWord } from '../../calls';
 import { conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 import type { Accepted, History } from './judge';
@@ -45,11 +45,14 @@ function saysAlready(
   // An option with its value is particular enough by itself.
   if (change?.kind === 'add' && /^-\S+ \w/.test(typed) && plain(instructions).includes(typed)) return true;
   // A line that gives a command must also say when, which a mere list of commands does not.
-  const wanted = new Set([...terms(fix)].filter((term) => !terms(`run pass ${typed}`).has(term)));
+  const given = terms(`run pass ${typed}`);
+  const wanted = new Set([...terms(fix)].filter((term) => !given.has(term)));
   const says = (text: string): boolean =>
-    plain(text).includes(typed) && sharedCount(wanted, terms(text)) >= (typed ? 0.3 : 0.8) * wanted.size;
+    plain(text).includes(typed) && sharedCount(wanted, termsOfLine(text)) >= (typed ? 0.3 : 0.8) * wanted.size;
   return instructions.split(typed ? '\n' : /\n(?=\s*(?:\n|[-*] ))/).some(says);
 }
+
+const termsOfLine = remember(terms);
 
 /** A wrong name or a linter's finding says at once what to do, and a hook that rewrites files has already done it. */
 function isSlight({ group, habits }: Accepted, { conversations }: History): boolean {

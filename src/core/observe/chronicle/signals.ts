@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
-import { ForgeError, compareText, parseJsonLines } from '../../base';
-import type { Project } from '../../store';
+import { ForgeError, compareText, groupBy, parseJsonLines } from '../../base';
+import type { Project, Store } from '../../store';
 import type { Episode } from '../episodes/episode';
 import { readEpisodes } from '../episodes/store';
 
@@ -49,10 +49,14 @@ type RecordedFacts = z.infer<typeof RecordedFacts>;
 const Line = z.union([Signal, z.looseObject({ event: z.string() }).transform(() => undefined)]);
 
 /** The last line of each episode, and every signal that another system wrote, oldest first. */
-export function readSignals(project: Project): Signal[] {
+export function readSignals({ store }: Project): Signal[] {
   const latest = new Map<string | number, Signal>();
-  project.store.readLines(SIGNALS_FILE, Line).forEach((line, index) => line && latest.set(line.episode ?? index, line));
+  readLog(store).forEach((line, index) => line && latest.set(line.episode ?? index, line));
   return [...latest.values()].sort((left, right) => compareText(left.ts, right.ts));
+}
+
+function readLog(store: Store): (Signal | undefined)[] {
+  return store.readOnce(SIGNALS_FILE, () => store.readLines(SIGNALS_FILE, Line));
 }
 
 /** Adds what a reflection found to an episode's signal. Later scans keep it. */
@@ -77,11 +81,14 @@ export function appendChronicleEvent(project: Project, event: { event: string; [
 export function recordSignals(project: Project, observed: readonly Signal[], withdrawn: ReadonlySet<string>): void {
   if (withdrawn.size > 0) for (const name of [FACTS_FILE, SIGNALS_FILE]) removeLines(project, name, withdrawn);
   const current = new Map(readSignals(project).map((signal) => [signal.episode, signal]));
-  const facts = project.store.readLines(FACTS_FILE, RecordedFacts);
+  const facts = groupBy(project.store.readLines(FACTS_FILE, RecordedFacts), ({ episode }) => episode);
   const changed = observed
-    .map((signal) => facts.filter(({ episode }) => episode === signal.episode).reduce(withFacts, signal))
-    .filter((signal) => !isDeepStrictEqual(JSON.parse(JSON.stringify(signal)), current.get(signal.episode)));
+    .map((signal) => (facts.get(signal.episode ?? '') ?? []).reduce(withFacts, signal))
+    .map((signal) => JSON.parse(JSON.stringify(signal)) as Signal)
+    .filter((signal) => !isDeepStrictEqual(signal, current.get(signal.episode)));
+  const logged = readLog(project.store);
   project.store.appendLines(SIGNALS_FILE, changed);
+  project.store.keepAsRead(SIGNALS_FILE, [...logged, ...changed]);
 }
 
 export function reflectedEpisodes(project: Project): Set<string> {

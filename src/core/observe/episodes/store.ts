@@ -3,15 +3,16 @@ import { compareText } from '../../base';
 import type { Project } from '../../store';
 import { Episode, Sprint } from './episode';
 
-const EPISODES = 'episodes/episodes.jsonl';
+export const EPISODES = 'episodes/episodes.jsonl';
 const SPRINTS = 'episodes/sprints.jsonl';
-const IMPORTED_EPISODES = 'episodes/imported-episodes.jsonl';
+export const IMPORTED_EPISODES = 'episodes/imported-episodes.jsonl';
 const IMPORTED_SPRINTS = 'episodes/imported-sprints.jsonl';
 
 /** Every episode, newest first. */
-export function readEpisodes(project: Project): Episode[] {
+export function readEpisodes({ store }: Pick<Project, 'store'>): Episode[] {
   // The file is in the order in which they began, which settles a tie within one second.
-  return [...project.store.readLines(IMPORTED_EPISODES, Episode), ...project.store.readLines(EPISODES, Episode)]
+  return [IMPORTED_EPISODES, EPISODES]
+    .flatMap((name) => store.readOnce(name, () => store.readLines(name, Episode)))
     .sort((left, right) => compareText(left.endedAt, right.endedAt))
     .reverse();
 }
@@ -46,4 +47,5 @@ export function saveSprints(project: Project, sprints: readonly Sprint[]): void 
 
 export function saveEpisodes(project: Project, episodes: readonly Episode[]): void {
   project.store.writeLines(EPISODES, episodes);
+  project.store.keepAsRead(EPISODES, episodes);
 }

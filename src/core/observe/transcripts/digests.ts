@@ -29,7 +29,8 @@ export type IndexEntry = z.infer<typeof IndexEntry>;
 
 /** Every conversation that Forge knows, oldest first, without its events. */
 export function listConversations(project: Project): ConversationSummary[] {
-  return project.store.readOnce(INDEX, () => project.store.tryReadJson(INDEX, z.array(ConversationSummary)) ?? []);
+  const { store } = project;
+  return (store.tolerate(INDEX, () => readEntries(store)) ?? []).map(({ links, ...summary }) => summary);
 }
 
 /** One conversation's digest. Undefined when it is unknown, forgotten or unreadable. */
@@ -79,7 +80,9 @@ export function inTimeOrder(entries: Iterable<IndexEntry>): IndexEntry[] {
 }
 
 export function writeIndex(store: Store, entries: Iterable<IndexEntry>): void {
-  store.writeText(INDEX, `${jsonList(inTimeOrder(entries))}\n`);
+  const ordered = inTimeOrder(entries);
+  store.writeText(INDEX, `${jsonList(ordered)}\n`);
+  store.keepAsRead(INDEX, ordered);
 }
 
 /** JSON with one item to a line, which a person can read and search. */
@@ -89,9 +92,13 @@ export function jsonList(items: unknown[]): string {
 
 function readIndex(store: Store): IndexEntry[] | undefined {
   try {
-    return store.readJson(INDEX, z.array(IndexEntry)) ?? [];
+    return readEntries(store);
   } catch (error) {
     if (error instanceof MalformedFile) return undefined;
     throw error;
   }
+}
+
+function readEntries(store: Store): IndexEntry[] {
+  return store.readOnce(INDEX, () => store.readJson(INDEX, z.array(IndexEntry)) ?? []);
 }

@@ -55,6 +55,13 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   for (const id of buried) changed = entries.delete(id) || changed;
   const forgotten = tombstones.flatMap(({ id, links }) => [id, ...links]);
   const done = new Set(seen.digested);
+  // The groups that need no more work, each with its signature.
+  const settled = new Map<string, string>();
+  const isSettled = (group: Group): boolean => {
+    const signature = signatureOf(project, group);
+    if (done.has(signature)) settled.set(group.id, signature);
+    return done.has(signature);
+  };
   const unread = new Map<string, Skipped>();
   const digest = async (groups: Group[]): Promise<void> => {
     if (groups.length === 0) return;
@@ -69,7 +76,8 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
     await digestAll(scope, groups, (group, result) => {
       progress?.(`Reading conversations (${++finished} of ${groups.length})`);
       for (const each of result.skipped) unread.set(each.file, each);
-      if (result.skipped.length === 0) done.add(signatureOf(project, group));
+      for (const id of [group.id, ...group.stored]) settled.delete(id);
+      if (result.skipped.length === 0) settled.set(group.id, signatureOf(project, group));
       if (!result.entry) return;
       for (const id of group.stored) entries.delete(id);
       entries.set(group.id, result.entry);
@@ -78,15 +86,17 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   };
   let groups = groupFiles(members, entries.values(), forgotten);
   try {
-    await digest(groups.filter((group) => group.stored.length > 1 || !done.has(signatureOf(project, group))));
+    await digest(groups.filter((group) => group.stored.length > 1 || !isSettled(group)));
     // Some copies show whose they are only further in than a survey looks.
     if (changed) groups = groupFiles(members, entries.values(), forgotten);
     await digest(groups.filter((group) => group.stored.length > 1));
   } finally {
     if (changed) writeIndex(store, entries.values());
   }
-  const digested = groups.map((group) => signatureOf(project, group)).filter((signature) => done.has(signature));
-  if (JSON.stringify({ surveys, digested }) !== JSON.stringify(seen))
+  const digested = [...settled.values()];
+  const hasNews = (file: string): boolean => surveys[file] !== seen.surveys[file];
+  const isSame = digested.length === done.size && digested.every((signature) => done.has(signature));
+  if (!isSame || Object.keys({ ...seen.surveys, ...surveys }).some(hasNews))
     store.writeCache('transcripts', seenKey, { surveys, digested });
   return {
     conversations: inTimeOrder(entries.values()).map(({ links, ...summary }) => summary),
