@@ -5,13 +5,15 @@ export {
   kindOfTarget,
   locateTarget,
   normalisePath,
+  readForDeletion,
   readState,
   readTarget,
   refusedTarget,
+  textIn,
   tryReadTarget,
   type FileState,
 } from './files/targets';
-export { asSaved, joinLike, linesOf, normaliseText, textOf } from './files/text';
+export { asSaved, joinLike, linesOf, normaliseText } from './files/text';
 export { askGit, ignoredAmong, trackedFiles, type Worktree } from './files/worktree';
 export { InstructionFiles, hidesAgentsFile } from './instructions/files';
 export { readGuidance, type Guidance } from './instructions/guidance';

@@ -1,7 +1,7 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { ForgeError, describeCause, ifPresent, pathWithin } from '../../base';
-import { textOf } from './text';
+import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin } from '../../base';
+import { asSaved, normaliseText } from './text';
 import type { Worktree } from './worktree';
 
 /** No instruction file or skill comes near this, and a review could not show one that did. */
@@ -34,11 +34,22 @@ export interface FileState {
 
 /**
  * A file's text as a change's `before` holds it: with LF line endings and no byte order mark, both of which are
- * put back when the change is applied. Null when it does not exist. Throws when the path leaves the project.
+ * put back when the change is applied. Null when it does not exist. Throws when the path leaves the project, or the
+ * file is not text.
  */
 export function readTarget(root: string, path: string): string | null {
   const state = readState(root, locateTarget(root, path));
-  return state && textOf(state.bytes, path);
+  return state && normaliseText(asSaved(state.bytes, path));
+}
+
+/** Like {@link readTarget}, for a file that is to be deleted. That may be any file, since its snapshot keeps the bytes. */
+export function readForDeletion(root: string, path: string): string | null {
+  return textIn(readState(root, locateTarget(root, path)));
+}
+
+/** For showing and comparing: a byte that is not text becomes `�`. */
+export function textIn(state: FileState | null): string | null {
+  return state && normaliseText(decoderFor(state.bytes).decode(state.bytes));
 }
 
 /** Like {@link readTarget}, but a file that cannot be read is reported and taken as missing. */

@@ -1,10 +1,5 @@
 import { ForgeError, decoderFor } from '../../base';
 
-/** A file's text with LF line endings and no byte order mark. */
-export function textOf(bytes: Buffer, path: string): string {
-  return normaliseText(asSaved(bytes, path));
-}
-
 export function normaliseText(text: string): string {
   return text.replace(/^\ufeff+/, '').replace(/(?<!\r)\r+\n/g, '\n');
 }

@@ -1,5 +1,5 @@
 import { compareText, sha256 } from '../../base';
-import { readState } from '../../guidance';
+import { readState, textIn } from '../../guidance';
 import type { Store } from '../../store';
 import { targetOf } from '../facts';
 import type { Inputs } from '../inputs';
@@ -8,7 +8,7 @@ import { changeRule, hasRule } from '../rule-placement';
 import { withEntryOf } from '../settings/own-entry';
 import { allowedTarget } from '../targets';
 import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
-import { planOf, rebased, stateWith, textIn, type Plan, type PlannedFile } from './plan';
+import { planOf, rebased, stateWith, type Plan, type PlannedFile } from './plan';
 import { savedState } from './snapshots';
 import {
   buildsOn,
@@ -56,9 +56,9 @@ export function planUndo(inputs: Inputs, store: Store, proposal: Proposal): Plan
       const mode = change.executable ? undefined : before?.mode;
       return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
     }
-    const { text, warning } = reversal(inputs, store, proposal, { change, real, current: textIn(before, real), later });
+    const { text, warning } = reversal(inputs, store, proposal, { change, real, current: textIn(before), later });
     if (warning) warnings.push(warning);
-    return text === textIn(before, real)
+    return text === textIn(before)
       ? []
       : [{ path, real, before, after: stateWith(text, before ?? original ?? null, path) }];
   });
@@ -144,6 +144,6 @@ function earlierTexts(store: Store, proposals: readonly Proposal[], real: string
     .flatMap(({ snapshot }) => {
       const saved = snapshot?.files.find((file) => file.path === real);
       const state = snapshot && saved && savedState(store, snapshot.index, saved);
-      return state === undefined ? [] : [textIn(state, real)];
+      return state === undefined ? [] : [textIn(state)];
     });
 }

@@ -1,7 +1,16 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForgeError, groupBy, sha256 } from '../../base';
-import { MAX_SKILLS, isSkillFile, readState, renumberLevels, textOf, type FileState } from '../../guidance';
+import {
+  MAX_SKILLS,
+  asSaved,
+  isSkillFile,
+  normaliseText,
+  readState,
+  renumberLevels,
+  textIn,
+  type FileState,
+} from '../../guidance';
 import { isEdited, isQuestion, targetOf } from '../facts';
 import { bytesFor } from '../file-text';
 import { checkResult } from '../gates/input';
@@ -67,11 +76,7 @@ export function planOf(direction: 'apply' | 'undo', parts: PlannedProposal[]): P
 
 export function changeOf({ path, before, after }: PlannedFile): FileChange {
   const executable = after !== null && (after.mode & 0o100) > ((before?.mode ?? 0) & 0o100);
-  return { path, before: textIn(before, path), after: textIn(after, path), executable: executable || undefined };
-}
-
-export function textIn(state: FileState | null, path: string): string | null {
-  return state && textOf(state.bytes, path);
+  return { path, before: textIn(before), after: textIn(after), executable: executable || undefined };
 }
 
 /** The state that gives a file the text, keeping its encoding, line endings and permissions. */
@@ -98,7 +103,7 @@ function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): 
     const real = allowedTarget(inputs.tree.root, path, proposal.category);
     const planned = latest(real);
     const before = planned ? planned.after : readState(inputs.tree.root, real);
-    const current = textIn(before, path);
+    const current = before && change.after !== null ? normaliseText(asSaved(before.bytes, path)) : textIn(before);
     const text = textAfter(inputs, proposal, change, current);
     if (text === undefined) {
       const what =

@@ -6,6 +6,7 @@ import {
   kindOfTarget,
   linesOf,
   normaliseText,
+  readForDeletion,
   readTarget,
   type ReportedFriction,
 } from '../../../guidance';
@@ -104,7 +105,7 @@ function changesOf(root: string, effect: Effect, path: string, body: string): Fi
     const companions = before !== null && path.endsWith('/SKILL.md') ? companionsIn(root, posix.dirname(path)) : [];
     return unique([path, ...companions]).map((file) => ({
       path: file,
-      before: readTarget(root, file),
+      before: readForDeletion(root, file),
       after: null,
     }));
   }
