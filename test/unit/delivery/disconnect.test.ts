@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'smol-toml';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { draftConnection, isConnected } from '../../../src/core/app/proposals/connections';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { requireProposal } from '../../../src/core/proposals/records';
@@ -129,7 +130,7 @@ test('Undo of a connection keeps later settings exactly as Disconnect does', asy
       const { project, change, edit, read } = settings(file, before);
       const connected = await change(true);
       edit(later);
-      assert.deepEqual(planUndo(project, connected).warnings, []);
+      assert.deepEqual(planUndo(inputsOf(project), project.store, connected).warnings, []);
       await (byUndo ? undo(project, connected) : change(false));
       assert.equal(read(), after);
     }
@@ -142,7 +143,7 @@ test('Undo of a Disconnect puts the entry back beside later settings, and comes 
   const { hooks } = JSON.parse(read());
   const disconnected = await change(false);
   edit(withModel);
-  assert.throws(() => planUndo(project, requireProposal(project, connected.id)), /"Disconnect .* Undo that first/);
+  assert.throws(() => planUndo(inputsOf(project), project.store, requireProposal(project, connected.id)), /"Disconnect .* Undo that first/);
   await undo(project, disconnected);
   assert.deepEqual(JSON.parse(read()), { model: 'm', hooks });
   await undo(project, connected);

@@ -2,13 +2,13 @@ import assert from 'node:assert/strict';
 import { readFileSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
-import { confirmLesson, takeBackConfirmation } from '../../../src/core/app/proposals/confirm';
+import { confirmLine, takeBackConfirmation } from '../../../src/core/app/proposals/confirm';
 import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
-import { publish } from '../../../src/core/app/publish';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { earlierWordings } from '../../../src/core/learn/confirmations';
-import { readProposals } from '../../../src/core/proposals/records';
+import { readProposals, requireProposal } from '../../../src/core/proposals/records';
 import { contentsOf } from '../../support/contents';
+import { contextOf } from '../../support/context';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { ROOT, scratchProject } from '../../support/scratch';
 import { approve, lessonOf } from '../proposals/support';
@@ -20,15 +20,10 @@ const TYPED = 'Generate code with `make proto`.';
 async function projectWith(...lessons) {
   const project = scratchProject();
   await mine(project, lessons);
-  const published = async (change) => {
-    const result = await change;
-    await publish(project.open());
-    return result;
-  };
   return {
     ...project,
-    confirm: (id, typed) => published(confirmLesson(project.open(), id, typed)),
-    takeBack: (id) => published(takeBackConfirmation(project.open(), id)),
+    confirm: (id, typed) => confirmLine(contextOf(project.open()), { id, typed }),
+    takeBack: (id) => takeBackConfirmation(contextOf(project.open()), id),
     lessons: () => readLessons(project.open()).map(({ id, confidence, rule }) => [id, confidence, rule]),
   };
 }
@@ -142,7 +137,8 @@ test('a lesson whose rule was approved stays sure, and rewording it changes that
   assert.deepEqual(project.lessons(), [['buf', 'sure', MINED]]);
   assert.deepEqual((await project.confirm('buf', TYPED)).proposal.rule, { text: TYPED, replaces: MINED });
 
-  assert.equal((await project.takeBack('buf')).rule.text, MINED);
+  const { id } = await project.takeBack('buf');
+  assert.equal(requireProposal(project.open(), id).rule.text, MINED);
   await mine(project, [doubted]);
   assert.equal(project.lessons()[0][1], 'candidate');
 });
@@ -162,7 +158,7 @@ test('a confirmation survives a real scan and a damaged line, and Forget knows i
   const { id } = readLessons(project.open()).find(({ sightings }) =>
     sightings.some(({ conversationId }) => conversationId === secret.id),
   );
-  await confirmLesson(project.open(), id, TYPED);
+  await confirmLine(contextOf(project.open()), { id, typed: TYPED });
   const { store } = project.open();
   store.writeText('lessons/confirmations.jsonl', `${store.readText('lessons/confirmations.jsonl')}{"lessonId":"`);
   project.json('forget', secret.id);

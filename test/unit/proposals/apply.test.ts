@@ -7,7 +7,8 @@ import fc from 'fast-check';
 import { actOnApproval, recoverInterrupted } from '../../../src/core/app/proposals/approve';
 import { checkProposals } from '../../../src/core/app/proposals/check';
 import { editProposal } from '../../../src/core/app/proposals/decide';
-import { readTarget } from '../../../src/core/guidance/files/targets';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
+import { readForDeletion, readTarget } from '../../../src/core/guidance/files/targets';
 import { readProposals, requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
@@ -60,7 +61,7 @@ test('rules applied together or one by one, and undone in any order, restore eve
       const ordered = applying.map((index) => proposals[index]);
       for (const batch of together ? [ordered] : ordered.map((each) => [each])) await approve(project, ...batch);
       for (const [done, index] of undoing.entries()) {
-        const present = RULES.filter((rule) => readTarget(project, 'AGENTS.md').includes(`- ${rule}`));
+        const present = RULES.filter((rule) => readTarget(project.root, 'AGENTS.md').includes(`- ${rule}`));
         assert.deepEqual(
           present,
           RULES.filter((_, each) => undoing.indexOf(each) >= done),
@@ -81,7 +82,7 @@ test('any edit gives exactly its text, and undoing it restores every byte', asyn
       const after = [...lines, 'the end'].join('\n');
       const proposal = await submit(project, draftOf(project, 'AGENTS.md', after, { category: 'drift' }));
       await approve(project, proposal);
-      assert.equal(readTarget(project, 'AGENTS.md').replace(/\n$/, ''), after);
+      assert.equal(readTarget(project.root, 'AGENTS.md').replace(/\n$/, ''), after);
       await undo(project, proposal);
       assert.deepEqual(treeOf(root), original);
     }),
@@ -120,7 +121,10 @@ test("a changed target is merged, a clash is refused, and undo keeps the person'
   const { project, read, write } = projectWith({ [SKILL_PATH]: SKILL });
   const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL.replace('make test', 'make check')));
   write(SKILL_PATH, SKILL.replace('make test', 'make verify'));
-  assert.match(planApply(project, [proposal]).refused.get(proposal.id), /SKILL\.md changed in the same place/);
+  assert.match(
+    planApply(inputsOf(project), [proposal]).refused.get(proposal.id),
+    /SKILL\.md changed in the same place/,
+  );
 
   write(SKILL_PATH, SKILL.replace('# Release', '# Releasing'));
   await approve(project, proposal);
@@ -138,7 +142,10 @@ test('undoing over a later edit of the same line warns, and keeps that edit in a
   const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL.replace('make test', 'make check')));
   await approve(project, proposal);
   write(SKILL_PATH, SKILL.replace('make test', 'make mine'));
-  assert.match(planUndo(project, requireProposal(project, proposal.id)).warnings[0], /has changed since/);
+  assert.match(
+    planUndo(inputsOf(project), project.store, requireProposal(project, proposal.id)).warnings[0],
+    /has changed since/,
+  );
   await undo(project, proposal);
   assert.equal(read(SKILL_PATH), SKILL);
   assert.match(project.store.readText(`archive/snap-2/${SKILL_PATH}`), /make mine/);
@@ -163,7 +170,7 @@ test('a new skill leaves no folder behind, and a deleted one is archived and com
 
   const changes = [SKILL_PATH, picture, script].map((path) => ({
     path,
-    before: readTarget(project, path),
+    before: readForDeletion(project.root, path),
     after: null,
   }));
   const deletion = await submit(project, draftOf(project, SKILL_PATH, null, { changes }));
@@ -177,11 +184,11 @@ test('a new skill leaves no folder behind, and a deleted one is archived and com
 test('an applied rule is reworded in place and retired with its heading', async () => {
   const { project, read } = projectWith({ 'AGENTS.md': '# App\n' });
   const applyChange = async (from, text) =>
-    (await approve(project, await submit(project, draftRuleChange(project, from, text)))).proposals[0];
+    (await approve(project, await submit(project, draftRuleChange(project.root, from, text)))).proposals[0];
   const [first] = (await approve(project, await submitRule(project, RULES[0]))).proposals;
   const second = await applyChange(first, 'Lint first.');
   assert.equal(read('AGENTS.md'), '# App\n\n## Lessons from past work\n\n- Lint first.\n');
-  assert.equal(draftRuleChange(project, first, null), undefined);
+  assert.equal(draftRuleChange(project.root, first, null), undefined);
   await applyChange(second, null);
   assert.equal(read('AGENTS.md'), '# App\n');
 });
@@ -194,7 +201,7 @@ test('a link is refused once it leaves the project or enters .git, also when it 
     symlinkSync(destination, join(root, '.claude/skills'));
     await assert.rejects(actOnApproval(project, approval), { code: 'changed_since_shown' });
     assert.match(
-      planApply(project, [proposal]).refused.get(proposal.id),
+      planApply(inputsOf(project), [proposal]).refused.get(proposal.id),
       /it leads (outside the project|into git's own folder)/,
     );
     assert.equal(fs.existsSync(join(root, SKILL_PATH)), false);
@@ -254,7 +261,7 @@ for (const [moment, outcome, status] of [
       const rename = fs.renameSync;
       fs.renameSync = (from, to) => (to.includes('${moment}') ? process.kill(process.pid, 'SIGKILL') : rename(from, to));
       const project = require('./src/core/store/project').openProject({ folder: process.argv[1], env: process.env });
-      require('./src/core/proposals/apply/apply').actOnApproval(project, JSON.parse(process.argv[2]));`;
+      require('./src/core/app/proposals/approve').actOnApproval(project, JSON.parse(process.argv[2]));`;
     const child = spawnSync(process.execPath, ['--require', 'tsx/cjs', '-e', program, root, JSON.stringify(approval)], {
       cwd: ROOT,
       env,
@@ -291,5 +298,5 @@ test('a batch cannot take the project past the limit of skills', async () => {
     await submit(project, draftOf(project, ...skill(99))),
     await submit(project, draftOf(project, ...skill(100))),
   ];
-  assert.deepEqual([...planApply(project, [last, extra]).refused.keys()], [extra.id]);
+  assert.deepEqual([...planApply(inputsOf(project), [last, extra]).refused.keys()], [extra.id]);
 });

@@ -17,6 +17,7 @@ const MAY_WRITE = {
   'src/core/base/files/replace.ts': 'where it is told; a module that calls it counts as a writer',
   'src/core/app/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
+  'src/core/brief/deliveries.ts': 'the store',
   'src/core/brief/told.ts': 'the store',
   'src/core/app/agents/launcher.ts': "Forge's home",
   'src/core/analyst/agent-commands.ts': 'a temporary folder',
@@ -52,14 +53,16 @@ test("the writer is bundled into the editor's worker and into no other program",
 });
 
 test("only the review page's handler makes an approval, and there is one way from it to the writer", () => {
-  const [page, operations, apply] = [
+  const [page, operations, approve, apply] = [
     'src/extension/proposals/review-page.ts',
     'src/extension/proposals/operations.ts',
+    'src/core/app/proposals/approve.ts',
     'src/core/proposals/apply/apply.ts',
   ];
   assert.deepEqual(holding(/\bas Approval\b/), [page]);
   assert.deepEqual(holding(/\bcarryOutApproval\b/), [operations, page]);
-  assert.deepEqual(holding(/\bactOnApproval\b/), [apply, operations]);
+  assert.deepEqual(holding(/\bactOnApproval\b/), [approve, operations]);
+  assert.deepEqual(holding(/\bwriteApproved\b/), [approve, apply]);
   assert.deepEqual(holding(/from '[./\w]*\/writer'/), [apply]);
 });
 

@@ -3,9 +3,10 @@ import { test } from 'node:test';
 import { checkProposals } from '../../../src/core/app/proposals/check';
 import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
 import { findProposals } from '../../../src/core/app/proposals/find';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { readProposals } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
-import { draftDriftRepairs } from '../../../src/core/proposals/sources/drift/drift';
+import { DRIFT } from '../../../src/core/proposals/sources/drift/drift';
 import { scratchProject } from '../../support/scratch';
 import { approve } from './support';
 
@@ -25,10 +26,11 @@ function drifted(files = {}) {
 }
 
 const shared = drifted().open();
+const draftsFor = (text) => DRIFT.draft(Object.assign(inputsOf(shared), { guidance: [{ path: 'AGENTS.md', text }] }));
 
 /** The repaired text, and the lines that the person is asked about. */
 async function outcomeOf(text) {
-  const drafts = await draftDriftRepairs(shared, [{ path: 'AGENTS.md', text }]);
+  const drafts = await draftsFor(text);
   const [repair, question] = [false, true].map((asks) =>
     drafts.find(({ changes: [{ before, after }] }) => (before === after) === asks),
   );
@@ -116,7 +118,7 @@ test('where more than the name would go, nothing is cut and the person is asked 
 
 test('a comment, and a wrapped sentence about the past, are left alone', async () => {
   for (const text of ['<!--\nSee `src/old.ts`.\n-->\n', 'The file `src/old.ts`\nwas removed in May.\n']) {
-    assert.deepEqual(await draftDriftRepairs(shared, [{ path: 'AGENTS.md', text }]), []);
+    assert.deepEqual(await draftsFor(text), []);
   }
 });
 
@@ -140,7 +142,7 @@ test('a question cannot be approved until the person has worded the repair', asy
     checkProposals(project).map(({ code }) => code),
     ['stale-guidance'],
   );
-  assert.match(planApply(project, [repair, question]).refused.get(question.id), /Choose Edit/);
+  assert.match(planApply(inputsOf(project), [repair, question]).refused.get(question.id), /Choose Edit/);
   await approve(project, repair);
   assert.equal(read('AGENTS.md'), `- Read \`src/now.ts\`.\r\n${RULE}`);
 

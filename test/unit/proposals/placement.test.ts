@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { InstructionFiles } from '../../../src/core/guidance/instructions/files';
-import { changeRule, hasRule } from '../../../src/core/proposals/rule-placement';
-import { recordsOfDeletion } from '../../../src/core/proposals/skills/listings';
+import { inputsOf, worktreeOf } from '../../../src/core/app/proposals/inputs';
 import { addGuidance, levelOf, levelUp } from '../../../src/core/guidance/skills/levels';
+import { changeRule, hasRule } from '../../../src/core/proposals/rule-placement';
+import { listingsOfDeletion } from '../../../src/core/proposals/skills/listings';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, submitRule, undo } from './support';
 
@@ -118,13 +118,13 @@ test("a deleted skill's whole entry leaves master-memory.md, and an example of o
   const { project } = projectWith({
     'master-memory.md': `- \`release\` (Lv.1) -- publishes\n  a release\n- \`ship\` -- ships\n\n${example}`,
   });
-  const [{ after }] = recordsOfDeletion(project, { name: 'release', path: SKILL_PATH });
+  const [{ after }] = listingsOfDeletion(worktreeOf(project), { name: 'release', path: SKILL_PATH });
   assert.equal(after, `- \`ship\` -- ships\n\n${example}`);
 });
 
 test('an import in an example loads nothing', () => {
   const loads = (text) =>
-    new InstructionFiles(projectWith({ 'CLAUDE.md': text, 'AGENTS.md': 'A.\n' }).project).loads(
+    inputsOf(projectWith({ 'CLAUDE.md': text, 'AGENTS.md': 'A.\n' }).project).instructions.loads(
       'claude-code',
       'AGENTS.md',
     );

@@ -110,8 +110,8 @@ test("a project's own queue is drained once, past a malformed file, and left as 
   write(`${folder}/b.json`, JSON.stringify([NEW_SKILL]));
   const [proposal, ...rest] = await drainQueue(project);
   assert.deepEqual(
-    [proposal.status, proposal.op, proposal.notes, rest],
-    ['pending', 'insert_skill', ['The record names no `op`, so it was read as `insert_skill`.'], []],
+    [proposal.status, proposal.effect, proposal.notes, rest],
+    ['pending', 'add', ['The record names no `op`, so it was read as `insert_skill`.'], []],
   );
   assert.match(project.store.problems[0].file, /a\.json$/);
   assert.deepEqual([await drainQueue(project), read(`${folder}/a.json`)], [[], '[{']);

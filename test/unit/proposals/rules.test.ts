@@ -4,19 +4,19 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { z } from 'zod';
-import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
+import { editProposal, postponeProposals, rejectProposal } from '../../../src/core/app/proposals/decide';
 import { findProposals } from '../../../src/core/app/proposals/find';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { pendingProposals } from '../../../src/core/app/proposals/review';
 import { forgetInProposals } from '../../../src/core/app/proposals/submit';
 import { publish } from '../../../src/core/app/publish';
-import { InstructionFiles } from '../../../src/core/guidance/instructions/files';
 import { saveMined } from '../../../src/core/learn/catalogue';
 import { recordDecision } from '../../../src/core/learn/decisions';
 import { saveSprints } from '../../../src/core/observe/episodes/store';
 import { readProposals } from '../../../src/core/proposals/records';
-import { postponeProposal } from '../../../src/core/proposals/review/decisions';
 import { MAX_MARKS, backtestOf, contextCostOf } from '../../../src/core/proposals/review/effects';
 import { ruleText } from '../../../src/core/proposals/rules';
+import { contextOf } from '../../support/context';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, draftOf, lessonOf, submit, submitRule } from './support';
 
@@ -70,7 +70,7 @@ test('only an advisable lesson of the repository, seen twice and with a remedy, 
 
 test('a rule goes to the file that the agents load, and the reviewer hears of one that would not', () => {
   const choose = (names, agents, text = '') => {
-    const files = new InstructionFiles(setUp(Object.fromEntries(names.map((name) => [name, text])), agents).project);
+    const files = inputsOf(setUp(Object.fromEntries(names.map((name) => [name, text])), agents).project).instructions;
     return [
       files.ruleFile(),
       ...files
@@ -97,7 +97,7 @@ test('a rule goes to the file that the agents load, and the reviewer hears of on
 
   const linked = setUp({ 'AGENTS.md': '' }, ['claude-code', 'codex']);
   symlinkSync('AGENTS.md', join(linked.root, 'CLAUDE.md'));
-  assert.deepEqual(new InstructionFiles(linked.project).remarksOn('AGENTS.md'), []);
+  assert.deepEqual(inputsOf(linked.project).instructions.remarksOn('AGENTS.md'), []);
 });
 
 test('a CLAUDE.md that would hide AGENTS.md is never created', async () => {
@@ -237,7 +237,7 @@ test('of the reverts, only two recent ones with a stated reason are proposed', a
 test('Later keeps a proposal pending but out of the way until the next sprint', async () => {
   const { project, learn, closeSprint } = setUp();
   const [proposal] = await learn([lessonOf('go')]);
-  await postponeProposal(project, proposal.id);
+  await postponeProposals(contextOf(project), [proposal.id]);
   assert.deepEqual([standing(await learn([lessonOf('go')])), pendingProposals(project)], [['go pending'], []]);
   closeSprint('one');
   assert.equal(pendingProposals(project).length, 1);
@@ -298,8 +298,7 @@ test("context cost counts loaded instructions and skills' descriptions, but no s
   const { project } = setUp({ 'AGENTS.md': 'a'.repeat(400), 'GEMINI.md': 'g'.repeat(4000), [SKILL_PATH]: SKILL }, [
     'codex',
   ]);
-  const cost = (path, before, after) =>
-    contextCostOf(project, new InstructionFiles(project), [{ path, before, after }], 4000);
+  const cost = (path, before, after) => contextCostOf(inputsOf(project), [{ path, before, after }], 4000);
   assert.deepEqual(cost('AGENTS.md', 'a'.repeat(400), 'a'.repeat(440)), { now: 100 + 22, added: 10, budget: 4000 });
   assert.deepEqual([cost(SKILL_PATH, SKILL, `${SKILL}More.\n`).added, cost(SKILL_PATH, SKILL, null).added], [0, -22]);
 });

@@ -1,5 +1,6 @@
 import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
@@ -52,9 +53,8 @@ export function frictions(amount) {
 
 /** An agent's draft that gives `path` the text `after`. */
 export function draftOf(project, path, after, fields = {}) {
-  const before = readTarget(project, path);
+  const before = readTarget(project.root, path);
   return {
-    op: before === null ? 'insert_skill' : after === null ? 'delete_skill' : 'update_skill',
     category: before === null ? 'new-skill' : after === null ? 'deletion' : 'skill-update',
     ...{ source: 'test', author: 'agent', topic: `${path} ${after}`, title: path, evidence: [] },
     rationale: 'Releases keep going out without their notes.',
@@ -82,7 +82,7 @@ export function submitRule(project, rule, author = 'person') {
 export function approvalFor(project, ...proposals) {
   const proposalIds = proposals.map(({ id }) => id);
   const current = proposalIds.map((id) => requireProposal(project, id));
-  return { direction: 'apply', proposalIds, shownHash: planApply(project, current).hash };
+  return { direction: 'apply', proposalIds, shownHash: planApply(inputsOf(project), current).hash };
 }
 
 export function approve(project, ...proposals) {
@@ -90,7 +90,7 @@ export function approve(project, ...proposals) {
 }
 
 export function undo(project, { id }) {
-  const shownHash = planUndo(project, requireProposal(project, id)).hash;
+  const shownHash = planUndo(inputsOf(project), project.store, requireProposal(project, id)).hash;
   return actOnApproval(project, { direction: 'undo', proposalIds: [id], shownHash });
 }
 

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { requireProposal } from '../../../src/core/proposals/records';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
@@ -23,7 +24,7 @@ function projectWith(files = {}) {
     addRule: async (rule) => (await approve(project, await submitRule(project, rule))).proposals[0],
     levelUp: (capability) =>
       apply(
-        draftSkillUpdate(project, {
+        draftSkillUpdate(inputsOf(project), {
           ...{ skill: 'release', capability, addition: `- Mind the ${capability}.` },
           ...{ origin: 'a request', author: 'person', evidence: [] },
         }),
@@ -74,7 +75,7 @@ test('a rule that Forge reworded or retired is undone after that change', async 
   for (const replacement of ['Lint first.', null]) {
     const { project, read, apply, addRule, refuses } = projectWith({ 'AGENTS.md': '# App\n' });
     const rule = await addRule(RULE);
-    const change = await apply(draftRuleChange(project, rule, replacement));
+    const change = await apply(draftRuleChange(project.root, rule, replacement));
     await refuses(rule, /^"(Reword|Retire) the rule: .*" changed `AGENTS.md` afterwards.* Undo that first\.$/);
     await undo(project, change);
     await undo(project, rule);
@@ -104,7 +105,7 @@ test('undoing a level-up does not bring back a skill that is gone', async () => 
   await refuses(level, /Undo that first/);
   await undo(project, deletion);
   rmSync(join(root, '.claude'), { recursive: true });
-  assert.match(planUndo(project, requireProposal(project, level.id)).warnings[0], /stays removed/);
+  assert.match(planUndo(inputsOf(project), project.store, requireProposal(project, level.id)).warnings[0], /stays removed/);
   await undo(project, level);
   assert.deepEqual(treeOf(root), {});
 });
@@ -136,7 +137,7 @@ test('a rule that was applied in another worktree is undone there', async () => 
   const folder = join(scratchFolder(), 'other');
   scratch.git(['worktree', 'add', '--quiet', folder]);
   const [rule] = (await approve(scratch.open(), await submitRule(scratch.open(), RULE))).proposals;
-  assert.throws(() => planUndo(scratch.open({ folder }), rule), /applied in another checkout/);
+  assert.throws(() => planUndo(inputsOf(scratch.open({ folder })), scratch.open().store, rule), /applied in another checkout/);
   await undo(scratch.open(), rule);
   assert.equal(scratch.read('AGENTS.md'), '# App\n');
 });

@@ -17,7 +17,7 @@ test('unsaved edits stop a change under every name of its file, and under no oth
   symlinkSync(root, outside);
   symlinkSync('loop', at('loop'));
   const check = (path, file) => () =>
-    requireSaved(open(), [{ changes: [{ path }] }], [at('loop'), at('copy.md'), file]);
+    requireSaved(open().root, [{ changes: [{ path }] }], [at('loop'), at('copy.md'), file]);
 
   assert.throws(check('AGENTS.md', at('CLAUDE.md')), {
     message:

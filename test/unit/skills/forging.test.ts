@@ -4,13 +4,12 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parse } from 'yaml';
-import { Transcript } from '../../../scripts/sample/transcript.mjs';
 import { editProposal } from '../../../src/core/app/proposals/decide';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { scan } from '../../../src/core/app/scan/scan';
 import { checkSkills } from '../../../src/core/app/skills/check';
-import { forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
-import { blockersOf } from '../../../src/core/app/skills/lifecycle';
-import { requestLevelUp, requestSkill } from '../../../src/core/app/skills/requests';
+import { dismissSkillGap, forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
+import { requestLevelUp, requestSkill, stageSkillFiles } from '../../../src/core/app/skills/requests';
 import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { readForged, readRelations } from '../../../src/core/formats/skills/registry';
 import { readValidations } from '../../../src/core/formats/skills/validation';
@@ -19,10 +18,12 @@ import { renderSkill, summaryOf } from '../../../src/core/guidance/skills/forge/
 import { headerOf } from '../../../src/core/guidance/skills/library';
 import { lintSkill } from '../../../src/core/guidance/skills/lint';
 import { readProposals, requireProposal } from '../../../src/core/proposals/records';
+import { obstaclesTo } from '../../../src/core/proposals/review/obstacles';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
-import { dismissGapAndDraft, stageProposal } from '../../../src/core/proposals/sources/requests';
+import { contextOf } from '../../support/context';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { SEED, approve, dayOf, skillProject, skillText, undo } from './support';
+import { Transcript } from '../../../scripts/sample/transcript.mjs';
 
 const RELEASE = {
   name: 'cut-release',
@@ -109,7 +110,7 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
     (await checkSkills(project.open())).map(({ code }) => code),
     ['skill-untracked'],
   );
-  await stageProposal(project.open(), proposal.id);
+  await stageSkillFiles(contextOf(project.open()), proposal.id);
   assert.deepEqual(await checkSkills(project.open()), []);
 
   const use = (number, exitCode = 0) =>
@@ -122,10 +123,10 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   [100, 200, 201].forEach((number) => use(number));
   use(202, 1);
   await rescan();
-  assert.deepEqual(readValidations(project.open()).get(name), { uses: 2, complete: false });
+  assert.deepEqual(readValidations(project.open().store).get(name), { uses: 2, complete: false });
   use(203);
   await rescan();
-  assert.deepEqual(readValidations(project.open()).get(name), { uses: 3, complete: true });
+  assert.deepEqual(readValidations(project.open().store).get(name), { uses: 3, complete: true });
 
   const request = {
     skill: name,
@@ -134,7 +135,7 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
     phrases: ['sign it'],
     origin: 'an unsigned commit',
   };
-  const levelled = await approve(project.open(), (await requestLevelUp(project.open(), request)).id);
+  const levelled = await approve(project.open(), (await requestLevelUp(contextOf(project.open()), request)).id);
   assert.deepEqual(levelled.lines, [`${name} is now Lv.2.`]);
   assert.match(
     project.read(path),
@@ -147,18 +148,18 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
 
 test('undoing a skill reopens its gap and leaves the records consistent, and it can be approved again', async () => {
   const project = skillProject();
-  const { id } = await forgeGap(project.open(), { gapId: await readyGap(project) });
+  const { id } = await forgeGap(contextOf(project.open()), { gapId: await readyGap(project) });
   const gaps = project.store.readText('meta/skill-gaps.yaml');
   await approve(project.open(), id);
   await undo(project.open(), id);
   assert.deepEqual(
-    [readForged(project.open()), readValidations(project.open()).size, await checkSkills(project.open())],
+    [readForged(project.open().store), readValidations(project.open().store).size, await checkSkills(project.open())],
     [[], 0, []],
   );
   assert.equal(project.store.readText('meta/skill-gaps.yaml'), gaps);
   await approve(project.open(), id);
   assert.deepEqual(
-    [readGaps(project.open())[0].status, [...readValidations(project.open()).keys()]],
+    [readGaps(project.open())[0].status, [...readValidations(project.open().store).keys()]],
     ['forged', ['cut-release']],
   );
 });
@@ -166,26 +167,26 @@ test('undoing a skill reopens its gap and leaves the records consistent, and it 
 test('dismissing a gap withdraws its proposal', async () => {
   const project = skillProject();
   const gapId = await readyGap(project);
-  const { id } = await forgeGap(project.open(), { gapId });
-  await dismissGapAndDraft(project.open(), gapId, '');
+  const { id } = await forgeGap(contextOf(project.open()), { gapId });
+  await dismissSkillGap(contextOf(project.open()), { id: gapId, reason: '' });
   assert.equal(requireProposal(project.open(), id).reason, 'gap_closed');
 });
 
 test('an edit may not drop the forged tag or rewrite the level history, and a broken registry blocks approval', async () => {
   const project = skillProject();
   const edited = async ({ id, changes: [change] }, from, to) =>
-    blockersOf(
-      project.open(),
+    obstaclesTo(
+      inputsOf(project.open()),
       await editProposal(project.open(), id, { files: [{ ...change, after: change.after.replace(from, to) }] }),
     );
-  const proposal = await requestSkill(project.open(), RELEASE);
+  const proposal = await requestSkill(contextOf(project.open()), RELEASE);
   assert.match((await edited(proposal, 'forged: true\n', '')).join(), /must keep "forged: true"/);
   assert.deepEqual(await edited(proposal, 'Step 1', 'Step one'), []);
   project.store.writeText('world/forged-skills.yaml', 'skills: [');
   await assert.rejects(approve(project.open(), proposal.id), /forged-skills\.yaml:1: not valid YAML/);
   project.store.remove('world/forged-skills.yaml');
   await approve(project.open(), proposal.id);
-  const levelUp = await requestLevelUp(project.open(), {
+  const levelUp = await requestLevelUp(contextOf(project.open()), {
     skill: 'cut-release',
     capability: 'Tags',
     guidance: 'Tag it.',
@@ -200,7 +201,7 @@ test('two level-ups approved together get a level each', async () => {
   project.addSkill('ship');
   const ask = async (capability) =>
     (
-      await requestLevelUp(project.open(), {
+      await requestLevelUp(contextOf(project.open()), {
         skill: 'ship',
         capability,
         guidance: `Mind the ${capability}.`,
@@ -225,33 +226,43 @@ test("the diff holds the skill's entries in its plugin's manifest and in master-
   project.addSkill('deploy', undefined, 'plugins/tools/skills');
   project.write('plugins/tools/.claude-plugin/plugin.json', '{\n\t"name": "tools"\n}\n');
   project.write('master-memory.md', '# Memory\n\n## Skills\n\n- `deploy` -- deploys\n\n## People\n');
-  await approve(project.open(), (await requestSkill(project.open(), RELEASE)).id);
+  await approve(project.open(), (await requestSkill(contextOf(project.open()), RELEASE)).id);
   assert.equal(
     project.read('plugins/tools/.claude-plugin/plugin.json'),
     '{\n\t"name": "tools",\n\t"skills": [\n\t\t"./skills/deploy",\n\t\t"./skills/cut-release"\n\t]\n}\n',
   );
   const request = { skill: 'cut-release', capability: 'Tags', guidance: 'Tag it.', phrases: [], origin: '' };
-  await approve(project.open(), (await requestLevelUp(project.open(), request)).id);
+  await approve(project.open(), (await requestLevelUp(contextOf(project.open()), request)).id);
   assert.match(project.read('master-memory.md'), /deploys\n- `cut-release` \(Lv\.2\) -- cuts a release\n\n## People/);
 });
 
 test("a skill like one of the user's own is related to it, and theirs is never changed", async () => {
   const project = skillProject();
   writeFile(join(project.home, '.claude/skills/release/SKILL.md'), skillText('release', 'Run `npm version`.\n'));
-  const { id } = await requestSkill(project.open(), RELEASE);
+  const { id } = await requestSkill(contextOf(project.open()), RELEASE);
   await approve(project.open(), id);
-  assert.deepEqual(readRelations(project.open()), [{ source: 'cut-release', target: 'release', type: 'compose_with' }]);
+  assert.deepEqual(readRelations(project.open().store), [
+    { source: 'cut-release', target: 'release', type: 'compose_with' },
+  ]);
   await undo(project.open(), id);
-  assert.deepEqual(readRelations(project.open()), []);
+  assert.deepEqual(readRelations(project.open().store), []);
   assert.throws(
-    () => requestLevelUp(project.open(), { skill: 'release', capability: 'a', guidance: 'b', phrases: [], origin: '' }),
+    () =>
+      requestLevelUp(contextOf(project.open()), {
+        skill: 'release',
+        capability: 'a',
+        guidance: 'b',
+        phrases: [],
+        origin: '',
+      }),
     { code: 'user_skill' },
   );
 });
 
 test('only a sub-skill is hidden from the user and ends with a Return Protocol', () => {
   const project = skillProject();
-  const text = (parent) => draftNewSkill(project.open(), { ...RELEASE, evidence: [], parent }).changes[0].after;
+  const text = (parent) =>
+    draftNewSkill(inputsOf(project.open()), { ...RELEASE, evidence: [], parent }).changes[0].after;
   assert.doesNotMatch(text(undefined), /user-invocable|Return Protocol/);
   assert.match(text('deploy'), /^user-invocable: false$[^]*\n## Return Protocol\n\n[^#]*$/m);
 });

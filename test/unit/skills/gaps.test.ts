@@ -3,9 +3,9 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { stringify } from 'yaml';
 import { checkSkills } from '../../../src/core/app/skills/check';
-import { forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
+import { dismissSkillGap, forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
 import { readGaps } from '../../../src/core/formats/skills/gap-file';
-import { dismissGap } from '../../../src/extension/skills/gap-commands';
+import { contextOf } from '../../support/context';
 import { SEED, skillProject, skillText } from './support';
 
 const FILE = 'meta/skill-gaps.yaml';
@@ -66,11 +66,14 @@ test('a curriculum decides when there is one', async () => {
   );
   const tree = { 'world/knowledge/tree/_tree.yaml': { nodes: { ci: { confidence: 0.1 } } } };
   assert.deepEqual(unmet({ category: 'ci' }, { ...at('cur-02'), ...tree }), ['confidence']);
-  await assert.rejects(forgeGap(withGap({ times_encountered: 1 }, at('cur-01')).open(), { gapId: 'gap-001' }), {
-    message:
-      'fetch-ci-logs cannot be forged. The curriculum blocks forging at stage Foundation. It unlocks at Growth. ' +
-      'It was met 1 time, and needs 2 encounters.',
-  });
+  await assert.rejects(
+    forgeGap(contextOf(withGap({ times_encountered: 1 }, at('cur-01')).open()), { gapId: 'gap-001' }),
+    {
+      message:
+        'fetch-ci-logs cannot be forged. The curriculum blocks forging at stage Foundation. It unlocks at Growth. ' +
+        'It was met 1 time, and needs 2 encounters.',
+    },
+  );
 });
 
 test('a gap that a skill covers cannot be forged, and one that it nearly covers levels it up', async () => {
@@ -78,8 +81,8 @@ test('a gap that a skill covers cannot be forged, and one that it nearly covers 
   project.addSkill('ci-logs', 'Run `gh run list`, then `gh run view`.\n');
   assert.deepEqual(project.unmet(), ['unique']);
   project.addSkill('ci-logs', `Run \`gh run list\` and read what it prints.\n${'Take care.\n'.repeat(200)}`);
-  const { op, status, changes } = await forgeGap(project.open(), { gapId: 'gap-001' });
-  assert.deepEqual([op, status, changes[0].path], ['update_skill', 'pending', '.claude/skills/ci-logs/SKILL.md']);
+  const { effect, status, changes } = await forgeGap(contextOf(project.open()), { gapId: 'gap-001' });
+  assert.deepEqual([effect, status, changes[0].path], ['change', 'pending', '.claude/skills/ci-logs/SKILL.md']);
   assert.match(changes[0].after, /2\. Run `gh run view \{run\} --log-failed`/);
 });
 
@@ -99,7 +102,7 @@ test('twenty gaps may be open; a dismissed one stays and makes room', async () =
   assert.equal((await recordGap(project.open(), sighting('twentieth'))).id, 'gap-020');
   await assert.rejects(recordGap(project.open(), sighting('one-more')), { code: 'too_many_gaps' });
   assert.equal((await recordGap(project.open(), sighting('Twentieth'))).times_encountered, 2);
-  await dismissGap(project.open(), 'gap-020', 'not worth it');
+  await dismissSkillGap(contextOf(project.open()), { id: 'gap-020', reason: 'not worth it' });
   await recordGap(project.open(), sighting('one-more'));
   const dismissed = await recordGap(project.open(), sighting('twentieth'));
   assert.deepEqual(
@@ -137,7 +140,7 @@ test("an agent's record is marked, masked, and replaces nothing that a person wr
   );
   assert.equal((await recordGap(project.open(), sighting('report', byAgent))).recorded_by, 'agent');
   assert.doesNotMatch(project.store.readText(FILE), /abc123xyz/);
-  assert.match((await forgeGap(project.open(), { gapId: met.id })).notes[0], /An agent recorded this gap/);
+  assert.match((await forgeGap(contextOf(project.open()), { gapId: met.id })).notes[0], /An agent recorded this gap/);
 });
 
 test('an edit keeps comments, unknown keys, line endings and the record that cannot be read', async () => {

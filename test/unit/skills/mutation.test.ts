@@ -2,9 +2,10 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
+import { runMutationAnalysis } from '../../../src/core/app/skills/mutation';
 import { weakensSafety } from '../../../src/core/guidance/skills/safety';
 import { readProposals } from '../../../src/core/proposals/records';
-import { analyseMutations } from '../../../src/extension/skills/skill-commands';
+import { contextOf } from '../../support/context';
 import { dayOf, skillProject } from './support';
 
 const LESSON = 'Read the migration before assuming that a column exists.';
@@ -24,7 +25,7 @@ function reflected(...groups) {
     }
   };
   for (const group of groups) add(...group);
-  return { ...project, add, analyse: (options = undefined) => analyseMutations(project.open(), options) };
+  return { ...project, add, analyse: (options = undefined) => runMutationAnalysis(contextOf(project.open(), options)) };
 }
 
 /** Answers the wording question with `guidance`, and leaves the judging to the rules. */

@@ -5,14 +5,18 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { stringify } from 'yaml';
 import { editProposal } from '../../../src/core/app/proposals/decide';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
-import { blockersOf } from '../../../src/core/app/skills/lifecycle';
+import { runSkillScripts } from '../../../src/core/app/skills/scripts';
 import { companionsOf } from '../../../src/core/guidance/skills/forge/companions';
 import { readStep } from '../../../src/core/guidance/skills/forge/steps';
 import { lintSkill } from '../../../src/core/guidance/skills/lint';
 import { testScript } from '../../../src/core/guidance/skills/script-tests';
+import { requireProposal } from '../../../src/core/proposals/records';
+import { obstaclesTo } from '../../../src/core/proposals/review/obstacles';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
-import { scriptsOf, testScripts } from '../../../src/core/proposals/skills/scripts';
+import { scriptsOf } from '../../../src/core/proposals/skills/scripts';
+import { contextOf } from '../../support/context';
 import { scratchFolder, writeFile } from '../../support/scratch';
 import { approve, skillProject } from './support';
 
@@ -24,8 +28,9 @@ const request = {
   author: 'person',
 };
 const propose = async (project, more) =>
-  (await submitProposals(project.open(), [draftNewSkill(project.open(), { ...request, ...more })]))[0];
-const run = (project, proposal) => testScripts(project.open(), proposal, scriptsOf(project.open(), proposal).hash);
+  (await submitProposals(project.open(), [draftNewSkill(inputsOf(project.open()), { ...request, ...more })]))[0];
+const run = (project, { id }, shown = requireProposal(project.open(), id)) =>
+  runSkillScripts(contextOf(project.open()), { id, hash: scriptsOf(project.root, shown).hash });
 
 test('a verifying script blocks approval until that very text has passed its test', async () => {
   const project = skillProject();
@@ -34,17 +39,17 @@ test('a verifying script blocks approval until that very text has passed its tes
   assert.deepEqual(lintSkill(proposal.changes[0].after, proposal.changes[0].path), []);
   await assert.rejects(approve(project.open(), proposal.id), /checks-run\.sh is untested/);
   assert.deepEqual(await run(project, proposal), [{ script: script.path, failures: [] }]);
-  assert.deepEqual([blockersOf(project.open(), proposal), readdirSync(project.root)], [[], []]);
+  assert.deepEqual([obstaclesTo(inputsOf(project.open()), proposal), readdirSync(project.root)], [[], []]);
 
   const vacuous = await editProposal(project.open(), proposal.id, {
     files: [{ ...script, after: script.after.replace('set -eu\n', '') }],
   });
-  assert.match(blockersOf(project.open(), vacuous)[0], /untested/);
-  await assert.rejects(testScripts(project.open(), vacuous, scriptsOf(project.open(), proposal).hash), {
+  assert.match(obstaclesTo(inputsOf(project.open()), vacuous)[0], /untested/);
+  await assert.rejects(run(project, vacuous, proposal), {
     code: 'scripts_changed',
   });
   await run(project, vacuous);
-  assert.match(blockersOf(project.open(), vacuous)[0], /same verdict on its pass and fail fixtures/);
+  assert.match(obstaclesTo(inputsOf(project.open()), vacuous)[0], /same verdict on its pass and fail fixtures/);
 
   await editProposal(project.open(), proposal.id, { files: [script] });
   await approve(project.open(), proposal.id);
@@ -56,7 +61,7 @@ test('a wrapper that only reads needs no test, and one that changes something do
   const proposal = await propose(project, {
     steps: ['kubectl logs {pod}', 'kubectl rollout restart deploy/{name} --token "$KUBE_TOKEN"'],
   });
-  const { tested, exempt } = scriptsOf(project.open(), proposal);
+  const { tested, exempt } = scriptsOf(project.root, proposal);
   assert.deepEqual(
     [tested, exempt].map((paths) => paths.map((path) => path.split('/').at(-1))),
     [['kubectl-rollout-restart-change.sh'], ['kubectl-logs-read.sh']],
@@ -86,7 +91,7 @@ test('a wrapper passes a value on as one word, and a compound command gets no wr
 
 async function failuresOf(script, fixtures, name = 's.sh') {
   const files = { [name]: script, ...(fixtures && { 's.fixtures.yaml': stringify(fixtures) }) };
-  return (await testScript(skillProject().open(), files, name)).failures;
+  return (await testScript(skillProject().open().env, files, name)).failures;
 }
 
 test('a script that changes state must leave exactly what its fixtures expect', async () => {

@@ -1,5 +1,5 @@
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
-import { assessGaps } from '../../../src/core/guidance/skills/criteria';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
@@ -19,7 +19,7 @@ export function skillProject(options = { git: false }) {
     addSkill: (name, body = undefined, folder = '.claude/skills') =>
       scratch.write(`${folder}/${name}/SKILL.md`, skillText(name, body)),
     /** The codes of the criteria that the first gap fails. */
-    unmet: () => assessGaps(open())[0].unmet.map(({ criterion }) => criterion),
+    unmet: () => inputsOf(open()).assessedGaps[0].unmet.map(({ criterion }) => criterion),
   };
 }
 
@@ -31,14 +31,14 @@ export function skillText(name, body = 'Read the request with care, then run `ma
 /** Does what the review page's Approve does. */
 export function approve(project, ...ids) {
   const { hash } = planApply(
-    project,
+    inputsOf(project),
     ids.map((id) => requireProposal(project, id)),
   );
   return actOnApproval(project, { direction: 'apply', proposalIds: ids, shownHash: hash });
 }
 
 export function undo(project, id) {
-  const { hash } = planUndo(project, requireProposal(project, id));
+  const { hash } = planUndo(inputsOf(project), project.store, requireProposal(project, id));
   return actOnApproval(project, { direction: 'undo', proposalIds: [id], shownHash: hash });
 }
 

@@ -60,8 +60,8 @@ test('a sprint of six files, not five, points the layout skill at a folder that 
   assert.deepEqual((await afterSprint(others, `${LONG}See \`src/billing\`.\n`)).proposals, []);
   const { hash, proposals } = await afterSprint(others);
   assert.deepEqual(
-    proposals.map(({ op, status, title, evidence }) => [op, status, title, evidence.map(({ ref }) => ref)]),
-    [['update_skill', 'pending', 'Tell engineer-skills of src/billing', [hash]]],
+    proposals.map(({ effect, status, title, evidence }) => [effect, status, title, evidence.map(({ ref }) => ref)]),
+    [['change', 'pending', 'Tell engineer-skills of src/billing', [hash]]],
   );
   assert.match(proposals[0].changes[0].after, /in `src\/billing\/`, follow the files there, such as `invoice\.ts`/);
 });

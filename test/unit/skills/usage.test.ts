@@ -70,8 +70,7 @@ async function taught({ inSkill, inAll, kind = 'skill', name = 'ship' }) {
   project.write('.claude/agents/critic.md', LONG);
   saveLessons(project, minedLesson('Shipping fails without tags', inAll));
   const span = (at) => ({ name, kind, eventId: 'load', at, until: at, outcome: 'succeeded' });
-  saveConversationUse(
-    project.open(),
+  saveConversationUse(project.store,
     Array.from({ length: inSkill }, (_, number) => ({
       conversationId: `c${number}`,
       sprintId: 's',
@@ -84,8 +83,8 @@ async function taught({ inSkill, inAll, kind = 'skill', name = 'ship' }) {
 }
 
 test('a lesson goes to the skill in use when two conversations, and most, met it there', async () => {
-  const [{ op, status, changes }] = await taught({ inSkill: 2, inAll: 3 });
-  assert.deepEqual([op, status], ['update_skill', 'pending']);
+  const [{ effect, status, changes }] = await taught({ inSkill: 2, inAll: 3 });
+  assert.deepEqual([effect, status], ['change', 'pending']);
   assert.match(changes[0].after, /## Known Pitfalls\n\n- Run `make tags` before `make ship`\.\n[^]*Lv\.2/);
   assert.deepEqual([await taught({ inSkill: 1, inAll: 1 }), await taught({ inSkill: 2, inAll: 4 })], [[], []]);
   assert.deepEqual(await taught({ inSkill: 2, inAll: 2, name: 'someones-plugin:ship' }), []);
@@ -133,10 +132,10 @@ test('stored friction events become updates and inserts; a bad event costs only 
   const opened = project.open();
   const proposals = await findSkillProposals(opened);
   assert.deepEqual(
-    proposals.map(({ op, status, changes }) => [op, status, changes[0].path]),
+    proposals.map(({ effect, status, changes }) => [effect, status, changes[0].path]),
     [
-      ['update_skill', 'pending', '.forge/skills/db.md'],
-      ['insert_skill', 'pending', '.forge/personas/engineer.md'],
+      ['change', 'pending', '.forge/skills/db.md'],
+      ['add', 'pending', '.forge/personas/engineer.md'],
     ],
   );
   assert.match(proposals[0].changes[0].after, /`no such table: users`/);
@@ -201,8 +200,8 @@ test('a deletion archives the skill, can be undone, and is withdrawn when the sk
     [15, 2],
     [30, 3],
   ]);
-  const [{ id, op, status }] = proposals;
-  assert.deepEqual([op, status], ['delete_skill', 'pending']);
+  const [{ id, effect, status }] = proposals;
+  assert.deepEqual([effect, status], ['remove', 'pending']);
   await approve(project.open(), id);
   assert.equal(existsSync(join(project.root, '.claude/skills/idle/SKILL.md')), false);
   assert.equal(
