@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { isGuarded } from '../../src/core/brief/guards';
+import { isGuarded } from '../../src/core/app/agents/guard-log';
 import { readLessons } from '../../src/core/learn/catalogue';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';

@@ -43,7 +43,6 @@ export {
   LONGEST_ADVICE,
   LONGEST_TITLE,
   guardedAct,
-  isGuarded,
   logHookError,
   verdictsOf,
   wordingOf,
@@ -122,9 +121,7 @@ export {
   type ContextCost,
   type Edit,
   type Hunk,
-  type LevelUpRequest,
   type Plan,
-  type SkillRequest,
 } from '../proposals';
 export {
   CATEGORIES,
@@ -157,6 +154,7 @@ export {
 } from '../store';
 export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
 export { connectionChoices, proposeConnection, refreshLauncher } from './agents/connect';
+export { isGuarded } from './agents/guard-log';
 export { listGuards, switchGuard } from './agents/guards';
 export {
   admitHook,
@@ -215,14 +213,7 @@ export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/o
 export { rescan, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
 export { checkSkillsByArea } from './skills/check';
-export {
-  dismissSkillGap,
-  forgeGap,
-  gapStanding,
-  recordSkillGap,
-  type ForgeRequest,
-  type GapStanding,
-} from './skills/gaps';
+export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, type GapStanding } from './skills/gaps';
 export { runMutationAnalysis } from './skills/mutation';
 export { gapList, listSkills, skillLibrary } from './skills/overview';
 export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';

@@ -23,7 +23,7 @@ export { fromHome, isHome, namesHome } from './files/home';
 export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily, readText } from './files/read';
 export { PARTIAL, replaceFile } from './files/replace';
 export { sha256, shortHash } from './hash';
-export { parseFrontMatter, renderFrontMatter } from './markdown/front-matter';
+export { parseFrontMatter, renderFrontMatter, splitFrontMatter } from './markdown/front-matter';
 export { Text, TextList, editHeaded, lineOfKey, parseHeaded } from './markdown/header';
 export {
   codeBlock,
@@ -61,6 +61,7 @@ export {
 } from './markdown/sections';
 export { runProgram, type Environment, type ProgramResult } from './program';
 export { remember, rememberFor } from './remember';
+export { PACKAGE_MANAGERS, TOOL_RUNNERS } from './runners';
 export { settle, unwrap, type Settled } from './settled';
 export { clip, compareText, count, day, duration, escapePattern, estimateTokens, oneLine, slug } from './text/format';
 export { clipQuoting, quotation, visibleText } from './text/quotation';

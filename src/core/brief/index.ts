@@ -4,12 +4,11 @@ export { advise, guardAgainst, type Advised, type Moment, type Occasion } from '
 export { composeBriefing, projectPath, type Briefing, type Warning } from './briefing';
 export { briefingMarkdown, searchMarkdown } from './briefing-markdown';
 export { buildAdvice } from './build-advice';
-export { readDeliveries, rotateDeliveries } from './deliveries';
-export { guardedAct, guardedIds, isGuarded, logGuard } from './guards';
+export { guardedAct } from './guards';
 export { ERRORS, LAST_CALL, hookLogFolder, logCall, logHookError, storeStanding, type HookLogPlace } from './hook-log';
 export type { Knowledge, Sources } from './knowledge';
 export { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';
 export { covers } from './relevance';
 export { searchKnowledge, type SearchResult } from './search';
-export { ToldOnDisk, logDeliveries, pruneTold, toldInMemory, type Told } from './told';
+export { DELIVERIES_FILE, ToldOnDisk, logDeliveries, pruneTold, toldInMemory, type Delivery, type Told } from './told';
 export { approvedLine, verdictsOf, wordingOf, type Verdicts, type Wording } from './wording';

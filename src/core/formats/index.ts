@@ -64,6 +64,8 @@ export {
   setForged,
   type ForgedSkill,
 } from './skills/registry';
+export { logScriptTest, readScriptTests } from './skills/script-log';
+export { readConversationUse, saveConversationUse } from './skills/usage-file';
 export {
   addValidationGoal,
   readValidations,

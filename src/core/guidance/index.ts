@@ -65,7 +65,7 @@ export {
 export { lintSkill } from './skills/lint';
 export { MAX_DESCRIPTION } from './skills/lint/description';
 export { validName } from './skills/lint/header';
-export { addSection, applyEdit, findSection, splitLines, type SkillProblem } from './skills/lint/source';
+export { addSection, applyEdit, locateSection, splitLines, type SkillProblem } from './skills/lint/source';
 export { mineGaps, worthRecording } from './skills/mined-gaps';
 export { VALIDATING_USES, describeStanding, overviewOf, type SkillOverview, type Validation } from './skills/overview';
 export { callsIdle, type ReportedFriction } from './skills/reports';
@@ -75,8 +75,6 @@ export {
   ConversationUse,
   IDLE_DAYS,
   IDLE_SPRINTS,
-  readConversationUse,
-  saveConversationUse,
   usageFrom,
   type Idleness,
   type SkillSeen,

@@ -1,25 +1,21 @@
 import { parseRef } from '../learn';
-import type { Store } from '../store';
 import { isUntouched } from './facts';
-import { readProposals, recordName, saveProposal } from './records';
+import type { Proposal } from './proposal';
 
 /** Every scan drafts these again, under the same id, for as long as something else supports them. */
 const REDRAFTED = ['lesson', 'gap'];
 
 /**
- * Takes a forgotten conversation's excerpts out of every proposal. One that a person has dealt with keeps its id, so a
- * rejection keeps its force. A mere draft goes whole, since its wording may come from that conversation too.
+ * The proposal without a forgotten conversation's excerpts. One that a person has dealt with keeps its id, so a
+ * rejection keeps its force. A mere draft goes whole, as null, since its wording may come from that conversation too.
  */
-export function forgetEvidence(store: Store, conversationId: string): void {
-  for (const proposal of readProposals({ store })) {
-    const evidence = proposal.evidence.filter((each) => {
-      const ref = parseRef(each.ref);
-      return ref.kind !== 'conversation' || ref.conversationId !== conversationId;
-    });
-    if (evidence.length === proposal.evidence.length) continue;
-    const { status, source } = proposal;
-    const isDraft = status === 'dropped' || (status === 'pending' && REDRAFTED.includes(source));
-    if (isDraft && isUntouched(proposal)) store.remove(recordName(proposal.id));
-    else saveProposal({ store }, { ...proposal, evidence });
-  }
+export function withoutConversation(proposal: Proposal, conversationId: string): Proposal | null {
+  const evidence = proposal.evidence.filter((each) => {
+    const ref = parseRef(each.ref);
+    return ref.kind !== 'conversation' || ref.conversationId !== conversationId;
+  });
+  if (evidence.length === proposal.evidence.length) return proposal;
+  const { status, source } = proposal;
+  const isDraft = status === 'dropped' || (status === 'pending' && REDRAFTED.includes(source));
+  return isDraft && isUntouched(proposal) ? null : { ...proposal, evidence };
 }

@@ -1,7 +1,6 @@
 // Every source of proposals, the gates, review, apply and undo.
-export { writeApproved } from './apply/apply';
+export { requireApproved, type Approved } from './apply/apply';
 export type { Approval } from './apply/approval';
-export { recoverChange, type Site } from './apply/writer';
 export {
   admitted,
   awaitingReview,
@@ -14,13 +13,12 @@ export {
 } from './batch';
 export { changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
 export { bestFirst, effectOf, failedGate, frictionIdsOf, isEdited, isQuestion, recurrenceOf, targetOf } from './facts';
-export { forgetEvidence } from './forget';
+export { withoutConversation } from './forget';
 export { askJudge } from './gates/judge';
 export { isJudged } from './gates/run';
 export type { Inputs } from './inputs';
-export { trimLog } from './logs';
 export { admit, normalised, withScores, type Judged } from './pipeline';
-export { Action, FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
+export { Action, FileChange, GateResult, Proposal, ProposalDraft, SavedFile } from './proposal';
 export {
   Op,
   RECORDS,
@@ -30,21 +28,22 @@ export {
   recordName,
   requireProposal,
   saveProposal,
+  toStored,
 } from './records';
 export { edited, regated, rejected, reopened, type Edit } from './review/decisions';
 export { backtestOf, contextCostOf, type Backtest, type ContextCost } from './review/effects';
 export { obstaclesTo } from './review/obstacles';
-export { changeOf, planApply, type Plan } from './review/plan';
+export { changeOf, planApply, type Plan, type PlannedFile } from './review/plan';
 export { planUndo } from './review/plan-undo';
 export { editableOf, planBatch, shownChanges, type Editable } from './review/shown';
-export { journalName, savedState, snapshotName } from './review/snapshots';
+export { ARCHIVE, journalName, savedState, snapshotName } from './review/snapshots';
 export { requireSaved } from './review/unsaved';
 export { acceptedRules, draftRuleChange, ruleText, standingRule, type AcceptedRule, type RuleRequest } from './rules';
 export { FORGED_TOPIC } from './skills/drafts';
-export { logScriptTest, readScriptTests, scriptsOf, type ScriptSet } from './skills/scripts';
+export { ScriptTest, scriptsOf, type ScriptSet } from './skills/scripts';
 export { IN_A_SCAN, ON_REQUEST } from './sources/all';
 export { BENEFITS, CONNECTIONS, hasEntry, labelOf, type Connection } from './sources/connections/connections';
-export { LAUNCHER, launcherPath, shellWord } from './sources/connections/launcher';
+export { shellWord } from './sources/connections/shell-word';
 export { confidenceOf, coversPattern } from './sources/extraction';
 export { READY_GAPS } from './sources/gaps';
 export { changedWithLessons, ruleRequestOf } from './sources/lessons';
@@ -55,3 +54,4 @@ export { findFacts } from './sources/project-facts';
 export { QUEUED, type HandedIn } from './sources/queue/queue';
 export type { LevelUpRequest, SkillRequest } from './sources/requests';
 export type { ScanSource } from './sources/source';
+export { allowedTarget } from './targets';

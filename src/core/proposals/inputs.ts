@@ -1,6 +1,7 @@
 import type {
   AssessedGap,
   ConversationUse,
+  FileState,
   Gap,
   Guidance,
   InstructionFiles,
@@ -12,7 +13,7 @@ import type {
 } from '../guidance';
 import type { Friction, Lesson } from '../learn';
 import type { ConversationSummary, Episode, Sprint } from '../observe';
-import type { Proposal } from './proposal';
+import type { Proposal, SavedFile } from './proposal';
 import type { ScriptTest } from './skills/scripts';
 import type { Fact } from './sources/project-facts';
 import type { HandedIn } from './sources/queue/queue';
@@ -33,6 +34,8 @@ export interface Inputs {
   /** Where a new skill goes. */
   skillFolder: string;
   proposals: Proposal[];
+  /** A file as a snapshot holds it: null when it did not exist, and undefined when the snapshot is lost. */
+  savedState: (index: number, file: SavedFile) => FileState | null | undefined;
   lessons: Lesson[];
   /** Newest first. */
   episodes: Episode[];

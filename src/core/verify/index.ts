@@ -1,5 +1,5 @@
 // Whether advice helped.
 export { Replayer, describeReplay, type Replay } from './replay';
 export type { Tally } from './scorecard';
-export { chancesOf, scorecardsOf, type Scorecard } from './scorecards';
+export { scorecardsOf, type HadChance, type Scorecard } from './scorecards';
 export { frictionTimeline, type Timeline } from './timeline';

@@ -1,10 +1,7 @@
-import * as z from 'zod';
-import { buildId, shortHash } from '../base';
 import type { InstructionFiles } from '../guidance';
-import { isOpportunity, type Lesson } from '../learn';
-import type { ConversationEvent, ConversationSummary } from '../observe';
+import type { Lesson } from '../learn';
+import type { ConversationSummary } from '../observe';
 import { targetOf, type AcceptedRule } from '../proposals';
-import type { Store } from '../store';
 import { scoreRule, type Score } from './scorecard';
 
 export interface Scorecard extends Score {
@@ -29,7 +26,7 @@ interface Observed {
   canGuard(lesson: Lesson): boolean;
 }
 
-type HadChance = (lesson: Lesson, conversation: ConversationSummary) => boolean;
+export type HadChance = (lesson: Lesson, conversation: ConversationSummary) => boolean;
 
 export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observed): Scorecard[] {
   const { conversations, instructions, deliveries, hadChance } = observed;
@@ -69,41 +66,4 @@ export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observ
       canGuard: observed.canGuard(lesson),
     };
   });
-}
-
-/** Finding a chance means reading every call, so the answer for each lesson and conversation is cached. */
-export function chancesOf(
-  store: Store,
-  lessons: Lesson[],
-  conversations: ConversationSummary[],
-  eventsOf: (conversationId: string) => ConversationEvent[],
-): HadChance {
-  const keyOf = ({ id, revision }: ConversationSummary): string => `${id} ${revision}`;
-  const tables = lessons.flatMap(({ id, trigger }) => {
-    const cache = { name: `chances/${id}`, key: shortHash(buildId(), JSON.stringify(trigger) ?? '') };
-    return trigger
-      ? {
-          id,
-          trigger,
-          ...cache,
-          known: store.readCache(cache.name, cache.key, z.record(z.string(), z.boolean())) ?? {},
-        }
-      : [];
-  });
-  const grown = new Set<(typeof tables)[number]>();
-  for (const conversation of conversations) {
-    const missing = tables.filter(({ known }) => !(keyOf(conversation) in known));
-    const events = missing.length > 0 ? eventsOf(conversation.id) : [];
-    for (const table of missing) {
-      table.known[keyOf(conversation)] = events.some(
-        (event) => event.type === 'call' && isOpportunity(table.trigger, event),
-      );
-      grown.add(table);
-    }
-  }
-  for (const { name, key, known } of grown) {
-    store.writeCache(name, key, Object.fromEntries(conversations.map((each) => [keyOf(each), known[keyOf(each)]])));
-  }
-  // A correction has no trigger: any conversation could call for it.
-  return (lesson, conversation) => tables.find(({ id }) => id === lesson.id)?.known[keyOf(conversation)] ?? true;
 }

@@ -1,6 +1,6 @@
 // The worker thread on which all core code runs, so that the extension host is never blocked.
 import { parentPort } from 'node:worker_threads';
-import { openProject, publish, settle, unwrap, type Project, type Settled } from '../../core/app';
+import { openProject, settle, unwrap, type Project, type Settled } from '../../core/app';
 import { analystFor } from '../analyst/provider';
 import type { OperationContext } from './context';
 import type { FromWorker, Request, ToWorker } from './messages';
@@ -20,7 +20,7 @@ function post(message: FromWorker): void {
   parentPort?.postMessage(message);
 }
 
-async function run({ operation, input, changes, settings, ...place }: Request): Promise<void> {
+async function run({ operation, input, settings, ...place }: Request): Promise<void> {
   cancellation = new AbortController();
   let project: Project | undefined;
   const outcome = await settle(async () => {
@@ -28,9 +28,7 @@ async function run({ operation, input, changes, settings, ...place }: Request): 
     const work = { signal: cancellation.signal, progress: (message: string) => post({ type: 'progress', message }) };
     const handler = OPERATIONS[operation as OperationName] as (context: OperationContext, input: unknown) => unknown;
     const context: OperationContext = { project, work, settings, askEditorModel, analyst: () => analystFor(context) };
-    const value = await handler(context, input);
-    if (changes) await publish(project);
-    return value;
+    return handler(context, input);
   });
   post({ type: 'done', outcome, problems: project?.store.problems ?? [] });
 }

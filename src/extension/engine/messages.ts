@@ -4,8 +4,6 @@ import type { Settings } from './context';
 export interface Request {
   operation: string;
   input: unknown;
-  /** The operation writes to the store, so what agents read is published again after it. */
-  changes: boolean;
   folder: string;
   gitPath: string | undefined;
   trusted: boolean;

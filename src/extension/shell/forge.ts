@@ -60,15 +60,15 @@ export class Forge {
 
   /** Runs an operation that changes nothing that a view or an agent sees. */
   read<N extends OperationName>(operation: N, ...[input, options]: Call<N>): Promise<ResultOf<N>> {
-    return this.run(operation, input, false, options);
+    return this.run(operation, input, options);
   }
 
-  /** Runs an operation that writes, then refreshes the views and what agents read. Refused in Restricted Mode. */
+  /** Runs an operation that writes, then refreshes the views. Refused in Restricted Mode. */
   async change<N extends OperationName>(operation: N, ...[input, options]: Call<N>): Promise<ResultOf<N>> {
     const folder = options?.folder ?? this.folder;
     this.requireTrust();
     try {
-      return await this.run(operation, input, true, { ...options, folder });
+      return await this.run(operation, input, { ...options, folder });
     } finally {
       this.announceChange(folder);
     }
@@ -137,7 +137,6 @@ export class Forge {
   private async run<N extends OperationName>(
     operation: N,
     input: unknown,
-    changes: boolean,
     options: CallOptions = {},
   ): Promise<ResultOf<N>> {
     const { path } = options.folder ?? this.folder;
@@ -145,7 +144,7 @@ export class Forge {
     const place = { folder: path, gitPath: editorGitPath(), trusted: vscode.workspace.isTrusted };
     try {
       return (await this.engine.run(
-        { operation, input, changes, settings: readSettings(path), ...place },
+        { operation, input, settings: readSettings(path), ...place },
         options,
       )) as ResultOf<N>;
     } finally {

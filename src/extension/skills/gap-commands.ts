@@ -70,8 +70,8 @@ export async function forgeSkill(forge: Forge, argument: unknown): Promise<void>
     gap.scriptable.length > 0
       ? await interview.choose(`How should the skill run ${gap.scriptable.join(', ')}?`, forms)
       : undefined;
-  const id = await forge.withProgress(`Forging ${gap.name}`, (work) =>
-    forge.change('forgeSkillFromGap', { gapId, steps, scriptChecks: form?.scriptChecks }, { ...work, folder }),
+  const { id } = await forge.withProgress(`Forging ${gap.name}`, (work) =>
+    forge.change('forgeGap', { gapId, steps, scriptChecks: form?.scriptChecks }, { ...work, folder }),
   );
   interview.finish();
   await vscode.commands.executeCommand('forge.openProposal', id);

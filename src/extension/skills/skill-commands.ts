@@ -18,7 +18,7 @@ export async function newSkill(forge: Forge): Promise<void> {
   const name = await interview.ask({ prompt: 'Its name', value: slug(purpose.replace(/\b(?:an?|the)\b/gi, ''), 40) });
   const steps = await interview.askSteps(1);
   const request = { name, purpose, steps, phrases: await interview.askPhrases(), origin: await interview.ask(ORIGIN) };
-  const id = await forge.change('proposeNewSkill', request, { folder });
+  const { id } = await forge.change('requestSkill', request, { folder });
   interview.finish();
   await vscode.commands.executeCommand('forge.openProposal', id);
 }
@@ -47,7 +47,7 @@ export async function levelUpSkill(forge: Forge, argument: unknown): Promise<voi
     phrases: await interview.askPhrases(),
     origin: await interview.ask(ORIGIN),
   };
-  const id = await forge.change('proposeLevelUp', request, { folder });
+  const { id } = await forge.change('requestLevelUp', request, { folder });
   interview.finish();
   await vscode.commands.executeCommand('forge.openProposal', id);
 }

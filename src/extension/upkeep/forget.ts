@@ -28,13 +28,11 @@ export async function forget(forge: Forge, argument: unknown): Promise<boolean> 
   const question = whole ? `Forget everything about ${folder.name}?` : `Forget the conversation "${title}"?`;
   if (!(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Forget'))) return false;
 
-  const { left } = await forge.withProgress('Forge: forgetting', async (work) => {
-    if (!whole) return forge.change('forgetConversation', subject, { ...work, folder });
-    // Not run as a change, which would write the store's files again.
-    const forgotten = await forge.read('forgetEverything', undefined, { ...work, folder });
-    forge.announceChange(folder);
-    return forgotten;
-  });
+  const { left } = await forge.withProgress('Forge: forgetting', (work) =>
+    whole
+      ? forge.change('forgetEverything', undefined, { ...work, folder })
+      : forge.change('forgetConversation', subject, { ...work, folder }),
+  );
   for (const { file, reason } of left) forge.log.info(`Forget left ${file}: ${reason}.`);
   const done = whole ? `Forge has forgotten ${folder.name}.` : 'Forge has forgotten the conversation.';
   const [first, ...others] = left;

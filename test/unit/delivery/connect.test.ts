@@ -7,12 +7,12 @@ import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { version } from '../../../package.json';
 import { hookHealth } from '../../../src/core/app/agents/health';
+import { launcherPath } from '../../../src/core/app/agents/launcher';
 import { isOutdated, launcherStamp } from '../../../src/core/app/agents/stamp';
 import { draftConnection } from '../../../src/core/app/proposals/connections';
 import { publish } from '../../../src/core/app/publish';
 import { recordLandmine } from '../../../src/core/learn/recorded';
 import { CONNECTIONS } from '../../../src/core/proposals/sources/connections/connections';
-import { launcherPath } from '../../../src/core/proposals/sources/connections/launcher';
 import { connect } from '../../support/connect';
 import { scratchFolder, scratchProject } from '../../support/scratch';
 

@@ -130,7 +130,7 @@ test('Undo of a connection keeps later settings exactly as Disconnect does', asy
       const { project, change, edit, read } = settings(file, before);
       const connected = await change(true);
       edit(later);
-      assert.deepEqual(planUndo(inputsOf(project), project.store, connected).warnings, []);
+      assert.deepEqual(planUndo(inputsOf(project), connected).warnings, []);
       await (byUndo ? undo(project, connected) : change(false));
       assert.equal(read(), after);
     }
@@ -143,7 +143,10 @@ test('Undo of a Disconnect puts the entry back beside later settings, and comes 
   const { hooks } = JSON.parse(read());
   const disconnected = await change(false);
   edit(withModel);
-  assert.throws(() => planUndo(inputsOf(project), project.store, requireProposal(project, connected.id)), /"Disconnect .* Undo that first/);
+  assert.throws(
+    () => planUndo(inputsOf(project), requireProposal(project, connected.id)),
+    /"Disconnect .* Undo that first/,
+  );
   await undo(project, disconnected);
   assert.deepEqual(JSON.parse(read()), { model: 'm', hooks });
   await undo(project, connected);

@@ -142,10 +142,7 @@ test('undoing over a later edit of the same line warns, and keeps that edit in a
   const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL.replace('make test', 'make check')));
   await approve(project, proposal);
   write(SKILL_PATH, SKILL.replace('make test', 'make mine'));
-  assert.match(
-    planUndo(inputsOf(project), project.store, requireProposal(project, proposal.id)).warnings[0],
-    /has changed since/,
-  );
+  assert.match(planUndo(inputsOf(project), requireProposal(project, proposal.id)).warnings[0], /has changed since/);
   await undo(project, proposal);
   assert.equal(read(SKILL_PATH), SKILL);
   assert.match(project.store.readText(`archive/snap-2/${SKILL_PATH}`), /make mine/);

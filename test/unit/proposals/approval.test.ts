@@ -7,7 +7,7 @@ import { sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, writeFile } from '../../support/scratch';
 import { SKILL, SKILL_PATH, treeOf } from './support';
 
-const WRITER = 'src/core/proposals/apply/writer.ts';
+const WRITER = 'src/core/app/proposals/writer.ts';
 /** Every module that imports a way to write, with where it writes. Read a new one closely before adding it. */
 const MAY_WRITE = {
   [WRITER]: 'approved targets',
@@ -17,8 +17,8 @@ const MAY_WRITE = {
   'src/core/base/files/replace.ts': 'where it is told; a module that calls it counts as a writer',
   'src/core/app/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
-  'src/core/brief/deliveries.ts': 'the store',
   'src/core/brief/told.ts': 'the store',
+  'src/core/app/agents/deliveries.ts': 'the store',
   'src/core/app/agents/launcher.ts': "Forge's home",
   'src/core/analyst/agent-commands.ts': 'a temporary folder',
   'src/core/analyst/command-model.ts': 'a temporary folder',
@@ -62,8 +62,8 @@ test("only the review page's handler makes an approval, and there is one way fro
   assert.deepEqual(holding(/\bas Approval\b/), [page]);
   assert.deepEqual(holding(/\bcarryOutApproval\b/), [operations, page]);
   assert.deepEqual(holding(/\bactOnApproval\b/), [approve, operations]);
-  assert.deepEqual(holding(/\bwriteApproved\b/), [approve, apply]);
-  assert.deepEqual(holding(/from '[./\w]*\/writer'/), [apply]);
+  assert.deepEqual(holding(/\brequireApproved\b/), [approve, apply]);
+  assert.deepEqual(holding(/from '[./\w]*\/writer'/), [approve]);
 });
 
 test('no other module can write a file, except to the store, to Forge’s home or to a temporary folder', () => {

@@ -1,5 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { findProposals } from '../../../src/core/app/proposals/find';
+import { RETIREMENTS } from '../../../src/core/proposals/sources/rule-changes';
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { proposeRecords } from '../../../src/core/app/proposals/queue';
@@ -58,4 +60,14 @@ test('a record deletes a skill with its picture, and Undo gives every byte back'
   assert.deepEqual(Object.keys(treeOf(root)), ['.claude', '.claude/skills']);
   await undo(project, proposal);
   assert.deepEqual(treeOf(root), original);
+});
+
+test('such a target costs a scan only its own proposals, and is named', async () => {
+  const { project, write } = projectWith({ 'AGENTS.md': '# App\n' });
+  const [proposal] = (await approve(project, await submitRule(project, RULE))).proposals;
+  write('AGENTS.md', LATIN);
+  const inputs = Object.assign(inputsOf(project), { spentRules: [{ proposal, why: 'It is idle.' }] });
+  assert.deepEqual(RETIREMENTS.draft(inputs), []);
+  await findProposals(project, {});
+  assert.ok(project.store.problems.some(({ message }) => NAMED.test(message)));
 });

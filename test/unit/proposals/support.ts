@@ -90,7 +90,7 @@ export function approve(project, ...proposals) {
 }
 
 export function undo(project, { id }) {
-  const shownHash = planUndo(inputsOf(project), project.store, requireProposal(project, id)).hash;
+  const shownHash = planUndo(inputsOf(project), requireProposal(project, id)).hash;
   return actOnApproval(project, { direction: 'undo', proposalIds: [id], shownHash });
 }
 

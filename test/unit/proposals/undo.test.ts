@@ -105,7 +105,7 @@ test('undoing a level-up does not bring back a skill that is gone', async () => 
   await refuses(level, /Undo that first/);
   await undo(project, deletion);
   rmSync(join(root, '.claude'), { recursive: true });
-  assert.match(planUndo(inputsOf(project), project.store, requireProposal(project, level.id)).warnings[0], /stays removed/);
+  assert.match(planUndo(inputsOf(project), requireProposal(project, level.id)).warnings[0], /stays removed/);
   await undo(project, level);
   assert.deepEqual(treeOf(root), {});
 });
@@ -137,7 +137,7 @@ test('a rule that was applied in another worktree is undone there', async () => 
   const folder = join(scratchFolder(), 'other');
   scratch.git(['worktree', 'add', '--quiet', folder]);
   const [rule] = (await approve(scratch.open(), await submitRule(scratch.open(), RULE))).proposals;
-  assert.throws(() => planUndo(inputsOf(scratch.open({ folder })), scratch.open().store, rule), /applied in another checkout/);
+  assert.throws(() => planUndo(inputsOf(scratch.open({ folder })), rule), /applied in another checkout/);
   await undo(scratch.open(), rule);
   assert.equal(scratch.read('AGENTS.md'), '# App\n');
 });

@@ -18,7 +18,7 @@ import { readRetrospectives } from '../../../src/core/formats/memory/retrospecti
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { readSignals } from '../../../src/core/observe/chronicle/signals';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
-import { readProposals } from '../../../src/core/proposals/records';
+import { readProposals, saveProposal } from '../../../src/core/proposals/records';
 import { contentsOf } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchProject } from '../../support/scratch';
@@ -352,7 +352,7 @@ test('a workflow is proposed at its third reflection, once, and its status follo
 
   const [proposal] = readProposals(project);
   assert.deepEqual([proposal.id, proposal.source], [results[2].proposal.id, 'extraction']);
-  project.store.writeJson(`proposals/records/${proposal.id}.json`, { ...proposal, status: 'rejected' });
+  saveProposal(project, { ...proposal, status: 'rejected' });
   updatePatterns(project);
   assert.deepEqual(statuses(), [[3, 'rejected']]);
 });

@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { MAX_CAIRNS } from '../../../src/core/formats/skills/cairn';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
 import { runMutationAnalysis } from '../../../src/core/app/skills/mutation';
@@ -194,4 +195,13 @@ test('new evidence supersedes what the cairn pinned, and a damaged cairn is left
   const damaged = project.store.readText(cairn).replace('/ 3', '/ 9');
   project.store.writeText(cairn, damaged);
   assert.deepEqual([(await resume()).resumed, project.store.readText(cairn)], [false, damaged]);
+});
+
+test("only the newest finished cairns are kept, beside a person's", async () => {
+  const project = reflected([3, 'wrong-assumption'], [18, 'none']);
+  const theirs = 'cairn/cairn-2020-01-01T00-00-00.md';
+  project.store.writeText(theirs, 'A note of mine.\n');
+  for (let day = 0; day <= MAX_CAIRNS; day += 1) await runMutationAnalysis(contextOf(project.open(dayOf(100 + day))));
+  const kept = project.store.list('cairn');
+  assert.deepEqual([kept.length, kept[0]], [MAX_CAIRNS + 1, theirs]);
 });

@@ -38,7 +38,7 @@ export function approve(project, ...ids) {
 }
 
 export function undo(project, id) {
-  const { hash } = planUndo(inputsOf(project), project.store, requireProposal(project, id));
+  const { hash } = planUndo(inputsOf(project), requireProposal(project, id));
   return actOnApproval(project, { direction: 'undo', proposalIds: [id], shownHash: hash });
 }
 

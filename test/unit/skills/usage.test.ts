@@ -5,7 +5,7 @@ import { test } from 'node:test';
 import { findSkillProposals } from '../../../src/core/app/proposals/find';
 import { reviseSkills } from '../../../src/core/app/skills/revise';
 import { readGaps } from '../../../src/core/formats/skills/gap-file';
-import { saveConversationUse } from '../../../src/core/guidance/skills/usage';
+import { saveConversationUse } from '../../../src/core/formats/skills/usage-file';
 import { landmineFrom } from '../../../src/core/learn/recorded';
 import { findSkillUse } from '../../../src/core/learn/skill-use';
 import { readProposals } from '../../../src/core/proposals/records';
@@ -70,7 +70,8 @@ async function taught({ inSkill, inAll, kind = 'skill', name = 'ship' }) {
   project.write('.claude/agents/critic.md', LONG);
   saveLessons(project, minedLesson('Shipping fails without tags', inAll));
   const span = (at) => ({ name, kind, eventId: 'load', at, until: at, outcome: 'succeeded' });
-  saveConversationUse(project.store,
+  saveConversationUse(
+    project.store,
     Array.from({ length: inSkill }, (_, number) => ({
       conversationId: `c${number}`,
       sprintId: 's',

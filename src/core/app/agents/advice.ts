@@ -1,14 +1,8 @@
-import {
-  INDEX_FILE,
-  buildAdvice,
-  guardedIds,
-  indexText,
-  pruneTold,
-  rotateDeliveries,
-  type Verdicts,
-} from '../../brief';
+import { INDEX_FILE, buildAdvice, indexText, pruneTold, type Verdicts } from '../../brief';
 import { readRevertIndex, type Lesson } from '../../learn';
 import type { Project } from '../../store';
+import { rotateDeliveries } from './deliveries';
+import { guardedIds } from './guard-log';
 
 /** Replaces the small index that hooks read, and bounds what they write. The caller holds the store's write lock. */
 export function publishAdvice(project: Project, lessons: readonly Lesson[], verdicts: Verdicts): void {

@@ -2,7 +2,7 @@ import { BENEFITS, CONNECTIONS, labelOf, type Proposal } from '../../proposals';
 import type { Context } from '../context';
 import { draftConnection, isConnected } from '../proposals/connections';
 import { submitProposals } from '../proposals/submit';
-import { publish } from '../publish';
+import { change } from '../publish';
 import { installLauncher } from './launcher';
 
 export function connectionChoices({
@@ -24,8 +24,7 @@ export async function proposeConnection(
   const connection = CONNECTIONS.find((each) => each.file === file);
   const draft = connection && draftConnection(project, connection, connect);
   if (connect) await installLauncher(project);
-  const [proposal] = draft ? await submitProposals(project, [draft], work) : [];
-  await publish(project);
+  const [proposal] = await change(project, () => submitProposals(project, draft ? [draft] : [], work));
   return proposal && { id: proposal.id, status: proposal.status, reason: proposal.reason };
 }
 

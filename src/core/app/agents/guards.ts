@@ -1,10 +1,11 @@
 import { ForgeError } from '../../base';
-import { guardedAct, guardedIds, isGuarded, logGuard } from '../../brief';
+import { guardedAct } from '../../brief';
 import { isAdvisable, readLessons, requireLesson, type Lesson } from '../../learn';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { change } from '../publish';
 import { revertsWithLines } from './advice';
+import { guardedIds, isGuarded, logGuard } from './guard-log';
 import { hookHealth } from './health';
 
 /** The lessons that are guards, or could be. */

@@ -1,11 +1,17 @@
 import { chmodSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { listFolder, programPath } from '../../base';
-import { LAUNCHER, launcherPath, shellWord } from '../../proposals';
+import { shellWord } from '../../proposals';
 import type { Project } from '../../store';
 import { LAUNCHER_STAMP, launcherStamp } from './stamp';
 
+const LAUNCHER = 'bin/forge-reflect';
 const EDITOR_ONLY = new Set(['extension.js', 'engine.js']);
+
+/** The command that agents' settings name. It stays the same when the extension's folder changes with an update. */
+export function launcherPath({ home }: Project): string {
+  return home.path(LAUNCHER);
+}
 
 /** Copies the command line into Forge's home, beside scripts that start it with the runtime that is running now. */
 export async function installLauncher(project: Project): Promise<void> {

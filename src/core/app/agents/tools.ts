@@ -1,18 +1,18 @@
 import * as z from 'zod';
 import { ForgeError, type Problem } from '../../base';
 import { forAgent, projectPath, searchMarkdown } from '../../brief';
+import { recordGaps } from '../../formats';
 import { recordLandmine, type LandmineRecord } from '../../learn';
 import { locate, openProject, recordedStorePath, type Project, type ProjectOptions } from '../../store';
 import { briefFor, searchLessons } from '../briefing/briefing';
 import type { Context } from '../context';
 import { draftRule } from '../proposals/rules';
 import { submitProposals } from '../proposals/submit';
-import { publish } from '../publish';
-import { recordGap } from '../skills/gaps';
+import { change } from '../publish';
 
 /** Something that an agent can ask of Forge. The manifest describes it, for the editor and the MCP server alike. */
 interface Tool {
-  /** It changes the store, and then publishes. No tool can approve anything. */
+  /** It changes the store, under its lock. No tool can approve anything. */
   writes: boolean;
   run(project: Project, input: unknown): Promise<string>;
 }
@@ -35,7 +35,7 @@ const TOOLS: Record<string, Tool> = {
   forge_record_dead_end: tool(
     true,
     z.object({ title: Line, tried: Paragraph, reason: Paragraph, instead: Paragraph.optional(), files: Files }),
-    async (project, { title, tried, reason, instead, files = [] }) => {
+    (project, { title, tried, reason, instead, files = [] }) => {
       const record: LandmineRecord = {
         title,
         rule: `Ruled out: ${sentence(tried)} Why: ${sentence(reason)}${instead ? ` Instead: ${sentence(instead)}` : ''}`,
@@ -46,7 +46,7 @@ const TOOLS: Record<string, Tool> = {
         paths: files.map((file) => projectPath(project.root, file)),
         recordedBy: 'agent',
       };
-      const { id } = await project.store.withLock(() => recordLandmine(project, record));
+      const { id } = recordLandmine(project, record);
       return `Recorded as ${id}. It is marked as an agent's, and no agent is told it until a person has seen it.`;
     },
   ),
@@ -54,8 +54,8 @@ const TOOLS: Record<string, Tool> = {
   forge_record_gap: tool(
     true,
     z.object({ name: Line, description: Paragraph, steps: z.array(Line).max(50).optional() }),
-    async (project, gap) => {
-      await recordGap(project, { ...gap, by: 'agent' });
+    (project, gap) => {
+      recordGaps(project.store, [{ ...gap, by: 'agent' }], project.now().toISOString());
       return "Recorded as a skill gap, marked as an agent's. A person decides whether it becomes a skill.";
     },
   ),
@@ -101,9 +101,7 @@ function tool<T>(
     async run(project, input) {
       const checked = schema.safeParse(input ?? {});
       if (!checked.success) throw new ForgeError('wrong_call', z.prettifyError(checked.error));
-      const text = await run(project, checked.data);
-      if (writes) await publish(project);
-      return text;
+      return writes ? change(project, () => run(project, checked.data)) : run(project, checked.data);
     },
   };
 }

@@ -1,7 +1,6 @@
 import * as z from 'zod';
 import type { Answer } from '../../analyst';
 import type { Context } from '../context';
-import { publish } from '../publish';
 
 /** Asks a question that holds nothing of the project, to show whether the chosen provider answers. */
 export async function tryAnalyst(context: Context): Promise<Answer<unknown>> {
@@ -12,6 +11,5 @@ export async function tryAnalyst(context: Context): Promise<Answer<unknown>> {
     schema: z.object({ quotation: z.string() }),
     quotations: ({ quotation }) => [quotation],
   });
-  await publish(context.project);
   return answer ?? { ok: false, note: 'The analyst is off.' };
 }

@@ -14,7 +14,7 @@ import { readCheckout } from '../checkout';
 import type { Context } from '../context';
 import { draftRewording, readScorecards } from '../proposals/rules';
 import { submitProposals } from '../proposals/submit';
-import { publish } from '../publish';
+import { change } from '../publish';
 
 export interface Insights extends Timeline {
   conversations: number;
@@ -52,7 +52,8 @@ export async function rewordRule(
   { lessonId, text }: { lessonId: string; text: string },
 ): Promise<string | undefined> {
   const lesson = requireLesson(project, lessonId);
-  const [proposal] = await submitProposals(project, [draftRewording(project, lesson, text)], work);
-  await publish(project);
+  const [proposal] = await change(project, () =>
+    submitProposals(project, [draftRewording(project, lesson, text)], work),
+  );
   return proposal?.id;
 }

@@ -1,21 +1,13 @@
 // The way to the writer. Only the editor calls this: no command line, hook or tool may.
 import { describeError } from '../../base';
-import { listSnapshots } from '../../formats';
-import {
-  recoverChange,
-  requireProposal,
-  requireSaved,
-  writeApproved,
-  type Approval,
-  type Proposal,
-  type Site,
-} from '../../proposals';
+import { requireApproved, requireProposal, requireSaved, type Approval, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { change } from '../publish';
 import { afterApplied, afterUndone } from '../skills/lifecycle';
 import { inputsOf } from './inputs';
 import { updateBatch } from './submit';
+import { carryOut, recoverChange } from './writer';
 
 /** Applies or undoes what was approved. `lines` tell what else followed, for the notification. */
 export async function actOnApproval(
@@ -25,14 +17,14 @@ export async function actOnApproval(
   await recoverInterrupted(project);
   const proposals = await project.store.withLock(() => {
     const named = approval.proposalIds.map((id) => requireProposal(project, id));
-    return writeApproved(inputsOf(project), siteOf(project), approval, named);
+    return carryOut(project, requireApproved(inputsOf(project), approval, named));
   });
   return { proposals, lines: await followUp(project, proposals) };
 }
 
 /** Rolls back a change that a crash cut short, or completes its records when every file had been written. */
 export async function recoverInterrupted(project: Project): Promise<'rolled-back' | 'completed' | undefined> {
-  const completed = await project.store.withLock(() => recoverChange(siteOf(project)));
+  const completed = await project.store.withLock(() => recoverChange(project));
   if (!completed) return undefined;
   await followUp(project, completed);
   return completed.length > 0 ? 'completed' : 'rolled-back';
@@ -48,10 +40,6 @@ export function requireTargetsSaved(
     ids.map((id) => requireProposal(project, id)),
     unsaved,
   );
-}
-
-function siteOf({ root, store }: Project): Site {
-  return { root, store, onSaved: (proposals) => listSnapshots(store, proposals) };
 }
 
 /** The files are written by now, so a failure here is told and undoes nothing. */

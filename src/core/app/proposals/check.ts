@@ -8,7 +8,6 @@ import {
   journalName,
   placeholdersIn,
   planApply,
-  savedState,
   targetOf,
   type Inputs,
   type Proposal,
@@ -62,7 +61,7 @@ function checkRecord(project: Project, inputs: Inputs, name: string): CheckProbl
   }
   const snapshot = proposal?.status === 'applied' ? proposal.steps.at(-1)?.snapshot : undefined;
   return (snapshot?.files ?? [])
-    .filter((saved) => savedState(project.store, snapshot?.index ?? 0, saved) === undefined)
+    .filter((saved) => inputs.savedState(snapshot?.index ?? 0, saved) === undefined)
     .map(({ path }) => ({
       level: 'warning',
       code: 'snapshot-missing',

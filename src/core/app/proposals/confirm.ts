@@ -89,7 +89,7 @@ function confirm(project: Project, lessonId: string, typed?: string): Promise<Co
   return change(project, async () => {
     const before = findLesson(readLessons(project), lessonId);
     // A scan can take a lesson away while the person is typing.
-    if (!before && typed) return { lesson: await recordLandmine(project, { title: typed, recordedBy: 'person' }) };
+    if (!before && typed) return { lesson: recordLandmine(project, { title: typed, recordedBy: 'person' }) };
     recordConfirmation(project, before ?? requireLesson(project, lessonId), typed);
     if (before?.status !== 'active') recordDecision(project, { lessonId, decision: 'active' });
     const lesson = requireLesson(project, lessonId);

@@ -1,5 +1,6 @@
-import { ON_REQUEST, hasEntry, launcherPath, type Connection, type ProposalDraft } from '../../proposals';
+import { ON_REQUEST, hasEntry, type Connection, type ProposalDraft } from '../../proposals';
 import type { Project } from '../../store';
+import { launcherPath } from '../agents/launcher';
 import { inputsOf, worktreeOf } from './inputs';
 
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */

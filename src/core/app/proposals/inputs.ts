@@ -2,8 +2,10 @@ import {
   FORGED,
   GAPS,
   readConfidences,
+  readConversationUse,
   readGaps,
   readLimits,
+  readScriptTests,
   readStanding,
   readStoredEvents,
   unwritableReason,
@@ -12,7 +14,6 @@ import {
   InstructionFiles,
   assessGaps,
   homeOfNewSkills,
-  readConversationUse,
   readGuidance,
   readPersonas,
   readSkills,
@@ -21,7 +22,7 @@ import {
 } from '../../guidance';
 import { readLessons } from '../../learn';
 import { listConversations, readEpisodes, readProjectFile, readSprints, runGit, type Agent } from '../../observe';
-import { readProposals, readScriptTests, type Inputs } from '../../proposals';
+import { readProposals, savedState, type Inputs } from '../../proposals';
 import type { Project } from '../../store';
 import { readSpentRules } from './spent-rules';
 
@@ -38,6 +39,7 @@ export function inputsOf(project: Project): Inputs {
     personas: () => readPersonas(project),
     skillFolder: () => homeOfNewSkills(project, inputs.skills, agents),
     proposals: () => readProposals(project),
+    savedState: () => (index, file) => savedState(store, index, file),
     lessons: () => readLessons(project),
     episodes: () => readEpisodes(project),
     sprints: () => readSprints(project),

@@ -91,7 +91,7 @@ export function reviewBatch({ project }: Context, budget: number): BatchReview {
       .sort((left, right) => compareText(right.decidedAt ?? '', left.decidedAt ?? ''))
       .map((proposal, index) => ({
         proposal,
-        undoing: index < UNDOS_LISTED ? undoingOf(project, inputs, proposal) : {},
+        undoing: index < UNDOS_LISTED ? undoingOf(inputs, proposal) : {},
       })),
   };
 }
@@ -101,7 +101,7 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
   const isPending = proposal.status === 'pending';
   const plan = planApply(inputs, isPending ? [proposal] : []);
   const changes = shownChanges(proposal, plan);
-  const undoing = undoingOf(project, inputs, proposal);
+  const undoing = undoingOf(inputs, proposal);
   const lesson = proposal.lessonId ? findLesson(inputs.lessons, proposal.lessonId) : undefined;
   const isMeasured = proposal.category !== 'connection' && changes.length > 0;
   const cost = isMeasured ? contextCostOf(inputs, changes, budget) : undefined;
@@ -129,9 +129,9 @@ export function reviewedChanges({ project }: Context, id: string | undefined): F
   return shownChanges(proposal, planApply(inputs, proposal.status === 'pending' ? [proposal] : []));
 }
 
-function undoingOf({ store }: Project, inputs: Inputs, proposal: Proposal): Undoing {
+function undoingOf(inputs: Inputs, proposal: Proposal): Undoing {
   try {
-    return proposal.status === 'applied' ? { plan: planUndo(inputs, store, proposal) } : {};
+    return proposal.status === 'applied' ? { plan: planUndo(inputs, proposal) } : {};
   } catch (error) {
     if (error instanceof ForgeError) return { obstacle: error.message };
     throw error;

@@ -1,8 +1,11 @@
-import { guardedAct, isGuarded, readDeliveries } from '../../brief';
+import { guardedAct } from '../../brief';
 import { loadConversation } from '../../observe';
 import { acceptedRules, type AcceptedRule, type Inputs } from '../../proposals';
 import type { Project } from '../../store';
-import { chancesOf, scorecardsOf, type Scorecard } from '../../verify';
+import { scorecardsOf, type Scorecard } from '../../verify';
+import { readDeliveries } from '../agents/deliveries';
+import { isGuarded } from '../agents/guard-log';
+import { chancesOf } from '../insights/chances';
 
 export function scorecardsFor(project: Project, inputs: Inputs, accepted: readonly AcceptedRule[]): Scorecard[] {
   if (accepted.length === 0) return [];

@@ -7,7 +7,6 @@ import { readSprints } from '../../observe';
 import {
   admit,
   changedWithLessons,
-  forgetEvidence,
   normalised,
   readProposals,
   recordName,
@@ -15,6 +14,7 @@ import {
   sprintIdAfter,
   withScores,
   withdrawn,
+  withoutConversation,
   type Inputs,
   type Judged,
   type Proposal,
@@ -105,5 +105,11 @@ export function currentSprintId(project: Project): string {
 }
 
 export function forgetInProposals(project: Project, conversationId: string): Promise<void> {
-  return project.store.withLock(() => forgetEvidence(project.store, conversationId));
+  return project.store.withLock(() => {
+    for (const proposal of readProposals(project)) {
+      const left = withoutConversation(proposal, conversationId);
+      if (!left) project.store.remove(recordName(proposal.id));
+      else if (left !== proposal) saveProposal(project, left);
+    }
+  });
 }

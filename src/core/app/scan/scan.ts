@@ -12,7 +12,6 @@ import { changedSince, stampDerived } from './derived';
 import { ingestAndMine } from './digest-pool';
 import { HISTORY_STATE, learnFromHistory, observeHistory, type ObservedHistory } from './history-steps';
 import { recordOrigin } from './origin';
-import { proposeRetirements } from './proof-steps';
 import { afterLearning } from '../reflections/upkeep';
 import { remask } from './remask';
 import { readScanState, writeScanState, type ScanState } from './state';
@@ -114,5 +113,4 @@ async function learn(project: Project, history: ObservedHistory, clues: Clues[],
   saveMined(project, [...lessons, ...(await learnFromHistory(project, history, clues, work))], suppressed);
   await afterLearning(project, clues, work);
   await reviseSkills(project, clues, work);
-  await proposeRetirements(project, work);
 }

@@ -33,14 +33,14 @@ export function gapStanding({ project }: Context, id: string): GapStanding {
 }
 
 export async function recordSkillGap(context: Context, sighting: Omit<GapSighting, 'by'>): Promise<GapStanding> {
-  const { project } = context;
-  const { id } = await change(project, () => recordGap(project, { ...sighting, by: 'person' }));
+  const { id } = await recordGap(context.project, { ...sighting, by: 'person' });
   return gapStanding(context, id);
 }
 
-/** Registers a gap, or counts one more encounter of the gap with that name. The caller publishes. */
-export function recordGap({ store, now }: Project, sighting: GapSighting): Promise<Gap> {
-  return store.withLock(() => requireGap(store, recordGaps(store, [sighting], now().toISOString())[0] ?? ''));
+/** Registers a gap, or counts one more encounter of the gap with that name. */
+export function recordGap(project: Project, sighting: GapSighting): Promise<Gap> {
+  const { store, now } = project;
+  return change(project, () => requireGap(store, recordGaps(store, [sighting], now().toISOString())[0] ?? ''));
 }
 
 /** The gap stays in the registry and is never forged, and its proposal leaves the review. */

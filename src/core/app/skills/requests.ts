@@ -16,7 +16,7 @@ import type { Context } from '../context';
 import { reopenProposal } from '../proposals/decide';
 import { inputsOf, worktreeOf } from '../proposals/inputs';
 import { submitProposals, type Scoring } from '../proposals/submit';
-import { change } from '../publish';
+import { publish } from '../publish';
 
 export function requestSkill({ project, work }: Context, request: SkillRequest): Promise<Proposal> {
   return submitAsked(project, ON_REQUEST.skill(inputsOf(project), request), work);
@@ -37,7 +37,9 @@ export async function submitAsked(
   const [proposal] = await submitProposals(project, draft ? [draft] : [], options);
   if (!proposal) throw new ForgeError('failed', 'The proposal could not be stored.');
   const isSettled = proposal.status === 'applied' || (proposal.status === 'dropped' && !isWaiting(proposal));
-  return isSettled ? change(project, () => proposal) : reopenProposal(project, proposal.id);
+  if (!isSettled) return reopenProposal(project, proposal.id);
+  await publish(project);
+  return proposal;
 }
 
 /** Adds the files of an applied proposal to git's index, and gives their paths. */

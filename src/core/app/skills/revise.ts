@@ -1,6 +1,14 @@
 import { checkpoint, type Work } from '../../base';
-import { GAPS, dropForgottenEncounters, readGaps, readLimits, recordGaps, reviseValidationGoals } from '../../formats';
-import { findSkill, mineGaps, saveConversationUse, worthRecording } from '../../guidance';
+import {
+  GAPS,
+  dropForgottenEncounters,
+  readGaps,
+  readLimits,
+  recordGaps,
+  reviseValidationGoals,
+  saveConversationUse,
+} from '../../formats';
+import { findSkill, mineGaps, worthRecording } from '../../guidance';
 import { parseRef, type Clues } from '../../learn';
 import { readEpisodes } from '../../observe';
 import type { Inputs } from '../../proposals';

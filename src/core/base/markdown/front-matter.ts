@@ -18,24 +18,37 @@ export interface FrontMatter {
  * so it is only ever given a header that was delimited here.
  */
 export function parseFrontMatter(text: string, file: string): FrontMatter {
-  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
-  const opening = lines.findIndex((line) => line.trim() !== '');
+  const { lines, opening, closing } = delimit(text);
   const opener = lines[opening]?.trimEnd() ?? '';
   if (/^---\s*[a-z]/i.test(opener)) {
     throw new MalformedFile({ file, line: opening + 1, message: 'front matter must be YAML, opened by a bare ---' });
   }
   if (opener !== '---') return { data: undefined, body: lines.join('\n'), bodyLine: 1 };
-
-  const closing = lines.findIndex((line, index) => index > opening && /^(---|\.\.\.)\s*$/.test(line));
   if (closing < 0) throw new MalformedFile({ file, line: opening + 1, message: 'front matter has no closing ---' });
-  const header = lines.slice(opening + 1, closing).join('\n');
+  const { header, body } = splitFrontMatter(text);
   // The text that it hands over starts on the opening line.
   const engine = (yaml: string): object => yamlValue(yaml, file, opening + 1) as object;
   const data: unknown = matter(`---\n${header}\n---\n`, { engines: { yaml: engine } }).data ?? {};
   if (typeof data !== 'object' || Array.isArray(data)) {
     throw new MalformedFile({ file, line: opening + 2, message: 'front matter must be a map of keys to values' });
   }
-  return { data: { ...data }, body: lines.slice(closing + 1).join('\n'), bodyLine: closing + 2 };
+  return { data: { ...data }, body, bodyLine: closing + 2 };
+}
+
+/** The header as it is written, valid or not. It is empty when the text has none, or one that never closes. */
+export function splitFrontMatter(text: string): { header: string; body: string } {
+  const { lines, opening, closing } = delimit(text);
+  return {
+    header: lines.slice(opening + 1, Math.max(closing, 0)).join('\n'),
+    body: lines.slice(closing + 1).join('\n'),
+  };
+}
+
+function delimit(text: string): { lines: string[]; opening: number; closing: number } {
+  const lines = text.replace(/^\ufeff/, '').split(/\r\n?|\n/);
+  const opening = lines.findIndex((line) => line.trim() !== '');
+  const closes = (line: string, index: number): boolean => index > opening && /^(---|\.\.\.)\s*$/.test(line);
+  return { lines, opening, closing: lines[opening]?.trimEnd() === '---' ? lines.findIndex(closes) : -1 };
 }
 
 /** Writes a header and a body. Lists are written on one line, except those named in `blockLists`. */

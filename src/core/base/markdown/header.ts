@@ -2,7 +2,7 @@ import { isScalar } from 'yaml';
 import * as z from 'zod';
 import { yamlDocument } from '../data/yaml';
 import { MalformedFile } from '../errors';
-import { parseFrontMatter } from './front-matter';
+import { parseFrontMatter, splitFrontMatter } from './front-matter';
 
 /** YAML reads `2026` or `1.10` as a number, where a person meant text. */
 export const Text = z.union([z.string(), z.number()]).transform(String);
@@ -37,8 +37,7 @@ export function lineOfKey(text: string, key: string): number {
 /** Sets keys of a header and replaces the body. Comments, other keys and line endings stay. */
 export function editHeaded(text: string, file: string, changes: Record<string, unknown>, body?: string): string {
   const parsed = parseFrontMatter(text, file);
-  const lines = text.split(/\r\n?|\n/).slice(0, parsed.bodyLine - 2);
-  const document = yamlDocument(lines.slice(lines.findIndex((line) => line.trim() !== '') + 1).join('\n'), file);
+  const document = yamlDocument(splitFrontMatter(text).header, file);
   for (const [key, value] of Object.entries(changes)) {
     const node = document.createNode(value, { flow: Array.isArray(value) });
     // Left bare, a date or a word such as "no" is another type to a YAML 1.1 parser.

@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { shortHash, unique } from '../../base';
 import { CycleEvent } from '../../reflect';
-import { fieldsIn, withoutRecords, type Fields, type Store } from '../../store';
+import type { Fields, Store } from '../../store';
+import { trimLog } from '../logs';
 import { logName } from './layout';
 
 export interface ReflectorEvent {
@@ -35,11 +36,6 @@ export function isReflectorEvent({ event_id, skill = 'reflector' }: Fields): boo
 export function emitEvents(store: Store, episodeId: string, now: Date, events: readonly ReflectorEvent[]): void {
   const name = logName(episodeId, 'events.jsonl');
   const text = store.readText(name) ?? '';
-  // Another system's reflector also logs errors and costs, which are facts of its cycle.
-  const isOwn = (fields: Fields): boolean =>
-    isReflectorEvent(fields) && fields.event_type !== 'error' && !('cost_usd' in fields);
-  let surplus = text.split('\n').map(fieldsIn).filter(isOwn).length + events.length - MAX_OWN_EVENTS;
-  if (surplus > 0) store.writeText(name, withoutRecords(text, (fields) => isOwn(fields) && (surplus -= 1) >= 0) ?? '');
   store.appendLines(
     name,
     events.map((event, index) => ({
@@ -57,6 +53,10 @@ export function emitEvents(store: Store, episodeId: string, now: Date, events: r
       metadata: event.metadata,
     })),
   );
+  // Another system's reflector also logs errors and costs, which are facts of its cycle.
+  const isOwn = (fields: Fields): boolean =>
+    isReflectorEvent(fields) && fields.event_type !== 'error' && !('cost_usd' in fields);
+  trimLog(store, name, MAX_OWN_EVENTS, isOwn);
 }
 
 /** An imported cycle's id ends in its initiative's. Any other episode is its own initiative. */

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import * as z from 'zod';
 import { codeBlock, inlineCode, inlineText, sum, unique } from '../../base';
 import {
@@ -10,14 +9,20 @@ import {
   unifiedDiff,
   type Proposal,
 } from '../../proposals';
-import { maskSecrets, type Store } from '../../store';
+import { fingerprintOf, isAsWritten, maskSecrets, type Store } from '../../store';
 import { opOf, queueShapeOf } from './record';
 
 const FOLDER = 'enhancement-proposals';
-/** The batches whose files are kept. They only show what the records hold. */
+/** The batches whose files are kept. They only show what the records hold, and an edited one stays. */
 export const MAX_BATCHES = 20;
 const INDEX = 'proposals/batches.json';
-const Index = z.array(z.object({ sprintId: z.string(), openedAt: z.iso.datetime() }));
+const Batch = z.object({
+  sprintId: z.string(),
+  openedAt: z.iso.datetime(),
+  /** The fingerprint of each of its files, as Forge last wrote it. */
+  written: z.record(z.string(), z.string()).optional(),
+});
+type Batch = z.infer<typeof Batch>;
 
 /**
  * Writes the sprint's batch for people and tools outside the editor: its markdown, its JSON, its rejections and its
@@ -28,19 +33,25 @@ export function writeBatch(store: Store, all: readonly Proposal[], sprintId: str
     (proposal) =>
       proposal.category !== 'connection' && (proposal.sprintId === sprintId || proposal.status === 'pending'),
   );
-  const openedAt = openBatch(store, sprintId, now);
+  const batches = store.tryReadJson(INDEX, z.array(Batch)) ?? [];
+  const batch = batches.find((each) => each.sprintId === sprintId) ?? openBatch(store, batches, sprintId, now);
+  const { openedAt } = batch;
   const name = `phase2-${compactTime(openedAt)}`;
   const drops = members.filter((proposal) => proposal.status === 'dropped');
   const kept = members.filter((proposal) => proposal.status !== 'dropped');
-  const save = (file: string, value: unknown): void =>
-    store.writeIfChanged(file, `${JSON.stringify(value, null, 2)}\n`);
+  const save = (file: string, content: string | object): void => {
+    const text = typeof content === 'string' ? content : jsonOf(content);
+    store.writeIfChanged(file, text);
+    batch.written = { ...batch.written, [file]: fingerprintOf(text) };
+  };
   if (members.length > 0) {
-    store.writeIfChanged(`${FOLDER}/${name}.md`, renderBatch(sprintId, kept, drops.length, name));
+    save(`${FOLDER}/${name}.md`, renderBatch(sprintId, kept, drops.length, name));
     save(`${FOLDER}/${name}.json`, kept.map(toRecord));
     save(`${FOLDER}/${name}-rejections.json`, drops.map(toRejection));
   }
   const event = eventOf(members, sprintId, openedAt);
   save(`events/enhancement/${event.eventId}.json`, event);
+  store.writeIfChanged(INDEX, jsonOf(batches));
 }
 
 /** Such as `20260504T093000Z`. */
@@ -48,28 +59,24 @@ export function compactTime(timestamp: string): string {
   return timestamp.replace(/[-:]|\.\d+/g, '');
 }
 
-/** When a sprint's batch was opened. Its files are named after that second, so no two batches share one. */
-function openBatch(store: Store, sprintId: string, now: string): string {
-  const batches = store.tryReadJson(INDEX, Index) ?? [];
-  const known = batches.find((batch) => batch.sprintId === sprintId);
-  if (known) return known.openedAt;
+/** Adds a batch to the index. Its files are named after the second of its opening, so no two batches share one. */
+function openBatch(store: Store, batches: Batch[], sprintId: string, now: string): Batch {
   const time = Math.max(Date.parse(now), ...batches.map((batch) => Date.parse(batch.openedAt) + 1000));
-  const openedAt = new Date(time).toISOString();
-  const all = [...batches, { sprintId, openedAt }];
-  store.writeJson(INDEX, all);
-  removeOldBatches(store, all);
-  return openedAt;
+  const opened = { sprintId, openedAt: new Date(time).toISOString() };
+  batches.push(opened);
+  for (const old of batches.slice(0, -MAX_BATCHES)) {
+    for (const [name, fingerprint] of Object.entries(old.written ?? {})) {
+      const text = store.tolerate(name, () => store.readText(name));
+      if (text !== undefined && isAsWritten(text, [fingerprint])) store.remove(name);
+    }
+    delete old.written;
+  }
+  store.writeJson(INDEX, batches);
+  return opened;
 }
 
-/** Forge writes a batch's files only until the next is opened, so one that changed later is somebody's and stays. */
-function removeOldBatches(store: Store, batches: z.infer<typeof Index>): void {
-  batches.slice(0, -MAX_BATCHES).forEach(({ openedAt }, index) => {
-    const [stamp, closed] = [compactTime(openedAt), Date.parse(batches[index + 1]?.openedAt ?? '')];
-    const names = ['.md', '.json', '-rejections.json'].map((ending) => `${FOLDER}/phase2-${stamp}${ending}`);
-    for (const name of [...names, `events/enhancement/${stamp}_enhancement_post-sprint.json`]) {
-      if (store.exists(name) && Math.floor(statSync(store.path(name)).mtimeMs) <= closed) store.remove(name);
-    }
-  });
+function jsonOf(value: object): string {
+  return `${JSON.stringify(value, null, 2)}\n`;
 }
 
 function toRecord(proposal: Proposal): object {

@@ -16,8 +16,8 @@ import {
   unique,
   type Problem,
 } from '../../base';
-import { trimLog } from '../../proposals';
 import { maskValue, type Store } from '../../store';
+import { trimLog } from '../logs';
 import { compactTime } from './batch-files';
 import { QueueRecord } from './record';
 

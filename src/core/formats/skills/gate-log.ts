@@ -1,8 +1,9 @@
 import { posix } from 'node:path';
 import { createHash } from 'node:crypto';
 import * as z from 'zod';
-import { targetOf, trimLog, type Proposal } from '../../proposals';
+import { targetOf, type Proposal } from '../../proposals';
 import type { Store } from '../../store';
+import { trimLog } from '../logs';
 
 const FIRINGS = 'meta/gate-firings.jsonl';
 const REJECTED = 'meta/skill-rejected-edits.jsonl';

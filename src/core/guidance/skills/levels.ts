@@ -1,5 +1,5 @@
 import { inlineText, parseFrontMatter } from '../../base';
-import { addSection, applyEdit, findSection, proseLines, setKey, splitLines } from './lint/source';
+import { addSection, applyEdit, locateSection, proseLines, setKey, splitLines } from './lint/source';
 
 export interface LevelEntry {
   level: number;
@@ -23,7 +23,7 @@ const HISTORY = /level history/i;
 const CLOSING_SECTIONS = /level history|return protocol/i;
 
 export function readLevels(lines: readonly string[]): LevelEntry[] {
-  const section = findSection(lines, HISTORY);
+  const section = locateSection(lines, HISTORY);
   if (!section) return [];
   return proseLines(lines, section.line + 1).flatMap(({ line, text }) => {
     const level = /^\s*(?:[-*+|]|#+)?\s*\**Lv\.?\s*(\d+)/i.exec(text)?.[1];
@@ -51,7 +51,7 @@ export function levelUp(text: string, path: string, { capability, addition, orig
   const extended = addGuidance(described, capability, addition);
   const lines = splitLines(extended);
   const entry = levelEntry(levelOf(text) + 1, capability, origin);
-  const history = findSection(lines, HISTORY);
+  const history = locateSection(lines, HISTORY);
   const base = readLevels(lines).length > 0 ? [] : ['', '- **Lv.1** -- Base: as first written.'];
   return applyEdit(
     extended,
@@ -66,7 +66,7 @@ export function addGuidance(text: string, heading: string, addition: string): st
   const lines = splitLines(text);
   const title = `## ${inlineText(heading)}`;
   const added = splitLines(addition.trim());
-  const section = findSection(lines, new RegExp(`^${title.replace(/[^\w ]/g, '\\$&')}\\s*$`, 'i'));
+  const section = locateSection(lines, new RegExp(`^${title.replace(/[^\w ]/g, '\\$&')}\\s*$`, 'i'));
   if (!section) return applyEdit(text, addSection(lines, [title, '', ...added], CLOSING_SECTIONS));
   const continuesList = [lines[section.end - 2], added[0]].every((line) => line?.startsWith('- '));
   return applyEdit(text, { line: section.end, remove: 0, insert: continuesList ? added : ['', ...added] });

@@ -1,11 +1,8 @@
 import * as z from 'zod';
 import { byTime, groupBy, unique } from '../../base';
 import { SkillUse, eventRef } from '../../learn';
-import type { Store } from '../../store';
 import { isCalled, type Skill } from './library';
 import { callsIdle, type ReportedFriction } from './reports';
-
-const FILE = 'meta/skill-usage.jsonl';
 
 /** A skill may be deleted once it has gone unused for this many sprints, spanning this many days. */
 export const IDLE_SPRINTS = 3;
@@ -47,17 +44,6 @@ export interface Usage {
 }
 
 export type UsageOf = (skill: Pick<Skill, 'name' | 'path'>) => Usage;
-
-export function saveConversationUse(store: Store, uses: readonly ConversationUse[]): void {
-  const lines = uses
-    .filter((use) => use.offered.length + use.spans.length > 0)
-    .map((use) => `${JSON.stringify(use)}\n`);
-  if (lines.length > 0 || store.exists(FILE)) store.writeIfChanged(FILE, lines.join(''));
-}
-
-export function readConversationUse(store: Store): ConversationUse[] {
-  return store.readLines(FILE, ConversationUse);
-}
 
 /** Gives the means to ask about each skill, from conversations and from what other tools reported. */
 export function usageFrom(

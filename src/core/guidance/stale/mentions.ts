@@ -1,6 +1,18 @@
 import { posix } from 'node:path';
 import type { Paragraph } from 'mdast';
-import { endOf, firstLine, lineAt, linesIn, nodesIn, outlineOf, sentencesIn, splitSpans, startOf } from '../../base';
+import {
+  PACKAGE_MANAGERS,
+  TOOL_RUNNERS,
+  endOf,
+  firstLine,
+  lineAt,
+  linesIn,
+  nodesIn,
+  outlineOf,
+  sentencesIn,
+  splitSpans,
+  startOf,
+} from '../../base';
 import { linesOf } from '../files/text';
 
 /** Something that a guidance file expects the project to have. */
@@ -13,12 +25,12 @@ export interface Mention {
 }
 
 const COMMANDS: [Mention['kind'], RegExp][] = [
-  ['script', /(?<![\w-])(?:npm|pnpm|yarn|bun) run ([a-z][\w:-]*)(?![\w:./*<{-])/gi],
-  ['tool', /(?<![\w-])(?:npx|bunx|pnpm exec) ([a-z][\w-]*)(?![\w@./-])/g],
+  ['script', new RegExp(String.raw`(?<![\w-])(?:${PACKAGE_MANAGERS}) run ([a-z][\w:-]*)(?![\w:./*<{-])`, 'gi')],
+  ['tool', new RegExp(String.raw`(?<![\w-])(?:${TOOL_RUNNERS}) ([a-z][\w-]*)(?![\w@./-])`, 'g')],
   ['make', /(?:^\s*|[$;&] )make ([a-z][\w-]*)(?![\w=./*<{-])/g],
   ['just', /(?:^\s*|[$;&] )just ([a-z][\w-]*)(?![\w=./*<{-])/g],
 ];
-const RUNNER = /^(?:npm|pnpm|yarn|bunx?|npx|make|just)$/;
+const RUNNER = new RegExp(`^(?:${PACKAGE_MANAGERS}|${TOOL_RUNNERS}|make|just)$`);
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?|ruby)$/;
 const PATH = /^(?:\{\{KB_PATH\}\}\/|\.\/)?[\w.][\w.@-]*(?:\/[\w.@-]+)*\/?$/;
 /** A line that tells of what was removed is right to name it. */

@@ -1,5 +1,4 @@
 import { ForgeError } from '../../base';
-import type { Store } from '../../store';
 import { sprintIdAfter } from '../batch';
 import type { Inputs } from '../inputs';
 import type { Action, Proposal } from '../proposal';
@@ -7,24 +6,26 @@ import { obstaclesTo } from '../review/obstacles';
 import { changeOf, planApply, type Plan, type PlannedProposal } from '../review/plan';
 import { planUndo } from '../review/plan-undo';
 import type { Approval } from './approval';
-import { carryOut, type Site } from './writer';
 
-/**
- * Applies or undoes what was approved, wholly or not at all, provided that it is still exactly what was shown.
- * `proposals` are those that the approval names. The caller holds the store's lock.
- */
-export function writeApproved(inputs: Inputs, site: Site, approval: Approval, proposals: Proposal[]): Proposal[] {
-  const plan = planFor(inputs, site.store, approval, proposals);
-  if (plan.hash !== approval.shownHash) throw changedSinceShown();
-  const settle = approval.direction === 'apply' ? applied : undone;
-  return carryOut(site, plan, (part, snapshot) => settle(inputs, part, snapshot));
+/** A plan that a person approved, and what each of its proposals becomes once the files are written. */
+export interface Approved {
+  plan: Plan;
+  settle(part: PlannedProposal, snapshot: Action['snapshot']): Proposal;
 }
 
-function planFor(inputs: Inputs, store: Store, { direction }: Approval, proposals: Proposal[]): Plan {
+/** Throws unless the plan is still exactly what was shown. `proposals` are those that the approval names. */
+export function requireApproved(inputs: Inputs, approval: Approval, proposals: Proposal[]): Approved {
+  const plan = planFor(inputs, approval, proposals);
+  if (plan.hash !== approval.shownHash) throw changedSinceShown();
+  const settle = approval.direction === 'apply' ? applied : undone;
+  return { plan, settle: (part, snapshot) => settle(inputs, part, snapshot) };
+}
+
+function planFor(inputs: Inputs, { direction }: Approval, proposals: Proposal[]): Plan {
   const [first] = proposals;
   const expected = direction === 'apply' ? 'pending' : 'applied';
   if (!first || proposals.some((proposal) => proposal.status !== expected)) throw changedSinceShown();
-  if (direction === 'undo') return planUndo(inputs, store, first);
+  if (direction === 'undo') return planUndo(inputs, first);
   const [obstacle] = proposals.flatMap((proposal) => obstaclesTo(inputs, proposal));
   if (obstacle) throw new ForgeError('refused', obstacle);
   const plan = planApply(inputs, proposals);

@@ -1,4 +1,15 @@
-import { clip, estimateTokens, inlineCode, linesIn, namesHome, nodesIn, outlineOf, splitSpans } from '../../base';
+import type { Nodes } from 'mdast';
+import {
+  clip,
+  estimateTokens,
+  inlineCode,
+  linesIn,
+  namesHome,
+  nodesIn,
+  outlineOf,
+  splitFrontMatter,
+  splitSpans,
+} from '../../base';
 import { isRisky } from '../../calls';
 import { linesOf, lintSkill } from '../../guidance';
 import { REDACTED, maskSecrets } from '../../store';
@@ -29,7 +40,7 @@ const GRAVE = [
  * that the project already has, whose danger a change does not answer for.
  */
 export function gradeSkill(text: string, path: string, scripts: string, accepted: ReadonlySet<string>): Grades {
-  const body = text.replace(/^---\n[^]*?\n---(?:\n|$)/, '');
+  const { body } = splitFrontMatter(text);
   const nodes = nodesIn(outlineOf(body).blocks);
   const outside = (...types: string[]): string => {
     const inside = linesIn(nodes.filter(({ type }) => types.includes(type)));
@@ -43,7 +54,7 @@ export function gradeSkill(text: string, path: string, scripts: string, accepted
   return {
     safety: gradeSafety(text, scripts, accepted),
     completeness: isStub ? stub : gradeCompleteness(text),
-    executability: isStub ? stub : gradeExecutability(body),
+    executability: isStub ? stub : gradeExecutability(body, nodes),
     maintainability: gradeMaintainability(text, path, isStub),
     cost_awareness: gradeCost(body),
   };
@@ -85,9 +96,11 @@ function gradeCompleteness(text: string): Grades['completeness'] {
   return { grade: 'good', why: 'it says what it is for and when not to use it' };
 }
 
-function gradeExecutability(body: string): Grades['executability'] {
+function gradeExecutability(body: string, nodes: Nodes[]): Grades['executability'] {
   if (body.includes(REDACTED)) return { grade: 'average', why: 'a masked value must be filled in before it can run' };
-  if (/`[^`\n]+`|^\s*```|^\s*\d+[.)] /m.test(body)) return { grade: 'good', why: 'it gives commands or ordered steps' };
+  const hasBlock = nodes.some((node) => node.type === 'code' || (node.type === 'list' && node.ordered));
+  if (hasBlock || splitSpans(body).some(({ code }) => code))
+    return { grade: 'good', why: 'it gives commands or ordered steps' };
   return { grade: 'average', why: 'it gives no command and no ordered steps' };
 }
 

@@ -1,4 +1,4 @@
-import { estimateTokens, sum, unique } from '../../base';
+import { estimateTokens, splitFrontMatter, sum, unique } from '../../base';
 import { parseRef, wasteOf, type Lesson } from '../../learn';
 import type { ConversationSummary } from '../../observe';
 import type { Inputs } from '../inputs';
@@ -71,7 +71,7 @@ export function contextCostOf(
 }
 
 function standingPart(path: string, text: string): string {
-  const header = /^---\n([^]*?)\n---/.exec(text)?.[1] ?? '';
+  const { header } = splitFrontMatter(text);
   if (/\/SKILL\.md$|^\.claude\/agents\//.test(path)) {
     return header.match(/^(?:name|description|when_to_use):.*(?:\n[ \t]+.*)*/gm)?.join('\n') ?? '';
   }

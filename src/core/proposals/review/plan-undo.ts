@@ -1,6 +1,5 @@
 import { compareText, sha256 } from '../../base';
 import { readState, textIn } from '../../guidance';
-import type { Store } from '../../store';
 import { targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
@@ -9,7 +8,6 @@ import { withEntryOf } from '../settings/own-entry';
 import { allowedTarget } from '../targets';
 import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
 import { planOf, rebased, stateWith, type Plan, type PlannedFile } from './plan';
-import { savedState } from './snapshots';
 import {
   buildsOn,
   checkNothingStays,
@@ -38,7 +36,7 @@ interface Reversal {
  * only the proposal's own lines go; where that is impossible the plan restores the earlier text, with a warning.
  * Throws, saying what to do, when the change would stay in a file or another applied one would go with it.
  */
-export function planUndo(inputs: Inputs, store: Store, proposal: Proposal): Plan & { warnings: string[] } {
+export function planUndo(inputs: Inputs, proposal: Proposal): Plan & { warnings: string[] } {
   const snapshot = appliedSnapshot(proposal);
   const since = appliedHere(inputs).filter((other) => orderOf(other) > orderOf(proposal));
   const warnings: string[] = [];
@@ -51,12 +49,12 @@ export function planUndo(inputs: Inputs, store: Store, proposal: Proposal): Plan
     const later = since.flatMap((other) => changeTo(other, path, real) ?? []);
     const dependent = later.findLast((each) => buildsOn(each.change, proposal, change));
     if (dependent) throw undoFirst(dependent);
-    const original = snapshot && saved && savedState(store, snapshot.index, saved);
+    const original = snapshot && saved && inputs.savedState(snapshot.index, saved);
     if (original !== undefined && saved?.written === (before && sha256(before.bytes))) {
       const mode = change.executable ? undefined : before?.mode;
       return [{ path, real, before, after: original && { ...original, mode: mode ?? original.mode } }];
     }
-    const { text, warning } = reversal(inputs, store, proposal, { change, real, current: textIn(before), later });
+    const { text, warning } = reversal(inputs, proposal, { change, real, current: textIn(before), later });
     if (warning) warnings.push(warning);
     return text === textIn(before)
       ? []
@@ -77,7 +75,7 @@ function changeTo(proposal: Proposal, path: string, real: string): LaterChange |
   return change && { proposal, change };
 }
 
-function reversal(inputs: Inputs, store: Store, proposal: Proposal, situation: Situation): Reversal {
+function reversal(inputs: Inputs, proposal: Proposal, situation: Situation): Reversal {
   const { change, current } = situation;
   if (proposal.category === 'connection') return { text: withEntryOf(inputs, reversed(change), current) };
   if (current === null && change.after !== null) {
@@ -86,9 +84,7 @@ function reversal(inputs: Inputs, store: Store, proposal: Proposal, situation: S
   const rule = change === targetOf(proposal) ? proposal.rule : undefined;
   // A rule that was written into an example is no list item, and is taken out like any other lines.
   const isItem = rule && (rule.text === null || hasRule(change.after, rule.text));
-  return isItem
-    ? withoutRule(rule, situation, () => earlierTexts(store, inputs.proposals, situation.real))
-    : withoutChange(situation);
+  return isItem ? withoutRule(rule, situation, () => earlierTexts(inputs, situation.real)) : withoutChange(situation);
 }
 
 function withoutChange({ change, current, later }: Situation): Reversal {
@@ -137,13 +133,13 @@ function reversed({ path, before, after }: FileChange): FileChange {
 }
 
 /** What a file held before each time that Forge changed it, newest first. */
-function earlierTexts(store: Store, proposals: readonly Proposal[], real: string): (string | null)[] {
-  return proposals
+function earlierTexts(inputs: Inputs, real: string): (string | null)[] {
+  return inputs.proposals
     .flatMap((proposal) => proposal.steps.filter(({ action }) => action === 'applied'))
     .sort((left, right) => (right.snapshot?.index ?? 0) - (left.snapshot?.index ?? 0) || compareText(right.at, left.at))
     .flatMap(({ snapshot }) => {
       const saved = snapshot?.files.find((file) => file.path === real);
-      const state = snapshot && saved && savedState(store, snapshot.index, saved);
+      const state = snapshot && saved && inputs.savedState(snapshot.index, saved);
       return state === undefined ? [] : [textIn(state)];
     });
 }

@@ -6,7 +6,7 @@ import { firstLine, inlineCode, inlineText, lastLine, nodesIn, outlineOf, parseJ
 import {
   addSection,
   applyEdit,
-  findSection,
+  locateSection,
   isSkillFile,
   joinLike,
   linesOf,
@@ -39,7 +39,7 @@ export function listingsOfNewSkill(
     }),
     ...edit(tree, MEMORY, (text) => {
       const lines = splitLines(text);
-      const section = findSection(lines, /^##+ .*skill/i) ?? findSection(lines, /^##+ .*command/i);
+      const section = locateSection(lines, /^##+ .*skill/i) ?? locateSection(lines, /^##+ .*command/i);
       if (!section) return applyEdit(text, addSection(lines, ['## Skills', '', entry], /^$/));
       const insert = lines[section.end - 2]?.startsWith('- ') ? [entry] : ['', entry];
       return applyEdit(text, { line: section.end, remove: 0, insert });

@@ -2,18 +2,13 @@ import { posix } from 'node:path';
 import * as z from 'zod';
 import { sha256, unique } from '../../base';
 import { fixturesPathOf, isThinWrapper, textsBelow, type Files } from '../../guidance';
-import type { Store } from '../../store';
 import type { Inputs } from '../inputs';
-import { trimLog } from '../logs';
 import type { ProposalDraft } from '../proposal';
 
-const LOG = 'meta/script-tests.jsonl';
 const IN_SCRIPTS = /^(?:.*\/)?skills\/.+?\/scripts(?=\/)/;
 const PROGRAM = /\.(?:sh|bash|[cm]?js|py|rb|pl|ps1)$/;
 
-export const MAX_SCRIPT_TESTS = 200;
-
-const ScriptTest = z.object({
+export const ScriptTest = z.object({
   hash: z.string(),
   at: z.string(),
   results: z.array(z.object({ script: z.string(), failures: z.array(z.string()) })),
@@ -52,16 +47,6 @@ export function scriptsOf(root: string, { changes }: Pick<ProposalDraft, 'change
     files: Object.fromEntries(entries),
     hash: sha256(JSON.stringify(entries)),
   };
-}
-
-export function readScriptTests(store: Store): ScriptTest[] {
-  return store.readLines(LOG, ScriptTest);
-}
-
-/** The caller holds the store's lock. */
-export function logScriptTest(store: Store, test: ScriptTest): void {
-  store.appendLines(LOG, [test]);
-  trimLog(store, LOG, MAX_SCRIPT_TESTS, (fields) => ScriptTest.safeParse(fields).success);
 }
 
 /** A sentence for each script that has not yet told its pass fixture from its fail fixture. */

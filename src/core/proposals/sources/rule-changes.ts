@@ -1,16 +1,20 @@
+import { join } from 'node:path';
 import { ForgeError } from '../../base';
 import type { Lesson } from '../../learn';
+import { targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { ProposalDraft } from '../proposal';
 import { acceptedRules, draftRuleChange } from '../rules';
-import type { ScanSource } from './source';
+import { attempt, type ScanSource } from './source';
 
 /** Takes out the approved rules that were disproved or have been idle. */
 export const RETIREMENTS: ScanSource = {
   draft: ({ tree, spentRules }) =>
     spentRules.flatMap(({ proposal, why }) => {
-      const draft = draftRuleChange(tree.root, proposal, null);
-      return draft ? { ...draft, rationale: why } : [];
+      const drafts = attempt(tree, join(tree.root, targetOf(proposal).path), () =>
+        draftRuleChange(tree.root, proposal, null),
+      );
+      return drafts.map((draft) => ({ ...draft, rationale: why }));
     }),
 };
 

@@ -42,10 +42,10 @@ export function isDraftedElsewhere({ lessonId, category, topic }: ProposalDraft,
   return lessonId !== undefined && known.some(isSame);
 }
 
-/** One skill that cannot be read must not cost the others their proposals. */
-export function attempt(tree: Worktree, file: string, draft: () => ProposalDraft): ProposalDraft[] {
+/** One file that cannot be read must not cost the others their proposals. */
+export function attempt(tree: Worktree, file: string, draft: () => ProposalDraft | undefined): ProposalDraft[] {
   try {
-    return [draft()];
+    return [draft() ?? []].flat();
   } catch (error) {
     tree.report(problemOf(file, error));
     return [];

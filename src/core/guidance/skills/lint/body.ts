@@ -1,7 +1,7 @@
 import { count, estimateTokens, unique } from '../../../base';
 import { maskSecrets } from '../../../store';
 import { readLevels } from '../levels';
-import { addSection, findSection, linesOfKey, proseLines, setKey, type SkillProblem, type Source } from './source';
+import { addSection, locateSection, linesOfKey, proseLines, setKey, type SkillProblem, type Source } from './source';
 
 const MAX_BODY_LINES = 500;
 const MAX_BODY_TOKENS = 5000;
@@ -65,7 +65,7 @@ export function lintForged(source: Source): SkillProblem[] {
     const fix = { title: 'Add the section', ...addSection(lines, section, /level history|return protocol/i) };
     add('when-not-missing', 'A forged skill needs a "When NOT to use" section.', fix);
   }
-  if (header['user-invocable'] === false && !findSection(lines, /^##+ Return Protocol/i)) {
+  if (header['user-invocable'] === false && !locateSection(lines, /^##+ Return Protocol/i)) {
     const fix = { title: 'Add the section', ...addSection(lines, RETURN_PROTOCOL, /^$/) };
     add('return-protocol-missing', 'A sub-skill needs a "Return Protocol" section.', fix);
   }

@@ -68,7 +68,7 @@ export function proseLines(lines: readonly string[], from = 1): { line: number; 
 }
 
 /** Where a section starts, and the line after its last text. `title` is tried on a heading written with `#`. */
-export function findSection(lines: readonly string[], title: RegExp): { line: number; end: number } | undefined {
+export function locateSection(lines: readonly string[], title: RegExp): { line: number; end: number } | undefined {
   if (!lines.some((line) => /^ {0,3}#/.test(line) && title.test(line.trim()))) return undefined;
   const { headings: all, openFrom } = outlineOf(lines.join('\n'));
   // Text with a rule below it is meant as a heading only when it stands apart.
@@ -83,7 +83,7 @@ export function findSection(lines: readonly string[], title: RegExp): { line: nu
 /** An edit that adds a section above the first of the given ones, or else at the end. */
 export function addSection(lines: readonly string[], section: string[], above: RegExp): LineEdit {
   const open = outlineOf(lines.join('\n')).openSectionFrom;
-  const next = findSection(lines, above)?.line ?? (open === undefined ? undefined : open + 1);
+  const next = locateSection(lines, above)?.line ?? (open === undefined ? undefined : open + 1);
   if (next) return { line: next, remove: 0, insert: [...section, ''] };
   return { line: lines.findLastIndex((line) => line.trim() !== '') + 2, remove: 0, insert: ['', ...section] };
 }

@@ -2,7 +2,7 @@ import type { OwnEntry, SettingsFormat } from '../../settings/format';
 import { JSON_HOOKS, JSON_MCP } from '../../settings/json-formats';
 import { withEntry, withoutEntry } from '../../settings/own-entry';
 import { TOML_MCP } from '../../settings/toml-format';
-import { shellWord } from './launcher';
+import { shellWord } from './shell-word';
 
 interface Paths {
   launcher: string;

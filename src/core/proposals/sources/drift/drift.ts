@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { clip, day, groupBy, inlineCode } from '../../../base';
+import { TOOL_RUNNERS, clip, day, groupBy, inlineCode } from '../../../base';
 import {
   findStaleMentions,
   joinLike,
@@ -89,7 +89,7 @@ function draftQuestion(now: string, file: Guidance, stale: Stale[]): ProposalDra
 function renamedIn(line: string, { kind, name, successor }: Stale): string {
   if (!successor) return line;
   const literal = (text: string): string => text.replace(/[.{}]/g, '\\$&');
-  const lead = kind === 'path' ? String.raw`(?<![\w./-])` : String.raw`(?<=\b(?:run|exec|npx|bunx|make|just) )`;
+  const lead = kind === 'path' ? String.raw`(?<![\w./-])` : String.raw`(?<=\b(?:run|${TOOL_RUNNERS}|make|just) )`;
   const label = `(?<=\\[\`?)${literal(posix.basename(name))}(?=\`?\\]\\(${literal(name)}[#)])`;
   return line
     .replace(new RegExp(label, 'g'), (old) => (old.includes('.') ? posix.basename(successor) : old))

@@ -3,20 +3,25 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, write
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, describeError, ifPresent, listFolder, removeIfEmpty, replaceFile, sha256 } from '../../base';
+import { listSnapshots } from '../../formats';
 import { kindOfTarget, readState, type FileState } from '../../guidance';
-import type { Store } from '../../store';
-import { SavedFile, type Action, type Proposal } from '../proposal';
-import { StoredProposal, saveProposal, toStored } from '../records';
-import type { Plan, PlannedFile, PlannedProposal } from '../review/plan';
-import { ARCHIVE, journalName, savedState, snapshotName } from '../review/snapshots';
-import { allowedTarget } from '../targets';
-
-/** Where a change is made. `onSaved` runs once the records are saved, and again if a crash comes before it ends. */
-export interface Site {
-  root: string;
-  store: Store;
-  onSaved(proposals: Proposal[]): void;
-}
+import {
+  ARCHIVE,
+  SavedFile,
+  StoredProposal,
+  allowedTarget,
+  journalName,
+  saveProposal,
+  savedState,
+  snapshotName,
+  toStored,
+  type Action,
+  type Approved,
+  type Plan,
+  type PlannedFile,
+  type Proposal,
+} from '../../proposals';
+import type { Project } from '../../store';
 
 /** Written before the first file and removed after the last record, so that a crash in between can be mended. */
 const Journal = z.object({
@@ -28,82 +33,78 @@ const Journal = z.object({
 });
 type Journal = z.infer<typeof Journal>;
 
-/** Snapshots the files, writes them, and saves each part's record as `settle` gives it. The caller holds the lock. */
-export function carryOut(
-  site: Site,
-  plan: Plan,
-  settle: (part: PlannedProposal, snapshot: Action['snapshot']) => Proposal,
-): Proposal[] {
-  const taken = listFolder(site.store.path(ARCHIVE)).map(({ name }) => Number(/^snap-(\d+)$/.exec(name)?.[1] ?? 0));
+/** Snapshots the files, writes them, and saves the records. The caller holds the lock. */
+export function carryOut(project: Project, { plan, settle }: Approved): Proposal[] {
+  const taken = listFolder(project.store.path(ARCHIVE)).map(({ name }) => Number(/^snap-(\d+)$/.exec(name)?.[1] ?? 0));
   const first = Math.max(0, ...taken) + 1;
   const journal: Journal = {
     committed: false,
-    proposals: plan.parts.map((part, offset) => settle(part, takeSnapshot(site, part.files, first + offset))),
+    proposals: plan.parts.map((part, offset) => settle(part, takeSnapshot(project, part.files, first + offset))),
     files: plan.files.map((file) => ({
-      ...describe(site.root, file),
+      ...describe(project.root, file),
       target: file.path,
       snapshot: first + plan.parts.findIndex((part) => part.files.some(({ real }) => real === file.real)),
     })),
   };
-  writeJournal(site, journal);
+  writeJournal(project, journal);
   try {
-    for (const file of plan.files) put(site.root, file.real, file.after, removableFolders(plan, file));
-    writeJournal(site, { ...journal, committed: true });
+    for (const file of plan.files) put(project.root, file.real, file.after, removableFolders(plan, file));
+    writeJournal(project, { ...journal, committed: true });
   } catch (error) {
-    rollBack(site, journal);
+    rollBack(project, journal);
     throw new ForgeError('write_failed', `Nothing was changed. ${describeError(error)}`, { cause: error });
   }
-  return finish(site, journal);
+  return finish(project, journal);
 }
 
 /** Undefined when nothing was interrupted; else the proposals that were completed, which after a rollback is none. */
-export function recoverChange(site: Site): Proposal[] | undefined {
-  const journal = site.store.readJson(journalName(site.root), Journal);
+export function recoverChange(project: Project): Proposal[] | undefined {
+  const journal = project.store.readJson(journalName(project.root), Journal);
   if (!journal) return undefined;
-  if (journal.committed) return finish(site, journal);
-  rollBack(site, journal);
+  if (journal.committed) return finish(project, journal);
+  rollBack(project, journal);
   return [];
 }
 
-function writeJournal({ store, root }: Site, journal: Journal): void {
+function writeJournal({ store, root }: Project, journal: Journal): void {
   store.writeJson(journalName(root), { ...journal, proposals: journal.proposals.map(toStored) });
 }
 
-function finish(site: Site, journal: Journal): Proposal[] {
-  const proposals = journal.proposals.map((proposal) => saveProposal(site, proposal));
-  site.onSaved(proposals);
-  site.store.remove(journalName(site.root));
+function finish(project: Project, journal: Journal): Proposal[] {
+  const proposals = journal.proposals.map((proposal) => saveProposal(project, proposal));
+  listSnapshots(project.store, proposals);
+  project.store.remove(journalName(project.root));
   return proposals;
 }
 
 /** Puts back each file that holds what the journal meant to write. One that holds anything else is not Forge's work. */
-function rollBack(site: Site, journal: Journal): void {
+function rollBack(project: Project, journal: Journal): void {
   for (const saved of journal.files.toReversed()) {
     const real = allowedTarget(
-      site.root,
+      project.root,
       saved.target,
       kindOfTarget(saved.target) === 'settings' ? 'connection' : 'rule',
     );
     if (real !== saved.path) continue;
-    ifPresent(() => rmSync(temporaryFor(join(site.root, real))));
-    const current = readState(site.root, real);
-    const original = savedState(site.store, saved.snapshot, saved);
+    ifPresent(() => rmSync(temporaryFor(join(project.root, real))));
+    const current = readState(project.root, real);
+    const original = savedState(project.store, saved.snapshot, saved);
     const isWritten = saved.written === (current && sha256(current.bytes));
     if (original !== undefined && (isWritten || (!current && !original)))
-      put(site.root, real, original, saved.madeFolders);
+      put(project.root, real, original, saved.madeFolders);
   }
-  site.store.remove(journalName(site.root));
+  project.store.remove(journalName(project.root));
 }
 
-function takeSnapshot(site: Site, files: PlannedFile[], index: number): Action['snapshot'] {
-  mkdirSync(site.store.path(snapshotName(index)), { recursive: true });
+function takeSnapshot(project: Project, files: PlannedFile[], index: number): Action['snapshot'] {
+  mkdirSync(project.store.path(snapshotName(index)), { recursive: true });
   for (const { real, before } of files) {
     if (!before) continue;
-    const copy = site.store.path(snapshotName(index, real));
+    const copy = project.store.path(snapshotName(index, real));
     mkdirSync(dirname(copy), { recursive: true });
     writeFileSync(copy, before.bytes, { flush: true });
   }
-  return { index, files: files.map((file) => describe(site.root, file)), root: site.root };
+  return { index, files: files.map((file) => describe(project.root, file)), root: project.root };
 }
 
 function describe(root: string, { real, before, after }: PlannedFile): SavedFile {

@@ -1,8 +1,8 @@
 import { appendFileSync, statSync } from 'node:fs';
 import * as z from 'zod';
-import { byTime, groupBy, ifPresent } from '../base';
-import { fieldsIn, type Store } from '../store';
-import { DELIVERIES_FILE, type Delivery } from './told';
+import { byTime, groupBy, ifPresent } from '../../base';
+import { DELIVERIES_FILE, type Delivery } from '../../brief';
+import { fieldsIn, type Store } from '../../store';
 
 /** What the log held when it last grew too long. */
 const EARLIER_FILE = 'advice/deliveries-earlier.jsonl';

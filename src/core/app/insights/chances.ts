@@ -1,0 +1,43 @@
+import * as z from 'zod';
+import { buildId, shortHash } from '../../base';
+import { isOpportunity, type Lesson } from '../../learn';
+import type { ConversationEvent, ConversationSummary } from '../../observe';
+import type { Store } from '../../store';
+import type { HadChance } from '../../verify';
+
+/** Finding a chance means reading every call, so the answer for each lesson and conversation is cached. */
+export function chancesOf(
+  store: Store,
+  lessons: Lesson[],
+  conversations: ConversationSummary[],
+  eventsOf: (conversationId: string) => ConversationEvent[],
+): HadChance {
+  const keyOf = ({ id, revision }: ConversationSummary): string => `${id} ${revision}`;
+  const tables = lessons.flatMap(({ id, trigger }) => {
+    const cache = { name: `chances/${id}`, key: shortHash(buildId(), JSON.stringify(trigger) ?? '') };
+    return trigger
+      ? {
+          id,
+          trigger,
+          ...cache,
+          known: store.readCache(cache.name, cache.key, z.record(z.string(), z.boolean())) ?? {},
+        }
+      : [];
+  });
+  const grown = new Set<(typeof tables)[number]>();
+  for (const conversation of conversations) {
+    const missing = tables.filter(({ known }) => !(keyOf(conversation) in known));
+    const events = missing.length > 0 ? eventsOf(conversation.id) : [];
+    for (const table of missing) {
+      table.known[keyOf(conversation)] = events.some(
+        (event) => event.type === 'call' && isOpportunity(table.trigger, event),
+      );
+      grown.add(table);
+    }
+  }
+  for (const { name, key, known } of grown) {
+    store.writeCache(name, key, Object.fromEntries(conversations.map((each) => [keyOf(each), known[keyOf(each)]])));
+  }
+  // A correction has no trigger: any conversation could call for it.
+  return (lesson, conversation) => tables.find(({ id }) => id === lesson.id)?.known[keyOf(conversation)] ?? true;
+}
