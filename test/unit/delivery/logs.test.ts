@@ -1,8 +1,10 @@
 import assert from 'node:assert/strict';
 import { readdirSync, statSync, utimesSync } from 'node:fs';
 import { test } from 'node:test';
+import { hookHealth } from '../../../src/core/app/agents/health';
+import { logHookError } from '../../../src/core/brief/hook-log';
 import { publishAdvice } from '../../../src/core/app/agents/advice';
-import { CONVERSATIONS_KEPT, MAX_DELIVERY_BYTES, readDeliveries } from '../../../src/core/brief/deliveries';
+import { CONVERSATIONS_KEPT, MAX_DELIVERY_BYTES, readDeliveries } from '../../../src/core/app/agents/deliveries';
 import { MAX_CONTEXTS, ToldOnDisk, logDeliveries } from '../../../src/core/brief/told';
 import { scratchProject } from '../../support/scratch';
 
@@ -61,4 +63,12 @@ test('what was told is remembered for 30 days, and for the newest contexts only'
   assert.deepEqual(left(), ['oldest']);
   for (let number = 0; number < MAX_CONTEXTS; number += 1) claim(`c${number}`, 1);
   assert.deepEqual([left().length, left().includes('oldest')], [MAX_CONTEXTS, false]);
+});
+
+test('only the newest errors of hooks are kept', () => {
+  const project = fresh();
+  const place = { storeRoot: project.store.root, homeRoot: project.home.root, projectKey: project.key };
+  for (let number = 0; number < 12; number += 1) logHookError(place, delivery(number).at, `Error ${number}`);
+  const { errors } = hookHealth(project);
+  assert.deepEqual([errors.length, errors[0].message], [10, 'Error 2']);
 });
