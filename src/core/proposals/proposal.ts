@@ -21,7 +21,7 @@ export type Effect = z.infer<typeof Effect>;
 /** What a source hands to the pipeline. */
 export const ProposalDraft = z.object({
   /** What it does to the guidance. A source sets it only where the category and the changes would mislead. */
-effect: Effect.optional(),
+  effect: Effect.optional(),
   /** Decides which gates apply. */
   category: z.enum(['rule', 'new-skill', 'skill-update', 'deletion', 'placeholder', 'drift', 'connection']),
   /** What produced it, such as `lesson`, `gap`, `mutation` or `queue`. */

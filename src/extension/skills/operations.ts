@@ -1,12 +1,4 @@
-import {
-  forgeGap,
-  lintSkill,
-  requestLevelUp,
-  requestSkill,
-  scriptedProposals,
-  type Context,
-  type SkillProblem,
-} from '../../core/app';
+import { lintSkill, scriptedProposals, type Context, type SkillProblem } from '../../core/app';
 import type { Row } from '../shell/row';
 
 export {

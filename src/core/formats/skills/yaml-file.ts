@@ -1,5 +1,5 @@
 import { Document, LineCounter, isCollection, isMap, isNode, isScalar, isSeq, visit, type Node } from 'yaml';
-import * as z from 'zod';
+import type * as z from 'zod';
 import { MalformedFile, checkShape, describeCause, describeError, yamlDocument } from '../../base';
 import type { Remainder, Store } from '../../store';
 import { cachedRecords, type Checked } from './registry-cache';
