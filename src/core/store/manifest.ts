@@ -100,7 +100,7 @@ export const MANIFEST: readonly Declared[] = [
   machine('changed', matching(/^\d{0,10}[\s\0]*$/), 'replaced', 'lasting'),
   machine('scan.json', record('firstScannedAt', 'scannedAt', 'learnedFrom'), 'replaced'),
   machine('origin.json', record('root', 'commonDir', 'rootCommit'), 'replaced'),
-  machine('advice/deliveries.jsonl', log('lessonId', 'agent', 'at', 'occasion')),
+  machine(/^advice\/deliveries(?:-earlier)?\.jsonl$/, log('lessonId', 'agent', 'at', 'occasion')),
   machine(/^advice\/errors\.jsonl(?:\.\d+)?$/, log('at', 'message')),
   machine(/^advice\/last-call\.json(?:\.\d+)?$/, record('at', 'agent', 'event')),
   machine(/^analyst\/log\/0\d{7}\.json$/, record('at', 'purpose', 'provider', 'prompt')),

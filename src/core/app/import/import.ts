@@ -156,7 +156,6 @@ function draftOfSkill(project: Project, { file, text }: Incoming): ProposalDraft
   if (own)
     throw new ForgeError('refused', `the project already has this skill at ${own.path}, where Forge reads its level`);
   return {
-    op: 'insert_skill',
     category: 'new-skill',
     source: 'import',
     author: 'person',
