@@ -77,6 +77,11 @@ export default tseslint.config(
     rules: { 'no-restricted-imports': ['error', { name: 'vscode', message: 'This code runs without the editor.' }] },
   },
   {
+    files: ['src/core/**', 'src/cli/**'],
+    ignores: ['src/core/app/**', 'src/core/store/**'],
+    rules: { 'no-restricted-properties': ['error', { property: 'withLock', message: 'Locks are taken in core/app.' }] },
+  },
+  {
     files: ['src/extension/**'],
     ignores: ['src/extension/shell/prompts.ts'],
     rules: {

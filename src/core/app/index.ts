@@ -2,7 +2,9 @@
 export { MAX_REPLY_CHARACTERS, commandModel, type Analyst, type Model } from '../analyst';
 export {
   ForgeError,
+  WorkerPool,
   agentName,
+  cancelled,
   clip,
   compareText,
   count,
@@ -53,7 +55,7 @@ export {
   type Wording,
 } from '../brief';
 export type { Call } from '../calls';
-export { MAX_QUEUE_BYTES, queueShapeOf } from '../formats';
+export { MAX_QUEUE_BYTES, journalName, queueShapeOf, readProposals } from '../formats';
 export {
   IDLE_DAYS,
   IDLE_SPRINTS,
@@ -112,8 +114,6 @@ export {
   isJudged,
   isQuestion,
   isWaiting,
-  journalName,
-  readProposals,
   recurrenceOf,
   targetOf,
   type Approval,

@@ -1,4 +1,5 @@
 import { approvedLine, verdictsOf, wordingOf } from '../brief';
+import { readProposals } from '../formats';
 import {
   isSure,
   readLessons,
@@ -8,7 +9,6 @@ import {
   writeLandmineFile,
   type Lesson,
 } from '../learn';
-import { readProposals } from '../proposals';
 import { CHANGE_STAMP, SCAN_FILE, type Project } from '../store';
 import { publishAdvice } from './agents/advice';
 import { followLessons } from './proposals/submit';

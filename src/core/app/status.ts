@@ -1,7 +1,7 @@
 import { agentName, count, sum, tally } from '../base';
+import { readProposals } from '../formats';
 import { isOpen, isSure, readLessons } from '../learn';
 import { listConversations, readEpisodes, readSignals } from '../observe';
-import { readProposals } from '../proposals';
 import { recordedStorePath, type Project } from '../store';
 import { hookHealth, type HookHealth } from './agents/health';
 import { readScanState } from './scan/state';

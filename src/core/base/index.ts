@@ -15,7 +15,6 @@ export {
   hasCode,
   problemOf,
   type CheckProblem,
-  type ErrorCode,
   type Problem,
 } from './errors';
 export { removeIfEmpty } from './files/empty-folder';
@@ -68,3 +67,4 @@ export { clipQuoting, quotation, visibleText } from './text/quotation';
 export { sentencesIn } from './text/sentences';
 export { jaccard, sharedCount, terms, words } from './text/terms';
 export { checkpoint, type Work } from './work';
+export { WorkerPool, cancelled } from './worker-pool';

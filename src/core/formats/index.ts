@@ -43,6 +43,16 @@ export {
   type QueueFile,
 } from './queue/queue-files';
 export { QueueRecord, handedIn, queueShapeOf } from './queue/record';
+export {
+  RECORDS,
+  StoredProposal,
+  readProposals,
+  recordName,
+  requireProposal,
+  saveProposal,
+  toStored,
+} from './queue/records';
+export { ARCHIVE, journalName, savedState, snapshotName } from './queue/snapshots';
 export { listSnapshots } from './queue/versions';
 export { postToBoard } from './skills/board';
 export { Cairn } from './skills/cairn';

@@ -1,5 +1,6 @@
 // The project as it is today, which lessons from its past are held against.
 import { posix } from 'node:path';
+import { PACKAGE_MANAGERS, TOOL_RUNNERS } from '../base';
 import type { Script } from '../observe';
 
 /** No agent refuses to read a file that is smaller. */
@@ -23,18 +24,21 @@ export const NO_CHECKOUT: Checkout = {
   names: () => undefined,
 };
 
+const RUNS_SCRIPT = new RegExp(
+  String.raw`^(?:(?:${PACKAGE_MANAGERS}|mise) run|make|just|composer(?= (?!dump-|run-|create-|self-|clear-)\w+[:-])) (\w[\w:-]*)`,
+);
+const RUNS_TOOL = new RegExp(String.raw`^(?:${TOOL_RUNNERS}) (\w[\w-]*)`);
+
 /** The name of the project's script that a command runs. */
 export function scriptIn(command: string): string | undefined {
-  return /^(?:(?:npm|pnpm|yarn|bun|mise) run|make|just|composer(?= (?!dump-|run-|create-|self-|clear-)\w+[:-])) (\w[\w:-]*)/.exec(
-    command,
-  )?.[1];
+  return RUNS_SCRIPT.exec(command)?.[1];
 }
 
 /** The file, tool or script that a command at the root needs, when the checkout does not have it. */
 export function lackedBy(command: string, { sizeOf, names, scripts }: Checkout): string | undefined {
   const path = /^(?:\.\/|(?:bin|scripts)\/)\S+/.exec(command)?.[0];
   if (path && sizeOf(posix.normalize(path)) === 'missing') return path;
-  const tool = /^(?:npx|bunx|pnpm exec) (\w[\w-]*)/.exec(command)?.[1];
+  const tool = RUNS_TOOL.exec(command)?.[1];
   if (tool && names(tool === 'tsc' ? 'typescript' : tool) === false) return tool;
   const script = scriptIn(command);
   return script && scripts.size > 0 && !scripts.has(script) ? script : undefined;

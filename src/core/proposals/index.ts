@@ -18,25 +18,13 @@ export { askJudge } from './gates/judge';
 export { isJudged } from './gates/run';
 export type { Inputs } from './inputs';
 export { admit, normalised, withScores, type Judged } from './pipeline';
-export { Action, FileChange, GateResult, Proposal, ProposalDraft, SavedFile } from './proposal';
-export {
-  Op,
-  RECORDS,
-  StoredProposal,
-  effectNamed,
-  readProposals,
-  recordName,
-  requireProposal,
-  saveProposal,
-  toStored,
-} from './records';
+export { Action, FileChange, GateResult, Proposal, ProposalDraft, SavedFile, type Effect } from './proposal';
 export { edited, regated, rejected, reopened, type Edit } from './review/decisions';
 export { backtestOf, contextCostOf, type Backtest, type ContextCost } from './review/effects';
 export { obstaclesTo } from './review/obstacles';
 export { changeOf, planApply, type Plan, type PlannedFile } from './review/plan';
 export { planUndo } from './review/plan-undo';
 export { editableOf, planBatch, shownChanges, type Editable } from './review/shown';
-export { ARCHIVE, journalName, savedState, snapshotName } from './review/snapshots';
 export { requireSaved } from './review/unsaved';
 export { acceptedRules, draftRuleChange, ruleText, standingRule, type AcceptedRule, type RuleRequest } from './rules';
 export { FORGED_TOPIC } from './skills/drafts';

@@ -63,8 +63,7 @@ export const ProposalDraft = z.object({
     })
     .optional(),
 });
-/** An `op` is accepted and ignored. */
-export type ProposalDraft = z.infer<typeof ProposalDraft> & { op?: string };
+export type ProposalDraft = z.infer<typeof ProposalDraft>;
 
 /** What one gate found. `advice` is a failure that does not count, because a person wrote the text. */
 export const GateResult = z.object({

@@ -10,6 +10,11 @@ export function fingerprintOf(text: string): string {
   return shortHash(unix(text));
 }
 
+/** A shorter one, for the mark on one entry of a page. */
+export function checksumOf(lines: readonly string[]): string {
+  return shortHash(...lines.map((line) => line.trimEnd())).slice(0, 6);
+}
+
 export function isAsWritten(text: string, versions: readonly (string | undefined)[]): boolean {
   return versions.includes(unix(text)) || versions.includes(fingerprintOf(text));
 }

@@ -1,6 +1,6 @@
 // Where a project keeps its files, which of them there are, and how they are masked and written.
 export { ConfinedStore, LINK_REASON } from './confined';
-export { OwnedFiles, fingerprintOf, isAsWritten, writeRecorded, writtenLines } from './edits';
+export { OwnedFiles, checksumOf, fingerprintOf, isAsWritten, writeRecorded, writtenLines } from './edits';
 export { FORMAT_FILE, STORE_FORMAT, formatIn } from './format';
 export {
   CHANGE_STAMP,

@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { saveMined } from '../../../src/core/learn/catalogue';
-import { readProposals } from '../../../src/core/proposals/records';
 import { findProposals } from '../../../src/core/app/proposals/find';
 import { publish } from '../../../src/core/app/publish';
+import { readProposals } from '../../../src/core/formats/queue/records';
+import { saveMined } from '../../../src/core/learn/catalogue';
 import { hook } from '../delivery/support';
 import { lessonOf } from '../proposals/support';
 

@@ -8,8 +8,8 @@ import { actOnApproval, recoverInterrupted } from '../../../src/core/app/proposa
 import { checkProposals } from '../../../src/core/app/proposals/check';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
+import { readProposals, requireProposal } from '../../../src/core/formats/queue/records';
 import { readForDeletion, readTarget } from '../../../src/core/guidance/files/targets';
-import { readProposals, requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';

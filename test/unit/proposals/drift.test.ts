@@ -4,7 +4,7 @@ import { checkProposals } from '../../../src/core/app/proposals/check';
 import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
 import { findProposals } from '../../../src/core/app/proposals/find';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
-import { readProposals } from '../../../src/core/proposals/records';
+import { readProposals } from '../../../src/core/formats/queue/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { DRIFT } from '../../../src/core/proposals/sources/drift/drift';
 import { scratchProject } from '../../support/scratch';

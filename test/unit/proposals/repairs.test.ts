@@ -2,8 +2,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { checkProposals } from '../../../src/core/app/proposals/check';
-import { readProposals } from '../../../src/core/proposals/records';
 import { findProposals } from '../../../src/core/app/proposals/find';
+import { readProposals } from '../../../src/core/formats/queue/records';
 import { mentionsIn } from '../../../src/core/guidance/stale/mentions';
 import { scratchProject } from '../../support/scratch';
 

@@ -1,12 +1,12 @@
 import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs';
 import { join } from 'node:path';
-import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
+import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
+import { requireProposal } from '../../../src/core/formats/queue/records';
 import { readTarget } from '../../../src/core/guidance/files/targets';
 import { unifiedDiff } from '../../../src/core/proposals/diffs';
-import { requireProposal } from '../../../src/core/proposals/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 

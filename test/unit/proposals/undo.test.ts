@@ -3,7 +3,7 @@ import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
-import { requireProposal } from '../../../src/core/proposals/records';
+import { requireProposal } from '../../../src/core/formats/queue/records';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
 import { draftSkillUpdate } from '../../../src/core/proposals/skills/drafts';

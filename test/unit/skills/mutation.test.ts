@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { MAX_CAIRNS } from '../../../src/core/formats/skills/cairn';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
 import { runMutationAnalysis } from '../../../src/core/app/skills/mutation';
+import { readProposals } from '../../../src/core/formats/queue/records';
+import { MAX_CAIRNS } from '../../../src/core/formats/skills/cairn';
 import { weakensSafety } from '../../../src/core/guidance/skills/safety';
-import { readProposals } from '../../../src/core/proposals/records';
 import { contextOf } from '../../support/context';
 import { dayOf, skillProject } from './support';
 

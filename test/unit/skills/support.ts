@@ -1,6 +1,6 @@
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
-import { requireProposal } from '../../../src/core/proposals/records';
+import { requireProposal } from '../../../src/core/formats/queue/records';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { scratchProject } from '../../support/scratch';

@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { scan } from '../../../src/core/app/scan/scan';
 import { checkSkills } from '../../../src/core/app/skills/check';
+import { readProposals } from '../../../src/core/formats/queue/records';
 import { readStep } from '../../../src/core/guidance/skills/forge/steps';
 import { titleOf } from '../../../src/core/learn/workflows/wording';
-import { readProposals } from '../../../src/core/proposals/records';
 import { dayOf, skillProject } from './support';
 
 const LONG = `Run \`make ship\`.\n\n${'Read each line of the output before going on.\n'.repeat(40)}`;

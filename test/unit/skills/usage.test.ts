@@ -4,11 +4,11 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { findSkillProposals } from '../../../src/core/app/proposals/find';
 import { reviseSkills } from '../../../src/core/app/skills/revise';
+import { readProposals } from '../../../src/core/formats/queue/records';
 import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { saveConversationUse } from '../../../src/core/formats/skills/usage-file';
 import { landmineFrom } from '../../../src/core/learn/recorded';
 import { findSkillUse } from '../../../src/core/learn/skill-use';
-import { readProposals } from '../../../src/core/proposals/records';
 import { conversation, prompt, reply, shell } from '../../support/events';
 import { approve, dayOf, skillProject, undo } from './support';
 

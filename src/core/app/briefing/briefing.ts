@@ -8,10 +8,9 @@ import {
   type SearchResult,
   type Sources,
 } from '../../brief';
-import { FAILED, PATTERNS_FILE, readFailedTrajectories } from '../../formats';
+import { FAILED, PATTERNS_FILE, readFailedTrajectories, readProposals } from '../../formats';
 import { readHotspots, readLessons, readModules } from '../../learn';
 import { listConversations, runGit } from '../../observe';
-import { readProposals } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { captureConfig } from '../reflections/capture';

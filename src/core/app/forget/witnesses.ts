@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import { groupBy } from '../../base';
-import { compactTime } from '../../formats';
+import { compactTime, readProposals, snapshotName } from '../../formats';
 import { IMPORT_LOG, readLessons, type Lesson } from '../../learn';
 import { readEpisodes } from '../../observe';
-import { readProposals, snapshotName, type Proposal } from '../../proposals';
+import type { Proposal } from '../../proposals';
 import { fieldsIn, type Fields, type Project } from '../../store';
 import { GENERATED } from '../reflections/patterns';
 

@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import { appendToSection, parseJson, parseJsonLines, parseYaml, shortHash, yamlValue, type Problem } from '../../base';
+import {
+  appendToSection,
+  parseJson,
+  parseJsonLines,
+  parseYaml,
+  shortHash,
+  splitSections,
+  yamlValue,
+  type Problem,
+} from '../../base';
 import { FORGED, GAPS, RELATIONS, editRegistry } from '../../formats';
 import { Lesson, isHandwrittenEntry, parseBlocks } from '../../learn';
 import { maskSecrets, maskValue, type Store } from '../../store';
@@ -73,11 +82,13 @@ function mergeLandmines(current: string, incoming: string): string {
 }
 
 function mergeIndex(current: string, incoming: string): string {
-  const listed = incoming.split(/^## Format\b/m)[0] ?? '';
-  const added = listed.split(/\r?\n/).filter((line) => {
-    const link = /^[-*] \[.*?\](\(\.\/themes\/[^)]+\))/.exec(line)?.[1];
-    return link !== undefined && !current.includes(link);
-  });
+  const listed = splitSections(incoming).filter(({ heading = '' }) => !/^Format\b/.test(heading));
+  const added = listed
+    .flatMap(({ lines }) => lines)
+    .filter((line) => {
+      const link = /^[-*] \[.*?\](\(\.\/themes\/[^)]+\))/.exec(line)?.[1];
+      return link !== undefined && !current.includes(link);
+    });
   return added.length > 0 ? appendToSection(current, /^Theme pages/i, 'Theme pages', added) : current;
 }
 

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { parseFrontMatter, parseJson, parseJsonLines, yamlValue } from '../../base';
+import { findSection, parseFrontMatter, parseJson, parseJsonLines, splitSections, yamlValue } from '../../base';
 import { ARCHIVES, LOGS, QUEUE, parseRetrospective, parseTheme } from '../../formats';
 import { levelOf } from '../../guidance';
 import type { SourceFile } from './walk';
@@ -112,6 +112,9 @@ function fromMarkdown(base: string, text: string, file: string, wiki: string): R
     return { kind: 'cycle file', name: `${LOGS}/${segment(data.cycle_id)}/${base}` };
   if (data.deviation_type) return { kind: 'retrospective', name: `forge/retrospectives/${base}` };
   if (data.title && data.category) return { kind: 'theme', name: `${wiki}/themes/${base}` };
-  if (/^## Theme pages/m.test(body)) return { kind: 'theme index', name: `${wiki}/${base}` };
-  return /^## Active Landmines/m.test(body) ? { kind: 'landmine file', name: 'cartographer/landmines.md' } : undefined;
+  const sections = splitSections(body);
+  if (findSection(sections, /^Theme pages/)) return { kind: 'theme index', name: `${wiki}/${base}` };
+  return findSection(sections, /^Active Landmines/)
+    ? { kind: 'landmine file', name: 'cartographer/landmines.md' }
+    : undefined;
 }

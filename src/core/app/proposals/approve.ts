@@ -1,6 +1,7 @@
 // The way to the writer. Only the editor calls this: no command line, hook or tool may.
 import { describeError } from '../../base';
-import { requireApproved, requireProposal, requireSaved, type Approval, type Proposal } from '../../proposals';
+import { requireProposal } from '../../formats';
+import { requireApproved, requireSaved, type Approval, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { change } from '../publish';

@@ -1,17 +1,7 @@
 import { join } from 'node:path';
 import { lineAt, plainText, problemOf, type CheckProblem } from '../../base';
-import { readQueue } from '../../formats';
-import {
-  RECORDS,
-  StoredProposal,
-  isQuestion,
-  journalName,
-  placeholdersIn,
-  planApply,
-  targetOf,
-  type Inputs,
-  type Proposal,
-} from '../../proposals';
+import { RECORDS, StoredProposal, journalName, readQueue } from '../../formats';
+import { isQuestion, placeholdersIn, planApply, targetOf, type Inputs, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import { inputsOf } from './inputs';
 

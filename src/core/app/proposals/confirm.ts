@@ -1,6 +1,7 @@
 // What follows when a person confirms a lesson. Only the editor calls this: no command line, hook or tool may.
 import { ForgeError } from '../../base';
 import { verdictsOf, wordingOf } from '../../brief';
+import { readProposals, saveProposal } from '../../formats';
 import {
   earlierWordings,
   findLesson,
@@ -17,10 +18,8 @@ import {
 import {
   draftRuleChange,
   isEdited,
-  readProposals,
   ruleRequestOf,
   ruleText,
-  saveProposal,
   standingRule,
   targetOf,
   type Proposal,

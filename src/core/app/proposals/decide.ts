@@ -1,6 +1,6 @@
 import type { Analyst, Answer } from '../../analyst';
 import { ForgeError } from '../../base';
-import { logQualityVerdict } from '../../formats';
+import { logQualityVerdict, requireProposal, saveProposal } from '../../formats';
 import { findLesson, readLessons, refineRule } from '../../learn';
 import {
   admitted,
@@ -9,8 +9,6 @@ import {
   regated,
   rejected,
   reopened,
-  requireProposal,
-  saveProposal,
   sprintIdAfter,
   type Edit,
   type Inputs,

@@ -1,11 +1,9 @@
-import { markDrained, readUndrained } from '../../formats';
+import { markDrained, readProposals, readUndrained, recordName } from '../../formats';
 import {
   IN_A_SCAN,
   fillBatch,
   findFacts,
   placeholdersIn,
-  readProposals,
-  recordName,
   surplusDrafts,
   type Inputs,
   type Judged,

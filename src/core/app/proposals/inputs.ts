@@ -5,9 +5,11 @@ import {
   readConversationUse,
   readGaps,
   readLimits,
+  readProposals,
   readScriptTests,
   readStanding,
   readStoredEvents,
+  savedState,
   unwritableReason,
 } from '../../formats';
 import {
@@ -22,7 +24,7 @@ import {
 } from '../../guidance';
 import { readLessons } from '../../learn';
 import { listConversations, readEpisodes, readProjectFile, readSprints, runGit, type Agent } from '../../observe';
-import { readProposals, savedState, type Inputs } from '../../proposals';
+import type { Inputs } from '../../proposals';
 import type { Project } from '../../store';
 import { readSpentRules } from './spent-rules';
 

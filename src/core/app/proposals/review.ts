@@ -1,4 +1,5 @@
 import { ForgeError, compareText, unique } from '../../base';
+import { readProposals, requireProposal } from '../../formats';
 import { findLesson } from '../../learn';
 import {
   awaitingReview,
@@ -10,8 +11,6 @@ import {
   planApply,
   planBatch,
   planUndo,
-  readProposals,
-  requireProposal,
   scriptsOf,
   shownChanges,
   targetOf,

@@ -1,16 +1,13 @@
 // The parts that use cases are made of. None of them publishes.
 import type { Analyst } from '../../analyst';
 import type { Work } from '../../base';
-import { logQualityVerdict, writeBatch } from '../../formats';
+import { logQualityVerdict, readProposals, recordName, saveProposal, writeBatch } from '../../formats';
 import type { Lesson } from '../../learn';
 import { readSprints } from '../../observe';
 import {
   admit,
   changedWithLessons,
   normalised,
-  readProposals,
-  recordName,
-  saveProposal,
   sprintIdAfter,
   withScores,
   withdrawn,

@@ -3,18 +3,20 @@ import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, write
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, describeError, ifPresent, listFolder, removeIfEmpty, replaceFile, sha256 } from '../../base';
-import { listSnapshots } from '../../formats';
-import { kindOfTarget, readState, type FileState } from '../../guidance';
 import {
   ARCHIVE,
-  SavedFile,
   StoredProposal,
-  allowedTarget,
   journalName,
+  listSnapshots,
   saveProposal,
   savedState,
   snapshotName,
   toStored,
+} from '../../formats';
+import { kindOfTarget, readState, type FileState } from '../../guidance';
+import {
+  SavedFile,
+  allowedTarget,
   type Action,
   type Approved,
   type Plan,

@@ -1,6 +1,5 @@
 import { availableParallelism } from 'node:os';
-import { Worker } from 'node:worker_threads';
-import { ForgeError, checkpoint, programPath, sum, type ErrorCode, type Problem, type Work } from '../../base';
+import { WorkerPool, checkpoint, sum, unwrap, type Problem, type Settled, type Work } from '../../base';
 import type { Clues } from '../../learn';
 import { digestGroup, ingestTranscripts, type Digested, type Group, type Ingested, type Scope } from '../../observe';
 import type { Project, ProjectOptions } from '../../store';
@@ -29,7 +28,7 @@ export interface Done {
   clues?: Clues;
 }
 
-export type WorkerMessage = (Done & { problems: Problem[] }) | { failure: { code: ErrorCode; message: string } };
+export type WorkerMessage = (Done & { problems: Problem[] }) | { outcome: Settled<void> };
 
 /** Below this much for each thread, starting one costs more than it saves. */
 const BYTES_PER_THREAD = 16 * 2 ** 20;
@@ -87,20 +86,18 @@ async function runShift(
     ...shift,
     project: { folder, env: { ...env }, storePath: store.root, gitPath, trusted },
   };
+  const pool = new WorkerPool<WorkerData, WorkerMessage>('digest-worker', workers);
   const inWorker = (): Promise<void> =>
-    new Promise((resolve, reject) => {
-      const worker = new Worker(programPath('digest-worker'), { workerData, execArgv: [] });
-      let failure: unknown;
-      worker.on('message', (message: WorkerMessage) => {
-        if ('failure' in message) failure = new ForgeError(message.failure.code, message.failure.message);
-        else {
+    pool
+      .run<Settled<void>>(({ post, listen, finish }) => {
+        listen((message) => {
+          if ('outcome' in message) return finish(message.outcome);
           message.problems.forEach((problem) => store.report(problem));
           onDone(message);
-        }
-      });
-      worker.on('error', (error) => (failure = error));
-      worker.on('exit', () => (failure ? reject(failure) : resolve()));
-    });
+        });
+        post(workerData);
+      })
+      .then(unwrap);
   const threads = [
     ...Array.from({ length: workers }, inWorker),
     takeGroups(project, shift, { signal: work.signal }, onDone),
@@ -109,6 +106,7 @@ async function runShift(
   const results = await Promise.allSettled(
     threads.map((thread) => thread.finally(() => Atomics.store(shift.next, 0, shift.groups.length))),
   );
+  pool.dispose();
   for (const result of results) if (result.status === 'rejected') throw result.reason;
 }
 

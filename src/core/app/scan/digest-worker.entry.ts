@@ -1,5 +1,5 @@
-import { parentPort, workerData } from 'node:worker_threads';
-import { ForgeError, describeError } from '../../base';
+import { parentPort } from 'node:worker_threads';
+import { settle } from '../../base';
 import { openProject } from '../../store';
 import { takeGroups, type WorkerData, type WorkerMessage } from './digest-pool';
 
@@ -12,6 +12,4 @@ async function main(data: WorkerData): Promise<void> {
   await takeGroups(project, data, {}, (done) => send({ ...done, problems: project.store.problems }));
 }
 
-main(workerData).catch((error: unknown) =>
-  send({ failure: { code: error instanceof ForgeError ? error.code : 'failed', message: describeError(error) } }),
-);
+parentPort?.on('message', (data: WorkerData) => void settle(() => main(data)).then((outcome) => send({ outcome })));

@@ -1,5 +1,5 @@
+import { readProposals, saveProposal } from '../../formats';
 import { remaskDigests } from '../../observe';
-import { readProposals, saveProposal } from '../../proposals';
 import { OwnedFiles, REDACTED, patternOfKnown, type Project } from '../../store';
 import { OWN_FILES, type FileRule, type StoredFile } from '../forget/rules';
 import { removePartials, sweep } from '../forget/sweep';

@@ -1,5 +1,12 @@
 import { ForgeError, MalformedFile, checkpoint, count, day, describeCause, groupBy, shortHash } from '../../base';
-import { Cairn, readRetrospectives, renderReport, type CreditedPattern, type Mutation } from '../../formats';
+import {
+  Cairn,
+  readProposals,
+  readRetrospectives,
+  renderReport,
+  type CreditedPattern,
+  type Mutation,
+} from '../../formats';
 import { readSkills, validName } from '../../guidance';
 import {
   FORGED_TOPIC,
@@ -7,7 +14,6 @@ import {
   ON_REQUEST,
   findRecurrences,
   findSameProposal,
-  readProposals,
   withEvidenceOf,
   type Proposal,
   type Recurrence,

@@ -1,11 +1,11 @@
 import { isAbsolute, posix } from 'node:path';
 import { ForgeError, pathWithin } from '../../base';
+import { requireProposal } from '../../formats';
 import { ignoredAmong } from '../../guidance';
 import { runGit } from '../../observe';
 import {
   ON_REQUEST,
   isWaiting,
-  requireProposal,
   type LevelUpRequest,
   type Proposal,
   type ProposalDraft,

@@ -1,8 +1,8 @@
 import { posix } from 'node:path';
 import { ForgeError } from '../../base';
-import { logScriptTest } from '../../formats';
+import { logScriptTest, readProposals, requireProposal } from '../../formats';
 import { testScript, type ScriptResult } from '../../guidance';
-import { readProposals, requireProposal, scriptsOf, type Proposal, type ScriptSet } from '../../proposals';
+import { scriptsOf, type Proposal, type ScriptSet } from '../../proposals';
 import type { Context } from '../context';
 import { change } from '../publish';
 

@@ -2,9 +2,7 @@ import * as z from 'zod';
 import { sha256, unique } from '../../base';
 import { normalisePath } from '../../guidance';
 import {
-  Op,
   diffBodyOf,
-  effectNamed,
   effectOf,
   frictionIdsOf,
   recurrenceOf,
@@ -14,6 +12,7 @@ import {
   type ProposalDraft,
 } from '../../proposals';
 import { maskSecrets } from '../../store';
+import { Op, effectNamed } from './records';
 
 const Names = z.array(z.union([z.string(), z.number().transform(String)]));
 

@@ -1,6 +1,7 @@
 import * as z from 'zod';
-import { snapshotName, type Proposal } from '../../proposals';
+import type { Proposal } from '../../proposals';
 import type { Store } from '../../store';
+import { snapshotName } from './snapshots';
 
 const FILE = 'structure-versions.json';
 const Versions = z.looseObject({ snapshots: z.array(z.looseObject({ index: z.number() })) });

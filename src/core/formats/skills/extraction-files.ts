@@ -13,9 +13,10 @@ import {
   slug,
 } from '../../base';
 import { describeSupport, type Lesson } from '../../learn';
-import { confidenceOf, effectOf, readProposals, type Proposal } from '../../proposals';
+import { confidenceOf, effectOf, type Proposal } from '../../proposals';
 import type { Candidate, SkillWorthy } from '../../reflect';
 import type { Project } from '../../store';
+import { readProposals } from '../queue/records';
 
 const NEW_SKILLS = 'forge/skill-proposals';
 const EXTENSIONS = 'forge/mutation-proposals';

@@ -1,4 +1,5 @@
-import { clip, count, day, inlineText, shortHash, unescapeText } from '../../base';
+import { clip, count, day, inlineText, unescapeText } from '../../base';
+import { checksumOf } from '../../store';
 import { describeSupport } from '../describe';
 import type { Lesson } from '../lesson';
 import type { LandmineRecord } from '../recorded';
@@ -53,18 +54,18 @@ export function parseBlocks(text: string): Block[] {
   return blocks.map(withCutMarkRead).map((block) => {
     const [first = '', ...rest] = block.lines;
     const [, lessonId, sum] = MARK.exec(first) ?? [];
-    return { ...block, lessonId, generated: sum === checksum([first.replace(MARK, ''), ...rest]) };
+    return { ...block, lessonId, generated: sum === checksumOf([first.replace(MARK, ''), ...rest]) };
   });
 }
 
 /** The line that keeps an entry known as cut off, once the file around it is whole again. */
 export function renderCutMark({ lines }: Block): string {
-  return `  <!-- cut off: agents are not told this entry until you edit it or delete this line ${checksum(lines)} -->`;
+  return `  <!-- cut off: agents are not told this entry until you edit it or delete this line ${checksumOf(lines)} -->`;
 }
 
 /** Marks lines as Forge's own. */
 export function sign(id: string, [first = '', ...rest]: string[]): string[] {
-  return [`${first} <!-- forge ${id} ${checksum([first, ...rest])} -->`, ...rest];
+  return [`${first} <!-- forge ${id} ${checksumOf([first, ...rest])} -->`, ...rest];
 }
 
 /** The last of the active entries, when some did not fit. */
@@ -124,7 +125,7 @@ function withCutMarkRead(block: Block): Block {
   const sum = CUT_MARK.exec(block.lines.join('\n'))?.[1];
   if (sum === undefined || block.kind !== 'entry') return block;
   const lines = block.lines.join('\n').replace(CUT_MARK, '').split('\n');
-  return sum === checksum(lines) ? { ...block, cutOff: true } : { ...block, lines };
+  return sum === checksumOf(lines) ? { ...block, cutOff: true } : { ...block, lines };
 }
 
 /** The format has no field for paths, so they are picked out of the prose. */
@@ -139,8 +140,4 @@ function sectionOf(heading: string): Block['section'] {
   if (/^active\b/i.test(heading)) return 'active';
   if (/^resolved\b/i.test(heading)) return 'resolved';
   return /^last updated\b/i.test(heading) ? 'updated' : 'other';
-}
-
-function checksum(lines: string[]): string {
-  return shortHash(...lines.map((line) => line.trimEnd())).slice(0, 6);
 }

@@ -1,6 +1,6 @@
 // Holds a landmine against the project as it is today.
 import { posix } from 'node:path';
-import { groupBy, inlineCode } from '../../base';
+import { PACKAGE_MANAGERS, TOOL_RUNNERS, groupBy, inlineCode } from '../../base';
 import { purposeOf } from '../../calls';
 import { lackedBy, scriptIn, type Checkout } from '../checkout';
 import type { Cure } from './cure';
@@ -13,7 +13,8 @@ export interface Holdings {
   successes: Successes;
 }
 
-const RUNNERS = ['npm', 'pnpm', 'yarn', 'bun', 'make', 'just', 'mise', 'cargo'];
+const RUNNERS = [...PACKAGE_MANAGERS.split('|'), 'make', 'just', 'mise', 'cargo'];
+const RUNS_PACKAGE_SCRIPTS = new RegExp(`^(?:${PACKAGE_MANAGERS}) run$|^(?:pnpm|yarn)$`);
 
 /** Why today's checkout shows that a mistake can no longer be made. */
 export function whyOver(group: readonly Occurrence[], { sizeOf, scripts }: Checkout): string | undefined {
@@ -35,7 +36,7 @@ export function whatIsMissing(
 ): string | undefined {
   const namesPath = /^(?:move|directory|edit)$/.test(kind) || (kind === 'replace' && kindOf(group).name === 'path');
   if (namesPath) return value && checkout.sizeOf(posix.normalize(value)) === 'missing' ? value : undefined;
-  const command = /^(?:npx|bunx|pnpm exec)$/.test(text) ? `${text} ${typicalOf(group).shape.program}` : text;
+  const command = TOOL_RUNNERS.split('|').includes(text) ? `${text} ${typicalOf(group).shape.program}` : text;
   const atRoot = group.every(({ shape }) => shape.marks.includes('in:.'));
   return atRoot || !scriptIn(command) ? lackedBy(command, checkout) : undefined;
 }
@@ -88,7 +89,7 @@ export function ownCommand(
   const plain = [...suitable].find(([, { body }]) => tool?.test(body));
   if (!plain) return undefined;
   const [manager] = commonest(
-    runs.flatMap((run) => (/^(?:npm|pnpm|yarn|bun) run$|^(?:pnpm|yarn)$/.test(run.runner) ? run.runner : [])),
+    runs.flatMap((run) => (RUNS_PACKAGE_SCRIPTS.test(run.runner) ? run.runner : [])),
     1,
   );
   const [name, { runner = manager }] = plain;

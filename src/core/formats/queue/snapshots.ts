@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import { ifPresent, shortHash } from '../../base';
 import type { FileState } from '../../guidance';
+import type { SavedFile } from '../../proposals';
 import type { Store } from '../../store';
-import type { SavedFile } from '../proposal';
 
 export const ARCHIVE = 'archive';
 

@@ -1,8 +1,7 @@
 import * as z from 'zod';
-import { ForgeError } from '../base';
-import type { Project } from '../store';
-import { bestFirst, effectOf } from './facts';
-import { Proposal, type Effect } from './proposal';
+import { ForgeError } from '../../base';
+import { Proposal, bestFirst, effectOf, type Effect } from '../../proposals';
+import type { Project } from '../../store';
 
 export const RECORDS = 'proposals/records';
 
