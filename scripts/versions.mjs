@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { build } from 'esbuild';
 
 const PARTS = {
-  reading: ['observe/transcripts/digest-group.ts', 'observe/transcripts/survey.ts', 'observe/transcripts/scope.ts'],
+  reading: ['observe/transcripts/ingest.ts', 'observe/transcripts/digest-group.ts'],
   clues: ['learn/clues.ts'],
 };
 
