@@ -4,7 +4,8 @@ import { findCorrections, type CorrectionClues } from './corrections/clues';
 import type { Friction } from './evidence';
 import { findFailures, type FailureClues } from './landmines/clues';
 import type { Found } from './lesson';
-import { SkillUse, findSkillUse } from './skill-use';
+import type { SkillUse } from './skill-use';
+import { findSkillUse } from './skill-use';
 import { findWorkflows, type WorkflowClues } from './workflows/clues';
 
 /** What mining needs of one conversation. It is far smaller than the digest, so thousands fit in memory. */

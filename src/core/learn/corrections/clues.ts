@@ -1,12 +1,13 @@
 import { clip, inlineCode, oneLine, shortHash, unique } from '../../base';
 import type { CallEvent, Conversation } from '../../observe';
-import { Friction } from '../evidence';
+import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
 import { isCorrection } from './detect';
 import { WHEN } from './languages';
 import { isCraft, isRoutine, termsOf } from './subject';
 import { programsOf, swapIn, turnsOf, type Turn } from './turns';
-import { Wish, wishInComplaint, wishesIn } from './wishes';
+import type { Wish } from './wishes';
+import { wishInComplaint, wishesIn } from './wishes';
 
 /** A wish, with the circumstances in which it was typed. */
 export interface Statement extends Wish {

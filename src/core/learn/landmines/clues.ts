@@ -17,8 +17,8 @@ import {
   type Cause,
 } from '../../calls';
 import type { Conversation } from '../../observe';
-import { Friction } from '../evidence';
-import { Failure, Worked } from './failure';
+import type { Friction } from '../evidence';
+import type { Failure, Worked } from './failure';
 import { findFrictions } from './frictions';
 import { withoutLiterals } from './literals';
 import { REACH, followUp, type Examined } from './sequel';

@@ -1,6 +1,7 @@
 import { buildId, compareText, shortHash, unique, type Work } from '../../base';
 import type { Project } from '../../store';
-import { Commit, LOG_FORMAT, changeKey, parseLog } from './commit';
+import type { Commit } from './commit';
+import { LOG_FORMAT, changeKey, parseLog } from './commit';
 import type { Layout } from './layout';
 import { runGit } from './run';
 

@@ -1,11 +1,10 @@
-import * as z from 'zod';
 import { checkpoint, errorCode, hasCode, type Work } from '../../base';
 import { TranscriptFile } from './chunks';
 import { skippedFile, type TranscriptPath } from './discover';
 import { normalPath } from './paths';
 import { NotATranscript, readTranscript } from './read';
 import { fieldsOf, stringOf } from './readers/reader';
-import { Facts } from './reading';
+import type { Facts } from './reading';
 import type { RootFinder } from './scope';
 
 /** What a first look at a file showed. It holds until the file's stamp changes. */
