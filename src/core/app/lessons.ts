@@ -1,4 +1,12 @@
-import { LANDMINE_FILE, recordDecision, recordLandmine, type Decision, type LandmineRecord } from '../learn';
+import {
+  LANDMINE_FILE,
+  findLesson,
+  readLessons,
+  recordDecision,
+  recordLandmine,
+  type Decision,
+  type LandmineRecord,
+} from '../learn';
 import type { Context } from './context';
 import { change, publish } from './publish';
 
@@ -8,7 +16,10 @@ export function addLandmine({ project }: Context, record: Omit<LandmineRecord, '
 }
 
 export function decideOnLesson({ project }: Context, decision: Omit<Decision, 'at'>): Promise<void> {
-  return change(project, () => recordDecision(project, decision));
+  return change(project, () => {
+    const { id = decision.lessonId, aliases = [] } = findLesson(readLessons(project), decision.lessonId) ?? {};
+    recordDecision(project, decision, [id, ...aliases]);
+  });
 }
 
 /** Publishing writes the file if it is missing. */

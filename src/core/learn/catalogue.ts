@@ -6,18 +6,19 @@ import { withHandwritten } from './cartographer/handwritten';
 import { withConfirmations } from './confirmations';
 import { applyDecisions } from './decisions';
 import { inheritIds } from './identity';
-import { Lesson, Suppressed } from './lesson';
+import { withImportedMarked } from './imported';
+import { Lesson, LessonId, Suppressed } from './lesson';
 import { readRecorded } from './recorded';
 
 const MINED = 'lessons/mined.jsonl';
 const SUPPRESSED = 'lessons/suppressed.json';
 /** A lesson's id can be one that it inherited, which mining alone would not find again. The last line for each counts. */
 const IDS = 'lessons/ids.jsonl';
-const NotedId = z.object({ mined: z.string(), id: z.string(), aliases: z.array(z.string()) });
+const NotedId = z.object({ mined: z.string(), id: LessonId, aliases: z.array(LessonId) });
 
 /** Every lesson with what people decided about it, best first. */
 export function readLessons(project: Project): Lesson[] {
-  const mined = readMinedLessons(project);
+  const mined = withImportedMarked(project.store, readMinedLessons(project));
   // An imported record gives way once its evidence is mined here.
   const recorded = readRecorded(project).filter(({ id, imported }) => !imported || !findLesson(mined, id));
   const stored = withConfirmations(project, [...mined, ...recorded]);

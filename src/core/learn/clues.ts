@@ -4,8 +4,7 @@ import { findCorrections, type CorrectionClues } from './corrections/clues';
 import type { Friction } from './evidence';
 import { findFailures, type FailureClues } from './landmines/clues';
 import type { Found } from './lesson';
-import type { SkillUse } from './skill-use';
-import { findSkillUse } from './skill-use';
+import { findSkillUse, type SkillUse } from './skill-use';
 import { findWorkflows, type WorkflowClues } from './workflows/clues';
 
 /** What mining needs of one conversation. It is far smaller than the digest, so thousands fit in memory. */

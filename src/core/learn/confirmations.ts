@@ -1,8 +1,8 @@
 import * as z from 'zod';
 import { ForgeError, byTime, groupBy, oneLine, unique } from '../base';
 import { maskSecrets, type Project } from '../store';
-import type { Identity } from './identity';
-import { Lesson } from './lesson';
+import { lessonsById, type Identity } from './identity';
+import { Lesson, LessonId } from './lesson';
 import { landmineFrom } from './recorded';
 
 const LOG = 'lessons/confirmations.jsonl';
@@ -15,8 +15,8 @@ const Line = Lesson.pick({ rule: true, kind: true, scope: true, agents: true, pa
 
 /** It replaces what was said earlier under its id or its aliases. Without a `line` it takes that back. */
 const Entry = z.object({
-  lessonId: z.string(),
-  aliases: z.array(z.string()),
+  lessonId: LessonId,
+  aliases: z.array(LessonId),
   line: Line.nullable(),
   at: z.string(),
   imported: z.boolean().optional(),
@@ -61,10 +61,7 @@ export function earlierWordings(project: Project, lesson: Lesson): string[] {
 export function withConfirmations(project: Project, lessons: readonly Lesson[]): readonly Lesson[] {
   const standing = standingEntries(project);
   if (standing.length === 0) return lessons;
-  const byId = new Map([
-    ...lessons.flatMap((lesson) => lesson.aliases.map((alias) => [alias, lesson] as const)),
-    ...lessons.map((lesson) => [lesson.id, lesson] as const),
-  ]);
+  const byId = lessonsById(lessons);
   const byLesson = groupBy(standing, ({ lessonId, aliases }) =>
     [lessonId, ...aliases].map((id) => byId.get(id)).find(Boolean),
   );
@@ -81,7 +78,7 @@ export function withConfirmations(project: Project, lessons: readonly Lesson[]):
       rule,
       riskyFix: lesson.riskyFix ?? riskyFix,
       confirmed: { at: entry.at, reworded, mined: lesson.rule },
-      ...(entry.imported && { imported: true }),
+      imported: entry.imported ?? (reworded ? undefined : lesson.imported),
     };
   });
   return [...mined, ...(byLesson.get(undefined) ?? []).map(standAlone)];

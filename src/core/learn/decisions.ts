@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { byTime } from '../base';
 import { maskSecrets, type Project } from '../store';
+import { lessonsById } from './identity';
 import type { Lesson } from './lesson';
 
 const LOG = 'lessons/decisions.jsonl';
@@ -14,11 +15,17 @@ const Decision = z.object({
 });
 export type Decision = z.infer<typeof Decision>;
 
-export function recordDecision({ store, now }: Project, decision: Omit<Decision, 'at'>): void {
+export function recordDecision(
+  { store, now }: Project,
+  decision: Omit<Decision, 'at'>,
+  aliases: readonly string[] = [],
+): void {
   const reason = decision.reason && maskSecrets(decision.reason);
   // A clock that was ahead, here or where a log was imported from, must not overrule what is decided now.
   const last =
-    byTime(store.readLines(LOG, Decision)).findLast(({ lessonId }) => lessonId === decision.lessonId)?.at ?? '';
+    byTime(store.readLines(LOG, Decision)).findLast(({ lessonId }) =>
+      [decision.lessonId, ...aliases].includes(lessonId),
+    )?.at ?? '';
   const at = now().toISOString();
   store.appendLines(LOG, [{ ...decision, reason, at: last > at ? last : at }]);
 }
@@ -26,7 +33,7 @@ export function recordDecision({ store, now }: Project, decision: Omit<Decision,
 /** Applies the log by time, so that logs of two stores can be joined. A decision about a lesson that was since merged into another follows it there. */
 export function applyDecisions(project: Project, lessons: readonly Lesson[]): Lesson[] {
   const decided = lessons.map((lesson) => ({ ...lesson }));
-  const byId = new Map(decided.flatMap((lesson) => [...lesson.aliases, lesson.id].map((id) => [id, lesson] as const)));
+  const byId = lessonsById(decided);
   for (const { lessonId, decision, reason, at } of byTime(project.store.readLines(LOG, Decision))) {
     const lesson = byId.get(lessonId);
     if (!lesson) continue;

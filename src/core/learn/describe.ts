@@ -6,7 +6,7 @@ const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', refl
 
 /** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
 export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported'>): string {
-  if (lesson.imported) return 'imported';
+  if (lesson.imported && lesson.source === 'manual') return 'imported';
   if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
   return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
 }

@@ -3,6 +3,14 @@ import type { Lesson } from './lesson';
 
 export type Identity = Pick<Lesson, 'id' | 'aliases'>;
 
+/** Each lesson under its id and its aliases. A lesson's own id outranks another's alias. */
+export function lessonsById(lessons: readonly Lesson[]): Map<string, Lesson> {
+  return new Map([
+    ...lessons.flatMap((lesson) => lesson.aliases.map((alias) => [alias, lesson] as const)),
+    ...lessons.map((lesson) => [lesson.id, lesson] as const),
+  ]);
+}
+
 /**
  * Gives newly mined lessons the ids they had before. A cluster's key can change as conversations arrive, so an
  * earlier lesson passes to the new one that holds most of its sightings. When several pass to one, the best keeps
@@ -32,14 +40,17 @@ export function inheritIds(
   const ancestors = groupBy(earlier, heirOf);
   const inherited = new Set(earlier.filter(heirOf).flatMap((old) => [old.id, ...old.aliases]));
 
-  return mined.map((lesson) => {
+  const named = mined.map((lesson): Identity | undefined => {
     const [id, ...aliases] = unique((ancestors.get(lesson) ?? []).flatMap((old) => [old.id, ...old.aliases]));
-    if (id) return { ...lesson, id, aliases };
+    if (id) return { id, aliases };
     const known = noted.get(lesson.id);
-    if (known && !inherited.has(known.id)) {
-      inherited.add(known.id);
-      return { ...lesson, id: known.id, aliases: known.aliases.filter((alias) => !inherited.has(alias)) };
-    }
+    if (!known || inherited.has(known.id)) return undefined;
+    const identity = { id: known.id, aliases: known.aliases.filter((alias) => !inherited.has(alias)) };
+    inherited.add(known.id);
+    return identity;
+  });
+  return mined.map((lesson, index) => {
+    if (named[index]) return { ...lesson, ...named[index] };
     // After a split, the part that is new must not take the id that the other part kept.
     const [first = ''] = sightingKeys(lesson);
     return inherited.has(lesson.id) ? { ...lesson, id: `${lesson.id}-${shortHash(first).slice(0, 4)}` } : lesson;

@@ -12,11 +12,14 @@ export const Sighting = z.object({
 });
 export type Sighting = z.infer<typeof Sighting>;
 
+/** Ids go into file names and markdown as they are, and a file of lessons may come from anybody. */
+export const LessonId = z.string().regex(/^[\w-]+$/, 'it is not the id of a lesson');
+
 /** Friction that recurs, or a recorded dead end. Text fields are plain text in which only code spans are markdown. */
 export const Lesson = z.object({
-  id: z.string(),
+  id: LessonId,
   /** Ids of lessons that were merged into this one. */
-  aliases: z.array(z.string()).default([]),
+  aliases: z.array(LessonId).default([]),
   kind: z.enum(['landmine', 'correction', 'workflow']),
   source: z.enum(['git', 'transcript', 'manual']),
   /** `challenged`: what used to fail has worked since, so it is listed but not advised or proposed. */

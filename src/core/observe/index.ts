@@ -29,7 +29,7 @@ export {
   PromptEvent,
 } from './transcripts/conversation';
 export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
-export { isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
+export { digestName, isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
 export { requirePlace, unreachable, type Skipped } from './transcripts/discover';
 export { CLUES_FOLDER, TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
 export { ingestTranscripts, type Ingested } from './transcripts/ingest';

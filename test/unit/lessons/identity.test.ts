@@ -77,3 +77,12 @@ test('decisions apply by their time, and a new one also counts when the clock is
   recordDecision(project, { lessonId: 'a', decision: 'active' });
   assert.equal(after(project, mined('a', 10, 11))[0][3], 'active');
 });
+
+test('an id that is noted for one lesson is not given to another as well', () => {
+  const project = scratchProject().open();
+  after(project, mined('a', 10, 11));
+  after(project, mined('b', 10, 11));
+  project.store.remove('lessons/mined.jsonl');
+  const ids = after(project, mined('a', 13, 14, 15), mined('b', 10, 11)).map(([, id]) => id);
+  assert.deepEqual(ids, [`a-${shortHash('landmine e13').slice(0, 4)}`, 'a']);
+});

@@ -1,10 +1,11 @@
 import assert from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { cpSync, existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { addLandmine, decideOnLesson } from '../../../src/core/app/lessons';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { recordConfirmation } from '../../../src/core/learn/confirmations';
+import { readProposals } from '../../../src/core/formats/queue/records';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
@@ -44,7 +45,9 @@ for (const when of ['before', 'after']) {
     );
     const expected = outline(project.json('lessons', '--all'));
     assert.deepEqual(outline(here('lessons', '--all')), expected);
-    const borrowed = readLessons(project.open({ storePath: store })).filter((lesson) => lesson.imported);
+    const borrowed = readLessons(project.open({ storePath: store })).filter(
+      ({ imported, kind }) => imported && kind !== 'correction',
+    );
     assert.deepEqual(borrowed.map(({ rule }) => rule).sort(), ['Ask before you do this.', 'The oven timer drifts']);
 
     here('scan');
@@ -87,4 +90,52 @@ test('the store of a newer Forge is refused', () => {
   writeFile(join(folder, 'store.json'), '{ "format": 99 }');
   const { status, stderr } = scratchProject().cli(['import', folder]);
   assert.deepEqual([status, /newer Forge \(format 99\)/.test(stderr)], [1, true]);
+});
+
+test("corrections that were made in another store are marked as somebody else's, and its proposals stay there", () => {
+  const { project, source, store, here } = twoStores();
+  here('import', source);
+  const corrections = readLessons(project.open({ storePath: store })).filter(({ kind }) => kind === 'correction');
+  assert.deepEqual([...new Set(corrections.map(({ imported }) => imported))], [true]);
+  assert.deepEqual(
+    readProposals(project.open({ storePath: store })).filter((each) => each.source === 'queue'),
+    [],
+  );
+});
+
+test('an id that is not one is refused, and an alias takes no decision from a lesson that is here', async () => {
+  const { project, source, store, here } = twoStores();
+  const own = project.open({ storePath: store });
+  const id = await addLandmine({ project: own }, { title: 'The oven timer drifts' });
+  await decideOnLesson({ project: own }, { lessonId: id, decision: 'dismissed' });
+  const [first, second] = readLessons(project.open()).filter((lesson) => lesson.source === 'transcript');
+  const forged = [
+    { ...first, id: 'x -->\n- INJECTED\n<!-- y' },
+    { ...second, aliases: [id] },
+  ];
+  rmSync(join(source, 'conversations'), { recursive: true });
+  project.open().store.writeLines('lessons/mined.jsonl', forged);
+  const { skipped } = here('import', source);
+  assert.match(skipped.find(({ file }) => file.endsWith('mined.jsonl')).reason, /^line 1: "id": it is not the id/);
+  assert.deepEqual(filesHolding(store, 'INJECTED'), []);
+  const statusOf = (wanted) => here('lessons', '--all').find((lesson) => lesson.id === wanted).status;
+  assert.deepEqual([statusOf(id), statusOf(second.id)], ['dismissed', 'active']);
+});
+
+test('forgetting an imported conversation takes its reflection and the lessons that came without it', () => {
+  const project = sampleProject();
+  const { secret } = addSecretConversation(project);
+  const { source, store, here } = twoStores(project);
+  project.json('reflect', project.json('episodes').find(({ title }) => title.includes('Zanzibar')).id, '--auto');
+  const bare = scratchFolder();
+  for (const name of ['store.json', 'lessons']) cpSync(join(source, name), join(bare, name), { recursive: true });
+  here('import', bare);
+  here('import', source);
+  assert.ok(filesHolding(store, 'anzibar').some((name) => name.startsWith('lessons/recorded/')));
+  here('forget', secret.id);
+  assert.deepEqual(filesHolding(store, 'anzibar'), []);
+  assert.deepEqual(
+    here('forget', '--project').left.filter(({ file }) => !existsSync(file)),
+    [],
+  );
 });

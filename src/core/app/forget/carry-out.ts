@@ -1,9 +1,10 @@
+import { existsSync } from 'node:fs';
 import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
 import { LOGS, forgetInGaps, logName, readRetrospectives } from '../../formats';
-import { readLessons } from '../../learn';
+import { IMPORT_LOG, readLessons, readRecorded, recordName } from '../../learn';
 import { CLUES_FOLDER, TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
-import { CHANGE_STAMP, ConfinedStore, removeFile, type Project } from '../../store';
+import { CHANGE_STAMP, ConfinedStore, removeFile, withdrawFrom, withoutRecords, type Project } from '../../store';
 import { clearAnalystLog } from '../analyst/log';
 import { forgetInProposals } from '../proposals/submit';
 import { reflectedIds } from '../reflections/episodes';
@@ -59,7 +60,7 @@ async function emptyStore(project: Confined): Promise<Forgotten> {
   clearPending(store);
   return {
     conversations,
-    left: [...leftInStore(store), ...edited.map((file) => ({ file, reason: NOT_KNOWN_AS_OWN }))],
+    left: [...leftInStore(store), ...stillThere(edited)],
   };
 }
 
@@ -82,11 +83,27 @@ async function removeConversations(project: Confined, ids: string[]): Promise<Fo
     forgetInGaps(project, ids, readLessons(project));
   });
   const edited = await withdrawReflections(project, episodeIds);
+  const isTheirs = (name: string): boolean =>
+    retrospectives.some((each) => each.name === name) || episodeIds.some((id) => name.includes(id));
+  await store.withLock(() => {
+    sweep(project, IMPORTS, ({ name }) => isTheirs(name));
+    const isGone = (name: string): boolean => isTheirs(name) && !store.exists(name);
+    withdrawFrom(store, IMPORT_LOG, (text) => withoutRecords(text, ({ name }) => isGone(String(name))));
+    for (const { id, imported, sightings } of readRecorded(project)) {
+      if (imported && sightings.some(({ conversationId }) => ids.includes(conversationId)))
+        removeFile(store, recordName(id));
+    }
+  });
   for (const id of ids) await forgetInProposals(project, id);
   clearAnalystLog(project);
   const conversations = forgetConversations(project, (id) => ids.includes(id));
   const current = new Set(listConversations(project).map(({ id }) => `${CLUES_FOLDER}/${id}.json`));
   await store.withLock(() => sweep(project, [QUOTING_CACHES], ({ name }) => !current.has(name)));
   const refused = [...store.refused].map(([name, reason]) => ({ file: store.path(name), reason }));
-  return { conversations, left: [...refused, ...edited.map((file) => ({ file, reason: NOT_KNOWN_AS_OWN }))] };
+  return { conversations, left: [...refused, ...stillThere(edited)] };
+}
+
+/** A page that no reflection of this store wrote may since have gone as an import. */
+function stillThere(edited: string[]): Left[] {
+  return edited.filter((file) => existsSync(file)).map((file) => ({ file, reason: NOT_KNOWN_AS_OWN }));
 }

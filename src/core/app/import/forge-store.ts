@@ -41,7 +41,7 @@ export function isPassedOver(name: string): boolean {
 }
 
 export function recogniseOwn(name: string): Recognised | undefined {
-  const kind = declared(name) && TAKEN.find(([, names]) => names.test(name))?.[0];
+  const kind = TAKEN.find(([, names]) => names.test(name))?.[0];
   return kind ? { kind, name } : undefined;
 }
 

@@ -90,11 +90,10 @@ async function takeFiles(
     await checkpoint(work);
     try {
       const text = /\.(?:md|jsonl?|ya?ml)$/.test(file) ? readText(file, MAX_SOURCE_BYTES) : undefined;
-      const own = isForge ? recogniseOwn(name) : undefined;
-      const found =
-        text === undefined ? undefined : (own ?? recognise(source, text, wikiFor(project, 'project', 'pattern')));
+      const isOwn = isForge && declared(name) !== undefined;
+      const wiki = isOwn ? undefined : wikiFor(project, 'project', 'pattern');
+      const found = text === undefined ? undefined : (isOwn && recogniseOwn(name)) || recognise(source, text, wiki);
       if (text === undefined || !found) {
-        const isOwn = isForge && declared(name);
         throw new ForgeError('refused', isOwn ? 'it holds only in its own store' : 'it is nothing that Forge keeps');
       }
       recognised.push(found);

@@ -47,15 +47,16 @@ const BY_PATH: [kind: string, pattern: RegExp, prefix?: string][] = [
 const Fields = z.record(z.string(), z.unknown()).catch({});
 
 /**
- * Knows a file by its place, or else by its content, so loose copies are taken in too. Loose themes go to `wiki`.
+ * Knows a file by its place, or else by its content, so loose copies are taken in too. Loose themes go to `wiki`, and
+ * without one a file is known by its place alone.
  * Throws when the file is malformed, and gives undefined when it is nothing that Forge keeps.
  */
-export function recognise({ file, path }: SourceFile, text: string, wiki: string): Recognised | undefined {
+export function recognise({ file, path }: SourceFile, text: string, wiki?: string): Recognised | undefined {
   const [placed] = BY_PATH.flatMap(([kind, pattern, prefix = '']) => {
     const name = pattern.exec(`/${path}`)?.[1];
     return name ? { kind, name: prefix + name } : [];
   });
-  const found = placed ?? byContent(posix.basename(path), text, file, wiki);
+  const found = placed ?? (wiki === undefined ? undefined : byContent(posix.basename(path), text, file, wiki));
   if (found?.kind === 'theme') parseTheme(text, { brain: 'project', name: found.name, file });
   if (found?.kind === 'retrospective') parseRetrospective(text, found.name, file);
   // Some systems put colons in file names, which Windows forbids.

@@ -6,8 +6,7 @@ import { isCorrection } from './detect';
 import { WHEN } from './languages';
 import { isCraft, isRoutine, termsOf } from './subject';
 import { programsOf, swapIn, turnsOf, type Turn } from './turns';
-import type { Wish } from './wishes';
-import { wishInComplaint, wishesIn } from './wishes';
+import { wishInComplaint, wishesIn, type Wish } from './wishes';
 
 /** A wish, with the circumstances in which it was typed. */
 export interface Statement extends Wish {

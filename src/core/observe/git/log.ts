@@ -1,7 +1,6 @@
 import { buildId, compareText, shortHash, unique, type Work } from '../../base';
 import type { Project } from '../../store';
-import type { Commit } from './commit';
-import { LOG_FORMAT, changeKey, parseLog } from './commit';
+import { LOG_FORMAT, changeKey, parseLog, type Commit } from './commit';
 import type { Layout } from './layout';
 import { runGit } from './run';
 

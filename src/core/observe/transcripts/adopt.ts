@@ -35,6 +35,8 @@ export class DigestIntake {
     const conversation = isConversationId(id) ? assemble(own?.id ?? id, readings) : undefined;
     if (!conversation) throw new ForgeError('refused', 'it holds no conversation');
     this.entries.set(conversation.id, storeDigest(this.store, conversation, readings, false));
+    // The index is mended only of digests that it lacks, so it must not lag behind one that was replaced.
+    if (own) this.finish();
   }
 
   finish(): void {
