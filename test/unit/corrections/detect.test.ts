@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
+import { findCorrections } from '../../../src/core/learn/corrections/clues';
 import { correctionIds } from '../../../src/core/learn/corrections/detect';
-import { CorrectionClues, findCorrections } from '../../../src/core/learn/corrections/clues';
 import { ownSentences } from '../../../src/core/learn/corrections/own-words';
 import { conversation, edit, prompt, reply, shell } from '../../support/events';
 
@@ -161,7 +161,9 @@ test('any prompt gives small, valid clues, and fenced text adds no sentence', ()
   );
   const text = fc.array(piece, { maxLength: 30 }).map((pieces) => pieces.join(''));
   const property = fc.property(text, fc.integer({ min: 1, max: 300 }), (typed, copies) => {
-    const clues = CorrectionClues.parse(findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))])));
+    const clues = findCorrections(conversation(0, [...FINISHED, prompt(typed.repeat(copies))]));
+    // The cache is JSON, in which a weight that is no number would turn into null.
+    assert.ok(clues.statements.every(({ weight }) => Number.isFinite(weight)));
     assert.ok(JSON.stringify(clues).length < 20_000);
     for (const { rule } of clues.statements) assert.match(rule, /^[^\n]{1,240}[.。?？]$/u);
     assert.deepEqual(ownSentences(`See this\n\`\`\`\n${typed.replaceAll('`', '')}\n\`\`\``), ['See this']);

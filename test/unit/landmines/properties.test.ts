@@ -1,13 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { parseCommand } from '../../../src/core/calls/parse';
 import { remember } from '../../../src/core/base/remember';
-import { isRisky } from '../../../src/core/calls/risk';
-import { commandsOf, isGlance, onlyLooks } from '../../../src/core/calls/call';
 import { annotate } from '../../../src/core/calls/annotate';
-import { FailureClues, MOST_FAILURES, MOST_SUCCESSES, findFailures } from '../../../src/core/learn/landmines/clues';
+import { commandsOf, isGlance, onlyLooks } from '../../../src/core/calls/call';
+import { parseCommand } from '../../../src/core/calls/parse';
+import { isRisky } from '../../../src/core/calls/risk';
 import { signatureOf } from '../../../src/core/calls/template';
+import { MOST_FAILURES, MOST_SUCCESSES, findFailures } from '../../../src/core/learn/landmines/clues';
 import { mineLandmines } from '../../../src/core/learn/landmines/mine';
 import { storyOf } from '../../../src/core/learn/landmines/story';
 import { Lesson } from '../../../src/core/learn/lesson';
@@ -100,7 +100,7 @@ test('any conversations give valid clues and one-line lessons, the same after a 
     const conversations = times(3, (day) => conversation(day, calls));
     const cached = conversations.map((each) => ({
       conversation: each,
-      found: FailureClues.parse(JSON.parse(JSON.stringify(findFailures(each)))),
+      found: JSON.parse(JSON.stringify(findFailures(each))),
     }));
     const mined = mineAll(conversations);
     assert.equal(JSON.stringify(mineLandmines(cached)), JSON.stringify(mined));

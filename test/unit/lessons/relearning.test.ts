@@ -59,7 +59,7 @@ test('a large store puts off mining one conversation until it is asked, or an ho
   const project = sampleProject();
   for (let index = 0; index < 300; index += 1)
     project.converse(`chat ${index}`).prompt(`What is loaf ${index}?`).reply('Rye.').save(project.transcripts);
-  project.json('scan');
+  await scan(project.open());
   const meet = (name) =>
     project
       .converse(name)

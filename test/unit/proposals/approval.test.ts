@@ -10,6 +10,7 @@ import { SKILL, SKILL_PATH, treeOf } from './support';
 const WRITER = 'src/core/app/proposals/writer.ts';
 /** Every module that imports a way to write, with where it writes. Read a new one closely before adding it. */
 const MAY_WRITE = {
+  'src/core/app/scan/claim.ts': "an empty file in the store's cache",
   [WRITER]: 'approved targets',
   'src/core/store/store.ts': 'the store',
   'src/core/base/files/empty-folder.ts': 'removes only a folder that holds nothing',

@@ -3,8 +3,8 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { NO_CHECKOUT } from '../../../src/core/learn/checkout';
 import { Lesson } from '../../../src/core/learn/lesson';
+import { MAX_RUNS, MAX_RUN_STEPS, findWorkflows } from '../../../src/core/learn/workflows/clues';
 import { heldAgainst } from '../../../src/core/learn/workflows/doubts';
-import { MAX_RUNS, MAX_RUN_STEPS, WorkflowClues, findWorkflows } from '../../../src/core/learn/workflows/clues';
 import { mineWorkflows } from '../../../src/core/learn/workflows/mine';
 import { MAX_STEPS } from '../../../src/core/learn/workflows/patterns';
 import { conversation, edit, foundBy, prompt, shell } from '../../support/events';
@@ -209,7 +209,7 @@ test('clues and lessons keep within their caps, and every sighting did every ste
     fc.array(fc.array(event, { maxLength: 250, size: 'max' }), { maxLength: 5 }),
     (lists) => {
       for (const list of lists) {
-        const { runs } = WorkflowClues.parse(findWorkflows(conversation(0, asEvents(list))));
+        const { runs } = findWorkflows(conversation(0, asEvents(list)));
         assert.ok(runs.length <= MAX_RUNS && runs.every(({ steps }) => steps.length <= MAX_RUN_STEPS));
       }
       for (const { steps, sightings, occurrences } of mine(lists)) {
