@@ -11,13 +11,14 @@ const [SMALL, LARGE] = [300, 3000];
 const AT_ONCE = 10;
 
 export function benchChange(bench) {
-  const files = conversations(bench, LARGE + bench.runs);
+  const files = conversations(bench, LARGE + 2 * bench.runs);
   const stores = [SMALL, LARGE].map((size) => scanned(bench, files.slice(0, size)));
   const result = bench.medians((_, round) => {
     const lines = readFileSync(files[LARGE + round], 'utf8').split(/(?<=\n)/);
     const [start, rest] = [lines.slice(0, lines.length >> 1), lines.slice(lines.length >> 1)];
     const changes = {
       nothing: () => undefined,
+      unasked: ({ folder }) => linkSync(files[LARGE + bench.runs + round], join(folder, `ended-${round}.jsonl`)),
       new: ({ folder }) => writeFileSync(join(folder, `added-${round}.jsonl`), start.join('')),
       grown: ({ folder }) => appendFileSync(join(folder, `added-${round}.jsonl`), rest.join('')),
       commit: ({ repo }) => commit(bench, repo, `note-${round}.txt`),
@@ -27,7 +28,10 @@ export function benchChange(bench) {
         stores.flatMap((each, large) => {
           const before = filesIn(each.store);
           change(each);
-          const { processor } = bench.scanInto(each.store, each.repo, [each.folder]);
+          const { processor } =
+            name === 'unasked'
+              ? bench.rescan(each.store, each.repo)
+              : bench.scanInto(each.store, each.repo, [each.folder]);
           return [
             [`${name} ${large}`, processor],
             [`${name} ${large} written`, bytesWritten(before, filesIn(each.store))],
@@ -37,7 +41,13 @@ export function benchChange(bench) {
     );
   });
   console.log(`\nProcessor time of a scan with ${LARGE} conversations stored`);
-  const names = { nothing: 'Nothing new', new: 'A new one', grown: 'A grown one', commit: 'A commit' };
+  const names = {
+    nothing: 'Nothing new',
+    new: 'A new one',
+    grown: 'A grown one',
+    commit: 'A commit',
+    unasked: 'New, unasked',
+  };
   for (const [name, label] of Object.entries(names)) {
     const [small, large] = [result[`${name} 0`], result[`${name} 1`]];
     console.log(

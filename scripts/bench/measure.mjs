@@ -50,6 +50,12 @@ export class Bench {
     return { seconds, ...this.takeUsage()[0] };
   }
 
+  /** The scan that Forge starts by itself. */
+  rescan(store, repo) {
+    this.time(process.execPath, ['--require', this.probe, CLI, 'after-conversation', '--repo', repo, '--store', store]);
+    return this.takeUsage()[0];
+  }
+
   /** A first scan into a new store, then a rescan with nothing new. */
   scan(repo, transcripts = []) {
     const store = this.newFolder();
