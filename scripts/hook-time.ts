@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { readLessons, saveMined } from '../src/core/learn/catalogue';
 import { publish } from '../src/core/app/publish';
 import { PRICE_CACHE, sampleProject } from '../test/support/sample';
-import { CLI } from '../test/support/scratch';
+import { CLI, scratchFolder } from '../test/support/scratch';
 
 const ROUNDS = 25;
 const project = sampleProject();
@@ -33,9 +33,12 @@ const CALLS = {
 };
 
 /** Wall and CPU time in milliseconds. Node does not tell a child's CPU time, so the shell measures it. */
-function time(args, input) {
+function time(args, input, home = project.home) {
   const script = 'TIMEFORMAT="%3R %3U %3S"; time "$@" >/dev/null';
-  const { stderr } = spawnSync('bash', ['-c', script, 'bash', process.execPath, ...args], { input, env: project.env });
+  const { stderr } = spawnSync('bash', ['-c', script, 'bash', process.execPath, ...args], {
+    input,
+    env: { ...project.env, FORGE_HOME: home },
+  });
   const [wall, user, system] = String(stderr).split(' ').map(Number);
   return { wall: wall * 1000, cpu: (user + system) * 1000 };
 }
@@ -51,6 +54,8 @@ async function main() {
   await publish(project.open());
 
   const programs = [CLI, ...process.argv.slice(2)];
+  // In one home, the builds would keep replacing each other's code cache.
+  const [homes, store] = [programs.map(() => scratchFolder()), project.open().store.root];
   const emptyFile = project.write('empty.js', '');
   const empty = [];
   const samples = Object.fromEntries(Object.keys(CALLS).map((name) => [name, programs.map(() => [])]));
@@ -59,7 +64,7 @@ async function main() {
     for (const [name, fields] of Object.entries(CALLS)) {
       programs.forEach((program, index) => {
         const input = JSON.stringify({ session_id: `${name} ${round} ${index}`, cwd: project.root, ...fields });
-        samples[name][index].push(time([program, 'hook'], input));
+        samples[name][index].push(time([program, 'hook', '--store', store], input, homes[index]));
       });
     }
   }
