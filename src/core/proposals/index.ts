@@ -16,7 +16,7 @@ export { bestFirst, effectOf, failedGate, frictionIdsOf, isEdited, isQuestion, r
 export { withoutConversation } from './forget';
 export { askJudge } from './gates/judge';
 export { isJudged } from './gates/run';
-export type { Inputs } from './inputs';
+export type { HandedIn, Inputs } from './inputs';
 export { admit, normalised, withScores, type Judged } from './pipeline';
 export { Action, FileChange, GateResult, Proposal, ProposalDraft, SavedFile, type Effect } from './proposal';
 export { edited, regated, rejected, reopened, type Edit } from './review/decisions';
@@ -28,7 +28,8 @@ export { editableOf, planBatch, shownChanges, type Editable } from './review/sho
 export { requireSaved } from './review/unsaved';
 export { acceptedRules, draftRuleChange, ruleText, standingRule, type AcceptedRule, type RuleRequest } from './rules';
 export { FORGED_TOPIC } from './skills/drafts';
-export { ScriptTest, scriptsOf, type ScriptSet } from './skills/scripts';
+export { ScriptTest } from './skills/script-test';
+export { scriptsOf, type ScriptSet } from './skills/scripts';
 export { IN_A_SCAN, ON_REQUEST } from './sources/all';
 export { BENEFITS, CONNECTIONS, hasEntry, labelOf, type Connection } from './sources/connections/connections';
 export { shellWord } from './sources/connections/shell-word';
@@ -39,7 +40,7 @@ export { findSameProposal, withEvidenceOf } from './sources/mutation/drafts';
 export { MIN_ALIKE, findRecurrences, type Recurrence, type Watched } from './sources/mutation/patterns';
 export { placeholdersIn } from './sources/placeholders';
 export { findFacts } from './sources/project-facts';
-export { QUEUED, type HandedIn } from './sources/queue/queue';
+export { QUEUED } from './sources/queue/queue';
 export type { LevelUpRequest, SkillRequest } from './sources/requests';
 export type { ScanSource } from './sources/source';
 export { allowedTarget } from './targets';

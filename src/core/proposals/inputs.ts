@@ -13,10 +13,9 @@ import type {
 } from '../guidance';
 import type { Friction, Lesson } from '../learn';
 import type { ConversationSummary, Episode, Sprint } from '../observe';
-import type { Proposal, SavedFile } from './proposal';
-import type { ScriptTest } from './skills/scripts';
+import type { Effect, Proposal, SavedFile } from './proposal';
+import type { ScriptTest } from './skills/script-test';
 import type { Fact } from './sources/project-facts';
-import type { HandedIn } from './sources/queue/queue';
 
 /**
  * All that sources, gates and plans may know. `app/` reads each member when it is first used and then keeps it, so
@@ -59,4 +58,19 @@ export interface Inputs {
   facts: ReadonlyMap<string, Fact>;
   /** The queue's new records, and the frictions in conversations if any record cites one. */
   queue: { records: HandedIn[]; frictions: (Friction & { episodeId: string })[] };
+}
+
+/** A change that an agent or a script handed in. */
+export interface HandedIn {
+  /** Two with one key are the same proposal. */
+  key: string;
+  effect: Effect;
+  path: string;
+  /** A diff, a whole file, or text to append. */
+  body: string;
+  rationale: string;
+  frictionIds: string[];
+  recurrence?: number;
+  taskIds?: string[];
+  notes: string[];
 }

@@ -2,7 +2,6 @@ import { duration, oneLine } from '../base';
 import type { Account } from './account/account';
 import { describeRoadblock } from './account/describe';
 import type { Draft, Judgement } from './session';
-import type { Candidate } from './skill-worthy';
 import { DEVIATION_MEANINGS, type DeviationType, type Outcome } from './vocabulary';
 
 /** Text fields are plain text in which only code spans are markdown. */
@@ -51,7 +50,7 @@ export function composeRetrospective(
   account: Account,
   judgement: Judgement,
   inferred: boolean,
-  worthy: Candidate | undefined,
+  worthy: { name: string; summary: string } | undefined,
 ): Retrospective {
   const { verdict } = account;
   return {

@@ -7,7 +7,14 @@ import { scratchProject } from '../../support/scratch';
 /** A mined lesson of three conversations, unless the fields say otherwise. */
 export function lesson(id, fields = {}) {
   const base = landmineFrom({ title: id, recordedBy: 'person' }, '2026-01-01T00:00:00.000Z');
-  return { ...base, id, source: 'transcript', recordedBy: undefined, occurrences: 3, ...fields };
+  return {
+    ...base,
+    id: id.replaceAll(' ', '-'),
+    source: 'transcript',
+    recordedBy: undefined,
+    occurrences: 3,
+    ...fields,
+  };
 }
 
 export async function projectWith(lessons) {

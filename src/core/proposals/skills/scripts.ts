@@ -1,5 +1,4 @@
 import { posix } from 'node:path';
-import * as z from 'zod';
 import { sha256, unique } from '../../base';
 import { fixturesPathOf, isThinWrapper, textsBelow, type Files } from '../../guidance';
 import type { Inputs } from '../inputs';
@@ -7,14 +6,6 @@ import type { ProposalDraft } from '../proposal';
 
 const IN_SCRIPTS = /^(?:.*\/)?skills\/.+?\/scripts(?=\/)/;
 const PROGRAM = /\.(?:sh|bash|[cm]?js|py|rb|pl|ps1)$/;
-
-export const ScriptTest = z.object({
-  hash: z.string(),
-  at: z.string(),
-  results: z.array(z.object({ script: z.string(), failures: z.array(z.string()) })),
-});
-
-export type ScriptTest = z.infer<typeof ScriptTest>;
 
 /** The companion scripts that a proposal adds or changes. */
 export interface ScriptSet {

@@ -13,26 +13,12 @@ import {
 import type { Evidence } from '../../../learn';
 import { maskSecrets } from '../../../store';
 import { changedLines } from '../../diffs';
+import type { HandedIn } from '../../inputs';
 import type { Effect, FileChange, ProposalDraft } from '../../proposal';
 import { withBlock } from '../../rule-placement';
 import { allowedTarget } from '../../targets';
 import type { ScanSource } from '../source';
 import { applyHunks, doesNotApply, parseHunks, parseRemoval } from './patch';
-
-/** A change that an agent or a script handed in. */
-export interface HandedIn {
-  /** Two with one key are the same proposal. */
-  key: string;
-  effect: Effect;
-  path: string;
-  /** A diff, a whole file, or text to append. */
-  body: string;
-  rationale: string;
-  frictionIds: string[];
-  recurrence?: number;
-  taskIds?: string[];
-  notes: string[];
-}
 
 /** The frictions that a record can cite, by id. Only one that Forge saw itself has an episode. */
 type Citable = ReadonlyMap<string, Evidence & { episodeId?: string }>;
