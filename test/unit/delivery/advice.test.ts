@@ -27,7 +27,7 @@ test('only advisable lessons reach an agent', () => {
 
 test("a sandbox's lesson goes only to the agents that met it", () => {
   const lessons = [lesson('no network', { scope: 'sandbox', agents: ['codex'] })];
-  assert.deepEqual([atStart(lessons, 'codex'), atStart(lessons)], [['no network'], []]);
+  assert.deepEqual([atStart(lessons, 'codex'), atStart(lessons)], [['no-network'], []]);
 });
 
 test('a risky fix is withheld until a person approves it, and is then told in their words', () => {
