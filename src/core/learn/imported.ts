@@ -17,16 +17,20 @@ export function importedLines(traces: readonly Fields[] = []): (line: string) =>
 
 /** A test of whether a line of `landmines.md` may be somebody else's. After an import that left no trace, any may be. */
 export function importedLandmines(store: Store): (line: string) => boolean {
-  const traces = store.readLines(IMPORT_LOG, z.looseObject({})).filter(({ name }) => name === LANDMINE_FILE);
+  const traces = readTraces(store).filter(({ name }) => name === LANDMINE_FILE);
   return traces.some(({ lines }) => lines === undefined) ? () => true : importedLines(traces);
 }
 
 /** A correction repeats what was typed, which in a conversation from another store may be anybody's words. */
 export function withImportedMarked(store: Store, lessons: Lesson[]): Lesson[] {
-  const made = new Set(store.readLines(IMPORT_LOG, z.looseObject({})).flatMap(({ name, made }) => (made ? name : [])));
+  const made = new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
   const isForeign = ({ kind, sightings }: Lesson): boolean =>
     kind === 'correction' && sightings.some(({ conversationId }) => made.has(digestName(conversationId)));
   return made.size === 0
     ? lessons
     : lessons.map((lesson) => (isForeign(lesson) ? { ...lesson, imported: true } : lesson));
+}
+
+function readTraces(store: Store): Fields[] {
+  return store.readOnce(IMPORT_LOG, () => store.readLines(IMPORT_LOG, z.looseObject({})));
 }

@@ -30,7 +30,7 @@ export {
 } from './transcripts/conversation';
 export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
 export { digestName, isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
-export { requirePlace, unreachable, type Skipped } from './transcripts/discover';
+export { requirePlace, skippedFor, unreachable, type Skipped } from './transcripts/discover';
 export { CLUES_FOLDER, TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
 export { ingestTranscripts, type Ingested } from './transcripts/ingest';
 export { inspectTranscripts, type Inspection } from './transcripts/inspect';

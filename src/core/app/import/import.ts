@@ -18,7 +18,7 @@ import {
 import { wikiFor } from '../../formats';
 import { readSkills, validName } from '../../guidance';
 import { IMPORT_LOG, LANDMINE_FILE, findLesson, mendLandmineFile, readLessons, readMinedLessons } from '../../learn';
-import { DigestIntake, addImported, type Skipped } from '../../observe';
+import { DigestIntake, addImported, skippedFor, type Skipped } from '../../observe';
 import type { ProposalDraft } from '../../proposals';
 import { declared, maskSecrets, type Project, type Store } from '../../store';
 import { carryOutForgetting } from '../forget/carry-out';
@@ -121,10 +121,6 @@ async function takeFiles(
   const { episodes, sprints } = importedHistory(store, recognised);
   await store.withLock(() => addImported(project, episodes, sprints));
   return result;
-}
-
-function skippedFor({ file, line, message }: Problem): Skipped {
-  return { file, reason: line ? `line ${line}: ${message}` : message };
 }
 
 export function describeImport({ imported, unchanged, skipped, lessons }: ImportResult): string {

@@ -1,6 +1,6 @@
 import { realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
-import { ForgeError, ifPresent, listFolder, problemOf } from '../../base';
+import { ForgeError, ifPresent, listFolder, problemOf, type Problem } from '../../base';
 import type { Project } from '../../store';
 import { normalPath } from './paths';
 import { READERS } from './readers/all';
@@ -77,7 +77,10 @@ export function unreachable(places: readonly string[]): Skipped[] {
 }
 
 export function skippedFile(file: string, error: unknown): Skipped {
-  const { line, message } = problemOf(file, error);
+  return skippedFor({ ...problemOf(file, error), file });
+}
+
+export function skippedFor({ file, line, message }: Problem): Skipped {
   return { file, reason: line === undefined ? message : `line ${line}: ${message}` };
 }
 
