@@ -6,7 +6,7 @@ export async function importStore(forge: Forge): Promise<void> {
   const { folder } = forge;
   forge.requireTrust();
   const chosen = await vscode.window.showOpenDialog({
-    title: 'Import a memory folder, .forge, meta and world, brain and _logs, or skills',
+    title: 'Import a Forge store, a memory folder, .forge, meta and world, brain and _logs, or skills',
     openLabel: 'Import',
     canSelectFolders: true,
     canSelectFiles: false,
