@@ -70,7 +70,10 @@ export async function launchEditor(
       settings: { ...SETTINGS, 'security.workspace.trust.enabled': !trusted, ...settings },
       env: { ...project.env, SHELL: '/bin/bash', HISTFILE: '/dev/null', FORGE_TEST_PORT: await host.listen() },
     });
-    return await new EditorWindow(window.page, host, close).ready();
+    const opened = await new EditorWindow(window.page, host, close).ready();
+    // In a browser, about one first load of a workspace file in fifteen stays without folders. Later ones use a cache.
+    if (target?.endsWith('.code-workspace')) await opened.reload();
+    return opened;
   } catch (error) {
     await close();
     throw error;
