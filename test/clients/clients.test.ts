@@ -61,7 +61,7 @@ for (const client of CLIENTS) {
         assert.doesNotMatch(requests.join(), /Forge's notes|Forge has seen/);
       }
       const requests = await converse('Add a gift note', [client.shell('./check.sh')]);
-      assert.match(requests[0], /Forge's notes[^"]*check\.sh --offline/);
+      assert.match(requests[0], /Forge's notes[^"]*Pass `--offline` to `check\.sh`/);
       assert.equal(requests.at(-1).match(/\(2 conversations\)/g).length, 1, 'it is told once');
       assert.deepEqual(
         readDeliveries(project.open()).map(({ lessonId, agent, occasion }) => [lessonId, agent, occasion]),
@@ -73,7 +73,7 @@ for (const client of CLIENTS) {
       project.write(client.agent === 'codex' ? 'AGENTS.md' : 'CLAUDE.md', `- ${landmine().rule}\n`);
       const [first, second] = await converse('Show allergens', [client.shell('./check.sh 2>&1 | tail -3')]);
       assert.doesNotMatch(first, /Forge's notes/);
-      assert.match(second, /Forge has seen that failure before[^"]*check\.sh --offline/);
+      assert.match(second, /Forge has seen that failure before[^"]*Pass `--offline` to `check\.sh`/);
     });
 
     test('an edit that adds reverted code back is warned of, with the reason', async () => {
