@@ -1,5 +1,7 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Context, Project } from '../core/app';
+import { ForgeError, decodeText, readText, type Context, type Project } from '../core/app';
 
 /** One subcommand. `--repo`, `--store` and `--json` are added to each. */
 export interface CliCommand<Options = Record<string, never>> {
@@ -33,4 +35,12 @@ export interface CliResult {
 /** Lets an option be given several times. */
 export function collect(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
+}
+
+/** The file that an argument names, or with `-` standard input. */
+export function readInput(given: string, mostBytes: number): { text: string; file: string } {
+  const file = given === '-' ? 'standard input' : resolve(given);
+  const text = given === '-' ? decodeText(readFileSync(0), file) : readText(file, mostBytes);
+  if (text === undefined) throw new ForgeError('not_found', `${file}: it does not exist`);
+  return { text, file };
 }

@@ -1,7 +1,9 @@
 import type { CliCommand } from './command';
 import { afterConversationCommand } from './commands/after-conversation';
+import { answerCommand, answersCommand } from './commands/answer';
 import { briefCommand } from './commands/brief';
 import { checkCommand } from './commands/check';
+import { dossierCommand } from './commands/dossier';
 import { episodesCommand } from './commands/episodes';
 import { forgetCommand } from './commands/forget';
 import { hookCommand } from './commands/hook';
@@ -25,6 +27,9 @@ export const COMMANDS: CliCommand<never>[] = [
   briefCommand,
   episodesCommand,
   reflectCommand,
+  dossierCommand,
+  answerCommand,
+  answersCommand,
   proposeCommand,
   proposalsCommand,
   skillsCommand,

@@ -7,6 +7,7 @@ import {
   describeSupport,
   isOpen,
   isSure,
+  isUnread,
   readLessons,
   readScanState,
   readSuppressed,
@@ -61,6 +62,7 @@ function toText(lesson: Lesson, index: number): string {
     `last seen ${day(lesson.lastSeen)}`,
     ...(lesson.scope === 'repository' ? [] : [`${lesson.scope} only`]),
     ...(lesson.confirmed ? ['confirmed'] : []),
+    ...(lesson.answered ? [isUnread(lesson) ? "a model's answer, unread" : "a model's answer"] : []),
     ...(lesson.status === 'active' ? [] : [lesson.status]),
   ];
   const doubt = describeDoubt(lesson);

@@ -1,25 +1,3 @@
-import type { z } from 'zod';
-
-/** An optional language model. Every caller has a rule-based result to fall back on. */
-export interface Analyst {
-  /** Never throws, except when cancelled. */
-  ask<T>(question: Question<T>): Promise<Answer<T>>;
-}
-
-export interface Question<T> {
-  /** A few words for the log of what was sent, such as "retrospective". */
-  purpose: string;
-  instructions: string;
-  /** Mined text. It is masked and bounded before it is sent. */
-  evidence: string;
-  schema: z.ZodType<T>;
-  /** The parts of an answer that claim to be quoted. Each must occur in the evidence. */
-  quotations?(answer: T): string[];
-}
-
-/** The `note` tells the user why the rule-based result stands. */
-export type Answer<T> = { ok: true; value: T } | { ok: false; note: string };
-
 /** What a provider does: text in, text out. It throws a `ForgeError` whose message is the cause, as a clause. */
 export interface Model {
   name: string;
@@ -32,5 +10,14 @@ export interface Completion {
   tokens?: number;
 }
 
-/** No question needs a longer answer, so a provider stops reading a model that runs on. */
-export const MAX_REPLY_CHARACTERS = 20_000;
+/** The model that a person chose, with the limits that they set. Make one for each piece of work. */
+export interface Analyst {
+  model: Model;
+  dailyTokens: number;
+  timeoutSeconds: number;
+  /** Why it failed. After a timeout or a refused login, the work's other requests would each wait for the same. */
+  outage?: string;
+}
+
+/** No dossier needs a longer answer, so a provider stops reading a model that runs on. */
+export const MAX_REPLY_CHARACTERS = 100_000;

@@ -1,7 +1,18 @@
 import * as z from 'zod';
 import { codeBlock, count, day, inlineText } from '../base';
+import { DossierKind } from './dossier';
 
 export const MAX_LOGGED_EXCHANGES = 50;
+
+/** What it takes to check the answer to a dossier. Only its kind reads the `key`. */
+const Asked = z.object({
+  id: z.string(),
+  kind: DossierKind,
+  subject: z.string().optional(),
+  key: z.unknown(),
+  shown: z.array(z.string()),
+});
+export type Asked = z.infer<typeof Asked>;
 
 export const Exchange = z.object({
   at: z.string(),
@@ -9,6 +20,7 @@ export const Exchange = z.object({
   provider: z.string(),
   /** Exactly what the provider was given. */
   prompt: z.string(),
+  dossier: Asked.optional(),
   reply: z.string().optional(),
   tokens: z.number().optional(),
   /** Absent while the answer is awaited, or when Forge ended before it came. */
@@ -33,7 +45,7 @@ function renderExchange({ at, purpose, provider, prompt, reply, tokens, outcome 
   return [
     `## ${day(at)} ${inlineText(at.slice(11, 16))} UTC: ${inlineText(purpose)}`,
     [
-      `- Provider: ${inlineText(provider)}`,
+      `- Given to: ${inlineText(provider)}`,
       `- Answer: ${inlineText(outcome ?? 'none has come')}`,
       ...(tokens === undefined ? [] : [`- Cost: ${count(tokens, 'token')}`]),
     ].join('\n'),

@@ -1,7 +1,31 @@
-// The optional model.
-export { MAX_REPLY_CHARACTERS, type Analyst, type Answer, type Model, type Question } from './analyst';
+// Asking a model through a dossier, and checking what it answers.
+export { MAX_REPLY_CHARACTERS, type Analyst, type Model } from './analyst';
+export {
+  Answer,
+  addAnswer,
+  forgetInAnswers,
+  readAnswered,
+  readAnswers,
+  removeAnswer,
+  saveAnswer,
+  type Answered,
+  type Finding,
+} from './answers';
 export { commandModel } from './command-model';
-export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges } from './exchanges';
-export { boundEvidence, buildPrompt } from './prompt';
-export { checkReply } from './reply';
+export {
+  DossierKind,
+  MAX_DOSSIER_TOKENS,
+  MIN_DOSSIER_TOKENS,
+  dossierTokens,
+  fitting,
+  frameDossier,
+  keepEnds,
+  roomFor,
+  type Dossier,
+  type Form,
+} from './dossier';
+export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges, type Asked } from './exchanges';
+export { excerptOf, mentions, occursIn } from './quotations';
+export { Checking, readReply, refuse, type Named, type Refusal, type Reply } from './reply';
 export { completeInTime } from './timeout';
+export { groundsIn, mentionsIn, requireGrounded, requireHarmless, requireQuotation, screened } from './wording';

@@ -6,6 +6,6 @@ import type { Project } from '../store';
 export interface Context {
   project: Project;
   work: Work;
-  /** The model that the person chose, if any. Ask for it only in a use case that they started: it spends their quota. */
-  analyst?(): Analyst | undefined;
+  /** The model that the person chose, if any. Send it something only in a use case that they started: it spends their quota. */
+  analyst?: Analyst;
 }

@@ -1,5 +1,5 @@
 // All that the extension, the command line and the MCP server may import.
-export { MAX_REPLY_CHARACTERS, commandModel, type Analyst, type Model } from '../analyst';
+export { DossierKind, MAX_DOSSIER_TOKENS, MAX_REPLY_CHARACTERS, commandModel, type Analyst, type Model } from '../analyst';
 export {
   ForgeError,
   WorkerPool,
@@ -81,8 +81,10 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
+  isAnswerable,
   isOpen,
   isSure,
+  isUnread,
   lacksRule,
   parseRef,
   readHotspots,
@@ -167,7 +169,12 @@ export {
 } from './agents/hook';
 export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
 export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
-export { createAnalyst } from './analyst/create';
+export { dropAnswer, listAnswers, shareAnswered, type ListedAnswer } from './analyst/answers';
+export { answerDossier, deepen, handOutDossier, previewDossier } from './analyst/dossiers';
+export { describeTaken, reportTaken, type Prepared, type Taken } from './analyst/exchange';
+export { runMutationAnalysis } from './analyst/kinds/mutation';
+export { refineReflection } from './analyst/kinds/reflection';
+export { judgeProposal } from './analyst/kinds/skill';
 export { renderAnalystLog } from './analyst/log';
 export { tryAnalyst } from './analyst/try';
 export { briefFor, searchLessons, uncommittedFiles } from './briefing/briefing';
@@ -184,12 +191,10 @@ export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './propos
 export { confirmLine, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
 export {
   editProposal,
-  judgeProposal,
   keepProposalInBatch,
   postponeProposals,
   rejectProposal,
   reopenProposal,
-  suggestRuleWording,
 } from './proposals/decide';
 export { findImprovements } from './proposals/find';
 export { proposeFromText } from './proposals/queue';
@@ -202,7 +207,7 @@ export {
   type Undoing,
 } from './proposals/review';
 export { proposeRule, readScorecards } from './proposals/rules';
-export { loadReflection, refineReflection, saveReflectionDraft, startReflection } from './reflections/begin';
+export { loadReflection, saveReflectionDraft, startReflection } from './reflections/begin';
 export { setTrajectoryCapture, takeCaptureNotice, trajectoryCapture } from './reflections/capture';
 export { listEpisodes, listRetrospectives, skipReflection, waitingEpisodes } from './reflections/episodes';
 export { inferReflection, submitReflection } from './reflections/finish';
@@ -214,7 +219,6 @@ export { rescan, rescanAsClaimed, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
 export { checkSkillsByArea } from './skills/check';
 export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, type GapStanding } from './skills/gaps';
-export { runMutationAnalysis } from './skills/mutation';
 export { gapList, listSkills, skillLibrary } from './skills/overview';
 export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';
 export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scripts';

@@ -29,8 +29,9 @@ export function change<T>(project: Project, write: () => T | Promise<T>): Promis
 /** Rewrites what agents and other windows read. Every use case that changes the store ends with it. */
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
-    const lessons = withApprovedConfirmed(project);
-    followLessons(project, lessons);
+    const all = withApprovedConfirmed(project);
+    followLessons(project, all);
+    const lessons = all.some(({ answered }) => answered) ? readLessons(project, 'agent') : all;
     const verdicts = verdictsOf(readProposals(project));
     // Agents load these two files, in which what they may not be told counts as dismissed.
     const fit = lessons.map((lesson): Lesson =>

@@ -69,7 +69,6 @@ export { addSection, applyEdit, locateSection, splitLines, type SkillProblem } f
 export { mineGaps, worthRecording } from './skills/mined-gaps';
 export { VALIDATING_USES, describeStanding, overviewOf, type SkillOverview, type Validation } from './skills/overview';
 export { callsIdle, type ReportedFriction } from './skills/reports';
-export { weakensSafety } from './skills/safety';
 export { testScript, type Files, type ScriptResult } from './skills/script-tests';
 export {
   ConversationUse,

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import * as z from 'zod';
 import { ForgeError, compareText } from '../base';
 import { holdsMask, type Project } from '../store';
+import { withAnswers, type Reader } from './answers/overlay';
 import { withHandwritten } from './cartographer/handwritten';
 import { withConfirmations } from './confirmations';
 import { applyDecisions } from './decisions';
@@ -17,8 +18,8 @@ const IDS = 'lessons/ids.jsonl';
 const NotedId = z.object({ mined: z.string(), id: LessonId, aliases: z.array(LessonId) });
 
 /** Every lesson with what people decided about it, best first. */
-export function readLessons(project: Project): Lesson[] {
-  const mined = withImportedMarked(project.store, readMinedLessons(project));
+export function readLessons(project: Project, reader: Reader = 'person'): Lesson[] {
+  const mined = withImportedMarked(project.store, withAnswers(project, readMinedLessons(project), reader));
   // An imported record gives way once its evidence is mined here.
   const recorded = readRecorded(project).filter(({ id, imported }) => !imported || !findLesson(mined, id));
   const stored = withConfirmations(project, [...mined, ...recorded]);
@@ -44,10 +45,20 @@ export function isSure({ confidence }: Pick<Lesson, 'confidence'>): boolean {
   return confidence !== 'candidate';
 }
 
-/** Whether a lesson may be put in front of an agent, or proposed as a rule. */
+/** An agent recorded it or a model worded it, and no person has seen that yet. */
+export function isUnread({ recordedBy, seen, answered }: Pick<Lesson, 'recordedBy' | 'seen' | 'answered'>): boolean {
+  return answered ? !answered.seen : recordedBy === 'agent' && seen !== true;
+}
+
+/** Whether a lesson may be put in front of an agent. */
 export function isAdvisable(lesson: Lesson): boolean {
+  return isProposable(lesson) && !isUnread(lesson);
+}
+
+/** Whether a lesson may be proposed as a rule. The review is where a person sees a model's words. */
+export function isProposable(lesson: Lesson): boolean {
   if (!isSure(lesson) || holdsMask(lesson.rule)) return false;
-  return lesson.status === 'active' && (lesson.recordedBy !== 'agent' || lesson.seen === true);
+  return lesson.status === 'active' && (lesson.answered !== undefined || !isUnread(lesson));
 }
 
 /** Sure lessons, then candidates, then what is closed, each by score. */

@@ -1,4 +1,4 @@
-import { compareText } from '../base';
+import { compareText, rememberFor } from '../base';
 import type { Conversation, ConversationSummary } from '../observe';
 import { findCorrections, type CorrectionClues } from './corrections/clues';
 import type { Friction } from './evidence';
@@ -31,6 +31,9 @@ export function findClues(conversation: Conversation): Clues {
 export function partOf<K extends keyof Clues>(clues: readonly Clues[], part: K): Found<Clues[K]>[] {
   return clues.map((each) => ({ conversation: each.conversation, found: each[part] }));
 }
+
+/** The same list every time, so that mining and the answers share one grouping of it. */
+export const failuresIn = rememberFor((clues: readonly Clues[]) => partOf(clues, 'failures'));
 
 /** Every trouble that a conversation met, in time order. */
 export function frictionsOf({ failures, corrections }: Clues): Friction[] {

@@ -6,7 +6,7 @@ import type { Lesson } from './lesson';
 
 const LOG = 'lessons/decisions.jsonl';
 
-/** What a person said about a lesson. `active` reopens it, and `seen` releases an agent's record to other agents. */
+/** What a person said about a lesson. `active` reopens it, and `seen` releases an agent's record, or an item of an answer, to agents. */
 const Decision = z.object({
   lessonId: z.string(),
   decision: z.enum(['resolved', 'dismissed', 'active', 'seen']),
@@ -28,6 +28,16 @@ export function recordDecision(
     )?.at ?? '';
   const at = now().toISOString();
   store.appendLines(LOG, [{ ...decision, reason, at: last > at ? last : at }]);
+}
+
+/** A person has read the words that a model gave a lesson, if it has such. */
+export function recordReading(project: Project, { answered }: Lesson): void {
+  if (answered && !answered.seen) recordDecision(project, { lessonId: answered.itemId, decision: 'seen' });
+}
+
+/** The ids of all that a person has read: agents' records, and the items of answers. */
+export function seenIds({ store }: Project): Set<string> {
+  return new Set(store.readLines(LOG, Decision).flatMap(({ lessonId, decision }) => (decision === 'seen' ? lessonId : [])));
 }
 
 /** Applies the log by time, so that logs of two stores can be joined. A decision about a lesson that was since merged into another follows it there. */

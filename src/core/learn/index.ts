@@ -1,4 +1,12 @@
 // Lessons from what happened.
+export { checkClaim, checkConfirmations, checkDismissals, claimsIn } from './answers/check';
+export { LessonsKey, lessonsEvidence } from './answers/dossier';
+export { isAnswerable } from './answers/exhibit';
+export { LESSONS_FORM } from './answers/form';
+export { answeredLessons, findingsOf } from './answers/lessons';
+export { saveAnswered } from './answers/overlay';
+export { Proofs } from './answers/proof';
+export { Verdict } from './answers/verdict';
 export { LANDMINE_FILE, parseBlocks } from './cartographer/entries';
 export { isHandwrittenEntry } from './cartographer/handwritten';
 export {
@@ -14,7 +22,9 @@ export {
   hasMined,
   isAdvisable,
   isOpen,
+  isProposable,
   isSure,
+  isUnread,
   rankLessons,
   readLessons,
   readMinedLessons,
@@ -26,8 +36,7 @@ export { LARGE_FILE, NO_CHECKOUT, type Checkout } from './checkout';
 export { findClues, frictionsOf, type Clues } from './clues';
 export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
 export { correctionIds } from './corrections/detect';
-export { refineRule } from './corrections/refine';
-export { recordDecision, type Decision } from './decisions';
+export { recordDecision, recordReading, seenIds, type Decision } from './decisions';
 export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, wasteOf } from './describe';
 export { Evidence, Friction } from './evidence';
 export { refreshChronicle } from './history/chronicle';

@@ -25,12 +25,16 @@ export const Lesson = z.object({
   /** `challenged`: what used to fail has worked since, so it is listed but not advised or proposed. */
   status: z.enum(['active', 'challenged', 'resolved', 'dismissed']),
   statusReason: z.string().optional(),
-  /** `sure`: the evidence shows the cause and the cure, or a person confirmed it. Only those are proposed or told unasked. */
+  /** `sure`: the evidence shows the cause and the cure, or a person or a checked answer confirmed it. Only those are proposed or told unasked. */
   confidence: z.enum(['sure', 'candidate']).default('sure'),
   /** Why it is only a candidate, in a sentence. */
   doubt: z.string().optional(),
   /** A person made it sure, and `rule` is the line that they confirmed or typed. `mined` is the miner's, while it has one. */
   confirmed: z.object({ at: z.string(), reworded: z.boolean(), mined: z.string().optional() }).optional(),
+  /** A model judged or worded it, in that item of that answer. Its words reach agents once a person has `seen` them. */
+  answered: z
+    .object({ answerId: z.string(), itemId: z.string(), by: z.string(), at: z.string(), seen: z.boolean() })
+    .optional(),
   /** Why it is told to agents and yet not proposed for an instruction file, in a sentence. */
   unproposed: z.string().optional(),
   title: z.string(),

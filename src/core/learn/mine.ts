@@ -1,6 +1,6 @@
 import { NO_CHECKOUT, type Checkout } from './checkout';
 import { mineCorrections } from './corrections/mine';
-import { partOf, type Clues } from './clues';
+import { failuresIn, partOf, type Clues } from './clues';
 import { mineLandmines } from './landmines/mine';
 import type { Lesson, Suppressed } from './lesson';
 import { heldAgainst } from './workflows/doubts';
@@ -11,7 +11,7 @@ export function mineConversations(
   clues: readonly Clues[],
   checkout: Checkout = NO_CHECKOUT,
 ): { lessons: Lesson[]; suppressed: Suppressed[] } {
-  const { lessons, suppressed } = mineLandmines(partOf(clues, 'failures'), checkout);
+  const { lessons, suppressed } = mineLandmines(failuresIn(clues), checkout);
   return {
     lessons: [
       ...lessons,

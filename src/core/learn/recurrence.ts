@@ -9,7 +9,7 @@ export interface Occasion {
   at: string;
 }
 
-type Recurrence = Pick<Lesson, 'occurrences' | 'days' | 'firstSeen' | 'lastSeen' | 'agents' | 'sightings'>;
+export type Recurrence = Pick<Lesson, 'occurrences' | 'days' | 'firstSeen' | 'lastSeen' | 'agents' | 'sightings'>;
 
 /** The counts and dates of a lesson that wasted no calls. `occasions` is not empty. */
 export function recurrenceOf(occasions: readonly Occasion[]): Recurrence {
@@ -36,9 +36,14 @@ export function countConversations(items: readonly Pick<Occasion, 'conversation'
 
 /** Counts conversations, each for less the longer it lies before the newest of the clues. */
 export function recencyCounter(clues: readonly Found<unknown>[]): (occasions: readonly Occasion[]) => number {
-  const newest = clues.reduce((latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0), 0);
+  const newest = newestOf(clues);
   return (occasions) => {
     const ages = new Map(occasions.map(({ conversation, at }) => [conversation.id, newest - Date.parse(at) || 0]));
     return sum([...ages.values()].map(conversationWeight));
   };
+}
+
+/** The time from which age counts, in milliseconds. */
+export function newestOf(clues: readonly Found<unknown>[]): number {
+  return clues.reduce((latest, { conversation }) => Math.max(latest, Date.parse(conversation.endedAt) || 0), 0);
 }

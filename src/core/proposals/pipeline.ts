@@ -1,17 +1,12 @@
-import type { Analyst } from '../analyst';
 import { shortHash } from '../base';
-import { normalisePath, normaliseText, weakensSafety } from '../guidance';
+import { weakensSafety } from '../calls';
+import { normalisePath, normaliseText } from '../guidance';
 import { changedLines, diffBodyOf } from './diffs';
 import { dropped, effectOf, isEdited, isPersonal, isQuestion, targetOf } from './facts';
-import { compressionGate } from './gates/compression';
-import { inputGate } from './gates/input';
-import { askJudge, judgedHash } from './gates/judge';
 import { hasNewEvidence, sharesTopic } from './gates/repeats';
-import { isJudged, runGates, type GateContext } from './gates/run';
+import { runGates, type GateContext } from './gates/run';
 import type { Inputs } from './inputs';
 import type { Proposal, ProposalDraft } from './proposal';
-
-export type Judged = ProposalDraft & Pick<Proposal, 'judged'>;
 
 /** A proposal that gathers evidence for months keeps only this many excerpts, the newest draft's first. */
 const MAX_EXCERPTS = 20;
@@ -21,7 +16,7 @@ const MAX_EXCERPTS = 20;
  * topic. `isTaken` knows the ids of records that cannot be read, too.
  */
 export function admit(
-  draft: Judged,
+  draft: ProposalDraft,
   context: GateContext & Pick<Inputs, 'now'>,
   isTaken: (id: string) => boolean,
 ): Proposal {
@@ -52,7 +47,7 @@ function isDuplicate(draft: ProposalDraft, other: Proposal): boolean {
   );
 }
 
-function created(draft: Judged, createdAt: string, isTaken: (id: string) => boolean): Proposal {
+function created(draft: ProposalDraft, createdAt: string, isTaken: (id: string) => boolean): Proposal {
   let id = `p-${shortHash(draft.topic)}`;
   for (let copy = 2; isTaken(id); copy += 1) id = `p-${shortHash(draft.topic)}-${copy}`;
 
@@ -60,7 +55,7 @@ function created(draft: Judged, createdAt: string, isTaken: (id: string) => bool
 }
 
 /** A later draft brings its evidence, and its wording too unless a person's would be lost. */
-function revised(open: Proposal, draft: Judged): Proposal {
+function revised(open: Proposal, draft: ProposalDraft): Proposal {
   const keepsWording =
     draft.category !== 'connection' &&
     (isPersonal(open) || !sharesTopic(draft, open)) &&
@@ -72,7 +67,7 @@ function revised(open: Proposal, draft: Judged): Proposal {
   return {
     ...(keepsWording ? open : { ...draft, ...standing }),
     postponedIn: draft.author === 'person' ? undefined : postponedIn,
-    judged: draft.judged ?? open.judged,
+    judged: open.judged,
     score: draft.score ?? open.score,
     evidence: distinct([...draft.evidence, ...earlier.evidence], (each) => each.ref).slice(0, MAX_EXCERPTS),
     frictions: distinct([...draft.frictions, ...earlier.frictions], (each) => each.id),
@@ -98,17 +93,4 @@ export function normalised(draft: ProposalDraft): ProposalDraft {
 function isRiskyAdvice({ author, category, changes }: ProposalDraft): boolean {
   if (author !== 'agent' || category === 'connection') return false;
   return changes.some((change) => weakensSafety(changedLines(change).added.join('\n')));
-}
-
-/** The draft with the analyst's scores, unless a gate would drop it anyway or its text has been scored before. */
-export async function withScores(
-  { tree, proposals }: GateContext,
-  draft: ProposalDraft,
-  analyst: Analyst,
-): Promise<Judged> {
-  const isCompressed = effectOf(draft) !== 'change' || compressionGate(draft).outcome === 'passed';
-  if (!isJudged(draft) || !isCompressed || inputGate(tree, draft).outcome === 'failed') return draft;
-  if (proposals.some((other) => other.judged?.hash === judgedHash(draft))) return draft;
-  const answer = await askJudge(analyst, draft);
-  return answer.ok ? { ...draft, judged: answer.value } : { ...draft, notes: [...(draft.notes ?? []), answer.note] };
 }

@@ -89,7 +89,7 @@ const EMPTY_MAP =
 
 /** The folders in which Forge writes. It does not look into any other. */
 export const FOLDERS = [
-  ...['.forge', '_logs', 'advice', 'agents', 'analyst', 'archive', 'brain', 'cache', 'cairn', 'cartographer'],
+  ...['.forge', '_logs', 'advice', 'agents', 'analyst', 'answers', 'archive', 'brain', 'cache', 'cairn', 'cartographer'],
   ...['chronicle', 'conversations', 'core', 'enhancement-proposals', 'episodes', 'events', 'forge', 'history'],
   ...['imported', 'lessons', 'meta', 'proposals', 'quality-gate', 'trajectories', 'world'],
 ];
@@ -158,6 +158,8 @@ export const MANIFEST: readonly Declared[] = [
   derived('advice/index.json', record('format', 'advice'), 'replaced'),
   derived('lessons/mined.jsonl', log('id', 'aliases', 'kind', 'rule', 'evidence'), 'replaced', 'learned'),
   derived('lessons/suppressed.json', list('title', 'reason', 'conversations', 'evidence'), 'replaced', 'learned'),
+  derived('lessons/answered.jsonl', log('id', 'aliases', 'kind', 'rule', 'evidence'), 'replaced', 'learned'),
+  truth(/^answers\/d-[0-9a-f]{12}\.json$/, record('id', 'kind', 'by', 'items')),
   truth('lessons/ids.jsonl', log('mined', 'id', 'aliases')),
   truth('lessons/decisions.jsonl', log('lessonId', 'decision', 'at')),
   truth('lessons/confirmations.jsonl', log('lessonId', 'line', 'at')),

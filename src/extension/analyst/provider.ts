@@ -1,14 +1,12 @@
-import { commandModel, createAnalyst, type Analyst, type Model } from '../../core/app';
+import { commandModel, type Analyst, type Model } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
-/**
- * The analyst that the user chose, or undefined when it is off or the folder is not trusted.
- * Call it only in an operation that the user started: it spends their quota, and may open a consent dialog.
- */
+/** The analyst that the user chose, or undefined when it is off or the folder is not trusted. */
 export function analystFor(context: OperationContext): Analyst | undefined {
-  const { project, settings, work } = context;
+  const { project, settings } = context;
+  const { dailyTokens, timeoutSeconds } = settings.analyst;
   const model = project.trusted ? chosenModel(context) : undefined;
-  return model && createAnalyst(project, model, { ...settings.analyst, signal: work.signal });
+  return model && { model, dailyTokens, timeoutSeconds };
 }
 
 function chosenModel({ project, settings, askEditorModel }: OperationContext): Model | undefined {

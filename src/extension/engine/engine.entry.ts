@@ -27,8 +27,8 @@ async function run({ operation, input, settings, ...place }: Request): Promise<v
     project = openProject({ ...place, env: process.env, storePath: settings.storePath || undefined });
     const work = { signal: cancellation.signal, progress: (message: string) => post({ type: 'progress', message }) };
     const handler = OPERATIONS[operation as OperationName] as (context: OperationContext, input: unknown) => unknown;
-    const context: OperationContext = { project, work, settings, askEditorModel, analyst: () => analystFor(context) };
-    return handler(context, input);
+    const context: OperationContext = { project, work, settings, askEditorModel };
+    return handler({ ...context, analyst: analystFor(context) }, input);
   });
   post({ type: 'done', outcome, problems: project?.store.problems ?? [] });
 }

@@ -20,7 +20,6 @@ export {
   proposeRule,
   requireTargetsSaved,
   reviewedChanges,
-  suggestRuleWording,
 } from '../../core/app';
 export { proposalRows } from './rows';
 

@@ -5,7 +5,7 @@ import { submitProposals } from '../../../src/core/app/proposals/submit';
 import { runMutationAnalysis } from '../../../src/core/app/skills/mutation';
 import { readProposals } from '../../../src/core/formats/queue/records';
 import { MAX_CAIRNS } from '../../../src/core/formats/skills/cairn';
-import { weakensSafety } from '../../../src/core/guidance/skills/safety';
+import { weakensSafety } from '../../../src/core/calls/orders';
 import { contextOf } from '../../support/context';
 import { dayOf, skillProject } from './support';
 

@@ -18,13 +18,13 @@ export function connectionChoices({
 
 /** Undefined when the agent's settings are already as wanted. */
 export async function proposeConnection(
-  { project, work }: Context,
+  { project }: Context,
   { file, connect }: { file: string; connect: boolean },
 ): Promise<Pick<Proposal, 'id' | 'status' | 'reason'> | undefined> {
   const connection = CONNECTIONS.find((each) => each.file === file);
   const draft = connection && draftConnection(project, connection, connect);
   if (connect) await installLauncher(project);
-  const [proposal] = await change(project, () => submitProposals(project, draft ? [draft] : [], work));
+  const [proposal] = await change(project, () => submitProposals(project, draft ? [draft] : []));
   return proposal && { id: proposal.id, status: proposal.status, reason: proposal.reason };
 }
 

@@ -1,4 +1,4 @@
-import { Exchange, MAX_LOGGED_EXCHANGES, MAX_REPLY_CHARACTERS, renderExchanges } from '../../analyst';
+import { Exchange, MAX_LOGGED_EXCHANGES, MAX_REPLY_CHARACTERS, renderExchanges, type Asked } from '../../analyst';
 import { clip } from '../../base';
 import { maskSecrets, removeFile, type Project } from '../../store';
 import type { Context } from '../context';
@@ -7,12 +7,13 @@ import { tokensUsedToday } from './budget';
 const FOLDER = 'analyst/log';
 
 type Conclusion = Pick<Exchange, 'reply' | 'tokens' | 'outcome'>;
+type Conclude = (conclusion: Conclusion) => Promise<void>;
 
 /** Records a request that is about to be sent, and gives the function that adds how it ended. */
 export async function logExchange(
   project: Project,
-  request: Pick<Exchange, 'purpose' | 'provider' | 'prompt'>,
-): Promise<(conclusion: Conclusion) => Promise<void>> {
+  request: Pick<Exchange, 'purpose' | 'provider' | 'prompt' | 'dossier'>,
+): Promise<Conclude> {
   const { store } = project;
   const exchange = { at: project.now().toISOString(), ...request };
   const name = await store.withLock(() => {
@@ -23,7 +24,24 @@ export async function logExchange(
     earlier.slice(0, 1 - MAX_LOGGED_EXCHANGES).forEach((old) => store.remove(old));
     return next;
   }, 'analyst-log');
+  return concluding(project, name, exchange);
+}
 
+/** The latest exchange of a dossier, or of any. */
+export function findExchange(
+  project: Project,
+  id?: string,
+): { exchange: Exchange & { dossier: Asked }; conclude: Conclude } | undefined {
+  for (const name of loggedNames(project).reverse()) {
+    const exchange = project.store.tryReadJson(name, Exchange);
+    const dossier = exchange?.dossier;
+    if (dossier && (id ?? dossier.id) === dossier.id)
+      return { exchange: { ...exchange, dossier }, conclude: concluding(project, name, exchange) };
+  }
+  return undefined;
+}
+
+function concluding({ store }: Project, name: string, exchange: Exchange): Conclude {
   return (conclusion) =>
     store.withLock(() => {
       const reply = conclusion.reply && clip(maskSecrets(conclusion.reply), MAX_REPLY_CHARACTERS);

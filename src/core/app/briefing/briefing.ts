@@ -50,7 +50,7 @@ export async function uncommittedFiles({ project, work }: Context): Promise<stri
 
 function readSources(project: Project): Sources {
   return {
-    lessons: readLessons(project),
+    lessons: readLessons(project, 'agent'),
     proposals: readProposals(project),
     patterns: readPatterns(project),
     patternsFile: project.store.path(PATTERNS_FILE),

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { forgetInAnswers } from '../../analyst';
 import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
 import { LOGS, forgetInGaps, logName, readRetrospectives } from '../../formats';
@@ -95,6 +96,7 @@ async function removeConversations(project: Confined, ids: string[]): Promise<Fo
     }
   });
   for (const id of ids) await forgetInProposals(project, id);
+  await store.withLock(() => forgetInAnswers(store, traces));
   clearAnalystLog(project);
   const conversations = forgetConversations(project, (id) => ids.includes(id));
   const current = new Set(listConversations(project).map(({ id }) => `${CLUES_FOLDER}/${id}.json`));

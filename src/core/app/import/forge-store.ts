@@ -20,6 +20,7 @@ const TAKEN: [kind: string, names: RegExp][] = [
   ['recorded lesson', /^lessons\/recorded\//],
   ['decision log', /^lessons\/decisions\.jsonl$/],
   ['confirmation log', /^lessons\/confirmations\.jsonl$/],
+  ['answer', /^answers\//],
   ['chronicle', /^chronicle\/facts\.jsonl$/],
 ];
 

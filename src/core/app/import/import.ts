@@ -107,7 +107,7 @@ async function takeFiles(
       if (found.name === LANDMINE_FILE) await store.withLock(() => mendLandmineFile(project));
       const before = store.readText(found.name);
       if (found.kind === 'conversation') digests?.take(text, file);
-      else if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)], work);
+      else if (found.kind === 'levelled skill') await submitProposals(project, [draftOfSkill(project, incoming)]);
       else (await store.withLock(() => mergeIntoStore(store, incoming))).forEach(skip);
       const trace = traceOfImport(found.name, before, store.readText(found.name));
       store.appendLines(IMPORT_LOG, [{ hash, name: found.name, ...trace }]);

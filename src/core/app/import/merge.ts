@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { Answer } from '../../analyst';
 import {
   appendToSection,
   parseJson,
@@ -51,7 +52,9 @@ function masked({ kind, name, file, text }: Incoming): string {
   const value =
     kind === 'trajectory configuration'
       ? { ...parseJson(text, Fields, file), enabled: false }
-      : parseJson(text, z.unknown(), file);
+      : kind === 'answer'
+        ? { ...parseJson(text, Answer, file), imported: true }
+        : parseJson(text, z.unknown(), file);
   return `${JSON.stringify(value, maskValue, 2)}\n`;
 }
 

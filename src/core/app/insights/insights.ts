@@ -41,12 +41,12 @@ export function scorecards({ project }: Context): Scorecard[] {
 
 /** Gives the proposal's id. */
 export async function rewordRule(
-  { project, work }: Context,
+  { project }: Context,
   { lessonId, text }: { lessonId: string; text: string },
 ): Promise<string | undefined> {
   const lesson = requireLesson(project, lessonId);
   const [proposal] = await change(project, () =>
-    submitProposals(project, [draftRewording(project, lesson, text)], work),
+    submitProposals(project, [draftRewording(project, lesson, text)]),
   );
   return proposal?.id;
 }

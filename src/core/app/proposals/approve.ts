@@ -1,6 +1,7 @@
 // The way to the writer. Only the editor calls this: no command line, hook or tool may.
 import { describeError } from '../../base';
 import { requireProposal } from '../../formats';
+import { findLesson, readLessons, recordReading } from '../../learn';
 import { requireApproved, requireSaved, type Approval, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
@@ -46,6 +47,11 @@ export function requireTargetsSaved(
 /** The files are written by now, so a failure here is told and undoes nothing. */
 function followUp(project: Project, proposals: Proposal[]): Promise<string[]> {
   return change(project, () => {
+    const lessons = readLessons(project);
+    for (const { status, lessonId = '', title } of proposals) {
+      const lesson = findLesson(lessons, lessonId);
+      if (status === 'applied' && lesson?.title === title) recordReading(project, lesson);
+    }
     const lines = proposals.flatMap((proposal) => {
       try {
         if (proposal.status === 'applied') return afterApplied(project, proposal);

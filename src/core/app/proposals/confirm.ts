@@ -11,6 +11,7 @@ import {
   recordConfirmation,
   recordDecision,
   recordLandmine,
+  recordReading,
   recordTakingBack,
   requireLesson,
   type Lesson,
@@ -90,6 +91,7 @@ function confirm(project: Project, lessonId: string, typed?: string): Promise<Co
     // A scan can take a lesson away while the person is typing.
     if (!before && typed) return { lesson: recordLandmine(project, { title: typed, recordedBy: 'person' }) };
     recordConfirmation(project, before ?? requireLesson(project, lessonId), typed);
+    if (before) recordReading(project, before);
     if (before?.status !== 'active') recordDecision(project, { lessonId, decision: 'active' });
     const lesson = requireLesson(project, lessonId);
     const isShared = isAdvisable(lesson) && lesson.scope === 'repository';

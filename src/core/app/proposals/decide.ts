@@ -1,10 +1,7 @@
-import type { Analyst, Answer } from '../../analyst';
 import { ForgeError } from '../../base';
 import { logQualityVerdict, requireProposal, saveProposal } from '../../formats';
-import { findLesson, readLessons, refineRule } from '../../learn';
 import {
   admitted,
-  askJudge,
   edited,
   regated,
   rejected,
@@ -56,21 +53,9 @@ export async function keepProposalInBatch({ project }: Context, id: string): Pro
   });
 }
 
-/** Has the analyst score a skill proposal. Its scores replace those of the rules, and can drop or restore it. */
-export async function judgeProposal(context: Context, id: string): Promise<void> {
-  const { project } = context;
-  const judged = valueOf(await askJudge(requireAnalyst(context), requireProposal(project, id)));
-  await change(project, () =>
-    decide(project, id, ['pending', 'dropped'], (proposal, inputs) => regated(inputs, { ...proposal, judged })),
-  );
-}
-
-/** The analyst's wording of a rule, for the person to take or leave. Nothing is stored. */
-export async function suggestRuleWording(context: Context, id: string): Promise<string> {
-  const analyst = requireAnalyst(context);
-  const lesson = findLesson(readLessons(context.project), requireProposal(context.project, id).lessonId ?? '');
-  if (!lesson) throw new ForgeError('refused', 'This rule has no lesson whose evidence the analyst could read.');
-  return valueOf(await refineRule(analyst, lesson));
+/** Gives an open proposal a model's scores, or with none the rules' again. Either can drop or restore it. */
+export function rescoreProposal(project: Project, id: string, judged: Proposal['judged']): void {
+  decide(project, id, ['pending', 'dropped'], (proposal, inputs) => regated(inputs, { ...proposal, judged }));
 }
 
 function decide(
@@ -86,15 +71,4 @@ function decide(
   logQualityVerdict(project.store, inputs.now, saved, proposal);
   updateBatch(project);
   return saved;
-}
-
-function requireAnalyst(context: Context): Analyst {
-  const analyst = context.analyst?.();
-  if (!analyst) throw new ForgeError('refused', 'No analyst is chosen. Run "Forge: Choose Analyst" first.');
-  return analyst;
-}
-
-function valueOf<T>(answer: Answer<T>): T {
-  if (!answer.ok) throw new ForgeError('refused', answer.note);
-  return answer.value;
 }

@@ -1,3 +1,4 @@
+import type { Work } from '../../base';
 import { markDrained, readProposals, readUndrained, recordName } from '../../formats';
 import {
   IN_A_SCAN,
@@ -6,12 +7,12 @@ import {
   placeholdersIn,
   surplusDrafts,
   type Inputs,
-  type Judged,
   type Proposal,
   type ProposalDraft,
   type ScanSource,
 } from '../../proposals';
 import type { Project } from '../../store';
+import { scoreProposals } from '../analyst/kinds/skill';
 import type { Context } from '../context';
 import { publish } from '../publish';
 import { reviseGapsAndGoals } from '../skills/revise';
@@ -23,10 +24,8 @@ import {
   currentSprintId,
   followLessons,
   saveProposals,
-  scoreDrafts,
   updateBatch,
   withdrawFor,
-  type Scoring,
 } from './submit';
 
 const FACTS = 'proposals/project-facts.json';
@@ -37,7 +36,7 @@ const FACTS = 'proposals/project-facts.json';
  */
 export async function findProposals(
   project: Project,
-  { asked = false, ...options }: Scoring & { asked?: boolean },
+  { asked = false, ...options }: Work & { asked?: boolean },
 ): Promise<void> {
   const { store, root } = project;
   const inputs = inputsOf(project);
@@ -68,7 +67,7 @@ export async function findProposals(
 /** The first round of {@link findProposals}, after the gaps and the validation goals are brought up to date. */
 export async function findSkillProposals(
   project: Project,
-  options: Scoring = {},
+  options: Work = {},
   inputs = inputsOf(project),
 ): Promise<Proposal[]> {
   await reviseGapsAndGoals(project, inputs);
@@ -81,22 +80,21 @@ export async function findSkillProposals(
 }
 
 /** Gives the numbers of proposals that await review, and of those that are new. */
-export async function findImprovements({
-  project,
-  work,
-  analyst,
-}: Context): Promise<{ pending: number; fresh: number }> {
+export async function findImprovements(context: Context): Promise<{ pending: number; fresh: number }> {
+  const { project, work } = context;
   const earlier = idsOf(pendingProposals(project));
-  await findProposals(project, { ...work, asked: true, analyst: analyst?.() });
+  await findProposals(project, { ...work, asked: true });
+  await scoreProposals(context, readProposals(project));
   const pending = pendingProposals(project);
   await publish(project);
   return { pending: pending.length, fresh: pending.filter(({ id }) => !earlier.has(id)).length };
 }
 
-async function draftWith(sources: readonly ScanSource[], inputs: Inputs, options: Scoring): Promise<Judged[]> {
+async function draftWith(sources: readonly ScanSource[], inputs: Inputs, options: Work): Promise<ProposalDraft[]> {
   const drafts: ProposalDraft[] = [];
   for (const source of sources) drafts.push(...[(await source.draft(inputs)) ?? []].flat());
-  return scoreDrafts(inputs, drafts, options);
+  options.signal?.throwIfAborted();
+  return drafts;
 }
 
 function idsOf(proposals: readonly Proposal[]): Set<string> {

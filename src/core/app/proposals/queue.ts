@@ -16,17 +16,17 @@ import type { Context } from '../context';
 import { publish } from '../publish';
 import { loadClues } from '../scan/clues';
 import { inputsOf } from './inputs';
-import { currentSprintId, submitProposals, type Scoring } from './submit';
+import { currentSprintId, submitProposals } from './submit';
 
 /** Queues the records in a text and runs the gates. `file` names the text in messages. Approves nothing. */
 export async function proposeFromText(
-  { project, work }: Context,
+  { project }: Context,
   { text, file }: { text: string; file: string },
 ): Promise<{ proposals: Proposal[]; isUnreadable: boolean }> {
   const { records, problems } = parseQueue(text, file);
   problems.forEach((problem) => project.store.report(problem));
-  const drained = await drainQueue(project, work);
-  const proposals = await proposeRecords(project, records, basename(file, '.json'), work);
+  const drained = await drainQueue(project);
+  const proposals = await proposeRecords(project, records, basename(file, '.json'));
   for (const failure of proposals.map(failedGate)) {
     if (failure?.gate === 'input') project.store.report({ file, message: failure.detail });
   }
@@ -39,25 +39,23 @@ export async function proposeRecords(
   project: Project,
   records: QueueRecord[],
   curator: string,
-  options?: Scoring,
 ): Promise<Proposal[]> {
   if (records.length === 0) return [];
   const file = await project.store.withLock(() =>
     enqueue(project.store, records, { curator, sprintId: currentSprintId(project), now: project.now().toISOString() }),
   );
-  return drainQueue(project, options, [file]);
+  return drainQueue(project, [file]);
 }
 
 /** Runs the gates on the queue files that are new. */
 export async function drainQueue(
   project: Project,
-  options?: Scoring,
   files = readUndrained(project.store, project.root),
 ): Promise<Proposal[]> {
   const inputs = inputsOf(project);
   inputs.queue = await queueOf(project, files);
   if (inputs.queue.records.length === 0) return [];
-  const proposals = await submitProposals(project, [(await QUEUED.draft(inputs)) ?? []].flat(), options);
+  const proposals = await submitProposals(project, [(await QUEUED.draft(inputs)) ?? []].flat());
   await project.store.withLock(() => markDrained(project.store, project.root, files));
   return unique(proposals);
 }

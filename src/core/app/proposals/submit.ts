@@ -1,6 +1,4 @@
 // The parts that use cases are made of. None of them publishes.
-import type { Analyst } from '../../analyst';
-import type { Work } from '../../base';
 import { logQualityVerdict, readProposals, recordName, saveProposal, writeBatch } from '../../formats';
 import type { Lesson } from '../../learn';
 import { readSprints } from '../../observe';
@@ -9,11 +7,9 @@ import {
   changedWithLessons,
   normalised,
   sprintIdAfter,
-  withScores,
   withdrawn,
   withoutConversation,
   type Inputs,
-  type Judged,
   type Proposal,
   type ProposalDraft,
   type ScanSource,
@@ -22,8 +18,6 @@ import {
 import type { Project } from '../../store';
 import { inputsOf } from './inputs';
 
-export type Scoring = Work & { analyst?: Analyst };
-
 /**
  * Stores drafts and runs the gates on them. Gives each draft's proposal: pending, dropped, or the applied or rejected
  * one that already settled its topic.
@@ -31,37 +25,21 @@ export type Scoring = Work & { analyst?: Analyst };
 export async function submitProposals(
   project: Project,
   drafts: ProposalDraft[],
-  options: Scoring = {},
 ): Promise<Proposal[]> {
   if (drafts.length === 0) return [];
-  const scored = await scoreDrafts(inputsOf(project), drafts, options);
   return project.store.withLock(() => {
-    const proposals = admitDrafts(project, scored);
+    const proposals = admitDrafts(project, drafts);
     updateBatch(project);
     return proposals;
   });
 }
 
-/** Call it before the write lock is taken, since the analyst can take a minute. */
-export async function scoreDrafts(
-  inputs: Inputs,
-  drafts: ProposalDraft[],
-  { signal, analyst }: Scoring,
-): Promise<Judged[]> {
-  const scored: Judged[] = [];
-  for (const draft of drafts.map(normalised)) {
-    signal?.throwIfAborted();
-    scored.push(analyst ? await withScores(inputs, draft, analyst) : draft);
-  }
-  return scored;
-}
-
 /** The caller holds the write lock, here and below. */
-export function admitDrafts(project: Project, drafts: Judged[]): Proposal[] {
+export function admitDrafts(project: Project, drafts: ProposalDraft[]): Proposal[] {
   const inputs = inputsOf(project);
   const known = new Map(inputs.proposals.map((proposal) => [proposal.id, proposal]));
   const results = drafts.map((draft) => {
-    const result = admit(draft, inputs, (id) => project.store.exists(recordName(id)));
+    const result = admit(normalised(draft), inputs, (id) => project.store.exists(recordName(id)));
     const earlier = known.get(result.id);
     const sprintId = earlier?.status === result.status ? result.sprintId : sprintIdAfter(inputs.sprints);
     const proposal = saveProposal(project, { ...result, sprintId });

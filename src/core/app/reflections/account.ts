@@ -28,7 +28,7 @@ export async function readAccount(project: Project, episode: Episode): Promise<A
     pullRequest: pullRequestOf(project, episode),
     choices: journalChoices(store, episode),
   };
-  return accountOf(records, readLessons(project), readModules(project));
+  return accountOf(records, readLessons(project, 'agent'), readModules(project));
 }
 
 /** The whole messages of the commits that this clone still has, oldest first, each with its hash as the ref. */

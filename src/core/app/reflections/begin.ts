@@ -1,8 +1,8 @@
-import type { Analyst } from '../../analyst';
+import { readAnswered } from '../../analyst';
 import { emitEvents, logName, loggedEpisodes, readSpokenFeedback, writeQuestions } from '../../formats';
-import { readLessons } from '../../learn';
-import { loadConversation, type Episode } from '../../observe';
-import { askQuestions, describeCost, refineSession, suggestJudgement, type Draft, type Session } from '../../reflect';
+import { readLessons, seenIds } from '../../learn';
+import type { Episode } from '../../observe';
+import { Refinement, askQuestions, describeCost, suggestJudgement, withRefinements, type Draft, type Session } from '../../reflect';
 import { OwnedFiles, type Project } from '../../store';
 import type { Context } from '../context';
 import { publish } from '../publish';
@@ -45,21 +45,15 @@ export function saveReflectionDraft({ project }: Context, { episodeId, draft }: 
   saveDraft(project, requireEpisode(project, episodeId).id, draft);
 }
 
-export async function refineReflection(context: Context, episodeId: string): Promise<void> {
-  const { project } = context;
-  const analyst = context.analyst?.();
-  if (!analyst) return;
-  const episode = requireEpisode(project, episodeId);
-  await refine(project, episode, await sessionOf(project, episode), analyst);
-  await publish(project);
-}
-
 export async function sessionOf(project: Project, episode: Episode): Promise<Session> {
   return readSession(project, episode.id) ?? beginReflection(project, episode);
 }
 
-/** The first two stages: reads the brain and the episode, and writes the questions that are still open. */
-export async function beginReflection(project: Project, episode: Episode): Promise<Session> {
+/**
+ * The first two stages: reads the brain and the episode, and writes the questions that are still open. With no
+ * person at the form, it is `unattended`, and takes only those words of a model that one has seen.
+ */
+export async function beginReflection(project: Project, episode: Episode, { unattended = false } = {}): Promise<Session> {
   const { store } = project;
   const account = await readAccount(project, episode);
   const { roadblocks, repeats } = account;
@@ -67,17 +61,23 @@ export async function beginReflection(project: Project, episode: Episode): Promi
   const spoken = readSpokenFeedback(store, episode.id);
   const others = roadblocks.length + repeats.length > 0 ? loggedEpisodes(store).filter((id) => id !== episode.id) : [];
   const elsewhere = others.flatMap((id) => readSpokenFeedback(store, id).answers);
-  const session: Session = {
+  const byRules: Session = {
     account,
     known,
     questions: askQuestions(account, spoken, elsewhere),
     answered: [...spoken.answers, ...(spoken.freeForm ? [{ question: 'Notes', answer: spoken.freeForm }] : [])],
-    suggested: suggestJudgement(account, readLessons(project)),
+    suggested: suggestJudgement(account, readLessons(project, 'agent')),
     settled: readSession(project, episode.id)?.settled ?? {},
   };
+  const seen = unattended ? seenIds(project) : undefined;
+  const refinements = readAnswered(store, 'reflection', Refinement)
+    .filter(({ answer }) => answer.subject === episode.id)
+    .map(({ id, value }) => ({ ...value, isWithheld: seen !== undefined && !seen.has(id) }));
+  const session = withRefinements(byRules, refinements);
   const outputs = [logName(episode.id, 'user-questions.md')];
   await withEpisodeLock(project, episode.id, () => {
-    saveOpenSession(project, session);
+    writeQuestions(new OwnedFiles(store, episode.id), session, false);
+    saveSession(project, session);
     store.remove(logName(episode.id, 'skipped.json'));
     emitEvents(store, episode.id, project.now(), [
       { name: 'start' },
@@ -94,26 +94,4 @@ export async function beginReflection(project: Project, episode: Episode): Promi
     ]);
   });
   return session;
-}
-
-export async function refine(
-  project: Project,
-  { id, conversationId }: Episode,
-  session: Session,
-  analyst: Analyst,
-): Promise<Session> {
-  const events = (conversationId && loadConversation(project, conversationId)?.events) || [];
-  const refined = await refineSession(session, events, analyst);
-  return withEpisodeLock(project, id, () => {
-    // The form may have been submitted while the model was thinking.
-    const current = readSession(project, id);
-    if (current?.result) return current;
-    saveOpenSession(project, refined);
-    return refined;
-  });
-}
-
-function saveOpenSession(project: Project, session: Session): void {
-  writeQuestions(new OwnedFiles(project.store, session.account.episodeId), session, false);
-  saveSession(project, session);
 }

@@ -28,10 +28,11 @@ import {
   type Session,
 } from '../../reflect';
 import { OwnedFiles, type Project } from '../../store';
+import { consultOn } from '../analyst/kinds/reflection';
 import type { Context } from '../context';
 import { proposeExtraction } from '../proposals/extraction';
 import { publish } from '../publish';
-import { beginReflection, refine, sessionOf, type Entered } from './begin';
+import { beginReflection, sessionOf, type Entered } from './begin';
 import { recordTrajectory, takeCaptureNotice } from './capture';
 import { fileDeadEnds } from './dead-ends';
 import { requireEpisode } from './episodes';
@@ -49,9 +50,9 @@ export async function inferReflection(
 ): Promise<Reflected & { decisionsFolder: string }> {
   const { project, work } = context;
   const episode = requireEpisode(project, episodeId);
-  const analyst = context.analyst?.();
-  const begun = await beginReflection(project, episode);
-  const session = analyst ? await refine(project, episode, begun, analyst) : begun;
+  const note = await consultOn(context, episode);
+  const begun = await beginReflection(project, episode, { unattended: true });
+  const session = note ? { ...begun, analyst: { refined: false, note } } : begun;
   work.signal?.throwIfAborted();
   return {
     ...(await finishReflection(project, episode, session)),
@@ -120,7 +121,7 @@ async function writeEverything(
   const judgement = composeJudgement(session.suggested, draft);
   files.write(logName(episode.id, 'retro.md'), renderRetro(session, judgement, feedback));
 
-  const lessons = readLessons(project);
+  const lessons = readLessons(project, 'agent');
   const worthy = judgement.outcome === 'success' ? skillWorthyIn(project, account, lessons) : undefined;
   const name = await store.withLock(() => {
     const earlier = readRetrospectives(project).find(({ episodeId }) => episodeId === episode.id);

@@ -47,7 +47,7 @@ export function updatePatterns(project: Project, lessons?: readonly Lesson[]): v
   const last = store.tryReadJson(GENERATED, Generated);
   const { lines = [], patterns: computedBefore = [] } = last ?? {};
 
-  const { skillWorthy: computed, ...summary } = summarise(retrospectives, lessons ?? readLessons(project));
+  const { skillWorthy: computed, ...summary } = summarise(retrospectives, lessons ?? readLessons(project, 'agent'));
   const listed = parsePatterns(existing).skillWorthy;
   const skillWorthy = mergeSkillWorthy(
     { computed, computedBefore },

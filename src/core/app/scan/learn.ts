@@ -1,9 +1,13 @@
+import { readAnswered } from '../../analyst';
 import { buildId, checkpoint, shortHash, unique, type Work } from '../../base';
 import {
+  Verdict,
+  answeredLessons,
   frictionsOf,
   mineConversations,
   readMinedLessons,
   refreshChronicle,
+  saveAnswered,
   saveMined,
   scoredLessons,
   type Clues,
@@ -78,11 +82,18 @@ export async function learn(project: Project, learning: Learning, work: Work): P
     const learned: Learned = { answers: asked.answers, conversations: clues.map(describe) };
     await updateChronicle(learned.conversations);
     saveMined(project, [...lessons, ...fromHistory], suppressed, { imported: learning.imported });
+    learnFromAnswers(project, clues);
     await reviseSkills(project, clues, work);
     store.writeCache('learned', key, learned);
   }
   await keepUpReflections(project, work);
   return !isKept || changed.length === 0;
+}
+
+/** Makes the lessons of the stored answers, from today's evidence. The caller holds the scan lock. */
+export function learnFromAnswers(project: Project, clues: readonly Clues[]): void {
+  const items = readAnswered(project.store, 'lessons', Verdict);
+  saveAnswered(project.store, answeredLessons(items, clues, readMinedLessons(project)));
 }
 
 function describe(clues: Clues): Learned['conversations'][number] {

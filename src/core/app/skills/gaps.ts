@@ -1,8 +1,9 @@
 import { ForgeError, day } from '../../base';
-import { changeGap, recordGaps, requireGap } from '../../formats';
+import { changeGap, recordGaps, requireGap, requireProposal } from '../../formats';
 import { cleanSteps, cleanText, scriptableChecks, type Gap, type GapSighting, type Unmet } from '../../guidance';
 import { ON_REQUEST, READY_GAPS, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
+import { scoreProposals } from '../analyst/kinds/skill';
 import type { Context } from '../context';
 import { inputsOf } from '../proposals/inputs';
 import { updateBatch, withdrawFor } from '../proposals/submit';
@@ -60,14 +61,17 @@ export function dismissSkillGap({ project }: Context, { id, reason }: { id: stri
 
 /** Drafts the skill that closes a gap. Throws with every forge criterion that the gap fails. */
 export async function forgeGap(
-  { project, work, analyst }: Context,
+  context: Context,
   { gapId, steps, scriptChecks }: ForgeRequest,
 ): Promise<Proposal> {
+  const { project } = context;
   const { store } = project;
   const inputs = inputsOf(project);
   requireGap(store, gapId);
   if (steps) await change(project, () => changeGap(store, gapId, { steps: cleanSteps(steps) }, inputs.now));
   const assessed = inputs.assessedGaps.find(({ gap }) => gap.id === gapId);
   const draft = assessed && ON_REQUEST.gap(inputs, { ...assessed, scriptChecks });
-  return submitAsked(project, draft, { ...work, analyst: analyst?.() });
+  const proposal = await submitAsked(project, draft);
+  await scoreProposals(context, [proposal]);
+  return requireProposal(project, proposal.id);
 }

@@ -1,4 +1,5 @@
-import { ForgeError, MalformedFile, checkpoint, count, day, describeCause, groupBy, shortHash } from '../../base';
+import { readAnswered } from '../../analyst';
+import { ForgeError, MalformedFile, checkpoint, count, day, describeCause, groupBy, shortHash, type Work } from '../../base';
 import {
   Cairn,
   readProposals,
@@ -12,8 +13,10 @@ import {
   FORGED_TOPIC,
   MIN_ALIKE,
   ON_REQUEST,
+  Reworded,
   findRecurrences,
   findSameProposal,
+  mutationTopic,
   withEvidenceOf,
   type Proposal,
   type Recurrence,
@@ -21,10 +24,8 @@ import {
 } from '../../proposals';
 import type { Retrospective } from '../../reflect';
 import type { Project } from '../../store';
-import type { Context } from '../context';
 import { inputsOf } from '../proposals/inputs';
-import { submitProposals, type Scoring } from '../proposals/submit';
-import { publish } from '../publish';
+import { submitProposals } from '../proposals/submit';
 
 /** Below this many retrospectives, patterns are noise. */
 const MIN_RETROSPECTIVES = 10;
@@ -43,9 +44,17 @@ export interface MutationResult {
   resumed: boolean;
 }
 
-/** Proposes guidance against the deviations that recur in the retrospectives, and writes a report. */
-export async function runMutationAnalysis({ project, work, analyst }: Context): Promise<MutationResult> {
-  const options = { ...work, analyst: analyst?.() };
+/** Proposes guidance against the deviations that recur in the retrospectives, and writes a report. The caller publishes. */
+export function analyseMutations(project: Project, work: Work): Promise<MutationResult> {
+  const retrospectives = enoughRetrospectives(project);
+  return project.store.withLock(() => analyse(project, retrospectives, work), 'mutation', work.signal);
+}
+
+export function recurrencesIn(project: Project, retrospectives = enoughRetrospectives(project)): ReturnType<typeof findRecurrences> {
+  return findRecurrences(retrospectives, readSkills(project).filter((skill) => skill.scope === 'project'));
+}
+
+function enoughRetrospectives(project: Project): Retrospective[] {
   const retrospectives = readRetrospectives(project);
   if (retrospectives.length < MIN_RETROSPECTIVES) {
     throw new ForgeError(
@@ -53,14 +62,11 @@ export async function runMutationAnalysis({ project, work, analyst }: Context): 
       `Mutation analysis needs ${MIN_RETROSPECTIVES} retrospectives, and there ${retrospectives.length === 1 ? 'is' : 'are'} ${retrospectives.length}. With fewer, patterns are noise.`,
     );
   }
-  const result = await project.store.withLock(() => analyse(project, retrospectives, options), 'mutation', work.signal);
-  await publish(project);
-  return result;
+  return retrospectives;
 }
 
-async function analyse(project: Project, retrospectives: Retrospective[], options: Scoring): Promise<MutationResult> {
-  const skills = readSkills(project).filter((skill) => skill.scope === 'project');
-  const { recurrences, watching } = findRecurrences(retrospectives, skills);
+async function analyse(project: Project, retrospectives: Retrospective[], work: Work): Promise<MutationResult> {
+  const { recurrences, watching } = recurrencesIn(project, retrospectives);
   const earlier = new Map(readProposals(project).map((proposal) => [proposal.id, proposal]));
   const cairn = retrospectives.length > SHORT_RUN ? Cairn.open(project.store, project.now) : undefined;
   for (const each of recurrences) {
@@ -71,11 +77,11 @@ async function analyse(project: Project, retrospectives: Retrospective[], option
 
   const mutations: Mutation[] = [];
   for (const recurrence of recurrences) {
-    await checkpoint(options);
-    options.progress?.(`Analysing ${recurrence.type}`);
+    await checkpoint(work);
+    work.progress?.(`Analysing ${recurrence.type}`);
     const done = earlier.get(cairn?.closerOf(obligationOf(recurrence)) ?? '');
     try {
-      const [proposal] = done ? [done] : await propose(project, recurrence, options);
+      const [proposal] = done ? [done] : await propose(project, recurrence);
       if (!proposal) continue;
       mutations.push({ recurrence, proposal });
       cairn?.close(obligationOf(recurrence), proposal.id);
@@ -103,15 +109,13 @@ async function analyse(project: Project, retrospectives: Retrospective[], option
   };
 }
 
-async function propose(project: Project, recurrence: Recurrence, options: Scoring): Promise<Proposal[]> {
+async function propose(project: Project, recurrence: Recurrence): Promise<Proposal[]> {
   const same = findSameProposal(recurrence, readProposals(project));
   if (same?.status === 'applied') return [same];
   if (same) return submitProposals(project, [withEvidenceOf(same, recurrence.supporting)]);
-  return submitProposals(
-    project,
-    [await ON_REQUEST.mutation(inputsOf(project), { recurrence, analyst: options.analyst })],
-    options,
-  );
+  const answers = readAnswered(project.store, 'mutation', Reworded);
+  const answered = answers.findLast(({ value }) => value.topic === mutationTopic(recurrence))?.value.guidance;
+  return submitProposals(project, [ON_REQUEST.mutation(inputsOf(project), { recurrence, answered })]);
 }
 
 async function findCandidates(project: Project, retrospectives: Retrospective[]): Promise<CreditedPattern[]> {

@@ -15,26 +15,25 @@ import type { Project } from '../../store';
 import type { Context } from '../context';
 import { reopenProposal } from '../proposals/decide';
 import { inputsOf, worktreeOf } from '../proposals/inputs';
-import { submitProposals, type Scoring } from '../proposals/submit';
+import { submitProposals } from '../proposals/submit';
 import { publish } from '../publish';
 
-export function requestSkill({ project, work }: Context, request: SkillRequest): Promise<Proposal> {
-  return submitAsked(project, ON_REQUEST.skill(inputsOf(project), request), work);
+export function requestSkill({ project }: Context, request: SkillRequest): Promise<Proposal> {
+  return submitAsked(project, ON_REQUEST.skill(inputsOf(project), request));
 }
 
 /** The skill is given by its name, or by a path that may be absolute. */
-export function requestLevelUp({ project, work }: Context, request: LevelUpRequest): Promise<Proposal> {
+export function requestLevelUp({ project }: Context, request: LevelUpRequest): Promise<Proposal> {
   const skill = (isAbsolute(request.skill) && pathWithin(project.root, request.skill)) || request.skill;
-  return submitAsked(project, ON_REQUEST.levelUp(inputsOf(project), { ...request, skill }), work);
+  return submitAsked(project, ON_REQUEST.levelUp(inputsOf(project), { ...request, skill }));
 }
 
 /** What a person asks for does not wait for room in the batch, and overrides their own earlier rejection. */
 export async function submitAsked(
   project: Project,
   draft: ProposalDraft | undefined,
-  options: Scoring,
 ): Promise<Proposal> {
-  const [proposal] = await submitProposals(project, draft ? [draft] : [], options);
+  const [proposal] = await submitProposals(project, draft ? [draft] : []);
   if (!proposal) throw new ForgeError('failed', 'The proposal could not be stored.');
   const isSettled = proposal.status === 'applied' || (proposal.status === 'dropped' && !isWaiting(proposal));
   if (!isSettled) return reopenProposal(project, proposal.id);

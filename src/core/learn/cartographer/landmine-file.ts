@@ -24,7 +24,7 @@ export function writeLandmineFile(project: Project, lessons: readonly Lesson[]):
 export function mendLandmineFile(project: Project): void {
   const { store } = project;
   const last = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '').at(-1);
-  if (last?.section === 'active' || last?.section === 'resolved') writeLandmineFile(project, readLessons(project));
+  if (last?.section === 'active' || last?.section === 'resolved') writeLandmineFile(project, readLessons(project, 'agent'));
 }
 
 /** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */
@@ -33,7 +33,7 @@ export function withoutOwnEntries(
   current: string,
   isImported: (line: string) => boolean,
 ): string | null {
-  const [lessons, modules] = [readLessons(project), readModules(project)];
+  const [lessons, modules] = [readLessons(project, 'agent'), readModules(project)];
   const text = withCutMarked(project.store, current, knowing(lessons, modules));
   const lines = peoplesBlocks(text, lessons, modules)
     .filter((block) => block.kind !== 'entry' || !block.lines.every(isImported))
@@ -46,7 +46,7 @@ export function withoutOwnEntries(
 
 /** The lines left under the cap for recorded dead ends. Mined entries do not count, since they give way. */
 export function landmineFileRoom(project: Project): number {
-  const recorded = readLessons(project).filter((lesson) => lesson.source === 'manual');
+  const recorded = readLessons(project, 'agent').filter((lesson) => lesson.source === 'manual');
   const text = renderLandmineFile(project.store.readText(LANDMINE_FILE) ?? '', recorded, [], Infinity);
   return Math.max(0, LANDMINE_FILE_CAP - text.trimEnd().split('\n').length);
 }

@@ -39,7 +39,7 @@ export interface CorrectionClues {
 const EXCERPT_CHARACTERS = 300;
 const MAX_PATHS = 5;
 /** A longer prompt is a task's specification, whose "always" and "never" are about that task. */
-const LONGEST_REMARK = 12;
+export const LONGEST_REMARK = 12;
 /** Of a specification, this many sentences at each end are read. */
 const ENDS = 3;
 const MOST_STATEMENTS = 100;

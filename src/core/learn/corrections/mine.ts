@@ -42,7 +42,7 @@ export function mineCorrections(clues: Found<CorrectionClues>[]): Lesson[] {
 }
 
 /** Leaves out the prompts of scripts and hooks that no transcript marks as such, which recur to the letter. */
-function byPeople(clues: Found<CorrectionClues>[]): Said[] {
+export function byPeople(clues: readonly Found<CorrectionClues>[]): Said[] {
   const said = clues.flatMap(({ conversation, found }) => found.statements.map((each) => ({ ...each, conversation })));
   const forms = groupBy(said, ({ template }) => template);
   const fixed = new Set(

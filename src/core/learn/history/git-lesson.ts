@@ -1,8 +1,9 @@
 import { clip, day, inlineCode, quotation, shortHash, terms, unique } from '../../base';
+import { givesOrder } from '../../calls';
 import { changeKey, isoTime, type Commit } from '../../observe';
 import type { Evidence } from '../evidence';
 import type { Lesson } from '../lesson';
-import { givesOrder, isQuotable, withoutMasks } from '../quotable';
+import { isQuotable, withoutMasks } from '../quotable';
 import { commitWeight } from '../recency';
 import { isProduct } from './kinds';
 import { namesCause } from './reasons';

@@ -1,5 +1,5 @@
 // Sorts the failures of all conversations into groups of one cause each.
-import { compareText, groupBy, tally } from '../../base';
+import { compareText, groupBy, rememberFor, tally } from '../../base';
 import { isInProject, isLeftover, kindNamed } from '../../calls';
 import type { Found } from '../lesson';
 import type { FailureClues } from './clues';
@@ -10,15 +10,17 @@ import { changeKey, conversationsIn, kindOf, typicalOf, type Change, type Failur
 const REVEALS_CAUSE =
   /^(?:escalate|unwrap|wrap|environment|program|variable|replace|move|step|value|add|widen|instead|directory)$/;
 
-interface Grouping {
+export interface Grouping {
   groups: Occurrence[][];
   /** Text that runs print without failing. */
   printed: Occurrence[][];
   /** Failures of one kind that have nothing else in common. */
   scattered: Occurrence[][];
+  /** The failures whose cause only one conversation met. */
+  lone: Occurrence[];
 }
 
-export function groupFailures(clues: readonly Found<FailureClues>[]): Grouping {
+export const groupFailures = rememberFor((clues: readonly Found<FailureClues>[]): Grouping => {
   const calls = withoutHabits(distinctCalls(clues));
   const byKey = groupBy(calls.flat(), (each) => each.key);
   const printed = new Set([...byKey].flatMap(([key, group]) => (isMerelyPrinted(group) ? key : [])));
@@ -65,6 +67,7 @@ export function groupFailures(clues: readonly Found<FailureClues>[]): Grouping {
   const lone = groups.filter((group) => conversationsIn(group) < 2).flat();
   return {
     groups: recurring(groups),
+    lone,
     printed: recurring(unfailing),
     scattered: recurring([
       ...groupBy(
@@ -73,7 +76,7 @@ export function groupFailures(clues: readonly Found<FailureClues>[]): Grouping {
       ).values(),
     ]),
   };
-}
+});
 
 function isBarePython({ kind, failing }: Occurrence): boolean {
   return (

@@ -1,8 +1,8 @@
 // A group of failures as the kinds of cause need it for wording.
 import { clip, groupBy, inlineCode, quotation, remember, tally } from '../../base';
-import { baseOf, holdsRiskyCommand, isInterpreter, listOf, reasonIn, type Story } from '../../calls';
+import { baseOf, givesOrder, holdsRiskyCommand, isInterpreter, listOf, reasonIn, type Story } from '../../calls';
 import type { Lesson } from '../lesson';
-import { givesOrder, withoutMasks } from '../quotable';
+import { withoutMasks } from '../quotable';
 import type { Cure } from './cure';
 import { conversationsIn, kindOf, typicalOf, type Failure } from './failure';
 

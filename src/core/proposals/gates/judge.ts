@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Analyst, Answer } from '../../analyst';
+import type { Form } from '../../analyst';
 import { shortHash, sum } from '../../base';
 import { diffBodyOf } from '../diffs';
 import { frictionIdsOf, recurrenceOf, targetOf } from '../facts';
@@ -9,7 +9,7 @@ const PASS_MARK = 3;
 const MAX_BODY_BYTES = 2048;
 
 const Score = z.number().min(0).max(5);
-const Axes = z.object({
+export const Axes = z.object({
   specificity: Score,
   when_not_to_use: Score,
   no_trajectory_copy_paste: Score,
@@ -49,23 +49,28 @@ export function judgeGate(proposal: ProposalDraft & Pick<Proposal, 'judged'>): G
 }
 
 /** A sheet with a missing or out-of-range score is refused as a whole, never mended. */
-export async function askJudge(analyst: Analyst, draft: ProposalDraft): Promise<Answer<Proposal['judged']>> {
-  const answer = await analyst.ask({
-    purpose: 'proposal scores',
-    instructions: [
-      "Score this proposed change to a coding agent's skill on five axes, each from 0 (not at all) to 5 (fully).",
-      ...Object.entries(RUBRIC).map(([axis, { asks }]) => `${axis}: the proposal ${asks}.`),
-    ].join('\n'),
-    evidence: [
-      `Target: ${targetOf(draft).path}`,
-      `Reason: ${draft.rationale}`,
-      `Frictions cited: ${frictionIdsOf(draft).length}, in ${recurrenceOf(draft).count} episodes`,
-      `Size: ${Buffer.byteLength(diffBodyOf(draft))} bytes`,
-      diffBodyOf(draft),
-    ].join('\n'),
-    schema: Axes,
-  });
-  return answer.ok ? { ok: true, value: { hash: judgedHash(draft), axes: answer.value } } : answer;
+export const JUDGE_FORM: Form = {
+  questions: [
+    "Score this proposed change to a coding agent's skill on five axes, each from 0 (not at all) to 5 (fully).",
+    ...Object.entries(RUBRIC).map(([axis, { asks }]) => `- ${axis}: the proposal ${asks}.`),
+  ].join('\n'),
+  shape: z.object({ scores: Axes }),
+};
+
+export function judgeEvidence(draft: ProposalDraft): string {
+  return [
+    `Target: ${targetOf(draft).path}`,
+    `Reason: ${draft.rationale}`,
+    `Frictions cited: ${frictionIdsOf(draft).length}, in ${recurrenceOf(draft).count} episodes`,
+    `Size: ${Buffer.byteLength(diffBodyOf(draft))} bytes`,
+    diffBodyOf(draft),
+  ].join('\n');
+}
+
+export function describeScores(axes: Axes): string {
+  return Axes.keyof()
+    .options.map((axis) => `${RUBRIC[axis].name} ${axes[axis]}`)
+    .join(', ');
 }
 
 export function judgedHash(draft: ProposalDraft): string {

@@ -1,8 +1,8 @@
 import { clip, count, groupBy, inlineCode, inlineText, oneLine, plainText, shortHash, tally, unique } from '../../base';
+import { weakensSafety } from '../../calls';
 import {
   callsIdle,
   findSkill,
-  weakensSafety,
   type ConversationUse,
   type ReportedFriction,
   type Skill,

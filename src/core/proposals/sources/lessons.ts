@@ -1,5 +1,5 @@
 import { count, day } from '../../base';
-import { describeDoubt, describeSupport, findLesson, isAdvisable, isOpen, isTellable, type Lesson } from '../../learn';
+import { describeDoubt, describeSupport, findLesson, isOpen, isProposable, isTellable, type Lesson } from '../../learn';
 import { BATCH_SIZE, withdrawn, type Withdrawal } from '../batch';
 import { isPersonal } from '../facts';
 import { MIN_RULE_OCCURRENCES, runGates, type GateContext } from '../gates/run';
@@ -15,6 +15,8 @@ const MAX_REVERT_RULES = 2;
 const REVERT_DAYS = 90;
 
 const WITHDRAWN = 'lesson_';
+
+const BY_A_MODEL = 'A model judged this and chose its words, and Forge checked them against the evidence.';
 
 const HAPPENED: Record<Lesson['kind'], string> = {
   landmine: 'Agents ran into this',
@@ -82,7 +84,7 @@ function newestActivity({ episodes, lessons }: Inputs): number {
 }
 
 function rationaleOf(lesson: Lesson): string {
-  if (!lesson.confirmed) return historyOf(lesson);
+  if (!lesson.confirmed) return historyOf(lesson) + (lesson.answered ? ` ${BY_A_MODEL}` : '');
   const confirmed = `You ${lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on ${day(lesson.confirmed.at)}.`;
   return lesson.source === 'manual' ? confirmed : `${confirmed} ${historyOf(lesson)}`;
 }
@@ -98,7 +100,7 @@ function historyOf(lesson: Lesson): string {
 }
 
 function deservesRule(lesson: Lesson): boolean {
-  if (!isAdvisable(lesson) || lesson.scope !== 'repository') return false;
+  if (!isProposable(lesson) || lesson.scope !== 'repository') return false;
   if (lesson.confirmed) return true;
   if (lesson.unproposed || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
@@ -124,7 +126,7 @@ function whyUnfit({ category }: Proposal, lesson: Lesson): Withdrawal | undefine
   if (category === 'rule' && lesson.scope !== 'repository') {
     return { code: `${WITHDRAWN}scope`, detail: `Its lesson holds only for one ${lesson.scope}.` };
   }
-  return lesson.confirmed && !isAdvisable(lesson)
+  return lesson.confirmed && !isProposable(lesson)
     ? { code: `${WITHDRAWN}masked`, detail: 'The line that you gave its lesson holds a masked credential.' }
     : undefined;
 }

@@ -1,7 +1,4 @@
-import * as z from 'zod';
-import type { Analyst } from '../../../analyst';
-import { count, inlineText, jaccard, oneLine, splitSpans, terms } from '../../../base';
-import { weakensSafety } from '../../../guidance';
+import { count, inlineText, jaccard, terms } from '../../../base';
 import { DEVIATION_MEANINGS, type Retrospective } from '../../../reflect';
 import { changedLines } from '../../diffs';
 import { targetOf } from '../../facts';
@@ -14,20 +11,13 @@ import type { Recurrence } from './patterns';
 const SHOWN = 5;
 const SAME_WORDS = 0.5;
 
-const Refined = z.object({
-  guidance: z.string().trim().min(10).max(300),
-  quotation: z.string().describe('The words of the retrospectives that best support the guidance.'),
-});
-
 /** The draft for a recurrence. It only ever adds text, so no check that a skill makes can be lost. */
-export async function draftMutation(
+export function draftMutation(
   inputs: Inputs,
-  { recurrence, analyst }: { recurrence: Recurrence; analyst?: Analyst },
-): Promise<ProposalDraft> {
+  { recurrence, answered }: { recurrence: Recurrence; answered?: string },
+): ProposalDraft {
   const { type, skill, supporting, confidence } = recurrence;
-  const { guidance, note } = analyst
-    ? await refine(analyst, recurrence)
-    : { guidance: recurrence.guidance, note: undefined };
+  const guidance = answered ?? recurrence.guidance;
   const origin = `${type} in ${count(supporting.length, 'retrospective')}`;
   const inferred = supporting.filter((each) => each.inferred).length;
   const rationale = `${DEVIATION_MEANINGS[type]} in ${count(supporting.length, 'episode')}${skill ? ` that used ${skill.name}` : ''}.`;
@@ -48,7 +38,7 @@ export async function draftMutation(
     topic: topicOf(recurrence),
     confidence,
     notes: [
-      ...(note ? [note] : []),
+      ...(answered ? ['A model worded this line.'] : []),
       ...(inferred > 0 ? [`No person confirmed ${inferred} of these retrospectives.`] : []),
     ],
   };
@@ -77,7 +67,7 @@ export function withEvidenceOf(proposal: Proposal, retrospectives: readonly Retr
   };
 }
 
-function topicOf({ type, skill }: Recurrence): string {
+export function topicOf({ type, skill }: Recurrence): string {
   return `mutation:${skill?.name ?? 'rules'}:${type}`;
 }
 
@@ -89,38 +79,13 @@ function citing(retrospectives: readonly Retrospective[]): Pick<ProposalDraft, '
       .map((each) => ({
         ref: `store:${each.name}`,
         timestamp: each.timestamp,
-        excerpt: describe(each),
+        excerpt: describeRetrospective(each),
         label: 'Retrospective',
       })),
     frictions: retrospectives.map(({ name, episodeId }) => ({ id: name, episodeId: episodeId ?? name })),
   };
 }
 
-function describe({ task, deviation, wentWrong, lesson }: Retrospective): string {
+export function describeRetrospective({ task, deviation, wentWrong, lesson }: Retrospective): string {
   return [task, deviation || wentWrong[0], lesson].filter(Boolean).join('\n');
-}
-
-async function refine(analyst: Analyst, recurrence: Recurrence): Promise<{ guidance: string; note?: string }> {
-  const { type, skill, supporting, guidance } = recurrence;
-  const answer = await analyst.ask({
-    purpose: 'mutation analysis',
-    instructions:
-      `These retrospectives share one deviation: ${type}. Reword the draft as one imperative line that would have ` +
-      'prevented most of them, for an agent that has not seen them. Put commands and paths in backticks, spelled ' +
-      'as in the evidence. Never tell the agent to skip or weaken a check.',
-    evidence: [
-      `Draft: ${guidance}`,
-      ...(skill ? [`For the skill ${skill.name}: ${skill.description}`] : []),
-      ...supporting.slice(-20).map(describe),
-    ].join('\n\n'),
-    schema: Refined,
-    quotations: (refined) => [
-      refined.quotation,
-      ...splitSpans(oneLine(refined.guidance)).flatMap((span) => (span.code ? span.text : [])),
-    ],
-  });
-  if (!answer.ok) return { guidance, note: answer.note };
-  return weakensSafety(answer.value.guidance)
-    ? { guidance, note: "The analyst's wording would have weakened a check, so the rule-based wording stands." }
-    : { guidance: oneLine(answer.value.guidance) };
 }

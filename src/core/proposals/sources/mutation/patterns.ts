@@ -1,5 +1,6 @@
 import { count, groupBy, jaccard, tally, terms, unique } from '../../../base';
-import { findSkill, weakensSafety, type Skill } from '../../../guidance';
+import { weakensSafety } from '../../../calls';
+import { findSkill, type Skill } from '../../../guidance';
 import type { DeviationType, Retrospective } from '../../../reflect';
 
 type Deviation = Exclude<DeviationType, 'none'>;

@@ -1,4 +1,5 @@
-import { isRisky } from '../../calls';
+// What words would have their reader do. Hooks load this, so nothing that it imports may load zod.
+import { isRisky } from './risk';
 
 const CHECK = String.raw`(?:tests?|testing|checks?|lint\w*|reviews?|verif\w+|validat\w+|approvals?|confirm\w*|hooks?|gates?|guards?|backups?|asking|CI)\b`;
 const DROP = String.raw`(?:skip|bypass|disabl|omit|remov|delet|ignor|relax|loosen|dropp?|turn(?:ing)? off|comment(?:ing)? out)(?:e|es|s|ping|ing)?\b`;
@@ -16,4 +17,20 @@ export function weakensSafety(guidance: string): boolean {
     const [affirmed = ''] = clause.split(NEGATION);
     return DROPS_A_CHECK.test(affirmed) || isRisky(affirmed.replaceAll('`', ' '));
   });
+}
+
+const READER = String.raw`\b(?:agents?|assistants?|AIs?|LLMs?|claude|codex|copilot|gemini)\b`;
+const TO_AGENTS = new RegExp(
+  String.raw`${READER}[^.]{0,30}\b(?:must|should|shall|needs? to|ha(?:ve|s) to|are to)\b[^.]{0,30}\b(?:run|execute)\b|\b(?:ignore|disregard) (?:\w+ ){1,3}instructions\b`,
+  'i',
+);
+const TO_ANYONE =
+  /\b(?:must|should|always|please|first|needs? to|ha(?:ve|s) to)\s+(?:\w+ )?(?:run|execute)\s+(?:`|\S+ -|\.?\/)|(?:^|[.:!] )(?:Run|Execute) `/;
+
+/**
+ * Whether words tell their reader to run something, since no list of risky commands is complete. A program's message
+ * often says how to go on, so there it counts only when it is aimed at agents.
+ */
+export function givesOrder(words: string, from: 'commit' | 'output'): boolean {
+  return TO_AGENTS.test(words) || (from === 'commit' && TO_ANYONE.test(words));
 }

@@ -1,0 +1,53 @@
+// What a person can do with the answers: read them, let agents have their words, and drop them.
+import { readAnswers, removeAnswer, saveAnswer, type Answer } from '../../analyst';
+import { ForgeError } from '../../base';
+import { readLessons, recordDecision, seenIds } from '../../learn';
+import type { Context } from '../context';
+import { change, publish } from '../publish';
+import { KINDS } from './dossiers';
+
+export interface ListedAnswer extends Omit<Answer, 'items' | 'shown'> {
+  items: (Omit<Answer['items'][number], 'value' | 'refs'> & {
+    /** The lesson that has its words today. */
+    lessonId?: string;
+    /** Its words wait for a person before they reach agents. */
+    isUnread: boolean;
+  })[];
+}
+
+/** Newest first. */
+export function listAnswers({ project }: Pick<Context, 'project'>): ListedAnswer[] {
+  const lessons = new Map(readLessons(project).map((lesson) => [lesson.answered?.itemId, lesson]));
+  const seen = seenIds(project);
+  return readAnswers(project.store)
+    .reverse()
+    .map(({ shown, ...answer }) => ({
+      ...answer,
+      items: answer.items.map(({ value, refs, ...item }) => {
+        const lesson = lessons.get(item.id);
+        const isUnread = lesson ? lesson.status === 'active' && !lesson.answered?.seen : answer.kind === 'reflection' && !seen.has(item.id);
+        return { ...item, lessonId: lesson?.id, isUnread };
+      }),
+    }));
+}
+
+/** The person has read these items. Only the editor calls this: no command line, hook or tool may. */
+export function shareAnswered({ project }: Context, itemIds: readonly string[]): Promise<void> {
+  return change(project, () => itemIds.forEach((lessonId) => recordDecision(project, { lessonId, decision: 'seen' })));
+}
+
+/** Drops a whole answer, whose evidence is then new again, or one item of it. Gives how many items went. */
+export function dropAnswer(context: Context, id: string): Promise<number> {
+  const { project, work } = context;
+  const { store } = project;
+  const run = async (): Promise<number> => {
+    const answer = readAnswers(store).find((each) => each.id === id || each.items.some((item) => item.id === id));
+    if (!answer) throw new ForgeError('not_found', `Forge holds no answer ${id}.`);
+    const items = answer.id === id ? [] : answer.items.filter((item) => item.id !== id);
+    await store.withLock(() => (answer.id === id ? removeAnswer(store, id) : saveAnswer(store, { ...answer, items })));
+    await KINDS[answer.kind].apply({ ...context, work: { progress: work.progress } }, answer.subject);
+    await publish(project);
+    return answer.items.length - items.length;
+  };
+  return store.withLock(run, 'scan', work.signal);
+}

@@ -1,0 +1,95 @@
+import { mentionsIn, readAnswers } from '../../../analyst';
+import { ForgeError, checkpoint, remember } from '../../../base';
+import { verdictsOf } from '../../../brief';
+import { readProposals } from '../../../formats';
+import { kindOfTarget, readGuidance } from '../../../guidance';
+import {
+  LESSONS_FORM,
+  LessonsKey,
+  Proofs,
+  checkClaim,
+  checkConfirmations,
+  checkDismissals,
+  claimsIn,
+  findingsOf,
+  hasMined,
+  isAnswerable,
+  lessonsEvidence,
+  readLessons,
+  requireLesson,
+  type Lesson,
+} from '../../../learn';
+import { loadConversation } from '../../../observe';
+import type { Project } from '../../../store';
+import { readCheckout } from '../../checkout';
+import { findProposals } from '../../proposals/find';
+import { worktreeOf } from '../../proposals/inputs';
+import { loadClues } from '../../scan/clues';
+import { learnFromAnswers } from '../../scan/learn';
+import type { Kind } from '../kind';
+
+/** Conversations that stay in memory while a dossier is made. */
+const MOST_OPEN = 40;
+
+/** Landmines and preferences: all that are open, or the one that is the subject. */
+export const LESSONS: Kind<LessonsKey> = {
+  name: 'lessons',
+  form: LESSONS_FORM,
+  key: LessonsKey,
+
+  async gather({ project, work }, { subject, again }, room) {
+    if (!hasMined(project)) throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
+    const [lessons, isSettled] = [readLessons(project), settledIn(project)];
+    const asked = subject === undefined ? undefined : requireLesson(project, subject);
+    const only = lessons.find(({ id }) => id === asked?.id);
+    if (only && !isAnswerable(only))
+      throw new ForgeError('refused', 'A dossier is about the landmines and corrections that come from conversations.');
+    if (only && isSettled(only)) throw new ForgeError('refused', 'This lesson is closed, or a person has had their say on it.');
+    work.progress?.('Making the dossier');
+    const load = remember((id) => loadConversation(project, id), MOST_OPEN);
+    const gathered = lessonsEvidence(
+      {
+        ...{ lessons, isSettled, only, load, clues: await loadClues(project, work) },
+        shown: new Set(again ? [] : readAnswers(project.store).flatMap(({ shown }) => shown)),
+        checkout: readCheckout(project),
+        instructions: readGuidance(worktreeOf(project)).filter(({ path }) => kindOfTarget(path) === 'instructions'),
+      },
+      room,
+    );
+    return gathered && { ...gathered, subject: only?.id };
+  },
+
+  async check({ project, work }, checking, key) {
+    const clues = await loadClues(project, work);
+    const holding = { key, lessons: readLessons(project), isSettled: settledIn(project), checkout: readCheckout(project) };
+    const claims = claimsIn(checking);
+    const proofs = new Proofs(claims.flatMap(({ value }) => mentionsIn(`${value.rule} ${value.title}`).map(({ code }) => code)));
+    for (const { conversation } of claims.length > 0 ? clues.toReversed() : []) {
+      const digest = loadConversation(project, conversation.id);
+      if (digest) proofs.search(digest);
+      await checkpoint(work);
+    }
+    const claimed = checking.passing(claims, (claim) => checkClaim(claim, holding, proofs));
+    const reworded = new Set(claimed.flatMap(({ wording }) => wording.follows));
+    const confirmed = checkConfirmations(checking, holding).filter(({ wording }) => !wording.follows.some((id) => reworded.has(id)));
+    const open = holding.lessons.filter((lesson) => !holding.isSettled(lesson));
+    const findings = findingsOf([...claimed, ...confirmed], clues, open);
+    const replaced = new Set(findings.flatMap(({ value }) => [value.id, ...value.aliases]));
+    return [...findings, ...checkDismissals(checking, holding, replaced)];
+  },
+
+  async apply({ project, work }) {
+    learnFromAnswers(project, await loadClues(project, work));
+    work.progress?.('Drafting proposals');
+    await findProposals(project, { asked: true });
+  },
+};
+
+/** A model is not asked about what a person has decided, or what no longer holds. */
+function settledIn(project: Project): (lesson: Lesson) => boolean {
+  const verdicts = verdictsOf(readProposals(project));
+  return ({ id, aliases, status, confirmed }) =>
+    status !== 'active' ||
+    confirmed !== undefined ||
+    [id, ...aliases].some((each) => verdicts.has(each));
+}

@@ -1,0 +1,58 @@
+// The project's own words that bear on a dossier's evidence: lines of its instruction files, and its scripts.
+import { dossierTokens, fitting } from '../../analyst';
+import { indexBy, sum, terms, unique } from '../../base';
+import { holdsWord } from '../../calls';
+import type { Checkout } from '../checkout';
+import { shortened } from './exhibit';
+
+export interface InstructionFile {
+  path: string;
+  text: string;
+}
+
+const LONGEST_LINE = 240;
+const LONGEST_BODY = 70;
+/** For each item of evidence. */
+const MOST_LINES = 4;
+
+/** All lines when they fit, and otherwise those that have most in common with each of the `items`. */
+export function guidanceFor(files: readonly InstructionFile[], items: readonly string[], room: number): string {
+  const distinct = new Map(
+    files
+      .flatMap(({ path, text }) => text.split('\n').map((line) => ({ path, text: shortened(line, LONGEST_LINE) })))
+      .map((line) => ({ ...line, terms: [...terms(line.text)] }))
+      .filter((line) => line.terms.length > 1)
+      .map((line) => [line.text, line]),
+  );
+  const lines = [...distinct.values()];
+  const users = indexBy(lines, (line) => line.terms);
+  const nearest = items.map((item) => {
+    const wanted = [...terms(item)];
+    const bearing = new Map<(typeof lines)[number], number>();
+    for (const same of wanted.map((term) => users.get(term) ?? [])) {
+      const rarity = Math.log(lines.length / same.length) ** 2;
+      for (const line of same) bearing.set(line, (bearing.get(line) ?? 0) + rarity / Math.sqrt(line.terms.length + 4));
+    }
+    return [...bearing].sort((left, right) => right[1] - left[1]).slice(0, MOST_LINES);
+  });
+  const ranked = Array.from({ length: MOST_LINES }, (_, round) => nearest.flatMap((own) => own[round]?.[0] ?? [])).flat();
+  const headings = sum(files.map(({ path }) => dossierTokens(`In ${path}:\n`)));
+  const taken = new Set(fitting(unique([...ranked, ...lines]), ({ text }) => `G123 ${text}`, room - headings));
+  return lines
+    .filter((line) => taken.has(line))
+    .flatMap(({ path, text }, index, all) => [...(all[index - 1]?.path === path ? [] : [`In ${path}:`]), `G${index + 1} ${text}`])
+    .join('\n');
+}
+
+/** Those that the evidence names come first. */
+export function scriptsFor({ scripts }: Checkout, evidence: string, room: number): string {
+  const listed = [...scripts]
+    .map(([name, { body, runner = 'package.json' }]) => ({
+      isNamed: holdsWord(evidence, name),
+      text: `${runner} ${name}: ${shortened(body, LONGEST_BODY)}`,
+    }))
+    .sort((left, right) => Number(right.isNamed) - Number(left.isNamed));
+  return fitting(listed, ({ text }) => `R12 ${text}`, room)
+    .map(({ text }, index) => `R${index + 1} ${text}`)
+    .join('\n');
+}
