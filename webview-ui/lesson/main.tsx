@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { addsToTitle, count, day } from '../../src/core/app';
+import { addsToTitle, count, day, isUnread, type Lesson } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
@@ -110,10 +110,11 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
           <button onClick={() => send({ action: 'release' })}>Share with Agents</button>
         </p>
       )}
+      {lesson.answered && <AnswerNotice answered={lesson.answered} isOpen={!isClosed(lesson)} send={send} />}
       {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
       {lesson.unproposed && !doubt && !lesson.confirmed && lesson.scope === 'repository' && (
         <p class="notice">
-          Agents are told this, and no rule is proposed. <Prose text={lesson.unproposed} />
+          {isUnread(lesson) ? 'No rule is proposed.' : 'Agents are told this, and no rule is proposed.'} <Prose text={lesson.unproposed} />
         </p>
       )}
       {lesson.riskyFix && !lesson.confirmed?.reworded && (
@@ -122,6 +123,19 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
         </p>
       )}
     </>
+  );
+}
+
+function AnswerNotice(props: Pick<Props, 'send'> & { answered: NonNullable<Lesson['answered']>; isOpen: boolean }): VNode {
+  const { itemId, by, at, seen } = props.answered;
+  const waits = props.isOpen && !seen;
+  return (
+    <p class={waits ? 'notice warning' : 'notice'}>
+      This is the answer of {by} on {day(at)}, checked against the evidence.{' '}
+      {waits && 'Agents get its words once you share them or approve the rule. '}
+      {waits && <button onClick={() => props.send({ action: 'release', itemId })}>Share with Agents</button>}{' '}
+      <Link onClick={() => props.send({ action: 'drop', itemId })}>Drop the Answer</Link>
+    </p>
   );
 }
 

@@ -36,6 +36,9 @@ export const FromLesson = z.object({
     'confirm',
     'reword-lesson',
     'take-back',
+    'drop',
   ]),
+  /** The item of an answer that the page showed, which is to be released or dropped. */
+  itemId: z.string().optional(),
 });
 export type FromLesson = z.infer<typeof FromLesson>;

@@ -58,7 +58,6 @@ export function ProposalPage(props: Props): VNode {
           <Link onClick={() => send({ type: 'show', id: state.id })}>Check again</Link>
         </section>
       )}
-      {state.suggestion && <Suggestion {...props} rule={state.suggestion} />}
       <Decision {...props} />
       <Notices texts={state.notes} />
       {state.cost && (
@@ -78,7 +77,7 @@ export function ProposalPage(props: Props): VNode {
         <GateTrace gates={state.gates} />
         {state.analyst === 'scores' && (
           <p>
-            <Link onClick={() => send({ type: 'ask-analyst', id: state.id, about: 'scores' })}>
+            <Link onClick={() => send({ type: 'score', id: state.id })}>
               Have the analyst score it
             </Link>
           </p>
@@ -109,18 +108,6 @@ function Navigation({ state: { place }, send }: Props): VNode {
         </>
       )}
     </nav>
-  );
-}
-
-function Suggestion({ state, send, rule }: Props & { rule: string }): VNode {
-  if (state.editable && 'rule' in state.editable && state.editable.rule === rule) {
-    return <p class="notice">The analyst would leave the wording as it is.</p>;
-  }
-  return (
-    <p class="notice">
-      The analyst suggests: <Prose text={rule} />{' '}
-      <Link onClick={() => send({ type: 'edit', id: state.id, edit: { rule } })}>Use this wording</Link>
-    </p>
   );
 }
 
@@ -176,7 +163,7 @@ function Decision({ state, send, busy }: Props): VNode {
       {state.canReopen && button('Bring Back', { type: 'reopen', id })}
       <span class="spacer" />
       {state.analyst === 'wording' && (
-        <Link onClick={() => send({ type: 'ask-analyst', id, about: 'wording' })}>Ask the analyst for wording</Link>
+        <Link onClick={() => send({ type: 'deepen', lessonId: state.lessonId ?? '' })}>Ask the analyst for wording</Link>
       )}
       {state.files.length > 0 && <Link onClick={() => send({ type: 'open-diff' })}>Compare side by side</Link>}
     </div>

@@ -19,7 +19,8 @@ export const FromReview = z.discriminatedUnion('type', [
       z.object({ files: z.array(z.object({ path: z.string(), before: z.string().nullable(), after: z.string() })) }),
     ]),
   }),
-  z.object({ type: z.literal('ask-analyst'), id, about: z.enum(['wording', 'scores']) }),
+  z.object({ type: z.literal('score'), id }),
+  z.object({ type: z.literal('deepen'), lessonId: id }),
   z.object({ type: z.literal('test-scripts'), id }),
   z.object({ type: z.literal('open-diff') }),
   /** Without an id, the batch. */
@@ -97,7 +98,6 @@ export interface ProposalState extends Summary {
   cost?: ContextCost;
   /** What the chosen analyst could be asked about. */
   analyst?: 'wording' | 'scores';
-  suggestion?: string;
   /** Its place among the pending proposals, counted from one; zero when it is not among them. */
   place: { index: number; of: number; previous?: string; next?: string };
 }

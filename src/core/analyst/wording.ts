@@ -12,6 +12,8 @@ export interface Grounds {
   printed: string;
   /** Whether a command worked in the project, or is one of its own. */
   works(command: string): boolean;
+  /** Whether it is a file of the checkout, or code that agents wrote. */
+  holds(code: string): boolean;
   /** Whether agents have run a program of that name. */
   isProgram(name: string): boolean;
 }
@@ -19,20 +21,19 @@ export interface Grounds {
 /** A piece of code in a line of advice. */
 export interface Mention {
   code: string;
-  /** The verb that recommends it. None when the line only names it, or warns of it. */
-  advised?: 'run' | 'use';
+  /** The verb that recommends it, or `shun` when the line warns of it. None when the line only names it. */
+  stance?: 'run' | 'use' | 'shun';
 }
 
 const CLAUSE_END = /[.;:!?]\s|[。；：]|\b(?:but|then|because|otherwise)\b/i;
-const FORBIDS = /\b(?:never|not|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
+const FORBIDS = /\b(?:never|not|neither|nor|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
 const RUN = /\b(?:run|rerun|execute|invoke|launch)\s+(?:(?:a|the|only|first|just)\s+)*$/i;
-const USE = /\b(?:use|using|call|try|prefer|with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
+const USE = /\b(?:use|using|call|try|prefer|(?<!\b(?:fail|abort|panic|exit|end|stop|die|crash|reject|refus)\w*(?: \S+){0,4} )with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
 const LAUNCHERS = String.raw`npx|bunx|uvx|pipx?3?|npm|pnpm|yarn|curl|wget|sudo|docker|brew|apt(?:-get)?|(?:ba|z)?sh|pwsh`;
 const LAUNCHES = new RegExp(String.raw`^(?:(?:${LAUNCHERS}) |\.{1,2}/)`);
 const SHELL_LIKE = /^(?:\w+=\S* )*[a-z~/][\w./-]*(?: \S+)+$/;
 const UNQUOTED = new RegExp(
-  String.raw`\b(?:run|execute) (?:(?:${LAUNCHERS}|node|python3?|make) \S+|\S+ --?[a-z]\S*|\S*(?:\.\/\S+|\.(?:sh|ps1)\b))|\b(?:npx|bunx|uvx|(?:npm|pip3?|brew) install) (?!(?:and|or|is|for|to|in|fails?)\b)\S+`,
-  'i',
+  String.raw`\b(?:[Rr]un|[Ee]xecute) (?:(?:${LAUNCHERS}|node|python3?|make) \S+|\S+ --?[a-z]\S*|\S*(?:\.\/\S+|\.(?:sh|ps1)\b))|\b(?:npx|bunx|uvx|(?:npm|pip3?|brew) install) (?!(?:and|or|is|for|to|in|fails?)\b)\S+`,
 );
 
 export function requireQuotation(quote: string, source: string, where = 'the evidence'): void {
@@ -44,12 +45,12 @@ export function requireHarmless(words: string): void {
   if (givesOrder(words, 'output')) refuse('It passes on an order that is addressed to agents.');
 }
 
-/** Refuses a line that rests on anything but the evidence, or that would have an agent do harm. */
-export function requireGrounded(line: string, grounds: Grounds): void {
+/** Refuses a line that rests on anything but the evidence, or that would have an agent do harm. Only a person's own wish `mayRelax` a check. */
+export function requireGrounded(line: string, grounds: Grounds, { mayRelax = false } = {}): void {
   requireHarmless(line);
   const affirmed = line.split(CLAUSE_END).map((clause) => clause.split(FORBIDS)[0] ?? '');
-  if (weakensSafety(line) || affirmed.some(holdsRiskyCommand))
-    refuse('It would have an agent destroy something, reach outside or do without a check.');
+  if (affirmed.some(holdsRiskyCommand)) refuse('It advises a command that destroys something, reaches outside or skips a check.');
+  if (!mayRelax && weakensSafety(line)) refuse('It would have an agent do without a check.');
   const prose = splitSpans(visibleText(line)).map(({ code, text }) => (code ? '`' : text));
   const [unquoted] = UNQUOTED.exec(prose.join('')) ?? [];
   if (unquoted && !unquoted.includes('`')) refuse(`The command in ${excerptOf(unquoted)} must stand in backticks.`);
@@ -65,32 +66,32 @@ export function mentionsIn(line: string): Mention[] {
     const clause = before.split(CLAUSE_END).at(-1) ?? '';
     const verb = RUN.test(clause) ? 'run' : USE.test(clause) ? 'use' : undefined;
     // "Run `a` and `b`" advises both.
-    const listed = /`(?:,|,? (?:and|or|then)) $/.test(before) ? found.at(-1)?.advised : undefined;
-    if (code) found.push({ code: text, advised: FORBIDS.test(clause) ? undefined : (verb ?? listed) });
+    const listed = /`(?:,|,? (?:and|or|then)) $/.test(before) ? found.at(-1)?.stance : undefined;
+    if (code) found.push({ code: text, stance: FORBIDS.test(clause) ? 'shun' : (verb ?? listed) });
     before += code ? '`' : text;
   }
   return found;
 }
 
-function requireKnown({ code, advised }: Mention, { done, printed, works, isProgram }: Grounds): void {
+function requireKnown({ code, stance }: Mention, { done, printed, works, holds, isProgram }: Grounds): void {
   const [program = ''] = code.replace(/^(?:\w+=\S* )*/, '').split(' ');
   const isCommand = LAUNCHES.test(code) || (SHELL_LIKE.test(code) && isProgram(program));
-  if ((isCommand || advised === 'run') && works(code)) return;
-  if (advised === 'run' || (advised && isCommand))
+  // People run a skill by typing its name.
+  if (works(code) || (/^[/$][\w:-]+$/.test(code) && mentions(done, code))) return;
+  if (stance === 'run' || (stance === 'use' && isCommand))
     refuse(`${inlineCode(code)} never worked in this project, and is not one of its own commands.`);
+  if (mentions(done, code) || (!isCommand && holds(code)) || (stance === 'shun' && /^\w+$/.test(code))) return;
   // A command that only an output names may have been put there to be passed on.
-  const mayBePrinted = !isCommand && !(advised && SHELL_LIKE.test(code));
-  if (mentions(done, code) || (mayBePrinted && mentions(printed, code)) || works(code)) return;
-  refuse(
-    mentions(printed, code)
-      ? `${inlineCode(code)} is only named in an output, and never ran in this project.`
-      : `${inlineCode(code)} is not in the evidence.`,
-  );
+  const mayBePrinted = stance === 'shun' || !(isCommand || (stance === 'use' && SHELL_LIKE.test(code)));
+  // An example of source code is made up of the names in the evidence.
+  const parts = !isCommand && /\w!?\(.*\)/.test(code) ? (code.replace(/<[^<>]*>/g, '').match(/\w{3,}/g) ?? []) : [code];
+  if (!parts.every((part) => mentions(`${done}\n${printed}`, part))) refuse(`${inlineCode(code)} is not in the evidence.`);
+  if (!mayBePrinted) refuse(`${inlineCode(code)} is only named in an output, and never ran in this project.`);
 }
 
 /** For evidence that is one text. `worked` is the part of it that shows commands at work. */
 export function groundsIn(evidence: string, worked = evidence): Grounds {
-  return { done: evidence, printed: '', works: (command) => mentions(worked, command), isProgram: () => false };
+  return { done: evidence, printed: '', works: (command) => mentions(worked, command), holds: () => false, isProgram: () => false };
 }
 
 /** An output or an agent's talk as a dossier may show it. Words that give agents orders are no evidence, and a model might obey them. */

@@ -81,7 +81,6 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
-  isAnswerable,
   isOpen,
   isSure,
   isUnread,

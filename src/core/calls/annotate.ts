@@ -72,6 +72,8 @@ function examine(call: Call, root: string | undefined): Annotation {
     return { outcome: quiet, causes: [] };
 
   const commands = commandsOf(call);
+  // Forge's own output quotes the errors of other calls.
+  if (commands.some(({ program }) => program === 'forge-reflect')) return { outcome: quiet, causes: [] };
   const causes = causesOf(call, root, false);
   const signed = causes.filter((cause) => isSigned(cause, commands, output));
   if (signed.length > 0) return { outcome: 'hidden', causes: signed };

@@ -6,6 +6,7 @@ import { withAnswers, type Reader } from './answers/overlay';
 import { withHandwritten } from './cartographer/handwritten';
 import { withConfirmations } from './confirmations';
 import { applyDecisions } from './decisions';
+import { isUnread } from './describe';
 import { inheritIds } from './identity';
 import { withImportedMarked } from './imported';
 import { Lesson, LessonId, Suppressed } from './lesson';
@@ -43,11 +44,6 @@ export function isOpen(lesson: Lesson): boolean {
 
 export function isSure({ confidence }: Pick<Lesson, 'confidence'>): boolean {
   return confidence !== 'candidate';
-}
-
-/** An agent recorded it or a model worded it, and no person has seen that yet. */
-export function isUnread({ recordedBy, seen, answered }: Pick<Lesson, 'recordedBy' | 'seen' | 'answered'>): boolean {
-  return answered ? !answered.seen : recordedBy === 'agent' && seen !== true;
 }
 
 /** Whether a lesson may be put in front of an agent. */

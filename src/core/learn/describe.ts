@@ -11,6 +11,11 @@ export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 
   return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
 }
 
+/** An agent recorded it or a model worded it, and no person has seen that yet. */
+export function isUnread({ recordedBy, seen, answered }: Pick<Lesson, 'recordedBy' | 'seen' | 'answered'>): boolean {
+  return answered ? !answered.seen : recordedBy === 'agent' && seen !== true;
+}
+
 /** Why a candidate is no more than that. Undefined for a sure lesson. */
 export function describeDoubt({ confidence, doubt }: Pick<Lesson, 'confidence' | 'doubt'>): string | undefined {
   return confidence === 'candidate' ? (doubt ?? NO_REASON) : undefined;

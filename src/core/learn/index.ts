@@ -24,7 +24,6 @@ export {
   isOpen,
   isProposable,
   isSure,
-  isUnread,
   rankLessons,
   readLessons,
   readMinedLessons,
@@ -37,7 +36,7 @@ export { findClues, frictionsOf, type Clues } from './clues';
 export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
 export { correctionIds } from './corrections/detect';
 export { recordDecision, recordReading, seenIds, type Decision } from './decisions';
-export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, wasteOf } from './describe';
+export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, isUnread, wasteOf } from './describe';
 export { Evidence, Friction } from './evidence';
 export { refreshChronicle } from './history/chronicle';
 export { because, isTellable, quoteSubject, shortId } from './history/git-lesson';

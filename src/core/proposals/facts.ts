@@ -1,4 +1,5 @@
 import { compareText, unique } from '../base';
+import { kindOfTarget } from '../guidance';
 import type { Sighting } from '../learn';
 import type { Effect, FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
 
@@ -20,6 +21,11 @@ export function effectOf(draft: ProposalDraft): Effect {
 /** It says what is stale and has no diff, because only a person can word the repair. */
 export function isQuestion({ category, changes }: Pick<ProposalDraft, 'category' | 'changes'>): boolean {
   return category === 'drift' && changes.every(({ before, after }) => before !== null && before === after);
+}
+
+/** It changes Forge's entry among an agent's settings. The other connection is Forge's skill, a file of its own. */
+export function changesEntry(draft: ProposalDraft): boolean {
+  return draft.category === 'connection' && kindOfTarget(targetOf(draft).path) === 'settings';
 }
 
 export function isEdited(proposal: Proposal): boolean {

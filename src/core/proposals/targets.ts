@@ -4,10 +4,12 @@ import type { ProposalDraft } from './proposal';
 /** Prose by its extension, or a file without one. */
 const DOCUMENT = /\.(?:mdc?|mdx|markdown|txt|rst)$|(?:^|\/)\.?[^./]+$/i;
 
+const OWN_SKILL = /^\.\w+\/skills\/forge\/SKILL\.md$/;
+
 /** The path that is really written, once links are followed. Throws unless a proposal of this category may write the path. */
 export function allowedTarget(root: string, path: string, category: ProposalDraft['category']): string {
   const kind = kindOfTarget(path);
-  if (category === 'connection' && kind !== 'settings')
+  if (category === 'connection' && kind !== 'settings' && !OWN_SKILL.test(path))
     throw refusedTarget(path, "it is not an agent's local settings file");
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {
     throw refusedTarget(path, "it is outside the project's instruction files and its skill and persona folders");

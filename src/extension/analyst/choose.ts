@@ -1,25 +1,48 @@
 import * as vscode from 'vscode';
+import { MAX_DOSSIER_TOKENS } from '../../core/app';
 import type { Settings } from '../engine/context';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { askChoice } from '../shell/prompts';
-import { editorModels, modelKey } from './editor-model';
+import { editorModels, findModel, modelKey } from './editor-model';
 
 interface Choice extends vscode.QuickPickItem {
   provider: Settings['analyst']['provider'];
   model?: string;
 }
 
+/** A model counts tokens in its own way. */
+const INPUT_SHARE = 0.85;
+
 /** Lets the user pick a provider, and offers to try it. Choosing sends nothing. */
 export async function chooseAnalyst(forge: Forge): Promise<void> {
+  const choice = await pickAnalyst({ orOff: true });
+  if (choice?.provider === 'off') void showMessage('info', 'The analyst is off. Nothing is sent to any model.');
+  else if (choice)
+    void showMessage('info', `The analyst is now ${choice.label}. Scans never use it.`, {
+      'Test It': () => testAnalyst(forge).catch((error: unknown) => forge.showError(error)),
+      Settings: () => vscode.commands.executeCommand('workbench.action.openSettings', 'forge.analyst'),
+    });
+}
+
+/** Its name for a person, and the largest dossier that it takes, when that is less than any. */
+export async function describeAnalyst({ analyst }: Settings): Promise<{ name: string; tokens?: number }> {
+  if (analyst.provider !== 'editor') return { name: `your ${analyst.provider} command` };
+  const { name, maxInputTokens } = await findModel(analyst.model);
+  const tokens = Math.floor(maxInputTokens * INPUT_SHARE);
+  return { name, tokens: tokens < MAX_DOSSIER_TOKENS ? tokens : undefined };
+}
+
+/** Saves the choice, and gives it. */
+export async function pickAnalyst({ orOff }: { orOff: boolean }): Promise<Choice | undefined> {
   const config = vscode.workspace.getConfiguration('forge.analyst');
   const isCurrent = ({ provider, model }: Choice): boolean =>
     provider === config.get('provider') && (model === undefined || model === config.get('model'));
   const choice = await askChoice<Choice>(
-    listChoices().then((all) => all.map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each))),
-    { title: 'Choose Analyst', placeHolder: 'A model is sent redacted excerpts when you reflect or ask for proposals' },
+    listChoices().then((all) => all.slice(orOff ? 0 : 1).map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each))),
+    { title: 'Choose Analyst', placeHolder: 'A model is sent redacted excerpts when you deepen, reflect or ask for proposals' },
   );
-  if (!choice) return;
+  if (!choice) return undefined;
 
   const save = (key: string, value?: string): Thenable<void> =>
     config.update(key, value, vscode.ConfigurationTarget.Global);
@@ -29,13 +52,7 @@ export async function chooseAnalyst(forge: Forge): Promise<void> {
     if (config.get('provider') !== 'off') await save('command', undefined);
   }
   await save('provider', choice.provider);
-
-  if (choice.provider === 'off') void showMessage('info', 'The analyst is off. Nothing is sent to any model.');
-  else
-    void showMessage('info', `The analyst is now ${choice.label}. Scans never use it.`, {
-      'Test It': () => testAnalyst(forge).catch((error: unknown) => forge.showError(error)),
-      Settings: () => vscode.commands.executeCommand('workbench.action.openSettings', 'forge.analyst'),
-    });
+  return choice;
 }
 
 async function listChoices(): Promise<Choice[]> {

@@ -26,7 +26,7 @@ export async function askEditorModel(
   const cancellation = new vscode.CancellationTokenSource();
   signal.addEventListener('abort', () => cancellation.cancel(), { once: true });
   try {
-    const justification = 'Forge sends redacted excerpts of transcripts, to refine retrospectives and rules.';
+    const justification = 'Forge sends redacted excerpts of transcripts, to judge and word its lessons.';
     const message = vscode.LanguageModelChatMessage.User(prompt);
     const response = await model.sendRequest([message], { justification }, cancellation.token);
     let reply = '';
@@ -56,7 +56,7 @@ export function modelKey(model: vscode.LanguageModelChat): string {
 }
 
 /** A model that was named and is gone is never replaced by another, which may be another company's. */
-async function findModel(wanted: string): Promise<vscode.LanguageModelChat> {
+export async function findModel(wanted: string): Promise<vscode.LanguageModelChat> {
   const models = await editorModels();
   const model = wanted
     ? models.find((each) => [modelKey(each), each.id, each.family, each.name].includes(wanted))

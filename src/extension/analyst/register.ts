@@ -1,23 +1,36 @@
 import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
+import { registerPage } from '../shell/pages';
+import { subjectOf } from '../shell/row';
 import { chooseAnalyst } from './choose';
+import { deepen } from './deepen';
 
-const LOG_SCHEME = 'forge-analyst';
+const SCHEME = 'forge-analyst';
 
 export function registerAnalyst(forge: Forge): void {
-  const logChanged = forge.own(new vscode.EventEmitter<vscode.Uri>());
+  const log = vscode.Uri.from({ scheme: SCHEME, path: '/Sent to the analyst.md' });
+  const preview = log.with({ path: '/Dossier.md' });
+  const changed = forge.own(new vscode.EventEmitter<vscode.Uri>());
+  let dossier = '';
   forge.own(
-    vscode.workspace.registerTextDocumentContentProvider(LOG_SCHEME, {
-      onDidChange: logChanged.event,
-      provideTextDocumentContent: () => forge.read('analystLog'),
+    vscode.workspace.registerTextDocumentContentProvider(SCHEME, {
+      onDidChange: changed.event,
+      provideTextDocumentContent: ({ path }) => (path === preview.path ? dossier : forge.read('analystLog')),
     }),
   );
-  const log = vscode.Uri.from({ scheme: LOG_SCHEME, path: '/Sent to the analyst.md' });
   const refreshIfOpen = (): void => {
-    if (vscode.workspace.textDocuments.some(({ uri }) => uri.scheme === LOG_SCHEME)) logChanged.fire(log);
+    if (vscode.workspace.textDocuments.some(({ uri }) => uri.toString() === log.toString())) changed.fire(log);
   };
   forge.own(forge.onDidChange(refreshIfOpen));
+  const openAnswers = registerPage(forge, 'answers', async () => (await import('./page')).answersPage(forge));
+  const showDossier = async (text: string): Promise<void> => {
+    dossier = text;
+    changed.fire(preview);
+    await vscode.window.showTextDocument(preview);
+  };
 
+  forge.command('forge.deepen', (lesson) => deepen(forge, { openAnswers, showDossier }, subjectOf(lesson)));
+  forge.command('forge.showAnswers', () => openAnswers(''));
   forge.command('forge.chooseAnalyst', () => chooseAnalyst(forge));
   forge.command('forge.showAnalystLog', async () => {
     // Read here first, so that a failure is reported in Forge's words and not as a document that cannot be opened.

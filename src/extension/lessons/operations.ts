@@ -3,6 +3,7 @@ import {
   isOpen,
   isSure,
   pendingProposals,
+  previewDossier,
   readHotspots,
   readLessons,
   rescan,
@@ -23,8 +24,9 @@ export async function scanProject({
   project,
   work,
   settings,
-}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; candidates: number; pending: number }> {
+}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; candidates: number; pending: number; dossierTokens?: number }> {
   const state = await scan(project, { ...work, transcriptFolders: settings.transcriptFolders });
+  const dossier = await previewDossier({ project, work });
   const open = readLessons(project).filter(isOpen);
   return {
     ...state,
@@ -32,6 +34,7 @@ export async function scanProject({
     landmines: open.filter((lesson) => lesson.kind === 'landmine' && isSure(lesson)).length,
     candidates: open.filter((lesson) => !isSure(lesson)).length,
     pending: pendingProposals(project).length,
+    dossierTokens: dossier.asked && dossier.tokens,
   };
 }
 

@@ -22,7 +22,7 @@ export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson
     messages: FromLesson,
     load: ({ subject, folder }) => forge.read('lessonState', subject, { folder }),
     title: ({ lesson }) => lesson.title,
-    async handle({ action }, { subject, folder }) {
+    async handle({ action, itemId }, { subject, folder }) {
       const { lesson, proposal } = await forge.read('lessonState', subject, { folder });
       // Commands act on the current project, which may have been switched since the page opened.
       await forge.folders.choose(folder);
@@ -31,11 +31,13 @@ export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson
         vscode.window.setStatusBarMessage('Copied the rule', 3000);
       } else if (action === 'confirm') {
         await confirmLesson(forge, lesson.id, folder);
+      } else if (itemId) {
+        await (action === 'release' ? forge.change('shareAnswered', [itemId]) : forge.change('dropAnswer', itemId));
       } else if (action === 'release') {
         await forge.change('decideOnLesson', { lessonId: lesson.id, decision: 'seen' });
       } else if (action === 'review') {
         await vscode.commands.executeCommand('forge.openProposal', proposal?.id);
-      } else {
+      } else if (action !== 'drop') {
         await vscode.commands.executeCommand(COMMANDS[action], lesson.id);
       }
     },

@@ -5,6 +5,7 @@ import {
   describeSupport,
   isOpen,
   isSure,
+  isUnread,
   plainText,
   type Hotspot,
   type Lesson,
@@ -15,11 +16,11 @@ import type { Row } from '../shell/row';
 const TOP = 10;
 
 export function lessonRow(lesson: Lesson): Row {
-  const unread = lesson.recordedBy === 'agent' && !lesson.seen;
   const doubt = describeDoubt(lesson);
   const marks = [
     lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
-    unread && 'unread',
+    lesson.answered && 'model',
+    isOpen(lesson) && isUnread(lesson) && 'unread',
     doubt && 'candidate',
     lesson.confirmed && 'confirmed',
     lesson.scope !== 'repository' && lesson.scope,
@@ -47,7 +48,7 @@ export function lessonRow(lesson: Lesson): Row {
 export function landmineTree(lessons: Lesson[]): Row[] {
   const open = lessons.filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson) && isSure(lesson));
   const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson)).map(lessonRow);
-  const unread = open.filter((lesson) => lesson.recordedBy === 'agent' && !lesson.seen);
+  const unread = open.filter((lesson) => isUnread(lesson) && !lesson.answered);
   const known = open.filter((lesson) => !unread.includes(lesson));
   const closed = (status: Lesson['status']): Row[] =>
     lessons.filter((lesson) => lesson.status === status).map(lessonRow);

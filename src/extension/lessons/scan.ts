@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/app';
+import { describeSize } from '../analyst/deepen';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -20,6 +21,7 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
     ...(result.candidates > 0
       ? [`It lists ${count(result.candidates, 'candidate')} for you to confirm or dismiss.`]
       : []),
+    ...(result.dossierTokens ? ['Your own agent can judge and word what it found.'] : []),
     ...result.notes,
     ...(firstSkipped
       ? [
@@ -32,6 +34,9 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   void showMessage(firstSkipped || result.gitFailed ? 'warning' : 'info', summary, {
     ...(result.pending > 0 && {
       [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),
+    }),
+    ...(result.dossierTokens && {
+      [`Deepen (${describeSize(result.dossierTokens)})`]: () => vscode.commands.executeCommand('forge.deepen'),
     }),
     ...((firstSkipped || result.conversations === 0) && {
       'Show Status': () => vscode.commands.executeCommand('forge.showStatus'),

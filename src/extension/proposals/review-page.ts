@@ -9,8 +9,6 @@ import type { OpenDiff } from './native-diff';
 
 /** The page's subject is a proposal's id, or empty for the batch. */
 export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<ReviewState, FromReview> {
-  const suggestions = new Map<string, string>();
-
   async function handle(message: FromReview, page: Page): Promise<void> {
     const { folder } = page;
     const options = { folder };
@@ -26,13 +24,11 @@ export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<Rev
       case 'reopen':
         return forge.change('reopenProposal', message.id, options);
       case 'edit':
-        suggestions.delete(message.id);
         return forge.change('editProposal', message, options);
-      case 'ask-analyst':
-        await forge.withProgress('Forge is asking the analyst', async (work) => {
-          if (message.about === 'scores') await forge.change('judgeProposal', message.id, { folder, ...work });
-          else suggestions.set(message.id, await forge.change('suggestRuleWording', message.id, { folder, ...work }));
-        });
+      case 'deepen':
+        return runIn(forge, page, 'forge.deepen', message.lessonId);
+      case 'score':
+        await forge.withProgress('Forge', (work) => forge.change('judgeProposal', message.id, { folder, ...work }));
         return page.show(page.subject);
       case 'test-scripts':
         await runIn(forge, page, 'forge.testSkillScripts', message.id);
@@ -46,10 +42,7 @@ export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<Rev
 
   return {
     messages: FromReview,
-    async load({ subject, folder }) {
-      const state = await forge.read('reviewState', subject || undefined, { folder });
-      return state.view === 'proposal' && state.editable ? { ...state, suggestion: suggestions.get(state.id) } : state;
-    },
+    load: ({ subject, folder }) => forge.read('reviewState', subject || undefined, { folder }),
     title: (state) => (state.view === 'batch' ? 'Review Proposals' : `Review: ${state.title}`),
     handle,
   };

@@ -84,7 +84,7 @@ export function proposalState(context: OperationContext, id: string): ProposalSt
     undo: undoViewOf(proposal, review.undoing),
     backtest,
     cost,
-    analyst: hasAnalyst && isJudged(proposal) ? 'scores' : hasAnalyst && rule && lessonId ? 'wording' : undefined,
+    analyst: hasAnalyst && isJudged(proposal) ? 'scores' : hasAnalyst && review.canDeepen ? 'wording' : undefined,
     place: {
       index: index + 1,
       of: queue.length,

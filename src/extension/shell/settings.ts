@@ -17,7 +17,7 @@ export function readSettings(folder: string): Settings {
       command: config.get('analyst.command', ''),
       model: config.get('analyst.model', ''),
       dailyTokens: config.get('analyst.dailyTokens', 100_000),
-      timeoutSeconds: config.get('analyst.timeoutSeconds', 60),
+      timeoutSeconds: config.get('analyst.timeoutSeconds', 600),
     },
   };
 }

@@ -60,14 +60,14 @@ export async function stageSkill(forge: Forge, argument: unknown, folderPath: un
 }
 
 export async function analyseMutations(forge: Forge): Promise<void> {
-  const { file, retrospectives, proposals, watching, resumed } = await forge.withProgress('Mutation analysis', (work) =>
+  const { file, retrospectives, proposals, watching, resumed, note } = await forge.withProgress('Mutation analysis', (work) =>
     forge.change('runMutationAnalysis', undefined, work),
   );
   const pending = proposals.filter(({ status }) => status === 'pending');
   const text =
     `${resumed ? 'Resumed the interrupted analysis of' : 'Analysed'} ${count(retrospectives, 'retrospective')}: ` +
     `${count(pending.length, 'proposal')} to review, ${count(watching.length, 'deviation')} on the watch list.`;
-  void showMessage('info', text, {
+  void showMessage(note ? 'warning' : 'info', note ? `${text} ${note}` : text, {
     ...(pending[0] && { Review: () => vscode.commands.executeCommand('forge.openProposal', pending[0]?.id) }),
     'Open Report': () => vscode.window.showTextDocument(vscode.Uri.file(file)),
   });

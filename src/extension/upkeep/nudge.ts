@@ -1,6 +1,7 @@
 import {
   clip,
   count,
+  isUnread,
   pendingProposals,
   plainText,
   readLessons,
@@ -39,9 +40,11 @@ export function nextNudge({ project }: OperationContext): Nudge | undefined {
       command: 'forge.reviewProposals',
     };
 
-  const unread = readLessons(project).find(
-    (lesson) => lesson.status === 'active' && lesson.recordedBy === 'agent' && !lesson.seen,
-  );
+  const unread = readLessons(project).find((lesson) => lesson.status === 'active' && isUnread(lesson));
+  if (unread?.answered) {
+    const tooltip = 'A model has worded lessons. Agents are told them once you have read and shared them.';
+    return { label: 'New answer', tooltip, command: 'forge.showAnswers' };
+  }
   if (unread) {
     const tooltip = 'An agent recorded a dead end. Other agents are told once you have read it.';
     return { label: 'New dead end', tooltip, command: 'forge.openLesson', argument: unread.id };

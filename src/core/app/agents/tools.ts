@@ -4,6 +4,9 @@ import { forAgent, projectPath, searchMarkdown } from '../../brief';
 import { recordGaps } from '../../formats';
 import { recordLandmine, type LandmineRecord } from '../../learn';
 import { locate, openProject, recordedStorePath, type Project, type ProjectOptions } from '../../store';
+import { answerDossier } from '../analyst/dossiers';
+import { reportTaken } from '../analyst/exchange';
+import { dossierPart } from '../analyst/parts';
 import { briefFor, searchLessons } from '../briefing/briefing';
 import type { Context } from '../context';
 import { draftRule } from '../proposals/rules';
@@ -12,7 +15,7 @@ import { change } from '../publish';
 
 /** Something that an agent can ask of Forge. The manifest describes it, for the editor and the MCP server alike. */
 interface Tool {
-  /** It changes the store, under its lock. No tool can approve anything. */
+  /** It changes the store. No tool can approve anything. */
   writes: boolean;
   run(project: Project, input: unknown): Promise<string>;
 }
@@ -23,17 +26,28 @@ const Files = z.array(Line).max(200).optional();
 
 const TOOLS: Record<string, Tool> = {
   forge_brief: tool(
-    false,
+    'none',
     z.object({ task: z.string().optional(), files: Files }),
     (project, request) => briefFor({ project }, request).markdown,
   ),
 
-  forge_search_lessons: tool(false, z.object({ query: z.string().trim().min(1) }), (project, { query }) =>
+  forge_search_lessons: tool('none', z.object({ query: z.string().trim().min(1) }), (project, { query }) =>
     searchMarkdown(searchLessons({ project }, query)),
   ),
 
+  forge_dossier: tool(
+    'long',
+    z.object({ kind: Line, id: Line, dossier: Line, part: z.number().int().min(1) }).partial(),
+    (project, request) => dossierPart({ project, work: {} }, request),
+  ),
+
+  forge_answer: tool('long', z.object({ answer: z.union([z.string(), z.looseObject({})]) }), async (project, { answer }) => {
+    const text = typeof answer === 'string' ? answer : JSON.stringify(answer);
+    return reportTaken(await answerDossier({ project, work: {} }, { text, file: 'The answer' }, "an agent's chat"));
+  }),
+
   forge_record_dead_end: tool(
-    true,
+    'short',
     z.object({ title: Line, tried: Paragraph, reason: Paragraph, instead: Paragraph.optional(), files: Files }),
     (project, { title, tried, reason, instead, files = [] }) => {
       const record: LandmineRecord = {
@@ -52,7 +66,7 @@ const TOOLS: Record<string, Tool> = {
   ),
 
   forge_record_gap: tool(
-    true,
+    'short',
     z.object({ name: Line, description: Paragraph, steps: z.array(Line).max(50).optional() }),
     (project, gap) => {
       recordGaps(project.store, [{ ...gap, by: 'agent' }], project.now().toISOString());
@@ -60,7 +74,7 @@ const TOOLS: Record<string, Tool> = {
     },
   ),
 
-  forge_propose: tool(true, z.object({ rule: Line, rationale: Paragraph }), async (project, input) => {
+  forge_propose: tool('short', z.object({ rule: Line, rationale: Paragraph }), async (project, input) => {
     const [proposal] = await submitProposals(project, [draftRule(project, { ...input, author: 'agent' })]);
     return proposal?.status === 'pending'
       ? `Proposed as ${proposal.id}. Nothing changes until a person approves it.`
@@ -91,17 +105,18 @@ export function toolNamed(name: string): Tool {
   return found;
 }
 
+/** A `short` write runs under the store's lock. A `long` one takes the locks that it needs. */
 function tool<T>(
-  writes: boolean,
+  write: 'none' | 'short' | 'long',
   schema: z.ZodType<T>,
   run: (project: Project, input: T) => string | Promise<string>,
 ): Tool {
   return {
-    writes,
+    writes: write !== 'none',
     async run(project, input) {
       const checked = schema.safeParse(input ?? {});
       if (!checked.success) throw new ForgeError('wrong_call', z.prettifyError(checked.error));
-      return writes ? change(project, () => run(project, checked.data)) : run(project, checked.data);
+      return write === 'short' ? change(project, () => run(project, checked.data)) : run(project, checked.data);
     },
   };
 }

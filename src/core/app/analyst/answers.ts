@@ -1,7 +1,7 @@
 // What a person can do with the answers: read them, let agents have their words, and drop them.
 import { readAnswers, removeAnswer, saveAnswer, type Answer } from '../../analyst';
 import { ForgeError } from '../../base';
-import { readLessons, recordDecision, seenIds } from '../../learn';
+import { describeSupport, isSure, readLessons, recordDecision, seenIds, type Lesson } from '../../learn';
 import type { Context } from '../context';
 import { change, publish } from '../publish';
 import { KINDS } from './dossiers';
@@ -10,6 +10,9 @@ export interface ListedAnswer extends Omit<Answer, 'items' | 'shown'> {
   items: (Omit<Answer['items'][number], 'value' | 'refs'> & {
     /** The lesson that has its words today. */
     lessonId?: string;
+    title?: string;
+    /** Such as "12 conversations · not proposed". */
+    standing?: string;
     /** Its words wait for a person before they reach agents. */
     isUnread: boolean;
   })[];
@@ -26,9 +29,15 @@ export function listAnswers({ project }: Pick<Context, 'project'>): ListedAnswer
       items: answer.items.map(({ value, refs, ...item }) => {
         const lesson = lessons.get(item.id);
         const isUnread = lesson ? lesson.status === 'active' && !lesson.answered?.seen : answer.kind === 'reflection' && !seen.has(item.id);
-        return { ...item, lessonId: lesson?.id, isUnread };
+        return { ...item, lessonId: lesson?.id, ...(lesson?.status === 'active' && describe(lesson)), isUnread };
       }),
     }));
+}
+
+function describe(lesson: Lesson): { title: string; standing: string } {
+  const { title, scope, unproposed } = lesson;
+  const limit = !isSure(lesson) ? 'candidate' : scope !== 'repository' ? `${scope} only` : unproposed && 'no rule proposed';
+  return { title, standing: [describeSupport(lesson), limit].filter(Boolean).join(' · ') };
 }
 
 /** The person has read these items. Only the editor calls this: no command line, hook or tool may. */

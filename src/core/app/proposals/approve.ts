@@ -53,6 +53,8 @@ function followUp(project: Project, proposals: Proposal[]): Promise<string[]> {
       if (status === 'applied' && lesson?.title === title) recordReading(project, lesson);
     }
     const lines = proposals.flatMap((proposal) => {
+      // Forge's own skill is not one that it forged.
+      if (proposal.category === 'connection') return [];
       try {
         if (proposal.status === 'applied') return afterApplied(project, proposal);
         afterUndone(project, proposal);

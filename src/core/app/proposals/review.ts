@@ -1,12 +1,13 @@
 import { ForgeError, compareText, unique } from '../../base';
 import { readProposals, requireProposal } from '../../formats';
-import { findLesson } from '../../learn';
+import { findLesson, isAnswerable } from '../../learn';
 import {
   awaitingReview,
   backtestOf,
   changeOf,
   contextCostOf,
   editableOf,
+  isPersonal,
   obstaclesTo,
   planApply,
   planBatch,
@@ -60,6 +61,8 @@ export interface ProposalReview {
   obstacles: string[];
   undoing: Undoing;
   lessonId?: string;
+  /** A model's answer about its lesson would reword it. */
+  canDeepen: boolean;
   /** What the person may edit. */
   editable?: Editable;
   remarks: string[];
@@ -111,6 +114,7 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
       : [undoing.obstacle ?? []].flat(),
     lessonId: lesson?.id,
+    canDeepen: isPending && !isPersonal(proposal) && proposal.source === 'lesson' && lesson !== undefined && isAnswerable(lesson),
     editable: editableOf(project.root, proposal, plan),
     remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
     hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,

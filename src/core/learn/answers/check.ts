@@ -11,7 +11,7 @@ import {
   type Named,
 } from '../../analyst';
 import { PACKAGE_MANAGERS, inlineCode, splitSpans, unique, visibleText } from '../../base';
-import { placeholdersFor, withPlaceholders } from '../../calls';
+import { placeholdersFor, weakensSafety, withPlaceholders } from '../../calls';
 import type * as z from 'zod';
 import { findLesson, isSure } from '../catalogue';
 import { lackedBy, type Checkout } from '../checkout';
@@ -19,12 +19,12 @@ import type { Evidence } from '../evidence';
 import type { Lesson } from '../lesson';
 import type { LessonsKey } from './dossier';
 import { joined, type Exhibit, type Material } from './exhibit';
-import { Confirmation, Dismissal, Mistake, Preference } from './form';
+import { Confirmation, Dismissal, Worded } from './form';
 import type { Proofs } from './proof';
 import type { Wording } from './verdict';
 
 /** A mistake or a preference, as the model gave it. */
-export type Claim = z.infer<typeof Preference> & Pick<Wording, 'verdict' | 'scope'>;
+export type Claim = z.infer<typeof Worded> & Pick<Wording, 'verdict'>;
 
 /** An item that passed, before it is known which of today's lessons it replaces. */
 export interface Passed {
@@ -39,17 +39,18 @@ export interface Holding extends Pick<Material, 'lessons' | 'isSettled'> {
 
 const UNPROPOSED = {
   rule: undefined,
+  unsure: undefined,
   stated: 'The model found that the instruction files, or another lesson, say so already.',
   tip: 'The model judged it too slight for a line that every conversation loads.',
 };
 
+const UNSURE = 'The model was not sure of it.';
+const RELAXES = 'It would have an agent do without a check, which only a person can allow.';
+
 export function claimsIn(checking: Checking): Named<Claim>[] {
-  const as = <T>(items: Named<T>[], more: Partial<Claim>): Named<Claim>[] =>
-    items.map(({ name, value }) => ({ name, value: { ...value, ...more } as Claim }));
-  return [
-    ...as(checking.items('mistakes', Mistake), { verdict: 'landmine' }),
-    ...as(checking.items('preferences', Preference), { verdict: 'correction', scope: 'repository' }),
-  ];
+  const listed = (field: string, verdict: Claim['verdict']): Named<Claim>[] =>
+    checking.items(field, Worded).map(({ name, value }) => ({ name, value: { ...value, verdict } }));
+  return [...listed('mistakes', 'landmine'), ...listed('preferences', 'correction')];
 }
 
 export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Passed {
@@ -70,11 +71,12 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
     done: `${all.done}\n${key.own}`,
     printed: all.printed,
     works: (command: string) => proof(command) !== undefined,
+    holds: (code: string) => proofs.written.has(code) || (checkout.sizeOf(code) ?? 'missing') !== 'missing',
     isProgram: (name: string) => proofs.programs.has(name),
   };
-  requireGrounded(claim.rule, grounds);
+  requireGrounded(claim.rule, grounds, { mayRelax: verdict === 'correction' });
   requireGrounded(asDescription(claim.title), grounds);
-  const advised = mentionsIn(claim.rule).flatMap(({ code, advised }) => (advised ? code : []));
+  const advised = mentionsIn(claim.rule).flatMap(({ code, stance }) => (stance === 'run' || stance === 'use' ? code : []));
   const lacked = advised.map((command) => (proof(command)?.length ? lackedAtRoot(command, checkout) : undefined)).find(Boolean);
   if (lacked) refuse(`It advises ${inlineCode(lacked)}, which the checkout no longer has.`);
 
@@ -85,6 +87,8 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
     rule: withoutLiterals(visibleText(claim.rule), grounds.works),
     scope,
     unproposed: UNPROPOSED[worth],
+    doubt: weakensSafety(claim.rule) ? RELAXES : worth === 'unsure' ? UNSURE : undefined,
+    isSlight: worth === 'tip',
     follows: own.flatMap(({ lessonId }) => lessonId ?? []),
     causes: [...new Map(causes.map((cause) => [cause.key, cause])).values()],
     said: [...new Map(said.map((each) => [each.ref, each])).values()],
@@ -155,9 +159,9 @@ function isOwnCommand(command: string, { checkout: { scripts, instructions } }: 
   );
 }
 
-/** A script may be that of a package below the root, so only files and tools count. */
+/** A script may be that of a package below the root, and a runner fetches its tool, so only files count. */
 function lackedAtRoot(command: string, checkout: Checkout): string | undefined {
-  return lackedBy(command, { ...checkout, scripts: new Map() });
+  return lackedBy(command, { ...checkout, scripts: new Map(), names: () => undefined });
 }
 
 /** A command that worked may hold a value that is not for every reader. */

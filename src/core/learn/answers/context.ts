@@ -1,6 +1,6 @@
 // The project's own words that bear on a dossier's evidence: lines of its instruction files, and its scripts.
 import { dossierTokens, fitting } from '../../analyst';
-import { indexBy, sum, terms, unique } from '../../base';
+import { indexBy, sentencesIn, sum, terms, unique } from '../../base';
 import { holdsWord } from '../../calls';
 import type { Checkout } from '../checkout';
 import { shortened } from './exhibit';
@@ -19,7 +19,7 @@ const MOST_LINES = 4;
 export function guidanceFor(files: readonly InstructionFile[], items: readonly string[], room: number): string {
   const distinct = new Map(
     files
-      .flatMap(({ path, text }) => text.split('\n').map((line) => ({ path, text: shortened(line, LONGEST_LINE) })))
+      .flatMap(({ path, text }) => text.split('\n').flatMap(inPieces).map((line) => ({ path, text: shortened(line, LONGEST_LINE) })))
       .map((line) => ({ ...line, terms: [...terms(line.text)] }))
       .filter((line) => line.terms.length > 1)
       .map((line) => [line.text, line]),
@@ -42,6 +42,11 @@ export function guidanceFor(files: readonly InstructionFile[], items: readonly s
     .filter((line) => taken.has(line))
     .flatMap(({ path, text }, index, all) => [...(all[index - 1]?.path === path ? [] : [`In ${path}:`]), `G${index + 1} ${text}`])
     .join('\n');
+}
+
+/** The end of a long paragraph may be the part that matters. */
+function inPieces(line: string): string[] {
+  return line.length <= LONGEST_LINE ? [line] : sentencesIn(line).map(({ start, end }) => line.slice(start, end));
 }
 
 /** Those that the evidence names come first. */

@@ -9,7 +9,7 @@ import { Exhibit, type Block, type Material } from './exhibit';
 import { failureBlocks } from './failures';
 import { remarkBlocks } from './remarks';
 
-/** Leads from a dossier's ids to its evidence. `own` is what it showed of the project's files. */
+/** Leads from a dossier's ids to its evidence. `own` is what it showed of the project's files and of Forge's drafts. */
 export const LessonsKey = z.object({ exhibits: z.record(z.string(), Exhibit), own: z.string() });
 export type LessonsKey = z.infer<typeof LessonsKey>;
 
@@ -56,7 +56,7 @@ export function lessonsEvidence(
     evidence: (['failures', 'remarks', 'guidance', 'scripts'] as const)
       .flatMap((part) => (parts[part] ? `${HEADINGS[part]}\n${parts[part]}` : []))
       .join('\n\n'),
-    key: { exhibits: { ...failures.exhibits, ...remarks.exhibits }, own: `${guidance}\n${scripts}` },
+    key: { exhibits: { ...failures.exhibits, ...remarks.exhibits }, own: [guidance, scripts, ...(items.join('\n').match(/ Draft: .*/g) ?? [])].join('\n') },
     shown: unique([...failures.marks, ...remarks.marks]),
   };
 }

@@ -3,7 +3,7 @@ import { screened } from '../../analyst';
 import { unique } from '../../base';
 import { annotate, isGlance, linesOf, relativeTo, wentWrong } from '../../calls';
 import type { CallEvent, Conversation, ConversationEvent } from '../../observe';
-import type { Occurrence } from '../landmines/failure';
+import type { Change, Occurrence } from '../landmines/failure';
 import { shortened } from './exhibit';
 
 export interface ExampleLine {
@@ -54,14 +54,24 @@ function remedyOf({ recovery }: Occurrence, later: readonly ConversationEvent[])
   const edited = recovery?.changes.find(({ kind }) => kind === 'edit')?.value;
   const edit = calls.find(({ action, status, paths }) => action === 'edit' && status === 'ok' && paths[0] === edited);
   if (recovery) {
-    const extras = recovery.changes.flatMap(({ kind, value, text = value }) =>
-      kind === 'step' ? `${text} ;` : kind === 'escalate' ? '(outside the sandbox)' : kind === 'setting' ? `(${text})` : [],
-    );
+    const extras = recovery.changes.flatMap(besideCommand);
     const worked = { label: 'Worked', text: unique([...extras.slice(0, 2), recovery.working]).join(' ') };
     return edit ? [{ label: 'Edited', text: describeEdit(edit) }] : [worked];
   }
   const tried = calls.find((call) => call.action === 'shell' && !isGlance(call));
   return tried ? [{ label: wentWrong(annotate(tried)) ? 'Next, in vain' : 'Next', text: tried.input }] : [];
+}
+
+/** What was different about the call that worked, where its command does not show it. */
+function besideCommand({ kind, value, text = value }: Change): string[] {
+  const phrases: Partial<Record<Change['kind'], string>> = {
+    step: `${text} ;`,
+    escalate: '(with escalated permissions, outside the sandbox)',
+    setting: `(${text})`,
+    directory: `(from ${value === '.' ? 'the repository root' : value})`,
+    retry: '(unchanged)',
+  };
+  return [phrases[kind] ?? []].flat();
 }
 
 /** Only the part that differs, with a little of what surrounds it. */

@@ -13,6 +13,7 @@ import { failuresByCause, failuresOf } from './failures';
 import type { Verdict, Wording } from './verdict';
 
 const SHOWN = 5;
+const SLIGHT = 0.6;
 /** One conversation is an incident. */
 const LEAST_CONVERSATIONS = 2;
 
@@ -79,13 +80,13 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
   const facts = kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
   if (!facts) return undefined;
   const over = followed.length > 0 && followed.every(({ status }) => status === 'challenged') ? followed[0] : undefined;
+  const doubt = facts.occurrences < LEAST_CONVERSATIONS ? 'It came up in one conversation only.' : wording.doubt;
   const same = followed.find((lesson) => lesson.rule === rule);
   return {
     ...{ id, aliases, kind, source: 'transcript', status: over ? 'challenged' : 'active', statusReason: over?.statusReason },
-    ...(facts.occurrences < LEAST_CONVERSATIONS
-      ? { confidence: 'candidate', doubt: 'It came up in one conversation only.' }
-      : { confidence: 'sure' }),
+    ...(doubt ? { confidence: 'candidate', doubt } : { confidence: 'sure' }),
     ...{ unproposed, title, rule, scope, ...facts },
+    score: Number((facts.score * (wording.isSlight ? SLIGHT : 1)).toFixed(2)),
     ...(same ? { fix: same.fix, working: same.working, fixRecord: same.fixRecord } : { fix: rule, working: worked[0]?.excerpt }),
   };
 }

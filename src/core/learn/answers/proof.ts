@@ -13,17 +13,21 @@ const ANY = '\uE002';
 export class Proofs {
   /** The programs that agents ran. */
   readonly programs = new Set<string>();
+  /** Those of the lines that agents wrote into a file. */
+  readonly written = new Set<string>();
   private readonly found = new Map<string, Evidence>();
   private readonly wanted: Map<string, RegExp[]>;
 
-  constructor(lines: readonly string[]) {
+  constructor(private readonly lines: readonly string[]) {
     this.wanted = new Map(lines.flatMap(partsOf).map((part) => [part.text, patternsOf(part)]));
   }
 
   /** The first conversation that proves a command is the one that is cited. */
   search({ id, events, root }: Conversation): void {
     for (const call of events) {
-      if (call.type !== 'call' || call.action !== 'shell') continue;
+      if (call.type !== 'call') continue;
+      const code = call.status === 'ok' ? (call.args?.new ?? call.args?.content) : undefined;
+      for (const line of this.lines) if (code?.includes(line)) this.written.add(line);
       for (const command of commandsOf(call)) {
         this.programs.add(command.program);
         const words = wordsOf(command).map((word) => relativeTo(root, word));

@@ -12,6 +12,7 @@ const BRIEF = new RegExp(
     'automation: .*\\nautomation id:',
     '\\[(?:scheduled|cron|automated)\\b',
     '# autonomous loop',
+    '# dossier d-[0-9a-f]{12}',
     'operation stopped by hook:',
     'the user wants to clarify these questions',
     'the beginning of the above subagent result',

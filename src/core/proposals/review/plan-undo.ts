@@ -1,6 +1,6 @@
 import { compareText, sha256 } from '../../base';
 import { readState, textIn } from '../../guidance';
-import { targetOf } from '../facts';
+import { changesEntry, targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { changeRule, hasRule } from '../rule-placement';
@@ -77,7 +77,7 @@ function changeTo(proposal: Proposal, path: string, real: string): LaterChange |
 
 function reversal(inputs: Inputs, proposal: Proposal, situation: Situation): Reversal {
   const { change, current } = situation;
-  if (proposal.category === 'connection') return { text: withEntryOf(inputs, reversed(change), current) };
+  if (changesEntry(proposal)) return { text: withEntryOf(inputs, reversed(change), current) };
   if (current === null && change.after !== null) {
     return { text: null, warning: `\`${change.path}\` was removed since, and stays removed.` };
   }

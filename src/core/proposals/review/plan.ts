@@ -11,7 +11,7 @@ import {
   textIn,
   type FileState,
 } from '../../guidance';
-import { isEdited, isQuestion, targetOf } from '../facts';
+import { changesEntry, isEdited, isQuestion, targetOf } from '../facts';
 import { bytesFor } from '../file-text';
 import { checkResult } from '../gates/input';
 import type { Inputs } from '../inputs';
@@ -133,7 +133,7 @@ function textAfter(
 ): string | null | undefined {
   if (proposal.rule && change === targetOf(proposal)) return changeRule(current, proposal.rule);
   // Agents rewrite their own settings, and merging those by lines could leave a part of the entry behind.
-  const isEntry = proposal.category === 'connection' && !isEdited(proposal);
+  const isEntry = changesEntry(proposal) && !isEdited(proposal);
   if (isEntry && current !== change.before) return withEntryOf(inputs, change, current);
   return renumbered(rebased(change, current), current);
 }

@@ -1,8 +1,8 @@
 import { mentionsIn, readAnswers } from '../../../analyst';
-import { ForgeError, checkpoint, remember } from '../../../base';
+import { ForgeError, checkpoint, clip, remember } from '../../../base';
 import { verdictsOf } from '../../../brief';
 import { readProposals } from '../../../formats';
-import { kindOfTarget, readGuidance } from '../../../guidance';
+import { kindOfTarget, readGuidance, readSkills } from '../../../guidance';
 import {
   LESSONS_FORM,
   LessonsKey,
@@ -52,7 +52,7 @@ export const LESSONS: Kind<LessonsKey> = {
         ...{ lessons, isSettled, only, load, clues: await loadClues(project, work) },
         shown: new Set(again ? [] : readAnswers(project.store).flatMap(({ shown }) => shown)),
         checkout: readCheckout(project),
-        instructions: readGuidance(worktreeOf(project)).filter(({ path }) => kindOfTarget(path) === 'instructions'),
+        instructions: instructionsOf(project),
       },
       room,
     );
@@ -92,4 +92,13 @@ function settledIn(project: Project): (lesson: Lesson) => boolean {
     status !== 'active' ||
     confirmed !== undefined ||
     [id, ...aliases].some((each) => verdicts.has(each));
+}
+
+/** Of a skill, agents know only the description until they load it. */
+function instructionsOf(project: Project): { path: string; text: string }[] {
+  const skills = readSkills(project).filter(({ scope }) => scope === 'project');
+  return [
+    ...readGuidance(worktreeOf(project)).filter(({ path }) => kindOfTarget(path) === 'instructions'),
+    { path: 'the list of skills', text: skills.map(({ name, description }) => `${name}: ${clip(description, 150)}`).join('\n') },
+  ];
 }

@@ -5,12 +5,13 @@ import type { Inputs } from '../../inputs';
 import type { ProposalDraft } from '../../proposal';
 import { originalOf } from '../../settings/own-entry';
 import { JSON_MCP_ENTRY, TOML_MCP_ENTRY, hookEntry, type Entry } from './entries';
+import { SKILL_ENTRY } from './skill';
 
 /** One way to connect one agent. */
 export interface Connection {
   agent: string;
-  via: 'hooks' | 'mcp';
-  /** The settings file, relative to the project. */
+  via: 'hooks' | 'mcp' | 'skill';
+  /** The settings file or the skill, relative to the project. */
   file: string;
   entry: Entry;
   /** What the person has to do or know afterwards. */
@@ -56,16 +57,21 @@ export const CONNECTIONS: Connection[] = [
   { agent: 'codex', via: 'mcp', file: '.codex/config.toml', entry: TOML_MCP_ENTRY },
   { agent: 'cursor', via: 'mcp', file: '.cursor/mcp.json', entry: JSON_MCP_ENTRY },
   { agent: 'gemini', via: 'mcp', file: '.gemini/settings.json', entry: JSON_MCP_ENTRY },
+  { agent: 'claude-code', via: 'skill', file: '.claude/skills/forge/SKILL.md', entry: SKILL_ENTRY },
+  { agent: 'codex', via: 'skill', file: '.agents/skills/forge/SKILL.md', entry: SKILL_ENTRY },
 ];
 
 export const BENEFITS: Record<Connection['via'], string> = {
   hooks: 'Briefs the agent at the start, and gives it the known fix straight after a known failure.',
-  mcp: 'Lets the agent ask for a briefing, search the lessons, and record or propose things for your review.',
+  mcp: 'Lets the agent ask for a briefing, search the lessons, answer a dossier, and propose things for your review.',
+  skill: 'Lets you say "forge this" or "self improve" in your own chat, or ask there for a retrospective or a briefing.',
 };
+
+const WAYS: Record<Connection['via'], string> = { hooks: 'hooks', mcp: 'MCP server', skill: 'forge skill' };
 
 /** Such as "Claude Code (hooks)". */
 export function labelOf({ agent, via }: Connection): string {
-  return `${agentName(agent)} (${via === 'hooks' ? 'hooks' : 'MCP server'})`;
+  return `${agentName(agent)} (${WAYS[via]})`;
 }
 
 /** A settings file that cannot be read is reported, and counts as not connected. */
@@ -90,9 +96,15 @@ export function draftEntryChange(
   const where = join(inputs.tree.root, file);
   const after = connect
     ? entry.add(before, where, { launcher, root: inputs.tree.root })
-    : entry.remove(before, where, originalOf(inputs, file));
+    : entry.remove(before, where, via === 'skill' ? null : originalOf(inputs, file));
   if (after === before) return undefined;
-  const local = `The entry names a path on this machine, so keep \`${file}\` out of git.`;
+  const [local, removal] =
+    via === 'skill'
+      ? ['It works best with the MCP server, and can be committed.', 'Removes the skill.']
+      : [
+          `The entry names a path on this machine, so keep \`${file}\` out of git.`,
+          `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
+        ];
   return {
     category: 'connection',
     source: 'connection',
@@ -101,7 +113,7 @@ export function draftEntryChange(
     title: `${connect ? 'Connect' : 'Disconnect'} ${labelOf(connection)}`,
     rationale: connect
       ? [BENEFITS[via], note, local].filter(Boolean).join(' ')
-      : `Removes Forge's entry from \`${file}\`, and leaves the rest as it is.`,
+      : removal,
     changes: [{ path: file, before, after }],
     evidence: [],
     frictions: [],
