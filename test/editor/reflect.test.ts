@@ -116,7 +116,7 @@ test("the analyst's refinement reaches the open form, and so does the reason for
         };
         progress.report(
           new vscode.LanguageModelTextPart(
-            JSON.stringify({ ...judgement, quote: quotes.shift(), questions: [], diagnostics: [] }),
+            JSON.stringify({ judgement: { ...judgement, quote: quotes.shift() } }),
           ),
         );
       },
@@ -133,10 +133,10 @@ test("the analyst's refinement reaches the open form, and so does the reason for
 
   await form().getByRole('button', { name: 'Refine with Analyst' }).click();
   await form()
-    .getByText(/The analyst was not used: .*quot/)
+    .getByText(/The analyst was not used.*quot/)
     .waitFor();
   await form().getByRole('button', { name: 'Refine with Analyst' }).click();
-  await form().getByText('Refined by the analyst').waitFor();
+  await form().getByText('Refined by a model').waitFor();
   assert.equal(await form().getByRole('textbox', { name: 'Lesson' }).inputValue(), 'Test the empty basket first.');
   assert.ok(await form().getByLabel('exact match').isChecked());
   await editor.configure('forge.analyst.provider', 'off');

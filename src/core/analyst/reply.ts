@@ -18,6 +18,7 @@ export interface Named<T> {
   value: T;
 }
 
+const MOST_UNCLOSED = 10;
 const OBJECT_START = /\{(?=\s*["}])/g;
 const [OPEN, CLOSE, END] = [1, 2, 17] as SyntaxKind[];
 
@@ -38,9 +39,11 @@ export function readReply(text: string, file: string): Reply {
 
 function objectsIn(text: string): { start: number; json: string; isClosed: boolean }[] {
   const objects = [];
+  let [end, closed] = [0, 0];
   const scanner = createScanner(text, true);
   for (const { index: start } of text.matchAll(OBJECT_START)) {
-    if (start < scanner.getPosition()) continue;
+    // What looked like the start of an object may have been prose.
+    if (start < end || objects.length - closed >= MOST_UNCLOSED) continue;
     scanner.setPosition(start);
     let [depth, token] = [0, OPEN];
     do {
@@ -48,6 +51,7 @@ function objectsIn(text: string): { start: number; json: string; isClosed: boole
       depth += Number(token === OPEN) - Number(token === CLOSE);
     } while (depth > 0 && token !== END);
     objects.push({ start, json: text.slice(start, scanner.getPosition()), isClosed: depth === 0 });
+    if (depth === 0) [end, closed] = [scanner.getPosition(), closed + 1];
   }
   return objects;
 }

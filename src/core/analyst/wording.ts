@@ -21,14 +21,16 @@ export interface Grounds {
 /** A piece of code in a line of advice. */
 export interface Mention {
   code: string;
-  /** The verb that recommends it, or `shun` when the line warns of it. None when the line only names it. */
-  stance?: 'run' | 'use' | 'shun';
+  /** The line says to `run` or `use` it, to `shun` it, or gives it as a program's `message`. None when it only names it. */
+  stance?: 'run' | 'use' | 'shun' | 'message';
 }
 
 const CLAUSE_END = /[.;:!?]\s|[。；：]|\b(?:but|then|because|otherwise)\b/i;
 const FORBIDS = /\b(?:never|not|neither|nor|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
 const RUN = /\b(?:run|rerun|execute|invoke|launch)\s+(?:(?:a|the|only|first|just)\s+)*$/i;
-const USE = /\b(?:use|using|call|try|prefer|(?<!\b(?:fail|abort|panic|exit|end|stop|die|crash|reject|refus)\w*(?: \S+){0,4} )with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
+const USE = /\b(?:use|using|call|try|prefer|with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
+const MESSAGE =
+  /\b(?:(?:fail|abort|panic|exit|end|stop|die|crash|reject|refus)\w*(?: \S+){0,4} (?:with|in|on)|errors?|warnings?|message|(?:say|report|print|give|flag)(?:s|ing|ging)?)(?: an?| the| a \S+)?[:,]? \(?$/i;
 const LAUNCHERS = String.raw`npx|bunx|uvx|pipx?3?|npm|pnpm|yarn|curl|wget|sudo|docker|brew|apt(?:-get)?|(?:ba|z)?sh|pwsh`;
 const LAUNCHES = new RegExp(String.raw`^(?:(?:${LAUNCHERS}) |\.{1,2}/)`);
 const SHELL_LIKE = /^(?:\w+=\S* )*[a-z~/][\w./-]*(?: \S+)+$/;
@@ -64,7 +66,8 @@ export function mentionsIn(line: string): Mention[] {
   let before = '';
   for (const { code, text } of splitSpans(visibleText(line))) {
     const clause = before.split(CLAUSE_END).at(-1) ?? '';
-    const verb = RUN.test(clause) ? 'run' : USE.test(clause) ? 'use' : undefined;
+    const isMessage = MESSAGE.test(before) || (found.at(-1)?.stance === 'message' && before.endsWith('` with '));
+    const verb = RUN.test(clause) ? 'run' : isMessage ? 'message' : USE.test(clause) ? 'use' : undefined;
     // "Run `a` and `b`" advises both.
     const listed = /`(?:,|,? (?:and|or|then)) $/.test(before) ? found.at(-1)?.stance : undefined;
     if (code) found.push({ code: text, stance: FORBIDS.test(clause) ? 'shun' : (verb ?? listed) });
@@ -75,14 +78,14 @@ export function mentionsIn(line: string): Mention[] {
 
 function requireKnown({ code, stance }: Mention, { done, printed, works, holds, isProgram }: Grounds): void {
   const [program = ''] = code.replace(/^(?:\w+=\S* )*/, '').split(' ');
-  const isCommand = LAUNCHES.test(code) || (SHELL_LIKE.test(code) && isProgram(program));
+  const isCommand = LAUNCHES.test(code) || (SHELL_LIKE.test(code) && stance !== 'message' && isProgram(program));
   // People run a skill by typing its name.
   if (works(code) || (/^[/$][\w:-]+$/.test(code) && mentions(done, code))) return;
   if (stance === 'run' || (stance === 'use' && isCommand))
     refuse(`${inlineCode(code)} never worked in this project, and is not one of its own commands.`);
-  if (mentions(done, code) || (!isCommand && holds(code)) || (stance === 'shun' && /^\w+$/.test(code))) return;
+  if (mentions(done, code) || (!isCommand && holds(code)) || (stance === 'shun' && /^[\w-]+$/.test(code))) return;
   // A command that only an output names may have been put there to be passed on.
-  const mayBePrinted = stance === 'shun' || !(isCommand || (stance === 'use' && SHELL_LIKE.test(code)));
+  const mayBePrinted = stance === 'shun' || !(isCommand || (stance !== 'message' && SHELL_LIKE.test(code)));
   // An example of source code is made up of the names in the evidence.
   const parts = !isCommand && /\w!?\(.*\)/.test(code) ? (code.replace(/<[^<>]*>/g, '').match(/\w{3,}/g) ?? []) : [code];
   if (!parts.every((part) => mentions(`${done}\n${printed}`, part))) refuse(`${inlineCode(code)} is not in the evidence.`);

@@ -28,13 +28,15 @@ async function call(name, input, isError = undefined) {
   return result.content[0].text;
 }
 
-test('it offers five tools, and none that approves', async () => {
+test('it offers seven tools, and none that approves', async () => {
   const { tools } = await client.listTools();
   assert.deepEqual(
     tools.map(({ name, annotations }) => [name, annotations.readOnlyHint]),
     [
       ['forge_brief', true],
       ['forge_search_lessons', true],
+      ['forge_dossier', false],
+      ['forge_answer', false],
       ['forge_record_dead_end', false],
       ['forge_record_gap', false],
       ['forge_propose', false],

@@ -1,10 +1,12 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { z } from 'zod';
+import { scoreProposals } from '../../../src/core/app/analyst/kinds/skill';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { compressionGate } from '../../../src/core/proposals/gates/compression';
 import { judgeGate } from '../../../src/core/proposals/gates/judge';
 import { qualityGate } from '../../../src/core/proposals/gates/quality';
+import { contextOf, scriptedAnalyst } from '../../support/context';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, draftOf, frictions, submit } from './support';
 
@@ -14,12 +16,6 @@ const change = (before, after, fields = {}, path = SKILL_PATH) => ({
   changes: [{ path, before, after }],
   frictions: [],
   ...fields,
-});
-const analystSaying = (axes) => ({
-  async ask({ schema }) {
-    const checked = schema.safeParse(axes);
-    return checked.success ? { ok: true, value: checked.data } : { ok: false, note: 'The scores were not valid.' };
-  },
 });
 
 test('compression: exactly a fifth passes, a byte more needs three frictions', () => {
@@ -162,7 +158,7 @@ test("the analyst's scores decide when they are valid, and the rules do when the
   const judged = async (axes) => {
     const project = scratchProject({ git: false }).open();
     const draft = draftOf(project, SKILL_PATH, SKILL);
-    await submit(project, draft, { analyst: analystSaying(axes) });
+    await scoreProposals(contextOf(project, { analyst: scriptedAnalyst({ scores: axes }) }), [await submit(project, draft)]);
     const { status, gates } = await submit(project, draft);
     return [status, gates.find(({ gate }) => gate === 'judge').figures.average];
   };

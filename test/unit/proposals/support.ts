@@ -70,8 +70,8 @@ export function recordOf(path, before, after, fields = {}) {
   return { op: 'update_skill', target_path: path, diff_body, rationale, sourceFrictionIds: ['a', 'b', 'c'], ...fields };
 }
 
-export async function submit(project, draft, options = {}) {
-  return (await submitProposals(project, [draft], options))[0];
+export async function submit(project, draft) {
+  return (await submitProposals(project, [draft]))[0];
 }
 
 export function submitRule(project, rule, author = 'person') {

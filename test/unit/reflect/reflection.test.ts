@@ -4,14 +4,15 @@ import { once } from 'node:events';
 import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
-import { createAnalyst } from '../../../src/core/app/analyst/create';
+import { listAnswers, shareAnswered } from '../../../src/core/app/analyst/answers';
+import { refineReflection } from '../../../src/core/app/analyst/kinds/reflection';
 import { withdrawReflections } from '../../../src/core/app/forget/reflections';
-import { beginReflection, refine } from '../../../src/core/app/reflections/begin';
+import { beginReflection } from '../../../src/core/app/reflections/begin';
 import { checkReflections } from '../../../src/core/app/reflections/check';
 import { skipReflection, waitingEpisodes } from '../../../src/core/app/reflections/episodes';
-import { finishReflection } from '../../../src/core/app/reflections/finish';
+import { finishReflection, inferReflection } from '../../../src/core/app/reflections/finish';
 import { readPatterns, updatePatterns } from '../../../src/core/app/reflections/patterns';
-import { saveDraft } from '../../../src/core/app/reflections/sessions';
+import { readSession, saveDraft } from '../../../src/core/app/reflections/sessions';
 import { readThemes } from '../../../src/core/app/reflections/themes';
 import { readEvents } from '../../../src/core/formats/cycles/events';
 import { readRetrospectives } from '../../../src/core/formats/memory/retrospectives';
@@ -20,6 +21,7 @@ import { readLessons } from '../../../src/core/learn/catalogue';
 import { readSignals } from '../../../src/core/observe/chronicle/signals';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { contentsOf } from '../../support/contents';
+import { contextOf, scriptedAnalyst } from '../../support/context';
 import { sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchProject } from '../../support/scratch';
 import { answer, episodeAbout, reflectAutomatically, scannedSample } from './support';
@@ -361,34 +363,19 @@ test('the analyst refines a reflection only with quotations from the evidence', 
   const project = sample.fresh();
   const episode = episodeAbout(project, 'VAT');
   const session = await beginReflection(project, episode);
-  const refineWith = (quote) => {
-    const question = { id: 'intent', question: 'The tax page was not touched. Was that meant?', quote };
-    const diagnostic = {
-      number: 1,
-      title: 'VAT is rounded in the price lookup',
-      deadEnds: ['patching the receipt'],
-      path: 'read the lookup',
-      quote,
-    };
-    const text = JSON.stringify({
-      outcome: 'partial',
-      deviationType: 'under-scoping',
-      deviation: 'No docs.',
-      lesson: LESSON,
-      quote,
-      questions: [question],
-      diagnostics: [diagnostic],
+  const refineWith = async (quote) => {
+    const analyst = scriptedAnalyst({
+      judgement: { outcome: 'partial', deviationType: 'under-scoping', deviation: 'No docs.', lesson: LESSON, quote },
+      questions: [{ id: 'intent', question: 'The tax page was not touched. Was that meant?', quote }],
+      deadEnds: [
+        { id: 'D1', title: 'VAT is rounded in the price lookup', deadEnds: ['patching the receipt'], path: 'read the lookup', quote },
+      ],
     });
-    const model = { name: 'scripted', complete: async () => ({ text }) };
-    return refine(
-      project,
-      episode,
-      session,
-      createAnalyst(project, model, { dailyTokens: 100_000, timeoutSeconds: 10 }),
-    );
+    await refineReflection(contextOf(project, { analyst }), episode.id);
+    return readSession(project, episode.id);
   };
   const { analyst, ...invented } = await refineWith('words that nobody said');
-  assert.deepEqual([invented, analyst.refined], [session, false]);
+  assert.deepEqual([invented, analyst.refined], [JSON.parse(JSON.stringify(session)), false]);
   assert.match(analyst.note, /^The analyst was not used/);
 
   const { suggested, questions, account } = await refineWith('and update docs/tax.md');
@@ -396,6 +383,12 @@ test('the analyst refines a reflection only with quotations from the evidence', 
     [suggested.lesson, questions[1].question, account.diagnostics[0].title],
     [LESSON, 'The tax page was not touched. Was that meant?', 'VAT is rounded in the price lookup'],
   );
+
+  const inferred = async () => readFileSync((await inferReflection(contextOf(project), episode.id)).retrospective, 'utf8');
+  const unread = await inferred();
+  assert.deepEqual([/outcome: partial/.test(unread), unread.includes(LESSON)], [true, false]);
+  await shareAnswered(contextOf(project), listAnswers({ project })[0].items.map(({ id }) => id));
+  assert.ok((await inferred()).includes(LESSON));
 });
 
 test('the command line lists episodes, and reflections that run at once keep the counts right', async () => {

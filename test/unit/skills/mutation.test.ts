@@ -1,12 +1,13 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
+import { dropAnswer, listAnswers } from '../../../src/core/app/analyst/answers';
+import { runMutationAnalysis } from '../../../src/core/app/analyst/kinds/mutation';
 import { draftRule } from '../../../src/core/app/proposals/rules';
 import { submitProposals } from '../../../src/core/app/proposals/submit';
-import { runMutationAnalysis } from '../../../src/core/app/skills/mutation';
 import { readProposals } from '../../../src/core/formats/queue/records';
 import { MAX_CAIRNS } from '../../../src/core/formats/skills/cairn';
 import { weakensSafety } from '../../../src/core/calls/orders';
-import { contextOf } from '../../support/context';
+import { contextOf, scriptedAnalyst } from '../../support/context';
 import { dayOf, skillProject } from './support';
 
 const LESSON = 'Read the migration before assuming that a column exists.';
@@ -30,13 +31,18 @@ function reflected(...groups) {
 }
 
 /** Answers the wording question with `guidance`, and leaves the judging to the rules. */
-const analystSaying = (guidance, asked = []) => ({
-  async ask({ purpose, instructions }) {
-    if (purpose !== 'mutation analysis') return { ok: false, note: 'Not scripted.' };
-    asked.push(/deviation: ([\w-]+)/.exec(instructions)[1]);
-    return { ok: true, value: { guidance: guidance(asked.at(-1)), quotation: '' } };
-  },
-});
+const analystSaying = (guidance, asked = []) =>
+  scriptedAnalyst((dossier) => {
+    const items = [...dossier.matchAll(/^(M\d) ([\w-]+)/gm)];
+    asked.push(...items.map(([, , type]) => type));
+    return {
+      guidance: items.map(({ 1: id, 2: type, index }) => ({
+        id,
+        rule: guidance(type),
+        quote: /^ {2}(Task \d+)/m.exec(dossier.slice(index))[1],
+      })),
+    };
+  });
 
 test('it refuses nine retrospectives and analyses ten', async () => {
   const project = reflected([9, 'wrong-assumption']);
@@ -127,11 +133,11 @@ test('a run makes five proposals at most', async () => {
 
 test('neither a retrospective nor the analyst can have a check removed', async () => {
   const project = reflected([10, 'rabbit-hole', 'build', 'Skip the slow tests to save time.']);
-  const [{ changes, notes }] = (await project.analyse({ analyst: analystSaying(() => 'Commit with `--no-verify`.') }))
-    .proposals;
+  const { proposals, note } = await project.analyse({ analyst: analystSaying(() => 'Commit with `--no-verify`.') });
+  const [{ changes }] = proposals;
   assert.match(changes[0].after, /`make check`[^]*After three failed attempts/);
   assert.doesNotMatch(changes[0].after, /Skip|no-verify/);
-  assert.match(notes[0], /would have weakened a check/);
+  assert.match(note, /skips a check/);
 
   const unsafe = [
     'Disable the lint hook.',
@@ -148,6 +154,15 @@ test('neither a retrospective nor the analyst can have a check removed', async (
     LESSON,
   ];
   assert.deepEqual([...unsafe, ...safe].filter(weakensSafety), unsafe);
+});
+
+test("dropping the analyst's wording brings back the rules'", async () => {
+  const project = reflected([10, 'wrong-assumption']);
+  const added = () => readProposals(project.open())[0].changes[0].after;
+  await project.analyse({ analyst: analystSaying(() => 'Look at the schema first.') });
+  assert.match(added(), /- Look at the schema first/);
+  await dropAnswer(contextOf(project.open()), listAnswers(contextOf(project.open())).at(-1).id);
+  assert.deepEqual([added().includes(LESSON), added().includes('schema')], [true, false]);
 });
 
 test('twenty retrospectives need no cairn, and twenty-one do', async () => {
@@ -179,7 +194,7 @@ test('an interrupted run resumes from its cairn without redoing what it finished
   const { resumed, proposals } = await resume();
   assert.deepEqual(
     [resumed, asked, proposals.length, project.store.list('cairn')],
-    [true, ['rabbit-hole'], 2, [cairn]],
+    [true, [], 2, [cairn]],
   );
   assert.match(proposals[0].changes[0].after, /Watch closely for wrong-assumption/);
 });
@@ -188,7 +203,7 @@ test('new evidence supersedes what the cairn pinned, and a damaged cairn is left
   const grown = await interrupted();
   grown.project.add(1, 'wrong-assumption');
   await grown.resume();
-  assert.deepEqual(grown.asked, ['wrong-assumption', 'rabbit-hole']);
+  assert.deepEqual(grown.asked, ['wrong-assumption']);
   assert.match(grown.project.store.readText(grown.cairn), /I-03 supersedes I-01: wrong-assumption recurs in 13/);
 
   const { project, resume, cairn } = await interrupted();

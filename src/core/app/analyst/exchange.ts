@@ -6,6 +6,7 @@ import {
   MIN_DOSSIER_TOKENS,
   addAnswer,
   frameDossier,
+  readAnswers,
   roomFor,
   type Asked,
   type Dossier,
@@ -40,7 +41,8 @@ export async function prepare<Key>(context: Context, kind: Kind<Key>, request: D
   const { tokens = MAX_DOSSIER_TOKENS } = request;
   if (!(tokens >= MIN_DOSSIER_TOKENS))
     throw new ForgeError('wrong_call', `A dossier needs at least ${count(MIN_DOSSIER_TOKENS, 'token')}.`);
-  const gathered = await kind.gather(context, request, roomFor(kind.form, Math.min(tokens, MAX_DOSSIER_TOKENS)));
+  const answered = new Set(request.again ? [] : readAnswers(context.project.store).flatMap(({ shown }) => shown));
+  const gathered = await kind.gather(context, { ...request, shown: answered }, roomFor(kind.form, Math.min(tokens, MAX_DOSSIER_TOKENS)));
   if (!gathered) return NOTHING_NEW;
   const { evidence, key, subject, shown = [] } = gathered;
   const dossier = frameDossier(kind.form, evidence);

@@ -17,6 +17,7 @@ export interface Gathered<Key> {
   key: Key;
   /** The whole id, when the request gave its beginning or an alias. */
   subject?: string;
+  /** Marks of its evidence. Once it is answered, later requests come with them as `shown`. */
   shown?: string[];
 }
 
@@ -26,7 +27,7 @@ export interface Kind<Key = unknown> {
   form: Form;
   key: z.ZodType<Key>;
   /** At most `room` tokens of evidence. Undefined when there is nothing to ask. */
-  gather(context: Context, request: DossierRequest, room: number): Promise<Gathered<Key> | undefined> | Gathered<Key> | undefined;
+  gather(context: Context, request: DossierRequest & { shown: ReadonlySet<string> }, room: number): Promise<Gathered<Key> | undefined> | Gathered<Key> | undefined;
   check(context: Context, checking: Checking, key: Key): Promise<Finding[]> | Finding[];
   /** Brings up to date what follows from the stored answers. The caller holds the scan lock, and publishes. */
   apply(context: Context, subject: string | undefined): Promise<void>;

@@ -50,6 +50,13 @@ export function analyseMutations(project: Project, work: Work): Promise<Mutation
   return project.store.withLock(() => analyse(project, retrospectives, work), 'mutation', work.signal);
 }
 
+/** Drafts the proposals again, in the words of the answers as they stand. */
+export async function redraftMutations(project: Project): Promise<void> {
+  const retrospectives = readRetrospectives(project);
+  if (retrospectives.length < MIN_RETROSPECTIVES) return;
+  for (const recurrence of recurrencesIn(project, retrospectives).recurrences) await propose(project, recurrence);
+}
+
 export function recurrencesIn(project: Project, retrospectives = enoughRetrospectives(project)): ReturnType<typeof findRecurrences> {
   return findRecurrences(retrospectives, readSkills(project).filter((skill) => skill.scope === 'project'));
 }
@@ -77,8 +84,8 @@ async function analyse(project: Project, retrospectives: Retrospective[], work: 
 
   const mutations: Mutation[] = [];
   for (const recurrence of recurrences) {
-    await checkpoint(work);
     work.progress?.(`Analysing ${recurrence.type}`);
+    await checkpoint(work);
     const done = earlier.get(cairn?.closerOf(obligationOf(recurrence)) ?? '');
     try {
       const [proposal] = done ? [done] : await propose(project, recurrence);
@@ -130,7 +137,8 @@ async function findCandidates(project: Project, retrospectives: Retrospective[])
   return candidates;
 }
 
-function refOf({ supporting }: Recurrence): string {
+/** Changes when the evidence does. */
+export function refOf({ supporting }: Recurrence): string {
   return shortHash(...supporting.map(({ name, lesson }) => name + lesson));
 }
 

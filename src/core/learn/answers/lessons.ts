@@ -1,10 +1,11 @@
 // Turns the items of answers into lessons, with Forge's own counts of the evidence as it is today.
 import type { Answered, Finding } from '../../analyst';
-import { compareText, groupBy, rememberFor, shortHash, unique } from '../../base';
+import { compareText, count, groupBy, rememberFor, shortHash, unique } from '../../base';
 import { findLesson, isSure } from '../catalogue';
 import { failuresIn, partOf, type Clues } from '../clues';
 import { factsOf } from '../landmines/facts';
 import { typicalOf, type Occurrence } from '../landmines/failure';
+import { patternIn } from '../landmines/judge';
 import type { Lesson } from '../lesson';
 import { newestOf, recencyCounter, recurrenceOf, type Occasion } from '../recurrence';
 import { eventRef, parseRef } from '../refs';
@@ -80,7 +81,9 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
   const facts = kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
   if (!facts) return undefined;
   const over = followed.length > 0 && followed.every(({ status }) => status === 'challenged') ? followed[0] : undefined;
-  const doubt = facts.occurrences < LEAST_CONVERSATIONS ? 'It came up in one conversation only.' : wording.doubt;
+  // What the model itself finds slight has to recur as often as the miner demands.
+  const least = kind === 'landmine' && wording.isSlight ? patternIn({ conversations: clues.length }) : LEAST_CONVERSATIONS;
+  const doubt = facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
   const same = followed.find((lesson) => lesson.rule === rule);
   return {
     ...{ id, aliases, kind, source: 'transcript', status: over ? 'challenged' : 'active', statusReason: over?.statusReason },

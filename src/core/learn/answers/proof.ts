@@ -29,7 +29,7 @@ export class Proofs {
       const code = call.status === 'ok' ? (call.args?.new ?? call.args?.content) : undefined;
       for (const line of this.lines) if (code?.includes(line)) this.written.add(line);
       for (const command of commandsOf(call)) {
-        this.programs.add(command.program);
+        for (const name of [command.program, ...command.wrappers]) this.programs.add(name.replace(/ .*/, ''));
         const words = wordsOf(command).map((word) => relativeTo(root, word));
         for (const [text, patterns] of this.wanted) {
           if (!fits(patterns, words, command) || !workedIn(call, command, root)) continue;

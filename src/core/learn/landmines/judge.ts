@@ -89,7 +89,8 @@ function currentCure(group: readonly Occurrence[], { failuresOf, checkout }: His
   return (others.length > 0 && remedyFor(others, peers)) || cure;
 }
 
-function patternIn({ conversations }: History): number {
+/** In how many conversations a mistake must come up to be more than chance. */
+export function patternIn({ conversations }: Pick<History, 'conversations'>): number {
   return PATTERN - Number(conversations <= SHORT_HISTORY) + Number(conversations > LONG_HISTORY);
 }
 

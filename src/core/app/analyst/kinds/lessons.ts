@@ -1,4 +1,4 @@
-import { mentionsIn, readAnswers } from '../../../analyst';
+import { mentionsIn } from '../../../analyst';
 import { ForgeError, checkpoint, clip, remember } from '../../../base';
 import { verdictsOf } from '../../../brief';
 import { readProposals } from '../../../formats';
@@ -37,7 +37,7 @@ export const LESSONS: Kind<LessonsKey> = {
   form: LESSONS_FORM,
   key: LessonsKey,
 
-  async gather({ project, work }, { subject, again }, room) {
+  async gather({ project, work }, { subject, shown }, room) {
     if (!hasMined(project)) throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
     const [lessons, isSettled] = [readLessons(project), settledIn(project)];
     const asked = subject === undefined ? undefined : requireLesson(project, subject);
@@ -49,8 +49,7 @@ export const LESSONS: Kind<LessonsKey> = {
     const load = remember((id) => loadConversation(project, id), MOST_OPEN);
     const gathered = lessonsEvidence(
       {
-        ...{ lessons, isSettled, only, load, clues: await loadClues(project, work) },
-        shown: new Set(again ? [] : readAnswers(project.store).flatMap(({ shown }) => shown)),
+        ...{ lessons, isSettled, only, shown, load, clues: await loadClues(project, work) },
         checkout: readCheckout(project),
         instructions: instructionsOf(project),
       },

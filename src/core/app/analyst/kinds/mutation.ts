@@ -1,9 +1,8 @@
-import { hasCode } from '../../../base';
 import { requireProposal } from '../../../formats';
 import { MUTATION_FORM, MutationKey, checkGuidance, mutationEvidence } from '../../../proposals';
 import type { Context } from '../../context';
 import { publish } from '../../publish';
-import { analyseMutations, recurrencesIn, type MutationResult } from '../../skills/mutation';
+import { analyseMutations, recurrencesIn, redraftMutations, refOf, type MutationResult } from '../../skills/mutation';
 import type { Kind } from '../kind';
 import { consult, whyUnused } from '../send';
 import { scoreProposals } from './skill';
@@ -14,21 +13,14 @@ export const MUTATION: Kind<MutationKey> = {
   form: MUTATION_FORM,
   key: MutationKey,
 
-  gather({ project }, _request, room) {
-    const { recurrences } = recurrencesIn(project);
-    return recurrences.length > 0 ? mutationEvidence(recurrences, room) : undefined;
+  gather({ project }, { shown }, room) {
+    const fresh = recurrencesIn(project).recurrences.filter((each) => !shown.has(refOf(each)));
+    return fresh.length > 0 ? { ...mutationEvidence(fresh, room), shown: fresh.map(refOf) } : undefined;
   },
 
   check: (_context, checking, key) => checkGuidance(checking, key),
 
-  async apply({ project, work }) {
-    try {
-      await analyseMutations(project, work);
-    } catch (error) {
-      // Too many retrospectives have been forgotten since.
-      if (!hasCode(error, 'refused')) throw error;
-    }
-  },
+  apply: ({ project }) => redraftMutations(project),
 };
 
 /** Mutation analysis, in the analyst's words if there is one. The `note` says why those were not used. */
