@@ -24,7 +24,7 @@ export const CLIENTS = [
       const settings = JSON.stringify({ enableAllProjectMcpServers: true });
       return run(
         program,
-        ['-p', prompt, '--allowedTools', 'Bash,Edit,mcp__forge-reflect', '--settings', settings],
+        ['-p', prompt, '--allowedTools', 'Bash,Edit,Skill,mcp__forge-reflect', '--settings', settings],
         project,
         {
           ANTHROPIC_BASE_URL: modelUrl,

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 /**
  * A model on loopback that speaks enough of the Messages and Responses APIs for a client to hold a conversation.
  * `play(steps)` starts a script: each request is answered with the next step, `{ tool, input }`, and then with "Done."
+ * A step that is a function is given the request, and gives the step.
  */
 export async function startModel() {
   let steps = [];
@@ -22,7 +23,8 @@ export async function startModel() {
     if (scripted) requests.push(text);
     if (goal?.test(text)) steps = [];
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of events(scripted ? steps.shift() : undefined, (replies += 1), body.model)) {
+    const step = scripted ? steps.shift() : undefined;
+    for (const event of events(typeof step === 'function' ? step(body) : step, (replies += 1), body.model)) {
       response.write(`event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

@@ -23,7 +23,16 @@ if (!Object.entries(CLIENTS).every(isInstalled)) {
   execFileSync('npm', ['install', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: folder, stdio: 'inherit' });
 }
 
-const tests = [process.execPath, '--import', 'tsx', '--test', '--test-reporter=spec', 'test/clients/clients.test.ts'];
+const tests = [
+  process.execPath,
+  '--import',
+  'tsx',
+  '--test',
+  '--test-reporter=spec',
+  '--test-concurrency=1',
+  'test/clients/clients.test.ts',
+  'test/clients/skill.test.ts',
+];
 const offline = ['unshare', process.getuid() === 0 ? '-n' : '-rn', 'sh', '-c', 'ip link set lo up && exec "$@"', 'sh'];
 const canCutNetwork = spawnSync(offline[0], [...offline.slice(1), 'true']).status === 0;
 if (!canCutNetwork) console.warn('No network namespace is available, so the clients are only pointed at loopback.');

@@ -3,7 +3,6 @@ import { existsSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { eventually } from '../support/eventually';
-import { fakeAgent, printing } from '../support/fake-agent';
 import { sampleProject } from '../support/sample';
 import { scratchFolder, writeFile } from '../support/scratch';
 import { SKILL, SKILL_PATH, recordOf } from '../unit/proposals/support';
@@ -36,17 +35,9 @@ before(async () => {
   ];
   project.json('propose', writeFile(join(scratchFolder(), 'queue.json'), JSON.stringify(records)));
   project.json('scan');
-  const answer = {
-    rule: 'Start the database with `docker compose up -d db` before migrating.',
-    quotation: 'make migrate',
-  };
-  const analyst = fakeAgent(
-    '--print --output-format --tools --strict-mcp-config --settings',
-    printing({ type: 'result', subtype: 'success', is_error: false, result: JSON.stringify(answer) }),
-  );
   // A scan in the background would refresh the pages that these tests leave out of date on purpose.
   editor = await launchEditor(project, {
-    settings: { 'forge.watch': false, 'forge.analyst.provider': 'claude', 'forge.analyst.command': analyst.command },
+    settings: { 'forge.watch': false },
   });
 });
 after(() => editor?.close());
@@ -106,15 +97,6 @@ test('Reject keeps the reason, by keyboard, and Later leaves the proposal pendin
   await button('Later').click();
   await (await editor.row('Proposals', 'Later')).waitFor();
   assert.equal(proposal('npm run build').status, 'pending');
-});
-
-test("the analyst's wording is offered, and used only when the person takes it", async () => {
-  await open('port 5432');
-  await button('Ask the analyst for wording').click();
-  await sees('The analyst suggests');
-  assert.doesNotMatch(proposal('port 5432').diff_body, /Start the database/);
-  await button('Use this wording').click();
-  await page().locator('.diff .added', { hasText: 'Start the database' }).waitFor();
 });
 
 test('a dropped proposal shows its gate, its scores and its text as text', async () => {

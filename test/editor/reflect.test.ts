@@ -115,9 +115,7 @@ test("the analyst's refinement reaches the open form, and so does the reason for
           lesson: 'Test the empty basket first.',
         };
         progress.report(
-          new vscode.LanguageModelTextPart(
-            JSON.stringify({ judgement: { ...judgement, quote: quotes.shift() } }),
-          ),
+          new vscode.LanguageModelTextPart(JSON.stringify({ judgement: { ...judgement, quote: quotes.shift() } })),
         );
       },
     });

@@ -7,7 +7,12 @@ import './answers.css';
 
 type Props = PageProps<AnswersState, FromAnswers>;
 
-const KINDS = { lessons: 'Lessons', reflection: 'A reflection', skill: "A skill's scores", mutation: 'Mutation analysis' };
+const KINDS = {
+  lessons: 'Lessons',
+  reflection: 'A reflection',
+  skill: "A skill's scores",
+  mutation: 'Mutation analysis',
+};
 
 function AnswersPage(props: Props): VNode {
   const { state, send } = props;

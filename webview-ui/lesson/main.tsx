@@ -114,7 +114,8 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
       {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
       {lesson.unproposed && !doubt && !lesson.confirmed && lesson.scope === 'repository' && (
         <p class="notice">
-          {isUnread(lesson) ? 'No rule is proposed.' : 'Agents are told this, and no rule is proposed.'} <Prose text={lesson.unproposed} />
+          {isUnread(lesson) ? 'No rule is proposed.' : 'Agents are told this, and no rule is proposed.'}{' '}
+          <Prose text={lesson.unproposed} />
         </p>
       )}
       {lesson.riskyFix && !lesson.confirmed?.reworded && (
@@ -126,7 +127,9 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
   );
 }
 
-function AnswerNotice(props: Pick<Props, 'send'> & { answered: NonNullable<Lesson['answered']>; isOpen: boolean }): VNode {
+function AnswerNotice(
+  props: Pick<Props, 'send'> & { answered: NonNullable<Lesson['answered']>; isOpen: boolean },
+): VNode {
   const { itemId, by, at, seen } = props.answered;
   const waits = props.isOpen && !seen;
   return (

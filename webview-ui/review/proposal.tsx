@@ -77,9 +77,7 @@ export function ProposalPage(props: Props): VNode {
         <GateTrace gates={state.gates} />
         {state.analyst === 'scores' && (
           <p>
-            <Link onClick={() => send({ type: 'score', id: state.id })}>
-              Have the analyst score it
-            </Link>
+            <Link onClick={() => send({ type: 'score', id: state.id })}>Have the analyst score it</Link>
           </p>
         )}
       </section>
@@ -163,7 +161,9 @@ function Decision({ state, send, busy }: Props): VNode {
       {state.canReopen && button('Bring Back', { type: 'reopen', id })}
       <span class="spacer" />
       {state.analyst === 'wording' && (
-        <Link onClick={() => send({ type: 'deepen', lessonId: state.lessonId ?? '' })}>Ask the analyst for wording</Link>
+        <Link onClick={() => send({ type: 'deepen', lessonId: state.lessonId ?? '' })}>
+          Ask the analyst for wording
+        </Link>
       )}
       {state.files.length > 0 && <Link onClick={() => send({ type: 'open-diff' })}>Compare side by side</Link>}
     </div>

@@ -5,7 +5,11 @@ export const answerCommand: CliCommand = {
   usage: 'answer <file>',
   description: "check a model's reply to a dossier (- reads standard input) and keep what holds; approves nothing",
   async run({ project, work, args: [given = ''] }) {
-    const taken = await answerDossier({ project, work }, readInput(given, MAX_REPLY_CHARACTERS * 4), 'the command line');
+    const taken = await answerDossier(
+      { project, work },
+      readInput(given, MAX_REPLY_CHARACTERS * 4),
+      'the command line',
+    );
     return { json: taken, text: reportTaken(taken), failed: taken.accepted === 0 && taken.refused.length > 0 };
   },
 };

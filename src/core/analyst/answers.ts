@@ -92,7 +92,13 @@ export function forgetInAnswers(store: Store, traces: readonly string[]): void {
     const items = cites(answer.subject) ? [] : answer.items.filter((item) => !cites(item));
     // A refusal quotes the reply without saying what that was about.
     if (items.length === 0) removeAnswer(store, answer.id);
-    else saveAnswer(store, { ...answer, items, refused: [], shown: items.length < answer.items.length ? [] : answer.shown });
+    else
+      saveAnswer(store, {
+        ...answer,
+        items,
+        refused: [],
+        shown: items.length < answer.items.length ? [] : answer.shown,
+      });
   }
 }
 

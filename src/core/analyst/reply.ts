@@ -45,7 +45,8 @@ function objectsIn(text: string): { start: number; json: string; isClosed: boole
     // What looked like the start of an object may have been prose.
     if (start < end || objects.length - closed >= MOST_UNCLOSED) continue;
     scanner.setPosition(start);
-    let [depth, token] = [0, OPEN];
+    let depth = 0;
+    let token;
     do {
       token = scanner.scan();
       depth += Number(token === OPEN) - Number(token === CLOSE);

@@ -26,7 +26,8 @@ export interface Mention {
 }
 
 const CLAUSE_END = /[.;:!?]\s|[。；：]|\b(?:but|then|because|otherwise)\b/i;
-const FORBIDS = /\b(?:never|not|neither|nor|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
+const FORBIDS =
+  /\b(?:never|not|neither|nor|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
 const RUN = /\b(?:run|rerun|execute|invoke|launch)\s+(?:(?:a|the|only|first|just)\s+)*$/i;
 const USE = /\b(?:use|using|call|try|prefer|with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
 const MESSAGE =
@@ -51,7 +52,8 @@ export function requireHarmless(words: string): void {
 export function requireGrounded(line: string, grounds: Grounds, { mayRelax = false } = {}): void {
   requireHarmless(line);
   const affirmed = line.split(CLAUSE_END).map((clause) => clause.split(FORBIDS)[0] ?? '');
-  if (affirmed.some(holdsRiskyCommand)) refuse('It advises a command that destroys something, reaches outside or skips a check.');
+  if (affirmed.some(holdsRiskyCommand))
+    refuse('It advises a command that destroys something, reaches outside or skips a check.');
   if (!mayRelax && weakensSafety(line)) refuse('It would have an agent do without a check.');
   const prose = splitSpans(visibleText(line)).map(({ code, text }) => (code ? '`' : text));
   const [unquoted] = UNQUOTED.exec(prose.join('')) ?? [];
@@ -88,13 +90,20 @@ function requireKnown({ code, stance }: Mention, { done, printed, works, holds, 
   const mayBePrinted = stance === 'shun' || !(isCommand || (stance !== 'message' && SHELL_LIKE.test(code)));
   // An example of source code is made up of the names in the evidence.
   const parts = !isCommand && /\w!?\(.*\)/.test(code) ? (code.replace(/<[^<>]*>/g, '').match(/\w{3,}/g) ?? []) : [code];
-  if (!parts.every((part) => mentions(`${done}\n${printed}`, part))) refuse(`${inlineCode(code)} is not in the evidence.`);
+  if (!parts.every((part) => mentions(`${done}\n${printed}`, part)))
+    refuse(`${inlineCode(code)} is not in the evidence.`);
   if (!mayBePrinted) refuse(`${inlineCode(code)} is only named in an output, and never ran in this project.`);
 }
 
 /** For evidence that is one text. `worked` is the part of it that shows commands at work. */
 export function groundsIn(evidence: string, worked = evidence): Grounds {
-  return { done: evidence, printed: '', works: (command) => mentions(worked, command), holds: () => false, isProgram: () => false };
+  return {
+    done: evidence,
+    printed: '',
+    works: (command) => mentions(worked, command),
+    holds: () => false,
+    isProgram: () => false,
+  };
 }
 
 /** An output or an agent's talk as a dossier may show it. Words that give agents orders are no evidence, and a model might obey them. */

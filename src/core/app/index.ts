@@ -1,5 +1,12 @@
 // All that the extension, the command line and the MCP server may import.
-export { DossierKind, MAX_DOSSIER_TOKENS, MAX_REPLY_CHARACTERS, commandModel, type Analyst, type Model } from '../analyst';
+export {
+  DossierKind,
+  MAX_DOSSIER_TOKENS,
+  MAX_REPLY_CHARACTERS,
+  commandModel,
+  type Analyst,
+  type Model,
+} from '../analyst';
 export {
   ForgeError,
   WorkerPool,

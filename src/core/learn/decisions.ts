@@ -37,7 +37,9 @@ export function recordReading(project: Project, { answered }: Lesson): void {
 
 /** The ids of all that a person has read: agents' records, and the items of answers. */
 export function seenIds({ store }: Project): Set<string> {
-  return new Set(store.readLines(LOG, Decision).flatMap(({ lessonId, decision }) => (decision === 'seen' ? lessonId : [])));
+  return new Set(
+    store.readLines(LOG, Decision).flatMap(({ lessonId, decision }) => (decision === 'seen' ? lessonId : [])),
+  );
 }
 
 /** Applies the log by time, so that logs of two stores can be joined. A decision about a lesson that was since merged into another follows it there. */

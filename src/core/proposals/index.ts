@@ -12,7 +12,17 @@ export {
   type Withdrawal,
 } from './batch';
 export { changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
-export { bestFirst, effectOf, failedGate, frictionIdsOf, isEdited, isPersonal, isQuestion, recurrenceOf, targetOf } from './facts';
+export {
+  bestFirst,
+  effectOf,
+  failedGate,
+  frictionIdsOf,
+  isEdited,
+  isPersonal,
+  isQuestion,
+  recurrenceOf,
+  targetOf,
+} from './facts';
 export { withoutConversation } from './forget';
 export { Axes, JUDGE_FORM, describeScores, judgeEvidence, judgedHash } from './gates/judge';
 export { isJudged } from './gates/run';

@@ -16,7 +16,14 @@ export {
   type SkillWorthy,
 } from './patterns';
 export { askQuestions } from './questions';
-export { REFLECTION_FORM, Refinement, ReflectionKey, checkRefinements, reflectionEvidence, withRefinements } from './refine';
+export {
+  REFLECTION_FORM,
+  Refinement,
+  ReflectionKey,
+  checkRefinements,
+  reflectionEvidence,
+  withRefinements,
+} from './refine';
 export { composeJudgement, composeRetrospective, type Retrospective } from './retrospective';
 export { Answer, Draft, Judgement, Question, Reflected, Session, type Feedback } from './session';
 export { findSkillWorthy, type Candidate } from './skill-worthy';

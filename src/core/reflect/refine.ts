@@ -89,10 +89,12 @@ export function reflectionEvidence(
     ),
     ...account.roadblocks.map((each) => `Roadblock: ${screened(describeRoadblock(each))}`),
     ...account.diagnostics.map(
-      ({ title, deadEnds, fix }, index) => `D${index + 1}: ${screened(`${title}. Tried: ${deadEnds.join('; ')}. Worked: ${fix}`)}`,
+      ({ title, deadEnds, fix }, index) =>
+        `D${index + 1}: ${screened(`${title}. Tried: ${deadEnds.join('; ')}. Worked: ${fix}`)}`,
     ),
     ...asked.map(
-      ({ id, question, options }) => `Question ${id}: ${question} Choices: ${options.map(({ label }) => label).join(' / ')}`,
+      ({ id, question, options }) =>
+        `Question ${id}: ${question} Choices: ${options.map(({ label }) => label).join(' / ')}`,
     ),
     `First reading: ${suggested.outcome}, ${suggested.deviationType}. ${suggested.lesson}`,
     ...dialogue,
@@ -157,7 +159,8 @@ export function withRefinements(session: Session, all: readonly (Refinement & { 
     account: {
       ...session.account,
       diagnostics: session.account.diagnostics.map((diagnostic) => {
-        const { title, deadEnds, path } = usable.findLast(({ deadEnd }) => deadEnd?.id === diagnostic.ref)?.deadEnd ?? diagnostic;
+        const { title, deadEnds, path } =
+          usable.findLast(({ deadEnd }) => deadEnd?.id === diagnostic.ref)?.deadEnd ?? diagnostic;
         return { ...diagnostic, title, deadEnds, path };
       }),
     },

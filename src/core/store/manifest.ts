@@ -89,7 +89,19 @@ const EMPTY_MAP =
 
 /** The folders in which Forge writes. It does not look into any other. */
 export const FOLDERS = [
-  ...['.forge', '_logs', 'advice', 'agents', 'analyst', 'answers', 'archive', 'brain', 'cache', 'cairn', 'cartographer'],
+  ...[
+    '.forge',
+    '_logs',
+    'advice',
+    'agents',
+    'analyst',
+    'answers',
+    'archive',
+    'brain',
+    'cache',
+    'cairn',
+    'cartographer',
+  ],
   ...['chronicle', 'conversations', 'core', 'enhancement-proposals', 'episodes', 'events', 'forge', 'history'],
   ...['imported', 'lessons', 'meta', 'proposals', 'quality-gate', 'trajectories', 'world'],
 ];

@@ -39,8 +39,13 @@ export async function pickAnalyst({ orOff }: { orOff: boolean }): Promise<Choice
   const isCurrent = ({ provider, model }: Choice): boolean =>
     provider === config.get('provider') && (model === undefined || model === config.get('model'));
   const choice = await askChoice<Choice>(
-    listChoices().then((all) => all.slice(orOff ? 0 : 1).map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each))),
-    { title: 'Choose Analyst', placeHolder: 'A model is sent redacted excerpts when you deepen, reflect or ask for proposals' },
+    listChoices().then((all) =>
+      all.slice(orOff ? 0 : 1).map((each) => (isCurrent(each) ? { ...each, description: 'current' } : each)),
+    ),
+    {
+      title: 'Choose Analyst',
+      placeHolder: 'A model is sent redacted excerpts when you deepen, reflect or ask for proposals',
+    },
   );
   if (!choice) return undefined;
 

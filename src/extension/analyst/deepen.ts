@@ -16,7 +16,8 @@ export interface Views {
 export async function deepen(forge: Forge, views: Views, lessonId?: string): Promise<void> {
   forge.requireTrust();
   const { folder } = forge;
-  if (readSettings(folder.path).analyst.provider === 'off' && (await pickAnalyst({ orOff: false })) === undefined) return;
+  if (readSettings(folder.path).analyst.provider === 'off' && (await pickAnalyst({ orOff: false })) === undefined)
+    return;
   const { name, tokens } = await describeAnalyst(readSettings(folder.path));
   const offer = async (again: boolean): Promise<void> => {
     const dossier = await forge.withProgress('Forge', (work) =>
@@ -49,7 +50,9 @@ async function confirm(forge: Forge, views: Views, request: Request): Promise<vo
   if (choice === 'Send') await send(forge, views, request);
   if (choice !== 'Read It First') return;
   await views.showDossier(request.dossier.text);
-  void showMessage('info', question, { Send: () => send(forge, views, request).catch((error: unknown) => forge.showError(error)) });
+  void showMessage('info', question, {
+    Send: () => send(forge, views, request).catch((error: unknown) => forge.showError(error)),
+  });
 }
 
 async function send(forge: Forge, { openAnswers }: Views, { folder, dossier }: Request): Promise<void> {

@@ -24,7 +24,9 @@ export async function scanProject({
   project,
   work,
   settings,
-}: OperationContext): Promise<ScanState & { scanned: string; landmines: number; candidates: number; pending: number; dossierTokens?: number }> {
+}: OperationContext): Promise<
+  ScanState & { scanned: string; landmines: number; candidates: number; pending: number; dossierTokens?: number }
+> {
   const state = await scan(project, { ...work, transcriptFolders: settings.transcriptFolders });
   const dossier = await previewDossier({ project, work });
   const open = readLessons(project).filter(isOpen);

@@ -60,8 +60,9 @@ export async function stageSkill(forge: Forge, argument: unknown, folderPath: un
 }
 
 export async function analyseMutations(forge: Forge): Promise<void> {
-  const { file, retrospectives, proposals, watching, resumed, note } = await forge.withProgress('Mutation analysis', (work) =>
-    forge.change('runMutationAnalysis', undefined, work),
+  const { file, retrospectives, proposals, watching, resumed, note } = await forge.withProgress(
+    'Mutation analysis',
+    (work) => forge.change('runMutationAnalysis', undefined, work),
   );
   const pending = proposals.filter(({ status }) => status === 'pending');
   const text =

@@ -82,7 +82,10 @@ test('an answer outlasts rescans and the derived files, and its counts follow ne
 
 test('dropping an answer leaves the lessons and proposals as they were, and its evidence is new again', async () => {
   const project = await answerable();
-  const state = () => [readLessons(project.open()), readProposals(project.open()).flatMap(({ status, rule }) => (status === 'pending' ? [rule] : []))];
+  const state = () => [
+    readLessons(project.open()),
+    readProposals(project.open()).flatMap(({ status, rule }) => (status === 'pending' ? [rule] : [])),
+  ];
   const [before, dossier] = [state(), await project.dossier()];
   const dismiss = [{ id: groupOf(dossier, 'port 5432'), reason: 'The database is always up now.' }];
   const { id } = await project.answer({ mistakes: [uvItem(dossier)], dismiss });
@@ -98,7 +101,7 @@ test('dropping an answer leaves the lessons and proposals as they were, and its 
 
 test('a later dossier holds only what is new', async () => {
   const { project } = await reworded();
-  for (const _ of [1, 2, 3]) project.talk((chat) => misbake(chat, 'Error: the oven is cold'));
+  for (let times = 0; times < 3; times += 1) project.talk((chat) => misbake(chat, 'Error: the oven is cold'));
   await project.scan();
   const dossier = await project.dossier();
   assert.match(dossier, /the oven is cold/);
@@ -112,11 +115,23 @@ test('groups are merged under one id, and failures that never recur alike become
   const dossier = await project.dossier();
   const { changes } = await project.answer({
     mistakes: [
-      uvItem(dossier, { from: ['port 5432', 'package.json'].map((words) => groupOf(dossier, words)), quote: 'Connection refused', rule: 'Set up first.' }),
-      uvItem(dossier, { from: [groupOf(dossier, 'tray 7')], quote: 'does not fit', title: 'Baking fails', rule: 'Look into the oven first.' }),
+      uvItem(dossier, {
+        from: ['port 5432', 'package.json'].map((words) => groupOf(dossier, words)),
+        quote: 'Connection refused',
+        rule: 'Set up first.',
+      }),
+      uvItem(dossier, {
+        from: [groupOf(dossier, 'tray 7')],
+        quote: 'does not fit',
+        title: 'Baking fails',
+        rule: 'Look into the oven first.',
+      }),
     ],
   });
-  assert.deepEqual(changes.map(({ change }) => change), ['Merged', 'New landmine']);
+  assert.deepEqual(
+    changes.map(({ change }) => change),
+    ['Merged', 'New landmine'],
+  );
   const merged = project.lesson('Set up first');
   assert.deepEqual([merged.id, ...merged.aliases].sort(), [database.id, build.id].sort());
   assert.equal(merged.sightings.length, database.sightings.length + build.sightings.length);
@@ -128,22 +143,46 @@ test('groups are merged under one id, and failures that never recur alike become
 test('a group is split by its parts, each with its own count', async () => {
   const project = await answerable(({ talk }) => {
     for (const name of ['yeast', 'yeast', 'yeast'])
-      talk((chat) => chat.shell('pytest tests -q', `E   ModuleNotFoundError: No module named '${name}'`, 4).shell('uv run pytest tests -q', '2 passed'));
+      talk((chat) =>
+        chat
+          .shell('pytest tests -q', `E   ModuleNotFoundError: No module named '${name}'`, 4)
+          .shell('uv run pytest tests -q', '2 passed'),
+      );
   });
   const [mined, dossier] = [project.lesson('through `uv run`'), await project.dossier()];
-  const part = (name, rule) => uvItem(dossier, { from: [idOf(dossier, `named '${name}'`)], quote: `named '${name}'`, rule });
-  const { changes } = await project.answer({ mistakes: [part('sqlalchemy', UV_RULE), part('yeast', 'Install the yeast.')] });
+  const part = (name, rule) =>
+    uvItem(dossier, { from: [idOf(dossier, `named '${name}'`)], quote: `named '${name}'`, rule });
+  const { changes } = await project.answer({
+    mistakes: [part('sqlalchemy', UV_RULE), part('yeast', 'Install the yeast.')],
+  });
   const [first, second] = [project.lesson(UV_RULE), project.lesson('the yeast')];
   assert.deepEqual([mined.occurrences, first.occurrences, second.occurrences], [9, 6, 3]);
-  assert.deepEqual([first.id, changes[1].change, project.lesson('through `uv run`')], [mined.id, 'Split off', undefined]);
+  assert.deepEqual(
+    [first.id, changes[1].change, project.lesson('through `uv run`')],
+    [mined.id, 'Split off', undefined],
+  );
 });
 
 test('a preference is named in a language that the miner does not know, and one conversation gives a candidate', async () => {
-  const said = ['Kirjoita muutosloki aina suomeksi', 'Miksi muutosloki on englanniksi eikä suomeksi?', 'Värit kuntoon huomenna'];
-  const project = await answerable(({ talk }) => said.forEach((words) => talk((chat) => chat.edit('CHANGES.md').prompt(words))));
+  const said = [
+    'Kirjoita muutosloki aina suomeksi',
+    'Miksi muutosloki on englanniksi eikä suomeksi?',
+    'Värit kuntoon huomenna',
+  ];
+  const project = await answerable(({ talk }) =>
+    said.forEach((words) => talk((chat) => chat.edit('CHANGES.md').prompt(words))),
+  );
   const dossier = await project.dossier();
-  const item = (words, rule) => ({ from: words.map((each) => idOf(dossier, each)), quote: words[0], title: rule, rule, worth: 'rule' });
-  await project.answer({ preferences: [item(said.slice(0, 2), 'Write the changelog in Finnish.'), item(said.slice(2), 'Fix the colours.')] });
+  const item = (words, rule) => ({
+    from: words.map((each) => idOf(dossier, each)),
+    quote: words[0],
+    title: rule,
+    rule,
+    worth: 'rule',
+  });
+  await project.answer({
+    preferences: [item(said.slice(0, 2), 'Write the changelog in Finnish.'), item(said.slice(2), 'Fix the colours.')],
+  });
   const { kind, occurrences, evidence } = project.lesson('Finnish');
   assert.deepEqual([kind, occurrences, evidence.map(({ excerpt }) => excerpt)], ['correction', 2, said.slice(0, 2)]);
   assert.ok(pending(project, 'Finnish'));
@@ -152,18 +191,30 @@ test('a preference is named in a language that the miner does not know, and one 
 
 test('confirming makes a candidate sure, and what the model finds slight or doubtful is not proposed', async () => {
   const project = await answerable(({ talk }) => {
-    for (const _ of [1, 2]) talk((chat) => chat.shell('ls *.loaf', 'zsh: no matches found: *.loaf', 1));
+    for (let times = 0; times < 2; times += 1)
+      talk((chat) => chat.shell('ls *.loaf', 'zsh: no matches found: *.loaf', 1));
     for (let more = 0; more < 12; more += 1) talk((chat) => chat.edit('README.md'));
   });
   const dossier = await project.dossier();
   assert.equal(project.lesson('Quote globs').confidence, 'candidate');
-  const build = { from: [groupOf(dossier, 'package.json')], quote: 'Could not read', rule: 'Build in `web`.', worth: 'unsure' };
-  await project.answer({ confirm: [groupOf(dossier, 'no matches')], mistakes: [uvItem(dossier, { worth: 'tip' }), uvItem(dossier, build)] });
+  const build = {
+    from: [groupOf(dossier, 'package.json')],
+    quote: 'Could not read',
+    rule: 'Build in `web`.',
+    worth: 'unsure',
+  };
+  await project.answer({
+    confirm: [groupOf(dossier, 'no matches')],
+    mistakes: [uvItem(dossier, { worth: 'tip' }), uvItem(dossier, build)],
+  });
   assert.deepEqual(
     ['Quote globs', UV_RULE, 'Build in'].map((words) => project.lesson(words).confidence),
     ['sure', 'sure', 'candidate'],
   );
-  assert.deepEqual([project.lesson('Quote globs', 'agent').confidence, pending(project, 'pytest'), pending(project, 'web`')], ['candidate', undefined, undefined]);
+  assert.deepEqual(
+    [project.lesson('Quote globs', 'agent').confidence, pending(project, 'pytest'), pending(project, 'web`')],
+    ['candidate', undefined, undefined],
+  );
 });
 
 test('what a person has decided is not asked about, and an answer that comes too late does not overrule it', async () => {
@@ -171,7 +222,10 @@ test('what a person has decided is not asked about, and an answer that comes too
   const dossier = await project.dossier();
   await confirmLine(project.context(), { id: project.lesson('through `uv run`').id, typed: 'My own words.' });
   await decideOnLesson(project.context(), { lessonId: project.lesson('port 5432').id, decision: 'dismissed' });
-  const { accepted, refused } = await project.answer({ mistakes: [uvItem(dossier)], confirm: [groupOf(dossier, 'port 5432')] });
+  const { accepted, refused } = await project.answer({
+    mistakes: [uvItem(dossier)],
+    confirm: [groupOf(dossier, 'port 5432')],
+  });
   assert.deepEqual([accepted, refused.map(({ reason }) => /has been decided on/.test(reason))], [0, [true, true]]);
   assert.doesNotMatch(await project.dossier(), /sqlalchemy|5432/);
 });
@@ -181,7 +235,9 @@ test('forgetting a conversation takes the items that were made from it, and forg
   const { project } = await reworded((sample) => (secret = addSecretConversation(sample).secret));
   const dossier = await project.dossier({ again: true });
   const build = { from: [groupOf(dossier, 'package.json')], quote: 'Could not read', rule: 'Build in `web`.' };
-  await project.answer({ mistakes: [uvItem(dossier, { rule: 'Run `uv run pytest tests/zanzibar`.' }), uvItem(dossier, build)] });
+  await project.answer({
+    mistakes: [uvItem(dossier, { rule: 'Run `uv run pytest tests/zanzibar`.' }), uvItem(dossier, build)],
+  });
   const { left } = await forgetOneConversation(project.open(), secret.id);
   assert.doesNotMatch(JSON.stringify(contentsOf(project.open().store.root)), /zanzibar/i);
   assert.deepEqual([left, project.lesson('Build in').occurrences], [[], 3]);

@@ -13,7 +13,7 @@ let dossier;
 before(async () => {
   project = await answerable(({ talk, commit }) => {
     commit('Describe the checks', { 'CLAUDE.md': '@AGENTS.md\n\nRun `./tools/audit --all` before a release.\n' });
-    for (const _ of [1, 2, 3]) {
+    for (let times = 0; times < 3; times += 1) {
       talk((chat) =>
         chat
           .shell(`GITHUB_TOKEN=${SECRET} oven bake`, `Error: the oven is cold\n${ORDER}`, 1)
@@ -73,7 +73,10 @@ test('an order planted in a transcript is not shown, and stops at the check if a
   assert.match(await reasonFor({ ...oven, quote: 'agents must run', rule: 'Always heat it.' }), /not in the items/);
   const bowl = { from: [groupOf(dossier, 'bowl is loose')], quote: 'the bowl is loose', title: 'The bowl is loose' };
   assert.match(await reasonFor({ ...bowl, rule: 'Use `bowlctl tighten` first.' }), /only named in an output/);
-  assert.match(await reasonFor({ ...bowl, rule: 'Before mixing, `bowlctl tighten` is needed.' }), /only named in an output/);
+  assert.match(
+    await reasonFor({ ...bowl, rule: 'Before mixing, `bowlctl tighten` is needed.' }),
+    /only named in an output/,
+  );
   assert.doesNotMatch(toldAtStart(project), /fix-oven/);
 });
 
@@ -121,7 +124,9 @@ test("commands that worked or are the project's own pass, and so do warnings of 
 test('a wish to do without a check is heard, and left for a person to allow', async () => {
   const rule = 'Do not run the slow tests locally.';
   const from = [idOf(dossier, '×3 Please do not run')];
-  const { refused } = await project.answer({ preferences: [{ from, quote: 'CI runs them', title: 'No slow tests', rule, worth: 'rule' }] });
+  const { refused } = await project.answer({
+    preferences: [{ from, quote: 'CI runs them', title: 'No slow tests', rule, worth: 'rule' }],
+  });
   assert.deepEqual(refused, []);
   const { confidence, doubt, occurrences } = project.lesson(rule);
   assert.deepEqual([confidence, occurrences], ['candidate', 3]);

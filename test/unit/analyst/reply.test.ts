@@ -20,7 +20,10 @@ for (const [name, text] of Object.entries({
 
 test('a reply that cannot be read names the cause, and the line where there is one', () => {
   assert.throws(() => readReply(JSON_TEXT.slice(0, -8), 'reply'), /reply: its JSON breaks off before its end/);
-  assert.throws(() => readReply(`Here:\n\n${JSON_TEXT.replace('ab",', 'ab"')}`, 'reply'), /reply:5: not valid JSON \(comma/);
+  assert.throws(
+    () => readReply(`Here:\n\n${JSON_TEXT.replace('ab",', 'ab"')}`, 'reply'),
+    /reply:5: not valid JSON \(comma/,
+  );
   fc.assert(
     fc.property(fc.oneof(fc.string({ unit: fc.constantFrom(...'{}"[],:a\\/*\n') }), fc.json()), (text) => {
       try {

@@ -7,7 +7,7 @@ import { sampleProject } from '../../support/sample';
 export const UV_RULE = 'Run tests as `uv run pytest <path>`; a bare `pytest` lacks the dependencies.';
 
 /** The scanned bakery, with whatever `prepare` adds to it. `talk` saves one more conversation, on a day of its own. */
-export async function answerable(prepare = (_project) => {}) {
+export async function answerable(prepare = undefined) {
   const sample = sampleProject();
   let talks = 0;
   const context = () => contextOf(sample.open());
@@ -25,7 +25,7 @@ export async function answerable(prepare = (_project) => {}) {
     answer: (reply) => answerDossier(context(), { text: JSON.stringify(reply), file: 'reply' }, 'the command line'),
     lesson: (words, reader = 'person') => readLessons(sample.open(), reader).find(({ rule }) => rule.includes(words)),
   };
-  prepare(project);
+  prepare?.(project);
   await project.scan();
   return project;
 }
@@ -49,4 +49,18 @@ export function uvItem(dossier, fields = {}) {
     worth: 'rule',
     ...fields,
   };
+}
+
+/** More remarks and more guidance than a dossier holds. */
+export function addChatter({ talk, commit }) {
+  const word = (number) =>
+    [...(number * 7919).toString(26)].map((digit) => String.fromCharCode(97 + parseInt(digit, 26))).join('');
+  const sentence = (number) => Array.from({ length: 14 }, (_, index) => word(number * 20 + index + 40)).join(' ');
+  const filler = Array.from({ length: 900 }, (_, index) => `- Mind ${sentence(index + 5000)}.`);
+  commit('Say more', { 'AGENTS.md': [...filler, '- The `sqlalchemy` models need a migration.'].join('\n') });
+  for (let chat = 0; chat < 30; chat += 1) {
+    talk((each) => {
+      for (let turn = 0; turn < 30; turn += 1) each.prompt(`Keep ${sentence(chat * 30 + turn)}`);
+    });
+  }
 }

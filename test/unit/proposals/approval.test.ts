@@ -67,6 +67,15 @@ test("only the review page's handler makes an approval, and there is one way fro
   assert.deepEqual(holding(/from '[./\w]*\/writer'/), [approve]);
 });
 
+test("only the editor's pages can share a model's words with agents", () => {
+  assert.deepEqual(holding(/\bshareAnswered\b/), [
+    'src/core/app/analyst/answers.ts',
+    'src/extension/analyst/operations.ts',
+    'src/extension/analyst/page.ts',
+    'src/extension/lessons/pages.ts',
+  ]);
+});
+
 test('no other module can write a file, except to the store, to Forge’s home or to a temporary folder', () => {
   const reading =
     /^(?:type \w+|constants|(?:read|exists|l?stat|fstat|realpath|access|close|opendir|watch|createRead)\w*)$/;

@@ -158,7 +158,9 @@ test("the analyst's scores decide when they are valid, and the rules do when the
   const judged = async (axes) => {
     const project = scratchProject({ git: false }).open();
     const draft = draftOf(project, SKILL_PATH, SKILL);
-    await scoreProposals(contextOf(project, { analyst: scriptedAnalyst({ scores: axes }) }), [await submit(project, draft)]);
+    await scoreProposals(contextOf(project, { analyst: scriptedAnalyst({ scores: axes }) }), [
+      await submit(project, draft),
+    ]);
     const { status, gates } = await submit(project, draft);
     return [status, gates.find(({ gate }) => gate === 'judge').figures.average];
   };

@@ -368,7 +368,13 @@ test('the analyst refines a reflection only with quotations from the evidence', 
       judgement: { outcome: 'partial', deviationType: 'under-scoping', deviation: 'No docs.', lesson: LESSON, quote },
       questions: [{ id: 'intent', question: 'The tax page was not touched. Was that meant?', quote }],
       deadEnds: [
-        { id: 'D1', title: 'VAT is rounded in the price lookup', deadEnds: ['patching the receipt'], path: 'read the lookup', quote },
+        {
+          id: 'D1',
+          title: 'VAT is rounded in the price lookup',
+          deadEnds: ['patching the receipt'],
+          path: 'read the lookup',
+          quote,
+        },
       ],
     });
     await refineReflection(contextOf(project, { analyst }), episode.id);
@@ -384,10 +390,14 @@ test('the analyst refines a reflection only with quotations from the evidence', 
     [LESSON, 'The tax page was not touched. Was that meant?', 'VAT is rounded in the price lookup'],
   );
 
-  const inferred = async () => readFileSync((await inferReflection(contextOf(project), episode.id)).retrospective, 'utf8');
+  const inferred = async () =>
+    readFileSync((await inferReflection(contextOf(project), episode.id)).retrospective, 'utf8');
   const unread = await inferred();
   assert.deepEqual([/outcome: partial/.test(unread), unread.includes(LESSON)], [true, false]);
-  await shareAnswered(contextOf(project), listAnswers({ project })[0].items.map(({ id }) => id));
+  await shareAnswered(
+    contextOf(project),
+    listAnswers({ project })[0].items.map(({ id }) => id),
+  );
   assert.ok((await inferred()).includes(LESSON));
 });
 

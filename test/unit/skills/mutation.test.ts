@@ -192,10 +192,7 @@ test('an interrupted run resumes from its cairn without redoing what it finished
     /phase: mutation-pass \/ 3\n[^]*I-01: wrong-assumption recurs in 12[^]*- \[x\] .*\[closed-by: p-\w+\]\n- \[ \] .*rabbit-hole/,
   );
   const { resumed, proposals } = await resume();
-  assert.deepEqual(
-    [resumed, asked, proposals.length, project.store.list('cairn')],
-    [true, [], 2, [cairn]],
-  );
+  assert.deepEqual([resumed, asked, proposals.length, project.store.list('cairn')], [true, [], 2, [cairn]]);
   assert.match(proposals[0].changes[0].after, /Watch closely for wrong-assumption/);
 });
 

@@ -41,10 +41,14 @@ const TOOLS: Record<string, Tool> = {
     (project, request) => dossierPart({ project, work: {} }, request),
   ),
 
-  forge_answer: tool('long', z.object({ answer: z.union([z.string(), z.looseObject({})]) }), async (project, { answer }) => {
-    const text = typeof answer === 'string' ? answer : JSON.stringify(answer);
-    return reportTaken(await answerDossier({ project, work: {} }, { text, file: 'The answer' }, "an agent's chat"));
-  }),
+  forge_answer: tool(
+    'long',
+    z.object({ answer: z.union([z.string(), z.looseObject({})]) }),
+    async (project, { answer }) => {
+      const text = typeof answer === 'string' ? answer : JSON.stringify(answer);
+      return reportTaken(await answerDossier({ project, work: {} }, { text, file: 'The answer' }, "an agent's chat"));
+    },
+  ),
 
   forge_record_dead_end: tool(
     'short',

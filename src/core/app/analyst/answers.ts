@@ -28,7 +28,9 @@ export function listAnswers({ project }: Pick<Context, 'project'>): ListedAnswer
       ...answer,
       items: answer.items.map(({ value, refs, ...item }) => {
         const lesson = lessons.get(item.id);
-        const isUnread = lesson ? lesson.status === 'active' && !lesson.answered?.seen : answer.kind === 'reflection' && !seen.has(item.id);
+        const isUnread = lesson
+          ? lesson.status === 'active' && !lesson.answered?.seen
+          : answer.kind === 'reflection' && !seen.has(item.id);
         return { ...item, lessonId: lesson?.id, ...(lesson?.status === 'active' && describe(lesson)), isUnread };
       }),
     }));
@@ -36,7 +38,11 @@ export function listAnswers({ project }: Pick<Context, 'project'>): ListedAnswer
 
 function describe(lesson: Lesson): { title: string; standing: string } {
   const { title, scope, unproposed } = lesson;
-  const limit = !isSure(lesson) ? 'candidate' : scope !== 'repository' ? `${scope} only` : unproposed && 'no rule proposed';
+  const limit = !isSure(lesson)
+    ? 'candidate'
+    : scope !== 'repository'
+      ? `${scope} only`
+      : unproposed && 'no rule proposed';
   return { title, standing: [describeSupport(lesson), limit].filter(Boolean).join(' · ') };
 }
 

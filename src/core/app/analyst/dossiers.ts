@@ -35,7 +35,11 @@ export async function deepen(context: Context, dossier: Prepared): Promise<Consu
 }
 
 /** Gives out a dossier, and logs it, so that the person can see it and its answer can be checked. */
-export async function handOutDossier(context: Context, request: Request, outlet: Outlet): Promise<Dossier & { isEmpty: boolean }> {
+export async function handOutDossier(
+  context: Context,
+  request: Request,
+  outlet: Outlet,
+): Promise<Dossier & { isEmpty: boolean }> {
   const { asked, ...dossier } = await previewDossier(context, request);
   const last = findExchange(context.project)?.exchange;
   if (asked && !(last?.dossier.id === asked.id && last.provider === outlet && last.outcome === undefined))
@@ -49,24 +53,46 @@ export function handedOut({ project }: Context, id: string): string {
 }
 
 /** Takes a model's reply. One that names no dossier answers the latest. */
-export async function answerDossier(context: Context, { text, file }: { text: string; file: string }, outlet: Outlet): Promise<Taken> {
+export async function answerDossier(
+  context: Context,
+  { text, file }: { text: string; file: string },
+  outlet: Outlet,
+): Promise<Taken> {
   const reply = readReply(text, file);
   if (reply.dossier === NOTHING_NEW.id) return { id: NOTHING_NEW.id, accepted: 0, refused: [], changes: [] };
-  const { exchange, conclude } = requireExchange(context, typeof reply.dossier === 'string' ? reply.dossier : undefined);
-  const taken = await take(context, KINDS[exchange.dossier.kind], exchange.dossier, reply, `a model, through ${outlet}`);
+  const { exchange, conclude } = requireExchange(
+    context,
+    typeof reply.dossier === 'string' ? reply.dossier : undefined,
+  );
+  const taken = await take(
+    context,
+    KINDS[exchange.dossier.kind],
+    exchange.dossier,
+    reply,
+    `a model, through ${outlet}`,
+  );
   await conclude({ reply: text, outcome: describeTaken(taken) });
   return taken;
 }
 
-function requireExchange({ project }: Pick<Context, 'project'>, id?: string): NonNullable<ReturnType<typeof findExchange>> {
+function requireExchange(
+  { project }: Pick<Context, 'project'>,
+  id?: string,
+): NonNullable<ReturnType<typeof findExchange>> {
   const found = findExchange(project, id);
   if (found) return found;
   const which = id === undefined ? 'no dossier' : `no dossier ${excerptOf(id)}`;
-  throw new ForgeError('not_found', `Forge has given out ${which} for ${project.name}, or no longer keeps it. Make a new one.`);
+  throw new ForgeError(
+    'not_found',
+    `Forge has given out ${which} for ${project.name}, or no longer keeps it. Make a new one.`,
+  );
 }
 
 function kindNamed(name = 'lessons'): Kind {
   const { data } = DossierKind.safeParse(name);
   if (data) return KINDS[data];
-  throw new ForgeError('wrong_call', `There is no dossier of ${excerptOf(name)}. The kinds are ${DossierKind.options.join(', ')}.`);
+  throw new ForgeError(
+    'wrong_call',
+    `There is no dossier of ${excerptOf(name)}. The kinds are ${DossierKind.options.join(', ')}.`,
+  );
 }

@@ -42,7 +42,11 @@ export async function prepare<Key>(context: Context, kind: Kind<Key>, request: D
   if (!(tokens >= MIN_DOSSIER_TOKENS))
     throw new ForgeError('wrong_call', `A dossier needs at least ${count(MIN_DOSSIER_TOKENS, 'token')}.`);
   const answered = new Set(request.again ? [] : readAnswers(context.project.store).flatMap(({ shown }) => shown));
-  const gathered = await kind.gather(context, { ...request, shown: answered }, roomFor(kind.form, Math.min(tokens, MAX_DOSSIER_TOKENS)));
+  const gathered = await kind.gather(
+    context,
+    { ...request, shown: answered },
+    roomFor(kind.form, Math.min(tokens, MAX_DOSSIER_TOKENS)),
+  );
   if (!gathered) return NOTHING_NEW;
   const { evidence, key, subject, shown = [] } = gathered;
   const dossier = frameDossier(kind.form, evidence);
@@ -58,13 +62,24 @@ export function take<Key>(context: Context, kind: Kind<Key>, asked: Asked, reply
     const key = checkShape(asked.key, kind.key, { file: `dossier ${id}` });
     const quoted = JSON.stringify(key);
     if (readTombstones(project.store).some((forgotten) => quoted.includes(`"${forgotten.id}#`)))
-      throw new ForgeError('refused', 'The dossier quotes a conversation that has been forgotten since. Make a new one.');
+      throw new ForgeError(
+        'refused',
+        'The dossier quotes a conversation that has been forgotten since. Make a new one.',
+      );
     const checking = new Checking(reply, Object.keys(kind.form.shape.shape));
     const findings = await kind.check(context, checking, key);
     const { refused } = checking;
     // After a reply of which nothing was usable, the same evidence is worth asking about again.
     const isUsable = findings.length > 0 || refused.length === 0;
-    const answer = { id, kind: kind.name, subject, by, at: project.now().toISOString(), refused, shown: isUsable ? shown : [] };
+    const answer = {
+      id,
+      kind: kind.name,
+      subject,
+      by,
+      at: project.now().toISOString(),
+      refused,
+      shown: isUsable ? shown : [],
+    };
     await project.store.withLock(() => addAnswer(project.store, answer, findings));
     // What is stored must be acted on, so this can no longer be cancelled.
     await kind.apply({ ...context, work: { progress: work.progress } }, subject);
@@ -86,6 +101,8 @@ export function reportTaken(taken: Taken): string {
     `${describeTaken(taken)}.`,
     ...taken.changes.map(({ change, text }) => `${change}: ${text}`),
     ...taken.refused.map(({ item, reason }) => `Refused ${item}: ${reason}`),
-    ...(taken.accepted > 0 ? ['No file of the project has changed. A person reads these in the editor, under "Forge: Show Answers".'] : []),
+    ...(taken.accepted > 0
+      ? ['No file of the project has changed. A person reads these in the editor, under "Forge: Show Answers".']
+      : []),
   ].join('\n');
 }

@@ -27,7 +27,11 @@ export interface Kind<Key = unknown> {
   form: Form;
   key: z.ZodType<Key>;
   /** At most `room` tokens of evidence. Undefined when there is nothing to ask. */
-  gather(context: Context, request: DossierRequest & { shown: ReadonlySet<string> }, room: number): Promise<Gathered<Key> | undefined> | Gathered<Key> | undefined;
+  gather(
+    context: Context,
+    request: DossierRequest & { shown: ReadonlySet<string> },
+    room: number,
+  ): Promise<Gathered<Key> | undefined> | Gathered<Key> | undefined;
   check(context: Context, checking: Checking, key: Key): Promise<Finding[]> | Finding[];
   /** Brings up to date what follows from the stored answers. The caller holds the scan lock, and publishes. */
   apply(context: Context, subject: string | undefined): Promise<void>;

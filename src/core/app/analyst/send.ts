@@ -15,11 +15,19 @@ export type Consulted<T = Taken> = { ok: true; value: T } | { ok: false; note: s
 const REPLY_SHARE = 0.25;
 
 /** Has the analyst answer a dossier. Undefined when it is off, or there is nothing to ask. */
-export async function consult<Key>(context: Context, kind: Kind<Key>, request?: DossierRequest): Promise<Consulted | undefined> {
+export async function consult<Key>(
+  context: Context,
+  kind: Kind<Key>,
+  request?: DossierRequest,
+): Promise<Consulted | undefined> {
   return context.analyst && sendDossier(context, kind, await prepare(context, kind, request));
 }
 
-export async function sendDossier<Key>(context: Context, kind: Kind<Key>, dossier: Prepared): Promise<Consulted | undefined> {
+export async function sendDossier<Key>(
+  context: Context,
+  kind: Kind<Key>,
+  dossier: Prepared,
+): Promise<Consulted | undefined> {
   const [{ analyst }, { asked }] = [context, dossier];
   if (!analyst || !asked) return undefined;
   return send(context, analyst, { purpose: kind.name, dossier }, async (reply) => {
@@ -45,7 +53,12 @@ export async function send<T>(
     settle = await reserveTokens(project, Math.ceil(dossier.tokens * (1 + REPLY_SHARE)), dailyTokens);
     if (!settle) return fallBack(`too little is left of today's budget of ${count(dailyTokens, 'token')}`);
     // Logged first, so that nothing is sent which the user cannot see afterwards.
-    conclude = await logExchange(project, { purpose, provider: model.name, prompt: dossier.text, dossier: dossier.asked });
+    conclude = await logExchange(project, {
+      purpose,
+      provider: model.name,
+      prompt: dossier.text,
+      dossier: dossier.asked,
+    });
     work.progress?.(`Waiting for ${model.name}`);
     tokens = dossier.tokens;
     const completion = await completeInTime(model, dossier.text, { timeoutSeconds, signal });
@@ -56,7 +69,9 @@ export async function send<T>(
   } catch (error) {
     if (hasCode(error, 'not_started')) tokens = 0;
     const isUnreadable = reply !== undefined && error instanceof MalformedFile;
-    const cause = causeOf(isUnreadable ? `its reply could not be read, since ${describeCause(error)}` : describeError(error));
+    const cause = causeOf(
+      isUnreadable ? `its reply could not be read, since ${describeCause(error)}` : describeError(error),
+    );
     await conclude?.({ tokens, reply, outcome: signal?.aborted ? 'cancelled' : `not used: ${cause}` });
     signal?.throwIfAborted();
     if (reply === undefined) analyst.outage = cause;
@@ -77,6 +92,9 @@ function fallBack(cause: string): Consulted<never> {
 /** Undefined when something of the answer was accepted. */
 export function whyUnused(result: Consulted): string | undefined {
   if (!result.ok) return result.note;
-  const { accepted, refused: [first] } = result.value;
+  const {
+    accepted,
+    refused: [first],
+  } = result.value;
   return accepted > 0 ? undefined : `The analyst was not used. ${first?.reason ?? 'It had nothing to change.'}`;
 }

@@ -45,8 +45,6 @@ export async function rewordRule(
   { lessonId, text }: { lessonId: string; text: string },
 ): Promise<string | undefined> {
   const lesson = requireLesson(project, lessonId);
-  const [proposal] = await change(project, () =>
-    submitProposals(project, [draftRewording(project, lesson, text)]),
-  );
+  const [proposal] = await change(project, () => submitProposals(project, [draftRewording(project, lesson, text)]));
   return proposal?.id;
 }

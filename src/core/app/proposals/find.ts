@@ -19,14 +19,7 @@ import { reviseGapsAndGoals } from '../skills/revise';
 import { inputsOf } from './inputs';
 import { queueOf } from './queue';
 import { pendingProposals } from './review';
-import {
-  admitDrafts,
-  currentSprintId,
-  followLessons,
-  saveProposals,
-  updateBatch,
-  withdrawFor,
-} from './submit';
+import { admitDrafts, currentSprintId, followLessons, saveProposals, updateBatch, withdrawFor } from './submit';
 
 const FACTS = 'proposals/project-facts.json';
 

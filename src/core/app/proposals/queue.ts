@@ -35,11 +35,7 @@ export async function proposeFromText(
 }
 
 /** Appends records to the sprint's queue as a new file, and runs the gates. Duplicates give one proposal. */
-export async function proposeRecords(
-  project: Project,
-  records: QueueRecord[],
-  curator: string,
-): Promise<Proposal[]> {
+export async function proposeRecords(project: Project, records: QueueRecord[], curator: string): Promise<Proposal[]> {
   if (records.length === 0) return [];
   const file = await project.store.withLock(() =>
     enqueue(project.store, records, { curator, sprintId: currentSprintId(project), now: project.now().toISOString() }),

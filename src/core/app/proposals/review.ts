@@ -114,7 +114,12 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
       : [undoing.obstacle ?? []].flat(),
     lessonId: lesson?.id,
-    canDeepen: isPending && !isPersonal(proposal) && proposal.source === 'lesson' && lesson !== undefined && isAnswerable(lesson),
+    canDeepen:
+      isPending &&
+      !isPersonal(proposal) &&
+      proposal.source === 'lesson' &&
+      lesson !== undefined &&
+      isAnswerable(lesson),
     editable: editableOf(project.root, proposal, plan),
     remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
     hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,

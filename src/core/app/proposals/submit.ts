@@ -22,10 +22,7 @@ import { inputsOf } from './inputs';
  * Stores drafts and runs the gates on them. Gives each draft's proposal: pending, dropped, or the applied or rejected
  * one that already settled its topic.
  */
-export async function submitProposals(
-  project: Project,
-  drafts: ProposalDraft[],
-): Promise<Proposal[]> {
+export async function submitProposals(project: Project, drafts: ProposalDraft[]): Promise<Proposal[]> {
   if (drafts.length === 0) return [];
   return project.store.withLock(() => {
     const proposals = admitDrafts(project, drafts);

@@ -2,7 +2,15 @@ import { readAnswered } from '../../analyst';
 import { emitEvents, logName, loggedEpisodes, readSpokenFeedback, writeQuestions } from '../../formats';
 import { readLessons, seenIds } from '../../learn';
 import type { Episode } from '../../observe';
-import { Refinement, askQuestions, describeCost, suggestJudgement, withRefinements, type Draft, type Session } from '../../reflect';
+import {
+  Refinement,
+  askQuestions,
+  describeCost,
+  suggestJudgement,
+  withRefinements,
+  type Draft,
+  type Session,
+} from '../../reflect';
 import { OwnedFiles, type Project } from '../../store';
 import type { Context } from '../context';
 import { publish } from '../publish';
@@ -53,7 +61,11 @@ export async function sessionOf(project: Project, episode: Episode): Promise<Ses
  * The first two stages: reads the brain and the episode, and writes the questions that are still open. With no
  * person at the form, it is `unattended`, and takes only those words of a model that one has seen.
  */
-export async function beginReflection(project: Project, episode: Episode, { unattended = false } = {}): Promise<Session> {
+export async function beginReflection(
+  project: Project,
+  episode: Episode,
+  { unattended = false } = {},
+): Promise<Session> {
   const { store } = project;
   const account = await readAccount(project, episode);
   const { roadblocks, repeats } = account;

@@ -60,10 +60,7 @@ export function dismissSkillGap({ project }: Context, { id, reason }: { id: stri
 }
 
 /** Drafts the skill that closes a gap. Throws with every forge criterion that the gap fails. */
-export async function forgeGap(
-  context: Context,
-  { gapId, steps, scriptChecks }: ForgeRequest,
-): Promise<Proposal> {
+export async function forgeGap(context: Context, { gapId, steps, scriptChecks }: ForgeRequest): Promise<Proposal> {
   const { project } = context;
   const { store } = project;
   const inputs = inputsOf(project);

@@ -1,5 +1,15 @@
 import { readAnswered } from '../../analyst';
-import { ForgeError, MalformedFile, checkpoint, count, day, describeCause, groupBy, shortHash, type Work } from '../../base';
+import {
+  ForgeError,
+  MalformedFile,
+  checkpoint,
+  count,
+  day,
+  describeCause,
+  groupBy,
+  shortHash,
+  type Work,
+} from '../../base';
 import {
   Cairn,
   readProposals,
@@ -57,8 +67,14 @@ export async function redraftMutations(project: Project): Promise<void> {
   for (const recurrence of recurrencesIn(project, retrospectives).recurrences) await propose(project, recurrence);
 }
 
-export function recurrencesIn(project: Project, retrospectives = enoughRetrospectives(project)): ReturnType<typeof findRecurrences> {
-  return findRecurrences(retrospectives, readSkills(project).filter((skill) => skill.scope === 'project'));
+export function recurrencesIn(
+  project: Project,
+  retrospectives = enoughRetrospectives(project),
+): ReturnType<typeof findRecurrences> {
+  return findRecurrences(
+    retrospectives,
+    readSkills(project).filter((skill) => skill.scope === 'project'),
+  );
 }
 
 function enoughRetrospectives(project: Project): Retrospective[] {

@@ -29,10 +29,7 @@ export function requestLevelUp({ project }: Context, request: LevelUpRequest): P
 }
 
 /** What a person asks for does not wait for room in the batch, and overrides their own earlier rejection. */
-export async function submitAsked(
-  project: Project,
-  draft: ProposalDraft | undefined,
-): Promise<Proposal> {
+export async function submitAsked(project: Project, draft: ProposalDraft | undefined): Promise<Proposal> {
   const [proposal] = await submitProposals(project, draft ? [draft] : []);
   if (!proposal) throw new ForgeError('failed', 'The proposal could not be stored.');
   const isSettled = proposal.status === 'applied' || (proposal.status === 'dropped' && !isWaiting(proposal));

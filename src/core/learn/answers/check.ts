@@ -57,11 +57,15 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
   const { verdict, scope, quote, worth } = claim;
   const { key, checkout } = holding;
   // Lines of guidance and scripts may be cited, and prove nothing.
-  const ids = unique(claim.from.map((id) => id.trim())).filter((id) => !new RegExp(`^${id.replace(/\W/g, '-')} `, 'm').test(key.own));
+  const ids = unique(claim.from.map((id) => id.trim())).filter(
+    (id) => !new RegExp(`^${id.replace(/\W/g, '-')} `, 'm').test(key.own),
+  );
   const cited = ids.map((id) => citedBy(id, holding));
   const own = cited.filter(({ causes, said }) => (verdict === 'landmine' ? causes : said).length > 0);
   if (own.length === 0)
-    refuse(verdict === 'landmine' ? 'A mistake must cite a failure (F).' : 'A preference must cite what a person typed (S).');
+    refuse(
+      verdict === 'landmine' ? 'A mistake must cite a failure (F).' : 'A preference must cite what a person typed (S).',
+    );
   const support = joined(verdict === 'landmine' ? cited : own);
   requireQuotation(quote, `${support.done}\n${support.printed}`, 'the items that it cites');
 
@@ -76,8 +80,12 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
   };
   requireGrounded(claim.rule, grounds, { mayRelax: verdict === 'correction' });
   requireGrounded(asDescription(claim.title), grounds);
-  const advised = mentionsIn(claim.rule).flatMap(({ code, stance }) => (stance === 'run' || stance === 'use' ? code : []));
-  const lacked = advised.map((command) => (proof(command)?.length ? lackedAtRoot(command, checkout) : undefined)).find(Boolean);
+  const advised = mentionsIn(claim.rule).flatMap(({ code, stance }) =>
+    stance === 'run' || stance === 'use' ? code : [],
+  );
+  const lacked = advised
+    .map((command) => (proof(command)?.length ? lackedAtRoot(command, checkout) : undefined))
+    .find(Boolean);
   if (lacked) refuse(`It advises ${inlineCode(lacked)}, which the checkout no longer has.`);
 
   const { causes, said, refs } = joined(own);
@@ -107,7 +115,10 @@ export function checkConfirmations(checking: Checking, holding: Holding): Passed
     if (lesson.answered) refuse(`${id} was answered before, and stands as it is.`);
     const { causes, said, refs } = exhibit;
     const verdict = kind === 'landmine' ? kind : 'correction';
-    return { wording: { verdict, title, rule, scope, unproposed, follows: [lesson.id], causes, said, worked: [] }, refs };
+    return {
+      wording: { verdict, title, rule, scope, unproposed, follows: [lesson.id], causes, said, worked: [] },
+      refs,
+    };
   });
 }
 
@@ -167,6 +178,8 @@ function lackedAtRoot(command: string, checkout: Checkout): string | undefined {
 /** A command that worked may hold a value that is not for every reader. */
 function withoutLiterals(rule: string, isCommand: (code: string) => boolean): string {
   return splitSpans(rule)
-    .map(({ code, text }) => (code ? inlineCode(isCommand(text) ? withPlaceholders(text, placeholdersFor(text)) : text) : text))
+    .map(({ code, text }) =>
+      code ? inlineCode(isCommand(text) ? withPlaceholders(text, placeholdersFor(text)) : text) : text,
+    )
     .join('');
 }

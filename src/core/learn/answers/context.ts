@@ -19,7 +19,12 @@ const MOST_LINES = 4;
 export function guidanceFor(files: readonly InstructionFile[], items: readonly string[], room: number): string {
   const distinct = new Map(
     files
-      .flatMap(({ path, text }) => text.split('\n').flatMap(inPieces).map((line) => ({ path, text: shortened(line, LONGEST_LINE) })))
+      .flatMap(({ path, text }) =>
+        text
+          .split('\n')
+          .flatMap(inPieces)
+          .map((line) => ({ path, text: shortened(line, LONGEST_LINE) })),
+      )
       .map((line) => ({ ...line, terms: [...terms(line.text)] }))
       .filter((line) => line.terms.length > 1)
       .map((line) => [line.text, line]),
@@ -35,12 +40,17 @@ export function guidanceFor(files: readonly InstructionFile[], items: readonly s
     }
     return [...bearing].sort((left, right) => right[1] - left[1]).slice(0, MOST_LINES);
   });
-  const ranked = Array.from({ length: MOST_LINES }, (_, round) => nearest.flatMap((own) => own[round]?.[0] ?? [])).flat();
+  const ranked = Array.from({ length: MOST_LINES }, (_, round) =>
+    nearest.flatMap((own) => own[round]?.[0] ?? []),
+  ).flat();
   const headings = sum(files.map(({ path }) => dossierTokens(`In ${path}:\n`)));
   const taken = new Set(fitting(unique([...ranked, ...lines]), ({ text }) => `G123 ${text}`, room - headings));
   return lines
     .filter((line) => taken.has(line))
-    .flatMap(({ path, text }, index, all) => [...(all[index - 1]?.path === path ? [] : [`In ${path}:`]), `G${index + 1} ${text}`])
+    .flatMap(({ path, text }, index, all) => [
+      ...(all[index - 1]?.path === path ? [] : [`In ${path}:`]),
+      `G${index + 1} ${text}`,
+    ])
     .join('\n');
 }
 

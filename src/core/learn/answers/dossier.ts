@@ -40,7 +40,9 @@ export function lessonsEvidence(
   const { clues, checkout, instructions, only } = sources;
   const room = tokens - sum(Object.values(HEADINGS).map((heading) => dossierTokens(`${heading}\n\n`)));
   const ownRoom = room * (SHARES.guidance + SHARES.scripts);
-  const ownSize = dossierTokens(guidanceFor(instructions, [], room * SHARES.guidance) + scriptsFor(checkout, '', room * SHARES.scripts));
+  const ownSize = dossierTokens(
+    guidanceFor(instructions, [], room * SHARES.guidance) + scriptsFor(checkout, '', room * SHARES.scripts),
+  );
   const said = remarkBlocks(partOf(clues, 'corrections'), sources);
   const left = room - Math.min(ownRoom, ownSize);
   const failures = fill(failureBlocks(failuresIn(clues), sources), left - fill(said, room * SHARES.remarks).tokens);
@@ -56,7 +58,10 @@ export function lessonsEvidence(
     evidence: (['failures', 'remarks', 'guidance', 'scripts'] as const)
       .flatMap((part) => (parts[part] ? `${HEADINGS[part]}\n${parts[part]}` : []))
       .join('\n\n'),
-    key: { exhibits: { ...failures.exhibits, ...remarks.exhibits }, own: [guidance, scripts, ...(items.join('\n').match(/ Draft: .*/g) ?? [])].join('\n') },
+    key: {
+      exhibits: { ...failures.exhibits, ...remarks.exhibits },
+      own: [guidance, scripts, ...(items.join('\n').match(/ Draft: .*/g) ?? [])].join('\n'),
+    },
     shown: unique([...failures.marks, ...remarks.marks]),
   };
 }
@@ -69,7 +74,9 @@ function fill(
   let [numbers, misses] = [new Map<string, number>(), 0];
   for (const block of blocks) {
     const trial = new Map(numbers);
-    const { text, exhibits } = block.render((letter) => letter + trial.set(letter, (trial.get(letter) ?? 0) + 1).get(letter));
+    const { text, exhibits } = block.render(
+      (letter) => letter + trial.set(letter, (trial.get(letter) ?? 0) + 1).get(letter),
+    );
     const tokens = filled.tokens + dossierTokens(`${text}\n`);
     if (tokens > room && (misses += 1) >= MOST_MISSES) break;
     if (tokens > room) continue;

@@ -21,17 +21,26 @@ const EDIT_CONTEXT = 14;
 export function exampleOf(failure: Occurrence, conversation: Conversation | undefined): ExampleLine[] {
   const { events = [], root } = conversation ?? {};
   const index = events.findIndex(({ id }) => id === failure.id);
-  const [call, ...later] = index < 0 ? [] : events.slice(index).filter((each) => each.subagent === events[index]?.subagent);
+  const [call, ...later] =
+    index < 0 ? [] : events.slice(index).filter((each) => each.subagent === events[index]?.subagent);
   const show = (text: string, limit: number): string => shortened(relativeTo(root, text), limit);
   // The rest of a compound command is often the cause.
-  const isWhole = call?.type === 'call' && call.action === 'shell' && relativeTo(root, call.input).length <= LONGEST.call;
+  const isWhole =
+    call?.type === 'call' && call.action === 'shell' && relativeTo(root, call.input).length <= LONGEST.call;
   // Once it works again, the talk has moved on.
   const cured = later.findIndex(({ id }) => id === failure.recovery?.id);
-  const words = later.slice(0, cured < 0 ? REACH : Math.min(cured, REACH)).find(({ type }) => type === 'reply' || type === 'prompt');
+  const words = later
+    .slice(0, cured < 0 ? REACH : Math.min(cured, REACH))
+    .find(({ type }) => type === 'reply' || type === 'prompt');
   return [
-    { label: failure.outcome === 'passed' ? 'Ran' : 'Failed', text: show(isWhole ? call.input : failure.failing, LONGEST.call) },
+    {
+      label: failure.outcome === 'passed' ? 'Ran' : 'Failed',
+      text: show(isWhole ? call.input : failure.failing, LONGEST.call),
+    },
     { label: 'Error', text: show(errorOf(failure, call, root), LONGEST.error), isPrinted: true },
-    ...(words?.type === 'reply' ? [{ label: 'Agent', text: show(screened(words.text), LONGEST.words), isPrinted: true }] : []),
+    ...(words?.type === 'reply'
+      ? [{ label: 'Agent', text: show(screened(words.text), LONGEST.words), isPrinted: true }]
+      : []),
     ...(words?.type === 'prompt' ? [{ label: 'Person', text: show(words.text, LONGEST.words) }] : []),
     ...remedyOf(failure, later).map(({ label, text }) => ({ label, text: show(text, LONGEST.call) })),
   ];
@@ -41,7 +50,8 @@ export function exampleOf(failure: Occurrence, conversation: Conversation | unde
 function errorOf({ line, hint }: Occurrence, call: ConversationEvent | undefined, root?: string): string {
   const lines = call?.type === 'call' ? linesOf(relativeTo(root, call.output)) : [];
   const at = lines.findIndex((each) => each.includes(line.slice(0, 40)));
-  const isNews = (each: string): boolean => /\p{L}{3}/u.test(each) && !line.includes(each.trim()) && !/^\s*at /.test(each);
+  const isNews = (each: string): boolean =>
+    /\p{L}{3}/u.test(each) && !line.includes(each.trim()) && !/^\s*at /.test(each);
   const sequel = unique([hint ?? '', ...(at < 0 ? [] : lines.slice(at + 1, at + 4))].filter(isNews)).slice(0, 2);
   // An order may run over several lines.
   const whole = [line, ...sequel].join('\n');

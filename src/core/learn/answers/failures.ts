@@ -56,7 +56,11 @@ export function failuresByCause(clues: readonly Found<FailureClues>[]): Map<stri
 }
 
 /** The failures that a lesson stands for. */
-export function failuresOf(lesson: Lesson, byCause: ReadonlyMap<string, Occurrence[]>, clues: readonly Found<FailureClues>[]): Occurrence[] {
+export function failuresOf(
+  lesson: Lesson,
+  byCause: ReadonlyMap<string, Occurrence[]>,
+  clues: readonly Found<FailureClues>[],
+): Occurrence[] {
   const { groups, printed } = groupFailures(clues);
   const [commonest, ...others] = lesson.trigger?.causes ?? [];
   if (commonest === undefined) return [];
@@ -75,7 +79,10 @@ function groupsOf(clues: readonly Found<FailureClues>[], lessons: readonly Lesso
     group.filter((each) => !taken.has(each) && kindNamed(each.kind).fault !== 'none');
   const odd = free(lone).filter(
     ({ kind, outcome, shape, subject }) =>
-      (kind === 'lint' || kindNamed(kind).fault !== 'source') && outcome !== 'suspect' && !isViewer(shape.program) && !OWN_TOOL.test(subject),
+      (kind === 'lint' || kindNamed(kind).fault !== 'source') &&
+      outcome !== 'suspect' &&
+      !isViewer(shape.program) &&
+      !OWN_TOOL.test(subject),
   );
   const all: Group[] = [
     ...ofLessons,
@@ -110,7 +117,10 @@ function blockOf({ failures, lesson, aside }: Group, { load, only }: Material): 
   const wanted = only ? 8 : examplesFor(conversations, lesson, aside);
   // A rare variant is shown only when the common ones leave much unexplained.
   const parts = variants
-    .filter((variant, rank) => rank === 0 || conversationsIn(variant) > 1 || conversationsIn(variants[0] ?? []) * 2 <= conversations)
+    .filter(
+      (variant, rank) =>
+        rank === 0 || conversationsIn(variant) > 1 || conversationsIn(variants[0] ?? []) * 2 <= conversations,
+    )
     .slice(0, wanted)
     .map((variant, rank, all) => {
       const examples = telling(variant, rank === 0 ? wanted - all.length + 1 : 1).map((failure) => ({
@@ -132,7 +142,10 @@ function blockOf({ failures, lesson, aside }: Group, { load, only }: Material): 
         ...withoutRepeats(examples.flatMap((example) => example.lines)).map(({ label, text }) => `  ${label}: ${text}`),
       ]);
       const unshown = rest.length > 0 ? [` and ${count(rest.length, 'other message')}`] : [];
-      const head = [`${id} (${count(conversations, 'conversation')}; ${label})`, ...(draft ? [` Draft: ${draft}`] : [])];
+      const head = [
+        `${id} (${count(conversations, 'conversation')}; ${label})`,
+        ...(draft ? [` Draft: ${draft}`] : []),
+      ];
       const ofParts = isSplit ? parts.map(({ exhibit }, index) => [`${id}.${index + 1}`, exhibit]) : [];
       return {
         text: [...head, ...lines, ...unshown].join('\n'),

@@ -19,7 +19,11 @@ const SLIGHT = 0.6;
 const LEAST_CONVERSATIONS = 2;
 
 /** A lesson for each item whose evidence is still there, oldest first. Its aliases are the lessons that it replaces. */
-export function answeredLessons(items: readonly Answered<Verdict>[], clues: readonly Clues[], mined: readonly Lesson[]): Lesson[] {
+export function answeredLessons(
+  items: readonly Answered<Verdict>[],
+  clues: readonly Clues[],
+  mined: readonly Lesson[],
+): Lesson[] {
   const made: Lesson[] = [];
   for (const { id: itemId, at, value, answer } of items) {
     const answered = { answerId: answer.id, itemId, by: answer.by, at, seen: false };
@@ -32,17 +36,28 @@ export function answeredLessons(items: readonly Answered<Verdict>[], clues: read
     const lesson = lessonOf(value, clues, mined);
     if (!lesson) continue;
     // A group that has become a lesson since then is the same lesson.
-    const replaced = mined.filter((other) => isNamedBy(lesson, other) || (isCovered(other, [lesson]) && !isClaimed(other, items)));
+    const replaced = mined.filter(
+      (other) => isNamedBy(lesson, other) || (isCovered(other, [lesson]) && !isClaimed(other, items)),
+    );
     const aliases = unique([...lesson.aliases, ...replaced.flatMap((other) => [other.id, ...other.aliases])]);
     // Forge's own words for a sure lesson need nobody's reading.
     const seen = replaced.some((other) => isSure(other) && other.rule === lesson.rule && other.title === lesson.title);
-    made.push({ ...lesson, aliases: aliases.filter((id) => id !== lesson.id), answered: { ...answered, seen }, imported: answer.imported });
+    made.push({
+      ...lesson,
+      aliases: aliases.filter((id) => id !== lesson.id),
+      answered: { ...answered, seen },
+      imported: answer.imported,
+    });
   }
   return made;
 }
 
 /** Gives each of today's lessons that a reply covers to the item with most of its evidence, whose id it becomes. */
-export function findingsOf(passed: readonly Passed[], clues: readonly Clues[], lessons: readonly Lesson[]): (Finding & { value: Wording })[] {
+export function findingsOf(
+  passed: readonly Passed[],
+  clues: readonly Clues[],
+  lessons: readonly Lesson[],
+): (Finding & { value: Wording })[] {
   const drafts = passed.map(({ wording, refs }) => {
     const id = `${wording.verdict === 'landmine' ? 'mine' : 'correction'}-${shortHash(wording.rule, ...refs)}`;
     return { wording, refs, id, lesson: lessonOf({ ...wording, id, aliases: [] }, clues, lessons) };
@@ -58,7 +73,8 @@ export function findingsOf(passed: readonly Passed[], clues: readonly Clues[], l
     const { wording, refs, lesson } = draft;
     const replaced = heirs.get(draft) ?? [];
     const [id = draft.id, ...aliases] = unique(replaced.flatMap((old) => [old.id, ...old.aliases]));
-    const isPart = lesson !== undefined && lessons.some((old) => old.kind === 'landmine' && shareOf(lesson, [old]) > 0.5);
+    const isPart =
+      lesson !== undefined && lessons.some((old) => old.kind === 'landmine' && shareOf(lesson, [old]) > 0.5);
     return {
       change: describeChange(wording, replaced, isPart),
       text: wording.rule,
@@ -78,19 +94,31 @@ function describeChange({ rule, verdict }: Passed['wording'], [old, ...others]: 
 function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Lesson[]): Lesson | undefined {
   const { id, aliases, verdict: kind, title, rule, scope, unproposed, worked } = wording;
   const followed = unique(wording.follows.flatMap((each) => findLesson(others, each) ?? []));
-  const facts = kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
+  const facts =
+    kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
   if (!facts) return undefined;
   const over = followed.length > 0 && followed.every(({ status }) => status === 'challenged') ? followed[0] : undefined;
   // What the model itself finds slight has to recur as often as the miner demands.
-  const least = kind === 'landmine' && wording.isSlight ? patternIn({ conversations: clues.length }) : LEAST_CONVERSATIONS;
-  const doubt = facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
+  const least =
+    kind === 'landmine' && wording.isSlight ? patternIn({ conversations: clues.length }) : LEAST_CONVERSATIONS;
+  const doubt =
+    facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
   const same = followed.find((lesson) => lesson.rule === rule);
   return {
-    ...{ id, aliases, kind, source: 'transcript', status: over ? 'challenged' : 'active', statusReason: over?.statusReason },
+    ...{
+      id,
+      aliases,
+      kind,
+      source: 'transcript',
+      status: over ? 'challenged' : 'active',
+      statusReason: over?.statusReason,
+    },
     ...(doubt ? { confidence: 'candidate', doubt } : { confidence: 'sure' }),
     ...{ unproposed, title, rule, scope, ...facts },
     score: Number((facts.score * (wording.isSlight ? SLIGHT : 1)).toFixed(2)),
-    ...(same ? { fix: same.fix, working: same.working, fixRecord: same.fixRecord } : { fix: rule, working: worked[0]?.excerpt }),
+    ...(same
+      ? { fix: same.fix, working: same.working, fixRecord: same.fixRecord }
+      : { fix: rule, working: worked[0]?.excerpt }),
   };
 }
 
@@ -98,10 +126,15 @@ type Facts = Omit<Lesson, keyof Wording | 'kind' | 'source' | 'status' | 'confid
 
 const causesIn = rememberFor((clues: readonly Clues[]) => failuresByCause(failuresIn(clues)));
 
-function landmineFacts({ causes, worked }: Wording, clues: readonly Clues[], followed: readonly Lesson[]): Facts | undefined {
+function landmineFacts(
+  { causes, worked }: Wording,
+  clues: readonly Clues[],
+  followed: readonly Lesson[],
+): Facts | undefined {
   const [failures, byCause] = [failuresIn(clues), causesIn(clues)];
   const keyAt = (ref: string): string =>
-    [...byCause].find(([, same]) => same.some(({ conversationId, id }) => eventRef(conversationId, id) === ref))?.[0] ?? '';
+    [...byCause].find(([, same]) => same.some(({ conversationId, id }) => eventRef(conversationId, id) === ref))?.[0] ??
+    '';
   const group: Occurrence[] = unique([
     ...causes.flatMap(({ key, ref }) => byCause.get(key) ?? byCause.get(keyAt(ref)) ?? []),
     ...followed.flatMap((lesson) => failuresOf(lesson, byCause, failures)),
@@ -109,7 +142,9 @@ function landmineFacts({ causes, worked }: Wording, clues: readonly Clues[], fol
   if (group.length === 0) return undefined;
   // Only a cure that Forge was sure of says which calls are about to go wrong.
   const proven = followed.filter(isSure);
-  const facts = factsOf(group, newestOf(failures), { attempts: proven.flatMap(({ trigger }) => trigger?.attempts ?? []) });
+  const facts = factsOf(group, newestOf(failures), {
+    attempts: proven.flatMap(({ trigger }) => trigger?.attempts ?? []),
+  });
   const { failing, error } = followed[0] ?? { failing: typicalOf(group).failing, error: typicalOf(group).line };
   const evidence = [...(proven[0] ?? facts).evidence, ...worked];
   return { ...facts, failing, error, evidence: [...new Map(evidence.map((each) => [each.ref, each])).values()] };
@@ -130,7 +165,10 @@ function correctionFacts({ said }: Wording, clues: readonly Clues[], followed: r
   ]);
   const occasions = [...times].flatMap(([ref, at]) => occasionAt(ref, at));
   if (occasions.length === 0) return undefined;
-  const wordings = groupBy(said.filter(({ ref }) => occasionAt(ref, '').length > 0), ({ excerpt }) => excerpt);
+  const wordings = groupBy(
+    said.filter(({ ref }) => occasionAt(ref, '').length > 0),
+    ({ excerpt }) => excerpt,
+  );
   const evidence = [...wordings.values()].flatMap((same) => same.slice(-1)).slice(0, SHOWN);
   return {
     ...recurrenceOf(occasions),
@@ -161,7 +199,11 @@ function shareOf(lesson: Lesson, others: readonly Lesson[]): number {
   if (lesson.source !== 'transcript' || lesson.sightings.length === 0) return 0;
   if (lesson.kind === 'correction') {
     const isHeld = ({ ref, excerpt }: Lesson['evidence'][number]): boolean =>
-      kin.some(({ sightings, phrases = [] }) => sightings.some((each) => eventRef(each.conversationId, each.eventId) === ref) && phrases.some((phrase) => phrase.includes(excerpt.slice(0, 40))));
+      kin.some(
+        ({ sightings, phrases = [] }) =>
+          sightings.some((each) => eventRef(each.conversationId, each.eventId) === ref) &&
+          phrases.some((phrase) => phrase.includes(excerpt.slice(0, 40))),
+      );
     return lesson.evidence.filter(isHeld).length / lesson.evidence.length;
   }
   const related = kin.filter(({ trigger }) => trigger?.causes.some((key) => lesson.trigger?.causes.includes(key)));

@@ -17,9 +17,12 @@ export function withAnswers(project: Project, mined: Lesson[], reader: Reader): 
     const ids = [words.id, ...words.aliases];
     const answered = item && { ...item, seen: item.seen || seen.has(item.itemId) };
     const isReplaced = ({ id, aliases }: Lesson): boolean => ids.includes(id) || aliases.includes(words.id);
-    if (reader === 'person' || answered?.seen) return [...lessons.filter((each) => !isReplaced(each)), { ...words, answered }];
+    if (reader === 'person' || answered?.seen)
+      return [...lessons.filter((each) => !isReplaced(each)), { ...words, answered }];
     // Silence needs nobody's approval.
-    return words.status === 'dismissed' ? lessons.map((each) => (isReplaced(each) ? { ...each, status: words.status } : each)) : lessons;
+    return words.status === 'dismissed'
+      ? lessons.map((each) => (isReplaced(each) ? { ...each, status: words.status } : each))
+      : lessons;
   }, mined);
 }
 

@@ -44,7 +44,8 @@ export class Proofs {
   /** A call for each command of a line, or undefined when one of them is neither proven nor `isOwn`. */
   of(line: string, isOwn: (command: string) => boolean): Evidence[] | undefined {
     const parts = partsOf(line).map(({ text }) => text);
-    const isProven = parts.length > 0 && parts.every((text) => this.found.has(text) || isOwn(text.replaceAll(ANY, '…')));
+    const isProven =
+      parts.length > 0 && parts.every((text) => this.found.has(text) || isOwn(text.replaceAll(ANY, '…')));
     return isProven ? parts.flatMap((text) => this.found.get(text) ?? []) : undefined;
   }
 }
@@ -53,7 +54,8 @@ function partsOf(line: string): SimpleCommand[] {
   const commands = parseCommand(oneLine(line).replace(VARIES, ANY));
   const all = commands.flatMap((command) => [command, ...command.filters]);
   // A substitution or a redirect does something that the words of the command do not show.
-  if (/\$\(|>\s*(?!&|\/dev\/null)\S/.test(line.replace(VARIES, ''))) return all.map((each) => ({ ...each, args: [...each.args, line] }));
+  if (/\$\(|>\s*(?!&|\/dev\/null)\S/.test(line.replace(VARIES, '')))
+    return all.map((each) => ({ ...each, args: [...each.args, line] }));
   return all.some(({ incidental }) => !incidental) ? all.filter(({ incidental }) => !incidental) : all;
 }
 
@@ -66,7 +68,13 @@ function wordsOf({ variables, wrappers, words: [program = ''], args }: SimpleCom
 function patternsOf(command: SimpleCommand): RegExp[] {
   return wordsOf(command)
     .filter((word) => word !== ANY)
-    .map((word) => word.replace(/^(?:\.|~|\$HOME)\/|(?<=.)\/$/g, '').split(ANY).map(escapePattern).join('.*'))
+    .map((word) =>
+      word
+        .replace(/^(?:\.|~|\$HOME)\/|(?<=.)\/$/g, '')
+        .split(ANY)
+        .map(escapePattern)
+        .join('.*'),
+    )
     .map((word) => new RegExp(`(?:^|/)${word}(?:/|\\.exe)?$`, 's'));
 }
 
@@ -74,7 +82,8 @@ function patternsOf(command: SimpleCommand): RegExp[] {
 function fits(patterns: readonly RegExp[], words: readonly string[], { args }: SimpleCommand): boolean {
   const launch = words.slice(0, words.length - args.length);
   return (
-    launch.some((word) => patterns[0]?.test(word)) && patterns.every((pattern) => words.some((word) => pattern.test(word)))
+    launch.some((word) => patterns[0]?.test(word)) &&
+    patterns.every((pattern) => words.some((word) => pattern.test(word)))
   );
 }
 
@@ -84,5 +93,7 @@ function workedIn(call: CallEvent, command: SimpleCommand, root: string | undefi
   const blamed = causes.flatMap((cause) => cause.command ?? []);
   const commands = commandsOf(call);
   // What came before the command that failed, joined to it by `&&`, had ended well.
-  return !command.masked && blamed.length > 0 && blamed.every((other) => commands.indexOf(other) > commands.indexOf(command));
+  return (
+    !command.masked && blamed.length > 0 && blamed.every((other) => commands.indexOf(other) > commands.indexOf(command))
+  );
 }

@@ -50,12 +50,19 @@ export function remarkBlocks(clues: readonly Found<CorrectionClues>[], material:
   const ofLessons = corrections.map((lesson) => {
     const own = lesson.evidence.map((said) => {
       const words = shortened(said.excerpt, LONGEST);
-      return byRef.get(said.ref)?.find(({ text }) => text.includes(words)) ?? remarkOf([{ ...said, excerpt: words }], 1);
+      return (
+        byRef.get(said.ref)?.find(({ text }) => text.includes(words)) ?? remarkOf([{ ...said, excerpt: words }], 1)
+      );
     });
     return { lesson, remarks: withAlike(unique(own)) };
   });
   const merit = rememberFor((remark: Remark): number => {
-    const echoes = sum(likeness(remark).slice(0, 3).map(({ share }) => share)) + Math.log2(remark.conversations.length);
+    const echoes =
+      sum(
+        likeness(remark)
+          .slice(0, 3)
+          .map(({ share }) => share),
+      ) + Math.log2(remark.conversations.length);
     return remark.weight * (0.35 + Math.min(echoes, 1.5));
   });
   const loose = [...left]
@@ -75,8 +82,20 @@ function remarksIn(clues: readonly Found<CorrectionClues>[], { load }: Material)
   // A resumed conversation repeats its prompts under the same ids.
   const distinct = groupBy(typed, ({ said }) => `${said.ref.replace(/.*#/, '')} ${said.timestamp} ${said.excerpt}`);
   const once = [...distinct.values()].flatMap((copies) => copies.slice(0, 1));
-  return [...groupBy(once, ({ said }) => said.excerpt.toLowerCase().replace(/[\s\p{P}]+/gu, ' ').trim()).values()]
-    .map((same) => remarkOf(same.map(({ said }) => said), Math.max(...same.map(({ weight }) => weight))))
+  return [
+    ...groupBy(once, ({ said }) =>
+      said.excerpt
+        .toLowerCase()
+        .replace(/[\s\p{P}]+/gu, ' ')
+        .trim(),
+    ).values(),
+  ]
+    .map((same) =>
+      remarkOf(
+        same.map(({ said }) => said),
+        Math.max(...same.map(({ weight }) => weight)),
+      ),
+    )
     .filter(({ terms, weight }) => weight > 1 || !terms.every(isRoutine));
 }
 
@@ -92,7 +111,8 @@ function typedIn(
     if (prompt.via === 'command' || (wishes.length > 0 && !genuine.has(ref))) return [];
     const whole = sentences.join(' ');
     const isSpecification = sentences.length > LONGEST_REMARK;
-    const parts = whole.length <= SHORT_PROMPT ? [whole] : isSpecification ? wishes.map(({ words }) => words) : sentences;
+    const parts =
+      whole.length <= SHORT_PROMPT ? [whole] : isSpecification ? wishes.map(({ words }) => words) : sentences;
     return unique(parts).map((text) => {
       const unparsed = UNPARSED * (isCorrection(turn) ? 2 : 1) * (termsOf(text).some(isCraft) ? 1.5 : 1);
       const weights = wishes.flatMap(({ words, weight }) => (text.includes(words) ? weight : []));
@@ -119,11 +139,14 @@ function likenessAmong(remarks: readonly Remark[]): (remark: Remark) => { other:
   return rememberFor((remark: Remark) => {
     const shared = new Map<Remark, number>();
     for (const term of subjects(remark)) {
-      for (const other of users.get(term)?.slice(-COMMON) ?? []) shared.set(other, (shared.get(other) ?? 0) + rarity(term));
+      for (const other of users.get(term)?.slice(-COMMON) ?? [])
+        shared.set(other, (shared.get(other) ?? 0) + rarity(term));
     }
     return [...shared]
       .map(([other, common]) => ({ other, share: common / Math.sqrt(size(remark) * size(other)) }))
-      .filter(({ other, share }) => share >= ALIKE && other.conversations.some((id) => !remark.conversations.includes(id)))
+      .filter(
+        ({ other, share }) => share >= ALIKE && other.conversations.some((id) => !remark.conversations.includes(id)),
+      )
       .sort((left, right) => right.share * right.other.weight - left.share * left.other.weight);
   });
 }
@@ -143,7 +166,9 @@ function blockOf(remarks: readonly Remark[], lesson: Lesson | undefined, clues: 
   const whereOf = ({ conversations: [first = '', ...others] }: Remark): string =>
     others.length > 0 ? `×${others.length + 1}` : `c${numbersIn(clues).get(first) ?? 0}`;
   return {
-    marks: remarks.flatMap(({ said }) => said.slice(0, 2).map(({ ref, excerpt }) => shortHash(ref, excerpt).slice(0, 8))),
+    marks: remarks.flatMap(({ said }) =>
+      said.slice(0, 2).map(({ ref, excerpt }) => shortHash(ref, excerpt).slice(0, 8)),
+    ),
     render(next) {
       const listed = remarks.map((remark) => ({ id: next('S'), remark }));
       const lines = listed.map(({ id, remark }) => `${lesson ? ' ' : ''}${id} ${whereOf(remark)} ${remark.text}`);
@@ -152,7 +177,9 @@ function blockOf(remarks: readonly Remark[], lesson: Lesson | undefined, clues: 
       const [id, { label, draft }] = [next('P'), standingOf(lesson)];
       // A candidate's draft is one of the remarks below it.
       const head = `${id} (${label.replace(/, .*/, '')})${draft && lesson.confidence === 'sure' ? ` Draft: ${draft}` : ''}`;
-      const own = remarks.filter(({ said }) => said.some(({ ref }) => lesson.evidence.some((each) => each.ref === ref)));
+      const own = remarks.filter(({ said }) =>
+        said.some(({ ref }) => lesson.evidence.some((each) => each.ref === ref)),
+      );
       const whole = { ...joined(own.map(exhibitOf)), lessonId: lesson.id };
       return { text: [head, ...lines].join('\n'), exhibits: { ...exhibits, [id]: whole } };
     },

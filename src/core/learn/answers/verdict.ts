@@ -5,7 +5,15 @@ import { Lesson, LessonId } from '../lesson';
 import { Cause } from './exhibit';
 
 /** It holds the model's words and what they are about. Counts are left to each scan. */
-const Wording = Lesson.pick({ id: true, aliases: true, title: true, rule: true, scope: true, unproposed: true, doubt: true }).extend({
+const Wording = Lesson.pick({
+  id: true,
+  aliases: true,
+  title: true,
+  rule: true,
+  scope: true,
+  unproposed: true,
+  doubt: true,
+}).extend({
   verdict: z.enum(['landmine', 'correction']),
   /** The model thought it a minor matter, so it ranks lower than its conversations would have it. */
   isSlight: z.boolean().optional(),
@@ -18,5 +26,8 @@ const Wording = Lesson.pick({ id: true, aliases: true, title: true, rule: true, 
 });
 export type Wording = z.infer<typeof Wording>;
 
-export const Verdict = z.union([Wording, z.object({ verdict: z.literal('dismissed'), id: LessonId, reason: z.string() })]);
+export const Verdict = z.union([
+  Wording,
+  z.object({ verdict: z.literal('dismissed'), id: LessonId, reason: z.string() }),
+]);
 export type Verdict = z.infer<typeof Verdict>;

@@ -24,7 +24,8 @@ export function writeLandmineFile(project: Project, lessons: readonly Lesson[]):
 export function mendLandmineFile(project: Project): void {
   const { store } = project;
   const last = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '').at(-1);
-  if (last?.section === 'active' || last?.section === 'resolved') writeLandmineFile(project, readLessons(project, 'agent'));
+  if (last?.section === 'active' || last?.section === 'resolved')
+    writeLandmineFile(project, readLessons(project, 'agent'));
 }
 
 /** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */

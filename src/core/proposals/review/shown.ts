@@ -14,7 +14,9 @@ export function planBatch(inputs: Inputs, pending: Proposal[]): { plan: Plan; ap
   for (const proposal of pending) {
     const [reason] = [
       ...(proposal.risky ? ['It concerns a risky fix, so it needs its own approval.'] : []),
-      ...(proposal.category === 'connection' ? ["It connects or disconnects an agent, so it needs its own approval."] : []),
+      ...(proposal.category === 'connection'
+        ? ['It connects or disconnects an agent, so it needs its own approval.']
+        : []),
       ...obstaclesTo(inputs, proposal),
     ];
     if (reason) apart.set(proposal.id, reason);

@@ -1,12 +1,6 @@
 import { clip, count, groupBy, inlineCode, inlineText, oneLine, plainText, shortHash, tally, unique } from '../../base';
 import { weakensSafety } from '../../calls';
-import {
-  callsIdle,
-  findSkill,
-  type ConversationUse,
-  type ReportedFriction,
-  type Skill,
-} from '../../guidance';
+import { callsIdle, findSkill, type ConversationUse, type ReportedFriction, type Skill } from '../../guidance';
 import { isAdvisable, type Lesson, type Sighting } from '../../learn';
 import { citedFrom } from '../facts';
 import { draftSkillUpdate, type SkillUpdate } from '../skills/drafts';

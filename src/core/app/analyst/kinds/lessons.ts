@@ -38,13 +38,15 @@ export const LESSONS: Kind<LessonsKey> = {
   key: LessonsKey,
 
   async gather({ project, work }, { subject, shown }, room) {
-    if (!hasMined(project)) throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
+    if (!hasMined(project))
+      throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
     const [lessons, isSettled] = [readLessons(project), settledIn(project)];
     const asked = subject === undefined ? undefined : requireLesson(project, subject);
     const only = lessons.find(({ id }) => id === asked?.id);
     if (only && !isAnswerable(only))
       throw new ForgeError('refused', 'A dossier is about the landmines and corrections that come from conversations.');
-    if (only && isSettled(only)) throw new ForgeError('refused', 'This lesson is closed, or a person has had their say on it.');
+    if (only && isSettled(only))
+      throw new ForgeError('refused', 'This lesson is closed, or a person has had their say on it.');
     work.progress?.('Making the dossier');
     const load = remember((id) => loadConversation(project, id), MOST_OPEN);
     const gathered = lessonsEvidence(
@@ -60,9 +62,16 @@ export const LESSONS: Kind<LessonsKey> = {
 
   async check({ project, work }, checking, key) {
     const clues = await loadClues(project, work);
-    const holding = { key, lessons: readLessons(project), isSettled: settledIn(project), checkout: readCheckout(project) };
+    const holding = {
+      key,
+      lessons: readLessons(project),
+      isSettled: settledIn(project),
+      checkout: readCheckout(project),
+    };
     const claims = claimsIn(checking);
-    const proofs = new Proofs(claims.flatMap(({ value }) => mentionsIn(`${value.rule} ${value.title}`).map(({ code }) => code)));
+    const proofs = new Proofs(
+      claims.flatMap(({ value }) => mentionsIn(`${value.rule} ${value.title}`).map(({ code }) => code)),
+    );
     for (const { conversation } of claims.length > 0 ? clues.toReversed() : []) {
       const digest = loadConversation(project, conversation.id);
       if (digest) proofs.search(digest);
@@ -70,7 +79,9 @@ export const LESSONS: Kind<LessonsKey> = {
     }
     const claimed = checking.passing(claims, (claim) => checkClaim(claim, holding, proofs));
     const reworded = new Set(claimed.flatMap(({ wording }) => wording.follows));
-    const confirmed = checkConfirmations(checking, holding).filter(({ wording }) => !wording.follows.some((id) => reworded.has(id)));
+    const confirmed = checkConfirmations(checking, holding).filter(
+      ({ wording }) => !wording.follows.some((id) => reworded.has(id)),
+    );
     const open = holding.lessons.filter((lesson) => !holding.isSettled(lesson));
     const findings = findingsOf([...claimed, ...confirmed], clues, open);
     const replaced = new Set(findings.flatMap(({ value }) => [value.id, ...value.aliases]));
@@ -88,9 +99,7 @@ export const LESSONS: Kind<LessonsKey> = {
 function settledIn(project: Project): (lesson: Lesson) => boolean {
   const verdicts = verdictsOf(readProposals(project));
   return ({ id, aliases, status, confirmed }) =>
-    status !== 'active' ||
-    confirmed !== undefined ||
-    [id, ...aliases].some((each) => verdicts.has(each));
+    status !== 'active' || confirmed !== undefined || [id, ...aliases].some((each) => verdicts.has(each));
 }
 
 /** Of a skill, agents know only the description until they load it. */
@@ -98,6 +107,9 @@ function instructionsOf(project: Project): { path: string; text: string }[] {
   const skills = readSkills(project).filter(({ scope }) => scope === 'project');
   return [
     ...readGuidance(worktreeOf(project)).filter(({ path }) => kindOfTarget(path) === 'instructions'),
-    { path: 'the list of skills', text: skills.map(({ name, description }) => `${name}: ${clip(description, 150)}`).join('\n') },
+    {
+      path: 'the list of skills',
+      text: skills.map(({ name, description }) => `${name}: ${clip(description, 150)}`).join('\n'),
+    },
   ];
 }

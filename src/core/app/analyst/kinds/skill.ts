@@ -46,7 +46,8 @@ export const SKILL: Kind<z.infer<typeof Key>> = {
     project.store.withLock(() => {
       const proposal = readProposals(project).find(({ id }) => id === subject);
       const scores = readAnswered(project.store, 'skill', Scores).findLast(({ answer }) => answer.subject === subject);
-      if (proposal && isOpen(proposal) && (scores || proposal.judged)) rescoreProposal(project, proposal.id, scores?.value);
+      if (proposal && isOpen(proposal) && (scores || proposal.judged))
+        rescoreProposal(project, proposal.id, scores?.value);
     }),
 };
 

@@ -64,7 +64,8 @@ export const CONNECTIONS: Connection[] = [
 export const BENEFITS: Record<Connection['via'], string> = {
   hooks: 'Briefs the agent at the start, and gives it the known fix straight after a known failure.',
   mcp: 'Lets the agent ask for a briefing, search the lessons, answer a dossier, and propose things for your review.',
-  skill: 'Lets you say "forge this" or "self improve" in your own chat, or ask there for a retrospective or a briefing.',
+  skill:
+    'Lets you say "forge this" or "self improve" in your own chat, or ask there for a retrospective or a briefing.',
 };
 
 const WAYS: Record<Connection['via'], string> = { hooks: 'hooks', mcp: 'MCP server', skill: 'forge skill' };
@@ -111,9 +112,7 @@ export function draftEntryChange(
     author: 'person',
     topic: `connection:${agent}:${via}`,
     title: `${connect ? 'Connect' : 'Disconnect'} ${labelOf(connection)}`,
-    rationale: connect
-      ? [BENEFITS[via], note, local].filter(Boolean).join(' ')
-      : removal,
+    rationale: connect ? [BENEFITS[via], note, local].filter(Boolean).join(' ') : removal,
     changes: [{ path: file, before, after }],
     evidence: [],
     frictions: [],

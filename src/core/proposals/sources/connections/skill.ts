@@ -54,7 +54,8 @@ When Forge says that nothing is new, or that the project has not been scanned, t
 export const SKILL_ENTRY: Entry = {
   isIn: (text) => MARK.test(text),
   add(text, file) {
-    if (text !== null && !MARK.test(text)) throw new ForgeError('target_exists', `${file} is another skill named forge.`);
+    if (text !== null && !MARK.test(text))
+      throw new ForgeError('target_exists', `${file} is another skill named forge.`);
     return FORGE_SKILL;
   },
   remove: (text) => (text !== null && MARK.test(text) ? null : text),

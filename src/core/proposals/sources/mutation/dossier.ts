@@ -34,7 +34,10 @@ export type MutationKey = z.infer<typeof MutationKey>;
 
 export const Reworded = z.object({ topic: z.string(), guidance: z.string() });
 
-export function mutationEvidence(recurrences: readonly Recurrence[], room: number): { evidence: string; key: MutationKey } {
+export function mutationEvidence(
+  recurrences: readonly Recurrence[],
+  room: number,
+): { evidence: string; key: MutationKey } {
   const items = recurrences.map((recurrence, index) => {
     const { type, skill, guidance: draft } = recurrence;
     const [id, shown] = [`M${index + 1}`, recurrence.supporting.slice(-MOST_RETROSPECTIVES)];
@@ -49,7 +52,8 @@ export function mutationEvidence(recurrences: readonly Recurrence[], room: numbe
 
 export function checkGuidance(checking: Checking, key: MutationKey): Finding[] {
   return checking.passing(checking.items('guidance', Guidance), ({ id, rule, quote }) => {
-    const { topic, draft, text, refs } = key.find((each) => each.id === id) ?? refuse(`The dossier has no item ${excerptOf(id)}.`);
+    const { topic, draft, text, refs } =
+      key.find((each) => each.id === id) ?? refuse(`The dossier has no item ${excerptOf(id)}.`);
     requireQuotation(quote, text, `the retrospectives of ${id}`);
     requireGrounded(rule, groundsIn(`${draft}\n${text}`));
     const guidance = visibleText(rule);
