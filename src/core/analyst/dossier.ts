@@ -1,6 +1,6 @@
 // The text that a model receives, whatever it is asked about.
 import * as z from 'zod';
-import { codeBlock, estimateTokens, shortHash } from '../base';
+import { codeBlock, shortHash } from '../base';
 import { maskSecrets } from '../store';
 
 export const DossierKind = z.enum(['lessons', 'reflection', 'skill', 'mutation']);
@@ -22,6 +22,7 @@ export interface Form {
   shape: z.ZodObject;
 }
 
+const BYTES_A_TOKEN = 3.5;
 const GAP = '[… left out …]';
 /** The id, the fence and the rounding of estimates. */
 const SLACK = 40;
@@ -51,9 +52,9 @@ export function roomFor(form: Form, tokens: number): number {
   return tokens - frameDossier(form, '').tokens - SLACK;
 }
 
-/** Commands and error messages take more tokens than prose does. */
+/** Commands and error messages take more tokens than prose does. Counted in bytes, the estimate holds for other scripts too. */
 export function dossierTokens(text: string): number {
-  return Math.ceil(estimateTokens(text) * 1.15);
+  return Math.ceil(Buffer.byteLength(text) / BYTES_A_TOKEN);
 }
 
 /** The best blocks that fit, in their order. One that is too large makes way for smaller ones. */

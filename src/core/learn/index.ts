@@ -1,5 +1,6 @@
 // Lessons from what happened.
 export { checkClaim, checkConfirmations, checkDismissals, claimsIn } from './answers/check';
+export type { InstructionFile } from './answers/context';
 export { LessonsKey, lessonsEvidence } from './answers/dossier';
 export { isAnswerable } from './answers/exhibit';
 export { LESSONS_FORM } from './answers/form';

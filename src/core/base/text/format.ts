@@ -45,9 +45,9 @@ export function slug(text: string, limit = 48): string {
   return joined.slice(0, lastBreak > 0 ? lastBreak : limit);
 }
 
-/** The usual estimate of four bytes a token, which unlike a count of characters roughly holds for other scripts too. */
+/** The usual estimate of four characters a token. */
 export function estimateTokens(text: string): number {
-  return Math.ceil(new TextEncoder().encode(text).length / 4);
+  return Math.ceil(text.length / 4);
 }
 
 /** Orders by code unit, which unlike `localeCompare` gives the same result on every machine. */

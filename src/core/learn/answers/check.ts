@@ -88,7 +88,9 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
     .find(Boolean);
   if (lacked) refuse(`It advises ${inlineCode(lacked)}, which the checkout no longer has.`);
 
-  const { causes, said, refs } = joined(own);
+  // Not all that the miner put under a wish says the same, so the remarks that were cited are those that count.
+  const remarks = own.filter(({ lessonId, said }) => !lessonId && said.length > 0);
+  const { causes, said, refs } = joined(remarks.length > 0 ? remarks : own);
   const wording = {
     verdict,
     title: visibleText(claim.title),

@@ -1,6 +1,6 @@
 // The project's own words that bear on a dossier's evidence: lines of its instruction files, and its scripts.
-import { dossierTokens, fitting } from '../../analyst';
-import { indexBy, sentencesIn, sum, terms, unique } from '../../base';
+import { fitting } from '../../analyst';
+import { indexBy, sentencesIn, terms, unique } from '../../base';
 import { holdsWord } from '../../calls';
 import type { Checkout } from '../checkout';
 import { shortened } from './exhibit';
@@ -8,6 +8,8 @@ import { shortened } from './exhibit';
 export interface InstructionFile {
   path: string;
   text: string;
+  /** Agents load it only on demand, so only those of its lines are shown that bear on something. */
+  isSkill?: boolean;
 }
 
 const LONGEST_LINE = 240;
@@ -15,21 +17,20 @@ const LONGEST_BODY = 70;
 /** For each item of evidence. */
 const MOST_LINES = 4;
 
-/** All lines when they fit, and otherwise those that have most in common with each of the `items`. */
+/** The lines that have most in common with each of the `items`, and then the others while there is room. */
 export function guidanceFor(files: readonly InstructionFile[], items: readonly string[], room: number): string {
-  const distinct = new Map(
-    files
-      .flatMap(({ path, text }) =>
-        text
-          .split('\n')
-          .flatMap(inPieces)
-          .map((line) => ({ path, text: shortened(line, LONGEST_LINE) })),
-      )
-      .map((line) => ({ ...line, terms: [...terms(line.text)] }))
-      .filter((line) => line.terms.length > 1)
-      .map((line) => [line.text, line]),
-  );
-  const lines = [...distinct.values()];
+  const all = files
+    .flatMap(({ path, text, isSkill }) =>
+      text
+        .split('\n')
+        .flatMap(inPieces)
+        .map((line) => ({ path, isSkill, text: shortened(line, LONGEST_LINE) })),
+    )
+    .map((line) => ({ ...line, terms: [...terms(line.text)] }))
+    .filter((line) => line.terms.length > 1);
+  const distinct = new Map(all.toReversed().map((line) => [line.text, line]));
+  // A line that stands in several files is shown in the first.
+  const lines = all.filter((line) => distinct.get(line.text) === line);
   const users = indexBy(lines, (line) => line.terms);
   const nearest = items.map((item) => {
     const wanted = [...terms(item)];
@@ -43,8 +44,11 @@ export function guidanceFor(files: readonly InstructionFile[], items: readonly s
   const ranked = Array.from({ length: MOST_LINES }, (_, round) =>
     nearest.flatMap((own) => own[round]?.[0] ?? []),
   ).flat();
-  const headings = sum(files.map(({ path }) => dossierTokens(`In ${path}:\n`)));
-  const taken = new Set(fitting(unique([...ranked, ...lines]), ({ text }) => `G123 ${text}`, room - headings));
+  const named = new Set<string>();
+  const costOf = ({ path, text }: (typeof lines)[number]): string =>
+    `${named.has(path) || !named.add(path) ? '' : `In ${path}:\n`}G123 ${text}`;
+  const wanted = unique([...ranked, ...lines.filter(({ isSkill }) => !isSkill)]);
+  const taken = new Set(fitting(wanted, costOf, room));
   return lines
     .filter((line) => taken.has(line))
     .flatMap(({ path, text }, index, all) => [

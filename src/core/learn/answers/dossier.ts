@@ -16,13 +16,15 @@ export type LessonsKey = z.infer<typeof LessonsKey>;
 const HEADINGS = {
   failures: '# Failures, best first. In brackets: the conversations that met it, and what the miner made of it',
   remarks:
-    '# What people typed, with like remarks together. c7 is a conversation; ×3 was typed in three. A P is a wish that the miner heard',
-  guidance: "# Lines of the project's instruction files today",
+    '# What people typed, with like remarks together. c7 is the seventh conversation; ×3 was typed in three. A P is a wish that the miner heard',
+  guidance: "# Lines of the project's instruction files and skills today",
   scripts: "# The project's scripts today",
 };
 
 /** The most of the room that each part takes. What the remarks or the failures leave goes to the other. */
-const SHARES = { guidance: 0.13, scripts: 0.02, remarks: 0.36 };
+const SHARES = { guidance: 0.18, scripts: 0.02, remarks: 0.33 };
+/** Lessons mostly come from this many of the best failures and of the best remarks, so guidance is chosen for those. */
+const LEADING = 35;
 /** After this many blocks in a row that do not fit, the part is full. */
 const MOST_MISSES = 3;
 
@@ -39,12 +41,9 @@ export function lessonsEvidence(
 ): { evidence: string; key: LessonsKey; shown: string[] } | undefined {
   const { clues, checkout, instructions, only } = sources;
   const room = tokens - sum(Object.values(HEADINGS).map((heading) => dossierTokens(`${heading}\n\n`)));
-  const ownRoom = room * (SHARES.guidance + SHARES.scripts);
-  const ownSize = dossierTokens(
-    guidanceFor(instructions, [], room * SHARES.guidance) + scriptsFor(checkout, '', room * SHARES.scripts),
-  );
   const said = remarkBlocks(partOf(clues, 'corrections'), sources);
-  const left = room - Math.min(ownRoom, ownSize);
+  const guidanceSize = sum(instructions.map(({ text }) => dossierTokens(text)));
+  const left = room - Math.min(room * SHARES.guidance, guidanceSize) - room * SHARES.scripts;
   const failures = fill(failureBlocks(failuresIn(clues), sources), left - fill(said, room * SHARES.remarks).tokens);
   const remarks = fill(said, left - failures.tokens);
   const items = [...failures.texts, ...remarks.texts];
@@ -52,7 +51,8 @@ export function lessonsEvidence(
 
   const scripts = scriptsFor(checkout, items.join('\n'), room * SHARES.scripts);
   const rest = room - failures.tokens - remarks.tokens - dossierTokens(scripts);
-  const guidance = guidanceFor(instructions, items, Math.min(rest, only ? ownRoom / 3 : ownRoom));
+  const leading = [...failures.texts.slice(0, LEADING), ...remarks.texts.slice(0, LEADING)];
+  const guidance = guidanceFor(instructions, leading, Math.min(rest, room * SHARES.guidance * (only ? 0.3 : 1.5)));
   const parts = { failures: failures.texts.join('\n'), remarks: remarks.texts.join('\n'), guidance, scripts };
   return {
     evidence: (['failures', 'remarks', 'guidance', 'scripts'] as const)

@@ -28,12 +28,12 @@ For both:
 - from: the ids that show it. Cite a P when your item takes its place.
 - quote: a few words copied exactly from one of the cited items, and not from a draft.
 - title: for a mistake, what fails and with which error, in its own key words; for a preference, the wish in a few words.
-- rule: one line of about 200 characters for the project's instruction file, in that file's language, for an agent that has seen none of this. Say when it applies, what to do, and for a mistake briefly why. Give the general change, with no branch, ticket or file of one task, and no home folder. Add no step, reason or exception that the evidence lacks. Put commands, flags, paths and code in backticks, spelled as in the evidence, with <name> for what varies.
+- rule: one line of about 200 characters for the project's instruction file, in that file's language, for an agent that has seen none of this. Say when it applies, what to do, and for a mistake briefly why. Make one point, which no other item makes, and only as far as several conversations show it: add no step, reason or example from a single one. Name no branch, ticket or file of one task, and no home folder. Put commands, flags, paths and code in backticks, spelled as in the evidence, with <name> for what varies.
 - scope: "repository" when it holds for a colleague's checkout too; "machine" when it comes from one person's computer, shell, login, plugins or choice of model; "sandbox" when from the agent's permissions.
 - worth, one of:
-  "rule": a maintainer would commit the line as it stands, to be read in every conversation. It is particular to this project or these people, came up in three conversations or was insisted on, and changes what a capable agent would do. Few items are that good.
-  "stated": the instruction files (G), a skill or another of your items already say it.
-  "tip": certain and recurring, yet general good practice or too narrow for that file. Agents are told when it comes up.
+  "rule": the maintainer would commit the line unedited, to be read in every conversation. It is something that a capable newcomer could not guess, it names the command, file, type or tool to use, it held across different pieces of work, and an agent can follow it to the letter every time. Six items at most deserve this, and often fewer.
+  "stated": a line of the instruction files or of a skill (G) already says it, even in part or in other words; or such a line is wrong, and needs correcting more than a new one.
+  "tip": certain and recurring, and yet not for that file: ordinary good practice (install first, add tests, update docs, explain clearly, wait for CI), how shells and the agent's own tools behave, or the habit of one stretch of work. Agents are told when it comes up.
   "unsure": a person should decide. Choose it when the cure is only inferred, the evidence is thin or contradicts the instruction files, or the error is rare and explains itself.
 
 **confirm.** Each F or P whose draft is right and well worded as it stands.

@@ -92,7 +92,7 @@ function describeChange({ rule, verdict }: Passed['wording'], [old, ...others]: 
 }
 
 function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Lesson[]): Lesson | undefined {
-  const { id, aliases, verdict: kind, title, rule, scope, unproposed, worked } = wording;
+  const { id, aliases, verdict: kind, title, rule, scope, worked } = wording;
   const followed = unique(wording.follows.flatMap((each) => findLesson(others, each) ?? []));
   const facts =
     kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
@@ -103,6 +103,8 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
     kind === 'landmine' && wording.isSlight ? patternIn({ conversations: clues.length }) : LEAST_CONVERSATIONS;
   const doubt =
     facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
+  // The miner has read the whole of the instruction files, and the model only some lines.
+  const unproposed = wording.unproposed ?? followed.find(isSure)?.unproposed;
   const same = followed.find((lesson) => lesson.rule === rule);
   return {
     ...{

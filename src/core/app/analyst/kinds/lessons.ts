@@ -1,8 +1,8 @@
 import { mentionsIn } from '../../../analyst';
-import { ForgeError, checkpoint, clip, remember } from '../../../base';
+import { ForgeError, checkpoint, remember } from '../../../base';
 import { verdictsOf } from '../../../brief';
 import { readProposals } from '../../../formats';
-import { kindOfTarget, readGuidance, readSkills } from '../../../guidance';
+import { kindOfTarget, readGuidance } from '../../../guidance';
 import {
   LESSONS_FORM,
   LessonsKey,
@@ -17,6 +17,7 @@ import {
   lessonsEvidence,
   readLessons,
   requireLesson,
+  type InstructionFile,
   type Lesson,
 } from '../../../learn';
 import { loadConversation } from '../../../observe';
@@ -102,14 +103,11 @@ function settledIn(project: Project): (lesson: Lesson) => boolean {
     status !== 'active' || confirmed !== undefined || [id, ...aliases].some((each) => verdicts.has(each));
 }
 
-/** Of a skill, agents know only the description until they load it. */
-function instructionsOf(project: Project): { path: string; text: string }[] {
-  const skills = readSkills(project).filter(({ scope }) => scope === 'project');
-  return [
-    ...readGuidance(worktreeOf(project)).filter(({ path }) => kindOfTarget(path) === 'instructions'),
-    {
-      path: 'the list of skills',
-      text: skills.map(({ name, description }) => `${name}: ${clip(description, 150)}`).join('\n'),
-    },
-  ];
+function instructionsOf(project: Project): InstructionFile[] {
+  const files = readGuidance(worktreeOf(project)).map(({ path, text }) => ({
+    path,
+    text,
+    isSkill: kindOfTarget(path) === 'skill',
+  }));
+  return files.sort((left, right) => Number(left.isSkill) - Number(right.isSkill));
 }
