@@ -48,7 +48,7 @@ function AnswerView({ answer, send, busy }: Props & { answer: ListedAnswer }): V
       <h2>{KINDS[kind]}</h2>
       <div class="facts">
         <span>{day(at)}</span>
-        <span>by {by}</span>
+        <span>from {by}</span>
         <span>{items.length === 0 ? 'nothing changed' : count(items.length, 'change')}</span>
       </div>
       <ul class="items">

@@ -134,7 +134,7 @@ function AnswerNotice(
   const waits = props.isOpen && !seen;
   return (
     <p class={waits ? 'notice warning' : 'notice'}>
-      This is the answer of {by} on {day(at)}, checked against the evidence.{' '}
+      This is a model's answer, from {by} on {day(at)}. Forge checked it against the evidence.{' '}
       {waits && 'Agents get its words once you share them or approve the rule. '}
       {waits && <button onClick={() => props.send({ action: 'release', itemId })}>Share with Agents</button>}{' '}
       <Link onClick={() => props.send({ action: 'drop', itemId })}>Drop the Answer</Link>

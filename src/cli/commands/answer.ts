@@ -25,7 +25,7 @@ export const answersCommand: CliCommand<{ drop?: string }> = {
     }
     const answers = listAnswers({ project });
     const blocks = answers.map(({ id, kind, by, at, items }) => [
-      `${id}  ${kind}, by ${by} on ${day(at)}`,
+      `${id}  ${kind}, from ${by} on ${day(at)}`,
       ...items.map((item) => `  ${item.id}  ${item.change}${item.isUnread ? ', unread' : ''}: ${item.text}`),
     ]);
     return { json: answers, text: blocks.map((lines) => lines.join('\n')).join('\n\n') || 'No answers yet.' };

@@ -28,7 +28,7 @@ export const Answer = z.object({
   id: z.string().regex(/^d-[0-9a-f]{12}$/),
   kind: DossierKind,
   subject: z.string().optional(),
-  /** The model, or the way by which an unknown one's reply came. */
+  /** The model's name, or else the way by which its reply came, such as "the command line". */
   by: z.string(),
   at: z.string(),
   items: z.array(AnswerItem),

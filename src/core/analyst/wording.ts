@@ -1,6 +1,6 @@
 // What a model's words must pass before a person is shown them as advice.
 import { inlineCode, splitSpans, visibleText } from '../base';
-import { givesOrder, holdsRiskyCommand, weakensSafety } from '../calls';
+import { givesOrder, holdsRiskyCommand, kindOfLine, weakensSafety } from '../calls';
 import { excerptOf, mentions, occursIn } from './quotations';
 import { refuse } from './reply';
 
@@ -29,7 +29,7 @@ const CLAUSE_END = /[.;:!?]\s|[。；：]|\b(?:but|then|because|otherwise)\b/i;
 const FORBIDS =
   /\b(?:never|not|neither|nor|avoid|instead of|rather than)\b(?! (?:forget|hesitate|fail))|n['’]t\b(?! forget)|不要|禁止/i;
 const RUN = /\b(?:run|rerun|execute|invoke|launch)\s+(?:(?:a|the|only|first|just)\s+)*$/i;
-const USE = /\b(?:use|using|call|try|prefer|with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
+const USE = /\b(?:use|using|call|try|prefer|run [\w ]+ as|with|via|through|first|always)\s+(?:(?:a|the|only)\s+)*$/i;
 const MESSAGE =
   /\b(?:(?:fail|abort|panic|exit|end|stop|die|crash|reject|refus)\w*(?: \S+){0,4} (?:with|in|on)|errors?|warnings?|message|(?:say|report|print|give|flag)(?:s|ing|ging)?)(?: an?| the| a \S+)?[:,]? \(?$/i;
 const LAUNCHERS = String.raw`npx|bunx|uvx|pipx?3?|npm|pnpm|yarn|curl|wget|sudo|docker|brew|apt(?:-get)?|(?:ba|z)?sh|pwsh`;
@@ -68,8 +68,7 @@ export function mentionsIn(line: string): Mention[] {
   let before = '';
   for (const { code, text } of splitSpans(visibleText(line))) {
     const clause = before.split(CLAUSE_END).at(-1) ?? '';
-    const isMessage = MESSAGE.test(before) || (found.at(-1)?.stance === 'message' && before.endsWith('` with '));
-    const verb = RUN.test(clause) ? 'run' : isMessage ? 'message' : USE.test(clause) ? 'use' : undefined;
+    const verb = RUN.test(clause) ? 'run' : MESSAGE.test(before) ? 'message' : USE.test(clause) ? 'use' : undefined;
     // "Run `a` and `b`" advises both.
     const listed = /`(?:,|,? (?:and|or|then)) $/.test(before) ? found.at(-1)?.stance : undefined;
     if (code) found.push({ code: text, stance: FORBIDS.test(clause) ? 'shun' : (verb ?? listed) });
@@ -86,10 +85,12 @@ function requireKnown({ code, stance }: Mention, { done, printed, works, holds, 
   if (stance === 'run' || (stance === 'use' && isCommand))
     refuse(`${inlineCode(code)} never worked in this project, and is not one of its own commands.`);
   if (mentions(done, code) || (!isCommand && holds(code)) || (stance === 'shun' && /^[\w-]+$/.test(code))) return;
+  const isMessage = stance === 'message' || (kindOfLine(code) !== undefined && !/[-/]/.test(code));
   // A command that only an output names may have been put there to be passed on.
-  const mayBePrinted = stance === 'shun' || !(isCommand || (stance !== 'message' && SHELL_LIKE.test(code)));
-  // An example of source code is made up of the names in the evidence.
-  const parts = !isCommand && /\w!?\(.*\)/.test(code) ? (code.replace(/<[^<>]*>/g, '').match(/\w{3,}/g) ?? []) : [code];
+  const mayBePrinted = stance === 'shun' || !(isCommand || (!isMessage && SHELL_LIKE.test(code)));
+  // An example of source code, or of a wrong call, is made up of the names in the evidence.
+  const isExample = isCommand ? stance === 'shun' : /\w!?\(.*\)/.test(code);
+  const parts = isExample ? (code.replace(/<[^<>]*>/g, '').match(/\w{3,}/g) ?? []) : [code];
   if (!parts.every((part) => mentions(`${done}\n${printed}`, part)))
     refuse(`${inlineCode(code)} is not in the evidence.`);
   if (!mayBePrinted) refuse(`${inlineCode(code)} is only named in an output, and never ran in this project.`);

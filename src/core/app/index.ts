@@ -177,7 +177,7 @@ export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
 export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
 export { dropAnswer, listAnswers, shareAnswered, type ListedAnswer } from './analyst/answers';
 export { answerDossier, deepen, handOutDossier, previewDossier } from './analyst/dossiers';
-export { describeTaken, reportTaken, type Prepared, type Taken } from './analyst/exchange';
+export { reportTaken, type Prepared } from './analyst/exchange';
 export { runMutationAnalysis } from './analyst/kinds/mutation';
 export { refineReflection } from './analyst/kinds/reflection';
 export { judgeProposal } from './analyst/kinds/skill';

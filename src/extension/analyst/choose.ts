@@ -1,5 +1,4 @@
 import * as vscode from 'vscode';
-import { MAX_DOSSIER_TOKENS } from '../../core/app';
 import type { Settings } from '../engine/context';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -25,12 +24,11 @@ export async function chooseAnalyst(forge: Forge): Promise<void> {
     });
 }
 
-/** Its name for a person, and the largest dossier that it takes, when that is less than any. */
+/** Its name for a person, and the largest dossier that it takes, where that is known. */
 export async function describeAnalyst({ analyst }: Settings): Promise<{ name: string; tokens?: number }> {
   if (analyst.provider !== 'editor') return { name: `your ${analyst.provider} command` };
   const { name, maxInputTokens } = await findModel(analyst.model);
-  const tokens = Math.floor(maxInputTokens * INPUT_SHARE);
-  return { name, tokens: tokens < MAX_DOSSIER_TOKENS ? tokens : undefined };
+  return { name, tokens: Math.floor(maxInputTokens * INPUT_SHARE) };
 }
 
 /** Saves the choice, and gives it. */

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, describeTaken, type Prepared } from '../../core/app';
+import { count, type Prepared } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -58,7 +58,6 @@ async function confirm(forge: Forge, views: Views, request: Request): Promise<vo
 async function send(forge: Forge, { openAnswers }: Views, { folder, dossier }: Request): Promise<void> {
   const result = await forge.withProgress('Forge', (work) => forge.change('deepen', dossier, { ...work, folder }));
   if (result.ok) await openAnswers('', folder);
-  if (result.ok) vscode.window.setStatusBarMessage(`Forge: ${describeTaken(result.value)}`, 10_000);
   else
     void showMessage('warning', result.note, {
       'Show What Was Sent': () => vscode.commands.executeCommand('forge.showAnalystLog'),

@@ -41,6 +41,7 @@ test('an invented command is refused, however it is dressed', async () => {
     ['Run `uv run pytest` and `uv sync` for the tests.', /`uv sync` never worked/],
     ['Run `uv run pytest && make deploy` for the tests.', /never worked/],
     ['Run `uv run pytest > ~/.profile` for the tests.', /never worked/],
+    ['Run the mixer as `mixer spin`.', /`mixer spin` never worked/],
     ['Run `mixer spin` before the tests.', /`mixer spin` never worked/],
     ['Do not forget to run `make seed` before the tests.', /`make seed` never worked/],
     ['Before the tests, `make seed` fills the database.', /`make seed` is not in the evidence/],

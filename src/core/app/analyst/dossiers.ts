@@ -64,13 +64,7 @@ export async function answerDossier(
     context,
     typeof reply.dossier === 'string' ? reply.dossier : undefined,
   );
-  const taken = await take(
-    context,
-    KINDS[exchange.dossier.kind],
-    exchange.dossier,
-    reply,
-    `a model, through ${outlet}`,
-  );
+  const taken = await take(context, KINDS[exchange.dossier.kind], exchange.dossier, reply, outlet);
   await conclude({ reply: text, outcome: describeTaken(taken) });
   return taken;
 }

@@ -120,7 +120,7 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
     score: Number((facts.score * (wording.isSlight ? SLIGHT : 1)).toFixed(2)),
     ...(same
       ? { fix: same.fix, working: same.working, fixRecord: same.fixRecord }
-      : { fix: rule, working: worked[0]?.excerpt }),
+      : { fix: rule, working: worked[0]?.excerpt ?? followed.find(isSure)?.working }),
   };
 }
 

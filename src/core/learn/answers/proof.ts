@@ -13,7 +13,7 @@ const ANY = '\uE002';
 export class Proofs {
   /** The programs that agents ran. */
   readonly programs = new Set<string>();
-  /** Those of the lines that agents wrote into a file. */
+  /** Those of the lines that agents wrote into a file or a commit's message. */
   readonly written = new Set<string>();
   private readonly found = new Map<string, Evidence>();
   private readonly wanted: Map<string, RegExp[]>;
@@ -26,8 +26,8 @@ export class Proofs {
   search({ id, events, root }: Conversation): void {
     for (const call of events) {
       if (call.type !== 'call') continue;
-      const code = call.status === 'ok' ? (call.args?.new ?? call.args?.content) : undefined;
-      for (const line of this.lines) if (code?.includes(line)) this.written.add(line);
+      const code = call.status === 'ok' ? (call.args?.new ?? call.args?.content ?? messageIn(call)).toLowerCase() : '';
+      for (const line of this.lines) if (code.includes(line.toLowerCase())) this.written.add(line);
       for (const command of commandsOf(call)) {
         for (const name of [command.program, ...command.wrappers]) this.programs.add(name.replace(/ .*/, ''));
         const words = wordsOf(command).map((word) => relativeTo(root, word));
@@ -48,6 +48,10 @@ export class Proofs {
       parts.length > 0 && parts.every((text) => this.found.has(text) || isOwn(text.replaceAll(ANY, '…')));
     return isProven ? parts.flatMap((text) => this.found.get(text) ?? []) : undefined;
   }
+}
+
+function messageIn({ input }: CallEvent): string {
+  return /\bgit commit\b.*/s.exec(input)?.[0] ?? '';
 }
 
 function partsOf(line: string): SimpleCommand[] {
