@@ -15,6 +15,7 @@ import type { Verdict, Wording } from './verdict';
 
 const SHOWN = 5;
 const SLIGHT = 0.6;
+const RARE = 'It was asked for too seldom for a line that every conversation loads.';
 /** One conversation is an incident. */
 const LEAST_CONVERSATIONS = 2;
 
@@ -98,13 +99,14 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
     kind === 'landmine' ? landmineFacts(wording, clues, followed) : correctionFacts(wording, clues, followed);
   if (!facts) return undefined;
   const over = followed.length > 0 && followed.every(({ status }) => status === 'challenged') ? followed[0] : undefined;
+  const pattern = patternIn({ conversations: clues.length });
   // What the model itself finds slight has to recur as often as the miner demands.
-  const least =
-    kind === 'landmine' && wording.isSlight ? patternIn({ conversations: clues.length }) : LEAST_CONVERSATIONS;
+  const least = kind === 'landmine' && wording.isSlight ? pattern : LEAST_CONVERSATIONS;
   const doubt =
     facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
   // The miner has read the whole of the instruction files, and the model only some lines.
-  const unproposed = wording.unproposed ?? followed.find(isSure)?.unproposed;
+  const isRare = kind === 'correction' && facts.occurrences < pattern;
+  const unproposed = wording.unproposed ?? followed.find(isSure)?.unproposed ?? (isRare ? RARE : undefined);
   const same = followed.find((lesson) => lesson.rule === rule);
   return {
     ...{
