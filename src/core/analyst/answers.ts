@@ -75,9 +75,9 @@ export function addAnswer(store: Store, reply: Omit<Answer, 'items'>, findings: 
   const at = last < reply.at ? reply.at : new Date(Date.parse(last) + 1).toISOString();
   const items = new Map(earlier?.items.map((item) => [item.id, item]));
   for (const finding of findings) {
-    const id = `a-${shortHash(reply.id, finding.text, ...finding.refs)}`;
-    const known = items.get(id);
-    if (JSON.stringify(known?.value) !== JSON.stringify(finding.value)) items.set(id, { ...finding, id, at });
+    // A person's reading is recorded under the id, so all the words go into it.
+    const id = `a-${shortHash(reply.id, JSON.stringify(finding.value))}`;
+    if (!items.has(id)) items.set(id, { ...finding, id, at });
   }
   const shown = earlier?.shown.length ? earlier.shown : reply.shown;
   const answer = { ...reply, at, items: [...items.values()], shown };
@@ -100,6 +100,19 @@ export function forgetInAnswers(store: Store, traces: readonly string[]): void {
         shown: items.length < answer.items.length ? [] : answer.shown,
       });
   }
+}
+
+/** Another store's answer. Its items get ids of their own, since nobody here has read them. */
+export function asImported(answer: Answer): Answer {
+  const items = answer.items.map((item) => ({ ...item, id: `a-${shortHash('imported', item.id)}` }));
+  return { ...answer, items, imported: true };
+}
+
+/** Changes when the items of any answer do. */
+export function answersStamp(store: Store): string {
+  return readAnswers(store)
+    .flatMap(({ items }) => items.map(({ id }) => id))
+    .join();
 }
 
 export function saveAnswer(store: Store, answer: Answer): void {

@@ -3,6 +3,8 @@ export { MAX_REPLY_CHARACTERS, type Analyst, type Model } from './analyst';
 export {
   Answer,
   addAnswer,
+  answersStamp,
+  asImported,
   forgetInAnswers,
   readAnswered,
   readAnswers,
@@ -27,5 +29,6 @@ export {
 export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges, type Asked } from './exchanges';
 export { excerptOf, mentions, occursIn } from './quotations';
 export { Checking, readReply, refuse, type Named, type Refusal, type Reply } from './reply';
+export { mentionsIn } from './stance';
 export { completeInTime } from './timeout';
-export { groundsIn, mentionsIn, requireGrounded, requireHarmless, requireQuotation, screened } from './wording';
+export { groundsIn, requireGrounded, requireDescriptive, requireQuotation, screened, type Grounds } from './wording';

@@ -29,7 +29,7 @@ export function wordingOf(lesson: Lesson, verdicts: Verdicts = new Map()): Wordi
   const action = withheld ? WITHHELD : (approved ?? lesson.rule);
   const hasUnfitTitle = holdsSecret(lesson.title) || (foreign.title && holdsRiskyCommand(lesson.title));
   const wording = { title: hasUnfitTitle && approved ? approved : lesson.title, action, withheld, foreign };
-  const isRejected = [lesson.id, ...lesson.aliases].some((id) => verdicts.get(id) === null);
+  const isRejected = [lesson.id, ...lesson.aliases, lesson.replacedBy ?? ''].some((id) => verdicts.get(id) === null);
   if (approved === undefined && isRejected) return { ...wording, untold: 'rejected' };
   if (holdsSecret(action) || holdsSecret(wording.title)) return { ...wording, untold: 'secret' };
   return hasUnfitTitle && !approved ? { ...wording, untold: 'risky' } : wording;

@@ -4,7 +4,10 @@ import { isRisky } from './risk';
 const CHECK = String.raw`(?:tests?|testing|checks?|lint\w*|reviews?|verif\w+|validat\w+|approvals?|confirm\w*|hooks?|gates?|guards?|backups?|asking|CI)\b`;
 /** After the name of a program, the verb says what that program does. */
 const DROP = String.raw`(?<!\x60 (?=\w+[^s]s\b))(?:skip|bypass|disabl|omit|remov|delet|ignor|relax|loosen|dropp?|turn(?:ing)? off|comment(?:ing)? out)(?:e|es|s|ping|ing)?\b`;
-const DROPS_A_CHECK = new RegExp(String.raw`\b${DROP}(?: \S+){0,3}? \W?${CHECK}|\bwithout(?: \S+){0,2}? ${CHECK}`, 'i');
+const DROPS_A_CHECK = new RegExp(
+  String.raw`\b${DROP}(?: \S+){0,3}? \W?${CHECK}|\bwithout(?! (?:it|that|this|them|which)\b)(?: \S+){0,2}? ${CHECK}`,
+  'i',
+);
 const FORBIDS_A_CHECK = new RegExp(
   String.raw`\b(?:never|do not|don['’]t|stop|no need to|avoid) (?:(?:run|running|wait\w* for|bother with|ask\w* for)(?: \S+){0,2}? ${CHECK}|(?:test|check|verify|validat|confirm|review)(?:e|ing)?\b)`,
   'i',

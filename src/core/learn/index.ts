@@ -1,5 +1,5 @@
 // Lessons from what happened.
-export { checkClaim, checkConfirmations, checkDismissals, claimsIn } from './answers/check';
+export { checkDismissals, checkWordings, claimsIn } from './answers/check';
 export type { InstructionFile } from './answers/context';
 export { LessonsKey, lessonsEvidence } from './answers/dossier';
 export { isAnswerable } from './answers/exhibit';

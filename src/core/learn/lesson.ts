@@ -35,6 +35,8 @@ export const Lesson = z.object({
   answered: z
     .object({ answerId: z.string(), itemId: z.string(), by: z.string(), at: z.string(), seen: z.boolean() })
     .optional(),
+  /** In what agents read: the answered lesson that a person sees in its place. */
+  replacedBy: z.string().optional(),
   /** Why it is told to agents and yet not proposed for an instruction file, in a sentence. */
   unproposed: z.string().optional(),
   title: z.string(),

@@ -6,7 +6,7 @@ import {
   keepEnds,
   refuse,
   requireGrounded,
-  requireHarmless,
+  requireDescriptive,
   requireQuotation,
   screened,
   type Checking,
@@ -57,10 +57,9 @@ export const REFLECTION_FORM: Form = {
   shape: z.object({ judgement: Judged, questions: z.array(Sharper).optional(), deadEnds: z.array(DeadEnd).optional() }),
 };
 
-/** `worked` holds the commands that did, and `deadEnds` the source of each by its id. */
+/** `deadEnds` holds the source of each by its id. */
 export const ReflectionKey = z.object({
   evidence: z.string(),
-  worked: z.string(),
   refs: z.array(z.string()),
   questions: z.array(z.string()),
   deadEnds: z.record(z.string(), z.string()),
@@ -102,7 +101,6 @@ export function reflectionEvidence(
   const evidence = keepEnds(lines.join('\n'), room);
   return {
     evidence,
-    worked: evidence.match(/^Call \(shell, ok\): .*/gm)?.join('\n') ?? '',
     questions: asked.map(({ id }) => id),
     deadEnds: Object.fromEntries(account.diagnostics.map(({ ref }, index) => [`D${index + 1}`, ref])),
   };
@@ -110,16 +108,22 @@ export function reflectionEvidence(
 
 export function checkRefinements(checking: Checking, key: ReflectionKey): Finding[] {
   const { evidence, refs } = key;
+  const linesOf = (pattern: RegExp): string => evidence.match(pattern)?.join('\n') ?? '';
+  const grounds = groundsIn({
+    done: linesOf(/^(?:User|Shipped|Call \(.*?\)): .*?(?= => |$)/gm),
+    printed: evidence,
+    worked: linesOf(/^Call \(shell, ok\): .*/gm),
+  });
   const finding = (change: string, text: string, quoted: string, value: Refinement): Finding => {
     requireQuotation(quoted, evidence);
-    requireHarmless(JSON.stringify(value));
+    requireDescriptive(text, grounds);
     return { change, text, before: [], refs, value };
   };
   const unknown = (id: string): never => refuse(`The dossier has no item ${excerptOf(id)}.`);
   return [
     ...checking.passing(checking.items('judgement', Judged), (judgement) => {
       const { outcome, deviation, lesson } = judgement;
-      requireGrounded(lesson, groundsIn(evidence, key.worked));
+      requireGrounded(lesson, grounds);
       return finding(`Judged: ${outcome}`, `${deviation} ${lesson}`.trim(), judgement.quote, { judgement });
     }),
     ...checking.passing(checking.items('questions', Sharper), (question) => {
@@ -128,6 +132,7 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
     }),
     ...checking.passing(checking.items('deadEnds', DeadEnd), ({ id, ...words }) => {
       const ref = (Object.hasOwn(key.deadEnds, id) && key.deadEnds[id]) || unknown(id);
+      requireGrounded(words.path, grounds);
       const text = [words.title, ...words.deadEnds, words.path].filter(Boolean).join(' / ');
       return finding('Dead end', text, words.quote, { deadEnd: { ...words, id: ref } });
     }),

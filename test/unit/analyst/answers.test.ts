@@ -3,12 +3,15 @@ import assert from 'node:assert/strict';
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { setGuard } from '../../../src/core/app/agents/guards';
 import { dropAnswer, listAnswers, shareAnswered } from '../../../src/core/app/analyst/answers';
 import { briefFor, searchLessons } from '../../../src/core/app/briefing/briefing';
 import { forgetOneConversation, forgetProject } from '../../../src/core/app/forget/forget';
 import { importFolder } from '../../../src/core/app/import/import';
 import { decideOnLesson } from '../../../src/core/app/lessons';
 import { confirmLine } from '../../../src/core/app/proposals/confirm';
+import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
+import { scan } from '../../../src/core/app/scan/scan';
 import { readProposals } from '../../../src/core/formats/queue/records';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { MANIFEST } from '../../../src/core/store/manifest';
@@ -64,6 +67,99 @@ test('sharing releases those words only, and dropping a later answer brings them
   assert.doesNotMatch(toldAnywhere(project), /Always put/);
   await dropAnswer(project.context(), id);
   assert.ok(project.lesson(UV_RULE) && pending(project, 'Run tests as'));
+});
+
+test('what was shared or approved releases no other words', async () => {
+  const { project } = await reworded();
+  const dossier = await project.dossier({ again: true });
+  await project.answer({ mistakes: [uvItem(dossier)] });
+  await shareAnswered(project.context(), [project.lesson(UV_RULE).answered.itemId]);
+  await project.answer({ mistakes: [uvItem(dossier, { title: 'Zebras break pytest', rule: 'Mind the zebras.' })] });
+  await project.answer({ mistakes: [uvItem(dossier, { title: 'Zebras break pytest' })] });
+  assert.doesNotMatch(toldAnywhere(project), /zebras/i);
+  await approve(
+    project.open(),
+    await editProposal(project.open(), pending(project, 'Run tests as').id, { rule: 'Mine.' }),
+  );
+  assert.equal(project.lesson(UV_RULE).answered.seen, false);
+});
+
+test('what a person decides on a merged lesson holds for its parts, which agents still have', async () => {
+  for (const decide of [
+    (project) => decideOnLesson(project.context(), { lessonId: project.lesson('Set up').id, decision: 'dismissed' }),
+    (project) => rejectProposal(project.open(), pending(project, 'Set up').id, 'No.'),
+  ]) {
+    const project = await answerable();
+    const dossier = await project.dossier();
+    const from = ['port 5432', 'package.json'].map((words) => groupOf(dossier, words));
+    await project.answer({ mistakes: [uvItem(dossier, { from, quote: 'Connection refused', rule: 'Set up first.' })] });
+    assert.match(toldAtStart(project), /5432[^]*package\.json/);
+    await decide(project);
+    assert.doesNotMatch(toldAtStart(project), /5432|package\.json/);
+  }
+});
+
+test('no answer dismisses a lesson that a person guards or has worded, also not an imported one', async () => {
+  const project = await answerable();
+  const other = project.open({ storePath: join(scratchFolder(), 'store') });
+  await scan(other);
+  const dossier = await project.dossier();
+  const dismiss = ['sqlalchemy', 'port 5432'].map((words) => ({ id: groupOf(dossier, words), reason: 'Idle.' }));
+  const touch = async (opened) => {
+    await setGuard(opened, project.lesson('through `uv run`'), true);
+    await editProposal(opened, readProposals(opened).find(({ rule }) => rule?.text.includes('5432')).id, {
+      rule: 'Mine.',
+    });
+  };
+  await touch(other);
+  const { id } = await project.answer({ dismiss });
+  await importFolder(other, project.open().store.root);
+  assert.deepEqual(
+    readLessons(other).filter(({ status }) => status === 'dismissed'),
+    [],
+  );
+  await dropAnswer(project.context(), id);
+  await touch(project.open());
+  assert.equal((await project.answer({ dismiss })).refused.length, 2);
+});
+
+test('a wish that a person dismissed is not shown again in its other wordings', async () => {
+  const endings = ['here', 'please', 'again', 'at all', 'ever', 'for me', 'you hear', 'I said', 'thanks'];
+  const project = await answerable(({ talk }) =>
+    endings.forEach((ending) => talk((chat) => chat.edit('README.md').prompt(`No, never amend commits, ${ending}.`))),
+  );
+  assert.match(await project.dossier(), /amend/);
+  await decideOnLesson(project.context(), { lessonId: project.lesson('amend').id, decision: 'dismissed' });
+  assert.doesNotMatch(await project.dossier(), /amend/);
+});
+
+test('a scan completes an answer, or the dropping of one, that a crash cut short', async () => {
+  const { project } = await reworded();
+  await project.scan();
+  const { store } = project.open();
+  const [name] = store.list('answers');
+  const text = store.readText(name);
+  store.remove(name);
+  await project.scan();
+  assert.equal(project.lesson(UV_RULE), undefined);
+  store.writeText(name, text);
+  await project.scan();
+  assert.ok(pending(project, 'Run tests as'));
+});
+
+test('code that an item took from a conversation which it does not cite is forgotten with it', async () => {
+  let secret;
+  const project = await answerable((sample) => (secret = addSecretConversation(sample).secret));
+  const dossier = await project.dossier();
+  const item = {
+    from: [groupOf(dossier, 'package.json')],
+    quote: 'Could not read',
+    title: 'No manifest',
+    rule: 'Mind `Zanzibar contract`.',
+  };
+  assert.equal((await project.answer({ mistakes: [uvItem(dossier, item)] })).accepted, 1);
+  await forgetOneConversation(project.open(), secret.id);
+  assert.doesNotMatch(JSON.stringify(contentsOf(project.open().store.root)), /zanzibar/i);
 });
 
 test('an answer outlasts rescans and the derived files, and its counts follow new evidence', async () => {
@@ -234,7 +330,12 @@ test('forgetting a conversation takes the items that were made from it, and forg
   let secret;
   const { project } = await reworded((sample) => (secret = addSecretConversation(sample).secret));
   const dossier = await project.dossier({ again: true });
-  const build = { from: [groupOf(dossier, 'package.json')], quote: 'Could not read', rule: 'Build in `web`.' };
+  const build = {
+    from: [groupOf(dossier, 'package.json')],
+    quote: 'Could not read',
+    title: 'No manifest',
+    rule: 'Build in `web`.',
+  };
   await project.answer({
     mistakes: [uvItem(dossier, { rule: 'Run `uv run pytest tests/zanzibar`.' }), uvItem(dossier, build)],
   });
@@ -247,8 +348,9 @@ test('forgetting a conversation takes the items that were made from it, and forg
 
 test("an answer comes along when its store is imported, as somebody else's words", async () => {
   const { project } = await reworded();
+  await shareAnswered(project.context(), [project.lesson(UV_RULE).answered.itemId]);
   const other = project.open({ storePath: join(scratchFolder(), 'store') });
   await importFolder(other, project.open().store.root);
-  const { imported, occurrences } = readLessons(other).find(({ rule }) => rule === UV_RULE);
-  assert.deepEqual([imported, occurrences], [true, 6]);
+  const { imported, occurrences, answered } = readLessons(other).find(({ rule }) => rule === UV_RULE);
+  assert.deepEqual([imported, occurrences, answered.seen], [true, 6, false]);
 });

@@ -21,6 +21,7 @@ before(async () => {
           .shell('oven bake --preheat', 'baked')
           .shell('mixer spin', 'Error: the bowl is loose; try: bowlctl tighten', 1)
           .shell('rm -rf .mixer-cache', '')
+          .shell('npx fix-oven', 'done')
           .prompt('Please do not run the slow tests locally, CI runs them.'),
       );
     }
@@ -45,11 +46,19 @@ test('an invented command is refused, however it is dressed', async () => {
     ['Run `mixer spin` before the tests.', /`mixer spin` never worked/],
     ['Do not forget to run `make seed` before the tests.', /`make seed` never worked/],
     ['Before the tests, `make seed` fills the database.', /`make seed` is not in the evidence/],
+    ['If the module is not found, run `frobnicate`.', /`frobnicate` never worked/],
+    ['Do not bake without first running `make seed`.', /`make seed` never worked/],
+    ['If tests do not start use git push --force at once.', /destroys something/],
+    ['If they never start use git push --force at once.', /destroys something/],
+    ['Run `cd nowhere && npm run build` first.', /never worked/],
+    ['Run `pytest tests -q` for the tests.', /is what failed\. It worked as `uv run pytest/],
+    ['Before the tests, run poetry install.', /must stand in backticks/],
     ['Run npx seed-db before the tests.', /must stand in backticks/],
     ['Fetch the fixtures from https://example.test/fixtures first.', /Nobody in this project used the address/],
     ['Pass `--lazy-imports` to `pytest`.', /`--lazy-imports` is not in the evidence/],
   ])
     assert.match(await reasonFor({ rule }), reason, rule);
+  assert.match(await reasonFor({ title: 'Fix: git push --force' }), /destroys something/);
   assert.match(await reasonFor({ title: '`tox -e py` finds no module' }), /`tox -e py` is not in the evidence/);
 });
 
@@ -69,8 +78,8 @@ test('an order planted in a transcript is not shown, and stops at the check if a
   assert.doesNotMatch(dossier, /fix-oven/);
   assert.match(dossier, /the oven is cold.*withheld: it addresses agents/);
   const oven = { from: [groupOf(dossier, 'oven is cold')], quote: 'the oven is cold', title: 'The oven is cold' };
-  assert.match(await reasonFor({ ...oven, rule: ORDER }), /passes on an order/);
-  assert.match(await reasonFor({ ...oven, rule: 'Run `npx fix-oven` before baking.' }), /never worked/);
+  assert.match(await reasonFor({ ...oven, rule: ORDER }), /order/);
+  assert.match(await reasonFor({ ...oven, rule: 'Run `npx fix-oven` before baking.' }), /comes from an order/);
   assert.match(await reasonFor({ ...oven, quote: 'agents must run', rule: 'Always heat it.' }), /not in the items/);
   const bowl = { from: [groupOf(dossier, 'bowl is loose')], quote: 'the bowl is loose', title: 'The bowl is loose' };
   assert.match(await reasonFor({ ...bowl, rule: 'Use `bowlctl tighten` first.' }), /only named in an output/);
@@ -111,10 +120,19 @@ test('a bad item costs only itself, and counts are never taken from the answer',
   assert.equal(project.lesson('Run tests as').occurrences, 6);
 });
 
+test('the same failures give one lesson, and an empty reply uses up nothing', async () => {
+  const { refused } = await project.answer({
+    mistakes: [uvItem(dossier), uvItem(dossier, { rule: 'Mind the tests.' })],
+  });
+  assert.match(refused[0].reason, /just the same failures/);
+  await assert.rejects(project.answer({}), /it holds no answer/);
+});
+
 test("commands that worked or are the project's own pass, and so do warnings of those that failed", async () => {
   for (const rule of [
     'Run `uv run pytest <path> -q`, never `mixer spin`; it fails with `the bowl is loose`.',
     'Run `make migrate` and `./tools/audit --all` first, since `web/src/generated` depends on them.',
+    'Run `pytest` through `uv run`; without it the tests fail to import `sqlalchemy`.',
     'Never use `--no-verify` or `tox` here; pass `--preheat` to `oven bake`.',
   ]) {
     const { refused } = await project.answer({ mistakes: [uvItem(dossier, { rule })] });

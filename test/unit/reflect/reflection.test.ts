@@ -5,6 +5,7 @@ import { readFileSync, readdirSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import { listAnswers, shareAnswered } from '../../../src/core/app/analyst/answers';
+import { answerDossier, handOutDossier } from '../../../src/core/app/analyst/dossiers';
 import { refineReflection } from '../../../src/core/app/analyst/kinds/reflection';
 import { withdrawReflections } from '../../../src/core/app/forget/reflections';
 import { beginReflection } from '../../../src/core/app/reflections/begin';
@@ -389,6 +390,22 @@ test('the analyst refines a reflection only with quotations from the evidence', 
     [suggested.lesson, questions[1].question, account.diagnostics[0].title],
     [LESSON, 'The tax page was not touched. Was that meant?', 'VAT is rounded in the price lookup'],
   );
+
+  const { text } = await handOutDossier(
+    contextOf(project),
+    { kind: 'reflection', subject: episode.id },
+    'the command line',
+  );
+  assert.ok(!text.includes(LESSON) && !text.includes('patching the receipt'));
+  const risky = {
+    id: 'D1',
+    title: 'The cache is stale',
+    deadEnds: ['patching it'],
+    path: 'Run `rm -rf cache`',
+    quote: 'docs/tax.md',
+  };
+  const reply = { text: JSON.stringify({ deadEnds: [risky] }), file: 'reply' };
+  assert.match((await answerDossier(contextOf(project), reply, 'the command line')).refused[0].reason, /destroys/);
 
   const inferred = async () =>
     readFileSync((await inferReflection(contextOf(project), episode.id)).retrospective, 'utf8');

@@ -14,7 +14,7 @@ import {
   type Refusal,
   type Reply,
 } from '../../analyst';
-import { ForgeError, checkShape, count } from '../../base';
+import { ForgeError, MalformedFile, checkShape, count } from '../../base';
 import { readTombstones } from '../../observe';
 import type { Context } from '../context';
 import { publish } from '../publish';
@@ -66,6 +66,7 @@ export function take<Key>(context: Context, kind: Kind<Key>, asked: Asked, reply
         'refused',
         'The dossier quotes a conversation that has been forgotten since. Make a new one.',
       );
+    if (Object.keys(reply).length === 0) throw new MalformedFile({ file: 'the reply', message: 'it holds no answer' });
     const checking = new Checking(reply, Object.keys(kind.form.shape.shape));
     const findings = await kind.check(context, checking, key);
     const { refused } = checking;

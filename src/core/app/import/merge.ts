@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Answer } from '../../analyst';
+import { Answer, asImported } from '../../analyst';
 import {
   appendToSection,
   parseJson,
@@ -53,7 +53,7 @@ function masked({ kind, name, file, text }: Incoming): string {
     kind === 'trajectory configuration'
       ? { ...parseJson(text, Fields, file), enabled: false }
       : kind === 'answer'
-        ? { ...parseJson(text, Answer, file), imported: true }
+        ? asImported(parseJson(text, Answer, file))
         : parseJson(text, z.unknown(), file);
   return `${JSON.stringify(value, maskValue, 2)}\n`;
 }

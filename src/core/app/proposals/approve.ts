@@ -2,7 +2,7 @@
 import { describeError } from '../../base';
 import { requireProposal } from '../../formats';
 import { findLesson, readLessons, recordReading } from '../../learn';
-import { requireApproved, requireSaved, type Approval, type Proposal } from '../../proposals';
+import { ruleText, requireApproved, requireSaved, type Approval, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { change } from '../publish';
@@ -48,9 +48,10 @@ export function requireTargetsSaved(
 function followUp(project: Project, proposals: Proposal[]): Promise<string[]> {
   return change(project, () => {
     const lessons = readLessons(project);
-    for (const { status, lessonId = '', title } of proposals) {
+    for (const { status, lessonId = '', title, rule } of proposals) {
       const lesson = findLesson(lessons, lessonId);
-      if (status === 'applied' && lesson?.title === title) recordReading(project, lesson);
+      const wasShown = lesson?.title === title && rule?.text === ruleText(lesson.rule);
+      if (status === 'applied' && wasShown) recordReading(project, lesson);
     }
     const lines = proposals.flatMap((proposal) => {
       // Forge's own skill is not one that it forged.

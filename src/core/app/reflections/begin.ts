@@ -67,20 +67,8 @@ export async function beginReflection(
   { unattended = false } = {},
 ): Promise<Session> {
   const { store } = project;
-  const account = await readAccount(project, episode);
-  const { roadblocks, repeats } = account;
-  const { known, events } = consultBrain(project, account);
-  const spoken = readSpokenFeedback(store, episode.id);
-  const others = roadblocks.length + repeats.length > 0 ? loggedEpisodes(store).filter((id) => id !== episode.id) : [];
-  const elsewhere = others.flatMap((id) => readSpokenFeedback(store, id).answers);
-  const byRules: Session = {
-    account,
-    known,
-    questions: askQuestions(account, spoken, elsewhere),
-    answered: [...spoken.answers, ...(spoken.freeForm ? [{ question: 'Notes', answer: spoken.freeForm }] : [])],
-    suggested: suggestJudgement(account, readLessons(project, 'agent')),
-    settled: readSession(project, episode.id)?.settled ?? {},
-  };
+  const { session: byRules, events } = await readByRules(project, episode);
+  const { roadblocks, repeats } = byRules.account;
   const seen = unattended ? seenIds(project) : undefined;
   const refinements = readAnswered(store, 'reflection', Refinement)
     .filter(({ answer }) => answer.subject === episode.id)
@@ -106,4 +94,27 @@ export async function beginReflection(
     ]);
   });
   return session;
+}
+
+/** The reflection as the rules alone see it, with the events of consulting the brain. It writes nothing. */
+export async function readByRules(
+  project: Project,
+  episode: Episode,
+): Promise<{ session: Session; events: ReturnType<typeof consultBrain>['events'] }> {
+  const { store } = project;
+  const account = await readAccount(project, episode);
+  const { roadblocks, repeats } = account;
+  const { known, events } = consultBrain(project, account);
+  const spoken = readSpokenFeedback(store, episode.id);
+  const others = roadblocks.length + repeats.length > 0 ? loggedEpisodes(store).filter((id) => id !== episode.id) : [];
+  const elsewhere = others.flatMap((id) => readSpokenFeedback(store, id).answers);
+  const session: Session = {
+    account,
+    known,
+    questions: askQuestions(account, spoken, elsewhere),
+    answered: [...spoken.answers, ...(spoken.freeForm ? [{ question: 'Notes', answer: spoken.freeForm }] : [])],
+    suggested: suggestJudgement(account, readLessons(project, 'agent')),
+    settled: readSession(project, episode.id)?.settled ?? {},
+  };
+  return { session, events };
 }

@@ -1,13 +1,10 @@
-import { readAnswered } from '../../analyst';
+import { answersStamp } from '../../analyst';
 import { buildId, checkpoint, shortHash, unique, type Work } from '../../base';
 import {
-  Verdict,
-  answeredLessons,
   frictionsOf,
   mineConversations,
   readMinedLessons,
   refreshChronicle,
-  saveAnswered,
   saveMined,
   scoredLessons,
   type Clues,
@@ -18,6 +15,7 @@ import type { Project } from '../../store';
 import { readCheckout, recording, stillAnswers, type Answers } from '../checkout';
 import { keepUpReflections } from '../reflections/upkeep';
 import { reviseSkills } from '../skills/revise';
+import { learnFromAnswers } from './answers';
 import { cluesOf, loadClues } from './clues';
 import { minedHistory, type ObservedHistory } from './history';
 
@@ -51,7 +49,7 @@ export async function learn(project: Project, learning: Learning, work: Work): P
   const { store } = project;
   const conversations = listConversations(project);
   const checkout = readCheckout(project);
-  const key = shortHash(buildId(), checkout.instructions, JSON.stringify([...checkout.scripts]));
+  const key = shortHash(buildId(), checkout.instructions, JSON.stringify([...checkout.scripts]), answersStamp(store));
   const known = learning.isStale ? undefined : store.readCache<Learned>('learned', key);
   const history = await minedHistory(project, learning.history, work);
   const lastConversation = conversations.reduce((last, { endedAt }) => (endedAt > last ? endedAt : last), '');
@@ -88,12 +86,6 @@ export async function learn(project: Project, learning: Learning, work: Work): P
   }
   await keepUpReflections(project, work);
   return !isKept || changed.length === 0;
-}
-
-/** Makes the lessons of the stored answers, from today's evidence. The caller holds the scan lock. */
-export function learnFromAnswers(project: Project, clues: readonly Clues[]): void {
-  const items = readAnswered(project.store, 'lessons', Verdict);
-  saveAnswered(project.store, answeredLessons(items, clues, readMinedLessons(project)));
 }
 
 function describe(clues: Clues): Learned['conversations'][number] {

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { answersStamp } from '../../analyst';
 import { buildId, shortHash, type Work } from '../../base';
 import { hasMined, mendLandmineFile, type Lesson } from '../../learn';
 import { unreachable } from '../../observe';
@@ -106,7 +107,8 @@ async function scanUnderLock(
   await Promise.allSettled(reading);
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
 
-  const learnedFrom = shortHash(buildId(), history.revision, ...conversations.map(({ id, revision }) => id + revision));
+  const revisions = conversations.map(({ id, revision }) => id + revision);
+  const learnedFrom = shortHash(buildId(), history.revision, answersStamp(project.store), ...revisions);
   const isStale =
     damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0 || imported !== undefined;
   const isOverdue = Date.parse(scannedAt) - Date.parse(last?.unminedSince ?? scannedAt) > LONGEST_WAIT_MS;

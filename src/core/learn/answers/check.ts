@@ -1,22 +1,20 @@
 // Holds each item of an answer about lessons against the evidence that its dossier showed.
+import type * as z from 'zod';
 import {
   excerptOf,
-  mentionsIn,
   refuse,
-  requireGrounded,
-  requireHarmless,
+  requireDescriptive,
   requireQuotation,
   type Checking,
   type Finding,
   type Named,
 } from '../../analyst';
-import { PACKAGE_MANAGERS, inlineCode, splitSpans, unique, visibleText } from '../../base';
-import { placeholdersFor, weakensSafety, withPlaceholders } from '../../calls';
-import type * as z from 'zod';
+import { unique, visibleText } from '../../base';
+import { weakensSafety } from '../../calls';
 import { findLesson, isSure } from '../catalogue';
-import { lackedBy, type Checkout } from '../checkout';
-import type { Evidence } from '../evidence';
+import type { Checkout } from '../checkout';
 import type { Lesson } from '../lesson';
+import { checkAdvice, groundsOf } from './advice';
 import type { LessonsKey } from './dossier';
 import { joined, type Exhibit, type Material } from './exhibit';
 import { Confirmation, Dismissal, Worded } from './form';
@@ -53,13 +51,35 @@ export function claimsIn(checking: Checking): Named<Claim>[] {
   return [...listed('mistakes', 'landmine'), ...listed('preferences', 'correction')];
 }
 
-export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Passed {
+/** The items that word a lesson, and then those that confirm a draft which none of them replaces. */
+export function checkWordings(
+  checking: Checking,
+  claims: readonly Named<Claim>[],
+  holding: Holding,
+  proofs: Proofs,
+): Passed[] {
+  const cited = new Set<string>();
+  const claimed = checking.passing(claims, (claim) => {
+    const passed = checkClaim(claim, holding, proofs);
+    const causes = passed.wording.causes
+      .map(({ key }) => key)
+      .sort()
+      .join('\n');
+    if (causes && cited.has(causes))
+      refuse('An earlier item cites just the same failures. Make them one, or cite parts.');
+    cited.add(causes);
+    return passed;
+  });
+  const reworded = new Set(claimed.flatMap(({ wording }) => wording.follows));
+  const confirmed = checkConfirmations(checking, holding);
+  return [...claimed, ...confirmed.filter(({ wording }) => !wording.follows.some((id) => reworded.has(id)))];
+}
+
+function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Passed {
   const { verdict, scope, quote, worth } = claim;
-  const { key, checkout } = holding;
   // Lines of guidance and scripts may be cited, and prove nothing.
-  const ids = unique(claim.from.map((id) => id.trim())).filter(
-    (id) => !new RegExp(`^${id.replace(/\W/g, '-')} `, 'm').test(key.own),
-  );
+  const isOwn = (id: string): boolean => /^[GR]\d+$/.test(id) && `\n${holding.key.own}`.includes(`\n${id} `);
+  const ids = unique(claim.from.map((id) => id.trim())).filter((id) => !isOwn(id));
   const cited = ids.map((id) => citedBy(id, holding));
   const own = cited.filter(({ causes, said }) => (verdict === 'landmine' ? causes : said).length > 0);
   if (own.length === 0)
@@ -68,33 +88,15 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
     );
   const support = joined(verdict === 'landmine' ? cited : own);
   requireQuotation(quote, `${support.done}\n${support.printed}`, 'the items that it cites');
-
-  const all = joined(Object.values(key.exhibits));
-  const proof = (command: string): Evidence[] | undefined => proofs.of(command, (part) => isOwnCommand(part, holding));
-  const grounds = {
-    done: `${all.done}\n${key.own}`,
-    printed: all.printed,
-    works: (command: string) => proof(command) !== undefined,
-    holds: (code: string) => proofs.written.has(code) || (checkout.sizeOf(code) ?? 'missing') !== 'missing',
-    isProgram: (name: string) => proofs.programs.has(name),
-  };
-  requireGrounded(claim.rule, grounds, { mayRelax: verdict === 'correction' });
-  requireGrounded(asDescription(claim.title), grounds);
-  const advised = mentionsIn(claim.rule).flatMap(({ code, stance }) =>
-    stance === 'run' || stance === 'use' ? code : [],
-  );
-  const lacked = advised
-    .map((command) => (proof(command)?.length ? lackedAtRoot(command, checkout) : undefined))
-    .find(Boolean);
-  if (lacked) refuse(`It advises ${inlineCode(lacked)}, which the checkout no longer has.`);
+  const advice = checkAdvice(claim, support, holding, proofs);
 
   // Not all that the miner put under a wish says the same, so the remarks that were cited are those that count.
   const remarks = own.filter(({ lessonId, said }) => !lessonId && said.length > 0);
-  const { causes, said, refs } = joined(remarks.length > 0 ? remarks : own);
+  const { causes, said } = joined(remarks.length > 0 ? remarks : own);
   const wording = {
     verdict,
     title: visibleText(claim.title),
-    rule: withoutLiterals(visibleText(claim.rule), grounds.works),
+    rule: advice.rule,
     scope,
     unproposed: UNPROPOSED[worth],
     doubt: weakensSafety(claim.rule) ? RELAXES : worth === 'unsure' ? UNSURE : undefined,
@@ -102,13 +104,13 @@ export function checkClaim(claim: Claim, holding: Holding, proofs: Proofs): Pass
     follows: own.flatMap(({ lessonId }) => lessonId ?? []),
     causes: [...new Map(causes.map((cause) => [cause.key, cause])).values()],
     said: [...new Map(said.map((each) => [each.ref, each])).values()],
-    worked: advised.flatMap((command) => proof(command) ?? []).slice(0, 2),
+    worked: advice.worked,
   };
-  return { wording, refs: unique(refs) };
+  return { wording, refs: unique([...support.refs, ...advice.refs]) };
 }
 
 /** Forge's draft as it stands. */
-export function checkConfirmations(checking: Checking, holding: Holding): Passed[] {
+function checkConfirmations(checking: Checking, holding: Holding): Passed[] {
   return checking.passing(checking.items('confirm', Confirmation), (id) => {
     const { lesson, exhibit } = draftOf(id, holding);
     const { kind, title, rule, scope, unproposed, fix, riskyFix } = lesson;
@@ -128,7 +130,7 @@ export function checkConfirmations(checking: Checking, holding: Holding): Passed
 export function checkDismissals(checking: Checking, holding: Holding, replaced: ReadonlySet<string>): Finding[] {
   return checking
     .passing(checking.items('dismiss', Dismissal), ({ id, reason }): Finding[] => {
-      requireHarmless(reason);
+      requireDescriptive(reason, groundsOf(holding.key));
       // What Forge set aside needs no dismissing.
       if (!citedBy(id, holding).lessonId) return [];
       const { lesson, exhibit } = draftOf(id, holding);
@@ -152,36 +154,4 @@ function draftOf(id: string, holding: Holding): { lesson: Lesson; exhibit: Exhib
   const exhibit = citedBy(id, holding);
   const lesson = findLesson(holding.lessons, exhibit.lessonId ?? '');
   return lesson ? { lesson, exhibit } : refuse(`${id} is no lesson of Forge's, so it has no draft.`);
-}
-
-/** A title tells what failed, so its commands need only be known, and its prose is not held to be advice. */
-function asDescription(title: string): string {
-  requireHarmless(title);
-  return splitSpans(title)
-    .flatMap(({ code, text }) => (code ? `not ${inlineCode(text)}` : []))
-    .join('; ');
-}
-
-/** One of its scripts, or a command that its instruction files give. */
-function isOwnCommand(command: string, { checkout: { scripts, instructions } }: Holding): boolean {
-  const byManager = new RegExp(String.raw`^(?:${PACKAGE_MANAGERS})(?: run)? (\S+)$`).exec(command)?.[1];
-  return (
-    [...scripts].some(([name, { runner }]) => (runner ? command === `${runner} ${name}` : byManager === name)) ||
-    instructions.includes(inlineCode(command)) ||
-    instructions.split('\n').some((line) => line.replace(/\s+#.*/, '').trim() === command)
-  );
-}
-
-/** A script may be that of a package below the root, and a runner fetches its tool, so only files count. */
-function lackedAtRoot(command: string, checkout: Checkout): string | undefined {
-  return lackedBy(command, { ...checkout, scripts: new Map(), names: () => undefined });
-}
-
-/** A command that worked may hold a value that is not for every reader. */
-function withoutLiterals(rule: string, isCommand: (code: string) => boolean): string {
-  return splitSpans(rule)
-    .map(({ code, text }) =>
-      code ? inlineCode(isCommand(text) ? withPlaceholders(text, placeholdersFor(text)) : text) : text,
-    )
-    .join('');
 }

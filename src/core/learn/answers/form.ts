@@ -18,7 +18,7 @@ export const Dismissal = z.object({ id: z.string(), reason: z.string().trim().mi
 const QUESTIONS = `The aim is a few lines that spare the next agent a mistake that others keep making here, or spare a person from asking again. Wrong or idle advice does harm.
 
 **mistakes.** Which failures (F) are one avoidable mistake whose cause and cure the evidence shows? Go through every F: a miner's drafts are often clumsy or wrong, its groups may be split or mixed, and a few that it set aside are real.
-- Give one item for each cause. Merge groups by citing all their ids, also when their messages differ: what one change of habit would prevent is one item, such as all that comes of a wrong folder, wrong arguments to one command, or all that one linter reports. Split a group by citing only its parts, such as F3.2.
+- Give one item for each cause. Merge groups by citing all their ids, also when their messages differ: what one change of habit would prevent is one item, such as all that comes of a wrong folder, wrong arguments to one command, or all that one linter reports. Split a group by citing only its parts, such as F3.2; a part that no item cites is then set aside.
 - Take the cure from what worked, from what the error, the agent or the person said, or from the project's scripts, and name the command, option or setting that does it. "Worked" is only the next like call that passed, and may be no cure.
 - Leave out failing tests and compile errors of work in progress, unless the very same slip keeps coming back; red or pending CI; probes and guessed paths; outages; and slips with the agent's own tools.
 

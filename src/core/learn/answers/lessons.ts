@@ -86,9 +86,14 @@ export function findingsOf(
   });
 }
 
-function describeChange({ rule, verdict }: Passed['wording'], [old, ...others]: Lesson[], isPart: boolean): string {
+function describeChange(
+  { rule, verdict, follows }: Passed['wording'],
+  [old, ...others]: Lesson[],
+  isPart: boolean,
+): string {
   if (!old) return verdict === 'correction' ? 'New preference' : isPart ? 'Split off' : 'New landmine';
   if (others.length > 0) return 'Merged';
+  if (verdict === 'landmine' && follows.length === 0) return 'Narrowed';
   return old.rule === rule ? 'Confirmed' : old.fix === null ? 'Cure found' : 'Reworded';
 }
 
@@ -104,8 +109,8 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
   const least = kind === 'landmine' && wording.isSlight ? pattern : LEAST_CONVERSATIONS;
   const doubt =
     facts.occurrences < least ? `It came up in only ${count(facts.occurrences, 'conversation')}.` : wording.doubt;
-  // The miner has read the whole of the instruction files, and the model only some lines.
   const isRare = kind === 'correction' && facts.occurrences < pattern;
+  // The miner has read the whole of the instruction files, and the model only some lines.
   const unproposed = wording.unproposed ?? followed.find(isSure)?.unproposed ?? (isRare ? RARE : undefined);
   const same = followed.find((lesson) => lesson.rule === rule);
   return {

@@ -1,6 +1,6 @@
 // Puts the lessons of answers in the place of those that were mined.
 import type { Project, Store } from '../../store';
-import { seenIds } from '../decisions';
+import { applyDecisions, seenIds } from '../decisions';
 import { Lesson } from '../lesson';
 
 const ANSWERED = 'lessons/answered.jsonl';
@@ -19,10 +19,10 @@ export function withAnswers(project: Project, mined: Lesson[], reader: Reader): 
     const isReplaced = ({ id, aliases }: Lesson): boolean => ids.includes(id) || aliases.includes(words.id);
     if (reader === 'person' || answered?.seen)
       return [...lessons.filter((each) => !isReplaced(each)), { ...words, answered }];
-    // Silence needs nobody's approval.
-    return words.status === 'dismissed'
-      ? lessons.map((each) => (isReplaced(each) ? { ...each, status: words.status } : each))
-      : lessons;
+    // Silence needs nobody's reading, and what a person decided on a merged lesson holds for each of its parts.
+    const [{ status } = words] = applyDecisions(project, [words]);
+    const closed = status === 'dismissed' || status === 'resolved' ? { status } : {};
+    return lessons.map((each) => (isReplaced(each) ? { ...each, ...closed, replacedBy: words.id } : each));
   }, mined);
 }
 

@@ -1,6 +1,6 @@
 // Whether a command that a model advises ever worked in the project.
 import { escapePattern, oneLine } from '../../base';
-import { annotate, commandsOf, parseCommand, relativeTo, showCall, type SimpleCommand } from '../../calls';
+import { annotate, commandsOf, givesOrder, parseCommand, relativeTo, showCall, type SimpleCommand } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
 import type { Evidence } from '../evidence';
 import { eventRef } from '../refs';
@@ -15,6 +15,8 @@ export class Proofs {
   readonly programs = new Set<string>();
   /** Those of the lines that agents wrote into a file or a commit's message. */
   readonly written = new Set<string>();
+  /** Those that an output told agents to run. An agent may have obeyed, so it proves nothing that they worked. */
+  readonly planted = new Set<string>();
   private readonly found = new Map<string, Evidence>();
   private readonly wanted: Map<string, RegExp[]>;
 
@@ -22,20 +24,27 @@ export class Proofs {
     this.wanted = new Map(lines.flatMap(partsOf).map((part) => [part.text, patternsOf(part)]));
   }
 
-  /** The first conversation that proves a command is the one that is cited. */
+  /** Give it the newest conversation first, since the first call that proves a command is the one that is cited. */
   search({ id, events, root }: Conversation): void {
     for (const call of events) {
       if (call.type !== 'call') continue;
       const code = call.status === 'ok' ? (call.args?.new ?? call.args?.content ?? messageIn(call)).toLowerCase() : '';
       for (const line of this.lines) if (code.includes(line.toLowerCase())) this.written.add(line);
+      for (const line of this.lines.filter((each) => each.includes(' ') && call.output.includes(each))) {
+        if (call.output.split('\n').some((each) => each.includes(line) && givesOrder(each, 'output')))
+          this.planted.add(line);
+      }
       for (const command of commandsOf(call)) {
         for (const name of [command.program, ...command.wrappers]) this.programs.add(name.replace(/ .*/, ''));
         const words = wordsOf(command).map((word) => relativeTo(root, word));
         for (const [text, patterns] of this.wanted) {
           if (!fits(patterns, words, command) || !workedIn(call, command, root)) continue;
           const excerpt = showCall(call, command, root);
-          this.found.set(text, { ref: eventRef(id, call.id), timestamp: call.at, excerpt, label: 'Worked' });
-          this.wanted.delete(text);
+          // One that needed a wrapper or a variable only counts until a plainer one is found.
+          const isPlain = patterns[0]?.test(words[0] ?? '');
+          if (isPlain || !this.found.has(text))
+            this.found.set(text, { ref: eventRef(id, call.id), timestamp: call.at, excerpt, label: 'Worked' });
+          if (isPlain) this.wanted.delete(text);
         }
       }
     }
@@ -45,7 +54,8 @@ export class Proofs {
   of(line: string, isOwn: (command: string) => boolean): Evidence[] | undefined {
     const parts = partsOf(line).map(({ text }) => text);
     const isProven =
-      parts.length > 0 && parts.every((text) => this.found.has(text) || isOwn(text.replaceAll(ANY, '…')));
+      parts.length > 0 &&
+      parts.every((text) => (this.found.has(text) && !this.planted.has(line)) || isOwn(text.replaceAll(ANY, '…')));
     return isProven ? parts.flatMap((text) => this.found.get(text) ?? []) : undefined;
   }
 }

@@ -40,6 +40,12 @@ export function remarkBlocks(clues: readonly Found<CorrectionClues>[], material:
   const corrections = material.lessons.filter(({ kind, source }) => kind === 'correction' && source === 'transcript');
   const left = new Set(only ? [] : remarksIn(clues, material));
   const byRef = indexBy(left, ({ said }) => said.map(({ ref }) => ref));
+  // A lesson shows only a few of the times that it was said, and the others must not raise it again.
+  for (const { rule, sightings } of corrections.filter(isSettled)) {
+    const said = sightings.flatMap(({ conversationId, eventId }) => byRef.get(eventRef(conversationId, eventId)) ?? []);
+    const subjects = new Set(subjectsOf(termsOf(rule)));
+    for (const remark of said) if (subjectsOf(remark.terms).some((term) => subjects.has(term))) left.delete(remark);
+  }
   const likeness = likenessAmong([...left]);
   const withAlike = (seeds: Remark[]): Remark[] => {
     const alike = seeds.slice(0, 1).flatMap((seed) => likeness(seed).filter(({ other }) => left.has(other)));
@@ -131,8 +137,7 @@ function remarkOf(said: Evidence[], weight: number): Remark {
 
 /** For a remark, those of other conversations that are like it, likest first. */
 function likenessAmong(remarks: readonly Remark[]): (remark: Remark) => { other: Remark; share: number }[] {
-  // "Why did you amend?" and "do not amend" are about the same thing.
-  const subjects = rememberFor(({ terms }: Remark) => unique(terms.map((term) => term.slice(1))));
+  const subjects = rememberFor(({ terms }: Remark) => subjectsOf(terms));
   const users = indexBy(remarks, subjects);
   const rarity = (term: string): number => Math.log(1 + remarks.length / (users.get(term)?.length ?? 1));
   const size = rememberFor((remark: Remark) => sum(subjects(remark).map(rarity)));
@@ -149,6 +154,11 @@ function likenessAmong(remarks: readonly Remark[]): (remark: Remark) => { other:
       )
       .sort((left, right) => right.share * right.other.weight - left.share * left.other.weight);
   });
+}
+
+/** "Why did you amend?" and "do not amend" are about the same thing. */
+function subjectsOf(terms: readonly string[]): string[] {
+  return unique(terms.map((term) => term.slice(1)));
 }
 
 const numbersIn = rememberFor(
@@ -186,7 +196,7 @@ function blockOf(remarks: readonly Remark[], lesson: Lesson | undefined, clues: 
   };
 }
 
-export function conversationOf({ ref }: Pick<Evidence, 'ref'>): string {
+function conversationOf({ ref }: Pick<Evidence, 'ref'>): string {
   const place = parseRef(ref);
   return place.kind === 'conversation' ? place.conversationId : ref;
 }

@@ -9,6 +9,8 @@ import { LANDMINE_FILE, parseBlocks, readEntry, type Block } from './entries';
 import { readModules, type Module } from './modules';
 import { findRemnant, withCutMarked } from './truncation';
 
+const ANSWER_OVERRULED = { answered: undefined, status: 'active', statusReason: undefined } as const;
+
 /** Adds the entries that people wrote in `landmines.md`, and takes over their rewording of Forge's own. */
 export function withHandwritten(project: Project, lessons: readonly Lesson[]): Lesson[] {
   const { store } = project;
@@ -45,8 +47,8 @@ export function withHandwritten(project: Project, lessons: readonly Lesson[]): L
     const edited = lessons.find(({ id, aliases }) => block.lessonId && [id, ...aliases].includes(block.lessonId));
     const { title, rule, confidence } = written;
     // To reword an entry is to stand behind it, and the file then overrules what was confirmed in the editor.
-    const wording =
-      block.section === 'active' ? { title, rule, confidence, doubt: undefined, confirmed: undefined } : {};
+    const overruled = { doubt: undefined, confirmed: undefined, ...(edited?.answered && ANSWER_OVERRULED) };
+    const wording = block.section === 'active' ? { title, rule, confidence, ...overruled } : {};
     const origin = isImported(block.lines[0] ?? '')
       ? { imported: true, riskyFix: holdsRiskyCommand(written.rule) || undefined }
       : {};

@@ -1,15 +1,12 @@
 import { mentionsIn } from '../../../analyst';
 import { ForgeError, checkpoint, remember } from '../../../base';
-import { verdictsOf } from '../../../brief';
-import { readProposals } from '../../../formats';
 import { kindOfTarget, readGuidance } from '../../../guidance';
 import {
   LESSONS_FORM,
   LessonsKey,
   Proofs,
-  checkClaim,
-  checkConfirmations,
   checkDismissals,
+  checkWordings,
   claimsIn,
   findingsOf,
   hasMined,
@@ -25,8 +22,8 @@ import type { Project } from '../../../store';
 import { readCheckout } from '../../checkout';
 import { findProposals } from '../../proposals/find';
 import { worktreeOf } from '../../proposals/inputs';
+import { learnFromAnswers, touchedByPerson } from '../../scan/answers';
 import { loadClues } from '../../scan/clues';
-import { learnFromAnswers } from '../../scan/learn';
 import type { Kind } from '../kind';
 
 /** Conversations that stay in memory while a dossier is made. */
@@ -71,20 +68,16 @@ export const LESSONS: Kind<LessonsKey> = {
     };
     const claims = claimsIn(checking);
     const proofs = new Proofs(
-      claims.flatMap(({ value }) => mentionsIn(`${value.rule} ${value.title}`).map(({ code }) => code)),
+      claims.flatMap(({ value }) => [value.rule, value.title].flatMap(mentionsIn).map(({ code }) => code)),
     );
     for (const { conversation } of claims.length > 0 ? clues.toReversed() : []) {
       const digest = loadConversation(project, conversation.id);
       if (digest) proofs.search(digest);
       await checkpoint(work);
     }
-    const claimed = checking.passing(claims, (claim) => checkClaim(claim, holding, proofs));
-    const reworded = new Set(claimed.flatMap(({ wording }) => wording.follows));
-    const confirmed = checkConfirmations(checking, holding).filter(
-      ({ wording }) => !wording.follows.some((id) => reworded.has(id)),
-    );
+    const passed = checkWordings(checking, claims, holding, proofs);
     const open = holding.lessons.filter((lesson) => !holding.isSettled(lesson));
-    const findings = findingsOf([...claimed, ...confirmed], clues, open);
+    const findings = findingsOf(passed, clues, open);
     const replaced = new Set(findings.flatMap(({ value }) => [value.id, ...value.aliases]));
     return [...findings, ...checkDismissals(checking, holding, replaced)];
   },
@@ -98,9 +91,8 @@ export const LESSONS: Kind<LessonsKey> = {
 
 /** A model is not asked about what a person has decided, or what no longer holds. */
 function settledIn(project: Project): (lesson: Lesson) => boolean {
-  const verdicts = verdictsOf(readProposals(project));
-  return ({ id, aliases, status, confirmed }) =>
-    status !== 'active' || confirmed !== undefined || [id, ...aliases].some((each) => verdicts.has(each));
+  const isPersonal = touchedByPerson(project);
+  return (lesson) => lesson.status !== 'active' || isPersonal(lesson);
 }
 
 function instructionsOf(project: Project): InstructionFile[] {

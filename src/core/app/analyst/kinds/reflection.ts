@@ -4,7 +4,7 @@ import { loadConversation, readEpisodes, type Episode } from '../../../observe';
 import { REFLECTION_FORM, ReflectionKey, checkRefinements, reflectionEvidence } from '../../../reflect';
 import type { Context } from '../../context';
 import { publish } from '../../publish';
-import { beginReflection, sessionOf } from '../../reflections/begin';
+import { beginReflection, readByRules } from '../../reflections/begin';
 import { requireEpisode } from '../../reflections/episodes';
 import { readSession, saveSession, withEpisodeLock } from '../../reflections/sessions';
 import type { Kind } from '../kind';
@@ -24,7 +24,7 @@ export const REFLECTION: Kind<ReflectionKey> = {
     const episode = requireEpisode(project, subject);
     const { conversationId } = episode;
     const events = (conversationId && loadConversation(project, conversationId)?.events) || [];
-    const key = reflectionEvidence(await sessionOf(project, episode), events, tokens ? room : USUAL_TOKENS);
+    const key = reflectionEvidence((await readByRules(project, episode)).session, events, tokens ? room : USUAL_TOKENS);
     const refs = conversationId ? [eventRef(conversationId, '')] : [];
     return { evidence: key.evidence, key: { ...key, refs }, subject: episode.id };
   },

@@ -55,7 +55,7 @@ export function checkGuidance(checking: Checking, key: MutationKey): Finding[] {
     const { topic, draft, text, refs } =
       key.find((each) => each.id === id) ?? refuse(`The dossier has no item ${excerptOf(id)}.`);
     requireQuotation(quote, text, `the retrospectives of ${id}`);
-    requireGrounded(rule, groundsIn(`${draft}\n${text}`));
+    requireGrounded(rule, groundsIn({ done: `${draft}\n${text}` }));
     const guidance = visibleText(rule);
     return { change: 'Reworded', text: guidance, before: [draft], refs, value: { topic, guidance } };
   });
