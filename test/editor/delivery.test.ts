@@ -116,7 +116,8 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
 
 test('the editor lists the MCP server, and starts it', async () => {
   await editor.host((vscode) => void vscode.commands.executeCommand('workbench.mcp.listServer'));
-  await editor.quickItem('Forge').click();
+  // A row that is used again keeps the hidden text of an earlier list, so this one is picked by typing.
+  await editor.pick('Select an MCP Server', 'Forge');
   await editor.quickItem('Start Server').click();
   await eventually(async () => {
     const names = await editor.host((vscode) => vscode.lm.tools.map((tool) => tool.name));

@@ -165,7 +165,7 @@ test('Apply All writes the batch, offers to stage the skill, and the history und
 
   await button('Apply All').click();
   await heading('Nothing to review');
-  assert.match(project.read('AGENTS.md'), /whole cents[^]*Start the database/);
+  assert.match(project.read('AGENTS.md'), /whole cents[^]*docker compose up -d db/);
   assert.doesNotMatch(project.read('AGENTS.md'), /pytest|npm run build/);
   await editor.notification('Applied').getByRole('button', { name: 'Stage in Git' }).click();
   await eventually(() => assert.match(project.git(['diff', '--cached', '--name-only']), /ship\/SKILL\.md/));

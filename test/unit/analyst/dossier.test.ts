@@ -42,6 +42,21 @@ test("an agent's chat gets it in parts that join up, and the person can see that
   );
 });
 
+test('a small dossier is followed by what it had no room for, and a full one by nothing', async () => {
+  const project = await answerable(addChatter);
+  const answered = async (request) => {
+    const text = await project.dossier(request);
+    await project.answer({ mistakes: [] });
+    return text.match(/(?<=^ ?S\d+ \S+ ).*/gm);
+  };
+  const [first, second] = [await answered({ tokens: 4000 }), await answered({})];
+  assert.deepEqual(
+    [first.length > 3, second.length > 100, first.filter((text) => second.includes(text))],
+    [true, true, []],
+  );
+  assert.equal(project.json('dossier').isEmpty, true);
+});
+
 test('the command line takes a piped reply in prose, and says what is wrong with a call', () => {
   const project = sampleProject();
   const failure = (args, input = '') => {

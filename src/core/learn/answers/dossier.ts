@@ -32,6 +32,8 @@ export interface LessonSources extends Material {
   clues: readonly Clues[];
   checkout: Checkout;
   instructions: readonly InstructionFile[];
+  /** It has the full size, so what does not fit is too slight to fill a dossier of its own later. */
+  isFull: boolean;
 }
 
 /** Undefined when there is nothing to ask. */
@@ -44,7 +46,8 @@ export function lessonsEvidence(
   const said = remarkBlocks(partOf(clues, 'corrections'), sources);
   const guidanceSize = sum(instructions.map(({ text }) => dossierTokens(text)));
   const left = room - Math.min(room * SHARES.guidance, guidanceSize) - room * SHARES.scripts;
-  const failures = fill(failureBlocks(failuresIn(clues), sources), left - fill(said, room * SHARES.remarks).tokens);
+  const failed = failureBlocks(failuresIn(clues), sources);
+  const failures = fill(failed, left - fill(said, room * SHARES.remarks).tokens);
   const remarks = fill(said, left - failures.tokens);
   const items = [...failures.texts, ...remarks.texts];
   if (items.length === 0) return undefined;
@@ -62,12 +65,12 @@ export function lessonsEvidence(
       exhibits: { ...failures.exhibits, ...remarks.exhibits },
       own: [guidance, scripts, ...(items.join('\n').match(/ Draft: .*/g) ?? [])].join('\n'),
     },
-    shown: unique([...failures.marks, ...remarks.marks]),
+    shown: unique((sources.isFull ? [...failed, ...said] : [failures, remarks]).flatMap(({ marks }) => marks)),
   };
 }
 
 function fill(
-  blocks: Iterable<Block>,
+  blocks: readonly Block[],
   room: number,
 ): { texts: string[]; exhibits: Record<string, Exhibit>; marks: string[]; tokens: number } {
   const filled = { texts: [] as string[], exhibits: {}, marks: [] as string[], tokens: 0 };

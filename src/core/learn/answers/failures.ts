@@ -27,14 +27,13 @@ const ASIDE = {
 } as const;
 
 const OWN_TOOL = /^(?:read|edit|write|search)$/;
-const MOST_GROUPS = 90;
 /** Unlike failures of one program say something only when there are this many. */
 const LEAST_UNLIKE = 3;
 /** A group is asked about again once this share of its conversations is new. */
 const NEW_SHARE = 1 / 3;
 
-/** Best first. Conversations are only opened for the blocks that are taken. */
-export function* failureBlocks(clues: readonly Found<FailureClues>[], material: Material): Generator<Block> {
+/** Best first. Conversations are only opened for the blocks that are rendered. */
+export function failureBlocks(clues: readonly Found<FailureClues>[], material: Material): Block[] {
   const { only, shown, isSettled } = material;
   const newest = newestOf(clues);
   const isNew = ({ failures }: Group): boolean =>
@@ -46,7 +45,10 @@ export function* failureBlocks(clues: readonly Found<FailureClues>[], material: 
       merit: weightOf(group.failures, newest) * (group.aside ? ASIDE[group.aside][1] : 1),
     }))
     .sort((left, right) => right.merit - left.merit);
-  for (const { group } of ranked.slice(0, MOST_GROUPS)) yield blockOf(group, material);
+  return ranked.map(({ group }) => ({
+    marks: unique(group.failures.map(markOf)),
+    render: (next) => render(group, next('F'), material),
+  }));
 }
 
 /** Every failure that mining looked at, by the key of its cause. */
@@ -109,7 +111,7 @@ function isRoutine(failures: readonly Occurrence[]): boolean {
   return kindOf(failures).isCommonplace === true || noun === 'run' || isEveryday(line);
 }
 
-function blockOf({ failures, lesson, aside }: Group, { load, only }: Material): Block {
+function render({ failures, lesson, aside }: Group, id: string, { load, only }: Material): ReturnType<Block['render']> {
   const conversations = conversationsIn(failures);
   const variants = [...groupBy(failures, ({ key }) => key).values()].sort(
     (left, right) => conversationsIn(right) - conversationsIn(left),
@@ -132,26 +134,17 @@ function blockOf({ failures, lesson, aside }: Group, { load, only }: Material): 
   const { label, draft } = lesson ? standingOf(lesson) : { label: ASIDE[aside ?? 'noise'][0], draft: undefined };
   const rest = variants.filter((variant) => !parts.some((part) => part.variant === variant));
   const whole = joined([...parts.map(({ exhibit }) => exhibit), ...rest.map((variant) => exhibitOf(variant, []))]);
+  const isSplit = variants.length > 1;
+  const lines = parts.flatMap(({ variant, examples }, index) => [
+    ...(isSplit ? [` ${id}.${index + 1} (${conversationsIn(variant)})`] : []),
+    ...withoutRepeats(examples.flatMap((example) => example.lines)).map(({ label, text }) => `  ${label}: ${text}`),
+  ]);
+  const unshown = rest.length > 0 ? [` and ${count(rest.length, 'other message')}`] : [];
+  const head = [`${id} (${count(conversations, 'conversation')}; ${label})`, ...(draft ? [` Draft: ${draft}`] : [])];
+  const ofParts = isSplit ? parts.map(({ exhibit }, index) => [`${id}.${index + 1}`, exhibit]) : [];
   return {
-    marks: unique(failures.map(markOf)),
-    render(next) {
-      const id = next('F');
-      const isSplit = variants.length > 1;
-      const lines = parts.flatMap(({ variant, examples }, index) => [
-        ...(isSplit ? [` ${id}.${index + 1} (${conversationsIn(variant)})`] : []),
-        ...withoutRepeats(examples.flatMap((example) => example.lines)).map(({ label, text }) => `  ${label}: ${text}`),
-      ]);
-      const unshown = rest.length > 0 ? [` and ${count(rest.length, 'other message')}`] : [];
-      const head = [
-        `${id} (${count(conversations, 'conversation')}; ${label})`,
-        ...(draft ? [` Draft: ${draft}`] : []),
-      ];
-      const ofParts = isSplit ? parts.map(({ exhibit }, index) => [`${id}.${index + 1}`, exhibit]) : [];
-      return {
-        text: [...head, ...lines, ...unshown].join('\n'),
-        exhibits: { [id]: { ...whole, lessonId: lesson?.id }, ...Object.fromEntries(ofParts) },
-      };
-    },
+    text: [...head, ...lines, ...unshown].join('\n'),
+    exhibits: { [id]: { ...whole, lessonId: lesson?.id }, ...Object.fromEntries(ofParts) },
   };
 }
 

@@ -1,4 +1,4 @@
-import { mentionsIn } from '../../../analyst';
+import { MAX_DOSSIER_TOKENS, mentionsIn } from '../../../analyst';
 import { ForgeError, checkpoint, remember } from '../../../base';
 import { kindOfTarget, readGuidance } from '../../../guidance';
 import {
@@ -35,7 +35,7 @@ export const LESSONS: Kind<LessonsKey> = {
   form: LESSONS_FORM,
   key: LessonsKey,
 
-  async gather({ project, work }, { subject, shown }, room) {
+  async gather({ project, work }, { subject, shown, tokens = MAX_DOSSIER_TOKENS }, room) {
     if (!hasMined(project))
       throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
     const [lessons, isSettled] = [readLessons(project), settledIn(project)];
@@ -52,6 +52,7 @@ export const LESSONS: Kind<LessonsKey> = {
         ...{ lessons, isSettled, only, shown, load, clues: await loadClues(project, work) },
         checkout: readCheckout(project),
         instructions: instructionsOf(project),
+        isFull: tokens >= MAX_DOSSIER_TOKENS,
       },
       room,
     );
