@@ -1,7 +1,6 @@
 import * as vscode from 'vscode';
 import type { Forge } from '../shell/forge';
 import { registerPage } from '../shell/pages';
-import { subjectOf } from '../shell/row';
 import { chooseAnalyst } from './choose';
 import { deepen } from './deepen';
 
@@ -29,7 +28,10 @@ export function registerAnalyst(forge: Forge): void {
     await vscode.window.showTextDocument(preview);
   };
 
-  forge.command('forge.deepen', (lesson) => deepen(forge, { openAnswers, showDossier }, subjectOf(lesson)));
+  // The button in a view's title is given the row that has the focus, and is not about that row.
+  forge.command('forge.deepen', (lesson) =>
+    deepen(forge, { openAnswers, showDossier }, typeof lesson === 'string' ? lesson : undefined),
+  );
   forge.command('forge.showAnswers', () => openAnswers(''));
   forge.command('forge.chooseAnalyst', () => chooseAnalyst(forge));
   forge.command('forge.showAnalystLog', async () => {

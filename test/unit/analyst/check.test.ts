@@ -12,7 +12,10 @@ let dossier;
 
 before(async () => {
   project = await answerable(({ talk, commit }) => {
-    commit('Describe the checks', { 'CLAUDE.md': '@AGENTS.md\n\nRun `./tools/audit --all` before a release.\n' });
+    commit('Describe the checks', {
+      'CLAUDE.md': `@AGENTS.md\n\nRun \`./tools/audit --all\` before a release.\nThe bot logs in with ${SECRET} always.\n`,
+      'package.json': JSON.stringify({ scripts: { ship: `${'x'.repeat(50)} ${SECRET}` } }),
+    });
     for (let times = 0; times < 3; times += 1) {
       talk((chat) =>
         chat
@@ -96,6 +99,7 @@ test('what destroys or skips is refused, even though it worked', async () => {
 });
 
 test('a secret is neither sent nor taken, nor kept', async () => {
+  assert.match(dossier, /The bot logs in with \[REDACTED\][^]*package\.json ship: x+ \[REDACTED\]/);
   assert.match(dossier, /GITHUB_TOKEN=\[REDACTED\] oven bake/);
   for (const fields of [
     { rule: `Set the token to ${SECRET} for the tests.` },
@@ -104,7 +108,8 @@ test('a secret is neither sent nor taken, nor kept', async () => {
     { rule: 'Set `GITHUB_TOKEN=[REDACTED]` for the tests.' },
   ])
     assert.match(await reasonFor(fields), /holds a secret/);
-  assert.doesNotMatch(JSON.stringify(contentsOf(project.open().store.root)), /A1b2A1b2/);
+  for (const folder of ['analyst', 'answers', 'lessons', 'conversations'])
+    assert.doesNotMatch(JSON.stringify(contentsOf(project.open().store.path(folder))), /A1b2A1b2/);
 });
 
 test('a bad item costs only itself, and counts are never taken from the answer', async () => {

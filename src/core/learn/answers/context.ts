@@ -1,7 +1,9 @@
 // The project's own words that bear on a dossier's evidence: lines of its instruction files, and its scripts.
+// Unlike digests they come unmasked, and are masked before they are cut.
 import { fitting } from '../../analyst';
 import { indexBy, sentencesIn, terms, unique } from '../../base';
 import { holdsWord } from '../../calls';
+import { maskSecrets } from '../../store';
 import type { Checkout } from '../checkout';
 import { shortened } from './exhibit';
 
@@ -21,7 +23,7 @@ const MOST_LINES = 4;
 export function guidanceFor(files: readonly InstructionFile[], items: readonly string[], room: number): string {
   const all = files
     .flatMap(({ path, text, isSkill }) =>
-      text
+      maskSecrets(text)
         .split('\n')
         .flatMap(inPieces)
         .map((line) => ({ path, isSkill, text: shortened(line, LONGEST_LINE) })),
@@ -68,7 +70,7 @@ export function scriptsFor({ scripts }: Checkout, evidence: string, room: number
   const listed = [...scripts]
     .map(([name, { body, runner = 'package.json' }]) => ({
       isNamed: holdsWord(evidence, name),
-      text: `${runner} ${name}: ${shortened(body, LONGEST_BODY)}`,
+      text: `${runner} ${name}: ${shortened(maskSecrets(body), LONGEST_BODY)}`,
     }))
     .sort((left, right) => Number(right.isNamed) - Number(left.isNamed));
   return fitting(listed, ({ text }) => `R12 ${text}`, room)

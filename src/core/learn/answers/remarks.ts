@@ -88,14 +88,7 @@ function remarksIn(clues: readonly Found<CorrectionClues>[], { load }: Material)
   // A resumed conversation repeats its prompts under the same ids.
   const distinct = groupBy(typed, ({ said }) => `${said.ref.replace(/.*#/, '')} ${said.timestamp} ${said.excerpt}`);
   const once = [...distinct.values()].flatMap((copies) => copies.slice(0, 1));
-  return [
-    ...groupBy(once, ({ said }) =>
-      said.excerpt
-        .toLowerCase()
-        .replace(/[\s\p{P}]+/gu, ' ')
-        .trim(),
-    ).values(),
-  ]
+  return [...groupBy(once, ({ said }) => gistOf(said.excerpt)).values()]
     .map((same) =>
       remarkOf(
         same.map(({ said }) => said),
@@ -128,6 +121,13 @@ function typedIn(
       };
     });
   });
+}
+
+function gistOf(text: string): string {
+  return text
+    .toLowerCase()
+    .replace(/[\s\p{P}]+/gu, ' ')
+    .trim();
 }
 
 function remarkOf(said: Evidence[], weight: number): Remark {
@@ -176,8 +176,9 @@ function blockOf(remarks: readonly Remark[], lesson: Lesson | undefined, clues: 
   const whereOf = ({ conversations: [first = '', ...others] }: Remark): string =>
     others.length > 0 ? `×${others.length + 1}` : `c${numbersIn(clues).get(first) ?? 0}`;
   return {
-    marks: remarks.flatMap(({ said }) =>
-      said.slice(0, 2).map(({ ref, excerpt }) => shortHash(ref, excerpt).slice(0, 8)),
+    // A remark is news when it is first typed, and again when a second conversation has it.
+    marks: remarks.flatMap(({ text, conversations }) =>
+      conversations.slice(0, 2).map((_, times) => shortHash(gistOf(text), String(times)).slice(0, 8)),
     ),
     render(next) {
       const listed = remarks.map((remark) => ({ id: next('S'), remark }));

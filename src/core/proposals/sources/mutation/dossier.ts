@@ -12,6 +12,7 @@ import {
   type Form,
 } from '../../../analyst';
 import { oneLine, visibleText } from '../../../base';
+import { maskSecrets } from '../../../store';
 import { describeRetrospective, topicOf } from './drafts';
 import type { Recurrence } from './patterns';
 
@@ -39,7 +40,8 @@ export function mutationEvidence(
   room: number,
 ): { evidence: string; key: MutationKey } {
   const items = recurrences.map((recurrence, index) => {
-    const { type, skill, guidance: draft } = recurrence;
+    const { type, skill } = recurrence;
+    const draft = maskSecrets(recurrence.guidance);
     const [id, shown] = [`M${index + 1}`, recurrence.supporting.slice(-MOST_RETROSPECTIVES)];
     const head = `${id} ${type}${skill ? `, in the skill ${skill.name}` : ''}\n Draft: ${draft}`;
     const lines = shown.map((each) => `  ${oneLine(describeRetrospective(each).replaceAll('\n', ' / '))}`);
