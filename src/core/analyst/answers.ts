@@ -68,7 +68,7 @@ export function readAnswered<T>(store: Store, kind: DossierKind, schema: z.ZodTy
 }
 
 /** Adds a reply to what the dossier's earlier ones gave. The same item again changes nothing. */
-export function addAnswer(store: Store, reply: Omit<Answer, 'items'>, findings: readonly Finding[]): Answer {
+export function addAnswer(store: Store, reply: Omit<Answer, 'items'>, findings: readonly Finding[]): void {
   const earlier = store.readJson(answerName(reply.id), Answer);
   const last = readAnswers(store).at(-1)?.at ?? '';
   // The later of two items counts, also when a clock was set back.
@@ -80,9 +80,7 @@ export function addAnswer(store: Store, reply: Omit<Answer, 'items'>, findings: 
     if (!items.has(id)) items.set(id, { ...finding, id, at });
   }
   const shown = earlier?.shown.length ? earlier.shown : reply.shown;
-  const answer = { ...reply, at, items: [...items.values()], shown };
-  saveAnswer(store, answer);
-  return answer;
+  saveAnswer(store, { ...reply, at, items: [...items.values()], shown });
 }
 
 /** Removes the items that hold one of the traces of a conversation. What else they rested on can be asked about again. */

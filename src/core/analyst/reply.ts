@@ -109,6 +109,10 @@ export function refuse(reason: string): never {
   throw new ForgeError('refused', reason);
 }
 
+export function refuseUnknown(id: string): never {
+  return refuse(`The dossier has no item ${excerptOf(id)}.`);
+}
+
 /** Models write null for a field that they were told they may leave out. */
 function withoutNulls(value: unknown): unknown {
   const fields = Reply.safeParse(value).data;

@@ -1,7 +1,7 @@
 // Plumbing that knows nothing of Forge: text, markdown, data files, programs and errors.
 export { agentName } from './agents';
 export { buildId, programPath, versionOf } from './bundles';
-export { byTime, groupBy, indexBy, sum, tally, unique } from './collections';
+export { byTime, distinct, groupBy, indexBy, sum, tally, unique } from './collections';
 export { MAX_NESTING, checkShape, lineAt, parseJson, parseJsonLines } from './data/json';
 export { isTable, parseToml, statementsOf, tryParseToml, type Table } from './data/toml';
 export { parseYaml, yamlDocument, yamlValue } from './data/yaml';

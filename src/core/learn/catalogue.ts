@@ -32,7 +32,11 @@ export function findLesson(lessons: readonly Lesson[], id: string): Lesson | und
 }
 
 export function requireLesson(project: Project, id: string): Lesson {
-  const lesson = findLesson(readLessons(project), id);
+  return requireAmong(readLessons(project), id);
+}
+
+export function requireAmong(lessons: readonly Lesson[], id: string): Lesson {
+  const lesson = findLesson(lessons, id);
   if (lesson) return lesson;
   throw new ForgeError('not_found', 'Forge no longer holds this lesson. Its evidence may have been forgotten.');
 }

@@ -29,6 +29,7 @@ export {
   readLessons,
   readMinedLessons,
   readSuppressed,
+  requireAmong,
   requireLesson,
   saveMined,
 } from './catalogue';

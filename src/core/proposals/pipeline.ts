@@ -1,4 +1,4 @@
-import { shortHash } from '../base';
+import { distinct, shortHash } from '../base';
 import { weakensSafety } from '../calls';
 import { normalisePath, normaliseText } from '../guidance';
 import { changedLines, diffBodyOf } from './diffs';
@@ -72,11 +72,6 @@ function revised(open: Proposal, draft: ProposalDraft): Proposal {
     evidence: distinct([...draft.evidence, ...earlier.evidence], (each) => each.ref).slice(0, MAX_EXCERPTS),
     frictions: distinct([...draft.frictions, ...earlier.frictions], (each) => each.id),
   };
-}
-
-function distinct<T>(items: T[], keyOf: (item: T) => string): T[] {
-  const seen = new Set<string>();
-  return items.filter((item) => !seen.has(keyOf(item)) && seen.add(keyOf(item)));
 }
 
 export function normalised(draft: ProposalDraft): ProposalDraft {

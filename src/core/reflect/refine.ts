@@ -1,10 +1,9 @@
 // What a model is asked about one episode, and what its answer changes in the reflection.
 import * as z from 'zod';
 import {
-  excerptOf,
   groundsIn,
   keepEnds,
-  refuse,
+  refuseUnknown,
   requireGrounded,
   requireDescriptive,
   requireQuotation,
@@ -119,7 +118,6 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
     requireDescriptive(text, grounds);
     return { change, text, before: [], refs, value };
   };
-  const unknown = (id: string): never => refuse(`The dossier has no item ${excerptOf(id)}.`);
   return [
     ...checking.passing(checking.items('judgement', Judged), (judgement) => {
       const { outcome, deviation, lesson } = judgement;
@@ -127,11 +125,11 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
       return finding(`Judged: ${outcome}`, `${deviation} ${lesson}`.trim(), judgement.quote, { judgement });
     }),
     ...checking.passing(checking.items('questions', Sharper), (question) => {
-      if (!key.questions.includes(question.id)) unknown(question.id);
+      if (!key.questions.includes(question.id)) refuseUnknown(question.id);
       return finding('Sharper question', question.question, question.quote, { question });
     }),
     ...checking.passing(checking.items('deadEnds', DeadEnd), ({ id, ...words }) => {
-      const ref = (Object.hasOwn(key.deadEnds, id) && key.deadEnds[id]) || unknown(id);
+      const ref = (Object.hasOwn(key.deadEnds, id) && key.deadEnds[id]) || refuseUnknown(id);
       requireGrounded(words.path, grounds);
       const text = [words.title, ...words.deadEnds, words.path].filter(Boolean).join(' / ');
       return finding('Dead end', text, words.quote, { deadEnd: { ...words, id: ref } });

@@ -3,8 +3,9 @@ import { readAnswers, removeAnswer, saveAnswer, type Answer } from '../../analys
 import { ForgeError } from '../../base';
 import { describeSupport, isSure, readLessons, recordDecision, seenIds, type Lesson } from '../../learn';
 import type { Context } from '../context';
-import { change, publish } from '../publish';
+import { change } from '../publish';
 import { KINDS } from './dossiers';
+import { changeAnswers } from './exchange';
 
 export interface ListedAnswer extends Omit<Answer, 'items' | 'shown'> {
   items: (Omit<Answer['items'][number], 'value' | 'refs'> & {
@@ -59,9 +60,9 @@ export function dropAnswer(context: Context, id: string): Promise<number> {
     const answer = readAnswers(store).find((each) => each.id === id || each.items.some((item) => item.id === id));
     if (!answer) throw new ForgeError('not_found', `Forge holds no answer ${id}.`);
     const items = answer.id === id ? [] : answer.items.filter((item) => item.id !== id);
-    await store.withLock(() => (answer.id === id ? removeAnswer(store, id) : saveAnswer(store, { ...answer, items })));
-    await KINDS[answer.kind].apply({ ...context, work: { progress: work.progress } }, answer.subject);
-    await publish(project);
+    await changeAnswers(context, KINDS[answer.kind], answer.subject, () =>
+      answer.id === id ? removeAnswer(store, id) : saveAnswer(store, { ...answer, items }),
+    );
     return answer.items.length - items.length;
   };
   return store.withLock(run, 'scan', work.signal);

@@ -81,14 +81,24 @@ export function take<Key>(context: Context, kind: Kind<Key>, asked: Asked, reply
       refused,
       shown: isUsable ? shown : [],
     };
-    await project.store.withLock(() => addAnswer(project.store, answer, findings));
-    // What is stored must be acted on, so this can no longer be cancelled.
-    await kind.apply({ ...context, work: { progress: work.progress } }, subject);
-    await publish(project);
+    await changeAnswers(context, kind, subject, () => addAnswer(project.store, answer, findings));
     const changes = findings.map(({ change, text, before }) => ({ change, text, before }));
     return { id, accepted: findings.length, refused, changes };
   };
   return project.store.withLock(run, 'scan', work.signal);
+}
+
+/** Writes to the stored answers and acts on that, which can then no longer be cancelled. The caller holds the scan lock. */
+export async function changeAnswers(
+  context: Context,
+  kind: Pick<Kind, 'apply'>,
+  subject: string | undefined,
+  write: () => void,
+): Promise<void> {
+  const { project, work } = context;
+  await project.store.withLock(write);
+  await kind.apply({ ...context, work: { progress: work.progress } }, subject);
+  await publish(project);
 }
 
 /** Such as "3 items accepted, 1 refused". */

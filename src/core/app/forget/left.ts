@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { groupBy, inlineText, listFolder, slug } from '../../base';
+import { distinct, inlineText, listFolder, slug } from '../../base';
 import { readLessons, type Lesson } from '../../learn';
 import {
   LINK_REASON,
@@ -92,5 +92,5 @@ export function stillQuoting(project: Project, conversationId: string, before: r
 
 /** Each file with the first reason that was given for it. */
 export function onceEach(left: readonly Left[]): Left[] {
-  return [...groupBy(left, ({ file }) => file).values()].flatMap((group) => group.slice(0, 1));
+  return distinct(left, ({ file }) => file);
 }

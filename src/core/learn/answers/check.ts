@@ -1,8 +1,8 @@
 // Holds each item of an answer about lessons against the evidence that its dossier showed.
 import type * as z from 'zod';
 import {
-  excerptOf,
   refuse,
+  refuseUnknown,
   requireDescriptive,
   requireQuotation,
   type Checking,
@@ -144,7 +144,7 @@ export function checkDismissals(checking: Checking, holding: Holding, replaced: 
 
 function citedBy(id: string, { key: { exhibits }, lessons, isSettled }: Holding): Exhibit {
   const exhibit = Object.hasOwn(exhibits, id) ? exhibits[id] : undefined;
-  if (!exhibit) refuse(`The dossier has no item ${excerptOf(id)}.`);
+  if (!exhibit) refuseUnknown(id);
   const lesson = findLesson(lessons, exhibits[id.replace(/\..*/, '')]?.lessonId ?? '');
   if (lesson && isSettled(lesson)) refuse(`${id} has been decided on since the dossier was made.`);
   return exhibit;

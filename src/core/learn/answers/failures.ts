@@ -1,10 +1,11 @@
 // The failures that a dossier shows: Forge's landmines, the groups that it set aside, and those that it never formed.
-import { compareText, count, groupBy, shortHash, unique } from '../../base';
+import { compareText, count, groupBy, rememberFor, shortHash, unique } from '../../base';
 import { isEveryday, isViewer, kindNamed } from '../../calls';
 import type { FailureClues } from '../landmines/clues';
 import { latestOfEach, weightOf } from '../landmines/facts';
 import { conversationsIn, kindOf, typicalOf, type Occurrence } from '../landmines/failure';
 import { groupFailures } from '../landmines/groups';
+import { OWN_TOOL } from '../landmines/judge';
 import type { Found, Lesson } from '../lesson';
 import { newestOf } from '../recurrence';
 import { eventRef } from '../refs';
@@ -26,7 +27,6 @@ const ASIDE = {
   unlike: ['one program, unlike errors', 0.35],
 } as const;
 
-const OWN_TOOL = /^(?:read|edit|write|search)$/;
 /** Unlike failures of one program say something only when there are this many. */
 const LEAST_UNLIKE = 3;
 /** A group is asked about again once this share of its conversations is new. */
@@ -52,30 +52,25 @@ export function failureBlocks(clues: readonly Found<FailureClues>[], material: M
 }
 
 /** Every failure that mining looked at, by the key of its cause. */
-export function failuresByCause(clues: readonly Found<FailureClues>[]): Map<string, Occurrence[]> {
+export const failuresByCause = rememberFor((clues: readonly Found<FailureClues>[]): Map<string, Occurrence[]> => {
   const { groups, printed, lone } = groupFailures(clues);
   return groupBy([...groups.flat(), ...printed.flat(), ...lone], ({ key }) => key);
-}
+});
 
 /** The failures that a lesson stands for. */
-export function failuresOf(
-  lesson: Lesson,
-  byCause: ReadonlyMap<string, Occurrence[]>,
-  clues: readonly Found<FailureClues>[],
-): Occurrence[] {
+export function failuresOf(lesson: Lesson, clues: readonly Found<FailureClues>[]): Occurrence[] {
   const { groups, printed } = groupFailures(clues);
   const [commonest, ...others] = lesson.trigger?.causes ?? [];
   if (commonest === undefined) return [];
-  if (lesson.answered) return [commonest, ...others].flatMap((key) => byCause.get(key) ?? []);
+  if (lesson.answered) return [commonest, ...others].flatMap((key) => failuresByCause(clues).get(key) ?? []);
   return [...groups, ...printed].find((group) => group.some(({ key }) => key === commonest)) ?? [];
 }
 
 function groupsOf(clues: readonly Found<FailureClues>[], lessons: readonly Lesson[]): Group[] {
   const { groups, printed, lone } = groupFailures(clues);
-  const byCause = failuresByCause(clues);
   const ofLessons = lessons
     .filter(({ kind, source }) => kind === 'landmine' && source === 'transcript')
-    .map((lesson) => ({ lesson, failures: failuresOf(lesson, byCause, clues) }));
+    .map((lesson) => ({ lesson, failures: failuresOf(lesson, clues) }));
   const taken = new Set(ofLessons.flatMap(({ failures }) => failures));
   const free = (group: readonly Occurrence[]): Occurrence[] =>
     group.filter((each) => !taken.has(each) && kindNamed(each.kind).fault !== 'none');

@@ -1,6 +1,6 @@
 // Turns the items of answers into lessons, with Forge's own counts of the evidence as it is today.
 import type { Answered, Finding } from '../../analyst';
-import { compareText, count, groupBy, rememberFor, shortHash, unique } from '../../base';
+import { compareText, count, groupBy, shortHash, unique } from '../../base';
 import { findLesson, isSure } from '../catalogue';
 import { failuresIn, partOf, type Clues } from '../clues';
 import { factsOf } from '../landmines/facts';
@@ -133,20 +133,19 @@ function lessonOf(wording: Wording, clues: readonly Clues[], others: readonly Le
 
 type Facts = Omit<Lesson, keyof Wording | 'kind' | 'source' | 'status' | 'confidence' | 'fix'>;
 
-const causesIn = rememberFor((clues: readonly Clues[]) => failuresByCause(failuresIn(clues)));
-
 function landmineFacts(
   { causes, worked }: Wording,
   clues: readonly Clues[],
   followed: readonly Lesson[],
 ): Facts | undefined {
-  const [failures, byCause] = [failuresIn(clues), causesIn(clues)];
+  const failures = failuresIn(clues);
+  const byCause = failuresByCause(failures);
   const keyAt = (ref: string): string =>
     [...byCause].find(([, same]) => same.some(({ conversationId, id }) => eventRef(conversationId, id) === ref))?.[0] ??
     '';
   const group: Occurrence[] = unique([
     ...causes.flatMap(({ key, ref }) => byCause.get(key) ?? byCause.get(keyAt(ref)) ?? []),
-    ...followed.flatMap((lesson) => failuresOf(lesson, byCause, failures)),
+    ...followed.flatMap((lesson) => failuresOf(lesson, failures)),
   ]).sort((left, right) => compareText(left.at, right.at));
   if (group.length === 0) return undefined;
   // Only a cure that Forge was sure of says which calls are about to go wrong.

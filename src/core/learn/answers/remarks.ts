@@ -1,5 +1,5 @@
 // What people typed that may hold a preference, in whatever language.
-import { groupBy, indexBy, rememberFor, shortHash, sum, unique } from '../../base';
+import { distinct, groupBy, indexBy, rememberFor, shortHash, sum, unique } from '../../base';
 import type { Conversation } from '../../observe';
 import { LONGEST_REMARK, type CorrectionClues } from '../corrections/clues';
 import { isCorrection } from '../corrections/detect';
@@ -86,8 +86,7 @@ function remarksIn(clues: readonly Found<CorrectionClues>[], { load }: Material)
     return conversation ? typedIn(conversation, found, genuine) : [];
   });
   // A resumed conversation repeats its prompts under the same ids.
-  const distinct = groupBy(typed, ({ said }) => `${said.ref.replace(/.*#/, '')} ${said.timestamp} ${said.excerpt}`);
-  const once = [...distinct.values()].flatMap((copies) => copies.slice(0, 1));
+  const once = distinct(typed, ({ said }) => `${said.ref.replace(/.*#/, '')} ${said.timestamp} ${said.excerpt}`);
   return [...groupBy(once, ({ said }) => gistOf(said.excerpt)).values()]
     .map((same) =>
       remarkOf(

@@ -41,6 +41,9 @@ export const SCATTERED: Record<string, string> = {
   size: 'Large files outside the project, such as saved output.',
 };
 
+/** The subjects of calls to an agent's own file tools. */
+export const OWN_TOOL = /^(?:read|edit|write|search)$/;
+
 /** The conversations that make a pattern. One fewer does in a short history, and a long one needs one more. */
 const PATTERN = 3;
 const [SHORT_HISTORY, LONG_HISTORY] = [20, 200];
@@ -179,7 +182,7 @@ function whyNoise(group: readonly Occurrence[], cure: Cure | undefined, isAdvise
       'Passing trouble: the same call worked when it was tried again.',
     ],
     [
-      kind === 'other' && /^(?:read|edit|write|search)$/.test(subject),
+      kind === 'other' && OWN_TOOL.test(subject),
       "A slip in calling the agent's own tool, which has nothing to do with this project.",
     ],
     [isAdvised, undefined],

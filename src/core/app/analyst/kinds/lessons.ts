@@ -13,7 +13,7 @@ import {
   isAnswerable,
   lessonsEvidence,
   readLessons,
-  requireLesson,
+  requireAmong,
   type InstructionFile,
   type Lesson,
 } from '../../../learn';
@@ -38,9 +38,8 @@ export const LESSONS: Kind<LessonsKey> = {
   async gather({ project, work }, { subject, shown, tokens = MAX_DOSSIER_TOKENS }, room) {
     if (!hasMined(project))
       throw new ForgeError('refused', `Forge has not looked at ${project.name} yet. Scan it first.`);
-    const [lessons, isSettled] = [readLessons(project), settledIn(project)];
-    const asked = subject === undefined ? undefined : requireLesson(project, subject);
-    const only = lessons.find(({ id }) => id === asked?.id);
+    const { lessons, isSettled } = standingIn(project);
+    const only = subject === undefined ? undefined : requireAmong(lessons, subject);
     if (only && !isAnswerable(only))
       throw new ForgeError('refused', 'A dossier is about the landmines and corrections that come from conversations.');
     if (only && isSettled(only))
@@ -63,8 +62,7 @@ export const LESSONS: Kind<LessonsKey> = {
     const clues = await loadClues(project, work);
     const holding = {
       key,
-      lessons: readLessons(project),
-      isSettled: settledIn(project),
+      ...standingIn(project),
       checkout: readCheckout(project),
     };
     const claims = claimsIn(checking);
@@ -91,9 +89,10 @@ export const LESSONS: Kind<LessonsKey> = {
 };
 
 /** A model is not asked about what a person has decided, or what no longer holds. */
-function settledIn(project: Project): (lesson: Lesson) => boolean {
-  const isPersonal = touchedByPerson(project);
-  return (lesson) => lesson.status !== 'active' || isPersonal(lesson);
+function standingIn(project: Project): { lessons: Lesson[]; isSettled: (lesson: Lesson) => boolean } {
+  const lessons = readLessons(project);
+  const isPersonal = touchedByPerson(project, lessons);
+  return { lessons, isSettled: (lesson) => lesson.status !== 'active' || isPersonal(lesson) };
 }
 
 function instructionsOf(project: Project): InstructionFile[] {

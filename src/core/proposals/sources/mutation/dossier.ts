@@ -1,10 +1,9 @@
 // What a model is asked about the deviations that recur in retrospectives.
 import * as z from 'zod';
 import {
-  excerptOf,
   groundsIn,
   keepEnds,
-  refuse,
+  refuseUnknown,
   requireGrounded,
   requireQuotation,
   type Checking,
@@ -54,8 +53,7 @@ export function mutationEvidence(
 
 export function checkGuidance(checking: Checking, key: MutationKey): Finding[] {
   return checking.passing(checking.items('guidance', Guidance), ({ id, rule, quote }) => {
-    const { topic, draft, text, refs } =
-      key.find((each) => each.id === id) ?? refuse(`The dossier has no item ${excerptOf(id)}.`);
+    const { topic, draft, text, refs } = key.find((each) => each.id === id) ?? refuseUnknown(id);
     requireQuotation(quote, text, `the retrospectives of ${id}`);
     requireGrounded(rule, groundsIn({ done: `${draft}\n${text}` }));
     const guidance = visibleText(rule);
