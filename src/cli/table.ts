@@ -1,6 +1,7 @@
 import type { CliCommand } from './command';
 import { afterConversationCommand } from './commands/after-conversation';
 import { answerCommand, answersCommand } from './commands/answer';
+import { auditCommand, tasksCommand } from './commands/audit';
 import { briefCommand } from './commands/brief';
 import { checkCommand } from './commands/check';
 import { dossierCommand } from './commands/dossier';
@@ -33,6 +34,8 @@ export const COMMANDS: CliCommand<never>[] = [
   proposeCommand,
   proposalsCommand,
   skillsCommand,
+  auditCommand,
+  tasksCommand,
   checkCommand,
   replayCommand,
   importCommand,

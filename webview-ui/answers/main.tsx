@@ -12,6 +12,7 @@ const KINDS = {
   reflection: 'A reflection',
   skill: "A skill's scores",
   mutation: 'Mutation analysis',
+  instructions: 'The instruction files',
 };
 
 function AnswersPage(props: Props): VNode {

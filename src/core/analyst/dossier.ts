@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { codeBlock, shortHash } from '../base';
 import { maskSecrets } from '../store';
 
-export const DossierKind = z.enum(['lessons', 'reflection', 'skill', 'mutation']);
+export const DossierKind = z.enum(['lessons', 'reflection', 'skill', 'mutation', 'instructions']);
 export type DossierKind = z.infer<typeof DossierKind>;
 
 export const MAX_DOSSIER_TOKENS = 30_000;

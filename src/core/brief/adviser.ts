@@ -1,5 +1,6 @@
 // Hooks load this, so nothing that it imports may load zod. Replay runs the very same code.
 import { posix } from 'node:path';
+import { oneLine } from '../base';
 import type { Call } from '../calls';
 import { matchesAttempt, matchesFailure } from '../learn';
 import type { Advice } from './advice';
@@ -87,7 +88,9 @@ function forThisAgent(index: readonly Advice[], agent: string): Advice[] {
 
 function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
   if (moment.type === 'start') {
-    const isLoaded = ({ rule }: Advice): boolean => rule !== undefined && moment.instructions.includes(rule);
+    // A file may wrap its lines.
+    const loaded = oneLine(moment.instructions);
+    const isLoaded = ({ rule }: Advice): boolean => rule !== undefined && loaded.includes(rule);
     return [['start', index.filter((advice) => advice.general && !isLoaded(advice))]];
   }
   const relevant = (text: string, files: string[]): Advice[] =>

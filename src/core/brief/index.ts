@@ -12,3 +12,4 @@ export { covers } from './relevance';
 export { searchKnowledge, type SearchResult } from './search';
 export { DELIVERIES_FILE, ToldOnDisk, logDeliveries, pruneTold, toldInMemory, type Delivery, type Told } from './told';
 export { approvedLine, verdictsOf, wordingOf, type Verdicts, type Wording } from './wording';
+export { taskPrompt } from './task-prompt';

@@ -1,4 +1,4 @@
-import { agentName, count, inlineCode, tally } from '../base';
+import { agentName, count, fromHome, inlineCode, tally, unique } from '../base';
 import { holdsRiskyCommand } from '../calls';
 import {
   afterTitle,
@@ -12,6 +12,7 @@ import {
   type Lesson,
   type Module,
 } from '../learn';
+import type { Note } from '../guidance';
 import type { Proposal } from '../proposals';
 import type { Patterns, Theme, Trajectory } from '../reflect';
 import { topicOf, type Topic } from './relevance';
@@ -20,7 +21,7 @@ import { WITHHELD, verdictsOf, wordingOf } from './wording';
 
 /** One thing that Forge knows, whatever its source. Text is plain, and only its code spans are markdown. */
 export interface Knowledge extends Topic {
-  kind: Lesson['kind'] | 'pattern' | 'skill-pattern' | 'theme' | 'hotspot' | 'trajectory' | 'proposal';
+  kind: Lesson['kind'] | 'pattern' | 'skill-pattern' | 'theme' | 'note' | 'hotspot' | 'trajectory' | 'proposal';
   /** A lesson's or proposal's own id. Unique among all kinds. */
   id: string;
   title: string;
@@ -51,6 +52,7 @@ export interface Sources {
   /** The absolute path of `patterns.md`. */
   patternsFile: string;
   themes: readonly Theme[];
+  notes: readonly Note[];
 }
 
 /** What a briefing draws on. */
@@ -65,9 +67,11 @@ export interface BriefingSources extends Sources {
 export const GENERAL_ACTION = 'Check the plan for it before starting.';
 
 const TRAJECTORIES_READ = 5;
+/** A note names the files that it is about first. */
+const NOTE_PATHS = 8;
 
 export function searchableKnowledge(sources: Sources): Knowledge[] {
-  return [lessonKnowledge, patternKnowledge, themeKnowledge].flatMap((knowledgeIn) => knowledgeIn(sources));
+  return [lessonKnowledge, patternKnowledge, themeKnowledge, noteKnowledge].flatMap((knowledgeIn) => knowledgeIn(sources));
 }
 
 export function allKnowledge(sources: BriefingSources): Knowledge[] {
@@ -137,6 +141,23 @@ function themeKnowledge({ themes, lessons }: Sources): Knowledge[] {
       body: [...theme.keywords, theme.body].join(' '),
     }),
   );
+}
+
+function noteKnowledge({ notes }: Sources): Knowledge[] {
+  return notes.map(({ path, file, line, title, gist, tags, text }) => {
+    const paths = unique(text.match(/(?<=`)[\w.-]+(?:\/[\w.@-]+)+\.\w+(?=[`:])/g) ?? []);
+    return screened({
+      ...topicOf([title, ...tags], [gist], paths.slice(0, NOTE_PATHS)),
+      kind: 'note',
+      id: `note:${path}:${line}`,
+      title,
+      action: `Read ${inlineCode(fromHome(path))}: ${gist}`,
+      support: path === file ? "an agent's note" : "the team's note",
+      source: { file },
+      advisable: isQuotable(gist),
+      body: text,
+    });
+  });
 }
 
 function hotspotKnowledge({ hotspots }: BriefingSources): Knowledge[] {

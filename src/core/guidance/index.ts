@@ -1,4 +1,14 @@
 // The project's instruction files and skills.
+export { findFaults, inOrder, type Faults } from './audit/audit';
+export { breachesIn, watchedIn, type Watched } from './audit/breaches';
+export { findContradictions } from './audit/contradictions';
+export { INSTRUCTIONS_FORM, InstructionsKey, Paired, answeredFindings, checkPairs, instructionsEvidence } from './audit/dossier';
+export { findDuplicates } from './audit/duplicates';
+export type { AuditCode, AuditFinding, Repair } from './audit/finding';
+export { findIgnored } from './audit/ignored';
+export { cutLineOf, findUnloaded, mayUseCodex } from './audit/loading';
+export { findOverBudget } from './audit/moves';
+export { describeStale, staleFindings } from './audit/stale';
 export { filesBelow, textsBelow } from './files/below';
 export {
   followLinks,
@@ -15,10 +25,17 @@ export {
 } from './files/targets';
 export { asSaved, joinLike, linesOf, normaliseText } from './files/text';
 export { askGit, ignoredAmong, trackedFiles, type Worktree } from './files/worktree';
+export { DEFAULT_BUDGET, standingTokens, standingTokensOf } from './instructions/cost';
 export { InstructionFiles, hidesAgentsFile } from './instructions/files';
 export { readGuidance, type Guidance } from './instructions/guidance';
 export { loadedInstructions } from './instructions/loaded';
 export { findNaming } from './instructions/naming';
+export { codeIn, passagesOf } from './instructions/passages';
+export { homeFor, type Home } from './instructions/scoped';
+export { readAgentSettings } from './instructions/settings';
+export { surveyGuidance, type Survey } from './instructions/survey';
+export { isImported } from './instructions/told';
+export { readNotes, type Note } from './notes';
 export { checkSkillFiles, checkTracking, errorIn, warningIn } from './skills/check';
 export {
   assessGaps,
@@ -82,5 +99,6 @@ export {
 } from './skills/usage';
 export { capitalise } from './skills/verbs';
 export { findSkillWarnings, type SkillWarning } from './skills/warnings';
-export { findStaleMentions, type Stale } from './stale/find';
+export type { Stale } from './stale/losses';
 export { mentionsIn, soleMention, type Mention } from './stale/mentions';
+export { renamedIn } from './stale/rename';

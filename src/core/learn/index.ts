@@ -50,6 +50,7 @@ export { inheritIds } from './identity';
 export { IMPORT_LOG, importedLines } from './imported';
 export { triggerHints } from './landmines/hints';
 export { isOpportunity, matchesAttempt, matchesFailure } from './landmines/match';
+export { shapesOf } from './landmines/shapes';
 export { quote } from './landmines/story';
 export { Trigger } from './landmines/trigger';
 export { Lesson, Sighting } from './lesson';

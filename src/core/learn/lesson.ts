@@ -50,6 +50,10 @@ export const Lesson = z.object({
   fix: z.string().nullable(),
   /** A real command that worked, to show beside the failing one. */
   working: z.string().optional(),
+  /** The fix as a change to the call: its kind, as mining names those, what is typed, and what that replaces. */
+  cure: z.object({ kind: z.string(), text: z.string(), from: z.string().optional() }).optional(),
+  /** What would remove the cause, when that is work in the repository or in an agent's settings and no rule. */
+  task: z.object({ kind: z.enum(['script', 'config', 'hook', 'permission']), text: z.string() }).optional(),
   /** In how many conversations the fix was tried, and in how many it worked. */
   fixRecord: z.object({ tried: z.number(), worked: z.number() }).optional(),
   /** The fix destroys something or skips a check, so it reaches no agent until a person has approved it. */

@@ -14,6 +14,7 @@ export interface LandmineRecord {
   error?: string;
   fix?: string;
   paths?: string[];
+  trigger?: Lesson['trigger'];
   evidence?: Evidence[];
   recordedBy: NonNullable<Lesson['recordedBy']>;
   deadEnds?: string[];
@@ -70,6 +71,7 @@ export function landmineFrom(record: LandmineRecord, at: string): Lesson {
     paths,
     evidence: (record.evidence ?? []).map((each) => ({ ...each, excerpt: maskSecrets(each.excerpt) })),
     sightings: [],
+    trigger: record.trigger,
     recordedBy: record.recordedBy,
     deadEnds: record.deadEnds?.flatMap((each) => clean(each) ?? []),
     diagnosticPath: clean(record.diagnosticPath),

@@ -1,5 +1,6 @@
 // What happened: git, transcripts, episodes and the checkout.
-export { parseManifest, readProjectFile, readScripts, type Script } from './checkout/scripts';
+export { RUNNERS, parseManifest, type Defined, type RunnerName } from './checkout/runners';
+export { readProjectFile, readScripts, type Script } from './checkout/scripts';
 export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal } from './chronicle/signals';
 export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';
 export { Episode, Sprint } from './episodes/episode';
@@ -36,3 +37,4 @@ export { ingestTranscripts, type Ingested } from './transcripts/ingest';
 export { inspectTranscripts, type Inspection } from './transcripts/inspect';
 export { remaskDigests } from './transcripts/remask';
 export type { Scope } from './transcripts/scope';
+export { memoryFolders } from './transcripts/readers/claude-code';

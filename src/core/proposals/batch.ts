@@ -1,6 +1,6 @@
 import { compareText } from '../base';
 import type { Sprint } from '../observe';
-import { bestFirst, dropped, isPersonal, isUntouched } from './facts';
+import { bestFirst, dropped, isPersonal, isRepair, isUntouched } from './facts';
 import type { Proposal } from './proposal';
 
 /** More than a person will read with care in one sitting. */
@@ -31,7 +31,7 @@ export function isWaiting({ status, reason }: Proposal): boolean {
 }
 
 /**
- * Gives the room in the sprint's batch to the best of Forge's own drafts, and has the rest wait. What was decided in
+ * Gives the room in the sprint's batch to the best of Forge's own drafts, and has the rest wait. A repair never waits. What was decided in
  * this sprint keeps its place, unless the user `asked` for more. Gives the proposals as they are to be.
  */
 export function fillBatch(proposals: readonly Proposal[], sprintId: string, asked: boolean): Proposal[] {
@@ -48,7 +48,7 @@ export function fillBatch(proposals: readonly Proposal[], sprintId: string, aske
 
   const detail = `A batch holds ${BATCH_SIZE} proposals, and others came first. It returns when there is room.`;
   const ranked = bestFirst(all.filter(competes)).map((proposal, rank) =>
-    placed.length + rank < BATCH_SIZE ? admitted(proposal) : dropped(proposal, 'batch', WAITING, detail),
+    placed.length + rank < BATCH_SIZE || isRepair(proposal) ? admitted(proposal) : dropped(proposal, 'batch', WAITING, detail),
   );
   return [...placed, ...ranked].map((proposal) => ({ ...proposal, sprintId }));
 }

@@ -20,7 +20,7 @@ export function effectOf(draft: ProposalDraft): Effect {
 
 /** It says what is stale and has no diff, because only a person can word the repair. */
 export function isQuestion({ category, changes }: Pick<ProposalDraft, 'category' | 'changes'>): boolean {
-  return category === 'drift' && changes.every(({ before, after }) => before !== null && before === after);
+  return (category === 'drift' || category === 'repair') && changes.every(({ before, after }) => before !== null && before === after);
 }
 
 /** It changes Forge's entry among an agent's settings. The other connection is Forge's skill, a file of its own. */
@@ -69,12 +69,18 @@ export function failedGate({ gates }: Pick<Proposal, 'gates'>): GateResult | und
   return gates.find((result) => result.outcome === 'failed');
 }
 
-/** What people asked for comes first, then what would have helped most. */
+/** It corrects guidance that is known to teach a mistake. */
+export function isRepair({ category, lessonId }: ProposalDraft): boolean {
+  return category === 'repair' && lessonId !== undefined;
+}
+
+/** What people asked for comes first, then repairs, then what would have helped most. */
 export function bestFirst(proposals: readonly Proposal[]): Proposal[] {
   const worth = (proposal: Proposal): number => proposal.score ?? originsOf(proposal).length;
   return proposals.toSorted(
     (left, right) =>
       Number(right.author === 'person') - Number(left.author === 'person') ||
+      Number(isRepair(right)) - Number(isRepair(left)) ||
       worth(right) - worth(left) ||
       compareText(left.id, right.id),
   );

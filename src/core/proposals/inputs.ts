@@ -1,5 +1,9 @@
 import type {
   AssessedGap,
+  AuditFinding,
+  Faults,
+  Note,
+  Survey,
   ConversationUse,
   FileState,
   Gap,
@@ -27,6 +31,14 @@ export interface Inputs {
   tree: Worktree;
   instructions: InstructionFiles;
   guidance: Guidance[];
+  /** All that agents are given, at any depth, with the checkout's files. */
+  survey: Promise<Survey>;
+  faults: Promise<Faults>;
+  /** The lines that agents break. */
+  ignored: Promise<AuditFinding[]>;
+  /** The tokens that agents may be given at the start. */
+  budget: number;
+  notes: Note[];
   /** The project's skills, then the user's. */
   skills: Skill[];
   personas: Skill[];

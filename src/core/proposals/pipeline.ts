@@ -63,7 +63,7 @@ function revised(open: Proposal, draft: ProposalDraft): Proposal {
   const { id, status, reason, createdAt, sprintId, gates, steps, admitted, postponedIn } = open;
   const standing = { id, status, reason, createdAt, sprintId, gates, steps, admitted };
   // A lesson's draft always holds all its evidence, so keeping the old would keep what was forgotten.
-  const earlier = draft.source === 'lesson' ? { evidence: [], frictions: [] } : open;
+  const earlier = /^(?:lesson|repair)$/.test(draft.source) ? { evidence: [], frictions: [] } : open;
   return {
     ...(keepsWording ? open : { ...draft, ...standing }),
     postponedIn: draft.author === 'person' ? undefined : postponedIn,

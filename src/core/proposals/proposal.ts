@@ -12,7 +12,16 @@ export const FileChange = z.object({
 export type FileChange = z.infer<typeof FileChange>;
 
 /** A change of one list item, which can be made wherever the item stands. Null `text` removes it. */
-const RuleChange = z.object({ text: z.string().nullable(), replaces: z.string().optional() });
+const RuleChange = z.object({
+  text: z.string().nullable(),
+  replaces: z.string().optional(),
+  /** For a new rule: the heading that covers its subject. */
+  under: z.string().optional(),
+  /** The bytes of the file within which it must stand, since an agent reads no further. */
+  within: z.number().optional(),
+  /** What the file starts with, if it has to be made. */
+  opening: z.string().optional(),
+});
 export type RuleChange = z.infer<typeof RuleChange>;
 
 const Effect = z.enum(['add', 'change', 'remove']);
@@ -23,7 +32,7 @@ export const ProposalDraft = z.object({
   /** What it does to the guidance. A source sets it only where the category and the changes would mislead. */
   effect: Effect.optional(),
   /** Decides which gates apply. */
-  category: z.enum(['rule', 'new-skill', 'skill-update', 'deletion', 'placeholder', 'drift', 'connection']),
+  category: z.enum(['rule', 'new-skill', 'skill-update', 'deletion', 'placeholder', 'drift', 'repair', 'move', 'connection']),
   /** What produced it, such as `lesson`, `gap`, `mutation` or `queue`. */
   source: z.string(),
   /** `person`: written in the editor, so gates only advise. `agent`: handed in through `propose` or MCP. */
@@ -52,6 +61,8 @@ export const ProposalDraft = z.object({
   /** It recommends a command that destroys something or skips a check, so Apply All leaves it out. */
   risky: z.boolean().optional(),
   rule: RuleChange.optional(),
+  /** Where the project already says this rule, in a sentence, when its source knows. */
+  said: z.string().optional(),
   /** What a queue record said, where that cannot be told from the changes. */
   queued: z
     .object({

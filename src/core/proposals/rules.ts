@@ -1,11 +1,12 @@
-import { ForgeError, clip, groupBy, inlineCode, inlineText, shortHash, splitSpans, unescapeText } from '../base';
+import { ForgeError, clip, count, groupBy, inlineCode, inlineText, shortHash, splitSpans, unescapeText } from '../base';
 import { readTarget, tryReadTarget } from '../guidance';
 import { findLesson, type Lesson } from '../learn';
 import { maskSecrets } from '../store';
 import { citedFrom, targetOf } from './facts';
 import type { Inputs } from './inputs';
-import type { Proposal, ProposalDraft } from './proposal';
-import { changeRule, hasRule } from './rule-placement';
+import type { Proposal, ProposalDraft, RuleChange } from './proposal';
+import { LOCAL_FILE, placeRule } from './placement/home';
+import { changeRule, hasRule } from './placement/lines';
 
 const BULLET = /^\s*[-*+]\s+/;
 
@@ -17,13 +18,13 @@ export interface RuleRequest {
   lesson?: Lesson;
 }
 
-/** One line for the instruction file that the project's agents load. */
-export function draftRuleLine({ instructions: files }: Inputs, request: RuleRequest): ProposalDraft {
+/** One line, for the place where the agents that need it will read it. */
+export function draftRuleLine(inputs: Inputs, request: RuleRequest): ProposalDraft {
   const { author, lesson } = request;
   const text = ruleText(request.rule);
   if (!text) throw new ForgeError('wrong_call', 'A rule needs some text.');
-  const path = files.ruleFile();
-  const before = files.text(path);
+  const { path, rule } = placeRule(inputs, text, lesson);
+  const before = inputs.instructions.text(path);
   return {
     category: 'rule',
     source: lesson ? 'lesson' : 'request',
@@ -32,12 +33,14 @@ export function draftRuleLine({ instructions: files }: Inputs, request: RuleRequ
     aliases: lesson?.aliases.map(lessonTopic),
     title: lesson?.title ?? titleOfRule(text),
     rationale: maskSecrets(request.rationale),
-    changes: [{ path, before, after: changeRule(before, { text }) ?? before }],
-    rule: { text },
+    changes: [{ path, before, after: changeRule(before, rule) ?? before }],
+    rule,
+    notes: notesOn(path, before, rule, lesson),
     evidence: lesson?.evidence ?? [],
     frictions: citedFrom(lesson?.sightings ?? []),
     lessonId: lesson?.id,
-    score: lesson?.score,
+    // A line for one person matters less than one for the team.
+    score: lesson && lesson.score / (path === LOCAL_FILE ? 2 : 1),
     risky: lesson?.riskyFix,
   };
 }
@@ -113,6 +116,16 @@ export function ruleText(rule: string): string {
 
 export function titleOfRule(text: string): string {
   return clip(unescapeText(text), 120);
+}
+
+function notesOn(path: string, before: string | null, { within }: RuleChange, lesson?: Lesson): string[] | undefined {
+  const ignore = before === null ? ' Keep that file out of git.' : '';
+  const notes = [
+    path === LOCAL_FILE && `It holds only on this machine, so it goes to your own ${inlineCode(path)}.${ignore}`,
+    within && `Codex reads only the first ${count(within, 'byte')} of this file. The rule stands within them, and pushes as much out at the end.`,
+    lesson?.task && `A rule only works around this. The cure is a task, on the lesson's page: ${lesson.task.text}`,
+  ].filter((note) => typeof note === 'string');
+  return notes.length > 0 ? notes : undefined;
 }
 
 function lessonTopic(lessonId: string): string {

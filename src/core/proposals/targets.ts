@@ -1,4 +1,4 @@
-import { kindOfTarget, locateTarget, refusedTarget } from '../guidance';
+import { isImported, kindOfTarget, locateTarget, refusedTarget } from '../guidance';
 import type { ProposalDraft } from './proposal';
 
 /** Prose by its extension, or a file without one. */
@@ -7,8 +7,10 @@ const DOCUMENT = /\.(?:mdc?|mdx|markdown|txt|rst)$|(?:^|\/)\.?[^./]+$/i;
 const OWN_SKILL = /^\.\w+\/skills\/forge\/SKILL\.md$/;
 
 /** The path that is really written, once links are followed. Throws unless a proposal of this category may write the path. */
-export function allowedTarget(root: string, path: string, category: ProposalDraft['category']): string {
-  const kind = kindOfTarget(path);
+export function allowedTarget(root: string, path: string, category: ProposalDraft['category'], isUndo = false): string {
+  // A page that instructions import is one of them. Its change can be undone after the import has gone.
+  const isPage = kindOfTarget(`${path}/AGENTS.md`) === 'instructions' && path.endsWith('.md');
+  const kind = kindOfTarget(path) ?? (isPage && (isUndo || isImported(root, path)) ? 'instructions' : undefined);
   if (category === 'connection' && kind !== 'settings' && !OWN_SKILL.test(path))
     throw refusedTarget(path, "it is not an agent's local settings file");
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {

@@ -175,6 +175,7 @@ export const MANIFEST: readonly Declared[] = [
   truth('lessons/ids.jsonl', log('mined', 'id', 'aliases')),
   truth('lessons/decisions.jsonl', log('lessonId', 'decision', 'at')),
   truth('lessons/confirmations.jsonl', log('lessonId', 'line', 'at')),
+  truth('lessons/tasks.jsonl', log('lessonId', 'handedAt')),
   truth('lessons/guards.jsonl', log('lessonId', 'on', 'at')),
   truth(/^lessons\/recorded\/[a-z]+-[0-9a-f]{12}[\w-]*\.json$/, record('id', 'kind', 'rule', 'evidence')),
 

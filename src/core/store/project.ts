@@ -15,6 +15,8 @@ export interface Project extends Location {
   gitPath: string;
   /** False in the editor's Restricted Mode, where no git runs, since a repository's configuration can name programs. */
   trusted: boolean;
+  /** The tokens that agents may be given at the start, when the caller has a setting for it. */
+  contextBudget?: number;
   now(): Date;
 }
 
@@ -25,6 +27,7 @@ export interface ProjectOptions {
   storePath?: string;
   gitPath?: string;
   trusted?: boolean;
+  contextBudget?: number;
   now?: () => Date;
 }
 
@@ -43,6 +46,7 @@ export function openProject(options: ProjectOptions): Project {
     env,
     gitPath,
     trusted,
+    contextBudget: options.contextBudget,
     now,
   };
 }

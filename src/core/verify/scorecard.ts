@@ -73,6 +73,6 @@ function tallyOf(trials: readonly Trial[]): Tally {
   };
 }
 
-function describeTally({ chances, mistakes }: Tally): string {
+export function describeTally({ chances, mistakes }: Tally): string {
   return `${mistakes} of ${count(chances, 'conversation')}`;
 }

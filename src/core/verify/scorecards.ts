@@ -2,7 +2,7 @@ import type { InstructionFiles } from '../guidance';
 import type { Lesson } from '../learn';
 import type { ConversationSummary } from '../observe';
 import { targetOf, type AcceptedRule } from '../proposals';
-import { scoreRule, type Score } from './scorecard';
+import { describeTally, scoreRule, type Score, type Trial } from './scorecard';
 
 export interface Scorecard extends Score {
   lessonId: string;
@@ -37,17 +37,10 @@ export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observ
     const measurable = lesson.source === 'transcript';
 
     const ids = [lesson.id, ...lesson.aliases];
-    const mistaken = new Set(lesson.sightings.map((sighting) => sighting.conversationId));
     const advised = new Set(
       deliveries.filter(({ lessonId }) => ids.includes(lessonId)).map((each) => each.conversationId),
     );
-    const trials = conversations.map((conversation) => ({
-      startedAt: conversation.startedAt,
-      agent: conversation.agent,
-      hadChance: hadChance(lesson, conversation),
-      madeMistake: mistaken.has(conversation.id),
-      wasTold: advised.has(conversation.id) || instructions.loads(conversation.agent, path),
-    }));
+    const trials = trialsOf(lesson, conversations, hadChance, ({ id, agent }) => advised.has(id) || instructions.loads(agent, path));
     const score = scoreRule(trials, acceptedAt, lesson.status === 'active');
     const unseen = !measurable &&
       score.verdict !== 'disproved' && {
@@ -66,4 +59,28 @@ export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observ
       canGuard: observed.canGuard(lesson),
     };
   });
+}
+
+/** How often a mistake happened before and after its task was handed over. */
+export function scoreTask(lesson: Lesson, handedAt: string, conversations: readonly ConversationSummary[], hadChance: HadChance): Score {
+  const score = scoreRule(trialsOf(lesson, conversations, hadChance, () => false), handedAt, true);
+  const { before, after } = score;
+  const since = after.chances === 0 ? 'No chance has come up since.' : `${after.mistakes === 0 ? 'It has stopped' : 'It still happens'}: ${describeTally(after)} since.`;
+  return { ...score, summary: `${describeTally(before)} before the task. ${since}` };
+}
+
+function trialsOf(
+  lesson: Lesson,
+  conversations: readonly ConversationSummary[],
+  hadChance: HadChance,
+  wasTold: (conversation: ConversationSummary) => boolean,
+): Trial[] {
+  const mistaken = new Set(lesson.sightings.map((sighting) => sighting.conversationId));
+  return conversations.map((conversation) => ({
+    startedAt: conversation.startedAt,
+    agent: conversation.agent,
+    hadChance: hadChance(lesson, conversation),
+    madeMistake: mistaken.has(conversation.id),
+    wasTold: wasTold(conversation),
+  }));
 }

@@ -7,6 +7,8 @@ export const KINDS: Record<Proposal['category'], { name: string; icon: string }>
   deletion: { name: 'Deletion', icon: 'trash' },
   placeholder: { name: 'Placeholder', icon: 'symbol-variable' },
   drift: { name: 'Drift', icon: 'debug-disconnect' },
+  repair: { name: 'Repair', icon: 'wrench' },
+  move: { name: 'Move', icon: 'file-symlink-file' },
   connection: { name: 'Connection', icon: 'plug' },
 };
 
@@ -29,7 +31,7 @@ export function describeStanding(proposal: Proposal, postponed: boolean): string
   }
   if (proposal.steps.at(-1)?.action === 'undone') return 'undone';
   const episodes = recurrenceOf(proposal).taskIds.length;
-  if (episodes > 0) return count(episodes, proposal.source === 'lesson' ? 'conversation' : 'episode');
+  if (episodes > 0) return count(episodes, /^(?:lesson|repair)$/.test(proposal.source) ? 'conversation' : 'episode');
   if (proposal.evidence.length > 0) return `${count(proposal.evidence.length, 'piece')} of evidence`;
   return AUTHORS[proposal.author].toLowerCase();
 }

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import fc from 'fast-check';
 import { inputsOf, worktreeOf } from '../../../src/core/app/proposals/inputs';
 import { addGuidance, levelOf, levelUp } from '../../../src/core/guidance/skills/levels';
-import { changeRule, hasRule } from '../../../src/core/proposals/rule-placement';
+import { changeRule, hasRule } from '../../../src/core/proposals/placement/lines';
 import { listingsOfDeletion } from '../../../src/core/proposals/skills/listings';
 import { scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approve, submitRule, undo } from './support';

@@ -4,6 +4,7 @@ import { ForgeError } from '../../base';
 import type { Context } from '../context';
 import { NOTHING_NEW, describeTaken, prepare, take, type Prepared, type Taken } from './exchange';
 import type { DossierRequest, Kind } from './kind';
+import { INSTRUCTIONS } from './kinds/instructions';
 import { LESSONS } from './kinds/lessons';
 import { MUTATION } from './kinds/mutation';
 import { REFLECTION } from './kinds/reflection';
@@ -16,6 +17,7 @@ export const KINDS: Record<DossierKind, Kind> = {
   reflection: REFLECTION,
   skill: SKILL,
   mutation: MUTATION,
+  instructions: INSTRUCTIONS,
 };
 
 export type Request = DossierRequest & { kind?: string };

@@ -13,6 +13,7 @@ import { readHotspots, readLessons, readModules } from '../../learn';
 import { listConversations, runGit } from '../../observe';
 import type { Project } from '../../store';
 import type { Context } from '../context';
+import { inputsOf } from '../proposals/inputs';
 import { captureConfig } from '../reflections/capture';
 import { readPatterns } from '../reflections/patterns';
 import { readThemes } from '../reflections/themes';
@@ -55,5 +56,6 @@ function readSources(project: Project): Sources {
     patterns: readPatterns(project),
     patternsFile: project.store.path(PATTERNS_FILE),
     themes: readThemes(project),
+    notes: inputsOf(project).notes,
   };
 }

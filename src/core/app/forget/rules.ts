@@ -90,7 +90,7 @@ export const REPORTS = OWN_FILES.filter(({ report }) => report);
 
 /** Caches that can outlive what they were made from, as clues do when their conversation is merged into another. */
 export const QUOTING_CACHES: FileRule = {
-  names: /^cache\/(?:findings\/|registries\/|learned\.json$)/,
+  names: /^cache\/(?:findings\/|registries\/|(?:learned|breaches)\.json$)/,
   rule: RULES.cached,
 };
 

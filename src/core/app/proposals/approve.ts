@@ -50,7 +50,7 @@ function followUp(project: Project, proposals: Proposal[]): Promise<string[]> {
     const lessons = readLessons(project);
     for (const { status, lessonId = '', title, rule } of proposals) {
       const lesson = findLesson(lessons, lessonId);
-      const wasShown = lesson?.title === title && rule?.text === ruleText(lesson.rule);
+      const wasShown = lesson?.title === title && [rule?.text, `${rule?.text}.`].includes(ruleText(lesson.rule));
       if (status === 'applied' && wasShown) recordReading(project, lesson);
     }
     const lines = proposals.flatMap((proposal) => {

@@ -13,7 +13,12 @@ import {
   unwritableReason,
 } from '../../formats';
 import {
+  DEFAULT_BUDGET,
   InstructionFiles,
+  findFaults,
+  readAgentSettings,
+  readNotes,
+  surveyGuidance,
   assessGaps,
   homeOfNewSkills,
   readGuidance,
@@ -23,9 +28,11 @@ import {
   type Worktree,
 } from '../../guidance';
 import { readLessons } from '../../learn';
-import { listConversations, readEpisodes, readProjectFile, readSprints, runGit, type Agent } from '../../observe';
+import { listConversations, memoryFolders, readEpisodes, readProjectFile, readSprints, runGit, type Agent } from '../../observe';
 import type { Inputs } from '../../proposals';
 import type { Project } from '../../store';
+import { readIgnored } from '../audit/ignored';
+import { readScanState } from '../scan/state';
 import { readSpentRules } from './spent-rules';
 
 /** What the steps of one use case know. Take new inputs under the write lock, since earlier ones may be out of date. */
@@ -35,8 +42,13 @@ export function inputsOf(project: Project): Inputs {
   const inputs: Inputs = lazily<Inputs>({
     now: () => project.now().toISOString(),
     tree: () => worktreeOf(project),
-    instructions: () => new InstructionFiles(inputs.tree, agents()),
+    instructions: () => new InstructionFiles(inputs.tree, agents(), readAgentSettings(inputs.tree, project)),
     guidance: () => readGuidance(inputs.tree),
+    survey: () => surveyGuidance(inputs.tree),
+    faults: async () => findFaults(await inputs.survey, inputs.lessons),
+    ignored: () => readIgnored(project, inputs),
+    budget: () => project.contextBudget ?? readScanState(project)?.contextBudget ?? DEFAULT_BUDGET,
+    notes: () => readNotes(inputs.tree, memoriesOf(project)),
     skills: () => readSkills(project),
     personas: () => readPersonas(project),
     skillFolder: () => homeOfNewSkills(project, inputs.skills, agents),
@@ -72,6 +84,11 @@ export function inputsOf(project: Project): Inputs {
     queue: () => ({ records: [], frictions: [] }),
   });
   return inputs;
+}
+
+/** An agent's own folders are read only once the user has scanned them. */
+function memoriesOf(project: Project): string[] {
+  return readScanState(project)?.transcriptFolders.length === 0 ? memoryFolders(project) : [];
 }
 
 export function worktreeOf(project: Project): Worktree {

@@ -136,6 +136,7 @@ async function scanUnderLock(
     transcriptFolders,
     learnedFrom,
     unminedSince,
+    contextBudget: project.contextBudget ?? last?.contextBudget,
     masking: MASKING_VERSION,
     derived: stampDerived(project.store),
   };

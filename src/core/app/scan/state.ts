@@ -17,6 +17,8 @@ export const ScanState = z.object({
   learnedFrom: z.string(),
   /** Since when a few changed conversations have waited to be mined. */
   unminedSince: z.string().optional(),
+  /** The editor's setting, which scans that a hook or the command line starts keep to. */
+  contextBudget: z.number().optional(),
   /** The version of masking that all stored text has been through. */
   masking: z.number().optional(),
   /** How the files that it computed stood afterwards, by name. */

@@ -10,13 +10,15 @@ export const MAX_TARGET_BYTES = 4 * 1024 * 1024;
 const KINDS = {
   instructions: [
     /^(?!.*\b(?:skills|personas)\/)(?:.+\/)?(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI)\.md$/,
+    // Where letter case does not count, as on most Macs, these load too.
+    /^(?:agents|gemini|(?:\.claude\/)?claude(?:\.local)?)\.md$/i,
     /^\.github\/(?:copilot-instructions|instructions\/.+\.instructions)\.md$/,
     /^(?:\.claude\/rules\/.+\.md|\.cursor\/rules\/.+\.mdc|\.cursorrules)$/,
   ],
   skill: [
     /^(?:\.(?:claude|agents|github|gemini|cursor|codex|forge)|forge|plugins\/[^/]+)\/skills\/.+$/,
     /^skills\/[^/]+\/.+$/,
-    /^(?:\.?forge\/personas|\.(?:claude|github)\/agents|\.forge\/(?:workflows|templates))\/.+\.md$/,
+    /^(?:\.?forge\/personas|\.(?:claude|cursor|gemini|github)\/(?:agents|commands|prompts)|\.forge\/(?:workflows|templates))\/.+\.md$/,
   ],
   index: [/^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/, /^(?:[^/]+\/)?master-memory\.md$/],
   settings: [

@@ -1,11 +1,13 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { agentName, outlineOf, splitSpans, sum, tally, unique } from '../../base';
+import { holdsWord } from '../../calls';
 import { Agent } from '../../observe';
 import { locateTarget, tryReadTarget } from '../files/targets';
 import { linesOf } from '../files/text';
 import type { Worktree } from '../files/worktree';
 import { CLAUDE_FILES, LOADING } from './loaded';
+import { readAgentSettings, type AgentSettings } from './settings';
 
 /** Where a rule may go. The file that most agents read comes first, and wins a tie. */
 const RULE_FILES = [
@@ -17,6 +19,9 @@ const RULE_FILES = [
   'GEMINI.md',
   '.cursorrules',
 ];
+
+/** A file of no more lines than this, which names another, is only a pointer to that. */
+const POINTER_LINES = 2;
 
 /** The instruction files at a project's root, and which of its agents load them. Read once and then kept. */
 export class InstructionFiles {
@@ -30,6 +35,7 @@ export class InstructionFiles {
   constructor(
     private readonly tree: Worktree,
     agents: readonly Agent[],
+    readonly settings: AgentSettings = readAgentSettings(tree),
   ) {
     this.inUse = tally(agents);
   }
@@ -45,7 +51,17 @@ export class InstructionFiles {
       sum(weights.map(([agent, weight]) => (this.loads(agent, path) ? weight : 0)));
     const loaded = RULE_FILES.filter((path) => this.text(path) !== null && reach(path) > 0);
     const candidates = loaded.length > 0 ? loaded : ['AGENTS.md', 'GEMINI.md', 'CLAUDE.md'];
-    return candidates.reduce((best, path) => (reach(path) > reach(best) ? path : best));
+    return this.masterOf(candidates.reduce((best, path) => (reach(path) > reach(best) ? path : best)));
+  }
+
+  /** The agents in use that load a file at the start. */
+  readersOf(path: string): Agent[] {
+    return this.agents.filter((agent) => this.loads(agent, path));
+  }
+
+  /** Whether conversations show that an agent works here. */
+  isInUse(agent: Agent): boolean {
+    return this.inUse.some(([each]) => each === agent);
   }
 
   /** The existing files that an agent reads at the start of every conversation, with links followed. */
@@ -61,13 +77,13 @@ export class InstructionFiles {
   remarksOn(path: string): string[] {
     if (!RULE_FILES.includes(path)) return [];
     return this.inUse.flatMap(([agent]) => {
-      const { imports, files } = LOADING[agent];
-      const own = files((each) => this.has(each));
+      const [{ imports }, own] = [LOADING[agent], this.namesFor(agent)];
       if (this.loads(agent, path)) {
         if (agent !== 'claude-code' || !own.includes('AGENTS.md')) return [];
         return ['Claude Code reads `AGENTS.md` from version 2.1.277. Older ones need `@AGENTS.md` in a `CLAUDE.md`.'];
       }
-      const read = own.find((each) => this.has(each)) ?? own[0];
+      const read = own.find((each) => this.has(each)) ?? own[0] ?? '';
+      if (this.masterOf(read) === path) return [];
       const remedy = imports ? `Add the line \`@${path}\` to \`${read}\`.` : `It reads \`${read}\`.`;
       return [`${agentName(agent)} works in this project and would not load \`${path}\`. ${remedy}`];
     });
@@ -81,8 +97,8 @@ export class InstructionFiles {
   private wouldLoad(agent: Agent): string[] {
     const known = this.loaded.get(agent);
     if (known) return known;
-    const { files, imports } = LOADING[agent];
-    const paths = new Set(files((path) => this.has(path)).flatMap((path) => this.real(path) ?? []));
+    const { imports } = LOADING[agent];
+    const paths = new Set(this.namesFor(agent).flatMap((path) => this.real(path) ?? []));
     // A set's loop also visits what is added during it, which follows imports of imports.
     for (const path of imports ? paths : []) {
       const pages = importsOf(path, this.text(path)).filter((imported) => imported.endsWith('.md'));
@@ -92,7 +108,22 @@ export class InstructionFiles {
     return [...paths];
   }
 
-  private has(path: string): boolean {
+  private namesFor(agent: Agent): string[] {
+    const names = (agent === 'gemini' && this.settings.geminiFiles?.names) || LOADING[agent].files((path) => this.has(path));
+    return names.filter((path) => agent !== 'claude-code' || !this.settings.excludedIn(path));
+  }
+
+  /** The file that holds the instructions, when this one does no more than import it or point to it. */
+  private masterOf(path: string, seen: string[] = []): string {
+    const said = linesOf(this.text(path)).filter((line) => !/^\s*(?:#|<!--.*-->\s*$|$)/.test(line));
+    if (said.length === 0 || said.length > POINTER_LINES || said.some((line) => /^\s*[-*+] [^@[]/.test(line))) return path;
+    const named = RULE_FILES.filter((other) => other !== path && said.some((line) => holdsWord(line, other)));
+    const [master, ...others] = unique([...importsOf(path, this.text(path)), ...named]);
+    const isMaster = master?.endsWith('.md') && !/readme/i.test(master) && others.length === 0 && this.text(master) !== null;
+    return master && isMaster && !seen.includes(master) ? this.masterOf(master, [...seen, path]) : path;
+  }
+
+  has(path: string): boolean {
     return existsSync(join(this.tree.root, path));
   }
 

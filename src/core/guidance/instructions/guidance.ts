@@ -15,14 +15,27 @@ const MAX_DEPTH = 5;
 
 /** The project's own instruction files, skills and personas. A skill's references and templates are left out. */
 export function readGuidance(tree: Worktree): Guidance[] {
+  return readEach(tree.root, filesNearRoot(tree).filter(isOwnGuidance));
+}
+
+/** The files at the root and in agents' folders, which git may well ignore. */
+export function filesNearRoot(tree: Worktree): string[] {
+  return filesIn(tree, '', 1);
+}
+
+export function isOwnGuidance(path: string): boolean {
+  const isCompanion = /(?:^|\/)skills\/[^/]+\/(?!SKILL\.md$)/.test(path);
+  const kind = kindOfTarget(path);
+  return kind === 'instructions' || (kind === 'skill' && path.endsWith('.md') && !isCompanion);
+}
+
+/** A file that has several names is read once, under its own if that is among them. */
+export function readEach(root: string, paths: Iterable<string>): Guidance[] {
   const byRealPath = new Map<string, Guidance>();
-  for (const path of filesIn(tree, '', 1)) {
-    const isCompanion = /(?:^|\/)skills\/[^/]+\/(?!SKILL\.md$)/.test(path);
-    const kind = kindOfTarget(path);
-    if (kind !== 'instructions' && !(kind === 'skill' && path.endsWith('.md') && !isCompanion)) continue;
+  for (const path of paths) {
     try {
-      const text = readTarget(tree.root, path);
-      const real = locateTarget(tree.root, path);
+      const text = readTarget(root, path);
+      const real = locateTarget(root, path);
       if (text !== null && (!byRealPath.has(real) || real === path)) byRealPath.set(real, { path, text });
     } catch (error) {
       // What lies outside the project or cannot be read cannot be repaired either.

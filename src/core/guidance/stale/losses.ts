@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { Evidence } from '../../learn';
-import { parseManifest } from '../../observe';
+import { RUNNERS, type RunnerName } from '../../observe';
 import { maskSecrets } from '../../store';
 import { askGit, type Worktree } from '../files/worktree';
+import type { Surveyed } from '../instructions/survey';
 import type { Mention } from './mentions';
 
 /** The commit that took something away, and what took its place when that is certain. */
@@ -12,22 +13,18 @@ export interface Loss {
   successor?: string;
 }
 
-export type CommandKind = Exclude<Mention['kind'], 'path'>;
+export type Placed = Mention & { file: Surveyed };
+
+/** A mention of what the project does not have. Without a commit, it never had. */
+export type Stale = Placed & Partial<Loss>;
 
 const FORMAT = '--format=%x01%H %cI %s';
 /** Keeps git's command line within what Windows allows. */
 const PATHS_A_CALL = 200;
 const MAX_RENAMES = 5;
 
-const DEFINED_IN: Record<CommandKind, RegExp> = {
-  script: /(?:^|\/)package\.json$/,
-  tool: /(?:^|\/)package\.json$/,
-  make: /(?:^|\/)(?:GNUm|[Mm])akefile$|\.mk$/,
-  just: /(?:^|\/)\.?[Jj]ustfile$/,
-};
-
-/** Those of the missing paths, files or folders, that the history once had and git does not ignore. */
-export async function findLostPaths(tree: Worktree, paths: string[], tracked: string[]): Promise<Map<string, Loss>> {
+/** Those of the missing paths, files or folders, that the history once had. */
+export async function findLostPaths(tree: Worktree, paths: string[]): Promise<Map<string, Loss>> {
   const losses = new Map<string, Loss>();
   for (let from = 0; from < paths.length; from += PATHS_A_CALL) {
     const asked = paths.slice(from, from + PATHS_A_CALL);
@@ -39,56 +36,40 @@ export async function findLostPaths(tree: Worktree, paths: string[], tracked: st
       }
     }
   }
-  if (losses.size === 0) return losses;
-  const spellings = [...losses.keys()].flatMap((path) => [path, `${path}/`]).join('\n');
-  const ignored = (await askGit(tree, ['check-ignore', '--stdin'], spellings)).split('\n');
-  for (const [path, loss] of losses) {
-    const isBack = tracked.some((file) => isWithin(file, path));
-    if (isBack || ignored.includes(path) || ignored.includes(`${path}/`)) losses.delete(path);
-    else loss.successor = await successorOf(tree, path, loss.commit.ref);
-  }
+  for (const [path, loss] of losses) loss.successor = await successorOf(tree, path, loss.commit.ref);
   return losses;
 }
 
-/** The names of this kind that the project defines anywhere, or undefined when it has no file that could. */
-export function definedNames(tree: Worktree, kind: CommandKind, tracked: string[]): Set<string> | undefined {
-  const texts = [...new Set([...tracked, 'package.json', 'Makefile', 'justfile'])]
-    .filter((path) => DEFINED_IN[kind].test(path))
-    .flatMap((path) => tree.read(path) ?? []);
-  const tables = texts.map((text) => definitionsIn(kind, text));
-  if (tables.length === 0 || tables.includes(undefined)) return undefined;
-  return new Set(tables.flatMap((table) => Object.keys(table ?? {})));
-}
-
-/** The commit that removed a script, recipe or dependency from the file at the project's root. */
-export async function findLostCommand(tree: Worktree, kind: CommandKind, name: string): Promise<Loss | undefined> {
-  const file = { script: 'package.json', tool: 'package.json', make: 'Makefile', just: 'justfile' }[kind];
-  const spelled = file === 'package.json' ? `"${name}"` : name;
-  const [, head] = (await askGit(tree, ['log', '-1', FORMAT, `-S${spelled}`, '--', file])).trim().split('\x01');
+/** The commit that removed a task or a dependency from one of the files that define such. */
+export async function findLostTask(
+  tree: Worktree,
+  kind: RunnerName,
+  name: string,
+  files: readonly string[],
+): Promise<Loss | undefined> {
+  const spelled = files[0]?.endsWith('.json') ? `"${name}"` : kind === 'rake' ? name.replace(/.*:/, '') : name;
+  const log = ['log', '-1', FORMAT, '--name-only', `-S${spelled}`, '--', ...files.slice(0, PATHS_A_CALL)];
+  const [head, ...changed] = (await askGit(tree, log)).slice(1).split('\n').filter(Boolean);
   if (!head) return undefined;
   const commit = evidenceOf(head);
-  const before = definitionsIn(kind, await askGit(tree, ['show', `${commit.ref}^:${file}`])) ?? {};
-  if (!Object.hasOwn(before, name)) return undefined;
-  const now = definitionsIn(kind, tree.read(file) ?? '') ?? {};
-  const heirs = Object.keys(now).filter(
-    (other) => !Object.hasOwn(before, other) && now[other] && now[other] === before[name],
-  );
-  return { commit, successor: kind !== 'tool' && heirs.length === 1 ? heirs[0] : undefined };
+  for (const file of changed) {
+    const tasksIn = (text = ''): Record<string, string> => RUNNERS[kind].read(text, file)?.tasks ?? {};
+    const [before, now] = [tasksIn(await askGit(tree, ['show', `${commit.ref}^:${file}`])), tasksIn(tree.read(file))];
+    if (!Object.hasOwn(before, name)) continue;
+    const heirs = Object.keys(now).filter(
+      (other) => !Object.hasOwn(before, other) && now[other] && now[other] === before[name],
+    );
+    return { commit, successor: kind !== 'tool' && heirs.length === 1 ? heirs[0] : undefined };
+  }
+  return undefined;
 }
 
-/** Each name with what it runs. Undefined when the file cannot tell, being broken or having a rule for any name. */
-function definitionsIn(kind: CommandKind, text: string): Record<string, string> | undefined {
-  if (kind === 'script' || kind === 'tool') {
-    const manifest = parseManifest(text);
-    return (
-      manifest && (kind === 'script' ? manifest.scripts : { ...manifest.dependencies, ...manifest.devDependencies })
-    );
-  }
-  if (/^(?:%|\.DEFAULT):/m.test(text)) return undefined;
-  const rules = [...text.matchAll(/^@?(\w[^:\n]*):(?!=).*((?:\r?\n[ \t]+.*)*)/gm)];
-  return Object.fromEntries(
-    rules.flatMap(([, names = '', recipe = '']) => names.split(/\s+/).map((name) => [name, recipe.trim()])),
-  );
+/** Those of the names that a file other than a page has. A path that the code names is one that it makes or looks for. */
+export async function namedInCode(tree: Worktree, names: readonly string[]): Promise<Set<string>> {
+  if (names.length === 0) return new Set();
+  const grep = ['grep', '--untracked', '-I', '-F', '-w', '-o', '-z', '-f', '-'];
+  const rows = (await askGit(tree, grep, `${names.join('\n')}\n`)).split('\n').map((row) => row.split('\0'));
+  return new Set(rows.flatMap(([file = '', ...found]) => (/\.(?:md[cx]?|txt|rst|jsonl)$|rules$/i.test(file) ? [] : found)));
 }
 
 /** Follows a path through one rename after another. */

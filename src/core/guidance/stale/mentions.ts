@@ -1,8 +1,6 @@
 import { posix } from 'node:path';
 import type { Paragraph } from 'mdast';
 import {
-  PACKAGE_MANAGERS,
-  TOOL_RUNNERS,
   endOf,
   firstLine,
   lineAt,
@@ -10,31 +8,26 @@ import {
   nodesIn,
   outlineOf,
   sentencesIn,
-  splitSpans,
   startOf,
 } from '../../base';
+import type { RunnerName } from '../../observe';
 import { linesOf } from '../files/text';
+import { codeIn } from '../instructions/passages';
+import { RUNNER, tasksCalledIn } from './calls';
 
 /** Something that a guidance file expects the project to have. */
 export interface Mention {
-  kind: 'path' | 'script' | 'tool' | 'make' | 'just';
+  kind: 'path' | RunnerName;
   /** As the file spells it. */
   name: string;
   /** Zero-based. */
   line: number;
 }
 
-const COMMANDS: [Mention['kind'], RegExp][] = [
-  ['script', new RegExp(String.raw`(?<![\w-])(?:${PACKAGE_MANAGERS}) run ([a-z][\w:-]*)(?![\w:./*<{-])`, 'gi')],
-  ['tool', new RegExp(String.raw`(?<![\w-])(?:${TOOL_RUNNERS}) ([a-z][\w-]*)(?![\w@./-])`, 'g')],
-  ['make', /(?:^\s*|[$;&] )make ([a-z][\w-]*)(?![\w=./*<{-])/g],
-  ['just', /(?:^\s*|[$;&] )just ([a-z][\w-]*)(?![\w=./*<{-])/g],
-];
-const RUNNER = new RegExp(`^(?:${PACKAGE_MANAGERS}|${TOOL_RUNNERS}|make|just)$`);
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?|ruby)$/;
 const PATH = /^(?:\{\{KB_PATH\}\}\/|\.\/)?[\w.][\w.@-]*(?:\/[\w.@-]+)*\/?$/;
 /** A line that tells of what was removed is right to name it. */
-const PAST = /\b(?:removed|deleted|renamed|no longer|formerly|used to|deprecated|replaced|legacy)\b/i;
+const PAST = /\b(?:removed|deleted|renamed|no longer|formerly|previously|used to|deprecated|replaced|legacy)\b/i;
 
 /** The paths, scripts and commands in a file's code spans, code blocks and links. */
 export function mentionsIn(text: string): Mention[] {
@@ -44,7 +37,7 @@ export function mentionsIn(text: string): Mention[] {
   const ofThePast = new Set(nodes.flatMap((node) => (node.type === 'paragraph' ? pastLines(text, node) : [])));
   return linesOf(text).flatMap((content, line) => {
     if (ofThePast.has(line) || inComments.has(line)) return [];
-    return mentionsOn(content, line, inCode.has(line) ? [content] : spansOf(content));
+    return mentionsOn(content, line, inCode.has(line) ? [content] : codeIn(content));
   });
 }
 
@@ -54,7 +47,7 @@ export function possibleMentionsIn(text: string): Mention[] {
   const firstFence = lines.findIndex((content) => /```|~~~/.test(content));
   return lines.flatMap((content, line) => {
     const mayBeCode = (firstFence >= 0 && line >= firstFence) || / {4}|\t/.test(content);
-    return mentionsOn(content, line, [...spansOf(content), ...(mayBeCode ? [content] : [])]);
+    return mentionsOn(content, line, [...codeIn(content), ...(mayBeCode ? [content] : [])]);
   });
 }
 
@@ -62,28 +55,28 @@ export function possibleMentionsIn(text: string): Mention[] {
 export function soleMention(code: string): Omit<Mention, 'line'> | undefined {
   const [mention, ...others] = namesIn([code]);
   if (!mention || others.length > 0 || /[;&|<>]/.test(code)) return undefined;
+  const [program = ''] = code.trim().split(/\s+/);
+  return (mention.kind === 'path' ? runsFile(code, mention.name) : RUNNER.test(program)) ? mention : undefined;
+}
+
+/** Whether the code is that path, or runs the file. */
+export function runsFile(code: string, path: string): boolean {
   const [program = '', argument = ''] = code.trim().split(/\s+/);
-  const isRun = [program, ...(INTERPRETER.test(program) ? [argument] : [])].map(withoutLine).includes(mention.name);
-  return (mention.kind === 'path' ? isRun : RUNNER.test(program)) ? mention : undefined;
+  return [program, ...(INTERPRETER.test(program) ? [argument] : [])].map(withoutLine).includes(path);
 }
 
 function mentionsOn(content: string, line: number, code: string[]): Mention[] {
   if (PAST.test(content)) return [];
   const links = content.match(/(?<=\]\()[^()\s#]+|\{\{KB_PATH\}\}\/[\w./-]*\w/g) ?? [];
-  return namesIn(code, links).map((name) => ({ ...name, line }));
-}
-
-function spansOf(content: string): string[] {
-  return splitSpans(content).flatMap((span) => (span.code ? [span.text] : []));
+  const imports = content.match(/(?<=^(?:[-*] )?@)[\w./-]+\.md(?=\s*$)/g) ?? [];
+  return namesIn(code, [...links, ...imports]).map((name) => ({ ...name, line }));
 }
 
 function namesIn(code: string[], links: string[] = []): Omit<Mention, 'line'>[] {
   const paths = [...code.flatMap((each) => each.split(/[\s"'=,()]+/)), ...links].map(withoutLine).filter(isPath);
   return [
     ...paths.map((name) => ({ kind: 'path' as const, name })),
-    ...COMMANDS.flatMap(([kind, pattern]) =>
-      code.flatMap((each) => [...each.matchAll(pattern)].map((match) => ({ kind, name: match[1] ?? '' }))),
-    ),
+    ...code.flatMap(tasksCalledIn),
   ];
 }
 

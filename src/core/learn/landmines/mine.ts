@@ -4,11 +4,12 @@ import type { Found, Lesson, Suppressed } from '../lesson';
 import { newestOf } from '../recurrence';
 import type { FailureClues } from './clues';
 import { factsOf, failedEvidence, latestOfEach } from './facts';
-import { conversationsIn, kindOf, typicalOf } from './failure';
+import { conversationsIn, kindOf, typicalOf, type Change } from './failure';
 import { indexSuccesses } from './foresee';
 import { groupFailures } from './groups';
 import { SCATTERED, judge, type Accepted, type History } from './judge';
 import { storyOf } from './story';
+import { taskFor } from './task';
 import { wordLesson } from './wording';
 import { whyUnproposed } from './worth';
 
@@ -62,6 +63,7 @@ function lessonOf(accepted: Accepted, newest: number, history: History): Lesson 
   const wording = wordLesson(accepted);
   const doubt = wording.riskyFix ? 'The cure that was seen destroys something or skips a check.' : accepted.doubt;
   const unproposed = whyUnproposed(accepted, wording.fix ?? '', history);
+  const task = taskFor(accepted, history.checkout);
   return {
     id: `mine-${shortHash(typicalOf(group).key)}`,
     aliases: [],
@@ -73,7 +75,13 @@ function lessonOf(accepted: Accepted, newest: number, history: History): Lesson 
     ...(unproposed && wording.fix ? { unproposed } : {}),
     ...wording,
     ...(cure?.cured.length ? { fixRecord: { tried: cure.tried, worked: cure.worked } } : {}),
+    ...(cure && !wording.riskyFix ? { cure: typedCure(cure.change) } : {}),
+    ...(task ? { task } : {}),
     scope,
     ...factsOf(group, newest, { cure, attempts }),
   };
+}
+
+function typedCure({ kind, value, text = value, from }: Change): Lesson['cure'] {
+  return { kind, text, ...(from === undefined ? {} : { from }) };
 }

@@ -1,7 +1,5 @@
 // Whether a landmine deserves a line in files that agents always load. One that does not is still told when it applies.
-import { posix } from 'node:path';
 import { inlineCode, remember, sharedCount, terms } from '../../base';
-import { holdsWord } from '../../calls';
 import { conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 import type { Accepted, History } from './judge';
 
@@ -11,9 +9,6 @@ const [FREQUENT, FREQUENT_SHARE] = [6, 0.1];
 export function whyUnproposed(accepted: Accepted, fix: string, history: History): string | undefined {
   const { group, cure: { change } = {} } = accepted;
   const { instructions, sizeOf, names } = history.checkout;
-  const wrong = wrongPathIn(instructions, group, change);
-  if (wrong)
-    return `The instruction files name ${inlineCode(wrong)}, and that line needs correcting more than a new one.`;
   if (saysAlready(instructions, group, change, fix)) return 'The instruction files say so already.';
   if (isSlight(accepted, history)) return 'The error explains itself, and costs too little for a line of its own.';
   const isPath = kindOf(group).name === 'path' && /^(?:replace|move)$/.test(change?.kind ?? '');
@@ -21,15 +16,6 @@ export function whyUnproposed(accepted: Accepted, fix: string, history: History)
   return isPath && names('') && sizeOf(top) === 'missing'
     ? `${inlineCode(top)} is not in the checkout, so others may not have it.`
     : undefined;
-}
-
-function wrongPathIn(instructions: string, group: readonly Occurrence[], change?: Change): string | undefined {
-  const { kind, name = '' } = typicalOf(group);
-  if (kind !== 'path' || !change) return undefined;
-  // A list of folders gives only the last names of a path.
-  return [name, posix.dirname(name)]
-    .map((path) => path.split('/').slice(-2).join('/'))
-    .find((tail) => /[./]\w/.test(tail) && !`/${change.value}`.includes(`/${tail}/`) && holdsWord(instructions, tail));
 }
 
 function saysAlready(

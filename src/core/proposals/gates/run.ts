@@ -1,6 +1,7 @@
 import { count, namesHome } from '../../base';
-import { effectOf, failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf } from '../facts';
+import { effectOf, failedGate, frictionIdsOf, isPersonal, originsOf, recurrenceOf, targetOf } from '../facts';
 import type { Inputs } from '../inputs';
+import { LOCAL_FILE } from '../placement/home';
 import type { GateResult, Proposal, ProposalDraft } from '../proposal';
 import { compressionGate } from './compression';
 import { inputGate } from './input';
@@ -23,7 +24,7 @@ export function runGates(proposal: Proposal, { tree, proposals, instructions }: 
   const checks = [
     () => repeatGate(proposal, others, instructions),
     () => evidenceGate(proposal),
-    ...(isMinedRule(proposal) ? [() => wordingGate(proposal.rule?.text ?? '')] : []),
+    ...(isMinedRule(proposal) ? [() => wordingGate(proposal.rule?.text ?? '', targetOf(proposal).path === LOCAL_FILE)] : []),
     ...(category === 'skill-update' && effectOf(proposal) !== 'add' ? [() => compressionGate(proposal)] : []),
     ...(isJudged(proposal) ? [() => judgeGate(proposal), () => qualityGate(proposal)] : []),
   ];
@@ -57,12 +58,12 @@ function evidenceGate(proposal: Proposal): GateResult {
 }
 
 /** An instruction file is shared with everyone on the project, so a mined line must be whole, short and portable. */
-function wordingGate(text: string): GateResult {
+function wordingGate(text: string, isOwn: boolean): GateResult {
   const fault =
     (text.length > MAX_RULE_CHARACTERS && `is longer than ${MAX_RULE_CHARACTERS} characters`) ||
-    (namesHome(text) && "names a path in one person's home folder") ||
+    (!isOwn && namesHome(text) && "names a path in one person's home folder") ||
     (/\[REDACTED/.test(text) && 'depends on a value that was masked');
-  if (!fault) return { gate: 'wording', outcome: 'passed', detail: 'The line is short and tied to no machine.' };
+  if (!fault) return { gate: 'wording', outcome: 'passed', detail: `The line is short${isOwn ? '' : ' and tied to no machine'}.` };
   return { gate: 'wording', outcome: 'failed', code: 'unfit_wording', detail: `The line ${fault}.` };
 }
 

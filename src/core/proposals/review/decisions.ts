@@ -7,7 +7,7 @@ import { failedGate, isQuestion, targetOf } from '../facts';
 import { runGates } from '../gates/run';
 import type { Inputs } from '../inputs';
 import type { Action, FileChange, Proposal } from '../proposal';
-import { changeRule } from '../rule-placement';
+import { changeRule } from '../placement/lines';
 import { ruleText, titleOfRule } from '../rules';
 
 /** A rule's new line; or files' new texts, each with the text that the person started from. */

@@ -1,4 +1,5 @@
-import { estimateTokens, splitFrontMatter, sum, unique } from '../../base';
+import { sum } from '../../base';
+import { standingTokens, standingTokensOf } from '../../guidance';
 import { parseRef, wasteOf, type Lesson } from '../../learn';
 import type { ConversationSummary } from '../../observe';
 import type { Inputs } from '../inputs';
@@ -53,30 +54,8 @@ export function backtestOf(
   return { conversations: applied, of: conversations.length, lost, marks };
 }
 
-/** Agents always load their instruction files, their unscoped rules, and each skill's name and description. */
-export function contextCostOf(
-  { instructions: files, guidance }: Inputs,
-  changes: readonly FileChange[],
-  budget: number,
-): ContextCost {
-  const isLoaded = (path: string): boolean => files.agents.some((agent) => files.loads(agent, path));
-  const tokensOf = (path: string, text: string | null): number =>
-    estimateTokens(isLoaded(path) ? (text ?? '') : standingPart(path, text ?? ''));
-  const own = files.agents.map((agent) =>
-    sum(unique(files.loadedBy(agent)).map((path) => tokensOf(path, files.text(path)))),
-  );
-  const shared = guidance.map(({ path, text }) => estimateTokens(standingPart(path, text)));
+export function contextCostOf({ instructions, guidance }: Inputs, changes: readonly FileChange[], budget: number): ContextCost {
+  const tokensOf = (path: string, text: string | null): number => standingTokensOf(instructions, path, text ?? '');
   const added = sum(changes.map(({ path, before, after }) => tokensOf(path, after) - tokensOf(path, before)));
-  return { now: Math.max(...own) + sum(shared), added, budget };
-}
-
-function standingPart(path: string, text: string): string {
-  const { header } = splitFrontMatter(text);
-  if (/\/SKILL\.md$|^\.claude\/agents\//.test(path)) {
-    return header.match(/^(?:name|description|when_to_use):.*(?:\n[ \t]+.*)*/gm)?.join('\n') ?? '';
-  }
-  const isUnscoped = path.startsWith('.claude/rules/')
-    ? !/^paths:/m.test(header)
-    : /^(?:alwaysApply: *true|applyTo: *["']?\*\*["']?) *$/m.test(header);
-  return isUnscoped ? text : '';
+  return { now: standingTokens(instructions, guidance), added, budget };
 }

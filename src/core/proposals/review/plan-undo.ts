@@ -3,7 +3,7 @@ import { readState, textIn } from '../../guidance';
 import { changesEntry, targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
-import { changeRule, hasRule } from '../rule-placement';
+import { changeRule, hasRule } from '../placement/lines';
 import { withEntryOf } from '../settings/own-entry';
 import { allowedTarget } from '../targets';
 import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
@@ -42,7 +42,7 @@ export function planUndo(inputs: Inputs, proposal: Proposal): Plan & { warnings:
   const warnings: string[] = [];
   const files = proposal.changes.flatMap((change): PlannedFile[] => {
     const { path } = change;
-    const real = allowedTarget(inputs.tree.root, path, proposal.category);
+    const real = allowedTarget(inputs.tree.root, path, proposal.category, true);
     const saved = snapshot?.files.find((file) => file.path === real);
     if (!saved && change.before === change.after) return [];
     const before = readState(inputs.tree.root, real);

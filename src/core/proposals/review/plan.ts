@@ -17,7 +17,7 @@ import { checkResult } from '../gates/input';
 import type { Inputs } from '../inputs';
 import { mergeChange } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
-import { changeRule } from '../rule-placement';
+import { changeRule } from '../placement/lines';
 import { withEntryOf } from '../settings/own-entry';
 import { allowedTarget } from '../targets';
 

@@ -3,6 +3,7 @@ import { draftEntryChange } from './connections/connections';
 import { DELETIONS } from './deletions';
 import { DRIFT } from './drift/drift';
 import { draftExtraction } from './extraction';
+import { MOVES, REPAIRS, draftFix } from './findings';
 import { FRICTION } from './friction';
 import { READY_GAPS, draftFromGap } from './gaps';
 import { LARGE_SPRINT } from './large-sprint';
@@ -16,11 +17,11 @@ import type { Drafter, ScanSource } from './source';
 
 /**
  * The sources that a scan runs, in two rounds. The second sees what the first proposed, so a lesson that went into a
- * skill gets no rule as well. Within a round, of two drafts that say the same, the earlier gives the wording.
+ * repair or a skill gets no rule as well. Within a round, of two drafts that say the same, the earlier gives the wording.
  */
 export const IN_A_SCAN = {
-  first: [RETIREMENTS, FRICTION, READY_GAPS, LARGE_SPRINT, DELETIONS],
-  second: [QUEUED, LESSON_RULES, PLACEHOLDERS, DRIFT],
+  first: [REPAIRS, RETIREMENTS, FRICTION, READY_GAPS, LARGE_SPRINT, DELETIONS],
+  second: [QUEUED, LESSON_RULES, PLACEHOLDERS, DRIFT, MOVES],
 } satisfies Record<string, ScanSource[]>;
 
 /** The sources that run when a person, an agent or a reflection asks. */
@@ -33,4 +34,5 @@ export const ON_REQUEST = {
   connection: draftEntryChange,
   extraction: draftExtraction,
   mutation: draftMutation,
+  fix: draftFix,
 } satisfies Record<string, Drafter<never>>;

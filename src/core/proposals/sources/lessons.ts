@@ -1,9 +1,12 @@
-import { count, day } from '../../base';
+import { count, day, inlineCode } from '../../base';
+import type { InstructionFiles } from '../../guidance';
 import { describeDoubt, describeSupport, findLesson, isOpen, isProposable, isTellable, type Lesson } from '../../learn';
 import { BATCH_SIZE, withdrawn, type Withdrawal } from '../batch';
-import { isPersonal } from '../facts';
+import { isPersonal, targetOf } from '../facts';
 import { MIN_RULE_OCCURRENCES, runGates, type GateContext } from '../gates/run';
+import { whereNoted } from '../gates/said';
 import type { Inputs } from '../inputs';
+import { LOCAL_FILE, hasLocalFile } from '../placement/home';
 import type { Proposal, ProposalDraft } from '../proposal';
 import { draftRuleLine, type RuleRequest } from '../rules';
 import { unlessRedrafted, type ScanSource } from './source';
@@ -29,19 +32,20 @@ export const LESSON_RULES: ScanSource = {
   draft: draftLessonRules,
   whyGone: unlessRedrafted(
     'lesson',
-    'Its lesson was merged into another, went into a skill, or no longer calls for a rule.',
+    'Its lesson was merged into another, went into a repair or a skill, or no longer calls for a rule.',
   ),
 };
 
-function draftLessonRules(inputs: Inputs): ProposalDraft[] {
-  const { lessons, proposals } = inputs;
+async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
+  const { lessons, proposals, instructions } = inputs;
+  const ignored = new Map((await inputs.ignored).map((finding) => [finding.lessonId, finding]));
   const withProposal = (wanted: (proposal: Proposal) => boolean): Set<Lesson | undefined> =>
     new Set(proposals.filter(wanted).map(({ lessonId }) => (lessonId ? findLesson(lessons, lessonId) : undefined)));
-  const inSkill = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
+  const curedOtherwise = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
   const drafted = withProposal(({ category }) => category === 'rule');
   const decided = withProposal(({ category, status }) => category === 'rule' && /applied|rejected/.test(status));
 
-  const worthy = lessons.filter((lesson) => deservesRule(lesson) && !inSkill.has(lesson));
+  const worthy = lessons.filter((lesson) => (ignored.has(lesson.id) || deservesRule(lesson, instructions)) && !curedOtherwise.has(lesson));
   const since = worthy.some(({ source }) => source === 'git') ? newestActivity(inputs) - REVERT_DAYS * 86_400_000 : 0;
   const reverts = worthy
     .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)
@@ -54,7 +58,12 @@ function draftLessonRules(inputs: Inputs): ProposalDraft[] {
     .map((lesson) => {
       // A confirmed line is first proposed as the person's, so that no minimum applies. Later drafts only bring evidence.
       const author = lesson.confirmed && !drafted.has(lesson) ? 'person' : 'forge';
-      return draftRuleLine(inputs, ruleRequestOf(lesson, author));
+      const draft = draftRuleLine(inputs, ruleRequestOf(lesson, author));
+      const line = ignored.get(lesson.id);
+      const said = line
+        ? `Line ${line.line} of ${inlineCode(line.file)} already says this, and is being ignored. ${line.message}`
+        : whereNoted(draft.rule?.text ?? '', lesson, inputs.notes);
+      return said ? { ...draft, said } : draft;
     });
 }
 
@@ -99,8 +108,9 @@ function historyOf(lesson: Lesson): string {
   return `${HAPPENED[lesson.kind]} in ${describeSupport(lesson)} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
 }
 
-function deservesRule(lesson: Lesson): boolean {
-  if (!isProposable(lesson) || lesson.scope !== 'repository') return false;
+function deservesRule(lesson: Lesson, files: InstructionFiles): boolean {
+  const hasHome = lesson.scope === 'repository' || (lesson.scope === 'machine' && hasLocalFile(lesson, files));
+  if (!isProposable(lesson) || !hasHome) return false;
   if (lesson.confirmed) return true;
   if (lesson.unproposed || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
@@ -120,10 +130,11 @@ function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): Withdrawa
   return { code: WITHDRAWN + lesson.status, detail: `Its lesson was ${lesson.status}.${reason}` };
 }
 
-function whyUnfit({ category }: Proposal, lesson: Lesson): Withdrawal | undefined {
+function whyUnfit(proposal: Proposal, lesson: Lesson): Withdrawal | undefined {
   const doubt = describeDoubt(lesson);
   if (doubt) return { code: `${WITHDRAWN}candidate`, detail: `Its lesson is only a candidate. ${doubt}` };
-  if (category === 'rule' && lesson.scope !== 'repository') {
+  const scope = targetOf(proposal).path === LOCAL_FILE ? 'machine' : 'repository';
+  if (proposal.category === 'rule' && lesson.scope !== 'repository' && lesson.scope !== scope) {
     return { code: `${WITHDRAWN}scope`, detail: `Its lesson holds only for one ${lesson.scope}.` };
   }
   return lesson.confirmed && !isProposable(lesson)

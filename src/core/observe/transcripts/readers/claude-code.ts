@@ -1,6 +1,7 @@
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder, shortHash } from '../../../base';
+import type { Project } from '../../../store';
 import { FAILED_BUDGET, condense } from '../condense';
 import { CallEvent } from '../conversation';
 import type { Outcome, Recorder } from '../recorder';
@@ -73,17 +74,26 @@ const MAX_EARLY = 20;
 const READING_MS = 10_000;
 const BOOKKEEPING = new Set(['summary', 'file-history-snapshot', 'queue-operation', 'permission-mode', 'last-prompt']);
 
+/** Where Claude Code keeps its own notes of a project. Worktrees share those of the main checkout. */
+export function memoryFolders(project: Project): string[] {
+  const common = project.repository?.commonDir;
+  const root = common && basename(common) === '.git' ? dirname(common) : project.root;
+  return [join(projectsFolderOf(project), folderNameOf(root), 'memory')];
+}
+
+function projectsFolderOf({ env, userHome }: Pick<Project, 'env' | 'userHome'>): string {
+  return join(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude'), 'projects');
+}
+
+function folderNameOf(root: string): string {
+  return root.normalize().replace(/[^a-z0-9]/gi, '-').slice(0, 200);
+}
+
 export const claudeCode: TranscriptReader = {
   agent: 'claude-code',
-  homes({ env, userHome }, roots) {
-    const projects = join(env.CLAUDE_CONFIG_DIR || join(userHome, '.claude'), 'projects');
-    const prefixes = roots.map((root) =>
-      root
-        .normalize()
-        .replace(/[^a-z0-9]/gi, '-')
-        .slice(0, 200)
-        .toLowerCase(),
-    );
+  homes(place, roots) {
+    const projects = projectsFolderOf(place);
+    const prefixes = roots.map((root) => folderNameOf(root).toLowerCase());
     // A session can move to another folder, so the folder's name is only a hint.
     return listFolder(projects).map(({ name }) => ({
       folder: join(projects, name),

@@ -1,10 +1,10 @@
-import { posix } from 'node:path';
-import { TOOL_RUNNERS, clip, day, groupBy, inlineCode } from '../../../base';
+import { clip, day, groupBy, inlineCode } from '../../../base';
 import {
-  findStaleMentions,
+  describeStale,
   joinLike,
   linesOf,
   mentionsIn,
+  renamedIn,
   type Guidance,
   type Mention,
   type Stale,
@@ -16,12 +16,10 @@ import type { FileChange, ProposalDraft } from '../../proposal';
 import { unlessRedrafted, type ScanSource } from '../source';
 import { withoutRemoved } from './cuts';
 
-const NOUNS = { path: 'path', script: 'script', tool: 'dependency', make: 'make target', just: 'recipe' };
-
-/** A repair, a question or both for each file that names what the project no longer has. */
+/** A repair, a question or both for each file that names what the project does not have. */
 export const DRIFT: ScanSource = {
-  async draft({ tree, guidance, now }) {
-    return (await findStaleMentions(tree, guidance)).flatMap(([file, stale]) => draftsFor(now, file, stale));
+  async draft({ faults, now }) {
+    return (await faults).stale.flatMap(([file, stale]) => draftsFor(now, file, stale));
   },
   whyGone: unlessRedrafted('drift', 'The file was repaired or has changed.'),
 };
@@ -85,17 +83,6 @@ function draftQuestion(now: string, file: Guidance, stale: Stale[]): ProposalDra
   };
 }
 
-/** Puts in the new name, also as the words of a link that were the file's old one. */
-function renamedIn(line: string, { kind, name, successor }: Stale): string {
-  if (!successor) return line;
-  const literal = (text: string): string => text.replace(/[.{}]/g, '\\$&');
-  const lead = kind === 'path' ? String.raw`(?<![\w./-])` : String.raw`(?<=\b(?:run|${TOOL_RUNNERS}|make|just) )`;
-  const label = `(?<=\\[\`?)${literal(posix.basename(name))}(?=\`?\\]\\(${literal(name)}[#)])`;
-  return line
-    .replace(new RegExp(label, 'g'), (old) => (old.includes('.') ? posix.basename(successor) : old))
-    .replace(new RegExp(String.raw`${lead}${literal(name)}(?![\w/-]|[.:][a-z])`, 'g'), () => successor);
-}
-
 function firstOfEachName(stale: Stale[]): Stale[] {
   return [...groupBy(stale, (mention) => mention.name).values()].flatMap((same) => same.slice(0, 1));
 }
@@ -111,10 +98,4 @@ function lineOf(now: string, { file, line, name }: Stale): Evidence {
     excerpt: clip(maskSecrets(linesOf(file.text)[line] ?? ''), 300),
     label: `Names ${name}`,
   };
-}
-
-function describeStale({ kind, name, successor, commit }: Stale): string {
-  const subject = `The ${NOUNS[kind]} ${inlineCode(name)}`;
-  if (successor) return `${subject} is now ${inlineCode(successor)}.`;
-  return `${subject} ${commit ? 'was removed' : 'does not exist'}.`;
 }

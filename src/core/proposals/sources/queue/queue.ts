@@ -15,7 +15,7 @@ import { maskSecrets } from '../../../store';
 import { changedLines } from '../../diffs';
 import type { HandedIn } from '../../inputs';
 import type { Effect, FileChange, ProposalDraft } from '../../proposal';
-import { withBlock } from '../../rule-placement';
+import { withBlock } from '../../placement/lines';
 import { allowedTarget } from '../../targets';
 import type { ScanSource } from '../source';
 import { applyHunks, doesNotApply, parseHunks, parseRemoval } from './patch';

@@ -1,0 +1,165 @@
+import { escapePattern, inlineCode, rememberFor, tally, unique } from '../../base';
+import { parseCommand, subjectOf, type SimpleCommand } from '../../calls';
+import { matchesAttempt, type Lesson } from '../../learn';
+import { RUNNERS } from '../../observe';
+import { linesOf } from '../files/text';
+import { codeIn, isShellLine, passagesOf, type Passage } from '../instructions/passages';
+import type { Survey, Surveyed } from '../instructions/survey';
+import { isShunned, shellCall } from './stances';
+import type { Teaching } from './wrong-paths';
+
+type Cure = NonNullable<Lesson['cure']>;
+
+/** A command as a line of guidance gives it. */
+interface Given {
+  passage: Passage;
+  line: number;
+  text: string;
+  command: SimpleCommand;
+}
+
+/** Causes that lie in the call, or in what it was started with. A linter's finding is not the fault of the line that runs it. */
+const OF_THE_CALL = /^(?:usage|nothing|variable|program|module|timeout|other|code|dialect|service):/;
+const OF_THE_SETUP = /^(?:variable|program|module):/;
+/** After these cures the command is still the right one to give. */
+const BESIDE_THE_CALL = /^(?:step|directory|edit|retry|expect|escalate|setting|reword|copy|obey|quote|single|widen)$/;
+const PLACEHOLDER = /<[\w -]+>/g;
+/** The shell would read a placeholder as a redirection. */
+const ANY = '‹any›';
+
+/** The lines that give a command in the way in which it keeps failing. */
+export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
+  const { trigger, cure, confidence } = lesson;
+  const [cause = ''] = trigger?.causes ?? [];
+  const isPlain = cause.startsWith('usage:') && Boolean(trigger?.attempts.length);
+  if (!trigger || !OF_THE_CALL.test(cause) || BESIDE_THE_CALL.test(cure?.kind ?? '')) return [];
+  if (!isPlain && (confidence !== 'sure' || !cure)) return [];
+  const failed = failedCommandsOf(lesson);
+  const subjects = unique(failed.map(subjectOf));
+  const [shared, usual] = [sharedWordsOf(failed, 1), sharedWordsOf(failed, 0.5)];
+
+  const fails = ({ text, command }: Given): boolean => {
+    if (!subjects.includes(subjectOf(command))) return false;
+    const words = wordsOf(command);
+    const has = (word: string): boolean => words.includes(word);
+    if (cure && leavesOpen(text, cure)) return shared.some((word) => word.startsWith('--') && has(word));
+    if (trigger.attempts.length > 0) return (shared.every(has) || isRejected(cause, words)) && matchesAttempt(trigger, shellCall(text));
+    // Nothing in a call foretells this failure, so the line must be the very call.
+    if (OF_THE_SETUP.test(cause)) return shared.every(has) && (cure?.kind !== 'instead' || words.length === 0);
+    return cure?.kind === 'add' && usual.every(has) && usual.some((word) => word.length > 2);
+  };
+
+  return survey.files.flatMap((file) => {
+    if (!failed.some(({ program }) => file.text.includes(program))) return [];
+    return commandsIn(file)
+      .filter((given) => fails(given) && !isShunned(file, given.line, given.text))
+      .flatMap((given): Teaching[] => {
+        const right = cure && corrected(survey, given, cure, lesson);
+        if (cure && tellsOfCure(survey, file, given, cure, right)) return [];
+        const { line, text } = given;
+        const place = new RegExp(String.raw`(?<![\w-])${escapePattern(text)}(?![\w:/-])`);
+        const edit = right ? (content: string) => alignedLike(content, content.replace(place, () => right)) : undefined;
+        return [{ file, line, wrong: text, right, edit }];
+      });
+  });
+}
+
+const commandsIn = rememberFor((file: Surveyed): Given[] => {
+  const lines = linesOf(file.text);
+  return passagesOf(file).flatMap((passage) => {
+    if (passage.isExample || (passage.kind === 'code' && !isShellLine(passage))) return [];
+    return lines.slice(passage.line, passage.lastLine + 1).flatMap((content, offset) =>
+      (passage.kind === 'code' ? [content.replace(/^\s*\$ /, '')] : codeIn(content)).flatMap((code) =>
+        parseCommand(code.replace(PLACEHOLDER, ANY)).flatMap((command) => {
+          const pattern = escapePattern(command.text).replaceAll(ANY, PLACEHOLDER.source).replaceAll(' ', ' +');
+          const [text] = new RegExp(pattern).exec(code) ?? [];
+          // A command that goes on in the next line is not all here.
+          return text && !code.endsWith('\\') ? { passage, line: passage.line + offset, text, command } : [];
+        }),
+      ),
+    );
+  });
+});
+
+function failedCommandsOf({ failing, title, evidence }: Lesson): SimpleCommand[] {
+  const calls = evidence.flatMap(({ label, excerpt }) => (label === 'Failed' ? excerpt.replace(/\n[^]*/, '') : []));
+  const all = [failing ?? '', ...calls].flatMap((call) => parseCommand(call).slice(0, 1));
+  const named = codeIn(title).flatMap((code) => parseCommand(code.replace(PLACEHOLDER, ANY)).slice(0, 1));
+  return [...all, ...named.filter((command) => all.some(({ program }) => program === command.program)).map((command) => ({ ...command, text: '' }))];
+}
+
+/** What that share of the failing calls has beyond its subject. */
+function sharedWordsOf(failed: readonly SimpleCommand[], share: number): string[] {
+  const calls = failed.filter(({ text }) => text !== '').map((command) => unique(wordsOf(command)));
+  return tally(calls.flat()).flatMap(([word, times]) => (times >= share * calls.length ? word : []));
+}
+
+function wordsOf(command: SimpleCommand): string[] {
+  const subject = subjectOf(command).split(' ');
+  const words = command.args.map((word) => word.replace(/(?<=^-[\w-]+)=.*|^\.\/|\/(?:\.\.\.)?$/g, ''));
+  return words.filter((word) => !subject.includes(word));
+}
+
+/** The program has no such option, whatever else the call has. */
+function isRejected(cause: string, words: readonly string[]): boolean {
+  const name = cause.replace(/.*:/, '');
+  return name.startsWith('-') && words.includes(name);
+}
+
+/** The line has the option that cures the failure, and leaves its value to the reader. */
+function leavesOpen(text: string, cure: Cure): RegExpExecArray | undefined {
+  const [, option] = /^(-[\w-]+)[ =]\S+$/.exec(cure.text) ?? [];
+  const isAdded = option && /^(?:add|value)$/.test(cure.kind);
+  return (isAdded && new RegExp(`${option}[ =]${PLACEHOLDER.source}`).exec(text)) || undefined;
+}
+
+/** The smallest change to the command. Undefined when only a person can tell. */
+function corrected(survey: Survey, { text, command }: Given, cure: Cure, { failing, working }: Lesson): string | undefined {
+  const { kind, text: typed, from = '' } = cure;
+  const open = leavesOpen(text, cure);
+  if (open) return text.replace(open[0], () => typed);
+  const word = (literal: string, more = ''): RegExp => new RegExp(String.raw`(?<!\S)${escapePattern(literal)}${more}(?!\S)`);
+  const put = (literal: string, instead: string, more?: string): string => text.replace(word(literal, more), () => instead);
+  const subject = subjectOf(command);
+  const [option = ''] = typed.split(/[ =]/);
+  const next = word(typed, String.raw` (\w\S*)`).exec(failing ?? '')?.[1];
+  const changes: Record<string, () => string> = {
+    add: () => (option === '--' || !word(subject).test(text) ? `${text} ${typed}` : put(subject, `${subject} ${typed}`)),
+    drop: () => put(typed, '', next && working && !working.includes(next) ? String.raw`[ =]\S+` : String.raw`(?:=\S+)?`),
+    value: () => put(option, typed, String.raw`[ =]\S+`),
+    replace: () => put(from, typed),
+    program: () => put(from || command.program, typed),
+    environment: () => put(command.program, `${typed.replace(/\/?$/, '/')}${command.program}`),
+    wrap: () => `${typed} ${text}`,
+    variable: () => `${typed} ${text}`,
+    unwrap: () => put(typed, ''),
+    instead: () => (text === subject ? (wrappersLike(survey, typed).find(([, wrapped]) => wrapped === text)?.[0] ?? typed) : text),
+  };
+  const right = changes[kind]?.().replace(/ {2,}/g, ' ').trim();
+  return right === text || /<\w+>/.test(typed) ? undefined : right;
+}
+
+/** The scripts that start their commands as the cure's script does, each with the command that it wraps. */
+function wrappersLike({ tree }: Survey, cure: string): [call: string, wrapped: string][] {
+  const scripts = RUNNERS.script.read(tree.read('package.json') ?? '', 'package.json')?.tasks ?? {};
+  const [wrapper] = /^.* -- /.exec(scripts[cure.replace(/.* /, '')] ?? '') ?? [];
+  return Object.entries(scripts).flatMap(([name, body]): [string, string][] =>
+    wrapper && body.startsWith(wrapper) ? [[`${cure.replace(/ .*/, '')} run ${name}`, body.slice(wrapper.length)]] : [],
+  );
+}
+
+/** A page that gives the cure beside the command has told its reader both. */
+function tellsOfCure(survey: Survey, file: Surveyed, given: Given, { kind, text: typed }: Cure, right = typed): boolean {
+  if (/^(?:drop|unwrap)$/.test(kind)) return false;
+  const section = given.passage.headings.join();
+  const near = passagesOf(file).filter((each) => (kind === 'instead' ? true : kind === 'replace' ? each === given.passage : each.headings.join() === section));
+  const plain = (text: string): string => text.replaceAll('=', ' ');
+  const cures = kind === 'replace' ? [inlineCode(typed), right] : [typed, right, ...wrappersLike(survey, typed).map(([call]) => call)];
+  return near.some(({ text }) => cures.some((each) => plain(text).includes(plain(each))));
+}
+
+/** A comment after the command stays in its column. */
+function alignedLike(before: string, after: string): string {
+  const [column, now] = [before, after].map((line) => line.search(/(?<= {2})#/)) as [number, number];
+  return column < 0 || now < 0 ? after : `${after.slice(0, now).trimEnd()} `.padEnd(column) + after.slice(now);
+}

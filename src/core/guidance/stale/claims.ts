@@ -1,0 +1,90 @@
+// Whether a line claims that something is in the project. Guidance is full of names that it only imagines.
+import { escapePattern } from '../../base';
+import { parseCommand, purposeOf, subjectOf } from '../../calls';
+import { codeIn, isShellLine, passageAt, sentencesOf, wordsIn, type Passage } from '../instructions/passages';
+import type { Guidance } from '../instructions/guidance';
+import { runsFile, type Mention } from './mentions';
+
+const EXAMPLE =
+  /\b(?:e\.?g\b|ex:|examples?|for instance|such as|like|imagine|suppose|hypothetical)|\b(?:template|sample|convention(?:ally)?|naming|named|pattern|format)\W*$|例如|比如|示例|例[：:]/i;
+const NOT_YET =
+  /\b(?:creat\w*|add(?:s|ed|ing)?|new|put|place|store[sd]?|writ(?:e|es|ing|ten)|sav(?:e|es|ed|ing)|generat\w*|outputs?|produc(?:e|es|ed)|emit\w*|scaffold\w*|cop(?:y|ies|ied)|install\w*|download\w*|land|go(?:es)?|builds?|will|would|planned|future|todo|propos\w+|optional\w*|if|unless|temp\w*|runtime|(?:git)?ignored|untracked|local(?:ly)?|private)\b|创建|生成|新建|如果/i;
+/** What may follow a name, and say that it need not be there. */
+const MAYBE =
+  /\b(?:(?:if|when|where|once|unless) (?:\w+ ){0,3}(?:exists?|present|available|needed)|(?:auto-?)?generated|(?:git-?)?ignored|untracked|optional|created|not (?:yet|committed|tracked|checked in|exist)|planned|future|todo|etc|or similar|will|would)\b/i;
+const DENIED = /\b(?:not|no|never|avoid|instead of|rather than|without|wrong|bad|incorrect|old)\b|n['’]t\b|❌|不/i;
+const ELSEWHERE =
+  /https?:\/\/|\b(?:(?:an)?other|separate|sibling|external|parent|their|user'?s?'?|consumer'?s?|target|your|downstream) (?:\w+ )?(?:repo\w*|projects?|apps?|codebases?)\b|\b(?:upstream|branch(?:es)?|submodules?|container)\b/i;
+const MADE_UP =
+  /(?:^|[/_.:-])(?:foo|bar|baz|qux|xxx+|yyy|xyz|abc|my|your|some|specific|example|sample|placeholder|name|path\/to|filename|feature|whatever|command|script|task|target)(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Some|Example|Foo)[A-Z]|Name|YYYY|NNN|XX|(?:^|\/)(?:file|x|N)\.\w+$/;
+/** A block in any other language is a sample of source code. */
+const LISTINGS = /^(?:text|txt|plain(?:text)?|tree)$/;
+
+/** The words around a name. */
+interface Surroundings {
+  passage: Passage;
+  heading: string;
+  /** Its sentence up to it; for an entry of a list or a line of code, what introduces that. */
+  before: string;
+  after: string;
+}
+
+/** Whether the name only illustrates something. */
+export function isIllustration(file: Guidance, mention: Mention): boolean {
+  const around = surroundingsOf(file, mention);
+  if (!around) return true;
+  const { passage, heading, before } = around;
+  // How to run one test is shown on any test.
+  const isOneTest = (code: string): boolean =>
+    mention.kind === 'path' && code.includes(mention.name) && parseCommand(code).some((each) => purposeOf(subjectOf(each)) === 'test' && each.args.includes(mention.name));
+  if ((passage.kind === 'code' ? [passage.text] : codeIn(passage.text)).some(isOneTest)) return true;
+  return passage.isExample || isSample(file, mention) || /\bexamples?\b/i.test(heading) || EXAMPLE.test(before);
+}
+
+export function isSample(file: Guidance, { line }: Mention): boolean {
+  const passage = passageAt(file, line);
+  return passage?.kind === 'code' && !isShellLine(passage) && !LISTINGS.test(passage.language ?? '');
+}
+
+/** Whether the name is given as a fact about this project. */
+export function isClaimed(file: Guidance, mention: Mention): boolean {
+  const around = surroundingsOf(file, mention);
+  if (!around || MADE_UP.test(mention.name) || isIllustration(file, mention)) return false;
+  const { passage, heading, before, after } = around;
+  if (passage.kind === 'code' && !isRun(passage, mention)) return false;
+  if (DENIED.test(before) || ELSEWHERE.test([heading, before, after].join(' ')) || MAYBE.test(after)) return false;
+  if (mention.kind !== 'path') return !/\b(?:if|add|create|define)\b/i.test(before);
+  return !NOT_YET.test(before) && !/\b(?:generated|outputs?|artifacts?|planned|future)\b/i.test(heading);
+}
+
+/** Whether the line gives the path by itself: as a code span, a link or a file to run, and not as a command's operand. */
+export function standsAlone(file: Guidance, { name, line }: Mention): boolean {
+  const { kind, text = '' } = passageAt(file, line) ?? {};
+  return kind === 'code' || isLinked(text, name) || codeIn(text).some((code) => runsFile(code, name));
+}
+
+export function isLinked(text: string, name: string): boolean {
+  return text.includes(`](${name}`) || text.includes(`@${name}`);
+}
+
+function surroundingsOf(file: Guidance, { name, line }: Mention): Surroundings | undefined {
+  const passage = passageAt(file, line);
+  if (!passage) return undefined;
+  const sentence = passage.kind === 'code' ? '' : sentencesOf(passage.text).find((each) => each.includes(name));
+  const marked = (sentence ?? '').replace(new RegExp(`(?:\`[^\`]*)?${escapePattern(name)}`), (found, at: number) => {
+    // The last backtick before the name may close an earlier span.
+    const isOpening = (sentence ?? '').slice(0, at).split('`').length % 2 === 1;
+    return found.startsWith('`') && isOpening ? '\0`' : `${found.slice(0, -name.length)}\0`;
+  });
+  const [own = '', after = ''] = marked.split('\0').map(wordsIn);
+  const lead = wordsIn(sentencesOf(passage.lead).at(-1) ?? '');
+  const before = /\p{L}.* .* /u.test(own) && !/\bexamples?\b/i.test(lead) ? own : `${lead} ${own}`;
+  return { passage, heading: passage.headings.at(-1) ?? '', before: before.trim(), after };
+}
+
+function isRun(passage: Passage, { kind, name }: Mention): boolean {
+  if (!isShellLine(passage)) return false;
+  const command = passage.text.replace(/^\$ /, '');
+  // A block with no language may draw a tree of folders.
+  return kind !== 'path' || ((passage.language !== '' || name.startsWith('./')) && runsFile(command, name));
+}
