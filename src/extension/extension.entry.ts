@@ -2,6 +2,7 @@ import { LOADING_STARTED, readClocks } from './shell/load-time';
 import type * as vscode from 'vscode';
 import { registerAgents } from './agents/register';
 import { registerAnalyst } from './analyst/register';
+import { registerAudit } from './audit/register';
 import { registerBriefing } from './briefing/register';
 import { registerHints } from './hints/register';
 import { registerHistory } from './history/register';
@@ -24,6 +25,7 @@ const FEATURES = [
   registerReflect,
   registerAnalyst,
   registerProposals,
+  registerAudit,
   registerSkills,
   registerBriefing,
   registerAgents,

@@ -3,6 +3,7 @@ import { addsToTitle, count, day, isUnread, type Lesson } from '../../src/core/a
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
+import { TaskView } from '../shared/task';
 import { Comparison } from './comparison';
 import type { FromLesson, LessonState } from './protocol';
 import './lesson.css';
@@ -17,7 +18,7 @@ const SCOPES = {
 };
 
 function LessonPage(props: Props): VNode {
-  const { lesson, facts, scorecard, doubt, earlierWordings } = props.state;
+  const { lesson, facts, scorecard, task, doubt, earlierWordings } = props.state;
   return (
     <>
       <h1>
@@ -39,6 +40,12 @@ function LessonPage(props: Props): VNode {
       <Actions {...props} />
       <List title="What you wrote earlier" items={earlierWordings} render={(text) => <Prose text={text} />} />
       <Comparison lesson={lesson} />
+      {task && (
+        <>
+          <h2>The cure is a task</h2>
+          <TaskView task={task} onHandOver={(way) => props.send({ action: `${way}-task` })} />
+        </>
+      )}
       {scorecard && (
         <>
           <h2>Scorecard</h2>
@@ -162,7 +169,8 @@ function Actions({ state: { lesson, proposal, guarded, canGuard, doubt, needsLin
   }
   return (
     <div class="actions">
-      {proposal?.status === 'pending' && button('review', 'Review the Drafted Rule', true)}
+      {proposal?.status === 'pending' &&
+        button('review', proposal.isRepair ? 'Review the Repair' : 'Review the Drafted Rule', true)}
       {proposal?.status === 'applied' && button('review', `Approved into ${proposal.path}`)}
       {!proposal && !(lesson.confirmed && lesson.scope !== 'repository') && button('propose', 'Make It a Rule', true)}
       {lesson.confirmed && button('reword-lesson', 'Reword')}

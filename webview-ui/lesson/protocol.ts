@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Lesson, Scorecard, Wording } from '../../src/core/app';
+import type { Lesson, Scorecard, Task, Wording } from '../../src/core/app';
 
 export interface LessonState {
   lesson: Omit<Lesson, 'sightings' | 'trigger'>;
@@ -13,13 +13,15 @@ export interface LessonState {
   earlierWordings: string[];
   /** The conversations that it came up in, newest first. */
   conversations: { ref: string; title: string; at: string; wastedCalls: number }[];
-  proposal: { id: string; status: 'pending' | 'applied' | 'rejected' | 'dropped'; path: string } | undefined;
+  proposal:
+    { id: string; status: 'pending' | 'applied' | 'rejected' | 'dropped'; path: string; isRepair: boolean } | undefined;
   guarded: boolean;
   /** The mistake can be recognised in a call before it runs. */
   canGuard: boolean;
   /** Why no agent is told an active lesson. */
   untold: Wording['untold'];
   scorecard: Scorecard | undefined;
+  task: Task | undefined;
 }
 
 export const FromLesson = z.object({
@@ -37,6 +39,8 @@ export const FromLesson = z.object({
     'reword-lesson',
     'take-back',
     'drop',
+    'copy-task',
+    'chat-task',
   ]),
   /** The item of an answer that the page showed, which is to be released or dropped. */
   itemId: z.string().optional(),

@@ -71,7 +71,9 @@ const TRAJECTORIES_READ = 5;
 const NOTE_PATHS = 8;
 
 export function searchableKnowledge(sources: Sources): Knowledge[] {
-  return [lessonKnowledge, patternKnowledge, themeKnowledge, noteKnowledge].flatMap((knowledgeIn) => knowledgeIn(sources));
+  return [lessonKnowledge, patternKnowledge, themeKnowledge, noteKnowledge].flatMap((knowledgeIn) =>
+    knowledgeIn(sources),
+  );
 }
 
 export function allKnowledge(sources: BriefingSources): Knowledge[] {

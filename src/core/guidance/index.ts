@@ -2,7 +2,14 @@
 export { findFaults, inOrder, type Faults } from './audit/audit';
 export { breachesIn, watchedIn, type Watched } from './audit/breaches';
 export { findContradictions } from './audit/contradictions';
-export { INSTRUCTIONS_FORM, InstructionsKey, Paired, answeredFindings, checkPairs, instructionsEvidence } from './audit/dossier';
+export {
+  INSTRUCTIONS_FORM,
+  InstructionsKey,
+  Paired,
+  answeredFindings,
+  checkPairs,
+  instructionsEvidence,
+} from './audit/dossier';
 export { findDuplicates } from './audit/duplicates';
 export type { AuditCode, AuditFinding, Repair } from './audit/finding';
 export { findIgnored } from './audit/ignored';

@@ -48,7 +48,9 @@ export function fillBatch(proposals: readonly Proposal[], sprintId: string, aske
 
   const detail = `A batch holds ${BATCH_SIZE} proposals, and others came first. It returns when there is room.`;
   const ranked = bestFirst(all.filter(competes)).map((proposal, rank) =>
-    placed.length + rank < BATCH_SIZE || isRepair(proposal) ? admitted(proposal) : dropped(proposal, 'batch', WAITING, detail),
+    placed.length + rank < BATCH_SIZE || isRepair(proposal)
+      ? admitted(proposal)
+      : dropped(proposal, 'batch', WAITING, detail),
   );
   return [...placed, ...ranked].map((proposal) => ({ ...proposal, sprintId }));
 }

@@ -32,7 +32,17 @@ export const ProposalDraft = z.object({
   /** What it does to the guidance. A source sets it only where the category and the changes would mislead. */
   effect: Effect.optional(),
   /** Decides which gates apply. */
-  category: z.enum(['rule', 'new-skill', 'skill-update', 'deletion', 'placeholder', 'drift', 'repair', 'move', 'connection']),
+  category: z.enum([
+    'rule',
+    'new-skill',
+    'skill-update',
+    'deletion',
+    'placeholder',
+    'drift',
+    'repair',
+    'move',
+    'connection',
+  ]),
   /** What produced it, such as `lesson`, `gap`, `mutation` or `queue`. */
   source: z.string(),
   /** `person`: written in the editor, so gates only advise. `agent`: handed in through `propose` or MCP. */

@@ -122,7 +122,8 @@ function notesOn(path: string, before: string | null, { within }: RuleChange, le
   const ignore = before === null ? ' Keep that file out of git.' : '';
   const notes = [
     path === LOCAL_FILE && `It holds only on this machine, so it goes to your own ${inlineCode(path)}.${ignore}`,
-    within && `Codex reads only the first ${count(within, 'byte')} of this file. The rule stands within them, and pushes as much out at the end.`,
+    within &&
+      `Codex reads only the first ${count(within, 'byte')} of this file. The rule stands within them, and pushes as much out at the end.`,
     lesson?.task && `A rule only works around this. The cure is a task, on the lesson's page: ${lesson.task.text}`,
   ].filter((note) => typeof note === 'string');
   return notes.length > 0 ? notes : undefined;

@@ -40,7 +40,12 @@ export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observ
     const advised = new Set(
       deliveries.filter(({ lessonId }) => ids.includes(lessonId)).map((each) => each.conversationId),
     );
-    const trials = trialsOf(lesson, conversations, hadChance, ({ id, agent }) => advised.has(id) || instructions.loads(agent, path));
+    const trials = trialsOf(
+      lesson,
+      conversations,
+      hadChance,
+      ({ id, agent }) => advised.has(id) || instructions.loads(agent, path),
+    );
     const score = scoreRule(trials, acceptedAt, lesson.status === 'active');
     const unseen = !measurable &&
       score.verdict !== 'disproved' && {
@@ -62,10 +67,22 @@ export function scorecardsOf(accepted: readonly AcceptedRule[], observed: Observ
 }
 
 /** How often a mistake happened before and after its task was handed over. */
-export function scoreTask(lesson: Lesson, handedAt: string, conversations: readonly ConversationSummary[], hadChance: HadChance): Score {
-  const score = scoreRule(trialsOf(lesson, conversations, hadChance, () => false), handedAt, true);
+export function scoreTask(
+  lesson: Lesson,
+  handedAt: string,
+  conversations: readonly ConversationSummary[],
+  hadChance: HadChance,
+): Score {
+  const score = scoreRule(
+    trialsOf(lesson, conversations, hadChance, () => false),
+    handedAt,
+    true,
+  );
   const { before, after } = score;
-  const since = after.chances === 0 ? 'No chance has come up since.' : `${after.mistakes === 0 ? 'It has stopped' : 'It still happens'}: ${describeTally(after)} since.`;
+  const since =
+    after.chances === 0
+      ? 'No chance has come up since.'
+      : `${after.mistakes === 0 ? 'It has stopped' : 'It still happens'}: ${describeTally(after)} since.`;
   return { ...score, summary: `${describeTally(before)} before the task. ${since}` };
 }
 

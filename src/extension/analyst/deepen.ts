@@ -12,8 +12,12 @@ export interface Views {
   showDossier(text: string): Promise<void>;
 }
 
-/** Makes the dossier of all lessons or of one, and sends it once the person agrees. Any extension or agent can run a command, so it always asks. */
-export async function deepen(forge: Forge, views: Views, lessonId?: string): Promise<void> {
+/** Makes the dossier of all lessons, of one, or of the instruction files, and sends it once the person agrees. Any extension or agent can run a command, so it always asks. */
+export async function deepen(
+  forge: Forge,
+  views: Views,
+  about: { kind?: 'instructions'; subject?: string },
+): Promise<void> {
   forge.requireTrust();
   const { folder } = forge;
   if (readSettings(folder.path).analyst.provider === 'off' && (await pickAnalyst({ orOff: false })) === undefined)
@@ -21,7 +25,7 @@ export async function deepen(forge: Forge, views: Views, lessonId?: string): Pro
   const { name, tokens } = await describeAnalyst(readSettings(folder.path));
   const offer = async (again: boolean): Promise<void> => {
     const dossier = await forge.withProgress('Forge', (work) =>
-      forge.read('previewDossier', { subject: lessonId, tokens, again }, { ...work, folder }),
+      forge.read('previewDossier', { ...about, tokens, again }, { ...work, folder }),
     );
     if (dossier.asked) return confirm(forge, views, { folder, name, dossier });
     void showMessage('info', 'There is nothing new to ask a model about.', {
@@ -57,7 +61,8 @@ async function confirm(forge: Forge, views: Views, request: Request): Promise<vo
 
 async function send(forge: Forge, { openAnswers }: Views, { folder, dossier }: Request): Promise<void> {
   const result = await forge.withProgress('Forge', (work) => forge.change('deepen', dossier, { ...work, folder }));
-  if (result.ok) await openAnswers('', folder);
+  if (result.ok && dossier.asked?.kind === 'instructions') await vscode.commands.executeCommand('forge.audit');
+  else if (result.ok) await openAnswers('', folder);
   else
     void showMessage('warning', result.note, {
       'Show What Was Sent': () => vscode.commands.executeCommand('forge.showAnalystLog'),

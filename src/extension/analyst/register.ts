@@ -30,8 +30,9 @@ export function registerAnalyst(forge: Forge): void {
 
   // The button in a view's title is given the row that has the focus, and is not about that row.
   forge.command('forge.deepen', (lesson) =>
-    deepen(forge, { openAnswers, showDossier }, typeof lesson === 'string' ? lesson : undefined),
+    deepen(forge, { openAnswers, showDossier }, { subject: typeof lesson === 'string' ? lesson : undefined }),
   );
+  forge.command('forge.deepenAudit', () => deepen(forge, { openAnswers, showDossier }, { kind: 'instructions' }));
   forge.command('forge.showAnswers', () => openAnswers(''));
   forge.command('forge.chooseAnalyst', () => chooseAnalyst(forge));
   forge.command('forge.showAnalystLog', async () => {

@@ -24,7 +24,12 @@ async function run({ operation, input, settings, ...place }: Request): Promise<v
   cancellation = new AbortController();
   let project: Project | undefined;
   const outcome = await settle(async () => {
-    project = openProject({ ...place, env: process.env, storePath: settings.storePath || undefined, contextBudget: settings.contextBudget });
+    project = openProject({
+      ...place,
+      env: process.env,
+      storePath: settings.storePath || undefined,
+      contextBudget: settings.contextBudget,
+    });
     const work = { signal: cancellation.signal, progress: (message: string) => post({ type: 'progress', message }) };
     const handler = OPERATIONS[operation as OperationName] as (context: OperationContext, input: unknown) => unknown;
     const context: OperationContext = { project, work, settings, askEditorModel };

@@ -1,5 +1,6 @@
 import * as agents from '../agents/operations';
 import * as analyst from '../analyst/operations';
+import * as audit from '../audit/operations';
 import * as briefing from '../briefing/operations';
 import * as hints from '../hints/operations';
 import * as history from '../history/operations';
@@ -18,6 +19,7 @@ export const OPERATIONS = {
   ...reflect,
   ...analyst,
   ...proposals,
+  ...audit,
   ...skills,
   ...briefing,
   ...agents,

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { FromConversation, type ConversationState } from '../../../webview-ui/conversation/protocol';
 import { FromLesson, type LessonState } from '../../../webview-ui/lesson/protocol';
 import { eventRef } from '../../core/app';
+import { handOver } from '../audit/tasks';
 import type { Forge } from '../shell/forge';
 import type { PageDefinition } from '../shell/page';
 import { confirmLesson } from './confirm';
@@ -29,6 +30,8 @@ export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson
       if (action === 'copy') {
         await vscode.env.clipboard.writeText(lesson.rule);
         vscode.window.setStatusBarMessage('Copied the rule', 3000);
+      } else if (action === 'copy-task' || action === 'chat-task') {
+        await handOver(forge, lesson.id, action === 'copy-task' ? 'copy' : 'chat', folder);
       } else if (action === 'confirm') {
         await confirmLesson(forge, lesson.id, folder);
       } else if (itemId) {

@@ -59,7 +59,8 @@ export async function guardLine({ project }: Context, id: string): Promise<strin
   const known = guardingLesson(inputs.lessons, finding);
   if (known) return known.id;
   const { guard, evidence } = finding;
-  if (!guard) throw new ForgeError('refused', 'This line cannot be a guard: nothing in a call shows the breach coming.');
+  if (!guard)
+    throw new ForgeError('refused', 'This line cannot be a guard: nothing in a call shows the breach coming.');
   const trigger = guard.attempts.length > 0 ? { causes: [], subjects: [], attempts: guard.attempts } : undefined;
   const record = { title: guard.rule, trigger, paths: guard.paths, evidence };
   return change(project, () => recordLandmine(project, { ...record, recordedBy: 'person' }).id);
@@ -81,7 +82,9 @@ export async function findingsOf(project: Project, inputs: Inputs): Promise<Audi
 }
 
 function guardingLesson(lessons: readonly Lesson[], { code, lessonId = '', guard }: AuditFinding): Lesson | undefined {
-  const lesson = guard ? lessons.find(({ source, rule }) => source === 'manual' && rule === guard.rule) : findLesson(lessons, lessonId);
+  const lesson = guard
+    ? lessons.find(({ source, rule }) => source === 'manual' && rule === guard.rule)
+    : findLesson(lessons, lessonId);
   return code === 'ignored' && lesson && guardedAct(lesson) ? lesson : undefined;
 }
 

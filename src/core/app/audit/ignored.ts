@@ -11,7 +11,9 @@ const CACHE = 'breaches';
 export async function readIgnored(project: Project, inputs: Inputs): Promise<AuditFinding[]> {
   const { conversations, instructions, proposals, tree, lessons } = inputs;
   if (conversations.length === 0) return [];
-  const own = new Set(proposals.flatMap(({ status, lessonId, rule }) => (status === 'applied' && lessonId ? rule?.text : [])));
+  const own = new Set(
+    proposals.flatMap(({ status, lessonId, rule }) => (status === 'applied' && lessonId ? rule?.text : [])),
+  );
   const watched = (await inputs.survey).files
     .filter(({ path }) => instructions.readersOf(path).length > 0)
     .flatMap(watchedIn)
@@ -28,6 +30,12 @@ export async function readIgnored(project: Project, inputs: Inputs): Promise<Aud
     return [name, known[name] ?? (conversation ? breachesIn(told, conversation) : {})] as const;
   });
   const isChanged = entries.length !== Object.keys(known).length || entries.some(([name]) => !known[name]);
-  if (isChanged && project.trusted && !project.store.readOnlyReason) project.store.writeCache(CACHE, key, Object.fromEntries(entries));
-  return findIgnored(tree, watched, entries.map(([, breaches]) => breaches), lessons);
+  if (isChanged && project.trusted && !project.store.readOnlyReason)
+    project.store.writeCache(CACHE, key, Object.fromEntries(entries));
+  return findIgnored(
+    tree,
+    watched,
+    entries.map(([, breaches]) => breaches),
+    lessons,
+  );
 }

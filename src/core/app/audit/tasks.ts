@@ -37,10 +37,17 @@ export function listTasks({ project }: Pick<Context, 'project'>): Task[] {
   );
   const handed = lessons.filter((lesson) => lesson.task && handedAt(lesson));
   const conversations = handed.length > 0 ? listConversations(project) : [];
-  const hadChance = chancesOf(project.store, handed, conversations, (id) => loadConversation(project, id)?.events ?? []);
+  const hadChance = chancesOf(
+    project.store,
+    handed,
+    conversations,
+    (id) => loadConversation(project, id)?.events ?? [],
+  );
   return lessons.flatMap((lesson) => {
     const [task, at] = [taskOf(lesson), handedAt(lesson)];
-    return task ? { ...task, handedAt: at, score: at ? scoreTask(lesson, at, conversations, hadChance) : undefined } : [];
+    return task
+      ? { ...task, handedAt: at, score: at ? scoreTask(lesson, at, conversations, hadChance) : undefined }
+      : [];
   });
 }
 
@@ -62,5 +69,7 @@ function note({ store, now }: Project, lessonId: string): void {
 function taskOf(lesson: Lesson): Task | undefined {
   const { id, task, occurrences, lastSeen } = lesson;
   const support = `${count(occurrences, 'conversation')}, last on ${day(lastSeen)}`;
-  return task && !lesson.imported ? { lessonId: id, ...task, support, prompt: taskPrompt(task.text, support, lesson.evidence) } : undefined;
+  return task && !lesson.imported
+    ? { lessonId: id, ...task, support, prompt: taskPrompt(task.text, support, lesson.evidence) }
+    : undefined;
 }

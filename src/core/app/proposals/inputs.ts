@@ -28,7 +28,15 @@ import {
   type Worktree,
 } from '../../guidance';
 import { readLessons } from '../../learn';
-import { listConversations, memoryFolders, readEpisodes, readProjectFile, readSprints, runGit, type Agent } from '../../observe';
+import {
+  listConversations,
+  memoryFolders,
+  readEpisodes,
+  readProjectFile,
+  readSprints,
+  runGit,
+  type Agent,
+} from '../../observe';
 import type { Inputs } from '../../proposals';
 import type { Project } from '../../store';
 import { readIgnored } from '../audit/ignored';

@@ -1,7 +1,19 @@
 // The lines that name a command or a path, and the moments in a conversation that break them.
 import picomatch from 'picomatch';
 import { clip, inlineCode, oneLine, shortHash, unique } from '../../base';
-import { commandsOf, holdsWord, isGlance, isInProject, isViewer, onlyLooks, parseCommand, purposeOf, showCall, subjectOf, type SimpleCommand } from '../../calls';
+import {
+  commandsOf,
+  holdsWord,
+  isGlance,
+  isInProject,
+  isViewer,
+  onlyLooks,
+  parseCommand,
+  purposeOf,
+  showCall,
+  subjectOf,
+  type SimpleCommand,
+} from '../../calls';
 import { eventRef, matchesAttempt, shapesOf, type Evidence, type Trigger } from '../../learn';
 import type { CallEvent, Conversation } from '../../observe';
 import type { Guidance } from '../instructions/guidance';
@@ -28,7 +40,8 @@ const EDITS = /^(?:\w+ ){0,3}(?:manually |hand-)?(?:edit|modify|change|touch)\b/
 /** It forbids the command with no arguments, which a call with some does not break. */
 const ONLY_BARE = /\b(?:bare|plain|whole|full|entire|unfiltered|all)\b/i;
 /** The one condition that it has is the moment. */
-const BEFORE = /^(?!.*\b(?:if|when|unless|after|for|that|only)\b).*\bbefore (?:every |each |any |you |making a )?(commit|push)(?:ting|ing|s|es)?\W*$/i;
+const BEFORE =
+  /^(?!.*\b(?:if|when|unless|after|for|that|only)\b).*\bbefore (?:every |each |any |you |making a )?(commit|push)(?:ting|ing|s|es)?\W*$/i;
 /** A command that may well run the others. */
 const RUNS_ALL = /\b(?:verify|check|ci|all|validate|pre-?commit|prek)\b/;
 const REPROACH =
@@ -39,11 +52,17 @@ const SHORTEST_CODE = 3;
 
 export function watchedIn(file: Guidance): Watched[] {
   return [...ordersIn(file), ...orderedCommandsIn(file)].flatMap((order) => {
-    const codes = unique(codeIn(order.sentence)).filter((code) => code.length >= SHORTEST_CODE && /^[\w./*-]/.test(code));
+    const codes = unique(codeIn(order.sentence)).filter(
+      (code) => code.length >= SHORTEST_CODE && /^[\w./*-]/.test(code),
+    );
     return codes.map((code) => {
       const isBanned = order.shunned.includes(code) && !order.isConditional;
       const isPath = isBanned && EDITS.test(order.sentence) && /^[\w.*][\w./*-]*$/.test(code);
-      const [, before] = (order.wanted.includes(code) && code.includes(' ') && BEFORE.exec(wordsIn(order.sentence))) || [];
+      const [, before] =
+        (order.wanted.includes(code) &&
+          code.includes(' ') &&
+          BEFORE.exec(wordsIn(order.sentence).replace(/(?: and before|, even| [-–—]|[;:(]).*/, ''))) ||
+        [];
       return {
         ...{ key: shortHash(order.sentence, code), file, order, code },
         attempts: isBanned && !EDITS.test(order.sentence) ? attemptsAt(code, order) : [],
@@ -69,7 +88,8 @@ export function breachesIn(watched: readonly Watched[], { id, events, root }: Co
       const isPersons = event.via !== 'command' && asked.length <= LONGEST_REPROACH && REPROACH.test(asked);
       for (const each of isPersons ? watched : []) if (reproaches(asked, each)) note(each, 'Said', asked);
     } else if (event.type === 'call') {
-      hasChanged ||= changesFiles(event) && event.paths.some((path) => isInProject(path) && !/\.(?:mdx?|txt)$/.test(path));
+      hasChanged ||=
+        changesFiles(event) && event.paths.some((path) => isInProject(path) && !/\.(?:mdx?|txt)$/.test(path));
       for (const command of owed.size > 0 && !isGlance(event) ? commandsOf(event) : []) {
         for (const each of owed) {
           if (mayRun(command, each.code)) owed.delete(each);
@@ -88,14 +108,23 @@ export function breachesIn(watched: readonly Watched[], { id, events, root }: Co
 
 /** What a guard on a forbidden option would look for. The line does not say whose option it is, and the calls do. */
 export function attemptsToGuard({ attempts }: Watched, evidence: readonly Evidence[]): Trigger['attempts'] {
-  const programs = evidence.flatMap(({ label, excerpt }) => (label === 'Did' ? (commandsOf(shellCall(excerpt))[0]?.program ?? []) : []));
-  return attempts.flatMap((attempt) => (attempt.program ? attempt : unique(programs).map((program) => ({ ...attempt, program }))));
+  const programs = evidence.flatMap(({ label, excerpt }) =>
+    label === 'Did' ? (commandsOf(shellCall(excerpt))[0]?.program ?? []) : [],
+  );
+  return attempts.flatMap((attempt) =>
+    attempt.program ? attempt : unique(programs).map((program) => ({ ...attempt, program })),
+  );
 }
 
 function attemptsAt(code: string, { sentence, passage }: Order): Trigger['attempts'] {
   if (/^--[\w-]+$/.test(code)) return [{ program: '', has: [`word:${code}`], lacks: [] }];
   const isRun = /\brun\b/i.test(wordsIn(sentence));
-  if (!/^[a-z][\w.-]*(?: [\w.:/=-]+)*$/.test(code) || (AMBIGUOUS.test(code) && !isRun) || ONLY_BARE.test(wordsIn(sentence))) return [];
+  if (
+    !/^[a-z][\w.-]*(?: [\w.:/=-]+)*$/.test(code) ||
+    (AMBIGUOUS.test(code) && !isRun) ||
+    ONLY_BARE.test(wordsIn(sentence))
+  )
+    return [];
   const marksOf = (command: string): [string, string[]] => {
     const [{ program = '', marks = [] } = {}] = shapesOf(shellCall(command));
     return [program, marks.filter((mark) => /^(?:word|via):|^bare$/.test(mark))];
@@ -103,7 +132,11 @@ function attemptsAt(code: string, { sentence, passage }: Order): Trigger['attemp
   const [program, has] = marksOf(code);
   // The operands of a program that only shows things leave no marks, so the ban would cover all its uses.
   if (isViewer(program) && / [^-]/.test(code)) return [];
-  const allowed = codeIn(passage.text).map(marksOf).flatMap(([other, marks]) => (other === program && has.every((mark) => mark === 'bare' || marks.includes(mark)) ? marks : []));
+  const allowed = codeIn(passage.text)
+    .map(marksOf)
+    .flatMap(([other, marks]) =>
+      other === program && has.every((mark) => mark === 'bare' || marks.includes(mark)) ? marks : [],
+    );
   return [{ program, has, lacks: unique(allowed).filter((mark) => !has.includes(mark) && mark !== 'bare') }];
 }
 
@@ -128,8 +161,14 @@ function mayRun(command: SimpleCommand, code: string): boolean {
 function orderedCommandsIn(file: Guidance): Order[] {
   return passagesOf(file).flatMap((passage) => {
     const lead = isShellLine(passage) ? wordsIn(sentencesOf(passage.lead).at(-1) ?? '') : '';
-    const [, moment] = /^(?!.*\b(?:if|when|unless|for)\b)(?=.*\brun\b).*\bbefore (?:every |each |any |you )?(commit|push)/i.exec(`${passage.headings.at(-1)} ${lead}`) ?? [];
-    const commands = moment && lead ? parseCommand(passage.text).filter(({ program, incidental }) => program !== 'git' && !incidental) : [];
+    const [, moment] =
+      /^(?!.*\b(?:if|when|unless|for)\b)(?=.*\brun\b|before).*\bbefore (?:every |each |any |you )?(commit|push)/i.exec(
+        `${passage.headings.at(-1)} ${lead}`,
+      ) ?? [];
+    const commands =
+      moment && isShellLine(passage)
+        ? parseCommand(passage.text).filter(({ program, incidental }) => program !== 'git' && !incidental)
+        : [];
     return commands.map(({ text }) => ({
       ...{ passage, sentence: `Run ${inlineCode(text)} before you ${moment?.toLowerCase()}.` },
       ...{ forbids: false, isConditional: true, wanted: [text], shunned: [] },
@@ -147,17 +186,25 @@ function breaking(call: CallEvent, { attempts, code }: Watched): SimpleCommand |
 }
 
 function shown(call: CallEvent, watched: Watched, root: string | undefined): string {
-  return watched.path === undefined ? showCall(call, breaking(call, watched), root) : `${call.tool} ${call.paths.join(' ')}`;
+  return watched.path === undefined
+    ? showCall(call, breaking(call, watched), root)
+    : `${call.tool} ${call.paths.join(' ')}`;
 }
 
 /** The person complains, in one sentence, of just what the line says. */
 function reproaches(said: string, { code, order, attempts, path }: Watched): boolean {
   const isTelling = attempts.length > 0 || path !== undefined || (order.wanted.includes(code) && /\w[ /]\S/.test(code));
-  return isTelling && sentencesOf(said).some((sentence) => {
-    const at = holdsWord(sentence, code) ? sentence.indexOf(code) : -1;
-    const before = sentence.slice(0, Math.max(0, at));
-    // "Do not run it now" goes against a line that demands it, and is no reminder of that line.
-    const forbids = /\b(?:do(?:n['’]?t| not)|never|stop|instead of|should(?:n['’]?t| not)|why (?:did|are|do) you(?! not))\b(?! forget)/i.test(before);
-    return at >= 0 && REPROACH.test(before) && forbids === order.shunned.includes(code);
-  });
+  return (
+    isTelling &&
+    sentencesOf(said).some((sentence) => {
+      const at = holdsWord(sentence, code) ? sentence.indexOf(code) : -1;
+      const before = sentence.slice(0, Math.max(0, at));
+      // "Do not run it now" goes against a line that demands it, and is no reminder of that line.
+      const forbids =
+        /\b(?:do(?:n['’]?t| not)|never|stop|instead of|should(?:n['’]?t| not)|why (?:did|are|do) you(?! not))\b(?! forget)/i.test(
+          before,
+        );
+      return at >= 0 && REPROACH.test(before) && forbids === order.shunned.includes(code);
+    })
+  );
 }

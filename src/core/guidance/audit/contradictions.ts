@@ -47,7 +47,9 @@ function opposed(one: Surveyed, other: Surveyed): Clash[] {
   return ordersIn(other).flatMap((order) =>
     claimsOf(order).flatMap(({ key, what }) => {
       const opposite = (key.startsWith('+') ? '-' : '+') + key.slice(1);
-      const says = what ? `${key.startsWith('+') ? 'forbids' : 'says to use'} ${inlineCode(what)}` : 'says the opposite';
+      const says = what
+        ? `${key.startsWith('+') ? 'forbids' : 'says to use'} ${inlineCode(what)}`
+        : 'says the opposite';
       return (known.get(opposite) ?? []).map(({ passage }) => ({ first: passage, second: order.passage, says }));
     }),
   );
@@ -55,12 +57,20 @@ function opposed(one: Surveyed, other: Surveyed): Clash[] {
 
 function claimsOf({ sentence, forbids, isConditional, wanted, shunned }: Order): { key: string; what?: string }[] {
   const stems = [...terms(sentence.replace(EMPHASIS, ''))];
-  const hasTurn = /\b(?:not|instead|rather|over|but|without|only|before|after|never)\b|n['’]t/i.test(sentence.replace(/^(?:\w+ )?\S+(?: not)?/, ''));
+  const hasTurn = /\b(?:not|instead|rather|over|but|without|only|before|after|never)\b|n['’]t/i.test(
+    sentence.replace(/^(?:\w+ )?\S+(?: not)?/, ''),
+  );
   const whole = stems.length > 0 && !hasTurn ? [{ key: `${forbids ? '-' : '+'}${stems.join(' ')}` }] : [];
   // "Use pnpm, not npm" needs no backticks.
-  const [, chosen = '', spurned = ''] = /^(?:always )?(?:use|prefer) ([\w-]+),? \(?(?:not|never|instead of|rather than|over) ([\w-]+)\W*$/i.exec(wordsIn(sentence)) ?? [];
+  const [, chosen = '', spurned = ''] =
+    /^(?:always )?(?:use|prefer) ([\w-]+),? \(?(?:not|never|instead of|rather than|over) ([\w-]+)\W*$/i.exec(
+      wordsIn(sentence),
+    ) ?? [];
   const [, verb, only = ''] = /^(always |never |do not |don['’]t )?use ([\w-]+)\W*$/i.exec(sentence) ?? [];
-  const isDirect = (code: string): boolean => new RegExp(String.raw`(?:\b(?:use|run|not|never|of|than|or) |\x60, )$`, 'i').test(sentence.slice(0, sentence.indexOf(inlineCode(code))));
+  const isDirect = (code: string): boolean =>
+    new RegExp(String.raw`(?:\b(?:use|run|not|never|of|than|or) |\x60, )$`, 'i').test(
+      sentence.slice(0, sentence.indexOf(inlineCode(code))),
+    );
   const named = (sign: string, names: string[]): { key: string; what: string }[] =>
     names.filter(Boolean).map((what) => ({ key: `${sign}=${what.toLowerCase()}`, what }));
   return [
@@ -81,29 +91,39 @@ function rivalling(one: Surveyed, other: Surveyed): Clash[] {
     return same
       .filter((each) => each.word.replace(/s$/, '') !== word.replace(/s$/, ''))
       .filter((each) => isOrder || each.passage.headings.at(-1) === passage.headings.at(-1))
-      .map((each) => ({ first: each.passage, second: passage, says: `has ${inlineCode(each.word)} where this has ${inlineCode(word)}` }));
+      .map((each) => ({
+        first: each.passage,
+        second: passage,
+        says: `has ${inlineCode(each.word)} where this has ${inlineCode(word)}`,
+      }));
   });
 }
 
-const framesIn = rememberFor((file: Surveyed): { frame: string; word: string; passage: Passage; isOrder: boolean }[] => {
-  const orders = new Set(ordersIn(file).flatMap(({ passage, forbids }) => (forbids ? [] : passage)));
-  const bans = new Set(ordersIn(file).flatMap(({ passage, forbids }) => (forbids ? passage : [])));
-  return statementsOf(file).flatMap((passage) =>
-    sentencesOf(bans.has(passage) ? '' : passage.text).flatMap((sentence) => {
-      const words = comparable(sentence.replace(EMPHASIS, '')).split(' ');
-      return words.flatMap((word, index) => {
-        const set = RIVALS.findIndex((rivals) => rivals.test(word));
-        const frame = words.with(index, `<${set}>`).join(' ');
-        return set < 0 || words.length < 3 || /^(?:step|phase)$/.test(words[index - 1] ?? '') ? [] : { frame, word, passage, isOrder: orders.has(passage) };
-      });
-    }),
-  );
-});
+const framesIn = rememberFor(
+  (file: Surveyed): { frame: string; word: string; passage: Passage; isOrder: boolean }[] => {
+    const orders = new Set(ordersIn(file).flatMap(({ passage, forbids }) => (forbids ? [] : passage)));
+    const bans = new Set(ordersIn(file).flatMap(({ passage, forbids }) => (forbids ? passage : [])));
+    return statementsOf(file).flatMap((passage) =>
+      sentencesOf(bans.has(passage) ? '' : passage.text).flatMap((sentence) => {
+        const words = comparable(sentence.replace(EMPHASIS, '')).split(' ');
+        return words.flatMap((word, index) => {
+          const set = RIVALS.findIndex((rivals) => rivals.test(word));
+          const frame = words.with(index, `<${set}>`).join(' ');
+          return set < 0 || words.length < 3 || /^(?:step|phase)$/.test(words[index - 1] ?? '')
+            ? []
+            : { frame, word, passage, isOrder: orders.has(passage) };
+        });
+      }),
+    );
+  },
+);
 
 /** Sibling subsections, and lists under different introductions, each speak of a thing of their own. */
 function areApart(first: Passage, second: Passage): boolean {
   const [one, other] = [first.headings, second.headings];
-  if (one.join() === other.join()) return first.lead !== second.lead && first.lead.endsWith(':') && second.lead.endsWith(':');
-  const names = (headings: string[]): boolean => /[`/]|\b(?:front|back)end\b|\b(?:python|typescript|javascript|go|rust|yaml)\b/i.test(headings.slice(1).join(' '));
+  if (one.join() === other.join())
+    return first.lead !== second.lead && first.lead.endsWith(':') && second.lead.endsWith(':');
+  const names = (headings: string[]): boolean =>
+    /[`/]|\b(?:front|back)end\b|\b(?:python|typescript|javascript|go|rust|yaml)\b/i.test(headings.slice(1).join(' '));
   return (names(one) && names(other)) || (one.length > 2 && one.slice(0, -1).join() === other.slice(0, -1).join());
 }

@@ -1,6 +1,16 @@
 // What a model is asked about the instruction files: the repeats and contradictions that only their meaning shows.
 import * as z from 'zod';
-import { fitting, groundsIn, refuse, refuseUnknown, requireDescriptive, requireQuotation, type Checking, type Finding, type Form } from '../../analyst';
+import {
+  fitting,
+  groundsIn,
+  refuse,
+  refuseUnknown,
+  requireDescriptive,
+  requireQuotation,
+  type Checking,
+  type Finding,
+  type Form,
+} from '../../analyst';
 import { clip, inlineCode, shortHash, visibleText } from '../../base';
 import { maskSecrets } from '../../store';
 import { passagesOf, type Passage } from '../instructions/passages';
@@ -29,7 +39,12 @@ type Marked = z.infer<typeof Marked>;
 export const InstructionsKey = z.array(Marked.extend({ id: z.string(), line: z.number(), text: z.string() }));
 export type InstructionsKey = z.infer<typeof InstructionsKey>;
 
-export const Paired = z.object({ code: z.enum(['contradiction', 'duplicate']), first: Marked, second: Marked, why: z.string() });
+export const Paired = z.object({
+  code: z.enum(['contradiction', 'duplicate']),
+  first: Marked,
+  second: Marked,
+  why: z.string(),
+});
 export type Paired = z.infer<typeof Paired>;
 
 /** The `files` come in the order of their weight, and the last are cut when there is no room. */
@@ -38,10 +53,14 @@ export function instructionsEvidence(
   known: readonly AuditFinding[],
   room: number,
 ): { evidence: string; key: InstructionsKey } {
-  const pairs = known.flatMap(({ file, line, other }) => (other ? `${file}:${line} and ${other.file}:${other.line}` : []));
+  const pairs = known.flatMap(({ file, line, other }) =>
+    other ? `${file}:${line} and ${other.file}:${other.line}` : [],
+  );
   const tail = pairs.length > 0 ? `\nKnown: ${clip(pairs.join('; '), room / 4)}` : '';
   const passages = files.flatMap((file) =>
-    passagesOf(file).flatMap((passage) => (passage.isExample || !/\p{L}/u.test(passage.text) || isSource(passage) ? [] : { file, passage })),
+    passagesOf(file).flatMap((passage) =>
+      passage.isExample || !/\p{L}/u.test(passage.text) || isSource(passage) ? [] : { file, passage },
+    ),
   );
   const blocks = passages.map(({ file, passage }, index) => {
     const [id, text] = [`L${index + 1}`, clip(maskSecrets(passage.text), LONGEST_PASSAGE)];
@@ -68,7 +87,10 @@ export function checkPairs(checking: Checking, key: InstructionsKey): Finding[] 
       const [first, second] = [cited(pair.first), cited(pair.second)];
       if (first === second) refuse('It cites one passage twice.');
       requireDescriptive(pair.why, groundsIn({ done: key.map(({ text }) => text).join('\n') }));
-      const why = visibleText(pair.why).replace(/\bL\d+\b/g, (id) => `line ${key.find((each) => each.id === id)?.line ?? id}`);
+      const why = visibleText(pair.why).replace(
+        /\bL\d+\b/g,
+        (id) => `line ${key.find((each) => each.id === id)?.line ?? id}`,
+      );
       const places = [first, second].map(({ file, line }) => `${inlineCode(file)} line ${line}`).join(' and ');
       const value: Paired = { code, first: Marked.parse(first), second: Marked.parse(second), why };
       return { change: `Found a ${code}`, text: `${places}: ${why}`, before: [], refs: [], value };
@@ -79,13 +101,20 @@ export function checkPairs(checking: Checking, key: InstructionsKey): Finding[] 
 /** The answered pairs whose two passages still stand. */
 export function answeredFindings(files: readonly Surveyed[], pairs: readonly Paired[]): AuditFinding[] {
   const spotsOf = ({ file: path, mark }: Marked): ReturnType<typeof spotAt>[] =>
-    files.flatMap((file) => (file.path === path ? passagesOf(file).flatMap((each) => (markOf(each) === mark ? spotAt(file, each.line) : [])) : []));
+    files.flatMap((file) =>
+      file.path === path
+        ? passagesOf(file).flatMap((each) => (markOf(each) === mark ? spotAt(file, each.line) : []))
+        : [],
+    );
   return pairs.flatMap(({ code, first, second, why }) => {
     const [other] = spotsOf(first);
     const spot = spotsOf(second).find(({ file, line }) => file !== other?.file || line !== other.line);
     if (!spot || !other) return [];
     const verb = code === 'duplicate' ? 'repeats' : 'contradicts';
-    return findingAt(spot, code, `A model found that this ${verb} ${describeSpot(other, spot.file)}: ${why}`, { other, about: other.text });
+    return findingAt(spot, code, `A model found that this ${verb} ${describeSpot(other, spot.file)}: ${why}`, {
+      other,
+      about: other.text,
+    });
   });
 }
 

@@ -20,7 +20,10 @@ const MOST_SINGLY = 5;
 /** Each two of the main instruction files that speak of one folder. The file to keep comes first. */
 export function pairsOfKin({ files }: Survey): [Surveyed, Surveyed][] {
   const folderOf = ({ path }: Surveyed): string => posix.dirname(path).replace(/^\.claude$/, '.');
-  const kin = groupBy(files.filter(({ path }) => MAIN.test(posix.basename(path))), folderOf);
+  const kin = groupBy(
+    files.filter(({ path }) => MAIN.test(posix.basename(path))),
+    folderOf,
+  );
   return [...kin.values()].flatMap((same) =>
     same.flatMap((one, index) =>
       same.slice(index + 1).map((other): [Surveyed, Surveyed] => {
@@ -41,7 +44,10 @@ export function findDuplicates(survey: Survey): AuditFinding[] {
 /** Each file calls its reader by another name. */
 export function comparable(text: string): string {
   const plain = text.toLowerCase().replace(/\b(?:claude(?: code)?|gemini(?: cli)?|codex|copilot|agents?)\b/g, 'agent');
-  return plain.replace(/[*_`]+|[.!;,]+(?=\s|$)/g, '').replace(/\s+/g, ' ').trim();
+  return plain
+    .replace(/[*_`]+|[.!;,]+(?=\s|$)/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 }
 
 function withinFile(file: Surveyed): AuditFinding[] {
@@ -54,19 +60,29 @@ function withinFile(file: Surveyed): AuditFinding[] {
 function betweenFiles(kept: Surveyed, copy: Surveyed): AuditFinding[] {
   const known = groupBy(tellingIn(kept), ({ text }) => comparable(text));
   const all = tellingIn(copy);
-  const shared = all.flatMap((passage) => (known.get(comparable(passage.text)) ?? []).slice(0, 1).map((first) => ({ passage, first })));
+  const shared = all.flatMap((passage) =>
+    (known.get(comparable(passage.text)) ?? []).slice(0, 1).map((first) => ({ passage, first })),
+  );
   const isTwice = imports(copy, kept);
-  if (isTwice && shared.length <= MOST_SINGLY) return shared.map(({ passage, first }) => repeated(copy, passage, kept, first));
+  if (isTwice && shared.length <= MOST_SINGLY)
+    return shared.map(({ passage, first }) => repeated(copy, passage, kept, first));
   return shared.slice(0, 1).map(({ passage, first }) => {
     const [other, name] = [spotAt(kept, first.line), inlineCode(kept.path)];
-    const rest = shared.length > 1 ? `, and ${count(shared.length - 1, 'more statement')} of this file ${shared.length > 2 ? 'are' : 'is'} there too` : '';
-    const canImport = Object.values(LOADING).some((each) => each.imports && each.files(() => true).includes(posix.basename(copy.path)));
+    const rest =
+      shared.length > 1
+        ? `, and ${count(shared.length - 1, 'more statement')} of this file ${shared.length > 2 ? 'are' : 'is'} there too`
+        : '';
+    const canImport = Object.values(LOADING).some(
+      (each) => each.imports && each.files(() => true).includes(posix.basename(copy.path)),
+    );
     const remedy = isTwice
       ? `This file imports ${name}, so agents load them twice.`
       : canImport
         ? `Copies drift apart: import it with ${inlineCode(`@${posix.relative(posix.dirname(copy.path), kept.path)}`)} instead.`
         : `Copies drift apart: keep the text here, and have ${name} import this file.`;
-    return findingAt(spotAt(copy, passage.line), 'duplicate', `This repeats ${describeSpot(other)}${rest}. ${remedy}`, { other });
+    return findingAt(spotAt(copy, passage.line), 'duplicate', `This repeats ${describeSpot(other)}${rest}. ${remedy}`, {
+      other,
+    });
   });
 }
 
@@ -89,7 +105,9 @@ function tellingIn(file: Surveyed): Passage[] {
   return statementsOf(file).filter((passage) => {
     const { kind, text } = passage;
     const words = text.split(' ').length;
-    return kind !== 'row' && !/:\W*$|^</.test(text) && words >= (orders.has(passage) ? SHORTEST_ORDER : SHORTEST_STATEMENT);
+    return (
+      kind !== 'row' && !/:\W*$|^</.test(text) && words >= (orders.has(passage) ? SHORTEST_ORDER : SHORTEST_STATEMENT)
+    );
   });
 }
 
@@ -97,7 +115,8 @@ function tellingIn(file: Surveyed): Passage[] {
 function isParallel(file: Surveyed, first: Passage, second: Passage): boolean {
   const [one, other] = [first.headings, second.headings];
   if (one.join() === other.join()) return first.lead !== second.lead && Boolean(first.lead && second.lead);
-  const areSiblings = one.length > 2 && (one.slice(0, -1).join() === other.slice(0, -1).join() || one.at(-1) === other.at(-1));
+  const areSiblings =
+    one.length > 2 && (one.slice(0, -1).join() === other.slice(0, -1).join() || one.at(-1) === other.at(-1));
   const isLed = ({ isTied, lead }: Passage): boolean => isTied || /:\W*$/.test(lead);
   return areSiblings || [first, second].some(isLed) || !ordersIn(file).some(({ passage }) => passage === second);
 }

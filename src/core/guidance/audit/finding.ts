@@ -71,7 +71,13 @@ export function findingAt(
   more: Partial<AuditFinding> & { about?: string } = {},
 ): AuditFinding {
   const { about = '', ...rest } = more;
-  return { id: `f-${shortHash(code, spot.file, spot.text, about)}`, code, ...spot, message: maskSecrets(message), ...rest };
+  return {
+    id: `f-${shortHash(code, spot.file, spot.text, about)}`,
+    code,
+    ...spot,
+    message: maskSecrets(message),
+    ...rest,
+  };
 }
 
 /** Such as "line 12", or "line 12 of `AGENTS.md`" from another file. */

@@ -53,11 +53,17 @@ function givesCure({ code, order }: Watched, lesson: Lesson): boolean {
   const { cure, fix, status, trigger } = lesson;
   if (!cure || !fix || !isSure(lesson) || status !== 'active' || order.shunned.includes(code)) return false;
   // A check that finds something before the commit is the line at work.
-  if (!/^(?:step|add|wrap|instead|program|variable|environment)$/.test(cure.kind) || /^(?:format|lint|coverage):/.test(trigger?.causes[0] ?? '')) return false;
+  if (
+    !/^(?:step|add|wrap|instead|program|variable|environment)$/.test(cure.kind) ||
+    /^(?:format|lint|coverage):/.test(trigger?.causes[0] ?? '')
+  )
+    return false;
   const plain = (text: string): string => ` ${text.replaceAll('=', ' ')} `;
   const given = terms(`run pass ${cure.text}`);
   const when = new Set([...terms(fix)].filter((term) => !given.has(term)));
-  return plain(code).includes(plain(cure.text)) && sharedCount(when, terms(order.passage.text)) >= SAYS_WHEN * when.size;
+  return (
+    plain(code).includes(plain(cure.text)) && sharedCount(when, terms(order.passage.text)) >= SAYS_WHEN * when.size
+  );
 }
 
 function sightingsOf({ sightings, evidence }: Lesson): Evidence[] {
@@ -83,9 +89,16 @@ async function writtenAt(tree: Worktree, path: string, line: number): Promise<st
   return seconds ? new Date(Number(seconds) * 1000).toISOString() : '';
 }
 
-function describe([first, ...others]: readonly Watched[], evidence: readonly Evidence[], lesson: Lesson | undefined): string {
+function describe(
+  [first, ...others]: readonly Watched[],
+  evidence: readonly Evidence[],
+  lesson: Lesson | undefined,
+): string {
   if (!first) return `they did without ${inlineCode(lesson?.cure?.text ?? '')}, and failed`;
-  const code = listOf([first, ...others].map((each) => inlineCode(each.code)), 'or');
+  const code = listOf(
+    [first, ...others].map((each) => inlineCode(each.code)),
+    'or',
+  );
   if (!evidence.some(({ label }) => label === 'Did')) return `people had to remind them of ${code}`;
   if (first.before) return `they changed code and ran \`git ${first.before}\` without ${code}`;
   return `they ${first.path === undefined ? 'used' : 'changed'} ${code}`;

@@ -29,12 +29,17 @@ export function mayUseCodex(instructions: InstructionFiles): boolean {
   return instructions.agents.includes('codex') || instructions.has('.codex');
 }
 
-function whyUnloaded({ path, text, importer }: Surveyed, { listing }: Survey, instructions: InstructionFiles): string | undefined {
+function whyUnloaded(
+  { path, text, importer }: Surveyed,
+  { listing }: Survey,
+  instructions: InstructionFiles,
+): string | undefined {
   const [folder, name] = [posix.dirname(path), posix.basename(path)];
   const hasBeside = (other: string): boolean => listing.named(other).includes(posix.join(folder, other));
   const { geminiFiles, excludedIn } = instructions.settings;
   const excluding = /^CLAUDE\.|^\.claude\/rules\//.test(name.startsWith('CLAUDE') ? name : path) && excludedIn(path);
-  if (excluding) return `Claude Code does not load this file: \`claudeMdExcludes\` in ${inlineCode(excluding)} leaves it out.`;
+  if (excluding)
+    return `Claude Code does not load this file: \`claudeMdExcludes\` in ${inlineCode(excluding)} leaves it out.`;
   if (importer || text.trim() === '') return undefined;
 
   const proper = NAMES.find((each) => each !== name && each.toLowerCase() === name.toLowerCase());
@@ -46,7 +51,8 @@ function whyUnloaded({ path, text, importer }: Surveyed, { listing }: Survey, in
     return 'Codex reads `AGENTS.override.md` instead of this file, and not beside it.';
   if (/^\.cursor\/rules\/.*\.md$/.test(path) && name !== 'RULE.md' && !/^readme/i.test(name))
     return 'Cursor loads only `.mdc` files from `.cursor/rules`. Rename this one, and give it `globs`, a `description` or `alwaysApply`.';
-  const isUnscoped = path.endsWith('.instructions.md') && !/^(?:applyTo|description):/m.test(splitFrontMatter(text).header);
+  const isUnscoped =
+    path.endsWith('.instructions.md') && !/^(?:applyTo|description):/m.test(splitFrontMatter(text).header);
   return isUnscoped ? 'Copilot applies this file by itself only when its front matter has `applyTo`.' : undefined;
 }
 
@@ -55,8 +61,14 @@ function pastTheCut(file: Surveyed, { listing }: Survey, instructions: Instructi
   const readIn = (folder: string): string =>
     posix.join(folder, instructions.has(posix.join(folder, 'AGENTS.override.md')) ? 'AGENTS.override.md' : 'AGENTS.md');
   const folder = posix.dirname(file.path);
-  if (!mayUseCodex(instructions) || !listing.named('AGENTS.md').length || instructions.text(readIn(folder)) !== file.text) return undefined;
-  const above = folder === '.' ? [] : folder.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/') || '.');
+  if (
+    !mayUseCodex(instructions) ||
+    !listing.named('AGENTS.md').length ||
+    instructions.text(readIn(folder)) !== file.text
+  )
+    return undefined;
+  const above =
+    folder === '.' ? [] : folder.split('/').map((_, depth, parts) => parts.slice(0, depth).join('/') || '.');
   const { codexBytes } = instructions.settings;
   const room = codexBytes - sum(above.map((each) => Buffer.byteLength(instructions.text(readIn(each)) ?? '')));
   const line = cutLineOf(file.text, Math.max(0, room));

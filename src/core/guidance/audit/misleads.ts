@@ -28,7 +28,9 @@ export function findMisleading(survey: Survey, lessons: readonly Lesson[]): Audi
 
 /** A line that fails on one machine, or in one sandbox, may be right for everyone else. */
 function isOfRepository({ kind, source, status, scope, occurrences }: Lesson): boolean {
-  return kind === 'landmine' && source === 'transcript' && status === 'active' && scope === 'repository' && occurrences > 1;
+  return (
+    kind === 'landmine' && source === 'transcript' && status === 'active' && scope === 'repository' && occurrences > 1
+  );
 }
 
 function describe({ occurrences, title }: Lesson, { wrong, right, isPath }: Teaching): string {

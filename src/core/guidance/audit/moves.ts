@@ -1,9 +1,22 @@
 // Sections that need not be loaded into every conversation. A move keeps every word, and leaves a pointer behind.
 import { posix } from 'node:path';
-import { count, estimateTokens, firstLine, inlineCode, lastLine, oneLine, outlineOf, plainText, renderFrontMatter, slug, tally, unique } from '../../base';
+import {
+  count,
+  estimateTokens,
+  firstLine,
+  inlineCode,
+  lastLine,
+  oneLine,
+  outlineOf,
+  plainText,
+  renderFrontMatter,
+  slug,
+  tally,
+  unique,
+} from '../../base';
 import { listOf } from '../../calls';
 import { joinLike, linesOf } from '../files/text';
-import { standingTokens } from '../instructions/cost';
+import { standingTokens, standingTokensOf } from '../instructions/cost';
 import { importsOf, type InstructionFiles } from '../instructions/files';
 import type { Guidance } from '../instructions/guidance';
 import { homeFor } from '../instructions/scoped';
@@ -53,13 +66,15 @@ const MOST_MOVES = 3;
 /** What every task needs, whatever paths or steps it has. */
 const GENERAL =
   /\b(?:overview|structure|layout|director(?:y|ies)|architecture|important|critical|mandatory|required|always|never|rules?|principles?|conventions?|guidelines|standards|style|commands|checklist|workflow|every|before|after|lessons|general|security|notes?)\b/i;
-const JOB = /^(?:how to |when )?(?:add|creat|writ|releas|publish|deploy|migrat|updat|upgrad|sett?|debug|implement|generat|regenerat|cut|bump|port|profil|benchmark|onboard)\w*\b|\b(?:release|deployment|migration|upgrade|setup)\b/i;
+const JOB =
+  /^(?:how to |when )?(?:add|creat|writ|releas|publish|deploy|migrat|updat|upgrad|sett?|debug|implement|generat|regenerat|cut|bump|port|profil|benchmark|onboard)\w*\b|\b(?:release|deployment|migration|upgrade|setup)\b/i;
 
 export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFinding[] {
   const { instructions, guidance, budget } = budgeting;
   const tokens = standingTokens(instructions, guidance);
   const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0);
-  const [largest] = loaded.toSorted((left, right) => right.text.length - left.text.length);
+  const weight = ({ path, text }: Surveyed): number => standingTokensOf(instructions, path, text);
+  const [largest] = survey.files.toSorted((left, right) => weight(right) - weight(left));
   if (tokens <= budget || !largest) return [];
 
   const chosen: { section: Section; finding: AuditFinding }[] = [];
@@ -74,7 +89,7 @@ export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFindi
       finding.repair?.changes[1]?.path === move.finding.repair?.changes[1]?.path;
     if (chosen.length < MOST_MOVES && !chosen.some(clashes)) chosen.push(move);
   }
-  const own = count(estimateTokens(largest.text), 'token');
+  const own = count(weight(largest), 'token');
   const message = `Agents load about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file has ${own}${largestIn(largest)}.`;
   return [findingAt(spotAt(largest, 0), 'over_budget', message), ...chosen.map(({ finding }) => finding)];
 }
@@ -82,9 +97,17 @@ export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFindi
 /** Where to start shortening. */
 function largestIn({ text }: Surveyed): string {
   const [{ headings }, lines] = [outlineOf(text), linesOf(text)];
-  const sized = headings.map(({ title, line }, index) => ({ title, tokens: estimateTokens(lines.slice(line, headings[index + 1]?.line).join('\n')) }));
-  const largest = sized.filter(({ tokens }) => tokens >= SMALLEST_MOVE).sort((left, right) => right.tokens - left.tokens).slice(0, MOST_MOVES);
-  return largest.length > 1 ? `, with the longest passages under ${listOf(largest.map(({ title }) => `“${plainText(title)}”`), 'and')}` : '';
+  const sized = headings.map(({ title, line }, index) => ({
+    title,
+    tokens: estimateTokens(lines.slice(line, headings[index + 1]?.line).join('\n')),
+  }));
+  const largest = sized
+    .filter(({ tokens }) => tokens >= SMALLEST_MOVE)
+    .sort((left, right) => right.tokens - left.tokens)
+    .slice(0, MOST_MOVES);
+  return largest.length > 1
+    ? `, with the longest passages under ${listOf(unique(largest.map(({ title }) => `“${plainText(title)}”`)), 'and')}`
+    : '';
 }
 
 /** Those that are large enough, and that nothing ties to their place: no import, marker, anchor or link definition. */
@@ -95,14 +118,21 @@ function sectionsOf(file: Surveyed): Section[] {
   return outline.freeHeadings.flatMap(({ title, depth, line, index }) => {
     const next = headings.find((other) => other.index > index && other.depth <= depth);
     const inside = blocks.slice(index + 1, next?.index);
-    const own = inside.slice(0, inside.findLastIndex((block) => !/^(?:-{3,}|\*{3,})$/.test(outline.sourceOf(block))) + 1);
+    const own = inside.slice(
+      0,
+      inside.findLastIndex((block) => !/^(?:-{3,}|\*{3,})$/.test(outline.sourceOf(block))) + 1,
+    );
     const [first, last] = [own[0], own.at(-1)];
     if (depth < 2 || !first || !last || GENERAL.test(title.replace(/`[^`]*`/g, ''))) return [];
     const [from, end] = [firstLine(first), lastLine(last) + 1];
     const body = lines.slice(from, end).join('\n');
-    const anchors = headings.filter((each) => line < each.line && each.line < end).map((each) => `](#${slug(each.title, Infinity)})`);
+    const anchors = headings
+      .filter((each) => line < each.line && each.line < end)
+      .map((each) => `](#${slug(each.title, Infinity)})`);
     const isTied =
-      /<!--|^\s*<\/?\w+>\s*$|\]\(#|^\[[^\]]+\]: |\]\[[^\]]*\]|\b(?:see|described|section) (?:above|below)\b/im.test(body) ||
+      /<!--|^\s*<\/?\w+>\s*$|\]\(#|^\[[^\]]+\]: |\]\[[^\]]*\]|\b(?:see|described|section) (?:above|below)\b/im.test(
+        body,
+      ) ||
       importsOf(file.path, body).length > 0 ||
       anchors.some((anchor) => file.text.includes(anchor));
     const listed = own.map((block) => (block.type === 'list' && block.ordered ? block.children.length : 0));
@@ -112,20 +142,41 @@ function sectionsOf(file: Surveyed): Section[] {
 }
 
 function toFolder({ listing }: Survey, { file, title, body }: Section, budgeting: Budgeting): Destination | undefined {
-  const named = mentionsIn(`${title}\n\n${body}`).flatMap(({ kind, name }) => (kind === 'path' ? [listing.endingIn(clean(name))] : []));
+  const named = mentionsIn(`${title}\n\n${body}`).flatMap(({ kind, name }) =>
+    kind === 'path' ? [listing.endingIn(clean(name))] : [],
+  );
   const paths = unique(named.flatMap((found) => (found.length === 1 ? found : [])));
   const above = paths.flatMap((path) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/')));
   const folders = tally(above.filter((path) => listing.isFolder(path) && !path.startsWith('.')));
-  const isTitled = (folder: string): boolean => slug(title, Infinity).split('-').some((word) => word.length > 1 && slug(posix.basename(folder)).split('-').some((part) => part.replace(/s$/, '') === word.replace(/s$/, '')));
+  const isTitled = (folder: string): boolean =>
+    slug(title, Infinity)
+      .split('-')
+      .some(
+        (word) =>
+          word.length > 1 &&
+          slug(posix.basename(folder))
+            .split('-')
+            .some((part) => part.replace(/s$/, '') === word.replace(/s$/, '')),
+      );
   const [folder] = folders
-    .filter(([path, times]) => title.includes(`\`${path}/\``) || title.includes(`\`${path}\``) || (times >= Math.max(FEWEST_PATHS, SHARE_OF_PATHS * paths.length) && isTitled(path)))
+    .filter(
+      ([path, times]) =>
+        title.includes(`\`${path}/\``) ||
+        title.includes(`\`${path}\``) ||
+        (times >= Math.max(FEWEST_PATHS, SHARE_OF_PATHS * paths.length) && isTitled(path)),
+    )
     .map(([path]) => path)
     .sort((left, right) => right.length - left.length);
   if (!folder || /^(?:docs?|tests?|specs?|scripts)$/.test(posix.basename(folder))) return undefined;
-  if (listing.files.filter((path) => path.startsWith(`${folder}/`)).length > LARGEST_FOLDER * listing.files.length) return undefined;
+  if (listing.files.filter((path) => path.startsWith(`${folder}/`)).length > LARGEST_FOLDER * listing.files.length)
+    return undefined;
   const home = homeFor(folder, file.path, budgeting.instructions, budgeting.guidance);
   const place = inlineCode(`${folder}/`);
-  return { ...home, pointer: `Before you work in ${place}, read ${inlineCode(home.path)}.`, reason: `concerns only ${place}` };
+  return {
+    ...home,
+    pointer: `Before you work in ${place}, read ${inlineCode(home.path)}.`,
+    reason: `concerns only ${place}`,
+  };
 }
 
 function toSkill({ title, steps, body }: Section, { skillFolder, instructions }: Budgeting): Destination | undefined {
@@ -157,7 +208,11 @@ function moved(section: Section, to: Destination, instructions: InstructionFiles
     title: `Move ${heading} to ${inlineCode(to.path)}`,
     rationale: `${message} Every word is kept, and a line under the heading says where.`,
     changes: [
-      { path: file.path, before: file.text, after: joinLike(linesOf(file.text).toSpliced(from, end - from, to.pointer), file.text) },
+      {
+        path: file.path,
+        before: file.text,
+        after: joinLike(linesOf(file.text).toSpliced(from, end - from, to.pointer), file.text),
+      },
       { path: to.path, before, after: start ? `${start}\n\n${text}` : text },
     ],
   };
@@ -167,7 +222,8 @@ function moved(section: Section, to: Destination, instructions: InstructionFiles
 /** Its subheadings keep their places under the heading. */
 function raised(body: string, levels: number): string {
   const lines = linesOf(body);
-  for (const { line } of outlineOf(body).headings) lines[line] = lines[line]?.replace(new RegExp(`^#{${levels}}(?=#)`), '') ?? '';
+  for (const { line } of outlineOf(body).headings)
+    lines[line] = lines[line]?.replace(new RegExp(`^#{${levels}}(?=#)`), '') ?? '';
   return lines.join('\n');
 }
 
@@ -175,9 +231,12 @@ function raised(body: string, levels: number): string {
 function relinked(body: string, source: string, target: string): string {
   const { quotedLines } = outlineOf(body);
   const rebase = (link: string): string =>
-    posix.relative(`/${posix.dirname(target)}`, `/${posix.join(posix.dirname(source), link)}`) + (link.endsWith('/') ? '/' : '') || '.';
+    posix.relative(`/${posix.dirname(target)}`, `/${posix.join(posix.dirname(source), link)}`) +
+      (link.endsWith('/') ? '/' : '') || '.';
   const link = /`[^`]*`|(?<=\]\()(?![a-z]+:|[/#<])[^()\s#]+/gi;
   return linesOf(body)
-    .map((line, index) => (quotedLines.has(index) ? line : line.replace(link, (found) => (found.startsWith('`') ? found : rebase(found)))))
+    .map((line, index) =>
+      quotedLines.has(index) ? line : line.replace(link, (found) => (found.startsWith('`') ? found : rebase(found))),
+    )
     .join('\n');
 }

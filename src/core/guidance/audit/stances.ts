@@ -20,30 +20,40 @@ export interface Order {
 
 const VERBS =
   'use|run|prefer|write|keep|add|make|follow|check|put|call|import|commit|push|create|update|include|edit|modify|install|test|format|indent|read|ask|ensure|verify|name|return|wrap|mock|log|throw|squash|rebase|merge|amend|sign|export|declare|document|limit|target|set';
-const FORBIDS = /^(?:(?:you|we|agents?) )?(?:(?:(?:must|should) )?never|(?:must|should) not|do not|don['’]t|avoid|no)\b/i;
+const FORBIDS =
+  /^(?:(?:you|we|agents?) )?(?:(?:(?:must|should) )?never|(?:must|should) not|do not|don['’]t|avoid|no)\b/i;
 const DEMANDS = new RegExp(`^(?:(?:you|we|agents?) )?(?:always|must|should|only|${VERBS})\\b`, 'i');
 const CONDITION =
   /\b(?:unless|except|without|when(?:ever)?|if|until|before|after|during|while|where|for|in|on|inside|from|to|with|as|just|yourself|locally|manually|automatically|unconditionally|blindly|casually|repeatedly|twice|again|concurrently|alone|only|until)\b/i;
 /** These read like conditions, and leave no case out. */
-const EVERYWHERE = /\b(?:(?:in|for) (?:this|the) (?:repo\w*|project|codebase)|for any\w*(?: reason)?|with(?= `--)|(?<=(?:edit|modify|change|touch) )(?:\w+ ){0,2}(?:in|inside)(?= `)|manually(?=\W*$| edit))/gi;
+const EVERYWHERE =
+  /\b(?:(?:in|for) (?:this|the) (?:repo\w*|project|codebase)|for any\w*(?: reason)?|with(?= `--)|(?<=(?:edit|modify|change|touch) )(?:\w+ ){0,2}(?:in|inside)(?= `)|manually(?=\W*$| edit))/gi;
 /** Headings and leads under which an entry shows what not to do. */
-const WARNS = /\b(?:don['’]?ts?|do not|never|avoid|wrong|bad|incorrect|anti-?patterns?|mistakes|forbidden|prohibited|deprecated)\b|❌/i;
+const WARNS =
+  /\b(?:don['’]?ts?|do not|never|avoid|wrong|bad|incorrect|anti-?patterns?|mistakes|forbidden|prohibited|deprecated)\b|❌/i;
 
 export const ordersIn = rememberFor((file: Guidance): Order[] =>
   statementsOf(file).flatMap((passage) => {
     if (passage.kind === 'row') return [];
     const [lead, heading] = [wordsIn(sentencesOf(passage.lead).at(-1) ?? ''), passage.headings.at(-1) ?? ''];
-    const isListedBan = passage.kind === 'item' && /^\W*(?:never|do not|don['’]?ts?)(?: do(?: th\w+)?)?\W*$/i.test(lead || heading);
+    const isListedBan =
+      passage.kind === 'item' && /^\W*(?:never|do not|don['’]?ts?)(?: do(?: th\w+)?)?\W*$/i.test(lead || heading);
     return sentencesOf(passage.text).flatMap((written, index) => {
-      const bare = written.replace(/(`[^`]*`)|\*+|\b_+|_+\b/g, '$1').replace(/^[^\w`]*(?:(?!never|always)[\w -]{1,24}: )?/i, '');
+      const bare = written
+        .replace(/(`[^`]*`)|\*+|\b_+|_+\b/g, '$1')
+        .replace(/^[^\w`]*(?:(?!never|always)[\w -]{1,24}: )?/i, '');
       const sentence = isListedBan && index === 0 && !FORBIDS.test(bare) ? `Never ${bare}` : bare;
       const forbids = FORBIDS.test(sentence);
       if (!forbids && (!DEMANDS.test(sentence) || WARNS.test(`${lead} ${heading}`))) return [];
       const mentions = mentionsIn(sentence);
-      const having = (...stances: string[]): string[] => mentions.flatMap(({ code, stance = '' }) => (stances.includes(stance) ? code : []));
+      const having = (...stances: string[]): string[] =>
+        mentions.flatMap(({ code, stance = '' }) => (stances.includes(stance) ? code : []));
       // What follows a dash or a semicolon gives the reason or the way round.
       const [clause = ''] = wordsIn(sentence.replace(EVERYWHERE, '')).split(/ [-–—]+ |—|; |: | \(| because | since /);
-      const isConditional = CONDITION.test(clause) || /\b(?:unless|except)\b/i.test(passage.text) || /\b(?:when|if|for|during|while)\b/i.test(lead);
+      const isConditional =
+        CONDITION.test(clause) ||
+        /\b(?:unless|except)\b/i.test(passage.text) ||
+        /\b(?:when|if|for|during|while)\b/i.test(lead);
       return { passage, sentence, forbids, isConditional, wanted: having('run', 'use'), shunned: having('shun') };
     });
   }),
@@ -55,8 +65,11 @@ export function isShunned(file: Guidance, line: number, code: string): boolean {
   if (!passage) return false;
   const { text, kind, lead, headings } = passage;
   const above = kind === 'code' ? (passageAt(file, line - 1)?.text.match(/^#.*/)?.[0] ?? '') : '';
-  if (kind === 'code') return WARNS.test([text.replace(/^[^#]*/, ''), above, sentencesOf(lead).at(-1), headings.at(-1)].join(' '));
-  const isDenied = new RegExp(String.raw`\x60[^.;\x60]{0,12}\b(?:does not|doesn['’]t|will not|won['’]t|fails|is (?:not|wrong|broken))`);
+  if (kind === 'code')
+    return WARNS.test([text.replace(/^[^#]*/, ''), above, sentencesOf(lead).at(-1), headings.at(-1)].join(' '));
+  const isDenied = new RegExp(
+    String.raw`\x60[^.;\x60]{0,12}\b(?:does not|doesn['’]t|will not|won['’]t|fails|is (?:not|wrong|broken))`,
+  );
   return (
     text.includes('❌') ||
     isDenied.test(text.slice(text.indexOf(code) + code.length, text.indexOf(code) + code.length + 30)) ||

@@ -43,7 +43,8 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
     const words = wordsOf(command);
     const has = (word: string): boolean => words.includes(word);
     if (cure && leavesOpen(text, cure)) return shared.some((word) => word.startsWith('--') && has(word));
-    if (trigger.attempts.length > 0) return (shared.every(has) || isRejected(cause, words)) && matchesAttempt(trigger, shellCall(text));
+    if (trigger.attempts.length > 0)
+      return (shared.every(has) || isRejected(cause, words)) && matchesAttempt(trigger, shellCall(text));
     // Nothing in a call foretells this failure, so the line must be the very call.
     if (OF_THE_SETUP.test(cause)) return shared.every(has) && (cure?.kind !== 'instead' || words.length === 0);
     return cure?.kind === 'add' && usual.every(has) && usual.some((word) => word.length > 2);
@@ -58,7 +59,13 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
         if (cure && tellsOfCure(survey, file, given, cure, right)) return [];
         const { line, text } = given;
         const place = new RegExp(String.raw`(?<![\w-])${escapePattern(text)}(?![\w:/-])`);
-        const edit = right ? (content: string) => alignedLike(content, content.replace(place, () => right)) : undefined;
+        const edit = right
+          ? (content: string) =>
+              alignedLike(
+                content,
+                content.replace(place, () => right),
+              )
+          : undefined;
         return [{ file, line, wrong: text, right, edit }];
       });
   });
@@ -85,7 +92,12 @@ function failedCommandsOf({ failing, title, evidence }: Lesson): SimpleCommand[]
   const calls = evidence.flatMap(({ label, excerpt }) => (label === 'Failed' ? excerpt.replace(/\n[^]*/, '') : []));
   const all = [failing ?? '', ...calls].flatMap((call) => parseCommand(call).slice(0, 1));
   const named = codeIn(title).flatMap((code) => parseCommand(code.replace(PLACEHOLDER, ANY)).slice(0, 1));
-  return [...all, ...named.filter((command) => all.some(({ program }) => program === command.program)).map((command) => ({ ...command, text: '' }))];
+  return [
+    ...all,
+    ...named
+      .filter((command) => all.some(({ program }) => program === command.program))
+      .map((command) => ({ ...command, text: '' })),
+  ];
 }
 
 /** What that share of the failing calls has beyond its subject. */
@@ -114,18 +126,27 @@ function leavesOpen(text: string, cure: Cure): RegExpExecArray | undefined {
 }
 
 /** The smallest change to the command. Undefined when only a person can tell. */
-function corrected(survey: Survey, { text, command }: Given, cure: Cure, { failing, working }: Lesson): string | undefined {
+function corrected(
+  survey: Survey,
+  { text, command }: Given,
+  cure: Cure,
+  { failing, working }: Lesson,
+): string | undefined {
   const { kind, text: typed, from = '' } = cure;
   const open = leavesOpen(text, cure);
   if (open) return text.replace(open[0], () => typed);
-  const word = (literal: string, more = ''): RegExp => new RegExp(String.raw`(?<!\S)${escapePattern(literal)}${more}(?!\S)`);
-  const put = (literal: string, instead: string, more?: string): string => text.replace(word(literal, more), () => instead);
+  const word = (literal: string, more = ''): RegExp =>
+    new RegExp(String.raw`(?<!\S)${escapePattern(literal)}${more}(?!\S)`);
+  const put = (literal: string, instead: string, more?: string): string =>
+    text.replace(word(literal, more), () => instead);
   const subject = subjectOf(command);
   const [option = ''] = typed.split(/[ =]/);
   const next = word(typed, String.raw` (\w\S*)`).exec(failing ?? '')?.[1];
   const changes: Record<string, () => string> = {
-    add: () => (option === '--' || !word(subject).test(text) ? `${text} ${typed}` : put(subject, `${subject} ${typed}`)),
-    drop: () => put(typed, '', next && working && !working.includes(next) ? String.raw`[ =]\S+` : String.raw`(?:=\S+)?`),
+    add: () =>
+      option === '--' || !word(subject).test(text) ? `${text} ${typed}` : put(subject, `${subject} ${typed}`),
+    drop: () =>
+      put(typed, '', next && working && !working.includes(next) ? String.raw`[ =]\S+` : String.raw`(?:=\S+)?`),
     value: () => put(option, typed, String.raw`[ =]\S+`),
     replace: () => put(from, typed),
     program: () => put(from || command.program, typed),
@@ -133,7 +154,8 @@ function corrected(survey: Survey, { text, command }: Given, cure: Cure, { faili
     wrap: () => `${typed} ${text}`,
     variable: () => `${typed} ${text}`,
     unwrap: () => put(typed, ''),
-    instead: () => (text === subject ? (wrappersLike(survey, typed).find(([, wrapped]) => wrapped === text)?.[0] ?? typed) : text),
+    instead: () =>
+      text === subject ? (wrappersLike(survey, typed).find(([, wrapped]) => wrapped === text)?.[0] ?? typed) : text,
   };
   const right = changes[kind]?.().replace(/ {2,}/g, ' ').trim();
   return right === text || /<\w+>/.test(typed) ? undefined : right;
@@ -149,12 +171,23 @@ function wrappersLike({ tree }: Survey, cure: string): [call: string, wrapped: s
 }
 
 /** A page that gives the cure beside the command has told its reader both. */
-function tellsOfCure(survey: Survey, file: Surveyed, given: Given, { kind, text: typed }: Cure, right = typed): boolean {
+function tellsOfCure(
+  survey: Survey,
+  file: Surveyed,
+  given: Given,
+  { kind, text: typed }: Cure,
+  right = typed,
+): boolean {
   if (/^(?:drop|unwrap)$/.test(kind)) return false;
   const section = given.passage.headings.join();
-  const near = passagesOf(file).filter((each) => (kind === 'instead' ? true : kind === 'replace' ? each === given.passage : each.headings.join() === section));
+  const near = passagesOf(file).filter((each) =>
+    kind === 'instead' ? true : kind === 'replace' ? each === given.passage : each.headings.join() === section,
+  );
   const plain = (text: string): string => text.replaceAll('=', ' ');
-  const cures = kind === 'replace' ? [inlineCode(typed), right] : [typed, right, ...wrappersLike(survey, typed).map(([call]) => call)];
+  const cures =
+    kind === 'replace'
+      ? [inlineCode(typed), right]
+      : [typed, right, ...wrappersLike(survey, typed).map(([call]) => call)];
   return near.some(({ text }) => cures.some((each) => plain(text).includes(plain(each))));
 }
 

@@ -34,10 +34,21 @@ export function wrongPaths(survey: Survey, lesson: Lesson): Teaching[] {
       // The line already gives both.
       if (right && linesOf(file.text)[line]?.includes(inlineCode(right))) return [];
       if (!right || !isMissing(survey, { ...mention, name: right, file }))
-        return [{ ...found, right, edit: right ? (text) => renamedIn(text, { ...mention, successor: right }) : undefined }];
+        return [
+          { ...found, right, edit: right ? (text) => renamedIn(text, { ...mention, successor: right }) : undefined },
+        ];
       // What a command generates is not in the checkout, and under another command it may well be where the line says.
       const both = `${inlineCode(right)} or ${inlineCode(name)}`;
-      return [{ ...found, right, edit: (text) => (text.includes(inlineCode(name)) ? text.replace(inlineCode(name), () => both) : renamedIn(text, { ...mention, successor: right })) }];
+      return [
+        {
+          ...found,
+          right,
+          edit: (text) =>
+            text.includes(inlineCode(name))
+              ? text.replace(inlineCode(name), () => both)
+              : renamedIn(text, { ...mention, successor: right }),
+        },
+      ];
     });
   });
 }
@@ -51,7 +62,8 @@ function pairsOf({ trigger, cure, confidence }: Lesson): [wrong: string, right?:
   if (!cure?.from || !/^(?:replace|move)$/.test(cure.kind)) return confidence === 'sure' ? [[failed]] : [];
   const [wrong, right] = [cure.from, cure.text].map((path) => clean(path || '.').split('/')) as [string[], string[]];
   const pairs: [string, string][] = [[wrong.join('/'), right.join('/')]];
-  while (right.length > 1 && wrong.length > 1 && wrong.pop() === right.pop()) pairs.push([wrong.join('/'), right.join('/')]);
+  while (right.length > 1 && wrong.length > 1 && wrong.pop() === right.pop())
+    pairs.push([wrong.join('/'), right.join('/')]);
   return pairs;
 }
 

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import { agentName, outlineOf, splitSpans, sum, tally, unique } from '../../base';
+import { agentName, listFolder, outlineOf, splitSpans, sum, tally, unique } from '../../base';
 import { holdsWord } from '../../calls';
 import { Agent } from '../../observe';
 import { locateTarget, tryReadTarget } from '../files/targets';
@@ -50,6 +50,9 @@ export class InstructionFiles {
     const reach = (path: string): number =>
       sum(weights.map(([agent, weight]) => (this.loads(agent, path) ? weight : 0)));
     const loaded = RULE_FILES.filter((path) => this.text(path) !== null && reach(path) > 0);
+    // The team's file is still theirs when only a Mac would load it. The audit says to rename it.
+    const misspelt = this.misspelt();
+    if (misspelt && !loaded.some((path) => reach(path) >= reach(misspelt.proper))) return misspelt.path;
     const candidates = loaded.length > 0 ? loaded : ['AGENTS.md', 'GEMINI.md', 'CLAUDE.md'];
     return this.masterOf(candidates.reduce((best, path) => (reach(path) > reach(best) ? path : best)));
   }
@@ -75,6 +78,9 @@ export class InstructionFiles {
 
   /** What a reviewer should know about who would read a line in this file. */
   remarksOn(path: string): string[] {
+    const misspelt = this.misspelt();
+    if (path === misspelt?.path)
+      return [`Where letter case counts, agents load this only once it is named \`${misspelt.proper}\`.`];
     if (!RULE_FILES.includes(path)) return [];
     return this.inUse.flatMap(([agent]) => {
       const [{ imports }, own] = [LOADING[agent], this.namesFor(agent)];
@@ -108,18 +114,35 @@ export class InstructionFiles {
     return [...paths];
   }
 
+  private misspelt(): { path: string; proper: string } | undefined {
+    const [found] = ['CLAUDE.md', '.claude/CLAUDE.md', 'AGENTS.md'].flatMap((proper) => {
+      const folder = posix.dirname(proper);
+      const entries = this.has(proper)
+        ? []
+        : (this.tree.tolerate(() => listFolder(join(this.tree.root, folder))) ?? []);
+      const path = entries
+        .map(({ name }) => posix.join(folder, name))
+        .find((each) => each.toLowerCase() === proper.toLowerCase());
+      return path ? { path, proper } : [];
+    });
+    return found;
+  }
+
   private namesFor(agent: Agent): string[] {
-    const names = (agent === 'gemini' && this.settings.geminiFiles?.names) || LOADING[agent].files((path) => this.has(path));
+    const names =
+      (agent === 'gemini' && this.settings.geminiFiles?.names) || LOADING[agent].files((path) => this.has(path));
     return names.filter((path) => agent !== 'claude-code' || !this.settings.excludedIn(path));
   }
 
   /** The file that holds the instructions, when this one does no more than import it or point to it. */
   private masterOf(path: string, seen: string[] = []): string {
     const said = linesOf(this.text(path)).filter((line) => !/^\s*(?:#|<!--.*-->\s*$|$)/.test(line));
-    if (said.length === 0 || said.length > POINTER_LINES || said.some((line) => /^\s*[-*+] [^@[]/.test(line))) return path;
+    if (said.length === 0 || said.length > POINTER_LINES || said.some((line) => /^\s*[-*+] [^@[]/.test(line)))
+      return path;
     const named = RULE_FILES.filter((other) => other !== path && said.some((line) => holdsWord(line, other)));
     const [master, ...others] = unique([...importsOf(path, this.text(path)), ...named]);
-    const isMaster = master?.endsWith('.md') && !/readme/i.test(master) && others.length === 0 && this.text(master) !== null;
+    const isMaster =
+      master?.endsWith('.md') && !/readme/i.test(master) && others.length === 0 && this.text(master) !== null;
     return master && isMaster && !seen.includes(master) ? this.masterOf(master, [...seen, path]) : path;
   }
 

@@ -41,7 +41,10 @@ export function loadedInstructions(root: string, agent: string): string {
   const { files, imports } = LOADING[agent === 'codex' ? agent : 'claude-code'];
   const names = files((name) => read(name) !== '');
   const text = names.map(read).join('');
-  if (agent === 'codex') return Buffer.from(text).subarray(0, codexLimitIn(read('.codex/config.toml')) ?? CODEX_BYTES).toString();
+  if (agent === 'codex')
+    return Buffer.from(text)
+      .subarray(0, codexLimitIn(read('.codex/config.toml')) ?? CODEX_BYTES)
+      .toString();
   // Following every import would need the parser, and this is the one that hides a rule.
   const isImported = imports && !names.includes('AGENTS.md') && /@(?:\.{1,2}\/)?AGENTS\.md/.test(text);
   return isImported ? text + read('AGENTS.md') : text;

@@ -37,7 +37,15 @@ export const passagesOf = rememberFor(({ text }: Pick<Guidance, 'text'>): Passag
     const [first, last] = [firstLine(block), lastLine(block)];
     const byLine = (kind: Passage['kind'], from: number, to: number, language?: string): void => {
       for (let line = from; line <= to; line += 1)
-        passages.push({ ...setting, kind, line, lastLine: line, text: oneLine(lines[line] ?? ''), language, isTied: true });
+        passages.push({
+          ...setting,
+          kind,
+          line,
+          lastLine: line,
+          text: oneLine(lines[line] ?? ''),
+          language,
+          isTied: true,
+        });
     };
     const source = outline.sourceOf(block);
     if (block.type === 'code') {

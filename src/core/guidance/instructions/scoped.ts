@@ -4,6 +4,7 @@ import { renderFrontMatter, slug } from '../../base';
 import { headerOf } from '../skills/library';
 import type { InstructionFiles } from './files';
 import type { Guidance } from './guidance';
+import { CLAUDE_FILES } from './loaded';
 
 export interface Home {
   path: string;
@@ -26,7 +27,8 @@ export function homeFor(folder: string, source: string, files: InstructionFiles,
     return scoped('.github/instructions/') ?? made ?? nested('AGENTS.md');
   }
   const isClaudes = readers.includes('claude-code') && readers.every((agent) => /^(?:claude|copilot)/.test(agent));
-  if (!isClaudes) return nested(source === 'GEMINI.md' ? source : 'AGENTS.md');
+  if (!isClaudes || (source === 'AGENTS.md' && !CLAUDE_FILES.some((path) => files.has(path))))
+    return nested(source === 'GEMINI.md' ? source : 'AGENTS.md');
   if (files.has(nested('CLAUDE.md').path)) return nested('CLAUDE.md');
   // A new nested CLAUDE.md would stand beside the folder's AGENTS.md, or be the only one of its kind.
   const usesRules = files.has('.claude/rules') || !source.endsWith('CLAUDE.md') || files.has(nested('AGENTS.md').path);

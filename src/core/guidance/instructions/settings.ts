@@ -35,7 +35,13 @@ export function readAgentSettings(tree: Worktree, person?: { userHome: string; e
     })),
   ];
   const textOf = (file: string): string => tree.tolerate(() => readLossily(file)) ?? '';
-  const settingsOf = ({ file, source }: { file: string; source: string }): z.infer<typeof Settings> & { source: string } => {
+  const settingsOf = ({
+    file,
+    source,
+  }: {
+    file: string;
+    source: string;
+  }): z.infer<typeof Settings> & { source: string } => {
     const text = textOf(file);
     return { ...(text.trim() ? tree.tolerate(() => parseJson(text, Settings, file)) : {}), source };
   };
@@ -56,7 +62,9 @@ export function readAgentSettings(tree: Worktree, person?: { userHome: string; e
     // Its patterns are held against absolute paths.
     excludedIn: (path) =>
       claude.find(({ claudeMdExcludes = [] }) =>
-        picomatch.isMatch(`${tree.root.replaceAll('\\', '/')}/${path}`, claudeMdExcludes.filter(Boolean), { dot: true }),
+        picomatch.isMatch(`${tree.root.replaceAll('\\', '/')}/${path}`, claudeMdExcludes.filter(Boolean), {
+          dot: true,
+        }),
       )?.source,
   };
 }

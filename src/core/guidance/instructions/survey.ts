@@ -29,7 +29,10 @@ const RULES = /(?:^|\/)\.\w*rules(?:$|\/)|\/(?:rules[\w-]*|steering|instructions
 export async function surveyGuidance(tree: Worktree): Promise<Survey> {
   const listing = await listCheckout(tree);
   const paths = unique([...filesNearRoot(tree), ...listing.files]).filter(
-    (path) => (isTold(path) || isOwnGuidance(path) || MISSPELT_SKILL.test(path)) && !FOR_OTHERS.test(path) && !path.startsWith('.github/workflows/'),
+    (path) =>
+      (isTold(path) || isOwnGuidance(path) || MISSPELT_SKILL.test(path)) &&
+      !FOR_OTHERS.test(path) &&
+      !path.startsWith('.github/workflows/'),
   );
   const files: Surveyed[] = readEach(tree.root, paths).map((file) => ({
     ...file,

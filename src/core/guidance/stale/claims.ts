@@ -36,7 +36,9 @@ export function isIllustration(file: Guidance, mention: Mention): boolean {
   const { passage, heading, before } = around;
   // How to run one test is shown on any test.
   const isOneTest = (code: string): boolean =>
-    mention.kind === 'path' && code.includes(mention.name) && parseCommand(code).some((each) => purposeOf(subjectOf(each)) === 'test' && each.args.includes(mention.name));
+    mention.kind === 'path' &&
+    code.includes(mention.name) &&
+    parseCommand(code).some((each) => purposeOf(subjectOf(each)) === 'test' && each.args.includes(mention.name));
   if ((passage.kind === 'code' ? [passage.text] : codeIn(passage.text)).some(isOneTest)) return true;
   return passage.isExample || isSample(file, mention) || /\bexamples?\b/i.test(heading) || EXAMPLE.test(before);
 }

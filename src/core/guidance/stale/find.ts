@@ -6,11 +6,6 @@ import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
 import { isMissing, stalePaths } from './paths';
 import { staleTasks, undefinedAmong } from './tasks';
 
-
-
-
-
-
 /** The stale mentions of each file that has some, in the order of its lines. */
 export async function findStaleMentions(survey: Survey): Promise<[Surveyed, Stale[]][]> {
   const possible = survey.files.flatMap((file) =>
@@ -18,7 +13,13 @@ export async function findStaleMentions(survey: Survey): Promise<[Surveyed, Stal
   );
   const stale: Stale[] = [];
   for (const [kind, all] of groupBy(possible, (mention) => mention.kind)) {
-    if (kind === 'path') stale.push(...(await stalePaths(survey, all.filter((each) => isMissing(survey, each)))));
+    if (kind === 'path')
+      stale.push(
+        ...(await stalePaths(
+          survey,
+          all.filter((each) => isMissing(survey, each)),
+        )),
+      );
     else stale.push(...(await staleTasks(survey, kind, undefinedAmong(survey, kind, all))));
   }
   const inOrder = confirmed(stale).sort((left, right) => left.line - right.line);

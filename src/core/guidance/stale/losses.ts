@@ -69,7 +69,9 @@ export async function namedInCode(tree: Worktree, names: readonly string[]): Pro
   if (names.length === 0) return new Set();
   const grep = ['grep', '--untracked', '-I', '-F', '-w', '-o', '-z', '-f', '-'];
   const rows = (await askGit(tree, grep, `${names.join('\n')}\n`)).split('\n').map((row) => row.split('\0'));
-  return new Set(rows.flatMap(([file = '', ...found]) => (/\.(?:md[cx]?|txt|rst|jsonl)$|rules$/i.test(file) ? [] : found)));
+  return new Set(
+    rows.flatMap(([file = '', ...found]) => (/\.(?:md[cx]?|txt|rst|jsonl)$|rules$/i.test(file) ? [] : found)),
+  );
 }
 
 /** Follows a path through one rename after another. */

@@ -1,15 +1,6 @@
 import { posix } from 'node:path';
 import type { Paragraph } from 'mdast';
-import {
-  endOf,
-  firstLine,
-  lineAt,
-  linesIn,
-  nodesIn,
-  outlineOf,
-  sentencesIn,
-  startOf,
-} from '../../base';
+import { endOf, firstLine, lineAt, linesIn, nodesIn, outlineOf, sentencesIn, startOf } from '../../base';
 import type { RunnerName } from '../../observe';
 import { linesOf } from '../files/text';
 import { codeIn } from '../instructions/passages';
@@ -74,10 +65,7 @@ function mentionsOn(content: string, line: number, code: string[]): Mention[] {
 
 function namesIn(code: string[], links: string[] = []): Omit<Mention, 'line'>[] {
   const paths = [...code.flatMap((each) => each.split(/[\s"'=,()]+/)), ...links].map(withoutLine).filter(isPath);
-  return [
-    ...paths.map((name) => ({ kind: 'path' as const, name })),
-    ...code.flatMap(tasksCalledIn),
-  ];
+  return [...paths.map((name) => ({ kind: 'path' as const, name })), ...code.flatMap(tasksCalledIn)];
 }
 
 /** The lines of a paragraph's sentences that tell of the past, which may be wrapped away from the name. */

@@ -21,7 +21,8 @@ const KIN = [
   ['md', 'mdx', 'mdc'],
 ];
 /** What builds and tools make, whether or not this project ignores it. */
-const GENERATED = /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|node_modules|te?mp|logs?|\.?venv|\.?cache|\.git|gen(?:erated)?)(?:\/|$)|\.local\.|(?:^|\/)\.env/;
+const GENERATED =
+  /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|node_modules|te?mp|logs?|\.?venv|\.?cache|\.git|gen(?:erated)?)(?:\/|$)|\.local\.|(?:^|\/)\.env/;
 
 /** Tools keep each person's settings in their folders, and document files that a project may never make. */
 const IN_TOOL_FOLDER = /^\.(?!github\/|(?:claude|agents|cursor)\/.*\.mdc?$)\w[^/]*\//;
@@ -37,7 +38,9 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
   if (missing.length === 0) return [];
   const pathsOf = (mention: Placed): string[] => placesOf(survey, mention).map(({ path }) => path);
   const spellings = unique(missing.flatMap(pathsOf)).flatMap((path) => [path, `${path}/`]);
-  const ignored = new Set((await askGit(tree, ['check-ignore', '--stdin'], spellings.join('\n'))).split('\n').map(clean));
+  const ignored = new Set(
+    (await askGit(tree, ['check-ignore', '--stdin'], spellings.join('\n'))).split('\n').map(clean),
+  );
   const kept = missing.filter((mention) => !pathsOf(mention).some((path) => ignored.has(path)));
   const losses = await findLostPaths(tree, unique(kept.flatMap(pathsOf)));
 
@@ -68,7 +71,9 @@ function twinOf(listing: Listing, name: string): string | undefined {
   const endings = KIN.find((kin) => kin.includes(ending)) ?? [ending];
   const twins = endings.flatMap((other) => {
     const tail = path.slice(0, path.length - ending.length) + other;
-    const found = listing.named(posix.basename(tail)).filter((each) => `/${each}`.toLowerCase().endsWith(`/${tail}`.toLowerCase()));
+    const found = listing
+      .named(posix.basename(tail))
+      .filter((each) => `/${each}`.toLowerCase().endsWith(`/${tail}`.toLowerCase()));
     return found.map((each) => each.slice(-tail.length));
   });
   // TypeScript is imported and run under the ending of what it compiles to.
@@ -92,7 +97,9 @@ function placesOf({ tree, listing }: Survey, { name, file }: Placed): { from: st
     const path = '.forge/project-context.json';
     const text = tree.read(path);
     const context = text ? tree.tolerate(() => parseJson(text, Context, join(tree.root, path))) : undefined;
-    return [{ from: '.', path: clean((context?.knowledgeBase?.path ?? 'engineering') + name.slice(KNOWLEDGE_BASE.length)) }];
+    return [
+      { from: '.', path: clean((context?.knowledgeBase?.path ?? 'engineering') + name.slice(KNOWLEDGE_BASE.length)) },
+    ];
   }
   const [parent, usual] = [posix.dirname(clean(name)), ['.', posix.dirname(file.path)]];
   const [only, ...others] = parent.includes('/') ? listing.endingIn(parent) : [];

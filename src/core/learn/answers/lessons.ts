@@ -156,7 +156,14 @@ function landmineFacts(
   const { failing, error } = followed[0] ?? { failing: typicalOf(group).failing, error: typicalOf(group).line };
   const evidence = [...(proven[0] ?? facts).evidence, ...worked];
   const [cure, task] = [proven[0]?.cure, followed.find((lesson) => lesson.task)?.task];
-  return { ...facts, failing, error, cure, task, evidence: [...new Map(evidence.map((each) => [each.ref, each])).values()] };
+  return {
+    ...facts,
+    failing,
+    error,
+    cure,
+    task,
+    evidence: [...new Map(evidence.map((each) => [each.ref, each])).values()],
+  };
 }
 
 function correctionFacts({ said }: Wording, clues: readonly Clues[], followed: readonly Lesson[]): Facts | undefined {

@@ -29,7 +29,8 @@ export interface Runner {
   read(text: string, path: string): Defined | undefined;
 }
 
-export type RunnerName = 'script' | 'tool' | 'composer' | 'make' | 'just' | 'mise' | 'cargo' | 'rake' | 'poe' | 'python';
+export type RunnerName =
+  'script' | 'tool' | 'composer' | 'make' | 'just' | 'mise' | 'cargo' | 'rake' | 'poe' | 'python';
 
 export const MISE_FOLDER = /(?:^|\/)(?:\.?mise-tasks|\.?mise\/tasks)\//;
 

@@ -13,7 +13,8 @@ export function inputGate(tree: Worktree, draft: ProposalDraft): GateResult {
   try {
     for (const change of draft.changes) allowedTarget(tree.root, change.path, draft.category);
     if (draft.queued?.fault) return failed(draft.queued.fault.code, draft.queued.fault.detail);
-    for (const change of draft.changes) checkResult(change, (path) => existsSync(join(tree.root, path)));
+    for (const change of draft.changes)
+      checkResult(change, (path) => existsSync(join(tree.root, path)), draft.category);
   } catch (error) {
     if (error instanceof ForgeError) return failed(error.code, error.message);
     throw error;
@@ -40,8 +41,13 @@ export function deletesNamedSkill(tree: Worktree, changes: readonly FileChange[]
 }
 
 /** Throws when a change would leave a file that agents cannot load, or stop them loading another. */
-export function checkResult(change: FileChange, exists: (path: string) => boolean): void {
+export function checkResult(
+  change: FileChange,
+  exists: (path: string) => boolean,
+  category: ProposalDraft['category'],
+): void {
   const { path, before, after } = change;
+  const isMending = category === 'drift' || category === 'repair';
   if (hidesAgentsFile(change, exists)) {
     throw new ForgeError(
       'hides_agents_file',
@@ -49,8 +55,10 @@ export function checkResult(change: FileChange, exists: (path: string) => boolea
     );
   }
   const fault = faultOf(path, after);
-  // An instruction file may open with a horizontal rule, which is no front matter to the agent.
-  if (fault && !(kindOfTarget(path) === 'instructions' && faultOf(path, before))) throw fault;
+  // An instruction file may open with a horizontal rule, which is no front matter to the agent. Nor need a wrong line
+  // wait for the header above it to be mended.
+  const wasSo = kindOfTarget(path) === 'instructions' || (isMending && path.endsWith('.md'));
+  if (fault && !(wasSo && faultOf(path, before))) throw fault;
 }
 
 function faultOf(path: string, text: string | null): ForgeError | undefined {

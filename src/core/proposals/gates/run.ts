@@ -24,7 +24,9 @@ export function runGates(proposal: Proposal, { tree, proposals, instructions }: 
   const checks = [
     () => repeatGate(proposal, others, instructions),
     () => evidenceGate(proposal),
-    ...(isMinedRule(proposal) ? [() => wordingGate(proposal.rule?.text ?? '', targetOf(proposal).path === LOCAL_FILE)] : []),
+    ...(isMinedRule(proposal)
+      ? [() => wordingGate(proposal.rule?.text ?? '', targetOf(proposal).path === LOCAL_FILE)]
+      : []),
     ...(category === 'skill-update' && effectOf(proposal) !== 'add' ? [() => compressionGate(proposal)] : []),
     ...(isJudged(proposal) ? [() => judgeGate(proposal), () => qualityGate(proposal)] : []),
   ];
@@ -63,7 +65,12 @@ function wordingGate(text: string, isOwn: boolean): GateResult {
     (text.length > MAX_RULE_CHARACTERS && `is longer than ${MAX_RULE_CHARACTERS} characters`) ||
     (!isOwn && namesHome(text) && "names a path in one person's home folder") ||
     (/\[REDACTED/.test(text) && 'depends on a value that was masked');
-  if (!fault) return { gate: 'wording', outcome: 'passed', detail: `The line is short${isOwn ? '' : ' and tied to no machine'}.` };
+  if (!fault)
+    return {
+      gate: 'wording',
+      outcome: 'passed',
+      detail: `The line is short${isOwn ? '' : ' and tied to no machine'}.`,
+    };
   return { gate: 'wording', outcome: 'failed', code: 'unfit_wording', detail: `The line ${fault}.` };
 }
 

@@ -1,5 +1,16 @@
 // Whether the project already says a rule, in its instructions or in its notes.
-import { inlineCode, lineAt, oneLine, outlineOf, sharedCount, splitSpans, terms, unescapeText, type Enclosure, type Span } from '../../base';
+import {
+  inlineCode,
+  lineAt,
+  oneLine,
+  outlineOf,
+  sharedCount,
+  splitSpans,
+  terms,
+  unescapeText,
+  type Enclosure,
+  type Span,
+} from '../../base';
 import { linesOf, passagesOf, type InstructionFiles, type Note } from '../../guidance';
 import type { Lesson } from '../../learn';
 
@@ -14,7 +25,10 @@ export function whereSaid(rule: string, target: string, files: InstructionFiles)
   for (const path of new Set([target, main, ...files.readersOf(main).flatMap((agent) => files.loadedBy(agent))])) {
     const text = files.text(path) ?? '';
     const index = linesOf(text).findIndex((line, at) => says(line) && !isShown(text, at));
-    const wrapped = index < 0 && says(oneLine(text), true) ? passagesOf({ text }).find((each) => each.lastLine > each.line && !each.isExample && says(each.text)) : undefined;
+    const wrapped =
+      index < 0 && says(oneLine(text), true)
+        ? passagesOf({ text }).find((each) => each.lastLine > each.line && !each.isExample && says(each.text))
+        : undefined;
     if (index >= 0 || wrapped) return `Line ${(wrapped?.line ?? index) + 1} of \`${path}\` already says this.`;
   }
   return undefined;
@@ -24,8 +38,16 @@ export function whereNoted(rule: string, { cure, failing }: Lesson, notes: reado
   const [says, wanted] = [sayer(rule), terms(unescapeText(rule))];
   const program = failing?.split(' ')[0] ?? '';
   const givesCure = (text: string): boolean =>
-    cure !== undefined && cure.text.length > 3 && text.includes(cure.text) && text.includes(program) && sharedCount(wanted, terms(text)) >= NOTED_WORDS * wanted.size;
-  const note = notes.find(({ text }) => text.split(/\n\s*\n|\n(?=\s*[-*] )/).some((block) => says(oneLine(block))) || text.split(/^(?=#+ )/m).some(givesCure));
+    cure !== undefined &&
+    cure.text.length > 3 &&
+    text.includes(cure.text) &&
+    text.includes(program) &&
+    sharedCount(wanted, terms(text)) >= NOTED_WORDS * wanted.size;
+  const note = notes.find(
+    ({ text }) =>
+      text.split(/\n\s*\n|\n(?=\s*[-*] )/).some((block) => says(oneLine(block))) ||
+      text.split(/^(?=#+ )/m).some(givesCure),
+  );
   return note && `The note ${inlineCode(note.path)} already says this, and briefings pass it on.`;
 }
 

@@ -29,16 +29,27 @@ const HEADINGS: Partial<Record<Purpose | 'git' | 'shell', RegExp>> = {
 };
 /** Where a file gathers its warnings, whatever they are about. */
 const PITFALLS = /\b(?:gotchas?|pitfalls|common mistakes|known issues|footguns|lessons learn\w+|learnings)\b/i;
+/** Where it lists its commands, which covers a rule about one of those. */
+const COMMANDS = /^\W*(?:\w+ )?(?:commands|development|scripts)$/i;
 /** Words of a heading that name no subject. */
-const FILLER = terms('run running command guideline rule convention note workflow practice best standard development code project general quality checks policy write writing important common key');
+const FILLER = terms(
+  'run running command guideline rule convention note workflow practice best standard development code project general quality checks policy write writing important common key',
+);
 
 /**
  * The heading under which a rule belongs, with the rule in that section's style. A heading must say no more than the
  * rule's subject: "Testing" covers a rule about `go test`, and "Testing the parser" does not. `lastLine` is zero-based.
  */
-export function sectionFor(file: string, text: string, lesson: Lesson | undefined, lastRead = Infinity): { under?: string; text: string } {
+export function sectionFor(
+  file: string,
+  text: string,
+  lesson: Lesson | undefined,
+  lastRead = Infinity,
+): { under?: string; text: string } {
   const outline = outlineOf(file);
-  const commands = codeIn(text).flatMap((code) => parseCommand(code).slice(0, 1)).filter(({ args }) => args.length > 0);
+  const commands = codeIn(text)
+    .flatMap((code) => parseCommand(code).slice(0, 1))
+    .filter(({ args }) => args.length > 0);
   const subjects = commands.map(subjectOf);
   const [cause = ''] = lesson?.trigger?.causes ?? [];
   const topics = [
@@ -56,13 +67,24 @@ export function sectionFor(file: string, text: string, lesson: Lesson | undefine
     if (!last || !isUnique || (depth === 1 && index === 0) || lastLine(last) >= lastRead) return [];
     const named = new Set([...terms(title)].filter((term) => !FILLER.has(term)));
     const parts = title.split(/,|&|\/|\band\b/i);
-    const isOwn = (part: string): boolean => [...terms(part.replace(pattern ?? '', ' ').replace(/\bing\b/, ''))].every((term) => FILLER.has(term) || own.has(term));
+    const isOwn = (part: string): boolean =>
+      [...terms(part.replace(pattern ?? '', ' ').replace(/\bing\b/, ''))].every(
+        (term) => FILLER.has(term) || own.has(term),
+      );
     const isTopical = parts.some((part) => pattern?.test(part) && isOwn(part));
     const isNamed = named.size > 0 && sharedCount(named, own) === named.size && (!pattern || named.size > 1);
     const list = listOfRules(outline, blocks);
     const body = blocks.map((block) => outline.sourceOf(block)).join('\n');
-    const fit = isTopical || isNamed ? 4 + named.size / 10 : PITFALLS.test(title) ? 1 : 0;
-    const score = fit + Number(subjects.some((subject) => body.includes(subject))) + Number(list !== undefined) / 2;
+    const isListed = subjects.some((subject) => body.includes(subject));
+    const fit =
+      isTopical || isNamed
+        ? 4 + named.size / 10
+        : PITFALLS.test(title)
+          ? 1.5
+          : COMMANDS.test(title) && isListed
+            ? 0.5
+            : 0;
+    const score = fit + Number(isListed) + Number(list !== undefined) / 2;
     return fit > 0 ? { title, list, score } : [];
   });
   const [best] = ranked.sort((left, right) => right.score - left.score);

@@ -9,9 +9,26 @@ import { sectionFor } from './heading';
 
 export const LOCAL_FILE = 'CLAUDE.local.md';
 
-const MANIFESTS = ['package.json', 'Cargo.toml', 'go.mod', 'pyproject.toml', 'composer.json', 'Gemfile', 'pom.xml', 'build.gradle', 'build.gradle.kts', 'Package.swift', 'CLAUDE.md', 'AGENTS.md'];
+const MANIFESTS = [
+  'package.json',
+  'Cargo.toml',
+  'go.mod',
+  'pyproject.toml',
+  'composer.json',
+  'Gemfile',
+  'pom.xml',
+  'build.gradle',
+  'build.gradle.kts',
+  'Package.swift',
+  'CLAUDE.md',
+  'AGENTS.md',
+];
 
-export function placeRule(inputs: Inputs, text: string, lesson: Lesson | undefined): { path: string; rule: RuleChange } {
+export function placeRule(
+  inputs: Inputs,
+  text: string,
+  lesson: Lesson | undefined,
+): { path: string; rule: RuleChange } {
   const { instructions: files } = inputs;
   const { path, opening } = homeOf(inputs, text, lesson);
   const file = files.text(path) ?? '';
@@ -28,16 +45,19 @@ export function hasLocalFile({ agents }: Lesson, files: InstructionFiles): boole
 }
 
 function homeOf({ instructions: files, guidance }: Inputs, text: string, lesson: Lesson | undefined): Home {
+  const path = files.ruleFile();
   if (lesson?.scope === 'machine' && hasLocalFile(lesson, files)) {
     // Claude Code stops reading AGENTS.md by itself once it finds a file of its own.
-    const hides = files.has('AGENTS.md') && !files.has('CLAUDE.md') && !files.has('.claude/CLAUDE.md');
+    const hides =
+      (path === 'AGENTS.md' || files.has('AGENTS.md')) && !files.has('CLAUDE.md') && !files.has('.claude/CLAUDE.md');
     return { path: LOCAL_FILE, opening: hides ? '@AGENTS.md' : undefined };
   }
-  const path = files.ruleFile();
-  const folder = packageOf(files, text, lesson);
-  // Codex reads a nested file only when it is started in that folder.
-  const isReached = folder !== undefined && files.has(path) && !files.readersOf(path).includes('codex');
-  return isReached ? homeFor(folder, path, files, guidance) : { path };
+  const folder = files.has(path) ? packageOf(files, text, lesson) : undefined;
+  const home = folder === undefined ? undefined : homeFor(folder, path, files, guidance);
+  // One line is no reason to bring in a kind of file that the team does not use, or one that Codex would not read.
+  const isUsual =
+    (path.endsWith('CLAUDE.md') || files.has('.claude/rules')) && !files.readersOf(path).includes('codex');
+  return home && (isUsual || files.has(home.path)) ? home : { path };
 }
 
 /** The one package in which everything lies that the rule names and that its mistake was made in. */
@@ -52,7 +72,13 @@ function packageOf(files: InstructionFiles, text: string, lesson: Lesson | undef
   const paths = [...named, ...(ranIn.every(Boolean) ? (ranIn as string[]) : [])];
   if (paths.length === 0) return undefined;
   const packageAt = (path: string): string =>
-    path === '.' || /^(?:\.\.|\/|~)/.test(path) ? '.' : MANIFESTS.some((name) => files.has(posix.join(path, name))) ? path : packageAt(posix.dirname(path));
-  const [folder, ...others] = unique([...paths, ...(lesson?.paths ?? [])].map((path) => packageAt(path.replace(/\/$/, ''))));
+    path === '.' || /^(?:\.\.|\/|~)/.test(path)
+      ? '.'
+      : MANIFESTS.some((name) => files.has(posix.join(path, name)))
+        ? path
+        : packageAt(posix.dirname(path));
+  const [folder, ...others] = unique(
+    [...paths, ...(lesson?.paths ?? [])].map((path) => packageAt(path.replace(/\/$/, ''))),
+  );
   return others.length === 0 && folder !== '.' ? folder : undefined;
 }

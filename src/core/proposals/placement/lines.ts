@@ -94,7 +94,10 @@ function withRule(file: string, text: string, within = Infinity): string[] {
   }
   const list = section.blocks.findLast((block): block is List => block.type === 'list' && !block.ordered);
   const last = lastLine(list?.children.at(-1) ?? section.blocks.at(-1) ?? section.heading);
-  return withLines(lines, last, [...(list ? [] : ['']), ...wrappedLike(file, list ? markerOf(file, list) : '- ', text)]);
+  return withLines(lines, last, [
+    ...(list ? [] : ['']),
+    ...wrappedLike(file, list ? markerOf(file, list) : '- ', text),
+  ]);
 }
 
 function withLines(lines: string[], last: number, added: string[]): string[] {

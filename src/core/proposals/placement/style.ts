@@ -10,7 +10,9 @@ const FEWEST_WRAPPED = 3;
 /** The blocks under a heading, up to the next heading or whatever else ends a run of prose. */
 export function blocksUnder(outline: Outline, index: number): RootContent[] {
   const [rest, { enclosures }] = [outline.blocks.slice(index + 1), outline];
-  const end = rest.findIndex((block) => /^(?:heading|html|thematicBreak)$/.test(block.type) || isEnclosed(block, enclosures));
+  const end = rest.findIndex(
+    (block) => /^(?:heading|html|thematicBreak)$/.test(block.type) || isEnclosed(block, enclosures),
+  );
   return end < 0 ? rest : rest.slice(0, end);
 }
 
@@ -20,8 +22,11 @@ export function listOfRules(outline: Outline, blocks: readonly RootContent[]): L
     if (block.type !== 'list' || block.ordered) return false;
     const [previous, items] = [blocks[index - 1], wordsOfItems(outline, block)];
     const lead = previous?.type === 'paragraph' ? outline.sourceOf(previous) : '';
-    const isIntroduced = /:\W*$/.test(lead) && !/\b(?:rules|guidelines|conventions|notes|tips|practices)\W*$/i.test(lead);
-    const entries = items.filter((item) => /^\W*`|^\[|^[^:]{1,30}:\W*`[^`]*`\W*$/.test(item) || item.split(' ').length < 3);
+    const isIntroduced =
+      /:\W*$/.test(lead) && !/\b(?:rules|guidelines|conventions|notes|tips|practices)\W*$/i.test(lead);
+    const entries = items.filter(
+      (item) => /^\W*`|^\[|^[^:]{1,30}:\W*`[^`]*`\W*$/.test(item) || item.split(' ').length < 3,
+    );
     return !isIntroduced && entries.length * 2 < items.length;
   });
 }
@@ -48,7 +53,9 @@ export function wrappedLike(file: string, marker: string, text: string): string[
 
 export function markerOf(file: string, list: List): string {
   const item = list.children.at(-1);
-  return /^ *[-*+](?: {1,4}(?=\S))?/.exec(linesOf(file)[item ? firstLine(item) : 0] ?? '')?.[0].replace(/\S$/, '$& ') ?? '- ';
+  return (
+    /^ *[-*+](?: {1,4}(?=\S))?/.exec(linesOf(file)[item ? firstLine(item) : 0] ?? '')?.[0].replace(/\S$/, '$& ') ?? '- '
+  );
 }
 
 function widthOf(file: string): number {

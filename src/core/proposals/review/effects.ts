@@ -54,7 +54,11 @@ export function backtestOf(
   return { conversations: applied, of: conversations.length, lost, marks };
 }
 
-export function contextCostOf({ instructions, guidance }: Inputs, changes: readonly FileChange[], budget: number): ContextCost {
+export function contextCostOf(
+  { instructions, guidance }: Inputs,
+  changes: readonly FileChange[],
+  budget: number,
+): ContextCost {
   const tokensOf = (path: string, text: string | null): number => standingTokensOf(instructions, path, text ?? '');
   const added = sum(changes.map(({ path, before, after }) => tokensOf(path, after) - tokensOf(path, before)));
   return { now: standingTokens(instructions, guidance), added, budget };

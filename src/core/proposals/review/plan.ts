@@ -111,7 +111,7 @@ function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): 
       throw new ForgeError('refused', `${path} ${what} after this was drafted. Edit the proposal, or reject it.`);
     }
     if (text === current) continue;
-    checkResult({ path, before: current, after: text }, exists);
+    checkResult({ path, before: current, after: text }, exists, proposal.category);
     const after = stateWith(text, before, path);
     files.push({
       path,

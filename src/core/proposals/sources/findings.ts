@@ -22,7 +22,10 @@ export const REPAIRS: ScanSource = {
 export const MOVES: ScanSource = {
   async draft(inputs) {
     const findings = findOverBudget(await inputs.survey, inputs);
-    return fewest(findings.flatMap((finding) => draftOf(inputs, finding) ?? []), inputs.proposals);
+    return fewest(
+      findings.flatMap((finding) => draftOf(inputs, finding) ?? []),
+      inputs.proposals,
+    );
   },
   whyGone: unlessRedrafted('move', 'The instructions are within their budget, or the section has changed.'),
 };
@@ -38,11 +41,17 @@ export async function draftFix(
   return drafts.find((draft) => isQuestion(draft) && asks(draft)) ?? drafts[0];
 }
 
-function draftOf({ lessons, now }: Inputs, finding: AuditFinding, all: readonly AuditFinding[] = [finding]): ProposalDraft | undefined {
+function draftOf(
+  { lessons, now }: Inputs,
+  finding: AuditFinding,
+  all: readonly AuditFinding[] = [finding],
+): ProposalDraft | undefined {
   const { repair, code, lessonId = '' } = finding;
   if (!repair) return undefined;
   const lesson = findLesson(lessons, lessonId);
-  const lines = all.flatMap((each) => (each.repair === repair && code !== 'over_budget' ? [each, each.other ?? []].flat() : []));
+  const lines = all.flatMap((each) =>
+    each.repair === repair && code !== 'over_budget' ? [each, each.other ?? []].flat() : [],
+  );
   return {
     ...repair,
     category: code === 'over_budget' ? 'move' : 'repair',

@@ -45,7 +45,9 @@ async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
   const drafted = withProposal(({ category }) => category === 'rule');
   const decided = withProposal(({ category, status }) => category === 'rule' && /applied|rejected/.test(status));
 
-  const worthy = lessons.filter((lesson) => (ignored.has(lesson.id) || deservesRule(lesson, instructions)) && !curedOtherwise.has(lesson));
+  const worthy = lessons.filter(
+    (lesson) => (ignored.has(lesson.id) || deservesRule(lesson, instructions)) && !curedOtherwise.has(lesson),
+  );
   const since = worthy.some(({ source }) => source === 'git') ? newestActivity(inputs) - REVERT_DAYS * 86_400_000 : 0;
   const reverts = worthy
     .filter((lesson) => lesson.source === 'git' && Date.parse(lesson.lastSeen) >= since)

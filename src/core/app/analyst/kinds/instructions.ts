@@ -14,7 +14,9 @@ export const INSTRUCTIONS: Kind<InstructionsKey> = {
     const inputs = inputsOf(project);
     const rank = ({ path }: { path: string }): number =>
       inputs.instructions.readersOf(path).length > 0 ? 0 : path.split('/').length;
-    const files = (await inputs.survey).files.filter(({ isStanding }) => isStanding).sort((left, right) => rank(left) - rank(right));
+    const files = (await inputs.survey).files
+      .filter(({ isStanding }) => isStanding)
+      .sort((left, right) => rank(left) - rank(right));
     const mark = shortHash(...files.map(({ text }) => text));
     if (shown.has(mark)) return undefined;
     const gathered = instructionsEvidence(files, await findingsOf(project, inputs), room);

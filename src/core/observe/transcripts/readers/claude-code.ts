@@ -86,7 +86,10 @@ function projectsFolderOf({ env, userHome }: Pick<Project, 'env' | 'userHome'>):
 }
 
 function folderNameOf(root: string): string {
-  return root.normalize().replace(/[^a-z0-9]/gi, '-').slice(0, 200);
+  return root
+    .normalize()
+    .replace(/[^a-z0-9]/gi, '-')
+    .slice(0, 200);
 }
 
 export const claudeCode: TranscriptReader = {
