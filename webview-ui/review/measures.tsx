@@ -79,7 +79,7 @@ export function CostCard({ cost: { now, added, budget } }: { cost: ContextCost }
       <p class={isOver ? 'over' : 'muted'}>
         Agents would always load {count(total, 'token')}
         {isOver ? ', which is over the budget of ' : '. The budget is '}
-        {count(budget, 'token')}.
+        {count(budget, 'token')}.{isOver && ' Forge: Audit Instructions finds what could move out.'}
       </p>
     </section>
   );

@@ -2,6 +2,7 @@ import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { ifPresent, pathWithin, plainText, type ListedFinding } from '../../core/app';
+import { Coalesced } from '../shell/coalesced';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 
@@ -21,9 +22,6 @@ const MILD = /^(?:duplicate|over_budget)$/;
 export function registerDiagnostics(forge: Forge): void {
   const diagnostics = forge.own(vscode.languages.createDiagnosticCollection('forge.audit'));
   const found = new Map<string, ListedFinding[]>();
-  let timer: NodeJS.Timeout | undefined;
-  let audits = 0;
-  forge.own({ dispose: () => clearTimeout(timer) });
 
   function findingsIn(
     document: vscode.TextDocument,
@@ -53,18 +51,13 @@ export function registerDiagnostics(forge: Forge): void {
   }
 
   async function audit(): Promise<void> {
-    const turn = (audits += 1);
-    for (const folder of foldersInView()) {
-      const findings = await forge.read('auditGuidance', undefined, { folder });
-      if (turn === audits) found.set(folder.path, findings);
-    }
+    for (const folder of foldersInView())
+      found.set(folder.path, await forge.read('auditGuidance', undefined, { folder }));
     vscode.workspace.textDocuments.forEach(mark);
   }
 
-  function schedule(): void {
-    clearTimeout(timer);
-    timer = setTimeout(() => audit().catch((error) => forge.logError(error)), PAUSE_MS);
-  }
+  const audits = forge.own(new Coalesced(PAUSE_MS, audit, (error) => forge.logError(error)));
+  const schedule = (): void => audits.request();
 
   forge.own(vscode.window.onDidChangeVisibleTextEditors(schedule));
   forge.own(forge.onDidChange(schedule));

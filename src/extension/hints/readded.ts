@@ -2,7 +2,7 @@ import { realpathSync } from 'node:fs';
 import { basename, join, relative } from 'node:path';
 import * as vscode from 'vscode';
 import { groupBy, type ReaddedWarning } from '../../core/app';
-import { Coalesced } from '../history/coalesced';
+import { Coalesced } from '../shell/coalesced';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { OPEN_LESSON, lessonLink } from './links';

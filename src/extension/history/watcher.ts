@@ -4,7 +4,7 @@ import * as vscode from 'vscode';
 import { locate } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
-import { Coalesced } from './coalesced';
+import { Coalesced } from '../shell/coalesced';
 
 /** Long enough for a commit's or a short rebase's many writes to end. */
 const SETTLE_MS = 1500;

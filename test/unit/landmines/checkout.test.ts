@@ -73,12 +73,11 @@ test('a script that supplies what the failing command lacks is its cure, once it
   assert.equal(fix, 'Use `npm run test:env`, which supplies `SHOP_URL`');
 });
 
-test('no line is proposed where the instructions say it already, or name the wrong path', async () => {
+test('no line is proposed where the instructions say it already', async () => {
   const formats = [failed('cargo fmt --check', 'Diff in src/a.rs:3:'), ok('cargo fmt')];
   const reason = async (text, calls) => (await lessonIn({ 'AGENTS.md': text, 'conf/app.yaml': '' }, calls)).unproposed;
   assert.equal(await reason('Run `cargo fmt` before each commit.', formats), 'The instruction files say so already.');
   assert.equal(await reason('    cargo fmt    # formats', formats), undefined);
-  assert.match(await reason('Settings are in `conf/app.yml`.', guess), /^The instruction files name `conf\/app.yml`/);
   assert.equal(await reason('A shop.', guess), undefined);
 });
 

@@ -25,8 +25,11 @@ function drifted(files = {}) {
   return scratch;
 }
 
-const shared = drifted().open();
-const draftsFor = (text) => DRIFT.draft(Object.assign(inputsOf(shared), { guidance: [{ path: 'AGENTS.md', text }] }));
+const shared = drifted();
+function draftsFor(text) {
+  shared.write('AGENTS.md', text);
+  return DRIFT.draft(inputsOf(shared.open()));
+}
 
 /** The repaired text, and the lines that the person is asked about. */
 async function outcomeOf(text) {

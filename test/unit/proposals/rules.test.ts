@@ -296,7 +296,7 @@ test('the backtest counts distinct conversations and adds up what they lost', ()
 
 test("context cost counts loaded instructions and skills' descriptions, but no skill's body", () => {
   const { project } = setUp({ 'AGENTS.md': 'a'.repeat(400), 'GEMINI.md': 'g'.repeat(4000), [SKILL_PATH]: SKILL }, [
-    'codex',
+    'claude-code',
   ]);
   const cost = (path, before, after) => contextCostOf(inputsOf(project), [{ path, before, after }], 4000);
   assert.deepEqual(cost('AGENTS.md', 'a'.repeat(400), 'a'.repeat(440)), { now: 100 + 22, added: 10, budget: 4000 });

@@ -3,6 +3,7 @@ import picomatch from 'picomatch';
 import { clip, inlineCode, oneLine, shortHash, unique } from '../../base';
 import {
   commandsOf,
+  directoryOf,
   holdsWord,
   isGlance,
   isInProject,
@@ -42,6 +43,8 @@ const ONLY_BARE = /\b(?:bare|plain|whole|full|entire|unfiltered|all)\b/i;
 /** The one condition that it has is the moment. */
 const BEFORE =
   /^(?!.*\b(?:if|when|unless|after|for|that|only)\b).*\bbefore (?:every |each |any |you |making a )?(commit|push)(?:ting|ing|s|es)?\W*$/i;
+const DUE =
+  /^(?!.*\b(?:if|when|unless|for|changes? to)\b)(?=.*\brun\b|before).*\bbefore (?:every |each |any |you )?(commit|push)/i;
 /** A command that may well run the others. */
 const RUNS_ALL = /\b(?:verify|check|ci|all|validate|pre-?commit|prek)\b/;
 const REPROACH =
@@ -91,9 +94,13 @@ export function breachesIn(watched: readonly Watched[], { id, events, root }: Co
       hasChanged ||=
         changesFiles(event) && event.paths.some((path) => isInProject(path) && !/\.(?:mdx?|txt)$/.test(path));
       for (const command of owed.size > 0 && !isGlance(event) ? commandsOf(event) : []) {
+        // Agents also commit in repositories that they make for a test.
+        const isHere =
+          isInProject(directoryOf(event, command, root)) &&
+          !/\bgit init\b|mktemp|-C \/(?:private\/)?tmp/.test(event.input);
         for (const each of owed) {
           if (mayRun(command, each.code)) owed.delete(each);
-          else if (hasChanged && event.status === 'ok' && subjectOf(command).startsWith(`git ${each.before}`))
+          else if (hasChanged && event.status === 'ok' && isHere && subjectOf(command).startsWith(`git ${each.before}`))
             note(each, 'Did', showCall(event, command, root));
         }
       }
@@ -160,11 +167,8 @@ function mayRun(command: SimpleCommand, code: string): boolean {
 /** The commands of a block that a sentence introduces as due before a commit, each as an order of its own. */
 function orderedCommandsIn(file: Guidance): Order[] {
   return passagesOf(file).flatMap((passage) => {
-    const lead = isShellLine(passage) ? wordsIn(sentencesOf(passage.lead).at(-1) ?? '') : '';
-    const [, moment] =
-      /^(?!.*\b(?:if|when|unless|for)\b)(?=.*\brun\b|before).*\bbefore (?:every |each |any |you )?(commit|push)/i.exec(
-        `${passage.headings.at(-1)} ${lead}`,
-      ) ?? [];
+    const lead = wordsIn(sentencesOf(passage.lead).at(-1) ?? '');
+    const [, moment] = DUE.exec(passage.headings.at(-1) ?? '') ?? DUE.exec(lead) ?? [];
     const commands =
       moment && isShellLine(passage)
         ? parseCommand(passage.text).filter(({ program, incidental }) => program !== 'git' && !incidental)

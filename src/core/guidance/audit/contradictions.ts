@@ -57,10 +57,13 @@ function opposed(one: Surveyed, other: Surveyed): Clash[] {
 
 function claimsOf({ sentence, forbids, isConditional, wanted, shunned }: Order): { key: string; what?: string }[] {
   const stems = [...terms(sentence.replace(EMPHASIS, ''))];
-  const hasTurn = /\b(?:not|instead|rather|over|but|without|only|before|after|never)\b|n['’]t/i.test(
-    sentence.replace(/^(?:\w+ )?\S+(?: not)?/, ''),
-  );
-  const whole = stems.length > 0 && !hasTurn ? [{ key: `${forbids ? '-' : '+'}${stems.join(' ')}` }] : [];
+  // These are too common to be terms, and decide what a sentence says.
+  const turns =
+    sentence
+      .replace(/^(?:(?:you|we) )?\S+(?: not)?/i, '')
+      .toLowerCase()
+      .match(/\b(?:not|instead|rather|over|but|with|without|only|before|after|never|to|from)\b/g) ?? [];
+  const whole = stems.length > 0 ? [{ key: `${forbids ? '-' : '+'}${[...stems, ...turns].join(' ')}` }] : [];
   // "Use pnpm, not npm" needs no backticks.
   const [, chosen = '', spurned = ''] =
     /^(?:always )?(?:use|prefer) ([\w-]+),? \(?(?:not|never|instead of|rather than|over) ([\w-]+)\W*$/i.exec(

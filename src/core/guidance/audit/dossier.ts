@@ -87,10 +87,12 @@ export function checkPairs(checking: Checking, key: InstructionsKey): Finding[] 
       const [first, second] = [cited(pair.first), cited(pair.second)];
       if (first === second) refuse('It cites one passage twice.');
       requireDescriptive(pair.why, groundsIn({ done: key.map(({ text }) => text).join('\n') }));
-      const why = visibleText(pair.why).replace(
-        /\bL\d+\b/g,
-        (id) => `line ${key.find((each) => each.id === id)?.line ?? id}`,
-      );
+      // Ids mean nothing outside the dossier, and line numbers move.
+      const names = new Map([
+        [first.id, 'the first'],
+        [second.id, 'the second'],
+      ]);
+      const why = visibleText(pair.why).replace(/\bL\d+\b/g, (id) => names.get(id) ?? 'another line');
       const places = [first, second].map(({ file, line }) => `${inlineCode(file)} line ${line}`).join(' and ');
       const value: Paired = { code, first: Marked.parse(first), second: Marked.parse(second), why };
       return { change: `Found a ${code}`, text: `${places}: ${why}`, before: [], refs: [], value };

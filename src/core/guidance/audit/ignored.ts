@@ -2,13 +2,18 @@
 import { compareText, count, distinct, groupBy, inlineCode, sharedCount, terms } from '../../base';
 import { listOf } from '../../calls';
 import { isSure, parseRef, type Evidence, type Lesson } from '../../learn';
+import { linesOf } from '../files/text';
 import { askGit, type Worktree } from '../files/worktree';
+import type { Guidance } from '../instructions/guidance';
 import { attemptsToGuard, type Watched } from './breaches';
 import { findingAt, spotAt, type AuditFinding, type LineGuard } from './finding';
 
 /** One conversation is an incident. */
 const MIN_CONVERSATIONS = 2;
 const MOST_EXCERPTS = 5;
+const OPENING = 40;
+/** Later than any conversation, for a line that is not committed. */
+const NOT_YET = '9999';
 /** The share of a lesson's words, beyond its command, with which a line says when to use that. */
 const SAYS_WHEN = 0.3;
 
@@ -28,7 +33,7 @@ export async function findIgnored(
     ];
     const [{ file } = {}] = same;
     if (!file || conversationsOf(seen).length < MIN_CONVERSATIONS) continue;
-    const since = await writtenAt(tree, file.path, passage.line);
+    const since = await writtenAt(tree, file, passage.line);
     const later = conversationsOf(seen.filter(({ timestamp }) => timestamp > since));
     if (later.length < MIN_CONVERSATIONS) continue;
 
@@ -83,10 +88,16 @@ function conversationsOf(evidence: readonly Evidence[]): Evidence[] {
 }
 
 /** Empty when git cannot tell: for a file that it does not track, or a line as old as the history that it has. */
-async function writtenAt(tree: Worktree, path: string, line: number): Promise<string> {
-  const blame = await askGit(tree, ['blame', '--porcelain', '-w', '-M', '-L', `${line + 1},+1`, '--', path]);
-  const seconds = /^boundary$/m.test(blame) ? undefined : /^author-time (\d+)/m.exec(blame)?.[1];
-  return seconds ? new Date(Number(seconds) * 1000).toISOString() : '';
+async function writtenAt(tree: Worktree, file: Guidance, line: number): Promise<string> {
+  // Its first words outlast a new number, a new place and most rewording.
+  const opening = (linesOf(file.text)[line] ?? '').replace(/^\s*(?:[-*+]|\d+[.)])?\s*/, '').slice(0, OPENING);
+  const [changes, tracked] = await Promise.all([
+    askGit(tree, ['log', '--follow', '--format=%at %P', `-S${opening}`, '--', file.path]),
+    askGit(tree, ['ls-tree', 'HEAD', '--', file.path]),
+  ]);
+  const [seconds, parent] = changes.trim().split('\n').at(-1)?.split(' ') ?? [];
+  if (!seconds) return tracked ? NOT_YET : '';
+  return parent ? new Date(Number(seconds) * 1000).toISOString() : '';
 }
 
 function describe(
@@ -100,7 +111,7 @@ function describe(
     'or',
   );
   if (!evidence.some(({ label }) => label === 'Did')) return `people had to remind them of ${code}`;
-  if (first.before) return `they changed code and ran \`git ${first.before}\` without ${code}`;
+  if (first.before) return `they changed code and ran \`git ${first.before}\` without ${code}. A git hook could run it`;
   return `they ${first.path === undefined ? 'used' : 'changed'} ${code}`;
 }
 

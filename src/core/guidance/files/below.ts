@@ -7,7 +7,7 @@ const MAX_FILE_BYTES = 1024 * 1024;
 
 /** The entries below a folder of the project. A link is listed as no file, and is not followed. */
 export function filesBelow(root: string, folder: string): { path: string; isFile: boolean }[] {
-  if (!pathWithin(root, join(root, folder))) return [];
+  if (pathWithin(root, join(root, folder)) === undefined) return [];
   return listFolder(join(root, folder)).flatMap((entry) => {
     const path = `${folder}/${entry.name}`;
     if (entry.isDirectory()) return entry.name === 'node_modules' ? [] : filesBelow(root, path);

@@ -1,7 +1,9 @@
-import { posix } from 'node:path';
-import { groupBy, unique } from '../../base';
-import { filesBelow } from './below';
+import { join, posix } from 'node:path';
+import { groupBy, listFolder, unique } from '../../base';
 import { askGit, type Worktree } from './worktree';
+
+const MOST_WALKED = 20_000;
+const NOT_WALKED = /^(?:\.git|node_modules|\.?venv|\.?worktrees)$/;
 
 /** The files and folders of the checkout that git does not ignore. */
 export class Listing {
@@ -38,6 +40,17 @@ export async function listCheckout(tree: Worktree): Promise<Listing> {
   const gone = new Set(deleted);
   if (known.length > 0)
     return new Listing(unique(known.flatMap((path) => (gone.has(path) ? [] : path.replace(/\/$/, '')))));
-  const walked = tree.tolerate(() => filesBelow(tree.root, '.')) ?? [];
-  return new Listing(walked.map(({ path }) => path.slice(2)).filter((path) => !path.startsWith('.git/')));
+  return new Listing(walk(tree));
+}
+
+/** Without git, the nearest files. Somebody may have opened their whole home folder. */
+function walk(tree: Worktree): string[] {
+  const [files, folders] = [[] as string[], ['.']];
+  for (const folder of folders) {
+    if (files.length + folders.length > MOST_WALKED) break;
+    for (const entry of tree.tolerate(() => listFolder(join(tree.root, folder))) ?? []) {
+      if (!NOT_WALKED.test(entry.name)) (entry.isDirectory() ? folders : files).push(posix.join(folder, entry.name));
+    }
+  }
+  return files;
 }

@@ -1,0 +1,115 @@
+import assert from 'node:assert/strict';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { test } from 'node:test';
+import { audited, manifest, pending } from './support';
+
+const messages = async (project) => (await project.findings()).map(({ line, message }) => `${line} ${message}`);
+
+test('a task that its runner does not define is stale, and one that it does is not', async () => {
+  const calls = [
+    ['npm run build', 'npm run docs'],
+    ['pnpm test:unit', 'pnpm test:smoke'],
+    ['make image-web', 'make deploy'],
+    ['just t', 'just bench'],
+    ['mise run lint:go', 'mise run lint:full'],
+    ['mise run f', 'mise run fresh'],
+    ['cargo xtest', 'cargo xlint'],
+    ['bundle exec rake data:load', 'bundle exec rake data:purge'],
+    ['poe check', 'poe serve'],
+    ['uv run shop', 'uv run shopctl'],
+    ['cargo nextest run', 'composer run dev'],
+  ];
+  const project = audited({
+    'AGENTS.md': calls.map(([kept, gone]) => `- \`${kept}\` and \`${gone}\`\n`).join(''),
+    'package.json': manifest({ build: 'tsc' }),
+    'web/package.json': manifest({ 'test:unit': 'vitest' }),
+    'composer.json': manifest({ test: ['phpunit'] }),
+    Makefile: 'image-%:\n\tdocker build $*\n',
+    justfile: 'alias t := test\n\ntest filter="":\n  cargo test\n',
+    'mise.toml': '[tasks.fmt]\nalias = "f"\nrun = "gofmt"\n',
+    'mise-tasks/lint/go.sh': '#!/bin/sh\n',
+    '.cargo/config.toml': '[alias]\nxtest = "test --all"\n',
+    'lib/tasks/data.rake': 'namespace :data do\n  task :load do\n  end\nend\n',
+    'pyproject.toml': '[project.scripts]\nshop = "shop:main"\n[tool.poe.tasks]\ncheck = "ruff check"\n',
+  });
+  assert.deepEqual(await messages(project), [
+    '1 The script `docs` does not exist.',
+    '2 The script `test:smoke` does not exist.',
+    '3 The make target `deploy` does not exist.',
+    '4 The recipe `bench` does not exist.',
+    '5 The mise task `lint:full` does not exist.',
+    '6 The mise task `fresh` does not exist.',
+    '7 The cargo alias `xlint` does not exist.',
+    '8 The rake task `data:purge` does not exist.',
+    '9 The poe task `serve` does not exist.',
+    '10 The script `shopctl` does not exist.',
+    '11 The Composer script `dev` does not exist.',
+  ]);
+});
+
+test('an example, a generated path, a file to be made and another repository’s file are no findings', async () => {
+  const lines = [
+    'Name tests after their module, e.g. `src/cart.test.ts`.',
+    'Create `src/routes/orders.ts` for the next route.',
+    'The bundle is `src/bundle.js`.',
+    'The server keeps its state in `src/state.json`.',
+    'The protocol is in the upstream repository, at `src/wire/frames.rs`.',
+    'Read `docs/plan.md` if it exists.',
+    'Run one test with `pytest tests/test_cart.py`.',
+    'Branches are called `docs/short-title`, and the types are `application/json`.',
+    'Do not add `src/utils.ts`.',
+    'Try `src/my-feature/index.ts`.',
+    '```ts\nimport "src/missing.ts";\n```',
+    '<example>\n\nSee `src/nothing.ts`, and run `npm run nothing`.\n\n</example>',
+    'Install `cargo install cargo-crap`, and run `cargo crap`.',
+  ];
+  const project = audited({
+    'AGENTS.md': `${lines.join('\n\n')}\n`,
+    '.gitignore': 'src/bundle.js\n',
+    'src/main.ts': "write('src/state.json');\n",
+    'docs/index.md': '',
+    'tests/test_main.py': '',
+    'package.json': manifest({}),
+    '.cargo/config.toml': '[alias]\nx = "run"\n',
+    'test/fixtures/shop/AGENTS.md': 'See `src/gone.ts`.\n',
+  });
+  assert.deepEqual(await project.found(), []);
+});
+
+test('a path that never existed is stale in any file that agents are given, and its twin is put in', async () => {
+  const project = audited({
+    'CLAUDE.md': '@docs/rules.md\n@docs/lost.md\n\nSee `.lint.yml` before writing code. Run `npm run type-check`.\n',
+    'docs/rules.md': 'Routes are listed in `src/routes.ts`.\n',
+    'apps/web/AGENTS.md': '- `pages/admin/`: the back office\n',
+    '.claude/rules/api.md': 'Read [the guide](docs/api.md).\n',
+    '.lint.yaml': '',
+    'src/main.ts': '',
+    'apps/web/pages/index.tsx': '',
+    'package.json': manifest({ typecheck: 'tsc' }),
+  });
+  assert.deepEqual(await project.found(), [
+    'stale .claude/rules/api.md:1',
+    'stale CLAUDE.md:2',
+    'stale CLAUDE.md:4',
+    'stale CLAUDE.md:4',
+    'stale apps/web/AGENTS.md:1',
+    'stale docs/rules.md:1',
+  ]);
+  const repair = pending(await project.scan()).find(({ changes: [{ before, after }] }) => before !== after);
+  assert.match(repair.changes[0].after, /See `\.lint\.yaml` before writing code\. Run `npm run typecheck`\./);
+});
+
+test('the command needs no scan, no git and no store, whatever way the file was saved', () => {
+  const text = '# Shop\n\nRun `npm run docs`.\n';
+  for (const saved of [text, text.replaceAll('\n', '\r\n'), Buffer.from(`\ufeff${text}`, 'utf16le')]) {
+    const project = audited({ 'AGENTS.md': saved, 'package.json': manifest({}) }, { git: false });
+    const [{ code, file, line, message }, ...others] = project.json('audit');
+    assert.deepEqual(
+      [code, file, line, message, others],
+      ['stale', 'AGENTS.md', 3, 'The script `docs` does not exist.', []],
+    );
+    assert.equal(existsSync(join(project.home, '.forge-reflect/projects')), false);
+  }
+  assert.equal(audited({ 'a.txt': '' }).cli(['audit', '--budget', 'lots']).status, 2);
+});
