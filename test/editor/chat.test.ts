@@ -44,3 +44,23 @@ test('@forge briefs on a task, and its button opens the briefing', { skip }, asy
 test('@forge /search finds a fix by its error', { skip }, async () => {
   await ask('@forge /search connection refused', /docker compose up/);
 });
+
+test('a task is typed into the chat, and left for the person to send', { skip }, async () => {
+  for (const day of [3, 4, 5]) {
+    project
+      .converse(`format ${day}`, Date.now() - day * 86_400_000)
+      .prompt(`Tidy module ${day}`)
+      .edit('bakery/cart.py')
+      .shell('black --check .', 'would reformat bakery/cart.py', 1)
+      .shell('black .', 'reformatted bakery/cart.py')
+      .shell('black --check .', 'All done!')
+      .save(project.transcripts);
+  }
+  project.json('scan');
+  const sent = await editor.page.locator('.interactive-request').count();
+  await editor.command('forge.openLesson', project.json('tasks').find(({ kind }) => kind === 'hook').lessonId);
+  await editor.webview().getByRole('button', { name: 'Send to Chat' }).click();
+  await editor.page.locator('.interactive-input-editor', { hasText: /smallest\schange|Add\sa\shook/ }).waitFor();
+  await editor.screenshot('chat-task');
+  assert.ok((await editor.page.locator('.interactive-request').count()) <= sent);
+});

@@ -32,7 +32,7 @@ export {
 } from './files/targets';
 export { asSaved, joinLike, linesOf, normaliseText } from './files/text';
 export { askGit, ignoredAmong, trackedFiles, type Worktree } from './files/worktree';
-export { DEFAULT_BUDGET, standingTokens, standingTokensOf } from './instructions/cost';
+export { DEFAULT_BUDGET, heaviestLoad, standingTokensOf } from './instructions/cost';
 export { InstructionFiles, hidesAgentsFile } from './instructions/files';
 export { readGuidance, type Guidance } from './instructions/guidance';
 export { loadedInstructions } from './instructions/loaded';

@@ -83,7 +83,7 @@ export function scoreTask(
     after.chances === 0
       ? 'No chance has come up since.'
       : `${after.mistakes === 0 ? 'It has stopped' : 'It still happens'}: ${describeTally(after)} since.`;
-  return { ...score, summary: `${describeTally(before)} before the task. ${since}` };
+  return { ...score, summary: `It happened in ${describeTally(before)} before the task. ${since}` };
 }
 
 function trialsOf(

@@ -48,6 +48,6 @@ test('once a missing script is added, the scorecard of its task shows that the m
   await project.scan();
   assert.equal(
     listTasks(project.context())[0].score.summary,
-    '3 of 3 conversations before the task. It has stopped: 0 of 2 conversations since.',
+    'It happened in 3 of 3 conversations before the task. It has stopped: 0 of 2 conversations since.',
   );
 });

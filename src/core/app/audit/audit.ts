@@ -45,7 +45,9 @@ export async function proposeFix({ project }: Context, id: string): Promise<stri
   const draft = await ON_REQUEST.fix(inputs, { finding: requireFinding(findings, id), findings });
   if (!draft) throw new ForgeError('refused', 'Forge has no repair for this line. Edit it in the file.');
   return change(project, () => {
-    const proposals = admitDrafts(project, [draft]);
+    const first = admitDrafts(project, [draft]);
+    // The fault is back, or in a further copy. Only a person may raise an applied topic again, and one just has.
+    const proposals = first[0]?.status === 'applied' ? admitDrafts(project, [{ ...draft, author: 'person' }]) : first;
     saveProposals(project, proposals.filter(isWaiting).map(admitted));
     updateBatch(project);
     return proposals[0]?.id ?? '';

@@ -63,7 +63,10 @@ function claimsOf({ sentence, forbids, isConditional, wanted, shunned }: Order):
       .replace(/^(?:(?:you|we) )?\S+(?: not)?/i, '')
       .toLowerCase()
       .match(/\b(?:not|instead|rather|over|but|with|without|only|before|after|never|to|from)\b/g) ?? [];
-  const whole = stems.length > 0 ? [{ key: `${forbids ? '-' : '+'}${[...stems, ...turns].join(' ')}` }] : [];
+  const whole =
+    stems.length > 0 && !/:\W*$/.test(sentence)
+      ? [{ key: `${forbids ? '-' : '+'}${[...stems, ...turns].join(' ')}` }]
+      : [];
   // "Use pnpm, not npm" needs no backticks.
   const [, chosen = '', spurned = ''] =
     /^(?:always )?(?:use|prefer) ([\w-]+),? \(?(?:not|never|instead of|rather than|over) ([\w-]+)\W*$/i.exec(

@@ -1,5 +1,6 @@
 // Lines of guidance that teach a mistake which the transcripts show.
 import { count, groupBy, inlineCode, unique } from '../../base';
+import { listOf } from '../../calls';
 import { isProposable, type Lesson } from '../../learn';
 import { joinLike, linesOf } from '../files/text';
 import type { Survey, Surveyed } from '../instructions/survey';
@@ -33,13 +34,16 @@ function isOfRepository({ kind, source, status, scope, occurrences }: Lesson): b
   );
 }
 
-function describe({ occurrences, title }: Lesson, { wrong, right, isPath }: Teaching): string {
-  const met = count(occurrences, 'conversation');
-  const problem = isPath
-    ? `Agents looked for ${inlineCode(wrong)} in ${met}, and it was not there.`
-    : `${title}. Agents met that in ${met}.`;
-  if (!right) return problem;
-  return `${problem} ${isPath ? 'They found it at' : 'The line should say'} ${inlineCode(right)}.`;
+function describe({ occurrences, title, cure }: Lesson, { wrong, right, how }: Teaching): string {
+  const [met, typed] = [count(occurrences, 'conversation'), inlineCode(cure?.text ?? '')];
+  if (how === 'path')
+    return `Agents looked for ${inlineCode(wrong)} in ${met}, and it was not there.${right ? ` They found it at ${inlineCode(right)}.` : ''}`;
+  const problems = {
+    call: `${title}. Agents met that in ${met}.`,
+    open: `${title} unless it gets ${typed}, which this line leaves to the reader. Agents met that in ${met}.`,
+    setup: `Agents failed in ${met} by starting commands of this kind without ${typed}, as this line does.`,
+  };
+  return problems[how] + (right ? ` It should say ${inlineCode(right)}.` : '');
 }
 
 /** One edit for every copy. With no line that Forge can word, it changes nothing and asks the person. */
@@ -48,12 +52,15 @@ function repairOf(lesson: Lesson, teachings: Teaching[]): Repair | undefined {
   const [first] = worded.length > 0 ? worded : teachings;
   if (!first) return undefined;
   const byFile = groupBy(worded.length > 0 ? worded : teachings, ({ file }) => file);
-  const places = teachings.map(({ file, line }) => `${inlineCode(file.path)} line ${line + 1}`);
+  const places = [...groupBy(teachings, ({ file }) => file.path)].map(([path, own]) => {
+    const lines = unique(own.map(({ line }) => line + 1));
+    return `${inlineCode(path)} (${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')})`;
+  });
   const files = byFile.size > 1 ? count(byFile.size, 'file') : inlineCode(first.file.path);
   return {
     topic: `repair:${lesson.id}`,
     title: `Correct ${inlineCode(first.wrong)} in ${files}`,
-    rationale: `${describe(lesson, first)} The mistake is taught by ${unique(places).join(', ')}, so a new rule would only contradict it.`,
+    rationale: `${describe(lesson, first)} The mistake is taught in ${listOf(places, 'and')}, and a new rule would only contradict that.`,
     changes: [...byFile].map(([file, own]) => ({ path: file.path, before: file.text, after: edited(file, own) })),
   };
 }

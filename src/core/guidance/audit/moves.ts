@@ -1,6 +1,7 @@
 // Sections that need not be loaded into every conversation. A move keeps every word, and leaves a pointer behind.
 import { posix } from 'node:path';
 import {
+  agentName,
   count,
   estimateTokens,
   firstLine,
@@ -10,13 +11,16 @@ import {
   outlineOf,
   plainText,
   renderFrontMatter,
+  sharedCount,
   slug,
   tally,
+  terms,
   unique,
 } from '../../base';
 import { listOf } from '../../calls';
+import type { Listing } from '../files/listing';
 import { joinLike, linesOf } from '../files/text';
-import { standingTokens, standingTokensOf } from '../instructions/cost';
+import { heaviestLoad } from '../instructions/cost';
 import { importsOf, type InstructionFiles } from '../instructions/files';
 import type { Guidance } from '../instructions/guidance';
 import { homeFor } from '../instructions/scoped';
@@ -71,10 +75,10 @@ const JOB =
 
 export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFinding[] {
   const { instructions, guidance, budget } = budgeting;
-  const tokens = standingTokens(instructions, guidance);
+  const { agent, tokens, parts } = heaviestLoad(instructions, guidance);
   const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0);
-  const weight = ({ path, text }: Surveyed): number => standingTokensOf(instructions, path, text);
-  const [largest] = survey.files.toSorted((left, right) => weight(right) - weight(left));
+  const [[path, size = 0] = []] = parts;
+  const largest = survey.files.find((file) => file.path === path);
   if (tokens <= budget || !largest) return [];
 
   const chosen: { section: Section; finding: AuditFinding }[] = [];
@@ -89,8 +93,8 @@ export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFindi
       finding.repair?.changes[1]?.path === move.finding.repair?.changes[1]?.path;
     if (chosen.length < MOST_MOVES && !chosen.some(clashes)) chosen.push(move);
   }
-  const own = count(weight(largest), 'token');
-  const message = `Agents load about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file has ${own}${largestIn(largest)}.`;
+  const own = count(size, 'token');
+  const message = `${agentName(agent)} loads about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file has ${own}${largestIn(largest)}.`;
   return [findingAt(spotAt(largest, 0), 'over_budget', message), ...chosen.map(({ finding }) => finding)];
 }
 
@@ -142,41 +146,43 @@ function sectionsOf(file: Surveyed): Section[] {
 }
 
 function toFolder({ listing }: Survey, { file, title, body }: Section, budgeting: Budgeting): Destination | undefined {
-  const named = mentionsIn(`${title}\n\n${body}`).flatMap(({ kind, name }) =>
-    kind === 'path' ? [listing.endingIn(clean(name))] : [],
-  );
-  const paths = unique(named.flatMap((found) => (found.length === 1 ? found : [])));
-  const above = paths.flatMap((path) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/')));
-  const folders = tally(above.filter((path) => listing.isFolder(path) && !path.startsWith('.')));
-  const isTitled = (folder: string): boolean =>
-    slug(title, Infinity)
-      .split('-')
-      .some(
-        (word) =>
-          word.length > 1 &&
-          slug(posix.basename(folder))
-            .split('-')
-            .some((part) => part.replace(/s$/, '') === word.replace(/s$/, '')),
-      );
-  const [folder] = folders
-    .filter(
-      ([path, times]) =>
-        title.includes(`\`${path}/\``) ||
-        title.includes(`\`${path}\``) ||
-        (times >= Math.max(FEWEST_PATHS, SHARE_OF_PATHS * paths.length) && isTitled(path)),
-    )
-    .map(([path]) => path)
-    .sort((left, right) => right.length - left.length);
+  const folder = foldersNamedIn(listing, title)[0] ?? folderOfPaths(listing, title, body);
   if (!folder || /^(?:docs?|tests?|specs?|scripts)$/.test(posix.basename(folder))) return undefined;
-  if (listing.files.filter((path) => path.startsWith(`${folder}/`)).length > LARGEST_FOLDER * listing.files.length)
-    return undefined;
-  const home = homeFor(folder, file.path, budgeting.instructions, budgeting.guidance);
-  const place = inlineCode(`${folder}/`);
+  const beside = outlineOf(body).headings.flatMap((heading) => foldersNamedIn(listing, heading.title));
+  const folders = unique([folder, ...beside.filter((other) => !other.startsWith(`${folder}/`))]);
+  const inside = listing.files.filter((path) => folders.some((each) => path.startsWith(`${each}/`)));
+  if (inside.length > LARGEST_FOLDER * listing.files.length) return undefined;
+  const home = homeFor(folders, file.path, budgeting.instructions, budgeting.guidance);
+  const places = (joint: string): string =>
+    listOf(
+      folders.map((each) => inlineCode(`${each}/`)),
+      joint,
+    );
   return {
     ...home,
-    pointer: `Before you work in ${place}, read ${inlineCode(home.path)}.`,
-    reason: `concerns only ${place}`,
+    pointer: `Before you work in ${places('or')}, read ${inlineCode(home.path)}.`,
+    reason: `concerns only ${places('and')}`,
   };
+}
+
+function foldersNamedIn(listing: Listing, title: string): string[] {
+  return pathsIn(listing, title).filter((path) => listing.isFolder(path) && !path.startsWith('.'));
+}
+
+/** The folder that holds nearly all the paths of a section, when its heading speaks of that folder too. */
+function folderOfPaths(listing: Listing, title: string, body: string): string | undefined {
+  const [paths, subject] = [pathsIn(listing, body), terms(title)];
+  const above = paths.flatMap((path) => path.split('/').map((_, depth, parts) => parts.slice(0, depth + 1).join('/')));
+  return tally(above.filter((path) => listing.isFolder(path) && !path.startsWith('.')))
+    .filter(([, times]) => times >= Math.max(FEWEST_PATHS, SHARE_OF_PATHS * paths.length))
+    .map(([path]) => path)
+    .findLast((path) => sharedCount(subject, terms(posix.basename(path))) > 0);
+}
+
+/** A name that fits several paths tells nothing. */
+function pathsIn(listing: Listing, text: string): string[] {
+  const named = mentionsIn(text).map(({ kind, name }) => (kind === 'path' ? listing.endingIn(clean(name)) : []));
+  return unique(named.flatMap((found) => (found.length === 1 ? found : [])));
 }
 
 function toSkill({ title, steps, body }: Section, { skillFolder, instructions }: Budgeting): Destination | undefined {

@@ -66,7 +66,9 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
                 content.replace(place, () => right),
               )
           : undefined;
-        return [{ file, line, wrong: text, right, edit }];
+        const isSetup = /^(?:wrap|environment)$/.test(cure?.kind ?? '');
+        const how = cure && leavesOpen(text, cure) ? 'open' : isSetup ? 'setup' : 'call';
+        return [{ file, line, wrong: text, right, how, edit }];
       });
   });
 }

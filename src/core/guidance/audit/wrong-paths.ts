@@ -16,7 +16,8 @@ export interface Teaching {
   /** The path or command as the line gives it, and as it should. */
   wrong: string;
   right?: string;
-  isPath?: boolean;
+  /** It gives a wrong path or call, leaves open a value that matters, or lacks what a command must be started with. */
+  how: 'path' | 'call' | 'open' | 'setup';
   edit?(line: string): string;
 }
 
@@ -30,7 +31,7 @@ export function wrongPaths(survey: Survey, lesson: Lesson): Teaching[] {
       const pair = pairs.find(([wrong]) => isTailOf(wrong, clean(name)) || clean(name).startsWith(`${wrong}/`));
       if (!pair || !isMissing(survey, { ...mention, file }) || isShunned(file, line, name)) return [];
       const right = correctedPath(name, pair);
-      const found = { file, line, wrong: name, isPath: true };
+      const found = { file, line, wrong: name, how: 'path' as const };
       // The line already gives both.
       if (right && linesOf(file.text)[line]?.includes(inlineCode(right))) return [];
       if (!right || !isMissing(survey, { ...mention, name: right, file }))

@@ -6,7 +6,7 @@ import type { Guidance } from './guidance';
 
 export const DEFAULT_BUDGET = 4000;
 
-/** The agents that read each folder. Any other folder may be read by any of them. */
+/** The agents that read each folder. A plugin's skills are for those who install it. */
 const READERS: Record<string, RegExp> = {
   '.claude': /claude|copilot|cursor/,
   '.agents': /^(?!claude)/,
@@ -16,12 +16,21 @@ const READERS: Record<string, RegExp> = {
   '.gemini': /gemini/,
 };
 
-/** For the agent that loads the most. */
-export function standingTokens(files: InstructionFiles, guidance: readonly Guidance[]): number {
-  const loadedBy = (agent: Agent): number =>
-    sum(files.loadedBy(agent).map((path) => estimateTokens(files.text(path) ?? ''))) +
-    sum(guidance.map(({ path, text }) => (isFor(agent, path) ? estimateTokens(standingPart(path, text)) : 0)));
-  return Math.max(...files.agents.map(loadedBy));
+/** The agent that loads the most, with the tokens of each file that it loads, the largest first. */
+export function heaviestLoad(
+  files: InstructionFiles,
+  guidance: readonly Guidance[],
+): { agent: Agent; tokens: number; parts: [path: string, tokens: number][] } {
+  const loads = files.agents.map((agent) => {
+    const parts = [
+      ...files.loadedBy(agent).map((path): [string, number] => [path, estimateTokens(files.text(path) ?? '')]),
+      ...guidance
+        .filter(({ path }) => isFor(agent, path))
+        .map(({ path, text }): [string, number] => [path, estimateTokens(standingPart(path, text))]),
+    ].sort(([, left], [, right]) => right - left);
+    return { agent, parts, tokens: sum(parts.map(([, tokens]) => tokens)) };
+  });
+  return loads.reduce((most, load) => (load.tokens > most.tokens ? load : most));
 }
 
 /** What one file would add with that text. */
@@ -30,8 +39,9 @@ export function standingTokensOf(files: InstructionFiles, path: string, text: st
 }
 
 function isFor(agent: Agent, path: string): boolean {
+  if (path.startsWith('.claude/agents/')) return agent === 'claude-code';
   if (agent === 'cursor' && path.startsWith('.claude/rules/')) return false;
-  return READERS[path.replace(/\/.*/, '')]?.test(agent) ?? true;
+  return READERS[path.replace(/\/.*/, '')]?.test(agent) ?? false;
 }
 
 function standingPart(path: string, text: string): string {

@@ -12,27 +12,37 @@ export interface Home {
   opening?: string;
 }
 
-/** The scoped rule or nested file that the readers of `source` load when they work in a folder. */
-export function homeFor(folder: string, source: string, files: InstructionFiles, guidance: readonly Guidance[]): Home {
+/** The scoped rule or nested file that the readers of `source` load when they work in the folders. The first gives its name. */
+export function homeFor(
+  folders: readonly string[],
+  source: string,
+  files: InstructionFiles,
+  guidance: readonly Guidance[],
+): Home {
+  const [[folder = '', ...others], globs] = [folders, folders.map((each) => `${each}/**`)];
   const name = slug(posix.basename(folder)) || 'folder';
   const readers = files.readersOf(source);
   const scoped = (place: string): Guidance | undefined =>
-    guidance.find(({ path, text }) => path.startsWith(place) && isScopedTo(folder, text));
+    guidance.find(({ path, text }) => others.length === 0 && path.startsWith(place) && isScopedTo(folder, text));
   const fresh = (path: string, header: Record<string, unknown>): Home | undefined =>
     files.has(path) ? undefined : { path, opening: renderFrontMatter(header, '', ['paths']).trimEnd() };
   const nested = (base: string): Home => ({ path: posix.join(folder, base) });
 
   if (source.startsWith('.github/')) {
-    const made = fresh(`.github/instructions/${name}.instructions.md`, { applyTo: `${folder}/**` });
+    const made = fresh(`.github/instructions/${name}.instructions.md`, { applyTo: globs.join() });
     return scoped('.github/instructions/') ?? made ?? nested('AGENTS.md');
   }
   const isClaudes = readers.includes('claude-code') && readers.every((agent) => /^(?:claude|copilot)/.test(agent));
   if (!isClaudes || (source === 'AGENTS.md' && !CLAUDE_FILES.some((path) => files.has(path))))
     return nested(source === 'GEMINI.md' ? source : 'AGENTS.md');
-  if (files.has(nested('CLAUDE.md').path)) return nested('CLAUDE.md');
+  if (others.length === 0 && files.has(nested('CLAUDE.md').path)) return nested('CLAUDE.md');
   // A new nested CLAUDE.md would stand beside the folder's AGENTS.md, or be the only one of its kind.
-  const usesRules = files.has('.claude/rules') || !source.endsWith('CLAUDE.md') || files.has(nested('AGENTS.md').path);
-  const made = usesRules ? fresh(`.claude/rules/${name}.md`, { paths: [`${folder}/**`] }) : undefined;
+  const usesRules =
+    others.length > 0 ||
+    files.has('.claude/rules') ||
+    !source.endsWith('CLAUDE.md') ||
+    files.has(nested('AGENTS.md').path);
+  const made = usesRules ? fresh(`.claude/rules/${name}.md`, { paths: globs }) : undefined;
   return scoped('.claude/rules/') ?? made ?? nested('CLAUDE.md');
 }
 

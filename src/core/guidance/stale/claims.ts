@@ -45,7 +45,12 @@ export function isIllustration(file: Guidance, mention: Mention): boolean {
 
 export function isSample(file: Guidance, { line }: Mention): boolean {
   const passage = passageAt(file, line);
-  return passage?.kind === 'code' && !isShellLine(passage) && !LISTINGS.test(passage.language ?? '');
+  if (passage?.kind !== 'code') return false;
+  // Sentences in a block are a specimen of a message or a report.
+  return (
+    /^(?:[-*] )?[A-Z][a-z]+ [a-z.`]/.test(passage.text) ||
+    (!isShellLine(passage) && !LISTINGS.test(passage.language ?? ''))
+  );
 }
 
 /** Whether the name is given as a fact about this project. */

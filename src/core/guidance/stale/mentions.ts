@@ -18,7 +18,8 @@ export interface Mention {
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?|ruby)$/;
 const PATH = /^(?:\{\{KB_PATH\}\}\/|\.\/)?[\w.][\w.@-]*(?:\/[\w.@-]+)*\/?$/;
 /** A line that tells of what was removed is right to name it. */
-const PAST = /\b(?:removed|deleted|renamed|no longer|formerly|previously|used to|deprecated|replaced|legacy)\b/i;
+const PAST =
+  /\b(?:removed|deleted|renamed|no longer|formerly|previously|used to|deprecated|replaced|legacy|retired|obsolete|historical\w*|(?:commit|tag|version|release) that)\b/i;
 
 /** The paths, scripts and commands in a file's code spans, code blocks and links. */
 export function mentionsIn(text: string): Mention[] {

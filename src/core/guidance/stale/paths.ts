@@ -57,7 +57,10 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
 }
 
 function asLost(survey: Survey, mention: Placed, losses: ReadonlyMap<string, Loss>): Stale | undefined {
-  const { from = '', path = '' } = placesOf(survey, mention).find((place) => losses.has(place.path)) ?? {};
+  // Any project has had a `docs/` or a `projects/`, and a nested file need not mean the one at the root.
+  const isVague = /^[^/.]+\/$/.test(mention.name) && /^[^.].*\//.test(mention.file.path);
+  const places = placesOf(survey, mention).filter(({ from }) => !isVague || from !== '.');
+  const { from = '', path = '' } = places.find((place) => losses.has(place.path)) ?? {};
   const loss = losses.get(path);
   if (mention.name.startsWith(KNOWLEDGE_BASE)) return { ...mention, commit: loss?.commit };
   const successor = loss?.successor && spelledLike(mention.name, posix.relative(`/${from}`, `/${loss.successor}`));

@@ -33,7 +33,7 @@ export async function staleTasks(survey: Survey, kind: RunnerName, mentions: Pla
     const loss = await findLostTask(survey.tree, kind, name, files);
     const isUnknown = !known.has(name) && (!isOpen || names.length > 0) && !named.some(installsIt);
     const found = loss ? named : named.filter((mention) => isUnknown && claimed.includes(mention));
-    stale.push(...found.map((mention) => ({ ...mention, ...(loss ?? { successor: twinOf(name, names) }) })));
+    stale.push(...found.map((mention) => ({ ...mention, ...loss, successor: twinOf(name, names) ?? loss?.successor })));
   }
   return stale;
 }

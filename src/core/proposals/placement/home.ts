@@ -53,7 +53,7 @@ function homeOf({ instructions: files, guidance }: Inputs, text: string, lesson:
     return { path: LOCAL_FILE, opening: hides ? '@AGENTS.md' : undefined };
   }
   const folder = files.has(path) ? packageOf(files, text, lesson) : undefined;
-  const home = folder === undefined ? undefined : homeFor(folder, path, files, guidance);
+  const home = folder === undefined ? undefined : homeFor([folder], path, files, guidance);
   // One line is no reason to bring in a kind of file that the team does not use, or one that Codex would not read.
   const isUsual =
     (path.endsWith('CLAUDE.md') || files.has('.claude/rules')) && !files.readersOf(path).includes('codex');

@@ -1,5 +1,5 @@
 import { sum } from '../../base';
-import { standingTokens, standingTokensOf } from '../../guidance';
+import { heaviestLoad, standingTokensOf } from '../../guidance';
 import { parseRef, wasteOf, type Lesson } from '../../learn';
 import type { ConversationSummary } from '../../observe';
 import type { Inputs } from '../inputs';
@@ -61,5 +61,5 @@ export function contextCostOf(
 ): ContextCost {
   const tokensOf = (path: string, text: string | null): number => standingTokensOf(instructions, path, text ?? '');
   const added = sum(changes.map(({ path, before, after }) => tokensOf(path, after) - tokensOf(path, before)));
-  return { now: standingTokens(instructions, guidance), added, budget };
+  return { now: heaviestLoad(instructions, guidance).tokens, added, budget };
 }
