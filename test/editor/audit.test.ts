@@ -8,7 +8,13 @@ import { launchEditor } from './support/editor';
 const CLAUDE =
   '# Shop\n\n- Check `.lint.yml` before you write code.\n- Never run `npm install`.\n- Build the manual with `npm run docs`.\n- Use tabs for indentation.\n';
 const GEMINI = 'Lint rules are in `.lint.yml`.\n\nUse spaces for indentation.\n';
-const project = audited({ 'CLAUDE.md': CLAUDE, 'GEMINI.md': GEMINI, '.lint.yaml': '', 'package.json': manifest({}) });
+const project = audited({
+  'CLAUDE.md': CLAUDE,
+  'GEMINI.md': GEMINI,
+  '.lint.yaml': '',
+  'package-lock.json': '{"typescript": 5}',
+  'package.json': manifest({}),
+});
 const file = join(project.root, 'CLAUDE.md');
 let editor;
 

@@ -99,3 +99,18 @@ test('over budget, a folder’s section and a long procedure move out whole, and
     [LARGE['CLAUDE.md'], false],
   );
 });
+
+test('a section about several folders goes to one rule for all of them, and a plugin’s skills cost nothing', async () => {
+  const skill = `---\nname: far\ndescription: ${'z'.repeat(4000)}\n---\n`;
+  const project = audited({
+    ...LARGE,
+    'CLAUDE.md': `# Shop\n\n## Pages (\`web/pages/\`)\n\n${filler(12)}### Mail (\`mail/\`)\n\nPlain text.\n`,
+    'mail/send.ts': '',
+    'plugins/far/skills/far/SKILL.md': skill,
+  });
+  const [total] = await project.findings({ contextBudget: 100 });
+  assert.match(total.message, /^Claude Code loads about 3\d\d tokens/);
+  const [{ changes }] = pending(await project.scan({ contextBudget: 100 }));
+  assert.match(changes[0].after, /Before you work in `web\/pages\/` or `mail\/`, read `\.claude\/rules\/pages\.md`\./);
+  assert.match(changes[1].after, /^---\npaths:\n {2}- web\/pages\/\*\*\n {2}- mail\/\*\*\n---\n\n# Pages/);
+});

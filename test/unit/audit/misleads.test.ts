@@ -123,3 +123,13 @@ test('a generated path keeps its old spelling beside the new, since the checkout
   const [repair] = pending(await project.scan());
   assert.equal(repair.changes[0].after, 'Results land in `reports/` or `reports/run/`.\n');
 });
+
+test('a line that goes wrong again after its repair can be repaired again', async () => {
+  const project = audited({ 'CLAUDE.md': WRONG, '.lint.yaml': '' });
+  project.talk(3, guessesEnding);
+  await approve(project.open(), ...pending(await project.scan()));
+  project.write('GEMINI.md', WRONG);
+  const [{ id }] = await project.findings();
+  await approve(project.open(), { id: await proposeFix(project.context(), id) });
+  assert.equal(project.read('GEMINI.md'), RIGHT);
+});

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { audited, manifest, pending } from './support';
@@ -62,6 +62,7 @@ test('an example, a generated path, a file to be made and another repository’s
     'Try `src/my-feature/index.ts`.',
     '```ts\nimport "src/missing.ts";\n```',
     '<example>\n\nSee `src/nothing.ts`, and run `npm run nothing`.\n\n</example>',
+    '```\nfix: retry\n\n- Updated src/limits.ts with the cap\n```',
     'Install `cargo install cargo-crap`, and run `cargo crap`.',
   ];
   const project = audited({
@@ -73,7 +74,12 @@ test('an example, a generated path, a file to be made and another repository’s
     'package.json': manifest({}),
     '.cargo/config.toml': '[alias]\nx = "run"\n',
     'test/fixtures/shop/AGENTS.md': 'See `src/gone.ts`.\n',
+    'plugin/AGENTS.md': '- `projects/` - where users keep their own\n',
+    'projects/one.md': '',
+    'src/limits.ts': '',
   });
+  project.commit('Tidy', { 'projects/one.md': null, 'src/limits.ts': null });
+  rmSync(join(project.root, 'projects'), { recursive: true, force: true });
   assert.deepEqual(await project.found(), []);
 });
 

@@ -35,6 +35,7 @@ test('rules for different cases contradict nothing, and like sections repeat not
   const texts = [
     '- Use `fetch` in the browser.\n- Never use `fetch` in workers.\n',
     '- Use `npm` for the docs.\n- Do not use `npm` unless you work on the docs.\n',
+    'Only acceptable:\n\n- in tests\n\n**Never acceptable:**\n\n- in handlers\n',
     '- Run tests before committing.\n- Do not run tests after pushing.\n',
     '# Shop\n\n## Style\n\n### Go\n\n- Use tabs for indentation.\n\n### YAML\n\n- Use spaces for indentation.\n',
     `# Shop\n\n## Services\n\n### Orders\n\n${RULE}\n### Billing\n\n${RULE}`,
