@@ -1,3 +1,4 @@
+import { distinct } from '../base';
 import { isQuotable, type Evidence } from '../learn';
 import { forAgent, quotedForAgent } from './quote';
 
@@ -5,7 +6,7 @@ const MOST_EXCERPTS = 4;
 
 /** A task as a person pastes it into an agent's chat. */
 export function taskPrompt(task: string, support: string, evidence: readonly Evidence[]): string {
-  const excerpts = evidence
+  const excerpts = distinct(evidence, ({ excerpt }) => excerpt)
     .filter(({ excerpt }) => isQuotable(excerpt))
     .slice(0, MOST_EXCERPTS)
     .map(({ label = 'Seen', excerpt }) => `- ${label}: ${quotedForAgent(excerpt.replace('\n', ' → '), 260)}`);

@@ -16,6 +16,7 @@ export { findIgnored } from './audit/ignored';
 export { cutLineOf, findUnloaded, mayUseCodex } from './audit/loading';
 export { findOverBudget } from './audit/moves';
 export { describeStale, staleFindings } from './audit/stale';
+export { WARNS } from './audit/stances';
 export { filesBelow, textsBelow } from './files/below';
 export {
   followLinks,
@@ -41,7 +42,7 @@ export { codeIn, passagesOf } from './instructions/passages';
 export { homeFor, type Home } from './instructions/scoped';
 export { readAgentSettings } from './instructions/settings';
 export { surveyGuidance, type Survey } from './instructions/survey';
-export { isImported } from './instructions/told';
+export { isEditable, isGiven } from './instructions/told';
 export { readNotes, type Note } from './notes';
 export { checkSkillFiles, checkTracking, errorIn, warningIn } from './skills/check';
 export {

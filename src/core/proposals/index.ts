@@ -28,6 +28,7 @@ export { Axes, JUDGE_FORM, describeScores, judgeEvidence, judgedHash } from './g
 export { isJudged } from './gates/run';
 export type { HandedIn, Inputs } from './inputs';
 export { admit, normalised } from './pipeline';
+export { hasHome } from './placement/home';
 export { Action, FileChange, GateResult, Proposal, ProposalDraft, SavedFile, type Effect } from './proposal';
 export { edited, regated, rejected, reopened, type Edit } from './review/decisions';
 export { backtestOf, contextCostOf, type Backtest, type ContextCost } from './review/effects';

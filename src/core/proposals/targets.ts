@@ -1,4 +1,4 @@
-import { isImported, kindOfTarget, locateTarget, refusedTarget } from '../guidance';
+import { isEditable, isGiven, kindOfTarget, locateTarget, refusedTarget } from '../guidance';
 import type { ProposalDraft } from './proposal';
 
 /** Prose by its extension, or a file without one. */
@@ -8,9 +8,9 @@ const OWN_SKILL = /^\.\w+\/skills\/forge\/SKILL\.md$/;
 
 /** The path that is really written, once links are followed. Throws unless a proposal of this category may write the path. */
 export function allowedTarget(root: string, path: string, category: ProposalDraft['category'], isUndo = false): string {
-  // A page that instructions import is one of them. Its change can be undone after the import has gone.
-  const isPage = kindOfTarget(`${path}/AGENTS.md`) === 'instructions' && path.endsWith('.md');
-  const kind = kindOfTarget(path) ?? (isPage && (isUndo || isImported(root, path)) ? 'instructions' : undefined);
+  // A page's change can be undone after the import that made it an instruction file has gone.
+  const isPage = kindOfTarget(`${path}/AGENTS.md`) === 'instructions' && isEditable(path);
+  const kind = kindOfTarget(path) ?? (isPage && (isUndo || isGiven(root, path)) ? 'instructions' : undefined);
   if (category === 'connection' && kind !== 'settings' && !OWN_SKILL.test(path))
     throw refusedTarget(path, "it is not an agent's local settings file");
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {
@@ -19,7 +19,7 @@ export function allowedTarget(root: string, path: string, category: ProposalDraf
   const real = locateTarget(root, path);
   // The name of a page must not be a way to write code or settings.
   const isDisguised =
-    (/\.mdc?$/.test(path) && !DOCUMENT.test(real)) || (kindOfTarget(real) === 'settings' && kind !== 'settings');
+    (isEditable(path) && !DOCUMENT.test(real)) || (kindOfTarget(real) === 'settings' && kind !== 'settings');
   if (isDisguised) throw refusedTarget(path, `it is a link to ${real}, which is another kind of file`);
   return real;
 }

@@ -106,3 +106,31 @@ test('a rule that is already there is said to be ignored, and is not proposed ag
     ['Agents broke this line in 4 conversations: they did without `uv run`, and failed.', 'guard'],
   );
 });
+
+test('the usual ways of forbidding count, and forbidding to skip a command forbids no command', async () => {
+  const lines = [
+    'Please do not use `yarn`.',
+    '**NEVER** use npm.',
+    '`pip install` is forbidden.',
+    'Files in `gen/` are generated; do not edit them.',
+    'Never push to `main`.',
+    'Never run `git push --force`.',
+    'Never skip `make test`.',
+    'Do not remove `--frozen-lockfile`.',
+  ];
+  const project = audited({ 'CLAUDE.md': lines.map((line) => `- ${line}\n`).join(''), 'gen/a.ts': '' });
+  const commands = [
+    'yarn add a',
+    'npm i',
+    'pip install a',
+    'git push -f origin main',
+    'make test',
+    'pnpm i --frozen-lockfile',
+  ];
+  project.talk(2, (talk) => commands.reduce((each, command) => each.shell(command, ''), talk.edit('gen/a.ts')));
+  await project.scan();
+  assert.deepEqual(
+    (await ignored(project)).map((each) => parseInt(each)),
+    [1, 2, 3, 4, 5, 6],
+  );
+});

@@ -114,3 +114,11 @@ test('a section about several folders goes to one rule for all of them, and a pl
   assert.match(changes[0].after, /Before you work in `web\/pages\/` or `mail\/`, read `\.claude\/rules\/pages\.md`\./);
   assert.match(changes[1].after, /^---\npaths:\n {2}- web\/pages\/\*\*\n {2}- mail\/\*\*\n---\n\n# Pages/);
 });
+
+test('a person’s own file, a section about everything else and a closing word do not move', async () => {
+  const movesIn = async (files) => pending(await audited({ ...LARGE, ...files }).scan({ contextBudget: 100 }));
+  assert.deepEqual(await movesIn({ 'CLAUDE.md': '# Shop\n', 'CLAUDE.local.md': LARGE['CLAUDE.md'] }), []);
+  assert.deepEqual(await movesIn({ 'CLAUDE.md': `## Everything outside \`web/\`\n\n${WEB}` }), []);
+  const [{ changes }] = await movesIn({ 'CLAUDE.md': `## Web\n\n${WEB}\n---\n\nNever push to main.\n` });
+  assert.match(changes[0].after, /read `web\/CLAUDE\.md`\.\n\n---\n\nNever push to main\.\n$/);
+});

@@ -133,3 +133,33 @@ test('a line that goes wrong again after its repair can be repaired again', asyn
   await approve(project.open(), { id: await proposeFix(project.context(), id) });
   assert.equal(project.read('GEMINI.md'), RIGHT);
 });
+
+test('a warning about the wrong path stays, plain words are corrected, and a copy in TOML is left to the person', async () => {
+  const warnings =
+    '- There is no `.lint.yml`.\n- `.lint.yml` is missing, so skip it.\n- Stop looking for `.lint.yml`.\n';
+  const project = audited({
+    'CLAUDE.md': `${warnings}- Read **.lint.yml** first.\n`,
+    '.windsurfrules': WRONG,
+    '.claude/skills/tidy/references/lint.md': WRONG,
+    '.gemini/commands/a.toml': 'prompt = "Check `.lint.yml`"\n',
+    ...{ '.lint.yaml': '', 'web/.lint.yml': '' },
+  });
+  project.talk(7, guessesEnding);
+  const [repair, ...others] = pending(await project.scan());
+  await approve(project.open(), repair);
+  assert.deepEqual(
+    [others, ...['CLAUDE.md', '.windsurfrules', '.claude/skills/tidy/references/lint.md'].map(project.read)],
+    [[], `${warnings}- Read **.lint.yaml** first.\n`, RIGHT, RIGHT],
+  );
+  assert.match(repair.rationale, /Correct what is left in `\.gemini\/commands\/a\.toml` yourself/);
+});
+
+test('a wrapper goes after the variables, whatever the arguments, and not into an active environment', async () => {
+  const bare = (talk) =>
+    talk
+      .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
+      .shell('uv run pytest -q', '2 passed');
+  const python = { 'pyproject.toml': '', 'uv.lock': 'uv pytest' };
+  assert.equal(await corrected('DEBUG=1 pytest -x\npytest', bare, python), 'DEBUG=1 uv run pytest -x\nuv run pytest');
+  assert.equal(await corrected('source .venv/bin/activate\npytest -q', bare, python), undefined);
+});

@@ -119,3 +119,46 @@ test('the command needs no scan, no git and no store, whatever way the file was 
   }
   assert.equal(audited({ 'a.txt': '' }).cli(['audit', '--budget', 'lots']).status, 2);
 });
+
+test('ordinary phrasing is read for what it claims', async () => {
+  const claims = [
+    'Run `pnpm lint`.',
+    'Run `make -j4 docs`.',
+    'Run `npm run -s check`.',
+    'Read `ARCHITECTURE.md` first.',
+    'It is in `docs/übersicht.md`.',
+    'Mind @docs/missing.md too.',
+    'The build config is in `src/config.ts`.',
+    'If tests fail, run `make reset`.',
+    'Run `npm run deploy` from the main branch.',
+  ];
+  const others = [
+    'Modelos, por ejemplo `src/usuario.ts`.',
+    'Например, `src/user.ts`.',
+    'In the `acme/backend` repo, see `src/server.go`.',
+    '`src/index.ts` is absent on purpose.',
+    '`.lint.yml` gibt es nicht.',
+    'Run `uv run django-admin check`, `npm run env` or `pnpm install`.',
+  ];
+  const project = audited({
+    'AGENTS.md': [...claims, ...others].map((line) => `- ${line}\n`).join(''),
+    ...{ 'src/main.ts': '', 'docs/a.md': '', '.lint.yaml': '', Makefile: 'all:\n', 'package.json': manifest({}) },
+    'pyproject.toml': '[project.scripts]\nshop = "shop:main"\n',
+  });
+  assert.deepEqual(
+    await project.found(),
+    claims.map((_, index) => `stale AGENTS.md:${index + 1}`),
+  );
+});
+
+test('a removed name is no finding where it is a package, a person’s own file, a prohibition or in a shipped skill', async () => {
+  const gone = ['shop.js', '.claude/settings.local.json', 'src/log.ts', 'conf/shop.toml'];
+  const project = audited({
+    'AGENTS.md':
+      '- Run `npm i -g shop.js`.\n- Copy `.claude/settings.local.json` over.\n- Do not use `src/log.ts`.\n- Logging is in `src/log.ts`.\n',
+    'skills/setup/SKILL.md': 'Read `conf/shop.toml`.\n',
+    ...Object.fromEntries(gone.map((path) => [path, '{}'])),
+  });
+  project.commit('Tidy', Object.fromEntries(gone.map((path) => [path, null])));
+  assert.deepEqual(await project.found(), ['stale AGENTS.md:4']);
+});

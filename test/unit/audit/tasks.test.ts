@@ -51,3 +51,18 @@ test('once a missing script is added, the scorecard of its task shows that the m
     'It happened in 3 of 3 conversations before the task. It has stopped: 0 of 2 conversations since.',
   );
 });
+
+test('no task adds a script that exists under another name, or allows a risky command', async () => {
+  const project = audited({ 'package.json': manifest({ typecheck: 'tsc' }) });
+  project.talk(4, (talk) =>
+    talk
+      .shell('npm run type-check', 'npm error Missing script: "type-check"', 1)
+      .shell('npm run typecheck', 'ok')
+      .call('Bash', { command: 'git push --force origin main' }, 'This command requires approval', true),
+  );
+  await project.scan();
+  assert.deepEqual(
+    [project.json('lessons').filter(({ kind }) => kind === 'landmine').length, project.json('tasks')],
+    [2, []],
+  );
+});

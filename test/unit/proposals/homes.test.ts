@@ -28,6 +28,7 @@ test('a rule goes under the heading of its subject, as that section writes its o
     ['## Tests\n\n- Keep tests fast.\n\n- Use real files.\n', `\n- ${RULE}\n`],
     ['## Running tests\n\n```sh\ngo test ./...\n```\n', `\n${RULE}\n`],
     ['## Testing\n\nThe suites are:\n\n- `unit`: quick\n- `e2e`: slow\n', `\n${RULE}\n`],
+    ['## Testing\n\n**Never do these**\n\n- Mock the database here.\n', `\n${RULE}\n`],
     ['## Gotchas\n\n- The clock is frozen in CI.\n', `- ${RULE}\n`],
   ];
   const around = (section) =>
@@ -60,6 +61,7 @@ test('a rule about one package goes to its scoped rule or nested file', async ()
     '.claude/rules/web.md',
     `---\npaths:\n  - apps/web/**\n---\n\n## Lessons from past work\n\n- ${rule}\n`,
   ]);
+  assert.equal(await pathWith({}, 'Do not import `apps/web/theme.css` from other packages.'), 'CLAUDE.md');
   assert.equal(await pathWith({}, 'Keep `apps/web/theme.css` and `lib/a.ts` alike.'), 'CLAUDE.md');
 });
 

@@ -9,6 +9,7 @@ import {
   findOverBudget,
   findUnloaded,
   inOrder,
+  isEditable,
   staleFindings,
   type AuditFinding,
 } from '../../guidance';
@@ -31,7 +32,7 @@ export async function auditGuidance({ project }: Pick<Context, 'project'>): Prom
   const inputs = inputsOf(project);
   return (await findingsOf(project, inputs)).map((finding) => {
     const { repair, guard, ...listed } = finding;
-    if (repair || finding.code === 'stale') return { ...listed, remedy: 'repair' };
+    if ((repair || finding.code === 'stale') && isEditable(finding.file)) return { ...listed, remedy: 'repair' };
     const lesson = guardingLesson(inputs.lessons, finding);
     if (lesson && isGuarded(project, lesson)) return { ...listed, remedy: 'guarded' };
     return lesson || guard ? { ...listed, remedy: 'guard' } : listed;

@@ -18,6 +18,7 @@ import {
 } from '../../learn';
 import {
   draftRuleChange,
+  hasHome,
   isEdited,
   ruleRequestOf,
   ruleText,
@@ -35,7 +36,7 @@ import { submitProposals } from './submit';
 
 interface Confirmation {
   lesson: Lesson;
-  /** Absent when the line belongs in no shared file. It is an applied one when the file already holds the line. */
+  /** Absent when the line belongs in no file. It is an applied one when the file already holds the line. */
   proposal?: Proposal;
 }
 
@@ -94,8 +95,8 @@ function confirm(project: Project, lessonId: string, typed?: string): Promise<Co
     if (before) recordReading(project, before);
     if (before?.status !== 'active') recordDecision(project, { lessonId, decision: 'active' });
     const lesson = requireLesson(project, lessonId);
-    const isShared = isAdvisable(lesson) && lesson.scope === 'repository';
-    return { lesson, proposal: isShared ? await propose(project, lesson, typed !== undefined) : undefined };
+    const isFit = isAdvisable(lesson) && hasHome(lesson, inputsOf(project).instructions);
+    return { lesson, proposal: isFit ? await propose(project, lesson, typed !== undefined) : undefined };
   });
 }
 

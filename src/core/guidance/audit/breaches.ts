@@ -144,7 +144,9 @@ function attemptsAt(code: string, { sentence, passage }: Order): Trigger['attemp
     .flatMap(([other, marks]) =>
       other === program && has.every((mark) => mark === 'bare' || marks.includes(mark)) ? marks : [],
     );
-  return [{ program, has, lacks: unique(allowed).filter((mark) => !has.includes(mark) && mark !== 'bare') }];
+  const lacks = unique(allowed).filter((mark) => !has.includes(mark) && mark !== 'bare');
+  const short = has.map((mark) => (mark === 'word:--force' ? 'word:-f' : mark));
+  return (has.includes('word:--force') ? [has, short] : [has]).map((marks) => ({ program, has: marks, lacks }));
 }
 
 function breaks(call: CallEvent, watched: Watched): boolean {

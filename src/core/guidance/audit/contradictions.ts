@@ -1,10 +1,11 @@
 // The contradictions that words alone show. A model finds those of meaning, through the `instructions` dossier.
-import { distinct, indexBy, inlineCode, rememberFor, terms } from '../../base';
+import { distinct, indexBy, inlineCode, plainText, rememberFor, terms } from '../../base';
 import { statementsOf, sentencesOf, wordsIn, type Passage } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { comparable, pairsOfKin } from './duplicates';
 import { describeSpot, findingAt, spotAt, type AuditFinding } from './finding';
 import { ordersIn, type Order } from './stances';
+import { areApart } from './subjects';
 
 interface Clash {
   first: Passage;
@@ -31,7 +32,7 @@ export function findContradictions(survey: Survey): AuditFinding[] {
   const alone = survey.files.filter(({ isStanding }) => isStanding).map((file): [Surveyed, Surveyed] => [file, file]);
   return [...alone, ...pairsOfKin(survey)].flatMap(([one, other]) => {
     const clashes = [...opposed(one, other), ...rivalling(one, other)].filter(
-      ({ first, second }) => one !== other || (first.line < second.line && !areApart(first, second)),
+      ({ first, second }) => (one !== other || first.line < second.line) && !areApart(first, second),
     );
     return distinct(clashes, ({ second }) => String(second.line)).map(({ first, second, says }) => {
       const spot = spotAt(one, first.line);
@@ -67,22 +68,18 @@ function claimsOf({ sentence, forbids, isConditional, wanted, shunned }: Order):
     stems.length > 0 && !/:\W*$/.test(sentence)
       ? [{ key: `${forbids ? '-' : '+'}${[...stems, ...turns].join(' ')}` }]
       : [];
-  // "Use pnpm, not npm" needs no backticks.
+  // "Use tabs, not spaces" needs no backticks.
   const [, chosen = '', spurned = ''] =
     /^(?:always )?(?:use|prefer) ([\w-]+),? \(?(?:not|never|instead of|rather than|over) ([\w-]+)\W*$/i.exec(
       wordsIn(sentence),
     ) ?? [];
   const [, verb, only = ''] = /^(always |never |do not |don['’]t )?use ([\w-]+)\W*$/i.exec(sentence) ?? [];
-  const isDirect = (code: string): boolean =>
-    new RegExp(String.raw`(?:\b(?:use|run|not|never|of|than|or) |\x60, )$`, 'i').test(
-      sentence.slice(0, sentence.indexOf(inlineCode(code))),
-    );
   const named = (sign: string, names: string[]): { key: string; what: string }[] =>
     names.filter(Boolean).map((what) => ({ key: `${sign}=${what.toLowerCase()}`, what }));
   return [
     ...whole,
     ...named('+', [...wanted, chosen, verb && forbids ? '' : only]),
-    ...named('-', [...(isConditional ? [] : shunned.filter(isDirect)), spurned, verb && forbids ? only : '']),
+    ...named('-', [...(isConditional ? [] : shunned), spurned, verb && forbids ? only : '']),
   ];
 }
 
@@ -111,7 +108,7 @@ const framesIn = rememberFor(
     const bans = new Set(ordersIn(file).flatMap(({ passage, forbids }) => (forbids ? passage : [])));
     return statementsOf(file).flatMap((passage) =>
       sentencesOf(bans.has(passage) ? '' : passage.text).flatMap((sentence) => {
-        const words = comparable(sentence.replace(EMPHASIS, '')).split(' ');
+        const words = comparable(plainText(sentence.replace(EMPHASIS, ''))).split(' ');
         return words.flatMap((word, index) => {
           const set = RIVALS.findIndex((rivals) => rivals.test(word));
           const frame = words.with(index, `<${set}>`).join(' ');
@@ -123,13 +120,3 @@ const framesIn = rememberFor(
     );
   },
 );
-
-/** Sibling subsections, and lists under different introductions, each speak of a thing of their own. */
-function areApart(first: Passage, second: Passage): boolean {
-  const [one, other] = [first.headings, second.headings];
-  if (one.join() === other.join())
-    return first.lead !== second.lead && first.lead.endsWith(':') && second.lead.endsWith(':');
-  const names = (headings: string[]): boolean =>
-    /[`/]|\b(?:front|back)end\b|\b(?:python|typescript|javascript|go|rust|yaml)\b/i.test(headings.slice(1).join(' '));
-  return (names(one) && names(other)) || (one.length > 2 && one.slice(0, -1).join() === other.slice(0, -1).join());
-}

@@ -15,7 +15,7 @@ import { clip, inlineCode, shortHash, visibleText } from '../../base';
 import { maskSecrets } from '../../store';
 import { passagesOf, type Passage } from '../instructions/passages';
 import type { Surveyed } from '../instructions/survey';
-import { describeSpot, findingAt, spotAt, type AuditFinding } from './finding';
+import { describeSpot, findingAt, spotAt, type AuditFinding, type Spot } from './finding';
 
 const LONGEST_PASSAGE = 700;
 
@@ -26,7 +26,7 @@ export const INSTRUCTIONS_FORM: Form = {
   questions: [
     "Each L is a passage of this project's instructions for coding agents, under its file and headings. Find pairs of passages:",
     '- contradictions: an agent cannot follow both, or they state different facts about one thing. A rule and its stated exception, or rules for different folders or cases, are none.',
-    '- duplicates: the second says nothing that the first does not, in other words, so that it could be deleted. A summary of a longer text, or a step that two procedures share, is none. Files for different agents repeat each other on purpose, so look within one file.',
+    '- duplicates: the second says nothing that the first does not, in other words, so that it could be deleted. A summary of a longer text, or a step that two procedures share, is none. Files for different agents repeat each other on purpose, so a duplicate lies within one file.',
     'Quote the words of each passage that show it, and say why in one sentence. Leave out the pairs under "Known", and any that you doubt. Empty lists are a good answer.',
   ].join('\n'),
   shape: z.object({ contradictions: z.array(Pair), duplicates: z.array(Pair) }),
@@ -53,10 +53,6 @@ export function instructionsEvidence(
   known: readonly AuditFinding[],
   room: number,
 ): { evidence: string; key: InstructionsKey } {
-  const pairs = known.flatMap(({ file, line, other }) =>
-    other ? `${file}:${line} and ${other.file}:${other.line}` : [],
-  );
-  const tail = pairs.length > 0 ? `\nKnown: ${clip(pairs.join('; '), room / 4)}` : '';
   const passages = files.flatMap((file) =>
     passagesOf(file).flatMap((passage) =>
       passage.isExample || !/\p{L}/u.test(passage.text) || isSource(passage) ? [] : { file, passage },
@@ -67,6 +63,13 @@ export function instructionsEvidence(
     const place = [file.path, ...passage.headings].join(' > ');
     return { place, entry: { id, file: file.path, mark: markOf(passage), line: passage.line + 1, text } };
   });
+  const idAt = ({ file, line }: Spot): string | undefined =>
+    blocks.find(({ entry }) => entry.file === file && entry.line === line)?.entry.id;
+  const pairs = known.flatMap((finding) => {
+    const ids = finding.other ? [idAt(finding.other), idAt(finding)] : [];
+    return ids.length > 0 && ids.every(Boolean) ? `${ids.join(' and ')} (${finding.code})` : [];
+  });
+  const tail = pairs.length > 0 ? `\nKnown: ${clip(pairs.join('; '), room / 4)}` : '';
   const lineOf = ({ place, entry }: (typeof blocks)[number], previous?: { place: string }): string =>
     `${place === previous?.place ? '' : `# ${maskSecrets(place)}\n`}${entry.id} (line ${entry.line}) ${entry.text}`;
   const rows = blocks.map((block, index) => ({ ...block, row: lineOf(block, blocks[index - 1]) }));

@@ -1,6 +1,6 @@
 // What is said twice, in one file or in the files of one folder.
 import { posix } from 'node:path';
-import { count, estimateTokens, groupBy, inlineCode, shortHash } from '../../base';
+import { count, estimateTokens, groupBy, inlineCode, oneLine, shortHash, splitSpans } from '../../base';
 import { joinLike, linesOf } from '../files/text';
 import { importsOf } from '../instructions/files';
 import { LOADING } from '../instructions/loaded';
@@ -8,8 +8,10 @@ import { statementsOf, type Passage } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { describeSpot, findingAt, spotAt, type AuditFinding } from './finding';
 import { ordersIn } from './stances';
+import { areApart } from './subjects';
 
 const MAIN = /^(?:AGENTS|CLAUDE|GEMINI)\.md$/i;
+const READER = /\b(?:claude(?: code)?|gemini(?: cli)?|codex|agents?)\b/g;
 /** Fewer words recur by chance, or take their meaning from where they stand. */
 const [SHORTEST_ORDER, SHORTEST_STATEMENT] = [4, 12];
 /** What is repeated this often is part of a form that each section fills in. */
@@ -41,13 +43,12 @@ export function findDuplicates(survey: Survey): AuditFinding[] {
   ];
 }
 
-/** Each file calls its reader by another name. */
+/** Without the case, emphasis and punctuation of its prose. In code they all count. */
 export function comparable(text: string): string {
-  const plain = text.toLowerCase().replace(/\b(?:claude(?: code)?|gemini(?: cli)?|codex|copilot|agents?)\b/g, 'agent');
-  return plain
-    .replace(/[*_`]+|[.!;,]+(?=\s|$)/g, '')
-    .replace(/\s+/g, ' ')
-    .trim();
+  const spans = splitSpans(text).map((span) =>
+    span.code ? span.text : span.text.toLowerCase().replace(/[*_]+|[.!;,]+(?=\s|$)/g, ''),
+  );
+  return oneLine(spans.join(''));
 }
 
 function withinFile(file: Surveyed): AuditFinding[] {
@@ -58,12 +59,17 @@ function withinFile(file: Surveyed): AuditFinding[] {
 }
 
 function betweenFiles(kept: Surveyed, copy: Surveyed): AuditFinding[] {
-  const known = groupBy(tellingIn(kept), ({ text }) => comparable(text));
+  const isTwice = imports(copy, kept);
+  // Each copy calls its reader by another name.
+  const keyOf = ({ text }: Passage): string => (isTwice ? comparable(text) : comparable(text).replace(READER, 'agent'));
+  const known = groupBy(tellingIn(kept), keyOf);
   const all = tellingIn(copy);
   const shared = all.flatMap((passage) =>
-    (known.get(comparable(passage.text)) ?? []).slice(0, 1).map((first) => ({ passage, first })),
+    (known.get(keyOf(passage)) ?? [])
+      .filter((first) => !areApart(first, passage))
+      .slice(0, 1)
+      .map((first) => ({ passage, first })),
   );
-  const isTwice = imports(copy, kept);
   if (isTwice && shared.length <= MOST_SINGLY)
     return shared.map(({ passage, first }) => repeated(copy, passage, kept, first));
   return shared.slice(0, 1).map(({ passage, first }) => {
@@ -113,12 +119,10 @@ function tellingIn(file: Surveyed): Passage[] {
 
 /** Procedures share steps, and sections about like things say like things, each for its own subject. */
 function isParallel(file: Surveyed, first: Passage, second: Passage): boolean {
-  const [one, other] = [first.headings, second.headings];
-  if (one.join() === other.join()) return first.lead !== second.lead && Boolean(first.lead && second.lead);
-  const areSiblings =
-    one.length > 2 && (one.slice(0, -1).join() === other.slice(0, -1).join() || one.at(-1) === other.at(-1));
+  if (areApart(first, second)) return true;
+  if (first.headings.join() === second.headings.join()) return false;
   const isLed = ({ isTied, lead }: Passage): boolean => isTied || /:\W*$/.test(lead);
-  return areSiblings || [first, second].some(isLed) || !ordersIn(file).some(({ passage }) => passage === second);
+  return [first, second].some(isLed) || !ordersIn(file).some(({ passage }) => passage === second);
 }
 
 function imports(file: Surveyed, other: Surveyed): boolean {

@@ -69,14 +69,14 @@ const LARGEST_FOLDER = 0.4;
 const MOST_MOVES = 3;
 /** What every task needs, whatever paths or steps it has. */
 const GENERAL =
-  /\b(?:overview|structure|layout|director(?:y|ies)|architecture|important|critical|mandatory|required|always|never|rules?|principles?|conventions?|guidelines|standards|style|commands|checklist|workflow|every|before|after|lessons|general|security|notes?)\b/i;
+  /\b(?:overview|structure|layout|director(?:y|ies)|architecture|important|critical|mandatory|required|always|never|rules?|principles?|conventions?|guidelines|standards|style|commands|checklist|workflow|every|before|after|lessons|general|security|notes?|not|outside|except|other|from|everything)\b|n['’]t\b/i;
 const JOB =
   /^(?:how to |when )?(?:add|creat|writ|releas|publish|deploy|migrat|updat|upgrad|sett?|debug|implement|generat|regenerat|cut|bump|port|profil|benchmark|onboard)\w*\b|\b(?:release|deployment|migration|upgrade|setup)\b/i;
 
 export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFinding[] {
   const { instructions, guidance, budget } = budgeting;
   const { agent, tokens, parts } = heaviestLoad(instructions, guidance);
-  const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0);
+  const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0 && isShared(survey, path));
   const [[path, size = 0] = []] = parts;
   const largest = survey.files.find((file) => file.path === path);
   if (tokens <= budget || !largest) return [];
@@ -96,6 +96,11 @@ export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFindi
   const own = count(size, 'token');
   const message = `${agentName(agent)} loads about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file has ${own}${largestIn(largest)}.`;
   return [findingAt(spotAt(largest, 0), 'over_budget', message), ...chosen.map(({ finding }) => finding)];
+}
+
+/** What one person keeps out of git must not move into the team's files. */
+function isShared({ listing }: Survey, path: string): boolean {
+  return !/\.(?:local|override)\./i.test(path) && listing.endingIn(path).includes(path);
 }
 
 /** Where to start shortening. */
@@ -122,10 +127,9 @@ function sectionsOf(file: Surveyed): Section[] {
   return outline.freeHeadings.flatMap(({ title, depth, line, index }) => {
     const next = headings.find((other) => other.index > index && other.depth <= depth);
     const inside = blocks.slice(index + 1, next?.index);
-    const own = inside.slice(
-      0,
-      inside.findLastIndex((block) => !/^(?:-{3,}|\*{3,})$/.test(outline.sourceOf(block))) + 1,
-    );
+    // What follows a rule across the page, with no heading, closes the whole file.
+    const close = inside.findIndex((block, at) => block.type === 'thematicBreak' && inside[at + 1]?.type !== 'heading');
+    const own = close < 0 ? inside : inside.slice(0, close);
     const [first, last] = [own[0], own.at(-1)];
     if (depth < 2 || !first || !last || GENERAL.test(title.replace(/`[^`]*`/g, ''))) return [];
     const [from, end] = [firstLine(first), lastLine(last) + 1];

@@ -4,12 +4,16 @@ import { NOUNS } from '../stale/calls';
 import { isIllustration } from '../stale/claims';
 import type { Stale } from '../stale/losses';
 import { findingAt, spotAt, type AuditFinding } from './finding';
+import { isShunned } from './stances';
 
-/** An example is not meant to be followed, so it is no finding even when what it names is gone. */
+/** Only what a line relies on. An example or a prohibition does not, and `npx` fetches a tool that the project has dropped. */
 export function staleFindings(byFile: [Surveyed, Stale[]][]): AuditFinding[] {
   return byFile.flatMap(([file, stale]) =>
     distinct(stale, ({ name, line }) => `${name} ${line}`)
-      .filter((mention) => !isIllustration(file, mention))
+      .filter(
+        (mention) =>
+          mention.kind !== 'tool' && !isIllustration(file, mention) && !isShunned(file, mention.line, mention.name),
+      )
       .map((mention) =>
         findingAt(spotAt(file, mention.line), 'stale', describeStale(mention), {
           about: mention.name,

@@ -1,6 +1,6 @@
 // What a line of guidance orders and forbids, where it does so plainly.
 import { mentionsIn } from '../../analyst';
-import { rememberFor } from '../../base';
+import { inlineCode, rememberFor } from '../../base';
 import type { Call } from '../../calls';
 import type { Guidance } from '../instructions/guidance';
 import { passageAt, sentencesOf, statementsOf, wordsIn, type Passage } from '../instructions/passages';
@@ -29,8 +29,34 @@ const CONDITION =
 const EVERYWHERE =
   /\b(?:(?:in|for) (?:this|the) (?:repo\w*|project|codebase)|for any\w*(?: reason)?|with(?= `--)|(?<=(?:edit|modify|change|touch) )(?:\w+ ){0,2}(?:in|inside)(?= `)|manually(?=\W*$| edit))/gi;
 /** Headings and leads under which an entry shows what not to do. */
-const WARNS =
+export const WARNS =
   /\b(?:don['’]?ts?|do not|never|avoid|wrong|bad|incorrect|anti-?patterns?|mistakes|forbidden|prohibited|deprecated)\b|❌/i;
+
+/** What stands before the thing that is forbidden. "Never skip `make test`" forbids no `make test`. */
+const IS_OBJECT =
+  /\b(?:use|using|run|running|call|invoke|execute|pass|(?:commit|push|install) with|not|never|avoid|no|instead of|rather than|(?:edit|modify|change|touch)(?:(?: \w+){0,2} (?:in|inside|under))?)(?: (?:a|an|the|bare|plain|raw))* (?:`,? (?:or |nor )?)*$/i;
+const TOOLS = 'npm|npx|pnpm|yarn|bun|pip3?|poetry|conda|uv|sudo';
+
+/** Other usual ways of giving an order, each as the plain imperative. */
+const PHRASINGS: [RegExp, string][] = [
+  [/^please,? /i, ''],
+  [/^(`[^`]+`) is (?:strictly )?(?:forbidden|banned|prohibited|not allowed)\b/i, 'Never use $1'],
+  [
+    /^[^`]*(`[^`]+`) (?:is|are) (?:auto-?)?generated\b.*\b(?:do not|don['’]t|never) (?:edit|modify|change)(?: it| them)?(?: by hand| manually| directly)?\W*$/i,
+    'Never edit $1.',
+  ],
+  [
+    /^(?:never|do not|don['’]t) push (?:directly )?to (?:the )?`?(main|master)`?(?: branch)?(?: directly)?(?=\W*$| [-–—]|;)/i,
+    'Never run `git push origin $1`',
+  ],
+  [
+    new RegExp(
+      String.raw`(?<=\b(?:use|run|not|never|of|than|or) )(${TOOLS})(?=[,.;]| or | instead | not |$)(?=[^\x60]*(?:\x60[^\x60]*\x60[^\x60]*)*$)`,
+      'gi',
+    ),
+    '`$1`',
+  ],
+];
 
 export const ordersIn = rememberFor((file: Guidance): Order[] =>
   statementsOf(file).flatMap((passage) => {
@@ -42,22 +68,29 @@ export const ordersIn = rememberFor((file: Guidance): Order[] =>
       const bare = written
         .replace(/(`[^`]*`)|\*+|\b_+|_+\b/g, '$1')
         .replace(/^[^\w`]*(?:(?!never|always)[\w -]{1,24}: )?/i, '');
-      const sentence = isListedBan && index === 0 && !FORBIDS.test(bare) ? `Never ${bare}` : bare;
+      const sentence = plainly(isListedBan && index === 0 && !FORBIDS.test(bare) ? `Never ${bare}` : bare);
       const forbids = FORBIDS.test(sentence);
       if (!forbids && (!DEMANDS.test(sentence) || WARNS.test(`${lead} ${heading}`))) return [];
       const mentions = mentionsIn(sentence);
       const having = (...stances: string[]): string[] =>
         mentions.flatMap(({ code, stance = '' }) => (stances.includes(stance) ? code : []));
+      const shunned = having('shun').filter((code) =>
+        IS_OBJECT.test(wordsIn(sentence.slice(0, sentence.indexOf(inlineCode(code))))),
+      );
       // What follows a dash or a semicolon gives the reason or the way round.
       const [clause = ''] = wordsIn(sentence.replace(EVERYWHERE, '')).split(/ [-–—]+ |—|; |: | \(| because | since /);
       const isConditional =
         CONDITION.test(clause) ||
         /\b(?:unless|except)\b/i.test(passage.text) ||
         /\b(?:when|if|for|during|while)\b/i.test(lead);
-      return { passage, sentence, forbids, isConditional, wanted: having('run', 'use'), shunned: having('shun') };
+      return { passage, sentence, forbids, isConditional, wanted: having('run', 'use'), shunned };
     });
   }),
 );
+
+function plainly(sentence: string): string {
+  return PHRASINGS.reduce((text, [phrasing, plain]) => text.replace(phrasing, plain), sentence);
+}
 
 /** Whether the line gives this code as what not to do. */
 export function isShunned(file: Guidance, line: number, code: string): boolean {

@@ -1,5 +1,5 @@
 import { escapePattern, inlineCode, rememberFor, tally, unique } from '../../base';
-import { parseCommand, subjectOf, type SimpleCommand } from '../../calls';
+import { parseCommand, purposeOf, subjectOf, type SimpleCommand } from '../../calls';
 import { matchesAttempt, type Lesson } from '../../learn';
 import { RUNNERS } from '../../observe';
 import { linesOf } from '../files/text';
@@ -23,6 +23,8 @@ const OF_THE_CALL = /^(?:usage|nothing|variable|program|module|timeout|other|cod
 const OF_THE_SETUP = /^(?:variable|program|module):/;
 /** After these cures the command is still the right one to give. */
 const BESIDE_THE_CALL = /^(?:step|directory|edit|retry|expect|escalate|setting|reword|copy|obey|quote|single|widen)$/;
+/** After this, a command runs in the project's environment. */
+const ENTERS = /\bactivate\b|\b(?:poetry|pipenv|hatch|devbox) shell\b|\bnix[ -](?:develop|shell)\b/;
 const PLACEHOLDER = /<[\w -]+>/g;
 /** The shell would read a placeholder as a redirection. */
 const ANY = '‹any›';
@@ -38,19 +40,31 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
   const subjects = unique(failed.map(subjectOf));
   const [shared, usual] = [sharedWordsOf(failed, 1), sharedWordsOf(failed, 0.5)];
 
+  // Without its environment a program fails whatever it is given.
+  const isSetup = OF_THE_SETUP.test(cause) && /^(?:wrap|environment)$/.test(cure?.kind ?? '');
+
   const fails = ({ text, command }: Given): boolean => {
-    if (!subjects.includes(subjectOf(command))) return false;
+    if (
+      !subjects.some(
+        (subject) =>
+          subject === subjectOf(command) ||
+          (isSetup && subject.split(' ')[0] === command.program && purposeOf(command.program)),
+      )
+    )
+      return false;
+    if (isSetup && (command.wrappers.length > 0 || command.words[0] !== command.program)) return false;
     const words = wordsOf(command);
     const has = (word: string): boolean => words.includes(word);
     if (cure && leavesOpen(text, cure)) return shared.some((word) => word.startsWith('--') && has(word));
     if (trigger.attempts.length > 0)
-      return (shared.every(has) || isRejected(cause, words)) && matchesAttempt(trigger, shellCall(text));
+      return (isSetup || shared.every(has) || isRejected(cause, words)) && matchesAttempt(trigger, shellCall(text));
     // Nothing in a call foretells this failure, so the line must be the very call.
-    if (OF_THE_SETUP.test(cause)) return shared.every(has) && (cure?.kind !== 'instead' || words.length === 0);
+    if (OF_THE_SETUP.test(cause))
+      return (isSetup || shared.every(has)) && (cure?.kind !== 'instead' || words.length === 0);
     return cure?.kind === 'add' && usual.every(has) && usual.some((word) => word.length > 2);
   };
 
-  return survey.files.flatMap((file) => {
+  return [...survey.files, ...survey.companions()].flatMap((file) => {
     if (!failed.some(({ program }) => file.text.includes(program))) return [];
     return commandsIn(file)
       .filter((given) => fails(given) && !isShunned(file, given.line, given.text))
@@ -58,15 +72,7 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
         const right = cure && corrected(survey, given, cure, lesson);
         if (cure && tellsOfCure(survey, file, given, cure, right)) return [];
         const { line, text } = given;
-        const place = new RegExp(String.raw`(?<![\w-])${escapePattern(text)}(?![\w:/-])`);
-        const edit = right
-          ? (content: string) =>
-              alignedLike(
-                content,
-                content.replace(place, () => right),
-              )
-          : undefined;
-        const isSetup = /^(?:wrap|environment)$/.test(cure?.kind ?? '');
+        const edit = right ? (content: string) => withCommand(content, given, right) : undefined;
         const how = cure && leavesOpen(text, cure) ? 'open' : isSetup ? 'setup' : 'call';
         return [{ file, line, wrong: text, right, how, edit }];
       });
@@ -153,7 +159,7 @@ function corrected(
     replace: () => put(from, typed),
     program: () => put(from || command.program, typed),
     environment: () => put(command.program, `${typed.replace(/\/?$/, '/')}${command.program}`),
-    wrap: () => `${typed} ${text}`,
+    wrap: () => put(command.words[0] ?? '', `${typed} ${command.words[0]}`),
     variable: () => `${typed} ${text}`,
     unwrap: () => put(typed, ''),
     instead: () =>
@@ -185,12 +191,22 @@ function tellsOfCure(
   const near = passagesOf(file).filter((each) =>
     kind === 'instead' ? true : kind === 'replace' ? each === given.passage : each.headings.join() === section,
   );
+  if (/^(?:wrap|environment)$/.test(kind) && near.some(({ text }) => ENTERS.test(text))) return true;
   const plain = (text: string): string => text.replaceAll('=', ' ');
   const cures =
     kind === 'replace'
       ? [inlineCode(typed), right]
       : [typed, right, ...wrappersLike(survey, typed).map(([call]) => call)];
   return near.some(({ text }) => cures.some((each) => plain(text).includes(plain(each))));
+}
+
+/** The line with the command replaced where it stands as code. */
+function withCommand(content: string, { passage, text }: Given, right: string): string {
+  const place = new RegExp(String.raw`(?<![\w/.-])${escapePattern(text)}(?![\w:/-])`);
+  const replaced = (code: string): string => code.replace(place, () => right);
+  return passage.kind === 'code'
+    ? alignedLike(content, replaced(content))
+    : content.replace(/`[^`]+`/g, (span) => (span.includes(right) && right.includes(text) ? span : replaced(span)));
 }
 
 /** A comment after the command stays in its column. */

@@ -1,9 +1,13 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { inlineCode, rememberFor } from '../../base';
 import { isInProject } from '../../calls';
 import type { Lesson } from '../../learn';
 import { linesOf } from '../files/text';
 import type { Survey, Surveyed } from '../instructions/survey';
-import { mentionsIn } from '../stale/mentions';
+import { statementsOf, wordsIn } from '../instructions/passages';
+import { isSaidAbsent } from '../stale/claims';
+import { mentionsIn, type Mention } from '../stale/mentions';
 import { clean, isMissing, spelledLike } from '../stale/paths';
 import { renamedIn } from '../stale/rename';
 import { isShunned } from './stances';
@@ -16,45 +20,52 @@ export interface Teaching {
   /** The path or command as the line gives it, and as it should. */
   wrong: string;
   right?: string;
-  /** It gives a wrong path or call, leaves open a value that matters, or lacks what a command must be started with. */
-  how: 'path' | 'call' | 'open' | 'setup';
+  /** It gives a wrong path, place of an output or call, leaves open a value that matters, or lacks what a command must be started with. */
+  how: 'path' | 'output' | 'call' | 'open' | 'setup';
   edit?(line: string): string;
 }
 
 /** The lines that name a path which agents keep looking for in vain, or its folder. */
 export function wrongPaths(survey: Survey, lesson: Lesson): Teaching[] {
   const pairs = pairsOf(lesson);
-  return survey.files.flatMap((file) => {
+  // From the root, another folder's file of that name does not make the line true.
+  const isThere = (file: Surveyed, mention: Mention, whole?: string): boolean =>
+    clean(mention.name) === whole && /^(?:\.|[^/]+$)/.test(file.path)
+      ? existsSync(join(survey.tree.root, whole))
+      : !isMissing(survey, { ...mention, file });
+  return [...survey.files, ...(pairs.length > 0 ? survey.companions() : [])].flatMap((file) => {
     if (!pairs.some(([wrong]) => file.text.includes(wrong.replace(/.*\//, '')))) return [];
-    return pathsIn(file).flatMap((mention): Teaching[] => {
+    return pathsIn(file).flatMap((mention): Teaching | [] => {
       const { name, line } = mention;
       const pair = pairs.find(([wrong]) => isTailOf(wrong, clean(name)) || clean(name).startsWith(`${wrong}/`));
-      if (!pair || !isMissing(survey, { ...mention, file }) || isShunned(file, line, name)) return [];
+      if (!pair || isThere(file, mention, pair[0]) || isShunned(file, line, name) || isSaidAbsent(file, mention))
+        return [];
       const right = correctedPath(name, pair);
-      const found = { file, line, wrong: name, how: 'path' as const };
-      // The line already gives both.
-      if (right && linesOf(file.text)[line]?.includes(inlineCode(right))) return [];
-      if (!right || !isMissing(survey, { ...mention, name: right, file }))
-        return [
-          { ...found, right, edit: right ? (text) => renamedIn(text, { ...mention, successor: right }) : undefined },
-        ];
+      const found = { file, line, wrong: name, right, how: 'path' as const };
+      if (!right) return found;
+      if (linesOf(file.text)[line]?.includes(inlineCode(right))) return [];
       // What a command generates is not in the checkout, and under another command it may well be where the line says.
-      const both = `${inlineCode(right)} or ${inlineCode(name)}`;
-      return [
-        {
-          ...found,
-          right,
-          edit: (text) =>
-            text.includes(inlineCode(name))
-              ? text.replace(inlineCode(name), () => both)
-              : renamedIn(text, { ...mention, successor: right }),
-        },
-      ];
+      const keepsOld = !isThere(file, { ...mention, name: right });
+      const edit = (text: string): string =>
+        keepsOld && text.includes(inlineCode(name))
+          ? text.replace(inlineCode(name), (old) => `${inlineCode(right)} or ${old}`)
+          : renamedIn(text, { ...mention, successor: right });
+      return { ...found, how: keepsOld ? 'output' : 'path', edit };
     });
   });
 }
 
-const pathsIn = rememberFor(({ text }: Surveyed) => mentionsIn(text).filter(({ kind }) => kind === 'path'));
+/** A word that is just the path that agents tripped on needs no backticks to be known for one. */
+const pathsIn = rememberFor((file: Surveyed): Mention[] => {
+  const lines = linesOf(file.text);
+  const inProse = statementsOf(file).flatMap(({ line: first, lastLine }) =>
+    lines.slice(first, lastLine + 1).flatMap((content, offset) => {
+      const names = wordsIn(content).match(/(?<![\w./:@-])[\w.][\w./-]*[./][\w-]*\w(?![\w/-])/g) ?? [];
+      return names.map((name): Mention => ({ kind: 'path', name, line: first + offset }));
+    }),
+  );
+  return [...mentionsIn(file.text).filter(({ kind }) => kind === 'path'), ...inProse];
+});
 
 /** The path that failed with the one that worked, and then their folders for as long as the last names agree. */
 function pairsOf({ trigger, cure, confidence }: Lesson): [wrong: string, right?: string][] {

@@ -20,8 +20,9 @@ const RULE_FILES = [
   '.cursorrules',
 ];
 
-/** A file of no more lines than this, which names another, is only a pointer to that. */
-const POINTER_LINES = 2;
+/** A file that says no more than this, and names another, is only a pointer to that. */
+const LONGEST_POINTER = 400;
+const GENERATED = /^.{0,40}\b(?:(?:auto-?)?generated (?:by|from|file)|do not edit (?:this file|directly|manually))\b/im;
 
 /** The instruction files at a project's root, and which of its agents load them. Read once and then kept. */
 export class InstructionFiles {
@@ -78,6 +79,8 @@ export class InstructionFiles {
 
   /** What a reviewer should know about who would read a line in this file. */
   remarksOn(path: string): string[] {
+    if (GENERATED.test(this.text(path)?.slice(0, LONGEST_POINTER) ?? ''))
+      return [`\`${path}\` says that it is generated. Make the change in its source too, or it will be lost.`];
     const misspelt = this.misspelt();
     if (path === misspelt?.path)
       return [`Where letter case counts, agents load this only once it is named \`${misspelt.proper}\`.`];
@@ -89,7 +92,6 @@ export class InstructionFiles {
         return ['Claude Code reads `AGENTS.md` from version 2.1.277. Older ones need `@AGENTS.md` in a `CLAUDE.md`.'];
       }
       const read = own.find((each) => this.has(each)) ?? own[0] ?? '';
-      if (this.masterOf(read) === path) return [];
       const remedy = imports ? `Add the line \`@${path}\` to \`${read}\`.` : `It reads \`${read}\`.`;
       return [`${agentName(agent)} works in this project and would not load \`${path}\`. ${remedy}`];
     });
@@ -137,7 +139,11 @@ export class InstructionFiles {
   /** The file that holds the instructions, when this one does no more than import it or point to it. */
   private masterOf(path: string, seen: string[] = []): string {
     const said = linesOf(this.text(path)).filter((line) => !/^\s*(?:#|<!--.*-->\s*$|$)/.test(line));
-    if (said.length === 0 || said.length > POINTER_LINES || said.some((line) => /^\s*[-*+] [^@[]/.test(line)))
+    if (
+      said.length === 0 ||
+      said.join('').length > LONGEST_POINTER ||
+      said.some((line) => /^\s*(?:[-*+] [^@[]|```|\d+\.)/.test(line))
+    )
       return path;
     const named = RULE_FILES.filter((other) => other !== path && said.some((line) => holdsWord(line, other)));
     const [master, ...others] = unique([...importsOf(path, this.text(path)), ...named]);

@@ -1,4 +1,4 @@
-import { unique } from '../../base';
+import { remember, unique } from '../../base';
 import { listCheckout, type Listing } from '../files/listing';
 import { kindOfTarget } from '../files/targets';
 import type { Worktree } from '../files/worktree';
@@ -18,6 +18,8 @@ export interface Survey {
   tree: Worktree;
   listing: Listing;
   files: Surveyed[];
+  /** The other pages in skills' folders. They are full of templates, so only a mistake that agents made is looked for there. */
+  companions(): Surveyed[];
 }
 
 /** What lies here was written for another project, or for a test. */
@@ -28,7 +30,8 @@ const RULES = /(?:^|\/)\.\w*rules(?:$|\/)|\/(?:rules[\w-]*|steering|instructions
 
 export async function surveyGuidance(tree: Worktree): Promise<Survey> {
   const listing = await listCheckout(tree);
-  const paths = unique([...filesNearRoot(tree), ...listing.files]).filter(
+  const near = unique([...filesNearRoot(tree), ...listing.files]);
+  const paths = near.filter(
     (path) =>
       (isTold(path) || isOwnGuidance(path) || MISSPELT_SKILL.test(path)) &&
       !FOR_OTHERS.test(path) &&
@@ -47,5 +50,13 @@ export async function surveyGuidance(tree: Worktree): Promise<Survey> {
         files.push(...readEach(tree.root, [imported]).map((file) => ({ ...file, isStanding, importer: path })));
     }
   }
-  return { tree, listing, files };
+  const isCompanion = (path: string): boolean =>
+    kindOfTarget(path) === 'skill' &&
+    path.endsWith('.md') &&
+    !FOR_OTHERS.test(path) &&
+    !files.some((file) => file.path === path);
+  const companions = remember(() =>
+    readEach(tree.root, near.filter(isCompanion)).map((file) => ({ ...file, isStanding: false })),
+  );
+  return { tree, listing, files, companions: () => companions('') };
 }

@@ -40,8 +40,13 @@ export function readAllTold(tree: Readable): Map<string, string> {
   return texts;
 }
 
-/** Whether something that agents are given loads this page with `@`, which makes it an instruction file too. */
-export function isImported(root: string, path: string): boolean {
+/** Prose, which Forge may edit. A command in TOML is settings, and a workflow is run by a server. */
+export function isEditable(path: string): boolean {
+  return /\.(?:mdc?|txt)$|(?:^|\/)\.\w+rules$/.test(path) && !/(?:^|\/)\.github\/workflows\//.test(path);
+}
+
+/** Whether agents are given this page, by its place or through an import, which makes it an instruction file too. */
+export function isGiven(root: string, path: string): boolean {
   const tolerate: Readable['tolerate'] = (read) => {
     try {
       return read();
@@ -50,7 +55,7 @@ export function isImported(root: string, path: string): boolean {
       throw error;
     }
   };
-  return path.endsWith('.md') && readAllTold({ root, tolerate }).has(path);
+  return (isTold(path) || path.endsWith('.md')) && readAllTold({ root, tolerate }).has(path);
 }
 
 /** Git is not asked, since a person's local instructions are usually ignored by it. */

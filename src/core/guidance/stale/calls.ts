@@ -29,12 +29,15 @@ const among = (names: string): RegExp => new RegExp(`^(?:${names.trim().split(/\
 const STARTS = String.raw`(?:^\s*|[$;&] |=\S* )`;
 
 const WAYS: Way[] = [
-  { kind: 'script', lead: `(?:${PACKAGE_MANAGERS}) run` },
-  // Without `run`, only a name with a colon is surely a script.
-  { kind: 'script', lead: String.raw`(?:pnpm|yarn|bun)(?= \w[\w-]*:\w)` },
+  { kind: 'script', lead: `(?:${PACKAGE_MANAGERS}) run(?: -s| --silent)?`, own: /^env$/ },
+  // Without `run`, a name may be the manager's own or a dependency's, unless it has a colon or is a usual script's.
+  {
+    kind: 'script',
+    lead: String.raw`(?:pnpm|yarn|bun)(?= (?:\w[\w-]*:\w|(?:lint|dev|format|type-?check|e2e)\b))|(?:pnpm|yarn)(?= (?:build|test)\b)|npm(?= test\b)`,
+  },
   { kind: 'tool', lead: `(?:${TOOL_RUNNERS})` },
   { kind: 'composer', lead: 'composer run(?:-script)?' },
-  { kind: 'make', lead: `(?<=${STARTS})make` },
+  { kind: 'make', lead: String.raw`(?<=${STARTS})make(?: -j ?\d*| -[sB])*` },
   { kind: 'just', lead: `(?<=${STARTS})just` },
   { kind: 'mise', lead: 'mise (?:run|r)' },
   {
@@ -61,12 +64,13 @@ const WAYS: Way[] = [
     lead: String.raw`(?:uv|poetry|pdm|hatch|rye) run(?: task)?(?: [\w.-]+:(?=\w))?`,
     own: among(`
       (?:ba|z)?sh bandit black coverage flake8 i?python[\\d.]* isort jupyter mkdocs mypy pip[\\w-]* poe pre-commit
+      alembic celery django-admin fastapi flask gunicorn nox playwright streamlit tox uvicorn
       pylint pyright pytest ruff sphinx-build twine ty which`),
   },
 ];
 
 const PATTERNS = WAYS.map(({ lead }) => {
-  return new RegExp(String.raw`(?<![\w-])${lead}(?: |(?<=:))([a-z][\w-]*(?::[\w-]+)*)(?![\w:=@./*<{[$-])`, 'g');
+  return new RegExp(String.raw`(?<![\w-])(?:${lead})(?: |(?<=:))([a-z][\w-]*(?::[\w-]+)*)(?![\w:=@./*<{[$-])`, 'g');
 });
 
 export const RUNNER = new RegExp(

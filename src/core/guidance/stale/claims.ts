@@ -11,12 +11,22 @@ const NOT_YET =
   /\b(?:creat\w*|add(?:s|ed|ing)?|new|put|place|store[sd]?|writ(?:e|es|ing|ten)|sav(?:e|es|ed|ing)|generat\w*|outputs?|produc(?:e|es|ed)|emit\w*|scaffold\w*|cop(?:y|ies|ied)|install\w*|download\w*|land|go(?:es)?|builds?|will|would|planned|future|todo|propos\w+|optional\w*|if|unless|temp\w*|runtime|(?:git)?ignored|untracked|local(?:ly)?|private)\b|创建|生成|新建|如果/i;
 /** What may follow a name, and say that it need not be there. */
 const MAYBE =
-  /\b(?:(?:if|when|where|once|unless) (?:\w+ ){0,3}(?:exists?|present|available|needed)|(?:auto-?)?generated|(?:git-?)?ignored|untracked|optional|created|not (?:yet|committed|tracked|checked in|exist)|planned|future|todo|etc|or similar|will|would)\b/i;
+  /\b(?:(?:if|when|where|once|unless) (?:\w+ ){0,3}(?:exists?|present|available|needed)|(?:auto-?)?generated|(?:git-?)?ignored|untracked|optional|created|not (?:yet|committed|tracked|checked in|exist)|planned|future|todo|etc|or similar|will|would|is where \w+ go)\b/i;
 const DENIED = /\b(?:not|no|never|avoid|instead of|rather than|without|wrong|bad|incorrect|old)\b|n['’]t\b|❌|不/i;
 const ELSEWHERE =
-  /https?:\/\/|\b(?:(?:an)?other|separate|sibling|external|parent|their|user'?s?'?|consumer'?s?|target|your|downstream) (?:\w+ )?(?:repo\w*|projects?|apps?|codebases?)\b|\b(?:upstream|branch(?:es)?|submodules?|container)\b/i;
+  /https?:\/\/|\b(?:(?:an)?other|separate|sibling|external|parent|their|user'?s?'?|consumer'?s?|target|your|downstream) (?:\w+ )?(?:repo\w*|projects?|apps?|codebases?)\b|\b(?:upstream|submodules?|container)\b|(?<!this|the) ?` (?:repo\w*|project)\b/i;
 const MADE_UP =
   /(?:^|[/_.:-])(?:foo|bar|baz|qux|xxx+|yyy|xyz|abc|my|your|some|specific|example|sample|placeholder|name|path\/to|filename|feature|whatever|command|script|task|target)(?:$|[/_.:-])|(?:^|\/)(?:[Mm]y|[Yy]our|Some|Example|Foo)[A-Z]|Name|YYYY|NNN|XX|(?:^|\/)(?:file|x|N)\.\w+$/;
+/** The line itself says that the thing is not there. */
+const ABSENT_BEFORE =
+  /\b(?:no|stop|kein\w*|nicht|pas d[e']|no hay|não)(?: \w+){0,2}\W*$|[不没无]\p{L}{0,4}\W*$|(?:^|\s)не[т ]/iu;
+const ABSENT_AFTER =
+  /^\W*(?:\p{L}+ ){0,3}(?:missing|absent|gone|not? exist|doesn['’]t exist|nicht|n['’]existe|no existe|não existe|не |不存在|(?:は)?(?:存在し|あり)ません)/iu;
+/** Only English is read well enough to tell a fact from an example. */
+const FOREIGN =
+  /[^\P{L}\p{Script=Latin}]|\b(?:der|das|und|wie|für|ist|z\. ?B|les|des|une|dans|est|pour|exemple|por|para|los|las|una|como|ejemplo|exemplo|em|os|het|een|voor|jak|np)\b/iu;
+/** These are things here, and make nothing. */
+const NOUN = /\b(?:the|an?|our|its) (?:\w+ )?(?:build|store|output|copy|install|place|runtime|local)\b/gi;
 /** A block in any other language is a sample of source code. */
 const LISTINGS = /^(?:text|txt|plain(?:text)?|tree)$/;
 
@@ -53,6 +63,11 @@ export function isSample(file: Guidance, { line }: Mention): boolean {
   );
 }
 
+export function isSaidAbsent(file: Guidance, mention: Mention): boolean {
+  const { before = '', after = '' } = surroundingsOf(file, mention) ?? {};
+  return ABSENT_BEFORE.test(before) || ABSENT_AFTER.test(after);
+}
+
 /** Whether the name is given as a fact about this project. */
 export function isClaimed(file: Guidance, mention: Mention): boolean {
   const around = surroundingsOf(file, mention);
@@ -60,8 +75,13 @@ export function isClaimed(file: Guidance, mention: Mention): boolean {
   const { passage, heading, before, after } = around;
   if (passage.kind === 'code' && !isRun(passage, mention)) return false;
   if (DENIED.test(before) || ELSEWHERE.test([heading, before, after].join(' ')) || MAYBE.test(after)) return false;
-  if (mention.kind !== 'path') return !/\b(?:if|add|create|define)\b/i.test(before);
-  return !NOT_YET.test(before) && !/\b(?:generated|outputs?|artifacts?|planned|future)\b/i.test(heading);
+  if (mention.kind !== 'path') return !/\b(?:if|add|create|define)\b[^,]*$/i.test(before);
+  const isForeign =
+    FOREIGN.test(`${before} ${after}`) && /\p{L}/u.test(passage.text.slice(0, passage.text.indexOf(mention.name)));
+  if (isForeign || /\bbranch/i.test(`${heading} ${before} ${after}`)) return false;
+  return (
+    !NOT_YET.test(before.replace(NOUN, '')) && !/\b(?:generated|outputs?|artifacts?|planned|future)\b/i.test(heading)
+  );
 }
 
 /** Whether the line gives the path by itself: as a code span, a link or a file to run, and not as a command's operand. */

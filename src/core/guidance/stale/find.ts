@@ -1,6 +1,6 @@
 import { groupBy } from '../../base';
 import type { Survey, Surveyed } from '../instructions/survey';
-import { isSample } from './claims';
+import { isSaidAbsent, isSample } from './claims';
 import type { Stale } from './losses';
 import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
 import { isMissing, stalePaths } from './paths';
@@ -31,6 +31,8 @@ function confirmed(possible: Stale[]): Stale[] {
   const keyOf = ({ kind, name, line }: Mention): string => `${kind} ${name} ${line}`;
   return [...groupBy(possible, ({ file }) => file)].flatMap(([file, mentions]) => {
     const real = new Set(mentionsIn(file.text).map(keyOf));
-    return mentions.filter((mention) => real.delete(keyOf(mention)) && !isSample(file, mention));
+    return mentions.filter(
+      (mention) => real.delete(keyOf(mention)) && !isSample(file, mention) && !isSaidAbsent(file, mention),
+    );
   });
 }

@@ -16,7 +16,7 @@ export interface Mention {
 }
 
 const INTERPRETER = /^(?:(?:ba|z)?sh|node|tsx|python3?|ruby)$/;
-const PATH = /^(?:\{\{KB_PATH\}\}\/|\.\/)?[\w.][\w.@-]*(?:\/[\w.@-]+)*\/?$/;
+const PATH = /^(?:\{\{KB_PATH\}\}\/|\.\/)?[\w.][\p{L}\w.@-]*(?:\/[\p{L}\w.@-]+)*\/?$/u;
 /** A line that tells of what was removed is right to name it. */
 const PAST =
   /\b(?:removed|deleted|renamed|no longer|formerly|previously|used to|deprecated|replaced|legacy|retired|obsolete|historical\w*|(?:commit|tag|version|release) that)\b/i;
@@ -60,7 +60,7 @@ export function runsFile(code: string, path: string): boolean {
 function mentionsOn(content: string, line: number, code: string[]): Mention[] {
   if (PAST.test(content)) return [];
   const links = content.match(/(?<=\]\()[^()\s#]+|\{\{KB_PATH\}\}\/[\w./-]*\w/g) ?? [];
-  const imports = content.match(/(?<=^(?:[-*] )?@)[\w./-]+\.md(?=\s*$)/g) ?? [];
+  const imports = content.replace(/`[^`]*`/g, '').match(/(?<=(?:^|\s)@)[\w./-]+\.md\b/g) ?? [];
   return namesIn(code, [...links, ...imports]).map((name) => ({ ...name, line }));
 }
 

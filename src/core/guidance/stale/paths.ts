@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import * as z from 'zod';
-import { parseJson, unique } from '../../base';
+import { escapePattern, parseJson, unique } from '../../base';
 import type { Listing } from '../files/listing';
 import { askGit } from '../files/worktree';
 import type { Survey } from '../instructions/survey';
@@ -22,7 +22,8 @@ const KIN = [
 ];
 /** What builds and tools make, whether or not this project ignores it. */
 const GENERATED =
-  /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|node_modules|te?mp|logs?|\.?venv|\.?cache|\.git|gen(?:erated)?)(?:\/|$)|\.local\.|(?:^|\/)\.env/;
+  /(?:^|\/)(?:dist|build|out|target|bin|obj|coverage|node_modules|te?mp|logs?|\.?venv|\.?cache|\.git|gen(?:erated)?)(?:\/|$)/;
+const PERSONAL = /\.local\.|(?:^|\/)\.env(?:\.local)?$/;
 
 /** Tools keep each person's settings in their folders, and document files that a project may never make. */
 const IN_TOOL_FOLDER = /^\.(?!github\/|(?:claude|agents|cursor)\/.*\.mdc?$)\w[^/]*\//;
@@ -41,7 +42,9 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
   const ignored = new Set(
     (await askGit(tree, ['check-ignore', '--stdin'], spellings.join('\n'))).split('\n').map(clean),
   );
-  const kept = missing.filter((mention) => !pathsOf(mention).some((path) => ignored.has(path)));
+  const kept = missing.filter(
+    (mention) => !pathsOf(mention).some((path) => ignored.has(path)) && isOfCheckout(mention),
+  );
   const losses = await findLostPaths(tree, unique(kept.flatMap(pathsOf)));
 
   const claimed = kept
@@ -54,6 +57,20 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
     ...kept.flatMap((mention) => asLost(survey, mention, losses) ?? []),
     ...claimed.filter(({ name }) => !inCode.has(clean(name))),
   ];
+}
+
+/** Whether the name could mean a file that the team commits here. */
+function isOfCheckout(mention: Placed): boolean {
+  const { name, file } = mention;
+  if (PERSONAL.test(name)) return false;
+  // A skill that the project ships speaks of its users' projects.
+  if (!file.isStanding && /^(?:skills|plugins)\//.test(file.path) && !name.startsWith(KNOWLEDGE_BASE))
+    return name.startsWith(posix.dirname(file.path));
+  // As an operand, `left-pad.js` may as well be a package.
+  return (
+    name.includes('/') ||
+    !new RegExp(String.raw`\b(?:i|install|add|npx|bunx)(?: -\S+)* ${escapePattern(name)}`).test(file.text)
+  );
 }
 
 function asLost(survey: Survey, mention: Placed, losses: ReadonlyMap<string, Loss>): Stale | undefined {
@@ -88,7 +105,8 @@ function twinOf(listing: Listing, name: string): string | undefined {
 /** It starts in a folder of this project, and is spelled as only a path would be. */
 function isAnchored(listing: Listing, { name, file }: Placed): boolean {
   const [first = '', ...rest] = clean(name).split('/');
-  if (rest.length === 0) return isLinked(file.text, name) || name.startsWith('./');
+  const isToRead = new RegExp(String.raw`\b(?:read|see|consult) \x60${escapePattern(name)}(?<=\.md)\x60`, 'i');
+  if (rest.length === 0) return isLinked(file.text, name) || name.startsWith('./') || isToRead.test(file.text);
   const isPlain = rest.length > 1 || name.endsWith('/') || /\.\w{1,5}$/.test(name);
   const starts = [first, posix.join(posix.dirname(file.path), first)].some((folder) => listing.isFolder(folder));
   return isPlain && (starts || (rest.length > 1 && listing.endingIn(posix.dirname(clean(name))).length > 0));

@@ -14,6 +14,9 @@ interface Definitions {
   isOpen: boolean;
 }
 
+/** Each name costs a search of the history. */
+const MOST_TRACED = 30;
+
 /** None when the project has no file that could define one, or when one is broken. */
 export function undefinedAmong(survey: Survey, kind: RunnerName, mentions: Placed[]): Placed[] {
   const { names } = definitionsOf(survey)(kind) ?? { names: ['%'] };
@@ -29,8 +32,8 @@ export async function staleTasks(survey: Survey, kind: RunnerName, mentions: Pla
   // Where names can come from outside, one that the project's code or configuration uses is taken to work.
   const known = await namedInCode(survey.tree, isOpen ? unique(claimed.map(({ name }) => name)) : []);
   const stale: Stale[] = [];
-  for (const [name, named] of groupBy(mentions, (mention) => mention.name)) {
-    const loss = await findLostTask(survey.tree, kind, name, files);
+  for (const [index, [name, named]] of [...groupBy(mentions, (mention) => mention.name)].entries()) {
+    const loss = index < MOST_TRACED ? await findLostTask(survey.tree, kind, name, files) : undefined;
     const isUnknown = !known.has(name) && (!isOpen || names.length > 0) && !named.some(installsIt);
     const found = loss ? named : named.filter((mention) => isUnknown && claimed.includes(mention));
     stale.push(...found.map((mention) => ({ ...mention, ...loss, successor: twinOf(name, names) ?? loss?.successor })));

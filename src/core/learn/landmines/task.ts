@@ -1,6 +1,7 @@
 // Some mistakes end with a change to the repository or to an agent's settings, which a rule would only work around.
 import { agentName, inlineCode } from '../../base';
-import type { Checkout } from '../checkout';
+import { isRisky } from '../../calls';
+import { scriptIn, type Checkout } from '../checkout';
 import type { Lesson } from '../lesson';
 import { commonest, conversationsIn, kindOf, typicalOf } from './failure';
 import type { Accepted } from './judge';
@@ -11,7 +12,8 @@ const CONFIG = /(?:rc|\.(?:json|jsonc|ya?ml|toml|ini|cfg|conf|config\.\w+))$/;
 const MIN_CONVERSATIONS = 3;
 
 export function taskFor({ group, cure, scope, doubt }: Accepted, checkout: Checkout): Lesson['task'] {
-  if (conversationsIn(group) < MIN_CONVERSATIONS) return undefined;
+  // A risky command should go on needing approval.
+  if (conversationsIn(group) < MIN_CONVERSATIONS || group.some(({ failing }) => isRisky(failing))) return undefined;
   const [kind, { line, name = '', noun = '', subject }] = [kindOf(group).name, typicalOf(group)];
   const { who, said } = storyOf(group, cure, scope);
   const { kind: change, value = '', text = value } = cure?.change ?? {};
@@ -29,11 +31,10 @@ export function taskFor({ group, cure, scope, doubt }: Accepted, checkout: Check
   }
   if (scope !== 'repository') return undefined;
   if (kind === 'usage' && /^(?:script|target|task|recipe)$/.test(noun) && name) {
+    // The script is there under another name.
+    if (change === 'replace' || scriptIn(text)) return undefined;
     const where = storyOf(group).subject.includes('<package>') ? " to the workspace's packages" : '';
-    const body =
-      change === 'instead' || change === 'replace'
-        ? ` What works today is ${inlineCode(change === 'replace' ? subject.replace(name, text) : text)}.`
-        : '';
+    const body = change === 'instead' ? ` What works today is ${inlineCode(text)}.` : '';
     return { kind: 'script', text: `Add a ${inlineCode(name)} ${noun}${where}, since agents keep calling it.${body}` };
   }
   if (kind === 'format' && change === 'step') {

@@ -4,6 +4,7 @@ import { ForgeError, isTable, parseJson, tryParseToml, type Table } from '../../
 
 const Strings = z.record(z.string(), z.string().catch('')).catch({});
 const Manifest = z.object({
+  name: z.string().optional().catch(undefined),
   packageManager: z.string().optional().catch(undefined),
   scripts: Strings,
   dependencies: Strings,
@@ -38,7 +39,9 @@ export const RUNNERS: Record<RunnerName, Runner> = {
   script: { files: /(?:^|\/)package\.json$/, read: fromManifest(({ scripts }) => ({ tasks: scripts })) },
   tool: {
     files: /(?:^|\/)package\.json$/,
-    read: fromManifest(({ dependencies, devDependencies }) => ({ tasks: { ...dependencies, ...devDependencies } })),
+    read: fromManifest(({ name = '', dependencies, devDependencies }) => ({
+      tasks: { [name]: '', ...dependencies, ...devDependencies },
+    })),
   },
   composer: { files: /(?:^|\/)composer\.json$/, read: fromManifest(({ scripts }) => ({ tasks: scripts })) },
   make: { files: /(?:^|\/)(?:GNUm|[Mm])akefile[\w.]*$|\.mk$/, read: readMakefile },

@@ -65,6 +65,8 @@ export function sectionFor(
     const last = blocks.at(-1);
     const isUnique = outline.headings.filter((other) => other.title === title).length === 1;
     if (!last || !isUnique || (depth === 1 && index === 0) || lastLine(last) >= lastRead) return [];
+    // Its last words introduce what comes next.
+    if (last.type === 'paragraph' && /:\W*$/.test(outline.sourceOf(last))) return [];
     const named = new Set([...terms(title)].filter((term) => !FILLER.has(term)));
     const parts = title.split(/,|&|\/|\band\b/i);
     const isOwn = (part: string): boolean =>

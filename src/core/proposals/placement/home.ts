@@ -24,6 +24,9 @@ const MANIFESTS = [
   'AGENTS.md',
 ];
 
+/** A rule with such words is needed outside the package that it names. */
+const BEYOND = /\b(?:other|outside|every\w*|any\w*|all|whatever|always|root|import|before)\b/i;
+
 export function placeRule(
   inputs: Inputs,
   text: string,
@@ -39,14 +42,17 @@ export function placeRule(
   return { path, rule: { text: styled, ...Object.fromEntries(Object.entries(place).filter(([, value]) => value)) } };
 }
 
-/** Only Claude Code has a file that adds one person's instructions to the team's. Codex's override replaces them. */
-export function hasLocalFile({ agents }: Lesson, files: InstructionFiles): boolean {
-  return agents.includes('claude-code') && files.loads('claude-code', LOCAL_FILE);
+/** Whether a rule could hold the lesson. Only Claude Code has a file that adds one person's instructions to the team's. Codex's override replaces them. */
+export function hasHome({ scope, agents }: Lesson, files: InstructionFiles): boolean {
+  return (
+    scope === 'repository' ||
+    (scope === 'machine' && agents.includes('claude-code') && files.loads('claude-code', LOCAL_FILE))
+  );
 }
 
 function homeOf({ instructions: files, guidance }: Inputs, text: string, lesson: Lesson | undefined): Home {
   const path = files.ruleFile();
-  if (lesson?.scope === 'machine' && hasLocalFile(lesson, files)) {
+  if (lesson?.scope === 'machine' && hasHome(lesson, files)) {
     // Claude Code stops reading AGENTS.md by itself once it finds a file of its own.
     const hides =
       (path === 'AGENTS.md' || files.has('AGENTS.md')) && !files.has('CLAUDE.md') && !files.has('.claude/CLAUDE.md');
@@ -62,6 +68,8 @@ function homeOf({ instructions: files, guidance }: Inputs, text: string, lesson:
 
 /** The one package in which everything lies that the rule names and that its mistake was made in. */
 function packageOf(files: InstructionFiles, text: string, lesson: Lesson | undefined): string | undefined {
+  if (BEYOND.test(text.replace(/`[^`]*`|;.*/g, '')) || /^(?:directory|shell):/.test(lesson?.trigger?.causes[0] ?? ''))
+    return undefined;
   const named = codeIn(text)
     .flatMap((code) => code.split(' '))
     .filter((word) => /^(?:\.\/)?\w[\w.@-]*\/[\w./@-]*$/.test(word))

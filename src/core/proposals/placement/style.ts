@@ -1,7 +1,7 @@
 // How a file writes its rules, so that a new one looks like them.
 import type { List, RootContent } from 'mdast';
 import { firstLine, isEnclosed, splitSpans, type Outline } from '../../base';
-import { linesOf, passagesOf } from '../../guidance';
+import { WARNS, linesOf, passagesOf } from '../../guidance';
 
 /** Files that are wrapped at all are wrapped between these columns. */
 const [NARROWEST, WIDEST] = [60, 120];
@@ -18,10 +18,13 @@ export function blocksUnder(outline: Outline, index: number): RootContent[] {
 
 /** The section's last list of things to do. One of names, or one that a sentence introduces, is about something else. */
 export function listOfRules(outline: Outline, blocks: readonly RootContent[]): List | undefined {
+  const heading = blocks[0] && outline.blocks[outline.blocks.indexOf(blocks[0]) - 1];
   return blocks.findLast((block, index): block is List => {
     if (block.type !== 'list' || block.ordered) return false;
     const [previous, items] = [blocks[index - 1], wordsOfItems(outline, block)];
     const lead = previous?.type === 'paragraph' ? outline.sourceOf(previous) : '';
+    // Among things not to do, a rule would read as one more.
+    if (WARNS.test(lead || (heading ? outline.sourceOf(heading) : ''))) return false;
     const isIntroduced =
       /:\W*$/.test(lead) && !/\b(?:rules|guidelines|conventions|notes|tips|practices)\W*$/i.test(lead);
     const entries = items.filter(

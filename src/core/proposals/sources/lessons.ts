@@ -6,7 +6,7 @@ import { isPersonal, targetOf } from '../facts';
 import { MIN_RULE_OCCURRENCES, runGates, type GateContext } from '../gates/run';
 import { whereNoted } from '../gates/said';
 import type { Inputs } from '../inputs';
-import { LOCAL_FILE, hasLocalFile } from '../placement/home';
+import { LOCAL_FILE, hasHome } from '../placement/home';
 import type { Proposal, ProposalDraft } from '../proposal';
 import { draftRuleLine, type RuleRequest } from '../rules';
 import { unlessRedrafted, type ScanSource } from './source';
@@ -39,6 +39,7 @@ export const LESSON_RULES: ScanSource = {
 async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
   const { lessons, proposals, instructions } = inputs;
   const ignored = new Map((await inputs.ignored).map((finding) => [finding.lessonId, finding]));
+  const taught = new Set((await inputs.faults).misleading.flatMap(({ repair, lessonId }) => (repair ? [] : lessonId)));
   const withProposal = (wanted: (proposal: Proposal) => boolean): Set<Lesson | undefined> =>
     new Set(proposals.filter(wanted).map(({ lessonId }) => (lessonId ? findLesson(lessons, lessonId) : undefined)));
   const curedOtherwise = withProposal(({ category, status }) => category !== 'rule' && /pending|applied/.test(status));
@@ -46,7 +47,10 @@ async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
   const decided = withProposal(({ category, status }) => category === 'rule' && /applied|rejected/.test(status));
 
   const worthy = lessons.filter(
-    (lesson) => (ignored.has(lesson.id) || deservesRule(lesson, instructions)) && !curedOtherwise.has(lesson),
+    (lesson) =>
+      (ignored.has(lesson.id) || deservesRule(lesson, instructions)) &&
+      !curedOtherwise.has(lesson) &&
+      (!taught.has(lesson.id) || lesson.confirmed),
   );
   const since = worthy.some(({ source }) => source === 'git') ? newestActivity(inputs) - REVERT_DAYS * 86_400_000 : 0;
   const reverts = worthy
@@ -111,8 +115,7 @@ function historyOf(lesson: Lesson): string {
 }
 
 function deservesRule(lesson: Lesson, files: InstructionFiles): boolean {
-  const hasHome = lesson.scope === 'repository' || (lesson.scope === 'machine' && hasLocalFile(lesson, files));
-  if (!isProposable(lesson) || !hasHome) return false;
+  if (!isProposable(lesson) || !hasHome(lesson, files)) return false;
   if (lesson.confirmed) return true;
   if (lesson.unproposed || lesson.occurrences < MIN_RULE_OCCURRENCES) return false;
   // Without a reason or a remedy, a line would only tell the agent that something is difficult.
