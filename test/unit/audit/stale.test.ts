@@ -138,6 +138,7 @@ test('ordinary phrasing is read for what it claims', async () => {
     'In the `acme/backend` repo, see `src/server.go`.',
     '`src/index.ts` is absent on purpose.',
     '`.lint.yml` gibt es nicht.',
+    'The linter reads `.lint.yaml`, whereas editors suggest `.lint.yml`.',
     'Run `uv run django-admin check`, `npm run env` or `pnpm install`.',
   ];
   const project = audited({

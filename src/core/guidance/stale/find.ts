@@ -1,4 +1,6 @@
 import { groupBy } from '../../base';
+import { linesOf } from '../files/text';
+import { codeIn } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { isSaidAbsent, isSample } from './claims';
 import type { Stale } from './losses';
@@ -32,7 +34,13 @@ function confirmed(possible: Stale[]): Stale[] {
   return [...groupBy(possible, ({ file }) => file)].flatMap(([file, mentions]) => {
     const real = new Set(mentionsIn(file.text).map(keyOf));
     return mentions.filter(
-      (mention) => real.delete(keyOf(mention)) && !isSample(file, mention) && !isSaidAbsent(file, mention),
+      (mention) =>
+        real.delete(keyOf(mention)) && !isSample(file, mention) && !isSaidAbsent(file, mention) && !namesBoth(mention),
     );
   });
+}
+
+/** A line that gives the old name beside the new one tells them apart. */
+function namesBoth({ file, line, successor }: Stale): boolean {
+  return successor !== undefined && codeIn(linesOf(file.text)[line] ?? '').includes(successor);
 }
