@@ -34,7 +34,7 @@ export interface Inputs {
   /** All that agents are given, at any depth, with the checkout's files. */
   survey: Promise<Survey>;
   faults: Promise<Faults>;
-  /** The lines that agents break. */
+  /** The lines that give a lesson's cure, and that agents break all the same. */
   ignored: Promise<AuditFinding[]>;
   /** The tokens that agents may be given at the start. */
   budget: number;

@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { worktreeOf } from '../../../src/core/app/proposals/inputs';
+import { heaviestLoad } from '../../../src/core/guidance/instructions/cost';
+import { InstructionFiles } from '../../../src/core/guidance/instructions/files';
 import { loadedInstructions } from '../../../src/core/guidance/instructions/loaded';
 import { approve, submitRule, undo } from '../proposals/support';
 import { audited, pending } from './support';
@@ -121,4 +124,18 @@ test('a person’s own file, a section about everything else and a closing word 
   assert.deepEqual(await movesIn({ 'CLAUDE.md': `## Everything outside \`web/\`\n\n${WEB}` }), []);
   const [{ changes }] = await movesIn({ 'CLAUDE.md': `## Web\n\n${WEB}\n---\n\nNever push to main.\n` });
   assert.match(changes[0].after, /read `web\/CLAUDE\.md`\.\n\n---\n\nNever push to main\.\n$/);
+});
+
+test('what Codex cuts off does not count against its budget', () => {
+  const { open } = audited({ 'AGENTS.md': 'x'.repeat(40_000) });
+  const files = new InstructionFiles(worktreeOf(open()), ['codex']);
+  assert.equal(heaviestLoad(files, []).tokens, 32_768 / 4);
+});
+
+test('Gemini gets its rule in the file that it is set to read', () => {
+  const { open } = audited({
+    '.gemini/settings.json': '{ "context": { "fileName": "AGENTS.md" } }',
+    'GEMINI.md': 'Old.\n',
+  });
+  assert.equal(new InstructionFiles(worktreeOf(open()), ['gemini']).ruleFile(), 'AGENTS.md');
 });

@@ -102,6 +102,21 @@ test('a command gets the smallest change that cured it, and its neighbours none'
   assert.equal(await corrected('pytest -q  # in an active environment\nuv run pytest -q', bare, python), undefined);
 });
 
+test('a sentence that only describes a command does not mislead', async () => {
+  const project = audited({
+    'CLAUDE.md': 'Run `pytest` first. Slow tests are part of the normal `pytest tests/` run.\n',
+    'uv.lock': 'uv pytest',
+  });
+  project.talk(4, (talk) =>
+    talk.shell('pytest -q', "E   ModuleNotFoundError: No module named 'a'", 4).shell('uv run pytest -q', '2 passed'),
+  );
+  await project.scan();
+  assert.deepEqual(
+    (await project.findings()).map(({ message }) => message.replace(/.* say /, '')),
+    ['`uv run pytest`.'],
+  );
+});
+
 test('a script gives way to the one that wraps it', async () => {
   const scripts = manifest({
     test: 'vitest',

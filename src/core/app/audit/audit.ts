@@ -21,6 +21,7 @@ import type { Context } from '../context';
 import { inputsOf } from '../proposals/inputs';
 import { admitDrafts, saveProposals, updateBatch } from '../proposals/submit';
 import { change } from '../publish';
+import { readIgnored } from './ignored';
 
 export interface ListedFinding extends Omit<AuditFinding, 'repair' | 'guard'> {
   /** What Forge offers: a change to review, or a guard, which may be on already. */
@@ -58,7 +59,7 @@ export async function proposeFix({ project }: Context, id: string): Promise<stri
 /** The id of the lesson whose guard would stop what an ignored line forbids. The line is recorded as one if need be. */
 export async function guardLine({ project }: Context, id: string): Promise<string> {
   const inputs = inputsOf(project);
-  const finding = requireFinding(await inputs.ignored, id);
+  const finding = requireFinding(await readIgnored(project, inputs), id);
   const known = guardingLesson(inputs.lessons, finding);
   if (known) return known.id;
   const { guard, evidence } = finding;
@@ -75,7 +76,7 @@ export async function findingsOf(project: Project, inputs: Inputs): Promise<Audi
   return inOrder([
     ...misleading,
     ...staleFindings(stale),
-    ...(await inputs.ignored),
+    ...(await readIgnored(project, inputs)),
     ...findContradictions(survey),
     ...findDuplicates(survey),
     ...answeredFindings(survey.files, pairs),

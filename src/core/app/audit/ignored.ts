@@ -1,5 +1,5 @@
 import { buildId, shortHash } from '../../base';
-import { breachesIn, findIgnored, watchedIn, type AuditFinding } from '../../guidance';
+import { breachesIn, findIgnored, watchedIn, type AuditFinding, type Watched } from '../../guidance';
 import type { Evidence } from '../../learn';
 import { loadConversation } from '../../observe';
 import type { Inputs } from '../../proposals';
@@ -7,17 +7,16 @@ import type { Project } from '../../store';
 
 const CACHE = 'breaches';
 
-/** The lines that people wrote and agents break. A rule that Forge wrote has its scorecard instead. */
+/** The lines that people wrote and agents break, as far as the lessons show. A scan needs no more. */
+export async function ignoredInLessons(inputs: Inputs): Promise<AuditFinding[]> {
+  const hasCures = inputs.lessons.some(({ cure }) => cure);
+  return hasCures ? findIgnored(inputs.tree, await watchedLines(inputs), [], inputs.lessons) : [];
+}
+
+/** The same, by every call and prompt too. */
 export async function readIgnored(project: Project, inputs: Inputs): Promise<AuditFinding[]> {
-  const { conversations, instructions, proposals, tree, lessons } = inputs;
-  if (conversations.length === 0) return [];
-  const own = new Set(
-    proposals.flatMap(({ status, lessonId, rule }) => (status === 'applied' && lessonId ? rule?.text : [])),
-  );
-  const watched = (await inputs.survey).files
-    .filter(({ path }) => instructions.readersOf(path).length > 0)
-    .flatMap(watchedIn)
-    .filter(({ order }) => !own.has(order.passage.text));
+  const { conversations, instructions, tree, lessons } = inputs;
+  const watched = conversations.length > 0 ? await watchedLines(inputs) : [];
   if (watched.length === 0) return [];
 
   // Finding a breach means reading every call, so each conversation's are kept until the lines change.
@@ -38,4 +37,15 @@ export async function readIgnored(project: Project, inputs: Inputs): Promise<Aud
     entries.map(([, breaches]) => breaches),
     lessons,
   );
+}
+
+/** A rule that Forge wrote has its scorecard instead. */
+async function watchedLines({ proposals, survey, instructions }: Inputs): Promise<Watched[]> {
+  const own = new Set(
+    proposals.flatMap(({ status, lessonId, rule }) => (status === 'applied' && lessonId ? rule?.text : [])),
+  );
+  return (await survey).files
+    .filter(({ path }) => instructions.readersOf(path).length > 0)
+    .flatMap(watchedIn)
+    .filter(({ order }) => !own.has(order.passage.text));
 }

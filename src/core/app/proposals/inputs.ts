@@ -39,7 +39,7 @@ import {
 } from '../../observe';
 import type { Inputs } from '../../proposals';
 import type { Project } from '../../store';
-import { readIgnored } from '../audit/ignored';
+import { ignoredInLessons } from '../audit/ignored';
 import { readScanState } from '../scan/state';
 import { readSpentRules } from './spent-rules';
 
@@ -54,7 +54,7 @@ export function inputsOf(project: Project): Inputs {
     guidance: () => readGuidance(inputs.tree),
     survey: () => surveyGuidance(inputs.tree),
     faults: async () => findFaults(await inputs.survey, inputs.lessons),
-    ignored: () => readIgnored(project, inputs),
+    ignored: () => ignoredInLessons(inputs),
     budget: () => project.contextBudget ?? readScanState(project)?.contextBudget ?? DEFAULT_BUDGET,
     notes: () => readNotes(inputs.tree, memoriesOf(project)),
     skills: () => readSkills(project),

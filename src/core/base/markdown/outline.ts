@@ -54,6 +54,8 @@ export function outlineOf(text: string, detail: keyof typeof OPTIONS = 'blocks')
 }
 
 export class Outline {
+  private enclosed?: Enclosure[];
+
   constructor(
     readonly text: string,
     /** The top-level blocks. Front matter is none, and a line with only a tag is a thematic break. */
@@ -70,7 +72,8 @@ export class Outline {
 
   /** What stands between paired tags. A tag that is shown as code, or that has no partner, encloses nothing. */
   get enclosures(): Enclosure[] {
-    const found: Enclosure[] = [];
+    if (this.enclosed) return this.enclosed;
+    const found: Enclosure[] = (this.enclosed = []);
     const open = new Map<string, number[]>();
     const isProse = ({ type }: Nodes): boolean => /^(?:paragraph|heading|html|thematicBreak)$/.test(type);
     for (const node of nodesIn(this.blocks, (each) => !isProse(each)).filter(isProse)) {

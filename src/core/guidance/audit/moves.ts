@@ -93,8 +93,8 @@ export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFindi
       finding.repair?.changes[1]?.path === move.finding.repair?.changes[1]?.path;
     if (chosen.length < MOST_MOVES && !chosen.some(clashes)) chosen.push(move);
   }
-  const own = count(size, 'token');
-  const message = `${agentName(agent)} loads about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file has ${own}${largestIn(largest)}.`;
+  const own = size.toLocaleString('en');
+  const message = `${agentName(agent)} loads about ${count(tokens, 'token')} before any work, where the budget is ${budget.toLocaleString('en')}. This file gives ${own} of them${largestIn(largest)}.`;
   return [findingAt(spotAt(largest, 0), 'over_budget', message), ...chosen.map(({ finding }) => finding)];
 }
 

@@ -3,7 +3,7 @@ import { parseCommand, purposeOf, subjectOf, type SimpleCommand } from '../../ca
 import { matchesAttempt, type Lesson } from '../../learn';
 import { RUNNERS } from '../../observe';
 import { linesOf } from '../files/text';
-import { codeIn, isShellLine, passagesOf, type Passage } from '../instructions/passages';
+import { codeIn, isShellLine, passagesOf, sentencesOf, wordsIn, type Passage } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { isShunned, shellCall } from './stances';
 import type { Teaching } from './wrong-paths';
@@ -67,7 +67,7 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
   return [...survey.files, ...survey.companions()].flatMap((file) => {
     if (!failed.some(({ program }) => file.text.includes(program))) return [];
     return commandsIn(file)
-      .filter((given) => fails(given) && !isShunned(file, given.line, given.text))
+      .filter((given) => fails(given) && isToFollow(given) && !isShunned(file, given.line, given.text))
       .flatMap((given): Teaching[] => {
         const right = cure && corrected(survey, given, cure, lesson);
         if (cure && tellsOfCure(survey, file, given, cure, right)) return [];
@@ -95,6 +95,13 @@ const commandsIn = rememberFor((file: Surveyed): Given[] => {
     );
   });
 });
+
+/** A sentence that only tells what a command does gives nothing to follow. */
+function isToFollow({ passage, text }: Given): boolean {
+  const sentence = sentencesOf(passage.text).find((each) => each.includes(text)) ?? '';
+  const before = wordsIn(sentence.slice(0, sentence.indexOf(text)));
+  return /^(?:code|row)$/.test(passage.kind) || !/\b(?:the|an?|normal|default|usual|each|every) `?$/i.test(before);
+}
 
 function failedCommandsOf({ failing, title, evidence }: Lesson): SimpleCommand[] {
   const calls = evidence.flatMap(({ label, excerpt }) => (label === 'Failed' ? excerpt.replace(/\n[^]*/, '') : []));

@@ -21,9 +21,13 @@ export function heaviestLoad(
   files: InstructionFiles,
   guidance: readonly Guidance[],
 ): { agent: Agent; tokens: number; parts: [path: string, tokens: number][] } {
+  const readBy = (agent: Agent, text: string): string =>
+    agent === 'codex' ? Buffer.from(text).subarray(0, files.settings.codexBytes).toString() : text;
   const loads = files.agents.map((agent) => {
     const parts = [
-      ...files.loadedBy(agent).map((path): [string, number] => [path, estimateTokens(files.text(path) ?? '')]),
+      ...files
+        .loadedBy(agent)
+        .map((path): [string, number] => [path, estimateTokens(readBy(agent, files.text(path) ?? ''))]),
       ...guidance
         .filter(({ path }) => isFor(agent, path))
         .map(({ path, text }): [string, number] => [path, estimateTokens(standingPart(path, text))]),
