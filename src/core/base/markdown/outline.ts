@@ -40,7 +40,7 @@ const OPTIONS = {
 };
 
 /** Parsing takes over a millisecond a kilobyte, and one edit asks about the same few texts many times. */
-const MAX_REMEMBERED = 8;
+const MAX_REMEMBERED = 32;
 const remembered = new Map<string, Outline>();
 
 /** The structure of a text with LF line endings. With `inline`, its tables, code spans and links too. */

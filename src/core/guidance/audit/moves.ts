@@ -26,7 +26,7 @@ import type { Guidance } from '../instructions/guidance';
 import { homeFor } from '../instructions/scoped';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { validName } from '../skills/lint/header';
-import { mentionsIn } from '../stale/mentions';
+import { possibleMentionsIn } from '../stale/mentions';
 import { clean } from '../stale/paths';
 import { findingAt, spotAt, type AuditFinding } from './finding';
 
@@ -185,7 +185,9 @@ function folderOfPaths(listing: Listing, title: string, body: string): string | 
 
 /** A name that fits several paths tells nothing. */
 function pathsIn(listing: Listing, text: string): string[] {
-  const named = mentionsIn(text).map(({ kind, name }) => (kind === 'path' ? listing.endingIn(clean(name)) : []));
+  const named = possibleMentionsIn(text).map(({ kind, name }) =>
+    kind === 'path' ? listing.endingIn(clean(name)) : [],
+  );
   return unique(named.flatMap((found) => (found.length === 1 ? found : [])));
 }
 

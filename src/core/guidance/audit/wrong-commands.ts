@@ -64,8 +64,13 @@ export function wrongCommands(survey: Survey, lesson: Lesson): Teaching[] {
     return cure?.kind === 'add' && usual.every(has) && usual.some((word) => word.length > 2);
   };
 
+  // Only a file that may give the command is parsed.
+  const spellings = (isSetup ? failed.map(({ program }) => program) : subjects).map((each) =>
+    escapePattern(each).replaceAll(' ', ' (?:.* )?'),
+  );
+  const calls = new RegExp(String.raw`\b(?:${spellings.join('|')})\b`);
   return [...survey.files, ...survey.companions()].flatMap((file) => {
-    if (!failed.some(({ program }) => file.text.includes(program))) return [];
+    if (!calls.test(file.text)) return [];
     return commandsIn(file)
       .filter((given) => fails(given) && isToFollow(given) && !isShunned(file, given.line, given.text))
       .flatMap((given): Teaching[] => {

@@ -34,7 +34,7 @@ export function wrongPaths(survey: Survey, lesson: Lesson): Teaching[] {
       ? existsSync(join(survey.tree.root, whole))
       : !isMissing(survey, { ...mention, file });
   return [...survey.files, ...(pairs.length > 0 ? survey.companions() : [])].flatMap((file) => {
-    if (!pairs.some(([wrong]) => file.text.includes(wrong.replace(/.*\//, '')))) return [];
+    if (!pairs.some(([wrong]) => file.text.includes(shortestNameOf(wrong)))) return [];
     return pathsIn(file).flatMap((mention): Teaching | [] => {
       const { name, line } = mention;
       const pair = pairs.find(([wrong]) => isTailOf(wrong, clean(name)) || clean(name).startsWith(`${wrong}/`));
@@ -91,4 +91,10 @@ function correctedPath(name: string, [wrong, right]: [string, string?]): string 
   if (path.length > wrong.length) return spelledLike(name, clean(right + path.slice(wrong.length)));
   const above = wrong.slice(0, -path.length);
   return right === '.' ? undefined : spelledLike(name, right.startsWith(above) ? right.slice(above.length) : right);
+}
+
+/** The least that a line could call the path by, which spares parsing most files. */
+function shortestNameOf(path: string): string {
+  const names = path.split('/');
+  return names.slice(names.at(-1)?.includes('.') ? -1 : -2).join('/');
 }

@@ -76,8 +76,7 @@ function underHeading(file: string, text: string, title: string | undefined): st
   const last = list?.children.at(-1) ?? blocks.at(-1);
   if (!last) return undefined;
   const added = [...(list && !list.spread ? [] : ['']), ...wrappedLike(file, list ? markerOf(file, list) : '', text)];
-  const lines = withLines(linesOf(file), lastLine(last), added);
-  return hasRule(lines.join('\n'), text) ? lines : undefined;
+  return hasRule(added.join('\n'), text) ? withLines(linesOf(file), lastLine(last), added) : undefined;
 }
 
 function withRule(file: string, text: string, within = Infinity): string[] {
