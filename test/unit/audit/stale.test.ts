@@ -157,7 +157,7 @@ test('a removed name is no finding where it is a package, a person’s own file,
   const project = audited({
     'AGENTS.md':
       '- Run `npm i -g shop.js`.\n- Copy `.claude/settings.local.json` over.\n- Do not use `src/log.ts`.\n- Logging is in `src/log.ts`.\n',
-    'skills/setup/SKILL.md': 'Read `conf/shop.toml`.\n',
+    'skills/rules-setup/SKILL.md': 'Read `conf/shop.toml`.\n',
     ...Object.fromEntries(gone.map((path) => [path, '{}'])),
   });
   project.commit('Tidy', Object.fromEntries(gone.map((path) => [path, null])));

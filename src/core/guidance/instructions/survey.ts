@@ -39,7 +39,8 @@ export async function surveyGuidance(tree: Worktree): Promise<Survey> {
   );
   const files: Surveyed[] = readEach(tree.root, paths).map((file) => ({
     ...file,
-    isStanding: kindOfTarget(file.path) === 'instructions' || RULES.test(file.path),
+    isStanding:
+      kindOfTarget(file.path) === 'instructions' || (RULES.test(file.path) && kindOfTarget(file.path) !== 'skill'),
   }));
   // An array's loop also visits what is added during it, which follows imports of imports.
   for (const { path, text, isStanding } of files) {
