@@ -1,7 +1,7 @@
 // Hooks load this, so nothing that it imports may load zod. Replay runs the very same code.
 import { posix } from 'node:path';
 import { oneLine } from '../base';
-import type { Call } from '../calls';
+import { isFileEdit, type Call } from '../calls';
 import { matchesAttempt, matchesFailure } from '../learn';
 import type { Advice } from './advice';
 import { BRIEFING_CHARACTERS } from './quote';
@@ -70,7 +70,7 @@ export function guardAgainst(index: readonly Advice[], agent: string, moment: Mo
     if (each.trigger) return matchesAttempt(each.trigger, call);
     if (each.guard === 'lines') return readded.includes(each.id);
     if (call.action === 'shell') return each.stated?.failing !== undefined && call.input.includes(each.stated.failing);
-    return changesFiles(call) && call.paths.some((path) => covers(each, path));
+    return isFileEdit(call) && call.paths.some((path) => covers(each, path));
   });
   return (
     advice && { text: `${headingOf('guard', [advice])}\n> ${advice.text}`, given: [{ advice, occasion: 'guard' }] }
@@ -130,14 +130,10 @@ function mayConcern(hints: Advice['hints'], { tool, input }: Call): boolean {
 }
 
 function filesOf(call: Call): string[] {
-  if (call.action !== 'shell') return call.action === 'read' || changesFiles(call) ? call.paths : [];
+  if (call.action !== 'shell') return call.action === 'read' || isFileEdit(call) ? call.paths : [];
   return [...call.input.matchAll(PRINTED)]
     .flatMap((match) => match[1]?.match(/"[^"]+"|'[^']+'|\S+/g) ?? [])
     .map((word) => word.replace(/^["']|["']$/g, ''))
     .filter((word) => /^[^-].*\.\w+$|^[A-Z]\w+$/.test(word))
     .map((word) => posix.join(call.cwd ?? '', word));
-}
-
-function changesFiles({ action }: Call): boolean {
-  return action === 'edit' || action === 'write';
 }

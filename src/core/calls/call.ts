@@ -60,9 +60,14 @@ export const outlineOf = remember((line): string | undefined => {
   return outline.join(' && ');
 });
 
+/** A call of the agent's own tool for editing or writing a file. */
+export function isFileEdit({ action }: Pick<Call, 'action'>): boolean {
+  return action === 'edit' || action === 'write';
+}
+
 /** Whether a call changes files: through an editing tool, a stream editor, a script written on the spot or by accepting snapshots. */
 export function isEditing({ action, input }: Call): boolean {
-  if (action !== 'shell') return action === 'edit' || action === 'write';
+  if (action !== 'shell') return isFileEdit({ action });
   return /\b(?:sed|perl) -\w*i|\bcat >(?!>? ?["']?(?:\/tmp|\/private|\$))|\b(?:python3?|node|ruby) (?:- )?<<|\bgit (?:apply|restore|stash|checkout --)|\binsta accept|--(?:accept|bless|update-?[sS]napshots?|snapshot-update)\b|\b(?:INSTA_UPDATE|UPDATE_[A-Z]+)=|(?:jest|vitest|test)\b.* -u(?:pdate)?\b/.test(
     input,
   );

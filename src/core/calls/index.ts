@@ -14,6 +14,7 @@ export {
   commandsOf,
   directoryOf,
   isEditing,
+  isFileEdit,
   isGlance,
   nameOf,
   onlyLooks,

@@ -57,6 +57,6 @@ export { Lesson, Sighting } from './lesson';
 export { mineConversations } from './mine';
 export { holdsSecret, isQuotable } from './quotable';
 export { readRecorded, recordLandmine, recordName, type LandmineRecord } from './recorded';
-export { eventRef, parseRef } from './refs';
+export { conversationOf, eventRef, parseRef } from './refs';
 export { SkillUse } from './skill-use';
 export { commandOf, isHandover } from './workflows/steps';

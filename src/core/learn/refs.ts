@@ -19,3 +19,9 @@ export function parseRef(ref: string): Ref {
   const [conversationId = '', eventId] = ref.split('#');
   return { kind: 'conversation', conversationId, eventId: eventId || undefined };
 }
+
+/** What tells one conversation's evidence from another's. Any other evidence stands for itself. */
+export function conversationOf({ ref }: { ref: string }): string {
+  const place = parseRef(ref);
+  return place.kind === 'conversation' ? place.conversationId : ref;
+}

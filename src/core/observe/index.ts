@@ -1,5 +1,5 @@
 // What happened: git, transcripts, episodes and the checkout.
-export { RUNNERS, parseManifest, type Defined, type RunnerName } from './checkout/runners';
+export { RUNNERS, parseManifest, type RunnerName } from './checkout/runners';
 export { readProjectFile, readScripts, type Script } from './checkout/scripts';
 export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal } from './chronicle/signals';
 export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';

@@ -18,12 +18,14 @@ export function effectOf(draft: ProposalDraft): Effect {
   return before === null ? 'add' : after === null ? 'remove' : 'change';
 }
 
+/** It corrects lines that are there, and adds nothing of its own. */
+export function isMending(category: ProposalDraft['category']): boolean {
+  return category === 'drift' || category === 'repair';
+}
+
 /** It says what is stale and has no diff, because only a person can word the repair. */
 export function isQuestion({ category, changes }: Pick<ProposalDraft, 'category' | 'changes'>): boolean {
-  return (
-    (category === 'drift' || category === 'repair') &&
-    changes.every(({ before, after }) => before !== null && before === after)
-  );
+  return isMending(category) && changes.every(({ before, after }) => before !== null && before === after);
 }
 
 /** It changes Forge's entry among an agent's settings. The other connection is Forge's skill, a file of its own. */

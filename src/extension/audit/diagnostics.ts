@@ -29,8 +29,10 @@ export function registerDiagnostics(forge: Forge): void {
     const place = vscode.languages.match(SELECTOR, document) ? forge.folders.holding(document.uri) : undefined;
     if (!place) return [];
     const { folder, path } = place;
+    const findings = found.get(folder.path) ?? [];
+    if (findings.length === 0) return [];
     const names = [path, realPath(folder, path)];
-    const own = found.get(folder.path)?.filter(({ file }) => names.includes(file)) ?? [];
+    const own = findings.filter(({ file }) => names.includes(file));
     return own.flatMap((finding) => {
       const line = lineOf(document, finding);
       return line ? { finding, folder, diagnostic: toDiagnostic(line, finding, folder) } : [];
@@ -118,9 +120,7 @@ function toDiagnostic(
   { root }: Folder,
 ): vscode.Diagnostic {
   const { Warning, Information } = vscode.DiagnosticSeverity;
-  const range = line.range.with(
-    line.range.start.translate(0, Math.min(line.firstNonWhitespaceCharacterIndex, line.text.length)),
-  );
+  const range = line.range.with(line.range.start.translate(0, line.firstNonWhitespaceCharacterIndex));
   const diagnostic = new vscode.Diagnostic(range, plainText(message), MILD.test(code) ? Information : Warning);
   const place =
     other && new vscode.Location(vscode.Uri.file(join(root, other.file)), new vscode.Position(other.line - 1, 0));

@@ -3,7 +3,7 @@ import { test } from 'node:test';
 import { switchGuard } from '../../../src/core/app/agents/guards';
 import { guardLine } from '../../../src/core/app/audit/audit';
 import { hook } from '../delivery/support';
-import { audited, manifest, pending } from './support';
+import { audited, manifest, pending, skipsUv } from './support';
 
 const ignored = async (project) =>
   (await project.findings()).flatMap(({ code, line, message }) => (code === 'ignored' ? `${line} ${message}` : []));
@@ -92,11 +92,7 @@ test('a check that is due before each commit, and one that people had to ask for
 
 test('a rule that is already there is said to be ignored, and is not proposed again', async () => {
   const project = audited({ 'CLAUDE.md': 'Always run tests with `uv run pytest`.\n', 'uv.lock': 'uv pytest' });
-  project.talk(4, (talk) =>
-    talk
-      .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-      .shell('uv run pytest -q', '2 passed'),
-  );
+  project.talk(4, skipsUv);
   const proposals = await project.scan();
   assert.deepEqual([pending(proposals), proposals.map(({ reason }) => reason)], [[], ['already_said']]);
   assert.match(JSON.stringify(proposals[0].gates), /Line 1 of `CLAUDE.md` already says this, and is being ignored/);

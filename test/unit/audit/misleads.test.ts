@@ -5,7 +5,7 @@ import { findProposals } from '../../../src/core/app/proposals/find';
 import { readProposals } from '../../../src/core/formats/queue/records';
 import { readLessons, saveMined } from '../../../src/core/learn/catalogue';
 import { approve, lessonOf, undo } from '../proposals/support';
-import { audited, guessesEnding, manifest, pending } from './support';
+import { audited, guessesEnding, manifest, pending, skipsUv } from './support';
 
 const WRONG = '- Check `.lint.yml` first.\n';
 const RIGHT = '- Check `.lint.yaml` first.\n';
@@ -16,6 +16,7 @@ const COPIES = [
   '.claude/commands/review.md',
   '.claude/agents/critic.md',
 ];
+const PYTHON = { 'pyproject.toml': '', 'uv.lock': 'uv pytest' };
 const BROKEN_HEADER = '---\nname: tidy\ndescription: Tidies: all\n---\n';
 
 test('a line that teaches a mistake is corrected in every copy, gets no rule, and can be undone', async () => {
@@ -92,14 +93,9 @@ test('a command gets the smallest change that cured it, and its neighbours none'
     'go vet ./...           # vets\ngo build ./...         # builds',
   );
 
-  const bare = (talk) =>
-    talk
-      .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-      .shell('uv run pytest -q', '2 passed');
-  const python = { 'pyproject.toml': '', 'uv.lock': 'uv pytest' };
-  assert.equal(await corrected('pytest -q', bare, python), 'uv run pytest -q');
-  assert.equal(await corrected('# Wrong:\npytest -q', bare, python), undefined);
-  assert.equal(await corrected('pytest -q  # in an active environment\nuv run pytest -q', bare, python), undefined);
+  assert.equal(await corrected('pytest -q', skipsUv, PYTHON), 'uv run pytest -q');
+  assert.equal(await corrected('# Wrong:\npytest -q', skipsUv, PYTHON), undefined);
+  assert.equal(await corrected('pytest -q  # in an active environment\nuv run pytest -q', skipsUv, PYTHON), undefined);
 });
 
 test('a sentence that only describes a command does not mislead', async () => {
@@ -170,11 +166,9 @@ test('a warning about the wrong path stays, plain words are corrected, and a cop
 });
 
 test('a wrapper goes after the variables, whatever the arguments, and not into an active environment', async () => {
-  const bare = (talk) =>
-    talk
-      .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-      .shell('uv run pytest -q', '2 passed');
-  const python = { 'pyproject.toml': '', 'uv.lock': 'uv pytest' };
-  assert.equal(await corrected('DEBUG=1 pytest -x\npytest', bare, python), 'DEBUG=1 uv run pytest -x\nuv run pytest');
-  assert.equal(await corrected('source .venv/bin/activate\npytest -q', bare, python), undefined);
+  assert.equal(
+    await corrected('DEBUG=1 pytest -x\npytest', skipsUv, PYTHON),
+    'DEBUG=1 uv run pytest -x\nuv run pytest',
+  );
+  assert.equal(await corrected('source .venv/bin/activate\npytest -q', skipsUv, PYTHON), undefined);
 });

@@ -42,3 +42,9 @@ export const manifest = (scripts) => JSON.stringify({ scripts });
 /** The agent looks for the lint configuration under the wrong ending, and then finds it. */
 export const guessesEnding = (talk) =>
   talk.shell('cat .lint.yml', 'cat: .lint.yml: No such file or directory', 1).shell('cat .lint.yaml', 'rules: all');
+
+/** The agent runs the tests outside the project's environment, and then inside it. */
+export const skipsUv = (talk) =>
+  talk
+    .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
+    .shell('uv run pytest -q', '2 passed');

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { claudeFolder } from '../../../scripts/sample/transcript.mjs';
 import { writeFile } from '../../support/scratch';
-import { audited, pending } from '../audit/support';
+import { audited, pending, skipsUv } from '../audit/support';
 
 const NOTES = {
   '.learnings/LEARNINGS.md':
@@ -16,11 +16,7 @@ const brief = (project, task) => project.json('brief', task).markdown;
 
 test('the team’s notes reach briefings, and what they say is not proposed', async () => {
   const project = audited(NOTES);
-  project.talk(3, (talk) =>
-    talk
-      .shell('pytest -q', "E   ModuleNotFoundError: No module named 'sqlalchemy'", 4)
-      .shell('uv run pytest -q', '2 passed'),
-  );
+  project.talk(3, skipsUv);
   const proposals = await project.scan();
   assert.deepEqual([pending(proposals), proposals.map(({ reason }) => reason)], [[], ['already_said']]);
   assert.match(JSON.stringify(proposals[0].gates), /The note `docs\/solutions\/imports.md` already says this/);

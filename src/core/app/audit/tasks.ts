@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { ForgeError, count, day } from '../../base';
 import { taskPrompt } from '../../brief';
 import { readLessons, requireLesson, type Lesson } from '../../learn';
-import { listConversations, loadConversation } from '../../observe';
+import { listConversations } from '../../observe';
 import type { Project } from '../../store';
 import { scoreTask, type Score } from '../../verify';
 import type { Context } from '../context';
@@ -37,12 +37,7 @@ export function listTasks({ project }: Pick<Context, 'project'>): Task[] {
   );
   const handed = lessons.filter((lesson) => lesson.task && handedAt(lesson));
   const conversations = handed.length > 0 ? listConversations(project) : [];
-  const hadChance = chancesOf(
-    project.store,
-    handed,
-    conversations,
-    (id) => loadConversation(project, id)?.events ?? [],
-  );
+  const hadChance = chancesOf(project, handed, conversations);
   return lessons.flatMap((lesson) => {
     const [task, at] = [taskOf(lesson), handedAt(lesson)];
     return task

@@ -1,16 +1,12 @@
 import { buildId, shortHash } from '../../base';
 import { isOpportunity, type Lesson } from '../../learn';
-import type { ConversationEvent, ConversationSummary } from '../../observe';
-import type { Store } from '../../store';
+import { loadConversation, type ConversationSummary } from '../../observe';
+import type { Project } from '../../store';
 import type { HadChance } from '../../verify';
 
 /** Finding a chance means reading every call, so the answer for each lesson and conversation is cached. */
-export function chancesOf(
-  store: Store,
-  lessons: Lesson[],
-  conversations: ConversationSummary[],
-  eventsOf: (conversationId: string) => ConversationEvent[],
-): HadChance {
+export function chancesOf(project: Project, lessons: Lesson[], conversations: ConversationSummary[]): HadChance {
+  const { store } = project;
   const keyOf = ({ id, revision }: ConversationSummary): string => `${id} ${revision}`;
   const tables = lessons.flatMap(({ id, trigger }) => {
     const cache = { name: `chances/${id}`, key: shortHash(buildId(), JSON.stringify(trigger) ?? '') };
@@ -26,7 +22,7 @@ export function chancesOf(
   const grown = new Set<(typeof tables)[number]>();
   for (const conversation of conversations) {
     const missing = tables.filter(({ known }) => !(keyOf(conversation) in known));
-    const events = missing.length > 0 ? eventsOf(conversation.id) : [];
+    const events = missing.length > 0 ? (loadConversation(project, conversation.id)?.events ?? []) : [];
     for (const table of missing) {
       table.known[keyOf(conversation)] = events.some(
         (event) => event.type === 'call' && isOpportunity(table.trigger, event),

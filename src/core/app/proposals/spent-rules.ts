@@ -1,5 +1,4 @@
 import { guardedAct } from '../../brief';
-import { loadConversation } from '../../observe';
 import { acceptedRules, type AcceptedRule, type Inputs } from '../../proposals';
 import type { Project } from '../../store';
 import { scorecardsOf, type Scorecard } from '../../verify';
@@ -15,7 +14,7 @@ export function scorecardsFor(project: Project, inputs: Inputs, accepted: readon
     conversations,
     instructions,
     deliveries: readDeliveries(project),
-    hadChance: chancesOf(project.store, lessons, conversations, (id) => loadConversation(project, id)?.events ?? []),
+    hadChance: chancesOf(project, lessons, conversations),
     canGuard: (lesson) => guardedAct(lesson) !== undefined && !isGuarded(project, lesson),
   });
 }

@@ -5,6 +5,7 @@ import {
   commandsOf,
   directoryOf,
   holdsWord,
+  isFileEdit,
   isGlance,
   isInProject,
   isViewer,
@@ -18,7 +19,7 @@ import {
 import { eventRef, matchesAttempt, shapesOf, type Evidence, type Trigger } from '../../learn';
 import type { CallEvent, Conversation } from '../../observe';
 import type { Guidance } from '../instructions/guidance';
-import { codeIn, isShellLine, passagesOf, sentencesOf, wordsIn } from '../instructions/passages';
+import { codeIn, introductionOf, isShellLine, passagesOf, sentencesOf, wordsIn } from '../instructions/passages';
 import { ordersIn, shellCall, type Order } from './stances';
 
 /** One command or path of an order. */
@@ -81,18 +82,20 @@ export function breachesIn(watched: readonly Watched[], { id, events, root }: Co
   const found: Record<string, Evidence> = {};
   const checkable = watched.filter(({ attempts, path }) => attempts.length > 0 || path);
   const owed = new Set(watched.filter(({ before }) => before));
-  let [asked, hasChanged] = ['', false];
+  let [unasked, hasChanged] = [checkable, false];
   for (const event of events) {
     const note = ({ key }: Watched, label: string, excerpt: string): void => {
       found[key] ??= { ref: eventRef(id, event.id), timestamp: event.at, excerpt: clip(oneLine(excerpt), 300), label };
     };
     if (event.type === 'prompt') {
-      asked = event.text;
-      const isPersons = event.via !== 'command' && asked.length <= LONGEST_REPROACH && REPROACH.test(asked);
-      for (const each of isPersons ? watched : []) if (reproaches(asked, each)) note(each, 'Said', asked);
+      const { text, via } = event;
+      const isReproach = REPROACH.test(text);
+      unasked = checkable.filter(({ code }) => isReproach || !holdsWord(text, code));
+      const isPersons = isReproach && via !== 'command' && text.length <= LONGEST_REPROACH;
+      for (const each of isPersons ? watched : []) if (reproaches(text, each)) note(each, 'Said', text);
     } else if (event.type === 'call') {
       hasChanged ||=
-        changesFiles(event) && event.paths.some((path) => isInProject(path) && !/\.(?:mdx?|txt)$/.test(path));
+        isFileEdit(event) && event.paths.some((path) => isInProject(path) && !/\.(?:mdx?|txt)$/.test(path));
       for (const command of owed.size > 0 && !isGlance(event) ? commandsOf(event) : []) {
         // Agents also commit in repositories that they make for a test.
         const isHere =
@@ -104,10 +107,8 @@ export function breachesIn(watched: readonly Watched[], { id, events, root }: Co
             note(each, 'Did', showCall(event, command, root));
         }
       }
-      for (const each of checkable) {
-        const isAsked = holdsWord(asked, each.code) && !REPROACH.test(asked);
-        if (!found[each.key] && !isAsked && breaks(event, each)) note(each, 'Did', shown(event, each, root));
-      }
+      for (const each of unasked)
+        if (!found[each.key] && breaks(event, each)) note(each, 'Did', shown(event, each, root));
     }
   }
   return found;
@@ -152,11 +153,7 @@ function attemptsAt(code: string, { sentence, passage }: Order): Trigger['attemp
 function breaks(call: CallEvent, watched: Watched): boolean {
   const { path } = watched;
   if (path === undefined) return breaking(call, watched) !== undefined;
-  return changesFiles(call) && call.paths.some((each) => picomatch.isMatch(each, [path, `${path}/**`], { dot: true }));
-}
-
-function changesFiles({ action }: CallEvent): boolean {
-  return action === 'edit' || action === 'write';
+  return isFileEdit(call) && call.paths.some((each) => picomatch.isMatch(each, [path, `${path}/**`], { dot: true }));
 }
 
 /** Another command with the same purpose keeps the line's spirit. */
@@ -168,18 +165,17 @@ function mayRun(command: SimpleCommand, code: string): boolean {
 
 /** The commands of a block that a sentence introduces as due before a commit, each as an order of its own. */
 function orderedCommandsIn(file: Guidance): Order[] {
-  return passagesOf(file).flatMap((passage) => {
-    const lead = wordsIn(sentencesOf(passage.lead).at(-1) ?? '');
-    const [, moment] = DUE.exec(passage.headings.at(-1) ?? '') ?? DUE.exec(lead) ?? [];
-    const commands =
-      moment && isShellLine(passage)
-        ? parseCommand(passage.text).filter(({ program, incidental }) => program !== 'git' && !incidental)
-        : [];
-    return commands.map(({ text }) => ({
-      ...{ passage, sentence: `Run ${inlineCode(text)} before you ${moment?.toLowerCase()}.` },
-      ...{ forbids: false, isConditional: true, wanted: [text], shunned: [] },
-    }));
-  });
+  return passagesOf(file)
+    .filter(isShellLine)
+    .flatMap((passage) => {
+      const [, moment] = DUE.exec(passage.headings.at(-1) ?? '') ?? DUE.exec(introductionOf(passage)) ?? [];
+      if (!moment) return [];
+      const commands = parseCommand(passage.text).filter(({ program, incidental }) => program !== 'git' && !incidental);
+      return commands.map(({ text }) => ({
+        ...{ passage, sentence: `Run ${inlineCode(text)} before you ${moment.toLowerCase()}.` },
+        ...{ forbids: false, isConditional: true, wanted: [text], shunned: [] },
+      }));
+    });
 }
 
 function breaking(call: CallEvent, { attempts, code }: Watched): SimpleCommand | undefined {

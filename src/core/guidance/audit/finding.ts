@@ -57,7 +57,7 @@ export interface AuditFinding extends Spot {
   guard?: LineGuard;
 }
 
-export const LONGEST_SPOT = 300;
+const LONGEST_SPOT = 300;
 
 /** `index` is zero-based. */
 export function spotAt({ path, text }: Guidance, index: number): Spot {

@@ -1,7 +1,7 @@
 // Lines that people wrote and that agents break all the same. Saying them again would not help, and a guard may.
 import { compareText, count, distinct, groupBy, inlineCode, sharedCount, terms } from '../../base';
 import { listOf } from '../../calls';
-import { isSure, parseRef, type Evidence, type Lesson } from '../../learn';
+import { conversationOf, isSure, type Evidence, type Lesson } from '../../learn';
 import { linesOf } from '../files/text';
 import { askGit, type Worktree } from '../files/worktree';
 import type { Guidance } from '../instructions/guidance';
@@ -80,11 +80,7 @@ function sightingsOf({ sightings, evidence }: Lesson): Evidence[] {
 
 /** One of each conversation, newest first. */
 function conversationsOf(evidence: readonly Evidence[]): Evidence[] {
-  const idOf = ({ ref }: Evidence): string => {
-    const parsed = parseRef(ref);
-    return parsed.kind === 'conversation' ? parsed.conversationId : ref;
-  };
-  return distinct(evidence, idOf).sort((left, right) => compareText(right.timestamp, left.timestamp));
+  return distinct(evidence, conversationOf).sort((left, right) => compareText(right.timestamp, left.timestamp));
 }
 
 /** Empty when git cannot tell: for a file that it does not track, or a line as old as the history that it has. */

@@ -4,6 +4,7 @@ import { count, inlineCode, lineAt, splitFrontMatter, sum } from '../../base';
 import { listOf } from '../../calls';
 import { linesOf } from '../files/text';
 import type { InstructionFiles } from '../instructions/files';
+import { readByCodex } from '../instructions/loaded';
 import type { Survey, Surveyed } from '../instructions/survey';
 import { findingAt, spotAt, type AuditFinding } from './finding';
 
@@ -19,9 +20,10 @@ export function findUnloaded(survey: Survey, instructions: InstructionFiles): Au
 
 /** The zero-based line in which Codex stops reading a text, with `room` bytes left for it. */
 export function cutLineOf(text: string, room: number): number | undefined {
-  const bytes = Buffer.from(text.trimEnd());
-  const kept = bytes.subarray(0, room).toString();
-  return bytes.length > room ? lineAt(kept, kept.length) - 1 : undefined;
+  const whole = text.trimEnd();
+  if (Buffer.byteLength(whole) <= room) return undefined;
+  const kept = readByCodex(whole, room);
+  return lineAt(kept, kept.length) - 1;
 }
 
 /** Before the first scan, any agent may be in use. */

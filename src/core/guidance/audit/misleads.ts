@@ -62,18 +62,15 @@ function describe({ occurrences, title, cure }: Lesson, { wrong, right, how }: T
 function repairOf(lesson: Lesson, teachings: Teaching[]): Repair | undefined {
   const editable = teachings.filter(({ file }) => isEditable(file.path));
   const worded = editable.filter(({ edit }) => edit);
-  const [first] = worded.length > 0 ? worded : editable;
+  const covered = worded.length > 0 ? worded : editable;
+  const [first] = covered;
   if (!first) return undefined;
-  const byFile = groupBy(worded.length > 0 ? worded : editable, ({ file }) => file);
+  const byFile = groupBy(covered, ({ file }) => file);
   const places = [...groupBy(teachings, ({ file }) => file.path)].map(([path, own]) => {
     const lines = unique(own.map(({ line }) => line + 1));
     return `${inlineCode(path)} (${lines.length > 1 ? 'lines' : 'line'} ${lines.join(', ')})`;
   });
-  const left = unique(
-    teachings.flatMap((each) =>
-      (worded.length > 0 ? worded : editable).includes(each) ? [] : inlineCode(each.file.path),
-    ),
-  );
+  const left = unique(teachings.flatMap((each) => (covered.includes(each) ? [] : inlineCode(each.file.path))));
   const caveats = [
     left.length > 0 ? ` Correct what is left in ${listOf(left, 'and')} yourself.` : '',
     lesson.cure?.kind === 'environment' ? ` Check that everyone's setup makes ${inlineCode(lesson.cure.text)}.` : '',

@@ -76,11 +76,11 @@ const JOB =
 export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFinding[] {
   const { instructions, guidance, budget } = budgeting;
   const { agent, tokens, parts } = heaviestLoad(instructions, guidance);
-  const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0 && isShared(survey, path));
   const [[path, size = 0] = []] = parts;
   const largest = survey.files.find((file) => file.path === path);
   if (tokens <= budget || !largest) return [];
 
+  const loaded = survey.files.filter(({ path }) => instructions.readersOf(path).length > 0 && isShared(survey, path));
   const chosen: { section: Section; finding: AuditFinding }[] = [];
   const all = loaded.flatMap(sectionsOf).flatMap((section) => {
     const to = toFolder(survey, section, budgeting) ?? toSkill(section, budgeting);

@@ -3,7 +3,7 @@ import { mentionsIn } from '../../analyst';
 import { inlineCode, rememberFor } from '../../base';
 import type { Call } from '../../calls';
 import type { Guidance } from '../instructions/guidance';
-import { passageAt, sentencesOf, statementsOf, wordsIn, type Passage } from '../instructions/passages';
+import { introductionOf, passageAt, sentencesOf, statementsOf, wordsIn, type Passage } from '../instructions/passages';
 
 /** One sentence of guidance that tells agents to do something, or not to. */
 export interface Order {
@@ -24,7 +24,7 @@ const FORBIDS =
   /^(?:(?:you|we|agents?) )?(?:(?:(?:must|should) )?never|(?:must|should) not|do not|don['’]t|avoid|no)\b/i;
 const DEMANDS = new RegExp(`^(?:(?:you|we|agents?) )?(?:always|must|should|only|${VERBS})\\b`, 'i');
 const CONDITION =
-  /\b(?:unless|except|without|when(?:ever)?|if|until|before|after|during|while|where|for|in|on|inside|from|to|with|as|just|yourself|locally|manually|automatically|unconditionally|blindly|casually|repeatedly|twice|again|concurrently|alone|only|until)\b/i;
+  /\b(?:unless|except|without|when(?:ever)?|if|until|before|after|during|while|where|for|in|on|inside|from|to|with|as|just|yourself|locally|manually|automatically|unconditionally|blindly|casually|repeatedly|twice|again|concurrently|alone|only)\b/i;
 /** These read like conditions, and leave no case out. */
 const EVERYWHERE =
   /\b(?:(?:in|for) (?:this|the) (?:repo\w*|project|codebase)|for any\w*(?: reason)?|with(?= `--)|(?<=(?:edit|modify|change|touch) )(?:\w+ ){0,2}(?:in|inside)(?= `)|manually(?=\W*$| edit))/gi;
@@ -61,7 +61,7 @@ const PHRASINGS: [RegExp, string][] = [
 export const ordersIn = rememberFor((file: Guidance): Order[] =>
   statementsOf(file).flatMap((passage) => {
     if (passage.kind === 'row') return [];
-    const [lead, heading] = [wordsIn(sentencesOf(passage.lead).at(-1) ?? ''), passage.headings.at(-1) ?? ''];
+    const [lead, heading] = [introductionOf(passage), passage.headings.at(-1) ?? ''];
     const isListedBan =
       passage.kind === 'item' && /^\W*(?:never|do not|don['’]?ts?)(?: do(?: th\w+)?)?\W*$/i.test(lead || heading);
     return sentencesOf(passage.text).flatMap((written, index) => {

@@ -3,6 +3,7 @@ import { estimateTokens, splitFrontMatter, sum } from '../../base';
 import type { Agent } from '../../observe';
 import type { InstructionFiles } from './files';
 import type { Guidance } from './guidance';
+import { readByCodex } from './loaded';
 
 export const DEFAULT_BUDGET = 4000;
 
@@ -22,7 +23,7 @@ export function heaviestLoad(
   guidance: readonly Guidance[],
 ): { agent: Agent; tokens: number; parts: [path: string, tokens: number][] } {
   const readBy = (agent: Agent, text: string): string =>
-    agent === 'codex' ? Buffer.from(text).subarray(0, files.settings.codexBytes).toString() : text;
+    agent === 'codex' ? readByCodex(text, files.settings.codexBytes) : text;
   const loads = files.agents.map((agent) => {
     const parts = [
       ...files

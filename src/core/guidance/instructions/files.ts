@@ -63,11 +63,6 @@ export class InstructionFiles {
     return this.agents.filter((agent) => this.loads(agent, path));
   }
 
-  /** Whether conversations show that an agent works here. */
-  isInUse(agent: Agent): boolean {
-    return this.inUse.some(([each]) => each === agent);
-  }
-
   /** The existing files that an agent reads at the start of every conversation, with links followed. */
   loadedBy(agent: Agent): string[] {
     return this.wouldLoad(agent).filter((path) => this.text(path) !== null);

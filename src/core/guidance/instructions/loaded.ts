@@ -19,6 +19,10 @@ export const LOADING: Record<Agent, { imports?: true; files(has: (path: string) 
 /** Codex cuts its instructions off here, unless it is set otherwise. */
 export const CODEX_BYTES = 32_768;
 
+export function readByCodex(text: string, bytes: number): string {
+  return Buffer.from(text).subarray(0, bytes).toString();
+}
+
 /** The limit that a `config.toml` sets. The key stands above every table, which spares hooks the parser. */
 export function codexLimitIn(config: string): number | undefined {
   const digits = /^\s*project_doc_max_bytes\s*=\s*([\d_]+)/m.exec(config.replace(/^\s*\[[^]*/m, ''))?.[1];
@@ -41,10 +45,7 @@ export function loadedInstructions(root: string, agent: string): string {
   const { files, imports } = LOADING[agent === 'codex' ? agent : 'claude-code'];
   const names = files((name) => read(name) !== '');
   const text = names.map(read).join('');
-  if (agent === 'codex')
-    return Buffer.from(text)
-      .subarray(0, codexLimitIn(read('.codex/config.toml')) ?? CODEX_BYTES)
-      .toString();
+  if (agent === 'codex') return readByCodex(text, codexLimitIn(read('.codex/config.toml')) ?? CODEX_BYTES);
   // Following every import would need the parser, and this is the one that hides a rule.
   const isImported = imports && !names.includes('AGENTS.md') && /@(?:\.{1,2}\/)?AGENTS\.md/.test(text);
   return isImported ? text + read('AGENTS.md') : text;

@@ -102,6 +102,11 @@ export function sentencesOf(text: string): string[] {
   return sentencesIn(masked).map(({ start, end }) => text.slice(start, end));
 }
 
+/** The words of the last sentence that leads up to a passage. */
+export function introductionOf({ lead }: Passage): string {
+  return wordsIn(sentencesOf(lead).at(-1) ?? '');
+}
+
 export function codeIn(text: string): string[] {
   return splitSpans(text).flatMap((span) => (span.code ? span.text : []));
 }

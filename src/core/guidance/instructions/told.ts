@@ -14,7 +14,7 @@ const NOT_OURS = ['CACHEDIR.TAG', 'pyvenv.cfg'];
 
 const AGENT_FOLDER = String.raw`(?:^|/)\.(?:agents?|amazonq|augment|claude|codex|continue|cursor|forge|gemini|github|junie|kilocode|kiro|opencode|roo|windsurf)`;
 const SHARED = new RegExp(`${AGENT_FOLDER}(?:/|$)|(?:^|/)\\.clinerules(?:/|$)`);
-/** What agents are told besides the files that Forge edits. A package of a monorepo may have these too. */
+/** What agents are told besides their instruction files and skills. A package of a monorepo may have these too. */
 const TOLD = [
   new RegExp(
     String.raw`${AGENT_FOLDER}/(?:(?:agents?|chatmodes|commands?|instructions|output-styles|personas|prompts|rules[\w-]*|steering|workflows)/.+\.(?:mdc?|toml|txt)|(?:copilot-instructions|guidelines)\.md)$`,

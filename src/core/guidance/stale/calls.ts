@@ -69,9 +69,11 @@ const WAYS: Way[] = [
   },
 ];
 
-const PATTERNS = WAYS.map(({ lead }) => {
-  return new RegExp(String.raw`(?<![\w-])(?:${lead})(?: |(?<=:))([a-z][\w-]*(?::[\w-]+)*)(?![\w:=@./*<{[$-])`, 'g');
-});
+const CALLS = WAYS.map(({ kind, lead, own }) => ({
+  kind,
+  own,
+  pattern: new RegExp(String.raw`(?<![\w-])(?:${lead})(?: |(?<=:))([a-z][\w-]*(?::[\w-]+)*)(?![\w:=@./*<{[$-])`, 'g'),
+}));
 
 export const RUNNER = new RegExp(
   `^(?:${PACKAGE_MANAGERS}|${TOOL_RUNNERS}|composer|make|just|mise|cargo|rake|poe|uv|poetry|pdm|hatch|rye)$`,
@@ -80,8 +82,8 @@ export const RUNNER = new RegExp(
 /** The project's own tasks that a line of code would run. */
 export function tasksCalledIn(line: string): { kind: RunnerName; name: string }[] {
   const code = line.replace(/(?:^|\s)#.*/, '');
-  return WAYS.flatMap(({ kind, own }, index) =>
-    [...code.matchAll(PATTERNS[index] ?? /$^/g)].flatMap(([, name = '']) => (own?.test(name) ? [] : { kind, name })),
+  return CALLS.flatMap(({ kind, own, pattern }) =>
+    [...code.matchAll(pattern)].flatMap(([, name = '']) => (own?.test(name) ? [] : { kind, name })),
   );
 }
 

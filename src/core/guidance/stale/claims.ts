@@ -1,7 +1,15 @@
 // Whether a line claims that something is in the project. Guidance is full of names that it only imagines.
 import { escapePattern } from '../../base';
 import { parseCommand, purposeOf, subjectOf } from '../../calls';
-import { codeIn, isShellLine, passageAt, sentencesOf, wordsIn, type Passage } from '../instructions/passages';
+import {
+  codeIn,
+  introductionOf,
+  isShellLine,
+  passageAt,
+  sentencesOf,
+  wordsIn,
+  type Passage,
+} from '../instructions/passages';
 import type { Guidance } from '../instructions/guidance';
 import { runsFile, type Mention } from './mentions';
 
@@ -104,7 +112,7 @@ function surroundingsOf(file: Guidance, { name, line }: Mention): Surroundings |
     return found.startsWith('`') && isOpening ? '\0`' : `${found.slice(0, -name.length)}\0`;
   });
   const [own = '', after = ''] = marked.split('\0').map(wordsIn);
-  const lead = wordsIn(sentencesOf(passage.lead).at(-1) ?? '');
+  const lead = introductionOf(passage);
   const before = /\p{L}.* .* /u.test(own) && !/\bexamples?\b/i.test(lead) ? own : `${lead} ${own}`;
   return { passage, heading: passage.headings.at(-1) ?? '', before: before.trim(), after };
 }

@@ -46,17 +46,16 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
     (mention) => !pathsOf(mention).some((path) => ignored.has(path)) && isOfCheckout(mention),
   );
   const losses = await findLostPaths(tree, unique(kept.flatMap(pathsOf)));
+  const lost = kept.map((mention) => asLost(survey, mention, losses));
 
   const claimed = kept
+    .filter((_, index) => !lost[index])
     .filter(({ name, file }) => file.isStanding && !GENERATED.test(name) && !IN_TOOL_FOLDER.test(clean(name)))
-    .filter((mention) => !asLost(survey, mention, losses) && isClaimed(mention.file, mention))
+    .filter((mention) => isClaimed(mention.file, mention))
     .map((mention) => ({ ...mention, successor: twinOf(listing, mention.name) }))
     .filter((each) => each.successor !== undefined || (isAnchored(listing, each) && standsAlone(each.file, each)));
   const inCode = await namedInCode(tree, unique(claimed.map(({ name }) => clean(name))));
-  return [
-    ...kept.flatMap((mention) => asLost(survey, mention, losses) ?? []),
-    ...claimed.filter(({ name }) => !inCode.has(clean(name))),
-  ];
+  return [...lost.flatMap((each) => each ?? []), ...claimed.filter(({ name }) => !inCode.has(clean(name)))];
 }
 
 /** Whether the name could mean a file that the team commits here. */

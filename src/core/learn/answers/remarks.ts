@@ -8,7 +8,7 @@ import { isCraft, isRoutine, termsOf } from '../corrections/subject';
 import { turnsOf } from '../corrections/turns';
 import type { Evidence } from '../evidence';
 import type { Found, Lesson } from '../lesson';
-import { eventRef, parseRef } from '../refs';
+import { conversationOf, eventRef } from '../refs';
 import { joined, shortened, standingOf, type Block, type Exhibit, type Material } from './exhibit';
 
 /** A sentence or a short prompt, with every time that it was typed. */
@@ -194,9 +194,4 @@ function blockOf(remarks: readonly Remark[], lesson: Lesson | undefined, clues: 
       return { text: [head, ...lines].join('\n'), exhibits: { ...exhibits, [id]: whole } };
     },
   };
-}
-
-function conversationOf({ ref }: Pick<Evidence, 'ref'>): string {
-  const place = parseRef(ref);
-  return place.kind === 'conversation' ? place.conversationId : ref;
 }

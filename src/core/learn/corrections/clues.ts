@@ -1,4 +1,5 @@
 import { clip, inlineCode, oneLine, shortHash, unique } from '../../base';
+import { isFileEdit } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
 import type { Friction } from '../evidence';
 import { eventRef } from '../refs';
@@ -172,12 +173,12 @@ function namedPaths(words: string, changed: readonly string[]): string[] {
 }
 
 function changedPaths({ calls }: Turn): string[] {
-  const changes = calls.filter(({ action, status }) => status === 'ok' && (action === 'edit' || action === 'write'));
+  const changes = calls.filter((call) => call.status === 'ok' && isFileEdit(call));
   return unique(changes.flatMap(({ paths }) => paths)).filter((path) => !/^(?:[/~]|[A-Za-z]:)/.test(path));
 }
 
 function describeCall({ action, tool, input, paths: [path] }: CallEvent): string {
   if (action === 'shell') return inlineCode(clip(oneLine(input), 80));
-  if ((action === 'edit' || action === 'write') && path) return `a change to ${inlineCode(path)}`;
+  if (isFileEdit({ action }) && path) return `a change to ${inlineCode(path)}`;
   return `a call of ${inlineCode(tool)}`;
 }

@@ -1,4 +1,5 @@
 import { rememberFor, sum } from '../../base';
+import { isFileEdit } from '../../calls';
 import type { Conversation } from '../../observe';
 import { ASSENT, CLAIM, CONCESSION, CUES, UPTAKE, type Cue } from './cues';
 import { normalise } from './own-words';
@@ -35,7 +36,7 @@ export const signsIn = rememberFor((turn: Turn): string[] => {
   const cues = CUES.filter((cue) => occurs(cue, sentences));
   const has = (name: string): boolean => cues.some((cue) => cue.name === name);
   const hints = cues.filter(({ force }) => force === 'hint').length;
-  const afterWork = calls.some(({ action }) => action === 'edit' || action === 'write') || CLAIM.test(reply);
+  const afterWork = calls.some(isFileEdit) || CLAIM.test(reply);
   const short = prompt.text.length <= SHORT_ANSWER_CHARACTERS;
   const rejected = prompt.via === 'rejection' || turn.refused !== undefined;
   const swapped = swapIn(turn) !== undefined;

@@ -1,4 +1,5 @@
 import { clip } from '../../base';
+import { isFileEdit } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
 import { isCorrection } from '../corrections/detect';
 import { ownSentences } from '../corrections/own-words';
@@ -67,7 +68,7 @@ export function findWorkflows(conversation: Pick<Conversation, 'events' | 'root'
     }
     if (event.type !== 'call') continue;
     const steps = stepsOf(event, root);
-    if (event.action === 'edit' || event.action === 'write') {
+    if (isFileEdit(event)) {
       if (handedOver || (prompted && steps.length === 0)) close();
       prompted = false;
     }

@@ -3,6 +3,7 @@ import {
   annotate,
   commandsOf,
   directoryOf,
+  isFileEdit,
   isGlance,
   isInterpreter,
   onlyLooks,
@@ -53,7 +54,7 @@ const ELSEWHERE = /^(?:\/tmp\/|\/private\/|\/var\/|\$)/;
 /** The steps of a call, without exploration, one-off scripts and work outside the project. */
 export function stepsOf(call: CallEvent, root?: string): WorkflowCommand[] {
   if (call.status !== 'ok' && call.status !== 'failed') return [];
-  if (call.action === 'edit' || call.action === 'write') {
+  if (isFileEdit(call)) {
     const kept = call.paths.filter((path) => call.status === 'ok' && UPKEEP_FILE.test(path) && !OUTSIDE.test(path));
     return kept.map((path) => ({ key: EDIT + path, lead: `Edit ${inlineCode(path)}`, args: [], worked: true }));
   }

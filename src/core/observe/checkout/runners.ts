@@ -33,7 +33,7 @@ export interface Runner {
 export type RunnerName =
   'script' | 'tool' | 'composer' | 'make' | 'just' | 'mise' | 'cargo' | 'rake' | 'poe' | 'python';
 
-export const MISE_FOLDER = /(?:^|\/)(?:\.?mise-tasks|\.?mise\/tasks)\//;
+const MISE_FOLDER = /(?:^|\/)(?:\.?mise-tasks|\.?mise\/tasks)\//;
 
 export const RUNNERS: Record<RunnerName, Runner> = {
   script: { files: /(?:^|\/)package\.json$/, read: fromManifest(({ scripts }) => ({ tasks: scripts })) },

@@ -1,4 +1,5 @@
 import { clip, compareText, oneLine, shortHash, sum, unique } from '../../base';
+import { isFileEdit } from '../../calls';
 import { commitsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
@@ -20,8 +21,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
   const calls = events.filter((event) => event.type === 'call');
   const changes = calls.filter(
     ({ action, status }) =>
-      (action === 'edit' || action === 'write') &&
-      (status === 'ok' || (status === 'unknown' && main.facts.agent === 'cursor')),
+      isFileEdit({ action }) && (status === 'ok' || (status === 'unknown' && main.facts.agent === 'cursor')),
   );
   const latest = readings.filter((reading) => !isSubagent(reading)).reverse();
   return {

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, MalformedFile, count, parseFrontMatter, parseJson, parseToml } from '../../base';
 import { findNaming, hidesAgentsFile, isOfSkill, kindOfTarget, type Worktree } from '../../guidance';
-import { isQuestion, targetOf } from '../facts';
+import { isMending, isQuestion, targetOf } from '../facts';
 import type { FileChange, GateResult, ProposalDraft } from '../proposal';
 import { allowedTarget } from '../targets';
 
@@ -47,7 +47,6 @@ export function checkResult(
   category: ProposalDraft['category'],
 ): void {
   const { path, before, after } = change;
-  const isMending = category === 'drift' || category === 'repair';
   if (hidesAgentsFile(change, exists)) {
     throw new ForgeError(
       'hides_agents_file',
@@ -57,7 +56,7 @@ export function checkResult(
   const fault = faultOf(path, after);
   // An instruction file may open with a horizontal rule, which is no front matter to the agent. Nor need a wrong line
   // wait for the header above it to be mended.
-  const wasSo = kindOfTarget(path) === 'instructions' || (isMending && path.endsWith('.md'));
+  const wasSo = kindOfTarget(path) === 'instructions' || (isMending(category) && path.endsWith('.md'));
   if (fault && !(wasSo && faultOf(path, before))) throw fault;
 }
 

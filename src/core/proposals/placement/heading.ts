@@ -38,7 +38,7 @@ const FILLER = terms(
 
 /**
  * The heading under which a rule belongs, with the rule in that section's style. A heading must say no more than the
- * rule's subject: "Testing" covers a rule about `go test`, and "Testing the parser" does not. `lastLine` is zero-based.
+ * rule's subject: "Testing" covers a rule about `go test`, and "Testing the parser" does not. `lastRead` is a zero-based line.
  */
 export function sectionFor(
   file: string,

@@ -1,4 +1,4 @@
-import { annotate, commandsOf, onlyLooks, subjectOf, wentWrong, type Cause } from '../../calls';
+import { annotate, commandsOf, isFileEdit, onlyLooks, subjectOf, wentWrong, type Cause } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
 
 interface Run {
@@ -46,10 +46,7 @@ export function readWork({ events, root }: Conversation): WorkCall[] {
         ? commands
         : [];
     const runs = ran.map((command) => ({ name: subjectOf(command), failed: command === blamed }));
-    const changes =
-      (call.action === 'edit' || call.action === 'write') &&
-      !failed &&
-      (call.status === 'ok' || call.status === 'unknown');
+    const changes = isFileEdit(call) && !failed && (call.status === 'ok' || call.status === 'unknown');
     return [
       {
         call,

@@ -1,16 +1,16 @@
-import { clip, day, groupBy, inlineCode } from '../../../base';
+import { day, groupBy, inlineCode } from '../../../base';
 import {
   describeStale,
   joinLike,
   linesOf,
   mentionsIn,
   renamedIn,
+  spotAt,
   type Guidance,
   type Mention,
   type Stale,
 } from '../../../guidance';
 import type { Evidence } from '../../../learn';
-import { maskSecrets } from '../../../store';
 import { editsBetween } from '../../merge';
 import type { FileChange, ProposalDraft } from '../../proposal';
 import { unlessRedrafted, type ScanSource } from '../source';
@@ -92,10 +92,6 @@ function commitOf({ commit, successor, name }: Stale): Evidence | undefined {
 }
 
 function lineOf(now: string, { file, line, name }: Stale): Evidence {
-  return {
-    ref: `file:${file.path}:${line + 1}`,
-    timestamp: day(now),
-    excerpt: clip(maskSecrets(linesOf(file.text)[line] ?? ''), 300),
-    label: `Names ${name}`,
-  };
+  const spot = spotAt(file, line);
+  return { ref: `file:${spot.file}:${spot.line}`, timestamp: day(now), excerpt: spot.text, label: `Names ${name}` };
 }
