@@ -28,7 +28,7 @@ export {
 } from './dossier';
 export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges, type Asked } from './exchanges';
 export { excerptOf, mentions } from './quotations';
-export { Checking, readReply, refuse, refuseUnknown, type Named, type Refusal, type Reply } from './reply';
+export { Checking, line, readReply, refuse, refuseUnknown, type Named, type Refusal, type Reply } from './reply';
 export { mentionsIn } from './stance';
 export { completeInTime } from './timeout';
 export { groundsIn, requireGrounded, requireDescriptive, requireQuotation, screened, type Grounds } from './wording';

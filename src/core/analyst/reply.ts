@@ -1,7 +1,7 @@
 // Finds the answer in what a model wrote, and takes it apart into items that stand or fall alone.
 import { createScanner, type SyntaxKind } from 'jsonc-parser';
 import * as z from 'zod';
-import { ForgeError, MalformedFile, checkShape, count, describeCause, lineAt, parseJson } from '../base';
+import { ForgeError, MalformedFile, checkShape, count, describeCause, lineAt, parseJson, visibleText } from '../base';
 import { holdsMask, maskSecrets, maskValue } from '../store';
 import { MAX_REPLY_CHARACTERS } from './analyst';
 import { excerptOf } from './quotations';
@@ -102,6 +102,11 @@ export class Checking {
   private refuse(item: string, reason: string): void {
     this.refused.push({ item, reason: maskSecrets(reason) });
   }
+}
+
+/** The shape of a field that holds one line of a model's words. */
+export function line(least: number, most: number): z.ZodString {
+  return z.string().min(least).max(most).overwrite(visibleText);
 }
 
 /** Ends the check of one item. */

@@ -224,7 +224,7 @@ export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/o
 export { rescan, rescanAsClaimed, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
 export { checkSkillsByArea } from './skills/check';
-export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, type GapStanding } from './skills/gaps';
+export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, writeGap, type GapStanding } from './skills/gaps';
 export { gapList, listSkills, skillLibrary } from './skills/overview';
 export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';
 export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scripts';

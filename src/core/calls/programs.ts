@@ -22,6 +22,10 @@ const PREFIXES = new Map(
 /** In these, `run` takes a program. Elsewhere it takes a script's name or an image. */
 const ENVIRONMENTS = names('uv poetry pipenv pdm hatch pixi rye conda mamba micromamba pipx');
 const CONTAINERS = names('docker podman kubectl docker-compose');
+const SERVICES = names('gh glab tea az aws gcloud helm flyctl fly vercel netlify heroku wrangler jira sentry-cli');
+const TOOLS = names(`npx bunx uvx deno pip pip3 gem rake rails composer mix mise task tox nox cmake ninja bazel rustup
+  terraform pulumi ansible-playbook twine alembic prisma prettier black brew apt-get curl wget ssh scp rsync psql mysql
+  cd rm cp mv mkdir chmod tar echo sudo jj hg svn flutter dart pod fastlane`);
 const TAKES_VALUE = /^(?:-[unpsk]|--(?:with|python|project|directory|package|extra|group|name|env-file))$/;
 
 const TAKES_NAMES =
@@ -44,6 +48,17 @@ export function programName(word: string): string {
 /** It runs the script that its first argument names. */
 export function isInterpreter(program: string): boolean {
   return /^(?:python[\d.]*|py|node|tsx|ts-node|ruby|php|bash|sh|zsh|pwsh|powershell)$/.test(program);
+}
+
+/** Whether a word names a program, and is no verb with which an instruction might start. */
+export function isKnownProgram(word: string): boolean {
+  const isTool = [TOOLS, SERVICES, CONTAINERS, ENVIRONMENTS].some((each) => each.has(word)) || isInterpreter(word);
+  return isTool || argumentsOf(`${word} `) !== undefined && word !== 'find';
+}
+
+/** It talks to a service, so that even what it looks up is no look at the checkout. */
+export function isServiceClient(program: string): boolean {
+  return SERVICES.has(program) || CONTAINERS.has(program);
 }
 
 export function isFilter(program: string): boolean {

@@ -53,3 +53,9 @@ export function prepares(command: SimpleCommand): boolean {
   const options = command.args.filter((word) => word.startsWith('-'));
   return rewritesFiles(command) || !CHECKS.test([subjectOf(command), ...options].join(' '));
 }
+
+/** Checking, installing, committing and pushing end every kind of work, so they say nothing of which kind it was. */
+export function isRoutineCommand(subject: string): boolean {
+  const routine = /^(?:format|lint|vet|type-check|build|test|commit|push|install dependencies)$/;
+  return routine.test(purposeOf(subject) ?? '') || /^(?!gh ).* check$/.test(subject);
+}

@@ -55,9 +55,11 @@ export {
   type Unmet,
 } from './skills/criteria';
 export { CHECKS_SCRIPT, fixturesPathOf, isThinWrapper, scriptableChecks } from './skills/forge/companions';
+export { readProtocol } from './skills/forge/protocol';
 export { findOverlap } from './skills/forge/similar';
-export { occasionOf, readStep, runs, type Step } from './skills/forge/steps';
-export { listOf, quotedPhrases, renderSkill, renderStepList, summaryOf, type Examples } from './skills/forge/template';
+export { isRoutine, readStep, readWrittenStep, type Step } from './skills/forge/steps';
+export { STOCK_EXCEPTION, listOf, quotedPhrases, renderSkill, renderStepList, summaryOf } from './skills/forge/template';
+export { SkillVerdict, WRITING_FORM, WritingKey, checkSkillTexts, type ShownJob, type SkillText } from './skills/forge/written';
 export {
   FreeText,
   GAP_FILE,
@@ -73,7 +75,7 @@ export {
   type Gap,
   type GapSighting,
 } from './skills/gaps';
-export { addGuidance, levelOf, levelUp, lostLevels, renumberLevels } from './skills/levels';
+export { addGuidance, levelOf, levelUp, lostLevels, renumberLevels, type Entry } from './skills/levels';
 export {
   MAX_SKILLS,
   findSkill,
@@ -88,7 +90,7 @@ export {
   type Skill,
 } from './skills/library';
 export { lintSkill } from './skills/lint';
-export { MAX_DESCRIPTION } from './skills/lint/description';
+export { MAX_DESCRIPTION, withoutTags } from './skills/lint/description';
 export { validName } from './skills/lint/header';
 export { addSection, applyEdit, locateSection, splitLines, type SkillProblem } from './skills/lint/source';
 export { mineGaps, worthRecording } from './skills/mined-gaps';

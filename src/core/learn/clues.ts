@@ -2,6 +2,7 @@ import { compareText, rememberFor } from '../base';
 import type { Conversation, ConversationSummary } from '../observe';
 import { findCorrections, type CorrectionClues } from './corrections/clues';
 import type { Friction } from './evidence';
+import { findRequests, type JobRequest } from './jobs/requests';
 import { findFailures, type FailureClues } from './landmines/clues';
 import type { Found } from './lesson';
 import { findSkillUse, type SkillUse } from './skill-use';
@@ -13,6 +14,7 @@ export interface Clues {
   failures: FailureClues;
   corrections: CorrectionClues;
   workflows: WorkflowClues;
+  requests: JobRequest[];
   skills: SkillUse;
 }
 
@@ -23,6 +25,7 @@ export function findClues(conversation: Conversation): Clues {
     failures: findFailures(conversation),
     corrections: findCorrections(conversation),
     workflows: findWorkflows(conversation),
+    requests: findRequests(conversation),
     skills: findSkillUse(conversation),
   };
 }

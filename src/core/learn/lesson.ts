@@ -77,6 +77,8 @@ export const Lesson = z.object({
   trigger: Trigger.optional(),
   /** A workflow's commands, with the parts that vary written as `{name}`. */
   steps: z.array(z.string()).optional(),
+  /** For a job that people ask for: a few words to call it by. */
+  name: z.string().optional(),
   /** What people typed when they asked for the workflow or made the correction. */
   phrases: z.array(z.string()).optional(),
   /** Who recorded a manual lesson. An agent's record is served to no agent until `seen` by a person. */

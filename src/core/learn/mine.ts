@@ -1,6 +1,7 @@
 import { NO_CHECKOUT, type Checkout } from './checkout';
 import { mineCorrections } from './corrections/mine';
 import { failuresIn, partOf, type Clues } from './clues';
+import { mineJobs } from './jobs/mine';
 import { mineLandmines } from './landmines/mine';
 import type { Lesson, Suppressed } from './lesson';
 import { heldAgainst } from './workflows/doubts';
@@ -17,6 +18,7 @@ export function mineConversations(
       ...lessons,
       ...mineCorrections(partOf(clues, 'corrections')),
       ...heldAgainst(mineWorkflows(partOf(clues, 'workflows')), checkout),
+      ...mineJobs(partOf(clues, 'requests'), checkout),
     ],
     suppressed,
   };

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { slug, type GapStanding } from '../../core/app';
+import type { GapStanding } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
@@ -27,9 +27,7 @@ export async function recordGap(forge: Forge): Promise<void> {
   const description =
     known?.description ??
     (await interview.ask({ prompt: 'What had to be done by hand?', placeHolder: 'Fetch the CI logs' }));
-  const name =
-    known?.name ??
-    (await interview.ask({ prompt: 'Its name', value: slug(description.replace(/\b(?:an?|the)\b/gi, ''), 40) }));
+  const name = known?.name ?? (await interview.askName(description));
   const steps = known ? undefined : await interview.askSteps(0);
   const phrase = await interview.ask({
     prompt: 'What would you say to ask for it?',
@@ -55,13 +53,19 @@ export async function forgeSkill(forge: Forge, argument: unknown): Promise<void>
   forge.requireTrust();
   const gapId = await pickGap(forge, argument, 'Choose the gap to forge a skill from');
   if (!gapId) return;
-  const gap = await forge.read('gapStanding', gapId, { folder });
-  if (gap.unmet.some(({ criterion }) => criterion !== 'steps')) {
+  let gap: GapStanding & { note?: string } = await forge.read('gapStanding', gapId, { folder });
+  const lacks = (wanted: string): boolean => gap.unmet.some(({ criterion }) => criterion === wanted);
+  if (gap.unmet.some(({ criterion }) => criterion !== 'steps' && criterion !== 'text')) {
     void showMessage('warning', `${gap.name} cannot be forged. ${reasonsOf(gap)}`, showGap(gap));
     return;
   }
   const interview = new Interview(`Forge ${gap.name}`);
-  const steps = gap.unmet.length > 0 ? await interview.askSteps(2) : undefined;
+  if (lacks('text')) {
+    gap = await forge.withProgress(`Writing ${gap.name}`, (work) => forge.change('writeGap', gapId, { ...work, folder }));
+    if (gap.note) void showMessage('warning', gap.note);
+  }
+  const named = lacks('text') ? await interview.askPurpose(gap.example && `Asked for as "${gap.example}"`) : undefined;
+  const steps = lacks('steps') ? await interview.askSteps(2) : undefined;
   const forms = [
     { label: 'As steps', description: 'The agent runs each check', scriptChecks: false },
     { label: 'As a companion script', description: 'One script runs them; you test it first', scriptChecks: true },
@@ -71,7 +75,7 @@ export async function forgeSkill(forge: Forge, argument: unknown): Promise<void>
       ? await interview.choose(`How should the skill run ${gap.scriptable.join(', ')}?`, forms)
       : undefined;
   const { id } = await forge.withProgress(`Forging ${gap.name}`, (work) =>
-    forge.change('forgeGap', { gapId, steps, scriptChecks: form?.scriptChecks }, { ...work, folder }),
+    forge.change('forgeGap', { gapId, steps, named, scriptChecks: form?.scriptChecks }, { ...work, folder }),
   );
   interview.finish();
   await vscode.commands.executeCommand('forge.openProposal', id);

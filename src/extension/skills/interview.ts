@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import { ForgeError } from '../../core/app';
+import { ForgeError, slug } from '../../core/app';
 import { askChoice, askText } from '../shell/prompts';
 
 interface Question {
@@ -35,13 +35,22 @@ export class Interview {
     return answer.trim();
   }
 
+  async askPurpose(placeHolder = 'Cut a release'): Promise<{ purpose: string; name: string }> {
+    const purpose = await this.ask({ prompt: 'What does the skill do?', placeHolder });
+    return { purpose, name: await this.askName(purpose) };
+  }
+
+  askName(purpose: string): Promise<string> {
+    return this.ask({ prompt: 'Its name', value: slug(purpose.replace(/\b(?:an?|the)\b/gi, ''), 40) });
+  }
+
   /** Asks for one step after another, until an empty answer. */
   async askSteps(atLeast: number): Promise<string[]> {
     const steps: string[] = [];
     for (;;) {
       const optional = steps.length >= atLeast;
       const step = await this.ask({
-        prompt: `Step ${steps.length + 1}: a command or an instruction, with what varies in braces`,
+        prompt: `Step ${steps.length + 1}: an instruction, or a command (best in backticks), with what varies in braces`,
         placeHolder: optional ? 'Leave empty to finish' : 'npm version {version}',
         optional,
       });

@@ -5,7 +5,7 @@ export {
   dismissSkillGap,
   forgeGap,
   gapStanding,
-  recordSkillGap,
+  recordSkillGap, writeGap,
   requestLevelUp,
   requestSkill,
   runMutationAnalysis,

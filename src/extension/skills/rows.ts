@@ -79,7 +79,9 @@ function skillRow(overview: SkillOverview): Row {
 function gapRow(assessed: AssessedGap): Row {
   const { gap, unmet } = assessed;
   const open = isOpenGap(gap);
-  const state = !open ? gap.status.replaceAll('-', ' ') : unmet.length === 0 ? 'ready' : 'not ready';
+  const isReady = unmet.every(({ criterion }) => criterion === 'text');
+  const readiness = unmet.length === 0 ? 'ready' : isReady ? 'to be written' : 'not ready';
+  const state = open ? readiness : gap.status.replaceAll('-', ' ');
   return {
     id: `gap:${gap.id}:${gap.line}`,
     label: gap.name,
@@ -88,8 +90,8 @@ function gapRow(assessed: AssessedGap): Row {
       count(gap.times_encountered, 'encounter'),
       ...(gap.recorded_by === 'agent' ? ['from an agent'] : []),
     ].join(' · '),
-    tooltip: [gap.description, verdictOf(assessed)].filter(Boolean).join('\n'),
-    icon: !open ? 'circle-slash' : unmet.length === 0 ? 'lightbulb' : 'circle-large-outline',
+    tooltip: [gap.description, ...gap.phrases.slice(0, 3).map((phrase) => `"${phrase}"`), verdictOf(assessed)].filter(Boolean).join('\n'),
+    icon: !open ? 'circle-slash' : isReady ? 'lightbulb' : 'circle-large-outline',
     context: open ? 'forge.openGap' : undefined,
     subject: gap.id,
     command: 'forge.listGaps',

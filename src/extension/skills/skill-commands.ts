@@ -1,6 +1,6 @@
 import { basename, dirname } from 'node:path';
 import * as vscode from 'vscode';
-import { count, slug } from '../../core/app';
+import { count } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
@@ -9,13 +9,16 @@ import { Interview } from './interview';
 import { rowsOf } from './pick';
 
 const ORIGIN = { prompt: 'What prompted this? It goes in the level history', optional: true };
+const WAYS = [
+  { label: 'Only this', description: 'It is a job of its own, such as taking a release back', withUsualSteps: false },
+  { label: 'The usual steps, with this', description: 'It varies them, as a pre-release does', withUsualSteps: true },
+];
 
 export async function newSkill(forge: Forge): Promise<void> {
   const { folder } = forge;
   forge.requireTrust();
   const interview = new Interview('New Skill');
-  const purpose = await interview.ask({ prompt: 'What does the skill do?', placeHolder: 'Cut a release' });
-  const name = await interview.ask({ prompt: 'Its name', value: slug(purpose.replace(/\b(?:an?|the)\b/gi, ''), 40) });
+  const { purpose, name } = await interview.askPurpose();
   const steps = await interview.askSteps(1);
   const request = { name, purpose, steps, phrases: await interview.askPhrases(), origin: await interview.ask(ORIGIN) };
   const { id } = await forge.change('requestSkill', request, { folder });
@@ -40,13 +43,10 @@ export async function levelUpSkill(forge: Forge, argument: unknown): Promise<voi
     prompt: 'What should the agent do? The review lets you write more',
     placeHolder: 'For a pre-release, publish with `--tag next`.',
   });
-  const request = {
-    skill,
-    capability,
-    guidance,
-    phrases: await interview.askPhrases(),
-    origin: await interview.ask(ORIGIN),
-  };
+  const phrases = await interview.askPhrases();
+  const way = phrases.length > 0 ? await interview.choose(`What should the agent do on "${phrases[0]}"?`, WAYS) : undefined;
+  const { withUsualSteps } = way ?? {};
+  const request = { skill, capability, guidance, phrases, withUsualSteps, origin: await interview.ask(ORIGIN) };
   const { id } = await forge.change('requestLevelUp', request, { folder });
   interview.finish();
   await vscode.commands.executeCommand('forge.openProposal', id);

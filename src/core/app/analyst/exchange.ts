@@ -48,8 +48,8 @@ export async function prepare<Key>(context: Context, kind: Kind<Key>, request: D
     roomFor(kind.form, Math.min(tokens, MAX_DOSSIER_TOKENS)),
   );
   if (!gathered) return NOTHING_NEW;
-  const { evidence, key, subject, shown = [] } = gathered;
-  const dossier = frameDossier(kind.form, evidence);
+  const { evidence, key, subject, shown = [], form = kind.form } = gathered;
+  const dossier = frameDossier(form, evidence);
   return { ...dossier, asked: { id: dossier.id, kind: kind.name, subject, key, shown } };
 }
 

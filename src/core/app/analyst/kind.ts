@@ -15,6 +15,8 @@ export interface Gathered<Key> {
   evidence: string;
   /** Kept with the dossier, for the check of its answer. */
   key: Key;
+  /** The part of its kind's form that this one asks. */
+  form?: Form;
   /** The whole id, when the request gave its beginning or an alias. */
   subject?: string;
   /** Marks of its evidence. Once it is answered, later requests come with them as `shown`. */

@@ -12,7 +12,8 @@ import {
   type ScanSource,
 } from '../../proposals';
 import type { Project } from '../../store';
-import { scoreProposals } from '../analyst/kinds/skill';
+import { SKILL, scoreProposals } from '../analyst/kinds/skill';
+import { consult } from '../analyst/send';
 import type { Context } from '../context';
 import { publish } from '../publish';
 import { reviseGapsAndGoals } from '../skills/revise';
@@ -77,6 +78,7 @@ export async function findImprovements(context: Context): Promise<{ pending: num
   const { project, work } = context;
   const earlier = idsOf(pendingProposals(project));
   await findProposals(project, { ...work, asked: true });
+  await consult(context, SKILL);
   await scoreProposals(context, readProposals(project));
   const pending = pendingProposals(project);
   await publish(project);

@@ -1,3 +1,4 @@
+import { readAnswered } from '../../analyst';
 import {
   FORGED,
   GAPS,
@@ -15,6 +16,7 @@ import {
 import {
   DEFAULT_BUDGET,
   InstructionFiles,
+  SkillVerdict,
   findFaults,
   readAgentSettings,
   readNotes,
@@ -78,6 +80,7 @@ export function inputsOf(project: Project): Inputs {
         inputs.skills,
         threshold,
         standing && { ...standing, confidences: readConfidences(store) },
+        readAnswered(store, 'skill', SkillVerdict.partial()).flatMap(({ value: { gapId, ...rest } }) => (gapId ? { gapId, ...rest } : [])),
       );
     },
     gapRegistry: () => ({

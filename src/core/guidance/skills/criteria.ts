@@ -1,12 +1,13 @@
 import { count, splitSpans } from '../../base';
 import { findOverlap, type Overlap } from './forge/similar';
-import { readStep, type Step } from './forge/steps';
+import { readStep, readWrittenStep, type Step } from './forge/steps';
+import type { SkillText, SkillVerdict } from './forge/written';
 import { GAP_STATUSES, isOpenGap, type Gap } from './gaps';
 import { MAX_SKILLS, type Skill } from './library';
 import { validName } from './lint/header';
 
 export interface Unmet {
-  criterion: 'open' | 'curriculum' | 'encounters' | 'value' | 'steps' | 'unique' | 'confidence' | 'room';
+  criterion: 'open' | 'curriculum' | 'encounters' | 'value' | 'steps' | 'unique' | 'confidence' | 'room' | 'text';
   /** A sentence for the user. */
   reason: string;
 }
@@ -17,6 +18,8 @@ export interface AssessedGap {
   overlap: Overlap;
   /** The skill that forging would level up, instead of making a new one. */
   levelsUp?: Skill;
+  /** What a model wrote for it. */
+  written?: SkillText;
   /** Empty when the gap may be forged. */
   unmet: Unmet[];
 }
@@ -32,6 +35,7 @@ export interface CurriculumStanding {
 }
 
 const MIN_STEPS = 2;
+const UNWRITTEN = 'Forge knows the requests and the commands. You, or a model by way of the `skill` dossier, must write it.';
 
 /** Every gap with the forge criteria that it fails. `threshold` is the number of encounters that one needs. */
 export function assessGaps(
@@ -39,9 +43,11 @@ export function assessGaps(
   skills: readonly Skill[],
   threshold: number,
   standing: CurriculumStanding | undefined,
+  verdicts: readonly SkillVerdict[],
 ): AssessedGap[] {
   return gaps.map((gap) => {
-    const steps = stepsOf(gap);
+    const { text: written, declined } = verdicts.findLast(({ gapId }) => gapId === gap.id) ?? {};
+    const steps = written?.steps.map(readWrittenStep) ?? stepsOf(gap);
     if (!isOpenGap(gap)) {
       const reason = GAP_STATUSES.includes(gap.status)
         ? `It is ${gap.status.replaceAll('-', ' ')}.`
@@ -49,7 +55,7 @@ export function assessGaps(
       return { gap, steps, overlap: { missing: steps, related: [] }, unmet: [{ criterion: 'open', reason }] };
     }
     const others = skills.filter((skill) => skill.name !== gap.related_skill || skill.name === gap.name);
-    const overlap = findOverlap(others, { name: validName(gap.name), purpose: gap.description ?? '', steps });
+    const overlap = findOverlap(others, { name: written?.name ?? validName(gap.name), purpose: written?.purpose ?? gap.description ?? '', steps });
     const levelsUp = overlap.same?.scope === 'project' && overlap.missing.length > 0 ? overlap.same : undefined;
     const measured = standing?.confidences.get(gap.category ?? '') ?? standing?.competence;
     const value = gap.estimated_value;
@@ -65,12 +71,18 @@ export function assessGaps(
       unique: overlap.same && !levelsUp && describeCover(overlap.same),
       confidence: lackOfConfidence(gap, measured),
       room: !overlap.same && lackOfRoom(skills),
+      text: declined ? `A model found it no skill: ${declined}` : !written && isMined(gap) && UNWRITTEN,
     };
     const unmet = Object.entries(reasons).flatMap(([criterion, reason]) =>
       reason ? [{ criterion: criterion as Unmet['criterion'], reason }] : [],
     );
-    return { gap, steps, overlap, levelsUp, unmet };
+    return { gap, steps, overlap, levelsUp, written, unmet };
   });
+}
+
+/** Only Forge has seen it, so nobody has said what it is for. */
+function isMined({ recorded_by, mined_from, encounter_log: log }: Gap): boolean {
+  return recorded_by === 'forge' && !mined_from?.startsWith('missing:') && log.every(({ by }) => by !== 'person');
 }
 
 /** Why the project may not have another skill, or undefined when it may. */

@@ -37,7 +37,7 @@ export const GapRecord = z.object({
   related_skill: FreeText,
   category: FreeText,
   recorded_by: FreeText,
-  /** The id of the workflow lesson that it follows, or `missing:` and the name of a skill that agents asked for. */
+  /** The id of the lesson that it follows, or `missing:` and the name of a skill that agents asked for. */
   mined_from: FreeText,
   steps: z.array(z.string()).nullish(),
   phrases: z.array(z.string()).nullish(),

@@ -1,5 +1,6 @@
 import { inlineText, parseFrontMatter } from '../../base';
-import { addSection, applyEdit, locateSection, proseLines, setKey, splitLines } from './lint/source';
+import { addSection, applyEdit, locateSection, proseLines, setKey, splitLines, type LineEdit } from './lint/source';
+import { capitalise } from './verbs';
 
 export interface LevelEntry {
   level: number;
@@ -15,8 +16,18 @@ export interface LevelUp {
   addition: string;
   /** What prompted it. */
   origin: string;
-  /** Replaces the description, when the skill gains triggers. */
+  /** When people ask for the addition in words of its own. */
+  entry?: Entry;
+}
+
+/** A new way into a skill. */
+export interface Entry {
+  /** Such as `the user says "yank it"`. */
+  trigger: string;
+  /** Replaces the description, if there is room in it. */
   description?: string;
+  /** The addition varies the skill's usual steps, where otherwise it takes their place. */
+  withUsualSteps: boolean;
 }
 
 const HISTORY = /level history/i;
@@ -41,14 +52,14 @@ export function levelEntry(level: number, what: string, origin: string): string 
   return `- **Lv.${level}** -- ${bare(what)}. (Origin: ${bare(origin)})`;
 }
 
+/** A row of a Context Guard, which lists when a skill applies. */
+export function activeRow(trigger: string): string {
+  return `| **${inlineText(capitalise(trigger))}** | ACTIVE |`;
+}
+
 /** The skill with one more capability and level. Apart from a new description, no existing line changes. */
-export function levelUp(text: string, path: string, { capability, addition, origin, description }: LevelUp): string {
-  const { data, bodyLine } = parseFrontMatter(text, path);
-  const described =
-    description && data
-      ? applyEdit(text, setKey({ lines: splitLines(text), bodyLine }, 'description', description))
-      : text;
-  const extended = addGuidance(described, capability, addition);
+export function levelUp(text: string, path: string, { capability, addition, origin, entry: way }: LevelUp): string {
+  const extended = addGuidance(way ? withEntry(text, path, capability, way) : text, capability, addition);
   const lines = splitLines(extended);
   const entry = levelEntry(levelOf(text) + 1, capability, origin);
   const history = locateSection(lines, HISTORY);
@@ -59,6 +70,33 @@ export function levelUp(text: string, path: string, { capability, addition, orig
       ? { line: history.end, remove: 0, insert: [...base, entry] }
       : addSection(lines, ['## Level History', ...base, entry], /return protocol/i),
   );
+}
+
+/** Leads a request to its section from each place where the skill says when it applies and what to do first. */
+function withEntry(text: string, path: string, capability: string, entry: Entry): string {
+  const { data, bodyLine } = parseFrontMatter(text, path);
+  const lines = splitLines(text);
+  const section = `the section "${inlineText(capability)}"`;
+  const route = entry.withUsualSteps
+    ? `read ${section} first, and follow the usual steps as it varies them`
+    : `follow ${section} alone, and none of the usual steps`;
+  const signpost = `When ${inlineText(entry.trigger)}, ${route}.`;
+  const [activation, guard] = [/^#+ Activation/i, /^#+ Context Guard/i].map((title) => locateSection(lines, title));
+  const opening = proseLines(lines, bodyLine).find((each) => each.text.trim() !== '');
+  const rows = guard ? proseLines(lines.slice(0, guard.end - 1), guard.line).filter((each) => /^\s*\|/.test(each.text)) : [];
+  const dormant = rows.find((row) => /dormant/i.test(row.text));
+  const columns = (rows[0]?.text.match(/(?<!\\)\|/g)?.length ?? 3) - 1;
+  const row = activeRow(entry.trigger) + ' |'.repeat(Math.max(0, columns - 2));
+  const edits: LineEdit[] = [
+    activation
+      ? { line: activation.end, remove: 0, insert: ['', signpost] }
+      : opening?.text.startsWith('# ')
+        ? { line: opening.line + 1, remove: 0, insert: ['', signpost] }
+        : { line: opening?.line ?? bodyLine, remove: 0, insert: [signpost, ''] },
+    ...rows.slice(-1).map(({ line }) => ({ line: dormant?.line ?? line + 1, remove: 0, insert: [row] })),
+    ...(entry.description && data ? [setKey({ lines, bodyLine }, 'description', entry.description)] : []),
+  ];
+  return edits.sort((left, right) => right.line - left.line).reduce(applyEdit, text);
 }
 
 /** Adds markdown under a heading, which is created above the closing sections when it is new. */

@@ -1,5 +1,6 @@
-import { groupBy, plainText, sharedCount, terms, unique } from '../../base';
-import { eventRef, isAdvisable, type Lesson } from '../../learn';
+import { groupBy, inlineCode, sharedCount, terms, unique } from '../../base';
+import { eventRef, isJob, type Lesson } from '../../learn';
+import { isRoutine, readStep } from './forge/steps';
 import { gapOf, isOpenGap, type Gap, type GapSighting } from './gaps';
 import { findSkill, type Skill } from './library';
 import { validName } from './lint/header';
@@ -8,11 +9,7 @@ import type { ConversationUse } from './usage';
 
 type Mined = GapSighting & Required<Pick<GapSighting, 'mined'>>;
 
-/** A procedure done by hand in this many conversations is a gap. */
-const WORKFLOW_REPEATS = 3;
-const NEW_GAPS_PER_SCAN = 3;
-/** Fewer steps than this fit in one line of an instruction file, and are of low value as a skill. */
-const WORTHWHILE_STEPS = 3;
+const NEW_GAPS_PER_SCAN = 4;
 const HIGH_VALUE_REPEATS = 10;
 const MISSING_REQUESTS = 2;
 
@@ -24,9 +21,9 @@ interface GapSources {
   known: readonly Skill[];
 }
 
-/** The workflows and missing skills that could be gaps, best first. */
+/** The jobs and missing skills that could be gaps, best first. */
 export function mineGaps(sources: GapSources): Mined[] {
-  return [...sources.lessons.flatMap(fromWorkflow), ...fromMissingSkills(sources)];
+  return [...sources.lessons.flatMap((lesson) => fromJob(lesson, sources.known)), ...fromMissingSkills(sources)];
 }
 
 /** The best few that are not yet registered, and those that bring an open gap up to date. */
@@ -37,7 +34,7 @@ export function worthRecording(sightings: readonly Mined[], gaps: readonly Gap[]
   for (const sighting of sightings) {
     const name = validName(sighting.name);
     const gap = gapOf(gaps, sighting);
-    // Two workflows can get one name. The better of them has the gap.
+    // Two jobs can get one name. The better of them has the gap.
     if (!name || handled.has(gap?.name ?? name) || (gap ? !isOpenGap(gap) : room <= 0)) continue;
     handled.add(gap?.name ?? name);
     if (!gap) room -= 1;
@@ -55,25 +52,29 @@ function hasNews({ mined, steps = [] }: Mined, gap: Gap): boolean {
   );
 }
 
-function fromWorkflow(lesson: Lesson): Mined[] {
-  const { steps = [], occurrences } = lesson;
-  if (lesson.kind !== 'workflow' || !isAdvisable(lesson) || occurrences < WORKFLOW_REPEATS) return [];
-  const title = plainText(lesson.title);
-  // "Commit and push" asks for more than a skill that only commits can do.
-  const phrases = (lesson.phrases ?? []).filter((phrase) =>
-    phrase.split(/ (?:and|then) /).every((part) => sharedCount(terms(part), terms(title)) > 0),
-  );
+function fromJob(lesson: Lesson, skills: readonly Skill[]): Mined[] {
+  const { name = '', steps = [], phrases = [], occurrences } = lesson;
+  if (!isJob(lesson) || lesson.status !== 'active' || skills.some((skill) => covers(skill, name, steps))) return [];
   return [
     {
-      name: title.replace(/\.(?:md|rst|txt)\b|\ba /g, ''),
-      description: title,
-      steps,
+      name,
+      description: name,
+      steps: steps.map((step) => (step.startsWith('Edit `') ? step : inlineCode(step))),
       evidence: lesson.evidence.toReversed(),
       by: 'forge',
-      value: steps.length < WORTHWHILE_STEPS ? 'low' : occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
+      value: occurrences >= HIGH_VALUE_REPEATS ? 'high' : 'medium',
       mined: { sources: [lesson.id, ...lesson.aliases], encounters: occurrences, phrases },
     },
   ];
+}
+
+/** A skill that is named after the job and gives its commands. That agents do not load it is no reason for a second. */
+function covers(skill: Skill, name: string, steps: readonly string[]): boolean {
+  const own = steps.map((step) => readStep(inlineCode(step))).filter((step) => !isRoutine([step]));
+  return (
+    sharedCount(terms(skill.name), terms(name)) > 0 &&
+    own.every(({ subjects }) => subjects.every((subject) => skill.text.includes(subject)))
+  );
 }
 
 /** Friction that names a persona is proposed as guidance for that persona instead. */

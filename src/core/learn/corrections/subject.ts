@@ -58,7 +58,8 @@ export function isCommonplace(term: string): boolean {
   return ROUTINE.has(term.slice(1)) || /^-(?:touch|edit|modifi|write|build|lint)$/.test(term);
 }
 
-function stemsOf(text: string): string[] {
+/** The stems of the words that say what a text is about, in any script. */
+export function stemsOf(text: string): string[] {
   const spaced = text
     .replace(/\bPRs\b/g, 'PR')
     .replace(UNSPACED, (run) => ` ${[...SEGMENTER.segment(run)].map(({ segment }) => segment).join(' ')} `);

@@ -51,8 +51,8 @@ const UPKEEP_FILE =
 const OUTSIDE = /^(?:[/~$]|\.\.|[A-Za-z]:)/;
 const ELSEWHERE = /^(?:\/tmp\/|\/private\/|\/var\/|\$)/;
 
-/** The steps of a call, without exploration, one-off scripts and work outside the project. */
-export function stepsOf(call: CallEvent, root?: string): WorkflowCommand[] {
+/** The steps of a call, without one-off scripts and work outside the project. `keyOf` leaves out exploration too. */
+export function stepsOf(call: CallEvent, root?: string, keyOf = deedOf): WorkflowCommand[] {
   if (call.status !== 'ok' && call.status !== 'failed') return [];
   if (isFileEdit(call)) {
     const kept = call.paths.filter((path) => call.status === 'ok' && UPKEEP_FILE.test(path) && !OUTSIDE.test(path));
@@ -61,8 +61,7 @@ export function stepsOf(call: CallEvent, root?: string): WorkflowCommand[] {
   if (call.action !== 'shell' || isGlance(call)) return [];
   let worked: boolean | undefined;
   return commandsOf(call).flatMap((command) => {
-    const name =
-      onlyLooks(command) || ELSEWHERE.test(relativeTo(root, command.words[0] ?? '')) ? undefined : nameOf(command);
+    const name = ELSEWHERE.test(relativeTo(root, command.words[0] ?? '')) ? undefined : keyOf(command);
     const directory = name && directoryOf(call, command, root);
     if (!name || !directory || OUTSIDE.test(directory)) return [];
     const typed = command.words.map((word) => relativeTo(root, word));
@@ -87,6 +86,10 @@ function shortened(word: string): string {
 }
 
 /** The words of a command's key, or undefined when it is no step. */
+export function deedOf(command: SimpleCommand): string[] | undefined {
+  return onlyLooks(command) ? undefined : nameOf(command);
+}
+
 function nameOf({ program, args }: Pick<SimpleCommand, 'program' | 'args'>): string[] | undefined {
   if (CHORES.has(program) || !/^\w[\w.-]*$/.test(program)) return undefined;
   if (args.some((word) => /^(?:-h|--help|--version)$/.test(word))) return undefined;

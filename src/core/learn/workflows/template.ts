@@ -1,7 +1,7 @@
 import { groupBy, tally } from '../../base';
 import { isRisky } from '../../calls';
 import type { Done } from './clues';
-import { STAGING, commandOf } from './steps';
+import { STAGING, commandOf, isHandover } from './steps';
 
 /** Arguments with one place in a command: a flag, a flag's value, or a stretch of operands. */
 interface Slot {
@@ -14,8 +14,9 @@ interface Slot {
 
 /** A value that this share of the uses agree on is part of the procedure. */
 const AGREED = 0.5;
+/** Operands of which there may be any number. Any other has a place of its own, as a remote has before a branch. */
+const LISTS = /^(?:files|package|name)$/;
 const SHORT_FLAGS: Record<string, string> = {
-  m: 'message',
   o: 'output',
   f: 'file',
   p: 'package',
@@ -41,8 +42,11 @@ export function templateOf(uses: readonly Done[]): string {
     return joined + (/^["']/.test(text) && name !== 'files' ? `"{${name}}"` : `{${name}}`);
   });
   const [directory] = tally(alike.map((use) => use.directory))[0] ?? [];
-  const command = [lead, ...parts].join(' ');
-  // In a subshell, so that the next step starts at the project's root again.
+  return inFolder(directory, [lead, ...parts].join(' '));
+}
+
+/** In a subshell, so that the next step starts at the project's root again. */
+export function inFolder(directory: string | undefined, command: string): string {
   return directory ? `(cd ${/^[\w./-]+$/.test(directory) ? directory : '{directory}'} && ${command})` : command;
 }
 
@@ -66,27 +70,30 @@ function slotsOf({ key, args }: Done): Slot[] {
     const assignment = /^(--?[\w.-]+=)(.+)$/.exec(word);
     const previous = slots.at(-1);
     if (assignment)
-      slots.push({ text: assignment[2] ?? '', joined: assignment[1], name: nameAfter(assignment[1] ?? '') ?? 'value' });
+      slots.push({ text: assignment[2] ?? '', joined: assignment[1], name: nameAfter(key, assignment[1] ?? '') ?? 'value' });
     else if (word.startsWith('-')) slots.push({ text: word });
-    else if (operands && operands === previous) operands.text += ` ${word}`;
+    else if (operands && operands === previous && LISTS.test(operands.name ?? '')) operands.text += ` ${word}`;
     else {
-      const named = previous && !previous.name && !looksLikePath(word) ? nameAfter(previous.text) : undefined;
-      slots.push({ text: word, name: named ?? nameOfOperand(key, word) });
+      const named = previous && !previous.name && !looksLikePath(word) ? nameAfter(key, previous.text) : undefined;
+      slots.push({ text: word, name: named ?? nameOfOperand(key, word, !operands) });
       operands = named ? undefined : slots.at(-1);
     }
   }
   return slots;
 }
 
-function nameAfter(flag: string): string | undefined {
+function nameAfter(key: string, flag: string): string | undefined {
   const name = flag
     .replace(/^-D(?=\w)|^-+|=$/g, '')
     .toLowerCase()
     .replace(/\W/g, '-');
+  // Elsewhere `-m` is a marker, a module or a mode.
+  if (/^.?m$/.test(name)) return isHandover(key) ? 'message' : 'value';
   return name.length > 2 ? name : SHORT_FLAGS[name.slice(-1)];
 }
 
-function nameOfOperand(key: string, word: string): string {
+function nameOfOperand(key: string, word: string, isFirst: boolean): string {
+  if (key === 'git push' && isFirst) return 'remote';
   if (/^git (?:push|rebase|merge)/.test(key)) return 'branch';
   if (key === STAGING) return 'files';
   if (/ (?:get|add|install|i|update|upgrade|require)$/.test(key)) return 'package';

@@ -17,11 +17,14 @@ import {
   quotedPhrases,
   readStep,
   readTarget,
+  readWrittenStep,
   renderSkill,
   renderStepList,
   summaryOf,
   validName,
-  type Examples,
+  withoutTags,
+  type Entry,
+  type SkillText,
   type Skill,
   type Step,
 } from '../../guidance';
@@ -50,8 +53,10 @@ export interface SkillUpdate extends Provenance, Partial<Pick<ProposalDraft, 'to
   origin: string;
   /** A few words that head the addition. */
   capability?: string;
-  /** New ways in which people ask for the skill. */
+  /** How people ask for the addition. */
   phrases?: string[];
+  /** Asked for in those words, the agent still takes the skill's usual steps. */
+  withUsualSteps?: boolean;
 }
 
 export interface NewSkill extends Provenance {
@@ -64,7 +69,8 @@ export interface NewSkill extends Provenance {
   origin?: string;
   /** The skill that calls it. */
   parent?: string;
-  examples?: Examples[];
+  /** A model's text, whose steps and pitfalls take the place of any others. */
+  written?: SkillText;
   /** Puts the checks that follow each other into one script. */
   scriptChecks?: boolean;
 }
@@ -89,12 +95,12 @@ export function draftSkillUpdate(inputs: Inputs, update: SkillUpdate): ProposalD
   const clean = (text: string): string => clip(oneLine(maskSecrets(text)), 200);
   const [addition, origin] = [maskSecrets(update.addition), clean(update.origin)];
   const capability = clean(update.capability ?? 'Lessons learned');
-  const description = withPhrases(skill, update.phrases ?? []);
+  const entry = entryOf(skill, capability, update);
   // A persona has no levels.
   const levelled = isSkillFile(path) || path.includes('skills/');
   const level = levelOf(before) + 1;
   const after = levelled
-    ? levelUp(before, path, { capability, addition, origin, description })
+    ? levelUp(before, path, { capability, addition, origin, entry })
     : addGuidance(before, capability, addition);
   return {
     ...provenanceOf(update, 'level-up', `Prompted by ${origin}.`),
@@ -114,7 +120,7 @@ export function draftSkillUpdate(inputs: Inputs, update: SkillUpdate): ProposalD
  */
 export function draftNewSkill(inputs: Inputs, request: NewSkill): ProposalDraft {
   const name = validName(maskSecrets(request.name));
-  const steps = cleanSteps(request.steps).map(readStep);
+  const steps = request.written?.steps.map(readWrittenStep) ?? cleanSteps(request.steps).map(readStep);
   if (!name) throw new ForgeError('wrong_call', 'A skill needs a name with some Latin letters or digits in it.');
   if (steps.length === 0) throw new ForgeError('wrong_call', 'A skill needs at least one step.');
   const { purpose, parent } = request;
@@ -150,8 +156,7 @@ export function draftNewSkill(inputs: Inputs, request: NewSkill): ProposalDraft 
     folder,
     date: day(inputs.now),
     composesWith: related.map((skill) => skill.name),
-    pitfalls: pitfallsOf(inputs.lessons, steps),
-    examples: request.examples ?? [],
+    pitfalls: request.written?.pitfalls.map(({ text }) => text) ?? pitfallsOf(inputs.lessons, steps),
     scriptChecks: request.scriptChecks ?? false,
   });
   return {
@@ -193,13 +198,20 @@ function provenanceOf(
   };
 }
 
-/** The description with the phrases that it lacks, as many as fit. Undefined when it needs no change. */
-function withPhrases({ description }: Skill, phrases: string[]): string | undefined {
-  const fresh = quotedPhrases(phrases).filter((phrase) => !description.toLowerCase().includes(phrase.toLowerCase()));
-  return fresh
+/** The way in for the phrases that a skill does not yet answer to. Its description takes as many as fit. */
+function entryOf({ description }: Skill, capability: string, update: SkillUpdate): Entry | undefined {
+  const quoted = quotedPhrases(update.phrases ?? []);
+  const fresh = quoted.filter((phrase) => !description.toLowerCase().includes(phrase.toLowerCase()));
+  if (fresh.length === 0) return undefined;
+  const subject = withoutTags(plainText(capability)).replace(/^[A-Z](?![A-Z])/, (first) => first.toLowerCase());
+  const extended = fresh
     .map((_, index) => listOf(fresh.slice(0, index + 1), 'or'))
-    .map((list) => `${description.replace(/\.?$/, '.')} Also use whenever the user says ${list}.`)
-    .findLast((extended) => description !== '' && extended.length <= MAX_DESCRIPTION);
+    .map((list) => `${description.replace(/\.?$/, '.')} Also use whenever the user says ${list} (${subject}).`);
+  return {
+    trigger: `the user says ${listOf(fresh, 'or')}`,
+    description: extended.findLast((each) => description !== '' && each.length <= MAX_DESCRIPTION),
+    withUsualSteps: update.withUsualSteps ?? false,
+  };
 }
 
 /** What the project's own lessons say about these commands. One about a single machine does not belong in a shared file. */

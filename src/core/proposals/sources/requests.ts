@@ -19,6 +19,8 @@ export interface LevelUpRequest {
   /** Markdown, as the person typed it. */
   guidance: string;
   phrases: string[];
+  /** Asked for in those words, the agent still takes the skill's usual steps. */
+  withUsualSteps?: boolean;
   origin: string;
 }
 

@@ -1,6 +1,5 @@
 import { MAX_DOSSIER_TOKENS, mentionsIn } from '../../../analyst';
 import { ForgeError, checkpoint, remember } from '../../../base';
-import { kindOfTarget, readGuidance } from '../../../guidance';
 import {
   LESSONS_FORM,
   LessonsKey,
@@ -14,16 +13,15 @@ import {
   lessonsEvidence,
   readLessons,
   requireAmong,
-  type InstructionFile,
   type Lesson,
 } from '../../../learn';
 import { loadConversation } from '../../../observe';
 import type { Project } from '../../../store';
 import { readCheckout } from '../../checkout';
 import { findProposals } from '../../proposals/find';
-import { worktreeOf } from '../../proposals/inputs';
 import { learnFromAnswers, touchedByPerson } from '../../scan/answers';
 import { loadClues } from '../../scan/clues';
+import { instructionsOf } from '../instructions';
 import type { Kind } from '../kind';
 
 /** Conversations that stay in memory while a dossier is made. */
@@ -93,13 +91,4 @@ function standingIn(project: Project): { lessons: Lesson[]; isSettled: (lesson: 
   const lessons = readLessons(project);
   const isPersonal = touchedByPerson(project, lessons);
   return { lessons, isSettled: (lesson) => lesson.status !== 'active' || isPersonal(lesson) };
-}
-
-function instructionsOf(project: Project): InstructionFile[] {
-  const files = readGuidance(worktreeOf(project)).map(({ path, text }) => ({
-    path,
-    text,
-    isSkill: kindOfTarget(path) === 'skill',
-  }));
-  return files.sort((left, right) => Number(left.isSkill) - Number(right.isSkill));
 }

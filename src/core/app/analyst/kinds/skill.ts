@@ -1,13 +1,15 @@
 import * as z from 'zod';
-import { keepEnds, readAnswered } from '../../../analyst';
+import { keepEnds, readAnswered, refuse, type Form } from '../../../analyst';
 import { ForgeError, unique } from '../../../base';
 import { readProposals, requireProposal, saveProposal } from '../../../formats';
+import { WRITING_FORM, WritingKey } from '../../../guidance';
 import {
   Axes,
   JUDGE_FORM,
   describeScores,
   failedGate,
   isJudged,
+  isPersonal,
   judgeEvidence,
   judgedHash,
   type Proposal,
@@ -15,40 +17,68 @@ import {
 import type { Context } from '../../context';
 import { rescoreProposal } from '../../proposals/decide';
 import { change } from '../../publish';
+import { checkWriting, draftWritten, gapsToWrite, gatherWriting } from '../../skills/writing';
 import type { Kind } from '../kind';
 import { consult, whyUnused } from '../send';
 
-const Key = z.object({ hash: z.string(), title: z.string() });
-const Scores = z.object({ hash: z.string(), axes: Axes });
+const Key = z.object({ hash: z.string().optional(), title: z.string().optional(), writing: WritingKey.optional() });
+/** An item that is the text of a skill has neither. */
+const Scores = z.object({ hash: z.string(), axes: Axes }).partial();
 
-/** The judge's scores of one proposed skill, or of a change to one. They hold for as long as its text does. */
+const BOTH_FORMS: Form = {
+  questions: `${WRITING_FORM.questions}\n\n**scores.** ${JUDGE_FORM.questions}`,
+  shape: WRITING_FORM.shape.extend(JUDGE_FORM.shape.shape),
+};
+
+/**
+ * The text of the skills that gaps call for: of the best few, or of the one that is the subject. For a proposal it
+ * asks the judge's scores, which hold for as long as its text does, and the text too if its gap has none yet.
+ */
 export const SKILL: Kind<z.infer<typeof Key>> = {
   name: 'skill',
-  form: JUDGE_FORM,
+  form: BOTH_FORMS,
   key: Key,
 
-  gather({ project }, { subject }, room) {
-    if (subject === undefined) throw new ForgeError('wrong_call', 'A dossier of a skill needs the id of its proposal.');
-    const proposal = requireProposal(project, subject);
+  gather({ project }, { subject, shown }, room) {
+    const proposal = subject?.startsWith('p-') ? requireProposal(project, subject) : undefined;
+    if (!proposal) {
+      const writing = gatherWriting(project, gapsToWrite(project, subject, shown), room);
+      return writing && { ...writing, key: { writing: writing.key }, form: WRITING_FORM };
+    }
     if (!isJudged(proposal) || !isOpen(proposal))
       throw new ForgeError('refused', `${proposal.id} is not an open proposal of a skill.`);
-    const key = { hash: judgedHash(proposal), title: proposal.title };
-    return { evidence: keepEnds(judgeEvidence(proposal), room), key, subject: proposal.id };
+    const unwritten = isPersonal(proposal) ? [] : gapsToWrite(project, undefined, shown, proposal.gapId ?? '');
+    const writing = gatherWriting(project, unwritten, room / 2);
+    const scored = keepEnds(judgeEvidence(proposal), writing ? room / 2 - 10 : room);
+    return {
+      evidence: writing ? `${writing.evidence}\n\nThe proposed change:\n${scored}` : scored,
+      key: { hash: judgedHash(proposal), title: proposal.title, writing: writing?.key },
+      form: writing ? BOTH_FORMS : JUDGE_FORM,
+      subject: proposal.id,
+      shown: writing?.shown,
+    };
   },
 
-  check: (_context, checking, { hash, title }) =>
-    checking.items('scores', Axes).map(({ value: axes }) => ({
+  check: ({ project }, checking, { hash, title, writing = { jobs: {}, guidance: '' } }) => [
+    ...checking.passing(checking.items('scores', Axes), (axes) => ({
       ...{ change: 'Scored', text: `${title}: ${describeScores(axes)}`, before: [], refs: [] },
-      value: { hash, axes },
+      value: { hash: hash ?? refuse('The dossier shows no proposal to score.'), axes },
     })),
+    ...checkWriting(project, checking, writing),
+  ],
 
-  apply: ({ project }, subject) =>
-    project.store.withLock(() => {
+  async apply({ project }, subject) {
+    await draftWritten(project);
+    await project.store.withLock(() => {
       const proposal = readProposals(project).find(({ id }) => id === subject);
-      const scores = readAnswered(project.store, 'skill', Scores).findLast(({ answer }) => answer.subject === subject);
-      if (proposal && isOpen(proposal) && (scores || proposal.judged))
-        rescoreProposal(project, proposal.id, scores?.value);
-    }),
+      const { hash, axes } =
+        readAnswered(project.store, 'skill', Scores).findLast(
+          ({ answer, value }) => answer.subject === subject && value.axes,
+        )?.value ?? {};
+      if (proposal && isOpen(proposal) && failedGate(proposal)?.gate !== 'source' && (axes || proposal.judged))
+        rescoreProposal(project, proposal.id, hash && axes ? { hash, axes } : undefined);
+    });
+  },
 };
 
 /** Has the analyst score one proposal. */

@@ -1,7 +1,7 @@
 import { clip, inlineCode, oneLine, plainText, splitSpans, unique } from '../../../base';
-import { isRisky, parseCommand, purposeOf, subjectOf, type Purpose } from '../../../calls';
+import { isGlance, isKnownProgram, isRisky, isRoutineCommand, parseCommand, purposeOf, subjectOf, type Purpose } from '../../../calls';
 import { REDACTED } from '../../../store';
-import { capitalise, plainVerb } from '../verbs';
+import { capitalise } from '../verbs';
 
 /** One step of a procedure: a command to run, or an instruction in words. */
 export interface Step {
@@ -15,38 +15,45 @@ export interface Step {
   title: string;
   /** A `check` passes or fails; `publish` is seen by other people. */
   role: 'check' | 'publish' | 'other';
-  /** When an agent should start a procedure that holds this step, without being asked. */
-  occasion?: string;
+  /** What to do with its result, or why it is there. Only a person or a model can say. */
+  why?: string;
   risky: boolean;
+}
+
+/** A step as somebody worded it. */
+export interface WrittenStep {
+  title: string;
+  commands: string[];
+  why: string;
 }
 
 /** Shell's `${name}`, git's `@{upstream}` and a template's `{{name}}` are not parameters. */
 export const PARAMETER = /(?<![$@^{%])\{([a-z][a-z0-9_-]*)\}(?!\})/g;
 
-const FORMAT = 'Format';
-const READY = 'a change is ready to be committed';
+/** Words that join a sentence, and that no command has before its options. */
+const PROSE =
+  /\s(?:the|an?|that|this|its?|with|and|or|of|to|when|if|once|then|after|before|until|sure|is|are|for|from|by|on|in|through|over|ahead)(?:\s|$)/;
 
-type Meaning = Pick<Step, 'title' | 'role' | 'occasion'>;
+type Meaning = Pick<Step, 'title' | 'role'>;
 
 const MEANINGS: Record<Purpose, Meaning> = {
-  commit: { title: 'Commit', role: 'other', occasion: READY },
-  push: { title: 'Push', role: 'publish', occasion: 'a branch is about to be pushed' },
+  commit: { title: 'Commit', role: 'other' },
+  push: { title: 'Push', role: 'publish' },
   tag: { title: 'Tag the commit', role: 'other' },
   'open a pull request': {
     title: 'Open the pull request',
-    role: 'publish',
-    occasion: 'a branch is ready for a pull request',
+    role: 'publish'
   },
-  'create a migration': { title: 'Create the migration', role: 'other', occasion: 'the database schema changes' },
+  'create a migration': { title: 'Create the migration', role: 'other' },
   migrate: { title: 'Migrate', role: 'other' },
   'type-check': { title: 'Check the types', role: 'check' },
-  format: { title: FORMAT, role: 'other' },
+  format: { title: 'Format', role: 'other' },
   lint: { title: 'Lint', role: 'check' },
   vet: { title: 'Vet', role: 'check' },
   test: { title: 'Run the tests', role: 'check' },
   'generate code': { title: 'Generate the code', role: 'other' },
   build: { title: 'Build', role: 'check' },
-  'update dependencies': { title: 'Get the new version', role: 'other', occasion: 'a dependency is added or upgraded' },
+  'update dependencies': { title: 'Get the new version', role: 'other' },
   'install dependencies': { title: 'Install the dependencies', role: 'other' },
   'start services': { title: 'Start the services', role: 'other' },
   deploy: { title: 'Deploy', role: 'publish' },
@@ -55,7 +62,7 @@ const MEANINGS: Record<Purpose, Meaning> = {
 
 /** Where a step's heading says more than a workflow's title does, or a step does more than its words suggest. */
 const FINER_MEANINGS: [RegExp, Meaning][] = [
-  [/\bgit add\b/, { title: 'Stage the changes', role: 'other', occasion: READY }],
+  [/\bgit add\b/, { title: 'Stage the changes', role: 'other' }],
   [/\bgit (?:checkout|switch)\b/, { title: 'Switch branch', role: 'other' }],
   [/\bgit (?:diff|status|show)\b/, { title: 'Review the changes', role: 'other' }],
   [/\bgit log\b/, { title: 'Read the history', role: 'other' }],
@@ -70,20 +77,24 @@ const FINER_MEANINGS: [RegExp, Meaning][] = [
   [/\bfix\b/, { title: 'Apply the automatic fixes', role: 'other' }],
 ];
 
-/** When an agent should start a procedure by itself. How it starts says more than how it ends. */
-export function occasionOf(steps: readonly Step[]): string | undefined {
-  const first = steps[0]?.occasion;
-  if (first !== undefined && first !== READY) return first;
-  const last = steps.findLast((step) => step.occasion)?.occasion;
-  return last ?? (onlyChecks(steps) ? 'a change to the code is about to be reported as done' : undefined);
+/** Whether its commands only check, commit and push, as those of any work do. */
+export function isRoutine(steps: readonly Step[]): boolean {
+  const subjects = steps.flatMap((step) => step.subjects);
+  return subjects.length > 0 && subjects.every((subject) => isRoutineCommand(subject) || isGlance({ input: subject }));
 }
 
-export function onlyChecks(steps: readonly Step[]): boolean {
-  return steps.length > 0 && steps.every((step) => step.role === 'check' || step.title === FORMAT);
-}
-
-export function runs(steps: readonly Step[], subject: string): boolean {
-  return steps.some((step) => step.subjects.some((each) => each.endsWith(subject)));
+export function readWrittenStep({ title, commands, why }: WrittenStep): Step {
+  const parts = commands.map((command) => readStep(inlineCode(command.replaceAll(' ⏎ ', ' '))));
+  return {
+    text: parts.map(({ text }) => text).join('\n') || title,
+    isCommand: parts.length > 0,
+    subjects: parts.flatMap(({ subjects }) => subjects),
+    parameters: unique(parts.flatMap(({ parameters }) => parameters)),
+    role: (parts.find(({ role }) => role !== 'check') ?? parts[0])?.role ?? 'other',
+    title: title.replace(/\.$/, ''),
+    why,
+    risky: parts.some(({ risky }) => risky),
+  };
 }
 
 export function readStep(raw: string): Step {
@@ -120,12 +131,13 @@ function meaningOf(subject: string): Meaning | undefined {
   return finer ?? (purpose ? MEANINGS[purpose] : checks);
 }
 
+/** Running words as a command does harm, and showing a command as words does little. So words are the default. */
 function looksLikeCommand(text: string): boolean {
-  if (/^[A-Z_][A-Z0-9_]*=/.test(text)) return true;
-  const bare = text.replace(/"[^"]*"|'[^']*'/g, '""');
+  const bare = text.replace(/"[^"]*"|'[^']*'|\{[\w-]+\}/g, '""');
   const [first = ''] = bare.split(/\s/);
-  if (!/^[a-z.~/$(][\w./~$(+-]*$/.test(first) || bare.includes('`')) return false;
-  if (/\s(?:the|an?|that|its|with|and|of|to)\s/.test(bare)) return false;
-  // `make test` and `find . -name x` are commands, while "edit CHANGELOG.md" is not.
-  return first === 'make' || plainVerb(first) === undefined || /\s-{1,2}\w/.test(bare);
+  if (/^(?:[A-Z_][A-Z0-9_]*=|\.{0,2}\/\w|~\/|\(cd )/.test(bare)) return true;
+  if (!/^[a-z][\w./+-]*$/.test(first) || bare.includes('`')) return false;
+  const hasSyntax = /\s--?[a-zA-Z]|\s(?:&&|\|\|?)\s/.test(bare) || /^[\w-]+\/\S+\.\w+$|\.(?:sh|py)$|^bin\//.test(first);
+  if (PROSE.test(bare.replace(/\s--?[a-zA-Z].*/s, ''))) return false;
+  return hasSyntax || isKnownProgram(first);
 }

@@ -1,12 +1,13 @@
-import { clip, codeBlock, inlineCode, inlineText, oneLine, plainText, renderFrontMatter, unique } from '../../../base';
+import { clip, codeBlock, escapeBlocks, inlineCode, inlineText, oneLine, plainText, renderFrontMatter, unique } from '../../../base';
 import { maskSecrets } from '../../../store';
-import { levelEntry } from '../levels';
+import { activeRow, levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
 import { MAX_DESCRIPTION, withoutTags } from '../lint/description';
 import { validName } from '../lint/header';
 import { capitalise, inThirdPerson, plainVerb } from '../verbs';
 import { companionsOf, fixturesPathOf, type Companion } from './companions';
-import { occasionOf, onlyChecks, runs, type Step } from './steps';
+import type { Step } from './steps';
+import type { SkillText } from './written';
 
 /** Everything that a new skill is made from. */
 export interface Blueprint {
@@ -23,17 +24,12 @@ export interface Blueprint {
   /** The skill that calls it, which makes it a sub-skill. */
   parent?: string;
   composesWith: string[];
-  /** Rules from the project's lessons that bear on the steps. */
+  /** Rules from the project's lessons that bear on the steps, or a model's. */
   pitfalls: string[];
-  examples: Examples[];
+  /** What only an answer can say. Without one it is left out. */
+  written?: Pick<SkillText, 'asks' | 'parameters' | 'notFor'>;
   /** Puts the checks that follow each other into one script. */
   scriptChecks: boolean;
-}
-
-/** Real values or commands, which show what a parameter looks like. */
-export interface Examples {
-  title: string;
-  lines: string[];
 }
 
 export interface SkillFile {
@@ -43,7 +39,11 @@ export interface SkillFile {
   executable?: boolean;
 }
 
+/** All that can be said of any procedure. The judge gives it little credit. */
+export const STOCK_EXCEPTION = 'The user wants only one of these steps, or only asks about them.';
+
 const CONVENTIONS = 'references/conventions.md';
+const EDITS = /^(?:Edit|Write|Update|Add|Create|Change|Fix|Apply|Resolve|Address)\b/;
 const MAX_PHRASES = 5;
 const MAX_PHRASE = 80;
 
@@ -90,10 +90,11 @@ export function listOf(items: readonly string[], conjunction: 'and' | 'or'): str
 
 /** The steps as a numbered list, for adding to a skill that exists. */
 export function renderStepList(steps: readonly Step[]): string {
-  const item = (step: Step): string => (step.isCommand ? `Run ${inlineCode(step.text)}` : inlineText(step.title));
-  return steps
-    .map((step, index) => `${index + 1}. ${item(step)}.${step.risky ? ' Ask the user first.' : ''}`)
-    .join('\n');
+  const item = ({ isCommand, text, title, why }: Step): string => {
+    const run = isCommand ? [`Run ${text.split('\n').map(inlineCode).join(', then ')}.`] : [];
+    return (why ? [`${inlineText(title)}.`, ...run, inlineText(why)] : [run[0] ?? `${inlineText(title)}.`]).join(' ');
+  };
+  return steps.map((step, index) => `${index + 1}. ${item(step)}${step.risky ? ' Ask the user first.' : ''}`).join('\n');
 }
 
 /** What the skill does, as the rest of a sentence that starts with "It". */
@@ -114,9 +115,8 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
   const { name, steps, parent } = blueprint;
   const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
   const hasCommands = steps.some((step) => step.subjects.length > 0);
-  const manner = hasCommands ? ", with this project's own commands" : '';
-  const description = `${capitalise(summaryOf(blueprint))}${manner}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
-  const edits = steps.some((step) => !step.isCommand && /^(?:Edit|Write|Update|Add|Create|Change)\b/.test(step.title));
+  const description = `${capitalise(summaryOf(blueprint))}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
+  const edits = steps.some((step) => !step.isCommand && EDITS.test(step.title));
   return {
     name,
     description: clip(withoutTags(description), MAX_DESCRIPTION),
@@ -125,7 +125,7 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
     forged_date: blueprint.date,
     forged_from: blueprint.gapId,
     'user-invocable': parent ? false : undefined,
-    parameters: some(unique(steps.flatMap((step) => step.parameters))),
+    parameters: some(parametersOf(blueprint)),
     tools_used: some([
       ...(hasCommands ? ['Bash'] : []),
       ...(edits ? ['Edit'] : []),
@@ -138,59 +138,60 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
   };
 }
 
-function triggersOf({ name, purpose, phrases, steps, parent }: Blueprint): string[] {
+/** A skill fires on what people ask for, and on no occasion that Forge might think of. */
+function triggersOf({ name, purpose, phrases, parent, written }: Blueprint): string[] {
   const quoted = quotedPhrases(phrases);
   const reworded = purpose.replace(/^./, (first) => first.toLowerCase());
-  const spoken = validName(purpose) === name ? oneLine(reworded).replace(/\.$/, '') : name.replaceAll('-', ' ');
-  const asks = plainVerb(spoken.split(/[ ,]/)[0] ?? '') ? `asks to ${spoken}` : `asks for ${spoken}`;
-  const occasion = parent ? `the ${parent} skill needs it` : occasionOf(steps);
-  return [`the user ${quoted.length > 0 ? `says ${listOf(quoted, 'or')}` : asks}`, ...(occasion ? [occasion] : [])];
+  const isSpoken = plainVerb(reworded.split(/[ ,]/)[0] ?? '') === reworded.split(/[ ,]/)[0] && reworded.length <= MAX_PHRASE;
+  const spoken = written?.asks.replace(/^to /, '') ?? (isSpoken ? plainText(reworded) : name.replaceAll('-', ' '));
+  const isVerbal = written !== undefined || plainVerb(spoken.split(/[ ,]/)[0] ?? '') !== undefined;
+  const asks = `the user asks ${isVerbal ? 'to' : 'for'} ${spoken.replace(/\.$/, '')}`;
+  return [
+    quoted.length > 0 ? `${asks}, as in ${listOf(quoted, 'or')}` : asks,
+    ...(parent ? [`the ${parent} skill needs it`] : []),
+  ];
+}
+
+/** In a written skill, braces that its author did not name belong to the command, as in a query. */
+function parametersOf({ steps, written }: Blueprint): string[] {
+  const used = unique(steps.flatMap((step) => step.parameters));
+  return used.filter((name) => !written || written.parameters.some((each) => each.name === name));
 }
 
 function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: boolean): string {
-  const { name, steps, parent, composesWith, pitfalls } = blueprint;
+  const { name, parent, composesWith, pitfalls, written } = blueprint;
   const section = (title: string, lines: string[]): string[] =>
     lines.length > 0 ? [`## ${title}\n\n${lines.join('\n')}`] : [];
   const bullets = (items: string[]): string[] => items.map((item) => `- ${item}`);
-  const parameters = unique(steps.flatMap((step) => step.parameters)).map((each) => inlineCode(`{${each}}`));
   const link = `[${CONVENTIONS}](${CONVENTIONS})`;
-  const preamble = [
-    "Work from the project's root.",
-    ...(parameters.length > 0 ? [`Fill in ${listOf(parameters, 'and')} to suit the task.`] : []),
-    ...(hasConventions ? [`See ${link} for this project's particulars.`] : []),
-  ];
+  const preamble = `Work from the project's root.${hasConventions ? ` See ${link} for this project's particulars.` : ''}`;
+  const parameters = parametersOf(blueprint).map((each) => {
+    const meaning = written?.parameters.find((parameter) => parameter.name === each)?.meaning;
+    return inlineCode(`{${each}}`) + (meaning ? `: ${inlineText(meaning)}` : '');
+  });
+  const filling = written ? ['Fill in:', '', ...bullets(parameters)] : [`Fill in ${listOf(parameters, 'and')}.`];
   return [
-    `# ${name} -- ${inlineText(summaryOf(blueprint))}`,
+    `# ${name}`,
+    `${inlineText(capitalise(summaryOf(blueprint)))}.`,
     ...section('Activation', [`Say "Using the ${name} skill", then follow the protocol.`]),
     ...section('Context Guard', [
       '| Context | Status |',
       '| --- | --- |',
-      ...triggersOf(blueprint).map((trigger) => `| **${inlineText(capitalise(trigger))}** | ACTIVE |`),
+      ...triggersOf({ ...blueprint, phrases: written ? [] : blueprint.phrases }).map(activeRow),
       '| **Any other work** | DORMANT |',
     ]),
-    ...section('When NOT to use', bullets(exclusionsOf(blueprint))),
-    ...section('Protocol', [preamble.join(' '), ...protocolOf(blueprint, companions)]),
+    ...section('When NOT to use', bullets(written?.notFor.length ? written.notFor.map(inlineText) : [STOCK_EXCEPTION])),
+    ...section('Protocol', [
+      parameters.length > 0 ? `${preamble} ${filling.join('\n')}` : preamble,
+      ...protocolOf(blueprint, companions),
+    ]),
     ...section('Restricted Operations', bullets(companions.map(mandateOf))),
     ...section('Known Pitfalls', bullets(pitfalls.map(inlineText))),
     ...section('Related Skills', bullets(composesWith.map((other) => `Leave to ${inlineCode(other)} what it covers.`))),
-    ...section(
-      'Mandatory Rules',
-      rulesOf(steps).map((rule, index) => `${index + 1}. ${rule}`),
-    ),
-    ...section('Level History', [levelEntry(1, `Base: ${summaryOf(blueprint)}`, blueprint.origin)]),
+    ...section('Mandatory Rules', ['1. If a step fails and you cannot mend its cause, stop and tell the user what it printed.']),
+    ...section('Level History', [levelEntry(1, 'Base', blueprint.origin)]),
     ...(parent ? [RETURN_PROTOCOL.join('\n')] : []),
   ].join('\n\n');
-}
-
-function exclusionsOf({ steps }: Blueprint): string[] {
-  return [
-    'The user wants only one of these steps, or only asks about them.',
-    ...(onlyChecks(steps) ? ['No code has changed since these checks last passed.'] : []),
-    ...(runs(steps, 'git commit') ? ['The work is unfinished, or the user has said not to commit.'] : []),
-    ...(steps.some((step) => step.role === 'publish')
-      ? ['The user has not agreed to the work leaving this machine.']
-      : []),
-  ];
 }
 
 function protocolOf({ steps, folder }: Blueprint, companions: Companion[]): string[] {
@@ -209,6 +210,7 @@ function protocolOf({ steps, folder }: Blueprint, companions: Companion[]): stri
       `### Step ${index + 1}: ${inlineText(heading)}`,
       ...(step.risky ? ['', 'This can destroy work or skip a check. Ask the user first.'] : []),
       ...(step.isCommand ? ['', codeBlock(command, 'sh')] : []),
+      ...(step.why ? ['', escapeBlocks(inlineText(step.why))] : []),
     ];
   });
 }
@@ -218,25 +220,10 @@ function mandateOf({ path, replaces }: Companion): string {
   return `MUST use [${path}](${path}), never raw ${raw}.`;
 }
 
-function rulesOf(steps: readonly Step[]): string[] {
-  const checks = steps.some((step) => step.role === 'check');
-  return [
-    'Keep to the order. If a step fails, read the error, fix its cause and run that step again before going on.',
-    ...(checks ? ['Never skip or weaken a check, and never pipe away its exit code.'] : []),
-    ...(runs(steps, 'git add') ? ['Stage only what belongs to this change.'] : []),
-    'If a step still fails, stop and tell the user what it printed.',
-  ];
-}
-
-function renderConventions({ name, steps, examples }: Blueprint, companions: Companion[]): string | undefined {
+function renderConventions({ name, steps }: Blueprint, companions: Companion[]): string | undefined {
   const wrapped = companions.filter(({ replaces }) => replaces.length === 1);
-  const credentials = unique(steps.flatMap((step) => step.text.match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []));
+  const credentials = unique(steps.flatMap((step) => step.text.replace(/'[^']*'/g, '').match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []));
   const parts = [
-    ...examples.flatMap(({ title, lines }) => [
-      `## ${title}`,
-      'Follow the style of these.',
-      codeBlock(maskSecrets(lines.join('\n')), 'text'),
-    ]),
     ...(wrapped.length > 0
       ? [
           '## What the scripts reach',

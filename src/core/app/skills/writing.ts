@@ -1,0 +1,111 @@
+// The part of the `skill` dossier in which a model writes the skills that gaps call for.
+import { fitting, type Checking, type Finding } from '../../analyst';
+import { ForgeError, clip, count, oneLine, remember, unique } from '../../base';
+import { readProposals } from '../../formats';
+import { checkSkillTexts, readSkills, readStep, type AssessedGap, type Gap, type ShownJob, type WritingKey } from '../../guidance';
+import { conversationOf, findLesson, guidanceFor, isJob, isOpen, jobEvidence, workedCommands } from '../../learn';
+import { loadConversation } from '../../observe';
+import { READY_GAPS, admitted, isWaiting } from '../../proposals';
+import type { Project } from '../../store';
+import { instructionsOf } from '../analyst/instructions';
+import type { Gathered } from '../analyst/kind';
+import { inputsOf } from '../proposals/inputs';
+import { admitDrafts, saveProposals, updateBatch, withdrawFor } from '../proposals/submit';
+
+const MOST_JOBS = 4;
+/** With less, too few of the times that a job was done can be shown. With more, they only repeat each other. */
+const JOB_TOKENS = { least: 3000, most: 9000 };
+/** Of the room, for the project's own words. */
+const GUIDANCE_SHARE = 0.15;
+
+/**
+ * The gap that `subject` names, by its id, name or lesson. Without one, the gaps that lack nothing but a text and
+ * that no answer has seen, most met first. `only` keeps to one id among those.
+ */
+export function gapsToWrite(project: Project, subject: string | undefined, shown: ReadonlySet<string>, only?: string): Gap[] {
+  const { assessedGaps, lessons } = inputsOf(project);
+  const lacks = ({ unmet }: AssessedGap): string[] => unmet.flatMap((each) => (each.criterion === 'text' ? [] : each.reason));
+  const hasEvidence = ({ recorded_by, mined_from, steps }: Gap): boolean => {
+    const lesson = findLesson(lessons, mined_from ?? '');
+    return lesson && isJob(lesson) ? isOpen(lesson) : recorded_by !== 'forge' || (mined_from?.startsWith('missing:') === true && steps.length > 0);
+  };
+  if (subject === undefined) {
+    return assessedGaps
+      .filter((each) => lacks(each).length === 0)
+      .map(({ gap }) => gap)
+      .filter((gap) => (only ?? gap.id) === gap.id && hasEvidence(gap) && !shown.has(markOf(gap)))
+      .sort((left, right) => right.times_encountered - left.times_encountered);
+  }
+  const named = assessedGaps.find(({ gap }) => [gap.id, gap.name, gap.mined_from].includes(subject));
+  if (!named) throw new ForgeError('not_found', `There is no skill gap or proposal ${subject}.`);
+  const reasons = hasEvidence(named.gap) ? lacks(named) : ['Nobody asks for its commands as one job.'];
+  if (reasons.length > 0) throw new ForgeError('refused', `${named.gap.name} cannot be forged. ${reasons.join(' ')}`);
+  return [named.gap];
+}
+
+export function gatherWriting(project: Project, waiting: readonly Gap[], room: number): Gathered<WritingKey> | undefined {
+  if (waiting.length === 0) return undefined;
+  const { lessons, skills } = inputsOf(project);
+  const forJobs = room * (1 - GUIDANCE_SHARE);
+  const gaps = waiting.slice(0, Math.max(1, Math.min(MOST_JOBS, Math.floor(forJobs / JOB_TOKENS.least))));
+  const each = Math.min(JOB_TOKENS.most, forJobs / gaps.length - 10);
+  const load = remember((id) => loadConversation(project, id));
+  const jobs = gaps.map((gap): ShownJob => {
+    const lesson = findLesson(lessons, gap.mined_from ?? '');
+    const { id: gapId, name } = gap;
+    return lesson && isJob(lesson)
+      ? { gapId, name, steps: [], ...jobEvidence(lesson, lessons, load, each) }
+      : { gapId, name, steps: gap.steps.map((step) => readStep(step).text), refs: [], text: recordedEvidence(gap, each) };
+  });
+  const listed = skills
+    .filter(({ scope }) => scope === 'project')
+    .map(({ name, description }) => `Skill ${name}: ${clip(description, 160)}`);
+  const topics = gaps.flatMap(({ name, phrases, steps }) => [[name, ...phrases].join(' '), ...steps]);
+  const guidance = [
+    ...fitting(listed, String, (room * GUIDANCE_SHARE) / 3),
+    guidanceFor(instructionsOf(project), topics, (room * GUIDANCE_SHARE * 2) / 3 - 20),
+  ].join('\n');
+  return {
+    evidence: [...jobs.map(({ text }, index) => `J${index + 1}\n${text}`), `The project's guidance:\n${guidance.trim() || 'none'}`].join('\n\n'),
+    key: { jobs: Object.fromEntries(jobs.map((job, index) => [`J${index + 1}`, job])), guidance },
+    shown: gaps.map(markOf),
+  };
+}
+
+export function checkWriting(project: Project, checking: Checking, key: WritingKey): Finding[] {
+  return checkSkillTexts(checking, key, readSkills(project), ({ refs, steps }) =>
+    workedCommands(
+      unique(refs.map((ref) => conversationOf({ ref }))).flatMap((id) => loadConversation(project, id) ?? []),
+      steps,
+    ),
+  );
+}
+
+/** Drafts the skills that the stored answers hold, and withdraws those that they no longer do. None waits for room. */
+export async function draftWritten(project: Project): Promise<void> {
+  const inputs = inputsOf(project);
+  const drafts = [(await READY_GAPS.draft(inputs)) ?? []].flat();
+  await project.store.withLock(() => {
+    const ids = new Set(admitDrafts(project, drafts).map(({ id }) => id));
+    withdrawFor(project, [READY_GAPS], inputs);
+    const written = new Set(inputs.assessedGaps.flatMap(({ gap, written: text }) => (text ? gap.id : [])));
+    const own = readProposals(project).filter(({ id, gapId }) => ids.has(id) && written.has(gapId ?? ''));
+    saveProposals(project, own.filter((each) => each.status === 'pending' || isWaiting(each)).map(admitted));
+    updateBatch(project);
+  });
+}
+
+/** A gap is asked about again each time that its encounters have doubled. */
+function markOf({ id, times_encountered }: Gap): string {
+  return `${id} ${Math.floor(Math.log2(times_encountered))}`;
+}
+
+function recordedEvidence({ name, description, times_encountered, phrases, steps, encounter_log }: Gap, room: number): string {
+  const lines = [
+    `Recorded ${count(times_encountered, 'time')} as ${name}: ${description ?? ''}`,
+    ...phrases.map((phrase) => `User: ${phrase}`),
+    ...steps.map((step) => `${readStep(step).isCommand ? 'Ran' : 'Step'}: ${readStep(step).text}`),
+    ...unique(encounter_log.flatMap(({ note, context }) => note ?? context ?? [])).map((note) => `Note: ${note}`),
+  ];
+  return fitting(lines.map(oneLine), String, room).join('\n');
+}

@@ -1,0 +1,54 @@
+// Whether a step of a skill, with its parameters filled in, is a command that worked.
+import { escapePattern, oneLine } from '../../base';
+import { annotate, commandsOf, directoryOf, parseCommand, relativeTo, type Call, type SimpleCommand } from '../../calls';
+import type { Conversation } from '../../observe';
+
+const BETWEEN = '\0';
+
+/** The commands that worked in some conversations, or that somebody recorded as steps, in a form to compare. */
+export function workedCommands(conversations: readonly Conversation[], recorded: readonly string[]): string[] {
+  const ran = conversations.flatMap(({ events, root }) =>
+    events.flatMap((call) =>
+      call.type === 'call' && annotate(call, root).outcome === 'passed' ? formsOf(call, root).map(({ form }) => form) : [],
+    ),
+  );
+  return [...new Set([...ran, ...recorded.flatMap((line) => formsOf(asCall(line)).map(({ form }) => form))])];
+}
+
+/**
+ * The first command of a line that is none of those that `worked`. Advice may leave a word of its command out, and a
+ * step may not: it is run as it stands. A parameter stands for one word or a part of one, and a plural for several.
+ */
+export function firstUnproven(line: string, parameters: readonly string[], worked: readonly string[]): string | undefined {
+  const patternOf = (form: string): RegExp => {
+    const parts = form.split(/\{([\w-]+)\}/).map((part, index) => {
+      if (index % 2 === 0) return escapePattern(part);
+      if (!parameters.includes(part)) return escapePattern(`{${part}}`);
+      const word = String.raw`(?!(?<=\0)-[\w-])[^\0]+`;
+      return /[^s]s$/.test(part) ? String.raw`${word}(?:\0${word})*` : word;
+    });
+    return new RegExp(`^${parts.join('')}$`);
+  };
+  const forms = formsOf(asCall(line));
+  if (parseCommand(line).length === 0) return line;
+  return forms.find(({ form, command }) => {
+    const pattern = patternOf(form);
+    return command.program.includes('{') || !worked.some((each) => pattern.test(each));
+  })?.command.text;
+}
+
+function asCall(input: string): Call {
+  return { tool: 'shell', action: 'shell', input, paths: [] };
+}
+
+function formsOf(call: Call, root?: string): { form: string; command: SimpleCommand }[] {
+  return commandsOf(call)
+    .filter(({ incidental }) => !incidental)
+    .map((command) => {
+      const { variables, wrappers, words, args } = command;
+      // A folder outside the project is another checkout of it, as a rule.
+      const folder = directoryOf(call, command, root).replace(/^(?:[/~$]|[A-Za-z]:).*/s, '.');
+      const all = [folder, ...variables, ...wrappers, words[0] ?? '', ...args];
+      return { command, form: all.map((word) => oneLine(relativeTo(root, word).replaceAll('⏎', ' '))).join(BETWEEN) };
+    });
+}
