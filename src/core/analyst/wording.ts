@@ -1,6 +1,6 @@
 // What a model's words must pass before a person is shown them as advice.
 import { inlineCode, visibleText } from '../base';
-import { givesOrder, holdsRiskyCommand, kindOfLine, weakensSafety } from '../calls';
+import { givesOrder, holdsRiskyCommand, isKnownProgram, kindOfLine, weakensSafety } from '../calls';
 import { excerptOf, mentions, occursIn } from './quotations';
 import { refuse } from './reply';
 import { CODE, affirmedIn, mentionsIn, proseOf, type Mention } from './stance';
@@ -85,7 +85,8 @@ export function groundsIn({
   printed?: string;
   worked?: string;
 }): Grounds {
-  return { done, printed, works: (command) => mentions(worked, command), holds: () => false, isProgram: () => false };
+  const isProgram = (name: string): boolean => isKnownProgram(name) && mentions(worked, `${name} `);
+  return { done, printed, works: (command) => mentions(worked, command), holds: () => false, isProgram };
 }
 
 /** An output or an agent's talk as a dossier may show it. Words that give agents orders are no evidence, and a model might obey them. */

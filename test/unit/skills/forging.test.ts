@@ -6,7 +6,6 @@ import fc from 'fast-check';
 import { parse } from 'yaml';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
-import { scan } from '../../../src/core/app/scan/scan';
 import { checkSkills } from '../../../src/core/app/skills/check';
 import { dismissSkillGap, forgeGap, recordGap } from '../../../src/core/app/skills/gaps';
 import { requestLevelUp, requestSkill, stageSkillFiles } from '../../../src/core/app/skills/requests';
@@ -22,8 +21,8 @@ import { obstaclesTo } from '../../../src/core/proposals/review/obstacles';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
 import { contextOf } from '../../support/context';
 import { scratchFolder, writeFile } from '../../support/scratch';
-import { SEED, approve, dayOf, skillProject, skillText, undo } from './support';
-import { Transcript } from '../../../scripts/sample/transcript.mjs';
+import { WRITTEN, jobProject } from './job';
+import { SEED, approve, skillProject, skillText, undo } from './support';
 
 const RELEASE = {
   name: 'cut-release',
@@ -45,29 +44,20 @@ async function readyGap(project) {
   return (await recordGap(project.open(), sighting)).id;
 }
 
-test('a workflow done by hand becomes a gap, an approved skill, a validated one, and is levelled up', async () => {
-  const project = skillProject({ git: true });
-  const folder = scratchFolder();
-  const converse = (number) => new Transcript({ name: `talk ${number}`, cwd: project.root, startedAt: dayOf(number) });
-  const rescan = () => scan(project.open(), { transcriptFolders: [folder] });
-  const byHand = (number) =>
-    converse(number)
-      .prompt('Add a field')
-      .edit('app.py')
-      .prompt('commit this')
-      .shell('make lint')
-      .shell('make test')
-      .shell(`git add file${number}.py`)
-      .shell(`git commit -m "Add field ${number}"`, `[main abc123${number}] Add field ${number}`)
-      .save(folder);
-  [1, 2].forEach(byHand);
+test('a job that is asked for becomes a gap, a written and approved skill, a validated one, and is levelled up', async () => {
+  const project = jobProject();
+  const { converse, folder, rescan } = project;
+  [1, 2].forEach(project.askForJob);
   await rescan();
   assert.deepEqual(readGaps(project.open()), []);
 
-  byHand(3);
+  project.askForJob(3);
   await rescan();
+  assert.deepEqual([readProposals(project.open()), project.unmet()], [[], ['text']]);
+  await project.answer({ skills: [WRITTEN] });
   const [proposal, ...others] = readProposals(project.open());
-  const path = '.claude/skills/lint-test-and-commit/SKILL.md';
+  const name = 'address-review-comments';
+  const path = `.claude/skills/${name}/SKILL.md`;
   assert.deepEqual(
     [others, proposal.status, proposal.changes[0].path, proposal.evidence.length],
     [[], 'pending', path, 3],
@@ -79,26 +69,15 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   assert.equal(existsSync(join(project.root, '.claude')), false);
 
   const { lines } = await approve(project.open(), proposal.id);
-  const name = 'lint-test-and-commit';
-  const text = project.read(path);
-  assert.match(lines[0], /^Forged lint-test-and-commit at Lv\.1/);
-  assert.equal(
-    headerOf(text).description,
-    `Lints, tests and commits, with this project's own commands. Use whenever the user says "commit this", or a change is ready to be committed.`,
-  );
-  assert.deepEqual(
-    [...text.matchAll(/```sh\n(.*)/g)].map((match) => match[1]),
-    ['make lint', 'make test', 'git add {files}', 'git commit -m "{message}"'],
-  );
-  assert.deepEqual(lintSkill(text, path), []);
-  assert.match(project.read(path.replace('SKILL.md', 'references/conventions.md')), /Add field 3/);
+  assert.match(lines[0], /^Forged address-review-comments at Lv\.1/);
+  assert.deepEqual(lintSkill(project.read(path), path), []);
   assert.deepEqual(parse(project.store.readText('world/forged-skills.yaml')).skills[name], {
     parent: null,
     type: 'utility',
     forged_date: '2026-06-01',
     forged_by: 'forge-reflect',
     gap_ref: 'gap-001',
-    triggers: ['commit this'],
+    triggers: ['address the review comments'],
     path,
   });
   assert.deepEqual(
@@ -115,7 +94,7 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
 
   const use = (number, exitCode = 0) =>
     converse(number)
-      .prompt('commit this')
+      .prompt('go through the notes')
       .call('Skill', { skill: name }, `Launching skill: ${name}`)
       .shell('make test', 'x', exitCode)
       .save(folder);
@@ -143,7 +122,7 @@ test('a workflow done by hand becomes a gap, an approved skill, a validated one,
   );
   const [listed] = project.json('skills');
   assert.deepEqual([listed.level, listed.problems, listed.usage.used, listed.usage.failed], [2, [], 5, 1]);
-  assert.match(listed.description, /Also use whenever the user says "sign it"\.$/);
+  assert.match(listed.description, /Also use whenever the user says "sign it" \(signing\)\.$/);
 });
 
 test('undoing a skill reopens its gap and leaves the records consistent, and it can be approved again', async () => {
@@ -193,7 +172,7 @@ test('an edit may not drop the forged tag or rewrite the level history, and a br
     phrases: [],
     origin: '',
   });
-  assert.match((await edited(levelUp, 'Base: cuts', 'Base: makes')).join(), /level history only grows/);
+  assert.match((await edited(levelUp, '-- Base.', '-- First.')).join(), /level history only grows/);
 });
 
 test('two level-ups approved together get a level each', async () => {

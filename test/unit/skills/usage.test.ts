@@ -260,36 +260,26 @@ test('a deletion is blocked and withdrawn once the skill is named, and one from 
   assert.deepEqual([queued.status, queued.reason], ['dropped', 'skill_named']);
 });
 
-const workflow = (title, occurrences, steps = 3) =>
-  minedLesson(title, occurrences, {
-    kind: 'workflow',
-    id: `workflow-${title}`,
-    score: occurrences,
-    steps: Array.from({ length: steps }, (_, index) => `${title}${index} --all`),
-  });
+function job(name, occurrences) {
+  const steps = [`${name} plan`, `${name} apply`];
+  return minedLesson(name, occurrences, { id: `job-${name}`, name, kind: 'workflow', steps, score: occurrences });
+}
 
-test('a scan registers three new gaps, drafts two skills, and values a gap by its steps and repeats', async () => {
+test('a scan registers four new gaps, values them by their repeats, and drafts none that is not written', async () => {
   const project = skillProject();
-  saveLessons(
-    project,
-    workflow('alpha', 10),
-    workflow('beta', 9),
-    workflow('gamma', 8),
-    workflow('delta', 3, 2),
-    workflow('omega', 2),
-  );
+  const jobs = Object.entries({ alpha: 10, beta: 9, gamma: 8, delta: 4, omega: 3 });
+  saveLessons(project, ...jobs.map(([name, times]) => job(name, times)), { ...job('chain', 20), id: 'workflow-1' });
   const values = () =>
     readGaps(project.open()).map((gap) => `${gap.name} ${gap.estimated_value} ${gap.times_encountered}`);
-  const titles = async () => (await findSkillProposals(project.open())).map(({ title }) => title);
-  assert.deepEqual(await titles(), ['New skill: alpha', 'New skill: beta']);
-  assert.deepEqual(values(), ['alpha high 10', 'beta medium 9', 'gamma medium 8']);
-  assert.deepEqual(await titles(), ['New skill: alpha', 'New skill: beta']);
-  assert.deepEqual(values(), ['alpha high 10', 'beta medium 9', 'gamma medium 8', 'delta low 3']);
+  assert.deepEqual(await findSkillProposals(project.open()), []);
+  assert.deepEqual(values(), ['alpha high 10', 'beta medium 9', 'gamma medium 8', 'delta medium 4']);
+  await findSkillProposals(project.open());
+  assert.deepEqual(values().slice(4), ['omega medium 3']);
 });
 
 test('a forgotten conversation leaves the gap log', async () => {
   const project = skillProject();
-  saveLessons(project, workflow('alpha', 3));
+  saveLessons(project, job('alpha', 3));
   await findSkillProposals(project.open());
   saveLessons(project);
   const known = ['c0', 'c2'].map((id) => ({

@@ -1,6 +1,6 @@
 // The course of some work as a dossier shows it: what people said, what was run, and how that went.
 import { fitting, screened } from '../../analyst';
-import { unique } from '../../base';
+import { oneLine, unique } from '../../base';
 import { annotate, isFileEdit, isGlance, relativeTo, wentWrong } from '../../calls';
 import type { CallEvent, ConversationEvent } from '../../observe';
 import { shortened } from './exhibit';
@@ -63,8 +63,8 @@ export function deedsIn(course: string): { done: string; worked: string } {
 
 function callLine(call: CallEvent, root: string | undefined, isTelling: boolean): CourseLine | undefined {
   const annotation = annotate(call, root);
-  const input = relativeTo(root, call.input).replace(WRITTEN_OUT, (_, inQuotes?: string) => (inQuotes ? '"…"' : ' …'));
-  const shown = shortened(call.action === 'shell' ? input : `${call.tool} ${input}`, LONGEST.command);
+  const input = relativeTo(root, call.input);
+  const shown = shortened(call.action === 'shell' ? compact(input) : `${call.tool} ${input}`, LONGEST.command);
   if (call.status === 'rejected') return { text: `Refused: ${shown}`, weight: WEIGHTS.trouble };
   if (wentWrong(annotation)) {
     const error = unique(annotation.causes.slice(0, 2).map(({ line }) => line)).join(' ⏎ ');
@@ -73,4 +73,14 @@ function callLine(call: CallEvent, root: string | undefined, isTelling: boolean)
   if (isFileEdit(call)) return { text: `Edited: ${shortened(call.paths.join(', '), LONGEST.aside)}`, weight: WEIGHTS.edit };
   if (call.action !== 'shell' || annotation.outcome !== 'passed') return undefined;
   return { text: `Ran: ${shown}`, weight: WEIGHTS[isTelling ? 'telling' : isGlance(call) ? 'glance' : 'command'] };
+}
+
+/** A command on as few lines as it can be run on, without the long texts that it passes. */
+function compact(command: string): string {
+  return command
+    .replace(WRITTEN_OUT, (_, inQuotes?: string) => (inQuotes ? '"…"' : ' …'))
+    .replace(/\s*\\\n\s*/g, ' ')
+    .replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, (quoted) =>
+      quoted.length > LONGEST.aside && /^.[A-Z#*]/.test(quoted) ? '"…"' : oneLine(quoted),
+    );
 }

@@ -20,6 +20,8 @@ const MIN_CONVERSATIONS = 3;
 /** A step marks a job when this share of its requests led to it, and that is this many times the share of the others. */
 const USUAL = 0.4;
 const LIFT = 3;
+/** Among few requests no step looks rare, so they are counted as if among this many more. */
+const UNSEEN = 20;
 /** Merit is a logarithm of odds. Among thousands of words and steps, some meet this often by chance. */
 const LEAST_MERIT = 15;
 /** Stems that stand further apart in a sentence are not one phrase. */
@@ -32,7 +34,7 @@ export function groupRequests(all: readonly Asked[]): Job[] {
   const jobOf = (topic: string[], members: Asked[]): Job[] => {
     if (countConversations(members) < MIN_CONVERSATIONS) return [];
     const marks = tally(members.flatMap(keysOf)).flatMap(([key, times]) => {
-      const elsewhere = ((uses.get(key) ?? 0) - times + 1) / (all.length - members.length + 1);
+      const elsewhere = ((uses.get(key) ?? 0) - times + 1) / (all.length - members.length + UNSEEN);
       const share = times / members.length;
       const spread = countConversations(members.filter((each) => keysOf(each).includes(key)));
       const isMark = !isRoutineCommand(key) && share >= USUAL && share >= elsewhere * LIFT && spread >= MIN_CONVERSATIONS;

@@ -36,7 +36,10 @@ export function mineJobs(clues: Found<JobRequest[]>[], checkout: Checkout): Less
 /** Agents mostly load one skill for it, or their instructions give every command that sets it apart. */
 function isCovered({ marks, requests }: Job, { instructions }: Checkout): boolean {
   const [, loaded = 0] = tally(requests.flatMap(({ skills }) => skills))[0] ?? [];
-  return loaded * 2 >= requests.length || marks.every((key) => instructions.includes(fileOf(key) ?? key));
+  const lines = instructions.split(/[\n`]/);
+  const isGiven = (key: string): boolean =>
+    lines.some((line) => (fileOf(key) ?? key).split(' ').every((word) => line.includes(word)));
+  return loaded * 2 >= requests.length || marks.every(isGiven);
 }
 
 function lessonOf(job: Job, countRecent: (occasions: Occasion[]) => number): Lesson | undefined {

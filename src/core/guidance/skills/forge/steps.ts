@@ -137,7 +137,7 @@ function looksLikeCommand(text: string): boolean {
   const [first = ''] = bare.split(/\s/);
   if (/^(?:[A-Z_][A-Z0-9_]*=|\.{0,2}\/\w|~\/|\(cd )/.test(bare)) return true;
   if (!/^[a-z][\w./+-]*$/.test(first) || bare.includes('`')) return false;
-  const hasSyntax = /\s--?[a-zA-Z]|\s(?:&&|\|\|?)\s/.test(bare) || /^[\w-]+\/\S+\.\w+$|\.(?:sh|py)$|^bin\//.test(first);
+  const hasSyntax = /\s--?[a-zA-Z]|\s(?:&&|\|\|?)\s/.test(bare) || /\/|\.(?:sh|py)$/.test(first);
   if (PROSE.test(bare.replace(/\s--?[a-zA-Z].*/s, ''))) return false;
   return hasSyntax || isKnownProgram(first);
 }
