@@ -9,6 +9,7 @@ import { READY_GAPS, admitted, isWaiting } from '../../proposals';
 import type { Project } from '../../store';
 import { instructionsOf } from '../analyst/instructions';
 import type { Gathered } from '../analyst/kind';
+import { readCheckout } from '../checkout';
 import { inputsOf } from '../proposals/inputs';
 import { admitDrafts, saveProposals, updateBatch, withdrawFor } from '../proposals/submit';
 
@@ -73,12 +74,16 @@ export function gatherWriting(project: Project, waiting: readonly Gap[], room: n
 }
 
 export function checkWriting(project: Project, checking: Checking, key: WritingKey): Finding[] {
-  return checkSkillTexts(checking, key, readSkills(project), ({ refs, steps }) =>
-    workedCommands(
-      unique(refs.map((ref) => conversationOf({ ref }))).flatMap((id) => loadConversation(project, id) ?? []),
-      steps,
-    ),
-  );
+  const { sizeOf } = readCheckout(project);
+  return checkSkillTexts(checking, key, {
+    skills: readSkills(project),
+    holds: (path) => (sizeOf(path) ?? 'missing') !== 'missing',
+    workedFor: ({ refs, steps }) =>
+      workedCommands(
+        unique(refs.map((ref) => conversationOf({ ref }))).flatMap((id) => loadConversation(project, id) ?? []),
+        steps,
+      ),
+  });
 }
 
 /** Drafts the skills that the stored answers hold, and withdraws those that they no longer do. None waits for room. */

@@ -80,6 +80,7 @@ function compact(command: string): string {
   return command
     .replace(WRITTEN_OUT, (_, inQuotes?: string) => (inQuotes ? '"…"' : ' …'))
     .replace(/\s*\\\n\s*/g, ' ')
+    .replace(/(?<=\bgit) -C \.(?= )|^cd \. && /g, '')
     .replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, (quoted) =>
       quoted.length > LONGEST.aside && /^.[A-Z#*]/.test(quoted) ? '"…"' : oneLine(quoted),
     );

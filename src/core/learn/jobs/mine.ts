@@ -45,7 +45,8 @@ function isCovered({ marks, requests }: Job, { instructions }: Checkout): boolea
 function lessonOf(job: Job, countRecent: (occasions: Occasion[]) => number): Lesson | undefined {
   const { marks, requests } = job;
   const keys = usualSteps(job);
-  if (keys.length < MIN_STEPS) return undefined;
+  // To note a change in one file and commit it is a rule, and no job.
+  if (keys.length < MIN_STEPS || marks.every(fileOf)) return undefined;
   const steps = keys.map((key) => usualCommand(requests.flatMap((each) => each.steps.filter((step) => step.key === key))));
   const typical = typicalRequests(job);
   const phrases = typical.flatMap(({ phrase }) => (phrase.length <= LONGEST_PHRASE ? phrase : []));

@@ -49,6 +49,7 @@ function formsOf(call: Call, root?: string): { form: string; command: SimpleComm
       // A folder outside the project is another checkout of it, as a rule.
       const folder = directoryOf(call, command, root).replace(/^(?:[/~$]|[A-Za-z]:).*/s, '.');
       const all = [folder, ...variables, ...wrappers, words[0] ?? '', ...args];
-      return { command, form: all.map((word) => oneLine(relativeTo(root, word).replaceAll('⏎', ' '))).join(BETWEEN) };
+      const form = all.map((word) => oneLine(relativeTo(root, word).replaceAll('⏎', ' '))).join(BETWEEN);
+      return { command, form: form.replace('\0git\0-C\0.\0', '\0git\0') };
     });
 }

@@ -53,10 +53,10 @@ export const WRITING_FORM: Form = {
 - phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
 - parameters: each \`{name}\` in the commands, with where its value comes from.
 - steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. A pipe or a part of a chain may be left off. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
-- pitfalls: mistakes that the evidence shows on this job, each with what to do instead, and with the words that show it as quote. None is fine.
+- pitfalls: mistakes that the evidence shows on this job and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
 - notFor: requests that sound alike and need something else.
 
-Put code in backticks, and name no command, option or file that the evidence lacks.`,
+Put code in backticks, and name no command, option, file or skill that the evidence lacks. Be brief: an agent reads all of it at every use.`,
   shape: z.object({ skills: z.array(Written).optional(), declined: z.array(Declined).optional() }),
 };
 
@@ -71,12 +71,17 @@ export const WritingKey = z.object({
 export type WritingKey = z.infer<typeof WritingKey>;
 export type ShownJob = WritingKey['jobs'][string];
 
+interface Facts extends Pick<Grounds, 'holds'> {
+  skills: readonly Skill[];
+  /** The commands that worked in a job's conversations. */
+  workedFor(job: ShownJob): string[];
+}
+
 /** A skill stands or falls with its steps. A phrase, a pitfall or an exception that fails costs only itself. */
 export function checkSkillTexts(
   checking: Checking,
   { jobs, guidance }: WritingKey,
-  skills: readonly Skill[],
-  workedFor: (job: ShownJob) => string[],
+  { skills, workedFor, holds }: Facts,
 ): Finding[] {
   const jobNamed = (id: string): ShownJob => (Object.hasOwn(jobs, id) && jobs[id]) || refuseUnknown(id);
   const written = checking.passing(checking.items('skills', Written), ({ job: id, ...given }, item): Finding => {
@@ -84,7 +89,7 @@ export function checkSkillTexts(
     const name = validName(given.name) || refuse('A skill needs a name with some Latin letters or digits in it.');
     if (skills.some((skill) => isCalled(skill, name))) refuse(`There is already a skill named ${name}.`);
     const [worked, parameters] = [workedFor(job), given.parameters.map((each) => each.name)];
-    const grounds = groundsOf(job, guidance, (command) => !firstUnproven(command, parameters, worked));
+    const grounds = { ...groundsOf(job, guidance, (command) => !firstUnproven(command, parameters, worked)), holds };
     // To the checks of wording, `<name>` is what stands for anything.
     const general = (words: string): string => words.replace(/\{([\w-]+)\}/g, '<$1>');
     const advise = (words: string): void => requireGrounded(general(words), grounds);
