@@ -3,9 +3,25 @@ import type { CitedText, EpisodeFriction } from '../../src/core/app';
 import { EvidenceLink, LessonLink, Link, Prose } from '../shared/parts';
 import type { FromReflect, ReflectState } from './protocol';
 
-/** What Forge read out of the episode, each with a link to its evidence. */
+/** The three things that mattered. Each is cut to two lines, and is whole in its tooltip and among the findings. */
+export function Highlights({ items }: { items: CitedText[] }): VNode {
+  return (
+    <ol class="highlights" aria-label="What mattered">
+      {items.map(({ text, ref }) => (
+        <li>
+          <span class="clamped" title={text}>
+            <Prose text={text} />
+          </span>
+          {ref && <EvidenceLink target={ref}>Show</EvidenceLink>}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+/** All that Forge read out of the episode, each with a link to its evidence. */
 export function Findings({
-  state: { account, known },
+  state: { account, known, cost },
   send,
 }: {
   state: ReflectState;
@@ -14,7 +30,9 @@ export function Findings({
   const { intent, shipped, divergences, verdict, roadblocks, repeats } = account;
   const pages = [...(known.profile ? [{ title: 'The project profile', file: known.profile }] : []), ...known.themes];
   return (
-    <section class="findings" aria-label="Findings">
+    <details class="findings" aria-label="Findings">
+      <summary>All findings</summary>
+      <p class="muted">{cost.join(' · ')}</p>
       <h2>Intent and delivery</h2>
       <ul>
         <Item label="Stated" of={intent} />
@@ -48,7 +66,7 @@ export function Findings({
           ))}
         />
       )}
-    </section>
+    </details>
   );
 }
 

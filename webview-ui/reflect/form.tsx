@@ -32,19 +32,21 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
     setDraft(next);
     send({ type: 'draft', draft: next });
   };
-  const answer = (id: string, changes: Answer): void =>
+  const answer = (id: string, changes: Answer): void => {
+    const { means } = questions.find((each) => each.id === id)?.options.find(({ label }) => label === changes.choice) ?? {};
     change({
       answers: { ...draft.answers, [id]: { ...draft.answers?.[id], ...changes } },
-      // Work that drifted did not go as planned, whatever the rules saw.
-      ...(changes.choice === 'scope drift' && deviationType === 'none' && { deviationType: 'scope-creep' }),
+      // The person knows better than the rules what kind of trouble it was.
+      ...(means && { deviationType: means }),
     });
+  };
   const {
     outcome = suggested.outcome,
     deviationType = suggested.deviationType,
     lesson = suggested.lesson,
     leftOut = [],
   } = draft;
-  const { brain, category } = lessonHome(draft, { lesson, deviationType }, suggested.lesson);
+  const { brain, category } = lessonHome(draft, { lesson, deviationType }, state);
   const submit = (event: Event): void => {
     event.preventDefault();
     send({ type: 'submit', draft });
@@ -68,12 +70,52 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
       onSubmit={submit}
       onKeyDown={(event) => event.key === 'Enter' && (event.ctrlKey || event.metaKey) && submit(event)}
     >
+      <div class="pair">
+        <label class="field">
+          Anything else that the next agent should know?
+          <textarea
+            rows={3}
+            aria-label="Notes"
+            value={draft.answers?.notes?.text ?? ''}
+            placeholder="Agents are told this when they work on these files."
+            onInput={(event) => answer('notes', { text: event.currentTarget.value })}
+          />
+        </label>
+        <label class="field">
+          Lesson
+          <textarea
+            rows={3}
+            value={lesson}
+            placeholder="What would have saved the trouble? Leave it empty if nothing."
+            onInput={(event) => change({ lesson: event.currentTarget.value })}
+          />
+        </label>
+      </div>
+      {lesson.trim() !== '' && (
+        <div class="pair">
+          <Choose
+            label="Keep it"
+            value={brain}
+            values={['none', 'project', 'shared']}
+            names={BRAIN_NAMES}
+            onChange={(value) => change({ brain: value })}
+          />
+          {brain !== 'none' && (
+            <Choose
+              label="Category"
+              value={category}
+              values={CATEGORIES}
+              onChange={(value) => change({ category: value })}
+            />
+          )}
+        </div>
+      )}
       {analyst && (
         <p class={analyst.refined ? 'notice' : 'notice warning'} role="status">
           <Prose text={analyst.note} />
         </p>
       )}
-      {questions.map((question) => (
+      {questions.filter(({ id }) => id !== 'notes').map((question) => (
         <Ask
           key={question.id}
           question={question}
@@ -94,17 +136,6 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
           ))}
         </details>
       )}
-      {!questions.some(({ id }) => id === 'notes') && (
-        <label class="field">
-          More notes
-          <textarea
-            rows={2}
-            value={draft.answers?.notes?.text ?? ''}
-            onInput={(event) => answer('notes', { text: event.currentTarget.value })}
-          />
-        </label>
-      )}
-
       <div class="pair">
         <Choose label="Outcome" value={outcome} values={OUTCOMES} onChange={(value) => change({ outcome: value })} />
         <Choose
@@ -118,34 +149,6 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
         {DEVIATION_MEANINGS[deviationType]}.{' '}
         {deviationType === suggested.deviationType && deviationType !== 'none' && <Prose text={suggested.deviation} />}
       </p>
-      <label class="field">
-        Lesson
-        <textarea
-          rows={3}
-          value={lesson}
-          placeholder="What should the next agent do differently? Leave it empty if nothing."
-          onInput={(event) => change({ lesson: event.currentTarget.value })}
-        />
-      </label>
-      {lesson.trim() !== '' && (
-        <div class="pair">
-          <Choose
-            label="Keep it"
-            value={brain}
-            values={['none', 'project', 'shared']}
-            names={BRAIN_NAMES}
-            onChange={(value) => change({ brain: value })}
-          />
-          {brain !== 'none' && (
-            <Choose
-              label="Category"
-              value={category}
-              values={CATEGORIES}
-              onChange={(value) => change({ category: value })}
-            />
-          )}
-        </div>
-      )}
       {filings.length > 0 && (
         <fieldset>
           <legend>Also file</legend>
@@ -210,20 +213,12 @@ function Ask({
             <input type="radio" name={id} checked={choice === label} onChange={() => onChange({ choice: label })} />
             <span>
               <Prose text={SIZE_NAMES[label] ?? label} />{' '}
-              {id === 'roadblock' && <span class="muted">({description})</span>}
+              {id === 'roadblock' && description && <span class="muted">({description})</span>}
             </span>
           </label>
         ))}
       </div>
-      {options.length === 0 && (
-        <textarea
-          rows={2}
-          aria-label={header}
-          value={text}
-          onInput={(event) => onChange({ text: event.currentTarget.value })}
-        />
-      )}
-      {options.length > 0 && (choice !== undefined || text !== '') && (
+      {(choice !== undefined || text !== '') && (
         <input
           type="text"
           aria-label={`Comment on ${header}`}

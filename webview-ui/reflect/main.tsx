@@ -2,29 +2,29 @@ import type { VNode } from 'preact';
 import { day } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { Prose } from '../shared/parts';
-import { Findings } from './findings';
+import { Findings, Highlights } from './findings';
 import { Form } from './form';
 import type { FromReflect, ReflectState } from './protocol';
 import { Result } from './result';
 import './reflect.css';
 
 function Reflection({ state, send }: PageProps<ReflectState, FromReflect>): VNode {
-  const { account, result, cost } = state;
+  const { account, story, result, cost, highlights } = state;
+  const title = story?.title ?? account.title;
   return (
-    <>
-      <h1>
-        <Prose text={account.title} />
+    <div class="reflection">
+      <h1 class="clamped" title={title}>
+        <Prose text={title} />
       </h1>
       <div class="facts">
-        {[day(account.endedAt), ...cost].map((fact) => (
+        {[day(account.endedAt), ...cost.slice(0, 2)].map((fact) => (
           <span>{fact}</span>
         ))}
       </div>
-      <div class="reflection">
-        <Findings state={state} send={send} />
-        {result ? <Result result={result} send={send} /> : <Form state={state} send={send} />}
-      </div>
-    </>
+      <Highlights items={highlights} />
+      {result ? <Result result={result} send={send} /> : <Form state={state} send={send} />}
+      <Findings state={state} send={send} />
+    </div>
   );
 }
 

@@ -1,10 +1,11 @@
 import * as z from 'zod';
-import { Draft, type Session } from '../../src/core/app';
+import { Draft, type CitedText, type Session } from '../../src/core/app';
 
 export interface ReflectState extends Session {
   draft: Draft;
   /** What the episode cost, in words. */
   cost: string[];
+  highlights: CitedText[];
   hasAnalyst: boolean;
 }
 

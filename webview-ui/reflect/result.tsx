@@ -20,6 +20,13 @@ export function Result({ result, send }: { result: Reflected; send(message: From
         {themes.map(({ file, title }) => (
           <li>{fileLink(file, `Theme: ${title}`)}</li>
         ))}
+        {result.noted?.map(({ id, title }) => (
+          <li>
+            <LessonLink lessonId={id}>
+              <Prose text={`Agents will be told: ${title}`} />
+            </LessonLink>
+          </li>
+        ))}
         {landmines.map(({ id, title }) => (
           <li>
             <LessonLink lessonId={id}>

@@ -29,6 +29,7 @@ export const reflectCommand: CliCommand<{ auto?: boolean }> = {
         `Retrospective: ${retrospective}`,
         `Findings and inferred answers: ${retro}`,
         ...themes.map((file) => `Theme: ${file}`),
+        ...(result.noted ?? []).map(({ title }) => `Lesson from your notes: ${title}`),
         ...landmines.map(({ title }) => `Dead end: ${title}`),
         ...(decisions > 0 ? [`Filed ${count(decisions, 'design decision')} in ${result.decisionsFolder}.`] : []),
         ...(proposal ? [`A skill-worthy workflow awaits review: ${proposal.title} (${proposal.file})`] : []),

@@ -70,6 +70,10 @@ export class Checking {
       this.refuse(excerptOf(field), `The dossier asks only for ${asked}.`);
   }
 
+  has(field: string): boolean {
+    return (this.reply[field] ?? undefined) !== undefined;
+  }
+
   /** The items of one field that have the right shape and hold no secret. */
   items<T>(field: string, schema: z.ZodType<T>): Named<T>[] {
     const given = this.reply[field] ?? [];

@@ -15,15 +15,11 @@ export {
   type Patterns,
   type SkillWorthy,
 } from './patterns';
+export { highlightsOf } from './highlights';
+export { lessonOfNote, notesIn } from './notes';
 export { askQuestions } from './questions';
-export {
-  REFLECTION_FORM,
-  Refinement,
-  ReflectionKey,
-  checkRefinements,
-  reflectionEvidence,
-  withRefinements,
-} from './refine';
+export { REFLECTION_FORM, Refinement, ReflectionKey, checkRefinements, reflectionEvidence } from './dossier';
+export { withRefinements } from './refine';
 export { composeJudgement, composeRetrospective, type Retrospective } from './retrospective';
 export { Answer, Draft, Judgement, Question, Reflected, Session, type Feedback } from './session';
 export { findSkillWorthy, type Candidate } from './skill-worthy';

@@ -1,17 +1,17 @@
-import { clip, count, duration, inlineCode, jaccard, oneLine, plainText, terms } from '../base';
+import { count, duration, inlineCode, jaccard, oneLine, quotation, terms } from '../base';
 import type { Account, EpisodeFriction } from './account/account';
-import { isObjection } from './account/reading';
+import { isObjection, isStuck, matters } from './account/reading';
 import type { Answer, Feedback, Question } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';
 const MAX_CANDIDATES = 3;
-/** Past this many files, or this many corrections, one piece of work has usually been several. */
-const LARGE = { files: 25, corrections: 3 };
+/** Past this many files, one commit has usually been several pieces of work. */
+const LARGE_COMMIT = 25;
 
 /** Words by which a question is known however it was put, here or by another tool. */
 const TOPICS: Record<Exclude<Question['id'], 'notes'>, RegExp> = {
-  size: /right.?size|decompos|too.(?:few|many)|work.items?/i,
-  intent: /match(?:es)? (?:the |your |what )|design intent|scope drift|minor divergence/i,
+  size: /why did it not last|right.?size|decompos|too.(?:few|many)|work.items?/i,
+  intent: /what lay behind that|match(?:es)? (?:the |your |what )|design intent|scope drift|minor divergence/i,
   roadblock: /roadblock|repeated action|worth (?:a )?(?:\w+ )?fix|new tool/i,
 };
 
@@ -24,9 +24,10 @@ export function askQuestions(account: Account, feedback: Feedback, elsewhere: re
   const rulings = elsewhere.filter((answer) => topicOf(answer) === 'roadblock');
   const delivered = account.files.length + account.commits > 0;
   return [
-    ...(delivered ? [sizeQuestion(account), intentQuestion(account)] : []),
+    ...(delivered ? [lossQuestion(account) ?? sizeQuestion(account)] : []),
+    ...[correctionQuestion(account) ?? (delivered ? intentQuestion(account) : [])].flat(),
     ...roadblockQuestion(account, rulings),
-    notesQuestion(account),
+    notesQuestion(),
   ].filter((question) => !isAnswered(question, feedback));
 }
 
@@ -46,7 +47,7 @@ export function fixCandidates(account: Account): EpisodeFriction[] {
     .filter((each, index, list) => list.findIndex(({ label }) => label === each.label) === index);
 }
 
-function isAnswered(question: Question, { answers, freeForm }: Feedback): boolean {
+export function isAnswered(question: Question, { answers, freeForm }: Feedback): boolean {
   if (question.id === 'notes') return freeForm !== '';
   const asked = terms(question.question);
   return answers.some(
@@ -54,15 +55,48 @@ function isAnswered(question: Question, { answers, freeForm }: Feedback): boolea
   );
 }
 
-function sizeQuestion({ files, commits, cost, roadblocks }: Account): Question {
-  const corrections = roadblocks.filter(({ kind }) => kind === 'correction').length;
+/** Work that was taken back raises a sharper question than its size does. */
+function lossQuestion({ roadblocks }: Account): Question | undefined {
+  const loss = roadblocks.find(({ kind }) => kind === 'revert');
+  return (
+    loss && {
+      id: 'size',
+      header: 'Taken back',
+      question: `${loss.text.replace(/\.$/, '')}. Why did it not last?`,
+      options: [
+        { label: 'wrong approach', description: 'it rested on something false', means: 'wrong-assumption' },
+        { label: 'an overlooked case', description: 'it broke something else', means: 'missed-edge-case' },
+        { label: 'plans changed', description: 'nothing was wrong with it', means: 'none' },
+      ],
+    }
+  );
+}
+
+/** Where a person had to step in, it is known that the result was not what they intended, and not why. */
+function correctionQuestion({ roadblocks }: Account): Question | undefined {
+  const said = roadblocks.filter(isObjection).flatMap(({ text }) => /: "(.+)"$/s.exec(text)?.[1] ?? [])[0];
+  return said === undefined
+    ? undefined
+    : {
+        id: 'intent',
+        header: 'Correction',
+        question: `You said ${quotation(said, 120)}. What lay behind that?`,
+        options: [
+          { label: 'it misread me', description: 'the request said so', means: 'misread-intent' },
+          { label: 'it could not have known', description: 'no instruction says so', means: 'wrong-assumption' },
+          { label: 'its work had a fault', description: 'it overlooked a case', means: 'missed-edge-case' },
+          { label: 'I was only steering', description: 'nothing went wrong', means: 'none' },
+        ],
+      };
+}
+
+function sizeQuestion({ files, commits, cost }: Account): Question {
   const facts = [
     `${count(files.length, 'file')} changed`,
     ...(commits > 0 ? [`in ${count(commits, 'commit')}`] : []),
     ...(cost.prompts > 0 ? [`over ${count(cost.prompts, 'prompt')} and ${duration(cost.activeMs)}`] : []),
   ].join(' ');
-  const tooBig = files.length > LARGE.files || (corrections >= LARGE.corrections && files.length > 5);
-  const tooSmall = commits >= 4 && commits > 2 * files.length;
+  const isLump = commits === 1 && files.length > LARGE_COMMIT;
   return {
     id: 'size',
     header: 'Size',
@@ -72,16 +106,12 @@ function sizeQuestion({ files, commits, cost, roadblocks }: Account): Question {
       { label: 'right-sized', description: 'each piece was easy to follow' },
       { label: 'too-many', description: 'it was split too finely' },
     ],
-    inferred: {
-      answer: tooBig ? 'too-few' : tooSmall ? 'too-many' : 'right-sized',
-      citation: corrections > 0 ? `${facts}, with ${count(corrections, 'correction')}` : facts,
-    },
+    inferred: isLump ? { answer: 'too-few', citation: facts } : undefined,
   };
 }
 
-function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Account): Question {
+function intentQuestion({ shipped, files, divergences }: Account): Question {
   const [divergence] = divergences.filter(({ kind }) => kind !== 'status');
-  const corrected = roadblocks.find(isObjection);
   const change = files[0]
     ? `It changed ${inlineCode(files[0])}${files.length > 1 ? ` and ${count(files.length - 1, 'other file')}` : ''}.`
     : shipped.text;
@@ -92,16 +122,9 @@ function intentQuestion({ intent, shipped, files, divergences, roadblocks }: Acc
     options: [
       { label: 'exact match', description: 'what was asked for, and no more' },
       { label: 'minor divergence', description: 'close, with small differences' },
-      { label: 'scope drift', description: 'it went somewhere else' },
+      { label: 'scope drift', description: 'it went somewhere else', means: 'scope-creep' },
     ],
-    inferred: divergence
-      ? { answer: divergence.kind === 'extra' ? 'scope drift' : 'minor divergence', citation: divergence.text }
-      : corrected
-        ? { answer: 'minor divergence', citation: corrected.text }
-        : {
-            answer: 'exact match',
-            citation: `No departure from “${clip(plainText(intent.text), 80)}” was seen. ${shipped.text}`,
-          },
+    inferred: divergence && { answer: divergence.kind === 'extra' ? 'scope drift' : 'minor divergence', citation: divergence.text },
   };
 }
 
@@ -116,7 +139,7 @@ function roadblockQuestion(account: Account, rulings: readonly Answer[]): Questi
     .slice(0, MAX_CANDIDATES);
   const [first] = candidates;
   if (!first) return [];
-  const recurring = candidates.find((each) => each.lessonId !== undefined || each.kind === 'wedge');
+  const recurring = candidates.find((each) => matters(each) && (each.lessonId !== undefined || isStuck(each)));
   const describe = (each: EpisodeFriction): string =>
     `${each.count === 1 ? 'once' : `${each.count} times`}${each.lessonId ? ', and in other conversations' : ''}`;
   return [
@@ -128,23 +151,17 @@ function roadblockQuestion(account: Account, rulings: readonly Answer[]): Questi
         ...candidates.map((each) => ({ label: optionLabel(each.label), description: describe(each) })),
         { label: LEAVE_AS_IS, description: 'ordinary work' },
       ],
-      inferred: recurring
-        ? { answer: optionLabel(recurring.label), citation: `It happened ${describe(recurring)}` }
-        : {
-            answer: LEAVE_AS_IS,
-            citation: `None is a recurring lesson or a wedge; the worst happened ${describe(first)}`,
-          },
+      inferred: recurring && { answer: optionLabel(recurring.label), citation: `It happened ${describe(recurring)}` },
     },
   ];
 }
 
-function notesQuestion({ title, shipped, verdict }: Account): Question {
+function notesQuestion(): Question {
   return {
     id: 'notes',
     header: 'Notes',
-    question: `Anything else that the next agent should know about “${plainText(title)}”?`,
+    question: 'Anything else that the next agent should know?',
     options: [],
-    inferred: { answer: 'Nothing to add', citation: verdict?.text ?? shipped.text },
   };
 }
 

@@ -1,7 +1,6 @@
 import { duration, oneLine } from '../base';
-import type { Account } from './account/account';
-import { describeRoadblock } from './account/describe';
-import type { Draft, Judgement } from './session';
+import { setbacksOf } from './highlights';
+import type { Draft, Judgement, Session } from './session';
 import { DEVIATION_MEANINGS, type DeviationType, type Outcome } from './vocabulary';
 
 /** Text fields are plain text in which only code spans are markdown. */
@@ -32,6 +31,10 @@ export interface Retrospective {
   wentWrong: string[];
   /** Empty when there was nothing to learn. */
   lesson: string;
+  /** What a person wants the next agent to know. */
+  notes?: string;
+  /** It holds a model's words that no person has read, so none of them may go into `patterns.md`. */
+  isUnread?: boolean;
   tags: string[];
 }
 
@@ -47,33 +50,29 @@ export function composeJudgement(suggested: Judgement, { outcome, deviationType,
 
 export function composeRetrospective(
   name: string,
-  account: Account,
+  { account, story = {} }: Pick<Session, 'account' | 'story'>,
   judgement: Judgement,
-  inferred: boolean,
-  worthy: { name: string; summary: string } | undefined,
+  { inferred, notes, worthy }: { inferred: boolean; notes: string[]; worthy?: { name: string; summary: string } },
 ): Retrospective {
-  const { verdict } = account;
   return {
     ...judgement,
     name,
     episodeId: account.episodeId,
     timestamp: account.endedAt,
-    task: account.title,
+    task: story.title ?? account.title,
     skillsUsed: account.skills,
     duration: duration(account.cost.activeMs),
     lowConfidence: account.lowConfidence,
     inferred,
+    isUnread: story.isUnread,
     lessonIds: account.lessonIds,
     pattern: worthy?.name,
     patternSummary: worthy?.summary,
-    planned: account.intent.text,
-    actual: account.shipped.text,
-    worked: account.worked.map(({ text }) => text),
-    wentWrong: [
-      ...(verdict && !verdict.passed ? [verdict.text] : []),
-      ...account.roadblocks.slice(0, 4).map(describeRoadblock),
-      ...[...account.divergences, ...account.repeats].map(({ text }) => text),
-    ],
+    planned: story.planned ?? account.intent.text,
+    actual: story.actual ?? account.shipped.text,
+    worked: story.worked ?? account.worked.map(({ text }) => text),
+    wentWrong: story.wentWrong ?? setbacksOf(account).map(({ text }) => text),
+    notes: notes.join(' ') || undefined,
     tags: account.tags,
   };
 }

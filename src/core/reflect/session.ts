@@ -7,9 +7,16 @@ export const Question = z.object({
   header: z.string(),
   question: z.string(),
   /** None for the free-form question. */
-  options: z.array(z.object({ label: z.string(), description: z.string() })),
-  /** What automatic mode answers, and the fact that it rests on. */
-  inferred: z.object({ answer: z.string(), citation: z.string() }),
+  options: z.array(
+    z.object({
+      label: z.string(),
+      description: z.string(),
+      /** The deviation that this answer amounts to. */
+      means: z.enum(DEVIATION_TYPES).optional(),
+    }),
+  ),
+  /** What automatic mode answers, and the fact that it rests on. Absent when the evidence does not say. */
+  inferred: z.object({ answer: z.string(), citation: z.string() }).optional(),
 });
 export type Question = z.infer<typeof Question>;
 
@@ -22,6 +29,22 @@ export const Judgement = z.object({
   lesson: z.string(),
 });
 export type Judgement = z.infer<typeof Judgement>;
+
+/** An episode in a model's words. Each part takes the place of what the rules would have written. */
+export const Story = z
+  .object({
+    title: z.string(),
+    planned: z.string(),
+    actual: z.string(),
+    worked: z.array(z.string()),
+    wentWrong: z.array(z.string()),
+    /** The suggested lesson is the model's too. */
+    hasLesson: z.boolean(),
+    /** No person has read these words, so they stay in the retrospective, which no agent is given. */
+    isUnread: z.boolean(),
+  })
+  .partial();
+export type Story = z.infer<typeof Story>;
 
 /** Only what a person entered or changed, so that a better suggestion can still replace the rest. */
 export const Draft = z.object({
@@ -53,6 +76,8 @@ export const Reflected = z.object({
   retro: z.string(),
   themes: z.array(z.object({ file: z.string(), title: z.string() })),
   landmines: z.array(z.object({ id: z.string(), title: z.string() })),
+  /** The lessons that a person's notes became. */
+  noted: z.array(z.object({ id: z.string(), title: z.string() })).optional(),
   decisions: z.number(),
   proposal: z.object({ id: z.string(), title: z.string(), file: z.string() }).optional(),
   suggestsMutation: z.boolean(),
@@ -73,6 +98,7 @@ export const Session = z.object({
   /** What people answered in earlier reflections on this episode. */
   answered: z.array(Answer),
   suggested: Judgement,
+  story: Story.optional(),
   /** What a person decided in an earlier reflection on this episode. It outranks the suggestion. */
   settled: Draft.omit({ answers: true }),
   analyst: z.object({ refined: z.boolean(), note: z.string() }).optional(),

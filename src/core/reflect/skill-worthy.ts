@@ -1,6 +1,6 @@
 import { count, inlineCode, plainText } from '../base';
 import { findOverlap, findSkill, readStep, type Skill } from '../guidance';
-import { findLesson, isAdvisable, type Lesson } from '../learn';
+import { findLesson, isAdvisable, isJob, type Lesson } from '../learn';
 import type { Account } from './account/account';
 import { isObjection } from './account/reading';
 import type { Patterns } from './patterns';
@@ -29,19 +29,18 @@ interface Known {
 }
 
 const COMPLEX_STEPS = 5;
-const LEAST_STEPS = 3;
 const RECURRENCE = 2;
 
 /**
- * Looks for a reusable pattern in work that succeeded: a fix that a skill in use lacked, or a procedure. Any trigger
+ * Looks for a reusable pattern in work that succeeded: a fix that a skill in use lacked, or a job. Any trigger
  * gets it noted in `patterns.md`. It is proposed only once it recurs, since nearly all real work fires some trigger.
  */
 export function findSkillWorthy(
   account: Account,
   { lessons, skills, retrospectives, patterns }: Known,
 ): Candidate | undefined {
-  const met = account.lessonIds.flatMap((id) => findLesson(lessons, id) ?? []).filter(isAdvisable);
-  const found = missingFix(account, met, skills) ?? procedureIn(account, met);
+  const all = account.lessonIds.flatMap((id) => findLesson(lessons, id) ?? []);
+  const found = missingFix(account, all.filter(isAdvisable), skills) ?? jobIn(all);
   if (!found) return undefined;
 
   const earlier = retrospectives.filter(
@@ -55,7 +54,7 @@ export function findSkillWorthy(
     steps: found.steps.map(readStep),
   });
   const fired: Record<Sign, boolean> = {
-    complexity: (account.procedure?.steps.length ?? 0) >= COMPLEX_STEPS,
+    complexity: found.steps.length >= COMPLEX_STEPS,
     'error-recovery': account.roadblocks.some(
       ({ resolution, ref }) => resolution && account.worked.some((each) => each.ref === ref),
     ),
@@ -66,9 +65,8 @@ export function findSkillWorthy(
   const triggers = (Object.keys(fired) as Sign[]).filter((trigger) => fired[trigger]);
   if (triggers.length === 0 && !listed) return undefined;
   const covered = found.steps.length > 0 && overlap.same !== undefined && overlap.missing.length === 0;
-  // A skill that sent its agent into a known mistake need not do so in three more reflections first. Commands that
-  // mining has not found to be a procedure are only noted.
-  const earned = found.skill !== undefined || (fired.recurrence && found.lesson !== undefined);
+  // A skill that sent its agent into a known mistake need not do so in three more reflections first.
+  const earned = found.skill !== undefined || fired.recurrence;
   return { ...found, triggers, warranted: earned && unproposed && !covered };
 }
 
@@ -85,15 +83,9 @@ function missingFix(account: Account, met: readonly Lesson[], skills: readonly S
   return undefined;
 }
 
-function procedureIn({ procedure }: Account, met: readonly Lesson[]): Found | undefined {
-  const lesson = met.find(
-    ({ kind, steps = [], riskyFix }) => kind === 'workflow' && steps.length >= LEAST_STEPS && !riskyFix,
-  );
-  if (lesson) return { name: lesson.title, summary: lesson.rule, steps: lesson.steps ?? [], lesson };
-  return (
-    procedure && {
-      ...procedure,
-      summary: `A sequence of ${count(procedure.steps.length, 'command')} that was carried through.`,
-    }
-  );
+/** Only what was asked for as a job is a procedure. Its name is no prompt, since agents read `patterns.md`. */
+function jobIn(met: readonly Lesson[]): Found | undefined {
+  const lesson = met.find((each) => isJob(each) && each.status === 'active' && !each.riskyFix);
+  const { name = '', steps = [], occurrences = 0 } = lesson ?? {};
+  return lesson && { name, summary: `Asked for in ${count(occurrences, 'conversation')}.`, steps, lesson };
 }

@@ -56,7 +56,7 @@ export function summarise(retrospectives: readonly Retrospective[], lessons: rea
     // Getting past a known mistake is that mistake's warning over again.
     positive: counted(
       groupAlike(retrospectives, (each) =>
-        each.worked.filter((text) => !titles.some((title) => text.toLowerCase().startsWith(title))),
+        each.worked.filter((text) => !each.isUnread && !titles.some((title) => text.toLowerCase().startsWith(title))),
       ),
     ),
     lowConfidence: counted(groupByEach(retrospectives, (each) => each.lowConfidence)),

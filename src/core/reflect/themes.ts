@@ -1,8 +1,7 @@
-import { clip, day, inlineCode, jaccard, oneLine, plainText, quotation, unique, words } from '../base';
+import { clip, inlineCode, jaccard, oneLine, plainText, quotation, terms, unique, words } from '../base';
 import { isRisky } from '../calls';
-import { describeSupport, findLesson, isOpen, isQuotable, isSure, type Lesson } from '../learn';
+import { isAdvisable, isQuotable, type Lesson } from '../learn';
 import type { Account } from './account/account';
-import { adviceOf } from './advice';
 import { fixCandidates, optionLabel, topicOf } from './questions';
 import type { Draft, Feedback, Judgement, Session } from './session';
 import { lessonHome, type Brain, type Category } from './vocabulary';
@@ -25,7 +24,7 @@ export interface Theme {
   updatedAt: string;
   /** Names a series of deliberate repeats. */
   recurrence?: string;
-  /** The lesson that it was written from. It deserves no advice once that lesson is closed. */
+  /** The lesson that it restates, in a theme from an earlier release. It deserves no advice once that lesson is closed. */
   lessonId?: string;
   /** The episodes whose reflections wrote or extended it. */
   episodeIds: string[];
@@ -48,17 +47,12 @@ export interface ThemeDraft {
   facts: [label: string, text: string][];
   /** What this episode adds to the Sources. */
   note: string;
-  /** The id of its lesson, and then the ids that the lesson had before. */
-  lessonIds?: string[];
 }
 
 export const KEYWORDS = { least: 5, most: 10 };
 
-const LESSON_CATEGORIES: Record<Lesson['kind'], Category> = {
-  landmine: 'antipattern',
-  correction: 'decision',
-  workflow: 'operation',
-};
+/** Two lines that share this much of their words say the same. */
+const RESTATES = 0.5;
 /** Words of Forge's own phrasing, which would tie every theme to every other. */
 const FILLER = new Set(['fails', 'failed', 'error', 'run', 'running', 'ran', 'works', 'worked', 'first', 'found']);
 const PLENTY_OF_KEYWORDS = 8;
@@ -74,16 +68,16 @@ export interface Concluded {
 }
 
 /**
- * The durable findings of an episode: each sure lesson that it met, the lesson that a person stated, and the
- * roadblock that they want fixed. An episode with none of these has no theme.
+ * The durable findings of an episode: its lesson, and the roadblock that a person wants fixed. What only restates a
+ * lesson that Forge holds is none, unless the person says where to keep it.
  */
 export function themeDrafts({ session, lessons, draft, judgement, spoken }: Concluded): ThemeDraft[] {
   const { account, suggested } = session;
-  const met = unique(account.lessonIds.flatMap((id) => findLesson(lessons, id) ?? [])).filter(isOpen);
-  const drafts = met.filter(isSure).map((lesson) => lessonTheme(lesson, account));
-  const { brain, category } = lessonHome(draft, judgement, suggested.lesson);
+  const drafts: ThemeDraft[] = [];
+  const { brain, category } = lessonHome(draft, judgement, session);
   const stated = oneLine(judgement.lesson);
-  if (brain !== 'none' && stated) {
+  const isKnown = lessons.some((lesson) => isAdvisable(lesson) && jaccard(terms(lesson.rule), terms(stated)) >= RESTATES);
+  if (brain !== 'none' && stated && (draft.brain || !isKnown)) {
     drafts.push({
       brain,
       category,
@@ -94,7 +88,7 @@ export function themeDrafts({ session, lessons, draft, judgement, spoken }: Conc
         brain === 'project' && account.files.length > 0
           ? [['Files', account.files.slice(0, 5).map(inlineCode).join(', ')]]
           : [],
-      note: `after ${episodeName(account)}, the user said: ${stated}`,
+      note: `after ${episodeName(account)}, ${stated === suggested.lesson ? 'the lesson was' : 'the user said'}: ${stated}`,
     });
   }
   // Read from the feedback rather than the form, so that it outlasts a later reflection in which it is not asked again.
@@ -114,31 +108,6 @@ export function themeDrafts({ session, lessons, draft, judgement, spoken }: Conc
     });
   }
   return drafts;
-}
-
-/** What belongs to this machine or its sandbox would be true of any project worked on here. */
-function lessonTheme(lesson: Lesson, account: Account): ThemeDraft {
-  const category = LESSON_CATEGORIES[lesson.kind];
-  const working = lesson.riskyFix ? undefined : lesson.working;
-  const code = (text: string | null | undefined): string | undefined =>
-    text ? inlineCode(clip(text, 240)) : undefined;
-  const facts: [string, string | undefined][] = [
-    ['Fails', lesson.kind === 'landmine' ? code(lesson.failing) : undefined],
-    ['Error', lesson.kind === 'landmine' && isQuotable(lesson.error ?? '') ? code(lesson.error) : undefined],
-    ['Works', code(working)],
-    ['Steps', lesson.riskyFix ? undefined : lesson.steps?.map(code).join(', then ')],
-    ['Seen', `${describeSupport(lesson)}, from ${day(lesson.firstSeen)} to ${day(lesson.lastSeen)}`],
-  ];
-  return {
-    brain: lesson.scope === 'repository' ? 'project' : 'shared',
-    category,
-    title: lesson.title,
-    description: adviceOf(lesson),
-    keywords: keywordsOf([lesson.title, lesson.error ?? '', adviceOf(lesson), ...lesson.paths], category),
-    facts: facts.flatMap(([label, text]) => (text ? [[label, text] as [string, string]] : [])),
-    note: `met in ${episodeName(account)}`,
-    lessonIds: [lesson.id, ...lesson.aliases],
-  };
 }
 
 /** An episode's title is a prompt or a commit's subject. */

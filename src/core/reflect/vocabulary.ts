@@ -33,14 +33,18 @@ export type Category = (typeof CATEGORIES)[number];
 export const BRAINS = ['project', 'shared'] as const;
 export type Brain = (typeof BRAINS)[number];
 
-/** Where a reflection's lesson is kept as a theme. Unless told, only one that a person wrote is, and for this project. */
+/**
+ * Where a reflection's lesson is kept as a theme. Unless told, only one is that a person wrote, or that a model wrote
+ * and a person has read, and for this project. What the rules suggest, Forge knows already.
+ */
 export function lessonHome(
   chosen: { brain?: Brain | 'none'; category?: Category },
   { lesson, deviationType }: { lesson: string; deviationType: DeviationType },
-  suggestedLesson: string,
+  { suggested, story }: { suggested: { lesson: string }; story?: { hasLesson?: boolean; isUnread?: boolean } },
 ): { brain: Brain | 'none'; category: Category } {
+  const isNews = lesson.trim() !== suggested.lesson || (story?.hasLesson && !story.isUnread);
   return {
-    brain: chosen.brain ?? (lesson.trim() !== '' && lesson.trim() !== suggestedLesson ? 'project' : 'none'),
+    brain: chosen.brain ?? (lesson.trim() !== '' && isNews ? 'project' : 'none'),
     category: chosen.category ?? (deviationType === 'none' ? 'pattern' : 'antipattern'),
   };
 }

@@ -8,7 +8,7 @@ import { submitProposals } from './submit';
 
 /**
  * Queues a warranted pattern for review and writes its markdown file. When a scan has already proposed the same
- * workflow, the file points to that proposal instead of making a second. Gives nothing when a gate drops it.
+ * job, the file points to that proposal instead of making a second. Gives nothing when a gate drops it.
  */
 export async function proposeExtraction(
   project: Project,
@@ -19,10 +19,10 @@ export async function proposeExtraction(
   const { lesson } = candidate;
   if (!candidate.warranted || !lesson) return undefined;
   const inputs = inputsOf(project);
-  const standing = inputs.proposals.find((other) => other.status !== 'dropped' && coversPattern(other, candidate));
+  const standing = inputs.proposals.find((other) => other.status !== 'dropped' && coversPattern(other, candidate, inputs));
   const [proposal] = standing
     ? [standing]
-    : await submitProposals(project, [ON_REQUEST.extraction(inputs, { ...candidate, lesson })]);
+    : await submitProposals(project, [ON_REQUEST.extraction(inputs, { ...candidate, lesson }) ?? []].flat());
   if (!proposal || proposal.status === 'dropped') return undefined;
 
   const name = extractionName(candidate, proposal, account.endedAt);

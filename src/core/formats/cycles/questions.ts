@@ -17,8 +17,8 @@ function renderQuestions({ questions, answered }: Session, automatic: boolean): 
     [
       `## ${index + 1}. ${header}`,
       inlineText(question),
-      options.map(({ label, description }) => `- ${inlineText(label)} — ${inlineText(description)}`).join('\n'),
-      automatic ? `**Inferred answer:** ${inlineText(inferred.answer)} — ${inlineText(inferred.citation)}` : '',
+      options.map(({ label, description }) => `- ${[label, description].filter(Boolean).map(inlineText).join(' — ')}`).join('\n'),
+      automatic && inferred ? `**Inferred answer:** ${inlineText(inferred.answer)} — ${inlineText(inferred.citation)}` : '',
     ].filter(Boolean),
   );
   return `${blocks.flat().join('\n\n')}\n`;
@@ -28,8 +28,8 @@ function questionsJson(questions: readonly Question[], automatic: boolean): stri
   const entries = questions.map(({ question, header, options, inferred }) => ({
     question,
     header: header.slice(0, 12),
-    options,
-    ...(automatic && { answer: `${inferred.answer} — ${inferred.citation}`, inferred: true }),
+    options: options.map(({ label, description }) => ({ label, description })),
+    ...(automatic && inferred && { answer: `${inferred.answer} — ${inferred.citation}`, inferred: true }),
   }));
   return `${JSON.stringify(entries, null, 2)}\n`;
 }

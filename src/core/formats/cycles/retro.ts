@@ -11,19 +11,19 @@ import {
 const NO_FEEDBACK = '_(no feedback supplied this cycle)_';
 
 /** The three sections of `retro.md`. */
-export function renderRetro({ account, known, analyst }: Session, judgement: Judgement, feedback: Feedback): string {
+export function renderRetro({ account, known, analyst, story }: Session, judgement: Judgement, feedback: Feedback): string {
   const part = (heading: string, items: readonly CitedText[]): string[] => [
     `### ${heading}`,
     items.map(({ text }) => `- ${inlineText(text)}`).join('\n') || '_(none observed)_',
   ];
   const lines = (...texts: string[]): CitedText[] => texts.filter(Boolean).map((text) => ({ text }));
   const paragraphs = [
-    `# Retro — ${inlineText(account.title)}`,
+    `# Retro — ${inlineText(story?.title ?? account.title)}`,
     '## Self-reflection',
     ...part('Repeated actions', account.repeats),
     ...part('Roadblocks', lines(...account.roadblocks.map(describeRoadblock))),
     ...part('Intent and delivery', [
-      ...lines(`Stated: ${account.intent.text}`, `Shipped: ${account.shipped.text}`),
+      ...lines(`Stated: ${story?.planned ?? account.intent.text}`, `Shipped: ${account.shipped.text}`, story?.actual ?? ''),
       ...account.divergences,
       ...(account.verdict ? [account.verdict] : []),
     ]),
@@ -34,6 +34,8 @@ export function renderRetro({ account, known, analyst }: Session, judgement: Jud
       lines(
         `Outcome: ${judgement.outcome}`,
         `Deviation: ${judgement.deviationType}. ${judgement.deviation}`,
+        ...(story?.wentWrong ?? []).map((text) => `Went wrong: ${text}`),
+        ...(story?.worked ?? []).map((text) => `Worked: ${text}`),
         judgement.lesson && `Lesson: ${judgement.lesson}`,
         analyst?.note ?? '',
       ),

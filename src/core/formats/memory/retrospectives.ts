@@ -35,6 +35,7 @@ const Header = z.object({
   outcome: z.enum(OUTCOMES),
   episode: Text.optional(),
   inferred: z.boolean().optional(),
+  unread_model_text: z.boolean().optional(),
   lessons: TextList,
   pattern: Text.optional(),
   pattern_summary: Text.optional(),
@@ -69,6 +70,7 @@ export function parseRetrospective(text: string, name: string, file = name): Ret
   const plan = part(/^plan vs/i).split(/^(?:- )?\*\*(Planned|Actual|Deviation):\*\*/m);
   const planPart = (label: string): string =>
     plan.includes(label) ? unescapeText(oneLine(plan[plan.indexOf(label) + 1] ?? '')) : '';
+  const notes = unescapeText(oneLine(unescapeBlocks(part(/^for the next agent/i))));
   return {
     name,
     episodeId: header.episode,
@@ -80,6 +82,7 @@ export function parseRetrospective(text: string, name: string, file = name): Ret
     lowConfidence: header.confidence_low_points,
     outcome: header.outcome,
     inferred: header.inferred ?? false,
+    ...(header.unread_model_text && { isUnread: true }),
     lessonIds: header.lessons,
     pattern: header.pattern,
     patternSummary: header.pattern_summary,
@@ -89,6 +92,7 @@ export function parseRetrospective(text: string, name: string, file = name): Ret
     worked: itemsOf(part(/^what worked/i)).map(unescapeText),
     wentWrong: itemsOf(part(/^what went wrong/i)).map(unescapeText),
     lesson: unescapeText(oneLine(unescapeBlocks(part(/^lessons? learn/i)))),
+    ...(notes && { notes }),
     tags: itemsOf(part(/^tags/i))
       .flatMap((item) => item.split(/[,[\]]| (?=#)/))
       .map((tag) => tag.replace(/[`#"]/g, '').trim())
@@ -98,7 +102,7 @@ export function parseRetrospective(text: string, name: string, file = name): Ret
 
 /** Every field takes one line and the lists are cut, so the text is always under the cap. */
 export function renderRetrospective(retrospective: Retrospective): string {
-  const { episodeId, lessonIds, pattern, patternSummary, worked, wentWrong, lesson, tags } = retrospective;
+  const { episodeId, lessonIds, pattern, patternSummary, worked, wentWrong, lesson, notes, tags } = retrospective;
   const list = (items: string[]): string[] =>
     items.length > 0 ? items.map((item) => `- ${inlineText(item)}`) : [NOTHING];
   const header = {
@@ -111,6 +115,7 @@ export function renderRetrospective(retrospective: Retrospective): string {
     outcome: retrospective.outcome,
     episode: episodeId,
     inferred: retrospective.inferred,
+    unread_model_text: retrospective.isUnread || undefined,
     lessons: lessonIds.length > 0 ? lessonIds : undefined,
     pattern: pattern && oneLine(pattern),
     pattern_summary: patternSummary && oneLine(patternSummary),
@@ -125,11 +130,12 @@ export function renderRetrospective(retrospective: Retrospective): string {
     ...list(worked.slice(0, MAX_WORKED)),
     '',
     '## What Went Wrong',
-    ...list(wentWrong.slice(0, MAX_WENT_WRONG)),
+    ...list(wentWrong.slice(0, MAX_WENT_WRONG - Number(Boolean(notes)) - Number(Boolean(notes && retrospective.isUnread)))),
     '',
     '## Lesson Learned',
     escapeBlocks(inlineText(lesson)) || NOTHING,
     '',
+    ...(notes ? ['## For the Next Agent', escapeBlocks(inlineText(notes)), ''] : []),
     '## Tags',
     tags.map(oneLine).join(', ') || NOTHING,
   ];

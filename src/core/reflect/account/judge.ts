@@ -4,37 +4,25 @@ import { adviceOf } from '../advice';
 import type { Judgement } from '../session';
 import type { DeviationType, Outcome } from '../vocabulary';
 import type { Account } from './account';
-import { isObjection, isStuck } from './reading';
+import { isObjection, isStuck, matters } from './reading';
 
-/** What a person's correction says went wrong. The first that matches counts. */
+/** Corrections that say in so many words what kind of thing went wrong. The first that matches counts. */
 const COMPLAINTS: [DeviationType, RegExp][] = [
-  [
-    'over-engineering',
-    /\b(?:too (?:complex|complicated|much|verbose)|overkill|over-?engineer|simpl(?:er|ify)|unnecessary|no need|don'?t need)/i,
-  ],
-  [
-    'scope-creep',
-    /\b(?:didn'?t ask|not ask(?:ed)? for|out of scope|unrelated|(?:don'?t|do not|shouldn'?t) (?:touch|change|modify))\b/i,
-  ],
-  ['under-scoping', /\b(?:forg[oe]t|you missed|also need|what about|left out|didn'?t (?:update|add|include))\b/i],
-  [
-    'missed-edge-case',
-    /\b(?:still|again|errors?|fail\w*|broken?|crash\w*|bug|(?:not|n'?t) (?:work|show|display|appear|see)\w*)\b/i,
-  ],
-  [
-    'misread-intent',
-    /\b(?:not what|I (?:meant|said|asked|wanted|was talking)|instead|rather|why (?:are|did|do|is)|revert|undo|wrong|(?:don'?t|do not|not sure I) (?:like|want))\b|"no\b/i,
-  ],
+  ['over-engineering', /\b(?:too (?:complex|complicated|much|verbose)|overkill|over-?engineer|unn?ecessary)/i],
+  ['scope-creep', /\b(?:didn'?t ask|not ask(?:ed)? for|out of scope|unrelated|(?:don'?t|do not|shouldn'?t) (?:touch|change|modify))\b/i],
+  ['under-scoping', /\b(?:you forg[oe]t|you missed|left out|didn'?t (?:update|add|include))\b/i],
+  ['missed-edge-case', /\b(?:still (?:fail|brok|crash|not|see|get|an issue)\w*|broken?|crash\w*|(?:not|n'?t) (?:work|show|display|appear)\w*)\b/i],
+  ['misread-intent', /\b(?:not what I|I (?:meant|said|asked|wanted|was talking))\b/i],
 ];
+const UNJUDGED = 'Not judged: the user stepped in, and their words do not say what kind of fault it was.';
 /** Fewer failures in a row, when they end in a pass, are the compiler listing what is left to do. */
 const RABBIT_HOLE = 5;
 
 /** The outcome, deviation and lesson that the facts suggest. A person can change each. */
 export function suggestJudgement(account: Account, lessons: readonly Lesson[]): Judgement {
-  const met = account.roadblocks
-    .flatMap(({ lessonId }) => (lessonId && findLesson(lessons, lessonId)) || [])
-    .filter(isAdvisable);
-  const known = met.find((lesson) => lesson.fix !== null && !lesson.riskyFix) ?? met[0];
+  // A mistake that Forge knows from elsewhere is this episode's lesson only when nothing here cost more.
+  const worst = account.roadblocks.find(matters);
+  const known = [findLesson(lessons, worst?.lessonId ?? '') ?? []].flat().find(isAdvisable);
   return { outcome: outcomeOf(account), ...deviationOf(account, known), lesson: lessonOf(account, known) };
 }
 
@@ -80,15 +68,15 @@ function deviationOf(
     ['scope-creep', divergences.find(({ kind }) => kind === 'extra')?.text],
     ['under-scoping', divergences.find(({ kind }) => kind === 'dropped')?.text],
   ];
-  const [deviationType = 'none', deviation = 'None was seen.'] = candidates.find(([, why]) => why !== undefined) ?? [];
+  const [deviationType = 'none', deviation = roadblocks.some(isObjection) ? UNJUDGED : 'None was seen.'] = candidates.find(([, why]) => why !== undefined) ?? [];
   return { deviationType, deviation };
 }
 
-/** Nothing is suggested unless the episode shows what to do differently. What a person said comes first. */
-function lessonOf({ diagnostics, roadblocks, verdict }: Account, known: Lesson | undefined): string {
-  const said = roadblocks.find(({ advice }) => advice && !isRisky(advice))?.advice;
+/** Nothing is suggested unless the episode itself shows what to do differently. A rule that a person gave comes first. */
+function lessonOf({ wishes = [], diagnostics, roadblocks, verdict }: Account, known: Lesson | undefined): string {
+  const said = wishes.find(({ text }) => !isRisky(text))?.text;
   if (said) return said;
-  if (known) return adviceOf(known);
+  if (known?.fix) return adviceOf(known);
   const [diagnostic] = diagnostics;
   if (diagnostic) return `When ${diagnostic.title}, start with what worked: ${diagnostic.fix}.`;
   const revert = roadblocks.find(({ kind }) => kind === 'revert');

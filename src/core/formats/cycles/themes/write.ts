@@ -44,9 +44,7 @@ export const OWN_SOURCE = /^- `[^`]*brain[\\/]cycles[\\/]_raw[\\/][^`]*` — \d{
  */
 export function saveTheme(brains: Brains, wiki: string, draft: ThemeDraft, account: Account, now: string): Theme {
   const { themes, problems } = loadThemes(brains);
-  const existing =
-    themes.find(({ lessonId }) => lessonId !== undefined && draft.lessonIds?.includes(lessonId)) ??
-    themes.find((theme) => areDuplicates(theme, draft) && !isSuperseded(theme, draft, account));
+  const existing = themes.find((theme) => areDuplicates(theme, draft) && !isSuperseded(theme, draft, account));
   const title = slug(draft.title) || shortHash(draft.title);
   // A second file beside a damaged one would only become its duplicate once that is mended.
   const damaged = problems.find(({ file }) => file.endsWith(`-${title}.md`));
@@ -57,7 +55,7 @@ export function saveTheme(brains: Brains, wiki: string, draft: ThemeDraft, accou
   const path = inlineCode(sourcePath(brains, brain, account.episodeId));
   const source = `- ${path} — ${day(account.endedAt)}: ${inlineText(clip(draft.note, 200))}`;
   const addition = { episodeId: account.episodeId, source, now };
-  const text = existing ? extended(existing, draft, addition) : created(draft, addition);
+  const text = existing ? extended(existing, addition) : created(draft, addition);
   brains[brain].writeIfChanged(name, text);
   const theme = parseTheme(text, { brain, name, file: brains[brain].path(name) });
   indexTheme(brains, theme);
@@ -112,20 +110,15 @@ function created(draft: ThemeDraft, { episodeId, source, now }: Addition): strin
     created_at: now,
     updated_at: now,
     related_themes: [],
-    lesson: draft.lessonIds?.[0],
     episodes: [episodeId],
     written,
   };
   return renderFrontMatter(header, `\n${prose}\n\n## Sources\n\n${source}\n`);
 }
 
-function extended(theme: Theme, draft: ThemeDraft, { episodeId, source, now }: Addition): string {
-  const { prose, ...worded } = wording(draft);
-  // A lesson's fix and counts change as it is seen again, so its theme follows until a person rewords it.
-  const follows = isUntouched(theme) && theme.lessonId !== undefined && draft.lessonIds?.includes(theme.lessonId);
+function extended(theme: Theme, { episodeId, source, now }: Addition): string {
   const cited = theme.body.includes(posix.basename(archiveName(episodeId))) || theme.episodeIds.includes(episodeId);
   const sections = splitSections(cited ? theme.body : appendToSection(theme.body, SOURCES, 'Sources', [source]));
-  if (follows && sections[0]) sections[0].lines = ['', prose, ''];
   const sources = findSection(sections, SOURCES);
   if (sources) {
     const surplus = sources.lines.filter((line) => OWN_SOURCE.test(line)).slice(1, 1 - MAX_SOURCES);
@@ -134,7 +127,7 @@ function extended(theme: Theme, draft: ThemeDraft, { episodeId, source, now }: A
   const body = joinSections(sections);
   if (body.trim() === theme.body.trim() && theme.episodeIds.includes(episodeId)) return theme.text;
   const changes = { updated_at: now, episodes: unique([...theme.episodeIds, episodeId]) };
-  return editHeaded(theme.text, theme.file, follows ? { ...worded, ...changes } : changes, body);
+  return editHeaded(theme.text, theme.file, changes, body);
 }
 
 function wording(draft: ThemeDraft): { title: string; description: string; prose: string; written: string } {
