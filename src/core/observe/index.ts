@@ -28,6 +28,7 @@ export {
   ConversationEvent,
   ConversationSummary,
   PromptEvent,
+  type Usage,
 } from './transcripts/conversation';
 export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
 export { digestName, isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';

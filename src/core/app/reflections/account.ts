@@ -23,7 +23,7 @@ export async function readAccount(project: Project, episode: Episode): Promise<A
     episode,
     diff,
     messages,
-    transcript: conversation && clues && { conversation, clues },
+    transcripts: conversation && clues ? [{ conversation, clues }] : [],
     cycle: episode.kind === 'imported' ? { events: readEvents(store, episode.id), ref } : undefined,
     pullRequest: pullRequestOf(project, episode),
     choices: journalChoices(store, episode),

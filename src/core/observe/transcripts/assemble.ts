@@ -1,10 +1,11 @@
-import { clip, compareText, oneLine, shortHash, sum, unique } from '../../base';
+import { byTime, clip, compareText, distinct, oneLine, shortHash, sum, unique } from '../../base';
 import { isFileEdit } from '../../calls';
 import { commitsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
 import type { Reading } from './reading';
 import { gist } from './recorder';
+import { usageOf } from './usage';
 
 export interface FileReading extends Reading {
   file: string;
@@ -24,6 +25,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
       isFileEdit({ action }) && (status === 'ok' || (status === 'unknown' && main.facts.agent === 'cursor')),
   );
   const latest = readings.filter((reading) => !isSubagent(reading)).reverse();
+  const limits = readings.flatMap(({ facts }) => facts.limits ?? []);
   return {
     id,
     agent: main.facts.agent,
@@ -40,8 +42,9 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
     skippedLines: sum(readings.map(({ facts }) => facts.skippedLines)),
     changedFiles: unique(changes.flatMap((call) => call.paths).filter(isInsideProject)).sort(compareText),
     commits: commitsIn(events),
-    usage: totalUsage(readings),
+    ...usageOf(readings),
     models: unique(readings.flatMap(({ facts }) => facts.models)),
+    limits: limits.length > 0 ? byTime(distinct(limits, ({ at }) => at)) : undefined,
     events,
   };
 }
@@ -80,22 +83,6 @@ function joinEvents(readings: Reading[]): ConversationEvent[] {
     }
   }
   return [...byId.values()].sort((left, right) => compareText(left.at, right.at));
-}
-
-function totalUsage(readings: Reading[]): Conversation['usage'] {
-  if (readings.every(({ facts }) => facts.spent.length === 0)) return undefined;
-  const counted = new Set<string | undefined>();
-  const total = { inputTokens: 0, cachedTokens: 0, outputTokens: 0 };
-  for (const { facts, events } of readings) {
-    for (const [position, input, cached, output] of facts.spent) {
-      if (counted.has((events[position] ?? events.at(-1))?.id)) continue;
-      total.inputTokens += input;
-      total.cachedTokens += cached;
-      total.outputTokens += output;
-    }
-    if (readings.length > 1) for (const { id } of events) counted.add(id);
-  }
-  return total;
 }
 
 /** The first request that says something. A bare `/clear` or "yes" does only when there is nothing better. */

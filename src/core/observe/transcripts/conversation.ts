@@ -60,6 +60,17 @@ export const ConversationEvent = z.discriminatedUnion('type', [
 ]);
 export type ConversationEvent = z.infer<typeof ConversationEvent>;
 
+/** `inputTokens` excludes `cachedTokens`. */
+export const Usage = z.object({ inputTokens: z.number(), cachedTokens: z.number(), outputTokens: z.number() });
+export type Usage = z.infer<typeof Usage>;
+
+/**
+ * The model's provider refused a request: for coming too fast (`rate`), or because the plan was used up (`usage`).
+ * It says nothing of the project, so it is no event, and no miner meets it.
+ */
+export const Limit = z.object({ at: z.string(), kind: z.enum(['rate', 'usage']), subagent: common.subagent });
+export type Limit = z.infer<typeof Limit>;
+
 export const ConversationSummary = z.object({
   /** The agent's session id, made safe for a file name. */
   id: z.string(),
@@ -83,9 +94,13 @@ export const ConversationSummary = z.object({
   changedFiles: z.array(z.string()),
   /** Commits that its own commands made. The hash is often abbreviated, and missing when git printed none. */
   commits: z.array(z.object({ at: z.string(), hash: z.string().optional(), subject: z.string().optional() })),
-  /** Absent when the format does not reveal it. `inputTokens` excludes `cachedTokens`. */
-  usage: z.object({ inputTokens: z.number(), cachedTokens: z.number(), outputTokens: z.number() }).optional(),
+  /** Absent when the format does not reveal it. */
+  usage: Usage.optional(),
+  /** The part of `usage` whose model is known. */
+  usageByModel: z.record(z.string(), Usage).optional(),
   models: z.array(z.string()),
+  /** Oldest first. */
+  limits: z.array(Limit).optional(),
 });
 export type ConversationSummary = z.infer<typeof ConversationSummary>;
 

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Agent, type ConversationEvent } from './conversation';
+import { Agent, Limit, type ConversationEvent } from './conversation';
 
 /** What one transcript says apart from its events. */
 export const Facts = z.object({
@@ -17,6 +17,9 @@ export const Facts = z.object({
   models: z.array(z.string()),
   /** Input, cached and output tokens, after the position of the event that they were spent on. Copies repeat both. */
   spent: z.array(z.tuple([z.number(), z.number(), z.number(), z.number()])).default([]),
+  /** Each change of model, after the position in `spent` from which it counts. */
+  spenders: z.array(z.tuple([z.number(), z.string()])).optional(),
+  limits: z.array(Limit).optional(),
   skippedLines: z.number(),
   /** Why the first of them was skipped. */
   firstSkipped: z.object({ line: z.number(), reason: z.string() }).optional(),

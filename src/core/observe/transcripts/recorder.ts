@@ -4,7 +4,7 @@ import { isGlance } from '../../calls';
 import { REDACTED, maskSecrets, secretsIn, type Secret } from '../../store';
 import { typedPart } from './authorship';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
-import type { CallEvent, ConversationEvent, PromptEvent } from './conversation';
+import type { CallEvent, ConversationEvent, Limit, PromptEvent } from './conversation';
 import { below, resolvePath } from './paths';
 import type { Facts, Place, Reading } from './reading';
 import type { RootFinder } from './scope';
@@ -114,17 +114,27 @@ export class Recorder {
     if (name && name !== 'HEAD' && name !== this.facts.branch && this.isOurs) this.facts.branch = safeName(name);
   }
 
+  /** Names the model that uses the tokens from here on. */
   model(name: string | undefined): void {
-    if (!name || this.facts.models.includes(name) || !this.isOurs) return;
-    this.facts.models = [...new Set([...this.facts.models, safeName(name)])];
+    if (!name || name === this.facts.spenders?.at(-1)?.[1] || !this.isOurs) return;
+    const model = safeName(name);
+    if (!this.facts.models.includes(model)) this.facts.models.push(model);
+    (this.facts.spenders ??= []).push([this.facts.spent.length, model]);
   }
 
   /** Adds to the tokens used. `input` excludes `cached`. */
   use(input: number, cached: number, output: number): void {
     if (!this.isOurs || (input === 0 && cached === 0 && output === 0)) return;
-    const last = this.facts.spent.at(-1);
-    if (last?.[0] !== this.events.length) this.facts.spent.push([this.events.length, input, cached, output]);
+    const { spent, spenders } = this.facts;
+    const last = spenders?.at(-1)?.[0] === spent.length ? undefined : spent.at(-1);
+    if (last?.[0] !== this.events.length) spent.push([this.events.length, input, cached, output]);
     else last.splice(1, 3, last[1] + input, last[2] + cached, last[3] + output);
+  }
+
+  limit(kind: Limit['kind']): void {
+    const { at = this.surroundings.defaultTime } = this.place;
+    const { subagent } = this.entry;
+    if (this.isOurs) (this.facts.limits ??= []).push({ at, kind, subagent: subagent && safeId(subagent) });
   }
 
   /** Gives the new event's id. A turn whose words show that a machine wrote it becomes a task. */

@@ -19,6 +19,8 @@ export const EpisodeFriction = CitedText.extend({
   lessonId: z.string().optional(),
   /** The skill that was in charge when it happened. */
   skill: z.string().optional(),
+  /** For a provider's limit, how long the work stood still. */
+  lostMs: z.number().optional(),
 });
 export type EpisodeFriction = z.infer<typeof EpisodeFriction>;
 
@@ -48,6 +50,9 @@ export const DesignChoice = z.object({
 });
 export type DesignChoice = z.infer<typeof DesignChoice>;
 
+const Tokens = z.object({ input: z.number(), cached: z.number(), output: z.number() });
+export type Tokens = z.infer<typeof Tokens>;
+
 export const Cost = z.object({
   wallMs: z.number(),
   /** Without the pauses. */
@@ -56,10 +61,13 @@ export const Cost = z.object({
   calls: z.number(),
   failedCalls: z.number(),
   subagents: z.number(),
-  tokens: z.object({ input: z.number(), cached: z.number(), output: z.number() }).optional(),
+  tokens: Tokens.optional(),
+  /** The part of `tokens` whose model is known. */
+  tokensByModel: z.record(z.string(), Tokens).optional(),
   /** Dollars for each phase, which only an imported cycle's log reveals. */
   dollars: z.record(z.string(), z.number()).optional(),
   dollarsBySkill: z.record(z.string(), z.number()).optional(),
+  dollarsByModel: z.record(z.string(), z.number()).optional(),
   /** For each work item of an imported cycle. */
   iterations: z.record(z.string(), z.number()).optional(),
   models: z.array(z.string()).optional(),

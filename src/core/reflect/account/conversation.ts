@@ -1,45 +1,60 @@
 import { count, inlineCode, sum, unique } from '../../base';
 import { onlyLooks } from '../../calls';
 import { commandOf, eventRef, frictionsOf, isHandover, isOpen, isSure, type Clues, type Lesson } from '../../learn';
-import type { Conversation, ConversationEvent } from '../../observe';
+import type { Conversation } from '../../observe';
 import type { Account, CitedText, EpisodeFriction } from './account';
+import { costOfConversations } from './cost';
 import { findDiagnostics } from './diagnostics';
-import { findRepeats, findRoadblocks } from './frictions';
+import { findRepeats, findRoadblocks, worstRoadblocks } from './frictions';
 import { summaryOf } from './intent';
-import { REPAIR, isObjection, millisecondsOf, type Reading } from './reading';
+import { limitRoadblocks } from './limits';
+import { REPAIR, isObjection, type Reading } from './reading';
 import { checkKind, readWork, type WorkCall } from './work';
 
-/** A longer silence is somebody being away, not work. */
-const PAUSE_MS = 5 * 60_000;
 const LEAST_STEPS = 3;
 
-/** Reads what a conversation was asked, what it did and what stood in its way. */
-export function readConversation(conversation: Conversation, clues: Clues, lessons: readonly Lesson[]): Reading {
-  const { id, events, usage } = conversation;
-  const quote = (event: ConversationEvent & { text: string }): CitedText => ({
-    text: event.text,
-    ref: eventRef(id, event.id),
-  });
-  const main = events.filter((event) => !event.subagent);
+export interface Transcript {
+  conversation: Conversation;
+  clues: Clues;
+}
+
+/** Reads what the conversations of one piece of work, oldest first, were asked, what they did and what stood in their way. */
+export function readConversations(transcripts: readonly Transcript[], lessons: readonly Lesson[]): Reading {
+  const conversations = transcripts.map(({ conversation }) => conversation);
+  const clues = transcripts.map((each) => each.clues);
+  const main = conversations.flatMap(({ id, events }) =>
+    events.flatMap((event) => (event.subagent ? [] : { ...event, ref: eventRef(id, event.id) })),
+  );
+  const quote = ({ text, ref }: CitedText): CitedText => ({ text, ref });
   // A conversation that carries out an approved plan opens with the plan, and nobody typed that.
   const requests = main.filter((event) => event.type === 'prompt' || event.type === 'task');
   const request =
     requests.find((event) => event.type === 'task' || event.via !== 'command' || /\s/.test(event.text.trim())) ??
     requests[0];
-  const intent = request ? { ...quote(request), text: summaryOf(request.text) } : { text: conversation.title };
-  const work = readWork(conversation);
+  const intent = request
+    ? { text: summaryOf(request.text), ref: request.ref }
+    : { text: conversations[0]?.title ?? '' };
+  const works = conversations.map(readWork);
+  const work = works.flat();
+  const ids = new Set(conversations.map(({ id }) => id));
   const met = lessons.filter(
-    (lesson) => isOpen(lesson) && lesson.sightings.some(({ conversationId }) => conversationId === id),
+    (lesson) => isOpen(lesson) && lesson.sightings.some(({ conversationId }) => ids.has(conversationId)),
   );
-  const roadblocks = findRoadblocks(clues, met, work);
-  const repeats = findRepeats(id, work, frictionsOf(clues));
-  const diagnostics = findDiagnostics(id, work);
-  const verdict = verdictOf(id, work);
+  const limits = limitRoadblocks(conversations);
+  const roadblocks = worstRoadblocks(
+    clues.map((each, index) => findRoadblocks(each, met, works.slice(index).flat())),
+    limits,
+  );
+  const repeats = findRepeats(
+    work,
+    clues.flatMap((each) => frictionsOf(each)),
+  );
+  const verdict = verdictOf(work);
   const last = main.findLast(({ type }) => type !== 'advice' && type !== 'skills-offered');
   const refused = last?.type === 'call' && last.status === 'rejected' && last.action !== 'other';
-  const committed = conversation.commits.length > 0;
+  const files = unique(conversations.flatMap(({ changedFiles }) => changedFiles));
+  const commits = sum(conversations.map((conversation) => conversation.commits.length));
   const corrected = roadblocks.some(isObjection);
-  const times = events.map(({ at }) => Date.parse(at));
 
   return {
     activity: REPAIR.test(intent.text) ? 'debugging' : 'build',
@@ -52,8 +67,8 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
     argued: main.flatMap((event) =>
       event.type === 'prompt' || event.type === 'task' || event.type === 'reply' ? quote(event) : [],
     ),
-    files: conversation.changedFiles,
-    commits: conversation.commits.length,
+    files,
+    commits,
     divergences: [],
     repeats,
     roadblocks,
@@ -61,21 +76,12 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
     verdict,
     checkRuns: work.filter(({ checks }) => checks.length > 0).length,
     procedure: procedureOf(clues),
-    completed: last?.type !== 'interruption' && !refused,
-    acceptance: refused ? 'rejected' : corrected ? 'modified' : committed ? 'accepted' : 'unknown',
-    cost: {
-      wallMs: millisecondsOf(conversation),
-      activeMs:
-        sum(times.slice(1).map((time, index) => Math.min(Math.max(0, time - (times[index] ?? time)), PAUSE_MS))) || 0,
-      prompts: conversation.prompts,
-      calls: conversation.toolCalls,
-      failedCalls: work.filter(({ failed }) => failed).length,
-      subagents: unique(events.flatMap(({ subagent }) => subagent ?? [])).length,
-      tokens: usage && { input: usage.inputTokens, cached: usage.cachedTokens, output: usage.outputTokens },
-      models: conversation.models,
-    },
+    completed: last?.type !== 'interruption' && !refused && limits.every(({ resolution }) => resolution),
+    acceptance: refused ? 'rejected' : corrected ? 'modified' : commits > 0 ? 'accepted' : 'unknown',
+    cost: costOfConversations(conversations, work),
     skills: unique(
-      clues.skills.spans
+      clues
+        .flatMap(({ skills }) => skills.spans)
         .filter(({ kind, outcome }) => kind === 'skill' && outcome !== 'missing')
         .map(({ name }) => name),
     ),
@@ -83,20 +89,20 @@ export function readConversation(conversation: Conversation, clues: Clues, lesso
       investigate: work.some(
         ({ call }) => call.action === 'read' || call.action === 'search' || call.action === 'shell',
       ),
-      edit: conversation.changedFiles.length > 0,
+      edit: files.length > 0,
       verify: work.some(({ checks }) => checks.length > 0),
-      commit: committed,
+      commit: commits > 0,
     }).flatMap(([phase, reached]) => (reached ? phase : [])),
     lessonIds: met.map((lesson) => lesson.id),
     // Running a check often is diligence; returning to one file again and again is doubt.
     lowConfidence: repeats.flatMap(({ label }) => /^Reworking (.*)/.exec(label)?.[1] ?? []).slice(0, 3),
-    diagnostics,
+    diagnostics: findDiagnostics(works),
     tags: work.flatMap(({ cause }) => (cause?.command && !onlyLooks(cause.command) ? cause.command.program : [])),
   };
 }
 
 /** How the checks stood when the editing was over. */
-function verdictOf(conversationId: string, work: readonly WorkCall[]): Account['verdict'] {
+function verdictOf(work: readonly WorkCall[]): Account['verdict'] {
   const lastEdit = work.findLastIndex(({ edited }) => edited.some((path) => !path.endsWith('.md')));
   if (lastEdit < 0) return undefined;
   const latest = new Map(
@@ -111,7 +117,7 @@ function verdictOf(conversationId: string, work: readonly WorkCall[]): Account['
   const passing = checks.filter((check) => !check.failed);
   const [shown] = failing ? [failing] : passing.slice(-1);
   if (!shown) return undefined;
-  const ref = eventRef(conversationId, shown.act.call.id);
+  const { ref } = shown.act;
   if (failing) return { passed: false, text: `${inlineCode(failing.name)} was still failing at the end.`, ref };
   const names = passing.map(({ name }) => inlineCode(name)).sort();
   const listed =
@@ -122,16 +128,19 @@ function verdictOf(conversationId: string, work: readonly WorkCall[]): Account['
 }
 
 function whatWorked(
-  clues: Clues,
+  clues: readonly Clues[],
   roadblocks: readonly EpisodeFriction[],
   verdict: Account['verdict'],
   met: readonly Lesson[],
 ): CitedText[] {
   // Mending the code or trying again is no approach worth passing on.
-  const taught = clues.failures.failures
-    .filter(({ recovery }) => !['edit', 'retry'].includes(recovery?.changes[0]?.kind ?? 'retry'))
-    .map(({ id }) => eventRef(clues.conversation.id, id));
-  const described = clues.failures.frictions
+  const taught = clues.flatMap(({ conversation, failures }) =>
+    failures.failures
+      .filter(({ recovery }) => !['edit', 'retry'].includes(recovery?.changes[0]?.kind ?? 'retry'))
+      .map(({ id }) => eventRef(conversation.id, id)),
+  );
+  const described = clues
+    .flatMap(({ failures }) => failures.frictions)
     .filter(({ ref }) => taught.includes(ref))
     .map(({ resolution }) => resolution);
   const recoveries = roadblocks.flatMap(({ label, resolution, ref, kind }) =>
@@ -151,10 +160,12 @@ function inSentence(text: string): string {
   return text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 }
 
-function procedureOf({ workflows }: Clues): Account['procedure'] {
+function procedureOf(clues: readonly Clues[]): Account['procedure'] {
   const own = (steps: Clues['workflows']['runs'][number]['steps']): string[] =>
     steps.map(({ key }) => key).filter((key) => !isHandover(key));
-  const [run] = workflows.runs.toSorted((left, right) => own(right.steps).length - own(left.steps).length);
+  const [run] = clues
+    .flatMap(({ workflows }) => workflows.runs)
+    .sort((left, right) => own(right.steps).length - own(left.steps).length);
 
   if (!run || own(run.steps).length < LEAST_STEPS) return undefined;
   // In name order, so that the same commands in another order are the same pattern.

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { clip, count, groupBy, inlineCode, oneLine, sum, unique } from '../../base';
 import type { Episode } from '../../observe';
 import { maskSecrets } from '../../store';
-import type { CitedText, Cost, EpisodeFriction } from './account';
+import type { CitedText, Cost, EpisodeFriction, Tokens } from './account';
 import { bareReading, type Reading } from './reading';
 
 /** A line of an episode's `events.jsonl`, which for an imported cycle also holds the events of the work itself. */
@@ -134,22 +134,42 @@ function costOf(events: readonly CycleEvent[]): Partial<Cost> {
     const iterations = group.filter((event) => event.event_type === 'iteration' && event.cost_usd);
     return iterations.length > 0 ? iterations : group.filter((event) => event.event_type !== 'cost_tick');
   });
-  const total = (key: 'tokens_in' | 'tokens_out' | 'cache_read_tokens'): number =>
-    sum(priced.map((event) => event[key] ?? 0));
-  const tokens = { input: total('tokens_in'), cached: total('cache_read_tokens'), output: total('tokens_out') };
+  // An iteration seldom names its model. It is that of its phase and skill, where they used only one.
+  const stageOf = ({ phase, skill }: CycleEvent): string => `${phase} ${skill}`;
+  const modelsOf = (group: readonly CycleEvent[]): string[] =>
+    unique(group.map((event) => fact(event, 'model'))).filter(Boolean);
+  const stages = new Map([...groupBy(events, stageOf)].map(([stage, group]) => [stage, modelsOf(group)]));
+  const modelOf = (event: CycleEvent): string => {
+    const [only = '', other] = stages.get(stageOf(event)) ?? [];
+    return fact(event, 'model') || (other ? '' : only);
+  };
+  const attributed = priced.filter(modelOf);
+  const tokensByModel = [...groupBy(attributed, modelOf)].flatMap(([model, group]) => {
+    const tokens = tokensOf(group);
+    return tokens ? [[model, tokens] as const] : [];
+  });
   const dollarsOf = (event: CycleEvent): number => event.cost_usd ?? 0;
   return {
     calls: events.filter((event) => event.event_type === 'tool_use').length,
-    tokens: tokens.input + tokens.output > 0 ? tokens : undefined,
+    tokens: tokensOf(priced),
+    tokensByModel: Object.fromEntries(tokensByModel),
     dollars: totalsBy(priced, ({ phase }) => phase, dollarsOf),
     dollarsBySkill: totalsBy(priced, ({ skill, phase }) => skill || phase, dollarsOf),
+    dollarsByModel: totalsBy(attributed, modelOf, dollarsOf),
     iterations: totalsBy(
       events.filter(({ message }) => message === 'ralph.end'),
       itemOf,
       (event) => Number(fact(event, 'iterations')) || 0,
     ),
-    models: unique(events.map((event) => fact(event, 'model'))).filter(Boolean),
+    models: modelsOf(events),
   };
+}
+
+function tokensOf(events: readonly CycleEvent[]): Tokens | undefined {
+  const total = (key: 'tokens_in' | 'tokens_out' | 'cache_read_tokens'): number =>
+    sum(events.map((event) => event[key] ?? 0));
+  const tokens = { input: total('tokens_in'), cached: total('cache_read_tokens'), output: total('tokens_out') };
+  return tokens.input + tokens.output > 0 ? tokens : undefined;
 }
 
 function totalsBy(

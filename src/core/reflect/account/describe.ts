@@ -12,9 +12,8 @@ export function describeRoadblock({ text, count: times, kind, resolution }: Epis
 
 /** The facts of what an episode cost, leaving out those that its kind does not reveal. */
 export function describeCost(cost: Cost): string[] {
-  const { wallMs, activeMs, prompts, calls, failedCalls, subagents, tokens, models = [] } = cost;
+  const { wallMs, activeMs, prompts, calls, failedCalls, subagents, tokens } = cost;
   const { dollars = {}, dollarsBySkill = dollars, iterations = {} } = cost;
-  const price = (amount: number): string => `$${amount.toFixed(2)}`;
   const shares = (amounts: Record<string, number>, show: (amount: number) => string): string =>
     Object.entries(amounts)
       .map(([name, amount]) => `${name} ${show(amount)}`)
@@ -35,6 +34,21 @@ export function describeCost(cost: Cost): string[] {
       `${count(tokens.input + tokens.output, 'token')}${tokens.cached > 0 ? ` and ${count(tokens.cached, 'cached token')}` : ''}`,
     spent > 0 && `${price(spent)} (${shares(dollars, price)}${bySkill})`,
     iterated > 0 && `${count(iterated, 'iteration')} (${shares(iterations, String)})`,
-    models.length > 0 && models.join(' and '),
+    describeModels(cost),
   ].filter((fact) => typeof fact === 'string');
+}
+
+/** Each model with its share of the cost, unless one model had all of it. */
+function describeModels({ models = [], tokensByModel = {}, dollarsByModel = {} }: Cost): string | undefined {
+  const [tokens, dollars] = [new Map(Object.entries(tokensByModel)), new Map(Object.entries(dollarsByModel))];
+  const withShare = (model: string): string => {
+    const [used, paid] = [tokens.get(model), dollars.get(model)];
+    const share = [...(used ? [count(used.input + used.output, 'token')] : []), ...(paid ? [price(paid)] : [])];
+    return share.length > 0 ? `${model} (${share.join(', ')})` : model;
+  };
+  return models.length > 1 ? models.map(withShare).join(' and ') : models[0];
+}
+
+function price(amount: number): string {
+  return `$${amount.toFixed(2)}`;
 }

@@ -1,5 +1,5 @@
 import { groupBy, inlineCode, unique } from '../../base';
-import { eventRef, quote } from '../../learn';
+import { quote } from '../../learn';
 import type { Diagnostic } from './account';
 import { listFiles } from './intent';
 import type { WorkCall } from './work';
@@ -11,25 +11,28 @@ const MAX_DEAD_ENDS = 4;
  * Finds where a command kept failing with one error although files were changed, until a change to other files cured
  * it. The earlier changes are dead ends. Further edits to the same files are a fix arriving in parts, and teach nothing.
  */
-export function findDiagnostics(conversationId: string, work: readonly WorkCall[]): Diagnostic[] {
+export function findDiagnostics(conversations: readonly (readonly WorkCall[])[]): Diagnostic[] {
+  return conversations
+    .flatMap(diagnosticsIn)
+    .sort((left, right) => right.deadEnds.length - left.deadEnds.length)
+    .slice(0, MAX_DIAGNOSTICS);
+}
+
+function diagnosticsIn(work: readonly WorkCall[]): Diagnostic[] {
   const runs = work.flatMap((act, index) => act.runs.map((run) => ({ ...run, act, index })));
   const diagnostics: Diagnostic[] = [];
   for (const group of groupBy(runs, ({ name, act }) => `${act.call.subagent} ${name}`).values()) {
     let streak: typeof runs = [];
     for (const run of group) {
       const [first] = streak;
-      if (first && !run.failed) diagnostics.push(...explain(conversationId, work, [...streak, run]));
+      if (first && !run.failed) diagnostics.push(...explain(work, [...streak, run]));
       streak = !run.failed ? [] : first?.act.cause?.line === run.act.cause?.line ? [...streak, run] : [run];
     }
   }
-  return diagnostics.sort((left, right) => right.deadEnds.length - left.deadEnds.length).slice(0, MAX_DIAGNOSTICS);
+  return diagnostics;
 }
 
-function explain(
-  conversationId: string,
-  work: readonly WorkCall[],
-  runs: { name: string; act: WorkCall; index: number }[],
-): Diagnostic[] {
+function explain(work: readonly WorkCall[], runs: { name: string; act: WorkCall; index: number }[]): Diagnostic[] {
   const [first] = runs;
   const cause = first?.act.cause;
   if (!first || !cause || /^(?:git|gh) /.test(first.name)) return [];
@@ -64,7 +67,7 @@ function explain(
       ].join(', then '),
       paths: [...curing, ...tried].slice(0, 5),
       severity: deadEnds.length > 1 ? 'high' : 'medium',
-      ref: eventRef(conversationId, first.act.call.id),
+      ref: first.act.ref,
     },
   ];
 }

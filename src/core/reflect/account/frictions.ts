@@ -4,12 +4,14 @@ import type { EpisodeFriction } from './account';
 import type { WorkCall } from './work';
 
 const MAX_ROADBLOCKS = 8;
+/** A limit that held the work up for this long weighs as much as a recurring mistake. */
+const LONG_STOP_MS = 10 * 60_000;
 const MAX_REPEATS = 5;
 /** Fewer than these are the ordinary rhythm of editing and checking. */
 const LEAST = { checkRuns: 4, returns: 3, reads: 4 };
 const GRAVITY = { wedge: 4, revert: 4, rejection: 3, correction: 3, failure: 1, repeat: 0 };
 
-/** What stood in a conversation's way, worst first. `met` are the recurring lessons that were sighted in it. */
+/** What stood in a conversation's way. `met` are the recurring lessons that were sighted in the episode. */
 export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: readonly WorkCall[]): EpisodeFriction[] {
   const { id } = clues.conversation;
   const sighted = new Map(
@@ -25,7 +27,7 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
   const adviceAt = (ref: string): string | undefined =>
     clues.corrections.statements.find(({ eventId }) => eventRef(id, eventId) === ref)?.rule;
   const laterPass = (ref: string, { working }: Pick<Lesson, 'working'> = {}): string | undefined => {
-    const at = work.findIndex(({ call }) => eventRef(id, call.id) === ref);
+    const at = work.findIndex((act) => act.ref === ref);
     // Some fixes can be told from unrelated work only by comparing conversations, which the lesson has done.
     if (working && work.slice(at + 1).some(({ call, failed }) => !failed && call.input.includes(working))) {
       return inlineCode(working);
@@ -77,22 +79,39 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
       },
     ];
   });
-  const weight = ({ kind = 'repeat', lessonId, count }: EpisodeFriction): number =>
-    GRAVITY[kind] + (lessonId ? 2.5 : 0) + Math.min(count, 5) / 5;
-  return [...groupBy([...seen, ...unseen], ({ text }) => text).values()]
-    .flatMap(([first, ...rest]) =>
-      first ? { ...first, count: first.count + sum(rest.map(({ count }) => count)) } : [],
-    )
-    .sort((left, right) => weight(right) - weight(left))
-    .slice(0, MAX_ROADBLOCKS);
+  return joinAlike([...seen, ...unseen], ({ text }) => text);
+}
+
+/** The worst roadblocks of one or several conversations, worst first. A provider's limit is never left out. */
+export function worstRoadblocks(
+  found: readonly EpisodeFriction[][],
+  limits: readonly EpisodeFriction[],
+): EpisodeFriction[] {
+  const weight = ({ kind = 'repeat', lessonId, count, lostMs = 0 }: EpisodeFriction): number =>
+    GRAVITY[kind] + (lessonId || lostMs >= LONG_STOP_MS ? 2.5 : 0) + Math.min(count, 5) / 5;
+  const worstFirst = (list: readonly EpisodeFriction[]): EpisodeFriction[] =>
+    list.toSorted((left, right) => weight(right) - weight(left));
+  // One cause is worded a little differently from one conversation to the next.
+  const joined = found.length > 1 ? joinAlike(found.flat(), ({ kind, label }) => `${kind} ${label}`) : found.flat();
+  return worstFirst([...worstFirst(joined).slice(0, MAX_ROADBLOCKS - limits.length), ...limits]);
+}
+
+function joinAlike(frictions: readonly EpisodeFriction[], keyOf: (each: EpisodeFriction) => string): EpisodeFriction[] {
+  return [...groupBy(frictions, keyOf).values()].flatMap((group) => {
+    const [first] = group;
+    if (!first) return [];
+    return {
+      ...first,
+      // A text may hold the count of its own conversation.
+      text: group.every(({ text }) => text === first.text) ? first.text : first.label,
+      count: sum(group.map(({ count }) => count)),
+      resolution: group.find(({ resolution }) => resolution)?.resolution,
+    };
+  });
 }
 
 /** What was done over and over, most often first: checks, returns to a file after a check, reads and identical calls. */
-export function findRepeats(
-  conversationId: string,
-  work: readonly WorkCall[],
-  frictions: readonly Friction[],
-): EpisodeFriction[] {
+export function findRepeats(work: readonly WorkCall[], frictions: readonly Friction[]): EpisodeFriction[] {
   const over = (
     least: number,
     keyed: [key: string, act: WorkCall][],
@@ -101,9 +120,7 @@ export function findRepeats(
     [...groupBy(keyed, ([key]) => key)].flatMap(([key, group]) => {
       const acts = group.map(([, act]) => act);
       const [label, text] = word(inlineCode(key), acts);
-      return acts[0] && acts.length >= least
-        ? { label, text, count: acts.length, ref: eventRef(conversationId, acts[0].call.id) }
-        : [];
+      return acts[0] && acts.length >= least ? { label, text, count: acts.length, ref: acts[0].ref } : [];
     });
   // Several edits in a row are one piece of writing. A file is reworked when it is edited again after a check.
   const open = new Set<string>();
@@ -144,7 +161,9 @@ export function findRepeats(
       count,
       ref,
     }));
-  return [...counted, ...identical].sort((left, right) => right.count - left.count).slice(0, MAX_REPEATS);
+  return [...counted, ...joinAlike(identical, ({ label }) => label)]
+    .sort((left, right) => right.count - left.count)
+    .slice(0, MAX_REPEATS);
 }
 
 /** Cuts text to the length of a label without leaving a code span open. */

@@ -1,10 +1,10 @@
 import { sha256, slug, tally, unique } from '../../base';
-import { moduleOf, type Clues, type Lesson, type Module } from '../../learn';
-import type { Conversation, Episode, ShippedFile } from '../../observe';
+import { moduleOf, type Lesson, type Module } from '../../learn';
+import type { Episode, ShippedFile } from '../../observe';
 import { maskSecrets } from '../../store';
 import type { Account, CitedText, DesignChoice } from './account';
 import { readCommits, revertRoadblocks } from './commits';
-import { readConversation } from './conversation';
+import { readConversations, type Transcript } from './conversation';
 import { readCycle, type CycleEvent } from './cycle';
 import { statedChoices } from './design-choices';
 import { compareWithIntent, describeShipped, summaryOf } from './intent';
@@ -20,7 +20,8 @@ export interface EpisodeRecords {
   diff: ShippedFile[];
   /** The whole messages of its commits, oldest first. */
   messages: CitedText[];
-  transcript?: { conversation: Conversation; clues: Clues };
+  /** Oldest first. */
+  transcripts: Transcript[];
   /** The event log of an imported cycle. */
   cycle?: { events: CycleEvent[]; ref: string };
   pullRequest?: CitedText;
@@ -30,12 +31,13 @@ export interface EpisodeRecords {
 
 /** Reads an episode: its conversation, or an imported cycle's log, or else its commits. The diff says what shipped. */
 export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], modules: readonly Module[]): Account {
-  const { episode, diff, messages, transcript, cycle, pullRequest, choices } = records;
-  const { statements, discussed, argued, ...reading } = transcript
-    ? readConversation(transcript.conversation, transcript.clues, lessons)
-    : cycle
-      ? readCycle(episode, cycle.events, cycle.ref)
-      : readCommits(episode, messages);
+  const { episode, diff, messages, transcripts, cycle, pullRequest, choices } = records;
+  const { statements, discussed, argued, ...reading } =
+    transcripts.length > 0
+      ? readConversations(transcripts, lessons)
+      : cycle
+        ? readCycle(episode, cycle.events, cycle.ref)
+        : readCommits(episode, messages);
   const files = unique([...diff.map(({ path }) => path), ...reading.files, ...episode.files]);
   const stated = [...(pullRequest ? [pullRequest] : []), ...statements];
   const areaOf = (file: string): string =>

@@ -1,4 +1,5 @@
 import { annotate, commandsOf, isFileEdit, onlyLooks, subjectOf, wentWrong, type Cause } from '../../calls';
+import { eventRef } from '../../learn';
 import type { CallEvent, Conversation } from '../../observe';
 
 interface Run {
@@ -9,6 +10,7 @@ interface Run {
 /** One call, with what it means for the course of the work. */
 export interface WorkCall {
   call: CallEvent;
+  ref: string;
   /** It failed, whether or not its exit code said so. */
   failed: boolean;
   cause?: Cause;
@@ -31,7 +33,7 @@ export function checkKind(name: string): string | undefined {
   return /lint/.test(name) ? 'lint' : (CHECK.exec(name)?.[1] ?? CHECKER.exec(name)?.[0].trim());
 }
 
-export function readWork({ events, root }: Conversation): WorkCall[] {
+export function readWork({ id, events, root }: Conversation): WorkCall[] {
   return events.flatMap((call): WorkCall[] => {
     if (call.type !== 'call') return [];
     const { outcome, causes } = annotate(call, root);
@@ -50,6 +52,7 @@ export function readWork({ events, root }: Conversation): WorkCall[] {
     return [
       {
         call,
+        ref: eventRef(id, call.id),
         failed,
         cause: failed ? cause : undefined,
         runs,

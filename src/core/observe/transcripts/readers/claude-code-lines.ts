@@ -7,6 +7,7 @@ const HEAD_BYTES = 640;
 const TYPE = /"type":"([\w-]+)"/;
 const UNUSED =
   /^(?:progress|system|file-history-\w+|last-prompt|(?:permission-)?mode|pr-link|api-request[\w-]*|task_reminder|edited_text_file|diagnostics|\w+_delta)$/;
+const USED_NOTICE = /compact_boundary|"subtype":"api_error"/;
 const PLAIN_RESULT = /"content":\[\{"tool_use_id":"([\w-]+)","type":"tool_result","content":"/;
 
 const ANY_TYPE = Buffer.from('"type":"');
@@ -21,7 +22,7 @@ export function shortenClaudeLine(line: Buffer, recorder: Recorder): string | nu
   if (!type) return undefined;
   if (type[1] === 'user') return shortenResult(line, head, recorder);
   if (UNUSED.test(type[1] ?? '')) {
-    return head.lastIndexOf('"message"', type.index) < 0 && !head.includes('compact_boundary') ? null : undefined;
+    return head.lastIndexOf('"message"', type.index) < 0 && !USED_NOTICE.test(head) ? null : undefined;
   }
   // The line that follows reasoning repeats its usage.
   const thinking = head.indexOf('"content":[{"type":"thinking"');

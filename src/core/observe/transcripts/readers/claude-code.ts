@@ -21,6 +21,7 @@ import {
   type ReaderSession,
   type TranscriptReader,
 } from './reader';
+import { limitIn } from './refusals';
 import { describeCall } from './tools';
 
 const Envelope = z.compile(
@@ -140,6 +141,7 @@ class ClaudeSession implements ReaderSession {
         return this.readQueue(record);
       case 'system':
         if (record.subtype === 'compact_boundary') this.linkCopies(record);
+        else if (record.subtype === 'api_error') this.readRetry(record);
         return;
       case 'custom-title':
         this.state.named = true;
@@ -231,7 +233,11 @@ class ClaudeSession implements ReaderSession {
     const { id, model, content, usage } = Message.parse(record.message);
     this.enter(record);
     this.state.command = undefined;
-    if (model === '<synthetic>' || record.isApiErrorMessage === true) return;
+    if (record.isApiErrorMessage === true) {
+      const limit = limitIn(textOf(content), record.error === 'rate_limit' || record.apiErrorStatus === 429);
+      return limit && this.recorder.limit(limit);
+    }
+    if (model === '<synthetic>') return;
     this.recorder.model(model);
     if (usage) {
       const input = (usage.input_tokens ?? 0) + (usage.cache_creation_input_tokens ?? 0);
@@ -249,6 +255,13 @@ class ClaudeSession implements ReaderSession {
       if (early >= 0)
         for (const [callId, outcome] of this.state.early.splice(early, 1)) this.recorder.settle(callId, outcome);
     }
+  }
+
+  /** The client says so each time that it waits to send a refused request again. */
+  private readRetry(record: Fields): void {
+    if (fieldsOf(record.error).status !== 429) return;
+    this.enter(record);
+    this.recorder.limit('rate');
   }
 
   private readAttachment(record: Fields): void {

@@ -18,6 +18,7 @@ import {
   type ReaderSession,
   type TranscriptReader,
 } from './reader';
+import { limitIn } from './refusals';
 
 const Meta = z.object({
   id: z.string(),
@@ -56,8 +57,7 @@ const State = z.object({
 const WRAPPERS = new Set(['session_meta', 'turn_context', 'response_item', 'event_msg']);
 const HEAD =
   /^\{"timestamp":"[^"]+",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,"call_id":"([^"]+)")?)?/;
-const UNUSED =
-  /^(?:compacted|world_state|token_usage_record|reasoning|agent_reasoning\w*|task_complete|collab_\w+|web_search_end)$/;
+const UNUSED = /^(?:compacted|world_state|token_usage_record|reasoning|agent_reasoning\w*|collab_\w+|web_search_end)$/;
 const INJECTED = /^(?:<[\w-]+(?: [^>\n]*)?>[^]*<\/[\w -]+>$|# AGENTS\.md|<\/?image\b|Warning: )/;
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 const COPYING_MS = 1000;
@@ -90,6 +90,7 @@ class CodexSession implements ReaderSession {
   shorten(line: Buffer): string | null | undefined {
     const [, wrapper = '', type = '', callId = ''] = HEAD.exec(line.toString('latin1', 0, 200)) ?? [];
     if (UNUSED.test(wrapper) || UNUSED.test(type)) return null;
+    if (type === 'task_complete') return line.includes('"error":{') ? undefined : null;
     // What these leave out comes again with the call's result, or is of no use.
     if (type === 'token_count') return without(line, ',"last_token_usage":', undefined, '}}}');
     if (!this.calls.awaitsOutput(callId)) return undefined;
@@ -161,6 +162,11 @@ class CodexSession implements ReaderSession {
         return;
       case 'token_count':
         return this.countTokens(fieldsOf(event.info).total_token_usage);
+      case 'error':
+      case 'stream_error':
+        return this.readError(event);
+      case 'task_complete':
+        return this.readError(fieldsOf(event.error));
       case 'thread_name_updated':
         return this.recorder.title(stringOf(event.thread_name));
       case 'item_completed': {
@@ -171,6 +177,12 @@ class CodexSession implements ReaderSession {
       default:
         return this.calls.readEnd(event);
     }
+  }
+
+  private readError({ message, codex_error_info: info }: Fields): void {
+    const isRefused = Object.values(fieldsOf(info)).some((cause) => fieldsOf(cause).http_status_code === 429);
+    const limit = info === 'usage_limit_exceeded' ? 'usage' : limitIn(stringOf(message) ?? '', isRefused);
+    if (limit && this.state.inheritedAt === undefined) this.recorder.limit(limit);
   }
 
   private readMessage(message: Fields, at: string | undefined): void {

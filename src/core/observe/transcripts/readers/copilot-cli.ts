@@ -140,14 +140,12 @@ class CopilotCliSession implements ReaderSession {
   }
 
   private countTokens(metrics: Fields): void {
-    for (const model of Object.values(metrics)) {
-      const tokens = Tokens.safeParse(fieldsOf(model).usage).data;
-      if (tokens)
-        this.recorder.use(
-          Math.max(0, tokens.inputTokens - tokens.cacheReadTokens),
-          tokens.cacheReadTokens,
-          tokens.outputTokens,
-        );
+    for (const [model, used] of Object.entries(metrics)) {
+      const tokens = Tokens.safeParse(fieldsOf(used).usage).data;
+      if (!tokens) continue;
+      const { inputTokens, cacheReadTokens, outputTokens } = tokens;
+      this.recorder.model(model);
+      this.recorder.use(Math.max(0, inputTokens - cacheReadTokens), cacheReadTokens, outputTokens);
     }
   }
 }
