@@ -3,9 +3,19 @@ export { RUNNERS, parseManifest, type RunnerName } from './checkout/runners';
 export { readProjectFile, readScripts, type Script } from './checkout/scripts';
 export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal } from './chronicle/signals';
 export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';
-export { Episode, Sprint } from './episodes/episode';
+export { Episode, Extent, Sprint, conversationIdsOf, extentOf } from './episodes/episode';
 export { closeSprint } from './episodes/sprints';
-export { EPISODES, IMPORTED_EPISODES, addImported, readEpisodes, readSprints } from './episodes/store';
+export {
+  EPISODES,
+  IMPORTED_EPISODES,
+  addImported,
+  conversationsOf,
+  partsOf,
+  readEpisodes,
+  readEpisodesAndMerged,
+  readMerged,
+  readSprints,
+} from './episodes/store';
 export { updateEpisodes, type Trouble } from './episodes/update';
 export { Activity, RecentCommit, describeActivity, readActivity, saveActivity } from './git/activity';
 export { readChanges, type Change, type Changes } from './git/changes';
@@ -18,7 +28,7 @@ export { filesMatching, readBlobs, readTree } from './git/objects';
 export { readPatches } from './git/patches';
 export { readMoves } from './git/reflog';
 export { runGit } from './git/run';
-export { shippedBy, showCommit, type ShippedFile } from './git/show';
+export { shippedBetween, shippedBy, showCommit, type ShippedFile } from './git/show';
 export { DigestIntake } from './transcripts/adopt';
 export { typedPart } from './transcripts/authorship';
 export {

@@ -183,6 +183,7 @@ export const MANIFEST: readonly Declared[] = [
   derived('chronicle/hotspots.json', list('id', 'path', 'summary', 'score', 'evidence'), 'replaced', 'learned'),
   truth(/^chronicle\/(?:signals|facts)\.jsonl$/, 'signals'),
   derived('episodes/episodes.jsonl', EPISODES, 'replaced', 'learned'),
+  derived('episodes/merged.jsonl', EPISODES, 'replaced', 'learned'),
   // These two keep what git no longer shows, and the closings that a person asked for.
   truth('episodes/ledger.jsonl', log('id', 'own', 'commits', 'moves'), 'replaced', 'learned'),
   truth('episodes/sprints.jsonl', SPRINTS, 'replaced', 'learned'),

@@ -96,6 +96,7 @@ function troubleOf(clues: Clues): Trouble {
   const frictions = frictionsOf(clues);
   return {
     frictions: frictions.length,
+    corrections: frictions.filter(({ kind }) => kind === 'correction' || kind === 'rejection').length,
     paths: unique(frictions.flatMap(({ paths }) => paths)),
     stuck: frictions.some(({ kind, resolution }) => kind === 'wedge' && !resolution),
   };

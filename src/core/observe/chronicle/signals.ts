@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { ForgeError, compareText, groupBy, parseJsonLines } from '../../base';
 import type { Project, Store } from '../../store';
 import type { Episode } from '../episodes/episode';
-import { readEpisodes } from '../episodes/store';
+import { readEpisodesAndMerged } from '../episodes/store';
 
 export const SIGNALS_FILE = 'chronicle/signals.jsonl';
 /** What reflections said about episodes. It is kept apart so that it outlasts whatever a later scan observes. */
@@ -59,14 +59,14 @@ function readLog(store: Store): (Signal | undefined)[] {
   return store.readOnce(SIGNALS_FILE, () => store.readLines(SIGNALS_FILE, Line));
 }
 
-/** Adds what a reflection found to an episode's signal. Later scans keep it. */
+/** Adds what a reflection found to an episode's signal. Later scans keep it. Merged work has no signal beside those of its parts. */
 export function updateSignal(project: Project, episodeId: string, facts: SignalFacts): void {
-  const episode = readEpisodes(project).find(({ id }) => id === episodeId);
+  const episode = readEpisodesAndMerged(project).find(({ id }) => id === episodeId);
   if (!episode) throw new ForgeError('not_found', `There is no episode ${episodeId}.`);
   const current = readSignals(project).find((signal) => signal.episode === episodeId);
   const reverted = Number(current?.metrics.reverted ?? 0);
   project.store.appendLines(FACTS_FILE, [{ episode: episodeId, ...SignalFacts.parse(facts), reverted }]);
-  recordSignals(project, [current ?? baseSignal(episode)], new Set());
+  if (episode.kind !== 'merged') recordSignals(project, [current ?? baseSignal(episode)], new Set());
 }
 
 /** Logs something that is not an episode's signal. */

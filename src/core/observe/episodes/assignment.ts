@@ -14,6 +14,8 @@ export const Assignment = z.object({
   own: z.boolean(),
   /** Where the work was done, which a later merge does not change. */
   branch: z.string(),
+  /** The merged work that it was found to be part of. */
+  mergedIn: z.string().optional(),
   commits: z.array(Held),
   moves: z.array(z.object({ kind: z.enum(['amend', 'rebase', 'fast-forward']), hash: z.string() })),
   discards: z.array(Discard),

@@ -9,13 +9,17 @@ import { listConversations } from '../transcripts/digests';
 import { assignToEpisodes } from './assign';
 import { Assignment, timesOf, type Held } from './assignment';
 import type { Episode } from './episode';
+import { linkToMerges } from './merged/link';
+import { isSquashedInto, wholeOf } from './merged/whole';
 import { discardedCommits, versionKey } from './rewrites';
 import { assignSprints } from './sprints';
-import { readObservedSprints, saveEpisodes, saveSprints } from './store';
+import { readMerged, readObservedSprints, saveEpisodes, saveSprints } from './store';
 
 /** The trouble that mining found in one conversation. */
 export interface Trouble {
   frictions: number;
+  /** How many of them were a person objecting. */
+  corrections?: number;
   /** The files that they concerned. */
   paths: string[];
   /** The agent got stuck, and nothing was seen to clear it. */
@@ -27,6 +31,8 @@ interface Described {
   conversation: ConversationSummary | undefined;
   trouble: Trouble;
   discarded: Held[];
+  /** Its commits, without those that only merged or squashed others. */
+  made: Held[];
 }
 
 const ASSIGNMENTS = 'episodes/ledger.jsonl';
@@ -46,41 +52,66 @@ export function updateEpisodes(project: Project, troubles: ReadonlyMap<string, T
     reflected: reflectedEpisodes(project),
     closed: new Set(earlierSprints.flatMap(({ closedAt, episodeIds }) => (closedAt ? episodeIds : []))),
   });
+  const landings = activity ? linkToMerges(entries, byId, activity) : [];
+  const landingOf = new Map(landings.flatMap((landing) => landing.entries.map((entry) => [entry, landing])));
+  const squashes = new Set(landings.flatMap(({ merge }) => (merge.by === 'squash' ? merge.hash : [])));
+  for (const [entry, { id }] of landingOf) entry.mergedIn = id;
   const described = entries
     .map((entry) => {
+      const landing = landingOf.get(entry);
       const parts: Described = {
         entry,
         conversation: byId.get(entry.conversationId ?? ''),
         trouble: troubles.get(entry.conversationId ?? '') ?? { frictions: 0, paths: [], stuck: false },
-        discarded: discardedCommits(entry, liveVersions),
+        discarded: discardedCommits(entry, liveVersions).filter(
+          (commit) => !landing || !isSquashedInto(landing, commit),
+        ),
+        made: entry.commits.filter(({ hash, merged }) => !merged && !squashes.has(hash)),
       };
       return { parts, episode: episodeOf(parts) };
     })
     .sort((left, right) => compareText(left.episode.startedAt, right.episode.startedAt));
   const episodes = described.map(({ episode }) => episode);
-  const sprints = assignSprints(earlierSprints, episodes, activity?.closings ?? []);
+  const closings = [
+    ...(activity?.closings ?? []),
+    ...landings.map(({ merge }) => ({ at: merge.at, by: 'merge' as const })),
+  ];
+  const sprints = assignSprints(
+    earlierSprints,
+    episodes,
+    closings.sort((left, right) => left.at - right.at),
+  );
   const sprintOf = new Map(sprints.flatMap(({ id, episodeIds }) => episodeIds.map((member) => [member, id])));
-  const kept = new Set(entries.map(({ id }) => id));
+  const placed = new Map(episodes.map((each) => [each.id, { ...each, sprintId: sprintOf.get(each.id) ?? '' }]));
+  const reverted = new Set(activity?.commits.flatMap(({ hash, undo }) => (undo === 'reverted' ? hash : [])));
+  const merged = landings.flatMap(
+    (landing) => wholeOf(landing, placed, landing.merge.by === 'merge' && reverted.has(landing.merge.hash)) ?? [],
+  );
+  const withdrawn = [
+    ...earlier.filter(({ id, own }) => own && !placed.has(id)),
+    ...readMerged(project).filter(({ conversationIds = [] }) => conversationIds.some((id) => !byId.has(id))),
+  ];
 
   // The assignments are saved last but one: after a crash before that, the next scan comes to the same result.
   recordSignals(
     project,
     described.filter(({ episode }) => episode.own).map(({ episode, parts }) => signalOf(episode, parts)),
-    new Set(earlier.filter(({ id, own }) => own && !kept.has(id)).map(({ id }) => id)),
+    new Set(withdrawn.map(({ id }) => id)),
   );
   saveSprints(project, sprints);
   project.store.writeLines(ASSIGNMENTS, entries);
-  saveEpisodes(
-    project,
-    episodes.map((episode) => ({ ...episode, sprintId: sprintOf.get(episode.id) ?? '' })),
-  );
+  saveEpisodes(project, [...placed.values()], merged);
 }
 
-function episodeOf({ entry, conversation, trouble, discarded }: Described): Episode {
+function episodeOf({ entry, conversation, trouble, discarded, made }: Described): Episode {
   const standing = entry.commits.filter(({ gone }) => !gone);
   const times = [
     ...timesOf(entry).map(isoTime),
     ...(conversation ? [conversation.startedAt, conversation.endedAt] : []),
+  ].sort();
+  const worked = [
+    ...timesOf({ ...entry, commits: made }).map(isoTime),
+    ...(conversation ? [conversation.endedAt] : []),
   ].sort();
   const files = unique([
     ...(conversation?.changedFiles ?? []),
@@ -110,9 +141,16 @@ function episodeOf({ entry, conversation, trouble, discarded }: Described): Epis
           : undefined,
     files: files.slice(0, MAX_EPISODE_FILES).sort(),
     friction,
+    corrections: trouble.corrections || undefined,
     significant: files.length > 0 || friction > 0,
     own: entry.own,
     sprintId: '',
+    extent: {
+      until: worked.at(-1) ?? times.at(-1) ?? '',
+      commits: made.length,
+      calls: conversation?.toolCalls ?? 0,
+      friction,
+    },
   };
 }
 

@@ -4,6 +4,7 @@ import type { Changes } from './changes';
 import type { Commit } from './commit';
 import type { Layout } from './layout';
 import { DETAILED_COMMITS } from './log';
+import { Merge, findMerges, isSquash, mergeTimes } from './merges';
 import { Move } from './reflog';
 
 /** A commit as episodes need it. Times are in seconds. */
@@ -16,6 +17,8 @@ export const RecentCommit = z.object({
   /** Empty on a detached HEAD. */
   branch: z.string(),
   own: z.boolean(),
+  /** Somebody other than its author committed it, as a forge does. */
+  applied: z.literal(true).optional(),
   /** For a merge, the commit that it brought in. */
   merged: z.string().optional(),
   /** Whether it takes back an earlier change, or was itself taken back. */
@@ -37,6 +40,9 @@ export const Activity = z.object({
   moves: z.array(Move),
   /** Oldest first. */
   closings: z.array(Closing),
+  defaultBranch: z.string().default(''),
+  /** Oldest first. */
+  merges: z.array(Merge).default([]),
 });
 export type Activity = z.infer<typeof Activity>;
 
@@ -50,7 +56,6 @@ export interface ActivitySource {
 
 export const MAX_EPISODE_FILES = 200;
 const FILE = 'history/activity.json';
-const PULL_MERGE = /^Merge (?:branch '[^']*' of |remote-tracking branch )/;
 
 export function describeActivity({ layout, commits, changes, moves, undos }: ActivitySource): Activity {
   const recent = commits.slice(-DETAILED_COMMITS);
@@ -59,11 +64,17 @@ export function describeActivity({ layout, commits, changes, moves, undos }: Act
   const isOwn = (commit: Commit): boolean =>
     commit.author === layout.email || (!commit.committer && madeHere.has(authorship(commit)));
   const cutOff = recent.length < commits.length || layout.shallow.length > 0;
+  const merges = findMerges(recent, layout, moves);
+  // Where every change is squashed, other people's would close a sprint every few minutes.
+  const ownSquashes = new Set(recent.filter((commit) => isSquash(commit) && isOwn(commit)).map(({ hash }) => hash));
+  const merged = [
+    ...mergeTimes(recent, layout),
+    ...moves.filter(({ kind }) => kind === 'fast-forward').map(({ at }) => at),
+    ...merges.filter(({ by, hash }) => by === 'squash' && ownSquashes.has(hash)).map(({ at }) => at),
+  ];
   const closings: Closing[] = [
     ...layout.tagTimes.map((at) => ({ at, by: 'tag' as const })),
-    ...[...mergeTimes(recent, layout), ...moves.filter(({ kind }) => kind === 'fast-forward').map(({ at }) => at)].map(
-      (at) => ({ at, by: 'merge' as const }),
-    ),
+    ...merged.map((at) => ({ at, by: 'merge' as const })),
   ];
   return {
     commits: recent.map((commit) => ({
@@ -74,6 +85,7 @@ export function describeActivity({ layout, commits, changes, moves, undos }: Act
       committedAt: commit.committedAt,
       branch: layout.tips[commit.tip]?.branch ?? '',
       own: isOwn(commit),
+      applied: commit.committer ? true : undefined,
       merged: commit.parents[1],
       undo: undos.get(commit.hash),
       files: (changes.get(commit.hash) ?? []).slice(0, MAX_EPISODE_FILES).map(({ path, after }) => [path, after]),
@@ -81,6 +93,8 @@ export function describeActivity({ layout, commits, changes, moves, undos }: Act
     completeSince: cutOff ? (recent[0]?.committedAt ?? 0) + 1 : 0,
     moves: moves.filter(({ kind }) => kind !== 'commit'),
     closings: closings.sort((left, right) => left.at - right.at),
+    defaultBranch: layout.tips[0]?.branch ?? '',
+    merges,
   };
 }
 
@@ -96,14 +110,4 @@ export function saveActivity(project: Project, activity: Activity): void {
 /** Survives an amend and a rebase, even one that rewords the message. */
 export function authorship({ author, authoredAt }: { author: string; authoredAt: number }): string {
   return `${author} ${authoredAt}`;
-}
-
-/** Merges into the default branch, leaving out those that only caught up with its remote. */
-function mergeTimes(commits: Commit[], { tips }: Layout): number[] {
-  const byHash = new Map(commits.map((commit) => [commit.hash, commit]));
-  const times: number[] = [];
-  for (let commit = byHash.get(tips[0]?.hash ?? ''); commit; commit = byHash.get(commit.parents[0] ?? '')) {
-    if (commit.parents.length > 1 && !PULL_MERGE.test(commit.subject)) times.push(commit.committedAt);
-  }
-  return times;
 }

@@ -1,4 +1,4 @@
-import { clip, oneLine } from '../../base';
+import { clip, oneLine, shortHash } from '../../base';
 import { maskSecrets } from '../../store';
 
 /** A commit as git reports it, with the secrets in its message masked. Times are in seconds. */
@@ -14,6 +14,8 @@ export interface Commit {
   committedAt: number;
   subject: string;
   body: string;
+  /** The {@link subjectKey} of each commit that its whole body lists, as a squash's does. */
+  listed?: string[];
   /** The index of the first tip that holds it; 0 is the default branch. Set by `readLog`, like the next. */
   tip: number;
   /** Its place in the history, which rises from parent to child. */
@@ -28,6 +30,9 @@ const MAX_BODY = 4000;
 /** Most subjects are one tidy line already, and there can be a hundred thousand of them. */
 const UNTIDY = /[^ -~]| {2}/;
 const BOT = /\[bot\]|\b(?:dependabot|renovate|greenkeeper|github-actions|pre-commit-ci)\b|[ -]bot(?:@| <)/i;
+/** A forge lists a squash's commits as bullets, and git as it would log them. */
+const LISTED = /^(?:\* |Date: .*\n\n {4})(\S.*)/gm;
+const MAX_LISTED = 250;
 /** The last second of the year 9999. Git accepts later dates, which have no ordinary ISO form. */
 const LATEST = 253_402_300_799;
 
@@ -51,6 +56,7 @@ export function parseLog(output: string, keepsBody: (message: string, index: num
       committedAt: secondsFrom(committedAt),
       subject: clip(UNTIDY.test(subject) ? oneLine(subject) : subject, MAX_SUBJECT),
       body: body && clip(maskSecrets(body), MAX_BODY),
+      listed: listedIn(body),
       tip: 0,
       order: 0,
     };
@@ -64,6 +70,16 @@ export function isoTime(seconds: number): string {
 /** The same for a commit and its rebased or cherry-picked copies. */
 export function changeKey({ author, authoredAt, subject }: Pick<Commit, 'author' | 'authoredAt' | 'subject'>): string {
   return `${author} ${authoredAt} ${subject}`;
+}
+
+/** Stands for a subject where only comparing it matters. */
+export function subjectKey(subject: string): string {
+  return shortHash(oneLine(subject)).slice(0, 8);
+}
+
+function listedIn(body: string): string[] | undefined {
+  const listed = body ? [...body.matchAll(LISTED)].slice(0, MAX_LISTED) : [];
+  return listed.length > 0 ? listed.map(([, subject = '']) => subjectKey(subject)) : undefined;
 }
 
 function secondsFrom(field: string | undefined): number {

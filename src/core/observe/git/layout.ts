@@ -27,7 +27,7 @@ export interface Layout {
   missing: 'nothing' | 'contents' | 'trees';
 }
 
-const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
+export const USUAL_DEFAULTS = ['main', 'master', 'trunk', 'develop'];
 const REMOTE_HEAD = 'refs/remotes/origin/HEAD';
 
 export async function readLayout(project: Project, { commonDir }: Repository, { signal }: Work): Promise<Layout> {

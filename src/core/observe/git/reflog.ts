@@ -15,6 +15,8 @@ export const Move = z.object({
   authoredAt: z.number(),
   /** The commit that it left. */
   from: z.string().optional(),
+  /** The branch that a fast-forward brought in. */
+  branch: z.string().optional(),
 });
 export type Move = z.infer<typeof Move>;
 
@@ -46,7 +48,8 @@ export function parseReflog(output: string): Move[] {
     .flatMap((log) =>
       log.flatMap(({ ref, action, ...entry }, index) => {
         const kind = kindOf(ref, action);
-        return kind ? { kind, ...entry, from: log[index - 1]?.hash } : [];
+        const branch = kind === 'fast-forward' ? /^merge (\S+):/.exec(action)?.[1] : undefined;
+        return kind ? { kind, ...entry, from: log[index - 1]?.hash, ...(branch && { branch }) } : [];
       }),
     )
     .sort((left, right) => left.at - right.at);

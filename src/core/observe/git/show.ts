@@ -52,6 +52,21 @@ export async function shippedBy(project: Project, hashes: readonly string[]): Pr
     if (error instanceof ForgeError) return [];
     throw error;
   }
+  return filesIn(output);
+}
+
+/** What a merge changed on the default branch, largest first. Nothing when this clone lacks either side. */
+export async function shippedBetween(project: Project, base: string, hash: string): Promise<ShippedFile[]> {
+  if (!FULL_HASH.test(base.replace(/\^$/, '')) || !FULL_HASH.test(hash) || !project.repository) return [];
+  try {
+    return filesIn(await runGit(project, ['diff-tree', '-r', '--no-renames', '--numstat', '-z', base, hash, '--']));
+  } catch (error) {
+    if (error instanceof ForgeError) return [];
+    throw error;
+  }
+}
+
+function filesIn(output: string): ShippedFile[] {
   const files = new Map<string, ShippedFile>();
   for (const field of output.split('\0')) {
     const [, insertions, deletions, path] = /^(\d+|-)\t(\d+|-)\t(.+)$/s.exec(field) ?? [];

@@ -1,6 +1,6 @@
 import { byTime, clip, compareText, distinct, oneLine, shortHash, sum, unique } from '../../base';
 import { isFileEdit } from '../../calls';
-import { commitsIn } from './commits';
+import { commitsIn, pullRequestsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
 import type { Reading } from './reading';
@@ -25,6 +25,8 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
       isFileEdit({ action }) && (status === 'ok' || (status === 'unknown' && main.facts.agent === 'cursor')),
   );
   const latest = readings.filter((reading) => !isSubagent(reading)).reverse();
+  const branches = byTime(latest.flatMap(({ facts }) => facts.branches ?? []));
+  const pullRequests = pullRequestsIn(calls);
   const limits = readings.flatMap(({ facts }) => facts.limits ?? []);
   return {
     id,
@@ -34,6 +36,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
     files: readings.map(({ file }) => file),
     root: main.facts.root,
     branch: [...latest, main].find(({ facts }) => facts.branch)?.facts.branch,
+    branches: branches.some(({ name }) => name !== branches[0]?.name) ? branches : undefined,
     startedAt: events[0]?.at ?? '',
     endedAt: events.at(-1)?.at ?? '',
     prompts: events.filter((event) => event.type === 'prompt').length,
@@ -42,6 +45,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
     skippedLines: sum(readings.map(({ facts }) => facts.skippedLines)),
     changedFiles: unique(changes.flatMap((call) => call.paths).filter(isInsideProject)).sort(compareText),
     commits: commitsIn(events),
+    pullRequests: pullRequests.length > 0 ? pullRequests : undefined,
     ...usageOf(readings),
     models: unique(readings.flatMap(({ facts }) => facts.models)),
     limits: limits.length > 0 ? byTime(distinct(limits, ({ at }) => at)) : undefined,

@@ -82,7 +82,10 @@ export const ConversationSummary = z.object({
   files: z.array(z.string()),
   /** The project's root as the transcript spells it. */
   root: z.string().optional(),
+  /** The branch that it ended on. */
   branch: z.string().optional(),
+  /** Each branch with the time from which it was checked out, when there were several. */
+  branches: z.array(z.object({ at: z.string(), name: z.string() })).optional(),
   startedAt: z.string(),
   endedAt: z.string(),
   prompts: z.number(),
@@ -93,7 +96,16 @@ export const ConversationSummary = z.object({
   /** Project files that it edited or wrote. */
   changedFiles: z.array(z.string()),
   /** Commits that its own commands made. The hash is often abbreviated, and missing when git printed none. */
-  commits: z.array(z.object({ at: z.string(), hash: z.string().optional(), subject: z.string().optional() })),
+  commits: z.array(
+    z.object({
+      at: z.string(),
+      hash: z.string().optional(),
+      subject: z.string().optional(),
+      branch: z.string().optional(),
+    }),
+  ),
+  /** The pull requests that its own commands opened. */
+  pullRequests: z.array(z.object({ at: z.string(), number: z.number() })).optional(),
   /** Absent when the format does not reveal it. */
   usage: Usage.optional(),
   /** The part of `usage` whose model is known. */

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { Agent, Limit, type ConversationEvent } from './conversation';
+import { Agent, ConversationSummary, Limit, type ConversationEvent } from './conversation';
 
 /** What one transcript says apart from its events. */
 export const Facts = z.object({
@@ -13,6 +13,7 @@ export const Facts = z.object({
   startedIn: z.string().optional(),
   root: z.string().optional(),
   branch: z.string().optional(),
+  branches: ConversationSummary.shape.branches,
   title: z.string().optional(),
   models: z.array(z.string()),
   /** Input, cached and output tokens, after the position of the event that they were spent on. Copies repeat both. */

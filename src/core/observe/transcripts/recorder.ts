@@ -111,7 +111,10 @@ export class Recorder {
   }
 
   branch(name: string | undefined): void {
-    if (name && name !== 'HEAD' && name !== this.facts.branch && this.isOurs) this.facts.branch = safeName(name);
+    if (!name || name === 'HEAD' || name === this.facts.branch || !this.isOurs) return;
+    const branch = safeName(name);
+    if (branch !== this.facts.branch) (this.facts.branches ??= []).push({ at: this.place.at ?? '', name: branch });
+    this.facts.branch = branch;
   }
 
   /** Names the model that uses the tokens from here on. */
