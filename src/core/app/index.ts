@@ -147,6 +147,7 @@ export {
   type Outcome,
   type Patterns,
   type Theme,
+  isFromAfter,
 } from '../reflect';
 export {
   CHANGE_STAMP,
@@ -215,7 +216,7 @@ export {
 export { proposeRule, readScorecards } from './proposals/rules';
 export { loadReflection, saveReflectionDraft, startReflection } from './reflections/begin';
 export { setTrajectoryCapture, takeCaptureNotice, trajectoryCapture } from './reflections/capture';
-export { listEpisodes, listRetrospectives, skipReflection, waitingEpisodes } from './reflections/episodes';
+export { listEpisodes, listRetrospectives, skipAsShown, skipReflection, waitingEpisodes } from './reflections/episodes';
 export { inferReflection, submitReflection } from './reflections/finish';
 export { patternsAndThemes, patternsFile, suggestsMutation } from './reflections/patterns';
 export { themeProblems } from './reflections/themes';

@@ -5,6 +5,7 @@ export { describeCost, describeRoadblock } from './account/describe';
 export { outcomeOf, suggestJudgement } from './account/judge';
 export { accountOf } from './account/read';
 export { lookUp } from './consult';
+export { countingOnce, extentsOf, isCovered, type Extents } from './coverage';
 export { deadEndsOf, findRecorded, landmineOf, whyNotFiled, type DeadEndSource, type FixRound } from './dead-ends';
 export { Dispatch, metricsOf } from './metrics';
 export {
@@ -43,4 +44,4 @@ export {
   type DeviationType,
   type Outcome,
 } from './vocabulary';
-export { selectWaiting } from './waiting';
+export { isFromAfter, selectWaiting } from './waiting';

@@ -17,6 +17,12 @@ const OUTCOME_LOOKS: Record<Outcome, Pick<Row, 'icon' | 'color'>> = {
   partial: { icon: 'circle-large-outline', color: 'charts.yellow' },
   failure: { icon: 'error', color: 'charts.red' },
 };
+const ICONS: Record<Episode['kind'], Row['icon']> = {
+  conversation: 'comment-discussion',
+  commits: 'git-commit',
+  imported: 'git-commit',
+  merged: 'git-merge',
+};
 
 /** The Reflections view: what is waiting, and what is done. */
 export function reflectionRows(context: Context): Row[] {
@@ -24,7 +30,8 @@ export function reflectionRows(context: Context): Row[] {
     .filter((episode) => episode.waiting)
     .map((episode) => {
       const row = episodeRow(episode);
-      return episode.drafted ? { ...row, icon: 'edit', description: `draft · ${row.description}` } : row;
+      if (episode.drafted) return { ...row, icon: 'edit', description: `draft · ${row.description}` };
+      return episode.reflected ? { ...row, description: `has gone on · ${row.description}` } : row;
     });
   const groups: [label: string, children: Row[]][] = [
     ['Waiting', waiting],
@@ -68,9 +75,10 @@ function retrospectiveRows(context: Context): Row[] {
   );
 }
 
-function episodeRow({ id, kind, title, endedAt, files, friction }: Episode): Row {
+function episodeRow({ id, kind, title, endedAt, files, friction, parts }: Episode): Row {
   const description = [
     day(endedAt),
+    ...(parts ? [count(parts.length, 'episode')] : []),
     count(files.length, 'file'),
     ...(friction > 0 ? [count(friction, 'friction')] : []),
   ].join(' · ');
@@ -79,7 +87,7 @@ function episodeRow({ id, kind, title, endedAt, files, friction }: Episode): Row
     label: title,
     description,
     tooltip: `${plainText(title)}\n${description}`,
-    icon: kind === 'conversation' ? 'comment-discussion' : 'git-commit',
+    icon: ICONS[kind],
     context: 'forge.waitingEpisode',
     subject: id,
     command: 'forge.reflect',

@@ -8,6 +8,7 @@ export {
   refineReflection,
   saveReflectionDraft,
   setTrajectoryCapture,
+  skipAsShown,
   skipReflection,
   startReflection,
   submitReflection,

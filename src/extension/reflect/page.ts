@@ -45,7 +45,7 @@ export function reflectPage(forge: Forge, started: () => Promise<unknown>): Page
           return forge.change('submitReflection', { episodeId, draft: message.draft }, { folder });
         case 'skip':
           await saving;
-          await forge.change('skipReflection', episodeId, { folder });
+          await forge.change('skipAsShown', episodeId, { folder });
           return page.close();
         case 'refine':
           // Not awaited, since messages are handled in order and the person may go on typing or submit meanwhile.

@@ -1,6 +1,7 @@
 import {
   clip,
   count,
+  isFromAfter,
   isUnread,
   pendingProposals,
   plainText,
@@ -23,13 +24,14 @@ export interface Nudge {
 
 /** The most useful next thing, with what will not keep first. */
 export function nextNudge({ project }: OperationContext): Nudge | undefined {
-  const episode = waitingEpisodes(project).find(
-    ({ endedAt }) => project.now().getTime() - Date.parse(endedAt) < FRESH_MS,
+  const fresh = waitingEpisodes(project).filter((each) =>
+    isFromAfter(each, new Date(project.now().getTime() - FRESH_MS).toISOString()),
   );
   const pending = pendingProposals(project).length;
   // Straight after the first scan, what Forge has drafted matters more than work that ended before it.
-  const watchedSince = Date.parse(readScanState(project)?.firstScannedAt ?? '') - 1000;
-  if (episode && (pending === 0 || Date.parse(episode.endedAt) >= watchedSince)) {
+  const watchedSince = readScanState(project)?.firstScannedAt;
+  const episode = fresh.find((each) => pending === 0 || isFromAfter(each, watchedSince));
+  if (episode) {
     const tooltip = `Take two minutes to reflect on "${clip(plainText(episode.title), 80)}".`;
     return { label: 'Reflect', tooltip, command: 'forge.reflect', argument: episode.id };
   }

@@ -321,17 +321,17 @@ test('a hand-edited retrospective and a malformed draft are reported with their 
   assert.equal(log(project, episode, 'draft.json'), '{\n"lesson": oops}');
 });
 
-test('only recent work waits, until it is skipped or reflected on, and a draft makes older work wait', async () => {
+test('only recent, costly work waits, until it is skipped or reflected on, and a draft makes older work wait', async () => {
   const project = sample.fresh();
   const waiting = () => waitingEpisodes(project).map(({ id }) => id);
   const [greeting, vat, old] = ['greeting', 'VAT', 'gift note'].map((words) => episodeAbout(project, words));
-  assert.deepEqual(waiting().slice(0, 2), [greeting.id, vat.id]);
-  assert.ok(!waiting().includes(old.id));
-  await skipReflection({ project }, greeting.id);
+  const [first, skipped] = waitingEpisodes(project);
+  assert.deepEqual([first.id, waiting().includes(greeting.id), waiting().includes(old.id)], [vat.id, false, false]);
+  await skipReflection({ project }, skipped.id);
   await reflectAutomatically(project, vat);
   saveDraft(project, old.id, { lesson: LESSON });
   assert.deepEqual(
-    [greeting, vat, old].map(({ id }) => waiting().includes(id)),
+    [skipped, vat, old].map(({ id }) => waiting().includes(id)),
     [false, false, true],
   );
 });

@@ -4,7 +4,7 @@ import { listFolder, unique } from '../../base';
 import { ERRORS, LAST_CALL } from '../../brief';
 import { LOGS, forgetInGaps, logName, readRetrospectives } from '../../formats';
 import { IMPORT_LOG, readLessons, readRecorded, recordName } from '../../learn';
-import { CLUES_FOLDER, TOMBSTONES, forgetConversations, listConversations, readEpisodes } from '../../observe';
+import { CLUES_FOLDER, TOMBSTONES, forgetConversations, listConversations } from '../../observe';
 import { CHANGE_STAMP, ConfinedStore, removeFile, withdrawFrom, withoutRecords, type Project } from '../../store';
 import { clearAnalystLog } from '../analyst/log';
 import { forgetInProposals } from '../proposals/submit';
@@ -13,7 +13,7 @@ import { readSession } from '../reflections/sessions';
 import { NOT_KNOWN_AS_OWN, leftInStore, onceEach, otherStores, type Left } from './left';
 import { EVERYTHING, clearPending, readPending } from './pending';
 import { putBack } from './put-back';
-import { withdrawReflections } from './reflections';
+import { episodesHolding, withdrawReflections } from './reflections';
 import { IMPORTS, OWN_FILES, QUOTING_CACHES, REPORTS, type StoredFile } from './rules';
 import { removePartials, sweep } from './sweep';
 
@@ -67,9 +67,7 @@ async function emptyStore(project: Confined): Promise<Forgotten> {
 
 async function removeConversations(project: Confined, ids: string[]): Promise<Forgotten> {
   const { store } = project;
-  const episodeIds = readEpisodes(project).flatMap(({ id, conversationId = '' }) =>
-    ids.includes(conversationId) ? id : [],
-  );
+  const episodeIds = episodesHolding(project, ids);
   const retrospectives = readRetrospectives(project).filter(({ episodeId = '' }) => episodeIds.includes(episodeId));
   const traces = [...ids.map((id) => `${id}#`), ...episodeIds, ...retrospectives.map(({ name }) => name)];
   // A batch's page does not say what it rests on, but the records beside it do.

@@ -8,12 +8,14 @@ import {
   isScaffolding,
   loadThemes,
   logName,
+  loggedEpisodes,
   readRetrospectives,
   removeDesignChoice,
   removeTrajectory,
   renderRetrospective,
 } from '../../formats';
 import { readRecorded, recordName } from '../../learn';
+import { conversationIdsOf, readEpisodesAndMerged } from '../../observe';
 import { trajectoryId, type Retrospective } from '../../reflect';
 import {
   OwnedFiles,
@@ -26,11 +28,31 @@ import {
   type Project,
   type Remainder,
 } from '../../store';
+import { readMark } from '../reflections/marks';
 import { readSession, withEpisodeLock } from '../reflections/sessions';
 import { brainsOf, withdrawFromThemes } from '../reflections/themes';
 
 /** The records by which Forge knows its part of the other files come last, so that this can be cut short and repeated. */
-const RECORDS = ['draft.json', 'skipped.json', 'reflection.json', 'added.json', 'written.json'] as const;
+const RECORDS = [
+  'draft.json',
+  'skipped.json',
+  'reflected.json',
+  'reflection.json',
+  'added.json',
+  'written.json',
+] as const;
+
+/** The episodes that hold any of the conversations, and merged work that did when it was read. */
+export function episodesHolding(project: Project, conversationIds: readonly string[]): string[] {
+  const holding = readEpisodesAndMerged(project)
+    .filter((episode) => conversationIdsOf(episode).some((id) => conversationIds.includes(id)))
+    .map(({ id }) => id);
+  const held = loggedEpisodes(project.store).filter((id) => {
+    const read = { ...readMark(project, id, 'reflected.json'), ...readSession(project, id)?.account.extents };
+    return holding.some((part) => Object.hasOwn(read, part));
+  });
+  return unique([...holding, ...held]);
+}
 
 /**
  * Removes what reflecting on episodes wrote: retrospectives, logs, archives, trajectories, dead ends, decisions and their

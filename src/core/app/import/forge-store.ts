@@ -1,7 +1,7 @@
 // Another Forge store. Its truth is taken, and what follows from that is learned again here.
 import { ForgeError } from '../../base';
 import { findLesson, readLessons, recordName, type Lesson } from '../../learn';
-import { listConversations, readEpisodes, readTombstones } from '../../observe';
+import { conversationIdsOf, listConversations, readEpisodesAndMerged, readTombstones } from '../../observe';
 import {
   FORMAT_FILE,
   STORE_FORMAT,
@@ -49,7 +49,9 @@ export function recogniseOwn(name: string): Recognised | undefined {
 /** Gives a file's text without what it says of conversations that were forgotten here, or refuses the file. */
 export function withoutForgotten(project: Project, other: Store): (name: string, text: string) => string {
   const ids = readTombstones(project.store).map(({ id }) => id);
-  const episodes = readEpisodes({ store: other }).filter(({ conversationId = '' }) => ids.includes(conversationId));
+  const episodes = readEpisodesAndMerged({ store: other }).filter((episode) =>
+    conversationIdsOf(episode).some((id) => ids.includes(id)),
+  );
   const traces = [...ids.map((id) => `${id}#`), ...episodes.map(({ id }) => id)];
   const cites = (text: string): boolean => traces.some((trace) => text.includes(trace));
   return (name, text) => {

@@ -1,9 +1,19 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { ForgeError, ifPresent, readText } from '../../base';
+import { ForgeError, distinct, ifPresent, readText } from '../../base';
 import { journalChoices, logName, readEvents } from '../../formats';
 import { readLessons, readModules } from '../../learn';
-import { LOG_FORMAT, loadConversation, parseLog, runGit, shippedBy, type Episode } from '../../observe';
+import {
+  LOG_FORMAT,
+  conversationsOf,
+  parseLog,
+  partsOf,
+  runGit,
+  shippedBetween,
+  shippedBy,
+  type Episode,
+  type ShippedFile,
+} from '../../observe';
 import { accountOf, type Account, type CitedText } from '../../reflect';
 import { maskSecrets, type Project } from '../../store';
 import { cluesOf } from '../scan/clues';
@@ -15,20 +25,32 @@ const HOUR_MS = 3_600_000;
 export async function readAccount(project: Project, episode: Episode): Promise<Account> {
   const { store } = project;
   const hashes = episode.commits.map(({ hash }) => hash);
-  const [diff, messages] = await Promise.all([shippedBy(project, hashes), commitMessages(project, hashes)]);
-  const conversation = episode.conversationId ? loadConversation(project, episode.conversationId) : undefined;
-  const clues = conversation && cluesOf(project, conversation);
+  const [diff, messages] = await Promise.all([diffOf(project, episode, hashes), commitMessages(project, hashes)]);
+  const transcripts = conversationsOf(project, episode).flatMap((conversation) => {
+    const clues = cluesOf(project, conversation);
+    return clues ? { conversation, clues } : [];
+  });
+  const parts = partsOf(project, episode);
   const ref = `store:${logName(episode.id, 'events.jsonl')}`;
   const records = {
     episode,
+    parts,
     diff,
     messages,
-    transcripts: conversation && clues ? [{ conversation, clues }] : [],
+    transcripts,
     cycle: episode.kind === 'imported' ? { events: readEvents(store, episode.id), ref } : undefined,
     pullRequest: pullRequestOf(project, episode),
-    choices: journalChoices(store, episode),
+    choices: distinct(
+      [episode, ...parts].flatMap((each) => journalChoices(store, each)),
+      ({ choice }) => choice,
+    ),
   };
   return accountOf(records, readLessons(project, 'agent'), readModules(project));
+}
+
+/** What merged work shipped is the merged diff, in which a line that was written three times counts once. */
+function diffOf(project: Project, { merge }: Episode, hashes: readonly string[]): Promise<ShippedFile[]> {
+  return merge ? shippedBetween(project, merge.base, merge.hash) : shippedBy(project, hashes);
 }
 
 /** The whole messages of the commits that this clone still has, oldest first, each with its hash as the ref. */

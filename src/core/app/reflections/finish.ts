@@ -15,11 +15,12 @@ import {
 } from '../../formats';
 import { readSkills } from '../../guidance';
 import { readLessons, readModules, type Lesson } from '../../learn';
-import { updateSignal, type Episode } from '../../observe';
+import { partsOf, updateSignal, type Episode } from '../../observe';
 import {
   composeJudgement,
   composeRetrospective,
   findSkillWorthy,
+  isCovered,
   metricsOf,
   type Account,
   type Candidate,
@@ -32,10 +33,12 @@ import { consultOn } from '../analyst/kinds/reflection';
 import type { Context } from '../context';
 import { proposeExtraction } from '../proposals/extraction';
 import { publish } from '../publish';
+import { readAccount } from './account';
 import { beginReflection, sessionOf, type Entered } from './begin';
 import { recordTrajectory, takeCaptureNotice } from './capture';
 import { fileDeadEnds } from './dead-ends';
 import { requireEpisode } from './episodes';
+import { extentsRead, otherRetrospectives, saveMark } from './marks';
 import { readPatterns, suggestsMutation, updatePatterns } from './patterns';
 import { readDraft, saveDraft, saveSession, withEpisodeLock } from './sessions';
 import { updateBrain } from './themes';
@@ -62,7 +65,21 @@ export async function inferReflection(
 
 export async function submitReflection({ project }: Context, { episodeId, draft }: Entered): Promise<void> {
   const episode = requireEpisode(project, episodeId);
-  await finishReflection(project, episode, await sessionOf(project, episode), draft);
+  const session = await withLateWork(project, episode, await sessionOf(project, episode));
+  await finishReflection(project, episode, session, draft);
+}
+
+/**
+ * Takes in what the episode gained while its form was open. Work that brought trouble of its own could change the
+ * answers, so it is left out, and the episode waits again for it.
+ */
+async function withLateWork(project: Project, episode: Episode, session: Session): Promise<Session> {
+  const read = extentsRead(session.account);
+  const isCurrent = [episode, ...partsOf(project, episode)].every((each) => isCovered(each, read));
+  if (isCurrent || episode.friction > (read[episode.id]?.friction ?? 0)) return session;
+  // Nothing is filed that the person had no chance to leave out.
+  const { diagnostics, decisions } = session.account;
+  return { ...session, account: { ...(await readAccount(project, episode)), diagnostics, decisions } };
 }
 
 /**
@@ -128,6 +145,7 @@ async function writeEverything(
     const chosen = earlier?.name ?? retrospectiveName(store, account, files.names);
     const inferred = automatic && (earlier?.inferred ?? true);
     files.write(chosen, renderRetrospective(composeRetrospective(chosen, account, judgement, inferred, worthy)));
+    saveMark(project, episode.id, 'reflected.json', extentsRead(account));
     updatePatterns(project, lessons);
     return chosen;
   });
@@ -140,9 +158,11 @@ async function writeEverything(
     for (const choice of choices) fileDesignChoice(store, readModules(project), choice, day(account.endedAt));
     return choices.length;
   });
-  await attempt('No trajectory was recorded', () =>
-    recordTrajectory(project, account, { ...judgement, tags: account.tags }),
-  );
+  // The parts of merged work have their own entries.
+  if (episode.kind !== 'merged')
+    await attempt('No trajectory was recorded', () =>
+      recordTrajectory(project, account, { ...judgement, tags: account.tags }),
+    );
   const metrics = metricsOf(account, judgement, readManifest(store, episode), filed?.rounds ?? []);
   await store.withLock(() =>
     updateSignal(project, episode.id, { outcome: judgement.outcome, skill: account.activity, metrics }),
@@ -171,6 +191,10 @@ async function writeEverything(
 
 function skillWorthyIn(project: Project, account: Account, lessons: readonly Lesson[]): Candidate | undefined {
   if (account.lessonIds.length === 0 && !account.procedure) return undefined;
-  const [skills, retrospectives, patterns] = [readSkills(project), readRetrospectives(project), readPatterns(project)];
+  const [skills, retrospectives, patterns] = [
+    readSkills(project),
+    otherRetrospectives(project, account),
+    readPatterns(project),
+  ];
   return findSkillWorthy(account, { lessons, skills, retrospectives, patterns });
 }

@@ -1,10 +1,11 @@
 import * as z from 'zod';
 import { unique } from '../../base';
-import { PATTERNS_FILE, extractionStatuses, parsePatterns, readRetrospectives, renderPatterns } from '../../formats';
+import { PATTERNS_FILE, extractionStatuses, parsePatterns, renderPatterns } from '../../formats';
 import { readLessons, type Lesson } from '../../learn';
 import { mergeSkillWorthy, summarise, warrantsMutation, type Patterns, type Theme } from '../../reflect';
 import { writeRecorded, type Project } from '../../store';
 import type { Context } from '../context';
+import { countedRetrospectives } from './marks';
 import { readThemes } from './themes';
 
 export const GENERATED = 'forge/patterns.generated.json';
@@ -39,7 +40,7 @@ export function patternsAndThemes({ project }: Pick<Context, 'project'>): { patt
  */
 export function updatePatterns(project: Project, lessons?: readonly Lesson[]): void {
   const { store } = project;
-  const retrospectives = readRetrospectives(project);
+  const retrospectives = countedRetrospectives(project);
   // A file that came without its retrospectives is all that is known of them.
   if (retrospectives.length === 0 && !store.exists(GENERATED)) return;
   const existing = store.tolerate(PATTERNS_FILE, () => store.readText(PATTERNS_FILE) ?? '');

@@ -10,14 +10,7 @@ import {
   shortHash,
   type Work,
 } from '../../base';
-import {
-  Cairn,
-  readProposals,
-  readRetrospectives,
-  renderReport,
-  type CreditedPattern,
-  type Mutation,
-} from '../../formats';
+import { Cairn, readProposals, renderReport, type CreditedPattern, type Mutation } from '../../formats';
 import { readSkills, validName } from '../../guidance';
 import {
   FORGED_TOPIC,
@@ -36,6 +29,7 @@ import type { Retrospective } from '../../reflect';
 import type { Project } from '../../store';
 import { inputsOf } from '../proposals/inputs';
 import { submitProposals } from '../proposals/submit';
+import { countedRetrospectives } from '../reflections/marks';
 
 /** Below this many retrospectives, patterns are noise. */
 const MIN_RETROSPECTIVES = 10;
@@ -62,7 +56,7 @@ export function analyseMutations(project: Project, work: Work): Promise<Mutation
 
 /** Drafts the proposals again, in the words of the answers as they stand. */
 export async function redraftMutations(project: Project): Promise<void> {
-  const retrospectives = readRetrospectives(project);
+  const retrospectives = countedRetrospectives(project);
   if (retrospectives.length < MIN_RETROSPECTIVES) return;
   for (const recurrence of recurrencesIn(project, retrospectives).recurrences) await propose(project, recurrence);
 }
@@ -78,7 +72,7 @@ export function recurrencesIn(
 }
 
 function enoughRetrospectives(project: Project): Retrospective[] {
-  const retrospectives = readRetrospectives(project);
+  const retrospectives = countedRetrospectives(project);
   if (retrospectives.length < MIN_RETROSPECTIVES) {
     throw new ForgeError(
       'refused',

@@ -21,6 +21,8 @@ type LogFile =
   | 'written.json'
   /** What Forge added to files in which people also write. */
   | 'added.json'
+  /** How far the work had got when it was last reflected on, and when it was skipped. */
+  | 'reflected.json'
   | 'skipped.json';
 
 export function logName(episodeId: string, file: LogFile): string {

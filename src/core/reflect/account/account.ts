@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { Friction } from '../../learn';
-import { Episode } from '../../observe';
+import { Episode, Extent } from '../../observe';
 
 /** One concrete statement, with the evidence that it rests on. Its text is plain, and only code spans are markdown. */
 export const CitedText = z.object({ text: z.string(), ref: z.string().optional() });
@@ -80,6 +80,8 @@ export const Account = z.object({
   title: z.string(),
   startedAt: z.string(),
   endedAt: z.string(),
+  /** How far the episode, and each part of merged work, had got when it was read. By episode id. */
+  extents: z.record(z.string(), Extent).optional(),
   activity: z.enum(['build', 'debugging', 'investigation']),
   intent: CitedText,
   shipped: CitedText,

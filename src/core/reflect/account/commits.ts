@@ -32,8 +32,6 @@ export function revertRoadblocks({ commits, lost }: Episode, lessons: readonly L
 /** Work that no conversation recorded shows its trouble in commits that mend the one before. */
 export function readCommits(episode: Episode, messages: CitedText[]): Reading {
   const { commits } = episode;
-  const mends = commits.slice(1).filter(({ subject }) => AFTERTHOUGHT.test(subject));
-  const [mend] = mends;
   const subjects = commits.slice(0, 3).map(({ subject }) => clip(subject, 90));
   return {
     ...bareReading(episode),
@@ -42,17 +40,16 @@ export function readCommits(episode: Episode, messages: CitedText[]): Reading {
       ref: commits[0]?.hash,
     },
     statements: messages,
-    repeats: mend
-      ? [
-          {
-            label: 'Commits that mend the one before',
-            text: `${count(mends.length, 'commit')} mended earlier ones, such as ${quoteSubject(mend.subject) ?? shortId(mend)}`,
-            count: mends.length,
-            ref: mend.hash,
-          },
-        ]
-      : [],
+    repeats: mendsIn(commits),
     acceptance: commits.some(({ undo }) => undo) ? 'rejected' : commits.length > 0 ? 'accepted' : 'unknown',
     phases: commits.length > 0 ? ['commit'] : [],
   };
+}
+
+export function mendsIn(commits: Episode['commits']): EpisodeFriction[] {
+  const mends = commits.slice(1).filter(({ subject }) => AFTERTHOUGHT.test(subject));
+  const [mend] = mends;
+  if (!mend) return [];
+  const text = `${count(mends.length, 'commit')} mended earlier ones, such as ${quoteSubject(mend.subject) ?? shortId(mend)}`;
+  return [{ label: 'Commits that mend the one before', text, count: mends.length, ref: mend.hash }];
 }

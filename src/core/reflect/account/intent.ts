@@ -30,7 +30,7 @@ export function describeShipped(
     return {
       text: commits > 0 ? `${count(commits, 'commit')} of work that was already there.` : 'No file was changed.',
     };
-  const ref = episode.commits.at(-1)?.hash;
+  const ref = episode.merge?.hash ?? episode.commits.at(-1)?.hash;
   if (diff.length === 0)
     return {
       text: `Edited ${listFiles(files)}; ${commits > 0 ? count(commits, 'commit') : 'no commit was seen'}.`,

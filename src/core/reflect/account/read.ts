@@ -1,13 +1,16 @@
-import { sha256, slug, tally, unique } from '../../base';
+import { distinct, sha256, slug, tally, unique } from '../../base';
 import { moduleOf, type Lesson, type Module } from '../../learn';
 import type { Episode, ShippedFile } from '../../observe';
 import { maskSecrets } from '../../store';
+import { extentsOf } from '../coverage';
 import type { Account, CitedText, DesignChoice } from './account';
 import { readCommits, revertRoadblocks } from './commits';
 import { readConversations, type Transcript } from './conversation';
 import { readCycle, type CycleEvent } from './cycle';
 import { statedChoices } from './design-choices';
 import { compareWithIntent, describeShipped, summaryOf } from './intent';
+import { readMergedWork } from './merged';
+import type { Reading } from './reading';
 
 const MAX_TAGS = 6;
 const MAX_CHOICES = 3;
@@ -17,6 +20,8 @@ const PLAIN_FOLDERS = new Set(['src', 'lib', 'app', 'pkg', 'internal', 'main', '
 /** All that is on record about an episode. */
 export interface EpisodeRecords {
   episode: Episode;
+  /** Of merged work, the episodes that it is made of. */
+  parts: Episode[];
   diff: ShippedFile[];
   /** The whole messages of its commits, oldest first. */
   messages: CitedText[];
@@ -29,15 +34,14 @@ export interface EpisodeRecords {
   choices: DesignChoice[];
 }
 
-/** Reads an episode: its conversation, or an imported cycle's log, or else its commits. The diff says what shipped. */
+/** Reads an episode. The diff says what shipped. */
 export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], modules: readonly Module[]): Account {
-  const { episode, diff, messages, transcripts, cycle, pullRequest, choices } = records;
-  const { statements, discussed, argued, ...reading } =
-    transcripts.length > 0
-      ? readConversations(transcripts, lessons)
-      : cycle
-        ? readCycle(episode, cycle.events, cycle.ref)
-        : readCommits(episode, messages);
+  const { episode, parts, diff, messages, pullRequest, choices } = records;
+  const { statements, discussed, argued, ...reading } = readingOf(records, lessons);
+  const everyCommit = distinct(
+    [...parts, episode].flatMap((each) => each.commits),
+    ({ hash }) => hash,
+  );
   const files = unique([...diff.map(({ path }) => path), ...reading.files, ...episode.files]);
   const stated = [...(pullRequest ? [pullRequest] : []), ...statements];
   const areaOf = (file: string): string =>
@@ -54,16 +58,24 @@ export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], m
     title: maskSecrets(episode.title),
     startedAt: episode.startedAt,
     endedAt: episode.endedAt,
+    extents: extentsOf(episode, parts),
     activity,
     intent: pullRequest ? { text: summaryOf(pullRequest.text), ref: pullRequest.ref } : reading.intent,
     shipped: reading.shipped ?? describeShipped(episode, diff, files, commits),
     files,
     commits,
     lost: episode.lost,
-    roadblocks: [...revertRoadblocks(episode, lessons), ...reading.roadblocks],
+    roadblocks: [...revertRoadblocks({ ...episode, commits: everyCommit }, lessons), ...reading.roadblocks],
     divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
     promptHash: sha256(stated[0]?.text ?? episode.title),
     decisions: [...choices, ...statedChoices([...messages, ...argued], files)].slice(0, MAX_CHOICES),
     tags: unique(tags.map((tag) => slug(tag, 24)).filter(Boolean)).slice(0, MAX_TAGS),
   };
+}
+
+function readingOf(records: EpisodeRecords, lessons: readonly Lesson[]): Reading {
+  const { episode, parts, transcripts, cycle, messages } = records;
+  if (episode.kind === 'merged') return readMergedWork(episode, parts, records, lessons);
+  if (transcripts.length > 0) return readConversations(transcripts, lessons);
+  return cycle ? readCycle(episode, cycle.events, cycle.ref) : readCommits(episode, messages);
 }

@@ -4,7 +4,7 @@ import type { Account, CitedText, EpisodeFriction } from './account';
 /** The part of an account that depends on the kind of episode. */
 export interface Reading extends Omit<
   Account,
-  'episodeId' | 'title' | 'startedAt' | 'endedAt' | 'shipped' | 'promptHash' | 'decisions'
+  'episodeId' | 'title' | 'startedAt' | 'endedAt' | 'shipped' | 'promptHash' | 'decisions' | 'extents'
 > {
   /** Given only by a log that knows better than this clone's history. */
   shipped?: CitedText;

@@ -1,6 +1,6 @@
 import { ForgeError } from '../../../base';
 import { eventRef } from '../../../learn';
-import { loadConversation, readEpisodes, type Episode } from '../../../observe';
+import { conversationsOf, readEpisodesAndMerged, type Episode } from '../../../observe';
 import { REFLECTION_FORM, ReflectionKey, checkRefinements, reflectionEvidence } from '../../../reflect';
 import type { Context } from '../../context';
 import { publish } from '../../publish';
@@ -19,20 +19,20 @@ export const REFLECTION: Kind<ReflectionKey> = {
   form: REFLECTION_FORM,
   key: ReflectionKey,
 
-  async gather({ project }, { subject = readEpisodes(project)[0]?.id, tokens }, room) {
+  async gather({ project }, { subject = readEpisodesAndMerged(project)[0]?.id, tokens }, room) {
     if (subject === undefined) throw new ForgeError('not_found', `${project.name} has no episode yet. Scan it first.`);
     const episode = requireEpisode(project, subject);
-    const { conversationId } = episode;
-    const events = (conversationId && loadConversation(project, conversationId)?.events) || [];
+    const conversations = conversationsOf(project, episode);
+    const events = conversations.flatMap((conversation) => conversation.events);
     const key = reflectionEvidence((await readByRules(project, episode)).session, events, tokens ? room : USUAL_TOKENS);
-    const refs = conversationId ? [eventRef(conversationId, '')] : [];
+    const refs = conversations.map(({ id }) => eventRef(id, ''));
     return { evidence: key.evidence, key: { ...key, refs }, subject: episode.id };
   },
 
   check: (_context, checking, key) => checkRefinements(checking, key),
 
   async apply({ project }, subject = '') {
-    const episode = readEpisodes(project).find(({ id }) => id === subject);
+    const episode = readEpisodesAndMerged(project).find(({ id }) => id === subject);
     // A finished reflection stays as it is until somebody reflects again.
     if (episode && !readSession(project, subject)?.result) await beginReflection(project, episode);
   },
