@@ -62,11 +62,11 @@ export function lintForged(source: Source): SkillProblem[] {
   }
   if (!/when\s+not\s+to\s+use/i.test(body)) {
     const section = ['## When NOT to use', '', '- The user asks about the procedure, rather than for it.'];
-    const fix = { title: 'Add the section', ...addSection(lines, section, /level history|return protocol/i) };
+    const fix = { title: 'Add "When NOT to use"', ...addSection(lines, section, /level history|return protocol/i) };
     add('when-not-missing', 'A forged skill needs a "When NOT to use" section.', fix);
   }
   if (header['user-invocable'] === false && !locateSection(lines, /^##+ Return Protocol/i)) {
-    const fix = { title: 'Add the section', ...addSection(lines, RETURN_PROTOCOL, /^$/) };
+    const fix = { title: 'Add "Return Protocol"', ...addSection(lines, RETURN_PROTOCOL, /^$/) };
     add('return-protocol-missing', 'A sub-skill needs a "Return Protocol" section.', fix);
   }
   const mentions = {

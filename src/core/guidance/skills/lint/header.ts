@@ -7,7 +7,7 @@ const RESERVED = /anthropic|claude/g;
 const MODES = ['reader', 'assistant', 'autonomous'];
 
 /** The keys of the Agent Skills format, those that agents add to it, and those of forged skills. */
-const KNOWN_KEYS = new Set(
+export const KNOWN_KEYS = new Set(
   `name description license compatibility metadata allowed-tools
   user-invocable disable-model-invocation argument-hint arguments when_to_use model effort context agent hooks paths shell
   forged forged_by forged_date forged_from triggers parameters tools_used companion_scripts conventions minimum_mode
@@ -19,15 +19,28 @@ export function validName(text: string): string {
   return slug(slug(text, Infinity).replace(RESERVED, 'agent'), MAX_NAME);
 }
 
+/** The name that a skill in this folder must have. Empty when none will do until the folder is renamed. */
+export function nameFor(folder: string, current = ''): string {
+  return folder === '.' ? validName(current) : isLegal(folder) ? folder : '';
+}
+
 export function lintName(source: Source): SkillProblem[] {
   const { header, folder } = source;
   const name = typeof header.name === 'number' ? String(header.name) : header.name;
-  const better = isLegal(folder) ? folder : validName(typeof name === 'string' ? name : folder);
+  const current = typeof name === 'string' ? name : '';
+  const better = nameFor(folder, current);
+  const example = validName(current) || validName(folder);
+  const advice =
+    better || folder === '.'
+      ? ''
+      : ` Rename the folder first${example && `, such as to "${example}"`}, since its name is no valid one.`;
   const at = {
     line: linesOfKey(source, 'name').line,
     fix: better && better !== name ? { title: `Name it ${better}`, ...setKey(source, 'name', better) } : undefined,
   };
-  const error = (code: string, message: string): SkillProblem[] => [{ code, level: 'error', message, ...at }];
+  const error = (code: string, message: string): SkillProblem[] => [
+    { code, level: 'error', message: message + advice, ...at },
+  ];
   if (typeof name !== 'string' || name.trim() === '') return error('name-missing', 'The skill has no name.');
   return [
     ...(name.length > MAX_NAME

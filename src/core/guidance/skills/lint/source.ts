@@ -55,10 +55,15 @@ export function linesOfKey(
   return { line: start + 1, remove: (next < 0 ? header.length : next) - start };
 }
 
-/** An edit that gives a key a value. JSON is a form of YAML that needs no thought about quoting. */
+/** An edit that gives a key a value. */
 export function setKey(source: Pick<Source, 'lines' | 'bodyLine'>, key: string, value: unknown): LineEdit {
+  return { ...linesOfKey(source, key), insert: [keyLine(key, value)] };
+}
+
+/** JSON is a form of YAML that needs no thought about quoting. */
+export function keyLine(key: string, value: unknown): string {
   const plain = typeof value === 'string' && /^(?!(?:true|false|null|yes|no|on|off|y|n)$)[a-z][a-z0-9-]*$/.test(value);
-  return { ...linesOfKey(source, key), insert: [`${key}: ${plain ? value : JSON.stringify(value)}`] };
+  return `${key}: ${plain ? value : JSON.stringify(value)}`;
 }
 
 /** The lines outside code blocks and comments, with their one-based numbers. */
