@@ -1,7 +1,14 @@
 // What happened: git, transcripts, episodes and the checkout.
 export { RUNNERS, parseManifest, type RunnerName } from './checkout/runners';
 export { readProjectFile, readScripts, type Script } from './checkout/scripts';
-export { SIGNALS_FILE, Signal, appendChronicleEvent, readSignals, updateSignal } from './chronicle/signals';
+export {
+  SIGNALS_FILE,
+  Signal,
+  appendChronicleEvent,
+  readSignals,
+  updateSignal,
+  type SkillRun,
+} from './chronicle/signals';
 export { SUMMARY_FILE, frictionSigns, renderSummary, troubledFiles } from './chronicle/summary';
 export { Episode, Sprint } from './episodes/episode';
 export { closeSprint } from './episodes/sprints';

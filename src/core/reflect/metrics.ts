@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { sum, tally } from '../base';
+import { groupBy, sum, tally } from '../base';
 import type { Account, Cost } from './account/account';
 import { isObjection, isStuck } from './account/reading';
 import type { FixRound } from './dead-ends';
@@ -9,6 +9,7 @@ import type { Judgement } from './session';
 export const Dispatch = z.looseObject({
   seq: z.number(),
   status: z.string(),
+  task: z.union([z.string(), z.number()]).nullish().catch(undefined),
   input_chars: z.number().nullish(),
   output_chars: z.number().nullish(),
   model_tier: z.string().nullish(),
@@ -33,11 +34,35 @@ export function metricsOf(
     stagnation: roadblocks.some(isStuck),
     ...(activity === 'debugging' &&
       diagnostics.length > 0 && { hypotheses: sum(diagnostics.map(({ deadEnds }) => deadEnds.length + 1)) }),
-    ...(rounds.length > 0 && {
-      qg_rounds: rounds.length,
-      fatals_found: rounds.flatMap(({ verdicts }) => verdicts).filter(({ fatal }) => fatal).length,
-    }),
+    ...(cost.subagents > 0 && { subagents: cost.subagents }),
+    ...tasksIn(manifest),
+    ...gateOf(rounds),
     ...(efficiency && { efficiency }),
+  };
+}
+
+/** A task passed when each of its dispatches completed in the end. */
+function tasksIn(manifest: readonly Dispatch[]): Record<string, number> | undefined {
+  const latest = [...new Map(manifest.map((each) => [each.seq, each])).values()];
+  const ofTasks = latest.filter(({ task, status }) => task != null && status !== 'skipped');
+  const tasks = [...groupBy(ofTasks, ({ task }) => String(task)).values()];
+  const passed = tasks.filter((dispatches) => dispatches.every(({ status }) => status === 'completed'));
+  return tasks.length > 0 ? { tasks: tasks.length, tasks_passed: passed.length } : undefined;
+}
+
+/** Only a verifier's table gives severities. A finding that several rounds took up is one finding. */
+function gateOf(rounds: readonly FixRound[]): Record<string, unknown> | undefined {
+  if (rounds.length === 0) return undefined;
+  const verdicts = rounds.flatMap((round) => round.verdicts);
+  const findings = [...new Map(verdicts.map((each) => [each.finding, each])).values()];
+  const fatal = findings.filter((each) => each.fatal).length;
+  return {
+    qg_rounds: rounds.length,
+    ...(findings.length > 0 && {
+      fatals_found: verdicts.filter((each) => each.fatal).length,
+      findings_count: findings.length,
+      findings_by_severity: { fatal, significant: findings.length - fatal },
+    }),
   };
 }
 

@@ -1,7 +1,6 @@
 import { answersStamp } from '../../analyst';
-import { buildId, checkpoint, shortHash, unique, type Work } from '../../base';
+import { buildId, checkpoint, shortHash, type Work } from '../../base';
 import {
-  frictionsOf,
   mineConversations,
   readMinedLessons,
   refreshChronicle,
@@ -18,6 +17,7 @@ import { reviseSkills } from '../skills/revise';
 import { learnFromAnswers } from './answers';
 import { cluesOf, loadClues } from './clues';
 import { minedHistory, type ObservedHistory } from './history';
+import { troubleOf } from './trouble';
 
 export interface Learning {
   history: ObservedHistory;
@@ -90,13 +90,4 @@ export async function learn(project: Project, learning: Learning, work: Work): P
 
 function describe(clues: Clues): Learned['conversations'][number] {
   return [clues.conversation.id, clues.conversation.revision, troubleOf(clues)];
-}
-
-function troubleOf(clues: Clues): Trouble {
-  const frictions = frictionsOf(clues);
-  return {
-    frictions: frictions.length,
-    paths: unique(frictions.flatMap(({ paths }) => paths)),
-    stuck: frictions.some(({ kind, resolution }) => kind === 'wedge' && !resolution),
-  };
 }

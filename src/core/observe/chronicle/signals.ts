@@ -9,6 +9,16 @@ export const SIGNALS_FILE = 'chronicle/signals.jsonl';
 /** What reflections said about episodes. It is kept apart so that it outlasts whatever a later scan observes. */
 const FACTS_FILE = 'chronicle/facts.jsonl';
 
+/** One top-level use of a skill within an episode, with what happened while it was in charge. */
+const SkillRun = z.object({
+  skill: z.string(),
+  outcome: z.enum(['success', 'failure']),
+  /** Null when the transcript has no times. */
+  duration_m: z.number().nullable(),
+  metrics: z.record(z.string(), z.unknown()),
+});
+export type SkillRun = z.infer<typeof SkillRun>;
+
 /** An episode's chronicle line: operational facts only, and never the text of a prompt or a commit message. */
 export const Signal = z.looseObject({
   v: z.number().default(1),
@@ -16,7 +26,7 @@ export const Signal = z.looseObject({
   ts: z.string(),
   /** Absent from lines that another system wrote. */
   episode: z.string().optional(),
-  /** The skill that a reflection named; until then the agent, or `git` for commits made without one. */
+  /** The activity that a reflection named; until then the agent, or `git` for commits made without one. */
   skill: z.string(),
   /** `success`, `partial`, `failure`, or another system's `stagnation`. */
   outcome: z.string().catch('unknown'),
@@ -25,6 +35,8 @@ export const Signal = z.looseObject({
   files_touched: z.array(z.string()).catch([]),
   /** The files that its frictions concerned. */
   friction_files: z.array(z.string()).optional().catch(undefined),
+  /** Absent when no skill was seen in use. */
+  skill_runs: z.array(SkillRun).optional().catch(undefined),
   metrics: z.record(z.string(), z.unknown()).catch({}),
 });
 export type Signal = z.infer<typeof Signal>;

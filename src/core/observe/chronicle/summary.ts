@@ -35,7 +35,7 @@ export function renderSummary(signals: readonly Signal[], { files, folders }: Pl
       hotspots,
       'None yet. A place becomes one after three fixes, reverts or episodes with friction.',
     ),
-    ...section('Skill Performance', performance(signals), 'No episodes yet.'),
+    ...section('Skill Performance', skillPerformance(signals), 'No episodes yet.'),
     ...section('Trends', trends(signals), `Trends need ${2 * TREND} episodes.`),
     ...section('Recent Friction', recent, 'None.'),
     '',
@@ -106,13 +106,26 @@ const MEASURES: [name: string, measure: (signals: readonly Signal[]) => string][
 ];
 const NO_DATA = '–';
 
-function performance(signals: readonly Signal[]): string[] {
+/** A conversation can use several skills, and one for only a part of its work, so skills have a table of their own. */
+function skillPerformance(signals: readonly Signal[]): string[] {
+  const bySkill = performance('Skill in charge', signals.flatMap(runsOf));
+  return [...bySkill, ...(bySkill.length > 0 ? [''] : []), ...performance('Skill or agent', signals)];
+}
+
+/** A fix journal belongs to the whole episode, so its rounds are a skill's only when no other ran. */
+function runsOf(signal: Signal): Signal[] {
+  const { v, ts, skill_runs: runs = [] } = signal;
+  const rounds = runs.length === 1 ? { qg_rounds: metric(signal, 'qg_rounds') } : {};
+  return runs.map((run) => ({ v, ts, files_touched: [], ...run, metrics: { ...rounds, ...run.metrics } }));
+}
+
+function performance(heading: string, signals: readonly Signal[]): string[] {
   const measures = MEASURES.filter(([, measure]) => measure(signals) !== NO_DATA);
   const rows = [...groupBy(signals, ({ skill }) => skill)]
     .sort(([leftName, left], [rightName, right]) => right.length - left.length || compareText(leftName, rightName))
     .slice(0, SKILLS)
     .map(([skill, runs]) => [asText(skill), String(runs.length), ...measures.map(([, measure]) => measure(runs))]);
-  return table(['Skill or agent', 'Runs', ...measures.map(([name]) => name)], rows);
+  return table([heading, 'Runs', ...measures.map(([name]) => name)], rows);
 }
 
 function trends(signals: readonly Signal[]): string[] {

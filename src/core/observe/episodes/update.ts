@@ -20,6 +20,7 @@ export interface Trouble {
   paths: string[];
   /** The agent got stuck, and nothing was seen to clear it. */
   stuck: boolean;
+  skillRuns?: Signal['skill_runs'];
 }
 
 interface Described {
@@ -156,6 +157,7 @@ function signalOf(episode: Episode, { entry, conversation, trouble, discarded }:
     ...baseSignal(episode),
     skill: conversation?.agent ?? 'git',
     outcome: episode.lost === 'all' ? 'failure' : episode.lost || stuck ? 'partial' : 'success',
+    skill_runs: trouble.skillRuns,
     friction_files: troubled.length > 0 ? troubled : undefined,
     metrics: {
       commits: standing.length,
