@@ -11,7 +11,7 @@ type Props = PageProps<BriefingState, BriefingMessage>;
 startPage(BriefingPage);
 
 function BriefingPage({ state, send, busy }: Props): VNode {
-  const { warnings, caution, data } = state;
+  const { warnings, caution, data, waiting } = state;
   const [copied, setCopied] = useState<string>();
   const copy = (): void => {
     send({ type: 'copy' });
@@ -48,6 +48,12 @@ function BriefingPage({ state, send, busy }: Props): VNode {
               : `About ${count(estimateTokens(state.markdown), 'token')}, to paste to your agent.`}
           </span>
         </div>
+      )}
+      {waiting > 0 && (
+        <p>
+          {count(waiting, 'proposal awaits', 'proposals await')} your review.{' '}
+          <Link onClick={() => send({ type: 'review' })}>Review Proposals</Link>
+        </p>
       )}
       {data === 'enough' && <p class="muted">Drawn from {state.quality}</p>}
     </>

@@ -8,6 +8,7 @@ export const BriefingMessage = z.discriminatedUnion('type', [
   z.object({ type: z.literal('open'), id: z.string() }),
   z.object({ type: z.literal('copy') }),
   z.object({ type: z.literal('scan') }),
+  z.object({ type: z.literal('review') }),
 ]);
 export type BriefingMessage = z.infer<typeof BriefingMessage>;
 

@@ -17,7 +17,7 @@ export const briefCommand: CliCommand<{ file?: string[] }> = {
         : `${quotation(title, LONGEST_TITLE)} (${support}). ${quotation(action, LONGEST_ADVICE)}`,
       kind,
     }));
-    return { json: { warnings, markdown, data: briefing.data }, text: markdown };
+    return { json: { warnings, markdown, data: briefing.data, waiting: briefing.waiting }, text: markdown };
   },
 };
 

@@ -1,3 +1,4 @@
+import { count } from '../base';
 import type { Briefing, Warning } from './briefing';
 import { BRIEFING_CHARACTERS, LONGEST_ADVICE, forAgent, quotedForAgent, titleForAgent } from './quote';
 import type { SearchResult } from './search';
@@ -19,7 +20,7 @@ export function briefingMarkdown(briefing: Briefing): string {
 }
 
 function render(briefing: Briefing, titleRoom: number, actionRoom: number): string {
-  const { data, quality, warnings, caution, positive, lowConfidence } = briefing;
+  const { data, quality, warnings, caution, positive, lowConfidence, waiting } = briefing;
   const entry = (marker: string, warning: Warning): string =>
     `${marker} **${titleForAgent(warning, titleRoom)}** (${forAgent(warning.support, 50)})\n   Action: ${quotedForAgent(warning.action, actionRoom)}`;
   const list = (heading: string, lines: string[]): string[] =>
@@ -37,6 +38,9 @@ function render(briefing: Briefing, titleRoom: number, actionRoom: number): stri
     ...(caution ? [`**General caution:**\n${entry('-', caution)}`] : []),
     ...list('Positive patterns to apply', positive),
     ...list('Confidence areas to watch', lowConfidence),
+    ...(waiting > 0
+      ? [`**Reminder:** ${count(waiting, 'proposal awaits', 'proposals await')} a person's review.`]
+      : []),
   ].join('\n\n');
 }
 

@@ -26,6 +26,8 @@ export interface Briefing {
   caution?: Warning;
   positive: string[];
   lowConfidence: string[];
+  /** How many proposals await review. Their text is not told, since nobody has read it. */
+  waiting: number;
 }
 
 const MOST_WARNINGS = 5;
@@ -34,7 +36,7 @@ const MOST_WARNINGS = 5;
 const MODULE_RELEVANCE = 0.3;
 
 /** The few things that matter for a task. With no task and no file, those that matter most in general. */
-export function composeBriefing(sources: BriefingSources, query: Query): Briefing {
+export function composeBriefing(sources: BriefingSources, query: Query, waiting: number): Briefing {
   const { lessons, patterns, conversations } = sources;
   const known = allKnowledge(sources).filter((item) => item.advisable);
 
@@ -57,6 +59,7 @@ export function composeBriefing(sources: BriefingSources, query: Query): Briefin
     positive: remarks(patterns.positive, patterns, query),
     // Fewer than three reflections say nothing about how well confidence was judged.
     lowConfidence: patterns.total >= 3 ? remarks(patterns.lowConfidence, patterns, query) : [],
+    waiting,
   };
 }
 

@@ -15,6 +15,7 @@ export function briefingPage(forge: Forge): PageDefinition<BriefingState, Briefi
     async handle(message, page) {
       if (message.type === 'ask') return page.show(JSON.stringify(message.request));
       if (message.type === 'scan') return vscode.commands.executeCommand('forge.scan');
+      if (message.type === 'review') return vscode.commands.executeCommand('forge.reviewProposals');
       const { markdown, warnings, caution } = await load(page);
       if (message.type === 'copy') return vscode.env.clipboard.writeText(markdown);
       const source = [...warnings, caution].find((warning) => warning?.id === message.id)?.source;

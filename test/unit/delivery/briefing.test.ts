@@ -4,6 +4,8 @@ import fc from 'fast-check';
 import { briefFor, searchLessons } from '../../../src/core/app/briefing/briefing';
 import { readPatterns, updatePatterns } from '../../../src/core/app/reflections/patterns';
 import { estimateTokens } from '../../../src/core/base/text/format';
+import { draftRule } from '../../../src/core/app/proposals/rules';
+import { submitProposals } from '../../../src/core/app/proposals/submit';
 import { briefingMarkdown } from '../../../src/core/brief/briefing-markdown';
 import { sampleProject } from '../../support/sample';
 import { scratchProject } from '../../support/scratch';
@@ -112,12 +114,27 @@ test('at most five warnings are chosen', async () => {
   assert.equal(ids(project, '', ['a.py']).length, 5);
 });
 
+test('waiting proposals are counted in a reminder, which tells nothing of their text', async () => {
+  const project = scratchProject();
+  const markdown = () => briefFor({ project: project.open() }, { task: 'paint the shed' }).markdown;
+  const propose = (rule) =>
+    submitProposals(project.open(), [draftRule(project.open(), { rule, rationale: 'Zanzibar', author: 'agent' })]);
+  assert.doesNotMatch(markdown(), /Reminder/);
+  await propose('Paint the shed in Zanzibar blue.');
+  assert.match(markdown(), /\*\*Reminder:\*\* 1 proposal awaits a person's review\.$/);
+  await propose('Sand every door first.');
+  assert.match(markdown(), /2 proposals await/);
+  assert.doesNotMatch(markdown(), /Zanzibar|door/);
+  const { waiting, warnings } = project.json('brief', 'paint the shed');
+  assert.deepEqual([waiting, warnings], [2, []]);
+});
+
 test('the markdown stays under 30 lines and about 400 tokens', () => {
   const text = fc.string({ unit: fc.constantFrom('word ', '\n', '`', '*', 'é'), maxLength: 400, size: 'max' });
   const warnings = fc.array(fc.record({ title: text, action: text, support: text }), { maxLength: 5 });
   const remarks = fc.array(text, { maxLength: 2 });
   fc.assert(
-    fc.property(fc.record({ warnings, positive: remarks, lowConfidence: remarks }), (parts) => {
+    fc.property(fc.record({ warnings, positive: remarks, lowConfidence: remarks, waiting: fc.nat(99) }), (parts) => {
       const markdown = briefingMarkdown({ data: 'enough', quality: '9 conversations, 0 retrospectives.', ...parts });
       assert.ok(markdown.split('\n').length < 30 && estimateTokens(markdown) <= 400);
     }),

@@ -14,6 +14,7 @@ import { listConversations, runGit } from '../../observe';
 import type { Project } from '../../store';
 import type { Context } from '../context';
 import { inputsOf } from '../proposals/inputs';
+import { proposalList } from '../proposals/review';
 import { captureConfig } from '../reflections/capture';
 import { readPatterns } from '../reflections/patterns';
 import { readThemes } from '../reflections/themes';
@@ -24,17 +25,16 @@ export function briefFor(
   { task = '', files = [] }: { task?: string; files?: readonly string[] },
 ): Briefing & { markdown: string } {
   const { store, root } = project;
+  const { all, pending } = proposalList({ project });
   const sources = {
-    ...readSources(project),
+    ...readSources(project, all),
     hotspots: readHotspots(project),
     failed: { trajectories: captureConfig(project) ? readFailedTrajectories(store) : [], file: store.path(FAILED) },
     modules: readModules(project),
     conversations: listConversations(project).length,
   };
-  const briefing = composeBriefing(sources, {
-    text: task.trim(),
-    files: unique(files.map((path) => projectPath(root, path))),
-  });
+  const query = { text: task.trim(), files: unique(files.map((path) => projectPath(root, path))) };
+  const briefing = composeBriefing(sources, query, pending.length);
   return { ...briefing, markdown: briefingMarkdown(briefing) };
 }
 
@@ -49,10 +49,10 @@ export async function uncommittedFiles({ project, work }: Context): Promise<stri
   return status.split('\0').flatMap((entry) => entry.slice(3) || []);
 }
 
-function readSources(project: Project): Sources {
+function readSources(project: Project, proposals = readProposals(project)): Sources {
   return {
     lessons: readLessons(project, 'agent'),
-    proposals: readProposals(project),
+    proposals,
     patterns: readPatterns(project),
     patternsFile: project.store.path(PATTERNS_FILE),
     themes: readThemes(project),
