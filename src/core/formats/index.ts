@@ -58,7 +58,7 @@ export { postToBoard } from './skills/board';
 export { Cairn } from './skills/cairn';
 export { checkGaps, checkRegistry, checkRelations } from './skills/check';
 export { readConfidences, readStanding } from './skills/curriculum';
-export { readStoredEvents } from './skills/events';
+export { readStoredEvents, recordSkillWarning } from './skills/events';
 export { extractionName, extractionStatuses, renderExtraction } from './skills/extraction-files';
 export { forgetInGaps, remainderOfForged, remainderOfGaps, remainderOfRelations } from './skills/forget';
 export { GAPS, changeGap, dropForgottenEncounters, readGaps, recordGaps, requireGap } from './skills/gap-file';

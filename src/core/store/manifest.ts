@@ -140,6 +140,10 @@ export const MANIFEST: readonly Declared[] = [
   truth(/^enhancement-proposals\/queue\/[^/]+\/[^/]+-\d{8}T\d{6}Z\.json$/, 'handedIn', 'freeform'),
   truth(/^archive\/snap-\d+\/./, 'snapshot', 'freeform'),
   truth(/^\.forge\/archive\/skills\/./, 'archivedSkill', 'freeform'),
+  truth(
+    /^\.forge\/store\/events\/[^/]+\/forge_skill_(?:stale|redundant)_[0-9a-f]{12}\.json$/,
+    record('eventId', 'provider', 'subkind'),
+  ),
   truth('structure-versions.json', 'versions'),
   truth(/^proposals\/records\/p-[0-9a-f]{12}(?:-\d+)?\.json$/, record('op', 'id', 'topic', 'changes')),
   machine(/^proposals\/journal-[0-9a-f]{12}\.json$/, record('committed', 'files', 'proposals')),

@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { findSkillProposals } from '../../../src/core/app/proposals/find';
 import { reviseSkills } from '../../../src/core/app/skills/revise';
 import { readProposals } from '../../../src/core/formats/queue/records';
+import { readStoredEvents } from '../../../src/core/formats/skills/events';
 import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { saveConversationUse } from '../../../src/core/formats/skills/usage-file';
 import { landmineFrom } from '../../../src/core/learn/recorded';
@@ -15,6 +16,7 @@ import { approve, dayOf, skillProject, undo } from './support';
 const loaded = (name) => ({ type: 'skill-loaded', name, by: 'agent' });
 const outcomes = (...events) =>
   findSkillUse(conversation(0, events)).spans.map(({ name, outcome }) => `${name} ${outcome}`);
+const TWIN = 'Writes release notes from merged pull requests, grouped by label, whenever a version is tagged.';
 const LONG = `Run \`make ship\`.\n\n${'Read each line of the output before going on.\n'.repeat(40)}`;
 
 test('a skill is loaded, used or failed according to what follows it', () => {
@@ -193,6 +195,43 @@ test('deletion needs three sprints over thirty days; a shorter history is only a
     friction('skill_stale', { skillId: 'idle' }),
   );
   assert.match(stale.proposals[0].rationale, /Friction events call it stale/);
+});
+
+test('a stale or redundant skill is an event once a sprint, which is no evidence against it', async () => {
+  const { project } = await deletions([
+    [0, 1],
+    [10, 2],
+    [20, 3],
+  ]);
+  const twin = (name) => `---\nname: ${name}\ndescription: ${TWIN}\n---\nRun it.\n`;
+  for (const name of ['notes', 'release-notes']) project.write(`.claude/skills/${name}/SKILL.md`, twin(name));
+  const events = (sprint) =>
+    project.store.list(`.forge/store/events/${sprint}`).map((name) => JSON.parse(project.store.readText(name)));
+  await findSkillProposals(project.open());
+  const first = events('first');
+  assert.deepEqual(
+    first.map(({ type, subkind, evidence }) => [type, subkind, evidence.skillId]),
+    [
+      ['friction', 'skill_redundant', 'release-notes'],
+      ['friction', 'skill_stale', 'idle'],
+    ],
+  );
+  // Counted as a sighting, the event would stretch twenty idle days past the thirty that a deletion needs.
+  assert.deepEqual(await findSkillProposals(project.open(dayOf(200))), []);
+  assert.deepEqual(events('first'), first);
+
+  const closed = { id: 'sp-1', startedAt: dayOf(0), closedAt: dayOf(1), closedBy: 'person', episodeIds: [] };
+  project.store.writeLines('episodes/sprints.jsonl', [closed]);
+  await findSkillProposals(project.open());
+  assert.equal(events('after-sp-1').length, 2);
+
+  project.store.writeJson('.forge/store/events/first/theirs.json', { ...first[1], eventId: 'theirs' });
+  assert.deepEqual(
+    readStoredEvents(project.store, project.root).frictions.map(({ id, skill }) => [id, skill]),
+    [['theirs', 'idle']],
+  );
+  project.json('forget', '--project');
+  assert.deepEqual([events('first').map(({ eventId }) => eventId), events('after-sp-1')], [['theirs'], []]);
 });
 
 test('a deletion archives the skill, can be undone, and is withdrawn when the skill is used', async () => {

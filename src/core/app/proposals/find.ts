@@ -15,7 +15,7 @@ import type { Project } from '../../store';
 import { scoreProposals } from '../analyst/kinds/skill';
 import type { Context } from '../context';
 import { publish } from '../publish';
-import { reviseGapsAndGoals } from '../skills/revise';
+import { recordSkillWarnings, reviseGapsAndGoals } from '../skills/revise';
 import { inputsOf } from './inputs';
 import { queueOf } from './queue';
 import { pendingProposals } from './review';
@@ -64,6 +64,7 @@ export async function findSkillProposals(
   inputs = inputsOf(project),
 ): Promise<Proposal[]> {
   await reviseGapsAndGoals(project, inputs);
+  await recordSkillWarnings(project, inputs);
   const drafts = await draftWith(IN_A_SCAN.first, inputs, options);
   return project.store.withLock(() => {
     const proposals = admitDrafts(project, drafts);

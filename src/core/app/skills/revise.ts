@@ -5,13 +5,14 @@ import {
   readGaps,
   readLimits,
   recordGaps,
+  recordSkillWarning,
   reviseValidationGoals,
   saveConversationUse,
 } from '../../formats';
-import { findSkill, mineGaps, worthRecording } from '../../guidance';
+import { findSkill, findSkillWarnings, mineGaps, worthRecording } from '../../guidance';
 import { parseRef, type Clues } from '../../learn';
 import { readEpisodes } from '../../observe';
-import type { Inputs } from '../../proposals';
+import { sprintIdAfter, type Inputs } from '../../proposals';
 import type { Project } from '../../store';
 
 /** Records how skills were used, and takes forgotten conversations out of the gaps. */
@@ -48,4 +49,13 @@ export async function reviseGapsAndGoals({ store }: Project, inputs: Inputs): Pr
     });
     reviseValidationGoals(store, (name) => usageOf(findSkill(skills, name) ?? { name, path: '' }));
   });
+}
+
+/** Leaves an event for each stale or redundant skill, which other tools that read the store can act on. */
+export async function recordSkillWarnings({ store }: Project, inputs: Inputs): Promise<void> {
+  const warningsOf = findSkillWarnings(inputs.skills, inputs.usageOf);
+  const found = inputs.skills.flatMap((skill) => warningsOf(skill).map((warning) => ({ skill, warning })));
+  if (found.length === 0) return;
+  const when = { sprintId: sprintIdAfter(inputs.sprints), at: inputs.now };
+  await store.withLock(() => found.forEach(({ skill, warning }) => recordSkillWarning(store, skill, warning, when)));
 }

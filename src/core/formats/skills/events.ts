@@ -1,10 +1,12 @@
 import * as z from 'zod';
-import { byTime, checkShape, clip, listFolder, oneLine } from '../../base';
-import type { ReportedFriction, SkillSeen } from '../../guidance';
+import { byTime, checkShape, clip, listFolder, oneLine, shortHash, slug } from '../../base';
+import type { ReportedFriction, Skill, SkillSeen, SkillWarning } from '../../guidance';
 import { Store, maskSecrets } from '../../store';
 
 const EVENTS = '.forge/store/events';
 const UNSTAMPED = '.forge/cache';
+/** The name of a file from {@link recordSkillWarning}. */
+const OWN_EVENT = /\/forge_skill_(?:stale|redundant)_[0-9a-f]{12}\.json$/;
 
 /** Older events name their id and time differently, and unstamped ones have neither. */
 const Stamp = z.object({
@@ -55,7 +57,7 @@ const Typed = z.looseObject({ type: z.unknown().optional() });
 
 /**
  * The friction and skill-usage events that another tool recorded, in the project or imported into the store, oldest
- * first. A bad one costs only itself.
+ * first. A bad one costs only itself. Forge's own are left out, or its findings would come back as evidence for themselves.
  */
 export function readStoredEvents(store: Store, root: string): { frictions: ReportedFriction[]; usage: SkillSeen[] } {
   const checkout = new Store(root);
@@ -69,6 +71,36 @@ export function readStoredEvents(store: Store, root: string): { frictions: Repor
     frictions: joined(imported.frictions, live.frictions).map(toFriction),
     usage: joined(imported.usage, live.usage).map(toSeen),
   };
+}
+
+/** Writes a finding about a skill as a friction event, unless the sprint has it. The caller holds the store's lock. */
+export function recordSkillWarning(
+  store: Store,
+  skill: Pick<Skill, 'name'>,
+  { subkind, detail }: SkillWarning,
+  { sprintId, at }: { sprintId: string; at: string },
+): void {
+  const eventId = `forge_${subkind}_${shortHash(sprintId, skill.name)}`;
+  const name = `${EVENTS}/${slug(sprintId, 120)}/${eventId}.json`;
+  if (store.exists(name)) return;
+  store.writeJson(name, {
+    eventId,
+    sprintId,
+    role: 'enhancement-agent',
+    action: 'skill-reviewed',
+    startTimestamp: at,
+    endTimestamp: at,
+    durationMinutes: 0,
+    model: 'rules',
+    provider: 'forge',
+    type: 'friction',
+    workflow: 'enhance',
+    persona: 'enhancement-agent',
+    issue: subkind,
+    subkind,
+    evidence: { skillId: maskSecrets(skill.name) },
+    notes: maskSecrets(detail),
+  });
 }
 
 function toFriction(event: FrictionEvent): ReportedFriction {
@@ -104,6 +136,7 @@ function eventsIn(store: Store, scheme: 'store' | 'file'): { frictions: Friction
   const records = [
     ...[EVENTS, ...folders.map((folder) => `${EVENTS}/${folder.name}`)]
       .flatMap((folder) => store.list(folder, '.json'))
+      .filter((name) => !OWN_EVENT.test(name))
       .map((name) => ({ name, fallbackId: name, value: store.tryReadJson(name, Typed) })),
     ...store
       .list(UNSTAMPED, '.jsonl')
