@@ -57,7 +57,7 @@ export { listSnapshots } from './queue/versions';
 export { postToBoard } from './skills/board';
 export { Cairn } from './skills/cairn';
 export { checkGaps, checkRegistry, checkRelations } from './skills/check';
-export { readConfidences, readStanding } from './skills/curriculum';
+export { readStanding } from './skills/curriculum';
 export { readStoredEvents, recordSkillWarning } from './skills/events';
 export { extractionName, extractionStatuses, renderExtraction } from './skills/extraction-files';
 export { forgetInGaps, remainderOfForged, remainderOfGaps, remainderOfRelations } from './skills/forget';
@@ -75,6 +75,7 @@ export {
   type ForgedSkill,
 } from './skills/registry';
 export { logScriptTest, readScriptTests } from './skills/script-log';
+export { checkTree, readConfidences } from './skills/tree';
 export { readConversationUse, saveConversationUse } from './skills/usage-file';
 export {
   addValidationGoal,

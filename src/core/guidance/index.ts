@@ -47,7 +47,6 @@ export { readNotes, type Note } from './notes';
 export { checkSkillFiles, checkTracking, errorIn, warningIn } from './skills/check';
 export {
   assessGaps,
-  confidenceNeededBy,
   describeCover,
   lackOfRoom,
   type AssessedGap,

@@ -1,5 +1,5 @@
 import { pathWithin, type CheckProblem } from '../../base';
-import { GAPS, checkGaps, checkRegistry, checkRelations, readForged, readStanding } from '../../formats';
+import { GAPS, checkGaps, checkRegistry, checkRelations, checkTree, readForged, readStanding } from '../../formats';
 import { checkSkillFiles, checkTracking, findSkill } from '../../guidance';
 import { Store, type Project } from '../../store';
 import type { Context } from '../context';
@@ -29,6 +29,7 @@ export async function checkSkills(project: Project): Promise<CheckProblem[]> {
       live.flatMap((record) => findSkill(skills, record.name) ?? []),
     )),
     ...checkGaps(store, gaps, forged),
+    ...checkTree(store, live, gaps),
     ...checkRelations(store, inputs.skills),
   ];
   return [

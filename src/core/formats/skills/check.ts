@@ -1,16 +1,6 @@
 import { groupBy, type CheckProblem } from '../../base';
-import {
-  GAP_STATUSES,
-  confidenceNeededBy,
-  errorIn,
-  findSkill,
-  isOpenGap,
-  warningIn,
-  type Gap,
-  type Skill,
-} from '../../guidance';
+import { GAP_STATUSES, errorIn, findSkill, isOpenGap, warningIn, type Gap, type Skill } from '../../guidance';
 import type { Store } from '../../store';
-import { readConfidences } from './curriculum';
 import { GAPS } from './gap-file';
 import { readLimits } from './limits';
 import { FORGED, RELATIONS, readRelations, type ForgedSkill } from './registry';
@@ -44,7 +34,6 @@ export function checkRegistry(store: Store, forged: ForgedSkill[], skills: Skill
 export function checkGaps(store: Store, gaps: Gap[], forged: ForgedSkill[]): CheckProblem[] {
   const file = store.path(GAPS.name);
   const { max_gaps: maxGaps, encounter_log_limit: maxLog } = readLimits(store);
-  const confidences = readConfidences(store);
   const open = gaps.filter(isOpenGap).length;
   const byId = groupBy(gaps, ({ id }) => id);
   return [
@@ -52,8 +41,6 @@ export function checkGaps(store: Store, gaps: Gap[], forged: ForgedSkill[]): Che
     ...gaps.flatMap((gap) => {
       const { id, line, status, encounter_log: log } = gap;
       const registered = forged.some((record) => record.gap_ref === id || record.name === gap.forged_into);
-      const confidence = confidences.get(gap.category ?? '') ?? 1;
-      const needed = confidenceNeededBy(gap);
       return [
         byId.get(id)?.[0] !== gap && errorIn('gap-duplicate', file, `The id ${id} is used twice.`, line),
         !GAP_STATUSES.includes(status) &&
@@ -63,14 +50,6 @@ export function checkGaps(store: Store, gaps: Gap[], forged: ForgedSkill[]): Che
           errorIn('gap-unregistered', file, `${id} is forged, but its skill is not in the registry.`, line),
         log.length > maxLog &&
           warningIn('log-too-long', file, `${id} logs ${log.length} encounters; the limit is ${maxLog}.`, line),
-        status === 'forged' &&
-          confidence < needed &&
-          warningIn(
-            'confidence-low',
-            file,
-            `${id} was forged in ${gap.category}, where confidence is now ${confidence}.`,
-            line,
-          ),
       ];
     }),
   ].filter((problem) => problem !== false);

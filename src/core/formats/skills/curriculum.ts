@@ -3,8 +3,6 @@ import { describeError, listFolder, parseYaml, problemOf } from '../../base';
 import type { CurriculumStanding } from '../../guidance';
 import type { Store } from '../../store';
 
-const TREE = 'world/knowledge/tree/_tree.yaml';
-
 const Curriculum = z
   .object({
     current_stage: z.string().nullish(),
@@ -22,9 +20,6 @@ const Curriculum = z
 const Stage = z
   .object({ current_assessment: z.object({ average_competence: z.number().nullish() }).nullish() })
   .nullable();
-const Tree = z
-  .object({ nodes: z.record(z.string(), z.object({ confidence: z.number().nullish() }).nullable()).nullish() })
-  .nullable();
 
 /** Undefined when the store has no curriculum. One that cannot be read locks forging, since it may say so. */
 export function readStanding(store: Store): Omit<CurriculumStanding, 'confidences'> | undefined {
@@ -41,16 +36,6 @@ export function readStanding(store: Store): Omit<CurriculumStanding, 'confidence
     store.report(problemOf(store.path(`${folder}curriculum.yaml`), error));
     return { locked: `The curriculum cannot be read: ${describeError(error)}` };
   }
-}
-
-/** The confidence of each category in an imported knowledge tree. */
-export function readConfidences(store: Store): Map<string, number> {
-  const tree = store.tolerate(TREE, () => parseYaml(store.readText(TREE) ?? '', Tree, store.path(TREE)));
-  return new Map(
-    Object.entries(tree?.nodes ?? {}).flatMap(([key, node]) =>
-      node?.confidence == null ? [] : [[key, node.confidence]],
-    ),
-  );
 }
 
 function lockOf(curriculum: z.infer<typeof Curriculum>): string | undefined {

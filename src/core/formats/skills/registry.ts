@@ -9,6 +9,8 @@ const ForgedRecord = z.object({
   forged_date: FreeText,
   forged_by: FreeText,
   gap_ref: FreeText,
+  /** Its node in the knowledge tree. Forge leaves that to the gap, or to whoever keeps the tree. */
+  category: FreeText,
   triggers: z.array(z.string()).nullish(),
   /** Of its SKILL.md. Records that other tools wrote have none. */
   path: FreeText,
