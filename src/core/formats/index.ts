@@ -5,6 +5,7 @@ export { addFeedback, enteredFeedback, isScaffolding, readSpokenFeedback, spoken
 export { ARCHIVES, LOGS, archiveName, logName, loggedEpisodes } from './cycles/layout';
 export { writeQuestions } from './cycles/questions';
 export { renderRetro } from './cycles/retro';
+export { indexBrains, withoutThemeList } from './cycles/themes/brain-index';
 export { auditThemes } from './cycles/themes/lint';
 export { loadThemes, parseTheme, profileName, wikiFor, type Brains } from './cycles/themes/read';
 export { withdrawFromTheme } from './cycles/themes/withdraw';

@@ -10,6 +10,7 @@ export type RuleName =
   | 'batchEvent'
   | 'batchReport'
   | 'board'
+  | 'brainIndex'
   | 'cached'
   | 'forgedSkills'
   | 'gaps'
@@ -163,6 +164,7 @@ export const MANIFEST: readonly Declared[] = [
 
   truth('forge/patterns.md', 'patterns'),
   truth('forge/patterns.generated.json', record('lines', 'patterns'), 'replaced'),
+  truth('brain/INDEX.md', 'brainIndex'),
   truth(/^brain\/(?:cycles|forge-dev|projects\/[^/]+)\/\w+\.md$/, matching(EMPTY_INDEX)),
   truth(/^(?:_logs\/[^/]+\/[^/]+|(?:forge\/retrospectives|brain)\/.+\.md)$/, undefined, 'freeform'),
   truth(/^cartographer\/(?:decisions(?:-archive)?|modules\/[^/]+)\.md$/, matching(EMPTY_MAP)),

@@ -1,7 +1,13 @@
 // How Forge's part of each file in the manifest is known.
 import { posix } from 'node:path';
 import { shortHash } from '../../base';
-import { remainderOfForged, remainderOfGaps, remainderOfRelations, withoutValidationGoals } from '../../formats';
+import {
+  remainderOfForged,
+  remainderOfGaps,
+  remainderOfRelations,
+  withoutThemeList,
+  withoutValidationGoals,
+} from '../../formats';
 import { IMPORT_LOG, importedLines, withoutOwnEntries } from '../../learn';
 import { TrajectoryConfig } from '../../reflect';
 import {
@@ -54,6 +60,7 @@ const RULES: Record<RuleName, Rule> = {
     (file, known) => isInBatch(file, known) || /"proposalId": "p-|^# Proposals \((?:first|after-)/.test(file.text),
   ),
   board: records(({ id, author }) => author === 'forge' && /-forge-\d+$/.test(String(id))),
+  brainIndex: ({ text }) => withoutThemeList(text),
   cached: whole(isCached),
   digest: whole(({ name, text }) => text.startsWith(`{"id":"${posix.basename(name, '.json')}","agent":`)),
   forgedSkills: (_file, { project }) => remainderOfForged(project),

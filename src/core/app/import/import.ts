@@ -26,6 +26,7 @@ import { traceOfImport } from '../forget/imports';
 import { findProposals } from '../proposals/find';
 import { submitProposals } from '../proposals/submit';
 import { change, publish } from '../publish';
+import { indexThemes } from '../reflections/themes';
 import { relearn } from '../scan/scan';
 import { folderForNewSkills } from '../skills/overview';
 import { importedHistory } from './episodes';
@@ -53,6 +54,7 @@ export async function importFolder(project: Project, given: string, work: Work =
   const run = async (): Promise<ImportResult> => {
     await carryOutForgetting(project);
     const result = await takeFiles(project, folder, other, work);
+    if (result.imported.some(({ name }) => name.startsWith('brain/'))) await indexThemes(project);
     if (other) {
       const theirs = readMinedLessons({ store: other });
       other.problems.forEach((problem) => result.skipped.push(skippedFor(problem)));

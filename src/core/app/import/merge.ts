@@ -10,7 +10,7 @@ import {
   yamlValue,
   type Problem,
 } from '../../base';
-import { FORGED, GAPS, RELATIONS, editRegistry } from '../../formats';
+import { FORGED, GAPS, RELATIONS, editRegistry, withoutThemeList } from '../../formats';
 import { Lesson, isHandwrittenEntry, parseBlocks } from '../../learn';
 import { maskSecrets, maskValue, type Store } from '../../store';
 import { takeRecorded } from './forge-store';
@@ -30,6 +30,7 @@ export function mergeIntoStore(store: Store, incoming: Incoming): Problem[] {
   if (kind === 'recorded lesson') return (takeRecorded(store, parseJson(incoming.text, Lesson, file)), []);
   const text = masked(incoming);
   const current = store.readText(name);
+  if (kind === 'brain index') return mergeBrainIndex(store, { ...incoming, text }, current);
   if (current === undefined) store.writeText(name, text);
   else if (current === text) return [];
   else if (kind === 'landmine file') store.writeText(name, mergeLandmines(current, text));
@@ -93,6 +94,15 @@ function mergeIndex(current: string, incoming: string): string {
       return link !== undefined && !current.includes(link);
     });
   return added.length > 0 ? appendToSection(current, /^Theme pages/i, 'Theme pages', added) : current;
+}
+
+/** Forge's list of themes is made again afterwards, so only the rest of either page counts. */
+function mergeBrainIndex(store: Store, { name, file, text }: Incoming, current = ''): Problem[] {
+  const [theirs, ours] = [withoutThemeList(text), withoutThemeList(current)];
+  if (theirs === null || theirs === ours) return [];
+  if (ours !== null) return [setAside(store, name, theirs, { file, message: `the store already has another ${name}` })];
+  store.writeText(name, theirs);
+  return [];
 }
 
 function mergeRegistry(store: Store, { name, file, text }: Incoming): Problem[] {

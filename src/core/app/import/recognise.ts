@@ -41,6 +41,7 @@ const BY_PATH: [kind: string, pattern: RegExp, prefix?: string][] = [
     'theme index',
     /\/(brain\/(?:cycles|forge-dev|projects\/[^/]+)\/(?:patterns|antipatterns|decisions|operations|reference)\.md)$/,
   ],
+  ['brain index', /\/(brain\/INDEX\.md)$/],
   ['pattern file', /\/(forge\/patterns\.md)$/],
 ];
 

@@ -3,6 +3,7 @@ import {
   archiveName,
   auditThemes,
   emitEvents,
+  indexBrains,
   loadThemes,
   logBrainGaps,
   profileName,
@@ -128,7 +129,16 @@ export async function withdrawFromThemes(
   });
 }
 
+/** For themes that reached the store by another way. */
+export function indexThemes(project: Project): Promise<void> {
+  return withBrains(project, () => undefined);
+}
+
 /** The lock is in Forge's home, since other projects write to the shared brain too. */
 function withBrains<T>(project: Project, work: (brains: Brains) => T): Promise<T> {
-  return project.home.withLock(() => work(brainsOf(project)), 'brain');
+  return project.home.withLock(() => {
+    const result = work(brainsOf(project));
+    indexBrains(brainsOf(project));
+    return result;
+  }, 'brain');
 }

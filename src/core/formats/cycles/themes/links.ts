@@ -109,7 +109,7 @@ function addLink(brains: Brains, theme: Theme, slug: string, why: string): void 
   });
 }
 
-function indexName(theme: Theme): string {
+export function indexName(theme: Theme): string {
   return `${wikiOf(theme)}/${INDEX_FILES[theme.category]}`;
 }
 
