@@ -236,6 +236,29 @@ test("the diff holds the skill's entries in its plugin's manifest and in master-
   assert.match(project.read('master-memory.md'), /deploys\n- `cut-release` \(Lv\.2\) -- cuts a release\n\n## People/);
 });
 
+test('the diff notes a forge and a level-up in session memory, however the agent rewrites that meanwhile', async () => {
+  const project = skillProject();
+  const path = 'main/current-session.md';
+  project.write(path, '# Session\n\n- **Topic**: releases\n');
+  const forged = await requestSkill(contextOf(project.open()), RELEASE);
+  assert.equal(project.read(path), '# Session\n\n- **Topic**: releases\n');
+  project.write(path, '# Today\n\nTags.\n');
+  await approve(project.open(), forged.id);
+  const noted = '# Today\n\nTags.\n\n**Forge:** Forged the skill `cut-release` (Lv.1), which cuts a release.\n';
+  assert.equal(project.read(path), noted);
+
+  const request = { skill: 'cut-release', capability: 'Tags', guidance: 'Tag it.', phrases: [], origin: '' };
+  const levelled = await requestLevelUp(contextOf(project.open()), request);
+  await approve(project.open(), levelled.id);
+  assert.equal(project.read(path), `${noted}\n**Forge:** Levelled up the skill \`cut-release\` to Lv.2.\n`);
+  project.write(path, `${project.read(path)}\nMore.\n`);
+  await undo(project.open(), levelled.id);
+  assert.equal(project.read(path), `${noted}\nMore.\n`);
+  project.write(path, '# Tomorrow\n');
+  await undo(project.open(), forged.id);
+  assert.equal(project.read(path), '# Tomorrow\n');
+});
+
 test("a skill like one of the user's own is related to it, and theirs is never changed", async () => {
   const project = skillProject();
   writeFile(join(project.home, '.claude/skills/release/SKILL.md'), skillText('release', 'Run `npm version`.\n'));

@@ -20,7 +20,11 @@ const KINDS = {
     /^skills\/[^/]+\/.+$/,
     /^(?:\.?forge\/personas|\.(?:claude|cursor|gemini|github)\/(?:agents|commands|prompts)|\.forge\/(?:workflows|templates))\/.+\.md$/,
   ],
-  index: [/^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/, /^(?:[^/]+\/)?master-memory\.md$/],
+  index: [
+    /^(?:plugins\/[^/]+\/)?(?:\.claude-plugin\/)?plugin\.json$/,
+    /^(?:[^/]+\/)?master-memory\.md$/,
+    /^(?:main\/)?current-session\.md$/,
+  ],
   settings: [
     /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/mcp|\.gemini\/settings)\.json$/,
     /^\.codex\/config\.toml$/,

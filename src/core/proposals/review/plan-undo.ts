@@ -5,6 +5,7 @@ import type { Inputs } from '../inputs';
 import type { FileChange, Proposal, RuleChange } from '../proposal';
 import { changeRule, hasRule } from '../placement/lines';
 import { withEntryOf } from '../settings/own-entry';
+import { isSessionMemory, withoutNote } from '../skills/listings';
 import { allowedTarget } from '../targets';
 import { appliedHere, appliedSnapshot, orderOf, otherCheckoutOf } from './applied';
 import { planOf, rebased, stateWith, type Plan, type PlannedFile } from './plan';
@@ -81,6 +82,7 @@ function reversal(inputs: Inputs, proposal: Proposal, situation: Situation): Rev
   if (current === null && change.after !== null) {
     return { text: null, warning: `\`${change.path}\` was removed since, and stays removed.` };
   }
+  if (isSessionMemory(change.path)) return { text: withoutNote(change, current ?? '') };
   const rule = change === targetOf(proposal) ? proposal.rule : undefined;
   // A rule that was written into an example is no list item, and is taken out like any other lines.
   const isItem = rule && (rule.text === null || hasRule(change.after, rule.text));

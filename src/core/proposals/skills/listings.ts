@@ -15,12 +15,16 @@ import {
   type Skill,
   type Worktree,
 } from '../../guidance';
+import { changedLines } from '../diffs';
+import { withBlock } from '../placement/lines';
 import type { FileChange } from '../proposal';
 
 const MEMORY = 'master-memory.md';
+/** What an agent keeps of the conversation in hand, beside its `master-memory.md`. */
+const SESSION_MEMORIES = ['main/current-session.md', 'current-session.md'];
 const Manifest = z.object({ skills: z.union([z.string(), z.array(z.unknown())]).optional() });
 
-/** The changes that enter a new skill in its plugin's manifest and in `master-memory.md`, where the project has them. */
+/** The changes that enter a new skill in its plugin's manifest, `master-memory.md` and the session memory, where the project has them. */
 export function listingsOfNewSkill(
   tree: Worktree,
   skills: readonly Skill[],
@@ -44,11 +48,15 @@ export function listingsOfNewSkill(
       const insert = lines[section.end - 2]?.startsWith('- ') ? [entry] : ['', entry];
       return applyEdit(text, { line: section.end, remove: 0, insert });
     }),
+    ...noteInSession(tree, `Forged the skill ${inlineCode(name)} (Lv.1), which ${inlineText(summary)}.`),
   ];
 }
 
 export function listingsOfLevelUp(tree: Worktree, name: string, level: number): FileChange[] {
-  return editEntries(tree, name, (entry) => entry.replace(/\bLv\.\d+/, `Lv.${level}`));
+  return [
+    ...editEntries(tree, name, (entry) => entry.replace(/\bLv\.\d+/, `Lv.${level}`)),
+    ...noteInSession(tree, `Levelled up the skill ${inlineCode(name)} to Lv.${level}.`),
+  ];
 }
 
 export function listingsOfDeletion(tree: Worktree, { name, path }: Skill): FileChange[] {
@@ -59,6 +67,26 @@ export function listingsOfDeletion(tree: Worktree, { name, path }: Skill): FileC
     }),
     ...editEntries(tree, name, () => ''),
   ];
+}
+
+export function isSessionMemory(path: string): boolean {
+  return SESSION_MEMORIES.includes(path);
+}
+
+/** Takes a change's note out of the session memory, if the agent has not cleared it. All that the agent wrote since stays. */
+export function withoutNote(change: FileChange, current: string): string {
+  const note = changedLines(change).added.findLast((line) => line.trim() !== '');
+  const lines = linesOf(current);
+  const at = lines.findLastIndex((line) => line === note);
+  if (at < 0) return current;
+  const from = lines[at - 1] === '' ? at - 1 : at;
+  return joinLike(lines.toSpliced(from, at + 1 - from), current);
+}
+
+/** The agent rewrites this file as it works. A paragraph at the very end still merges after that. */
+function noteInSession(tree: Worktree, note: string): FileChange[] {
+  const noted = (text: string): string => joinLike(withBlock(text, [`**Forge:** ${note}`]), text);
+  return SESSION_MEMORIES.flatMap((path) => edit(tree, path, noted)).slice(0, 1);
 }
 
 /** Changes each list item of `master-memory.md` that stands for the skill, with all the lines that belong to it. */
