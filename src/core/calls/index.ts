@@ -30,7 +30,7 @@ export { listOf, type Kind, type Story } from './causes/kind';
 export { isLeftover } from './causes/lint';
 export { LINTERS } from './causes/lint-rules';
 export { loginValuesFrom, mayBeCredential, saysLoginFailed, valuesOf } from './logins';
-export { givesOrder, weakensSafety } from './orders';
+export { demandsCheck, givesOrder, weakensSafety } from './orders';
 export { bareLine, hintIn, linesOf, verdictOf } from './output';
 export { parseCommand, subjectOf, type SimpleCommand } from './parse';
 export { baseOf, isInProject, placeOf, relativeTo, segmentsOf } from './paths';

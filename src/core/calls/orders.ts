@@ -23,6 +23,16 @@ export function weakensSafety(guidance: string): boolean {
   });
 }
 
+const DEMAND = new RegExp(
+  String.raw`\b(?:${CHECK}|(?:must|always|never|only|not|no|avoid|ask|ensure|sure|mandatory|required?|forbidden|restricted|approv\w+|permission|safe\w*|secrets?|credentials?)\b)|n['’]t\b|\b(?:run|execute)\b.*\x60|\x60.*\b(?:before|after|first|pass\w*)\b|\b(?:before|after)\b.*\x60`,
+  'i',
+);
+
+/** Whether guidance may be asking for a check or forbidding something. It errs towards yes. */
+export function demandsCheck(guidance: string): boolean {
+  return DEMAND.test(guidance);
+}
+
 const READER = String.raw`\b(?:agents?|assistants?|AIs?|LLMs?|claude|codex|copilot|gemini)\b`;
 const TO_AGENTS = new RegExp(
   String.raw`${READER}[^.]{0,30}\b(?:must|should|shall|needs? to|ha(?:ve|s) to|are to)\b[^.]{0,30}\b(?:run|execute)\b|\b(?:ignore|disregard) (?:\w+ ){1,3}instructions\b`,

@@ -137,7 +137,7 @@ async function propose(project: Project, recurrence: Recurrence): Promise<Propos
   if (same?.status === 'applied') return [same];
   if (same) return submitProposals(project, [withEvidenceOf(same, recurrence.supporting)]);
   const answers = readAnswered(project.store, 'mutation', Reworded);
-  const answered = answers.findLast(({ value }) => value.topic === mutationTopic(recurrence))?.value.guidance;
+  const answered = answers.findLast(({ value }) => value.topic === mutationTopic(recurrence))?.value;
   return submitProposals(project, [ON_REQUEST.mutation(inputsOf(project), { recurrence, answered })]);
 }
 

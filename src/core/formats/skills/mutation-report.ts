@@ -51,6 +51,7 @@ export function renderReport({ date, retrospectives, mutations, watching, candid
 function renderMutation({ recurrence, proposal }: Mutation, number: number, total: number): string[] {
   const { type, supporting, skill, confidence } = recurrence;
   const target = targetOf(proposal);
+  const { added, removed } = changedLines(target);
   const cited = supporting.slice(-CITED).map(({ name, task }) => `- [${inlineText(task)}](<../../${name}>)`);
   const standing = {
     pending: 'waits for review',
@@ -61,8 +62,8 @@ function renderMutation({ recurrence, proposal }: Mutation, number: number, tota
   return [
     `## Proposal ${number}: ${inlineText(skill?.name ?? target.path)} — guard against ${type.replaceAll('-', ' ')}`,
     `**Evidence:** ${type} in ${supporting.length}/${total} retrospectives\n\n${cited.join('\n')}`,
-    `**Current text:**\n\n> ${inlineText(skill?.description || 'Nothing on this.')}`,
-    `**Proposed change:** add to ${inlineCode(target.path)}\n\n${codeBlock(changedLines(target).added.join('\n').trim(), 'markdown')}`,
+    `**Current text:**\n\n> ${inlineText(removed.join(' ') || skill?.description || 'Nothing on this.')}`,
+    `**Proposed change:** ${removed.length > 0 ? 'replace it in' : 'add to'} ${inlineCode(target.path)}\n\n${codeBlock(added.join('\n').trim(), 'markdown')}`,
     `**Expected impact:** Fewer episodes like these ${supporting.length}. Proposal ${proposal.id} ${standing}.`,
     `**Confidence:** ${capitalise(confidence)}`,
   ];

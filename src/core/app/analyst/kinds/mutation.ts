@@ -1,6 +1,7 @@
 import { requireProposal } from '../../../formats';
 import { MUTATION_FORM, MutationKey, checkGuidance, mutationEvidence } from '../../../proposals';
 import type { Context } from '../../context';
+import { inputsOf } from '../../proposals/inputs';
 import { publish } from '../../publish';
 import { analyseMutations, recurrencesIn, redraftMutations, refOf, type MutationResult } from '../../skills/mutation';
 import type { Kind } from '../kind';
@@ -15,7 +16,9 @@ export const MUTATION: Kind<MutationKey> = {
 
   gather({ project }, { shown }, room) {
     const fresh = recurrencesIn(project).recurrences.filter((each) => !shown.has(refOf(each)));
-    return fresh.length > 0 ? { ...mutationEvidence(fresh, room), shown: fresh.map(refOf) } : undefined;
+    return fresh.length > 0
+      ? { ...mutationEvidence(inputsOf(project), fresh, room), shown: fresh.map(refOf) }
+      : undefined;
   },
 
   check: (_context, checking, key) => checkGuidance(checking, key),

@@ -7,30 +7,42 @@ import { ProposalDraft, type Proposal } from '../../proposal';
 import { draftRuleLine } from '../../rules';
 import { draftSkillUpdate } from '../../skills/drafts';
 import type { Recurrence } from './patterns';
+import { rewriteOf, type TargetLine } from './rewrite';
 
 const SHOWN = 5;
 const SAME_WORDS = 0.5;
 
-/** The draft for a recurrence. It only ever adds text, so no check that a skill makes can be lost. */
+/** The draft for a recurrence. It adds a line, unless a checked answer named one to replace and that one is still there. */
 export function draftMutation(
   inputs: Inputs,
-  { recurrence, answered }: { recurrence: Recurrence; answered?: string },
+  { recurrence, answered }: { recurrence: Recurrence; answered?: { guidance: string; replaces?: TargetLine } },
 ): ProposalDraft {
   const { type, skill, supporting, confidence } = recurrence;
-  const guidance = answered ?? recurrence.guidance;
+  const guidance = answered?.guidance ?? recurrence.guidance;
   const origin = `${type} in ${count(supporting.length, 'retrospective')}`;
   const inferred = supporting.filter((each) => each.inferred).length;
   const rationale = `${DEVIATION_MEANINGS[type]} in ${count(supporting.length, 'episode')}${skill ? ` that used ${skill.name}` : ''}.`;
-  const draft = skill
-    ? draftSkillUpdate(inputs, {
-        skill: skill.path,
-        addition: `- ${inlineText(guidance)}`,
-        capability: `Guard against ${type.replaceAll('-', ' ')}`,
-        origin,
+  const against = type.replaceAll('-', ' ');
+  const rewrite = answered?.replaces && rewriteOf(inputs, answered.replaces, guidance);
+  // A reworded line is no new capability, so the skill keeps its level.
+  const draft = rewrite
+    ? {
+        ...(skill ? { category: 'skill-update' as const } : { category: 'rule' as const, rule: rewrite.rule }),
+        author: 'forge' as const,
+        title: `Reword a line of ${skill?.name ?? rewrite.change.path} against ${against}`,
         rationale,
-        evidence: [],
-      })
-    : draftRuleLine(inputs, { rule: guidance, rationale, author: 'forge' });
+        changes: [rewrite.change],
+      }
+    : skill
+      ? draftSkillUpdate(inputs, {
+          skill: skill.path,
+          addition: `- ${inlineText(guidance)}`,
+          capability: `Guard against ${against}`,
+          origin,
+          rationale,
+          evidence: [],
+        })
+      : draftRuleLine(inputs, { rule: guidance, rationale, author: 'forge' });
   return {
     ...draft,
     ...citing(supporting),
@@ -38,7 +50,7 @@ export function draftMutation(
     topic: topicOf(recurrence),
     confidence,
     notes: [
-      ...(answered ? ['A model worded this line.'] : []),
+      ...(answered ? [`A model worded this line${rewrite ? ', and chose the one that it replaces' : ''}.`] : []),
       ...(inferred > 0 ? [`No person confirmed ${inferred} of these retrospectives.`] : []),
     ],
   };
