@@ -39,6 +39,7 @@ export { editableOf, planBatch, shownChanges, type Editable } from './review/sho
 export { requireSaved } from './review/unsaved';
 export { acceptedRules, draftRuleChange, ruleText, standingRule, type AcceptedRule, type RuleRequest } from './rules';
 export { FORGED_TOPIC } from './skills/drafts';
+export { isSessionMemory } from './skills/listings';
 export { ScriptTest } from './skills/script-test';
 export { scriptsOf, type ScriptSet } from './skills/scripts';
 export { IN_A_SCAN, ON_REQUEST } from './sources/all';

@@ -259,6 +259,16 @@ test('the diff notes a forge and a level-up in session memory, however the agent
   assert.equal(project.read(path), '# Tomorrow\n');
 });
 
+test('staging a forged skill leaves out the session memory', async () => {
+  const project = skillProject({ git: true });
+  project.commit('Start', { '.gitignore': 'main/\n', 'main/current-session.md': '# Session\n' });
+  const { id } = await requestSkill(contextOf(project.open()), RELEASE);
+  await approve(project.open(), id);
+  await stageSkillFiles(contextOf(project.open()), id);
+  assert.match(project.read('main/current-session.md'), /Forged the skill/);
+  assert.match(project.git(['diff', '--cached', '--name-only']), /^(?:\.claude\/skills\/cut-release\/.*\n?)+$/);
+});
+
 test("a skill like one of the user's own is related to it, and theirs is never changed", async () => {
   const project = skillProject();
   writeFile(join(project.home, '.claude/skills/release/SKILL.md'), skillText('release', 'Run `npm version`.\n'));

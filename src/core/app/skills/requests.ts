@@ -5,6 +5,7 @@ import { ignoredAmong } from '../../guidance';
 import { runGit } from '../../observe';
 import {
   ON_REQUEST,
+  isSessionMemory,
   isWaiting,
   type LevelUpRequest,
   type Proposal,
@@ -43,7 +44,8 @@ export async function stageSkillFiles({ project }: Context, id: string): Promise
   const { status, changes } = requireProposal(project, id);
   if (status !== 'applied') throw new ForgeError('wrong_call', 'Only an applied change can be staged.');
   if (!project.repository) throw new ForgeError('not_found', `${project.name} is not a git repository.`);
-  const paths = changes.map(({ path }) => path);
+  // Session memory is an agent's scratch page, which git often ignores.
+  const paths = changes.map(({ path }) => path).filter((path) => !isSessionMemory(path));
   const [ignored] = await ignoredAmong(worktreeOf(project), paths);
   if (ignored) {
     throw new ForgeError(
