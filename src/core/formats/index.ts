@@ -5,6 +5,7 @@ export { addFeedback, enteredFeedback, isScaffolding, readSpokenFeedback, spoken
 export { ARCHIVES, LOGS, archiveName, logName, loggedEpisodes } from './cycles/layout';
 export { writeQuestions } from './cycles/questions';
 export { renderRetro } from './cycles/retro';
+export { indexBrains, withoutThemeList } from './cycles/themes/brain-index';
 export { auditThemes } from './cycles/themes/lint';
 export { loadThemes, parseTheme, profileName, wikiFor, type Brains } from './cycles/themes/read';
 export { withdrawFromTheme } from './cycles/themes/withdraw';
@@ -57,8 +58,8 @@ export { listSnapshots } from './queue/versions';
 export { postToBoard } from './skills/board';
 export { Cairn } from './skills/cairn';
 export { checkGaps, checkRegistry, checkRelations } from './skills/check';
-export { readConfidences, readStanding } from './skills/curriculum';
-export { readStoredEvents } from './skills/events';
+export { readStanding } from './skills/curriculum';
+export { readStoredEvents, recordSkillWarning } from './skills/events';
 export { extractionName, extractionStatuses, renderExtraction } from './skills/extraction-files';
 export { forgetInGaps, remainderOfForged, remainderOfGaps, remainderOfRelations } from './skills/forget';
 export { GAPS, changeGap, dropForgottenEncounters, readGaps, recordGaps, requireGap } from './skills/gap-file';
@@ -75,6 +76,7 @@ export {
   type ForgedSkill,
 } from './skills/registry';
 export { logScriptTest, readScriptTests } from './skills/script-log';
+export { checkTree, readConfidences } from './skills/tree';
 export { readConversationUse, saveConversationUse } from './skills/usage-file';
 export {
   addValidationGoal,

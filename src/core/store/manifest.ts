@@ -10,6 +10,7 @@ export type RuleName =
   | 'batchEvent'
   | 'batchReport'
   | 'board'
+  | 'brainIndex'
   | 'cached'
   | 'forgedSkills'
   | 'gaps'
@@ -140,6 +141,10 @@ export const MANIFEST: readonly Declared[] = [
   truth(/^enhancement-proposals\/queue\/[^/]+\/[^/]+-\d{8}T\d{6}Z\.json$/, 'handedIn', 'freeform'),
   truth(/^archive\/snap-\d+\/./, 'snapshot', 'freeform'),
   truth(/^\.forge\/archive\/skills\/./, 'archivedSkill', 'freeform'),
+  truth(
+    /^\.forge\/store\/events\/[^/]+\/forge_skill_(?:stale|redundant)_[0-9a-f]{12}\.json$/,
+    record('eventId', 'provider', 'subkind'),
+  ),
   truth('structure-versions.json', 'versions'),
   truth(/^proposals\/records\/p-[0-9a-f]{12}(?:-\d+)?\.json$/, record('op', 'id', 'topic', 'changes')),
   machine(/^proposals\/journal-[0-9a-f]{12}\.json$/, record('committed', 'files', 'proposals')),
@@ -159,6 +164,7 @@ export const MANIFEST: readonly Declared[] = [
 
   truth('forge/patterns.md', 'patterns'),
   truth('forge/patterns.generated.json', record('lines', 'patterns'), 'replaced'),
+  truth('brain/INDEX.md', 'brainIndex'),
   truth(/^brain\/(?:cycles|forge-dev|projects\/[^/]+)\/\w+\.md$/, matching(EMPTY_INDEX)),
   truth(/^(?:_logs\/[^/]+\/[^/]+|(?:forge\/retrospectives|brain)\/.+\.md)$/, undefined, 'freeform'),
   truth(/^cartographer\/(?:decisions(?:-archive)?|modules\/[^/]+)\.md$/, matching(EMPTY_MAP)),

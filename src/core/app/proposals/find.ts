@@ -16,7 +16,7 @@ import { SKILL, scoreProposals } from '../analyst/kinds/skill';
 import { consult } from '../analyst/send';
 import type { Context } from '../context';
 import { publish } from '../publish';
-import { reviseGapsAndGoals } from '../skills/revise';
+import { recordSkillWarnings, reviseGapsAndGoals } from '../skills/revise';
 import { inputsOf } from './inputs';
 import { queueOf } from './queue';
 import { pendingProposals } from './review';
@@ -65,6 +65,7 @@ export async function findSkillProposals(
   inputs = inputsOf(project),
 ): Promise<Proposal[]> {
   await reviseGapsAndGoals(project, inputs);
+  await recordSkillWarnings(project, inputs);
   const drafts = await draftWith(IN_A_SCAN.first, inputs, options);
   return project.store.withLock(() => {
     const proposals = admitDrafts(project, drafts);
