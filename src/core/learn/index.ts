@@ -63,4 +63,3 @@ export { holdsSecret, isQuotable } from './quotable';
 export { readRecorded, recordLandmine, recordName, type LandmineRecord } from './recorded';
 export { conversationOf, eventRef, parseRef } from './refs';
 export { SkillUse } from './skill-use';
-export { commandOf, isHandover } from './workflows/steps';

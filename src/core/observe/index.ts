@@ -56,3 +56,4 @@ export { inspectTranscripts, type Inspection } from './transcripts/inspect';
 export { remaskDigests } from './transcripts/remask';
 export type { Scope } from './transcripts/scope';
 export { memoryFolders } from './transcripts/readers/claude-code';
+export { isRequest } from './transcripts/authorship';

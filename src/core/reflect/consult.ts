@@ -10,7 +10,7 @@ const LEAST_SHARED = 3;
 export interface Lookup {
   query: string;
   themes: Theme[];
-  /** A theme or the profile speaks of it. */
+  /** A lesson, a theme or the profile speaks of it. */
   answered: boolean;
 }
 
@@ -28,6 +28,6 @@ export function lookUp({ episodeId, title, roadblocks }: Account, all: readonly 
     const themes = known.flatMap(({ theme, stems }) =>
       (lessonId !== undefined && theme.lessonId === lessonId) || covers(stems) ? theme : [],
     );
-    return { query: label, themes, answered: themes.length > 0 || paragraphs.some(covers) };
+    return { query: label, themes, answered: lessonId !== undefined || themes.length > 0 || paragraphs.some(covers) };
   });
 }

@@ -6,8 +6,10 @@ import {
   Refinement,
   askQuestions,
   describeCost,
+  highlightsOf,
   suggestJudgement,
   withRefinements,
+  type CitedText,
   type Draft,
   type Session,
 } from '../../reflect';
@@ -38,13 +40,14 @@ export async function startReflection({ project }: Context, episodeId: string): 
 export async function loadReflection(
   { project }: Context,
   episodeId: string,
-): Promise<Session & { draft: Draft; cost: string[] }> {
+): Promise<Session & { draft: Draft; cost: string[]; highlights: CitedText[] }> {
   const episode = requireEpisode(project, episodeId);
   const session = await sessionOf(project, episode);
   return {
     ...session,
     draft: { ...session.settled, ...readDraft(project, episode.id) },
     cost: describeCost(session.account.cost),
+    highlights: highlightsOf(session.account, session.story?.wentWrong),
   };
 }
 
@@ -59,7 +62,7 @@ export async function sessionOf(project: Project, episode: Episode): Promise<Ses
 
 /**
  * The first two stages: reads the brain and the episode, and writes the questions that are still open. With no
- * person at the form, it is `unattended`, and takes only those words of a model that one has seen.
+ * person at the form, it is `unattended`, and passes on only those words of a model that one has seen.
  */
 export async function beginReflection(
   project: Project,
@@ -72,7 +75,7 @@ export async function beginReflection(
   const seen = unattended ? seenIds(project) : undefined;
   const refinements = readAnswered(store, 'reflection', Refinement)
     .filter(({ answer }) => answer.subject === episode.id)
-    .map(({ id, value }) => ({ ...value, isWithheld: seen !== undefined && !seen.has(id) }));
+    .map(({ id, value }) => ({ ...value, isUnread: seen !== undefined && !seen.has(id) }));
   const session = withRefinements(byRules, refinements);
   const outputs = [logName(episode.id, 'user-questions.md')];
   await withEpisodeLock(project, episode.id, () => {

@@ -14,14 +14,16 @@ import {
   writeQuestions,
 } from '../../formats';
 import { readSkills } from '../../guidance';
-import { readLessons, readModules, type Lesson } from '../../learn';
+import { readLessons, readModules, readRecorded, recordLandmine, type Lesson } from '../../learn';
 import { partsOf, updateSignal, type Episode } from '../../observe';
 import {
   composeJudgement,
   composeRetrospective,
   findSkillWorthy,
   isCovered,
+  lessonOfNote,
   metricsOf,
+  notesIn,
   type Account,
   type Candidate,
   type Draft,
@@ -138,13 +140,16 @@ async function writeEverything(
   const judgement = composeJudgement(session.suggested, draft);
   files.write(logName(episode.id, 'retro.md'), renderRetro(session, judgement, feedback));
 
+  const spoken = spokenPart(feedback);
+  const said = notesIn(spoken.freeForm);
+  const noted = await attempt('Your notes became no lesson', () => recordNotes(project, account, said));
   const lessons = readLessons(project, 'agent');
   const worthy = judgement.outcome === 'success' ? skillWorthyIn(project, account, lessons) : undefined;
   const name = await store.withLock(() => {
     const earlier = readRetrospectives(project).find(({ episodeId }) => episodeId === episode.id);
     const chosen = earlier?.name ?? retrospectiveName(store, account, files.names);
     const inferred = automatic && (earlier?.inferred ?? true);
-    files.write(chosen, renderRetrospective(composeRetrospective(chosen, account, judgement, inferred, worthy)));
+    files.write(chosen, renderRetrospective(composeRetrospective(chosen, session, judgement, { inferred, notes: said, worthy })));
     saveMark(project, episode.id, 'reflected.json', extentsRead(account));
     updatePatterns(project, lessons);
     return chosen;
@@ -168,7 +173,7 @@ async function writeEverything(
     updateSignal(project, episode.id, { outcome: judgement.outcome, skill: account.activity, metrics }),
   );
 
-  const brain = await updateBrain(project, { session, draft, judgement, spoken: spokenPart(feedback), lessons }, files);
+  const brain = await updateBrain(project, { session, draft, judgement, spoken, lessons }, files);
   const proposal =
     worthy &&
     (await proposeExtraction(project, worthy, account, name).catch((error: unknown) => {
@@ -182,6 +187,7 @@ async function writeEverything(
     retro: store.path(logName(episode.id, 'retro.md')),
     themes: brain.themes.map(({ file, title }) => ({ file, title })),
     landmines: filed?.landmines.map(({ id, title }) => ({ id, title })) ?? [],
+    noted: noted?.map(({ id, title }) => ({ id, title })),
     decisions: decided ?? 0,
     proposal,
     suggestsMutation: suggestsMutation(project),
@@ -189,8 +195,17 @@ async function writeEverything(
   };
 }
 
+/** A note that an earlier reflection recorded keeps its lesson, whatever files the episode has gained since. */
+function recordNotes(project: Project, account: Account, notes: readonly string[]): Lesson[] {
+  const ref = `store:${logName(account.episodeId, 'user-feedback.md')}`;
+  const earlier = readRecorded(project).filter(({ evidence }) => evidence.some((each) => each.ref === ref));
+  return notes.map(
+    (note) => earlier.find(({ rule }) => rule === note) ?? recordLandmine(project, lessonOfNote(note, account, ref)),
+  );
+}
+
 function skillWorthyIn(project: Project, account: Account, lessons: readonly Lesson[]): Candidate | undefined {
-  if (account.lessonIds.length === 0 && !account.procedure) return undefined;
+  if (account.lessonIds.length === 0) return undefined;
   const [skills, retrospectives, patterns] = [
     readSkills(project),
     otherRetrospectives(project, account),

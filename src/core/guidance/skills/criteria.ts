@@ -93,7 +93,7 @@ export function lackOfRoom(skills: readonly Skill[]): string | undefined {
     : `The project has ${own} skills, and the limit is ${MAX_SKILLS}. Delete one first.`;
 }
 
-export function confidenceNeededBy({ type }: Gap): number {
+function confidenceNeededBy({ type }: Gap): number {
   return type === 'utility' ? 0.3 : 0.6;
 }
 

@@ -1,5 +1,6 @@
 import { byTime, clip, compareText, distinct, oneLine, shortHash, sum, unique } from '../../base';
 import { isFileEdit } from '../../calls';
+import { isRequest } from './authorship';
 import { commitsIn, pullRequestsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
@@ -91,9 +92,7 @@ function joinEvents(readings: Reading[]): ConversationEvent[] {
 
 /** The first request that says something. A bare `/clear` or "yes" does only when there is nothing better. */
 function titleOf(events: ConversationEvent[]): string {
-  const requests = events.flatMap((event) =>
-    event.type === 'prompt' || event.type === 'task' ? headline(event.text) || [] : [],
-  );
+  const requests = events.filter(isRequest).flatMap(({ text }) => headline(text) || []);
   const telling = requests.find((text) => text.split(' ').length > 2 || (text.length > 8 && !/^[/!]/.test(text)));
   return clip(
     telling ?? requests.find((text) => !/^\/(?:clear|exit)$/.test(text)) ?? requests[0] ?? 'Untitled conversation',

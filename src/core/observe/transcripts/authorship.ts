@@ -1,7 +1,9 @@
 // Clients, hooks, schedulers and other agents all write into the turn that is meant for a person.
+import type { ConversationEvent } from './conversation';
 
 /** Context that a client wraps around what was typed, such as `<system_instruction>`. */
-const CLIENT_BLOCK = /^\s*<(system[_-][\w-]+|[\w-]+[_-](?:instructions?|context))>[^]*?<\/\1>/;
+const CLIENT_TAG = /^\s*<(system[_-][\w-]+|[\w-]+[_-](?:instructions?|context))>/;
+const CLIENT_BLOCK = new RegExp(String.raw`${CLIENT_TAG.source}[^]*?</\1>`);
 /** A message in an envelope that names its sender or occasion. The client may put a line before it, and more after. */
 const ENVELOPE =
   /^(?:[^\n<]{0,200}\n\s*)?<(?!command-)(?:[\w-]+[_-](?:message|notification|event)|scheduled[_-][\w-]+|heartbeat|automation|channel)[ >]/;
@@ -30,4 +32,9 @@ export function typedPart(turn: string): string {
   for (let blocks = 0; blocks < MOST_BLOCKS && CLIENT_BLOCK.test(text); blocks++) text = text.replace(CLIENT_BLOCK, '');
   text = text.trim();
   return ENVELOPE.test(text) || BRIEF.test(text) ? '' : text;
+}
+
+/** Whether an event asks for something. A turn that holds only a client's standing context does not. */
+export function isRequest<T extends ConversationEvent>(event: T): event is Extract<T, { type: 'prompt' | 'task' }> {
+  return event.type === 'prompt' || (event.type === 'task' && !CLIENT_TAG.test(event.text));
 }

@@ -13,8 +13,8 @@ export const EpisodeFriction = CitedText.extend({
   count: Friction.shape.count,
   kind: Friction.shape.kind.optional(),
   resolution: Friction.shape.resolution,
-  /** The instruction that a person gave with a correction. */
-  advice: z.string().optional(),
+  /** The calls that it cost, where that is known to be more than its count. */
+  wastedCalls: z.number().optional(),
   /** The recurring lesson that it is a sighting of. */
   lessonId: z.string().optional(),
   /** The skill that was in charge when it happened. */
@@ -98,8 +98,8 @@ export const Account = z.object({
   /** The last test, lint or build after the last edit. */
   verdict: CitedText.extend({ passed: z.boolean() }).optional(),
   checkRuns: z.number(),
-  /** The longest sequence of distinct commands that it carried through. */
-  procedure: z.object({ name: z.string(), steps: z.array(z.string()) }).optional(),
+  /** The rules that a person gave in it, clearest first. */
+  wishes: z.array(CitedText).optional(),
   /** It reached its natural end, rather than stopping at an interruption. */
   completed: z.boolean(),
   acceptance: z.enum(['accepted', 'rejected', 'modified', 'unknown']),

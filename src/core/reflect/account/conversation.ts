@@ -1,7 +1,7 @@
-import { count, inlineCode, sum, unique } from '../../base';
+import { count, distinct, inlineCode, sum, unique } from '../../base';
 import { onlyLooks } from '../../calls';
-import { commandOf, eventRef, frictionsOf, isHandover, isOpen, isSure, type Clues, type Lesson } from '../../learn';
-import type { Conversation } from '../../observe';
+import { eventRef, frictionsOf, isJob, isOpen, isQuotable, isSure, type Clues, type Lesson } from '../../learn';
+import { isRequest, type Conversation } from '../../observe';
 import type { Account, CitedText, EpisodeFriction } from './account';
 import { costOfConversations } from './cost';
 import { findDiagnostics } from './diagnostics';
@@ -11,7 +11,9 @@ import { limitRoadblocks } from './limits';
 import { REPAIR, isObjection, type Reading } from './reading';
 import { checkKind, readWork, type WorkCall } from './work';
 
-const LEAST_STEPS = 3;
+const MAX_WISHES = 3;
+/** A rule that is put as a fact about a thing, as in "the lock file should never be edited". */
+const LAYS_DOWN = /^(?!(?:it|this|that|they|these|those)\b).*\b(?:should|must) (?:never|always)\b/i;
 
 export interface Transcript {
   conversation: Conversation;
@@ -27,7 +29,7 @@ export function readConversations(transcripts: readonly Transcript[], lessons: r
   );
   const quote = ({ text, ref }: CitedText): CitedText => ({ text, ref });
   // A conversation that carries out an approved plan opens with the plan, and nobody typed that.
-  const requests = main.filter((event) => event.type === 'prompt' || event.type === 'task');
+  const requests = main.filter(isRequest);
   const request =
     requests.find((event) => event.type === 'task' || event.via !== 'command' || /\s/.test(event.text.trim())) ??
     requests[0];
@@ -72,10 +74,10 @@ export function readConversations(transcripts: readonly Transcript[], lessons: r
     divergences: [],
     repeats,
     roadblocks,
-    worked: whatWorked(clues, roadblocks, verdict, met),
+    worked: whatWorked(roadblocks, verdict, met),
     verdict,
     checkRuns: work.filter(({ checks }) => checks.length > 0).length,
-    procedure: procedureOf(clues),
+    wishes: wishesOf(clues, met),
     completed: last?.type !== 'interruption' && !refused && limits.every(({ resolution }) => resolution),
     acceptance: refused ? 'rejected' : corrected ? 'modified' : commits > 0 ? 'accepted' : 'unknown',
     cost: costOfConversations(conversations, work),
@@ -93,7 +95,7 @@ export function readConversations(transcripts: readonly Transcript[], lessons: r
       verify: work.some(({ checks }) => checks.length > 0),
       commit: commits > 0,
     }).flatMap(([phase, reached]) => (reached ? phase : [])),
-    lessonIds: met.map((lesson) => lesson.id),
+    lessonIds: met.filter((lesson) => isSure(lesson) || isJob(lesson)).map(({ id }) => id),
     // Running a check often is diligence; returning to one file again and again is doubt.
     lowConfidence: repeats.flatMap(({ label }) => /^Reworking (.*)/.exec(label)?.[1] ?? []).slice(0, 3),
     diagnostics: findDiagnostics(works),
@@ -127,48 +129,34 @@ function verdictOf(work: readonly WorkCall[]): Account['verdict'] {
   return { passed: true, text: `${listed} passed after the last edit.`, ref };
 }
 
-function whatWorked(
-  clues: readonly Clues[],
-  roadblocks: readonly EpisodeFriction[],
-  verdict: Account['verdict'],
-  met: readonly Lesson[],
-): CitedText[] {
-  // Mending the code or trying again is no approach worth passing on.
-  const taught = clues.flatMap(({ conversation, failures }) =>
-    failures.failures
-      .filter(({ recovery }) => !['edit', 'retry'].includes(recovery?.changes[0]?.kind ?? 'retry'))
-      .map(({ id }) => eventRef(conversation.id, id)),
-  );
-  const described = clues
-    .flatMap(({ failures }) => failures.frictions)
-    .filter(({ ref }) => taught.includes(ref))
-    .map(({ resolution }) => resolution);
-  const recoveries = roadblocks.flatMap(({ label, resolution, ref, kind }) =>
-    resolution && kind === 'failure' && described.includes(resolution)
+/** Only a cure that other conversations bear out is passed on. One conversation cannot tell it from what merely came next. */
+function whatWorked(roadblocks: readonly EpisodeFriction[], verdict: Account['verdict'], met: readonly Lesson[]): CitedText[] {
+  const cured = new Set(met.filter((lesson) => isSure(lesson) && lesson.working).map(({ id }) => id));
+  const recoveries = roadblocks.flatMap(({ label, resolution, ref, lessonId = '' }) =>
+    resolution && cured.has(lessonId) && !/^(?:Edit|later work)/.test(resolution)
       ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );
-  const workflow = met.find((lesson) => lesson.kind === 'workflow' && isSure(lesson));
-  return [
-    ...recoveries.slice(0, 2),
-    ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : []),
-    ...(workflow ? [{ text: `The usual procedure: ${workflow.title}` }] : []),
-  ];
+  return [...distinct(recoveries, ({ text }) => text).slice(0, 2), ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : [])];
 }
 
 function inSentence(text: string): string {
   return text.replace(/^[A-Z](?![A-Z])/, (letter) => letter.toLowerCase());
 }
 
-function procedureOf(clues: readonly Clues[]): Account['procedure'] {
-  const own = (steps: Clues['workflows']['runs'][number]['steps']): string[] =>
-    steps.map(({ key }) => key).filter((key) => !isHandover(key));
-  const [run] = clues
-    .flatMap(({ workflows }) => workflows.runs)
-    .sort((left, right) => own(right.steps).length - own(left.steps).length);
-
-  if (!run || own(run.steps).length < LEAST_STEPS) return undefined;
-  // In name order, so that the same commands in another order are the same pattern.
-  const name = own(run.steps).sort().slice(0, 5).map(inlineCode).join(', ');
-  return { name, steps: run.steps.map(commandOf) };
+/** What a person said was to hold from now on, or has asked for in other conversations too. Other remarks are about the task. */
+function wishesOf(clues: readonly Clues[], met: readonly Lesson[]): CitedText[] {
+  const recurring = met.filter((lesson) => lesson.kind === 'correction' && isSure(lesson));
+  const wishes = clues.flatMap(({ conversation, corrections }) =>
+    corrections.statements.flatMap(({ form, standing, pointed, corrects, rule, eventId, weight, template }) => {
+      const recurs = recurring.some(({ sightings }) => sightings.some((each) => each.eventId === eventId));
+      const lasts = standing || (corrects && (pointed || recurs));
+      const isRule = form === 'instruction' || (form === 'remark' && LAYS_DOWN.test(rule));
+      return isRule && lasts && isQuotable(rule) && (standing || !template)
+        ? { text: rule, ref: eventRef(conversation.id, eventId), weight }
+        : [];
+    }),
+  );
+  const clearest = wishes.sort((left, right) => right.weight - left.weight);
+  return distinct(clearest, ({ text }) => text).slice(0, MAX_WISHES).map(({ text, ref }) => ({ text, ref }));
 }

@@ -1,11 +1,10 @@
 import { clip, groupBy, inlineCode, splitSpans, sum } from '../../base';
 import { eventRef, frictionsOf, type Clues, type Friction, type Lesson } from '../../learn';
 import type { EpisodeFriction } from './account';
+import { matters } from './reading';
 import type { WorkCall } from './work';
 
 const MAX_ROADBLOCKS = 8;
-/** A limit that held the work up for this long weighs as much as a recurring mistake. */
-const LONG_STOP_MS = 10 * 60_000;
 const MAX_REPEATS = 5;
 /** Fewer than these are the ordinary rhythm of editing and checking. */
 const LEAST = { checkRuns: 4, returns: 3, reads: 4 };
@@ -24,8 +23,8 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
   const skillAt = (at: string): string | undefined =>
     clues.skills.spans.findLast((span) => span.kind === 'skill' && span.at <= at && at <= span.until)?.name;
   const frictions = frictionsOf(clues);
-  const adviceAt = (ref: string): string | undefined =>
-    clues.corrections.statements.find(({ eventId }) => eventRef(id, eventId) === ref)?.rule;
+  const wasteOf = (lesson: Lesson | undefined): number | undefined =>
+    sum(lesson?.sightings.flatMap((each) => (each.conversationId === id ? each.wastedCalls : [])) ?? []) || undefined;
   const laterPass = (ref: string, { working }: Pick<Lesson, 'working'> = {}): string | undefined => {
     const at = work.findIndex((act) => act.ref === ref);
     // Some fixes can be told from unrelated work only by comparing conversations, which the lesson has done.
@@ -52,7 +51,7 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
         text: summary,
         count,
         resolution: resolution ?? laterPass(ref, lesson),
-        advice: adviceAt(ref),
+        wastedCalls: wasteOf(lesson),
         ref,
         lessonId: lesson?.id,
         skill: skillAt(timestamp),
@@ -74,6 +73,7 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
         count: sightings.length,
         ref,
         resolution: laterPass(ref, lesson),
+        wastedCalls: wasteOf(lesson),
         lessonId: lesson.id,
         skill: skillAt(first.at),
       },
@@ -87,8 +87,11 @@ export function worstRoadblocks(
   found: readonly EpisodeFriction[][],
   limits: readonly EpisodeFriction[],
 ): EpisodeFriction[] {
-  const weight = ({ kind = 'repeat', lessonId, count, lostMs = 0 }: EpisodeFriction): number =>
-    GRAVITY[kind] + (lessonId || lostMs >= LONG_STOP_MS ? 2.5 : 0) + Math.min(count, 5) / 5;
+  // What it cost here counts, and not how well it is known from elsewhere.
+  const weight = (each: EpisodeFriction): number => {
+    const { kind = 'repeat', lessonId, count, wastedCalls = count } = each;
+    return (matters(each) ? 10 + GRAVITY[kind] : 0) + Math.min(wastedCalls, 12) / 4 + (lessonId ? 0.1 : 0);
+  };
   const worstFirst = (list: readonly EpisodeFriction[]): EpisodeFriction[] =>
     list.toSorted((left, right) => weight(right) - weight(left));
   // One cause is worded a little differently from one conversation to the next.
@@ -105,6 +108,7 @@ function joinAlike(frictions: readonly EpisodeFriction[], keyOf: (each: EpisodeF
       // A text may hold the count of its own conversation.
       text: group.every(({ text }) => text === first.text) ? first.text : first.label,
       count: sum(group.map(({ count }) => count)),
+      wastedCalls: Math.max(...group.map(({ wastedCalls = 0 }) => wastedCalls), sum(group.map(({ count }) => count))),
       resolution: group.find(({ resolution }) => resolution)?.resolution,
     };
   });

@@ -21,8 +21,9 @@ const RABBIT_HOLE = 5;
 /** The outcome, deviation and lesson that the facts suggest. A person can change each. */
 export function suggestJudgement(account: Account, lessons: readonly Lesson[]): Judgement {
   // A mistake that Forge knows from elsewhere is this episode's lesson only when nothing here cost more.
-  const worst = account.roadblocks.find(matters);
-  const known = [findLesson(lessons, worst?.lessonId ?? '') ?? []].flat().find(isAdvisable);
+  const [worst] = account.roadblocks;
+  const lesson = worst && (matters(worst) || worst.resolution) ? findLesson(lessons, worst.lessonId ?? '') : undefined;
+  const known = lesson?.kind === 'landmine' && isAdvisable(lesson) ? lesson : undefined;
   return { outcome: outcomeOf(account), ...deviationOf(account, known), lesson: lessonOf(account, known) };
 }
 
@@ -60,7 +61,7 @@ function deviationOf(
         text,
       ]),
     );
-  const repeated = known?.kind === 'landmine' ? `A known mistake was made again: ${known.title}` : undefined;
+  const repeated = known ? `A known mistake was made again: ${known.title}` : undefined;
   const candidates: [DeviationType, string | undefined][] = [
     ['rabbit-hole', wedge?.text ?? diagnostics.find(({ deadEnds }) => deadEnds.length >= 2)?.title],
     ...complaints,

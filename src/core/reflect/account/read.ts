@@ -3,10 +3,11 @@ import { moduleOf, type Lesson, type Module } from '../../learn';
 import type { Episode, ShippedFile } from '../../observe';
 import { maskSecrets } from '../../store';
 import { extentsOf } from '../coverage';
-import type { Account, CitedText, DesignChoice } from './account';
+import type { Account, CitedText, DesignChoice, EpisodeFriction } from './account';
 import { readCommits, revertRoadblocks } from './commits';
 import { readConversations, type Transcript } from './conversation';
 import { readCycle, type CycleEvent } from './cycle';
+import { forPeople } from './describe';
 import { statedChoices } from './design-choices';
 import { compareWithIntent, describeShipped, summaryOf } from './intent';
 import { readMergedWork } from './merged';
@@ -52,20 +53,28 @@ export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], m
   const commits = Math.max(episode.commits.length, reading.commits);
   const activity = files.length + commits === 0 ? 'investigation' : reading.activity;
   const tags = [...(activity === 'debugging' ? [activity] : []), ...areas.map(([area]) => area), ...reading.tags];
+  const intent = pullRequest ? { text: summaryOf(pullRequest.text), ref: pullRequest.ref } : reading.intent;
+  const readable = (each: EpisodeFriction): EpisodeFriction => ({
+    ...each,
+    label: forPeople(each.label),
+    text: forPeople(each.text),
+    resolution: each.resolution && forPeople(each.resolution),
+  });
   return {
     ...reading,
     episodeId: episode.id,
-    title: maskSecrets(episode.title),
+    title: forPeople(maskSecrets(episode.title)),
     startedAt: episode.startedAt,
     endedAt: episode.endedAt,
     extents: extentsOf(episode, parts),
     activity,
-    intent: pullRequest ? { text: summaryOf(pullRequest.text), ref: pullRequest.ref } : reading.intent,
+    intent: { ...intent, text: forPeople(intent.text) },
     shipped: reading.shipped ?? describeShipped(episode, diff, files, commits),
     files,
     commits,
     lost: episode.lost,
-    roadblocks: [...revertRoadblocks({ ...episode, commits: everyCommit }, lessons), ...reading.roadblocks],
+    roadblocks: [...revertRoadblocks({ ...episode, commits: everyCommit }, lessons), ...reading.roadblocks].map(readable),
+    repeats: reading.repeats.map(readable),
     divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
     promptHash: sha256(stated[0]?.text ?? episode.title),
     decisions: [...choices, ...statedChoices([...messages, ...argued], files)].slice(0, MAX_CHOICES),

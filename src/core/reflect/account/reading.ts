@@ -53,6 +53,16 @@ export function isObjection({ kind }: EpisodeFriction): boolean {
   return kind === 'correction' || kind === 'rejection';
 }
 
+/** Fewer wasted calls than this are a slip, and a shorter stop is a pause. */
+const TELLING = { calls: 3, stopMs: 10 * 60_000 };
+
+/** Whether a roadblock made a difference to the work. A call that was refused without a word may have been a mere pause. */
+export function matters({ kind, text, count, wastedCalls = count, lostMs }: EpisodeFriction): boolean {
+  if (lostMs !== undefined) return lostMs >= TELLING.stopMs;
+  if (kind === 'rejection') return !/^The user refused a call of `[^`]*`$/.test(text);
+  return kind === 'failure' ? wastedCalls >= TELLING.calls : kind !== undefined;
+}
+
 /** The agent went round in circles, and nothing was seen to get it out. */
 export function isStuck({ kind, resolution }: EpisodeFriction): boolean {
   return kind === 'wedge' && !resolution;

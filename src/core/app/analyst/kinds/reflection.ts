@@ -10,8 +10,8 @@ import { readSession, saveSession, withEpisodeLock } from '../../reflections/ses
 import type { Kind } from '../kind';
 import { consult, whyUnused } from '../send';
 
-/** One episode seldom needs more, and a default day's budget then covers a dozen. */
-const USUAL_TOKENS = 6000;
+/** One episode seldom needs more, and a default day's budget then covers several. */
+const USUAL_TOKENS = 10_000;
 
 /** The judgement, the questions and the dead ends of one episode. */
 export const REFLECTION: Kind<ReflectionKey> = {
@@ -23,8 +23,7 @@ export const REFLECTION: Kind<ReflectionKey> = {
     if (subject === undefined) throw new ForgeError('not_found', `${project.name} has no episode yet. Scan it first.`);
     const episode = requireEpisode(project, subject);
     const conversations = conversationsOf(project, episode);
-    const events = conversations.flatMap((conversation) => conversation.events);
-    const key = reflectionEvidence((await readByRules(project, episode)).session, events, tokens ? room : USUAL_TOKENS);
+    const key = reflectionEvidence((await readByRules(project, episode)).session, conversations, tokens ? room : USUAL_TOKENS);
     const refs = conversations.map(({ id }) => eventRef(id, ''));
     return { evidence: key.evidence, key: { ...key, refs }, subject: episode.id };
   },
