@@ -33,7 +33,8 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
     send({ type: 'draft', draft: next });
   };
   const answer = (id: string, changes: Answer): void => {
-    const { means } = questions.find((each) => each.id === id)?.options.find(({ label }) => label === changes.choice) ?? {};
+    const { means } =
+      questions.find((each) => each.id === id)?.options.find(({ label }) => label === changes.choice) ?? {};
     change({
       answers: { ...draft.answers, [id]: { ...draft.answers?.[id], ...changes } },
       // The person knows better than the rules what kind of trouble it was.
@@ -115,14 +116,16 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
           <Prose text={analyst.note} />
         </p>
       )}
-      {questions.filter(({ id }) => id !== 'notes').map((question) => (
-        <Ask
-          key={question.id}
-          question={question}
-          answer={draft.answers?.[question.id] ?? {}}
-          onChange={(changes) => answer(question.id, changes)}
-        />
-      ))}
+      {questions
+        .filter(({ id }) => id !== 'notes')
+        .map((question) => (
+          <Ask
+            key={question.id}
+            question={question}
+            answer={draft.answers?.[question.id] ?? {}}
+            onChange={(changes) => answer(question.id, changes)}
+          />
+        ))}
       {answered.length > 0 && (
         <details>
           <summary>{count(answered.length, 'earlier answer')}, kept and not asked again</summary>

@@ -53,7 +53,7 @@ export function isInterpreter(program: string): boolean {
 /** Whether a word names a program, and is no verb with which an instruction might start. */
 export function isKnownProgram(word: string): boolean {
   const isTool = [TOOLS, SERVICES, CONTAINERS, ENVIRONMENTS].some((each) => each.has(word)) || isInterpreter(word);
-  return isTool || argumentsOf(`${word} `) !== undefined && word !== 'find';
+  return isTool || (argumentsOf(`${word} `) !== undefined && word !== 'find');
 }
 
 /** It talks to a service, so that even what it looks up is no look at the checkout. */

@@ -57,8 +57,22 @@ export { CHECKS_SCRIPT, fixturesPathOf, isThinWrapper, scriptableChecks } from '
 export { readProtocol } from './skills/forge/protocol';
 export { findOverlap } from './skills/forge/similar';
 export { isRoutine, readStep, readWrittenStep, type Step } from './skills/forge/steps';
-export { STOCK_EXCEPTION, listOf, quotedPhrases, renderSkill, renderStepList, summaryOf } from './skills/forge/template';
-export { SkillVerdict, WRITING_FORM, WritingKey, checkSkillTexts, type ShownJob, type SkillText } from './skills/forge/written';
+export {
+  STOCK_EXCEPTION,
+  listOf,
+  quotedPhrases,
+  renderSkill,
+  renderStepList,
+  summaryOf,
+} from './skills/forge/template';
+export {
+  SkillVerdict,
+  WRITING_FORM,
+  WritingKey,
+  checkSkillTexts,
+  type ShownJob,
+  type SkillText,
+} from './skills/forge/written';
 export {
   FreeText,
   GAP_FILE,

@@ -123,7 +123,11 @@ export function reflectionEvidence(
     ...account.roadblocks.map((each) => `Roadblock: ${screened(describeRoadblock(each))}`),
     ...account.repeats.map(({ text }) => `Seen: ${text}`),
   ];
-  const head = fitting(facts.map((fact) => clip(oneLine(fact), 700)), String, conversations.length > 0 ? room / 3 : room);
+  const head = fitting(
+    facts.map((fact) => clip(oneLine(fact), 700)),
+    String,
+    conversations.length > 0 ? room / 3 : room,
+  );
   const course = conversations.flatMap(({ events, root, startedAt }, index) => [
     { text: `Conversation ${index + 1}, on ${day(startedAt)}:`, weight: Infinity },
     ...courseOf(events, root, hasPurpose),
@@ -143,8 +147,18 @@ function hasPurpose(call: CallEvent): boolean {
 export function checkRefinements(checking: Checking, key: ReflectionKey): Finding[] {
   const { evidence, refs } = key;
   const { done, worked } = deedsIn(evidence);
-  const grounds = groundsIn({ done: `${done}\n${/^Shipped: .*/m.exec(evidence)?.[0] ?? ''}`, printed: evidence, worked });
-  const finding = (change: string, text: string, value: Refinement): Finding => ({ change, text, before: [], refs, value });
+  const grounds = groundsIn({
+    done: `${done}\n${/^Shipped: .*/m.exec(evidence)?.[0] ?? ''}`,
+    printed: evidence,
+    worked,
+  });
+  const finding = (change: string, text: string, value: Refinement): Finding => ({
+    change,
+    text,
+    before: [],
+    refs,
+    value,
+  });
   const told = (text: string, quoted: string): string => {
     requireQuotation(quoted, evidence);
     requireDescriptive(text, grounds);
@@ -152,7 +166,9 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
   };
   const points = (field: 'wentWrong' | 'worked', change: string, most: number): Finding[] => {
     const before = checking.refused.length;
-    const texts = checking.passing(checking.items(field, Point), (point) => told(point.text, point.quote)).slice(0, most);
+    const texts = checking
+      .passing(checking.items(field, Point), (point) => told(point.text, point.quote))
+      .slice(0, most);
     // An empty list says that there was nothing, which a list of refused points does not.
     const isAnswer = texts.length > 0 || (checking.has(field) && checking.refused.length === before);
     return isAnswer ? [finding(change, texts.join(' ') || 'Nothing of note.', { [field]: texts })] : [];

@@ -124,7 +124,10 @@ function intentQuestion({ shipped, files, divergences }: Account): Question {
       { label: 'minor divergence', description: 'close, with small differences' },
       { label: 'scope drift', description: 'it went somewhere else', means: 'scope-creep' },
     ],
-    inferred: divergence && { answer: divergence.kind === 'extra' ? 'scope drift' : 'minor divergence', citation: divergence.text },
+    inferred: divergence && {
+      answer: divergence.kind === 'extra' ? 'scope drift' : 'minor divergence',
+      citation: divergence.text,
+    },
   };
 }
 

@@ -76,7 +76,9 @@ export function themeDrafts({ session, lessons, draft, judgement, spoken }: Conc
   const drafts: ThemeDraft[] = [];
   const { brain, category } = lessonHome(draft, judgement, session);
   const stated = oneLine(judgement.lesson);
-  const isKnown = lessons.some((lesson) => isAdvisable(lesson) && jaccard(terms(lesson.rule), terms(stated)) >= RESTATES);
+  const isKnown = lessons.some(
+    (lesson) => isAdvisable(lesson) && jaccard(terms(lesson.rule), terms(stated)) >= RESTATES,
+  );
   if (brain !== 'none' && stated && (draft.brain || !isKnown)) {
     drafts.push({
       brain,

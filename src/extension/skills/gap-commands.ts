@@ -61,7 +61,9 @@ export async function forgeSkill(forge: Forge, argument: unknown): Promise<void>
   }
   const interview = new Interview(`Forge ${gap.name}`);
   if (lacks('text')) {
-    gap = await forge.withProgress(`Writing ${gap.name}`, (work) => forge.change('writeGap', gapId, { ...work, folder }));
+    gap = await forge.withProgress(`Writing ${gap.name}`, (work) =>
+      forge.change('writeGap', gapId, { ...work, folder }),
+    );
     if (gap.note) void showMessage('warning', gap.note);
   }
   const named = lacks('text') ? await interview.askPurpose(gap.example && `Asked for as "${gap.example}"`) : undefined;

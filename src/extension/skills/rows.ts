@@ -90,7 +90,9 @@ function gapRow(assessed: AssessedGap): Row {
       count(gap.times_encountered, 'encounter'),
       ...(gap.recorded_by === 'agent' ? ['from an agent'] : []),
     ].join(' · '),
-    tooltip: [gap.description, ...gap.phrases.slice(0, 3).map((phrase) => `"${phrase}"`), verdictOf(assessed)].filter(Boolean).join('\n'),
+    tooltip: [gap.description, ...gap.phrases.slice(0, 3).map((phrase) => `"${phrase}"`), verdictOf(assessed)]
+      .filter(Boolean)
+      .join('\n'),
     icon: !open ? 'circle-slash' : isReady ? 'lightbulb' : 'circle-large-outline',
     context: open ? 'forge.openGap' : undefined,
     subject: gap.id,

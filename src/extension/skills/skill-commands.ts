@@ -44,7 +44,8 @@ export async function levelUpSkill(forge: Forge, argument: unknown): Promise<voi
     placeHolder: 'For a pre-release, publish with `--tag next`.',
   });
   const phrases = await interview.askPhrases();
-  const way = phrases.length > 0 ? await interview.choose(`What should the agent do on "${phrases[0]}"?`, WAYS) : undefined;
+  const way =
+    phrases.length > 0 ? await interview.choose(`What should the agent do on "${phrases[0]}"?`, WAYS) : undefined;
   const { withUsualSteps } = way ?? {};
   const request = { skill, capability, guidance, phrases, withUsualSteps, origin: await interview.ask(ORIGIN) };
   const { id } = await forge.change('requestLevelUp', request, { folder });

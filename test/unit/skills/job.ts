@@ -24,10 +24,18 @@ export const WRITTEN = {
     { name: 'reply', meaning: 'What was changed.' },
   ],
   steps: [
-    { title: 'Fetch the comments', commands: ['gh api repos/shop/till/pulls/{pr}/comments --paginate'], why: 'They come in pages.' },
+    {
+      title: 'Fetch the comments',
+      commands: ['gh api repos/shop/till/pulls/{pr}/comments --paginate'],
+      why: 'They come in pages.',
+    },
     { title: 'Fix what is valid', commands: [], why: 'Check each comment against the code first.' },
     { title: 'Push', commands: ['git push -u origin {branch}'], why: 'The reviewer reads the pushed commit.' },
-    { title: 'Reply', commands: ['gh pr comment {pr} --body "{reply}"'], why: 'Say what was changed, and what was not.' },
+    {
+      title: 'Reply',
+      commands: ['gh pr comment {pr} --body "{reply}"'],
+      why: 'Say what was changed, and what was not.',
+    },
   ],
   pitfalls: [{ text: 'Do not use `gh pr view --threads`, which does not exist.', quote: 'unknown flag: --threads' }],
   notFor: ['The user wants a review of the code, and has no comments yet.'],

@@ -13,11 +13,13 @@ import { conversation, shell } from '../../support/events';
 import { WRITTEN, doJob, jobProject } from './job';
 
 const jobsOf = (project) => readLessons(project.open()).filter(isJob);
-const standings = (project) => readProposals(project.open()).map(({ title, status, reason }) => [title, status, reason]);
+const standings = (project) =>
+  readProposals(project.open()).map(({ title, status, reason }) => [title, status, reason]);
 
 async function asked(play = undefined) {
   const project = jobProject();
-  for (const number of [1, 2, 3]) play ? play(project.converse(number), number).save(project.folder) : project.askForJob(number);
+  for (const number of [1, 2, 3])
+    play ? play(project.converse(number), number).save(project.folder) : project.askForJob(number);
   await project.rescan();
   return project;
 }
@@ -39,13 +41,24 @@ test('a job is found by its requests, with commands that worked and the words th
 
 const NO_JOBS = {
   'checking and committing': (talk, number) =>
-    talk.prompt('commit this').shell('make lint').shell('make test').shell(`git commit -m "Step ${number}"`).shell('git push'),
+    talk
+      .prompt('commit this')
+      .shell('make lint')
+      .shell('make test')
+      .shell(`git commit -m "Step ${number}"`)
+      .shell('git push'),
   'commands that follow unlike requests': (talk, number) =>
-    talk.prompt(['Speed up the till', 'Translate the receipts', 'Rename the basket'][number - 1]).shell('make seed').shell('make report'),
+    talk
+      .prompt(['Speed up the till', 'Translate the receipts', 'Rename the basket'][number - 1])
+      .shell('make seed')
+      .shell('make report'),
   'what a skill is loaded for': (talk, number) =>
     doJob(talk, number, (each) => each.call('Skill', { skill: 'reviews' }, 'Launching skill: reviews')),
   'what never works': (talk) =>
-    talk.prompt('deploy to staging').shell('helm upgrade till', 'Error: no cluster', 1).shell('kubectl rollout status', 'error: no cluster', 1),
+    talk
+      .prompt('deploy to staging')
+      .shell('helm upgrade till', 'Error: no cluster', 1)
+      .shell('kubectl rollout status', 'error: no cluster', 1),
 };
 for (const [what, play] of Object.entries(NO_JOBS)) {
   test(`${what} is no job`, async () => assert.deepEqual(jobsOf(await asked(play)), []));
@@ -65,16 +78,25 @@ test('a job that the instructions or a skill already give has no gap', async () 
 test('the dossier shows how the job was done, and its answer is the whole text of the skill', async () => {
   const project = await asked();
   const dossier = await project.dossier();
-  assert.match(dossier, /^User: Please address the review comments\nFailed: gh pr view 10 --threads => unknown flag: --threads$/m);
+  assert.match(
+    dossier,
+    /^User: Please address the review comments\nFailed: gh pr view 10 --threads => unknown flag: --threads$/m,
+  );
   assert.deepEqual((await project.answer({ skills: [WRITTEN] })).refused, []);
   const text = readProposals(project.open())[0].changes[0].after;
   assert.equal(
     headerOf(text).description,
     `${WRITTEN.purpose} Use whenever the user asks to address the comments on a pull request, as in "address the review comments".`,
   );
-  assert.match(text, /### Step 1: Fetch the comments\n\n```sh\ngh api \S+\{pr\}\/comments --paginate\n```\n\nThey come in pages\.\n/);
+  assert.match(
+    text,
+    /### Step 1: Fetch the comments\n\n```sh\ngh api \S+\{pr\}\/comments --paginate\n```\n\nThey come in pages\.\n/,
+  );
   assert.match(text, /### Step 2: Fix what is valid\n\nCheck each comment against the code first\.\n/);
-  assert.match(text, /## When NOT to use\n\n- The user wants a review of the code[^]*- `\{pr\}`: The number[^]*## Known Pitfalls\n\n- Do not use/);
+  assert.match(
+    text,
+    /## When NOT to use\n\n- The user wants a review of the code[^]*- `\{pr\}`: The number[^]*## Known Pitfalls\n\n- Do not use/,
+  );
   assert.match(await project.dossier(), /There are none: nothing has come up/);
   await project.rescan();
   assert.deepEqual(standings(project), [['New skill: address-review-comments', 'pending', null]]);
@@ -82,9 +104,13 @@ test('the dossier shows how the job was done, and its answer is the whole text o
 
 test('a step that never worked or a routine costs the skill, and an invented phrase or pitfall only itself', async () => {
   const project = await asked();
-  const reasons = async (fields) => (await project.answer({ skills: [{ ...WRITTEN, ...fields }] })).refused.map(({ reason }) => reason).join();
+  const reasons = async (fields) =>
+    (await project.answer({ skills: [{ ...WRITTEN, ...fields }] })).refused.map(({ reason }) => reason).join();
   const withCommand = (command) => ({ steps: [WRITTEN.steps[0], { ...WRITTEN.steps[2], commands: [command] }] });
-  assert.match(await reasons(withCommand('git push -u {branch}')), /`git push -u \{branch\}` is no command that worked/);
+  assert.match(
+    await reasons(withCommand('git push -u {branch}')),
+    /`git push -u \{branch\}` is no command that worked/,
+  );
   assert.match(await reasons(withCommand('gh pr view {pr} --threads')), /is no command that worked/);
   assert.match(await reasons({ steps: WRITTEN.steps.slice(1, 3) }), /Checking and committing alone is no skill/);
   assert.match(await reasons({ phrases: ['a branch is pushed'] }), /None of the phrases/);
@@ -92,7 +118,10 @@ test('a step that never worked or a routine costs the skill, and an invented phr
   assert.deepEqual(standings(project), []);
 
   const pitfalls = [{ text: 'Run `npx reviewbot` first.', quote: 'unknown flag: --threads' }];
-  assert.match(await reasons({ phrases: [...WRITTEN.phrases, 'before a push'], pitfalls }), /not in what people typed.*never worked/);
+  assert.match(
+    await reasons({ phrases: [...WRITTEN.phrases, 'before a push'], pitfalls }),
+    /not in what people typed.*never worked/,
+  );
   assert.doesNotMatch(readProposals(project.open())[0].changes[0].after, /before a push|reviewbot/);
 });
 
@@ -115,17 +144,46 @@ test('with no model, a person names the job and gets its commands to word', asyn
   const named = { name: 'answer-reviews', purpose: 'Answer the review of a pull request' };
   const { status, author, changes } = await forgeGap(project.context(), { gapId: 'gap-001', named });
   assert.deepEqual([status, author], ['pending', 'person']);
-  assert.match(headerOf(changes[0].after).description, /^Answers the review of a pull request\. Use whenever the user asks to answer the review of a pull request, as in "/);
+  assert.match(
+    headerOf(changes[0].after).description,
+    /^Answers the review of a pull request\. Use whenever the user asks to answer the review of a pull request, as in "/,
+  );
   assert.match(changes[0].after, /```sh\ngit push -u origin \{branch\}\n```/);
   await project.rescan();
   assert.deepEqual(standings(project), [['New skill: answer-reviews', 'pending', null]]);
 });
 
 test('a step is proven only by a command with the same words in the same places', () => {
-  const ran = ['git push -u origin fix/a', 'git add a.py b.py', 'cd web && npm run seed', "gh api graphql -f query='{\n  pull(number: 7) {id}\n}'"];
-  const worked = workedCommands([conversation(0, ran.map((command) => shell(command)))], []);
+  const ran = [
+    'git push -u origin fix/a',
+    'git add a.py b.py',
+    'cd web && npm run seed',
+    "gh api graphql -f query='{\n  pull(number: 7) {id}\n}'",
+  ];
+  const worked = workedCommands(
+    [
+      conversation(
+        0,
+        ran.map((command) => shell(command)),
+      ),
+    ],
+    [],
+  );
   const isProven = (line) => firstUnproven(line, ['branch', 'files', 'file', 'n'], worked) === undefined;
-  const proven = ['git push -u origin {branch}', 'git add {files}', '(cd web && npm run seed)', "gh api graphql -f query='{ pull(number: {n}) {id} }'"];
-  const unproven = ['git push -u {branch}', 'git push {branch} origin {branch}', 'git add {file}', 'npm run seed', 'git add {other}', '{file} push -u origin x', 'git add {files} && rm {files}'];
+  const proven = [
+    'git push -u origin {branch}',
+    'git add {files}',
+    '(cd web && npm run seed)',
+    "gh api graphql -f query='{ pull(number: {n}) {id} }'",
+  ];
+  const unproven = [
+    'git push -u {branch}',
+    'git push {branch} origin {branch}',
+    'git add {file}',
+    'npm run seed',
+    'git add {other}',
+    '{file} push -u origin x',
+    'git add {files} && rm {files}',
+  ];
   assert.deepEqual([proven.filter(isProven), unproven.filter(isProven)], [proven, []]);
 });

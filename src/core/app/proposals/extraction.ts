@@ -19,7 +19,9 @@ export async function proposeExtraction(
   const { lesson } = candidate;
   if (!candidate.warranted || !lesson) return undefined;
   const inputs = inputsOf(project);
-  const standing = inputs.proposals.find((other) => other.status !== 'dropped' && coversPattern(other, candidate, inputs));
+  const standing = inputs.proposals.find(
+    (other) => other.status !== 'dropped' && coversPattern(other, candidate, inputs),
+  );
   const [proposal] = standing
     ? [standing]
     : await submitProposals(project, [ON_REQUEST.extraction(inputs, { ...candidate, lesson }) ?? []].flat());

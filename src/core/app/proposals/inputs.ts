@@ -80,7 +80,9 @@ export function inputsOf(project: Project): Inputs {
         inputs.skills,
         threshold,
         standing && { ...standing, confidences: readConfidences(store) },
-        readAnswered(store, 'skill', SkillVerdict.partial()).flatMap(({ value: { gapId, ...rest } }) => (gapId ? { gapId, ...rest } : [])),
+        readAnswered(store, 'skill', SkillVerdict.partial()).flatMap(({ value: { gapId, ...rest } }) =>
+          gapId ? { gapId, ...rest } : [],
+        ),
       );
     },
     gapRegistry: () => ({

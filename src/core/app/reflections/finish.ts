@@ -149,7 +149,10 @@ async function writeEverything(
     const earlier = readRetrospectives(project).find(({ episodeId }) => episodeId === episode.id);
     const chosen = earlier?.name ?? retrospectiveName(store, account, files.names);
     const inferred = automatic && (earlier?.inferred ?? true);
-    files.write(chosen, renderRetrospective(composeRetrospective(chosen, session, judgement, { inferred, notes: said, worthy })));
+    files.write(
+      chosen,
+      renderRetrospective(composeRetrospective(chosen, session, judgement, { inferred, notes: said, worthy })),
+    );
     saveMark(project, episode.id, 'reflected.json', extentsRead(account));
     updatePatterns(project, lessons);
     return chosen;

@@ -2,7 +2,15 @@
 import { fitting, type Checking, type Finding } from '../../analyst';
 import { ForgeError, clip, count, oneLine, remember, unique } from '../../base';
 import { readProposals } from '../../formats';
-import { checkSkillTexts, readSkills, readStep, type AssessedGap, type Gap, type ShownJob, type WritingKey } from '../../guidance';
+import {
+  checkSkillTexts,
+  readSkills,
+  readStep,
+  type AssessedGap,
+  type Gap,
+  type ShownJob,
+  type WritingKey,
+} from '../../guidance';
 import { conversationOf, findLesson, guidanceFor, isJob, isOpen, jobEvidence, workedCommands } from '../../learn';
 import { loadConversation } from '../../observe';
 import { READY_GAPS, admitted, isWaiting } from '../../proposals';
@@ -23,12 +31,20 @@ const GUIDANCE_SHARE = 0.15;
  * The gap that `subject` names, by its id, name or lesson. Without one, the gaps that lack nothing but a text and
  * that no answer has seen, most met first. `only` keeps to one id among those.
  */
-export function gapsToWrite(project: Project, subject: string | undefined, shown: ReadonlySet<string>, only?: string): Gap[] {
+export function gapsToWrite(
+  project: Project,
+  subject: string | undefined,
+  shown: ReadonlySet<string>,
+  only?: string,
+): Gap[] {
   const { assessedGaps, lessons } = inputsOf(project);
-  const lacks = ({ unmet }: AssessedGap): string[] => unmet.flatMap((each) => (each.criterion === 'text' ? [] : each.reason));
+  const lacks = ({ unmet }: AssessedGap): string[] =>
+    unmet.flatMap((each) => (each.criterion === 'text' ? [] : each.reason));
   const hasEvidence = ({ recorded_by, mined_from, steps }: Gap): boolean => {
     const lesson = findLesson(lessons, mined_from ?? '');
-    return lesson && isJob(lesson) ? isOpen(lesson) : recorded_by !== 'forge' || (mined_from?.startsWith('missing:') === true && steps.length > 0);
+    return lesson && isJob(lesson)
+      ? isOpen(lesson)
+      : recorded_by !== 'forge' || (mined_from?.startsWith('missing:') === true && steps.length > 0);
   };
   if (subject === undefined) {
     return assessedGaps
@@ -44,7 +60,11 @@ export function gapsToWrite(project: Project, subject: string | undefined, shown
   return [named.gap];
 }
 
-export function gatherWriting(project: Project, waiting: readonly Gap[], room: number): Gathered<WritingKey> | undefined {
+export function gatherWriting(
+  project: Project,
+  waiting: readonly Gap[],
+  room: number,
+): Gathered<WritingKey> | undefined {
   if (waiting.length === 0) return undefined;
   const { lessons, skills } = inputsOf(project);
   const forJobs = room * (1 - GUIDANCE_SHARE);
@@ -56,7 +76,13 @@ export function gatherWriting(project: Project, waiting: readonly Gap[], room: n
     const { id: gapId, name } = gap;
     return lesson && isJob(lesson)
       ? { gapId, name, steps: [], ...jobEvidence(lesson, lessons, load, each) }
-      : { gapId, name, steps: gap.steps.map((step) => readStep(step).text), refs: [], text: recordedEvidence(gap, each) };
+      : {
+          gapId,
+          name,
+          steps: gap.steps.map((step) => readStep(step).text),
+          refs: [],
+          text: recordedEvidence(gap, each),
+        };
   });
   const listed = skills
     .filter(({ scope }) => scope === 'project')
@@ -67,7 +93,10 @@ export function gatherWriting(project: Project, waiting: readonly Gap[], room: n
     guidanceFor(instructionsOf(project), topics, (room * GUIDANCE_SHARE * 2) / 3 - 20),
   ].join('\n');
   return {
-    evidence: [...jobs.map(({ text }, index) => `J${index + 1}\n${text}`), `The project's guidance:\n${guidance.trim() || 'none'}`].join('\n\n'),
+    evidence: [
+      ...jobs.map(({ text }, index) => `J${index + 1}\n${text}`),
+      `The project's guidance:\n${guidance.trim() || 'none'}`,
+    ].join('\n\n'),
     key: { jobs: Object.fromEntries(jobs.map((job, index) => [`J${index + 1}`, job])), guidance },
     shown: gaps.map(markOf),
   };
@@ -105,7 +134,10 @@ function markOf({ id, times_encountered }: Gap): string {
   return `${id} ${Math.floor(Math.log2(times_encountered))}`;
 }
 
-function recordedEvidence({ name, description, times_encountered, phrases, steps, encounter_log }: Gap, room: number): string {
+function recordedEvidence(
+  { name, description, times_encountered, phrases, steps, encounter_log }: Gap,
+  room: number,
+): string {
   const lines = [
     `Recorded ${count(times_encountered, 'time')} as ${name}: ${description ?? ''}`,
     ...phrases.map((phrase) => `User: ${phrase}`),

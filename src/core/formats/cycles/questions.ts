@@ -17,8 +17,12 @@ function renderQuestions({ questions, answered }: Session, automatic: boolean): 
     [
       `## ${index + 1}. ${header}`,
       inlineText(question),
-      options.map(({ label, description }) => `- ${[label, description].filter(Boolean).map(inlineText).join(' — ')}`).join('\n'),
-      automatic && inferred ? `**Inferred answer:** ${inlineText(inferred.answer)} — ${inlineText(inferred.citation)}` : '',
+      options
+        .map(({ label, description }) => `- ${[label, description].filter(Boolean).map(inlineText).join(' — ')}`)
+        .join('\n'),
+      automatic && inferred
+        ? `**Inferred answer:** ${inlineText(inferred.answer)} — ${inlineText(inferred.citation)}`
+        : '',
     ].filter(Boolean),
   );
   return `${blocks.flat().join('\n\n')}\n`;

@@ -11,7 +11,11 @@ import {
 const NO_FEEDBACK = '_(no feedback supplied this cycle)_';
 
 /** The three sections of `retro.md`. */
-export function renderRetro({ account, known, analyst, story }: Session, judgement: Judgement, feedback: Feedback): string {
+export function renderRetro(
+  { account, known, analyst, story }: Session,
+  judgement: Judgement,
+  feedback: Feedback,
+): string {
   const part = (heading: string, items: readonly CitedText[]): string[] => [
     `### ${heading}`,
     items.map(({ text }) => `- ${inlineText(text)}`).join('\n') || '_(none observed)_',
@@ -23,7 +27,11 @@ export function renderRetro({ account, known, analyst, story }: Session, judgeme
     ...part('Repeated actions', account.repeats),
     ...part('Roadblocks', lines(...account.roadblocks.map(describeRoadblock))),
     ...part('Intent and delivery', [
-      ...lines(`Stated: ${story?.planned ?? account.intent.text}`, `Shipped: ${account.shipped.text}`, story?.actual ?? ''),
+      ...lines(
+        `Stated: ${story?.planned ?? account.intent.text}`,
+        `Shipped: ${account.shipped.text}`,
+        story?.actual ?? '',
+      ),
       ...account.divergences,
       ...(account.verdict ? [account.verdict] : []),
     ]),

@@ -130,7 +130,9 @@ export function renderRetrospective(retrospective: Retrospective): string {
     ...list(worked.slice(0, MAX_WORKED)),
     '',
     '## What Went Wrong',
-    ...list(wentWrong.slice(0, MAX_WENT_WRONG - Number(Boolean(notes)) - Number(Boolean(notes && retrospective.isUnread)))),
+    ...list(
+      wentWrong.slice(0, MAX_WENT_WRONG - Number(Boolean(notes)) - Number(Boolean(notes && retrospective.isUnread))),
+    ),
     '',
     '## Lesson Learned',
     escapeBlocks(inlineText(lesson)) || NOTHING,

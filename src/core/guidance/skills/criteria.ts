@@ -35,7 +35,8 @@ export interface CurriculumStanding {
 }
 
 const MIN_STEPS = 2;
-const UNWRITTEN = 'Forge knows the requests and the commands. You, or a model by way of the `skill` dossier, must write it.';
+const UNWRITTEN =
+  'Forge knows the requests and the commands. You, or a model by way of the `skill` dossier, must write it.';
 
 /** Every gap with the forge criteria that it fails. `threshold` is the number of encounters that one needs. */
 export function assessGaps(
@@ -55,7 +56,11 @@ export function assessGaps(
       return { gap, steps, overlap: { missing: steps, related: [] }, unmet: [{ criterion: 'open', reason }] };
     }
     const others = skills.filter((skill) => skill.name !== gap.related_skill || skill.name === gap.name);
-    const overlap = findOverlap(others, { name: written?.name ?? validName(gap.name), purpose: written?.purpose ?? gap.description ?? '', steps });
+    const overlap = findOverlap(others, {
+      name: written?.name ?? validName(gap.name),
+      purpose: written?.purpose ?? gap.description ?? '',
+      steps,
+    });
     const levelsUp = overlap.same?.scope === 'project' && overlap.missing.length > 0 ? overlap.same : undefined;
     const measured = standing?.confidences.get(gap.category ?? '') ?? standing?.competence;
     const value = gap.estimated_value;

@@ -83,7 +83,9 @@ function withEntry(text: string, path: string, capability: string, entry: Entry)
   const signpost = `When ${inlineText(entry.trigger)}, ${route}.`;
   const [activation, guard] = [/^#+ Activation/i, /^#+ Context Guard/i].map((title) => locateSection(lines, title));
   const opening = proseLines(lines, bodyLine).find((each) => each.text.trim() !== '');
-  const rows = guard ? proseLines(lines.slice(0, guard.end - 1), guard.line).filter((each) => /^\s*\|/.test(each.text)) : [];
+  const rows = guard
+    ? proseLines(lines.slice(0, guard.end - 1), guard.line).filter((each) => /^\s*\|/.test(each.text))
+    : [];
   const dormant = rows.find((row) => /dormant/i.test(row.text));
   const columns = (rows[0]?.text.match(/(?<!\\)\|/g)?.length ?? 3) - 1;
   const row = activeRow(entry.trigger) + ' |'.repeat(Math.max(0, columns - 2));

@@ -14,7 +14,8 @@ export interface CourseLine {
 const WEIGHTS = { said: 9, trouble: 7, conclusion: 6, telling: 5, edit: 3, command: 2, aside: 1, glance: 0 };
 const LONGEST = { said: 700, conclusion: 600, command: 600, aside: 200, error: 240 };
 /** A message or a file written on the spot says nothing of how a command is used. */
-const WRITTEN_OUT = /"\$\(cat <<-?['"]?(\w+)['"]?\n[^]*?(?:\n\s*\1\s*\)"|$)|(?<=<<-?['"]?(\w+)['"]?.*)\n[^]*?(?:\n\2(?=\n|$)|$)/g;
+const WRITTEN_OUT =
+  /"\$\(cat <<-?['"]?(\w+)['"]?\n[^]*?(?:\n\s*\1\s*\)"|$)|(?<=<<-?['"]?(\w+)['"]?.*)\n[^]*?(?:\n\2(?=\n|$)|$)/g;
 
 /** A line for each event that says something. `isTelling` picks the calls that matter most here. */
 export function courseOf(
@@ -70,7 +71,8 @@ function callLine(call: CallEvent, root: string | undefined, isTelling: boolean)
     const error = unique(annotation.causes.slice(0, 2).map(({ line }) => line)).join(' ⏎ ');
     return { text: `Failed: ${shown} => ${shortened(screened(error), LONGEST.error)}`, weight: WEIGHTS.trouble };
   }
-  if (isFileEdit(call)) return { text: `Edited: ${shortened(call.paths.join(', '), LONGEST.aside)}`, weight: WEIGHTS.edit };
+  if (isFileEdit(call))
+    return { text: `Edited: ${shortened(call.paths.join(', '), LONGEST.aside)}`, weight: WEIGHTS.edit };
   if (call.action !== 'shell' || annotation.outcome !== 'passed') return undefined;
   return { text: `Ran: ${shown}`, weight: WEIGHTS[isTelling ? 'telling' : isGlance(call) ? 'glance' : 'command'] };
 }

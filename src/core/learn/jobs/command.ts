@@ -33,8 +33,11 @@ function generalised({ key, lead, args }: Done, isSettled: (word: string) => boo
     if (/^[0-9a-f]{7,40}$/.test(word)) return '{commit}';
     if (/^v?\d+\.\d+\.\d/.test(word)) return '{version}';
     const isBranch = /^--(?:head|branch)$/.test(option) || (TAKES_BRANCH.test(key) && /[/_-]/.test(word));
-    if (isBranch) return `${/^(?:origin|upstream)\//.exec(word)?.[0] ?? ''}{${(branches += 1) > 1 ? 'base' : 'branch'}}`;
-    return /^[\w.@/-]*(?:\/[\w.-]*|\.[a-z]+)$/.test(word) && !/^--?[a-zA-Z]/.test(option) && !/ api /.test(key) ? '{files}' : word;
+    if (isBranch)
+      return `${/^(?:origin|upstream)\//.exec(word)?.[0] ?? ''}{${(branches += 1) > 1 ? 'base' : 'branch'}}`;
+    return /^[\w.@/-]*(?:\/[\w.-]*|\.[a-z]+)$/.test(word) && !/^--?[a-zA-Z]/.test(option) && !/ api /.test(key)
+      ? '{files}'
+      : word;
   });
   return [lead, ...parts.filter((word, index) => word !== '{files}' || parts[index - 1] !== word)].join(' ');
 }

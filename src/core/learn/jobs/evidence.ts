@@ -30,7 +30,9 @@ export function jobEvidence(
   room: number,
 ): { text: string; refs: string[] } {
   const performances = performancesOf(job, load);
-  const usual = new Set((job.steps ?? []).flatMap((step) => parseCommand(step).map((each) => jobStepOf(each)?.join(' '))));
+  const usual = new Set(
+    (job.steps ?? []).flatMap((step) => parseCommand(step).map((each) => jobStepOf(each)?.join(' '))),
+  );
   const keysOf = (call: CallEvent): string[] => commandsOf(call).flatMap((each) => jobStepOf(each)?.join(' ') ?? []);
   const callsOf = ({ stretches }: Performance): CallEvent[] =>
     stretches.flatMap(({ events }) => events.filter((event) => event.type === 'call'));
@@ -43,7 +45,9 @@ export function jobEvidence(
     .filter(({ kind, sightings }) => kind === 'landmine' && sightings.some(({ eventId }) => met.has(eventId)))
     .slice(0, MOST_PITFALLS)
     .map(({ rule, occurrences }) => `Landmine (${count(occurrences, 'conversation')}): ${rule}`);
-  const requests = unique(performances.map(({ stretches }) => `User: ${shortened(stretches[0]?.prompt.text ?? '', 200)}`));
+  const requests = unique(
+    performances.map(({ stretches }) => `User: ${shortened(stretches[0]?.prompt.text ?? '', 200)}`),
+  );
   const head = [
     `Asked for in ${count(job.occurrences, 'conversation')}:`,
     ...fitting([...requests, ...pitfalls], String, room / 4),
@@ -58,9 +62,18 @@ export function jobEvidence(
     const events = stretches.flatMap(({ prompt, events: done }) => [prompt, ...done]);
     const lines = courseOf(events, conversation.root, (call) => keysOf(call).length > 0);
     // The job itself counts for more than what came after it.
-    const own = courseOf(events.slice(0, (stretches[0]?.events.length ?? 0) + 1), conversation.root, () => false).length;
-    const weighed = lines.map((line, at) => (at < own || line.text.startsWith('User') ? line : { ...line, weight: line.weight - 1.5 }));
-    return [`Time ${index + 1} (${conversation.startedAt.slice(0, 10)}):`, ...fitCourse(weighed, left / shown.length - 10)];
+    const own = courseOf(
+      events.slice(0, (stretches[0]?.events.length ?? 0) + 1),
+      conversation.root,
+      () => false,
+    ).length;
+    const weighed = lines.map((line, at) =>
+      at < own || line.text.startsWith('User') ? line : { ...line, weight: line.weight - 1.5 },
+    );
+    return [
+      `Time ${index + 1} (${conversation.startedAt.slice(0, 10)}):`,
+      ...fitCourse(weighed, left / shown.length - 10),
+    ];
   });
   return {
     text: [...head, ...courses].join('\n'),

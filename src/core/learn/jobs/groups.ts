@@ -37,7 +37,8 @@ export function groupRequests(all: readonly Asked[]): Job[] {
       const elsewhere = ((uses.get(key) ?? 0) - times + 1) / (all.length - members.length + UNSEEN);
       const share = times / members.length;
       const spread = countConversations(members.filter((each) => keysOf(each).includes(key)));
-      const isMark = !isRoutineCommand(key) && share >= USUAL && share >= elsewhere * LIFT && spread >= MIN_CONVERSATIONS;
+      const isMark =
+        !isRoutineCommand(key) && share >= USUAL && share >= elsewhere * LIFT && spread >= MIN_CONVERSATIONS;
       return isMark ? { key, weight: spread * share * Math.log(share / elsewhere) } : [];
     });
     const keys = marks.sort((left, right) => right.weight - left.weight).map(({ key }) => key);
@@ -79,11 +80,13 @@ const keysOf = rememberFor(({ steps }: Asked): string[] => steps.map(({ key }) =
 
 function phrasesOf({ sentences }: Asked): string[] {
   return unique(
-    sentences.map(topicOf).flatMap((stems) =>
-      stems.flatMap((stem, index) => [
-        stem,
-        ...stems.slice(index + 1, index + NEAR).map((other) => [stem, other].sort().join(' ')),
-      ]),
-    ),
+    sentences
+      .map(topicOf)
+      .flatMap((stems) =>
+        stems.flatMap((stem, index) => [
+          stem,
+          ...stems.slice(index + 1, index + NEAR).map((other) => [stem, other].sort().join(' ')),
+        ]),
+      ),
   );
 }

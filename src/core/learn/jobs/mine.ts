@@ -20,7 +20,8 @@ const USUAL = 0.4;
 const LONGEST_PHRASE = 80;
 /** A name is made of the words that this share of the requests use. */
 const NAMING = 0.25;
-const COURTESY = /^(?:(?:ok(?:ay)?|yeah|yes|now|and|so|cool|great|please|pls|can (?:you|we)(?: also)?|let'?s)[,.!]? +)+/i;
+const COURTESY =
+  /^(?:(?:ok(?:ay)?|yeah|yes|now|and|so|cool|great|please|pls|can (?:you|we)(?: also)?|let'?s)[,.!]? +)+/i;
 
 export function isJob({ id }: Pick<Lesson, 'id'>): boolean {
   return id.startsWith(JOB_PREFIX);
@@ -47,7 +48,9 @@ function lessonOf(job: Job, countRecent: (occasions: Occasion[]) => number): Les
   const keys = usualSteps(job);
   // To note a change in one file and commit it is a rule, and no job.
   if (keys.length < MIN_STEPS || marks.every(fileOf)) return undefined;
-  const steps = keys.map((key) => usualCommand(requests.flatMap((each) => each.steps.filter((step) => step.key === key))));
+  const steps = keys.map((key) =>
+    usualCommand(requests.flatMap((each) => each.steps.filter((step) => step.key === key))),
+  );
   const typical = typicalRequests(job);
   const phrases = typical.flatMap(({ phrase }) => (phrase.length <= LONGEST_PHRASE ? phrase : []));
   const asked = quotation(typical[0]?.phrase ?? '', LONGEST_PHRASE);
@@ -73,7 +76,9 @@ function lessonOf(job: Job, countRecent: (occasions: Occasion[]) => number): Les
     evidence: typical.map(({ request: { conversation, eventId, at, steps: done }, phrase }) => ({
       ref: eventRef(conversation.id, eventId),
       timestamp: at,
-      excerpt: [phrase, ...done.flatMap((step) => (keys.includes(step.key) ? clip(commandOf(step), 160) : []))].join('\n'),
+      excerpt: [phrase, ...done.flatMap((step) => (keys.includes(step.key) ? clip(commandOf(step), 160) : []))].join(
+        '\n',
+      ),
       label: 'Asked',
     })),
     steps,
@@ -85,13 +90,18 @@ function lessonOf(job: Job, countRecent: (occasions: Occasion[]) => number): Les
 /** In the order in which they are mostly taken. */
 function usualSteps({ marks, requests }: Job): string[] {
   const orders = requests.map(({ steps }) => steps.map(({ key }) => key));
-  const spread = (key: string): number => countConversations(requests.filter((_, index) => orders[index]?.includes(key)));
+  const spread = (key: string): number =>
+    countConversations(requests.filter((_, index) => orders[index]?.includes(key)));
   const keys = unique([...marks, ...tally(orders.flat()).map(([key]) => key)])
     .filter((key) => spread(key) >= countConversations(requests) * USUAL)
     .slice(0, MAX_STEPS);
   // Two steps are compared only where both were taken.
   const lead = (key: string, other: string): number =>
-    sum(orders.map((order) => (order.includes(key) && order.includes(other) ? Math.sign(order.indexOf(key) - order.indexOf(other)) : 0)));
+    sum(
+      orders.map((order) =>
+        order.includes(key) && order.includes(other) ? Math.sign(order.indexOf(key) - order.indexOf(other)) : 0,
+      ),
+    );
   const lateness = (key: string): number => sum(keys.map((other) => Math.sign(lead(key, other))));
   return keys.toSorted((left, right) => lateness(left) - lateness(right));
 }

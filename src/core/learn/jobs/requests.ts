@@ -74,7 +74,10 @@ export function topicOf(sentence: string): string[] {
 }
 
 function isAssent(text: string): boolean {
-  return text.length < 40 && topicOf(text).every((stem) => /^(?:continu|proce|sound|sure|ye|yup|lgtm|好|可以|继续|对)/.test(stem));
+  return (
+    text.length < 40 &&
+    topicOf(text).every((stem) => /^(?:continu|proce|sound|sure|ye|yup|lgtm|好|可以|继续|对)/.test(stem))
+  );
 }
 
 /** The words of the key of a command that can be a step of a job. */

@@ -1,6 +1,14 @@
 // Whether a step of a skill, with its parameters filled in, is a command that worked.
 import { escapePattern, oneLine } from '../../base';
-import { annotate, commandsOf, directoryOf, parseCommand, relativeTo, type Call, type SimpleCommand } from '../../calls';
+import {
+  annotate,
+  commandsOf,
+  directoryOf,
+  parseCommand,
+  relativeTo,
+  type Call,
+  type SimpleCommand,
+} from '../../calls';
 import type { Conversation } from '../../observe';
 
 const BETWEEN = '\0';
@@ -9,7 +17,9 @@ const BETWEEN = '\0';
 export function workedCommands(conversations: readonly Conversation[], recorded: readonly string[]): string[] {
   const ran = conversations.flatMap(({ events, root }) =>
     events.flatMap((call) =>
-      call.type === 'call' && annotate(call, root).outcome === 'passed' ? formsOf(call, root).map(({ form }) => form) : [],
+      call.type === 'call' && annotate(call, root).outcome === 'passed'
+        ? formsOf(call, root).map(({ form }) => form)
+        : [],
     ),
   );
   return [...new Set([...ran, ...recorded.flatMap((line) => formsOf(asCall(line)).map(({ form }) => form))])];
@@ -19,7 +29,11 @@ export function workedCommands(conversations: readonly Conversation[], recorded:
  * The first command of a line that is none of those that `worked`. Advice may leave a word of its command out, and a
  * step may not: it is run as it stands. A parameter stands for one word or a part of one, and a plural for several.
  */
-export function firstUnproven(line: string, parameters: readonly string[], worked: readonly string[]): string | undefined {
+export function firstUnproven(
+  line: string,
+  parameters: readonly string[],
+  worked: readonly string[],
+): string | undefined {
   const patternOf = (form: string): RegExp => {
     const parts = form.split(/\{([\w-]+)\}/).map((part, index) => {
       if (index % 2 === 0) return escapePattern(part);

@@ -70,7 +70,11 @@ function slotsOf({ key, args }: Done): Slot[] {
     const assignment = /^(--?[\w.-]+=)(.+)$/.exec(word);
     const previous = slots.at(-1);
     if (assignment)
-      slots.push({ text: assignment[2] ?? '', joined: assignment[1], name: nameAfter(key, assignment[1] ?? '') ?? 'value' });
+      slots.push({
+        text: assignment[2] ?? '',
+        joined: assignment[1],
+        name: nameAfter(key, assignment[1] ?? '') ?? 'value',
+      });
     else if (word.startsWith('-')) slots.push({ text: word });
     else if (operands && operands === previous && LISTS.test(operands.name ?? '')) operands.text += ` ${word}`;
     else {

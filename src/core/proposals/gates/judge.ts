@@ -22,7 +22,10 @@ type Axes = z.infer<typeof Axes>;
 const RUBRIC: Record<keyof Axes, { name: string; asks: string }> = {
   specificity: { name: 'Specific', asks: 'names a concrete target and job, gives a real reason, and recurs' },
   when_not_to_use: { name: 'Has limits', asks: 'leaves the skill with a "When NOT to use" of its own' },
-  no_trajectory_copy_paste: { name: 'No pasted log', asks: 'holds no long run of pasted output, and is more than a list of commands' },
+  no_trajectory_copy_paste: {
+    name: 'No pasted log',
+    asks: 'holds no long run of pasted output, and is more than a list of commands',
+  },
   body_under_2kb: { name: 'Short', asks: 'is at most 2,048 bytes long' },
   cites_friction: { name: 'Cites friction', asks: 'cites observed friction, the more the better' },
 };
@@ -87,12 +90,17 @@ function scoreByRules(draft: ProposalDraft): Axes {
   const after = targetOf(draft).after ?? '';
   const { isChain, isBare } = draft.category === 'new-skill' ? readProtocol(after) : { isChain: false, isBare: false };
   return {
-    specificity: isChain ? 0 :
-      (segments.length >= 3 ? 2 : 0) +
-      Number(!/^(?:misc|tips|notes|general)\b/i.test(segments.at(-1) ?? 'misc')) +
-      Number(draft.rationale.trim().length >= 16) +
-      Number(recurrence.count > 1),
-    when_not_to_use: !/when\s+not\s+to\s+use/i.test(after) ? 0 : body.includes(STOCK_EXCEPTION) && draft.category === 'new-skill' ? 1 : 5,
+    specificity: isChain
+      ? 0
+      : (segments.length >= 3 ? 2 : 0) +
+        Number(!/^(?:misc|tips|notes|general)\b/i.test(segments.at(-1) ?? 'misc')) +
+        Number(draft.rationale.trim().length >= 16) +
+        Number(recurrence.count > 1),
+    when_not_to_use: !/when\s+not\s+to\s+use/i.test(after)
+      ? 0
+      : body.includes(STOCK_EXCEPTION) && draft.category === 'new-skill'
+        ? 1
+        : 5,
     no_trajectory_copy_paste: Math.min(scorePasting(body), isBare ? 2 : 5),
     body_under_2kb: Buffer.byteLength(body) <= MAX_BODY_BYTES ? 5 : 0,
     cites_friction: [0, citedOnce, 4][cited] ?? 5,

@@ -31,7 +31,11 @@ export function draftExtraction(
 }
 
 /** Whether a proposal already gives the skill this fix, or is the skill of this job. */
-export function coversPattern({ gapId, changes: [target] }: Proposal, { skill, lesson }: Candidate, { gaps }: Inputs): boolean {
+export function coversPattern(
+  { gapId, changes: [target] }: Proposal,
+  { skill, lesson }: Candidate,
+  { gaps }: Inputs,
+): boolean {
   if (!lesson) return false;
   if (skill) return target?.path === skill.path && (target.after ?? '').includes(inlineText(lesson.rule));
   return gaps.some(({ id, mined_from }) => id === gapId && mined_from === lesson.id);

@@ -42,7 +42,8 @@ export const READY_GAPS: ScanSource = {
     const closed = gap && whyClosed(gap);
     if (closed) return { code: 'gap_closed', detail: closed };
     if (isPersonal(proposal)) return undefined;
-    if (written && !topic.endsWith(`:${written.name}`)) return { code: 'out_of_date', detail: 'The skill has been written anew.' };
+    if (written && !topic.endsWith(`:${written.name}`))
+      return { code: 'out_of_date', detail: 'The skill has been written anew.' };
     const unwritten = unmet.find(({ criterion }) => criterion === 'text')?.reason;
     const isChain = source === 'extraction' && category === 'new-skill';
     const detail = unwritten ?? (isChain && 'Its commands followed each other, and nobody asked for them as one job.');
@@ -82,7 +83,9 @@ export function draftFromGap(inputs: Inputs, request: GapRequest): ProposalDraft
     notes: [
       ...(byAgent ? ['An agent recorded this gap. Forge has not seen its steps run, so read them with care.'] : []),
       ...(written ? ['A model wrote the text. Forge checked its commands and phrases against the evidence.'] : []),
-      ...(named ? ['These are the commands that mostly worked. Choose Edit to say why, and what to do between them.'] : []),
+      ...(named
+        ? ['These are the commands that mostly worked. Choose Edit to say why, and what to do between them.']
+        : []),
     ],
   });
 }

@@ -1,4 +1,4 @@
-import { count, distinct, inlineCode, sum, unique } from '../../base';
+import { count, distinct, inlineCode, sum, terms, unique } from '../../base';
 import { onlyLooks } from '../../calls';
 import { eventRef, frictionsOf, isJob, isOpen, isQuotable, isSure, type Clues, type Lesson } from '../../learn';
 import { isRequest, type Conversation } from '../../observe';
@@ -130,14 +130,21 @@ function verdictOf(work: readonly WorkCall[]): Account['verdict'] {
 }
 
 /** Only a cure that other conversations bear out is passed on. One conversation cannot tell it from what merely came next. */
-function whatWorked(roadblocks: readonly EpisodeFriction[], verdict: Account['verdict'], met: readonly Lesson[]): CitedText[] {
+function whatWorked(
+  roadblocks: readonly EpisodeFriction[],
+  verdict: Account['verdict'],
+  met: readonly Lesson[],
+): CitedText[] {
   const cured = new Set(met.filter((lesson) => isSure(lesson) && lesson.working).map(({ id }) => id));
   const recoveries = roadblocks.flatMap(({ label, resolution, ref, lessonId = '' }) =>
     resolution && cured.has(lessonId) && !/^(?:Edit|later work)/.test(resolution)
       ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );
-  return [...distinct(recoveries, ({ text }) => text).slice(0, 2), ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : [])];
+  return [
+    ...distinct(recoveries, ({ text }) => text).slice(0, 2),
+    ...(verdict?.passed ? [{ text: verdict.text, ref: verdict.ref }] : []),
+  ];
 }
 
 function inSentence(text: string): string {
@@ -150,7 +157,9 @@ function wishesOf(clues: readonly Clues[], met: readonly Lesson[]): CitedText[] 
   const wishes = clues.flatMap(({ conversation, corrections }) =>
     corrections.statements.flatMap(({ form, standing, pointed, corrects, rule, eventId, weight, template }) => {
       const recurs = recurring.some(({ sightings }) => sightings.some((each) => each.eventId === eventId));
-      const lasts = standing || (corrects && (pointed || recurs));
+      // "Do not commit" is about that moment, where "use this and not that" is about the project.
+      const lasts =
+        standing || (corrects && ((pointed && /\b(?:use|prefer)\b/i.test(rule)) || (recurs && terms(rule).size > 2)));
       const isRule = form === 'instruction' || (form === 'remark' && LAYS_DOWN.test(rule));
       return isRule && lasts && isQuotable(rule) && (standing || !template)
         ? { text: rule, ref: eventRef(conversation.id, eventId), weight }
@@ -158,5 +167,7 @@ function wishesOf(clues: readonly Clues[], met: readonly Lesson[]): CitedText[] 
     }),
   );
   const clearest = wishes.sort((left, right) => right.weight - left.weight);
-  return distinct(clearest, ({ text }) => text).slice(0, MAX_WISHES).map(({ text, ref }) => ({ text, ref }));
+  return distinct(clearest, ({ text }) => text)
+    .slice(0, MAX_WISHES)
+    .map(({ text, ref }) => ({ text, ref }));
 }

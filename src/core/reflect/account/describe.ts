@@ -3,11 +3,14 @@ import type { Cost, EpisodeFriction } from './account';
 
 /** From its first key to its last bracket, or else to the end of the code span or quotation that cut it short. */
 const JSON_TEXT = /\[?\{ ?\\?"[\w-]+\\?": ?(?:[^`”]*[}\]](?![^`”]*…)|[^`”]*)/g;
-const HASH = /(?<![\w-])(?=[a-f-]*\d)(?=[\d-]*[a-f])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,64})(?![\w-])/g;
+const HASH =
+  /(?<![\w-])(?=[a-f-]*\d)(?=[\d-]*[a-f])(?:[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|[\da-f]{7,64})(?![\w-])/g;
 
 /** Without hashes and JSON, which nobody reads. The evidence has them. */
 export function forPeople(text: string): string {
-  return text.replace(JSON_TEXT, (json) => /"(?:message|error)\\?": ?\\?"([^"\\]+)/.exec(json)?.[1] ?? '…').replace(HASH, '…');
+  return text
+    .replace(JSON_TEXT, (json) => /"(?:message|error)\\?": ?\\?"([^"\\]+)/.exec(json)?.[1] ?? '…')
+    .replace(HASH, '…');
 }
 
 export function describeRoadblock({ text, count: times, kind, resolution, lostMs }: EpisodeFriction): string {

@@ -9,9 +9,15 @@ import { isObjection, isStuck, matters } from './reading';
 /** Corrections that say in so many words what kind of thing went wrong. The first that matches counts. */
 const COMPLAINTS: [DeviationType, RegExp][] = [
   ['over-engineering', /\b(?:too (?:complex|complicated|much|verbose)|overkill|over-?engineer|unn?ecessary)/i],
-  ['scope-creep', /\b(?:didn'?t ask|not ask(?:ed)? for|out of scope|unrelated|(?:don'?t|do not|shouldn'?t) (?:touch|change|modify))\b/i],
+  [
+    'scope-creep',
+    /\b(?:didn'?t ask|not ask(?:ed)? for|out of scope|unrelated|(?:don'?t|do not|shouldn'?t) (?:touch|change|modify))\b/i,
+  ],
   ['under-scoping', /\b(?:you forg[oe]t|you missed|left out|didn'?t (?:update|add|include))\b/i],
-  ['missed-edge-case', /\b(?:still (?:fail|brok|crash|not|see|get|an issue)\w*|broken?|crash\w*|(?:not|n'?t) (?:work|show|display|appear)\w*)\b/i],
+  [
+    'missed-edge-case',
+    /\b(?:still (?:fail|brok|crash|not|see|get|an issue)\w*|broken?|crash\w*|(?:not|n'?t) (?:work|show|display|appear)\w*)\b/i,
+  ],
   ['misread-intent', /\b(?:not what I|I (?:meant|said|asked|wanted|was talking))\b/i],
 ];
 const UNJUDGED = 'Not judged: the user stepped in, and their words do not say what kind of fault it was.';
@@ -69,19 +75,19 @@ function deviationOf(
     ['scope-creep', divergences.find(({ kind }) => kind === 'extra')?.text],
     ['under-scoping', divergences.find(({ kind }) => kind === 'dropped')?.text],
   ];
-  const [deviationType = 'none', deviation = roadblocks.some(isObjection) ? UNJUDGED : 'None was seen.'] = candidates.find(([, why]) => why !== undefined) ?? [];
+  const [deviationType = 'none', deviation = roadblocks.some(isObjection) ? UNJUDGED : 'None was seen.'] =
+    candidates.find(([, why]) => why !== undefined) ?? [];
   return { deviationType, deviation };
 }
 
 /** Nothing is suggested unless the episode itself shows what to do differently. A rule that a person gave comes first. */
-function lessonOf({ wishes = [], diagnostics, roadblocks, verdict }: Account, known: Lesson | undefined): string {
+function lessonOf({ wishes = [], diagnostics, roadblocks }: Account, known: Lesson | undefined): string {
   const said = wishes.find(({ text }) => !isRisky(text))?.text;
   if (said) return said;
   if (known?.fix) return adviceOf(known);
   const [diagnostic] = diagnostics;
   if (diagnostic) return `When ${diagnostic.title}, start with what worked: ${diagnostic.fix}.`;
   const revert = roadblocks.find(({ kind }) => kind === 'revert');
-  if (revert && revert.text !== revert.label)
-    return `Do not bring this back without dealing with the cause. ${revert.text}`;
-  return verdict && !verdict.passed ? `Do not finish on a failing check. ${verdict.text}` : '';
+  const hasReason = revert && revert.text !== revert.label;
+  return hasReason ? `Do not bring this back without dealing with the cause. ${revert.text}` : '';
 }

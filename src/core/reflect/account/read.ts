@@ -73,7 +73,9 @@ export function accountOf(records: EpisodeRecords, lessons: readonly Lesson[], m
     files,
     commits,
     lost: episode.lost,
-    roadblocks: [...revertRoadblocks({ ...episode, commits: everyCommit }, lessons), ...reading.roadblocks].map(readable),
+    roadblocks: [...revertRoadblocks({ ...episode, commits: everyCommit }, lessons), ...reading.roadblocks].map(
+      readable,
+    ),
     repeats: reading.repeats.map(readable),
     divergences: [...compareWithIntent(stated, discussed, files, diff, reading.files), ...reading.divergences],
     promptHash: sha256(stated[0]?.text ?? episode.title),

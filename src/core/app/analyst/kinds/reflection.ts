@@ -23,7 +23,11 @@ export const REFLECTION: Kind<ReflectionKey> = {
     if (subject === undefined) throw new ForgeError('not_found', `${project.name} has no episode yet. Scan it first.`);
     const episode = requireEpisode(project, subject);
     const conversations = conversationsOf(project, episode);
-    const key = reflectionEvidence((await readByRules(project, episode)).session, conversations, tokens ? room : USUAL_TOKENS);
+    const key = reflectionEvidence(
+      (await readByRules(project, episode)).session,
+      conversations,
+      tokens ? room : USUAL_TOKENS,
+    );
     const refs = conversations.map(({ id }) => eventRef(id, ''));
     return { evidence: key.evidence, key: { ...key, refs }, subject: episode.id };
   },

@@ -18,7 +18,9 @@ export function readProtocol(text: string): { isBare: boolean; isChain: boolean 
     return isInStep;
   });
   const commands = parts.flatMap((block) => (block.type === 'code' ? block.value : []));
-  const said = parts.filter(({ type }) => type !== 'code' && type !== 'heading').map((block) => outline.sourceOf(block));
+  const said = parts
+    .filter(({ type }) => type !== 'code' && type !== 'heading')
+    .map((block) => outline.sourceOf(block));
   const isBare = commands.length > 0 && said.every((words) => words.endsWith('Ask the user first.'));
   const name = String(headerOf(text).name);
   const own = terms(parts.map((block) => outline.sourceOf(block)).join(' '));

@@ -1,5 +1,14 @@
 import { clip, inlineCode, oneLine, plainText, splitSpans, unique } from '../../../base';
-import { isGlance, isKnownProgram, isRisky, isRoutineCommand, parseCommand, purposeOf, subjectOf, type Purpose } from '../../../calls';
+import {
+  isGlance,
+  isKnownProgram,
+  isRisky,
+  isRoutineCommand,
+  parseCommand,
+  purposeOf,
+  subjectOf,
+  type Purpose,
+} from '../../../calls';
 import { REDACTED } from '../../../store';
 import { capitalise } from '../verbs';
 
@@ -42,7 +51,7 @@ const MEANINGS: Record<Purpose, Meaning> = {
   tag: { title: 'Tag the commit', role: 'other' },
   'open a pull request': {
     title: 'Open the pull request',
-    role: 'publish'
+    role: 'publish',
   },
   'create a migration': { title: 'Create the migration', role: 'other' },
   migrate: { title: 'Migrate', role: 'other' },

@@ -1,4 +1,14 @@
-import { clip, codeBlock, escapeBlocks, inlineCode, inlineText, oneLine, plainText, renderFrontMatter, unique } from '../../../base';
+import {
+  clip,
+  codeBlock,
+  escapeBlocks,
+  inlineCode,
+  inlineText,
+  oneLine,
+  plainText,
+  renderFrontMatter,
+  unique,
+} from '../../../base';
 import { maskSecrets } from '../../../store';
 import { activeRow, levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
@@ -94,7 +104,9 @@ export function renderStepList(steps: readonly Step[]): string {
     const run = isCommand ? [`Run ${text.split('\n').map(inlineCode).join(', then ')}.`] : [];
     return (why ? [`${inlineText(title)}.`, ...run, inlineText(why)] : [run[0] ?? `${inlineText(title)}.`]).join(' ');
   };
-  return steps.map((step, index) => `${index + 1}. ${item(step)}${step.risky ? ' Ask the user first.' : ''}`).join('\n');
+  return steps
+    .map((step, index) => `${index + 1}. ${item(step)}${step.risky ? ' Ask the user first.' : ''}`)
+    .join('\n');
 }
 
 /** What the skill does, as the rest of a sentence that starts with "It". */
@@ -142,7 +154,8 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
 function triggersOf({ name, purpose, phrases, parent, written }: Blueprint): string[] {
   const quoted = quotedPhrases(phrases);
   const reworded = purpose.replace(/^./, (first) => first.toLowerCase());
-  const isSpoken = plainVerb(reworded.split(/[ ,]/)[0] ?? '') === reworded.split(/[ ,]/)[0] && reworded.length <= MAX_PHRASE;
+  const isSpoken =
+    plainVerb(reworded.split(/[ ,]/)[0] ?? '') === reworded.split(/[ ,]/)[0] && reworded.length <= MAX_PHRASE;
   const spoken = written?.asks.replace(/^to /, '') ?? (isSpoken ? plainText(reworded) : name.replaceAll('-', ' '));
   const isVerbal = written !== undefined || plainVerb(spoken.split(/[ ,]/)[0] ?? '') !== undefined;
   const asks = `the user asks ${isVerbal ? 'to' : 'for'} ${spoken.replace(/\.$/, '')}`;
@@ -188,7 +201,9 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
     ...section('Restricted Operations', bullets(companions.map(mandateOf))),
     ...section('Known Pitfalls', bullets(pitfalls.map(inlineText))),
     ...section('Related Skills', bullets(composesWith.map((other) => `Leave to ${inlineCode(other)} what it covers.`))),
-    ...section('Mandatory Rules', ['1. If a step fails and you cannot mend its cause, stop and tell the user what it printed.']),
+    ...section('Mandatory Rules', [
+      '1. If a step fails and you cannot mend its cause, stop and tell the user what it printed.',
+    ]),
     ...section('Level History', [levelEntry(1, 'Base', blueprint.origin)]),
     ...(parent ? [RETURN_PROTOCOL.join('\n')] : []),
   ].join('\n\n');
@@ -222,7 +237,9 @@ function mandateOf({ path, replaces }: Companion): string {
 
 function renderConventions({ name, steps }: Blueprint, companions: Companion[]): string | undefined {
   const wrapped = companions.filter(({ replaces }) => replaces.length === 1);
-  const credentials = unique(steps.flatMap((step) => step.text.replace(/'[^']*'/g, '').match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []));
+  const credentials = unique(
+    steps.flatMap((step) => step.text.replace(/'[^']*'/g, '').match(/\$\{?[A-Z][A-Z0-9_]+\}?/g) ?? []),
+  );
   const parts = [
     ...(wrapped.length > 0
       ? [

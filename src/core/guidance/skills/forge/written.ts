@@ -64,7 +64,13 @@ Put code in backticks, and name no command, option, file or skill that the evide
 export const WritingKey = z.object({
   jobs: z.record(
     z.string(),
-    z.object({ gapId: z.string(), name: z.string(), text: z.string(), refs: z.array(z.string()), steps: z.array(z.string()) }),
+    z.object({
+      gapId: z.string(),
+      name: z.string(),
+      text: z.string(),
+      refs: z.array(z.string()),
+      steps: z.array(z.string()),
+    }),
   ),
   guidance: z.string(),
 });
@@ -124,7 +130,10 @@ export function checkSkillTexts(
   });
   const declined = checking.passing(checking.items('declined', Declined), ({ job: id, reason }): Finding => {
     const job = jobNamed(id);
-    requireDescriptive(reason, groundsOf(job, guidance, () => false));
+    requireDescriptive(
+      reason,
+      groundsOf(job, guidance, () => false),
+    );
     const value: SkillVerdict = { gapId: job.gapId, declined: reason };
     return { change: 'No skill', text: `${job.name}: ${reason}`, before: [], refs: job.refs, value };
   });
