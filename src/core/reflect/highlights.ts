@@ -1,13 +1,14 @@
 import { distinct } from '../base';
 import type { Account, CitedText } from './account/account';
 import { describeRoadblock } from './account/describe';
-import { matters } from './account/reading';
+import { knownMistakeIn, matters } from './account/reading';
 
 /** What went wrong and made a difference, worst first. One slip that was put right at once does not. */
-export function setbacksOf({ verdict, roadblocks, divergences }: Account): CitedText[] {
+export function setbacksOf(account: Account): CitedText[] {
+  const { verdict, roadblocks, divergences } = account;
   const all = [
     ...(verdict && !verdict.passed ? [verdict] : []),
-    ...roadblocks.filter(matters).map((each) => ({ text: describeRoadblock(each), ref: each.ref })),
+    ...roadblocks.filter((each) => matters(each) || each === knownMistakeIn(account)).map((each) => ({ text: describeRoadblock(each), ref: each.ref })),
     ...divergences,
   ];
   return distinct(all, ({ text }) => text).map(({ text, ref }) => ({ text, ref }));

@@ -1,6 +1,6 @@
 import { count, duration, inlineCode, jaccard, oneLine, quotation, terms } from '../base';
 import type { Account, EpisodeFriction } from './account/account';
-import { isObjection, isStuck, matters } from './account/reading';
+import { isObjection, isStuck, knownMistakeIn } from './account/reading';
 import type { Answer, Feedback, Question } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';
@@ -142,7 +142,7 @@ function roadblockQuestion(account: Account, rulings: readonly Answer[]): Questi
     .slice(0, MAX_CANDIDATES);
   const [first] = candidates;
   if (!first) return [];
-  const recurring = candidates.find((each) => matters(each) && (each.lessonId !== undefined || isStuck(each)));
+  const recurring = candidates.find((each) => each === knownMistakeIn(account) || isStuck(each));
   const describe = (each: EpisodeFriction): string =>
     `${each.count === 1 ? 'once' : `${each.count} times`}${each.lessonId ? ', and in other conversations' : ''}`;
   return [

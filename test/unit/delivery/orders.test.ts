@@ -10,7 +10,7 @@ import { quotation } from '../../../src/core/base/text/quotation';
 import { readAdvice } from '../../../src/core/brief/advice';
 import { forAgent, quotedForAgent } from '../../../src/core/brief/quote';
 import { holdsRiskyCommand } from '../../../src/core/calls/risk';
-import { readProposals } from '../../../src/core/formats/queue/records';
+import { readProposals, saveProposal } from '../../../src/core/formats/queue/records';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
@@ -181,7 +181,9 @@ test('a rule that the person rejected is told nowhere, until they reopen it, and
 test('nor is a workflow whose skill the person rejected', async () => {
   const project = sampleProject();
   project.json('scan');
-  const { id, lessonId } = readProposals(project.open()).find((each) => each.category === 'new-skill' && each.lessonId);
+  // Earlier releases drafted skills from workflows.
+  const lessonId = project.json('lessons').find(({ kind }) => kind === 'workflow').id;
+  const { id } = saveProposal(project.open(), { ...readProposals(project.open())[0], category: 'new-skill', lessonId });
   const isTold = () => readAdvice(project.open().store.root).some((advice) => advice.id === lessonId);
   assert.equal(isTold(), true);
   await rejectProposal(project.open(), id, 'We do that by hand.');

@@ -25,6 +25,7 @@ import { contentsOf } from '../../support/contents';
 import { contextOf, scriptedAnalyst } from '../../support/context';
 import { sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchProject } from '../../support/scratch';
+import { WRITTEN, jobProject } from '../skills/job';
 import { answer, episodeAbout, reflectAutomatically, scannedSample } from './support';
 
 const LESSON = 'Round each discount before adding it to the basket total.';
@@ -50,7 +51,7 @@ before(async () => {
 const log = (project, episode, file) => project.store.readText(`_logs/${episode.id}/${file}`);
 const cli = (project, args, env = {}) => sample.cli(args, { env: { ...project.env, ...env } });
 
-test('an automatic reflection writes every file, specific to its episode, with each answer cited and marked', async () => {
+test('an automatic reflection writes every file, specific to its episode, and answers only what the evidence shows', async () => {
   const project = sample.fresh();
   const episode = episodeAbout(project, 'rounding of discounts');
   const result = await reflectAutomatically(project, episode);
@@ -72,21 +73,21 @@ test('an automatic reflection writes every file, specific to its episode, with e
   assert.deepEqual(
     questions.map(({ header, inferred }) => [header, inferred]),
     [
-      ['Size', true],
-      ['Intent', true],
+      ['Size', undefined],
+      ['Intent', undefined],
       ['Roadblocks', true],
-      ['Notes', true],
+      ['Notes', undefined],
     ],
   );
   assert.deepEqual(questions[3].options, []);
   assert.match(questions[1].question, /bakery\/orders\/checkout\.py/);
-  assert.equal(log(project, episode, 'user-questions.md').match(/^\*\*Inferred answer:\*\* .+ — .+/gm).length, 4);
+  assert.equal(log(project, episode, 'user-questions.md').match(/^\*\*Inferred answer:\*\* .+ — .+/gm).length, 1);
   assert.deepEqual(log(project, episode, 'retro.md').match(/^## .*/gm), [
     '## Self-reflection',
     '## User questions',
     '## User feedback',
   ]);
-  assert.match(log(project, episode, 'brain-gaps.jsonl'), /sqlalchemy/);
+  assert.doesNotMatch(log(project, episode, 'brain-gaps.jsonl') ?? '', /sqlalchemy/);
   assert.deepEqual(
     [...new Set(readEvents(project.store, episode.id).map(({ message }) => message.replace('reflector.', '')))],
     [
@@ -95,15 +96,12 @@ test('an automatic reflection writes every file, specific to its episode, with e
       'self-reflection-complete',
       'user-question-emitted',
       'user-feedback-captured',
-      'theme-emitted',
       'lint-pass-clean',
       'end',
     ],
   );
 
-  const archive = project.store.readText(`brain/cycles/_raw/${episode.id}.md`);
-  assert.match(archive, /^retention: load-bearing$/m);
-  assert.equal(archive.match(/^ {2}- brain\/.*themes\/.*\.md$/gm).length, result.themes.length);
+  assert.deepEqual(result.themes, []);
   const signal = readSignals(project).find((each) => each.episode === episode.id);
   assert.deepEqual(
     [signal.skill, signal.metrics.roadblocks, signal.metrics.efficiency.est_output_tokens],
@@ -112,27 +110,28 @@ test('an automatic reflection writes every file, specific to its episode, with e
   assert.deepEqual([result.notes, checkReflections(project)], [[], []]);
 });
 
-test('an episode with nothing to say writes no theme, and a second sighting extends the theme of the first', async () => {
+test('a theme is a lesson that Forge does not hold yet, and a second episode extends it', async () => {
   const project = sample.fresh();
   const quiet = episodeAbout(project, 'Reword the greeting');
   assert.deepEqual((await reflectAutomatically(project, quiet)).themes, []);
   assert.match(project.store.readText(`brain/cycles/_raw/${quiet.id}.md`), /^retention: routine\ncited_by: \[\]$/m);
 
   const [first, second] = ['gift note', 'double charging'].map((words) => episodeAbout(project, words));
-  await reflectAutomatically(project, first);
+  const known = readLessons(project).find(({ title }) => title.includes('sqlalchemy'));
+  assert.deepEqual((await answer(project, first, { lesson: `${known.rule} Always.` })).themes, []);
   assert.deepEqual(readPatterns(project).warnings, []);
-  await reflectAutomatically(project, second);
-  const themes = readThemes(project).filter(({ title }) => title.includes('sqlalchemy'));
+  for (const episode of [first, second]) await answer(project, episode, { lesson: LESSON });
   assert.deepEqual(
-    themes.map(({ episodeIds }) => episodeIds),
-    [[first.id, second.id]],
+    readThemes(project).map(({ description, episodeIds }) => [description, episodeIds]),
+    [[LESSON, [first.id, second.id]]],
   );
-  assert.doesNotMatch(log(project, second, 'brain-gaps.jsonl') ?? '', /sqlalchemy/);
+  assert.ok(readEvents(project.store, second.id).some(({ message }) => message === 'reflector.theme-emitted'));
+  assert.match(project.store.readText(`brain/cycles/_raw/${second.id}.md`), /^retention: load-bearing\ncited_by:\n {2}- brain\/.*themes\//m);
   assert.deepEqual(
     readPatterns(project).warnings.map(({ count, lessonId }) => [count, lessonId]),
     [
       [2, undefined],
-      [2, themes[0].lessonId],
+      [2, known.id],
     ],
   );
 });
@@ -336,25 +335,27 @@ test('only recent, costly work waits, until it is skipped or reflected on, and a
   );
 });
 
-test('a workflow is proposed at its third reflection, once, and its status follows the review', async () => {
-  const project = sample.fresh();
-  project.store.remove('proposals');
+test('a job is pointed to its skill at its third reflection, once, and its status follows the review', async () => {
+  const jobs = jobProject();
+  [1, 2, 3].forEach(jobs.askForJob);
+  await jobs.rescan();
+  await jobs.answer({ skills: [WRITTEN] });
+  const project = jobs.open();
   const results = [];
-  for (const words of ['rounding of discounts', 'loyalty points', 'wholesale orders', 'wholesale orders'])
-    results.push(await reflectAutomatically(project, episodeAbout(project, words)));
+  for (const number of [1, 2, 3, 3]) results.push(await reflectAutomatically(project, episodeAbout(project, `field ${number}`)));
   assert.deepEqual(
     results.map(({ proposal }) => proposal !== undefined),
     [false, false, true, false],
   );
   assert.match(
     readFileSync(results[2].proposal.file, 'utf8'),
-    /^type: new-skill$[^]*^## Workflow Shape\n\n1\. `docker compose up[^]*Triggers: .*recurrence/m,
+    /^type: new-skill$[^]*^## Workflow Shape\n\n1\. `gh api [^]*Triggers: .*recurrence/m,
   );
   const statuses = () => readPatterns(project).skillWorthy.map(({ count, status }) => [count, status]);
   assert.deepEqual(statuses(), [[3, 'proposed']]);
 
-  const [proposal] = readProposals(project);
-  assert.deepEqual([proposal.id, proposal.source], [results[2].proposal.id, 'extraction']);
+  const [proposal, ...others] = readProposals(project);
+  assert.deepEqual([proposal.id, others], [results[2].proposal.id, []]);
   saveProposal(project, { ...proposal, status: 'rejected' });
   updatePatterns(project);
   assert.deepEqual(statuses(), [[3, 'rejected']]);
@@ -407,15 +408,17 @@ test('the analyst refines a reflection only with quotations from the evidence', 
   const reply = { text: JSON.stringify({ deadEnds: [risky] }), file: 'reply' };
   assert.match((await answerDossier(contextOf(project), reply, 'the command line')).refused[0].reason, /destroys/);
 
-  const inferred = async () =>
-    readFileSync((await inferReflection(contextOf(project), episode.id)).retrospective, 'utf8');
-  const unread = await inferred();
-  assert.deepEqual([/outcome: partial/.test(unread), unread.includes(LESSON)], [true, false]);
+  // Until a person has read them, the words are in the retrospective and in nothing that agents are given.
+  const unread = await inferReflection(contextOf(project), episode.id);
+  assert.match(readFileSync(unread.retrospective, 'utf8'), /^outcome: partial$[^]*^unread_model_text: true$[^]*Round each/m);
+  const told = cli(project, ['brief', 'round each discount for the VAT', '--file', 'bakery/pricing.py']).stdout;
+  assert.deepEqual([unread.themes, /Round each discount before|price lookup/.test(told)], [[], false]);
   await shareAnswered(
     contextOf(project),
-    listAnswers({ project })[0].items.map(({ id }) => id),
+    listAnswers({ project }).flatMap(({ items }) => items.map(({ id }) => id)),
   );
-  assert.ok((await inferred()).includes(LESSON));
+  const { themes } = await inferReflection(contextOf(project), episode.id);
+  assert.deepEqual(themes.map(({ title }) => `${title}.`), [LESSON]);
 });
 
 test('the command line lists episodes, and reflections that run at once keep the counts right', async () => {
@@ -431,7 +434,7 @@ test('the command line lists episodes, and reflections that run at once keep the
     [0, 0, 0, 0],
   );
   assert.equal(readPatterns(project).total, 3);
-  assert.equal(readThemes(project).find(({ title }) => title.includes('sqlalchemy')).episodeIds.length, 3);
+  assert.equal(readPatterns(project).warnings.find(({ title }) => title.includes('sqlalchemy')).count, 3);
   assert.deepEqual(checkReflections(project), []);
 
   const listed = JSON.parse(cli(project, ['episodes', '--json']).stdout);

@@ -220,7 +220,7 @@ test('a stale or redundant skill is an event once a sprint, which is no evidence
   assert.deepEqual(await findSkillProposals(project.open(dayOf(200))), []);
   assert.deepEqual(events('first'), first);
 
-  const closed = { id: 'sp-1', startedAt: dayOf(0), closedAt: dayOf(1), closedBy: 'person', episodeIds: [] };
+  const closed = { id: 'sp-1', startedAt: dayOf(0), closedAt: dayOf(1), closedBy: 'command', episodeIds: [] };
   project.store.writeLines('episodes/sprints.jsonl', [closed]);
   await findSkillProposals(project.open());
   assert.equal(events('after-sp-1').length, 2);

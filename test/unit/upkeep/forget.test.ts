@@ -309,7 +309,7 @@ test("another episode's reflection that quotes a lesson in the forgotten words i
   assert.deepEqual(left, quoting);
 });
 
-test("a page that holds the forgotten words only in a theme's file name is named", () => {
+test("a page that holds the forgotten words only in a theme's file name is named", async () => {
   const project = sampleProject();
   const conversations = ['apples', 'pears', 'plums', 'zanzibar'].map((word, day) => {
     const conversation = project
@@ -322,7 +322,8 @@ test("a page that holds the forgotten words only in a theme's file name is named
     return conversation;
   });
   project.json('scan');
-  for (const { id } of project.json('episodes').slice(0, 4)) project.json('reflect', id, '--auto');
+  const draft = { lesson: 'Never use mocks in tests, zanzibar hates it.', brain: 'project' };
+  for (const episode of readEpisodes(project.open()).slice(0, 4)) await answer(project.open(), episode, draft);
   const { root } = project.open().store;
   const left = namesLeft(project.json('forget', conversations.at(-1).id), root);
   const holding = filesHolding(root, 'zanzibar');

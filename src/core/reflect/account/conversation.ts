@@ -135,9 +135,9 @@ function whatWorked(
   verdict: Account['verdict'],
   met: readonly Lesson[],
 ): CitedText[] {
-  const cured = new Set(met.filter((lesson) => isSure(lesson) && lesson.working).map(({ id }) => id));
+  const cures = new Map(met.filter(isSure).map(({ id, cure }) => [id, cure?.text]));
   const recoveries = roadblocks.flatMap(({ label, resolution, ref, lessonId = '' }) =>
-    resolution && cured.has(lessonId) && !/^(?:Edit|later work)/.test(resolution)
+    resolution?.includes(cures.get(lessonId) || '\0')
       ? { text: `When ${inSentence(label)}: ${inSentence(resolution)}`, ref }
       : [],
   );

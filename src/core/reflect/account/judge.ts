@@ -4,7 +4,7 @@ import { adviceOf } from '../advice';
 import type { Judgement } from '../session';
 import type { DeviationType, Outcome } from '../vocabulary';
 import type { Account } from './account';
-import { isObjection, isStuck, matters } from './reading';
+import { isObjection, isStuck, knownMistakeIn } from './reading';
 
 /** Corrections that say in so many words what kind of thing went wrong. The first that matches counts. */
 const COMPLAINTS: [DeviationType, RegExp][] = [
@@ -26,9 +26,7 @@ const RABBIT_HOLE = 5;
 
 /** The outcome, deviation and lesson that the facts suggest. A person can change each. */
 export function suggestJudgement(account: Account, lessons: readonly Lesson[]): Judgement {
-  // A mistake that Forge knows from elsewhere is this episode's lesson only when nothing here cost more.
-  const [worst] = account.roadblocks;
-  const lesson = worst && (matters(worst) || worst.resolution) ? findLesson(lessons, worst.lessonId ?? '') : undefined;
+  const lesson = findLesson(lessons, knownMistakeIn(account)?.lessonId ?? '');
   const known = lesson?.kind === 'landmine' && isAdvisable(lesson) ? lesson : undefined;
   return { outcome: outcomeOf(account), ...deviationOf(account, known), lesson: lessonOf(account, known) };
 }

@@ -63,6 +63,11 @@ export function matters({ kind, text, count, wastedCalls = count, lostMs }: Epis
   return kind === 'failure' ? wastedCalls >= TELLING.calls : kind !== undefined;
 }
 
+/** A mistake that Forge knows from elsewhere is this episode's own story only when nothing here cost more. */
+export function knownMistakeIn({ roadblocks: [worst] }: Account): EpisodeFriction | undefined {
+  return worst?.lessonId !== undefined && (matters(worst) || worst.resolution) ? worst : undefined;
+}
+
 /** The agent went round in circles, and nothing was seen to get it out. */
 export function isStuck({ kind, resolution }: EpisodeFriction): boolean {
   return kind === 'wedge' && !resolution;
