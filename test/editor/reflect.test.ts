@@ -36,7 +36,7 @@ test('a commit leads to the nudge, and the nudge to a form about that work', asy
   await form().getByRole('button', { name: 'Save Reflection' }).waitFor();
   context.diagnostic(`the form opened in ${Math.round(performance.now() - clicked)} ms`);
   assert.match(
-    await form().getByRole('region', { name: 'Findings' }).innerText(),
+    await form().getByRole('list', { name: 'What mattered' }).innerText(),
     /1 commit changed bakery\/labels\.py \(\+2 −0\)/,
   );
 });
@@ -69,6 +69,7 @@ test('saving writes the files, and changes the briefing and the views', async ()
   );
   assert.match(stored(`_logs/${episodeId}/retro.md`), /## User feedback\n\nAsk the shop\./);
   assert.ok(briefing().includes(LESSON));
+  await form().getByRole('button', { name: 'Agents will be told: Ask the shop' }).waitFor();
   await (await editor.row('Reflections', 'missed-edge-case')).waitFor();
   await editor.screenshot('reflect-saved');
   assert.deepEqual(project.json('check'), []);
@@ -138,6 +139,22 @@ test("the analyst's refinement reaches the open form, and so does the reason for
   assert.equal(await form().getByRole('textbox', { name: 'Lesson' }).inputValue(), 'Test the empty basket first.');
   assert.ok(await form().getByLabel('exact match').isChecked());
   await editor.configure('forge.analyst.provider', 'off');
+  await closeEditors();
+});
+
+test('in a small window the form shows what mattered and both text boxes without scrolling', async () => {
+  const size = editor.page.viewportSize();
+  await editor.page.setViewportSize({ width: 1000, height: 600 });
+  await editor.run('Forge: Reflect');
+  await editor.pick('Choose the work to reflect on', 'rounding of discounts');
+  const save = await form().getByRole('button', { name: 'Save Reflection' }).boundingBox();
+  for (const name of ['Notes', 'Lesson']) {
+    const { y, height } = await form().getByRole('textbox', { name }).boundingBox();
+    assert.ok(y + height < save.y, `${name} ends at ${y + height}, below the buttons at ${save.y}`);
+  }
+  assert.equal(await form().getByRole('list', { name: 'What mattered' }).getByRole('listitem').count(), 3);
+  await editor.screenshot('reflect-small');
+  if (size) await editor.page.setViewportSize(size);
   await closeEditors();
 });
 

@@ -1,7 +1,10 @@
 import assert from 'node:assert/strict';
 import { after, before, test } from 'node:test';
+import { Transcript } from '../../scripts/sample/transcript.mjs';
 import { eventually } from '../support/eventually';
-import { scratchProject } from '../support/scratch';
+import { scratchFolder, scratchProject } from '../support/scratch';
+import { doJob } from '../unit/skills/job';
+import { dayOf } from '../unit/skills/support';
 import { launchEditor } from './support/editor';
 
 const SKILL = '.claude/skills/verify-change/SKILL.md';
@@ -74,11 +77,13 @@ test('a gap is recorded, forged with a tested script, approved, staged and level
   await editor.quickItem('verify-change').click();
   await editor.answer('Name the new capability', 'Coverage');
   await editor.answer('What should the agent do?', 'Run `make coverage` too.');
-  await editor.answer('What would you say', '');
+  await editor.answer('What would you say', 'check coverage');
+  await editor.quickItem('Only this').click();
   await editor.answer('What prompted this?', 'an untested branch');
   await button('Approve').click();
   await (await editor.row('Skills', 'Lv.2')).waitFor();
   assert.match(project.read(SKILL), /Lv\.2\*\* -- Coverage\. \(Origin: an untested branch\)/);
+  assert.match(project.read(SKILL), /says "check coverage", follow the section "Coverage" alone/);
   await editor.screenshot('skills-levelled');
   await clearNotifications();
 });
@@ -125,4 +130,21 @@ test('Check and List report on the store, and mutation analysis says what it lac
   await editor.webview().getByText('from gap-001').waitFor();
   await editor.run('Forge: Run Mutation Analysis');
   await editor.notification('needs 10 retrospectives, and there are 0').waitFor();
+});
+
+test('a job that people keep asking for is named by the person, and opens as a draft', async () => {
+  const folder = scratchFolder();
+  for (const number of [1, 2, 3])
+    doJob(new Transcript({ name: `job ${number}`, cwd: project.root, startedAt: dayOf(number) }), number).save(folder);
+  project.json('scan', '--transcripts', folder);
+  await clearNotifications();
+  const gap = await editor.row('Skills', 'review-comments');
+  await gap.hover();
+  await editor.screenshot('skills-job');
+  await gap.getByRole('button', { name: 'Forge Skill from Gap' }).click();
+  await editor.answer('What does the skill do?', 'Answer a review');
+  await editor.answer('Its name', 'answer-review');
+  await editor.webview().getByRole('heading', { name: 'New skill: answer-review' }).waitFor();
+  await editor.webview().getByText('git push -u origin {branch}').first().waitFor();
+  await editor.screenshot('skills-job-draft');
 });

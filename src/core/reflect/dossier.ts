@@ -52,7 +52,7 @@ const DeadEnd = z.object({
 /** What is kept of an item. A dead end's `id` is then its source, which outlasts its number. */
 export const Refinement = z
   .object({
-    judgement: Judged,
+    judgement: Judged.partial({ lesson: true }),
     summary: Summary,
     wentWrong: z.array(z.string()),
     worked: z.array(z.string()),
@@ -63,7 +63,7 @@ export const Refinement = z
 export type Refinement = z.infer<typeof Refinement>;
 
 export const REFLECTION_FORM: Form = {
-  questions: `The evidence is one piece of work: facts that simple rules counted, some of which are trivial or misread, and then its course. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room, so do not conclude that something was never done. Write its retrospective for a colleague who was not there: plain, specific, without hashes, and only what the evidence shows. Each quote is a few words of the evidence, exactly, that best support its item.
+  questions: `The evidence is one piece of work: facts that simple rules counted, some of which are trivial or misread, and then its course. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room, so do not conclude that something was never done. Write its retrospective for a colleague who was not there: plain, brief, specific, without hashes, and only what the evidence shows. Speak of the work, and never of this evidence or of what it lacks. Each quote is a few words of the evidence, exactly, that best support its item.
 
 **summary.** title: the whole of the work in a few words. planned: what the user wanted. actual: what came of it, with anything that was left open.
 
@@ -174,10 +174,15 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
     return isAnswer ? [finding(change, texts.join(' ') || 'Nothing of note.', { [field]: texts })] : [];
   };
   return [
-    ...checking.passing(checking.items('judgement', Judged), (judgement) => {
-      const { outcome, deviation, lesson } = judgement;
-      requireGrounded(lesson, grounds);
-      return finding(`Judged: ${outcome}`, told(`${deviation} ${lesson}`.trim(), judgement.quote), { judgement });
+    ...checking.passing(checking.items('judgement', Judged), (judged) => {
+      told(judged.deviation, judged.quote);
+      // A lesson that fails costs only itself.
+      const [lesson] = checking.passing([{ name: 'lesson', value: judged.lesson }], (words) => {
+        requireGrounded(words, grounds);
+        return told(words, judged.quote);
+      });
+      const text = `${judged.deviation} ${lesson ?? ''}`.trim();
+      return finding(`Judged: ${judged.outcome}`, text, { judgement: { ...judged, lesson } });
     }),
     ...checking.passing(checking.items('summary', Summary), (summary) => {
       const text = `${summary.title}: ${summary.planned} ${summary.actual}`;

@@ -17,7 +17,7 @@ export function withRefinements(session: Session, all: readonly (Refinement & { 
     all.findLast((each) => each[part])?.[part];
   const isUnread = all.some((each) => each.isUnread);
   const judged = latest('judgement');
-  const { outcome, deviationType, deviation, lesson } = judged ?? session.suggested;
+  const { outcome, deviationType, deviation, lesson = session.suggested.lesson } = judged ?? session.suggested;
   const note = isUnread ? UNREAD : `Refined by a model${judged ? `, which cites: “${oneLine(judged.quote)}”` : '.'}`;
   return {
     ...session,
@@ -26,7 +26,7 @@ export function withRefinements(session: Session, all: readonly (Refinement & { 
       ...latest('summary'),
       wentWrong: latest('wentWrong'),
       worked: latest('worked'),
-      hasLesson: judged !== undefined,
+      hasLesson: judged?.lesson !== undefined,
       isUnread,
     },
     questions: session.questions

@@ -29,7 +29,7 @@ Send a dossier to a temporary file and read all of that, since a shell's output 
 | For a briefing, or what went wrong before | Call \`forge_brief\` with the task, and pass on what it says |
 | For a retrospective | Answer the dossier of the kind \`reflection\` |
 | "self improve" | Answer the dossier of the kind \`lessons\` |
-| "forge this", "create skill" | Give \`forge_record_gap\` the procedure that worked in this conversation, if there is one. Then answer the dossier of \`lessons\` |
+| "forge this", "create skill" | Give \`forge_record_gap\` the procedure that worked in this conversation, if there is one. Then answer the dossier of the kind \`skill\`, or of \`lessons\` if that is empty |
 | "level up", "improve skill" | Answer the dossier of \`lessons\`. If a skill was named, say which lessons bear on it, and that **Forge: Level Up Skill** drafts the change |
 
 To answer a dossier:
