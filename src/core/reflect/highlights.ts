@@ -8,7 +8,9 @@ export function setbacksOf(account: Account): CitedText[] {
   const { verdict, roadblocks, divergences } = account;
   const all = [
     ...(verdict && !verdict.passed ? [verdict] : []),
-    ...roadblocks.filter((each) => matters(each) || each === knownMistakeIn(account)).map((each) => ({ text: describeRoadblock(each), ref: each.ref })),
+    ...roadblocks
+      .filter((each) => matters(each) || each === knownMistakeIn(account))
+      .map((each) => ({ text: describeRoadblock(each), ref: each.ref })),
     ...divergences,
   ];
   return distinct(all, ({ text }) => text).map(({ text, ref }) => ({ text, ref }));

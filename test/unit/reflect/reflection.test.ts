@@ -126,7 +126,10 @@ test('a theme is a lesson that Forge does not hold yet, and a second episode ext
     [[LESSON, [first.id, second.id]]],
   );
   assert.ok(readEvents(project.store, second.id).some(({ message }) => message === 'reflector.theme-emitted'));
-  assert.match(project.store.readText(`brain/cycles/_raw/${second.id}.md`), /^retention: load-bearing\ncited_by:\n {2}- brain\/.*themes\//m);
+  assert.match(
+    project.store.readText(`brain/cycles/_raw/${second.id}.md`),
+    /^retention: load-bearing\ncited_by:\n {2}- brain\/.*themes\//m,
+  );
   assert.deepEqual(
     readPatterns(project).warnings.map(({ count, lessonId }) => [count, lessonId]),
     [
@@ -342,7 +345,8 @@ test('a job is pointed to its skill at its third reflection, once, and its statu
   await jobs.answer({ skills: [WRITTEN] });
   const project = jobs.open();
   const results = [];
-  for (const number of [1, 2, 3, 3]) results.push(await reflectAutomatically(project, episodeAbout(project, `field ${number}`)));
+  for (const number of [1, 2, 3, 3])
+    results.push(await reflectAutomatically(project, episodeAbout(project, `field ${number}`)));
   assert.deepEqual(
     results.map(({ proposal }) => proposal !== undefined),
     [false, false, true, false],
@@ -410,7 +414,10 @@ test('the analyst refines a reflection only with quotations from the evidence', 
 
   // Until a person has read them, the words are in the retrospective and in nothing that agents are given.
   const unread = await inferReflection(contextOf(project), episode.id);
-  assert.match(readFileSync(unread.retrospective, 'utf8'), /^outcome: partial$[^]*^unread_model_text: true$[^]*Round each/m);
+  assert.match(
+    readFileSync(unread.retrospective, 'utf8'),
+    /^outcome: partial$[^]*^unread_model_text: true$[^]*Round each/m,
+  );
   const told = cli(project, ['brief', 'round each discount for the VAT', '--file', 'bakery/pricing.py']).stdout;
   assert.deepEqual([unread.themes, /Round each discount before|price lookup/.test(told)], [[], false]);
   await shareAnswered(
@@ -418,7 +425,10 @@ test('the analyst refines a reflection only with quotations from the evidence', 
     listAnswers({ project }).flatMap(({ items }) => items.map(({ id }) => id)),
   );
   const { themes } = await inferReflection(contextOf(project), episode.id);
-  assert.deepEqual(themes.map(({ title }) => `${title}.`), [LESSON]);
+  assert.deepEqual(
+    themes.map(({ title }) => `${title}.`),
+    [LESSON],
+  );
 });
 
 test('the command line lists episodes, and reflections that run at once keep the counts right', async () => {

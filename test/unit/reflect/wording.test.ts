@@ -4,7 +4,11 @@ import { before, test } from 'node:test';
 import { answerDossier, handOutDossier } from '../../../src/core/app/analyst/dossiers';
 import { beginReflection, loadReflection } from '../../../src/core/app/reflections/begin';
 import { readPatterns } from '../../../src/core/app/reflections/patterns';
-import { parseRetrospective, readRetrospectives, renderRetrospective } from '../../../src/core/formats/memory/retrospectives';
+import {
+  parseRetrospective,
+  readRetrospectives,
+  renderRetrospective,
+} from '../../../src/core/formats/memory/retrospectives';
 import { searchLessons } from '../../../src/core/app';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { forPeople } from '../../../src/core/reflect/account/describe';
@@ -17,8 +21,11 @@ let sample;
 
 before(async () => {
   sample = await scannedSample(({ converse, transcripts }) => {
-    const withSlip = (talk) => talk.shell('pytest tests', NO_MODULE, 2).shell('uv run pytest tests', '3 passed in 0.2s');
-    withSlip(converse('schema').prompt('Add a tip column. The full schema should never be updated.').edit('bakery/tips.py')).save(transcripts);
+    const withSlip = (talk) =>
+      talk.shell('pytest tests', NO_MODULE, 2).shell('uv run pytest tests', '3 passed in 0.2s');
+    withSlip(
+      converse('schema').prompt('Add a tip column. The full schema should never be updated.').edit('bakery/tips.py'),
+    ).save(transcripts);
     withSlip(converse('steer').prompt('Colour the receipts').edit('bakery/receipts.py'))
       .reply('Done.')
       .prompt("No, that's wrong, I meant the header and not the totals")
@@ -45,7 +52,10 @@ test('the suggested lesson is a rule given here, or the costliest roadblock, or 
 test('a correction leads the form, and replaces the stock question about intent', async () => {
   const project = sample.fresh();
   const { questions, highlights } = await loadReflection(contextOf(project), episodeAbout(project, 'Colour the').id);
-  assert.deepEqual(highlights.map(({ text }) => text.slice(0, 24)), ['The user corrected the a', 'Edited `bakery/receipts.']);
+  assert.deepEqual(
+    highlights.map(({ text }) => text.slice(0, 24)),
+    ['The user corrected the a', 'Edited `bakery/receipts.'],
+  );
   assert.match(questions[1].question, /^You said “No, that's wrong, I meant the header.*”\. What lay behind that\?$/);
   await answer(project, episodeAbout(project, 'Colour the'), { answers: { intent: { choice: 'it misread me' } } });
   assert.ok((await sessionAbout(project, 'Colour the')).questions.every(({ id }) => id !== 'intent'));
@@ -79,7 +89,14 @@ test('saying that there is nothing to say is no note', () => {
 
 test('the fullest retrospective stays under forty lines, and reads back', () => {
   const many = ['one', 'two', 'three', 'four', 'five', 'six'];
-  const full = { episodeId: 'ep-1', lessonIds: ['a'], pattern: 'p', patternSummary: 's', worked: many, wentWrong: many };
+  const full = {
+    episodeId: 'ep-1',
+    lessonIds: ['a'],
+    pattern: 'p',
+    patternSummary: 's',
+    worked: many,
+    wentWrong: many,
+  };
   const text = renderRetrospective(retrospective(1, { ...full, notes: '# Mind *this*', isUnread: true }));
   assert.ok(text.trimEnd().split('\n').length < 40, text);
   const { notes, isUnread } = parseRetrospective(text, 'name');
@@ -87,8 +104,14 @@ test('the fullest retrospective stays under forty lines, and reads back', () => 
 });
 
 test('hashes and JSON are left out of what a person reads', () => {
-  assert.equal(forPeople('`git show 3f2a9c1d` fails with “bad object 3f2a9c1d77”'), '`git show …` fails with “bad object …”');
-  assert.equal(forPeople('It fails with “{"message":"Not Found","status":"404"}” twice'), 'It fails with “Not Found” twice');
+  assert.equal(
+    forPeople('`git show 3f2a9c1d` fails with “bad object 3f2a9c1d77”'),
+    '`git show …` fails with “bad object …”',
+  );
+  assert.equal(
+    forPeople('It fails with “{"message":"Not Found","status":"404"}” twice'),
+    'It fails with “Not Found” twice',
+  );
   assert.equal(forPeople('Called `search {"query": "a", "limit": 1…` 3 times'), 'Called `search …` 3 times');
   assert.equal(forPeople('The facade defaced 1234567 {files}'), 'The facade defaced 1234567 {files}');
 });
@@ -103,8 +126,15 @@ test('an answer writes the retrospective, replaces a question and answers anothe
   };
   const worked = [{ text: 'Reading the template before colouring it.', quote: 'Edited: bakery/' }];
   const { refused } = await ask(episode, {
-    summary: { title: 'Coloured receipt header', planned: 'Colour the header.', actual: 'It is coloured, and not committed.' },
-    wentWrong: [{ text: 'The totals were coloured first.', quote }, { text: 'The printer jammed twice.', quote: 'printer jammed' }],
+    summary: {
+      title: 'Coloured receipt header',
+      planned: 'Colour the header.',
+      actual: 'It is coloured, and not committed.',
+    },
+    wentWrong: [
+      { text: 'The totals were coloured first.', quote },
+      { text: 'The printer jammed twice.', quote: 'printer jammed' },
+    ],
     worked,
     questions: [
       { id: 'size', question: 'Should colours come from the theme?', choices: ['yes', 'only here'], quote },
@@ -112,13 +142,22 @@ test('an answer writes the retrospective, replaces a question and answers anothe
       { id: 'roadblock', answer: 'the printer', quote },
     ],
   });
-  assert.deepEqual(refused.map(({ item }) => item), ['wentWrong 2', 'questions 3']);
+  assert.deepEqual(
+    refused.map(({ item }) => item),
+    ['wentWrong 2', 'questions 3'],
+  );
   const { retro } = await reflectAutomatically(project, episode);
   const [{ task, planned, wentWrong }] = readRetrospectives(project);
-  assert.deepEqual([task, planned, wentWrong], ['Coloured receipt header', 'Colour the header.', ['The totals were coloured first.']]);
+  assert.deepEqual(
+    [task, planned, wentWrong],
+    ['Coloured receipt header', 'Colour the header.', ['The totals were coloured first.']],
+  );
   assert.match(readFileSync(retro, 'utf8'), /it misread me — a model cites “I meant the header” _\(inferred\)_/);
   const [sharper] = (await beginReflection(project, episode)).questions;
-  assert.deepEqual([sharper.question, sharper.options.map(({ label }) => label)], ['Should colours come from the theme?', ['yes', 'only here']]);
+  assert.deepEqual(
+    [sharper.question, sharper.options.map(({ label }) => label)],
+    ['Should colours come from the theme?', ['yes', 'only here']],
+  );
 
   const other = episodeAbout(project, 'tip column');
   await ask(other, { worked });

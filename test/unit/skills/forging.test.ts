@@ -20,7 +20,7 @@ import { lintSkill } from '../../../src/core/guidance/skills/lint';
 import { obstaclesTo } from '../../../src/core/proposals/review/obstacles';
 import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
 import { contextOf } from '../../support/context';
-import { scratchFolder, writeFile } from '../../support/scratch';
+import { writeFile } from '../../support/scratch';
 import { WRITTEN, jobProject } from './job';
 import { SEED, approve, skillProject, skillText, undo } from './support';
 

@@ -16,10 +16,10 @@ const jobsOf = (project) => readLessons(project.open()).filter(isJob);
 const standings = (project) =>
   readProposals(project.open()).map(({ title, status, reason }) => [title, status, reason]);
 
-async function asked(play = undefined) {
+async function asked(play = doJob) {
   const project = jobProject();
   for (const number of [1, 2, 3])
-    play ? play(project.converse(number), number).save(project.folder) : project.askForJob(number);
+    play(project.converse(number), number).save(project.folder);
   await project.rescan();
   return project;
 }

@@ -32,7 +32,10 @@ test('the first scan after an update masks all that was stored, and keeps the le
 
   assert.equal(project.json('scan').conversations, 3);
   assert.deepEqual(leaking(), []);
-  const kept = [ids('lessons').filter((id) => !id.startsWith('job-')), ids('proposals').filter((id) => before[1].includes(id))];
+  const kept = [
+    ids('lessons').filter((id) => !id.startsWith('job-')),
+    ids('proposals').filter((id) => before[1].includes(id)),
+  ];
   assert.deepEqual(kept, before);
   assert.match(hook(project, 's', 'SessionStart').additionalContext, /`-a ‹secret›` to `redis-cli ping`/);
   assert.deepEqual(

@@ -13,7 +13,6 @@ import { maskSecrets } from '../../../store';
 import { activeRow, levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
 import { MAX_DESCRIPTION, withoutTags } from '../lint/description';
-import { validName } from '../lint/header';
 import { capitalise, inThirdPerson, plainVerb } from '../verbs';
 import { companionsOf, fixturesPathOf, type Companion } from './companions';
 import type { Step } from './steps';
