@@ -95,7 +95,7 @@ export function Form({ state, send }: { state: ReflectState; send(message: FromR
       {lesson.trim() !== '' && (
         <div class="pair">
           <Choose
-            label="Keep it"
+            label="Keep the lesson"
             value={brain}
             values={['none', 'project', 'shared']}
             names={BRAIN_NAMES}

@@ -88,6 +88,7 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
+  isJob,
   isOpen,
   isSure,
   isUnread,

@@ -3,6 +3,7 @@ import {
   day,
   describeDoubt,
   describeSupport,
+  isJob,
   isOpen,
   isSure,
   isUnread,
@@ -47,7 +48,8 @@ export function lessonRow(lesson: Lesson): Row {
 
 export function landmineTree(lessons: Lesson[]): Row[] {
   const open = lessons.filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson) && isSure(lesson));
-  const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson)).map(lessonRow);
+  // A job is shown among the skill gaps.
+  const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson) && !isJob(lesson)).map(lessonRow);
   const unread = open.filter((lesson) => isUnread(lesson) && !lesson.answered);
   const known = open.filter((lesson) => !unread.includes(lesson));
   const closed = (status: Lesson['status']): Row[] =>

@@ -18,8 +18,7 @@ const standings = (project) =>
 
 async function asked(play = doJob) {
   const project = jobProject();
-  for (const number of [1, 2, 3])
-    play(project.converse(number), number).save(project.folder);
+  for (const number of [1, 2, 3]) play(project.converse(number), number).save(project.folder);
   await project.rescan();
   return project;
 }
@@ -123,6 +122,16 @@ test('a step that never worked or a routine costs the skill, and an invented phr
     /not in what people typed.*never worked/,
   );
   assert.doesNotMatch(readProposals(project.open())[0].changes[0].after, /before a push|reviewbot/);
+
+  const steps = [
+    { ...WRITTEN.steps[0], why: 'They come in pages. Then run `npx reviewbot`.' },
+    ...WRITTEN.steps.slice(1),
+  ];
+  assert.match(
+    await reasons({ steps, notFor: ['Anything about `made-up.py` at all.'] }),
+    /never worked.*not in the evidence/,
+  );
+  assert.match(readProposals(project.open())[0].changes[0].after, /\n\nThey come in pages\.\n/);
 });
 
 test('a skill goes when it is written anew, declined, or its answer is dropped', async () => {

@@ -104,14 +104,16 @@ export function gatherWriting(
 
 export function checkWriting(project: Project, checking: Checking, key: WritingKey): Finding[] {
   const { sizeOf } = readCheckout(project);
+  const jobs = Object.values(key.jobs);
+  const ids = unique(jobs.flatMap(({ refs }) => refs.map((ref) => conversationOf({ ref }))));
+  const conversations = ids.flatMap((id) => loadConversation(project, id) ?? []);
   return checkSkillTexts(checking, key, {
     skills: readSkills(project),
     holds: (path) => (sizeOf(path) ?? 'missing') !== 'missing',
-    workedFor: ({ refs, steps }) =>
-      workedCommands(
-        unique(refs.map((ref) => conversationOf({ ref }))).flatMap((id) => loadConversation(project, id) ?? []),
-        steps,
-      ),
+    worked: workedCommands(
+      conversations,
+      jobs.flatMap(({ steps }) => steps),
+    ),
   });
 }
 

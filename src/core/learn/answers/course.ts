@@ -1,7 +1,7 @@
 // The course of some work as a dossier shows it: what people said, what was run, and how that went.
 import { fitting, screened } from '../../analyst';
 import { oneLine, unique } from '../../base';
-import { annotate, isFileEdit, isGlance, relativeTo, wentWrong } from '../../calls';
+import { annotate, isFileEdit, isGlance, isInProject, relativeTo, wentWrong } from '../../calls';
 import type { CallEvent, ConversationEvent } from '../../observe';
 import { shortened } from './exhibit';
 
@@ -58,14 +58,18 @@ export function deedsIn(course: string): { done: string; worked: string } {
   const linesOf = (pattern: RegExp): string => course.match(pattern)?.join('\n') ?? '';
   return {
     done: linesOf(/^(?:User|Ran|Failed|Refused|Edited|Loaded skill): .*?(?= => |$)/gm),
-    worked: linesOf(/^Ran: .*/gm),
+    // People speak of running a skill, or a file of tests.
+    worked: linesOf(/^(?:Ran|Loaded skill): .*|^Edited: .*(?:test|spec).*/gm),
   };
 }
 
 function callLine(call: CallEvent, root: string | undefined, isTelling: boolean): CourseLine | undefined {
   const annotation = annotate(call, root);
   const input = relativeTo(root, call.input);
-  const shown = shortened(call.action === 'shell' ? compact(input) : `${call.tool} ${input}`, LONGEST.command);
+  const shown = shortened(
+    call.action === 'shell' ? compact(`${entering(call)}${input}`) : `${call.tool} ${input}`,
+    LONGEST.command,
+  );
   if (call.status === 'rejected') return { text: `Refused: ${shown}`, weight: WEIGHTS.trouble };
   if (wentWrong(annotation)) {
     const error = unique(annotation.causes.slice(0, 2).map(({ line }) => line)).join(' ⏎ ');
@@ -86,4 +90,9 @@ function compact(command: string): string {
     .replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, (quoted) =>
       quoted.length > LONGEST.aside && /^.[A-Z#*]/.test(quoted) ? '"…"' : oneLine(quoted),
     );
+}
+
+/** An agent's shell stays where an earlier `cd` left it, which the command itself does not show. */
+function entering({ cwd, input }: CallEvent): string {
+  return cwd && cwd !== '.' && isInProject(cwd) && !input.startsWith('cd ') ? `cd ${cwd} && ` : '';
 }

@@ -22,7 +22,11 @@ export function workedCommands(conversations: readonly Conversation[], recorded:
         : [],
     ),
   );
-  return [...new Set([...ran, ...recorded.flatMap((line) => formsOf(asCall(line)).map(({ form }) => form))])];
+  // The last stages of a filter's own pipeline, as in `jq`, may be left off like those of the shell's.
+  const shorter = ran.flatMap((form) => [...form.matchAll(/ \| /g)].map(({ index }) => form.slice(0, index)));
+  return [
+    ...new Set([...ran, ...shorter, ...recorded.flatMap((line) => formsOf(asCall(line)).map(({ form }) => form))]),
+  ];
 }
 
 /**

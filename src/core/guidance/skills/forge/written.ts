@@ -1,7 +1,6 @@
 // What a model is asked in order to write a skill, and the check of what it wrote.
 import * as z from 'zod';
 import {
-  excerptOf,
   groundsIn,
   line,
   refuse,
@@ -14,30 +13,31 @@ import {
   type Form,
   type Grounds,
 } from '../../../analyst';
-import { inlineCode } from '../../../base';
+import { inlineCode, sentencesIn } from '../../../base';
 import { deedsIn, firstUnproven } from '../../../learn';
 import { isCalled, type Skill } from '../library';
 import { validName } from '../lint/header';
 import { isRoutine, readWrittenStep } from './steps';
 
+const Step = z.object({ title: line(3, 90), commands: z.array(line(2, 900)).max(4), why: line(10, 700) });
 const Text = z.object({
   name: line(3, 64),
   purpose: line(15, 240),
   asks: line(8, 200),
   phrases: z.array(line(2, 80)).max(5),
   parameters: z.array(z.object({ name: z.string().regex(/^[a-z][a-z0-9_-]*$/), meaning: line(3, 240) })).max(12),
-  steps: z
-    .array(z.object({ title: line(3, 90), commands: z.array(line(2, 900)).max(4), why: line(10, 700) }))
-    .min(2)
-    .max(10),
+  steps: z.array(Step).min(2).max(10),
   pitfalls: z.array(z.object({ text: line(10, 400), quote: z.string() })).max(6),
   notFor: z.array(line(10, 240)).min(1).max(4),
 });
 const Written = Text.extend({ job: z.string() });
 const Declined = z.object({ job: z.string(), reason: line(10, 300) });
 
+/** The check may have taken a step's reason and every exception away. */
+const KeptText = Text.extend({ steps: z.array(Step.extend({ why: z.string() })), notFor: z.array(z.string()) });
+
 /** A model's verdict on a gap: the text of its skill, or why it deserves none. */
-export const SkillVerdict = z.object({ gapId: z.string(), text: Text.optional(), declined: z.string().optional() });
+export const SkillVerdict = z.object({ gapId: z.string(), text: KeptText.optional(), declined: z.string().optional() });
 export type SkillVerdict = z.infer<typeof SkillVerdict>;
 export type SkillText = z.infer<typeof Text>;
 
@@ -52,7 +52,7 @@ export const WRITING_FORM: Form = {
 - asks: the end of "Use whenever the user asks to …". Only what these requests ask for; no other occasion.
 - phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
 - parameters: each \`{name}\` in the commands, with where its value comes from.
-- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. A pipe or a part of a chain may be left off. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
+- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
 - pitfalls: mistakes that the evidence shows on this job and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
 - notFor: requests that sound alike and need something else.
 
@@ -79,70 +79,96 @@ export type ShownJob = WritingKey['jobs'][string];
 
 interface Facts extends Pick<Grounds, 'holds'> {
   skills: readonly Skill[];
-  /** The commands that worked in a job's conversations. */
-  workedFor(job: ShownJob): string[];
+  /** The commands that worked in the jobs' conversations. */
+  worked: readonly string[];
 }
 
-/** A skill stands or falls with its steps. A phrase, a pitfall or an exception that fails costs only itself. */
-export function checkSkillTexts(
-  checking: Checking,
-  { jobs, guidance }: WritingKey,
-  { skills, workedFor, holds }: Facts,
-): Finding[] {
+/**
+ * A skill stands or falls with its commands. A sentence of a reason, a phrase, a pitfall or an exception that fails
+ * costs only itself. One job may bear on another, so every item rests on the evidence of them all.
+ */
+export function checkSkillTexts(checking: Checking, key: WritingKey, facts: Facts): Finding[] {
+  const { jobs } = key;
   const jobNamed = (id: string): ShownJob => (Object.hasOwn(jobs, id) && jobs[id]) || refuseUnknown(id);
-  const written = checking.passing(checking.items('skills', Written), ({ job: id, ...given }, item): Finding => {
-    const job = jobNamed(id);
-    const name = validName(given.name) || refuse('A skill needs a name with some Latin letters or digits in it.');
-    if (skills.some((skill) => isCalled(skill, name))) refuse(`There is already a skill named ${name}.`);
-    const [worked, parameters] = [workedFor(job), given.parameters.map((each) => each.name)];
-    const grounds = { ...groundsOf(job, guidance, (command) => !firstUnproven(command, parameters, worked)), holds };
-    // To the checks of wording, `<name>` is what stands for anything.
-    const general = (words: string): string => words.replace(/\{([\w-]+)\}/g, '<$1>');
-    const advise = (words: string): void => requireGrounded(general(words), grounds);
-
-    for (const { title, commands, why } of given.steps) {
-      const unproven = commands.map((command) => firstUnproven(command, parameters, worked)).find(Boolean);
-      if (unproven) refuse(`${inlineCode(unproven)} is no command that worked for this job, word for word.`);
-      [title, why].forEach(advise);
-    }
-    if (isRoutine(given.steps.map(readWrittenStep))) refuse('Checking and committing alone is no skill.');
-    [given.purpose, given.asks, ...given.parameters.map(({ meaning }) => meaning)].forEach(advise);
-    const passing = <T>(part: string, all: T[], check: (each: T) => void): T[] =>
+  const refs = Object.values(jobs).flatMap((job) => job.refs);
+  const grounds = { ...groundsOf(key), holds: facts.holds };
+  const finding = (change: string, text: string, value: SkillVerdict): Finding => ({
+    change,
+    text,
+    before: [],
+    refs,
+    value,
+  });
+  const declined = checking.passing(checking.items('declined', Declined), ({ job, reason }) => {
+    const { gapId, name } = jobNamed(job);
+    requireDescriptive(general(reason), grounds);
+    return finding('No skill', `${name}: ${reason}`, { gapId, declined: reason });
+  });
+  const written = checking.passing(checking.items('skills', Written), ({ job, ...given }, item) => {
+    const sift: Sift = (part, all, check) =>
       checking.passing(
         all.map((value, index) => ({ name: `${item}, ${part} ${index + 1}`, value })),
         (value) => (check(value), value),
       );
-    const typed = job.text.match(/^User: .*/gm)?.join('\n') ?? '';
-    const text: SkillText = {
-      ...given,
-      name,
-      phrases: passing('phrase', given.phrases, (phrase) => requireQuotation(phrase, typed, 'what people typed')),
-      pitfalls: passing('pitfall', given.pitfalls, (pitfall) => {
-        requireQuotation(pitfall.quote, `${job.text}\n${guidance}`);
-        advise(pitfall.text);
-      }),
-      notFor: passing('exception', given.notFor, (words) => requireDescriptive(general(words), grounds)),
-    };
-    if (typed !== '' && text.phrases.length === 0)
-      refuse(`None of the phrases for ${excerptOf(name)} is one that somebody typed.`);
-    const value: SkillVerdict = { gapId: job.gapId, text };
-    return { change: 'Skill written', text: `${name}: ${text.purpose}`, before: [], refs: job.refs, value };
-  });
-  const declined = checking.passing(checking.items('declined', Declined), ({ job: id, reason }): Finding => {
-    const job = jobNamed(id);
-    requireDescriptive(
-      reason,
-      groundsOf(job, guidance, () => false),
-    );
-    const value: SkillVerdict = { gapId: job.gapId, declined: reason };
-    return { change: 'No skill', text: `${job.name}: ${reason}`, before: [], refs: job.refs, value };
+    const text = checkedText(given, jobNamed(job), grounds, facts, sift);
+    return finding('Skill written', `${text.name}: ${text.purpose}`, { gapId: jobNamed(job).gapId, text });
   });
   return [...declined, ...written];
 }
 
-function groundsOf({ text, steps }: ShownJob, guidance: string, isProven: (command: string) => boolean): Grounds {
+/** Gives those of some parts that pass a check, and reports the others. */
+type Sift = <T>(part: string, all: T[], check: (each: T) => void) => T[];
+
+function checkedText(
+  given: SkillText,
+  job: ShownJob,
+  shown: Grounds,
+  { skills, worked }: Facts,
+  sift: Sift,
+): SkillText {
+  const name = validName(given.name) || refuse('A skill needs a name with some Latin letters or digits in it.');
+  if (skills.some((skill) => isCalled(skill, name))) refuse(`There is already a skill named ${name}.`);
+  const parameters = given.parameters.map((each) => each.name);
+  const unprovenIn = (command: string): string | undefined => firstUnproven(command, parameters, worked);
+  const unproven = given.steps.flatMap(({ commands }) => commands.map(unprovenIn)).find(Boolean);
+  if (unproven) refuse(`${inlineCode(unproven)} is no command that worked for this job, word for word.`);
+  if (isRoutine(given.steps.map(readWrittenStep))) refuse('Checking and committing alone is no skill.');
+
+  const grounds = { ...shown, works: (command: string) => shown.works(command) || !unprovenIn(command) };
+  const advise = (words: string): void => requireGrounded(general(words), grounds);
+  const { purpose, asks, steps } = given;
+  [purpose, asks, ...steps.map(({ title }) => title), ...given.parameters.map(({ meaning }) => meaning)].forEach(
+    advise,
+  );
+  const typed = job.text.match(/^User: .*/gm)?.join('\n') ?? '';
+  const phrases = sift('phrase', given.phrases, (phrase) => requireQuotation(phrase, typed, 'what people typed'));
+  if (typed !== '' && phrases.length === 0) refuse(`None of the phrases for ${name} is one that somebody typed.`);
+  return {
+    ...given,
+    name,
+    phrases,
+    steps: steps.map(({ why, ...step }, index) => {
+      const sentences = sentencesIn(why).map(({ start, end }) => why.slice(start, end).trim());
+      return { ...step, why: sift(`step ${index + 1}, sentence`, sentences, advise).join(' ') };
+    }),
+    pitfalls: sift('pitfall', given.pitfalls, ({ text, quote }) => {
+      requireQuotation(quote, shown.printed);
+      advise(text);
+    }),
+    notFor: sift('exception', given.notFor, (words) => requireDescriptive(general(words), grounds)),
+  };
+}
+
+/** To the checks of wording, `<name>` is what stands for anything. */
+function general(words: string): string {
+  return words.replace(/\{([\w-]+)\}/g, '<$1>');
+}
+
+function groundsOf({ jobs, guidance }: WritingKey): Grounds {
+  const text = Object.values(jobs)
+    .map((job) => job.text)
+    .join('\n');
   const { done, worked } = deedsIn(text);
-  const own = [guidance, ...steps, ...(text.match(/^Landmine .*/gm) ?? [])].join('\n');
-  const grounds = groundsIn({ done: `${done}\n${own}`, printed: text, worked: `${worked}\n${own}` });
-  return { ...grounds, works: (command) => grounds.works(command) || isProven(command) };
+  const own = [guidance, ...(text.match(/^(?:Landmine|Step)\b.*/gm) ?? [])].join('\n');
+  return groundsIn({ done: `${done}\n${own}`, printed: `${text}\n${guidance}`, worked: `${worked}\n${own}` });
 }
