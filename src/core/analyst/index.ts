@@ -27,7 +27,7 @@ export {
   type Form,
 } from './dossier';
 export { Exchange, MAX_LOGGED_EXCHANGES, renderExchanges, type Asked } from './exchanges';
-export { excerptOf, mentions } from './quotations';
+export { excerptOf, mentions, occursIn } from './quotations';
 export { Checking, line, readReply, refuse, refuseUnknown, type Named, type Refusal, type Reply } from './reply';
 export { mentionsIn } from './stance';
 export { completeInTime } from './timeout';

@@ -1,7 +1,7 @@
 // Lessons from what happened.
 export { checkDismissals, checkWordings, claimsIn } from './answers/check';
 export { guidanceFor, type InstructionFile } from './answers/context';
-export { courseOf, deedsIn, fitCourse } from './answers/course';
+export { courseOf, deedsIn, fitCourse, type CourseLine } from './answers/course';
 export { LessonsKey, lessonsEvidence } from './answers/dossier';
 export { isAnswerable } from './answers/exhibit';
 export { LESSONS_FORM } from './answers/form';
@@ -49,7 +49,7 @@ export { findReadded, readRevertIndex } from './history/readded';
 export { findReaddedInWorkingTree, type WorkingTreeQuery } from './history/working-tree';
 export { inheritIds } from './identity';
 export { IMPORT_LOG, importedLines } from './imported';
-export { jobEvidence } from './jobs/evidence';
+export { jobEvidence, usualEvidence } from './jobs/evidence';
 export { isJob } from './jobs/mine';
 export { firstUnproven, workedCommands } from './jobs/worked';
 export { triggerHints } from './landmines/hints';

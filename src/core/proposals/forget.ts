@@ -14,7 +14,9 @@ export function withoutConversation(proposal: Proposal, conversationId: string):
     const ref = parseRef(each.ref);
     return ref.kind !== 'conversation' || ref.conversationId !== conversationId;
   });
-  if (evidence.length === proposal.evidence.length) return proposal;
+  // A skill's text may quote any of its job's conversations, of which the evidence shows a few.
+  const mayQuote = proposal.gapId && proposal.frictions.some(({ episodeId }) => episodeId === conversationId);
+  if (evidence.length === proposal.evidence.length && !mayQuote) return proposal;
   const { status, source } = proposal;
   const isDraft = status === 'dropped' || (status === 'pending' && REDRAFTED.includes(source));
   return isDraft && isUntouched(proposal) ? null : { ...proposal, evidence };

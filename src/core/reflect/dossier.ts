@@ -5,6 +5,7 @@ import {
   fitting,
   groundsIn,
   line,
+  occursIn,
   refuse,
   refuseUnknown,
   requireDescriptive,
@@ -17,11 +18,13 @@ import {
 } from '../analyst';
 import { clip, day, oneLine, sum } from '../base';
 import { commandsOf, purposeOf, subjectOf } from '../calls';
-import { courseOf, deedsIn, fitCourse } from '../learn';
+import { courseOf, deedsIn, fitCourse, type CourseLine } from '../learn';
 import type { CallEvent, Conversation } from '../observe';
 import { describeCost, describeRoadblock } from './account/describe';
 import type { Session } from './session';
 import { DEVIATION_MEANINGS, DEVIATION_TYPES, OUTCOMES } from './vocabulary';
+
+const ENDING = { lines: 8, weight: 4 };
 
 const quote = z.string();
 
@@ -63,7 +66,7 @@ export const Refinement = z
 export type Refinement = z.infer<typeof Refinement>;
 
 export const REFLECTION_FORM: Form = {
-  questions: `The evidence is one piece of work: facts that simple rules counted, some of which are trivial or misread, and then its course. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room, so do not conclude that something was never done. Write its retrospective for a colleague who was not there: plain, brief, specific, without hashes, and only what the evidence shows. Speak of the work, and never of this evidence or of what it lacks. Each quote is a few words of the evidence, exactly, that best support its item.
+  questions: `The evidence is one piece of work: facts that simple rules counted, some of which are trivial or misread, and then its course. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room, so do not conclude that something was never done. Write its retrospective for a colleague who was not there: plain, brief, specific, without hashes, and only what the evidence shows. A later line overrules an earlier one, so read to the end before you say how something ended. What the agent says is a claim: give a cause as a fact only when an error or the user bears it out. Speak of the work, and never of this evidence or of what it lacks. Each quote is a few words of the evidence, exactly, that best support its item.
 
 **summary.** title: the whole of the work in a few words. planned: what the user wanted. actual: what came of it, with anything that was left open.
 
@@ -75,7 +78,8 @@ export const REFLECTION_FORM: Form = {
 - outcome: judge by what shipped and by the last check, not by what the agent claimed.
 - deviationType: the one that cost most. ${DEVIATION_TYPES.map((type) => `${type} (${DEVIATION_MEANINGS[type].toLowerCase()})`).join('; ')}.
 - deviation: one sentence that says what happened.
-- lesson: the one thing from this work that the next agent in this project most needs and would not know: a rule that the user gave, or what would have saved the costliest trouble. One or two imperative sentences with the reason, and with its command, file or rule in backticks. Leave it empty rather than give advice that is true of any work.
+- lesson: the one thing from this work that the next agent in this project most needs and would not know: a rule or a way of working that the user asked for and that holds beyond this task, or else what was seen to cure the costliest trouble. One or two imperative sentences with the reason, and with its command, file or rule in backticks. Claim nothing for a command but what it was seen to do. Leave it empty rather than give advice that is true of any work.
+- quote: the words that the lesson rests on, if there is one.
 
 **questions.** For each listed question on which you have something: its id, and as answer one of its choices, if the evidence shows it. Where this work raises a sharper question for the user, give that as question, with two to four choices of its own, and it replaces the listed one.
 
@@ -130,7 +134,7 @@ export function reflectionEvidence(
   );
   const course = conversations.flatMap(({ events, root, startedAt }, index) => [
     { text: `Conversation ${index + 1}, on ${day(startedAt)}:`, weight: Infinity },
-    ...courseOf(events, root, hasPurpose),
+    ...withEnding(courseOf(events, root, hasPurpose)),
   ]);
   return {
     evidence: [...head, ...fitCourse(course, room - sum(head.map((fact) => dossierTokens(`${fact}\n`))))].join('\n'),
@@ -138,6 +142,13 @@ export function reflectionEvidence(
     choices,
     deadEnds: Object.fromEntries(account.diagnostics.map(({ ref }, index) => [`D${index + 1}`, ref])),
   };
+}
+
+/** The outcome is judged by a conversation's last lines, so those stay. */
+function withEnding(lines: readonly CourseLine[]): CourseLine[] {
+  return lines.map((line, index) =>
+    index < lines.length - ENDING.lines ? line : { ...line, weight: line.weight + ENDING.weight },
+  );
 }
 
 function hasPurpose(call: CallEvent): boolean {
@@ -152,6 +163,7 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
     printed: evidence,
     worked,
   });
+  const typed = evidence.match(/^User: .*/gm)?.join('\n') ?? '';
   const finding = (change: string, text: string, value: Refinement): Finding => ({
     change,
     text,
@@ -178,7 +190,7 @@ export function checkRefinements(checking: Checking, key: ReflectionKey): Findin
       told(judged.deviation, judged.quote);
       // A lesson that fails costs only itself.
       const [lesson] = checking.passing([{ name: 'lesson', value: judged.lesson }], (words) => {
-        requireGrounded(words, grounds);
+        requireGrounded(words, grounds, { mayRelax: occursIn(typed, judged.quote) });
         return told(words, judged.quote);
       });
       const text = `${judged.deviation} ${lesson ?? ''}`.trim();

@@ -6,11 +6,13 @@ import type { Account } from './account/account';
 
 const MAX_PATHS = 20;
 const LONGEST_TITLE = 100;
-const NOTHING = /^\W*(?:(?:no(?:pe|ne|thing)?|n\/?a|not really|all good|ok(?:ay)?|thanks|else|more|to add|here)\W*)*$/i;
+const NOTHING =
+  /^\P{L}*(?:(?:no(?:pe|ne|thing)?|n\/?a|not really|all good|ok(?:ay)?|thanks|else|more|to add|here)\P{L}*)*$/iu;
 
 /** The paragraphs of a person's notes, without those that only say that there is nothing to say. */
 export function notesIn(freeForm: string): string[] {
-  return unique(freeForm.split(/\n\s*\n/).map(oneLine)).filter((note) => !NOTHING.test(note) && !/^#+ /.test(note));
+  const paragraphs = freeForm.replace(/^#+ .*/gm, '').split(/\n\s*\n/);
+  return unique(paragraphs.map(oneLine)).filter((note) => !NOTHING.test(note));
 }
 
 /** A note as a lesson on the episode's files, those that it names first. `ref` leads to where it was written. */

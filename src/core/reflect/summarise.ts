@@ -103,7 +103,11 @@ function deviationWarning(
 ): PatternWarning {
   // A lesson that only repeats a landmine has a warning of its own, and says nothing of the type as a whole.
   const confirmed = group.findLast(
-    (each) => !each.inferred && each.lesson !== '' && !lessons.some((lesson) => adviceOf(lesson) === each.lesson),
+    (each) =>
+      !each.inferred &&
+      !each.isUnread &&
+      each.lesson !== '' &&
+      !lessons.some((lesson) => adviceOf(lesson) === each.lesson),
   );
   return warningOf(
     group,

@@ -42,9 +42,10 @@ export function lessonHome(
   { lesson, deviationType }: { lesson: string; deviationType: DeviationType },
   { suggested, story }: { suggested: { lesson: string }; story?: { hasLesson?: boolean; isUnread?: boolean } },
 ): { brain: Brain | 'none'; category: Category } {
-  const isNews = lesson.trim() !== suggested.lesson || (story?.hasLesson && !story.isUnread);
+  const isModels = story?.hasLesson && lesson.trim() === suggested.lesson;
+  const isNews = lesson.trim() !== '' && (isModels || lesson.trim() !== suggested.lesson);
   return {
-    brain: chosen.brain ?? (lesson.trim() !== '' && isNews ? 'project' : 'none'),
+    brain: isModels && story.isUnread ? 'none' : (chosen.brain ?? (isNews ? 'project' : 'none')),
     category: chosen.category ?? (deviationType === 'none' ? 'pattern' : 'antipattern'),
   };
 }

@@ -76,7 +76,7 @@ export async function beginReflection(
   const refinements = readAnswered(store, 'reflection', Refinement)
     .filter(({ answer }) => answer.subject === episode.id)
     .map(({ id, value }) => ({ ...value, isUnread: seen !== undefined && !seen.has(id) }));
-  const session = withRefinements(byRules, refinements);
+  const session = withQuestionsInHand(project, episode.id, withRefinements(byRules, refinements));
   const outputs = [logName(episode.id, 'user-questions.md')];
   await withEpisodeLock(project, episode.id, () => {
     writeQuestions(new OwnedFiles(store, episode.id), session, false);
@@ -97,6 +97,15 @@ export async function beginReflection(
     ]);
   });
   return session;
+}
+
+/** A question that somebody has begun to answer stays as it was put to them. */
+function withQuestionsInHand(project: Project, episodeId: string, session: Session): Session {
+  const answers = readDraft(project, episodeId)?.answers ?? {};
+  const inHand = readSession(project, episodeId)?.questions.filter(
+    ({ id }) => answers[id]?.choice || answers[id]?.text,
+  );
+  return { ...session, questions: session.questions.map((each) => inHand?.find(({ id }) => id === each.id) ?? each) };
 }
 
 /** The reflection as the rules alone see it, with the events of consulting the brain. It writes nothing. */

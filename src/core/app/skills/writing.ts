@@ -1,5 +1,5 @@
 // The part of the `skill` dossier in which a model writes the skills that gaps call for.
-import { fitting, type Checking, type Finding } from '../../analyst';
+import { dossierTokens, fitting, type Checking, type Finding } from '../../analyst';
 import { ForgeError, clip, count, oneLine, remember, unique } from '../../base';
 import { readProposals } from '../../formats';
 import {
@@ -11,21 +11,35 @@ import {
   type ShownJob,
   type WritingKey,
 } from '../../guidance';
-import { conversationOf, findLesson, guidanceFor, isJob, isOpen, jobEvidence, workedCommands } from '../../learn';
-import { loadConversation } from '../../observe';
+import {
+  conversationOf,
+  findLesson,
+  guidanceFor,
+  isJob,
+  isOpen,
+  jobEvidence,
+  usualEvidence,
+  workedCommands,
+  type InstructionFile,
+} from '../../learn';
+import { loadConversation, type Conversation } from '../../observe';
 import { READY_GAPS, admitted, isWaiting } from '../../proposals';
 import type { Project } from '../../store';
 import { instructionsOf } from '../analyst/instructions';
 import type { Gathered } from '../analyst/kind';
 import { readCheckout } from '../checkout';
-import { inputsOf } from '../proposals/inputs';
+import { inputsOf, worktreeOf } from '../proposals/inputs';
 import { admitDrafts, saveProposals, updateBatch, withdrawFor } from '../proposals/submit';
 
 const MOST_JOBS = 4;
 /** With less, too few of the times that a job was done can be shown. With more, they only repeat each other. */
 const JOB_TOKENS = { least: 3000, most: 9000 };
-/** Of the room, for the project's own words. */
-const GUIDANCE_SHARE = 0.15;
+/** Of the room, for the project's own words and for its usual commands. */
+const GUIDANCE_SHARE = 0.18;
+const USUAL_SHARE = 0.06;
+const CONTRIBUTING = ['CONTRIBUTING.md', '.github/CONTRIBUTING.md', 'docs/CONTRIBUTING.md'];
+/** Most jobs end by handing work over, whatever they are about. */
+const BEFORE_HANDOVER = 'must always run before commit push pull request';
 
 /**
  * The gap that `subject` names, by its id, name or lesson. Without one, the gaps that lack nothing but a text and
@@ -67,7 +81,7 @@ export function gatherWriting(
 ): Gathered<WritingKey> | undefined {
   if (waiting.length === 0) return undefined;
   const { lessons, skills } = inputsOf(project);
-  const forJobs = room * (1 - GUIDANCE_SHARE);
+  const forJobs = room * (1 - GUIDANCE_SHARE - USUAL_SHARE);
   const gaps = waiting.slice(0, Math.max(1, Math.min(MOST_JOBS, Math.floor(forJobs / JOB_TOKENS.least))));
   const each = Math.min(JOB_TOKENS.most, forJobs / gaps.length - 10);
   const load = remember((id) => loadConversation(project, id));
@@ -88,16 +102,17 @@ export function gatherWriting(
     .filter(({ scope }) => scope === 'project')
     .map(({ name, description }) => `Skill ${name}: ${clip(description, 160)}`);
   const topics = gaps.flatMap(({ name, phrases, steps }) => [[name, ...phrases].join(' '), ...steps]);
-  const guidance = [
-    ...fitting(listed, String, (room * GUIDANCE_SHARE) / 3),
-    guidanceFor(instructionsOf(project), topics, (room * GUIDANCE_SHARE * 2) / 3 - 20),
-  ].join('\n');
+  const known = fitting(listed, String, (room * GUIDANCE_SHARE) / 3);
+  const usual = usualEvidence(conversationsBehind(jobs, load), room * USUAL_SHARE - 20).join('\n');
+  const left = room * GUIDANCE_SHARE - dossierTokens(known.join('\n')) - 20;
+  const guidance = [...known, guidanceFor(guidesOf(project), [...topics, BEFORE_HANDOVER], left)].join('\n');
   return {
     evidence: [
       ...jobs.map(({ text }, index) => `J${index + 1}\n${text}`),
+      ...(usual ? [`What works most often in those conversations:\n${usual}`] : []),
       `The project's guidance:\n${guidance.trim() || 'none'}`,
     ].join('\n\n'),
-    key: { jobs: Object.fromEntries(jobs.map((job, index) => [`J${index + 1}`, job])), guidance },
+    key: { jobs: Object.fromEntries(jobs.map((job, index) => [`J${index + 1}`, job])), usual, guidance },
     shown: gaps.map(markOf),
   };
 }
@@ -105,8 +120,7 @@ export function gatherWriting(
 export function checkWriting(project: Project, checking: Checking, key: WritingKey): Finding[] {
   const { sizeOf } = readCheckout(project);
   const jobs = Object.values(key.jobs);
-  const ids = unique(jobs.flatMap(({ refs }) => refs.map((ref) => conversationOf({ ref }))));
-  const conversations = ids.flatMap((id) => loadConversation(project, id) ?? []);
+  const conversations = conversationsBehind(jobs, (id) => loadConversation(project, id));
   return checkSkillTexts(checking, key, {
     skills: readSkills(project),
     holds: (path) => (sizeOf(path) ?? 'missing') !== 'missing',
@@ -129,6 +143,21 @@ export async function draftWritten(project: Project): Promise<void> {
     saveProposals(project, own.filter((each) => each.status === 'pending' || isWaiting(each)).map(admitted));
     updateBatch(project);
   });
+}
+
+function conversationsBehind(
+  jobs: readonly ShownJob[],
+  load: (id: string) => Conversation | undefined,
+): Conversation[] {
+  return unique(jobs.flatMap(({ refs }) => refs.map((ref) => conversationOf({ ref })))).flatMap((id) => load(id) ?? []);
+}
+
+/** The guide for contributors binds a skill as much as the instruction files do. Only its lines on the jobs are shown. */
+function guidesOf(project: Project): InstructionFile[] {
+  const { read } = worktreeOf(project);
+  const guides = CONTRIBUTING.map((path) => ({ path, text: read(path) ?? '', isSkill: true }));
+  const own = instructionsOf(project);
+  return [...own.filter(({ isSkill }) => !isSkill), ...guides, ...own.filter(({ isSkill }) => isSkill)];
 }
 
 /** A gap is asked about again each time that its encounters have doubled. */

@@ -1,7 +1,18 @@
 // The course of some work as a dossier shows it: what people said, what was run, and how that went.
 import { fitting, screened } from '../../analyst';
 import { oneLine, unique } from '../../base';
-import { annotate, isFileEdit, isGlance, isInProject, relativeTo, wentWrong } from '../../calls';
+import {
+  annotate,
+  commandsOf,
+  isFileEdit,
+  isGlance,
+  isInProject,
+  onlyLooks,
+  purposeOf,
+  relativeTo,
+  subjectOf,
+  wentWrong,
+} from '../../calls';
 import type { CallEvent, ConversationEvent } from '../../observe';
 import { shortened } from './exhibit';
 
@@ -25,8 +36,9 @@ export function courseOf(
 ): CourseLine[] {
   const spoken = events.filter(({ type, subagent }) => !subagent && /^(?:prompt|reply|call)$/.test(type));
   const conclusions = new Set(spoken.filter((_, index) => (spoken[index + 1]?.type ?? 'prompt') === 'prompt'));
+  const turns = turnsIn(events, root);
   const lines = events.flatMap((event): CourseLine | [] => {
-    if (event.type === 'call') return callLine(event, root, isTelling(event)) ?? [];
+    if (event.type === 'call') return callLine(event, root, isTelling(event), turns.has(event)) ?? [];
     if (event.subagent) return [];
     const line = (label: string, text: string, kind: 'said' | 'conclusion' | 'aside'): CourseLine => ({
       text: `${label}: ${shortened(text, LONGEST[kind])}`,
@@ -63,7 +75,31 @@ export function deedsIn(course: string): { done: string; worked: string } {
   };
 }
 
-function callLine(call: CallEvent, root: string | undefined, isTelling: boolean): CourseLine | undefined {
+/** The calls at which a command began to fail, or passed again. A failure shown without its end would mislead. */
+function turnsIn(events: readonly ConversationEvent[], root: string | undefined): Set<CallEvent> {
+  const failing = new Set<string>();
+  const turns = new Set<CallEvent>();
+  for (const call of events) {
+    if (call.type !== 'call') continue;
+    const annotation = annotate(call, root);
+    const subjects = commandsOf(call).flatMap((command) => (onlyLooks(command) ? [] : subjectOf(command)));
+    // A check is often run another way than the one in which it failed.
+    for (const name of subjects.flatMap((subject) => [subject, purposeOf(subject) ?? subject])) {
+      if (wentWrong(annotation) && !failing.has(name)) {
+        failing.add(name);
+        turns.add(call);
+      } else if (annotation.outcome === 'passed' && failing.delete(name)) turns.add(call);
+    }
+  }
+  return turns;
+}
+
+function callLine(
+  call: CallEvent,
+  root: string | undefined,
+  isTelling: boolean,
+  isTurn: boolean,
+): CourseLine | undefined {
   const annotation = annotate(call, root);
   const input = relativeTo(root, call.input);
   const shown = shortened(
@@ -73,16 +109,20 @@ function callLine(call: CallEvent, root: string | undefined, isTelling: boolean)
   if (call.status === 'rejected') return { text: `Refused: ${shown}`, weight: WEIGHTS.trouble };
   if (wentWrong(annotation)) {
     const error = unique(annotation.causes.slice(0, 2).map(({ line }) => line)).join(' ⏎ ');
-    return { text: `Failed: ${shown} => ${shortened(screened(error), LONGEST.error)}`, weight: WEIGHTS.trouble };
+    return {
+      text: `Failed: ${shown} => ${shortened(screened(error), LONGEST.error)}`,
+      weight: WEIGHTS[isTurn ? 'trouble' : 'telling'],
+    };
   }
   if (isFileEdit(call))
     return { text: `Edited: ${shortened(call.paths.join(', '), LONGEST.aside)}`, weight: WEIGHTS.edit };
   if (call.action !== 'shell' || annotation.outcome !== 'passed') return undefined;
-  return { text: `Ran: ${shown}`, weight: WEIGHTS[isTelling ? 'telling' : isGlance(call) ? 'glance' : 'command'] };
+  const usual = isTelling ? 'telling' : isGlance(call) ? 'glance' : 'command';
+  return { text: `Ran: ${shown}`, weight: WEIGHTS[isTurn ? 'trouble' : usual] };
 }
 
 /** A command on as few lines as it can be run on, without the long texts that it passes. */
-function compact(command: string): string {
+export function compact(command: string): string {
   return command
     .replace(WRITTEN_OUT, (_, inQuotes?: string) => (inQuotes ? '"…"' : ' …'))
     .replace(/\s*\\\n\s*/g, ' ')

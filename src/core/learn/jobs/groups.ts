@@ -36,10 +36,9 @@ export function groupRequests(all: readonly Asked[]): Job[] {
     const marks = tally(members.flatMap(keysOf)).flatMap(([key, times]) => {
       const elsewhere = ((uses.get(key) ?? 0) - times + 1) / (all.length - members.length + UNSEEN);
       const share = times / members.length;
+      if (share < USUAL || share < elsewhere * LIFT || isRoutineCommand(key)) return [];
       const spread = countConversations(members.filter((each) => keysOf(each).includes(key)));
-      const isMark =
-        !isRoutineCommand(key) && share >= USUAL && share >= elsewhere * LIFT && spread >= MIN_CONVERSATIONS;
-      return isMark ? { key, weight: spread * share * Math.log(share / elsewhere) } : [];
+      return spread >= MIN_CONVERSATIONS ? { key, weight: spread * share * Math.log(share / elsewhere) } : [];
     });
     const keys = marks.sort((left, right) => right.weight - left.weight).map(({ key }) => key);
     return [{ topic, marks: keys, requests: members.filter(did(keys)), merit: sum(marks.map(({ weight }) => weight)) }];
@@ -58,10 +57,12 @@ export function groupRequests(all: readonly Asked[]): Job[] {
     const [own] = twin || free.length * 2 < offer.requests.length ? [] : jobOf(offer.topic, free).filter(isWhole);
     const members = twin ? free.filter(did(twin.marks)) : (own?.requests ?? []);
     members.forEach((request) => taken.add(request));
-    if (twin) twin.requests = acted.filter((request) => twin.requests.includes(request) || members.includes(request));
+    if (twin && members.length > 0) twin.requests = twin.requests.concat(members);
     if (own) jobs.push(own);
   }
-  return jobs;
+  const order = new Map(acted.map((request, index) => [request, index]));
+  const oldestFirst = (one: Asked, other: Asked): number => (order.get(one) ?? 0) - (order.get(other) ?? 0);
+  return jobs.map((job) => ({ ...job, requests: job.requests.toSorted(oldestFirst) }));
 }
 
 function isWhole({ merit, requests }: Job): boolean {

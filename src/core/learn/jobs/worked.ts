@@ -12,6 +12,7 @@ import {
 import type { Conversation } from '../../observe';
 
 const BETWEEN = '\0';
+const OUTSIDE = /^(?:[/~$]|[A-Za-z]:).*/s;
 
 /** The commands that worked in some conversations, or that somebody recorded as steps, in a form to compare. */
 export function workedCommands(conversations: readonly Conversation[], recorded: readonly string[]): string[] {
@@ -48,11 +49,27 @@ export function firstUnproven(
     return new RegExp(`^${parts.join('')}$`);
   };
   const forms = formsOf(asCall(line));
-  if (parseCommand(line).length === 0) return line;
+  if (parseCommand(line).length === 0 || doesMore(line)) return line;
   return forms.find(({ form, command }) => {
     const pattern = patternOf(form);
     return command.program.includes('{') || !worked.some((each) => pattern.test(each));
   })?.command.text;
+}
+
+/** What a line does between its commands: it writes a file, leaves the project, or sets a variable for later ones. */
+function doesMore(line: string): boolean {
+  const commands = parseCommand(line);
+  const bare = line.replace(/'[^']*'|"(?:[^"\\]|\\.)*"/gs, '""');
+  const carried = commands.flatMap(({ variables, incidental }) => (incidental ? [] : variables)).join(' ');
+  return (
+    />(?!>|&\d| *(?:\/dev\/null|\/tmp\/\w[\w.{}-]*|\{[\w-]+\})(?:[\s;&|)]|$))/.test(bare) ||
+    commands.some(({ program, args }) => program === 'cd' && isElsewhere(args.at(-1) ?? '~')) ||
+    [...bare.matchAll(/\bexport +(\w+)/g)].some(([, name]) => !carried.includes(`${name}=`))
+  );
+}
+
+function isElsewhere(folder: string): boolean {
+  return OUTSIDE.test(folder) && !/^\/tmp(?:\/|$)|show-toplevel/.test(folder);
 }
 
 function asCall(input: string): Call {
@@ -61,11 +78,11 @@ function asCall(input: string): Call {
 
 function formsOf(call: Call, root?: string): { form: string; command: SimpleCommand }[] {
   return commandsOf(call)
-    .filter(({ incidental }) => !incidental)
+    .flatMap((command) => [...(command.incidental ? [] : [command]), ...command.filters])
     .map((command) => {
       const { variables, wrappers, words, args } = command;
       // A folder outside the project is another checkout of it, as a rule.
-      const folder = directoryOf(call, command, root).replace(/^(?:[/~$]|[A-Za-z]:).*/s, '.');
+      const folder = directoryOf(call, command, root).replace(OUTSIDE, '.');
       const all = [folder, ...variables, ...wrappers, words[0] ?? '', ...args];
       const form = all.map((word) => oneLine(relativeTo(root, word).replaceAll('⏎', ' '))).join(BETWEEN);
       return { command, form: form.replace('\0git\0-C\0.\0', '\0git\0') };

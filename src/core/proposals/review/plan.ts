@@ -19,6 +19,7 @@ import { mergeChange } from '../merge';
 import type { FileChange, Proposal } from '../proposal';
 import { changeRule } from '../placement/lines';
 import { withEntryOf } from '../settings/own-entry';
+import { isSessionMemory } from '../skills/listings';
 import { allowedTarget } from '../targets';
 
 /** Exactly what would happen to one file. */
@@ -105,6 +106,8 @@ function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): 
     const before = planned ? planned.after : readState(inputs.tree.root, real);
     const current = before && change.after !== null ? normaliseText(asSaved(before.bytes, path)) : textIn(before);
     const text = textAfter(inputs, proposal, change, current);
+    // The agent clears its session memory as it likes, and the note there is no reason to refuse a skill.
+    if (text === undefined && isSessionMemory(path)) continue;
     if (text === undefined) {
       const what =
         current === null ? 'was removed' : change.before === null ? 'was created' : 'changed in the same place';

@@ -1,5 +1,5 @@
 import { count, distinct, inlineCode, sum, terms, unique } from '../../base';
-import { onlyLooks } from '../../calls';
+import { isEditing, onlyLooks } from '../../calls';
 import { eventRef, frictionsOf, isJob, isOpen, isQuotable, isSure, type Clues, type Lesson } from '../../learn';
 import { isRequest, type Conversation } from '../../observe';
 import type { Account, CitedText, EpisodeFriction } from './account';
@@ -99,7 +99,9 @@ export function readConversations(transcripts: readonly Transcript[], lessons: r
     // Running a check often is diligence; returning to one file again and again is doubt.
     lowConfidence: repeats.flatMap(({ label }) => /^Reworking (.*)/.exec(label)?.[1] ?? []).slice(0, 3),
     diagnostics: findDiagnostics(works),
-    tags: work.flatMap(({ cause }) => (cause?.command && !onlyLooks(cause.command) ? cause.command.program : [])),
+    tags: work
+      .flatMap(({ cause }) => (cause?.command && !onlyLooks(cause.command) ? cause.command.program : []))
+      .filter((program) => !/\s/.test(program)),
   };
 }
 
@@ -120,6 +122,9 @@ function verdictOf(work: readonly WorkCall[]): Account['verdict'] {
   const [shown] = failing ? [failing] : passing.slice(-1);
   if (!shown) return undefined;
   const { ref } = shown.act;
+  // What a shell command edited is not known, and may have mended the failure.
+  if (failing && work.slice(work.indexOf(shown.act) + 1).some(({ call }) => call.action === 'shell' && isEditing(call)))
+    return undefined;
   if (failing) return { passed: false, text: `${inlineCode(failing.name)} was still failing at the end.`, ref };
   const names = passing.map(({ name }) => inlineCode(name)).sort();
   const listed =

@@ -43,6 +43,8 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
     )
       return [];
     const lesson = sighted.get(ref);
+    // In one conversation, what came before a pass cannot be told from what caused it. Code fails until it is edited.
+    const isCure = work.find((act) => act.ref === ref)?.cause?.kind !== 'code' || resolution?.startsWith('Edit `');
     const label = shorten(lesson?.title ?? summary.replace(/ \d+ times in a row$/, ' repeatedly'));
     return [
       {
@@ -50,7 +52,7 @@ export function findRoadblocks(clues: Clues, met: readonly Lesson[], work: reado
         label,
         text: summary,
         count,
-        resolution: resolution ?? laterPass(ref, lesson),
+        resolution: (isCure && resolution) || laterPass(ref, lesson),
         wastedCalls: wasteOf(lesson),
         ref,
         lessonId: lesson?.id,

@@ -11,7 +11,7 @@ import type { Kind } from '../kind';
 import { consult, whyUnused } from '../send';
 
 /** One episode seldom needs more, and a default day's budget then covers several. */
-const USUAL_TOKENS = 10_000;
+const USUAL_TOKENS = 16_000;
 
 /** The judgement, the questions and the dead ends of one episode. */
 export const REFLECTION: Kind<ReflectionKey> = {

@@ -59,7 +59,7 @@ export const SKILL: Kind<z.infer<typeof Key>> = {
     };
   },
 
-  check: ({ project }, checking, { hash, title, writing = { jobs: {}, guidance: '' } }) => [
+  check: ({ project }, checking, { hash, title, writing = { jobs: {}, usual: '', guidance: '' } }) => [
     ...checking.passing(checking.items('scores', Axes), (axes) => ({
       ...{ change: 'Scored', text: `${title}: ${describeScores(axes)}`, before: [], refs: [] },
       value: { hash: hash ?? refuse('The dossier shows no proposal to score.'), axes },

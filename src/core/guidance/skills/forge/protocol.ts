@@ -21,7 +21,7 @@ export function readProtocol(text: string): { isBare: boolean; isChain: boolean 
   const said = parts
     .filter(({ type }) => type !== 'code' && type !== 'heading')
     .map((block) => outline.sourceOf(block));
-  const isBare = commands.length > 0 && said.every((words) => words.endsWith('Ask the user first.'));
+  const isBare = commands.length > 0 && said.every((words) => words.startsWith('This can destroy work'));
   const name = String(headerOf(text).name);
   const own = terms(parts.map((block) => outline.sourceOf(block)).join(' '));
   const isListed = name.includes('-and-') && sharedCount(terms(name), own) >= terms(name).size * LISTED;

@@ -36,7 +36,7 @@ export interface Blueprint {
   /** Rules from the project's lessons that bear on the steps, or a model's. */
   pitfalls: string[];
   /** What only an answer can say. Without one it is left out. */
-  written?: Pick<SkillText, 'asks' | 'parameters' | 'notFor'>;
+  written?: Pick<SkillText, 'asks' | 'parameters' | 'notFor' | 'rules'>;
   /** Puts the checks that follow each other into one script. */
   scriptChecks: boolean;
 }
@@ -51,6 +51,11 @@ export interface SkillFile {
 /** All that can be said of any procedure. The judge gives it little credit. */
 export const STOCK_EXCEPTION = 'The user wants only one of these steps, or only asks about them.';
 
+const ASK_FIRST = 'Ask first, unless the user asked for just this.';
+
+const STOCK_RULE = 'If a step fails and you cannot mend its cause, stop and tell the user what it printed.';
+/** Markdown between double quotes has its code spans run by the shell. */
+const PROSE_ARGUMENT = /(?<=(?:--(?:body|notes|comment|message)|\s-a?m) |\bbody=)(["'])(\{[\w-]+\})\1/g;
 const CONVENTIONS = 'references/conventions.md';
 const EDITS = /^(?:Edit|Write|Update|Add|Create|Change|Fix|Apply|Resolve|Address)\b/;
 const MAX_PHRASES = 5;
@@ -103,9 +108,7 @@ export function renderStepList(steps: readonly Step[]): string {
     const run = isCommand ? [`Run ${text.split('\n').map(inlineCode).join(', then ')}.`] : [];
     return (why ? [`${inlineText(title)}.`, ...run, inlineText(why)] : [run[0] ?? `${inlineText(title)}.`]).join(' ');
   };
-  return steps
-    .map((step, index) => `${index + 1}. ${item(step)}${step.risky ? ' Ask the user first.' : ''}`)
-    .join('\n');
+  return steps.map((step, index) => `${index + 1}. ${item(step)}${step.risky ? ` ${ASK_FIRST}` : ''}`).join('\n');
 }
 
 /** What the skill does, as the rest of a sentence that starts with "It". */
@@ -117,7 +120,7 @@ export function summaryOf({ purpose, name }: Pick<Blueprint, 'purpose' | 'name'>
     .replace(/[.!?]+$/, '');
   const action = impersonal || name.replaceAll('-', ' ');
   const [first = ''] = action.split(/[ ,]/);
-  const verbal = plainVerb(first) !== undefined || /^[A-Z][a-z]+[^s]s$/.test(first);
+  const verbal = plainVerb(first) !== undefined || /^[A-Z][a-z-]+[^s]s$/.test(first);
   const summary = verbal ? inThirdPerson(action) : `carries out this procedure: ${action}`;
   return clip(summary.charAt(0).toLowerCase() + summary.slice(1), 300);
 }
@@ -182,6 +185,7 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
     return inlineCode(`{${each}}`) + (meaning ? `: ${inlineText(meaning)}` : '');
   });
   const filling = written ? ['Fill in:', '', ...bullets(parameters)] : [`Fill in ${listOf(parameters, 'and')}.`];
+  const rules = written?.rules.length ? written.rules.map(({ text }) => text) : [STOCK_RULE];
   return [
     `# ${name}`,
     `${inlineText(capitalise(summaryOf(blueprint)))}.`,
@@ -200,9 +204,10 @@ function bodyOf(blueprint: Blueprint, companions: Companion[], hasConventions: b
     ...section('Restricted Operations', bullets(companions.map(mandateOf))),
     ...section('Known Pitfalls', bullets(pitfalls.map(inlineText))),
     ...section('Related Skills', bullets(composesWith.map((other) => `Leave to ${inlineCode(other)} what it covers.`))),
-    ...section('Mandatory Rules', [
-      '1. If a step fails and you cannot mend its cause, stop and tell the user what it printed.',
-    ]),
+    ...section(
+      'Mandatory Rules',
+      rules.map((rule, index) => `${index + 1}. ${inlineText(rule)}`),
+    ),
     ...section('Level History', [levelEntry(1, 'Base', blueprint.origin)]),
     ...(parent ? [RETURN_PROTOCOL.join('\n')] : []),
   ].join('\n\n');
@@ -218,11 +223,11 @@ function protocolOf({ steps, folder }: Blueprint, companions: Companion[]): stri
     const heading = ambiguous && !title.includes('`') ? `${title} with ${inlineCode(step.subjects[0] ?? '')}` : title;
     const command = script
       ? ['sh', `${folder}/${script.path}`, ...script.parameters.map((each) => `{${each}}`)].join(' ')
-      : step.text;
+      : step.text.replace(PROSE_ARGUMENT, (_, __, name: string) => `"$(cat <<'EOF'\n${name}\nEOF\n)"`);
     return [
       '',
       `### Step ${index + 1}: ${inlineText(heading)}`,
-      ...(step.risky ? ['', 'This can destroy work or skip a check. Ask the user first.'] : []),
+      ...(step.risky ? ['', `This can destroy work or skip a check. ${ASK_FIRST}`] : []),
       ...(step.isCommand ? ['', codeBlock(command, 'sh')] : []),
       ...(step.why ? ['', escapeBlocks(inlineText(step.why))] : []),
     ];

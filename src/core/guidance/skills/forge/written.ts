@@ -20,6 +20,7 @@ import { validName } from '../lint/header';
 import { isRoutine, readWrittenStep } from './steps';
 
 const Step = z.object({ title: line(3, 90), commands: z.array(line(2, 900)).max(4), why: line(10, 700) });
+const Cited = z.object({ text: line(10, 400), quote: z.string() });
 const Text = z.object({
   name: line(3, 64),
   purpose: line(15, 240),
@@ -27,7 +28,8 @@ const Text = z.object({
   phrases: z.array(line(2, 80)).max(5),
   parameters: z.array(z.object({ name: z.string().regex(/^[a-z][a-z0-9_-]*$/), meaning: line(3, 240) })).max(12),
   steps: z.array(Step).min(2).max(10),
-  pitfalls: z.array(z.object({ text: line(10, 400), quote: z.string() })).max(6),
+  rules: z.array(Cited).max(4).default([]),
+  pitfalls: z.array(Cited).max(6),
   notFor: z.array(line(10, 240)).min(1).max(4),
 });
 const Written = Text.extend({ job: z.string() });
@@ -46,14 +48,21 @@ export const WRITING_FORM: Form = {
 
 **declined.** Decline a job when its requests are not one job; when it is one obvious command, or only checking, committing and pushing; when a listed skill or the guidance (G) already says how to do it; or when the skill would hold nothing that a capable agent does not do anyway.
 
-**skills.** Give the best way that the evidence shows, with what is particular to this project: its reviewers, branches, conventions, and what people had to correct. Leave out what belongs to one occasion, one person or one machine. Contradict no line of the guidance, and do not repeat it. Have the agent do no more than people ask for with these words: commit, push, reply or merge only as far as they wanted it done unasked.
+**skills.** Give the best way that the evidence shows, with what is particular to this project: its reviewers, branches, conventions, and what people had to correct.
+- It must work in any colleague's clone, from any branch. Walk through it: each step has what it needs from those before, such as the right branch checked out, and the last confirms that the job is done. Leave out what belongs to one occasion, one person or one machine, such as a stray local file or the path of an environment.
+- Where it changes files, it runs every check and regeneration that the guidance requires, by the project's own commands, even if the times shown skipped them. Contradict no line of the guidance, and name its file rather than repeat its rules.
+- The agent does no more than people ask for with these words. What they mostly asked for in a later message, as they may for pushing, replying or merging, it does only when asked, and the step's title says so.
+- Of several forms of a command, take the one that loses nothing: all pages, all comments, no output cut off.
+
+Its fields:
 - name: a verb and its object, in lower case with hyphens.
 - purpose: one sentence in the third person that says what it does, such as "Fetches the …".
 - asks: the end of "Use whenever the user asks to …". Only what these requests ask for; no other occasion.
 - phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
 - parameters: each \`{name}\` in the commands, with where its value comes from.
 - steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
-- pitfalls: mistakes that the evidence shows on this job and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
+- rules: what a user or the guidance insists on every time for this job, each as an imperative, with their words as its quote. None is fine.
+- pitfalls: mistakes that were made on this job more than once, or are listed as landmines, and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
 - notFor: requests that sound alike and need something else.
 
 Put code in backticks, and name no command, option, file or skill that the evidence lacks. Be brief: an agent reads all of it at every use.`,
@@ -72,6 +81,7 @@ export const WritingKey = z.object({
       steps: z.array(z.string()),
     }),
   ),
+  usual: z.string().default(''),
   guidance: z.string(),
 });
 export type WritingKey = z.infer<typeof WritingKey>;
@@ -84,7 +94,7 @@ interface Facts extends Pick<Grounds, 'holds'> {
 }
 
 /**
- * A skill stands or falls with its commands. A sentence of a reason, a phrase, a pitfall or an exception that fails
+ * A skill stands or falls with its commands. A sentence of a reason, a phrase, a rule, a pitfall or an exception that fails
  * costs only itself. One job may bear on another, so every item rests on the evidence of them all.
  */
 export function checkSkillTexts(checking: Checking, key: WritingKey, facts: Facts): Finding[] {
@@ -151,6 +161,10 @@ function checkedText(
       const sentences = sentencesIn(why).map(({ start, end }) => why.slice(start, end).trim());
       return { ...step, why: sift(`step ${index + 1}, sentence`, sentences, advise).join(' ') };
     }),
+    rules: sift('rule', given.rules, ({ text, quote }) => {
+      requireQuotation(quote, shown.done, 'what people typed or the guidance');
+      advise(text);
+    }),
     pitfalls: sift('pitfall', given.pitfalls, ({ text, quote }) => {
       requireQuotation(quote, shown.printed);
       advise(text);
@@ -164,10 +178,8 @@ function general(words: string): string {
   return words.replace(/\{([\w-]+)\}/g, '<$1>');
 }
 
-function groundsOf({ jobs, guidance }: WritingKey): Grounds {
-  const text = Object.values(jobs)
-    .map((job) => job.text)
-    .join('\n');
+function groundsOf({ jobs, usual, guidance }: WritingKey): Grounds {
+  const text = [...Object.values(jobs).map((job) => job.text), usual].join('\n');
   const { done, worked } = deedsIn(text);
   const own = [guidance, ...(text.match(/^(?:Landmine|Step)\b.*/gm) ?? [])].join('\n');
   return groundsIn({ done: `${done}\n${own}`, printed: `${text}\n${guidance}`, worked: `${worked}\n${own}` });
