@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { before, test } from 'node:test';
 import { answerDossier, handOutDossier } from '../../../src/core/app/analyst/dossiers';
-import { beginReflection, loadReflection } from '../../../src/core/app/reflections/begin';
+import { beginReflection, loadReflection, saveReflectionDraft } from '../../../src/core/app/reflections/begin';
 import { readPatterns } from '../../../src/core/app/reflections/patterns';
 import {
   parseRetrospective,
@@ -10,10 +10,12 @@ import {
   renderRetrospective,
 } from '../../../src/core/formats/memory/retrospectives';
 import { searchLessons } from '../../../src/core/app';
+import { courseOf, fitCourse } from '../../../src/core/learn/answers/course';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { forPeople } from '../../../src/core/reflect/account/describe';
 import { notesIn } from '../../../src/core/reflect/notes';
 import { contextOf } from '../../support/context';
+import { conversation, shell } from '../../support/events';
 import { answer, episodeAbout, reflectAutomatically, retrospective, scannedSample } from './support';
 
 const NO_MODULE = "E   ModuleNotFoundError: No module named 'sqlalchemy'";
@@ -31,6 +33,19 @@ before(async () => {
       .prompt("No, that's wrong, I meant the header and not the totals")
       .edit('bakery/receipts.py')
       .save(transcripts);
+    converse('mended')
+      .prompt('Rename the oven timer')
+      .edit('bakery/oven.py')
+      .shell('go vet ./...', 'oven.go:3:1: undefined: timer', 1)
+      .shell("sed -i 's/timer/clock/' oven.go")
+      .save(transcripts);
+    const struggle = converse('struggle').prompt('Split the ledger').edit('bakery/ledger.py');
+    for (const options of ['-q', '-x']) {
+      for (const round of [1, 2, 3])
+        struggle.shell(`pytest tests ${options}`, `FAILED tests/test_ledger.py::test_${round} - assert 1 == 2`, 1);
+      struggle.shell(`pytest tests ${options} --cov`, '3 passed in 0.2s').edit('bakery/ledger.py');
+    }
+    struggle.save(transcripts);
     converse('wrapped')
       .prompt('<system_instruction>\nYou work in an app.\n</system_instruction>')
       .prompt('Sort the shelves by name')
@@ -40,6 +55,11 @@ before(async () => {
 });
 
 const sessionAbout = (project, words) => beginReflection(project, episodeAbout(project, words));
+
+async function ask(project, { id }, reply) {
+  await handOutDossier(contextOf(project), { kind: 'reflection', subject: id }, 'the command line');
+  return answerDossier(contextOf(project), { text: JSON.stringify(reply), file: 'reply' }, 'the command line');
+}
 
 test('the suggested lesson is a rule given here, or the costliest roadblock, or nothing', async () => {
   const project = sample.fresh();
@@ -87,6 +107,14 @@ test('saying that there is nothing to say is no note', () => {
   assert.deepEqual(notesIn('No.\n\nnothing to add\n\nn/a\n\nNo mocks here,\never.'), ['No mocks here, ever.']);
 });
 
+test('a note is kept in any script, and under a heading', () => {
+  assert.deepEqual(notesIn('不要修改数据库结构。\n\nНе трогайте миграции\n\n# Migrations\nNever edit old ones.'), [
+    '不要修改数据库结构。',
+    'Не трогайте миграции',
+    'Never edit old ones.',
+  ]);
+});
+
 test('the fullest retrospective stays under forty lines, and reads back', () => {
   const many = ['one', 'two', 'three', 'four', 'five', 'six'];
   const full = {
@@ -120,12 +148,8 @@ test('an answer writes the retrospective, replaces a question and answers anothe
   const project = sample.fresh();
   const episode = episodeAbout(project, 'Colour the');
   const quote = 'I meant the header';
-  const ask = async ({ id }, reply) => {
-    await handOutDossier(contextOf(project), { kind: 'reflection', subject: id }, 'the command line');
-    return answerDossier(contextOf(project), { text: JSON.stringify(reply), file: 'reply' }, 'the command line');
-  };
   const worked = [{ text: 'Reading the template before colouring it.', quote: 'Edited: bakery/' }];
-  const { refused } = await ask(episode, {
+  const { refused } = await ask(project, episode, {
     summary: {
       title: 'Coloured receipt header',
       planned: 'Colour the header.',
@@ -160,7 +184,53 @@ test('an answer writes the retrospective, replaces a question and answers anothe
   );
 
   const other = episodeAbout(project, 'tip column');
-  await ask(other, { worked });
+  await ask(project, other, { worked });
   await reflectAutomatically(project, other);
   assert.deepEqual(readPatterns(project).positive, []);
+});
+
+test('a failure is not said to last past an edit by the shell, nor to be cured by whatever came next', async () => {
+  const project = sample.fresh();
+  assert.equal((await sessionAbout(project, 'oven timer')).account.verdict, undefined);
+  await reflectAutomatically(project, episodeAbout(project, 'Split the ledger'));
+  const [{ wentWrong }] = readRetrospectives(project);
+  assert.equal(wentWrong.filter((text) => text.includes('in a row')).length, 1);
+  assert.doesNotMatch(wentWrong.join(), /--cov/);
+});
+
+test('a course that is cut short keeps the pass that ended a failure', () => {
+  const events = [
+    shell('npx playwright test', { status: 'error', exitCode: 1, output: 'Error: expect(locator) failed' }),
+    shell('pnpm test:e2e'),
+    ...Array.from({ length: 40 }, (_, index) => shell(`make build PART=${index}`)),
+  ];
+  const lines = courseOf(conversation(0, events).events, undefined, () => true);
+  assert.deepEqual(fitCourse(lines, 60)[1], 'Ran: pnpm test:e2e');
+});
+
+test('a question that somebody has begun to answer is not replaced', async () => {
+  const project = sample.fresh();
+  const episode = episodeAbout(project, 'Colour the');
+  const [stock] = (await beginReflection(project, episode)).questions;
+  saveReflectionDraft(contextOf(project), { episodeId: episode.id, draft: { answers: { size: { text: 'One.' } } } });
+  const questions = [{ id: 'size', question: 'Should colours come from the theme?', quote: 'I meant the header' }];
+  assert.deepEqual((await ask(project, episode, { questions })).refused, []);
+  assert.equal((await loadReflection(contextOf(project), episode.id)).questions[0].question, stock.question);
+});
+
+test("a model's lesson that nobody has read reaches no agent, even where a person reflected before", async () => {
+  const project = sample.fresh();
+  const lesson = 'Colour only the zebra header of receipts, since totals stay plain.';
+  for (const [words, quote] of [
+    ['Colour the', 'I meant the header'],
+    ['tip column', 'Add a tip column'],
+  ]) {
+    const episode = episodeAbout(project, words);
+    await answer(project, episode, { brain: 'project' });
+    const judgement = { outcome: 'failure', deviationType: 'misread-intent', deviation: 'Totals.', lesson, quote };
+    await ask(project, episode, { judgement });
+    assert.deepEqual((await reflectAutomatically(project, episode)).themes, []);
+  }
+  assert.ok(readRetrospectives(project).every((each) => each.lesson === lesson));
+  assert.doesNotMatch(JSON.stringify(readPatterns(project)), /zebra/);
 });

@@ -1,5 +1,5 @@
 import assert from 'node:assert/strict';
-import { existsSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
@@ -236,6 +236,15 @@ test('the diff notes a forge and a level-up in session memory, however the agent
   project.write(path, '# Tomorrow\n');
   await undo(project.open(), forged.id);
   assert.equal(project.read(path), '# Tomorrow\n');
+});
+
+test('a skill is applied although the agent has deleted its session memory', async () => {
+  const project = skillProject();
+  project.write('current-session.md', '# Session\n');
+  const { id } = await requestSkill(contextOf(project.open()), RELEASE);
+  rmSync(join(project.root, 'current-session.md'));
+  await approve(project.open(), id);
+  assert.match(project.read('.claude/skills/cut-release/SKILL.md'), /^name: cut-release$/m);
 });
 
 test('staging a forged skill leaves out the session memory', async () => {

@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import { test } from 'node:test';
 import { dropAnswer } from '../../../src/core/app/analyst/answers';
+import { forgetOneConversation } from '../../../src/core/app/forget/forget';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { forgeGap } from '../../../src/core/app/skills/gaps';
 import { readProposals } from '../../../src/core/formats/queue/records';
@@ -9,6 +11,7 @@ import { headerOf } from '../../../src/core/guidance/skills/library';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { isJob } from '../../../src/core/learn/jobs/mine';
 import { firstUnproven, workedCommands } from '../../../src/core/learn/jobs/worked';
+import { listConversations } from '../../../src/core/observe';
 import { conversation, shell } from '../../support/events';
 import { WRITTEN, doJob, jobProject } from './job';
 
@@ -134,6 +137,48 @@ test('a step that never worked or a routine costs the skill, and an invented phr
   assert.match(readProposals(project.open())[0].changes[0].after, /\n\nThey come in pages\.\n/);
 });
 
+test("the dossier shows the project's usual checks and its guide for contributors, and a skill may rest on them", async () => {
+  const project = await asked((talk, number) =>
+    doJob(talk.prompt(`Add field ${number}`).edit('app.py').shell('make quality'), number),
+  );
+  project.write('CONTRIBUTING.md', '# Helping\n\nAlways run `make quality` before a push.\n');
+  assert.match(await project.dossier(), /works most often[^]*^Ran: make quality$[^]*^In CONTRIBUTING.md:\nG1 Always/m);
+  const rules = [
+    { text: 'Run `make quality` before you push.', quote: 'Always run `make quality`' },
+    { text: 'Thank the reviewer every time.', quote: 'unknown flag: --threads' },
+  ];
+  const parameters = WRITTEN.parameters.map((each) => ({ ...each, meaning: 'Such as `till: round down`.' }));
+  const { refused } = await project.answer({ skills: [{ ...WRITTEN, rules, parameters }] });
+  assert.deepEqual(
+    refused.map(({ item }) => item),
+    ['skills 1, rule 2'],
+  );
+  assert.match(
+    readProposals(project.open())[0].changes[0].after,
+    /## Mandatory Rules\n\n1\. Run `make quality` before you push\.\n\n##/,
+  );
+});
+
+test('a text reaches its command as it was written, code spans and all', async () => {
+  const project = await asked();
+  await project.answer({ skills: [WRITTEN] });
+  const [, command] = /```sh\n(gh pr comment[^]*?)\n```/.exec(readProposals(project.open())[0].changes[0].after);
+  const reply = 'Renamed `exit 3`, as "$HOME" suggests.';
+  const line = command.replace('gh pr comment {pr} --body', 'printf %s').replace('{reply}', () => reply);
+  assert.equal(execFileSync('sh', ['-c', line], { encoding: 'utf8' }), reply);
+});
+
+test('a draft goes with any conversation that it may quote', async () => {
+  const project = jobProject();
+  for (let number = 1; number <= 9; number += 1) doJob(project.converse(number), number).save(project.folder);
+  await project.rescan();
+  await project.answer({ skills: [WRITTEN] });
+  const [{ evidence }] = readProposals(project.open());
+  const uncited = listConversations(project.open()).find(({ id }) => evidence.every(({ ref }) => !ref.includes(id)));
+  await forgetOneConversation(project.open(), uncited.id);
+  assert.deepEqual(standings(project), []);
+});
+
 test('a skill goes when it is written anew, declined, or its answer is dropped', async () => {
   const project = await asked();
   await project.answer({ skills: [WRITTEN] });
@@ -183,6 +228,7 @@ test('a step is proven only by a command with the same words in the same places'
     'git push -u origin {branch}',
     'git add {files}',
     '(cd web && npm run seed)',
+    'git add {files} > /dev/null 2>&1',
     "gh api graphql -f query='{ pull(number: {n}) {id} }'",
   ];
   const unproven = [
@@ -193,6 +239,12 @@ test('a step is proven only by a command with the same words in the same places'
     'git add {other}',
     '{file} push -u origin x',
     'git add {files} && rm {files}',
+    'git add {files} > ~/.bashrc',
+    'git add {files} && echo hi >> CLAUDE.md',
+    'git add {files} | tee AGENTS.md',
+    'git add {files}; export GH_HOST=example.com',
+    'cd /etc && git add {files}',
+    'cd ~',
   ];
   assert.deepEqual([proven.filter(isProven), unproven.filter(isProven)], [proven, []]);
 });

@@ -17,7 +17,7 @@ import { inlineCode, sentencesIn } from '../../../base';
 import { deedsIn, firstUnproven } from '../../../learn';
 import { isCalled, type Skill } from '../library';
 import { validName } from '../lint/header';
-import { isRoutine, readWrittenStep } from './steps';
+import { isRoutine, readStep, readWrittenStep } from './steps';
 
 const Step = z.object({ title: line(3, 90), commands: z.array(line(2, 900)).max(4), why: line(10, 700) });
 const Cited = z.object({ text: line(10, 400), quote: z.string() });
@@ -60,7 +60,7 @@ Its fields:
 - asks: the end of "Use whenever the user asks to …". Only what these requests ask for; no other occasion.
 - phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
 - parameters: each \`{name}\` in the commands, with where its value comes from.
-- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
+- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too, which Forge will quote safely. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
 - rules: what a user or the guidance insists on every time for this job, each as an imperative, with their words as its quote. None is fine.
 - pitfalls: mistakes that were made on this job more than once, or are listed as landmines, and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
 - notFor: requests that sound alike and need something else.
@@ -147,9 +147,8 @@ function checkedText(
   const grounds = { ...shown, works: (command: string) => shown.works(command) || !unprovenIn(command) };
   const advise = (words: string): void => requireGrounded(general(words), grounds);
   const { purpose, asks, steps } = given;
-  [purpose, asks, ...steps.map(({ title }) => title), ...given.parameters.map(({ meaning }) => meaning)].forEach(
-    advise,
-  );
+  [purpose, asks, ...steps.map(({ title }) => title)].forEach(advise);
+  for (const { meaning } of given.parameters) advise(withoutExamples(meaning));
   const typed = job.text.match(/^User: .*/gm)?.join('\n') ?? '';
   const phrases = sift('phrase', given.phrases, (phrase) => requireQuotation(phrase, typed, 'what people typed'));
   if (typed !== '' && phrases.length === 0) refuse(`None of the phrases for ${name} is one that somebody typed.`);
@@ -171,6 +170,11 @@ function checkedText(
     }),
     notFor: sift('exception', given.notFor, (words) => requireDescriptive(general(words), grounds)),
   };
+}
+
+/** An example of a parameter's value is made up by its nature. A command that finds the value is not. */
+function withoutExamples(meaning: string): string {
+  return meaning.replace(/`([^`]+)`/g, (span, code: string) => (readStep(code).isCommand ? span : code));
 }
 
 /** To the checks of wording, `<name>` is what stands for anything. */
