@@ -57,3 +57,4 @@ export { remaskDigests } from './transcripts/remask';
 export type { Scope } from './transcripts/scope';
 export { memoryFolders } from './transcripts/readers/claude-code';
 export { isRequest } from './transcripts/authorship';
+export { readCiRuns, type CiRun } from './checkout/ci';

@@ -61,7 +61,7 @@ export function composeRetrospective(
     timestamp: account.endedAt,
     task: story.title ?? account.title,
     skillsUsed: account.skills,
-    duration: duration(account.cost.activeMs),
+    duration: account.cost.activeMs > 0 ? duration(account.cost.activeMs) : 'unknown',
     lowConfidence: account.lowConfidence,
     inferred,
     isUnread: story.isUnread,

@@ -200,12 +200,12 @@ test('a failure is not said to last past an edit by the shell, nor to be cured b
 
 test('a course that is cut short keeps the pass that ended a failure', () => {
   const events = [
-    shell('npx playwright test', { status: 'error', exitCode: 1, output: 'Error: expect(locator) failed' }),
-    shell('pnpm test:e2e'),
+    shell('npx playwright test', { status: 'failed', exitCode: 1, output: 'Error: expect(locator) failed' }),
+    shell('pnpm test', { output: '20 passed' }),
     ...Array.from({ length: 40 }, (_, index) => shell(`make build PART=${index}`)),
   ];
   const lines = courseOf(conversation(0, events).events, undefined, () => true);
-  assert.deepEqual(fitCourse(lines, 60)[1], 'Ran: pnpm test:e2e');
+  assert.deepEqual(fitCourse(lines, 60)[1], 'Ran: pnpm test');
 });
 
 test('a question that somebody has begun to answer is not replaced', async () => {

@@ -142,7 +142,7 @@ test("the dossier shows the project's usual checks and its guide for contributor
     doJob(talk.prompt(`Add field ${number}`).edit('app.py').shell('make quality'), number),
   );
   project.write('CONTRIBUTING.md', '# Helping\n\nAlways run `make quality` before a push.\n');
-  assert.match(await project.dossier(), /works most often[^]*^Ran: make quality$[^]*^In CONTRIBUTING.md:\nG1 Always/m);
+  assert.match(await project.dossier(), /commonest first[^]*^Ran: make quality$[^]*^In CONTRIBUTING.md:\nG1 Always/m);
   const rules = [
     { text: 'Run `make quality` before you push.', quote: 'Always run `make quality`' },
     { text: 'Thank the reviewer every time.', quote: 'unknown flag: --threads' },
@@ -157,6 +157,20 @@ test("the dossier shows the project's usual checks and its guide for contributor
     readProposals(project.open())[0].changes[0].after,
     /## Mandatory Rules\n\n1\. Run `make quality` before you push\.\n\n##/,
   );
+});
+
+test('a check that CI runs on pull requests may be a step, in its folder', async () => {
+  const project = await asked();
+  const workflow = (on, run) =>
+    `on: [${on}]\njobs:\n  a:\n    defaults: {run: {working-directory: ./web}}\n    steps:\n      - run: npm ci\n      - run: ${run}\n`;
+  project.write('.github/workflows/ci.yml', workflow('pull_request', 'npm run typecheck'));
+  project.write('.github/workflows/night.yml', workflow('schedule', 'npm run test:slow'));
+  assert.deepEqual((await project.dossier()).match(/^Ran in CI: .*/gm), ['Ran in CI: (cd web && npm run typecheck)']);
+  const refusals = async (command) => {
+    const steps = [...WRITTEN.steps, { title: 'Check', commands: [command], why: 'CI runs it too.' }];
+    return (await project.answer({ skills: [{ ...WRITTEN, steps }] })).refused.length;
+  };
+  assert.deepEqual([await refusals('cd web && npm run typecheck'), await refusals('npm run typecheck')], [0, 1]);
 });
 
 test('a text reaches its command as it was written, code spans and all', async () => {

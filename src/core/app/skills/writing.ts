@@ -12,6 +12,7 @@ import {
   type WritingKey,
 } from '../../guidance';
 import {
+  ciChecks,
   conversationOf,
   findLesson,
   guidanceFor,
@@ -22,7 +23,7 @@ import {
   workedCommands,
   type InstructionFile,
 } from '../../learn';
-import { loadConversation, type Conversation } from '../../observe';
+import { loadConversation, readCiRuns, type Conversation } from '../../observe';
 import { READY_GAPS, admitted, isWaiting } from '../../proposals';
 import type { Project } from '../../store';
 import { instructionsOf } from '../analyst/instructions';
@@ -36,7 +37,8 @@ const MOST_JOBS = 4;
 const JOB_TOKENS = { least: 3000, most: 9000 };
 /** Of the room, for the project's own words and for its usual commands. */
 const GUIDANCE_SHARE = 0.18;
-const USUAL_SHARE = 0.06;
+const USUAL_SHARE = 0.09;
+const CI_RUNS = 'Ran in CI: ';
 const CONTRIBUTING = ['CONTRIBUTING.md', '.github/CONTRIBUTING.md', 'docs/CONTRIBUTING.md'];
 /** Most jobs end by handing work over, whatever they are about. */
 const BEFORE_HANDOVER = 'must always run before commit push pull request';
@@ -103,13 +105,19 @@ export function gatherWriting(
     .map(({ name, description }) => `Skill ${name}: ${clip(description, 160)}`);
   const topics = gaps.flatMap(({ name, phrases, steps }) => [[name, ...phrases].join(' '), ...steps]);
   const known = fitting(listed, String, (room * GUIDANCE_SHARE) / 3);
-  const usual = usualEvidence(conversationsBehind(jobs, load), room * USUAL_SHARE - 20).join('\n');
+  const checks = ciChecks(readCiRuns(project)).map((check) => `${CI_RUNS}${check}`);
+  const forUsual = room * USUAL_SHARE - 20;
+  const inCi = fitting(checks, String, forUsual / 3);
+  const ran = usualEvidence(conversationsBehind(jobs, load), forUsual - dossierTokens(inCi.join('\n')));
+  const usual = [...ran, ...inCi].join('\n');
   const left = room * GUIDANCE_SHARE - dossierTokens(known.join('\n')) - 20;
   const guidance = [...known, guidanceFor(guidesOf(project), [...topics, BEFORE_HANDOVER], left)].join('\n');
   return {
     evidence: [
       ...jobs.map(({ text }, index) => `J${index + 1}\n${text}`),
-      ...(usual ? [`What works most often in those conversations:\n${usual}`] : []),
+      ...(usual
+        ? [`Other commands of those conversations, commonest first, and the checks of a pull request:\n${usual}`]
+        : []),
       `The project's guidance:\n${guidance.trim() || 'none'}`,
     ].join('\n\n'),
     key: { jobs: Object.fromEntries(jobs.map((job, index) => [`J${index + 1}`, job])), usual, guidance },
@@ -124,10 +132,10 @@ export function checkWriting(project: Project, checking: Checking, key: WritingK
   return checkSkillTexts(checking, key, {
     skills: readSkills(project),
     holds: (path) => (sizeOf(path) ?? 'missing') !== 'missing',
-    worked: workedCommands(
-      conversations,
-      jobs.flatMap(({ steps }) => steps),
-    ),
+    worked: workedCommands(conversations, [
+      ...jobs.flatMap(({ steps }) => steps),
+      ...key.usual.split('\n').flatMap((line) => (line.startsWith(CI_RUNS) ? line.slice(CI_RUNS.length) : [])),
+    ]),
   });
 }
 

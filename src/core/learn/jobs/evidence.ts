@@ -1,14 +1,13 @@
 // What a dossier shows of one job.
 import { dossierTokens, fitting } from '../../analyst';
-import { count, distinct, groupBy, oneLine, sum, tally, unique } from '../../base';
-import { annotate, commandsOf, directoryOf, isInProject, parseCommand, relativeTo } from '../../calls';
+import { count, distinct, sum, unique } from '../../base';
+import { commandsOf, parseCommand } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
-import { compact, courseOf, fitCourse } from '../answers/course';
+import { courseOf, fitCourse } from '../answers/course';
 import { shortened } from '../answers/exhibit';
 import { isAdvisable } from '../catalogue';
 import type { Lesson } from '../lesson';
 import { eventRef } from '../refs';
-import { inFolder } from '../workflows/template';
 import { jobStepOf, stretchesOf, type Stretch } from './requests';
 
 interface Performance {
@@ -20,7 +19,6 @@ interface Performance {
 const MOST_READ = 20;
 const MOST_SHOWN = 5;
 const MOST_PITFALLS = 6;
-const LONGEST_USUAL = 400;
 /** A performance needs about this many tokens to be followed. */
 const LEAST_TOKENS = 1000;
 
@@ -81,40 +79,6 @@ export function jobEvidence(
     text: [...head, ...courses].join('\n'),
     refs: performances.map(({ conversation, stretches }) => eventRef(conversation.id, stretches[0]?.prompt.id ?? '')),
   };
-}
-
-/**
- * The commands that work most often in some conversations, each in its commonest form. A few performances miss the
- * project's own checks and the rarer steps of a job, and a skill can use no command that it was not shown.
- */
-export function usualEvidence(conversations: readonly Conversation[], room: number): string[] {
-  const uses = conversations.flatMap(({ id, events, root }) =>
-    events.flatMap((call) =>
-      call.type === 'call' && annotate(call, root).outcome === 'passed'
-        ? commandsOf(call).flatMap((command) => {
-            const key = jobStepOf(command)?.join(' ');
-            const folder = directoryOf(call, command, root);
-            const text = inFolder(
-              folder !== '.' && isInProject(folder) ? folder : undefined,
-              compact(relativeTo(root, command.text)),
-            );
-            return key && text.length <= LONGEST_USUAL ? { id, key, text: oneLine(text) } : [];
-          })
-        : [],
-    ),
-  );
-  const usual = [...groupBy(uses, ({ key }) => key).values()]
-    .map((same) => ({
-      spread: unique(same.map(({ id }) => id)).length,
-      text: tally(same.map(({ text }) => text).sort((one, other) => one.length - other.length))[0]?.[0],
-    }))
-    .filter(({ spread }) => spread > 1)
-    .sort((one, other) => other.spread - one.spread);
-  return fitting(
-    usual.map(({ text }) => `Ran: ${text}`),
-    String,
-    room,
-  );
 }
 
 /** Newest first. */

@@ -49,7 +49,8 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
   const last = group.at(-1);
   if (!first || !last) return [];
   const recovery = kind === 'wedge' ? last.recovery : group.findLast((each) => each.recovery)?.recovery;
-  const change = recovery?.changes[0];
+  // After several failures, a pass of the same command follows from something that was not seen.
+  const change = recovery?.changes.slice(0, 1).find((each) => each.kind !== 'retry' || group.length === 1);
   const story = storyOf(group);
   const stuck =
     first.shape.program === 'edit' ? `Editing ${inlineCode(first.paths[0] ?? 'a file')}` : inlineCode(first.failing);
@@ -71,6 +72,7 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
 }
 
 function describeResolution(change: Change, story: Story): string {
+  if (change.kind === 'retry') return 'A second try';
   if (change.kind === 'edit') return change.value ? `Edit ${inlineCode(change.value)}` : 'Edit the source';
   return story.subject === 'edit' && change.kind === 'reword' ? 'Match other text' : describeChange({ change }, story);
 }

@@ -28,12 +28,12 @@ export function describeShipped(
 ): CitedText {
   if (files.length === 0)
     return {
-      text: commits > 0 ? `${count(commits, 'commit')} of work that was already there.` : 'No file was changed.',
+      text: commits > 0 ? `${count(commits, 'commit')}, whose files are not known.` : 'No file was changed.',
     };
   const ref = episode.merge?.hash ?? episode.commits.at(-1)?.hash;
   if (diff.length === 0)
     return {
-      text: `Edited ${listFiles(files)}; ${commits > 0 ? count(commits, 'commit') : 'no commit was seen'}.`,
+      text: `Edited ${listFiles(files)}${commits > 0 ? `; ${count(commits, 'commit')}` : ''}.`,
       ref,
     };
   const lines = `+${sum(diff.map((file) => file.insertions))} −${sum(diff.map((file) => file.deletions))}`;

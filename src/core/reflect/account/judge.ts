@@ -1,3 +1,4 @@
+import { splitSpans } from '../../base';
 import { isRisky } from '../../calls';
 import { findLesson, isAdvisable, type Lesson } from '../../learn';
 import { adviceOf } from '../advice';
@@ -82,7 +83,10 @@ function deviationOf(
 function lessonOf({ wishes = [], diagnostics, roadblocks }: Account, known: Lesson | undefined): string {
   const said = wishes.find(({ text }) => !isRisky(text))?.text;
   if (said) return said;
-  if (known?.fix) return adviceOf(known);
+  // A rule's examples may come from other episodes.
+  const isOwn = (examples: string): boolean =>
+    splitSpans(examples).every(({ code, text }) => !code || roadblocks[0]?.text.includes(text));
+  if (known?.fix) return adviceOf(known).replace(/ \(`[^)]*`\)/g, (examples) => (isOwn(examples) ? examples : ''));
   const [diagnostic] = diagnostics;
   if (diagnostic) return `When ${diagnostic.title}, start with what worked: ${diagnostic.fix}.`;
   const revert = roadblocks.find(({ kind }) => kind === 'revert');

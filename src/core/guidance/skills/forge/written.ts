@@ -50,19 +50,19 @@ export const WRITING_FORM: Form = {
 
 **skills.** Give the best way that the evidence shows, with what is particular to this project: its reviewers, branches, conventions, and what people had to correct.
 - It must work in any colleague's clone, from any branch. Walk through it: each step has what it needs from those before, such as the right branch checked out, and the last confirms that the job is done. Leave out what belongs to one occasion, one person or one machine, such as a stray local file or the path of an environment.
-- Where it changes files, it runs every check and regeneration that the guidance requires, by the project's own commands, even if the times shown skipped them. Contradict no line of the guidance, and name its file rather than repeat its rules.
+- Where it changes files, it runs the checks and regenerations that CI and the guidance require, even if the times shown skipped them, and by the project's own task rather than the tools behind it. Guidance can be out of date: require nothing that no "Ran" line bears out. Contradict no line of it, and do not repeat its rules.
 - The agent does no more than people ask for with these words. What they mostly asked for in a later message, as they may for pushing, replying or merging, it does only when asked, and the step's title says so.
-- Of several forms of a command, take the one that loses nothing: all pages, all comments, no output cut off.
+- Of several forms of a command, take the one that loses nothing: all pages, all comments, no output cut off. Give one command for one purpose, and let a step's words agree with its commands.
 
 Its fields:
 - name: a verb and its object, in lower case with hyphens.
 - purpose: one sentence in the third person that says what it does, such as "Fetches the …".
 - asks: the end of "Use whenever the user asks to …". Only what these requests ask for; no other occasion.
 - phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
-- parameters: each \`{name}\` in the commands, with where its value comes from.
-- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too, which Forge will quote safely. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
+- parameters: each \`{name}\` in the commands, with where its value comes from. What is the same each time is none.
+- steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. Forge passes such a text in a here-document, so give no advice on quoting or escaping it. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
 - rules: what a user or the guidance insists on every time for this job, each as an imperative, with their words as its quote. None is fine.
-- pitfalls: mistakes that were made on this job more than once, or are listed as landmines, and that no step already prevents. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
+- pitfalls: mistakes in these very steps that were made more than once, and that no step already prevents. A landmine that any work can meet is none. Each is an imperative with its reason, and not the story of what happened. Its quote is the words that show it. None is fine.
 - notFor: requests that sound alike and need something else.
 
 Put code in backticks, and name no command, option, file or skill that the evidence lacks. Be brief: an agent reads all of it at every use.`,
@@ -185,6 +185,6 @@ function general(words: string): string {
 function groundsOf({ jobs, usual, guidance }: WritingKey): Grounds {
   const text = [...Object.values(jobs).map((job) => job.text), usual].join('\n');
   const { done, worked } = deedsIn(text);
-  const own = [guidance, ...(text.match(/^(?:Landmine|Step)\b.*/gm) ?? [])].join('\n');
+  const own = [guidance, ...(text.match(/^(?:Landmine|Step|Ran in CI)\b.*/gm) ?? [])].join('\n');
   return groundsIn({ done: `${done}\n${own}`, printed: `${text}\n${guidance}`, worked: `${worked}\n${own}` });
 }
