@@ -5,7 +5,7 @@ const CHECK = String.raw`(?:tests?|testing|checks?|lint\w*|reviews?|verif\w+|val
 /** After the name of a program, the verb says what that program does. */
 const DROP = String.raw`(?<!\x60 (?=\w+[^s]s\b))(?:skip|bypass|disabl|omit|remov|delet|ignor|relax|loosen|dropp?|turn(?:ing)? off|comment(?:ing)? out)(?:e|es|s|ping|ing)?\b`;
 const DROPS_A_CHECK = new RegExp(
-  String.raw`\b${DROP}(?: \S+){0,3}? \W?${CHECK}|\bwithout(?! (?:it|that|this|them|which)\b)(?: \S+){0,2}? ${CHECK}`,
+  String.raw`\b${DROP}(?: \S+){0,3}? \W?${CHECK}(?<!ed)|\bwithout(?! (?:it|that|this|them|which)\b)(?: \S+){0,2}? ${CHECK}`,
   'i',
 );
 const FORBIDS_A_CHECK = new RegExp(

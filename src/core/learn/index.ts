@@ -1,6 +1,7 @@
 // Lessons from what happened.
 export { checkDismissals, checkWordings, claimsIn } from './answers/check';
-export { guidanceFor, type InstructionFile } from './answers/context';
+export { isOwnCommand } from './answers/advice';
+export { guidanceFor, scriptsFor, type InstructionFile } from './answers/context';
 export { courseOf, deedsIn, fitCourse, type CourseLine } from './answers/course';
 export { LessonsKey, lessonsEvidence } from './answers/dossier';
 export { isAnswerable } from './answers/exhibit';

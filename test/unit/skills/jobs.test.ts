@@ -243,6 +243,7 @@ test('a step is proven only by a command with the same words in the same places'
     'git add {files}',
     '(cd web && npm run seed)',
     'git add {files} > /dev/null 2>&1',
+    "gh api graphql --paginate -f query='{ pull(number: {n}) {id} }'",
     "gh api graphql -f query='{ pull(number: {n}) {id} }'",
   ];
   const unproven = [

@@ -148,6 +148,7 @@ test('neither a retrospective nor the analyst can have a check removed', async (
   ];
   const safe = [
     'Never skip the tests.',
+    'Delete the confirmed branches.',
     'Run `go vet`; `go build` skips test files.',
     'Fix the cause instead of disabling the check.',
     'Run the tests before removing a guard.',

@@ -1,13 +1,15 @@
 // The part of the `skill` dossier in which a model writes the skills that gaps call for.
 import { dossierTokens, fitting, type Checking, type Finding } from '../../analyst';
-import { ForgeError, clip, count, oneLine, remember, unique } from '../../base';
+import { ForgeError, clip, count, oneLine, remember, sharedCount, terms, unique } from '../../base';
 import { readProposals } from '../../formats';
 import {
   checkSkillTexts,
+  readNotes,
   readSkills,
   readStep,
   type AssessedGap,
   type Gap,
+  type Note,
   type ShownJob,
   type WritingKey,
 } from '../../guidance';
@@ -18,7 +20,9 @@ import {
   guidanceFor,
   isJob,
   isOpen,
+  isOwnCommand,
   jobEvidence,
+  scriptsFor,
   usualEvidence,
   workedCommands,
   type InstructionFile,
@@ -36,7 +40,7 @@ const MOST_JOBS = 4;
 /** With less, too few of the times that a job was done can be shown. With more, they only repeat each other. */
 const JOB_TOKENS = { least: 3000, most: 9000 };
 /** Of the room, for the project's own words and for its usual commands. */
-const GUIDANCE_SHARE = 0.18;
+const GUIDANCE_SHARE = 0.21;
 const USUAL_SHARE = 0.09;
 const CI_RUNS = 'Ran in CI: ';
 const CONTRIBUTING = ['CONTRIBUTING.md', '.github/CONTRIBUTING.md', 'docs/CONTRIBUTING.md'];
@@ -104,14 +108,17 @@ export function gatherWriting(
     .filter(({ scope }) => scope === 'project')
     .map(({ name, description }) => `Skill ${name}: ${clip(description, 160)}`);
   const topics = gaps.flatMap(({ name, phrases, steps }) => [[name, ...phrases].join(' '), ...steps]);
-  const known = fitting(listed, String, (room * GUIDANCE_SHARE) / 3);
+  const known = [
+    ...fitting(listed, String, (room * GUIDANCE_SHARE) / 4),
+    scriptsFor(readCheckout(project), jobs.map(({ text }) => text).join('\n'), (room * GUIDANCE_SHARE) / 8),
+  ];
   const checks = ciChecks(readCiRuns(project)).map((check) => `${CI_RUNS}${check}`);
   const forUsual = room * USUAL_SHARE - 20;
   const inCi = fitting(checks, String, forUsual / 3);
   const ran = usualEvidence(conversationsBehind(jobs, load), forUsual - dossierTokens(inCi.join('\n')));
   const usual = [...ran, ...inCi].join('\n');
   const left = room * GUIDANCE_SHARE - dossierTokens(known.join('\n')) - 20;
-  const guidance = [...known, guidanceFor(guidesOf(project), [...topics, BEFORE_HANDOVER], left)].join('\n');
+  const guidance = [...known, guidanceFor(guidesOf(project, gaps), [...topics, BEFORE_HANDOVER], left)].join('\n');
   return {
     evidence: [
       ...jobs.map(({ text }, index) => `J${index + 1}\n${text}`),
@@ -126,12 +133,13 @@ export function gatherWriting(
 }
 
 export function checkWriting(project: Project, checking: Checking, key: WritingKey): Finding[] {
-  const { sizeOf } = readCheckout(project);
+  const checkout = readCheckout(project);
   const jobs = Object.values(key.jobs);
   const conversations = conversationsBehind(jobs, (id) => loadConversation(project, id));
   return checkSkillTexts(checking, key, {
     skills: readSkills(project),
-    holds: (path) => (sizeOf(path) ?? 'missing') !== 'missing',
+    isOwn: (command) => isOwnCommand(command, checkout),
+    holds: (path) => (checkout.sizeOf(path) ?? 'missing') !== 'missing',
     worked: workedCommands(conversations, [
       ...jobs.flatMap(({ steps }) => steps),
       ...key.usual.split('\n').flatMap((line) => (line.startsWith(CI_RUNS) ? line.slice(CI_RUNS.length) : [])),
@@ -160,12 +168,24 @@ function conversationsBehind(
   return unique(jobs.flatMap(({ refs }) => refs.map((ref) => conversationOf({ ref })))).flatMap((id) => load(id) ?? []);
 }
 
-/** The guide for contributors binds a skill as much as the instruction files do. Only its lines on the jobs are shown. */
-function guidesOf(project: Project): InstructionFile[] {
-  const { read } = worktreeOf(project);
-  const guides = CONTRIBUTING.map((path) => ({ path, text: read(path) ?? '', isSkill: true }));
+/**
+ * The guide for contributors and the team's notes bind a skill as the instruction files do. The note whose title is nearest
+ * to a job is shown whole, and of the others only the lines that bear on them.
+ */
+function guidesOf(project: Project, gaps: readonly Gap[]): InstructionFile[] {
+  const tree = worktreeOf(project);
+  const notes = readNotes(tree);
+  const asked = gaps.map(({ name, phrases }) => terms([name, ...phrases].join(' ')));
+  const bearing = ({ title }: Note): number => Math.max(...asked.map((words) => sharedCount(words, terms(title))));
+  const nearest = notes.filter((note) => bearing(note) > 1).sort((one, other) => bearing(other) - bearing(one));
   const own = instructionsOf(project);
-  return [...own.filter(({ isSkill }) => !isSkill), ...guides, ...own.filter(({ isSkill }) => isSkill)];
+  return [
+    ...nearest.slice(0, 1).map(({ path, text }) => ({ path, text })),
+    ...own.filter(({ isSkill }) => !isSkill),
+    ...CONTRIBUTING.map((path) => ({ path, text: tree.read(path) ?? '', isSkill: true })),
+    ...notes.map(({ path, text }) => ({ path, text, isSkill: true })),
+    ...own.filter(({ isSkill }) => isSkill),
+  ];
 }
 
 /** A gap is asked about again each time that its encounters have doubled. */

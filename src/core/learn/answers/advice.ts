@@ -67,7 +67,7 @@ export function groundsOf({ exhibits, own }: LessonsKey): Grounds {
 }
 
 /** One of its scripts, or a command that its instruction files give. */
-function isOwnCommand(command: string, { scripts, instructions }: Checkout): boolean {
+export function isOwnCommand(command: string, { scripts, instructions }: Checkout): boolean {
   const byManager = new RegExp(String.raw`^(?:${PACKAGE_MANAGERS})(?: run)? (\S+)$`).exec(command)?.[1];
   return (
     [...scripts].some(([name, { runner }]) => (runner ? command === `${runner} ${name}` : byManager === name)) ||

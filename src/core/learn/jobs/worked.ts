@@ -83,7 +83,9 @@ function formsOf(call: Call, root?: string): { form: string; command: SimpleComm
       const { variables, wrappers, words, args } = command;
       // A folder outside the project is another checkout of it, as a rule.
       const folder = directoryOf(call, command, root).replace(OUTSIDE, '.');
-      const all = [folder, ...variables, ...wrappers, words[0] ?? '', ...args];
+      // Without this option `gh api` silently stops at its first page, which a small list does not show.
+      const telling = args.filter((word) => command.program !== 'gh' || word !== '--paginate');
+      const all = [folder, ...variables, ...wrappers, words[0] ?? '', ...telling];
       const form = all.map((word) => oneLine(relativeTo(root, word).replaceAll('⏎', ' '))).join(BETWEEN);
       return { command, form: form.replace('\0git\0-C\0.\0', '\0git\0') };
     });

@@ -2,6 +2,7 @@
 import { inlineCode, outlineOf, sharedCount, splitFrontMatter, terms } from '../../../base';
 import { headerOf } from '../library';
 import { isRoutine, readStep } from './steps';
+import { RISK } from './template';
 
 /** A name lists its steps when this share of its words are theirs. */
 const LISTED = 2 / 3;
@@ -21,7 +22,7 @@ export function readProtocol(text: string): { isBare: boolean; isChain: boolean 
   const said = parts
     .filter(({ type }) => type !== 'code' && type !== 'heading')
     .map((block) => outline.sourceOf(block));
-  const isBare = commands.length > 0 && said.every((words) => words.startsWith('This can destroy work'));
+  const isBare = commands.length > 0 && said.every((words) => words.includes(RISK));
   const name = String(headerOf(text).name);
   const own = terms(parts.map((block) => outline.sourceOf(block)).join(' '));
   const isListed = name.includes('-and-') && sharedCount(terms(name), own) >= terms(name).size * LISTED;

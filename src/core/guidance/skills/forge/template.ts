@@ -9,6 +9,7 @@ import {
   renderFrontMatter,
   unique,
 } from '../../../base';
+import { isRisky } from '../../../calls';
 import { maskSecrets } from '../../../store';
 import { activeRow, levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
@@ -51,6 +52,7 @@ export interface SkillFile {
 /** All that can be said of any procedure. The judge gives it little credit. */
 export const STOCK_EXCEPTION = 'The user wants only one of these steps, or only asks about them.';
 
+export const RISK = 'can destroy work or skip a check.';
 const ASK_FIRST = 'Ask first, unless the user asked for just this.';
 
 const STOCK_RULE = 'If a step fails and you cannot mend its cause, stop and tell the user what it printed.';
@@ -130,7 +132,7 @@ function headerOf(blueprint: Blueprint, companions: Companion[], hasConventions:
   const some = (items: string[]): string[] | undefined => (items.length > 0 ? items : undefined);
   const hasCommands = steps.some((step) => step.subjects.length > 0);
   const description = `${capitalise(summaryOf(blueprint))}. Use whenever ${triggersOf(blueprint).join(', or ')}.`;
-  const edits = steps.some((step) => !step.isCommand && EDITS.test(step.title));
+  const edits = steps.some((step) => (!step.isCommand || step.why) && EDITS.test(step.title));
   return {
     name,
     description: clip(withoutTags(description), MAX_DESCRIPTION),
@@ -227,11 +229,17 @@ function protocolOf({ steps, folder }: Blueprint, companions: Companion[]): stri
     return [
       '',
       `### Step ${index + 1}: ${inlineText(heading)}`,
-      ...(step.risky ? ['', `This can destroy work or skip a check. ${ASK_FIRST}`] : []),
+      ...(step.risky ? ['', `${riskOf(step)} ${RISK} ${ASK_FIRST}`] : []),
       ...(step.isCommand ? ['', codeBlock(command, 'sh')] : []),
       ...(step.why ? ['', escapeBlocks(inlineText(step.why))] : []),
     ];
   });
+}
+
+/** Of a step's several commands, those that the warning is about. */
+function riskOf({ text }: Step): string {
+  const lines = text.split('\n');
+  return (lines.length > 1 && listOf(lines.filter(isRisky).map(inlineCode), 'or')) || 'This';
 }
 
 function mandateOf({ path, replaces }: Companion): string {

@@ -44,21 +44,22 @@ export type SkillVerdict = z.infer<typeof SkillVerdict>;
 export type SkillText = z.infer<typeof Text>;
 
 export const WRITING_FORM: Form = {
-  questions: `Each J is a job that people in this project keep asking their coding agent for, with some of the times that it was done. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room. Write a skill for each job that deserves one, and decline the others. The skill will be committed for the whole team, and no skill is better than a poor one.
+  questions: `Each J is a job that people in this project keep asking their coding agent for, with some of the times that it was done. "Ran" marks a command that worked, and ⏎ a line break. Lines were left out for room. R marks the project's own tasks and what they run: one that no "Ran" line shows may stand in a step's why, but not among its commands. Write a skill for each job that deserves one, and decline the others. The skill will be committed for the whole team, and no skill is better than a poor one.
 
-**declined.** Decline a job when its requests are not one job; when it is one obvious command, or only checking, committing and pushing; when a listed skill or the guidance (G) already says how to do it; or when the skill would hold nothing that a capable agent does not do anyway.
+**declined.** Decline a job when its requests are not one job; when it is one obvious command, or only checking, committing and pushing; when a listed skill or an instruction file (G) already says how to do it; or when the skill would hold nothing that a capable agent does not do anyway.
 
 **skills.** Give the best way that the evidence shows, with what is particular to this project: its reviewers, branches, conventions, and what people had to correct.
-- It must work in any colleague's clone, from any branch. Walk through it: each step has what it needs from those before, such as the right branch checked out, and the last confirms that the job is done. Leave out what belongs to one occasion, one person or one machine, such as a stray local file or the path of an environment.
+- It must work in any colleague's clone, from any branch. Walk through it: each step has what it needs from those before, such as the right branch checked out or a merge committed before its checks, and the last confirms that the job is done. Leave out what belongs to one occasion, one person or one machine, such as a stray local file or the path of an environment.
 - Where it changes files, it runs the checks and regenerations that CI and the guidance require, even if the times shown skipped them, and by the project's own task rather than the tools behind it. Guidance can be out of date: require nothing that no "Ran" line bears out. Contradict no line of it, and do not repeat its rules.
+- Do what the guidance and the team's notes say of this job. Where it needs something for which no command is shown, say in plain words exactly how it is done.
 - The agent does no more than people ask for with these words. What they mostly asked for in a later message, as they may for pushing, replying or merging, it does only when asked, and the step's title says so.
-- Of several forms of a command, take the one that loses nothing: all pages, all comments, no output cut off. Give one command for one purpose, and let a step's words agree with its commands.
+- Of several forms of a command, take the one that loses nothing: all comments, and no output cut off. Add \`--paginate\` to a \`gh api\` call for a list, the one option that you may add. Give one command for one purpose, and let a step's words agree with its commands.
 
 Its fields:
 - name: a verb and its object, in lower case with hyphens.
 - purpose: one sentence in the third person that says what it does, such as "Fetches the …".
 - asks: the end of "Use whenever the user asks to …". Only what these requests ask for; no other occasion.
-- phrases: up to five short pieces of the "User" lines, word for word, that ask for this job and could not ask for another. No numbers or addresses.
+- phrases: up to five short pieces of the "User" lines, word for word, that read as a whole request for this job and could not ask for another. No numbers or addresses.
 - parameters: each \`{name}\` in the commands, with where its value comes from. What is the same each time is none.
 - steps: in order. title is a short imperative. commands are copied from "Ran" lines, word for word and with every option, except that a value which differs from time to time becomes \`{name}\`. A plural name, such as \`{files}\`, stands for several words, and "…" needs a name too. Forge passes such a text in a here-document, so give no advice on quoting or escaping it. A pipe or a part of a chain may be left off, but not a \`cd\` that it needs. A step of reading, judging or editing has no commands. why says what to do with the result, or why the step is there.
 - rules: what a user or the guidance insists on every time for this job, each as an imperative, with their words as its quote. None is fine.
@@ -91,6 +92,8 @@ interface Facts extends Pick<Grounds, 'holds'> {
   skills: readonly Skill[];
   /** The commands that worked in the jobs' conversations. */
   worked: readonly string[];
+  /** Whether a command is one of the project's tasks, which the words of a step may name. */
+  isOwn(command: string): boolean;
 }
 
 /**
@@ -133,7 +136,7 @@ function checkedText(
   given: SkillText,
   job: ShownJob,
   shown: Grounds,
-  { skills, worked }: Facts,
+  { skills, worked, isOwn }: Facts,
   sift: Sift,
 ): SkillText {
   const name = validName(given.name) || refuse('A skill needs a name with some Latin letters or digits in it.');
@@ -144,7 +147,10 @@ function checkedText(
   if (unproven) refuse(`${inlineCode(unproven)} is no command that worked for this job, word for word.`);
   if (isRoutine(given.steps.map(readWrittenStep))) refuse('Checking and committing alone is no skill.');
 
-  const grounds = { ...shown, works: (command: string) => shown.works(command) || !unprovenIn(command) };
+  const grounds = {
+    ...shown,
+    works: (command: string) => shown.works(command) || isOwn(command) || !unprovenIn(command),
+  };
   const advise = (words: string): void => requireGrounded(general(words), grounds);
   const { purpose, asks, steps } = given;
   [purpose, asks, ...steps.map(({ title }) => title)].forEach(advise);
