@@ -13,6 +13,7 @@ import { searchLessons } from '../../../src/core/app';
 import { courseOf, fitCourse } from '../../../src/core/learn/answers/course';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { forPeople } from '../../../src/core/reflect/account/describe';
+import { suggestJudgement } from '../../../src/core/reflect/account/judge';
 import { notesIn } from '../../../src/core/reflect/notes';
 import { contextOf } from '../../support/context';
 import { conversation, shell } from '../../support/events';
@@ -196,6 +197,13 @@ test('a failure is not said to last past an edit by the shell, nor to be cured b
   const [{ wentWrong }] = readRetrospectives(project);
   assert.equal(wentWrong.filter((text) => text.includes('in a row')).length, 1);
   assert.doesNotMatch(wentWrong.join(), /--cov/);
+});
+
+test("a known mistake's rule is suggested without the examples of other episodes", async () => {
+  const project = sample.fresh();
+  const { account } = await sessionAbout(project, 'gift note');
+  const lessons = readLessons(project).map((each) => ({ ...each, rule: 'Use the environment for tools (`mypy`).' }));
+  assert.equal(suggestJudgement(account, lessons).lesson, 'Use the environment for tools.');
 });
 
 test('a course that is cut short keeps the pass that ended a failure', () => {
