@@ -33,6 +33,17 @@ test('a wedge that was never cleared has no resolution', () => {
   assert.deepEqual(wedge, ['wedge', '`make up` failed 4 times in a row', 4, undefined]);
 });
 
+test('a wedge that ends in a pass of the same command is cleared, though not by the retry', () => {
+  const down = times(3, () => failed('make up', 'Cannot connect to the Docker daemon'));
+  const [, wedge] = frictionsOf([...down, ok('make up', 'started')]);
+  assert.deepEqual(wedge, [
+    'wedge',
+    '`make up` failed 3 times in a row',
+    3,
+    'later work, after which `make up` passed',
+  ]);
+});
+
 test('failures with successes between them are no wedge', () => {
   const calls = times(3, () => [failed('make', 'a.c:1:2: error: expected ;;x'), edit('a.c'), ok('make')]).flat();
   assert.deepEqual(

@@ -49,8 +49,7 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
   const last = group.at(-1);
   if (!first || !last) return [];
   const recovery = kind === 'wedge' ? last.recovery : group.findLast((each) => each.recovery)?.recovery;
-  // After several failures, a pass of the same command follows from something that was not seen.
-  const change = recovery?.changes.slice(0, 1).find((each) => each.kind !== 'retry' || group.length === 1);
+  const change = recovery?.changes[0];
   const story = storyOf(group);
   const stuck =
     first.shape.program === 'edit' ? `Editing ${inlineCode(first.paths[0] ?? 'a file')}` : inlineCode(first.failing);
@@ -61,7 +60,7 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
       summary:
         kind === 'wedge' ? `${stuck} failed ${count(group.length, 'time')} in a row` : kindOf(group).problem(story),
       count: group.length,
-      resolution: change && describeResolution(change, story),
+      resolution: change && describeResolution(change, story, group.length),
       paths: unique(group.flatMap((each) => each.paths)).slice(0, 5),
       ref: eventRef(conversation.id, first.id),
       timestamp: first.at,
@@ -71,8 +70,10 @@ function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group
   ];
 }
 
-function describeResolution(change: Change, story: Story): string {
-  if (change.kind === 'retry') return 'A second try';
+function describeResolution(change: Change, story: Story, failures: number): string {
+  // After several failures, a pass of the same command follows from something that was not seen.
+  if (change.kind === 'retry')
+    return failures === 1 ? 'A second try' : `later work, after which ${inlineCode(story.subject)} passed`;
   if (change.kind === 'edit') return change.value ? `Edit ${inlineCode(change.value)}` : 'Edit the source';
   return story.subject === 'edit' && change.kind === 'reword' ? 'Match other text' : describeChange({ change }, story);
 }
