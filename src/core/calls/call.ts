@@ -60,6 +60,11 @@ export const outlineOf = remember((line): string | undefined => {
   return outline.join(' && ');
 });
 
+/** A line that was written down, to be read as if an agent had run it. */
+export function shellCall(input: string): Call {
+  return { tool: 'Bash', action: 'shell', input, paths: [] };
+}
+
 /** A call of the agent's own tool for editing or writing a file. */
 export function isFileEdit({ action }: Pick<Call, 'action'>): boolean {
   return action === 'edit' || action === 'write';

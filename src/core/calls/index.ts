@@ -18,6 +18,7 @@ export {
   isGlance,
   nameOf,
   onlyLooks,
+  shellCall,
   outlineOf,
   settingsOf,
   showCall,

@@ -57,14 +57,7 @@ export { CHECKS_SCRIPT, fixturesPathOf, isThinWrapper, scriptableChecks } from '
 export { readProtocol } from './skills/forge/protocol';
 export { findOverlap } from './skills/forge/similar';
 export { isRoutine, readStep, readWrittenStep, type Step } from './skills/forge/steps';
-export {
-  STOCK_EXCEPTION,
-  listOf,
-  quotedPhrases,
-  renderSkill,
-  renderStepList,
-  summaryOf,
-} from './skills/forge/template';
+export { STOCK_EXCEPTION, quotedPhrases, renderSkill, renderStepList, summaryOf } from './skills/forge/template';
 export {
   SkillVerdict,
   WRITING_FORM,

@@ -25,3 +25,8 @@ export const Friction = Evidence.extend({
   paths: z.array(z.string()),
 });
 export type Friction = z.infer<typeof Friction>;
+
+/** The agent went round in circles, and nothing was seen to get it out. */
+export function isStuck({ kind, resolution }: Partial<Pick<Friction, 'kind' | 'resolution'>>): boolean {
+  return kind === 'wedge' && !resolution;
+}

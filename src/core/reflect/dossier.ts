@@ -157,13 +157,12 @@ function hasPurpose(call: CallEvent): boolean {
 
 export function checkRefinements(checking: Checking, key: ReflectionKey): Finding[] {
   const { evidence, refs } = key;
-  const { done, worked } = deedsIn(evidence);
+  const { typed, done, worked } = deedsIn(evidence);
   const grounds = groundsIn({
     done: `${done}\n${/^Shipped: .*/m.exec(evidence)?.[0] ?? ''}`,
     printed: evidence,
     worked,
   });
-  const typed = evidence.match(/^User: .*/gm)?.join('\n') ?? '';
   const finding = (change: string, text: string, value: Refinement): Finding => ({
     change,
     text,

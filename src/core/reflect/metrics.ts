@@ -1,7 +1,8 @@
 import * as z from 'zod';
 import { groupBy, sum, tally } from '../base';
+import { isStuck } from '../learn';
 import type { Account, Cost } from './account/account';
-import { isObjection, isStuck } from './account/reading';
+import { isObjection } from './account/reading';
 import type { FixRound } from './dead-ends';
 import type { Judgement } from './session';
 

@@ -1,6 +1,6 @@
 // What a conversation's clues add to its episode's signal.
 import { unique } from '../../base';
-import { frictionsOf, type Clues, type Friction } from '../../learn';
+import { frictionsOf, isStuck, type Clues, type Friction } from '../../learn';
 import type { SkillRun, Trouble } from '../../observe';
 
 export function troubleOf(clues: Clues): Trouble {
@@ -32,8 +32,4 @@ export function skillRunsOf(spans: Clues['skills']['spans'], frictions: readonly
         metrics: met ? { frictions: met.length, stagnation: met.some(isStuck) } : {},
       };
     });
-}
-
-function isStuck({ kind, resolution }: Friction): boolean {
-  return kind === 'wedge' && !resolution;
 }

@@ -67,7 +67,7 @@ export function dismissSkillGap({ project }: Context, { id, reason }: { id: stri
 
 /** Has the analyst, if there is one, write a gap's skill. The `note` says why it did not. */
 export async function writeGap(context: Context, gapId: string): Promise<GapStanding & { note?: string }> {
-  const isAsked = gapsToWrite(context.project, undefined, new Set(), gapId).length > 0;
+  const isAsked = gapsToWrite(context.project, new Set()).some(({ id }) => id === gapId);
   const result = isAsked ? await consult(context, SKILL, { subject: gapId }) : undefined;
   return { ...gapStanding(context, gapId), note: result && whyUnused(result) };
 }

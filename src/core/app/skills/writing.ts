@@ -26,6 +26,7 @@ import {
   usualEvidence,
   workedCommands,
   type InstructionFile,
+  type Lesson,
 } from '../../learn';
 import { loadConversation, readCiRuns, type Conversation } from '../../observe';
 import { READY_GAPS, admitted, isWaiting } from '../../proposals';
@@ -47,37 +48,34 @@ const CONTRIBUTING = ['CONTRIBUTING.md', '.github/CONTRIBUTING.md', 'docs/CONTRI
 /** Most jobs end by handing work over, whatever they are about. */
 const BEFORE_HANDOVER = 'must always run before commit push pull request';
 
-/**
- * The gap that `subject` names, by its id, name or lesson. Without one, the gaps that lack nothing but a text and
- * that no answer has seen, most met first. `only` keeps to one id among those.
- */
-export function gapsToWrite(
-  project: Project,
-  subject: string | undefined,
-  shown: ReadonlySet<string>,
-  only?: string,
-): Gap[] {
+/** The gaps that lack nothing but a text and that no answer has seen, most met first. */
+export function gapsToWrite(project: Project, shown: ReadonlySet<string>): Gap[] {
   const { assessedGaps, lessons } = inputsOf(project);
-  const lacks = ({ unmet }: AssessedGap): string[] =>
-    unmet.flatMap((each) => (each.criterion === 'text' ? [] : each.reason));
-  const hasEvidence = ({ recorded_by, mined_from, steps }: Gap): boolean => {
-    const lesson = findLesson(lessons, mined_from ?? '');
-    return lesson && isJob(lesson)
-      ? isOpen(lesson)
-      : recorded_by !== 'forge' || (mined_from?.startsWith('missing:') === true && steps.length > 0);
-  };
-  if (subject === undefined) {
-    return assessedGaps
-      .filter((each) => lacks(each).length === 0)
-      .map(({ gap }) => gap)
-      .filter((gap) => (only ?? gap.id) === gap.id && hasEvidence(gap) && !shown.has(markOf(gap)))
-      .sort((left, right) => right.times_encountered - left.times_encountered);
-  }
+  return assessedGaps
+    .filter((each) => obstaclesTo(each, lessons).length === 0 && !shown.has(markOf(each.gap)))
+    .map(({ gap }) => gap)
+    .sort((left, right) => right.times_encountered - left.times_encountered);
+}
+
+/** The gap with this id, name or lesson. Throws when it lacks more than a text. */
+export function requireWritable(project: Project, subject: string): Gap {
+  const { assessedGaps, lessons } = inputsOf(project);
   const named = assessedGaps.find(({ gap }) => [gap.id, gap.name, gap.mined_from].includes(subject));
   if (!named) throw new ForgeError('not_found', `There is no skill gap or proposal ${subject}.`);
-  const reasons = hasEvidence(named.gap) ? lacks(named) : ['Nobody asks for its commands as one job.'];
+  const reasons = obstaclesTo(named, lessons);
   if (reasons.length > 0) throw new ForgeError('refused', `${named.gap.name} cannot be forged. ${reasons.join(' ')}`);
-  return [named.gap];
+  return named.gap;
+}
+
+function obstaclesTo({ gap, unmet }: AssessedGap, lessons: readonly Lesson[]): string[] {
+  const { recorded_by, mined_from, steps } = gap;
+  const lesson = findLesson(lessons, mined_from ?? '');
+  const hasEvidence =
+    lesson && isJob(lesson)
+      ? isOpen(lesson)
+      : recorded_by !== 'forge' || (mined_from?.startsWith('missing:') === true && steps.length > 0);
+  if (!hasEvidence) return ['Nobody asks for its commands as one job.'];
+  return unmet.flatMap(({ criterion, reason }) => (criterion === 'text' ? [] : reason));
 }
 
 export function gatherWriting(
@@ -200,7 +198,7 @@ function recordedEvidence(
   const lines = [
     `Recorded ${count(times_encountered, 'time')} as ${name}: ${description ?? ''}`,
     ...phrases.map((phrase) => `User: ${phrase}`),
-    ...steps.map((step) => `${readStep(step).isCommand ? 'Ran' : 'Step'}: ${readStep(step).text}`),
+    ...steps.map(readStep).map(({ isCommand, text }) => `${isCommand ? 'Ran' : 'Step'}: ${text}`),
     ...unique(encounter_log.flatMap(({ note, context }) => note ?? context ?? [])).map((note) => `Note: ${note}`),
   ];
   return fitting(lines.map(oneLine), String, room).join('\n');

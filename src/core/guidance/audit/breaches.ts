@@ -9,6 +9,7 @@ import {
   isGlance,
   isInProject,
   isViewer,
+  shellCall,
   onlyLooks,
   parseCommand,
   purposeOf,
@@ -20,7 +21,7 @@ import { eventRef, matchesAttempt, shapesOf, type Evidence, type Trigger } from 
 import type { CallEvent, Conversation } from '../../observe';
 import type { Guidance } from '../instructions/guidance';
 import { codeIn, introductionOf, isShellLine, passagesOf, sentencesOf, wordsIn } from '../instructions/passages';
-import { ordersIn, shellCall, type Order } from './stances';
+import { ordersIn, type Order } from './stances';
 
 /** One command or path of an order. */
 export interface Watched {

@@ -1,7 +1,6 @@
 // What a line of guidance orders and forbids, where it does so plainly.
 import { mentionsIn } from '../../analyst';
 import { inlineCode, rememberFor } from '../../base';
-import type { Call } from '../../calls';
 import type { Guidance } from '../instructions/guidance';
 import { introductionOf, passageAt, sentencesOf, statementsOf, wordsIn, type Passage } from '../instructions/passages';
 
@@ -108,8 +107,4 @@ export function isShunned(file: Guidance, line: number, code: string): boolean {
     isDenied.test(text.slice(text.indexOf(code) + code.length, text.indexOf(code) + code.length + 30)) ||
     mentionsIn(text.replace(/(`[^`]*`)|\*+/g, '$1')).some((each) => each.stance === 'shun' && each.code.includes(code))
   );
-}
-
-export function shellCall(input: string): Call {
-  return { tool: 'Bash', action: 'shell', input, paths: [] };
 }

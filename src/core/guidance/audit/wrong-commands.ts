@@ -1,11 +1,11 @@
 import { escapePattern, inlineCode, rememberFor, tally, unique } from '../../base';
-import { parseCommand, purposeOf, subjectOf, type SimpleCommand } from '../../calls';
+import { parseCommand, purposeOf, shellCall, subjectOf, type SimpleCommand } from '../../calls';
 import { matchesAttempt, type Lesson } from '../../learn';
 import { RUNNERS } from '../../observe';
 import { linesOf } from '../files/text';
 import { codeIn, isShellLine, passagesOf, sentencesOf, wordsIn, type Passage } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
-import { isShunned, shellCall } from './stances';
+import { isShunned } from './stances';
 import type { Teaching } from './wrong-paths';
 
 type Cure = NonNullable<Lesson['cure']>;

@@ -65,10 +65,11 @@ export function fitCourse(lines: readonly CourseLine[], room: number): string[] 
   return lines.flatMap((line) => (kept.has(line) ? line.text : []));
 }
 
-/** The parts of a course that people typed and agents did, and the commands among them that worked. */
-export function deedsIn(course: string): { done: string; worked: string } {
+/** The parts of a course that people typed, those with what agents did, and the commands that worked. */
+export function deedsIn(course: string): { typed: string; done: string; worked: string } {
   const linesOf = (pattern: RegExp): string => course.match(pattern)?.join('\n') ?? '';
   return {
+    typed: linesOf(/^User: .*/gm),
     done: linesOf(/^(?:User|Ran|Failed|Refused|Edited|Loaded skill): .*?(?= => |$)/gm),
     // People speak of running a skill, or a file of tests.
     worked: linesOf(/^(?:Ran|Loaded skill): .*|^Edited: .*(?:test|spec).*/gm),

@@ -6,6 +6,7 @@ import {
   directoryOf,
   parseCommand,
   relativeTo,
+  shellCall,
   type Call,
   type SimpleCommand,
 } from '../../calls';
@@ -26,7 +27,7 @@ export function workedCommands(conversations: readonly Conversation[], recorded:
   // The last stages of a filter's own pipeline, as in `jq`, may be left off like those of the shell's.
   const shorter = ran.flatMap((form) => [...form.matchAll(/ \| /g)].map(({ index }) => form.slice(0, index)));
   return [
-    ...new Set([...ran, ...shorter, ...recorded.flatMap((line) => formsOf(asCall(line)).map(({ form }) => form))]),
+    ...new Set([...ran, ...shorter, ...recorded.flatMap((line) => formsOf(shellCall(line)).map(({ form }) => form))]),
   ];
 }
 
@@ -48,7 +49,7 @@ export function firstUnproven(
     });
     return new RegExp(`^${parts.join('')}$`);
   };
-  const forms = formsOf(asCall(line));
+  const forms = formsOf(shellCall(line));
   if (parseCommand(line).length === 0 || doesMore(line)) return line;
   return forms.find(({ form, command }) => {
     const pattern = patternOf(form);
@@ -70,10 +71,6 @@ function doesMore(line: string): boolean {
 
 function isElsewhere(folder: string): boolean {
   return OUTSIDE.test(folder) && !/^\/tmp(?:\/|$)|show-toplevel/.test(folder);
-}
-
-function asCall(input: string): Call {
-  return { tool: 'shell', action: 'shell', input, paths: [] };
 }
 
 function formsOf(call: Call, root?: string): { form: string; command: SimpleCommand }[] {

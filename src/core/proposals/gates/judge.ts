@@ -89,6 +89,7 @@ function scoreByRules(draft: ProposalDraft): Axes {
   const citedOnce = recurrence.count > 1 && recurrence.taskIds.length >= 2 ? 3 : 1;
   const after = targetOf(draft).after ?? '';
   const { isChain, isBare } = draft.category === 'new-skill' ? readProtocol(after) : { isChain: false, isBare: false };
+  const forLimits = draft.category === 'new-skill' && body.includes(STOCK_EXCEPTION) ? 1 : 5;
   return {
     specificity: isChain
       ? 0
@@ -96,11 +97,7 @@ function scoreByRules(draft: ProposalDraft): Axes {
         Number(!/^(?:misc|tips|notes|general)\b/i.test(segments.at(-1) ?? 'misc')) +
         Number(draft.rationale.trim().length >= 16) +
         Number(recurrence.count > 1),
-    when_not_to_use: !/when\s+not\s+to\s+use/i.test(after)
-      ? 0
-      : body.includes(STOCK_EXCEPTION) && draft.category === 'new-skill'
-        ? 1
-        : 5,
+    when_not_to_use: /when\s+not\s+to\s+use/i.test(after) ? forLimits : 0,
     no_trajectory_copy_paste: Math.min(scorePasting(body), isBare ? 2 : 5),
     body_under_2kb: Buffer.byteLength(body) <= MAX_BODY_BYTES ? 5 : 0,
     cites_friction: [0, citedOnce, 4][cited] ?? 5,

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { ForgeError, clip, count, day, oneLine, plainText, shortHash } from '../../base';
-import { isRisky, parseCommand, subjectOf, type SimpleCommand } from '../../calls';
+import { isRisky, listOf, parseCommand, subjectOf, type SimpleCommand } from '../../calls';
 import {
   MAX_DESCRIPTION,
   addGuidance,
@@ -13,7 +13,6 @@ import {
   lackOfRoom,
   levelOf,
   levelUp,
-  listOf,
   quotedPhrases,
   readStep,
   readTarget,

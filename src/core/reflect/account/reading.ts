@@ -68,11 +68,6 @@ export function knownMistakeIn({ roadblocks: [worst] }: Account): EpisodeFrictio
   return worst?.lessonId !== undefined && (matters(worst) || worst.resolution) ? worst : undefined;
 }
 
-/** The agent went round in circles, and nothing was seen to get it out. */
-export function isStuck({ kind, resolution }: EpisodeFriction): boolean {
-  return kind === 'wedge' && !resolution;
-}
-
 export function millisecondsOf({ startedAt, endedAt }: { startedAt: string; endedAt: string }): number {
   return Math.max(0, Date.parse(endedAt) - Date.parse(startedAt)) || 0;
 }

@@ -17,7 +17,7 @@ import {
 import type { Context } from '../../context';
 import { rescoreProposal } from '../../proposals/decide';
 import { change } from '../../publish';
-import { checkWriting, draftWritten, gapsToWrite, gatherWriting } from '../../skills/writing';
+import { checkWriting, draftWritten, gapsToWrite, gatherWriting, requireWritable } from '../../skills/writing';
 import type { Kind } from '../kind';
 import { consult, whyUnused } from '../send';
 
@@ -42,12 +42,13 @@ export const SKILL: Kind<z.infer<typeof Key>> = {
   gather({ project }, { subject, shown }, room) {
     const proposal = subject?.startsWith('p-') ? requireProposal(project, subject) : undefined;
     if (!proposal) {
-      const writing = gatherWriting(project, gapsToWrite(project, subject, shown), room);
+      const gaps = subject === undefined ? gapsToWrite(project, shown) : [requireWritable(project, subject)];
+      const writing = gatherWriting(project, gaps, room);
       return writing && { ...writing, key: { writing: writing.key }, form: WRITING_FORM };
     }
     if (!isJudged(proposal) || !isOpen(proposal))
       throw new ForgeError('refused', `${proposal.id} is not an open proposal of a skill.`);
-    const unwritten = isPersonal(proposal) ? [] : gapsToWrite(project, undefined, shown, proposal.gapId ?? '');
+    const unwritten = isPersonal(proposal) ? [] : gapsToWrite(project, shown).filter(({ id }) => id === proposal.gapId);
     const writing = gatherWriting(project, unwritten, room / 2);
     const scored = keepEnds(judgeEvidence(proposal), writing ? room / 2 - 10 : room);
     return {

@@ -5,7 +5,7 @@ import { removeFile, withoutLines, type Store } from '../../../store';
 import { indexName } from './links';
 import { loadThemes, wikiOf, type Brains } from './read';
 
-export const BRAIN_INDEX = 'brain/INDEX.md';
+const BRAIN_INDEX = 'brain/INDEX.md';
 
 const HEADING = '# Themes by wiki and category';
 const NOTICE = '<!-- Forge keeps the list above up to date. Any other line on this page stays as it is. -->';

@@ -9,7 +9,7 @@ import {
   renderFrontMatter,
   unique,
 } from '../../../base';
-import { isRisky } from '../../../calls';
+import { isRisky, listOf } from '../../../calls';
 import { maskSecrets } from '../../../store';
 import { activeRow, levelEntry } from '../levels';
 import { RETURN_PROTOCOL } from '../lint/body';
@@ -98,10 +98,6 @@ export function quotedPhrases(phrases: readonly string[]): string[] {
     .filter((phrase, index, all) => all.findIndex((other) => other.toLowerCase() === phrase.toLowerCase()) === index)
     .slice(0, MAX_PHRASES)
     .map((phrase) => `"${phrase}"`);
-}
-
-export function listOf(items: readonly string[], conjunction: 'and' | 'or'): string {
-  return items.length < 2 ? items.join('') : `${items.slice(0, -1).join(', ')} ${conjunction} ${items.at(-1)}`;
 }
 
 /** The steps as a numbered list, for adding to a skill that exists. */

@@ -155,7 +155,7 @@ function checkedText(
   const { purpose, asks, steps } = given;
   [purpose, asks, ...steps.map(({ title }) => title)].forEach(advise);
   for (const { meaning } of given.parameters) advise(withoutExamples(meaning));
-  const typed = job.text.match(/^User: .*/gm)?.join('\n') ?? '';
+  const { typed } = deedsIn(job.text);
   const phrases = sift('phrase', given.phrases, (phrase) => requireQuotation(phrase, typed, 'what people typed'));
   if (typed !== '' && phrases.length === 0) refuse(`None of the phrases for ${name} is one that somebody typed.`);
   return {
