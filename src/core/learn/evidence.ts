@@ -30,3 +30,8 @@ export type Friction = z.infer<typeof Friction>;
 export function isStuck({ kind, resolution }: Partial<Pick<Friction, 'kind' | 'resolution'>>): boolean {
   return kind === 'wedge' && !resolution;
 }
+
+/** A person objected to what the agent did. */
+export function isObjection({ kind }: Partial<Pick<Friction, 'kind'>>): boolean {
+  return kind === 'correction' || kind === 'rejection';
+}

@@ -41,7 +41,7 @@ export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEv
 export { correctionIds } from './corrections/detect';
 export { recordDecision, recordReading, seenIds, type Decision } from './decisions';
 export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, isUnread, wasteOf } from './describe';
-export { Evidence, Friction, isStuck } from './evidence';
+export { Evidence, Friction, isObjection, isStuck } from './evidence';
 export { refreshChronicle } from './history/chronicle';
 export { because, isTellable, quoteSubject, shortId } from './history/git-lesson';
 export { Hotspot, readHotspots } from './history/hotspots';

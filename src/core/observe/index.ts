@@ -58,3 +58,4 @@ export type { Scope } from './transcripts/scope';
 export { memoryFolders } from './transcripts/readers/claude-code';
 export { isRequest } from './transcripts/authorship';
 export { readCiRuns, type CiRun } from './checkout/ci';
+export { totalUsage } from './transcripts/usage';

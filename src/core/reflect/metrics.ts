@@ -1,8 +1,7 @@
 import * as z from 'zod';
 import { groupBy, sum, tally } from '../base';
-import { isStuck } from '../learn';
+import { isObjection, isStuck } from '../learn';
 import type { Account, Cost } from './account/account';
-import { isObjection } from './account/reading';
 import type { FixRound } from './dead-ends';
 import type { Judgement } from './session';
 

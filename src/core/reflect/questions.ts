@@ -1,7 +1,7 @@
 import { count, duration, inlineCode, jaccard, oneLine, quotation, terms } from '../base';
-import { isStuck } from '../learn';
+import { isObjection, isStuck } from '../learn';
 import type { Account, EpisodeFriction } from './account/account';
-import { isObjection, knownMistakeIn } from './account/reading';
+import { knownMistakeIn } from './account/reading';
 import type { Answer, Feedback, Question } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';

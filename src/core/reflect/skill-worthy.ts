@@ -1,8 +1,7 @@
 import { count, inlineCode, plainText } from '../base';
 import { findOverlap, findSkill, readStep, type Skill } from '../guidance';
-import { findLesson, isAdvisable, isJob, type Lesson } from '../learn';
+import { findLesson, isAdvisable, isJob, isObjection, type Lesson } from '../learn';
 import type { Account } from './account/account';
-import { isObjection } from './account/reading';
 import type { Patterns } from './patterns';
 import type { Retrospective } from './retrospective';
 

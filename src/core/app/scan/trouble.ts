@@ -1,6 +1,6 @@
 // What a conversation's clues add to its episode's signal.
 import { unique } from '../../base';
-import { frictionsOf, isStuck, type Clues, type Friction } from '../../learn';
+import { frictionsOf, isObjection, isStuck, type Clues, type Friction } from '../../learn';
 import type { SkillRun, Trouble } from '../../observe';
 
 export function troubleOf(clues: Clues): Trouble {
@@ -8,7 +8,7 @@ export function troubleOf(clues: Clues): Trouble {
   const skillRuns = skillRunsOf(clues.skills.spans, frictions);
   return {
     frictions: frictions.length,
-    corrections: frictions.filter(({ kind }) => kind === 'correction' || kind === 'rejection').length,
+    corrections: frictions.filter(isObjection).length,
     paths: unique(frictions.flatMap(({ paths }) => paths)),
     stuck: frictions.some(isStuck),
     skillRuns: skillRuns.length > 0 ? skillRuns : undefined,

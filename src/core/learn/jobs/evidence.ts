@@ -1,6 +1,6 @@
 // What a dossier shows of one job.
 import { dossierTokens, fitting } from '../../analyst';
-import { count, distinct, sum, unique } from '../../base';
+import { count, day, distinct, sum, unique } from '../../base';
 import { commandsOf, parseCommand } from '../../calls';
 import type { CallEvent, Conversation } from '../../observe';
 import { courseOf, fitCourse } from '../answers/course';
@@ -70,10 +70,7 @@ export function jobEvidence(
     const weighed = lines.map((line, at) =>
       at < own || line.text.startsWith('User') ? line : { ...line, weight: line.weight - 1.5 },
     );
-    return [
-      `Time ${index + 1} (${conversation.startedAt.slice(0, 10)}):`,
-      ...fitCourse(weighed, left / shown.length - 10),
-    ];
+    return [`Time ${index + 1} (${day(conversation.startedAt)}):`, ...fitCourse(weighed, left / shown.length - 10)];
   });
   return {
     text: [...head, ...courses].join('\n'),

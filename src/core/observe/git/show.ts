@@ -42,31 +42,25 @@ export async function showCommit(project: Project, hash: string): Promise<string
 export async function shippedBy(project: Project, hashes: readonly string[]): Promise<ShippedFile[]> {
   const wanted = hashes.filter((hash) => FULL_HASH.test(hash));
   if (wanted.length === 0 || !project.repository) return [];
-  let output: string;
-  try {
+  return filesIn(async () => {
     const input = await runGit(project, ['rev-list', '--no-walk', '--ignore-missing', '--stdin'], {
       input: `${wanted.join('\n')}\n`,
     });
-    output = input.trim() && (await runGit(project, [...DIFF_TREE, '--numstat', '-z'], { input: `${input.trim()}\n` }));
-  } catch (error) {
-    if (error instanceof ForgeError) return [];
-    throw error;
-  }
-  return filesIn(output);
+    return input.trim() && runGit(project, [...DIFF_TREE, '--numstat', '-z'], { input: `${input.trim()}\n` });
+  });
 }
 
 /** What a merge changed on the default branch, largest first. Nothing when this clone lacks either side. */
 export async function shippedBetween(project: Project, base: string, hash: string): Promise<ShippedFile[]> {
   if (!FULL_HASH.test(base.replace(/\^$/, '')) || !FULL_HASH.test(hash) || !project.repository) return [];
-  try {
-    return filesIn(await runGit(project, ['diff-tree', '-r', '--no-renames', '--numstat', '-z', base, hash, '--']));
-  } catch (error) {
-    if (error instanceof ForgeError) return [];
-    throw error;
-  }
+  return filesIn(() => runGit(project, ['diff-tree', '-r', '--no-renames', '--numstat', '-z', base, hash, '--']));
 }
 
-function filesIn(output: string): ShippedFile[] {
+async function filesIn(numstat: () => Promise<string>): Promise<ShippedFile[]> {
+  const output = await numstat().catch((error: unknown) => {
+    if (error instanceof ForgeError) return '';
+    throw error;
+  });
   const files = new Map<string, ShippedFile>();
   for (const field of output.split('\0')) {
     const [, insertions, deletions, path] = /^(\d+|-)\t(\d+|-)\t(.+)$/s.exec(field) ?? [];

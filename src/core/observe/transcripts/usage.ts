@@ -17,15 +17,15 @@ export function usageOf(readings: readonly Reading[]): Pick<Conversation, 'usage
     if (readings.length > 1) for (const { id } of events) counted.add(id);
   }
   const byModel = [...groupBy(uses, ({ model }) => model)].flatMap(([model, own]) =>
-    model ? [[model, totalOf(own)] as const] : [],
+    model ? [[model, totalUsage(own)] as const] : [],
   );
   return {
-    usage: uses.length > 0 ? totalOf(uses) : undefined,
+    usage: uses.length > 0 ? totalUsage(uses) : undefined,
     usageByModel: byModel.length > 0 ? Object.fromEntries(byModel) : undefined,
   };
 }
 
-function totalOf(uses: readonly Usage[]): Usage {
+export function totalUsage(uses: readonly Usage[]): Usage {
   const total = (key: keyof Usage): number => sum(uses.map((use) => use[key]));
   return {
     inputTokens: total('inputTokens'),

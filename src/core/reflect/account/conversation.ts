@@ -1,6 +1,16 @@
 import { count, distinct, inlineCode, sum, terms, unique } from '../../base';
 import { isEditing, onlyLooks } from '../../calls';
-import { eventRef, frictionsOf, isJob, isOpen, isQuotable, isSure, type Clues, type Lesson } from '../../learn';
+import {
+  eventRef,
+  frictionsOf,
+  isJob,
+  isObjection,
+  isOpen,
+  isQuotable,
+  isSure,
+  type Clues,
+  type Lesson,
+} from '../../learn';
 import { isRequest, type Conversation } from '../../observe';
 import type { Account, CitedText, EpisodeFriction } from './account';
 import { costOfConversations } from './cost';
@@ -8,7 +18,7 @@ import { findDiagnostics } from './diagnostics';
 import { findRepeats, findRoadblocks, worstRoadblocks } from './frictions';
 import { summaryOf } from './intent';
 import { limitRoadblocks } from './limits';
-import { REPAIR, isObjection, type Reading } from './reading';
+import { REPAIR, type Reading } from './reading';
 import { checkKind, readWork, type WorkCall } from './work';
 
 const MAX_WISHES = 3;

@@ -1,5 +1,5 @@
 import { groupBy, sum, unique } from '../../base';
-import type { Conversation, Usage } from '../../observe';
+import { totalUsage, type Conversation, type Usage } from '../../observe';
 import type { Cost, Tokens } from './account';
 import { millisecondsOf } from './reading';
 import type { WorkCall } from './work';
@@ -38,6 +38,6 @@ function activeTimeOf({ events }: Conversation): number {
 }
 
 function tokensOf(usages: readonly Usage[]): Tokens {
-  const total = (key: keyof Usage): number => sum(usages.map((usage) => usage[key]));
-  return { input: total('inputTokens'), cached: total('cachedTokens'), output: total('outputTokens') };
+  const { inputTokens: input, cachedTokens: cached, outputTokens: output } = totalUsage(usages);
+  return { input, cached, output };
 }

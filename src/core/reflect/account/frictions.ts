@@ -105,12 +105,13 @@ function joinAlike(frictions: readonly EpisodeFriction[], keyOf: (each: EpisodeF
   return [...groupBy(frictions, keyOf).values()].flatMap((group) => {
     const [first] = group;
     if (!first) return [];
+    const count = sum(group.map((each) => each.count));
     return {
       ...first,
       // A text may hold the count of its own conversation.
       text: group.every(({ text }) => text === first.text) ? first.text : first.label,
-      count: sum(group.map(({ count }) => count)),
-      wastedCalls: Math.max(...group.map(({ wastedCalls = 0 }) => wastedCalls), sum(group.map(({ count }) => count))),
+      count,
+      wastedCalls: Math.max(...group.map(({ wastedCalls = 0 }) => wastedCalls), count),
       resolution: group.find(({ resolution }) => resolution)?.resolution,
     };
   });

@@ -1,11 +1,11 @@
 import { splitSpans } from '../../base';
 import { isRisky } from '../../calls';
-import { findLesson, isAdvisable, isStuck, type Lesson } from '../../learn';
+import { findLesson, isAdvisable, isObjection, isStuck, type Lesson } from '../../learn';
 import { adviceOf } from '../advice';
 import type { Judgement } from '../session';
 import type { DeviationType, Outcome } from '../vocabulary';
 import type { Account } from './account';
-import { isObjection, knownMistakeIn } from './reading';
+import { knownMistakeIn } from './reading';
 
 /** Corrections that say in so many words what kind of thing went wrong. The first that matches counts. */
 const COMPLAINTS: [DeviationType, RegExp][] = [

@@ -48,11 +48,6 @@ export function bareReading(episode: Episode): Reading {
   };
 }
 
-/** A person objected to what the agent did. */
-export function isObjection({ kind }: EpisodeFriction): boolean {
-  return kind === 'correction' || kind === 'rejection';
-}
-
 /** Fewer wasted calls than this are a slip, and a shorter stop is a pause. */
 const TELLING = { calls: 3, stopMs: 10 * 60_000 };
 

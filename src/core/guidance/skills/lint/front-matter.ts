@@ -1,6 +1,7 @@
 // Front matter that agents cannot read: missing, late, unclosed or not YAML.
 import { splitFrontMatter, type Problem } from '../../../base';
 import { headerOf } from '../library';
+import { capitalise } from '../verbs';
 import { KNOWN_KEYS, nameFor } from './header';
 import { applyEdit, keyLine, splitLines, type LineEdit, type SkillProblem } from './source';
 
@@ -30,8 +31,7 @@ export function brokenFrontMatter(text: string, { line = 1, message }: Problem):
     const fix = { title: 'Close the front matter', ...closing };
     return { ...problem, message: 'Front matter has no closing ---.', line: openingOf(splitLines(text)) + 1, fix };
   }
-  const sentence = `${message.charAt(0).toUpperCase()}${message.slice(1)}.`;
-  return { ...problem, message: sentence, line, fix: quoteValue(text, line) };
+  return { ...problem, message: `${capitalise(message)}.`, line, fix: quoteValue(text, line) };
 }
 
 /** The edit that ends the front matter after its last key. Undefined when it is closed where its author meant. */
