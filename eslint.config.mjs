@@ -8,6 +8,7 @@ const CORE = [
   'base',
   'store',
   'calls',
+  'hooks',
   'analyst',
   'observe',
   'learn',
@@ -39,7 +40,7 @@ const zones = [
 ];
 
 export default tseslint.config(
-  { ignores: ['dist', '.cache', '.vscode-test', 'test/fixtures'] },
+  { ignores: ['dist', 'claude-plugin', '.cache', '.vscode-test', 'test/fixtures'] },
   js.configs.recommended,
   tseslint.configs.recommended,
   {

@@ -27,9 +27,10 @@ const PRICING = 'def lookup_price(product_id, branch_id):';
 
 for (const client of CLIENTS) {
   describe(`the real ${client.agent} client`, () => {
-    const project = scratchProject({ name: 'my shop', home: join(scratchFolder(), "Dev's home") });
+    const project = scratchProject({ name: 'my shop', home: join(scratchFolder(), "Zoë's home") });
     let model;
     let conversations = 0;
+    const connected = (via) => client.connection?.[via] ?? client.agent;
     const landmine = () => readLessons(project.open()).find((lesson) => lesson.source === 'transcript');
 
     /** Gives the model's requests, once the scan that the conversation's end started has read it. */
@@ -51,7 +52,7 @@ for (const client of CLIENTS) {
         'pricing.py': `${PRICING}\n`,
       });
       project.json('scan');
-      await connect(project, client.agent, 'hooks');
+      await connect(project, connected('hooks'), 'hooks');
     });
     after(() => model.close());
 
@@ -70,7 +71,7 @@ for (const client of CLIENTS) {
     });
 
     test('a rule that the agent loads is not repeated, and a hidden failure still gets its fix', async () => {
-      project.write(client.agent === 'codex' ? 'AGENTS.md' : 'CLAUDE.md', `- ${landmine().rule}\n`);
+      project.write(client.instructions, `- ${landmine().rule}\n`);
       const [first, second] = await converse('Show allergens', [client.shell('./check.sh 2>&1 | tail -3')]);
       assert.doesNotMatch(first, /Forge's notes/);
       assert.match(second, /Forge has seen that failure before[^"]*Pass `--offline` to `check\.sh`/);
@@ -97,18 +98,27 @@ for (const client of CLIENTS) {
     });
 
     test('it starts the MCP server from the entry that Forge wrote', async () => {
-      await connect(project, client.agent, 'mcp');
+      await connect(project, connected('mcp'), 'mcp');
       // A client does not wait for a server that is slow to start, so the model passes the time.
       const requests = await converse('Look around', Array(15).fill(client.shell('sleep 2')), /forge_search_lessons/);
       assert.match(requests.join(), /forge_search_lessons/);
     });
 
     test('it still starts after Disconnect, when a tool had been approved for good', async () => {
-      const connection = CONNECTIONS.find(({ agent, via }) => agent === client.agent && via === 'mcp');
+      const connection = CONNECTIONS.find(({ agent, via }) => agent === connected('mcp') && via === 'mcp');
       const approval = '\n[mcp_servers.forge-reflect.tools.forge_brief]\napproval_mode = "approve"\n';
       if (client.agent === 'codex') project.write(connection.file, project.read(connection.file) + approval);
       await approve(project.open(), await submit(project.open(), draftConnection(project.open(), connection, false)));
       assert.doesNotMatch((await converse('Look again', [])).join(), /forge_search_lessons/);
+    });
+
+    test('calls go on, with no complaint, after Forge has been uninstalled', async () => {
+      rmSync(join(project.home, '.forge-reflect/bin'), { recursive: true });
+      rmSync(join(project.root, 'attempted'));
+      const requests = model.play([client.shell('./check.sh')]);
+      const output = await client.run(project, model.url, 'Carry on');
+      assert.equal(existsSync(join(project.root, 'attempted')), true);
+      assert.doesNotMatch(output + requests.join(), /hook.{0,40}(?:fail|error)|forge-reflect.{0,3}: No such/i);
     });
 
     test('no hook failed, and Forge mined none of its own advice', () => {

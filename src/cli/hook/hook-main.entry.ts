@@ -7,9 +7,9 @@ const option = (name: string): string | undefined =>
   argumentsAfter.find((argument) => argument.startsWith(`${name}=`))?.slice(name.length + 1);
 
 if (argumentsAfter.includes('--help') || argumentsAfter.includes('-h')) {
-  console.log(`Usage: forge-reflect hook [--agent claude-code|codex] [--repo <dir>] [--store <dir>]
+  console.log(`Usage: forge-reflect hook [--agent <name>] [--entry <name>] [--repo <dir>] [--store <dir>]
 
 Reads an agent's hook JSON on stdin and prints its reply. Always exits 0; "status" shows what went wrong.`);
 } else {
-  runHook({ repo: option('--repo'), store: option('--store'), agent: option('--agent') });
+  runHook({ repo: option('--repo'), store: option('--store'), agent: option('--agent'), entry: option('--entry') });
 }

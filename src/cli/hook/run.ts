@@ -9,19 +9,22 @@ import {
   errorCode,
   locateHook,
   logHookError,
+  parseHookInput,
   programPath,
+  replyTo,
   type HookAnswer,
+  type HookInput,
   type HookPlace,
 } from '../../core/app';
-import { eventOf, parseInput } from './input';
 
 export interface HookOptions {
   repo?: string;
   store?: string;
   agent?: string;
+  entry?: string;
 }
 
-/** Answers the hook call on stdin. It never throws: a failure prints nothing, and is logged for `status`. */
+/** Answers the hook call on stdin. It never throws: a failure says nothing, and is logged for `status`. */
 export function runHook(options: HookOptions): void {
   const at = new Date().toISOString();
   let place: HookPlace | undefined;
@@ -32,12 +35,21 @@ export function runHook(options: HookOptions): void {
       // There is nowhere left to say so, and the agent must not be disturbed.
     }
   };
+  let input: HookInput | undefined;
+  let answer: HookAnswer | undefined;
   try {
-    const input = parseInput(readInput(), options.agent);
+    input = parseHookInput(readInput(), options.agent);
     place = placeOf(options, input.cwd);
-    admitHook(place, { at, agent: input.agent, event: input.event });
-    if (input.event === 'SessionEnd') startRescan(place, report);
-    else print(input.event, answerHook(place, { ...input, at }, eventOf(input, place.root)));
+    const call = { at, entry: options.entry ?? options.agent ?? '', input };
+    admitHook(place, call);
+    if (input.kind === 'end') startRescan(place, report);
+    else answer = answerHook(place, call);
+  } catch (error) {
+    report(error);
+  }
+  try {
+    const reply = input && replyTo(input, answer);
+    if (reply) writeSync(1, reply);
   } catch (error) {
     report(error);
   }
@@ -63,14 +75,6 @@ function readInput(): string {
     }
   }
   return Buffer.concat(chunks).toString();
-}
-
-function print(hookEventName: string, answer: HookAnswer | undefined): void {
-  if (!answer) return;
-  const { action, text } = answer;
-  const output =
-    action === 'tell' ? { additionalContext: text } : { permissionDecision: action, permissionDecisionReason: text };
-  writeSync(1, `${JSON.stringify({ hookSpecificOutput: { hookEventName, ...output } })}\n`);
 }
 
 /** An agent gives this hook about a second, so the scan runs in a process that outlives it. */

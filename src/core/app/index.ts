@@ -162,19 +162,12 @@ export {
   type Location,
   type Project,
 } from '../store';
+export { parseHookInput, replyTo, type HookAnswer, type HookInput } from '../hooks';
 export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
-export { connectionChoices, proposeConnection, refreshLauncher } from './agents/connect';
+export { connectionChoices, outdatedConnections, proposeConnection, refreshLauncher } from './agents/connect';
 export { isGuarded } from './agents/guard-log';
 export { listGuards, switchGuard } from './agents/guards';
-export {
-  admitHook,
-  answerHook,
-  locateHook,
-  type HookAnswer,
-  type HookCaller,
-  type HookEvent,
-  type HookPlace,
-} from './agents/hook';
+export { admitHook, answerHook, locateHook, type HookPlace } from './agents/hook';
 export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
 export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
 export { dropAnswer, listAnswers, shareAnswered, type ListedAnswer } from './analyst/answers';

@@ -125,6 +125,11 @@ export function describeStatus(status: Status): StatusSection[] {
     ...section(
       'Agents',
       row('Connected', connected.map(({ label }) => label).join(', ') || 'none'),
+      ...connected
+        .filter(({ outdated }) => outdated)
+        .map(({ file }) =>
+          row('Needs an update', `PowerShell and Cursor cannot run the hooks in ${file}. Connect it again.`),
+        ),
       row(
         'Last hook call',
         lastCall ? `${when(lastCall.at)} (${agentName(lastCall.agent)}, ${lastCall.event})` : 'never',

@@ -1,6 +1,7 @@
 const NAMES: Record<string, string> = {
   'claude-code': 'Claude Code',
   codex: 'Codex',
+  copilot: 'Copilot',
   'copilot-chat': 'Copilot Chat',
   'copilot-cli': 'Copilot CLI',
   gemini: 'Gemini CLI',

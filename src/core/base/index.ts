@@ -59,6 +59,7 @@ export {
   unescapeBlocks,
 } from './markdown/sections';
 export { runProgram, type Environment, type ProgramResult } from './program';
+export { quickHash } from './quick-hash';
 export { remember, rememberFor } from './remember';
 export { PACKAGE_MANAGERS, TOOL_RUNNERS } from './runners';
 export { settle, unwrap, type Settled } from './settled';

@@ -1,5 +1,5 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { appendFileSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, ifPresent, listFolder, removeIfEmpty } from '../base';
 
@@ -33,6 +33,8 @@ export function toldInMemory(): Told {
   return { claim: (key) => !keys.has(key) && Boolean(keys.add(key)) };
 }
 
+const ANSWERED = 'answered-';
+
 /**
  * Keeps an empty file for each key. Parallel calls run their hooks at once, and creating a file is a claim that
  * exactly one of them wins, without a lock.
@@ -55,8 +57,21 @@ export class ToldOnDisk implements Told {
     }
   }
 
+  /** Says what {@link claim} would, and claims nothing. */
+  readonly foreseen: Told = { claim: (key) => !existsSync(join(this.folder, fileName(key))) };
+
+  /**
+   * An agent that has two of Forge's entries calls both with the same event. True for the entry that came first, also
+   * when such an event comes again.
+   */
+  claimEvent(event: string, entry: string): boolean {
+    const own = `${ANSWERED}${event} ${entry}`;
+    return this.claim(ANSWERED + event) ? this.claim(own) : !this.foreseen.claim(own);
+  }
+
+  /** Forgets the lessons. */
   forget(): void {
-    removeClaims(this.folder);
+    removeClaims(this.folder, (name) => !name.startsWith(ANSWERED));
   }
 }
 
@@ -77,8 +92,8 @@ export function pruneTold(storeRoot: string, now: Date): void {
 }
 
 /** A claim is an empty file, so anything else in the folder is somebody's own. */
-function removeClaims(folder: string): void {
-  for (const entry of listFolder(folder)) {
+function removeClaims(folder: string, isChosen: (name: string) => boolean = () => true): void {
+  for (const entry of listFolder(folder).filter(({ name }) => isChosen(name))) {
     const file = join(folder, entry.name);
     if (entry.isFile() && ifPresent(() => statSync(file).size) === 0) rmSync(file, { force: true });
   }

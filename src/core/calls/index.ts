@@ -30,6 +30,7 @@ export { HARMLESS } from './causes/harmless';
 export { listOf, type Kind, type Story } from './causes/kind';
 export { isLeftover } from './causes/lint';
 export { LINTERS } from './causes/lint-rules';
+export { copilotRunningShell, copilotShellOutcome } from './copilot-shell';
 export { loginValuesFrom, mayBeCredential, saysLoginFailed, valuesOf } from './logins';
 export { demandsCheck, givesOrder, weakensSafety } from './orders';
 export { bareLine, hintIn, linesOf, verdictOf } from './output';
@@ -40,3 +41,4 @@ export { isInterpreter, isKnownProgram, isServiceClient, isViewer, programName, 
 export { isRoutineCommand, isThrowaway, prepares, purposeOf, rewritesFiles, type Purpose } from './purpose';
 export { holdsRiskyCommand, isRisky } from './risk';
 export { reasonIn, signatureOf } from './template';
+export { actionOf, commandLine } from './tools';

@@ -43,8 +43,14 @@ export { isSessionMemory } from './skills/listings';
 export { ScriptTest } from './skills/script-test';
 export { scriptsOf, type ScriptSet } from './skills/scripts';
 export { IN_A_SCAN, ON_REQUEST } from './sources/all';
-export { BENEFITS, CONNECTIONS, hasEntry, labelOf, type Connection } from './sources/connections/connections';
-export { shellWord } from './sources/connections/shell-word';
+export {
+  BENEFITS,
+  CONNECTIONS,
+  labelOf,
+  standingOf,
+  type Connection,
+  type Standing,
+} from './sources/connections/connections';
 export { confidenceOf, coversPattern } from './sources/extraction';
 export { READY_GAPS } from './sources/gaps';
 export { changedWithLessons, ruleRequestOf } from './sources/lessons';

@@ -8,6 +8,7 @@ export {
   defaultStorePath,
   forgeHome,
   locate,
+  mainCheckoutOf,
   recordedStorePath,
   storePointerName,
   userHome,

@@ -2,7 +2,7 @@
 import { realpathSync, statSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { basename, dirname, join, resolve } from 'node:path';
-import { ifPresent, readText, slug, type Environment } from '../base';
+import { ifPresent, quickHash, readText, slug, type Environment } from '../base';
 
 /** In a store once the user's first scan has finished. */
 export const SCAN_FILE = 'scan.json';
@@ -46,6 +46,12 @@ export function locate(folder: string): Location {
   };
 }
 
+/** The top of the main checkout, when this is one of its linked worktrees. */
+export function mainCheckoutOf({ repository }: Pick<Location, 'repository'>): string | undefined {
+  const isLinked = repository && repository.gitDir !== repository.commonDir;
+  return isLinked && basename(repository.commonDir) === '.git' ? dirname(repository.commonDir) : undefined;
+}
+
 export function userHome(env: Environment): string {
   return (process.platform === 'win32' ? env.USERPROFILE : env.HOME) || homedir();
 }
@@ -69,16 +75,7 @@ export function recordedStorePath(location: Location, env: Environment): string 
 }
 
 function keyOf(name: string, commonDir: string): string {
-  return `${slug(name) || 'project'}-${pathHash(process.platform === 'win32' ? commonDir.toLowerCase() : commonDir)}`;
-}
-
-/** Twelve hex digits of 64-bit FNV-1a. Loading `node:crypto` would take a fifth of the time that a hook has. */
-function pathHash(path: string): string {
-  let hash = 0xcbf29ce484222325n;
-  for (const byte of Buffer.from(path)) hash = BigInt.asUintN(64, (hash ^ BigInt(byte)) * 0x100000001b3n);
-  return BigInt.asUintN(48, hash ^ (hash >> 48n))
-    .toString(16)
-    .padStart(12, '0');
+  return `${slug(name) || 'project'}-${quickHash(process.platform === 'win32' ? commonDir.toLowerCase() : commonDir)}`;
 }
 
 function repositoryAt(root: string): Repository | undefined {

@@ -4,26 +4,28 @@ import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
 import { askChoice } from '../shell/prompts';
 
+const STANDINGS = { absent: '', connected: ' · connected', outdated: ' · needs an update' };
+
 /** Drafts the change to an agent's settings and opens it for review. Nothing is written until it is approved there. */
 export async function changeConnection(forge: Forge, connect: boolean): Promise<void> {
   forge.requireTrust();
   const { folder } = forge;
-  const choices = (await forge.read('connectionChoices')).filter((choice) => connect || choice.connected);
+  const choices = (await forge.read('connectionChoices')).filter(({ standing }) => connect || standing !== 'absent');
   if (choices.length === 0) {
     void showMessage('info', 'No agent is connected in this project.');
     return;
   }
   const picked = await askChoice(
-    choices.map(({ label, file, benefit, connected }) => ({
+    choices.map(({ label, file, benefit, standing }) => ({
       label,
-      description: connect && connected ? `${file} · connected` : file,
+      description: connect ? file + STANDINGS[standing] : file,
       detail: connect ? benefit : undefined,
       file,
     })),
     { placeHolder: `Which agent to ${connect ? 'connect' : 'disconnect'}? You review the change before it is made.` },
   );
   if (!picked) return;
-  const proposal = await forge.change('proposeConnection', { file: picked.file, connect }, { folder });
+  const proposal = await forge.change('proposeConnection', { label: picked.label, connect }, { folder });
   if (proposal?.status === 'pending')
     await vscode.commands.executeCommand('forge.openProposal', proposal.id, folder.path);
   else if (proposal)

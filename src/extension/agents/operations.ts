@@ -2,7 +2,14 @@ import { describeSupport, listGuards, toolNamed } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
 
-export { connectionChoices, proposeConnection, refreshLauncher, runAgentTool, switchGuard } from '../../core/app';
+export {
+  connectionChoices,
+  outdatedConnections,
+  proposeConnection,
+  refreshLauncher,
+  runAgentTool,
+  switchGuard,
+} from '../../core/app';
 
 export function guardRows(context: OperationContext): Row[] {
   return listGuards(context).map(({ lesson, on }) => ({

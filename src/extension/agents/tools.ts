@@ -24,15 +24,26 @@ export function registerTools(forge: Forge): void {
   }
 }
 
-/** Lists one server for each project. The editor starts it only when it is used. */
+/**
+ * Lists one server for each project, in place of the tools above, so that the chat has each once. The editor starts a
+ * server only when it is used.
+ */
 export function registerMcpServer(forge: Forge): void {
   if (typeof vscode.lm?.registerMcpServerDefinitionProvider !== 'function') return;
+  const changed = forge.own(new vscode.EventEmitter<void>());
+  forge.own(forge.folders.onDidChange(() => changed.fire()));
+  forge.own(
+    vscode.workspace.onDidChangeConfiguration(
+      (event) => event.affectsConfiguration('forge.chatTools') && changed.fire(),
+    ),
+  );
   forge.own(
     vscode.lm.registerMcpServerDefinitionProvider('forge.mcp', {
-      onDidChangeMcpServerDefinitions: forge.folders.onDidChange,
+      onDidChangeMcpServerDefinitions: changed.event,
       provideMcpServerDefinitions() {
+        const isChosen = vscode.workspace.getConfiguration('forge').get('chatTools') === 'mcp';
         // The server is a process of its own, which knows nothing of Restricted Mode.
-        const folders = vscode.workspace.isTrusted ? forge.folders.all : [];
+        const folders = isChosen && vscode.workspace.isTrusted ? forge.folders.all : [];
         return folders.map(
           ({ name, root, storePath }) =>
             new vscode.McpStdioServerDefinition(

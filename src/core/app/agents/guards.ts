@@ -22,9 +22,11 @@ export async function switchGuard({ project }: Context, lessonId: string): Promi
   const lesson = requireLesson(project, lessonId);
   const on = !isGuarded(project, lesson);
   await setGuard(project, lesson, on);
+  // A plugin's hooks are in no file of the project, and show only by their calls.
+  const { connected, lastCall } = hookHealth(project);
   return {
     act: on ? guardedAct(lesson, revertsWithLines(project).has(lesson.id)) : undefined,
-    hooked: hookHealth(project).connected.some(({ via }) => via === 'hooks'),
+    hooked: connected.some(({ via }) => via === 'hooks') || lastCall !== undefined,
   };
 }
 

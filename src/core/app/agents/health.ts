@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ERRORS, LAST_CALL, hookLogFolder } from '../../brief';
 import { CONNECTIONS, labelOf, type Connection } from '../../proposals';
 import { Store, type Project } from '../../store';
-import { isConnected } from '../proposals/connections';
+import { connectionStanding } from '../proposals/connections';
 
 const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
 const HookError = z.object({ at: z.string(), message: z.string() });
@@ -11,8 +11,8 @@ export interface HookHealth {
   lastCall: z.infer<typeof LastCall> | undefined;
   /** The last ten, oldest first. */
   errors: z.infer<typeof HookError>[];
-  /** The entries that Forge has in agents' settings. */
-  connected: (Pick<Connection, 'agent' | 'via' | 'file'> & { label: string })[];
+  /** The entries that Forge has in agents' settings. An `outdated` one is mended by connecting again. */
+  connected: (Pick<Connection, 'agent' | 'via' | 'file'> & { label: string; outdated: boolean })[];
 }
 
 /** Hooks print nothing when they fail, so this is where their trouble shows. */
@@ -22,11 +22,10 @@ export function hookHealth(project: Project): HookHealth {
   return {
     lastCall: log.tryReadJson(LAST_CALL, LastCall),
     errors: log.readLines(ERRORS, HookError),
-    connected: CONNECTIONS.filter((each) => isConnected(project, each)).map((each) => ({
-      agent: each.agent,
-      via: each.via,
-      file: each.file,
-      label: labelOf(each),
-    })),
+    connected: CONNECTIONS.flatMap((each) => {
+      const standing = connectionStanding(project, each);
+      const { agent, via, file } = each;
+      return standing === 'absent' ? [] : { agent, via, file, label: labelOf(each), outdated: standing === 'outdated' };
+    }),
   };
 }

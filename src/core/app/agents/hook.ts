@@ -1,6 +1,6 @@
 // Hooks load this, so nothing that it imports may load zod. They take no lock, and never publish.
 import { resolve } from 'node:path';
-import { ForgeError, type Environment } from '../../base';
+import { ForgeError, quickHash, type Environment } from '../../base';
 import {
   ToldOnDisk,
   advise,
@@ -14,37 +14,23 @@ import {
   type Advised,
   type HookLogPlace,
   type Moment,
+  type Told,
 } from '../../brief';
-import type { Call } from '../../calls';
 import { loadedInstructions } from '../../guidance';
+import { callOf, identityOf, type HookAnswer, type HookInput } from '../../hooks';
 import { findReadded, readRevertIndex } from '../../learn';
+import { recordCall } from '../../observe';
 import { forgeHome, locate, recordedStorePath } from '../../store';
 
 export interface HookPlace extends HookLogPlace {
   root: string;
 }
 
-export interface HookCaller {
+export interface HookCall {
   at: string;
-  agent: string;
-  /** Empty when the caller names none, as a script may. */
-  conversationId: string;
-  /** The subagent that made the call, which has a context window of its own. */
-  subagent: string;
-}
-
-/** What happened, whichever agent reports it. */
-export type HookEvent =
-  /** `emptied` is true when the context was cleared or compacted, and what the agent was told went with it. */
-  | { type: 'start'; emptied: boolean }
-  | { type: 'prompt'; text: string }
-  /** `added` is the text that the call adds to each file. */
-  | { type: 'attempt' | 'result'; call: Call; added: ReadonlyMap<string, string> };
-
-/** Advice to pass on, or a guard's reason to ask the person or to refuse the call. */
-export interface HookAnswer {
-  action: 'tell' | 'ask' | 'deny';
-  text: string;
+  /** Tells apart the entries through which one agent may call. */
+  entry: string;
+  input: HookInput;
 }
 
 /** The project that a folder belongs to, with its store unless one is given. */
@@ -55,8 +41,8 @@ export function locateHook(folder: string, store: string | undefined, env: Envir
 }
 
 /** Notes the call for `status`. Throws when the store is a newer Forge's. */
-export function admitHook(place: HookPlace, call: { at: string; agent: string; event: string }): void {
-  logCall(place, call);
+export function admitHook(place: HookPlace, { at, input: { agent, event } }: HookCall): void {
+  logCall(place, { at, agent, event });
   if (storeStanding(place.storeRoot) !== 'newer') return;
   throw new ForgeError(
     'read_only_store',
@@ -65,40 +51,53 @@ export function admitHook(place: HookPlace, call: { at: string; agent: string; e
 }
 
 /** Undefined for silence. Throws when there is no advice to read, whatever the event. */
-export function answerHook(place: HookPlace, caller: HookCaller, event: HookEvent | undefined): HookAnswer | undefined {
-  const { at, agent, conversationId, subagent } = caller;
+export function answerHook(place: HookPlace, { at, entry, input }: HookCall): HookAnswer | undefined {
+  const { client, agent, conversationId, subagent, emptied } = input;
   const index = readAdvice(place.storeRoot);
-  if (!event) return undefined;
-  const moment = momentOf(event, agent, place, index);
-  const context = subagent ? `${conversationId} ${subagent}` : conversationId;
-  const onDisk = conversationId ? new ToldOnDisk(place.storeRoot, context) : undefined;
-  const told = onDisk ?? toldInMemory();
-  if (event.type === 'start' && event.emptied) onDisk?.forget();
+  const moment = momentOf(input, place, index);
+  if (!moment) return undefined;
+  if (!conversationId) return decide(index, input, moment, toldInMemory())?.answer;
+  if (client.isRecorded && moment.type === 'result')
+    recordCall(place, { conversationId, id: input.callId, endedAt: at }, moment.call);
 
-  const deliver = (action: HookAnswer['action'], { text, given }: Advised, more = ''): HookAnswer => {
-    const deliveries = given.map(({ advice, occasion }) => ({
-      lessonId: advice.id,
-      agent,
-      conversationId,
-      at,
-      occasion,
-    }));
-    if (conversationId) logDeliveries(place.storeRoot, deliveries);
-    return { action, text: text + more };
-  };
-  const guard = guardAgainst(index, agent, moment);
-  if (guard && agent !== 'codex') return deliver('ask', guard);
-  // Codex has no way for a hook to ask. The call is refused once, so that the agent asks, and may then be made.
-  if (guard && told.claim(`guard ${guard.given[0]?.advice.id}`))
-    return deliver('deny', guard, '\n\nAsk the person you work with before you make this call again.');
-  const advised = advise(index, agent, moment, told);
-  return advised.text ? deliver('tell', advised) : undefined;
+  const told = new ToldOnDisk(place.storeRoot, subagent ? `${conversationId} ${subagent}` : conversationId);
+  const forgets = moment.type === 'start' && emptied;
+  // Most calls end here, and so leave no claim behind.
+  if (!forgets && !decide(index, input, moment, told.foreseen)) return undefined;
+  if (!told.claimEvent(quickHash(identityOf(input)), entry)) return undefined;
+  if (forgets) told.forget();
+  const { answer, given = [] } = decide(index, input, moment, told) ?? {};
+  logDeliveries(
+    place.storeRoot,
+    given.map(({ advice, occasion }) => ({ lessonId: advice.id, agent, conversationId, at, occasion })),
+  );
+  return answer;
 }
 
-function momentOf(event: HookEvent, agent: string, { root, storeRoot }: HookPlace, index: Advice[]): Moment {
-  if (event.type === 'start') return { type: 'start', instructions: loadedInstructions(root, agent) };
-  if (event.type === 'prompt') return event;
-  const { type, call, added } = event;
+function decide(
+  index: Advice[],
+  { client, agent }: HookInput,
+  moment: Moment,
+  told: Told,
+): { answer: HookAnswer; given: Advised['given'] } | undefined {
+  const guard = guardAgainst(index, agent, moment);
+  if (guard && client.canAsk) return { answer: { action: 'ask', text: guard.text }, given: guard.given };
+  // The call is refused once, so that the agent asks, and may then be made.
+  if (guard && told.claim(`guard ${guard.given[0]?.advice.id}`)) {
+    const text = `${guard.text}\n\nAsk the person you work with before you make this call again.`;
+    return { answer: { action: 'deny', text }, given: guard.given };
+  }
+  if (client.deafAt?.includes(moment.type)) return undefined;
+  const { text, given } = advise(index, agent, moment, told);
+  return text ? { answer: { action: 'tell', text }, given } : undefined;
+}
+
+function momentOf(input: HookInput, { root, storeRoot }: HookPlace, index: Advice[]): Moment | undefined {
+  const type = input.kind;
+  if (type === 'start') return { type, instructions: loadedInstructions(root, input.agent) };
+  if (type === 'prompt') return { type, text: input.prompt };
+  if (type !== 'attempt' && type !== 'result') return undefined;
+  const { call, added } = callOf(input, root);
   const additions = call.status === 'failed' ? [] : [...added].filter(([, text]) => text !== '');
   if (additions.length === 0 || !index.some((advice) => advice.narrow)) return { type, call, readded: [] };
   const reverts = readRevertIndex(storeRoot);

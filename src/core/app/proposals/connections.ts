@@ -1,13 +1,21 @@
-import { ON_REQUEST, hasEntry, type Connection, type ProposalDraft } from '../../proposals';
-import type { Project } from '../../store';
-import { launcherPath } from '../agents/launcher';
+import { ForgeError, agentName } from '../../base';
+import { ON_REQUEST, standingOf, type Connection, type ProposalDraft, type Standing } from '../../proposals';
+import { mainCheckoutOf, type Project } from '../../store';
+import { launcherOf } from '../agents/launcher';
 import { inputsOf, worktreeOf } from './inputs';
 
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
 export function draftConnection(project: Project, connection: Connection, connect: boolean): ProposalDraft | undefined {
-  return ON_REQUEST.connection(inputsOf(project), { connection, connect, launcher: launcherPath(project) });
+  const draft = ON_REQUEST.connection(inputsOf(project), { connection, connect, launcher: launcherOf(project) });
+  const main = connection.ofMainCheckout && mainCheckoutOf(project);
+  // An entry that is in the worktree all the same can be removed from there.
+  if (!main || (draft && !connect)) return draft;
+  const fact = `${agentName(connection.agent)} reads its hooks from the main checkout, and not from a worktree.`;
+  throw new ForgeError('refused', `${fact} Open ${main} and ${connect ? 'connect' : 'disconnect'} it there.`);
 }
 
-export function isConnected(project: Project, connection: Connection): boolean {
-  return hasEntry(worktreeOf(project), connection);
+/** By the file that the agent reads. */
+export function connectionStanding(project: Project, connection: Connection): Standing {
+  const root = (connection.ofMainCheckout && mainCheckoutOf(project)) || project.root;
+  return standingOf({ ...worktreeOf(project), root }, connection);
 }

@@ -26,7 +26,8 @@ const KINDS = {
     /^(?:main\/)?current-session\.md$/,
   ],
   settings: [
-    /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/mcp|\.gemini\/settings)\.json$/,
+    /^(?:\.claude\/settings\.local|\.mcp|\.codex\/hooks|\.cursor\/(?:mcp|hooks)|\.gemini\/settings)\.json$/,
+    /^\.github\/hooks\/forge-reflect\.json$/,
     /^\.codex\/config\.toml$/,
   ],
 };

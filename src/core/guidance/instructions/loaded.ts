@@ -42,7 +42,7 @@ export function loadedInstructions(root: string, agent: string): string {
       return '';
     }
   });
-  const { files, imports } = LOADING[agent === 'codex' ? agent : 'claude-code'];
+  const { files, imports } = LOADING[Object.hasOwn(LOADING, agent) ? (agent as Agent) : 'claude-code'];
   const names = files((name) => read(name) !== '');
   const text = names.map(read).join('');
   if (agent === 'codex') return readByCodex(text, codexLimitIn(read('.codex/config.toml')) ?? CODEX_BYTES);

@@ -6,6 +6,7 @@ import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
 import type { Reading } from './reading';
 import { gist } from './recorder';
+import { withHookResults } from './join-results';
 import { usageOf } from './usage';
 
 export interface FileReading extends Reading {
@@ -16,7 +17,9 @@ const TITLE_LIMIT = 80;
 
 /** Joins the readings of a conversation's files. Undefined when nothing happened in them. The caller sets the revision. */
 export function assemble(id: string, given: FileReading[]): Conversation | undefined {
-  const readings = given.filter(({ events }) => events.length > 0).sort(mainFirst);
+  const readings = withHookResults(given)
+    .filter(({ events }) => events.length > 0)
+    .sort(mainFirst);
   const events = joinEvents(readings);
   const [main] = readings;
   if (!main) return undefined;

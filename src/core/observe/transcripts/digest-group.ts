@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { basename } from 'node:path';
 import { sha256, versionOf, type Work } from '../../base';
 import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
 import { skippedFile, type Skipped, type TranscriptPath } from './discover';
+import { RESULTS_FILE } from './hook-results';
 import { maskKnownSecrets } from './known-secrets';
 import { readTranscript } from './read';
 import { rootFinder, type Scope } from './scope';
@@ -106,5 +108,9 @@ function withoutMoved(readings: Stamped[], { files }: Group): Stamped[] {
   if (readings.every(({ file }) => present.has(file))) return readings;
   const current = readings.filter(({ file }) => present.has(file));
   const ids = new Set(current.flatMap(({ events }) => events.map(({ id, at }) => id + at)));
-  return readings.filter(({ file, events }) => present.has(file) || events.some(({ id, at }) => !ids.has(id + at)));
+  // The results that hooks kept are needed whenever their transcript is read again.
+  return readings.filter(
+    ({ file, events }) =>
+      present.has(file) || RESULTS_FILE.test(basename(file)) || events.some(({ id, at }) => !ids.has(id + at)),
+  );
 }

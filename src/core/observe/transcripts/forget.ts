@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { Project, Store } from '../../store';
 import { DIGESTS, digestName, recoverIndex, writeIndex } from './digests';
+import { removeResults } from './hook-results';
 
 export const TOMBSTONES = 'conversations/forgotten.jsonl';
 
@@ -33,6 +34,10 @@ export function forgetConversations(project: Project, isChosen: (id: string) => 
   }
   for (const { id } of chosen) entries.delete(id);
   removeDigests(store, [...buried, ...chosen.map(({ id }) => id)]);
+  removeResults(
+    store,
+    chosen.flatMap(({ links }) => links),
+  );
   if (chosen.length > 0 || !intact) writeIndex(store, entries.values());
   return chosen.length;
 }

@@ -5,11 +5,13 @@ import type { ConversationEvent } from './conversation';
 import type { Reading } from './reading';
 import { secretsShownBy } from './shown-secrets';
 
+type Texts = Pick<Reading, 'events'> & { facts: { title?: string } };
+
 /** A shorter word is too likely to be meant as itself. */
 const SHORTEST_SPOKEN = 6;
 
 /** Changes the readings in place. `recognised` are the secrets that were masked in them. Gives all that are known now. */
-export function maskKnownSecrets(readings: readonly Reading[], recognised: readonly Secret[]): Secret[] {
+export function maskKnownSecrets(readings: readonly Texts[], recognised: readonly Secret[]): Secret[] {
   const secrets = [...recognised, ...readings.flatMap(({ events }) => secretsShownBy(events))];
   const known = patternOfKnown(secrets);
   if (!known) return [];
@@ -30,7 +32,7 @@ export function maskKnownSecrets(readings: readonly Reading[], recognised: reado
 }
 
 /** Rewrites in place every text that came from a transcript. An event that several readings share is changed in each. */
-export function changeTexts(readings: readonly Reading[], change: (text: string) => string): void {
+export function changeTexts(readings: readonly Texts[], change: (text: string) => string): void {
   for (const { facts, events } of readings) {
     facts.title &&= change(facts.title);
     for (const event of events) changeEvent(event, change);

@@ -1,5 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import { MalformedFile } from '../../base';
+import { HOOK_CLIENTS } from '../../hooks';
 import { targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { FileChange } from '../proposal';
@@ -32,27 +33,36 @@ export function withoutEntry(
 }
 
 /** Gives a settings file the entry that a change would leave it, or none, and leaves all its other settings as they are now. */
-export function withEntryOf(inputs: Inputs, { path, after }: FileChange, current: string | null): string | null {
-  const format = formatOf(path);
-  const entry = format.read(after ?? '', path);
-  return entry
-    ? withEntry(format, current, path, entry)
-    : withoutEntry(format, current, path, originalOf(inputs, path));
+export function withEntryOf(inputs: Inputs, change: FileChange, current: string | null): string | null {
+  const { path, before, after } = change;
+  const formats = formatsOf(path);
+  const entryIn = (format: SettingsFormat, text: string | null): unknown =>
+    unlessMalformed(() => format.read(text ?? '', path));
+  // Of two entries in one file, the other one is among the settings that stay.
+  const changed = formats.filter((format) => !isDeepStrictEqual(entryIn(format, before), entryIn(format, after)));
+  return (changed.length > 0 ? changed : formats).reduce((text, format) => {
+    const entry = format.read(after ?? '', path);
+    return entry ? withEntry(format, text, path, entry) : withoutEntry(format, text, path, originalOf(inputs, path));
+  }, current);
 }
 
-/** What a settings file held before Forge's entry came. With no record of that, the file counts as the person's. */
+/** What a settings file held before Forge's first entry came. With no record of that, the file counts as the person's. */
 export function originalOf(inputs: Inputs, path: string): string | null {
-  const format = formatOf(path);
-  const lacksEntry = (text: string | null): boolean => !unlessMalformed(() => format.read(text ?? '', path));
+  const formats = formatsOf(path);
+  const lacksEntry = (text: string | null): boolean =>
+    !formats.some((format) => unlessMalformed(() => format.read(text ?? '', path)));
   const last = appliedHere(inputs)
     .map(targetOf)
     .findLast((change) => change.path === path && (lacksEntry(change.before) || lacksEntry(change.after)));
-  return last && lacksEntry(last.before) ? last.before : format.blank;
+  return last && lacksEntry(last.before) ? last.before : formats[0].blank;
 }
 
-function formatOf(path: string): SettingsFormat {
-  if (path.endsWith('.toml')) return TOML_MCP;
-  return /(?:hooks|settings\.local)\.json$/.test(path) ? JSON_HOOKS : JSON_MCP;
+/** Gemini keeps hooks and servers in one file. */
+function formatsOf(path: string): [SettingsFormat, ...SettingsFormat[]] {
+  if (path.endsWith('.toml')) return [TOML_MCP];
+  const layout = HOOK_CLIENTS.find(({ settings }) => settings?.file === path)?.settings?.layout;
+  if (!layout) return [JSON_MCP];
+  return path.startsWith('.gemini/') ? [JSON_HOOKS[layout], JSON_MCP] : [JSON_HOOKS[layout]];
 }
 
 /** An earlier text may have been broken, which says nothing about the file as it is now. */

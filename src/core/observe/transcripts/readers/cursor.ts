@@ -1,6 +1,8 @@
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder } from '../../../base';
+import { CallEvent } from '../conversation';
+import { RESULTS_FILE, RESULTS_FOLDER } from '../hook-results';
 import type { RecordedCall, Recorder } from '../recorder';
 import {
   fieldsOf,
@@ -10,12 +12,20 @@ import {
   tagged,
   textOf,
   type Fields,
+  type Home,
   type ReaderSession,
   type TranscriptReader,
 } from './reader';
 import { describeCall, workedIn } from './tools';
 
 const Message = z.object({ content: z.union([z.array(z.unknown()), z.string()]) });
+
+const Result = z.object({
+  recordedCall: CallEvent.omit({ type: true, at: true, subagent: true }),
+  session: z.string(),
+  at: z.string(),
+  root: z.string(),
+});
 
 interface Turn {
   role: 'user' | 'assistant';
@@ -25,9 +35,9 @@ interface Turn {
 
 export const cursor: TranscriptReader = {
   agent: 'cursor',
-  homes({ userHome }, roots) {
+  homes({ userHome, store }, roots) {
     const projects = join(userHome, '.cursor', 'projects');
-    return listFolder(projects).flatMap(({ name }) => {
+    const transcripts = listFolder(projects).flatMap(({ name }): Home | [] => {
       const cwd = roots.find((root) => slugOf(root) === slugOf(name));
       // A longer name may be a subfolder's or a namesake's. The files that a conversation touched decide.
       if (cwd === undefined && !roots.some((root) => slugOf(name).startsWith(`${slugOf(root)}-`))) return [];
@@ -38,11 +48,26 @@ export const cursor: TranscriptReader = {
         unlikely: cwd === undefined,
       };
     });
+    return [...transcripts, { folder: store.path(RESULTS_FOLDER), pattern: RESULTS_FILE }];
   },
-  recognises: ({ role, message, type }) =>
-    (role === 'user' || role === 'assistant') && isFields(message) && type === undefined,
-  open: (recorder, file) => new CursorSession(recorder, file),
+  recognises: ({ role, message, type, recordedCall }) =>
+    ((role === 'user' || role === 'assistant') && isFields(message) && type === undefined) || isFields(recordedCall),
+  open: (recorder, file) =>
+    RESULTS_FILE.test(basename(file))
+      ? { read: (record) => readResult(recorder, record) }
+      : new CursorSession(recorder, file),
 };
+
+/** A line of what Forge's hooks kept. With two entries, a call is there twice. */
+function readResult(recorder: Recorder, record: Fields): void {
+  const { recordedCall, session, at, root } = Result.parse(record);
+  const { id, status, exitCode, output, durationMs, ...call } = recordedCall;
+  recorder.enter({ id, at, cwd: root });
+  recorder.session(session);
+  if (recorder.find(id)) return;
+  recorder.call(id, call);
+  recorder.settle(id, { status, exitCode, output, durationMs });
+}
 
 /** Cursor records no ids, working directory or results, so every call's status is unknown. */
 class CursorSession implements ReaderSession {
@@ -72,6 +97,8 @@ class CursorSession implements ReaderSession {
     const subagent = basename(dirname(file)) === 'subagents' ? name : undefined;
     const cwd = recorder.place.cwd ?? workedIn(turns.flatMap(({ calls }) => calls));
     recorder.session(subagent ? basename(dirname(dirname(file))) : name);
+    // Hooks know a subagent by its own id.
+    recorder.link(name);
     for (const [position, { role, text, calls }] of turns.entries()) {
       const id = `${name}-${position + 1}`;
       recorder.enter({ id, at: role === 'user' ? timeIn(text) : undefined, cwd, subagent });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { agentName, problemOf } from '../../../base';
 import { readTarget, type Worktree } from '../../../guidance';
+import { HOOK_CLIENTS, holdsFirstHookLine, type HookSettings, type Launcher } from '../../../hooks';
 import type { Inputs } from '../../inputs';
 import type { ProposalDraft } from '../../proposal';
 import { originalOf } from '../../settings/own-entry';
@@ -8,55 +9,36 @@ import { JSON_MCP_ENTRY, TOML_MCP_ENTRY, hookEntry, type Entry } from './entries
 import { SKILL_ENTRY } from './skill';
 
 /** One way to connect one agent. */
-export interface Connection {
+export interface Connection extends Pick<HookSettings, 'note' | 'ofMainCheckout'> {
   agent: string;
   via: 'hooks' | 'mcp' | 'skill';
   /** The settings file or the skill, relative to the project. */
   file: string;
   entry: Entry;
-  /** What the person has to do or know afterwards. */
-  note?: string;
 }
 
-const CLAUDE_CHANGES = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit';
-
-const CLAUDE_HOOKS = hookEntry('claude-code', {
-  SessionStart: undefined,
-  SubagentStart: undefined,
-  UserPromptSubmit: undefined,
-  PreToolUse: CLAUDE_CHANGES,
-  PostToolUse: `${CLAUDE_CHANGES}|Read`,
-  PostToolUseFailure: undefined,
-  SessionEnd: undefined,
-});
-
-const CODEX_HOOKS = hookEntry('codex', {
-  SessionStart: undefined,
-  SubagentStart: undefined,
-  UserPromptSubmit: undefined,
-  PreToolUse: 'Bash|apply_patch',
-  PostToolUse: 'Bash|apply_patch',
-  SessionEnd: undefined,
-});
-
 export const CONNECTIONS: Connection[] = [
-  {
-    agent: 'claude-code',
-    via: 'hooks',
-    file: '.claude/settings.local.json',
-    entry: CLAUDE_HOOKS,
-  },
+  ...HOOK_CLIENTS.flatMap(({ agent, settings }): Connection[] => {
+    if (!settings) return [];
+    const { file, note, ofMainCheckout } = settings;
+    return [{ agent: settings.agent ?? agent, via: 'hooks', file, entry: hookEntry(settings), note, ofMainCheckout }];
+  }),
+  { agent: 'claude-code', via: 'mcp', file: '.mcp.json', entry: JSON_MCP_ENTRY },
   {
     agent: 'codex',
-    via: 'hooks',
-    file: '.codex/hooks.json',
-    entry: CODEX_HOOKS,
-    note: 'Codex skips new hooks until you trust them: run `/hooks` in Codex afterwards.',
+    via: 'mcp',
+    file: '.codex/config.toml',
+    entry: TOML_MCP_ENTRY,
+    note: 'Codex reads this file only once you have trusted the project.',
   },
-  { agent: 'claude-code', via: 'mcp', file: '.mcp.json', entry: JSON_MCP_ENTRY },
-  { agent: 'codex', via: 'mcp', file: '.codex/config.toml', entry: TOML_MCP_ENTRY },
   { agent: 'cursor', via: 'mcp', file: '.cursor/mcp.json', entry: JSON_MCP_ENTRY },
-  { agent: 'gemini', via: 'mcp', file: '.gemini/settings.json', entry: JSON_MCP_ENTRY },
+  {
+    agent: 'gemini',
+    via: 'mcp',
+    file: '.gemini/settings.json',
+    entry: JSON_MCP_ENTRY,
+    note: 'Gemini CLI reads this file only when it starts in this very folder.',
+  },
   { agent: 'claude-code', via: 'skill', file: '.claude/skills/forge/SKILL.md', entry: SKILL_ENTRY },
   { agent: 'codex', via: 'skill', file: '.agents/skills/forge/SKILL.md', entry: SKILL_ENTRY },
 ];
@@ -75,21 +57,25 @@ export function labelOf({ agent, via }: Connection): string {
   return `${agentName(agent)} (${WAYS[via]})`;
 }
 
+/** `outdated`: an earlier Forge wrote the hooks in a way that some agent or shell cannot run. */
+export type Standing = 'absent' | 'connected' | 'outdated';
+
 /** A settings file that cannot be read is reported, and counts as not connected. */
-export function hasEntry(tree: Worktree, { file, entry }: Connection): boolean {
+export function standingOf(tree: Pick<Worktree, 'root' | 'report'>, { via, file, entry }: Connection): Standing {
   try {
     const text = readTarget(tree.root, file);
-    return text?.includes('forge-reflect') === true && entry.isIn(text, join(tree.root, file));
+    if (!text?.includes('forge-reflect') || !entry.isIn(text, join(tree.root, file))) return 'absent';
+    return via === 'hooks' && holdsFirstHookLine(text) ? 'outdated' : 'connected';
   } catch (error) {
     tree.report(problemOf(join(tree.root, file), error));
-    return false;
+    return 'absent';
   }
 }
 
 /** The change that connects or disconnects an agent. Undefined when its settings are already as wanted. */
 export function draftEntryChange(
   inputs: Inputs,
-  { connection, connect, launcher }: { connection: Connection; connect: boolean; launcher: string },
+  { connection, connect, launcher }: { connection: Connection; connect: boolean; launcher: Launcher },
 ): ProposalDraft | undefined {
   const { agent, via, file, entry, note } = connection;
   const before = readTarget(inputs.tree.root, file);

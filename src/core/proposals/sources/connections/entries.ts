@@ -1,11 +1,11 @@
+import type { HookSettings, Launcher } from '../../../hooks';
 import type { OwnEntry, SettingsFormat } from '../../settings/format';
 import { JSON_HOOKS, JSON_MCP } from '../../settings/json-formats';
 import { withEntry, withoutEntry } from '../../settings/own-entry';
 import { TOML_MCP } from '../../settings/toml-format';
-import { shellWord } from './shell-word';
 
 interface Paths {
-  launcher: string;
+  launcher: Launcher;
   root: string;
 }
 
@@ -18,22 +18,16 @@ export interface Entry {
   remove(text: string | null, file: string, original?: string | null): string | null;
 }
 
-/** Hooks for the given events, each with the tools that it is limited to, if any. */
-export function hookEntry(agent: string, events: Record<string, string | undefined>): Entry {
-  return entryOf(JSON_HOOKS, ({ launcher }) => {
-    const call = `hook --agent ${agent}`;
-    const windows = agent === 'codex' && process.platform === 'win32';
-    const hook = {
-      type: 'command',
-      // If Forge's home is deleted, the agent must not show an error at every call.
-      command: `${shellWord(launcher)} ${call} || true`,
-      ...(windows && { commandWindows: `cmd /c "${launcher}.cmd" ${call}` }),
-      timeout: 3,
-    };
-    return Object.fromEntries(
-      Object.entries(events).map(([event, matcher]) => [event, [{ ...(matcher && { matcher }), hooks: [hook] }]]),
-    );
-  });
+export function hookEntry(settings: HookSettings): Entry {
+  return entryOf(JSON_HOOKS[settings.layout], ({ launcher }) => listedHooks(settings, settings.hook(launcher)));
+}
+
+/** The hook under each of the agent's events, as its settings list them. */
+export function listedHooks({ layout, events }: HookSettings, hook: object): OwnEntry {
+  const listed = layout === 'flat' ? hook : { hooks: [hook] };
+  return Object.fromEntries(
+    Object.entries(events).map(([event, matcher]) => [event, [{ ...(matcher && { matcher }), ...listed }]]),
+  );
 }
 
 export const JSON_MCP_ENTRY = serverEntry(JSON_MCP);
@@ -52,9 +46,8 @@ function entryOf(format: SettingsFormat, wanted: (paths: Paths, present?: OwnEnt
   };
 }
 
-function serverCommand(launcher: string, root: string): { command: string; args: string[] } {
+function serverCommand({ path, isWindows }: Launcher, root: string): { command: string; args: string[] } {
   const args = ['mcp', '--repo', root];
-  return process.platform === 'win32'
-    ? { command: 'cmd', args: ['/c', `${launcher}.cmd`, ...args] }
-    : { command: launcher, args };
+  // Without `call`, cmd would take the first and the last quotation mark for a pair when both paths have spaces.
+  return isWindows ? { command: 'cmd', args: ['/d', '/c', 'call', `${path}.cmd`, ...args] } : { command: path, args };
 }

@@ -1,0 +1,55 @@
+import type { HookClient } from '../client';
+import { hookLine, patience, powerShellLine } from '../command-line';
+import { fieldsOf, textOf } from '../fields';
+import { nestedReply } from './claude-code';
+
+const CHANGES = 'run_shell_command|replace|write_file';
+
+export const gemini: HookClient = {
+  agent: 'gemini',
+  recognises: ({ hook_event_name, transcript_path }) =>
+    /^(?:Before|After)(?:Agent|Tool)$/.test(textOf(hook_event_name)) ||
+    /[\\/]chats[\\/]session-/.test(textOf(transcript_path)),
+  events: {
+    SessionStart: 'start',
+    BeforeAgent: 'prompt',
+    BeforeTool: 'attempt',
+    AfterTool: 'result',
+    SessionEnd: 'end',
+  },
+  // A run without a terminal puts the advice of its start before the prompt.
+  promptOf: (fields) => textOf(fields.prompt).replace(/<hook_context>[^]*?<\/hook_context>/g, ''),
+  resultOf(fields) {
+    const { llmContent, error } = fieldsOf(fields.tool_response);
+    const message = textOf(fieldsOf(error).message);
+    if (message) return { status: 'failed', error: message };
+    const text = textOf(llmContent);
+    const exitCode = Number(/^Exit Code: (\d{1,10})$/m.exec(text.slice(-500))?.[1] ?? 0);
+    const printed = text.replace(/^<\/?untrusted_context[^>\n]*>$|^Output: /gm, '');
+    return { status: exitCode ? 'failed' : 'ok', exitCode, printed };
+  },
+  deafAt: ['attempt'],
+  // It has an undocumented way to ask, which ends a run that has no terminal.
+  canAsk: false,
+  reply: (answer, event) =>
+    answer.action === 'tell' ? nestedReply(answer, event) : { decision: answer.action, reason: answer.text },
+  settings: {
+    file: '.gemini/settings.json',
+    layout: 'grouped',
+    events: {
+      SessionStart: undefined,
+      BeforeAgent: undefined,
+      BeforeTool: `^(${CHANGES})$`,
+      AfterTool: `^(${CHANGES}|read_file)$`,
+      SessionEnd: undefined,
+    },
+    hook: (launcher) => ({
+      type: 'command',
+      name: 'forge-reflect',
+      // Gemini shows the person whatever a hook's shell complains of.
+      command: (launcher.isWindows ? powerShellLine : hookLine)(launcher, 'gemini'),
+      timeout: patience(launcher) * 1000,
+    }),
+    note: 'Gemini CLI reads this file only when it starts in this very folder, and when you have trusted the folder there.',
+  },
+};
