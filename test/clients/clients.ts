@@ -40,7 +40,7 @@ export const CLIENTS = [
         'model = "scripted"\nmodel_provider = "scripted"\ncheck_for_update_on_startup = false',
         '[analytics]\nenabled = false',
         `[model_providers.scripted]\nname = "scripted"\nbase_url = "${modelUrl}/v1"\nwire_api = "responses"`,
-        `[projects.${JSON.stringify(project.root)}]\ntrust_level = "trusted"\n`,
+        `[projects.${JSON.stringify(project.trusted ?? project.root)}]\ntrust_level = "trusted"\n`,
       ];
       writeFile(join(project.home, '.codex/config.toml'), config.join('\n'));
       const vendor = join(MODULES, `@openai/codex-${PLATFORM}`);

@@ -3,10 +3,10 @@ import { after, before, test } from 'node:test';
 import { readExchanges } from '../../src/core/app/analyst/log';
 import { connect } from '../support/connect';
 import { UV_RULE, addChatter, answerable, uvItem } from '../unit/analyst/support';
-import { CLIENTS } from './clients';
+import { clientNamed } from './clients';
 import { startModel } from './model-server';
 
-const client = CLIENTS.find(({ agent }) => agent === 'claude-code');
+const client = clientNamed('claude-code');
 let model;
 
 before(async () => (model = await startModel()));

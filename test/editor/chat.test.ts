@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { findBrowserEditor } from '../../scripts/editors.mjs';
+import { connect } from '../support/connect';
 import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { launchEditor } from './support/editor';
@@ -13,6 +14,7 @@ let editor;
 before(async () => {
   if (skip) return;
   project.json('scan');
+  await connect(project, 'copilot', 'hooks');
   editor = await launchEditor(project, {
     settings: { 'chat.disableAIFeatures': false, 'chat.agent.enabled': false },
     extension: join(__dirname, 'support/chat'),
@@ -63,4 +65,29 @@ test('a task is typed into the chat, and left for the person to send', { skip },
   await editor.page.locator('.interactive-input-editor', { hasText: /smallest\schange|Add\sa\shook/ }).waitFor();
   await editor.screenshot('chat-task');
   assert.ok((await editor.page.locator('.interactive-request').count()) <= sent);
+});
+
+/** What the editor hands its own agent with a request. */
+async function handedToAgent() {
+  await editor.host((vscode) => vscode.commands.executeCommand('workbench.action.chat.newChat'));
+  await editor.host((vscode) => {
+    const options = { query: 'Say hello', mode: 'agent', modelSelector: { vendor: 'mute' } };
+    return vscode.commands
+      .executeCommand('workbench.action.chat.open', { ...options, blockOnResponse: true })
+      .then(() => {});
+  });
+  return editor.host((vscode) => vscode.extensions.getExtension('forge-tests.chat').exports.lastRequest());
+}
+
+test("the editor's agent gets the hooks that Forge writes for Copilot, and each tool once", { skip }, async () => {
+  await editor.configure('chat.agent.enabled', true);
+  const briefs = ({ tools }) => tools.filter((name) => name.endsWith('forge_brief'));
+  await eventually(async () => {
+    const request = await handedToAgent();
+    for (const event of ['SessionStart', 'SubagentStart', 'PreToolUse', 'PostToolUse', 'Stop'])
+      assert.match(request.hooks[event][0].command, /forge-reflect hook --agent copilot$/, event);
+    assert.deepEqual(briefs(request), ['forge_brief']);
+  });
+  await editor.configure('forge.chatTools', 'mcp');
+  await eventually(async () => assert.match(briefs(await handedToAgent()).join(), /^mcp_\w*forge_brief$/));
 });

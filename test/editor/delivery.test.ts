@@ -18,6 +18,8 @@ let editor;
 
 before(async () => {
   project.write(SETTINGS, OWN_SETTINGS);
+  const hook = { type: 'command', command: '/home/dev/.forge-reflect/bin/forge-reflect hook --agent codex || true' };
+  project.write('.codex/hooks.json', JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }));
   project.json('scan');
   writeFile(join(launcherFolder, 'stamp.txt'), '0.0.1\nan earlier build\n');
   editor = await launchEditor(project);
@@ -33,6 +35,17 @@ const invoke = (name, input) =>
 test("an earlier version's launcher is brought up to date at start-up", async () => {
   await eventually(() => assert.doesNotMatch(readFileSync(join(launcherFolder, 'stamp.txt'), 'utf8'), /earlier/));
   assert.ok(existsSync(join(launcherFolder, 'programs/hook.js')));
+});
+
+test("an earlier version's hooks are pointed out, and brought up to date by approval", async () => {
+  await editor.notification('an earlier Forge wrote for Codex (hooks)').getByText('Connect Agent').click();
+  await editor.quickItem('needs an update').waitFor();
+  await editor.pick('Which agent to', 'Codex (hooks)');
+  await editor.webview().getByText('trusted the project').waitFor();
+  await editor.screenshot('connect-update');
+  await editor.webview().getByRole('button', { name: 'Approve', exact: true }).click();
+  await eventually(() => assert.doesNotMatch(project.read('.codex/hooks.json'), /\|\| true/));
+  await editor.run('View: Close All Editors');
 });
 
 test('Brief Me warns of the task and the open file, copies, and opens a lesson', async () => {
@@ -91,7 +104,7 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   await editor.webview().getByText('PostToolUseFailure').first().waitFor();
   assert.equal(project.read(SETTINGS), OWN_SETTINGS);
   await approve('Connect Claude Code');
-  await eventually(() => assert.match(project.read(SETTINGS), /Bash\(ls\)[^]*forge-reflect hook/));
+  await eventually(() => assert.match(project.read(SETTINGS), /Bash\(ls\)[^]*forge-reflect(?:\.cmd)? hook/));
 
   await editor.run('Forge: Turn Guard On or Off');
   await editor.pick('Which landmine', 'sqlalchemy');
@@ -114,7 +127,8 @@ test('Connect Agent changes the settings only once approved, and Disconnect give
   await eventually(() => assert.equal(project.read(SETTINGS), OWN_SETTINGS));
 });
 
-test('the editor lists the MCP server, and starts it', async () => {
+test('when the setting asks for it, the editor lists the MCP server, and starts it', async () => {
+  await editor.configure('forge.chatTools', 'mcp');
   await editor.host((vscode) => void vscode.commands.executeCommand('workbench.mcp.listServer'));
   // A row that is used again keeps the hidden text of an earlier list, so this one is picked by typing.
   await editor.pick('Select an MCP Server', 'Forge');

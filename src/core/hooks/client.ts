@@ -68,6 +68,6 @@ export interface HookSettings {
   hook(launcher: Launcher): Record<string, unknown>;
   /** What the person has to do or know afterwards. */
   note?: string;
-  /** In a linked worktree the agent reads the main checkout's file, and ignores the worktree's. */
+  /** In a linked worktree the agent reads the main checkout's file, and only if the file's folder is in the worktree too. */
   ofMainCheckout?: true;
 }

@@ -22,8 +22,8 @@ export function isHookLine(command: string): boolean {
 }
 
 /** The first release's line ends in `|| true`. PowerShell cannot parse it, and Cursor's payload goes to the `true`. */
-export function holdsFirstHookLine(settings: string): boolean {
-  return /forge-reflect'? hook --agent [\w-]+ \|\| true"/.test(settings);
+export function holdsFirstHookLine(ownEntry: object = {}): boolean {
+  return JSON.stringify(ownEntry).includes(' || true"');
 }
 
 /**

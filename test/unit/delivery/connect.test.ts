@@ -1,29 +1,28 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { parse } from 'jsonc-parser';
 import { version } from '../../../package.json';
-import { hookHealth } from '../../../src/core/app/agents/health';
-import { launcherPath } from '../../../src/core/app/agents/launcher';
 import { isOutdated, launcherStamp } from '../../../src/core/app/agents/stamp';
 import { draftConnection } from '../../../src/core/app/proposals/connections';
-import { publish } from '../../../src/core/app/publish';
-import { recordLandmine } from '../../../src/core/learn/recorded';
 import { CONNECTIONS } from '../../../src/core/proposals/sources/connections/connections';
 import { connect } from '../../support/connect';
 import { scratchFolder, scratchProject } from '../../support/scratch';
+import { approve, submit } from '../proposals/support';
 
-const PATHS = { launcher: "/home/a b's/bin/forge-reflect", root: '/work/shop' };
+const PATHS = { launcher: { path: "/home/a b's/bin/forge-reflect", isWindows: false }, root: '/work/shop' };
+const WINDOWS = { launcher: { path: 'C:\\Users\\Zoë $M\\bin\\forge-reflect', isWindows: true }, root: 'C:\\shop' };
 const [CLAUDE] = CONNECTIONS;
 
 test('every entry is added once, and its removal leaves no file behind', () => {
   for (const { entry, file } of CONNECTIONS) {
-    const added = entry.add(null, file, PATHS);
-    assert.equal(entry.add(added, file, PATHS), added, file);
-    assert.equal(entry.remove(added, file), null, file);
+    for (const paths of [PATHS, WINDOWS]) {
+      const added = entry.add(null, file, paths);
+      assert.equal(entry.add(added, file, paths), added, file);
+      assert.equal(entry.remove(added, file), null, file);
+    }
   }
 });
 
@@ -43,7 +42,10 @@ test('comments, indentation and other hooks survive connecting and disconnecting
   const after = CLAUDE.entry.add(before, 'settings.json', PATHS);
   assert.deepEqual(
     parse(after).hooks.SessionStart.map((group) => group.hooks[0].command),
-    ['./greet', "'/home/a b'\\''s/bin/forge-reflect' hook --agent claude-code || true"],
+    [
+      './greet',
+      `/bin/sh -c '"$0" "$@" 2>/dev/null || echo {}' /home/"a b's"/bin/forge-reflect hook --agent claude-code`,
+    ],
   );
   assert.equal(CLAUDE.entry.remove(after, 'settings.json'), before);
 
@@ -74,7 +76,7 @@ test('whatever the settings hold and however they are laid out, disconnecting gi
       const before = JSON.stringify(value, null, indent);
       const after = entry.add(before, 'f', PATHS);
       assert.match(JSON.stringify(JSON.parse(after)), /forge-reflect/);
-      assert.equal(entry.remove(after, 'f'), before);
+      assert.equal(entry.remove(after, 'f', before), before);
     }),
     { seed: 6 },
   );
@@ -86,35 +88,61 @@ test('settings that cannot be read are named with their line, and never rewritte
   assert.throws(() => draftConnection(project.open(), CLAUDE, true), /settings\.local\.json:3: not valid JSON/);
 });
 
-test('the hook runs from a home with spaces, with no node on the PATH, and after its runtime is gone', async () => {
-  const project = scratchProject({ home: join(scratchFolder(), "Dev's home") });
-  await recordLandmine(project.open(), { title: 'Mind the gap', recordedBy: 'person' });
-  await publish(project.open());
-  const { command } = JSON.parse(await connect(project, 'claude-code', 'hooks')).hooks.SessionStart[0].hooks[0];
-  assert.deepEqual(
-    hookHealth(project.open()).connected.map(({ agent, via }) => [agent, via]),
-    [['claude-code', 'hooks']],
-  );
-  let calls = 0;
-  const run = (PATH) => {
-    const input = JSON.stringify({
-      session_id: `s${(calls += 1)}`,
-      hook_event_name: 'SessionStart',
-      cwd: project.root,
-    });
-    const { status, stdout } = spawnSync('/bin/sh', ['-c', command], { input, env: { PATH }, encoding: 'utf8' });
-    assert.equal(status, 0);
-    return stdout;
-  };
-  const nowhere = scratchFolder();
-  assert.match(run(nowhere), /Mind the gap/);
+test("Gemini's hooks and server share a file, and each comes and goes alone", async () => {
+  const project = scratchProject();
+  const [hooks, server] = CONNECTIONS.filter(({ agent }) => agent === 'gemini');
+  const draft = (connection, on) => submit(project.open(), draftConnection(project.open(), connection, on));
+  const keys = () => Object.keys(JSON.parse(project.read(hooks.file)));
+  // Both are drafted against a file that does not exist.
+  const both = [await draft(hooks, true), await draft(server, true)];
+  for (const each of both) await approve(project.open(), each);
+  assert.deepEqual(keys(), ['hooks', 'mcpServers']);
+  await approve(project.open(), await draft(hooks, false));
+  assert.deepEqual(keys(), ['mcpServers']);
+  await approve(project.open(), await draft(server, false));
+  assert.equal(existsSync(join(project.root, hooks.file)), false);
+});
 
-  const launcher = launcherPath(project.open());
-  writeFileSync(launcher, readFileSync(launcher, 'utf8').replace(process.execPath, '/gone/editor'));
-  assert.match(run(dirname(process.execPath)), /Mind the gap/);
-  assert.equal(run(nowhere), '');
-  rmSync(launcher);
-  assert.equal(run(nowhere), '');
+test("Gemini's list of disabled hooks, and the hooks in Cursor's file, stay as they are", () => {
+  for (const [agent, before] of [
+    ['gemini', '{ "hooks": { "enabled": true, "disabled": ["lint"] } }'],
+    ['cursor', '{ "version": 1, "hooks": { "stop": [{ "command": "./notify" }] } }'],
+    ['cursor', '{ "hooks": {} }'],
+  ]) {
+    const { entry } = CONNECTIONS.find((each) => each.agent === agent);
+    const after = entry.add(before, 'f', PATHS);
+    assert.equal(JSON.parse(after).version, agent === 'cursor' ? 1 : undefined);
+    assert.equal(entry.remove(after, 'f', before), before);
+  }
+});
+
+test("the first release's entry is reported, and connecting again replaces it", async () => {
+  for (const launcher of ['/home/dev/.forge-reflect/bin/forge-reflect', "'C:/Users/O'\\''Neil/bin/forge-reflect'"]) {
+    const project = scratchProject();
+    const hook = { type: 'command', command: `${launcher} hook --agent claude-code || true`, timeout: 3 };
+    project.write(CLAUDE.file, JSON.stringify({ hooks: { SessionStart: [{ hooks: [hook] }] } }));
+    assert.match(project.cli(['status']).stdout, /Needs an update.*settings\.local\.json\. Connect it again/);
+    const { hooks } = JSON.parse(await connect(project, 'claude-code', 'hooks'));
+    assert.equal(hooks.SessionStart.length, 1);
+    assert.deepEqual(
+      project.json('status').hooks.connected.map(({ label, outdated }) => [label, outdated]),
+      [['Claude Code (hooks)', false]],
+    );
+  }
+});
+
+test("in a worktree, Codex's hooks are refused with the way to connect them", () => {
+  const project = scratchProject();
+  project.commit('Start');
+  const folder = join(scratchFolder(), 'side');
+  project.git(['worktree', 'add', '--quiet', folder]);
+  const codex = CONNECTIONS.find(({ agent }) => agent === 'codex');
+  assert.throws(
+    () => draftConnection(project.open({ folder }), codex, true),
+    ({ message }) => message.includes(`not from a worktree. Open ${project.root} and connect it there`),
+  );
+  assert.match(draftConnection(project.open(), codex, true).rationale, /trusted the project.*`\/hooks`/);
+  assert.ok(draftConnection(project.open({ folder }), CLAUDE, true));
 });
 
 test('a launcher is replaced after an update, unless a newer Forge wrote it', () => {

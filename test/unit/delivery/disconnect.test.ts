@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { parse } from 'smol-toml';
-import { draftConnection, isConnected } from '../../../src/core/app/proposals/connections';
+import { connectionStanding, draftConnection } from '../../../src/core/app/proposals/connections';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { requireProposal } from '../../../src/core/formats/queue/records';
@@ -62,7 +62,7 @@ test("all of Forge's server leaves Codex's settings, however it is written, and 
     await change(false);
     assert.equal(read(), after);
     assert.equal(parse(read()).mcp_servers?.['forge-reflect'], undefined);
-    assert.equal(isConnected(project, connection), false);
+    assert.equal(connectionStanding(project, connection), 'absent');
   }
 });
 
@@ -177,6 +177,6 @@ test("a person's own hook that calls Forge stays, and those that the first relea
   for (const connect of [false, true, false]) {
     await change(connect);
     assert.deepEqual(JSON.parse(read()).hooks.Stop, holding(theirs).hooks.Stop);
-    assert.equal(isConnected(project, connection), connect);
+    assert.equal(connectionStanding(project, connection), connect ? 'connected' : 'absent');
   }
 });

@@ -4,13 +4,13 @@ import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } fro
 import { join } from 'node:path';
 import { before, test } from 'node:test';
 import fc from 'fast-check';
-import { callOf, parseInput } from '../../../src/cli/hook/input';
 import { readDeliveries } from '../../../src/core/app/agents/deliveries';
 import { isGuarded } from '../../../src/core/app/agents/guard-log';
 import { setGuard } from '../../../src/core/app/agents/guards';
 import { hookHealth } from '../../../src/core/app/agents/health';
 import { publish } from '../../../src/core/app/publish';
 import { readScanState } from '../../../src/core/app/scan/state';
+import { HOOK_CLIENTS, callOf, parseHookInput } from '../../../src/core/hooks';
 import { readLessons } from '../../../src/core/learn/catalogue';
 import { recordLandmine } from '../../../src/core/learn/recorded';
 import { eventually } from '../../support/eventually';
@@ -226,7 +226,7 @@ test('paths are made relative through a link, and a patch gives each file its ad
   const link = join(scratchFolder(), 'link');
   symlinkSync(sample.root, link);
   const call = (fields) =>
-    callOf(parseInput(JSON.stringify({ session_id: 's', hook_event_name: 'PreToolUse', ...fields })), sample.root);
+    callOf(parseHookInput(JSON.stringify({ session_id: 's', hook_event_name: 'PreToolUse', ...fields })), sample.root);
   assert.deepEqual(
     call({ cwd: link, tool_name: 'Write', tool_input: { file_path: join(link, 'new/a.py') } }).call.paths,
     ['new/a.py'],
@@ -249,11 +249,20 @@ test('a tool event of any shape gives a well-formed call', () => {
     tool_name: fc.oneof(fc.constantFrom('Bash', 'Edit', 'apply_patch', 'constructor'), value),
     tool_input: fc.oneof(fc.dictionary(fc.constantFrom(...names), value), value),
     tool_response: value,
+    tool_result: value,
+    tool_output: value,
+    workspace_roots: value,
     error: value,
   });
+  const callers = fc.constantFrom(
+    ...HOOK_CLIENTS.map(({ agent, events }) => [
+      agent,
+      Object.keys(events).find((event) => events[event] === 'result'),
+    ]),
+  );
   fc.assert(
-    fc.property(fields, (each) => {
-      const input = parseInput(JSON.stringify({ session_id: 's', hook_event_name: 'PostToolUse', ...each }));
+    fc.property(fields, callers, (each, [agent, hook_event_name]) => {
+      const input = parseHookInput(JSON.stringify({ session_id: 's', hook_event_name, ...each }), agent);
       const { call } = callOf(input, sample.root);
       assert.ok(
         [call.tool, call.action, call.input, call.output, ...call.paths].every((part) => typeof part === 'string'),

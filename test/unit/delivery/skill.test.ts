@@ -32,7 +32,8 @@ test('it is added and removed by approval, can be undone, and is not registered 
     await approve(project.open(), proposal);
     return proposal;
   };
-  const isThere = () => connectionChoices(contextOf(project.open())).find(({ file }) => file === SKILL.file).connected;
+  const isThere = () =>
+    connectionChoices(contextOf(project.open())).find(({ file }) => file === SKILL.file).standing === 'connected';
   await undo(project.open(), await change(true));
   assert.equal(existsSync(join(project.root, '.claude')), false);
   await change(true);

@@ -25,12 +25,18 @@ export async function projectWith(lessons) {
 }
 
 /** Calls the built hook, which must exit 0 and keep stderr quiet. Gives its reply, or undefined for silence. */
-export function hook(project, session, event, fields = {}, args = []) {
-  const input = JSON.stringify({ session_id: session, cwd: project.root, hook_event_name: event, ...fields });
+export function reply(project, payload, args = []) {
+  const input = JSON.stringify(payload);
   const { status, stdout, stderr } = project.cli(['hook', ...args], { input, cwd: project.home });
   assert.deepEqual({ status, stderr }, { status: 0, stderr: '' });
-  if (stdout === '') return undefined;
-  const { hookEventName, ...reply } = JSON.parse(stdout).hookSpecificOutput;
+  return stdout === '' ? undefined : JSON.parse(stdout);
+}
+
+/** The {@link reply} to Claude Code, without its wrapping. */
+export function hook(project, session, event, fields = {}, args = []) {
+  const given = reply(project, { session_id: session, cwd: project.root, hook_event_name: event, ...fields }, args);
+  if (!given) return undefined;
+  const { hookEventName, ...output } = given.hookSpecificOutput;
   assert.equal(hookEventName, event);
-  return reply;
+  return output;
 }

@@ -1,3 +1,5 @@
+import { existsSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { ForgeError, agentName } from '../../base';
 import { ON_REQUEST, standingOf, type Connection, type ProposalDraft, type Standing } from '../../proposals';
 import { mainCheckoutOf, type Project } from '../../store';
@@ -11,11 +13,15 @@ export function draftConnection(project: Project, connection: Connection, connec
   // An entry that is in the worktree all the same can be removed from there.
   if (!main || (draft && !connect)) return draft;
   const fact = `${agentName(connection.agent)} reads its hooks from the main checkout, and not from a worktree.`;
-  throw new ForgeError('refused', `${fact} Open ${main} and ${connect ? 'connect' : 'disconnect'} it there.`);
+  const step = connect
+    ? `connect it there. This worktree then needs a ${dirname(connection.file)} folder, which may be empty`
+    : 'disconnect it there';
+  throw new ForgeError('refused', `${fact} Open ${main} and ${step}.`);
 }
 
 /** By the file that the agent reads. */
 export function connectionStanding(project: Project, connection: Connection): Standing {
-  const root = (connection.ofMainCheckout && mainCheckoutOf(project)) || project.root;
-  return standingOf({ ...worktreeOf(project), root }, connection);
+  const main = connection.ofMainCheckout && mainCheckoutOf(project);
+  if (main && !existsSync(join(project.root, dirname(connection.file)))) return 'absent';
+  return standingOf({ ...worktreeOf(project), root: main ?? project.root }, connection);
 }

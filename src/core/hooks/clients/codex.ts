@@ -23,7 +23,7 @@ export const codex: HookClient = {
     },
     // Codex allows no more than three seconds at a conversation's end.
     hook: (launcher) => ({ type: 'command', command: hookLine(launcher, 'codex'), timeout: 3 }),
-    note: 'Codex runs them only once you have trusted the project, and then these hooks in its `/hooks`. Worktrees use this checkout’s hooks.',
+    note: 'Codex runs hooks only once you have trusted the project, and has you approve new ones: run `/hooks` there afterwards. A worktree uses the main checkout’s hooks, if it has a `.codex` folder too.',
     ofMainCheckout: true,
   },
 };

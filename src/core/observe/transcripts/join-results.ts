@@ -2,7 +2,7 @@
 // lined up by what was run. A joined call takes the result's id, and then stands in both readings as one event.
 import { basename } from 'node:path';
 import { diffArrays } from 'diff';
-import { byTime } from '../../base';
+import { byTime, distinct } from '../../base';
 import { isFileEdit } from '../../calls';
 import type { CallEvent, ConversationEvent } from './conversation';
 import { RESULTS_FILE } from './hook-results';
@@ -14,7 +14,8 @@ export function withHookResults<T extends Reading & { file: string }>(readings: 
   for (const { file, events, facts } of readings) {
     if (facts.agent !== 'cursor') continue;
     const kept = readings.filter((each) => ownerOf(each) === basename(file, '.jsonl'));
-    const results = byTime(kept.flatMap((each) => callsIn(each.events)));
+    // A store that was moved has each file under two names.
+    const results = distinct(byTime(kept.flatMap((each) => callsIn(each.events))), ({ id }) => id);
     if (results.length === 0) continue;
     const joined = new Set<ConversationEvent>();
     for (const [call, result] of pairsOf(callsIn(events), results)) {

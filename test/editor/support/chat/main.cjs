@@ -1,7 +1,11 @@
 const vscode = require('vscode');
 
 exports.activate = () => {
-  vscode.chat.createChatParticipant('tests.chat', (_request, _context, response) => response.markdown('Not Forge.'));
+  let last;
+  vscode.chat.createChatParticipant('tests.chat', ({ hooks, tools }, _context, response) => {
+    last = { hooks, tools: [...tools.keys()].map((tool) => tool.name ?? tool) };
+    response.markdown('Not Forge.');
+  });
   const model = { id: 'mute', name: 'Mute', family: 'mute', version: '1', isDefault: true, isUserSelectable: true };
   vscode.lm.registerLanguageModelChatProvider('mute', {
     provideLanguageModelChatInformation: () => [
@@ -10,4 +14,5 @@ exports.activate = () => {
     provideTokenCount: async () => 1,
     provideLanguageModelChatResponse: () => Promise.reject(new Error('@forge must ask no model.')),
   });
+  return { lastRequest: () => last };
 };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { agentName, problemOf } from '../../../base';
 import { readTarget, type Worktree } from '../../../guidance';
-import { HOOK_CLIENTS, holdsFirstHookLine, type HookSettings, type Launcher } from '../../../hooks';
+import { HOOK_CLIENTS, type HookSettings, type Launcher } from '../../../hooks';
 import type { Inputs } from '../../inputs';
 import type { ProposalDraft } from '../../proposal';
 import { originalOf } from '../../settings/own-entry';
@@ -23,7 +23,13 @@ export const CONNECTIONS: Connection[] = [
     const { file, note, ofMainCheckout } = settings;
     return [{ agent: settings.agent ?? agent, via: 'hooks', file, entry: hookEntry(settings), note, ofMainCheckout }];
   }),
-  { agent: 'claude-code', via: 'mcp', file: '.mcp.json', entry: JSON_MCP_ENTRY },
+  {
+    agent: 'claude-code',
+    via: 'mcp',
+    file: '.mcp.json',
+    entry: JSON_MCP_ENTRY,
+    note: 'Copilot CLI reads this file too.',
+  },
   {
     agent: 'codex',
     via: 'mcp',
@@ -57,15 +63,14 @@ export function labelOf({ agent, via }: Connection): string {
   return `${agentName(agent)} (${WAYS[via]})`;
 }
 
-/** `outdated`: an earlier Forge wrote the hooks in a way that some agent or shell cannot run. */
 export type Standing = 'absent' | 'connected' | 'outdated';
 
 /** A settings file that cannot be read is reported, and counts as not connected. */
-export function standingOf(tree: Pick<Worktree, 'root' | 'report'>, { via, file, entry }: Connection): Standing {
+export function standingOf(tree: Pick<Worktree, 'root' | 'report'>, { file, entry }: Connection): Standing {
   try {
     const text = readTarget(tree.root, file);
     if (!text?.includes('forge-reflect') || !entry.isIn(text, join(tree.root, file))) return 'absent';
-    return via === 'hooks' && holdsFirstHookLine(text) ? 'outdated' : 'connected';
+    return entry.isOutdated?.(text, join(tree.root, file)) ? 'outdated' : 'connected';
   } catch (error) {
     tree.report(problemOf(join(tree.root, file), error));
     return 'absent';

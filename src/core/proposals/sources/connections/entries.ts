@@ -1,4 +1,4 @@
-import type { HookSettings, Launcher } from '../../../hooks';
+import { holdsFirstHookLine, type HookSettings, type Launcher } from '../../../hooks';
 import type { OwnEntry, SettingsFormat } from '../../settings/format';
 import { JSON_HOOKS, JSON_MCP } from '../../settings/json-formats';
 import { withEntry, withoutEntry } from '../../settings/own-entry';
@@ -12,6 +12,8 @@ interface Paths {
 /** Forge's entry in one kind of settings file. Null stands for a file that does not exist. */
 export interface Entry {
   isIn(text: string, file: string): boolean;
+  /** An earlier Forge wrote it in a way that some agent or shell cannot run. */
+  isOutdated?(text: string, file: string): boolean;
   /** Brings up to date any entry that Forge already has there. */
   add(text: string | null, file: string, paths: Paths): string | null;
   /** `original` is the file as the entry found it. What it had stays, even when empty. */
@@ -19,7 +21,11 @@ export interface Entry {
 }
 
 export function hookEntry(settings: HookSettings): Entry {
-  return entryOf(JSON_HOOKS[settings.layout], ({ launcher }) => listedHooks(settings, settings.hook(launcher)));
+  const format = JSON_HOOKS[settings.layout];
+  return {
+    ...entryOf(format, ({ launcher }) => listedHooks(settings, settings.hook(launcher))),
+    isOutdated: (text, file) => holdsFirstHookLine(format.read(text, file)),
+  };
 }
 
 /** The hook under each of the agent's events, as its settings list them. */
