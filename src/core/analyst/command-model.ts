@@ -1,8 +1,7 @@
 import { mkdtempSync } from 'node:fs';
-import { rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ForgeError, runProgram, type Environment, type ProgramResult } from '../base';
+import { ForgeError, discardScratch, runProgram, type Environment, type ProgramResult } from '../base';
 import { AGENT_COMMANDS, type AgentCommand } from './agent-commands';
 import type { Model } from './analyst';
 
@@ -37,7 +36,7 @@ export function commandModel(choice: CommandChoice, env: Environment): Model {
         const cause = reply && 'error' in reply ? reply.error : describeExit(result);
         throw new ForgeError('failed', `${program} failed: ${cause}`);
       } finally {
-        await rm(folder, { recursive: true, force: true, maxRetries: 3 }).catch(() => undefined);
+        discardScratch(folder, 'full');
       }
     },
   };

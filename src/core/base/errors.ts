@@ -67,6 +67,8 @@ export interface CheckProblem extends Problem {
 const SYSTEM_CAUSES: Record<string, string> = {
   EACCES: 'permission was denied',
   EPERM: 'permission was denied',
+  EBUSY: 'another program is using it',
+  ENOTEMPTY: 'it is a folder that is not empty',
   ENOSPC: 'the disk is full',
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'the file is larger than the system allows',
@@ -91,10 +93,18 @@ export function errorCode(error: unknown): string | undefined {
   return error instanceof Error && 'code' in error && typeof error.code === 'string' ? error.code : undefined;
 }
 
+/** Windows says that permission was denied also of a file that is open elsewhere, or deleted and not yet closed. */
+export function mayBeInUse(error: unknown): boolean {
+  const code = errorCode(error);
+  return code === 'EBUSY' || (process.platform === 'win32' && (code === 'EPERM' || code === 'EACCES'));
+}
+
 /** The cause of any thrown value in words, without the file it concerns. */
 export function describeCause(error: unknown): string {
   if (error instanceof MalformedFile) return error.problem.message;
-  return SYSTEM_CAUSES[errorCode(error) ?? ''] ?? (error instanceof Error ? error.message : String(error));
+  const code = errorCode(error) ?? '';
+  if (code !== 'EBUSY' && mayBeInUse(error)) return 'another program has it open, or permission was denied';
+  return SYSTEM_CAUSES[code] ?? (error instanceof Error ? error.message : String(error));
 }
 
 /** Any thrown value as a message for the user, naming the file when there is one. */

@@ -13,12 +13,14 @@ export {
   describeProblem,
   errorCode,
   hasCode,
+  mayBeInUse,
   problemOf,
   type CheckProblem,
   type Problem,
 } from './errors';
 export { removeIfEmpty } from './files/empty-folder';
 export { fromHome, isHome, namesHome } from './files/home';
+export { deleteFile, deleteTree, discardScratch, renamePath, whenFree } from './files/in-use';
 export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily, readText } from './files/read';
 export { PARTIAL, replaceFile } from './files/replace';
 export { sha256, shortHash } from './hash';

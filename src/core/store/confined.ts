@@ -25,7 +25,7 @@ export class ConfinedStore extends Store {
       else super.write(name, change);
     } catch (error) {
       const cause = (error instanceof Error && error.cause) || error;
-      if (errorCode(cause) !== 'EACCES' && errorCode(cause) !== 'EPERM') throw error;
+      if (!['EACCES', 'EPERM', 'EBUSY'].includes(errorCode(cause) ?? '')) throw error;
       this.refused.set(name, `it could not be changed: ${describeCause(cause)}`);
     }
   }

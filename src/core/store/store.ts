@@ -1,19 +1,9 @@
-import {
-  closeSync,
-  existsSync,
-  fstatSync,
-  mkdirSync,
-  openSync,
-  readSync,
-  renameSync,
-  rmSync,
-  statSync,
-  writeFileSync,
-} from 'node:fs';
+import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import * as z from 'zod';
 import {
   ForgeError,
+  deleteTree,
   describeCause,
   describeProblem,
   ifPresent,
@@ -24,8 +14,10 @@ import {
   problemOf,
   readLossily,
   readText,
+  renamePath,
   replaceFile,
   shortHash,
+  whenFree,
   type Problem,
 } from '../base';
 import { FORMAT_FILE, FORMAT_TEXT, STORE_FORMAT, formatIn, isCutFormatFile } from './format';
@@ -148,7 +140,7 @@ export class Store {
   writeText(name: string, text: string, { rebuildable = false } = {}): void {
     this.write(name, (path) => {
       this.setAside(name, text);
-      replaceFile(path, text, { flush: !rebuildable });
+      replaceFile(path, text, { flush: !rebuildable, patience: 'full' });
     });
   }
 
@@ -171,7 +163,7 @@ export class Store {
     if (records.length === 0) return;
     const text = records.map((record) => `${JSON.stringify(record)}\n`).join('');
     this.write(name, (path) => {
-      const file = openSync(path, 'a+');
+      const file = whenFree(() => openSync(path, 'a+'), 'full');
       try {
         writeFileSync(file, endsMidLine(file) ? `\n${text}` : text);
       } finally {
@@ -206,7 +198,7 @@ export class Store {
 
   /** Removes a file or a whole folder, if it is there. */
   remove(name: string): void {
-    if (this.exists(name)) this.write(name, (path) => rmSync(path, { recursive: true, force: true }));
+    if (this.exists(name)) this.write(name, (path) => deleteTree(path, 'full'));
   }
 
   /** Removes one of the files that Forge replaces whole, unless it holds something of a person's. */
@@ -222,11 +214,11 @@ export class Store {
 
   /** Renames a file within its folder, over any that has the new name. */
   move(from: string, to: string): void {
-    this.write(from, (path) => this.write(to, (target) => renameSync(path, target)));
+    this.write(from, (path) => this.write(to, (target) => renamePath(path, target, 'full')));
   }
 
   makeFolder(name: string): void {
-    this.write(name, (path) => mkdirSync(path, { recursive: true }));
+    this.write(name, (path) => whenFree(() => mkdirSync(path, { recursive: true }), 'full'));
   }
 
   /** Keep work under the default lock short. Long jobs take a lock of their own by name. */
@@ -240,7 +232,7 @@ export class Store {
     try {
       this.prepare();
       this.remembered.delete(name);
-      mkdirSync(dirname(path), { recursive: true });
+      whenFree(() => mkdirSync(dirname(path), { recursive: true }));
       change(path);
     } catch (error) {
       if (error instanceof ForgeError) throw error;
@@ -268,7 +260,7 @@ export class Store {
     if (reason) throw new ForgeError('read_only_store', reason);
     mkdirSync(this.root, { recursive: true, mode: 0o700 });
     if (isCutFormatFile(this.readText(FORMAT_FILE) ?? ''))
-      replaceFile(this.path(FORMAT_FILE), FORMAT_TEXT, { flush: true });
+      replaceFile(this.path(FORMAT_FILE), FORMAT_TEXT, { flush: true, patience: 'full' });
     this.prepared = true;
   }
 }

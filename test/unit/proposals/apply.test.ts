@@ -13,6 +13,7 @@ import { readForDeletion, readTarget } from '../../../src/core/guidance/files/ta
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
+import { refuse } from '../../support/faults';
 import { ROOT, scratchFolder, scratchProject } from '../../support/scratch';
 import { SKILL, SKILL_PATH, approvalFor, approve, draftOf, submit, submitRule, treeOf, undo } from './support';
 
@@ -245,6 +246,22 @@ test('a batch whose last write fails changes nothing', async (context) => {
     readProposals(project).map(({ status }) => status),
     ['pending', 'pending', 'pending'],
   );
+});
+
+test('a file that cannot be put back keeps no other from it, and is put back later', async (context) => {
+  const { root, project, approval, original, read } = await batchOfThree();
+  const faults = [
+    refuse(context, 'renameSync', /release.SKILL\.md\.forge-writing/, 'ENOSPC'),
+    refuse(context, 'rmSync', /ship.SKILL\.md$/, 'EBUSY'),
+  ];
+  await assert.rejects(
+    actOnApproval(project, approval),
+    /failed \(.*release.SKILL\.md: the disk is full\), and is not yet fully taken back \(.*ship.SKILL\.md: another program/,
+  );
+  assert.doesNotMatch(read('AGENTS.md'), /make lint/);
+  for (const fault of faults) fault.end();
+  assert.equal(await recoverInterrupted(project), 'rolled-back');
+  assert.deepEqual(treeOf(root), original);
 });
 
 for (const [moment, outcome, status] of [

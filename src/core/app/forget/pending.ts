@@ -20,6 +20,6 @@ export function readPending(store: Store): string[] {
 }
 
 export function clearPending(store: Store): void {
-  for (const subject of readPending(store)) removeIfEmpty(store.path(`${PENDING}/${subject}`));
-  removeIfEmpty(store.path(PENDING));
+  for (const subject of readPending(store)) removeIfEmpty(store.path(`${PENDING}/${subject}`), 'full');
+  removeIfEmpty(store.path(PENDING), 'full');
 }

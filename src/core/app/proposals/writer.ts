@@ -1,8 +1,19 @@
 // The only module that changes a project's files. It is bundled into the editor's worker and nothing else.
-import { chmodSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
-import { ForgeError, describeError, ifPresent, listFolder, removeIfEmpty, replaceFile, sha256 } from '../../base';
+import {
+  ForgeError,
+  deleteFile,
+  describeError,
+  ifPresent,
+  listFolder,
+  mayBeInUse,
+  removeIfEmpty,
+  replaceFile,
+  sha256,
+  whenFree,
+} from '../../base';
 import {
   ARCHIVE,
   StoredProposal,
@@ -53,10 +64,21 @@ export function carryOut(project: Project, { plan, settle }: Approved): Proposal
     for (const file of plan.files) put(project.root, file.real, file.after, removableFolders(plan, file));
     writeJournal(project, { ...journal, committed: true });
   } catch (error) {
-    rollBack(project, journal);
-    throw new ForgeError('write_failed', `Nothing was changed. ${describeError(error)}`, { cause: error });
+    throw new ForgeError('write_failed', abandon(project, journal, error), { cause: error });
   }
   return finish(project, journal);
+}
+
+/** Rolls back after a failure, and says how that went. */
+function abandon(project: Project, journal: Journal, cause: unknown): string {
+  try {
+    rollBack(project, journal);
+    return `Nothing was changed. ${describeError(cause)}`;
+  } catch (error) {
+    const [first, second] = [cause, error].map((each) => describeError(each).replace(/\.$/, ''));
+    const remedy = 'Forge finishes that before the next change, or when the window is reloaded';
+    return `The change failed (${first}), and is not yet fully taken back (${second}). ${remedy}.`;
+  }
 }
 
 /** Undefined when nothing was interrupted; else the proposals that were completed, which after a rollback is none. */
@@ -79,23 +101,34 @@ function finish(project: Project, journal: Journal): Proposal[] {
   return proposals;
 }
 
-/** Puts back each file that holds what the journal meant to write. One that holds anything else is not Forge's work. */
+/** A file that cannot be put back keeps no other from it. The journal then stays, for the next try. */
 function rollBack(project: Project, journal: Journal): void {
+  const failures: unknown[] = [];
   for (const saved of journal.files.toReversed()) {
-    const real = allowedTarget(
-      project.root,
-      saved.target,
-      kindOfTarget(saved.target) === 'settings' ? 'connection' : 'rule',
-    );
-    if (real !== saved.path) continue;
-    ifPresent(() => rmSync(temporaryFor(join(project.root, real))));
-    const current = readState(project.root, real);
-    const original = savedState(project.store, saved.snapshot, saved);
-    const isWritten = saved.written === (current && sha256(current.bytes));
-    if (original !== undefined && (isWritten || (!current && !original)))
-      put(project.root, real, original, saved.madeFolders);
+    try {
+      putBack(project, saved);
+    } catch (error) {
+      failures.push(error);
+    }
   }
+  if (failures.length > 0) throw failures[0];
   project.store.remove(journalName(project.root));
+}
+
+/** Restores a file that holds what the journal meant to write. One that holds anything else is not Forge's work. */
+function putBack(project: Project, saved: Journal['files'][number]): void {
+  const real = allowedTarget(
+    project.root,
+    saved.target,
+    kindOfTarget(saved.target) === 'settings' ? 'connection' : 'rule',
+  );
+  if (real !== saved.path) return;
+  ifPresent(() => deleteFile(temporaryFor(join(project.root, real)), 'full'));
+  const current = readState(project.root, real);
+  const original = savedState(project.store, saved.snapshot, saved);
+  const isWritten = saved.written === (current && sha256(current.bytes));
+  if (original !== undefined && (isWritten || (!current && !original)))
+    put(project.root, real, original, saved.madeFolders);
 }
 
 function takeSnapshot(project: Project, files: PlannedFile[], index: number): Action['snapshot'] {
@@ -135,25 +168,34 @@ function foldersAbove(path: string): string[] {
 function put(root: string, real: string, state: FileState | null, removable: string[]): void {
   const file = join(root, real);
   if (!state) {
-    ifPresent(() => rmSync(file));
-    for (const folder of foldersAbove(real)) if (removable.includes(folder)) removeIfEmpty(join(root, folder));
+    ifPresent(() => deleteFile(file, 'full'));
+    for (const folder of foldersAbove(real)) if (removable.includes(folder)) tidy(join(root, folder));
     return;
   }
-  mkdirSync(dirname(file), { recursive: true });
+  whenFree(() => mkdirSync(dirname(file), { recursive: true }), 'full');
   const stats = ifPresent(() => statSync(file));
   if (stats && stats.nlink > 1) return overwrite(file, state);
   const partial = temporaryFor(file);
-  ifPresent(() => rmSync(partial));
-  replaceFile(file, state.bytes, { flush: true, mode: state.mode, partial });
+  ifPresent(() => deleteFile(partial, 'full'));
+  replaceFile(file, state.bytes, { flush: true, mode: state.mode, partial, patience: 'full' });
+}
+
+/** An empty folder that is in use, as it is while a terminal stands in it, is no reason to fail a change. */
+function tidy(folder: string): void {
+  try {
+    removeIfEmpty(folder);
+  } catch (error) {
+    if (!mayBeInUse(error)) throw error;
+  }
 }
 
 /** Replacing a file that has a second name would part the two, so such a file is written in place. */
 function overwrite(file: string, { bytes, mode }: FileState): void {
-  const old = readFileSync(file);
+  const old = whenFree(() => readFileSync(file), 'full');
   try {
-    writeFileSync(file, bytes, { flush: true });
+    whenFree(() => writeFileSync(file, bytes, { flush: true }), 'full');
   } catch (error) {
-    writeFileSync(file, old);
+    whenFree(() => writeFileSync(file, old), 'full');
     throw error;
   }
   chmodSync(file, mode);

@@ -1,7 +1,7 @@
 // Conversations that end together share one scan. Hooks load this and take no lock, so the claim is an empty file.
-import { mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { errorCode } from '../../base';
+import { deleteFile, errorCode, whenFree } from '../../base';
 import { SCAN_FILE } from '../../store';
 
 const CLAIM = 'cache/rescan';
@@ -13,10 +13,10 @@ export function claimRescan(storeRoot: string): boolean {
   if (!statSync(join(storeRoot, SCAN_FILE), { throwIfNoEntry: false })) return false;
   const file = join(storeRoot, CLAIM);
   const claimed = statSync(file, { throwIfNoEntry: false });
-  if (claimed && Math.abs(Date.now() - claimed.mtimeMs) > ABANDONED_MS) releaseRescan(storeRoot);
+  if (claimed && Math.abs(Date.now() - claimed.mtimeMs) > ABANDONED_MS) deleteFile(file);
   mkdirSync(dirname(file), { recursive: true });
   try {
-    writeFileSync(file, '', { flag: 'wx' });
+    whenFree(() => writeFileSync(file, '', { flag: 'wx' }));
     return true;
   } catch (error) {
     if (errorCode(error) === 'EEXIST') return false;
@@ -25,5 +25,5 @@ export function claimRescan(storeRoot: string): boolean {
 }
 
 export function releaseRescan(storeRoot: string): void {
-  rmSync(join(storeRoot, CLAIM), { force: true });
+  deleteFile(join(storeRoot, CLAIM), 'full');
 }

@@ -1,7 +1,7 @@
-import { existsSync, renameSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ForgeError, listFolder } from '../../base';
+import { ForgeError, listFolder, renamePath } from '../../base';
 import { runGit } from '../../observe';
 import { Store, defaultStorePath, storePointerName, type Project } from '../../store';
 
@@ -46,7 +46,13 @@ export async function adoptEarlierStore(project: Project): Promise<EarlierStore>
   const earlier = await findEarlierStore(project);
   if (!earlier) throw new ForgeError('not_found', 'Forge knows no store from an earlier place of this repository.');
   const { root } = project.store;
-  if (existsSync(root)) renameSync(root, `${root}.replaced-${project.now().getTime()}`);
-  renameSync(earlier.store, root);
+  const aside = existsSync(root) ? `${root}.replaced-${project.now().getTime()}` : undefined;
+  if (aside) renamePath(root, aside, 'full');
+  try {
+    renamePath(earlier.store, root, 'full');
+  } catch (error) {
+    if (aside) renamePath(aside, root, 'full');
+    throw error;
+  }
   return earlier;
 }

@@ -3,6 +3,7 @@ import { isAbsolute, relative, sep } from 'node:path';
 import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { compareText } from '../text/format';
 import { MalformedFile, errorCode } from '../errors';
+import { whenFree } from './in-use';
 
 /** The largest file that is read whole. Transcripts are streamed and have limits of their own. */
 export const MAX_FILE_BYTES = 256 * 1024 * 1024;
@@ -37,18 +38,18 @@ export function decoderFor(head: Buffer, options?: TextDecoderOptions): TextDeco
 
 function readBytes(file: string, maxBytes: number): Buffer | undefined {
   return ifPresent(() => {
-    const stats = statSync(file);
+    const stats = whenFree(() => statSync(file));
     if (!stats.isFile()) throw new MalformedFile({ file, message: 'it is not a regular file' });
     if (stats.size > maxBytes) {
       throw new MalformedFile({ file, message: `it is larger than the limit of ${maxBytes / 2 ** 20} MB` });
     }
-    return readFileSync(file);
+    return whenFree(() => readFileSync(file));
   });
 }
 
 /** A folder's entries in name order; none when it does not exist. */
 export function listFolder(folder: string): Dirent[] {
-  const entries = ifPresent(() => readdirSync(folder, { withFileTypes: true })) ?? [];
+  const entries = ifPresent(() => whenFree(() => readdirSync(folder, { withFileTypes: true }))) ?? [];
   return entries.sort((left, right) => compareText(left.name, right.name));
 }
 

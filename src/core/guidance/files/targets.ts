@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin } from '../../base';
+import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin, whenFree } from '../../base';
 import { asSaved, normaliseText } from './text';
 import type { Worktree } from './worktree';
 
@@ -96,7 +96,7 @@ export function readState(root: string, real: string): FileState | null {
     if (!stats) return null;
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size > MAX_TARGET_BYTES) throw new Error(`it is larger than ${MAX_TARGET_BYTES / 2 ** 20} MB`);
-    return { bytes: readFileSync(file), mode: stats.mode & 0o7777 };
+    return { bytes: whenFree(() => readFileSync(file)), mode: stats.mode & 0o7777 };
   });
 }
 

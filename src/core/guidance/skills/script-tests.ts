@@ -1,4 +1,4 @@
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readFileSync, readdirSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { delimiter, dirname, extname, join, resolve } from 'node:path';
 import * as z from 'zod';
@@ -6,6 +6,7 @@ import {
   ForgeError,
   clip,
   describeError,
+  discardScratch,
   hasCode,
   oneLine,
   parseYaml,
@@ -144,7 +145,7 @@ async function runFixture(env: Environment, files: Files, script: string, fixtur
     if (hasCode(error, 'not_started')) throw new ForgeError('not_found', `${program} could not be started to run it.`);
     throw error;
   } finally {
-    rmSync(scratch, { recursive: true, force: true });
+    discardScratch(scratch, 'full');
   }
 }
 
