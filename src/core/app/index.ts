@@ -28,6 +28,7 @@ export {
   ifPresent,
   inlineCode,
   inlineText,
+  isSamePath,
   oneLine,
   pathWithin,
   plainText,

@@ -1,4 +1,4 @@
-import { agentName, count, sum, tally } from '../base';
+import { agentName, count, isSamePath, sum, tally } from '../base';
 import { readProposals } from '../formats';
 import { isOpen, isSure, readLessons } from '../learn';
 import { listConversations, readEpisodes, readSignals } from '../observe';
@@ -84,7 +84,7 @@ export function readStatus(project: Project): Status {
     skippedLines: sum(conversations.map(({ skippedLines }) => skippedLines)),
     notes: [
       ...(readOnlyReason ? [readOnlyReason] : []),
-      ...(hookStore === store.root ? [] : [`Hooks use the store that was last scanned into: ${hookStore}`]),
+      ...(isSamePath(hookStore, store.root) ? [] : [`Hooks use the store that was last scanned into: ${hookStore}`]),
       ...(scan?.notes ?? []),
     ],
   };

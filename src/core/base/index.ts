@@ -21,7 +21,16 @@ export {
 export { removeIfEmpty } from './files/empty-folder';
 export { fromHome, isHome, namesHome } from './files/home';
 export { deleteFile, deleteTree, discardScratch, renamePath, whenFree } from './files/in-use';
-export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily, readText } from './files/read';
+export {
+  decodeText,
+  decoderFor,
+  ifPresent,
+  isSamePath,
+  listFolder,
+  pathWithin,
+  readLossily,
+  readText,
+} from './files/read';
 export { PARTIAL, replaceFile } from './files/replace';
 export { sha256, shortHash } from './hash';
 export { parseFrontMatter, renderFrontMatter, splitFrontMatter } from './markdown/front-matter';
@@ -60,7 +69,7 @@ export {
   splitSections,
   unescapeBlocks,
 } from './markdown/sections';
-export { runProgram, type Environment, type ProgramResult } from './program';
+export { programToStart, runProgram, type Environment, type ProgramResult } from './program';
 export { remember, rememberFor } from './remember';
 export { PACKAGE_MANAGERS, TOOL_RUNNERS } from './runners';
 export { settle, unwrap, type Settled } from './settled';

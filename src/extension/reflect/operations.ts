@@ -1,5 +1,5 @@
 import type { ReflectState } from '../../../webview-ui/reflect/protocol';
-import { listRetrospectives, loadReflection, patternsAndThemes, takeCaptureNotice } from '../../core/app';
+import { isSamePath, listRetrospectives, loadReflection, patternsAndThemes, takeCaptureNotice } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
 export {
@@ -27,7 +27,7 @@ export function retrospectiveFile(context: OperationContext, subject: string): s
 }
 
 export function isThemeFile(context: OperationContext, file: string): boolean {
-  return patternsAndThemes(context).themes.some((theme) => theme.file === file);
+  return patternsAndThemes(context).themes.some((theme) => isSamePath(theme.file, file));
 }
 
 export function trajectoryNotice({ project }: OperationContext): Promise<string | undefined> {

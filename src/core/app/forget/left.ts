@@ -1,5 +1,5 @@
 import { basename, join } from 'node:path';
-import { distinct, inlineText, listFolder, slug } from '../../base';
+import { distinct, inlineText, isSamePath, listFolder, slug } from '../../base';
 import { readLessons, type Lesson } from '../../learn';
 import {
   LINK_REASON,
@@ -49,7 +49,7 @@ export function otherStores({ home, key, store }: Project): Left[] {
   return listFolder(projects)
     .map(({ name }) => new Store(join(projects, name)))
     .filter(({ root }) => basename(root) === key || basename(root).startsWith(`${key}.replaced-`))
-    .filter((other) => other.root !== store.root && other.exists(SCAN_FILE))
+    .filter((other) => !isSamePath(other.root, store.root) && other.exists(SCAN_FILE))
     .map(({ root }) => ({ file: root, reason: 'it is another store of this project. Forget there too, or delete it' }));
 }
 

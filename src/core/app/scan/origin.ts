@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
-import { ForgeError, listFolder, renamePath } from '../../base';
+import { ForgeError, isSamePath, listFolder, renamePath } from '../../base';
 import { runGit } from '../../observe';
 import { Store, defaultStorePath, storePointerName, type Project } from '../../store';
 
@@ -27,12 +27,12 @@ export function recordOrigin(project: Project, rootCommit: string | undefined): 
 
 /** A store whose repository is gone from its place and had the same first commit as this one. */
 export async function findEarlierStore(project: Project): Promise<EarlierStore | undefined> {
-  if (!project.repository || project.store.root !== defaultStorePath(project, project.env)) return undefined;
+  if (!project.repository || !isSamePath(project.store.root, defaultStorePath(project, project.env))) return undefined;
   const projects = project.home.path('projects');
   for (const { name } of listFolder(projects)) {
     const store = new Store(join(projects, name));
     const origin = store.tryReadJson(FILE, Origin);
-    if (!origin || store.root === project.store.root || existsSync(origin.commonDir)) continue;
+    if (!origin || isSamePath(store.root, project.store.root) || existsSync(origin.commonDir)) continue;
     const found = await runGit(project, ['rev-parse', '--quiet', '--verify', `${origin.rootCommit}^{commit}`], {
       answers: [1],
     });

@@ -68,3 +68,8 @@ export function pathWithin(folder: string, path: string): string | undefined {
   const inner = relative(folder, path);
   return inner === '..' || inner.startsWith(`..${sep}`) || isAbsolute(inner) ? undefined : inner.split(sep).join('/');
 }
+
+/** On Windows, letter case does not count: the editor spells a drive `c:`, and the command line `C:`. */
+export function isSamePath(left: string, right: string): boolean {
+  return pathWithin(left, right) === '';
+}

@@ -1,9 +1,9 @@
 // `brain/INDEX.md`, the page that leads to every category's index. It names no theme, so it stays short and quotes nothing.
 import { compareText, count, groupBy, inlineText } from '../../../base';
-import { BRAINS, CATEGORIES, type Theme } from '../../../reflect';
+import { CATEGORIES, type Theme } from '../../../reflect';
 import { removeFile, withoutLines, type Store } from '../../../store';
 import { indexName } from './links';
-import { loadThemes, wikiOf, type Brains } from './read';
+import { distinctBrains, loadThemes, wikiOf, type Brains } from './read';
 
 const BRAIN_INDEX = 'brain/INDEX.md';
 
@@ -14,7 +14,7 @@ const ENTRY = new RegExp(String.raw`^- \[.+: (?:${CATEGORIES.join('|')})\]\(\./\
 /** Brings each brain's page up to date. One that cannot be read is reported and left. The caller holds the brains' lock. */
 export function indexBrains(brains: Brains): void {
   const { themes } = loadThemes(brains);
-  for (const brain of BRAINS.slice(0, brains.shared.root === brains.project.root ? 1 : 2)) {
+  for (const brain of distinctBrains(brains)) {
     const store = brains[brain];
     const current = brains.project.tolerate(BRAIN_INDEX, () => store.readText(BRAIN_INDEX) ?? '');
     if (current === undefined) continue;

@@ -1,6 +1,16 @@
 import { posix } from 'node:path';
 import * as z from 'zod';
-import { Text, TextList, listFolder, oneLine, parseHeaded, problemOf, slug, type Problem } from '../../../base';
+import {
+  Text,
+  TextList,
+  isSamePath,
+  listFolder,
+  oneLine,
+  parseHeaded,
+  problemOf,
+  slug,
+  type Problem,
+} from '../../../base';
 import { BRAINS, CATEGORIES, type Brain, type Category, type Theme } from '../../../reflect';
 import type { Store } from '../../../store';
 
@@ -42,7 +52,7 @@ export function loadThemes(brains: Brains): { themes: Theme[]; problems: Problem
       return [];
     }
   };
-  const themes = BRAINS.slice(0, brains.shared.root === brains.project.root ? 1 : 2).flatMap((brain) => {
+  const themes = distinctBrains(brains).flatMap((brain) => {
     const store = brains[brain];
     const read = (name: string): Theme[] => [
       parseTheme(store.readText(name) ?? '', { brain, name, file: store.path(name) }),
@@ -103,4 +113,9 @@ function projectWikis(store: Store): string[] {
   return listFolder(store.path('brain/projects'))
     .filter((entry) => entry.isDirectory())
     .map((entry) => `brain/projects/${entry.name}`);
+}
+
+/** The two are one when the project's store is Forge's home. */
+export function distinctBrains({ project, shared }: Brains): Brain[] {
+  return BRAINS.slice(0, isSamePath(shared.root, project.root) ? 1 : 2);
 }
