@@ -1,4 +1,6 @@
 import type { ChildProcess, ChildProcessWithoutNullStreams } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { delimiter, isAbsolute, join } from 'node:path';
 import spawn from 'cross-spawn';
 import { ForgeError, describeCause, errorCode } from './errors';
 
@@ -35,7 +37,7 @@ export function runProgram({ program, args, input, folder, env, signal }: Progra
       windowsHide: true,
     }) as ChildProcessWithoutNullStreams;
     const abandon = (reason: unknown): void => {
-      endTree(child);
+      endTree(child, env);
       reject(reason);
     };
     const onAbort = (): void => abandon(signal.reason);
@@ -59,20 +61,43 @@ export function runProgram({ program, args, input, folder, env, signal }: Progra
   });
 }
 
+/**
+ * What to start for a program that runs in somebody's project. Windows would take a bare name from the working folder
+ * first, so there it becomes the file on the PATH, and undefined when there is none.
+ */
+export function programToStart(program: string, env: Environment): string | undefined {
+  if (!WINDOWS || /[\\/]/.test(program)) return program;
+  const path = Object.entries(env).find(([name]) => name.toUpperCase() === 'PATH')?.[1] ?? '';
+  return path
+    .replaceAll('"', '')
+    .split(delimiter)
+    .filter((folder) => isAbsolute(folder))
+    .map((folder) => join(folder, program.replace(/(?:\.exe)?$/i, '.exe')))
+    .find((file) => existsSync(file));
+}
+
 function describeFailedStart(program: string, error: Error): string {
   return errorCode(error) === 'ENOENT'
     ? `${program} was not found. Install it, or give its path in the setting forge.analyst.command`
     : `${program} could not be started, because ${describeCause(error)}`;
 }
 
-function endTree(child: ChildProcess): void {
+function endTree(child: ChildProcess, env: Environment): void {
   if (child.pid === undefined || child.stdout?.destroyed) return;
   try {
-    if (WINDOWS) spawn('taskkill', ['/pid', String(child.pid), '/t', '/f']).on('error', () => child.kill());
+    if (WINDOWS) endOnWindows(child, env);
     else process.kill(-child.pid, 'SIGKILL');
   } catch (error) {
     if (errorCode(error) !== 'ESRCH') child.kill('SIGKILL');
   }
   child.stdout?.destroy();
   child.stderr?.destroy();
+}
+
+/** Only `taskkill` reaches what the program started. Where it fails, the program itself must still end. */
+function endOnWindows(child: ChildProcess, env: Environment): void {
+  const taskkill = join(env.SystemRoot ?? env.SYSTEMROOT ?? 'C:\\Windows', 'System32', 'taskkill.exe');
+  spawn(taskkill, ['/pid', String(child.pid), '/t', '/f'], { stdio: 'ignore', windowsHide: true })
+    .on('error', () => child.kill())
+    .on('exit', () => child.kill());
 }

@@ -1,5 +1,5 @@
 import { simpleGit } from 'simple-git';
-import { ForgeError, describeCause } from '../../base';
+import { ForgeError, describeCause, programToStart } from '../../base';
 import type { Project } from '../../store';
 import { fixedConfig, gitEnvironment, settingsIn, withFixedOptions } from './settings';
 
@@ -13,6 +13,7 @@ export interface GitOptions {
   config?: string[];
 }
 
+const NO_GIT = 'Git was not found. Install it or put it on the PATH.';
 /** How git, since 2.35, refuses a repository that belongs to another user. */
 const REFUSAL = /^fatal: (?:detected dubious ownership in repository at|unsafe repository \() ?'(.*)'/m;
 
@@ -23,16 +24,18 @@ const REFUSAL = /^fatal: (?:detected dubious ownership in repository at|unsafe r
 export async function runGit(project: Project, args: string[], options: GitOptions = {}): Promise<string> {
   if (!project.trusted)
     throw new ForgeError('restricted', 'Forge runs no git in Restricted Mode. Trust this folder first.');
+  const binary = programToStart(project.gitPath, project.env);
+  if (binary === undefined) throw new ForgeError('not_found', NO_GIT);
   const env = gitEnvironment(project.env);
   const config = [...fixedConfig(args), ...(options.config ?? [])];
   const git = simpleGit({
     baseDir: project.root,
-    binary: project.gitPath,
+    binary,
     config,
     allowConfig: [...config.map((entry) => entry.slice(0, entry.indexOf('='))), ...settingsIn(env)],
     allowEnvironment: Object.keys(env),
     strict: true,
-    unsafe: { allowUnsafeCustomBinary: project.gitPath !== 'git', allowUnsafeConfigEnvCount: true },
+    unsafe: { allowUnsafeCustomBinary: binary !== 'git', allowUnsafeConfigEnvCount: true },
     abort: options.signal,
     input: () => options.input,
     // By default a call ends 50 ms after git exits, even when some of its output is still unread.
@@ -47,15 +50,13 @@ export async function runGit(project: Project, args: string[], options: GitOptio
   } catch (error) {
     options.signal?.throwIfAborted();
     const cause = describeCause(error).trim();
-    if (/spawn .*ENOENT/.test(cause)) {
-      throw new ForgeError('not_found', 'Git was not found. Install it or put it on the PATH.', { cause: error });
-    }
+    if (/spawn .*ENOENT/.test(cause)) throw new ForgeError('not_found', NO_GIT, { cause: error });
     const refused = REFUSAL.exec(cause)?.[1];
     if (refused) {
       const remedy = `If you trust it, run \`git config --global --add safe.directory '${refused}'\`.`;
       const message = `Git refuses this repository, because another user owns it (dubious ownership). ${remedy}`;
       throw new ForgeError('git_refused', message, { cause: error });
     }
-    throw new ForgeError('git_failed', `git ${args[0]} failed: ${cause.split('\n')[0]}`, { cause: error });
+    throw new ForgeError('git_failed', `git ${args[0]} failed: ${cause.split(/\r?\n/)[0]}`, { cause: error });
   }
 }
