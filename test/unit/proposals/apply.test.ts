@@ -314,3 +314,14 @@ test('a batch cannot take the project past the limit of skills', async () => {
   ];
   assert.deepEqual([...planApply(inputsOf(project), [last, extra]).refused.keys()], [extra.id]);
 });
+
+test('a batch cannot create two files whose names differ only in case', async () => {
+  const { project } = projectWith({});
+  const rules = (name) =>
+    draftOf(project, `.claude/rules/${name}.md`, `- Mind ${name}.\n`, { category: 'rule', author: 'person' });
+  const [first, second] = [await submit(project, rules('api')), await submit(project, rules('API'))];
+  assert.deepEqual(
+    [...planApply(inputsOf(project), [first, second]).refused],
+    [[second.id, '.claude/rules/API.md and the new .claude/rules/api.md are one file on Windows and macOS.']],
+  );
+});

@@ -32,6 +32,9 @@ const KINDS = {
 };
 type TargetKind = keyof typeof KINDS;
 
+/** Node can make such a file on Windows, but git, Explorer and most agents there can neither open nor delete it. */
+const NOT_A_WINDOWS_NAME = /[<>"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d) *(?:[./]|$)/i;
+
 /** A file's bytes and permissions. */
 export interface FileState {
   bytes: Buffer;
@@ -85,6 +88,8 @@ export function locateTarget(root: string, path: string): string {
   const real = readable(path, () => pathWithin(root, followLinks(resolve(root, path))));
   if (real === undefined) throw refusedTarget(path, 'it leads outside the project');
   if (/(?:^|\/)\.git(?:\/|$)/i.test(real)) throw refusedTarget(path, "it leads into git's own folder");
+  if (process.platform === 'win32' && NOT_A_WINDOWS_NAME.test(real))
+    throw refusedTarget(path, 'Windows does not allow that name');
   return real;
 }
 

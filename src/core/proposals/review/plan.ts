@@ -102,6 +102,7 @@ function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): 
   for (const change of proposal.changes) {
     const { path } = change;
     const real = allowedTarget(inputs.tree.root, path, proposal.category);
+    requireNoTwin(real, [...earlier, ...files]);
     const planned = latest(real);
     const before = planned ? planned.after : readState(inputs.tree.root, real);
     const current = before && change.after !== null ? normaliseText(asSaved(before.bytes, path)) : textIn(before);
@@ -125,6 +126,14 @@ function planFiles(inputs: Inputs, proposal: Proposal, earlier: PlannedFile[]): 
   }
   if (files.length > 0) return files;
   throw new ForgeError('refused', `${targetOf(proposal).path} already is as this proposal would leave it.`);
+}
+
+/** Where letter case does not count, two new files of such names would be one, and the second would replace the first. */
+function requireNoTwin(real: string, planned: PlannedFile[]): void {
+  const twin = planned.find(
+    (file) => !file.before && file.real !== real && file.real.toLowerCase() === real.toLowerCase(),
+  );
+  if (twin) throw new ForgeError('refused', `${real} and the new ${twin.real} are one file on Windows and macOS.`);
 }
 
 /** Undefined when the file has changed so that the change no longer fits. */
