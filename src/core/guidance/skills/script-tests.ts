@@ -116,6 +116,9 @@ async function runFixture(env: Environment, files: Files, script: string, fixtur
   const timeout = AbortSignal.timeout(TIMEOUT_SECONDS * 1000);
   const [program, ...flags] = interpreterOf(script, files[script] ?? '');
   try {
+    // A stub is a shell script without an extension. Any other interpreter on Windows would find the real program.
+    if (process.platform === 'win32' && Object.keys(fixture.stubs).length > 0 && !/^(?:ba)?sh$/.test(program))
+      throw new ForgeError('refused', 'On Windows, only a script for sh or bash can be tested with stubs.');
     const stubs = Object.entries(fixture.stubs).map(([name, { exit, output }]) => {
       const print = output === undefined ? '' : `printf '%s\\n' '${output.replaceAll("'", `'\\''`)}'\n`;
       return [name, `#!/bin/sh\n${print}exit ${exit}\n`] as const;
@@ -133,13 +136,20 @@ async function runFixture(env: Environment, files: Files, script: string, fixtur
         HOME: home,
         USERPROFILE: home,
         TMPDIR: home,
+        TEMP: home,
+        TMP: home,
         SYSTEMROOT: env.SYSTEMROOT,
         // In the desktop editor, the only Node at hand is the editor itself.
         ELECTRON_RUN_AS_NODE: '1',
       },
       signal: work.signal ? AbortSignal.any([work.signal, timeout]) : timeout,
     });
-    return { exit: exitCode, output: stdout.trim(), errors: stderr.trim(), files: contentsOf(folder) };
+    return {
+      exit: exitCode,
+      output: stdout.replaceAll('\r\n', '\n').trim(),
+      errors: stderr.trim(),
+      files: contentsOf(folder),
+    };
   } catch (error) {
     if (timeout.aborted) throw new ForgeError('failed', `It did not finish in ${TIMEOUT_SECONDS} seconds.`);
     if (hasCode(error, 'not_started')) throw new ForgeError('not_found', `${program} could not be started to run it.`);
