@@ -19,3 +19,8 @@ export function refuse(context, call, paths, code, times = Infinity) {
   });
   return { count: () => count, end: () => mock.restore() };
 }
+
+/** Whether a process that `spawnSync` ran killed itself. Windows has no signals: there it ends with 1, and no error. */
+export function wasKilled({ signal, status, stderr }) {
+  return process.platform === 'win32' ? status === 1 && !/error|could not/i.test(stderr) : signal === 'SIGKILL';
+}

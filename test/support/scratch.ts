@@ -7,6 +7,17 @@ import { openProject } from '../../src/core/store/project';
 export const ROOT = join(__dirname, '../..');
 export const CLI = join(ROOT, 'dist/cli.js');
 
+/** Git for Windows would otherwise convert line endings, and refuse long paths. */
+const GIT_CONFIG = `[user]
+name = Dev
+email = dev@example.com
+[init]
+defaultBranch = main
+[core]
+autocrlf = false
+longpaths = true
+`;
+
 const made = [];
 process.on('exit', () => made.forEach((folder) => removeFolder(folder)));
 
@@ -21,15 +32,21 @@ function removeFolder(folder) {
 
 /** A temporary folder that is removed when the test file ends. */
 export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'forge-test-')));
+  const folder = realpathSync.native(mkdtempSync(join(tmpdir(), 'forge-test-')));
   made.push(folder);
   return folder;
 }
 
-/** An environment that inherits nothing but the PATH, so no test can meet the real user's agents or settings. */
+/** Programs on Windows need these to find the system's own. */
+const SYSTEM = Object.entries(process.env).filter(([name]) => /^(?:SystemRoot|ComSpec|PATHEXT)$/i.test(name));
+
+/** An environment that inherits nothing but where programs are, so no test can meet the real user's agents or settings. */
 export function scratchEnv(home) {
-  writeFile(join(home, '.gitconfig'), '[user]\nname = Dev\nemail = dev@example.com\n[init]\ndefaultBranch = main\n');
-  return { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
+  writeFile(join(home, '.gitconfig'), GIT_CONFIG);
+  const env = { PATH: process.env.PATH, HOME: home, USERPROFILE: home };
+  if (process.platform !== 'win32') return env;
+  const folders = { APPDATA: join(home, 'AppData', 'Roaming'), LOCALAPPDATA: join(home, 'AppData', 'Local') };
+  return { ...env, ...Object.fromEntries(SYSTEM), ...folders, TEMP: tmpdir(), TMP: tmpdir() };
 }
 
 export function writeFile(path, content) {

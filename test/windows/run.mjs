@@ -42,6 +42,7 @@ if (files.includes(undefined)) {
 installPackages();
 const node = process.platform === 'win32' ? ownNode : nodeUnderWine();
 buildBundles();
+for (const name of readdirSync(TESTS)) if (name.endsWith('.program.ts')) await bundle(join(TESTS, name));
 const failed = [];
 for (const file of files) {
   console.log(`\n== ${relative(ROOT, file)}`);

@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict';
-import { existsSync, readFileSync, readdirSync } from 'node:fs';
+import { existsSync, readFileSync, readdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
+import { adoptEarlierStore } from '../../../src/core/app/scan/origin';
 import { describeError } from '../../../src/core/base/errors';
 import { PATIENCE_MS } from '../../../src/core/base/files/in-use';
 import { replaceFile } from '../../../src/core/base/files/replace';
@@ -9,7 +10,7 @@ import { ConfinedStore } from '../../../src/core/store/confined';
 import { Store } from '../../../src/core/store/store';
 import { eventually } from '../../support/eventually';
 import { refuse } from '../../support/faults';
-import { scratchFolder, writeFile } from '../../support/scratch';
+import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 
 function pretend(context, platform) {
   const real = process.platform;
@@ -121,4 +122,17 @@ test('forgetting goes on past a file that is in use, and says so', (context) => 
     [[...store.refused], store.exists('b.md')],
     [[['a.md', 'it could not be changed: another program is using it']], false],
   );
+});
+
+test('an earlier store that cannot be moved leaves the present one in its place', async (context) => {
+  const project = scratchProject({ name: 'before' });
+  project.commit('Start');
+  project.json('scan');
+  const folder = join(scratchFolder(), 'after');
+  renameSync(project.root, folder);
+  const moved = project.open({ folder });
+  moved.store.writeText('notes.md', 'mine');
+  refuse(context, 'renameSync', /projects.before-\w+$/, 'EXDEV');
+  await assert.rejects(adoptEarlierStore(moved), { code: 'EXDEV' });
+  assert.equal(moved.store.readText('notes.md'), 'mine');
 });
