@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 
 const CODE_SERVER = 'code-server=4.114.0';
 const INSTALLED = fileURLToPath(new URL('../.cache/code-server', import.meta.url));
+const WANTS_DESKTOP = process.env.FORGE_EDITOR === 'desktop';
 
 /** The first of the programs that is on the PATH. */
 export function onPath(...names) {
@@ -17,6 +18,7 @@ export function onPath(...names) {
 
 /** code-server and a browser to show it in, or undefined when the tests must use desktop VS Code. */
 export function findBrowserEditor() {
+  if (WANTS_DESKTOP) return undefined;
   const chromium = process.env.FORGE_CHROMIUM ?? onPath('chromium', 'chromium-browser', 'google-chrome');
   const own = join(INSTALLED, 'bin', 'code-server');
   const codeServer = process.env.FORGE_CODE_SERVER ?? (existsSync(own) ? own : onPath('code-server'));
@@ -26,7 +28,8 @@ export function findBrowserEditor() {
 /** Installs code-server from conda-forge when that is all that is missing and it can be done. */
 export function installCodeServer() {
   const installer = onPath('micromamba', 'mamba', 'conda');
-  if (findBrowserEditor() || !installer || !onPath('chromium', 'chromium-browser', 'google-chrome')) return;
+  if (WANTS_DESKTOP || findBrowserEditor() || !installer || !onPath('chromium', 'chromium-browser', 'google-chrome'))
+    return;
   console.log('Installing code-server for the editor tests…');
   spawnSync(installer, ['create', '--yes', '--quiet', '--prefix', INSTALLED, '--channel', 'conda-forge', CODE_SERVER], {
     stdio: 'inherit',

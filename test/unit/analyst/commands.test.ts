@@ -8,6 +8,7 @@ import { AGENT_COMMANDS } from '../../../src/core/analyst/agent-commands';
 import { commandModel } from '../../../src/core/analyst/command-model';
 import { fakeAgent, printing } from '../../support/fake-agent';
 import { scratchFolder } from '../../support/scratch';
+import { IS_WINDOWS } from '../../support/systems';
 
 const OLD_CLAUDE = '-p, --print  --output-format <format>  --tools <tools...>  --strict-mcp-config  --settings <file>';
 const CLAUDE = `${OLD_CLAUDE} --safe-mode --no-session-persistence`;
@@ -88,7 +89,7 @@ test('a missing command names the setting', () =>
 
 test('stopping ends the command and what it started', { timeout: 20_000 }, async () => {
   const cancellation = new AbortController();
-  const address = join(scratchFolder(), 'alive');
+  const address = join(IS_WINDOWS ? '\\\\?\\pipe' : '', scratchFolder(), 'alive');
   // The grandchild holds a connection for as long as it lives.
   const server = createServer().listen(address).unref();
   const ended = new Promise((resolve) =>

@@ -13,6 +13,7 @@ import { rescan, scan } from '../../../src/core/app/scan/scan';
 import { contentsOf, filesHolding } from '../../support/contents';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 
 const project = sampleProject();
 const scanned = scratchFolder();
@@ -189,7 +190,7 @@ test('a whole landmines.md needs no final newline', async () => {
   assert.deepEqual(byHand(open()), ['Turn them down']);
 });
 
-test('a transcript folder that cannot be reached is skipped, and the rest is read', async () => {
+test('a transcript folder that cannot be reached is skipped, and the rest is read', NEEDS_LINKS, async () => {
   const [missing, loop] = ['missing', 'loop'].map((name) => join(scratchFolder(), name));
   symlinkSync(loop, loop);
   const opened = project.open({ storePath: scratchFolder() });

@@ -7,7 +7,7 @@ import { rescan, scan } from '../../../src/core/app/scan/scan';
 import { Store } from '../../../src/core/store/store';
 import { forgetOneConversation, forgetProject } from '../../../src/core/app/forget/forget';
 import { contentsOf, filesHolding } from '../../support/contents';
-import { withFault } from '../../support/faults';
+import { wasKilled, withFault } from '../../support/faults';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { scratchFolder, writeFile } from '../../support/scratch';
 
@@ -47,7 +47,7 @@ for (const [what, again, remaining] of [
     assert.ok(changes > 40);
     // FORGE_TEST_STRIDE=1 tries every write, which takes a few minutes.
     for (let nth = 1; nth <= changes; nth += Number(process.env.FORGE_TEST_STRIDE ?? 10)) {
-      assert.equal(forgetWith(`kill ${nth}`, what).signal, 'SIGKILL');
+      assert.ok(wasKilled(forgetWith(`kill ${nth}`, what)));
       await [again, scan, rescan][nth % 3](project.open());
       const names = Object.keys(contentsOf(home));
       assert.deepEqual(

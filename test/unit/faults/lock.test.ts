@@ -35,7 +35,7 @@ test('a busy process keeps its lock, and loses it as soon as it is dead', async 
 
 test(
   'the lock of a thread that was ended is free while its process lives',
-  { skip: process.platform !== 'linux' },
+  { skip: process.platform !== 'linux' && 'only Linux says whether a thread runs' },
   async () => {
     const lock = join(scratchFolder(), 'scan');
     const holder = new Worker(busyHolder(lock, "require('worker_threads').parentPort.postMessage('held')"), {

@@ -13,9 +13,10 @@ import { readSignals } from '../../../src/core/observe/chronicle/signals';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { STALE_LOCK_MS } from '../../../src/core/store/lock';
 import { contentsOf } from '../../support/contents';
-import { withFault } from '../../support/faults';
+import { wasKilled, withFault } from '../../support/faults';
 import { sampleProject } from '../../support/sample';
 import { CLI, scratchFolder, writeFile } from '../../support/scratch';
+import { NEEDS_SH } from '../../support/systems';
 
 const project = sampleProject();
 
@@ -51,7 +52,7 @@ test('a scan killed at any of its writes is completed by the next', async () => 
   // FORGE_TEST_STRIDE=1 tries every write, which takes a few minutes.
   for (let nth = 1; nth <= changes; nth += Number(process.env.FORGE_TEST_STRIDE ?? 7)) {
     const store = scratchFolder();
-    assert.equal(scanWith(`kill ${nth}`, store).signal, 'SIGKILL');
+    assert.ok(wasKilled(scanWith(`kill ${nth}`, store)));
     ageLocks(store);
     await scan(project.open({ storePath: store }));
     assert.deepEqual(knowledgeIn(store), expected, `killed at write ${nth}`);
@@ -74,7 +75,7 @@ test('a disk that fills up or turns read-only is named, and nothing is lost', ()
   }
 });
 
-test('a write that the system cuts short leaves the earlier file whole', { skip: process.platform === 'win32' }, () => {
+test('a write that the system cuts short leaves the earlier file whole', NEEDS_SH, () => {
   const store = scratchFolder();
   project.json('scan', '--store', store);
   const mined = () => contentsOf(store)['lessons/mined.jsonl'];

@@ -6,8 +6,9 @@ import { runGit } from '../../../src/core/observe/git/run';
 import { showCommit } from '../../../src/core/observe/git/show';
 import { sampleProject } from '../../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_SH } from '../../support/systems';
 
-test('safe.directory counts wherever git would find it, and a refusal is explained', async () => {
+test('safe.directory counts wherever git would find it, and a refusal is explained', NEEDS_SH, async () => {
   const project = scratchProject();
   const hash = project.commit('Start', { 'a.txt': 'a' });
   // Git's own switch for treating a repository as another user's. Forge would not pass it on.
@@ -41,7 +42,7 @@ test('safe.directory counts wherever git would find it, and a refusal is explain
   await assert.rejects(showCommit(project.open({ env }), hash), { code: 'git_refused' });
 });
 
-test("no setting of the user's changes what Forge reads or shows, or runs a program", async () => {
+test("no setting of the user's changes what Forge reads or shows, or runs a program", NEEDS_SH, async () => {
   const project = sampleProject();
   const lines = (word) => `${'one\n\ntwo\n'.repeat(5)}${word}\n`;
   project.commit('Add a menu', { 'café.txt': lines('tea'), 'old.txt': 'moved\n', 'z.txt': 'z\n' });

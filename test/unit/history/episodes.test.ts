@@ -10,6 +10,7 @@ import { assignSprints, closeSprint } from '../../../src/core/observe/episodes/s
 import { addImported, readEpisodes, readSprints } from '../../../src/core/observe/episodes/store';
 import { noteUncommitted } from '../../../src/core/observe/git/discards';
 import { scan } from '../../../src/core/app/scan/scan';
+import { NEEDS_SH } from '../../support/systems';
 import { code, repository } from './support';
 
 const signalsOf = (repo) => readSignals(repo.open());
@@ -107,7 +108,7 @@ test('a dropped stash and restored files are discards, while a popped stash and 
   assert.deepEqual(await discards(), [[1, 1]]);
 });
 
-test('a commit made while a scan runs is not taken for a discard', async () => {
+test('a commit made while a scan runs is not taken for a discard', NEEDS_SH, async () => {
   const repo = repository();
   repo.commit('Start', { 'a.js': code('a') });
   await repo.learn();

@@ -2,8 +2,10 @@ import assert from 'node:assert/strict';
 import { existsSync, readdirSync, rmSync, statSync, utimesSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { readEpisodes } from '../../../src/core/observe/episodes/store';
 import { scratchFolder } from '../../support/scratch';
+import { NEEDS_SH } from '../../support/systems';
 import { code, loggingGit, repository } from './support';
 
 function withRevert() {
@@ -16,37 +18,41 @@ function withRevert() {
 function cloneOf(repo, ...flags) {
   const folder = join(scratchFolder(), 'clone');
   repo.git('config', 'uploadpack.allowFilter', 'true');
-  repo.git('clone', ...flags, `file://${repo.root}`, folder);
+  repo.git('clone', ...flags, pathToFileURL(repo.root).href, folder);
   return folder;
 }
 
-test('no git runs while nothing changes, the index is never written, and a later scan equals a fresh one', async () => {
-  const repo = withRevert();
-  const { gitPath, takeCalls } = loggingGit();
-  const index = () => statSync(join(repo.root, '.git/index')).mtimeMs;
-  // A stale entry is what would make a plain `git status` lock and rewrite the index.
-  utimesSync(join(repo.root, 'a.js'), 1, 1);
-  const written = index();
-  const first = await repo.learn(undefined, { gitPath });
-  assert.ok(takeCalls().length > 0);
-  assert.equal(index(), written);
+test(
+  'no git runs while nothing changes, the index is never written, and a later scan equals a fresh one',
+  NEEDS_SH,
+  async () => {
+    const repo = withRevert();
+    const { gitPath, takeCalls } = loggingGit();
+    const index = () => statSync(join(repo.root, '.git/index')).mtimeMs;
+    // A stale entry is what would make a plain `git status` lock and rewrite the index.
+    utimesSync(join(repo.root, 'a.js'), 1, 1);
+    const written = index();
+    const first = await repo.learn(undefined, { gitPath });
+    assert.ok(takeCalls().length > 0);
+    assert.equal(index(), written);
 
-  assert.deepEqual(await repo.learn(undefined, { gitPath }), first);
-  assert.deepEqual(takeCalls(), []);
+    assert.deepEqual(await repo.learn(undefined, { gitPath }), first);
+    assert.deepEqual(takeCalls(), []);
 
-  repo.git('checkout', '-b', 'topic');
-  await repo.learn(undefined, { gitPath });
-  assert.deepEqual(
-    takeCalls().filter((call) => /--ignore-missing|diff-tree/.test(call)),
-    [],
-    'known commits are not read again',
-  );
+    repo.git('checkout', '-b', 'topic');
+    await repo.learn(undefined, { gitPath });
+    assert.deepEqual(
+      takeCalls().filter((call) => /--ignore-missing|diff-tree/.test(call)),
+      [],
+      'known commits are not read again',
+    );
 
-  repo.revert(repo.commit('Pool connections', { 'b.js': code('pool') }));
-  const later = await repo.learn();
-  assert.equal(later.lessons.length, 2);
-  assert.deepEqual(await repo.learn(undefined, { storePath: scratchFolder() }), later);
-});
+    repo.revert(repo.commit('Pool connections', { 'b.js': code('pool') }));
+    const later = await repo.learn();
+    assert.equal(later.lessons.length, 2);
+    assert.deepEqual(await repo.learn(undefined, { storePath: scratchFolder() }), later);
+  },
+);
 
 test('no repository, no commits and no git each give a note, and a failure keeps what was learned', async () => {
   assert.match((await repository({ git: false }).learn()).notes.join(), /not a git repository/);

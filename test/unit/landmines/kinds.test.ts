@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { pathToFileURL } from 'node:url';
 import { annotate, explainedBy } from '../../../src/core/calls/annotate';
 import { KINDS } from '../../../src/core/calls/causes/all';
 import { FAILED_BUDGET, condense } from '../../../src/core/observe/transcripts/condense';
@@ -14,7 +15,7 @@ const filler = (from) => Array.from({ length: 600 }, (_, n) => `Compiling error-
 for (const { name, patterns } of KINDS) {
   test(`the cases of the kind "${name}" give their keys, also from the middle of a long output`, async () => {
     assert.ok(readdirSync(FOLDER).includes(`${name}.ts`));
-    const { cases } = await import(join(FOLDER, `${name}.ts`));
+    const { cases } = await import(pathToFileURL(join(FOLDER, `${name}.ts`)).href);
     assert.ok(cases.length > 0);
     for (const [command, output, key, said = ''] of cases) {
       assert.equal(explainedBy(said, annotate(failed(command, output)).causes[0]).key, key);

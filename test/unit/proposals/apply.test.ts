@@ -13,8 +13,9 @@ import { readForDeletion, readTarget } from '../../../src/core/guidance/files/ta
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
-import { refuse } from '../../support/faults';
+import { refuse, wasKilled } from '../../support/faults';
 import { ROOT, scratchFolder, scratchProject } from '../../support/scratch';
+import { CAN_LINK, IS_WINDOWS, NEEDS_LINKS } from '../../support/systems';
 import { SKILL, SKILL_PATH, approvalFor, approve, draftOf, submit, submitRule, treeOf, undo } from './support';
 
 const RULES = ['Run `make lint` first.', 'Keep migrations reversible.', 'Write café with its accent.'];
@@ -29,8 +30,9 @@ const savedFile = fc.record({
   lines: fc.array(fc.tuple(line, fc.constantFrom('\n', '\r\n')), { maxLength: 6 }),
   last: fc.constantFrom('', 'no newline'),
   encoding: fc.constantFrom(...Object.keys(ENCODINGS)),
-  mode: fc.constantFrom(0o644, 0o600, 0o755, 0o444),
-  kind: fc.constantFrom('file', 'file', 'link', 'dangling', 'missing'),
+  // Windows does not let a read-only file be replaced.
+  mode: fc.constantFrom(0o644, 0o600, 0o755, IS_WINDOWS ? 0o666 : 0o444),
+  kind: fc.constantFrom('file', 'file', ...(CAN_LINK ? ['link', 'dangling'] : []), 'missing'),
 });
 
 function projectWith(files = {}) {
@@ -97,7 +99,7 @@ test("a rule takes on the file's mark, line endings, lack of a final newline, mo
   linkSync(join(root, 'AGENTS.md'), join(root, 'notes.md'));
   await approve(project, await submitRule(project, RULES[0]));
   assert.equal(read('notes.md'), `\ufeff# App\r\n\r\nBe brief.\r\n\r\n## Lessons from past work\r\n\r\n- ${RULES[0]}`);
-  assert.equal(statSync(join(root, 'AGENTS.md')).mode & 0o777, 0o600);
+  assert.equal(statSync(join(root, 'AGENTS.md')).mode & 0o777, IS_WINDOWS ? 0o666 : 0o600);
 });
 
 test('an approval of anything but the present plan writes nothing', async () => {
@@ -191,20 +193,24 @@ test('an applied rule is reworded in place and retired with its heading', async 
   assert.equal(read('AGENTS.md'), '# App\n');
 });
 
-test('a link is refused once it leaves the project or enters .git, also when it was made after the review', async () => {
-  for (const destination of [scratchFolder(), '../.git']) {
-    const { root, project } = projectWith({ '.git/keep': '', '.claude/keep': '' });
-    const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL));
-    const approval = approvalFor(project, proposal);
-    symlinkSync(destination, join(root, '.claude/skills'));
-    await assert.rejects(actOnApproval(project, approval), { code: 'changed_since_shown' });
-    assert.match(
-      planApply(inputsOf(project), [proposal]).refused.get(proposal.id),
-      /it leads (outside the project|into git's own folder)/,
-    );
-    assert.equal(fs.existsSync(join(root, SKILL_PATH)), false);
-  }
-});
+test(
+  'a link is refused once it leaves the project or enters .git, also when it was made after the review',
+  NEEDS_LINKS,
+  async () => {
+    for (const destination of [scratchFolder(), '../.git']) {
+      const { root, project } = projectWith({ '.git/keep': '', '.claude/keep': '' });
+      const proposal = await submit(project, draftOf(project, SKILL_PATH, SKILL));
+      const approval = approvalFor(project, proposal);
+      symlinkSync(destination, join(root, '.claude/skills'));
+      await assert.rejects(actOnApproval(project, approval), { code: 'changed_since_shown' });
+      assert.match(
+        planApply(inputsOf(project), [proposal]).refused.get(proposal.id),
+        /it leads (outside the project|into git's own folder)/,
+      );
+      assert.equal(fs.existsSync(join(root, SKILL_PATH)), false);
+    }
+  },
+);
 
 test("only a connection reaches an agent's settings, and none blocks the next", async () => {
   const { project, read } = projectWith();
@@ -272,15 +278,16 @@ for (const [moment, outcome, status] of [
     const { root, env, project, approval, original, read } = await batchOfThree();
     const program = `
       const fs = require('node:fs');
+      const path = require('node:path');
       const rename = fs.renameSync;
-      fs.renameSync = (from, to) => (to.includes('${moment}') ? process.kill(process.pid, 'SIGKILL') : rename(from, to));
+      fs.renameSync = (from, to) => (to.replaceAll(path.sep, '/').includes('${moment}') ? process.kill(process.pid, 'SIGKILL') : rename(from, to));
       const project = require('./src/core/store/project').openProject({ folder: process.argv[1], env: process.env });
       require('./src/core/app/proposals/approve').actOnApproval(project, JSON.parse(process.argv[2]));`;
     const child = spawnSync(process.execPath, ['--require', 'tsx/cjs', '-e', program, root, JSON.stringify(approval)], {
       cwd: ROOT,
       env,
     });
-    assert.equal(child.signal, 'SIGKILL', String(child.stderr));
+    assert.ok(wasKilled(child), String(child.stderr));
     assert.match(read('AGENTS.md'), /make lint/);
     assert.equal(checkProposals(project)[0].code, 'interrupted-change');
     // The dead process's lock would be taken over after ten seconds.

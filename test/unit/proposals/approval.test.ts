@@ -16,6 +16,7 @@ const MAY_WRITE = {
   'src/core/base/files/empty-folder.ts': 'removes only a folder that holds nothing',
   'src/core/store/lock.ts': 'the locks in a store',
   'src/core/base/files/replace.ts': 'where it is told; a module that calls it counts as a writer',
+  'src/core/base/files/in-use.ts': 'where it is told; a module that renames or deletes through it counts as a writer',
   'src/core/app/scan/origin.ts': 'the store',
   'src/core/brief/hook-log.ts': 'the store',
   'src/core/brief/told.ts': 'the store',
@@ -84,7 +85,7 @@ test('no other module can write a file, except to the store, to Forge’s home o
     const names = imports.flatMap(([, list]) => list.replace(/[{}]/g, '').split(',')).map((name) => name.trim());
     return (
       names.some((name) => name && !reading.test(name)) ||
-      /\breplaceFile\(/.test(textOf(path)) ||
+      /\b(?:replaceFile|renamePath|deleteFile|deleteTree|discardScratch)\(/.test(textOf(path)) ||
       /workspace\s*\.(?:fs\s*\.(?!read|stat)|applyEdit|save)/.test(textOf(path))
     );
   });

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import { audited, pending } from '../audit/support';
+import { IGNORES_CASE } from '../../support/systems';
 import { approve, submitRule, undo } from './support';
 
 /** The file that a rule goes to, with its new text. Undoing it after another edit must leave just that edit. */
@@ -72,7 +73,9 @@ test('a file that only imports or points to another leaves the rule to that one'
     'docs/agents/main.md',
   );
   assert.equal(await pathWith({ 'CLAUDE.md': 'See [AGENTS.md](AGENTS.md).\n', 'AGENTS.md': '# Shop\n' }), 'AGENTS.md');
-  assert.equal(await pathWith({ '.claude/claude.md': '# Shop\n' }), '.claude/claude.md');
+  // Where letter case does not count, the proper name is that very file.
+  const spelled = IGNORES_CASE ? '.claude/CLAUDE.md' : '.claude/claude.md';
+  assert.equal(await pathWith({ '.claude/claude.md': '# Shop\n' }), spelled);
 });
 
 test('one machine’s lesson goes to the person’s local file, which does not hide AGENTS.md', async () => {

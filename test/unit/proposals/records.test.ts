@@ -5,6 +5,7 @@ import { test } from 'node:test';
 import { proposeRecords } from '../../../src/core/app/proposals/queue';
 import { recurrenceOf } from '../../../src/core/proposals/facts';
 import { scratchProject } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { SKILL, SKILL_PATH, recordOf, submitRule } from './support';
 
 const MORE = `${SKILL}3. Run \`make notes\`.\n`;
@@ -43,7 +44,7 @@ test('a bare diff that only removes takes out its lines, and never the whole ski
   assert.equal((await propose({ op: 'delete_skill', diff_body: '- unused\n- for long\n' })).changes[0].after, null);
 });
 
-test('a record cannot delete an instruction file, or reach code and settings through a link', async () => {
+test('a record cannot delete an instruction file, or reach code and settings through a link', NEEDS_LINKS, async () => {
   const { propose, write, root } = setUp();
   assert.equal(
     (await propose({ op: 'delete_skill', target_path: 'AGENTS.md', diff_body: '' })).reason,

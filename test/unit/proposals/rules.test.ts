@@ -18,6 +18,7 @@ import { MAX_MARKS, backtestOf, contextCostOf } from '../../../src/core/proposal
 import { ruleText } from '../../../src/core/proposals/rules';
 import { contextOf } from '../../support/context';
 import { scratchProject } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { SKILL, SKILL_PATH, approve, draftOf, lessonOf, submit, submitRule } from './support';
 
 function setUp(files = {}, agents = []) {
@@ -68,7 +69,7 @@ test('only an advisable lesson of the repository, seen twice and with a remedy, 
   assert.deepEqual([proposals[0].risky, proposals[1].risky], [undefined, true]);
 });
 
-test('a rule goes to the file that the agents load, and the reviewer hears of one that would not', () => {
+test('a rule goes to the file that the agents load, and the reviewer hears of one that would not', NEEDS_LINKS, () => {
   const choose = (names, agents, text = '') => {
     const files = inputsOf(setUp(Object.fromEntries(names.map((name) => [name, text])), agents).project).instructions;
     return [

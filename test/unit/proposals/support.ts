@@ -1,5 +1,5 @@
 import { lstatSync, readFileSync, readdirSync, readlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { actOnApproval } from '../../../src/core/app/proposals/approve';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
 import { draftRule } from '../../../src/core/app/proposals/rules';
@@ -96,10 +96,12 @@ export function undo(project, { id }) {
 
 /** Every file, link and folder outside `.git`, with its bytes and permissions. */
 export function treeOf(root) {
-  const paths = readdirSync(root, { recursive: true }).filter((path) => !/^\.git\b(?!hub)/.test(String(path)));
+  const paths = readdirSync(root, { recursive: true })
+    .map((path) => String(path).replaceAll(sep, '/'))
+    .filter((path) => !/^\.git\b(?!hub)/.test(path));
   return Object.fromEntries(
     paths.map((path) => {
-      const file = join(root, String(path));
+      const file = join(root, path);
       const stats = lstatSync(file);
       if (stats.isSymbolicLink()) return [path, `link to ${readlinkSync(file)}`];
       return [path, stats.isFile() ? `${stats.mode.toString(8)} ${readFileSync(file, 'latin1')}` : 'folder'];

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import { test } from 'node:test';
 import { requireSaved } from '../../../src/core/proposals/review/unsaved';
 import { scratchFolder, scratchProject } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 
-test('unsaved edits stop a change under every name of its file, and under no other', () => {
+test('unsaved edits stop a change under every name of its file, and under no other', NEEDS_LINKS, () => {
   const { root, write, open } = scratchProject({ git: false });
   const at = (path) => join(root, path);
   const outside = join(scratchFolder(), 'linked');

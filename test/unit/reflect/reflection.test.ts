@@ -26,6 +26,7 @@ import { contextOf, scriptedAnalyst } from '../../support/context';
 import { sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchProject } from '../../support/scratch';
 import { WRITTEN, jobProject } from '../skills/job';
+import { wasKilled } from '../../support/faults';
 import { answer, episodeAbout, reflectAutomatically, scannedSample } from './support';
 
 const LESSON = 'Round each discount before adding it to the basket total.';
@@ -480,7 +481,7 @@ test('a reflection killed at a write keeps what was typed, and running it again 
   const step = Math.ceil(changes / 6);
   for (let nth = 3; nth <= changes; nth += step) {
     const killed = run(`kill ${nth}`);
-    assert.equal(killed.signal, 'SIGKILL');
+    assert.ok(wasKilled(killed));
     for (const store of [killed.project.store, killed.project.home].filter((each) => each.exists('locks'))) {
       for (const lock of readdirSync(store.path('locks'))) rmSync(store.path(`locks/${lock}`), { recursive: true });
     }

@@ -13,6 +13,7 @@ import { isJob } from '../../../src/core/learn/jobs/mine';
 import { firstUnproven, workedCommands } from '../../../src/core/learn/jobs/worked';
 import { listConversations } from '../../../src/core/observe';
 import { conversation, shell } from '../../support/events';
+import { NEEDS_SH } from '../../support/systems';
 import { WRITTEN, doJob, jobProject } from './job';
 
 const jobsOf = (project) => readLessons(project.open()).filter(isJob);
@@ -173,7 +174,7 @@ test('a check that CI runs on pull requests may be a step, in its folder', async
   assert.deepEqual([await refusals('cd web && npm run typecheck'), await refusals('npm run typecheck')], [0, 1]);
 });
 
-test('a text reaches its command as it was written, code spans and all', async () => {
+test('a text reaches its command as it was written, code spans and all', NEEDS_SH, async () => {
   const project = await asked();
   await project.answer({ skills: [WRITTEN] });
   const [, command] = /```sh\n(gh pr comment[^]*?)\n```/.exec(readProposals(project.open())[0].changes[0].after);

@@ -10,6 +10,7 @@ import { lintSkill } from '../../../src/core/guidance/skills/lint';
 import { applyEdit } from '../../../src/core/guidance/skills/lint/source';
 import { mergeChange } from '../../../src/core/proposals/merge';
 import { writeFile } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { SEED, skillProject, skillText } from './support';
 
 const GOOD = 'Generates a changelog from merged pull requests. Use whenever the user asks for release notes.';
@@ -122,7 +123,7 @@ test('front matter is never executed, and a broken skill costs only itself', () 
   assert.equal(existsSync(marker), false);
 });
 
-test('skills are found in every known folder, once each, and new ones go where most are', () => {
+test('skills are found in every known folder, once each, and new ones go where most are', NEEDS_LINKS, () => {
   const project = skillProject();
   project.addSkill('one', undefined, '.agents/skills');
   project.addSkill('two', undefined, 'plugins/tools/skills');

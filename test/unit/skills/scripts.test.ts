@@ -18,6 +18,7 @@ import { draftNewSkill } from '../../../src/core/proposals/skills/drafts';
 import { scriptsOf } from '../../../src/core/proposals/skills/scripts';
 import { contextOf } from '../../support/context';
 import { scratchFolder, writeFile } from '../../support/scratch';
+import { NEEDS_SH } from '../../support/systems';
 import { approve, skillProject } from './support';
 
 const request = {
@@ -32,7 +33,7 @@ const propose = async (project, more) =>
 const run = (project, { id }, shown = requireProposal(project.open(), id)) =>
   runSkillScripts(contextOf(project.open()), { id, hash: scriptsOf(project.root, shown).hash });
 
-test('a verifying script blocks approval until that very text has passed its test', async () => {
+test('a verifying script blocks approval until that very text has passed its test', NEEDS_SH, async () => {
   const project = skillProject();
   const proposal = await propose(project, { steps: ['make lint', 'make test'], scriptChecks: true });
   const script = proposal.changes.find(({ path }) => path.endsWith('checks-run.sh'));
@@ -56,7 +57,7 @@ test('a verifying script blocks approval until that very text has passed its tes
   assert.ok(statSync(join(project.root, script.path)).mode & 0o100);
 });
 
-test('a wrapper that only reads needs no test, and one that changes something does', async () => {
+test('a wrapper that only reads needs no test, and one that changes something does', NEEDS_SH, async () => {
   const project = skillProject();
   const proposal = await propose(project, {
     steps: ['kubectl logs {pod}', 'kubectl rollout restart deploy/{name} --token "$KUBE_TOKEN"'],
@@ -70,7 +71,7 @@ test('a wrapper that only reads needs no test, and one that changes something do
   assert.deepEqual((await run(project, proposal))[0].failures, []);
 });
 
-test('a wrapper passes a value on as one word, and a compound command gets no wrapper', () => {
+test('a wrapper passes a value on as one word, and a compound command gets no wrapper', NEEDS_SH, () => {
   const folder = scratchFolder();
   chmodSync(writeFile(join(folder, 'kubectl'), '#!/bin/sh\nprintf "%s\\n" "$@"\n'), 0o755);
   const [{ text }] = companionsOf([readStep(`kubectl get {pod} "a {pod}" 'b {pod}'`)], false);
@@ -94,7 +95,7 @@ async function failuresOf(script, fixtures, name = 's.sh') {
   return (await testScript(skillProject().open().env, files, name)).failures;
 }
 
-test('a script that changes state must leave exactly what its fixtures expect', async () => {
+test('a script that changes state must leave exactly what its fixtures expect', NEEDS_SH, async () => {
   const fixtures = { pass: { files: { old: 'x' }, expect: { files: { old: null, new: 'x' } } }, fail: {} };
   assert.deepEqual(await failuresOf('mv old new', fixtures), []);
   assert.deepEqual(await failuresOf('touch lock; mv old new && rm lock', fixtures), [
@@ -103,7 +104,7 @@ test('a script that changes state must leave exactly what its fixtures expect', 
   assert.deepEqual(await failuresOf('cp old new', fixtures), ['On the pass fixture it left old other than expected.']);
 });
 
-test('a computation is judged by its values, including the edge case', async () => {
+test('a computation is judged by its values, including the edge case', NEEDS_SH, async () => {
   const gives = (argument, output) => ({ args: [argument], expect: { output } });
   const fixtures = { pass: gives(2, 4), fail: gives(3, 6), edge: gives(0, 0) };
   assert.deepEqual(await failuresOf('console.log(process.argv[2] * 2)', fixtures, 's.js'), []);

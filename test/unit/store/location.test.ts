@@ -3,8 +3,9 @@ import { existsSync, symlinkSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import test from 'node:test';
 import { scratchFolder, scratchProject } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 
-test('subfolders, links and worktrees share a store, and namesakes do not', () => {
+test('subfolders, links and worktrees share a store, and namesakes do not', NEEDS_LINKS, () => {
   const project = scratchProject({ name: 'Café shop' });
   project.commit('Start', { 'src/a.rs': '' });
   const [worktree, link] = ['other tree', 'link'].map((name) => join(scratchFolder(), name));

@@ -4,7 +4,7 @@ import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { filesHolding } from '../../support/contents';
-import { withFault } from '../../support/faults';
+import { wasKilled, withFault } from '../../support/faults';
 import { ROOT, scratchProject, writeFile } from '../../support/scratch';
 import { hook } from '../delivery/support';
 
@@ -51,7 +51,7 @@ test('when that scan is killed, the next one finishes the masking', () => {
   const changes = Number(/changes (\d+)/.exec(scanWith(openFixture(), 'count Infinity').stderr)[1]);
   for (let nth = 1; nth < changes; nth += Number(process.env.FORGE_TEST_STRIDE ?? 17)) {
     const fixture = openFixture();
-    assert.equal(scanWith(fixture, `kill ${nth}`).signal, 'SIGKILL');
+    assert.ok(wasKilled(scanWith(fixture, `kill ${nth}`)));
     fixture.project.json('scan');
     assert.deepEqual(fixture.leaking(), [], `killed at write ${nth}`);
   }

@@ -4,8 +4,9 @@ import { join } from 'node:path';
 import test from 'node:test';
 import { replaceFile } from '../../../src/core/base/files/replace';
 import { scratchFolder, writeFile } from '../../support/scratch';
+import { NEEDS_MODES } from '../../support/systems';
 
-test('a replaced file keeps its link, its mode and its owner', { skip: process.platform === 'win32' }, () => {
+test('a replaced file keeps its link, its mode and its owner', NEEDS_MODES, () => {
   const folder = scratchFolder();
   const [file, link] = [writeFile(join(folder, 'shared.md'), 'old'), join(folder, 'link.md')];
   symlinkSync(file, link);

@@ -8,6 +8,7 @@ import { contentsOf, filesHolding } from '../../support/contents';
 import { addSecretConversation, sampleProject } from '../../support/sample';
 import { ROOT, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { answer } from '../reflect/support';
+import { NEEDS_LINKS } from '../../support/systems';
 
 const LASTING = ['changed', 'conversations/forgotten.jsonl', 'conversations/index.json', 'store.json'];
 const namesLeft = ({ left }, store) => left.map(({ file }) => relative(store, file).replaceAll('\\', '/')).sort();
@@ -251,7 +252,7 @@ test("remarks in a mined gap and a person's section of the patterns stay", () =>
   assert.doesNotMatch(rest['meta/skill-gaps.yaml'], /gap-002|pytest|toolu/);
 });
 
-test('no link is followed out of the store', { skip: process.platform === 'win32' }, () => {
+test('no link is followed out of the store', NEEDS_LINKS, () => {
   const { store, forget } = releasedStore();
   const outside = scratchFolder();
   const linked = ['_logs', 'archive', 'brain', 'cartographer/landmines.md', 'lessons'];

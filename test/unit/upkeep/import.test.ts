@@ -9,6 +9,7 @@ import { readGaps } from '../../../src/core/formats/skills/gap-file';
 import { readSprints } from '../../../src/core/observe/episodes/store';
 import { contentsOf } from '../../support/contents';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 
 const lines = (...records) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
 const event = (more) => ({
@@ -121,7 +122,7 @@ test('every system is taken in, the source is untouched, and a second import cha
   );
 });
 
-test('a file that clashes with one in the store is kept beside it, and a link is not followed', () => {
+test('a file that clashes with one in the store is kept beside it, and a link is not followed', NEEDS_LINKS, () => {
   const project = scratchProject();
   project.json('import', source({ 'fonts.md': THEME }));
   const second = source({ 'fonts.md': `${THEME}\nMore.\n` });
