@@ -1,7 +1,7 @@
 /** Windows names a home folder after a person, as in `Zoë van Dijk`. Capitals tell that from a command's next word. */
 const SURNAMES = String.raw`(?:(?:(?: [a-z]{2,3}){0,2} [A-Z\u00c0-\uffff][\w.'\u00c0-\uffff-]*){1,3}(?=[\\/"]|$))?`;
 /** Anyone's home folder, as Linux, macOS, Windows and Git Bash spell it. In JSON its backslashes are doubled. */
-const HOME = String.raw`(?:(?:/[a-z]/|[A-Za-z]:[\\/]+)[Uu]sers[\\/]+[^\\/\s]+${SURNAMES}|(?:/[a-z])?/(?:home|Users)/[^/\s]+|/root(?![\w.-]))`;
+const HOME = String.raw`(?:(?:/[a-z]/|[A-Za-z]:[\\/]+)[Uu]sers[\\/]+[^\\/\s"]+${SURNAMES}|(?:/[a-z])?/(?:home|Users)/[^/\s]+|/root(?![\w.-]))`;
 const BEFORE_PATH = new RegExp(String.raw`${HOME}(?=[\\/])`, 'g');
 const ANYWHERE = new RegExp(HOME, 'g');
 const WHOLE = new RegExp(`^${HOME}$`, 'i');
