@@ -13,13 +13,24 @@ export {
   describeProblem,
   errorCode,
   hasCode,
+  mayBeInUse,
   problemOf,
   type CheckProblem,
   type Problem,
 } from './errors';
 export { removeIfEmpty } from './files/empty-folder';
 export { fromHome, isHome, namesHome } from './files/home';
-export { decodeText, decoderFor, ifPresent, listFolder, pathWithin, readLossily, readText } from './files/read';
+export { deleteFile, deleteTree, discardScratch, renamePath, whenFree } from './files/in-use';
+export {
+  decodeText,
+  decoderFor,
+  ifPresent,
+  isSamePath,
+  listFolder,
+  pathWithin,
+  readLossily,
+  readText,
+} from './files/read';
 export { PARTIAL, replaceFile } from './files/replace';
 export { sha256, shortHash } from './hash';
 export { parseFrontMatter, renderFrontMatter, splitFrontMatter } from './markdown/front-matter';
@@ -58,7 +69,7 @@ export {
   splitSections,
   unescapeBlocks,
 } from './markdown/sections';
-export { runProgram, type Environment, type ProgramResult } from './program';
+export { programToStart, runProgram, type Environment, type ProgramResult } from './program';
 export { quickHash } from './quick-hash';
 export { remember, rememberFor } from './remember';
 export { PACKAGE_MANAGERS, TOOL_RUNNERS } from './runners';

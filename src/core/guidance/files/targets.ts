@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin } from '../../base';
+import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin, whenFree } from '../../base';
 import { asSaved, normaliseText } from './text';
 import type { Worktree } from './worktree';
 
@@ -32,6 +32,9 @@ const KINDS = {
   ],
 };
 type TargetKind = keyof typeof KINDS;
+
+/** Node can make such a file on Windows, but git, Explorer and most agents there can neither open nor delete it. */
+const NOT_A_WINDOWS_NAME = /[<>"|?*]|[. ](?:\/|$)|(?:^|\/)(?:con|prn|aux|nul|com\d|lpt\d) *(?:[./]|$)/i;
 
 /** A file's bytes and permissions. */
 export interface FileState {
@@ -86,6 +89,8 @@ export function locateTarget(root: string, path: string): string {
   const real = readable(path, () => pathWithin(root, followLinks(resolve(root, path))));
   if (real === undefined) throw refusedTarget(path, 'it leads outside the project');
   if (/(?:^|\/)\.git(?:\/|$)/i.test(real)) throw refusedTarget(path, "it leads into git's own folder");
+  if (process.platform === 'win32' && NOT_A_WINDOWS_NAME.test(real))
+    throw refusedTarget(path, 'Windows does not allow that name');
   return real;
 }
 
@@ -97,7 +102,7 @@ export function readState(root: string, real: string): FileState | null {
     if (!stats) return null;
     if (!stats.isFile()) throw new Error('it is not a regular file');
     if (stats.size > MAX_TARGET_BYTES) throw new Error(`it is larger than ${MAX_TARGET_BYTES / 2 ** 20} MB`);
-    return { bytes: readFileSync(file), mode: stats.mode & 0o7777 };
+    return { bytes: whenFree(() => readFileSync(file)), mode: stats.mode & 0o7777 };
   });
 }
 
