@@ -1,8 +1,7 @@
-import { execFileSync } from 'node:child_process';
+import { writePlugin } from '../../scripts/plugin-files';
 import { installLauncher } from '../../src/core/app/agents/launcher';
 import { draftConnection } from '../../src/core/app/proposals/connections';
 import { CONNECTIONS } from '../../src/core/proposals/sources/connections/connections';
-import { ROOT } from './scratch';
 
 /** Leaves a scratch project as it is after Connect Agent was approved. */
 export async function connect(project, agent, via) {
@@ -14,6 +13,6 @@ export async function connect(project, agent, via) {
 
 /** Builds the Claude Code plugin in a folder, as `npm run package` does. */
 export function buildPlugin(folder) {
-  execFileSync(process.execPath, ['--import', 'tsx', 'scripts/plugin.ts', folder], { cwd: ROOT });
+  writePlugin(folder);
   return folder;
 }
