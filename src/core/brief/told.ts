@@ -1,7 +1,7 @@
 // Hooks load this, so nothing that it imports may load zod.
-import { appendFileSync, existsSync, mkdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { errorCode, ifPresent, listFolder, removeIfEmpty } from '../base';
+import { deleteFile, errorCode, ifPresent, listFolder, removeIfEmpty, whenFree } from '../base';
 
 /** One time that a hook told an agent a lesson. */
 export interface Delivery {
@@ -78,7 +78,8 @@ export class ToldOnDisk implements Told {
 /** One append is never interleaved with another process's, so the log needs no lock. */
 export function logDeliveries(storeRoot: string, deliveries: readonly Delivery[]): void {
   if (deliveries.length === 0) return;
-  appendFileSync(join(storeRoot, DELIVERIES_FILE), deliveries.map((each) => `${JSON.stringify(each)}\n`).join(''));
+  const lines = deliveries.map((each) => `${JSON.stringify(each)}\n`).join('');
+  whenFree(() => appendFileSync(join(storeRoot, DELIVERIES_FILE), lines));
 }
 
 /** Forgets the context windows that are over, and the oldest when there are too many. One that goes on is only told again. */
@@ -95,7 +96,7 @@ export function pruneTold(storeRoot: string, now: Date): void {
 function removeClaims(folder: string, isChosen: (name: string) => boolean = () => true): void {
   for (const entry of listFolder(folder).filter(({ name }) => isChosen(name))) {
     const file = join(folder, entry.name);
-    if (entry.isFile() && ifPresent(() => statSync(file).size) === 0) rmSync(file, { force: true });
+    if (entry.isFile() && ifPresent(() => statSync(file).size) === 0) deleteFile(file);
   }
   removeIfEmpty(folder);
 }

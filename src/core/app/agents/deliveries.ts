@@ -1,6 +1,6 @@
 import { appendFileSync, statSync } from 'node:fs';
 import * as z from 'zod';
-import { byTime, groupBy, ifPresent } from '../../base';
+import { byTime, groupBy, ifPresent, whenFree } from '../../base';
 import { DELIVERIES_FILE, type Delivery } from '../../brief';
 import { fieldsIn, type Store } from '../../store';
 
@@ -44,6 +44,6 @@ export function rotateDeliveries(store: Store): void {
   const kept = new Set(latest);
   // A line that is no delivery may be a person's.
   const carried = lines.filter((_, index) => !parsed[index] || kept.has(parsed[index]));
-  if (carried.length > 0) appendFileSync(file, `\n${carried.join('\n')}\n`);
+  if (carried.length > 0) whenFree(() => appendFileSync(file, `\n${carried.join('\n')}\n`), 'full');
   store.move(DELIVERIES_FILE, EARLIER_FILE);
 }

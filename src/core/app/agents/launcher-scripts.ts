@@ -33,12 +33,13 @@ export function batchFile(folder: string, runtime: string): string {
   const relative = win32.relative(folder, runtime);
   const isNear = NOT_ASCII.test(runtime) && !win32.isAbsolute(relative);
   const setRuntime = `set "RUNTIME=${isNear ? '%~dp0' : ''}${(isNear ? relative : runtime).replaceAll('%', '%%')}"`;
-  // chcp would swallow the hook's input.
+  // By its full path, as the project may have one too. It would swallow the hook's input.
+  const chcp = String.raw`%SystemRoot%\System32\chcp.com`;
   const inUtf8 = [
-    `for /f "tokens=2 delims=:." %%p in ('chcp ^<nul') do set "PAGE=%%p"`,
-    'chcp 65001 <nul >nul',
+    `for /f "tokens=2 delims=:." %%p in ('${chcp} ^<nul') do set "PAGE=%%p"`,
+    `${chcp} 65001 <nul >nul`,
     setRuntime,
-    'chcp %PAGE% <nul >nul',
+    `${chcp} %PAGE% <nul >nul`,
   ];
   return [
     '@echo off',

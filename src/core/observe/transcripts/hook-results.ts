@@ -2,7 +2,7 @@
 // and day, which a scan reads like a transcript. Hooks load this, so nothing that it imports may load zod.
 import { appendFileSync, existsSync, mkdirSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { quickHash } from '../../base';
+import { quickHash, whenFree } from '../../base';
 import { isFileEdit, isGlance, type Call } from '../../calls';
 import { SCAN_FILE, secretsIn, type Project, type Store } from '../../store';
 import { FAILED_BUDGET, OK_BUDGET, condense, maskedEnds } from './condense';
@@ -34,11 +34,9 @@ export function recordCall(
   const recordedCall = { ...event, type: undefined, at: undefined };
   const folder = join(storeRoot, RESULTS_FOLDER);
   mkdirSync(folder, { recursive: true, mode: 0o700 });
+  const file = join(folder, `${fileId(conversationId)}.${endedAt.slice(0, 10)}.jsonl`);
   // One append is never interleaved with another process's.
-  appendFileSync(
-    join(folder, `${fileId(conversationId)}.${endedAt.slice(0, 10)}.jsonl`),
-    `${JSON.stringify({ recordedCall, session: conversationId, at, root })}\n`,
-  );
+  whenFree(() => appendFileSync(file, `${JSON.stringify({ recordedCall, session: conversationId, at, root })}\n`));
 }
 
 /** Removes the files of past days, after a scan. One that it `skipped` stays. */
