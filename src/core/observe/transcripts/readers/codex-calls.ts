@@ -1,6 +1,9 @@
 import * as z from 'zod';
-import type { Outcome, Recorder } from '../recorder';
-import { outcomeOf, unescaped } from './codex-output';
+import type { RecordedCall, Recorder } from '../recorder';
+import { answersInResult, optionsOf } from './codex-answers';
+import { outcomeOf, type Result } from './codex-output';
+import { CodexProcesses } from './codex-processes';
+import { CodexScripts, ScriptState } from './codex-scripts';
 import { Amount, Flag, RequiredText, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';
 import { commandLine, describeCall } from './tools';
 
@@ -11,24 +14,36 @@ export const CallState = z.object({
   polls: z.record(z.string(), z.string()).default({}),
   /** Calls whose result has not come yet. */
   open: z.array(z.string()).default([]),
-  /** An unfinished script, which stands for its commands unless they are reported one by one. */
-  script: z.string().optional(),
+  scripts: ScriptState.prefault({}),
+  /** Hashes of the answers that the latest questions offered. */
+  options: z.array(z.string()).default([]),
+  /** The turn is over, so a command that is killed now was cleared away and did not fail. */
+  idle: z.boolean().default(false),
   /** The parent's call that made this subagent has been answered, so what follows is the subagent's own. */
   spawned: z.boolean().default(false),
 });
 
 const Start = z.compile(z.object({ call_id: z.string(), name: z.string().default('local_shell') }));
-const End = z.compile(z.object({ call_id: Text, id: Text, cwd: Text, exit_code: Amount, status: Text, success: Flag }));
+const End = z.compile(
+  z.object({ call_id: Text, id: Text, process_id: Text, cwd: Text, exit_code: Amount, status: Text, success: Flag }),
+);
 
-const SCRIPT_COMMAND = /\b(?:cmd|command)"?\s*:\s*(["'`])((?:\\[^]|(?!\1)[^\\]){1,4000})\1/g;
+/** No exit code, and that of SIGKILL. */
+const KILLED = [-1, 137];
 const MAX_OPEN = 200;
 
 /** Pairs a rollout's calls with their results, and joins each poll to the command that it asks about. */
 export class CodexCalls {
+  readonly scripts: CodexScripts;
+  private readonly processes: CodexProcesses;
+
   constructor(
     private readonly recorder: Recorder,
     private readonly state: z.infer<typeof CallState>,
-  ) {}
+  ) {
+    this.processes = new CodexProcesses(recorder, state.running);
+    this.scripts = new CodexScripts(recorder, this.processes, state.scripts);
+  }
 
   awaitsOutput(callId: string): boolean {
     return this.state.open.includes(callId);
@@ -44,93 +59,81 @@ export class CodexCalls {
     return true;
   }
 
-  /** Reads the event that ends a command or a patch, in its older and its paginated spelling. */
-  readEnd(event: Fields): void {
-    const isCommand = event.type === 'exec_command_end' || event.type === 'CommandExecution';
-    if (!isCommand && !/^(?:patch_apply_end|FileChange|McpToolCall)$/.test(stringOf(event.type) ?? '')) return;
-    const { call_id: callId, id = callId, cwd, exit_code: exitCode, status, success } = End.parse(event);
-    if (id === undefined || id in this.state.polls) return;
-    const command = commandLine(event.command);
-    if (event.source === 'user_shell') return void this.recorder.prompt(`!${command}`, 'command');
-    if (event.source === 'unified_exec_interaction') return;
-    if (!this.recorder.find(id)) {
-      if (this.state.script) this.recorder.retract([this.state.script]);
-      if (isCommand) this.recorder.call(id, describeCall('exec_command', { cmd: command, cwd }));
-      else if (event.type === 'McpToolCall')
-        this.recorder.call(id, describeCall(`mcp__${textOf(event.server)}__${textOf(event.tool)}`, event.arguments));
-      else this.recorder.call(id, { tool: 'apply_patch', action: 'edit', paths: Object.keys(fieldsOf(event.changes)) });
-    }
+  /** Gives whether the event ends a command, a patch or an MCP call, in its older or its paginated spelling. */
+  readEnd(event: Fields): boolean {
+    if (!/^(?:exec_command_end|CommandExecution|patch_apply_end|FileChange|McpToolCall)$/.test(textOf(event.type)))
+      return false;
+    const { call_id: callId, id = callId, ...end } = End.parse(event);
+    if (id === undefined || id in this.state.polls || event.source === 'unified_exec_interaction') return true;
+    if (event.source === 'user_shell') this.recorder.prompt(`!${commandLine(event.command)}`, 'command');
+    else this.end(id, end, event);
+    return true;
+  }
+
+  private end(eventId: string, end: Omit<z.infer<typeof End>, 'id' | 'call_id'>, event: Fields): void {
+    const { process_id: process, exit_code: exitCode, status, success } = end;
     const failed = exitCode === undefined ? status === 'failed' || success === false : exitCode !== 0;
-    const outcome: Outcome = { status: status === 'declined' ? 'rejected' : failed ? 'failed' : 'ok', exitCode };
+    const started = status !== 'declined' && (!failed || (exitCode ?? -1) !== -1);
+    const id = this.recorder.find(eventId)
+      ? eventId
+      : this.scripts.claim(eventId, describeEnded(event), process, started);
+    const cleared = this.state.idle && KILLED.includes(exitCode ?? 0);
+    const result: Result = {
+      status: status === 'declined' ? 'rejected' : cleared ? 'cancelled' : failed ? 'failed' : 'ok',
+      exitCode,
+    };
     const call = this.recorder.find(id);
     const output = textOf(event.aggregated_output) || `${textOf(event.stdout)}\n${textOf(event.stderr)}`.trim();
-    if (call && output && !this.awaitsOutput(id)) {
-      // This is the whole output, so it replaces what polls have brought, and later polls add nothing.
-      call.output = '';
-      outcome.output = output;
-      for (const [process, starter] of Object.entries(this.state.running))
-        if (starter === id) delete this.state.running[process];
-    }
-    this.recorder.settle(id, outcome);
+    // Without the output, the poll that is under way will bring the last of it.
+    if (!call || !output || this.awaitsOutput(id))
+      return this.recorder.settle(id, call?.status === 'cancelled' ? { ...result, status: 'cancelled' } : result);
+    // This is the whole output, so it replaces what polls have brought.
+    call.output = '';
+    this.processes.report(id, { ...result, output });
   }
 
   private start(item: Fields): void {
     const { call_id: id, name } = Start.parse(item);
     const input = item.arguments ?? item.input ?? item.action;
-    if (name === 'write_stdin') {
-      const { session_id: process, chars } = fieldsOf(input);
-      const key = typeof process === 'number' ? String(process) : textOf(process).replace(/\D/g, '');
-      this.state.polls[id] = key;
-      const stopped = chars === '\x03' && this.state.running[key];
-      if (stopped) this.recorder.settle(stopped, { status: 'cancelled' });
-      return;
+    const cell = name === 'wait' ? fieldsOf(input).cell_id : undefined;
+    this.state.idle = false;
+    if (name === 'write_stdin') this.state.polls[id] = this.processes.poll(input);
+    else if (name === 'exec' && typeof item.input === 'string') this.scripts.start(id, item.input);
+    else if (typeof cell === 'string' || typeof cell === 'number') this.scripts.wait(id, String(cell));
+    else {
+      if (name.startsWith('request_user_input'))
+        this.state.options = [...this.state.options, ...optionsOf(input)].slice(-MAX_OPEN);
+      if (this.state.open.push(id) > MAX_OPEN) this.state.open.shift();
+      this.recorder.call(id, describeCall(name, input));
     }
-    if (this.state.open.push(id) > MAX_OPEN) this.state.open.shift();
-    if (name !== 'exec' || typeof input !== 'string') return this.recorder.call(id, describeCall(name, input));
-    this.state.script = id;
-    const commands = [...input.matchAll(SCRIPT_COMMAND)].map((match) => unescaped(match[2] ?? ''));
-    if (input.includes('*** Begin Patch'))
-      this.recorder.call(id, { ...describeCall('apply_patch', unescaped(input)), tool: name });
-    else
-      this.recorder.call(
-        id,
-        commands.length > 0
-          ? { tool: name, action: 'shell', input: commands.join('\n') }
-          : { tool: name, action: 'other', input },
-      );
   }
 
   private finish(id: string, output: unknown): void {
-    const { running, polls } = this.state;
-    const outcome = outcomeOf(output);
-    const { process } = outcome;
-    const polled = Object.hasOwn(polls, id) ? polls[id] : undefined;
-    if (polled !== undefined) {
-      delete polls[id];
-      const starter = running[polled];
-      if (outcome.output?.includes('stdin is closed')) {
-        this.recorder.call(id, { tool: 'write_stdin', action: 'other', input: '' });
-        return this.recorder.settle(id, { status: 'denied', output: outcome.output });
-      }
-      // A poll that fails by itself says nothing about the command.
-      if (!starter || (process === undefined && outcome.exitCode === undefined)) return;
-      if (process === undefined) delete running[polled];
-      const known = this.recorder.find(starter)?.status ?? 'unknown';
-      return this.recorder.settle(starter, known === 'unknown' ? outcome : { ...outcome, status: known });
-    }
-    if (outcome.output?.startsWith('You are the newly spawned agent')) this.state.spawned = true;
+    if (this.scripts.readOutput(id, output)) return;
+    const result = outcomeOf(output);
+    if (Object.hasOwn(this.state.polls, id)) return this.finishPoll(id, result);
+    if (result.output?.startsWith('You are the newly spawned agent')) this.state.spawned = true;
     if (!this.awaitsOutput(id)) return;
     this.state.open.splice(this.state.open.lastIndexOf(id), 1);
-    if (this.state.script === id) this.state.script = undefined;
-    if (process !== undefined) running[process] = id;
     const call = this.recorder.find(id);
-    if (call?.tool === 'request_user_input') this.recorder.prompt(answersIn(outcome.output), 'answer');
+    if (call?.tool === 'request_user_input')
+      this.recorder.prompt(answersInResult(result.output, this.state.options), 'answer');
     // An end event that came first knows better than an output which does not say how the call went.
-    const unsure = outcome.exitCode === undefined && (outcome.status === 'ok' || outcome.status === 'unknown');
-    this.recorder.settle(
+    const unsure = result.exitCode === undefined && (result.status === 'ok' || result.status === 'unknown');
+    this.processes.report(
       id,
-      call && unsure && call.status !== 'unknown' ? { ...outcome, status: call.status } : outcome,
+      call && unsure && call.status !== 'unknown' ? { ...result, status: call.status } : result,
     );
+  }
+
+  private finishPoll(id: string, result: Result): void {
+    const starter = this.processes.starterOf(this.state.polls[id]);
+    delete this.state.polls[id];
+    if (this.processes.refusedInput(id, result)) return;
+    // A poll that fails by itself says nothing about the command.
+    if (!starter || (result.process === undefined && result.exitCode === undefined)) return;
+    const known = this.recorder.find(starter)?.status ?? 'unknown';
+    this.processes.report(starter, known === 'unknown' ? result : { ...result, status: known });
   }
 
   private webSearch(action: Fields): void {
@@ -140,8 +143,10 @@ export class CodexCalls {
   }
 }
 
-function answersIn(output: string | undefined): string {
-  return Object.values(fieldsOf(fieldsOf(output).answers))
-    .map((answer) => textOf(fieldsOf(answer).answers))
-    .join('\n');
+function describeEnded(event: Fields): RecordedCall {
+  if (event.type === 'McpToolCall')
+    return describeCall(`mcp__${textOf(event.server)}__${textOf(event.tool)}`, event.arguments);
+  return event.type === 'exec_command_end' || event.type === 'CommandExecution'
+    ? describeCall('exec_command', { cmd: commandLine(event.command), cwd: event.cwd })
+    : { tool: 'apply_patch', action: 'edit', paths: Object.keys(fieldsOf(event.changes)) };
 }

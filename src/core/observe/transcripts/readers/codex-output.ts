@@ -1,16 +1,20 @@
 import type { Outcome } from '../recorder';
 import { fieldsOf, isFields, stringOf, textOf } from './reader';
 
-const HEADER_START =
-  /^(?:Command: |Chunk ID: |Wall time: |Exit code: |Process (?:exited|running) |Script (?:completed|failed|running))/;
+export interface Result extends Outcome {
+  /** Names a command that still runs. */
+  process?: string;
+}
+
+const HEADER_START = /^(?:Command: |Chunk ID: |Wall time: |Exit code: |Process (?:exited|running) )/;
 const REJECTED = /^[^\n]{0,400}?rejected by (?:the )?user|^\w+ failed[^]*Rejected\(\\*"rejected by user/;
 const DENIED = /^[^\n]{0,400}?(?:blocked by (?:\w+ )?(?:policy|hook)|approval policy is)/i;
 const FAILED =
   /^(?:[\w/ ]{1,40} (?:failed|error)\b|failed (?:to|in) |unsupported (?:custom tool )?call|error\b|patch rejected)/i;
 const ESCAPES: Record<string, string> = { n: '\n', t: '\t', r: '\r', '0': '' };
 
-/** Codex has no error flag, so the outcome is read from a result's wording. `process` names a command that still runs. */
-export function outcomeOf(result: unknown): Outcome & { process?: string } {
+/** Codex has no error flag, so the outcome is read from a result's wording. */
+export function outcomeOf(result: unknown): Result {
   const text = textOf(isFields(result) ? (result.content ?? result.output) : result);
   if (text.startsWith('{')) {
     const { output, metadata } = text.includes('"exit_code"') ? fieldsOf(text) : {};
@@ -36,7 +40,7 @@ export function unescaped(text: string): string {
   );
 }
 
-function fromHeader(text: string): Outcome & { process?: string } {
+function fromHeader(text: string): Result {
   // The header may quote a command of many lines, which could itself hold a line that reads "Output:".
   const split = text.indexOf('\nOutput:', Math.max(0, text.indexOf('Wall time')));
   const header = split < 0 ? text : text.slice(0, split);
@@ -44,20 +48,8 @@ function fromHeader(text: string): Outcome & { process?: string } {
     split < 0 ? '' : text.slice(split + '\nOutput:'.length).replace(/^\n?(?:Total output lines: \d+\n)?/, '');
   const code = /^(?:Process exited with code|Exit code:) (-?\d{1,10})/m.exec(header)?.[1];
   if (code !== undefined) return exited(Number(code), output);
-  if (header.startsWith('Script ')) return fromScript(header, output);
   if (/\baborted by user/.test(text.slice(0, 200))) return { status: 'cancelled' };
   return { status: 'unknown', output, process: /^Process running with session ID (\d+)/m.exec(header)?.[1] };
-}
-
-/** A script's own success says nothing about its commands, whose results it may have printed as JSON. */
-function fromScript(header: string, output: string): Outcome {
-  if (header.startsWith('Script failed')) return { status: 'failed', output };
-  const codes = [...output.matchAll(/(?:"exit_code":\s*|^Exit code: |^Process exited with code )(-?\d{1,10})/gm)].map(
-    (match) => Number(match[1]),
-  );
-  if (codes.length === 0) return { status: header.startsWith('Script completed') ? 'ok' : 'unknown', output };
-  const lines = output.split('\n').map((line) => stringOf(fieldsOf(line).output) ?? line);
-  return exited(codes.find((code) => code !== 0) ?? 0, lines.join('\n'));
 }
 
 /** A command that the sandbox stopped is reported as a Rust value, printed inside another. */
@@ -71,6 +63,6 @@ function fromSandboxError(text: string): Outcome | undefined {
   return { status: 'failed', exitCode: Number(code), output: output.trim() || 'The sandbox denied the command.' };
 }
 
-function exited(exitCode: number, output: string): Outcome {
+export function exited(exitCode: number, output: string): Outcome {
   return { status: exitCode === 0 ? 'ok' : 'failed', exitCode, output };
 }

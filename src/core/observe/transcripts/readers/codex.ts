@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import * as z from 'zod';
 import type { Recorder } from '../recorder';
+import { answersInReply, isReply, requestIn } from './codex-answers';
 import { CallState, CodexCalls } from './codex-calls';
 import {
   Amount,
@@ -28,6 +29,7 @@ const Meta = z.object({
   source: z.unknown().optional(),
   originator: Text,
   thread_source: Text,
+  history_mode: Text,
   git: maybe(z.object({ branch: Text })),
 });
 
@@ -82,15 +84,18 @@ class CodexSession implements ReaderSession {
 
   constructor(
     private readonly recorder: Recorder,
-    readonly state: z.infer<typeof State>,
+    private readonly memory: z.infer<typeof State>,
   ) {
-    this.calls = new CodexCalls(recorder, state.calls);
+    this.calls = new CodexCalls(recorder, memory.calls);
+  }
+
+  get state(): unknown {
+    return this.calls.scripts.isResumable ? this.memory : undefined;
   }
 
   shorten(line: Buffer): string | null | undefined {
     const [, wrapper = '', type = '', callId = ''] = HEAD.exec(line.toString('latin1', 0, 200)) ?? [];
     if (UNUSED.test(wrapper) || UNUSED.test(type)) return null;
-    if (type === 'task_complete') return line.includes('"error":{') ? undefined : null;
     // What these leave out comes again with the call's result, or is of no use.
     if (type === 'token_count') return without(line, ',"last_token_usage":', undefined, '}}}');
     if (!this.calls.awaitsOutput(callId)) return undefined;
@@ -105,50 +110,60 @@ class CodexSession implements ReaderSession {
     const at = stringOf(record.timestamp);
     if (type === 'session_meta' || isBareHeader(record)) return this.readMeta(payload, at);
     if (type === 'turn_context' || payload.type === 'task_started')
-      this.state.turn = stringOf(payload.turn_id) ?? this.state.turn;
-    if (this.state.inheritedAt !== undefined && this.isOwn(at, this.state.inheritedAt))
-      this.state.inheritedAt = undefined;
+      this.memory.turn = stringOf(payload.turn_id) ?? this.memory.turn;
+    if (this.memory.inheritedAt !== undefined && this.isOwn(at, this.memory.inheritedAt))
+      this.memory.inheritedAt = undefined;
     this.enter(at, type === 'turn_context' ? stringOf(payload.cwd) : undefined);
     if (type === 'turn_context') this.recorder.model(stringOf(payload.model));
     else if (type === 'event_msg') this.readEvent(payload);
     else if (payload.type === 'message') this.readMessage(payload, at);
-    else if (this.calls.readItem(payload)) this.state.provisional = [];
+    else if (this.calls.readItem(payload)) this.memory.provisional = [];
+  }
+
+  finish(): void {
+    this.calls.scripts.finish();
   }
 
   private get inSubagent(): boolean {
-    return this.state.isSubagent && this.state.inheritedAt === undefined;
+    return this.memory.isSubagent && this.memory.inheritedAt === undefined;
   }
 
   private enter(at: string | undefined, cwd?: string): void {
-    this.recorder.enter({ at, cwd, turn: this.state.turn, subagent: this.inSubagent ? this.state.thread : undefined });
+    this.recorder.enter({
+      at,
+      cwd,
+      turn: this.memory.turn,
+      subagent: this.inSubagent ? this.memory.thread : undefined,
+    });
   }
 
   private readMeta(payload: Fields, at: string | undefined): void {
     const meta = Meta.parse(payload);
-    if (this.state.thread === undefined) {
+    if (this.memory.thread === undefined) {
       const { subagent } = fieldsOf(meta.source);
       const spawner = stringOf(fieldsOf(fieldsOf(subagent).thread_spawn).parent_thread_id);
-      this.state.thread = meta.id;
-      this.state.isSubagent = subagent !== undefined;
-      this.state.headless =
+      this.memory.thread = meta.id;
+      this.memory.isSubagent = subagent !== undefined;
+      this.memory.headless =
         meta.source === 'exec' ||
         meta.source === 'mcp' ||
         /^codex_(?:exec|sdk)/.test(meta.originator ?? '') ||
         meta.thread_source === 'automation';
+      this.memory.calls.scripts.itemised = meta.history_mode === 'paginated';
       for (const id of [meta.parent_thread_id, spawner, meta.forked_from_id, meta.id]) this.recorder.session(id);
       this.enter(at, meta.cwd);
       this.recorder.branch(meta.git?.branch);
-    } else if (meta.id !== this.state.thread) {
+    } else if (meta.id !== this.memory.thread) {
       this.recorder.session(meta.id);
-      this.state.inheritedAt = Date.parse(at ?? '') || 0;
+      this.memory.inheritedAt = Date.parse(at ?? '') || 0;
     }
   }
 
   /** Whether a fork's copy of its parent has ended. Ids of threads and turns sort by time, where there are any. */
   private isOwn(at: string | undefined, inheritedAt: number): boolean {
-    const { turn = '', thread = '' } = this.state;
+    const { turn = '', thread = '' } = this.memory;
     if (TIME_ORDERED_ID.test(turn) && TIME_ORDERED_ID.test(thread) && turn > thread) return true;
-    return this.state.calls.spawned || Date.parse(at ?? '') > inheritedAt + COPYING_MS;
+    return this.memory.calls.spawned || Date.parse(at ?? '') > inheritedAt + COPYING_MS;
   }
 
   private readEvent(event: Fields): void {
@@ -158,6 +173,7 @@ class CodexSession implements ReaderSession {
       case 'agent_message':
         return this.reply(textOf(event.message));
       case 'turn_aborted':
+        this.memory.calls.idle = true;
         if ((event.reason ?? 'interrupted') === 'interrupted' && !this.inSubagent) this.recorder.interruption();
         return;
       case 'token_count':
@@ -166,23 +182,24 @@ class CodexSession implements ReaderSession {
       case 'stream_error':
         return this.readError(event);
       case 'task_complete':
+        this.memory.calls.idle = true;
         return this.readError(fieldsOf(event.error));
       case 'thread_name_updated':
         return this.recorder.title(stringOf(event.thread_name));
       case 'item_completed': {
         const item = AnyFields.parse(event.item);
         if (item.type === 'UserMessage') return this.promptEvent(textOf(item.content));
-        return item.type === 'AgentMessage' ? this.reply(textOf(item.content)) : this.calls.readEnd(item);
+        return item.type === 'AgentMessage' ? this.reply(textOf(item.content)) : void this.calls.readEnd(item);
       }
       default:
-        return this.calls.readEnd(event);
+        this.calls.readEnd(event);
     }
   }
 
   private readError({ message, codex_error_info: info }: Fields): void {
     const isRefused = Object.values(fieldsOf(info)).some((cause) => fieldsOf(cause).http_status_code === 429);
     const limit = info === 'usage_limit_exceeded' ? 'usage' : limitIn(stringOf(message) ?? '', isRefused);
-    if (limit && this.state.inheritedAt === undefined) this.recorder.limit(limit);
+    if (limit && this.memory.inheritedAt === undefined) this.recorder.limit(limit);
   }
 
   private readMessage(message: Fields, at: string | undefined): void {
@@ -199,40 +216,43 @@ class CodexSession implements ReaderSession {
         this.enter(at, tagged(text, 'cwd') ?? /^Current working directory: (.+)$/m.exec(text)?.[1]);
       } else if (text.startsWith('<skill>')) this.recorder.skillLoaded(tagged(text, 'name') ?? '', 'person');
       else if (text.includes('SKILL.md)')) this.recorder.skillsOffered(offeredSkills(text));
-      else if (role === 'user' && !this.state.hasPromptEvents && !INJECTED.test(text)) typed.push(text);
+      else if (role === 'user' && !this.memory.hasPromptEvents && (isReply(text) || !INJECTED.test(text)))
+        typed.push(text);
     }
     const id = this.prompt(typed.join('\n'));
-    if (id) this.state.provisional.push(id);
+    if (id) this.memory.provisional.push(id);
   }
 
   private promptEvent(text: string): void {
     if (/^<(?:environment_context|user_instructions|subagent_notification|turn_aborted)>/.test(text)) return;
-    this.recorder.retract(this.state.provisional.splice(0));
-    this.state.hasPromptEvents = true;
+    this.recorder.retract(this.memory.provisional.splice(0));
+    this.memory.hasPromptEvents = true;
     this.prompt(text);
   }
 
   private prompt(message: string): string | undefined {
-    if (this.inSubagent || this.state.headless) return this.recorder.say('task', message);
-    // The editor extension puts the open files and the selection before what was typed.
-    return this.recorder.prompt(message.split(/^## My request for Codex:/m).at(-1) ?? '');
+    if (this.inSubagent || this.memory.headless) return this.recorder.say('task', message);
+    const request = requestIn(message);
+    return isReply(request)
+      ? this.recorder.prompt(answersInReply(request, this.memory.calls.options), 'answer')
+      : this.recorder.prompt(request);
   }
 
   private reply(text: string): void {
-    this.state.provisional = [];
+    this.memory.provisional = [];
     const { length } = text.trim();
-    if (length !== this.state.lastReply?.[1] || this.recorder.events.length !== this.state.lastReply[0])
+    if (length !== this.memory.lastReply?.[1] || this.recorder.events.length !== this.memory.lastReply[0])
       this.recorder.say('reply', text);
-    this.state.lastReply = [this.recorder.events.length, length];
+    this.memory.lastReply = [this.recorder.events.length, length];
   }
 
   private countTokens(total: unknown): void {
     if (!isFields(total)) return;
     const { input_tokens: input, cached_input_tokens: cached = 0, output_tokens: output } = Tokens.parse(total);
     // The totals start again when a thread is resumed in a new process.
-    const before = input < this.state.totals[0] ? ([0, 0, 0] as const) : this.state.totals;
-    this.state.totals = [input, cached, output];
-    if (this.state.inheritedAt !== undefined) return;
+    const before = input < this.memory.totals[0] ? ([0, 0, 0] as const) : this.memory.totals;
+    this.memory.totals = [input, cached, output];
+    if (this.memory.inheritedAt !== undefined) return;
     this.recorder.use(input - before[0] - (cached - before[1]), cached - before[1], output - before[2]);
   }
 }
