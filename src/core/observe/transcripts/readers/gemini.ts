@@ -2,7 +2,8 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder, sha256 } from '../../../base';
 import { lineage, normalPath } from '../paths';
-import type { Outcome, Recorder } from '../recorder';
+import type { Recorder } from '../recorder';
+import { readResult, responsesIn, withoutHookContext } from './gemini-results';
 import {
   Amount,
   Text,
@@ -13,6 +14,7 @@ import {
   stringOf,
   textOf,
   type Fields,
+  type Home,
   type ReaderSession,
   type TranscriptReader,
 } from './reader';
@@ -46,16 +48,9 @@ const ADDED_BY_CLIENT = /^(?:<session_context>|<state_snapshot>|This is the Gemi
 export const gemini: TranscriptReader = {
   agent: 'gemini',
   homes({ env, userHome }, roots) {
-    const home = join(env.GEMINI_CLI_HOME || userHome, '.gemini');
-    const named = Object.entries(fieldsOf(fieldsOf(sideFile(join(home, 'projects.json'))).projects));
-    return listFolder(join(home, 'tmp')).map(({ name }) => {
-      const folder = join(home, 'tmp', name);
-      const cwd =
-        sideFile(join(folder, '.project_root'))?.trim() ||
-        named.find(([, each]) => each === name)?.[0] ||
-        rootWithHash(roots, name);
-      return { folder: join(folder, 'chats'), pattern: /\.jsonl?$/, cwd, unlikely: cwd === undefined };
-    });
+    const home = env.GEMINI_CLI_HOME || userHome;
+    // The macOS sandbox lets it write only to the second.
+    return [join(home, '.gemini'), join(home, '.cache', '.gemini')].flatMap((folder) => homesIn(folder, roots));
   },
   recognises: ({ sessionId, projectHash, messages, startTime }) =>
     typeof sessionId === 'string' &&
@@ -67,6 +62,8 @@ export const gemini: TranscriptReader = {
 class GeminiSession implements ReaderSession {
   private readonly header: Fields = {};
   private readonly messages = new Map<string, Message>();
+  /** The first response to each call that came apart from it, in the next turn or in a patch. */
+  private readonly responses = new Map<unknown, Fields>();
 
   constructor(
     private readonly recorder: Recorder,
@@ -76,6 +73,7 @@ class GeminiSession implements ReaderSession {
   /** Messages that were rewound or compacted away still happened, so they are kept. */
   read(record: Fields): void {
     if (typeof record.type === 'string') return this.keep(record);
+    if (record.$patch !== undefined) return this.readPatch(fieldsOf(record.$patch));
     const { messages, sessionId, projectHash, kind, summary } =
       record.$set === undefined ? record : fieldsOf(record.$set);
     for (const [name, value] of Object.entries({ sessionId, projectHash, kind, summary }))
@@ -93,22 +91,41 @@ class GeminiSession implements ReaderSession {
     recorder.title(stringOf(header.summary));
     for (const [id, message] of this.messages) {
       recorder.enter({ id, at: message.timestamp, cwd, subagent });
-      const text = textOf(message.displayContent ?? message.content);
       if (message.type === 'gemini' || message.toolCalls || message.tokens) this.readReply(id, message);
-      else if (message.type === 'info' && text.startsWith('Request cancelled')) recorder.interruption();
-      else if (message.type !== 'user' || ADDED_BY_CLIENT.test(text)) continue;
-      else if (subagent) recorder.say('task', text);
-      else
-        recorder.prompt(
-          text.split('--- Content from referenced files ---')[0] ?? '',
-          text.startsWith('/') ? 'command' : 'typed',
-        );
+      else if (message.type === 'user') this.readTurn(message, subagent !== undefined);
+      else if (message.type === 'info' && textOf(message.content).startsWith('Request cancelled'))
+        recorder.interruption();
     }
+  }
+
+  /** A patch brings the file into line with what the model is sent, which is often shortened. Only missing results count. */
+  private readPatch(patch: Fields): void {
+    for (const { content, toolCalls } of [patch, ...listOf(patch.updates)].map(fieldsOf))
+      for (const parts of [content, ...listOf(toolCalls).map((call) => fieldsOf(call).result)])
+        this.keepResponses(parts);
+  }
+
+  private keepResponses(parts: unknown): void {
+    for (const response of responsesIn(parts))
+      if (!this.responses.has(response.id)) this.responses.set(response.id, { functionResponse: response });
+  }
+
+  private readTurn({ content, displayContent }: Message, isSubagent: boolean): void {
+    const { recorder } = this;
+    const sent = withoutHookContext(textOf(content));
+    const { text } = displayContent == null ? sent : withoutHookContext(textOf(displayContent));
+    if (!ADDED_BY_CLIENT.test(text)) {
+      const [typed = ''] = text.split('--- Content from referenced files ---');
+      if (isSubagent) recorder.say('task', text);
+      else recorder.prompt(typed, text.startsWith('/') ? 'command' : 'typed');
+    }
+    for (const advice of sent.advice) recorder.say('advice', advice);
   }
 
   private keep(record: unknown): void {
     const message = Message.parse(record);
     this.messages.set(message.id ?? `message-${this.messages.size}`, message);
+    this.keepResponses(message.content);
   }
 
   private readReply(messageId: string, { content, model, tokens, toolCalls = [] }: Message): void {
@@ -122,7 +139,12 @@ class GeminiSession implements ReaderSession {
     for (const [position, { id = `${messageId}-${position}`, name, args, result, status }] of toolCalls.entries()) {
       const call = describeCall(name, args);
       recorder.call(id, call);
-      recorder.settle(id, outcomeOf(status, result, call.action === 'shell'));
+      // A rewritten result holds the responses to all the calls of its turn.
+      const own = responsesIn(result).find((response) => response.id === id);
+      const given = own ? { functionResponse: own } : (result ?? this.responses.get(id));
+      const { advice, ...outcome } = readResult(status, given, call.action === 'shell');
+      recorder.settle(id, outcome);
+      for (const text of advice) recorder.say('advice', text);
     }
   }
 
@@ -138,34 +160,18 @@ class GeminiSession implements ReaderSession {
   }
 }
 
-function rootWithHash(roots: string[], hash: string | undefined): string | undefined {
-  return roots.find((root) => sha256(root) === hash || sha256(root.replaceAll('/', '\\')) === hash);
+function homesIn(home: string, roots: string[]): Home[] {
+  const named = Object.entries(fieldsOf(fieldsOf(sideFile(join(home, 'projects.json'))).projects));
+  return listFolder(join(home, 'tmp')).map(({ name }) => {
+    const folder = join(home, 'tmp', name);
+    const cwd =
+      sideFile(join(folder, '.project_root'))?.trim() ||
+      named.find(([, each]) => each === name)?.[0] ||
+      rootWithHash(roots, name);
+    return { folder: join(folder, 'chats'), pattern: /\.jsonl?$/, cwd, unlikely: cwd === undefined };
+  });
 }
 
-function outcomeOf(status: string | undefined, result: unknown, isShell: boolean): Outcome {
-  const responses = (Array.isArray(result) ? result : [result])
-    .map((part) => fieldsOf(fieldsOf(part).functionResponse).response)
-    .map(fieldsOf);
-  const text =
-    responses
-      .map(({ error, output }) => textOf(error ?? output))
-      .join('\n')
-      .trim() || textOf(result);
-  if (status === 'cancelled') return { status: /User (?:denied|did not allow)/.test(text) ? 'rejected' : 'cancelled' };
-  if (status === 'error') return { status: /denied by policy/.test(text) ? 'denied' : 'failed', output: text };
-  if (status !== 'success') return { status: 'unknown' };
-  if (!isShell) return { status: 'ok', output: text };
-  // A command's output stands among labelled lines. Newer versions leave out an exit code of 0.
-  const code = [...text.matchAll(/^Exit Code: (-?\d{1,10})$/gm)].at(-1)?.[1];
-  const output = text
-    .slice(Math.max(0, text.search(/^(?:Output|Stdout): /m)))
-    .replace(
-      /^(?:(?:Exit Code|Signal|Background PIDs|Process Group PGID): .*\n?|(?:Output|Stdout|Stderr|Error): (?:\((?:none|empty)\)\n?)?)/gm,
-      '',
-    );
-  return {
-    status: Number(code ?? 0) === 0 ? 'ok' : 'failed',
-    exitCode: code === undefined ? undefined : Number(code),
-    output,
-  };
+function rootWithHash(roots: string[], hash: string | undefined): string | undefined {
+  return roots.find((root) => sha256(root) === hash || sha256(root.replaceAll('/', '\\')) === hash);
 }
