@@ -5,6 +5,8 @@ const NAMES: Record<string, string> = {
   'copilot-cli': 'Copilot CLI',
   gemini: 'Gemini CLI',
   cursor: 'Cursor',
+  opencode: 'OpenCode',
+  pi: 'Pi',
 };
 
 /** An agent's product name, from its id. */

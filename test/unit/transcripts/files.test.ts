@@ -8,7 +8,7 @@ import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_TRANSCRIPT_BYTES } from '../../
 import { splitLines } from '../../../src/core/observe/transcripts/lines';
 import { nestsTooDeeply } from '../../../src/core/observe/transcripts/nesting';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
-import { claude, codex, ingest, jsonl, outline, read, second } from './support';
+import { claude, codex, ingest, jsonl, opencode, outline, pi, read, second } from './support';
 
 const c = claude('s');
 const RECORDS = [c.user('Café, please'), ...c.bash('a', 'make', 'Exit code 2\nno rule', { error: true })];
@@ -175,7 +175,11 @@ test('any value in any field of any agent’s records gives a valid conversation
     toolCallId: 'a',
     toolSpecificData: { kind: 'terminal', terminalCommandState: { exitCode: 1, duration: 1 } },
   };
+  const [o, p] = [opencode(), pi()];
+  const script = 'text(await tools.exec_command({ cmd: "ls" }))';
   const samples = [
+    [o.session('ses_a', [o.user([o.text('hi')]), o.reply([o.bash('ls', 1, 'x')], { tokens: { cache: {} } })])],
+    [p.header('s'), p.message({ role: 'user', content: 'hi' }), ...p.call('a', 'bash', { command: 'ls' }, 'x')],
     [...RECORDS, c.attach({ type: 'skill_listing', names: ['a'] }), c.say('hi', { usage: { input_tokens: 1 } })],
     [
       x.meta('t'),
@@ -184,6 +188,10 @@ test('any value in any field of any agent’s records gives a valid conversation
       x.call('p', 'write_stdin', { session_id: 1 }),
       x.output('p', ''),
       x.event({ type: 'exec_command_end', call_id: 'b', exit_code: 1 }),
+      x.item({ type: 'custom_tool_call', call_id: 'c', name: 'exec', input: script }),
+      x.output('c', 'Script running with cell ID 1\nOutput:\n'),
+      x.call('w', 'wait', { cell_id: '1' }),
+      x.output('w', [{ text: 'Script completed\nOutput:\n' }, { text: '{"exit_code":1,"output":"x"}' }]),
     ],
     [
       { type: 'session.start', data: { sessionId: 's', context: { cwd: '/a' } }, timestamp: second(1) },
@@ -219,7 +227,7 @@ test('any value in any field of any agent’s records gives a valid conversation
       parent[key] = value;
       const { reason, facts, conversation } = await read(jsonl(records));
       const problem = reason ?? facts.firstSkipped?.reason;
-      if (problem) assert.match(problem, /not a transcript|not a JSON object|unexpected shape|no earlier line/);
+      if (problem) assert.match(problem, /not a transcript|not a JSON object|unexpected shape|no earlier line|be read/);
       if (conversation) Conversation.parse(JSON.parse(JSON.stringify(conversation)));
     }),
     { seed: 4, numRuns: 600 },

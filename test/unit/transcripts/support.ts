@@ -70,6 +70,42 @@ export function codex({ start = 0 } = {}) {
   };
 }
 
+/** Builds OpenCode's export, each message a second after the last. */
+export function opencode() {
+  let count = 0;
+  const message =
+    (role) =>
+    (parts, more = {}) => ({ info: { role, time: { created: Date.parse(second(++count)) }, ...more }, parts });
+  const tool = (name, input, state = {}) => ({
+    type: 'tool',
+    tool: name,
+    callID: 'call',
+    state: { status: 'completed', input, ...state },
+  });
+  return {
+    tool,
+    user: message('user'),
+    reply: message('assistant'),
+    text: (text, more = {}) => ({ type: 'text', text, ...more }),
+    bash: (command, exit, output) => tool('bash', { command }, { output, metadata: { exit } }),
+    session: (id, messages, more = {}) => ({ info: { id, directory: '/work/app', ...more }, messages }),
+  };
+}
+
+/** Builds Pi's entries, each a second after the last. */
+export function pi() {
+  let count = 0;
+  const message = (body) => ({ type: 'message', id: `e${++count}`, timestamp: second(count), message: body });
+  return {
+    message,
+    header: (id, cwd = '/work/app') => ({ type: 'session', version: 3, id, timestamp: second(0), cwd }),
+    call: (id, name, input, text, isError = false) => [
+      message({ role: 'assistant', content: [{ type: 'toolCall', id, name, arguments: input }] }),
+      message({ role: 'toolResult', toolCallId: id, content: [{ type: 'text', text }], isError }),
+    ],
+  };
+}
+
 export const exited = (code, text) =>
   `Chunk ID: a1\nWall time: 0.1 seconds\nProcess exited with code ${code}\nOutput:\n${text}`;
 export const running = (id, text) =>

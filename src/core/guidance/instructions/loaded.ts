@@ -14,6 +14,8 @@ export const LOADING: Record<Agent, { imports?: true; files(has: (path: string) 
   'copilot-cli': { files: () => COPILOT_FILES },
   gemini: { imports: true, files: () => ['GEMINI.md'] },
   cursor: { files: () => ['AGENTS.md', '.cursorrules'] },
+  opencode: { files: (has) => [['AGENTS.md', 'CLAUDE.md'].find(has) ?? 'AGENTS.md'] },
+  pi: { files: (has) => [['AGENTS.override.md', 'AGENTS.md', 'CLAUDE.md'].find(has) ?? 'AGENTS.md'] },
 };
 
 /** Codex cuts its instructions off here, unless it is set otherwise. */

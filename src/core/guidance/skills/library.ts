@@ -100,10 +100,10 @@ export function homeOfNewSkills(place: SkillPlaces, skills: readonly Skill[], ag
   const has = (path: string): boolean => existsSync(join(place.root, path));
   const existing = kept?.[0] ?? AGENT_FOLDERS.find(has);
   if (existing) return existing;
-  // Claude Code reads only the first of these two; Codex and Gemini only the second; Copilot and Cursor both.
+  // Claude Code reads only the first of these two; Codex, Gemini and Pi only the second; the others both.
   const agents = agentsOf();
   const claude = agents.filter((agent) => agent === 'claude-code').length;
-  const others = agents.filter((agent) => agent === 'codex' || agent === 'gemini').length;
+  const others = agents.filter((agent) => agent === 'codex' || agent === 'gemini' || agent === 'pi').length;
   const forOthers = claude === others ? has('AGENTS.md') && !has('CLAUDE.md') && !has('.claude') : others > claude;
   return forOthers ? '.agents/skills' : '.claude/skills';
 }

@@ -1,6 +1,15 @@
 import * as z from 'zod';
 
-export const Agent = z.enum(['claude-code', 'codex', 'copilot-chat', 'copilot-cli', 'gemini', 'cursor']);
+export const Agent = z.enum([
+  'claude-code',
+  'codex',
+  'copilot-chat',
+  'copilot-cli',
+  'gemini',
+  'cursor',
+  'opencode',
+  'pi',
+]);
 export type Agent = z.infer<typeof Agent>;
 
 const common = {

@@ -20,7 +20,10 @@ export interface Group {
 export interface Digested {
   /** Absent when nothing of this project happened in the files. */
   entry?: IndexEntry;
+  /** Files that could not be read this time. */
   skipped: Skipped[];
+  /** Files that were read and not understood, which holds until they change. */
+  unread: Skipped[];
 }
 
 export type Stamped = FileReading & Pick<Source, 'size' | 'stamp' | 'build'>;
@@ -36,14 +39,19 @@ export async function digestGroup(
   const earlier = [...new Set([group.id, ...group.stored])].flatMap((id) => loadDigest(store, id) ?? []);
   for (const reading of earlier.flatMap(readingsOf)) readings.set(reading.file, reading);
   // A worktree may have been removed since it was known to be the project's.
-  const roots = [...scope.roots, ...[...readings.values()].flatMap(({ facts }) => facts.root ?? [])];
+  const known = [...group.files, ...[...readings.values()].map(({ facts }) => facts)];
+  const roots = [...scope.roots, ...known.flatMap(({ root }) => root ?? [])];
   const findRoot = rootFinder({ ...scope, roots });
   const skipped: Skipped[] = [];
+  const unread: Skipped[] = [];
   const build = versionOf('reading');
   const recognised: Secret[] = [];
-  for (const { file, size, stamp, cwd } of group.files) {
+  for (const { file, size, stamp, cwd, stored } of group.files) {
     const before = readings.get(file);
-    if (before?.build === build && before.stamp === stamp) continue;
+    if (before?.build === build && before.stamp === stamp) {
+      if (before.facts.unread) unread.push({ file, reason: before.facts.unread });
+      continue;
+    }
     try {
       // The same size at another time is a rewrite, even when a torn last line leaves something to read.
       const grown = before?.build === build && before.size < size;
@@ -53,9 +61,11 @@ export async function digestGroup(
         recognised,
         everything: scope.everything,
         cwd,
+        stored,
         earlier: grown ? before : undefined,
       };
       const reading = await readTranscript(file, options);
+      if (reading.facts.unread) unread.push({ file, reason: reading.facts.unread });
       if (reading.events.length > 0) readings.set(file, { ...reading, file, size, stamp, build });
     } catch (error) {
       work.signal?.throwIfAborted();
@@ -67,11 +77,11 @@ export async function digestGroup(
   if (maskKnownSecrets(kept, recognised).length > 0)
     for (const reading of kept) reading.build = reading.bookmark = undefined;
   const conversation = assemble(group.id, kept);
-  if (!conversation) return { skipped };
+  if (!conversation) return { skipped, unread };
   const rebuildable = earlier.length === 0 || kept.every(({ file }) => existsSync(file));
   const entry = storeDigest(store, conversation, kept, rebuildable);
   for (const id of group.stored) if (id !== group.id) store.remove(digestName(id));
-  return { entry, skipped, conversation };
+  return { entry, skipped, unread, conversation };
 }
 
 /** Also gives the conversation its revision, which is a hash of the text that is being written anyway. */

@@ -2,19 +2,26 @@ import { realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { ForgeError, ifPresent, listFolder, problemOf, type Problem } from '../../base';
 import type { Project } from '../../store';
+import { openDatabase, type Stored } from './database';
 import { normalPath } from './paths';
 import { READERS } from './readers/all';
-import type { Home } from './readers/reader';
+import type { Home, TranscriptReader } from './readers/reader';
 import { rootFinder, type Scope } from './scope';
 
 /** A file that may be a transcript. It has not been opened. */
 export interface TranscriptPath extends Pick<Home, 'cwd' | 'unlikely'> {
+  /** A conversation in a database is named `FILE#ID`. */
   file: string;
+  stored?: Stored;
   size: number;
   /** Changes when it is written, or its permissions are. */
   stamp: string;
   /** The user named this very file, rather than a folder above it. */
   named?: boolean;
+  /** It lies in a folder that the user named, where other files may too. */
+  amongOthers?: boolean;
+  /** The removed worktree of this project in which it ran. */
+  root?: string;
 }
 
 export interface Skipped {
@@ -34,11 +41,13 @@ const NO_TRANSCRIPTS = new Set(['.git', 'node_modules', 'tool-results']);
 export function discoverInHomes(project: Project, scope: Scope): Discovered {
   const walk = new Walk();
   const findRoot = rootFinder(scope);
+  const isOurs = (folder: string): boolean => findRoot(normalPath(folder)) !== undefined;
   for (const reader of READERS) {
     try {
       for (const home of reader.homes(project, scope.roots)) {
-        if (home.cwd === undefined || findRoot(normalPath(home.cwd)) !== undefined) walk.folder(home, home.folder, '');
+        if (home.cwd === undefined || isOurs(home.cwd)) walk.folder(home, home.folder, '');
       }
+      for (const file of reader.database?.find(project) ?? []) walk.database(reader, file, isOurs);
     } catch (error) {
       const file = error instanceof Error && 'path' in error ? error.path : undefined;
       if (typeof file !== 'string') throw error;
@@ -53,7 +62,9 @@ export function discoverBelow(places: string[], ignoredFolder?: string): Discove
   const walk = new Walk(ignoredFolder);
   for (const place of places.map((each) => resolve(each))) {
     const stats = requirePlace(place);
-    if (stats.isDirectory()) walk.folder({ folder: place, pattern: ANY_TRANSCRIPT }, place, '');
+    const owner = ownerOfDatabase(basename(place));
+    if (stats.isDirectory()) walk.folder({ folder: place, pattern: ANY_TRANSCRIPT, amongOthers: true }, place, '');
+    else if (owner) walk.database(owner, place, () => true);
     else walk.paths.set(place, { file: place, ...stampOf(stats), named: true });
   }
   return walk.result();
@@ -84,6 +95,8 @@ export function skippedFor({ file, line, message }: Problem): Skipped {
   return { file, reason: line === undefined ? message : `line ${line}: ${message}` };
 }
 
+type Place = Home & Pick<TranscriptPath, 'amongOthers'>;
+
 class Walk {
   readonly paths = new Map<string, TranscriptPath>();
   readonly skipped: Skipped[] = [];
@@ -95,7 +108,7 @@ class Walk {
     if (ignored) this.visited.add(ignored);
   }
 
-  folder(home: Home, folder: string, prefix: string): void {
+  folder(home: Place, folder: string, prefix: string): void {
     this.attempt(home, folder, () => {
       const real = ifPresent(() => realpathSync.native(folder));
       if (real === undefined || this.visited.has(real)) return;
@@ -103,13 +116,41 @@ class Walk {
       for (const entry of listFolder(folder)) {
         const file = join(folder, entry.name);
         const wanted = home.pattern.test(prefix + entry.name);
+        const owner = home.amongOthers && ownerOfDatabase(entry.name);
+        if (owner) this.database(owner, file, () => true);
         if (NO_TRANSCRIPTS.has(entry.name) || (entry.isFile() && !wanted)) continue;
         this.attempt(home, file, () => {
           const stats = entry.isSymbolicLink() && wanted ? statSync(file) : ifPresent(() => statSync(file));
           if (stats?.isDirectory()) this.folder(home, file, `${prefix}${entry.name}/`);
           else if (stats && wanted)
-            this.paths.set(file, { file, ...stampOf(stats), cwd: home.cwd, unlikely: home.unlikely });
+            this.paths.set(file, {
+              file,
+              ...stampOf(stats),
+              cwd: home.cwd,
+              unlikely: home.unlikely,
+              amongOthers: home.amongOthers,
+            });
         });
+      }
+    });
+  }
+
+  /** Lists a database's conversations without reading any. */
+  database({ agent, database: format }: TranscriptReader, file: string, isWanted: (folder: string) => boolean): void {
+    this.attempt({}, file, () => {
+      if (!format || this.visited.has(file) || !ifPresent(() => statSync(file))?.isFile()) return;
+      this.visited.add(file);
+      const database = openDatabase(file);
+      try {
+        for (const { id, size, stamp } of format.list(database, isWanted))
+          this.paths.set(`${file}#${id}`, {
+            file: `${file}#${id}`,
+            size,
+            stamp,
+            stored: { agent, database: file, id },
+          });
+      } finally {
+        database.close();
       }
     });
   }
@@ -124,13 +165,17 @@ class Walk {
     return { paths: [...this.paths.values()].filter((path) => !superseded(path)), skipped: this.skipped };
   }
 
-  private attempt(home: Home, path: string, look: () => void): void {
+  private attempt(home: Pick<Home, 'unlikely'>, path: string, look: () => void): void {
     try {
       look();
     } catch (error) {
       if (!home.unlikely) this.skipped.push(skippedFile(path, error));
     }
   }
+}
+
+function ownerOfDatabase(name: string): TranscriptReader | undefined {
+  return READERS.find(({ database }) => database?.name.test(name));
 }
 
 function stampOf({ size, mtimeMs, ctimeMs }: Stats): Pick<TranscriptPath, 'size' | 'stamp'> {

@@ -7,6 +7,7 @@ import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
 import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } from './discover';
 import { readTombstones, removeDigests } from './forget';
 import { groupFiles, type Member } from './groups';
+import { judgeStrays } from './removed-worktrees';
 import { namedScope, projectScope, rootFinder, type Scope } from './scope';
 import { surveyFile, type Survey } from './survey';
 
@@ -40,12 +41,11 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const seenKey = `${versionOf('reading')} ${folders ? 'named' : project.key}`;
   const seen = store.readCache<Seen>('transcripts', seenKey) ?? { surveys: {}, digested: [] };
   const surveys = await surveyAll(paths, folders ? undefined : own, seen.surveys, work);
-  const members: Member[] = [];
-  for (const path of paths) {
-    const { head, problem } = surveys[path.file] ?? {};
-    if (head) members.push({ path, head });
-    if (problem) skipped.push({ file: path.file, reason: problem });
-  }
+  if (!folders) await claimStrays(project, paths, surveys, work);
+  const members = paths.flatMap((path): Member[] => {
+    const { head, root } = surveys[path.file] ?? {};
+    return head ? [{ path: { ...path, root }, head }] : [];
+  });
 
   const { entries, intact } = recoverIndex(store);
   let changed = !intact;
@@ -62,7 +62,7 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
     if (done.has(signature)) settled.set(group.id, signature);
     return done.has(signature);
   };
-  const unread = new Map<string, Skipped>();
+  const failed = new Map<string, Skipped>();
   const digest = async (groups: Group[]): Promise<void> => {
     if (groups.length === 0) return;
     const scope = folders
@@ -75,7 +75,11 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
     progress?.(`Reading conversations (0 of ${groups.length})`);
     await digestAll(scope, groups, (group, result) => {
       progress?.(`Reading conversations (${++finished} of ${groups.length})`);
-      for (const each of result.skipped) unread.set(each.file, each);
+      for (const each of result.skipped) failed.set(each.file, each);
+      for (const { file, reason } of result.unread) {
+        const survey = surveys[file];
+        if (survey) surveys[file] = { ...survey, problem: reason };
+      }
       for (const id of [group.id, ...group.stored]) settled.delete(id);
       if (result.skipped.length === 0) settled.set(group.id, signatureOf(project, group));
       if (!result.entry) return;
@@ -98,9 +102,10 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const isSame = digested.length === done.size && digested.every((signature) => done.has(signature));
   if (!isSame || Object.keys({ ...seen.surveys, ...surveys }).some(hasNews))
     store.writeCache('transcripts', seenKey, { surveys, digested });
+  for (const [file, { problem }] of Object.entries(surveys)) if (problem) skipped.push({ file, reason: problem });
   return {
     conversations: inTimeOrder(entries.values()).map(({ links, ...summary }) => summary),
-    skipped: [...skipped, ...unread.values()].sort((left, right) => compareText(left.file, right.file)),
+    skipped: [...skipped, ...failed.values()].sort((left, right) => compareText(left.file, right.file)),
   };
 }
 
@@ -122,6 +127,23 @@ async function surveyAll(
     }
   }
   return surveys;
+}
+
+/** Takes in the conversations of the project's removed worktrees. Each is judged once, so git is seldom started. */
+async function claimStrays(
+  project: Project,
+  paths: TranscriptPath[],
+  surveys: Record<string, Survey>,
+  work: Work,
+): Promise<void> {
+  const strays = Object.values(surveys).flatMap(({ stray }) => stray ?? []);
+  const roots = await judgeStrays(project, strays, work);
+  for (const path of paths) {
+    const survey = surveys[path.file];
+    const root = survey?.stray && roots.get(survey.stray);
+    if (root) surveys[path.file] = { ...(await surveyFile(path, undefined, undefined, work)), root };
+    else if (survey && root === null) surveys[path.file] = { ...survey, stray: undefined };
+  }
 }
 
 /** Includes the digest's size, so that one which was deleted or cut short is made again. */

@@ -20,13 +20,22 @@ export async function* inspectTranscripts(places: string[], work: Work = {}): As
   const { paths, skipped } = discoverBelow(places);
   yield* skipped;
   for (const path of paths) {
-    const { file } = path;
+    const { file, stored } = path;
     await checkpoint(work);
     try {
       const recognised: Secret[] = [];
-      const reading = await readTranscript(file, { ...work, recognised, everything: true, findRoot: () => undefined });
+      const reading = await readTranscript(file, {
+        ...work,
+        stored,
+        recognised,
+        everything: true,
+        findRoot: () => undefined,
+      });
       maskKnownSecrets([reading], recognised);
-      yield { file, facts: reading.facts, conversation: assemble(reading.facts.session ?? '', [{ ...reading, file }]) };
+      const { facts } = reading;
+      const conversation = assemble(facts.session ?? '', [{ ...reading, file }]);
+      if (conversation || !facts.unread) yield { file, facts, conversation };
+      if (facts.unread) yield { file, reason: facts.unread };
     } catch (error) {
       work.signal?.throwIfAborted();
       if (!isExpectedStranger(path, error)) yield skippedFile(file, error);

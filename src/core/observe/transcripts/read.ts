@@ -2,6 +2,7 @@ import { basename } from 'node:path';
 import * as z from 'zod';
 import { MalformedFile, checkpoint, count, describeCause, parseJson, type Work } from '../../base';
 import { TranscriptFile } from './chunks';
+import { openDatabase, type Stored } from './database';
 import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_NESTING, MAX_UNKNOWN_LINES, describeLimit } from './limits';
 import { splitLines } from './lines';
 import { nestsTooDeeply } from './nesting';
@@ -9,18 +10,23 @@ import { READERS } from './readers/all';
 import { isFields, type Fields, type ReaderSession, type TranscriptReader } from './readers/reader';
 import type { Facts, Place, Reading } from './reading';
 import { Recorder, type Surroundings } from './recorder';
+import { signsIn, whyUnread } from './unread';
 
 export interface ReadOptions extends Omit<Surroundings, 'defaultTime'>, Work {
   /** Where the conversation ran, for formats whose records do not say. */
   cwd?: string;
+  /** The conversation to read, when the file is one of a database's. */
+  stored?: Stored;
   /** An earlier reading to go on from, if the file has only grown since. Its events are taken over. */
   earlier?: Reading;
   /** Stops once the facts say which conversation this is. */
   headOnly?: boolean;
 }
 
-/** A well-formed or empty file that no agent's reader recognises. */
+/** A well-formed or empty file that no agent's reader recognises, and that shows no sign of a tool call. */
 export class NotATranscript extends MalformedFile {}
+
+type SkippedLines = Pick<Facts, 'skippedLines' | 'firstSkipped'>;
 
 const BYTES_BETWEEN_CHECKPOINTS = 8 * 2 ** 20;
 const TOO_DEEP = `it nests deeper than the limit of ${count(MAX_RECORD_NESTING, 'level')}`;
@@ -28,6 +34,7 @@ const NO_AGENT = 'it is not a transcript of an agent that Forge reads';
 
 /** Reads one transcript of any agent. A bad line is counted; a file that cannot be read at all throws. */
 export async function readTranscript(file: string, options: ReadOptions): Promise<Reading> {
+  if (options.stored) return readStored(options.stored, options);
   const source = new TranscriptFile(file);
   try {
     const reading = await new Pass(source, options).run();
@@ -42,14 +49,43 @@ export async function readTranscript(file: string, options: ReadOptions): Promis
   }
 }
 
+async function readStored({ agent, database: file, id }: Stored, options: ReadOptions): Promise<Reading> {
+  const reader = READERS.find((each) => each.agent === agent);
+  if (!reader?.database) throw new NotATranscript({ file, message: NO_AGENT });
+  const recorder = new Recorder(blankReading(reader), {}, { ...options, defaultTime: new Date(0).toISOString() });
+  const session = reader.open(recorder, file, undefined);
+  const database = openDatabase(file);
+  try {
+    for (const record of reader.database.records(database, id)) {
+      recorder.tolerate(() => session.read(record));
+      if (options.headOnly) break;
+    }
+  } finally {
+    database.close();
+  }
+  await checkpoint(options);
+  return readingOf(recorder, { skippedLines: 0 }, false);
+}
+
+function blankReading({ agent }: TranscriptReader): Reading {
+  return { facts: { agent, links: [], models: [], spent: [], skippedLines: 0 }, events: [] };
+}
+
+function readingOf({ facts, events, damaged }: Recorder, skipped: SkippedLines, isTorn: boolean): Reading {
+  const counted = { ...facts, ...skipped, skippedLines: skipped.skippedLines + damaged };
+  return { facts: { ...counted, unread: whyUnread({ facts: counted, events }, isTorn) }, events };
+}
+
 /** One pass over a file, from its start or from a bookmark. */
 class Pass {
   private opened: { recorder: Recorder; session: ReaderSession } | undefined;
-  private skipped: Pick<Facts, 'skippedLines' | 'firstSkipped'> = { skippedLines: 0 };
+  private skipped: SkippedLines = { skippedLines: 0 };
   private offset = 0;
   private line = 0;
   private torn = false;
+  /** The records before the first that a reader recognises. */
   private unknownRecords = 0;
+  private readonly unknownSigns = { texts: 0, calls: 0 };
 
   constructor(
     private readonly source: TranscriptFile,
@@ -127,9 +163,15 @@ class Pass {
   private readRecord(record: Fields): string | undefined {
     const reader = this.opened ? undefined : READERS.find((each) => each.recognises(record));
     if (reader) {
-      const facts: Facts = { agent: reader.agent, links: [], models: [], spent: [], skippedLines: 0 };
-      this.open(reader, { facts, events: [] }, { cwd: this.options.cwd });
-    } else if (!this.opened) this.unknownRecords++;
+      const reading = blankReading(reader);
+      if (this.unknownSigns.texts + this.unknownSigns.calls > 0) reading.facts.passedOver = this.unknownSigns;
+      this.open(reader, reading, { cwd: this.options.cwd });
+    } else if (!this.opened) {
+      const { texts, calls } = signsIn(record);
+      this.unknownRecords++;
+      this.unknownSigns.texts += texts;
+      this.unknownSigns.calls += calls;
+    }
     try {
       this.opened?.session.read(record);
       return undefined;
@@ -175,15 +217,20 @@ class Pass {
       const problem = isFields(record) ? this.readRecord(record) : 'not a JSON object';
       if (problem !== undefined) this.skip(problem);
     }
-    if (!this.opened) throw new NotATranscript({ file, message: NO_AGENT });
+    if (!this.opened) throw this.unrecognised();
     return { ...this.result(), bookmark: undefined };
+  }
+
+  private unrecognised(): MalformedFile {
+    const problem = { file: this.source.file, message: NO_AGENT };
+    return this.unknownSigns.calls > 0 ? new MalformedFile(problem) : new NotATranscript(problem);
   }
 
   private result(): Reading {
     const { file, seekable } = this.source;
     if (!this.opened) {
       const { firstSkipped } = this.skipped;
-      if (this.unknownRecords > 0) throw new NotATranscript({ file, message: NO_AGENT });
+      if (this.unknownRecords > 0) throw this.unrecognised();
       if (firstSkipped) throw new MalformedFile({ file, line: firstSkipped.line, message: firstSkipped.reason });
       throw new NotATranscript({ file, message: 'it is empty' });
     }
@@ -196,8 +243,7 @@ class Pass {
     const { offset, line, torn } = this;
     const { state } = session;
     return {
-      facts: { ...recorder.facts, ...this.skipped, skippedLines: this.skipped.skippedLines + recorder.damaged },
-      events: recorder.events,
+      ...readingOf(recorder, this.skipped, torn),
       bookmark:
         seekable && state !== undefined
           ? { offset, line, torn, seam: this.source.seam(offset), place: recorder.place, state }

@@ -1,6 +1,14 @@
 import * as z from 'zod';
 import { Agent, ConversationSummary, Limit, type ConversationEvent } from './conversation';
 
+/** How many of the records that a reader did not know hold something that was said, and how many a tool call. */
+export const PassedOver = z.object({ texts: z.number(), calls: z.number() });
+export type PassedOver = z.infer<typeof PassedOver>;
+
+/** The commit that was checked out when a conversation began, and the key of its repository's remote. */
+export const Origin = z.object({ commit: z.string().regex(/^[0-9a-f]{40,64}$/), remote: z.string().optional() });
+export type Origin = z.infer<typeof Origin>;
+
 /** What one transcript says apart from its events. */
 export const Facts = z.object({
   agent: Agent,
@@ -12,6 +20,7 @@ export const Facts = z.object({
   /** The working directory of its first record that has one. */
   startedIn: z.string().optional(),
   root: z.string().optional(),
+  origin: Origin.optional(),
   branch: z.string().optional(),
   branches: ConversationSummary.shape.branches,
   title: z.string().optional(),
@@ -24,6 +33,9 @@ export const Facts = z.object({
   skippedLines: z.number(),
   /** Why the first of them was skipped. */
   firstSkipped: z.object({ line: z.number(), reason: z.string() }).optional(),
+  passedOver: PassedOver.optional(),
+  /** Why the file is reported as skipped, though its agent is known. What could be read of it is kept. */
+  unread: z.string().optional(),
 });
 export type Facts = z.infer<typeof Facts>;
 

@@ -6,8 +6,10 @@ import { typedPart } from './authorship';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
 import type { CallEvent, ConversationEvent, Limit, PromptEvent } from './conversation';
 import { below, resolvePath } from './paths';
-import type { Facts, Place, Reading } from './reading';
+import { remoteKey } from './remotes';
+import { Origin, type Facts, type Place, type Reading } from './reading';
 import type { RootFinder } from './scope';
+import { signsIn } from './unread';
 
 /** A call as a reader finds it: nothing is masked or clipped yet, and paths are as the agent wrote them. */
 export interface RecordedCall {
@@ -115,6 +117,11 @@ export class Recorder {
     const branch = safeName(name);
     if (branch !== this.facts.branch) (this.facts.branches ??= []).push({ at: this.place.at ?? '', name: branch });
     this.facts.branch = branch;
+  }
+
+  /** Names the repository, by which a conversation is known once its checkout is gone. */
+  origin(commit: string | undefined, remote: string | undefined): void {
+    this.facts.origin ??= Origin.safeParse({ commit, remote: remote && remoteKey(remote) }).data;
   }
 
   /** Names the model that uses the tokens from here on. */
@@ -231,6 +238,19 @@ export class Recorder {
       this.damaged++;
       return undefined;
     }
+  }
+
+  /** Notes a record, or a part of one, whose kind the reader does not know. Once a call was read, the format is understood. */
+  passOver(record: unknown): void {
+    if (this.calls.size > 0 || !this.isOurs) return;
+    const { texts, calls } = signsIn(record);
+    const { passedOver: before = { texts: 0, calls: 0 } } = this.facts;
+    if (texts + calls > 0) this.facts.passedOver = { texts: before.texts + texts, calls: before.calls + calls };
+  }
+
+  /** Passes over the items of the lists among a document's unknown fields, where its messages may have moved. */
+  passOverLists(fields: Record<string, unknown>): void {
+    for (const value of Object.values(fields)) if (Array.isArray(value)) for (const item of value) this.passOver(item);
   }
 
   /** Takes back events that a later record showed to be something else. */

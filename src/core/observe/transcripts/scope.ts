@@ -42,8 +42,7 @@ export function namedScope(project: Project, startingFolders: string[]): Scope {
     const candidates = lineage(folder).filter((each) => !isHome(each) && !ABOVE_PROJECTS.test(each));
     const busiest = Math.max(0, ...candidates.map((each) => starts.get(each) ?? 0));
     return (
-      candidates.find((each) => each.endsWith(`/${project.name}`)) ??
-      candidates.find((each) => each !== folder && existsSync(join(project.root, below(each, folder) ?? ''))) ??
+      likelyRoot(folder, candidates, project) ??
       // One stray conversation in a folder of many projects does not make that folder the root.
       candidates.find((each) => (starts.get(each) ?? 0) * 5 >= busiest)
     );
@@ -53,6 +52,26 @@ export function namedScope(project: Project, startingFolders: string[]): Scope {
     roots: [...new Set([...own.roots, ...inferred.filter((root) => root !== undefined)])],
     everything: true,
   };
+}
+
+/** Whether no checkout is left around a folder of this machine. A repository of the home folder's own files is none. */
+export function hasLostCheckout(folder: string, { userHome }: Project): boolean {
+  const onDisk = checkoutOf(folder);
+  return onDisk !== undefined && (!onDisk.hasRepository || onDisk.root === normalPath(userHome));
+}
+
+/** The top of the checkout that such a folder was in. */
+export function rootOfLost(folder: string, project: Project): string {
+  const gone = lineage(folder).filter((each) => !existsSync(each));
+  return likelyRoot(folder, gone, project) ?? folder;
+}
+
+/** Of the folders around `folder`, one that has the project's name, or from which the way to it also exists here. */
+function likelyRoot(folder: string, candidates: string[], project: Project): string | undefined {
+  return (
+    candidates.find((each) => each.endsWith(`/${project.name}`)) ??
+    candidates.find((each) => each !== folder && existsSync(join(project.root, below(each, folder) ?? '')))
+  );
 }
 
 export function rootFinder(scope: Scope): RootFinder {

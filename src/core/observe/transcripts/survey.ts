@@ -5,6 +5,7 @@ import { normalPath } from './paths';
 import { NotATranscript, readTranscript } from './read';
 import { fieldsOf, stringOf } from './readers/reader';
 import type { Facts } from './reading';
+import type { Stray } from './removed-worktrees';
 import type { RootFinder } from './scope';
 
 /** What a first look at a file showed. It holds until the file's stamp changes. */
@@ -14,12 +15,17 @@ export interface Survey {
   head?: Pick<Facts, 'session' | 'links' | 'startedIn'> & { at: string };
   /** How far another project's file has been searched for a visit to this one. */
   searched?: { offset: number; seam: string };
+  /** It names a repository, and may turn out to be the project's once its checkout is gone. */
+  stray?: Stray;
+  /** The removed worktree in which it ran, when that has been found to be the project's. */
+  root?: string;
   /** Why the file is reported as skipped. */
   problem?: string;
   /** The problem may pass without the file changing, so the next scan looks again. */
   retry?: boolean;
 }
 
+const NO_FOLDER = 'it does not say in which folder it ran. The agent may have changed its format';
 const CWD_KEY = Buffer.from('"cwd":');
 /** More than a path, so that one which two chunks share is found whole. */
 const OVERLAP_BYTES = 8192;
@@ -31,20 +37,29 @@ export async function surveyFile(
   before: Survey | undefined,
   work: Work,
 ): Promise<Survey> {
-  const { file, stamp, cwd } = path;
+  const { file, stamp, cwd, stored } = path;
   try {
     const { facts, events } = await readTranscript(file, {
       ...work,
       cwd,
+      stored,
       headOnly: true,
       everything: true,
       findRoot: () => undefined,
     });
-    const { session, links, startedIn } = facts;
+    const { session, links, startedIn, origin } = facts;
     const head = { session, links, startedIn, at: facts.startedAt ?? events[0]?.at ?? '' };
     if (!findRoot || (startedIn !== undefined && findRoot(startedIn) !== undefined)) return { stamp, head };
     const searched = await searchForVisit(file, findRoot, before?.searched, work);
-    return searched ? { stamp, searched } : { stamp, head };
+    if (!searched) return { stamp, head };
+    if (startedIn !== undefined) return { stamp, searched, stray: origin && { ...origin, folder: startedIn } };
+    // It says of no folder that it ran there, so it may well be the project's.
+    const shouldSay = events.length > 0 && (path.unlikely === false || origin !== undefined);
+    return {
+      stamp,
+      searched,
+      problem: path.unlikely ? undefined : (facts.unread ?? (shouldSay ? NO_FOLDER : undefined)),
+    };
   } catch (error) {
     work.signal?.throwIfAborted();
     if (errorCode(error) === 'ENOENT') return { stamp, retry: true };
@@ -53,9 +68,9 @@ export async function surveyFile(
   }
 }
 
-/** Agents keep settings and empty files beside their transcripts, and nobody needs to be told of those. */
-export function isExpectedStranger({ file, size, named }: TranscriptPath, error: unknown): boolean {
-  return error instanceof NotATranscript && !named && (file.endsWith('.json') || size === 0);
+/** Nobody needs to be told of empty files, or of the settings that lie beside transcripts in a named folder. */
+export function isExpectedStranger({ file, size, named, amongOthers }: TranscriptPath, error: unknown): boolean {
+  return error instanceof NotATranscript && !named && ((amongOthers === true && file.endsWith('.json')) || size === 0);
 }
 
 /**

@@ -74,6 +74,9 @@ const MAX_EARLY = 20;
 /** A program sends its next turn at once. A person, at least now and then, takes this long to read and type. */
 const READING_MS = 10_000;
 const BOOKKEEPING = new Set(['summary', 'file-history-snapshot', 'queue-operation', 'permission-mode', 'last-prompt']);
+/** The parts of a reply that are no call for the client to make. */
+const UNCALLED_BLOCK = /^(?:text|\w*thinking|server_tool_use|\w+_tool_result)$/;
+const UNUSED = /^(?:progress|api-request[\w-]*|file-history-delta|tools-used|cost-state|agent-name|pr-link)$/;
 
 /** Where Claude Code keeps its own notes of a project. Worktrees share those of the main checkout. */
 export function memoryFolders(project: Project): string[] {
@@ -148,6 +151,9 @@ class ClaudeSession implements ReaderSession {
         return this.recorder.title(stringOf(record.customTitle));
       case 'ai-title':
         if (!this.state.named) this.recorder.title(stringOf(record.aiTitle));
+        return;
+      default:
+        if (!BOOKKEEPING.has(textOf(record.type)) && !UNUSED.test(textOf(record.type))) this.recorder.passOver(record);
     }
   }
 
@@ -248,7 +254,11 @@ class ClaudeSession implements ReaderSession {
     }
     this.recorder.say('reply', textOf(content));
     for (const block of typeof content === 'string' ? [] : content) {
-      if (!isFields(block) || block.type !== 'tool_use') continue;
+      if (!isFields(block) || UNCALLED_BLOCK.test(textOf(block.type))) continue;
+      if (block.type !== 'tool_use') {
+        this.recorder.passOver(block);
+        continue;
+      }
       const use = ToolUse.parse(block);
       this.recorder.call(use.id, describeCall(use.name, use.input));
       const early = this.state.early.findIndex(([callId]) => callId === use.id);

@@ -1,9 +1,10 @@
 import * as z from 'zod';
 import type { RecordedCall, Recorder } from '../recorder';
-import { answersInResult, optionsOf } from './codex-answers';
+import { answersInResult } from './codex-answers';
 import { outcomeOf, type Result } from './codex-output';
 import { CodexProcesses } from './codex-processes';
 import { CodexScripts, ScriptState } from './codex-scripts';
+import { optionsOf } from './questions';
 import { Amount, Flag, RequiredText, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';
 import { commandLine, describeCall } from './tools';
 

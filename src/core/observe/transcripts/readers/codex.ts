@@ -30,7 +30,7 @@ const Meta = z.object({
   originator: Text,
   thread_source: Text,
   history_mode: Text,
-  git: maybe(z.object({ branch: Text })),
+  git: maybe(z.object({ branch: Text, commit_hash: Text, repository_url: Text })),
 });
 
 const Tokens = z.compile(
@@ -60,6 +60,9 @@ const WRAPPERS = new Set(['session_meta', 'turn_context', 'response_item', 'even
 const HEAD =
   /^\{"timestamp":"[^"]+",(?:"ordinal":\d+,)?"type":"(\w+)","payload":\{(?:"type":"(\w+)"(?:,"call_id":"([^"]+)")?)?/;
 const UNUSED = /^(?:compacted|world_state|token_usage_record|reasoning|agent_reasoning\w*|collab_\w+|web_search_end)$/;
+/** Further kinds that say nothing of the conversation, or repeat it. */
+const UNREAD =
+  /^(?:additional_tools|task_started|thread_\w+|tool_search_\w+|mcp_tool_call_end|Plan|Reasoning|WebSearch)$/;
 const INJECTED = /^(?:<[\w-]+(?: [^>\n]*)?>[^]*<\/[\w -]+>$|# AGENTS\.md|<\/?image\b|Warning: )/;
 const TIME_ORDERED_ID = /^[0-9a-f]{8}-[0-9a-f]{4}-7/;
 const COPYING_MS = 1000;
@@ -108,7 +111,7 @@ class CodexSession implements ReaderSession {
     // The earliest rollouts have no wrapper around their items.
     const payload = WRAPPERS.has(type) ? AnyFields.parse(record.payload) : record;
     const at = stringOf(record.timestamp);
-    if (type === 'session_meta' || isBareHeader(record)) return this.readMeta(payload, at);
+    if (type === 'session_meta' || isBareHeader(record)) return this.readMeta(payload, at, type === 'session_meta');
     if (type === 'turn_context' || payload.type === 'task_started')
       this.memory.turn = stringOf(payload.turn_id) ?? this.memory.turn;
     if (this.memory.inheritedAt !== undefined && this.isOwn(at, this.memory.inheritedAt))
@@ -118,6 +121,7 @@ class CodexSession implements ReaderSession {
     else if (type === 'event_msg') this.readEvent(payload);
     else if (payload.type === 'message') this.readMessage(payload, at);
     else if (this.calls.readItem(payload)) this.memory.provisional = [];
+    else this.passOver(payload);
   }
 
   finish(): void {
@@ -137,7 +141,7 @@ class CodexSession implements ReaderSession {
     });
   }
 
-  private readMeta(payload: Fields, at: string | undefined): void {
+  private readMeta(payload: Fields, at: string | undefined, namesFolder: boolean): void {
     const meta = Meta.parse(payload);
     if (this.memory.thread === undefined) {
       const { subagent } = fieldsOf(meta.source);
@@ -153,6 +157,7 @@ class CodexSession implements ReaderSession {
       for (const id of [meta.parent_thread_id, spawner, meta.forked_from_id, meta.id]) this.recorder.session(id);
       this.enter(at, meta.cwd);
       this.recorder.branch(meta.git?.branch);
+      if (namesFolder) this.recorder.origin(meta.git?.commit_hash, meta.git?.repository_url);
     } else if (meta.id !== this.memory.thread) {
       this.recorder.session(meta.id);
       this.memory.inheritedAt = Date.parse(at ?? '') || 0;
@@ -189,11 +194,17 @@ class CodexSession implements ReaderSession {
       case 'item_completed': {
         const item = AnyFields.parse(event.item);
         if (item.type === 'UserMessage') return this.promptEvent(textOf(item.content));
-        return item.type === 'AgentMessage' ? this.reply(textOf(item.content)) : void this.calls.readEnd(item);
+        if (item.type === 'AgentMessage') return this.reply(textOf(item.content));
+        return this.calls.readEnd(item) ? undefined : this.passOver(item);
       }
       default:
-        this.calls.readEnd(event);
+        if (!this.calls.readEnd(event)) this.passOver(event);
     }
+  }
+
+  private passOver(payload: Fields): void {
+    const type = textOf(payload.type);
+    if (!UNUSED.test(type) && !UNREAD.test(type)) this.recorder.passOver(payload);
   }
 
   private readError({ message, codex_error_info: info }: Fields): void {
@@ -204,6 +215,8 @@ class CodexSession implements ReaderSession {
 
   private readMessage(message: Fields, at: string | undefined): void {
     const { role, content } = message;
+    if (content === undefined || !/^(?:user|assistant|developer|system)$/.test(textOf(role)))
+      return this.recorder.passOver(message);
     if (role === 'assistant') return this.reply(textOf(content));
     const typed: string[] = [];
     const kinds = listOf(fieldsOf(message.internal_chat_message_metadata_passthrough).content_item_kinds);

@@ -64,7 +64,7 @@ class CopilotChatSession implements ReaderSession {
   constructor(private readonly recorder: Recorder) {}
 
   read(record: Fields): void {
-    if (record.kind === undefined && !Array.isArray(record.requests)) return;
+    if (record.kind === undefined && !Array.isArray(record.requests)) return this.recorder.passOver(record);
     this.chat = record.kind === undefined ? record : applyPatch(this.chat, record);
     if (listOf(record.k).length > 2) return;
     const requests = listOf(this.chat.requests);
@@ -84,7 +84,8 @@ class CopilotChatSession implements ReaderSession {
         : [];
     });
     const calls = turns.flatMap(({ rounds }) => rounds.flatMap((round) => round.calls.map(({ call }) => call)));
-    const { creationDate, customTitle } = this.chat;
+    const { creationDate, customTitle, requests, pendingRequests, ...rest } = this.chat;
+    recorder.passOverLists(rest);
     recorder.enter({
       at: typeof creationDate === 'number' ? creationDate : undefined,
       cwd: recorder.place.cwd ?? workedIn(calls),

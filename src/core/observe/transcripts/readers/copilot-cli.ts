@@ -28,6 +28,7 @@ const State = z.object({
   polls: z.record(z.string(), z.string()).default({}),
 });
 
+const UNUSED = /^(?:session|system|hook|permission|subagent)\.|^assistant\.(?:turn|reasoning|intent|usage)/;
 const POLL = /^(?:read|write|stop)_(?:bash|powershell)$/;
 const EXITED = /<(?:exited|[^<>\n]{1,80} (?:completed|exited)) with exit code (-?\d{1,10})>\s*$/;
 const STILL_RUNNING = /<command (?:with|started)[^<>\n]*?(?:shellId|id): ([\w-]+)/;
@@ -59,7 +60,7 @@ class CopilotCliSession implements ReaderSession {
   }
 
   read(record: Fields): void {
-    if (typeof record.type !== 'string') return;
+    if (typeof record.type !== 'string') return this.recorder.passOver(record);
     const { type, id, timestamp, agentId, data } = Envelope.parse(record);
     const { recorder } = this;
     const context = fieldsOf(type === 'session.context_changed' ? data : data.context);
@@ -92,6 +93,8 @@ class CopilotCliSession implements ReaderSession {
         return;
       case 'abort':
         return recorder.interruption();
+      default:
+        if (!UNUSED.test(type)) recorder.passOver(record);
     }
   }
 

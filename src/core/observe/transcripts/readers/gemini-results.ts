@@ -38,7 +38,7 @@ export function withoutHookContext(wrapped: string): Unwrapped {
 export function responsesIn(parts: unknown): Fields[] {
   return [parts].flat().flatMap((part) => {
     const { functionResponse } = fieldsOf(part);
-    return functionResponse === undefined ? [] : fieldsOf(functionResponse);
+    return functionResponse === undefined ? [] : [fieldsOf(functionResponse)];
   });
 }
 

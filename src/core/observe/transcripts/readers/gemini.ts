@@ -43,6 +43,7 @@ const Message = z.object({
 });
 type Message = z.infer<typeof Message>;
 
+const KINDS = /^(?:user|gemini|info|error|warning)$/;
 const ADDED_BY_CLIENT = /^(?:<session_context>|<state_snapshot>|This is the Gemini CLI\.|System: |\[Function Response)/;
 
 export const gemini: TranscriptReader = {
@@ -74,13 +75,15 @@ class GeminiSession implements ReaderSession {
   read(record: Fields): void {
     if (typeof record.type === 'string') return this.keep(record);
     if (record.$patch !== undefined) return this.readPatch(fieldsOf(record.$patch));
-    const { messages, sessionId, projectHash, kind, summary } =
+    const { messages, sessionId, projectHash, kind, summary, ...rest } =
       record.$set === undefined ? record : fieldsOf(record.$set);
     for (const [name, value] of Object.entries({ sessionId, projectHash, kind, summary }))
       this.header[name] = value ?? this.header[name];
     if (this.header.kind === 'subagent' && basename(dirname(dirname(this.file))) === 'chats')
       this.recorder.session(basename(dirname(this.file)));
     this.recorder.session(stringOf(sessionId));
+    if (record.$set === undefined && sessionId === undefined) this.recorder.passOver(rest);
+    else this.recorder.passOverLists(rest);
     for (const message of listOf(messages)) this.recorder.tolerate(() => this.keep(message));
   }
 
@@ -126,6 +129,9 @@ class GeminiSession implements ReaderSession {
     const message = Message.parse(record);
     this.messages.set(message.id ?? `message-${this.messages.size}`, message);
     this.keepResponses(message.content);
+    const { content, displayContent, thoughts, ...rest } = fieldsOf(record);
+    if (!KINDS.test(message.type) || content === undefined) this.recorder.passOver(record);
+    else if (!message.toolCalls) this.recorder.passOverLists(rest);
   }
 
   private readReply(messageId: string, { content, model, tokens, toolCalls = [] }: Message): void {

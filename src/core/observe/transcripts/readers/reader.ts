@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { readText } from '../../../base';
 import type { Project } from '../../../store';
 import type { Agent } from '../conversation';
+import type { Database } from '../database';
 import type { Recorder } from '../recorder';
 
 /** All that Forge knows of one agent's transcripts. */
@@ -9,6 +10,8 @@ export interface TranscriptReader {
   agent: Agent;
   /** Where the agent keeps transcripts that may be the project's. `roots` are the normal paths of its worktrees. */
   homes(project: Project, roots: string[]): Home[];
+  /** For an agent that keeps its conversations in a database. */
+  database?: DatabaseFormat;
   /** Whether this record, near the start of a file, could only be this agent's. */
   recognises(record: Fields): boolean;
   /** `state` is that of the session which read the earlier part of a file that has since grown. */
@@ -25,12 +28,23 @@ export interface Home {
   unlikely?: boolean;
 }
 
+export interface DatabaseFormat {
+  /** Tells such a database from other files, by its name. */
+  name: RegExp;
+  /** Where the agent may keep one. */
+  find(project: Project): string[];
+  /** The conversations that ran in a wanted folder. A stamp changes whenever its conversation does. */
+  list(database: Database, isWanted: (folder: string) => boolean): { id: string; size: number; stamp: string }[];
+  /** What the reader's session is given. The first record says which conversation it is. */
+  records(database: Database, id: string): Iterable<Fields>;
+}
+
 export interface ReaderSession {
   /** Spares the parser: gives a line's text without the parts that are not needed, or null when none of it is. */
   shorten?(line: Buffer): string | null | undefined;
   /** How every record starts, for finding the one that was written after a crash left a line unfinished. */
   recordStart?: Buffer;
-  /** Throws when the record is damaged. A record of an unknown type is not damaged. */
+  /** Throws when the record is damaged. One of an unknown type is not, and goes to `Recorder.passOver`. */
   read(record: Fields): void;
   /** For formats in which later records change earlier ones, and events are known only at the end. */
   finish?(): void;

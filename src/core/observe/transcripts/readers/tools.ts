@@ -14,7 +14,7 @@ const TOOLS: Record<Exclude<Action, 'other'>, string> = {
   edit: 'edit multiedit notebookedit applypatch replace strreplace strreplaceeditor searchreplace editfile replacestring replacestringinfile multireplacestring multireplacestringinfile inserteditintofile insertedit editnotebookfile delete deletefile',
   write: 'write writefile create createfile',
   search:
-    'grep rg glob ls listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
+    'grep rg glob find ls list listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
   skill: 'skill activateskill',
   agent: 'task agent spawnagent sendinput runsubagent delegatetoagent',
   web: 'webfetch websearch googlewebsearch fetchwebpage',
@@ -116,7 +116,7 @@ function shellCall(tool: string, input: Fields): RecordedCall {
 }
 
 function editCall(tool: string, action: Action, input: Fields, bare: string | undefined): RecordedCall {
-  const patch = first(input, ['input', 'patch']) ?? bare;
+  const patch = first(input, ['input', 'patch', 'patchText']) ?? bare;
   if (patch?.includes('*** Begin Patch') && !first(input, PATH)) return patchCall(tool, patch);
   const listed = input.edits ?? input.replacements;
   const edits = Array.isArray(listed) ? listed.map(fieldsOf) : [];
@@ -126,8 +126,8 @@ function editCall(tool: string, action: Action, input: Fields, bare: string | un
     action,
     paths: [input, ...edits].map((each) => first(each, PATH)),
     args: {
-      old: first(edit, ['old_string', 'oldString', 'old_str']),
-      new: first(edit, ['new_string', 'newString', 'new_str']),
+      old: first(edit, ['old_string', 'oldString', 'old_str', 'oldText']),
+      new: first(edit, ['new_string', 'newString', 'new_str', 'newText']),
     },
   };
 }
