@@ -269,7 +269,7 @@ test('of a turn that a client put together, only what was typed is the prompt', 
       'typed: Use this template:\n## My request:\nmore',
       'answer: Keep the old port',
       'answer: not JSON',
-      'answer: but gently',
+      'answer: Yes (Recommended)\nbut gently',
     ],
   );
 });

@@ -1,6 +1,6 @@
 // What a person typed, of the turns and results that Codex's clients put together.
 import { typedAnswers } from './questions';
-import { fieldsOf, stringOf, tagged } from './reader';
+import { fieldsOf, stringOf, tagged, textOf } from './reader';
 
 const REPLY_TAG = 'send_user_message_question_reply';
 const REQUEST = /^## My request(?: for Codex)?:/m;
@@ -23,8 +23,7 @@ export function answersInReply(turn: string, options: string[]): string {
   return `${answers.includes(undefined) ? body : typedAnswers(answers, options)}\n${after}`;
 }
 
-/** The typed answers in the result of a question that the agent waited for. */
-export function answersInResult(output: string | undefined, options: string[]): string {
-  const answers = Object.values(fieldsOf(fieldsOf(output).answers)).flatMap((answer) => fieldsOf(answer).answers);
-  return typedAnswers(answers, options);
+/** The answers to a question that the agent waited for. A picked option counts: it settled what happened next. */
+export function answersInResult(output: string | undefined): string {
+  return textOf(Object.values(fieldsOf(fieldsOf(output).answers)).flatMap((answer) => fieldsOf(answer).answers));
 }

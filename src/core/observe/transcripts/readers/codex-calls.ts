@@ -102,7 +102,7 @@ export class CodexCalls {
     else if (name === 'exec' && typeof item.input === 'string') this.scripts.start(id, item.input);
     else if (typeof cell === 'string' || typeof cell === 'number') this.scripts.wait(id, String(cell));
     else {
-      if (name.startsWith('request_user_input'))
+      if (name === 'request_user_input_async')
         this.state.options = [...this.state.options, ...optionsOf(input)].slice(-MAX_OPEN);
       if (this.state.open.push(id) > MAX_OPEN) this.state.open.shift();
       this.recorder.call(id, describeCall(name, input));
@@ -117,8 +117,7 @@ export class CodexCalls {
     if (!this.awaitsOutput(id)) return;
     this.state.open.splice(this.state.open.lastIndexOf(id), 1);
     const call = this.recorder.find(id);
-    if (call?.tool === 'request_user_input')
-      this.recorder.prompt(answersInResult(result.output, this.state.options), 'answer');
+    if (call?.tool === 'request_user_input') this.recorder.prompt(answersInResult(result.output), 'answer');
     // An end event that came first knows better than an output which does not say how the call went.
     const unsure = result.exitCode === undefined && (result.status === 'ok' || result.status === 'unknown');
     this.processes.report(
