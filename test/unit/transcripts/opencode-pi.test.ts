@@ -82,6 +82,12 @@ test('OpenCode: prompts are what a person typed, and one damaged message costs o
   assert.deepEqual(outline(headless), ['task: explain @a.go']);
 });
 
+test('a time is read in seconds as in milliseconds', async () => {
+  const o = opencode();
+  const message = o.user([o.text('hi')], { time: { created: Date.parse(second(5)) / 1000 } });
+  assert.equal((await readExport(o.session('ses_a', [message]))).startedAt, second(5));
+});
+
 test('OpenCode: a fork and a subagent are one conversation with their origin', async () => {
   const project = scratchProject();
   const o = opencode();
@@ -107,7 +113,7 @@ test('OpenCode: a database that cannot be read is named with the cause, and only
   const file = writeFile(join(project.home, '.local/share/opencode/opencode.db'), 'not a database '.repeat(100));
   const cause = process.getBuiltinModule?.('node:sqlite')
     ? /the database cannot be read \(file is not a database\)/
-    : /it is an SQLite database, which Node [\d.]+ cannot read: .* Node 22\.13 or later/;
+    : /it is an SQLite database, and this runtime \(Node [\d.]+\) has no SQLite\. .* Node 22\.13 or later/;
   const { stdout, stderr } = project.cli(['scan', '--json']);
   const [skipped, ...others] = JSON.parse(stdout).skipped;
   assert.deepEqual([skipped.file, others, stderr], [file, [], '']);

@@ -31,7 +31,7 @@ const BUSY_MS = 2000;
 export function openDatabase(file: string): Database {
   const sqlite = loadSqlite();
   if (!sqlite) {
-    const message = `it is an SQLite database, which Node ${process.versions.node} cannot read: scan from the editor, or with Node 22.13 or later`;
+    const message = `it is an SQLite database, and this runtime (Node ${process.versions.node}) has no SQLite. Run "forge-reflect scan" with Node 22.13 or later`;
     throw new MalformedFile({ file, message });
   }
   const attempt = <T>(ask: () => T): T => {
@@ -48,7 +48,7 @@ export function openDatabase(file: string): Database {
   return {
     all: (sql, ...values) =>
       attempt(() => {
-        if (statements.size === 0) database.exec(`PRAGMA busy_timeout = ${BUSY_MS}; BEGIN`);
+        if (statements.size === 0) database.exec(`PRAGMA busy_timeout = ${BUSY_MS}; PRAGMA query_only = ON; BEGIN`);
         const statement = statements.get(sql) ?? database.prepare(sql);
         statements.set(sql, statement);
         return statement.all(...values);
@@ -63,6 +63,9 @@ function loadSqlite(): Sqlite | undefined {
   process.emitWarning = () => undefined;
   try {
     return process.getBuiltinModule?.('node:sqlite') as Sqlite | undefined;
+  } catch {
+    // An editor's runtime may list the module and be built without it.
+    return undefined;
   } finally {
     process.emitWarning = emitWarning;
   }

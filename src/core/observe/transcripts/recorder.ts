@@ -370,6 +370,7 @@ function safeId(id: string): string {
 
 function isoTime(time: string | number): string | undefined {
   if (typeof time === 'string' && ISO_UTC.test(time)) return time;
-  const date = new Date(time);
+  // Counted in milliseconds, such a number would be before 1974.
+  const date = new Date(typeof time === 'number' && time < 1e11 ? time * 1000 : time);
   return date.getUTCFullYear() >= 1970 && date.getUTCFullYear() <= 9999 ? date.toISOString() : undefined;
 }

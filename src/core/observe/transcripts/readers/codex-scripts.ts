@@ -67,12 +67,12 @@ export class CodexScripts {
     const steps = invocations.map(({ tool, input }, position) =>
       this.plan(position === 0 ? id : `${id}.${position}`, tool, input),
     );
-    const [first, ...others] = steps;
+    const [first] = steps;
     // A script of which nothing is known stands for itself, until an event says what it ran.
     if (!first || (first.kind !== 'poll' && steps.every(({ call }) => call === undefined))) {
       this.recorder.call(id, { tool: 'exec', action: 'other', input: source });
       this.state.unended.push([id, '']);
-      steps.splice(0, 1 + others.length, { kind: 'command', call: id });
+      steps.splice(0, steps.length, { kind: 'command', call: id });
     }
     const labelled = /\b(?:exit_code|session_id)\b/.test(source);
     this.state.open = [...this.state.open.slice(-MAX_OPEN), { id, steps, printsInOrder, labelled }];
@@ -112,17 +112,12 @@ export class CodexScripts {
     const owner = (call: string | undefined): Script | undefined =>
       open.find(({ steps }) => steps.some((step) => step.call === call));
     const known = this.processes.starterOf(process) ?? alike.find(owner) ?? alike.at(-1);
-    const isStandIn = (call: string | undefined): call is string =>
-      call !== undefined && this.recorder.find(call)?.tool === 'exec';
-    const id = known === undefined || isStandIn(known) ? eventId : known;
+    const id = known === undefined || this.isStandIn(known) ? eventId : known;
     const script = (known && owner(known)) || open.at(-1);
     if (id === eventId) {
       const replaced = known ?? script?.id;
       const wasStopped = known !== undefined && this.recorder.find(known)?.status === 'cancelled';
-      if (isStandIn(replaced)) {
-        this.recorder.retract([replaced]);
-        this.processes.forget(replaced);
-      }
+      if (replaced && this.isStandIn(replaced)) this.drop(replaced);
       this.recorder.call(id, described);
       if (wasStopped) this.recorder.settle(id, { status: 'cancelled' });
     }
@@ -152,14 +147,14 @@ export class CodexScripts {
   }
 
   private end(script: Script, stage: 'completed' | 'failed' | 'terminated', error = ''): void {
-    const refusal = stage === 'failed' && (!THROWN.test(error) || this.recorder.find(script.id)?.tool === 'exec');
+    const refusal = stage === 'failed' && (!THROWN.test(error) || this.isStandIn(script.id));
     const joined = this.distribute(script, stage === 'completed');
     const pending = script.steps.filter(({ kind, call }) => kind !== 'poll' && this.isPending(call));
     if (refusal) this.blame(script, pending, error, joined);
     for (const { kind, call = '' } of refusal ? [] : pending) {
       if (stage === 'terminated') this.recorder.settle(call, { status: 'cancelled' });
       // Any other tool throws when it fails, and a command does not.
-      else if (stage === 'completed' && (kind !== 'command' || this.recorder.find(call)?.tool === 'exec'))
+      else if (stage === 'completed' && (kind !== 'command' || this.isStandIn(call)))
         this.give(call, this.caught(script, kind) ?? { status: 'ok' });
     }
     this.state.open.splice(this.state.open.indexOf(script), 1);
@@ -202,7 +197,7 @@ export class CodexScripts {
     const event = first && this.recorder.find(first);
     if (!event) return undefined;
     event.input = [first, ...others].map((call) => this.recorder.find(call)?.input).join('\n');
-    this.recorder.retract(others);
+    for (const call of others) this.drop(call);
     return first;
   }
 
@@ -219,7 +214,7 @@ export class CodexScripts {
     const isPatch = /^(?:apply_)?patch\b/.test(error);
     const suspects = pending.filter(({ kind }) => (kind === 'patch') === isPatch);
     const areCommands = suspects.every(({ kind }) => kind === 'command');
-    const standIn = pending.find(({ call = '' }) => this.recorder.find(call)?.tool === 'exec');
+    const standIn = pending.find(({ call = '' }) => this.isStandIn(call));
     const culprit = standIn?.call ?? joined ?? ((areCommands && this.join(suspects)) || suspects[0]?.call);
     if (culprit) this.give(culprit, result);
   }
@@ -243,6 +238,17 @@ export class CodexScripts {
   /** Nothing at all is known of how it went. */
   private isPending(call = ''): boolean {
     return this.isUnended(call) && !this.processes.isRunning(call) && this.recorder.find(call)?.status === 'unknown';
+  }
+
+  /** Whether the call is a whole script, of which nothing is known. */
+  private isStandIn(call: string): boolean {
+    return this.recorder.find(call)?.tool === 'exec';
+  }
+
+  private drop(call: string): void {
+    this.recorder.retract([call]);
+    this.processes.forget(call);
+    this.close(call);
   }
 
   private close(call: string): void {
