@@ -20,6 +20,8 @@ const RULE_FILES = [
   '.cursorrules',
 ];
 
+/** Who may work in a project that has no conversations. The other two make do with these agents' files, and sway no choice. */
+const ASSUMED = Agent.options.filter((agent) => agent !== 'opencode' && agent !== 'pi');
 /** A file that says no more than this, and names another, is only a pointer to that. */
 const LONGEST_POINTER = 400;
 const GENERATED = /^.{0,40}\b(?:(?:auto-?)?generated (?:by|from|file)|do not edit (?:this file|directly|manually))\b/im;
@@ -42,12 +44,12 @@ export class InstructionFiles {
   }
 
   get agents(): Agent[] {
-    return this.inUse.length > 0 ? this.inUse.map(([agent]) => agent) : Agent.options;
+    return this.inUse.length > 0 ? this.inUse.map(([agent]) => agent) : ASSUMED;
   }
 
   /** The file that reaches the most conversations. With none that an agent loads, the one to create. */
   ruleFile(): string {
-    const weights = this.inUse.length > 0 ? this.inUse : Agent.options.map((agent) => [agent, 1] as const);
+    const weights = this.inUse.length > 0 ? this.inUse : ASSUMED.map((agent) => [agent, 1] as const);
     const reach = (path: string): number =>
       sum(weights.map(([agent, weight]) => (this.loads(agent, path) ? weight : 0)));
     const loaded = RULE_FILES.filter((path) => this.text(path) !== null && reach(path) > 0);
