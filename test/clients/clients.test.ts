@@ -9,6 +9,7 @@ import { draftConnection } from '../../src/core/app/proposals/connections';
 import { publish } from '../../src/core/app/publish';
 import { readScanState } from '../../src/core/app/scan/state';
 import { readLessons } from '../../src/core/learn/catalogue';
+import { listConversations, loadConversation } from '../../src/core/observe';
 import { CONNECTIONS } from '../../src/core/proposals/sources/connections/connections';
 import { connect } from '../support/connect';
 import { eventually } from '../support/eventually';
@@ -124,6 +125,12 @@ for (const client of CLIENTS) {
     test('no hook failed, and Forge mined none of its own advice', () => {
       assert.deepEqual(hookHealth(project.open()).errors, []);
       assert.doesNotMatch(JSON.stringify(readLessons(project.open())), /Forge/);
+      const events = listConversations(project.open()).flatMap(({ id }) => loadConversation(project.open(), id).events);
+      const mined = events.filter(({ type, status }) => type !== 'advice' && status !== 'denied');
+      assert.deepEqual(
+        mined.filter((event) => /Forge|_context>/.test(event.text ?? event.output)),
+        [],
+      );
     });
   });
 }

@@ -1,6 +1,6 @@
 // Agents that run an entry which was not written for them, or two entries at once.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, mkdirSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { readDeliveries } from '../../src/core/app/agents/deliveries';
@@ -111,4 +111,31 @@ test("in a worktree, Codex runs the main checkout's hooks if there is a .codex f
   assert.deepEqual(await seen(), [1, 1]);
   renameSync(join(project.root, '.codex/hooks.json'), join(root, '.codex/hooks.json'));
   assert.deepEqual(await seen(), [0, 0]);
+});
+
+test("a failure inside one of Codex's scripts gets its fix, also when it is slow", async () => {
+  const project = scanned();
+  await connect(project, 'codex', 'hooks');
+  project.write('.codex/config.toml', '[features]\ncode_mode = true\ncode_mode_only = true\n');
+  // The rule is loaded, so the start does not tell it.
+  project.write(
+    'AGENTS.md',
+    project
+      .json('lessons')
+      .map(({ rule }) => `- ${rule}\n`)
+      .join(''),
+  );
+  const failing = (seconds) => `sleep ${seconds}; echo "E   ModuleNotFoundError: No module named 'sqlalchemy'"; exit 4`;
+  const cmd = 'PATH=bin:$PATH pytest tests -q';
+  const source = `// @exec: {"yield_time_ms": 1000}\ntext(await tools.exec_command(${JSON.stringify({ cmd })}))`;
+  const wait = ({ input }) => {
+    const cell_id = /running with cell ID (\w+)/.exec(JSON.stringify(input))?.[1];
+    return cell_id && { tool: 'wait', input: { cell_id, yield_time_ms: 30_000 } };
+  };
+  for (const seconds of [0, 3]) {
+    chmodSync(project.write('bin/pytest', `#!/bin/sh\n${failing(seconds)}\n`), 0o755);
+    const requests = model.play([{ tool: 'exec', input: source }, wait]);
+    await clientNamed('codex').run(project, model.url, 'Say hello');
+    assert.match(requests.at(-1), /Forge has seen that failure before[^"]*uv run/, `after ${seconds} s`);
+  }
 });

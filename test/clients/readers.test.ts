@@ -5,7 +5,7 @@ import { after, before, describe, test } from 'node:test';
 import { digestName, listConversations, loadConversation } from '../../src/core/observe/transcripts/digests';
 import { scratchFolder, scratchProject, writeFile } from '../support/scratch';
 import { outline } from '../unit/transcripts/support';
-import { CLIENTS } from './clients';
+import { clientNamed } from './clients';
 import { startModel } from './model-server';
 import { databaseWriter, forgeWithSqlite, opencode, pi } from './reader-clients';
 
@@ -39,7 +39,7 @@ function landmineOf(project) {
 }
 
 describe('the real Codex in code mode', () => {
-  const codex = CLIENTS.find(({ agent }) => agent === 'codex');
+  const codex = clientNamed('codex');
   const script = (input) => ({ tool: 'exec', input });
   const run = (cmd, more = {}) => `text(await tools.exec_command(${JSON.stringify({ cmd, ...more })}))`;
   const impatient = (source) => script(`// @exec: {"yield_time_ms": 100}\n${source}`);

@@ -53,3 +53,26 @@ test('a transcript that has grown is read unasked when the window starts again',
   await editor.reload();
   await eventually(() => assert.deepEqual(known(), ['claude-code 2', 'codex 1']));
 });
+
+test("OpenCode's database is read with the editor's own SQLite", async () => {
+  const file = writeFile(join(project.home, '.local/share/opencode/opencode.db'), '');
+  const quoted = (text) => `'${text.replaceAll("'", "''")}'`;
+  const message = quoted(JSON.stringify({ role: 'user', time: { created: Date.UTC(2026, 2, 3) } }));
+  const sql = `
+    CREATE TABLE session (id, directory, title, time_updated);
+    CREATE TABLE message (id, session_id, time_created, time_updated, data);
+    CREATE TABLE part (id, message_id, session_id, time_updated, data);
+    INSERT INTO session VALUES ('ses_a', ${quoted(project.root)}, 'Restart', 1);
+    INSERT INTO message VALUES ('msg_a', 'ses_a', 1, 1, ${message});
+    INSERT INTO part VALUES ('prt_a', 'msg_a', 'ses_a', 1, '{"type":"text","text":"Restart the app"}');`;
+  await editor.host(
+    (_vscode, given) => {
+      const database = new (process.getBuiltinModule('node:sqlite').DatabaseSync)(given.file);
+      database.exec(given.sql);
+      database.close();
+    },
+    { file, sql },
+  );
+  await editor.run('Forge: Scan Project');
+  await eventually(() => assert.ok(known().includes('opencode 1'), known().join()));
+});

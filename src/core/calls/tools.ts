@@ -1,4 +1,4 @@
-// What agents' tools are, by their names and their own wording. Transcripts and hooks both give these.
+// What agents' tools are, by their names. Transcripts and hooks both give these.
 
 export type Action = 'shell' | 'read' | 'edit' | 'write' | 'search' | 'skill' | 'agent' | 'web' | 'other';
 
@@ -10,7 +10,7 @@ const TOOLS: Record<Exclude<Action, 'other'>, string> = {
   edit: 'edit multiedit notebookedit applypatch replace strreplace strreplaceeditor searchreplace editfile replacestring replacestringinfile multireplacestring multireplacestringinfile inserteditintofile insertedit editnotebookfile delete deletefile',
   write: 'write writefile create createfile',
   search:
-    'grep rg glob ls listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
+    'grep rg glob find ls list listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
   skill: 'skill activateskill',
   agent: 'task agent spawnagent sendinput runsubagent delegatetoagent',
   web: 'webfetch websearch googlewebsearch fetchwebpage',

@@ -10,6 +10,9 @@ export interface HookAnswer {
   text: string;
 }
 
+/** How a guard's reason begins. Some agents record the call that it stopped as one that failed. */
+export const GUARD_NOTICE = 'Forge guards against this call';
+
 export interface Speaker {
   /** Empty when the caller names none, as a script may. */
   conversationId: string;

@@ -16,6 +16,7 @@ import { recordLandmine } from '../../../src/core/learn/recorded';
 import { eventually } from '../../support/eventually';
 import { PRICE_CACHE, sampleProject } from '../../support/sample';
 import { CLI, ROOT, scratchFolder, scratchProject } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { hook, lesson, projectWith } from './support';
 
 const NO_MODULE = "E   ModuleNotFoundError: No module named 'sqlalchemy'";
@@ -222,7 +223,7 @@ test('bad input, a missing store and a damaged index are silent, and logged', as
   assert.deepEqual(newer.open().store.list('advice'), ['advice/index.json']);
 });
 
-test('paths are made relative through a link, and a patch gives each file its added lines', () => {
+test('paths are made relative through a link, and a patch gives each file its added lines', NEEDS_LINKS, () => {
   const link = join(scratchFolder(), 'link');
   symlinkSync(sample.root, link);
   const call = (fields) =>

@@ -13,6 +13,7 @@ import { HOOK_CLIENTS } from '../../../src/core/hooks';
 import { recordLandmine } from '../../../src/core/learn/recorded';
 import { buildPlugin } from '../../support/connect';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_SH } from '../../support/systems';
 
 const HOME = `Zoë O'Neil $HOME “店” (a&b)!`;
 const NOWHERE = scratchFolder();
@@ -53,7 +54,7 @@ function assertAdvised({ stdout }) {
 
 const needs = (shell) => ({ skip: !onPath(shell) && `${shell} is not installed` });
 
-describe('entries', { skip: process.platform === 'win32' && 'test/windows covers them there' }, () => {
+describe('entries', NEEDS_SH, () => {
   for (const shell of ['sh', 'bash', 'zsh', 'fish', 'pwsh']) {
     test(`${shell} runs the entry, and ends well once Forge is gone`, needs(shell), async () => {
       const { path, input, run } = await installed();

@@ -26,6 +26,7 @@ const MAY_WRITE = {
   'src/core/analyst/command-model.ts': 'a temporary folder',
   'src/core/guidance/skills/script-tests.ts': 'a temporary folder',
   'src/core/observe/transcripts/chunks.ts': 'nowhere: it opens transcripts for reading',
+  'src/core/observe/transcripts/hook-results.ts': 'the store',
   'src/cli/hook/run.ts': 'standard output',
   'src/cli/hook/hook.entry.ts': "Forge's home",
 };

@@ -3,47 +3,52 @@ import { mkdirSync, rmSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { claude, claudeFile, codex, ingest, jsonl, outline, second } from './support';
 
 const editIn = (id, cwd, file, options?) => claude(id, cwd, options).use(`edit-${id}`, 'Edit', { file_path: file });
 const pathsById = (all) =>
   Object.fromEntries(all.map(({ id, events }) => [id, events.flatMap(({ paths }) => paths).join()]));
 
-test('worktrees, subfolders and links are the project; namesakes and nested repositories are not', async () => {
-  const scratch = scratchProject({ name: 'café app' });
-  const { root } = scratch;
-  scratch.commit('Start', { 'src/a.ts': '' });
-  const [worktree, removed, link] = ['tree', 'removed', 'link'].map((name) => join(scratchFolder(), name));
-  for (const folder of [worktree, removed]) scratch.git(['worktree', 'add', '--quiet', '--detach', folder]);
-  rmSync(removed, { recursive: true });
-  symlinkSync(root, link);
-  scratch.git(['init', '--quiet', 'vendor/lib']);
-  mkdirSync(`${root}-old`);
-  const sessions = {
-    top: [root, root],
-    subfolder: [`${root}/src`, root],
-    deleted: [`${root}/gone/deep`, root],
-    worktree: [`${worktree}/src`, worktree],
-    removed: [removed, removed],
-    inner: [`${root}/.claude/worktrees/fix`, `${root}/.claude/worktrees/fix`],
-    link: [`${link}/src`, link],
-  };
-  const foreign = {
-    nested: [`${root}/vendor/lib`],
-    longer: [`${root}-old`],
-    namesake: [scratchProject({ name: 'café app' }).root],
-    above: [join(root, '..')],
-  };
-  for (const [id, [cwd, top = cwd]] of Object.entries({ ...sessions, ...foreign })) {
-    claudeFile(scratch, cwd, `${id}.jsonl`, [editIn(id, cwd, `${top}/src/a.ts`)]);
-  }
-  const expected = Object.fromEntries(Object.keys(sessions).map((id) => [id, 'src/a.ts']));
-  assert.deepEqual(pathsById((await ingest(scratch)).all), expected);
-  assert.deepEqual(
-    pathsById((await ingest(scratch, undefined, { folder: worktree, storePath: scratchFolder() })).all),
-    expected,
-  );
-});
+test(
+  'worktrees, subfolders and links are the project; namesakes and nested repositories are not',
+  NEEDS_LINKS,
+  async () => {
+    const scratch = scratchProject({ name: 'café app' });
+    const { root } = scratch;
+    scratch.commit('Start', { 'src/a.ts': '' });
+    const [worktree, removed, link] = ['tree', 'removed', 'link'].map((name) => join(scratchFolder(), name));
+    for (const folder of [worktree, removed]) scratch.git(['worktree', 'add', '--quiet', '--detach', folder]);
+    rmSync(removed, { recursive: true });
+    symlinkSync(root, link);
+    scratch.git(['init', '--quiet', 'vendor/lib']);
+    mkdirSync(`${root}-old`);
+    const sessions = {
+      top: [root, root],
+      subfolder: [`${root}/src`, root],
+      deleted: [`${root}/gone/deep`, root],
+      worktree: [`${worktree}/src`, worktree],
+      removed: [removed, removed],
+      inner: [`${root}/.claude/worktrees/fix`, `${root}/.claude/worktrees/fix`],
+      link: [`${link}/src`, link],
+    };
+    const foreign = {
+      nested: [`${root}/vendor/lib`],
+      longer: [`${root}-old`],
+      namesake: [scratchProject({ name: 'café app' }).root],
+      above: [join(root, '..')],
+    };
+    for (const [id, [cwd, top = cwd]] of Object.entries({ ...sessions, ...foreign })) {
+      claudeFile(scratch, cwd, `${id}.jsonl`, [editIn(id, cwd, `${top}/src/a.ts`)]);
+    }
+    const expected = Object.fromEntries(Object.keys(sessions).map((id) => [id, 'src/a.ts']));
+    assert.deepEqual(pathsById((await ingest(scratch)).all), expected);
+    assert.deepEqual(
+      pathsById((await ingest(scratch, undefined, { folder: worktree, storePath: scratchFolder() })).all),
+      expected,
+    );
+  },
+);
 
 test('a folder without git has its subfolders too', async () => {
   const scratch = scratchProject({ git: false });
@@ -87,7 +92,7 @@ test('the agents’ variables move their folders', async () => {
   );
 });
 
-test('named folders count whole, with the root of their own checkout inferred', async () => {
+test('named folders count whole, with the root of their own checkout inferred', NEEDS_LINKS, async () => {
   const scratch = scratchProject();
   const folder = scratchFolder();
   claudeFile(scratch, scratch.root, 'own.jsonl', [claude('own', scratch.root).user('not read')]);

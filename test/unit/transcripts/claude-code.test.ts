@@ -207,3 +207,19 @@ test('cutting lines before parsing them changes nothing', async () => {
   // A line that does not end in a brace is never cut.
   assert.deepEqual((await read(text.replaceAll('\n', ' \n'))).events, cut.events);
 });
+
+test("a call that one of Forge's guards stopped did not fail, unlike a command that prints the same words", async () => {
+  const c = claude('s');
+  const reason = 'Forge guards against this call, because of this note:\n> Pass `--offline`.';
+  const conversation = await read([
+    c.bash('a', './check.sh', reason, { error: true }),
+    c.bash('b', 'grep -r guards log', `Exit code 2\n${reason.split('\n')[0]}`, { error: true }),
+  ]);
+  assert.deepEqual(
+    conversation.events.map(({ status, output }) => [status, output !== '']),
+    [
+      ['denied', false],
+      ['failed', true],
+    ],
+  );
+});

@@ -188,7 +188,7 @@ test('each agent’s transcripts are found in its own folder, and a namesake’s
     );
     put(`.gemini/tmp/${id}/.project_root`, root);
     put(`.gemini/tmp/${id}/chats/session-2.jsonl`, jsonl([{ sessionId: `named-${id}`, projectHash: '' }, ...messages]));
-    const slug = root.slice(1).replace(/[^a-z0-9]/gi, '-');
+    const slug = root.replace(/^\//, '').replace(/[^a-z0-9]/gi, '-');
     put(
       `.cursor/projects/${slug}/agent-transcripts/${id}/cursor-${id}.jsonl`,
       jsonl([cursorTurn('user', { text: id })]),
@@ -200,4 +200,15 @@ test('each agent’s transcripts are found in its own folder, and a namesake’s
     all.map((each) => `${each.id} ${outline(each)}`).sort(),
     ['chat', 'cli', 'cursor', 'hashed', 'named'].map((agent) => `${agent}-ours typed: ours`),
   );
+});
+
+test("Copilot CLI: a hook's guidance after a result hides no exit code, and is no output", async () => {
+  const guidance = '\n\nTool "bash" succeeded. Additional guidance from postToolUse hooks:\nPass `-j1` to <make>';
+  const conversation = await read(
+    cliEvents(
+      ['session.start', { sessionId: 's', context: { cwd: '/work/app' } }],
+      ...cliCall('a', 'bash', { command: 'make' }, `no rule\n<shellId: 1 completed with exit code 2>${guidance}`),
+    ),
+  );
+  assert.deepEqual(outline(conversation), ['shell make: failed 2 <no rule>']);
 });

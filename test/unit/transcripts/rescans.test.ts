@@ -11,6 +11,7 @@ import { forgetConversation } from '../../../src/core/observe/transcripts/forget
 import { ingestAndMine } from '../../../src/core/app/scan/digest-pool';
 import { contentsOf } from '../../support/contents';
 import { CLI, scratchFolder, scratchProject, writeFile } from '../../support/scratch';
+import { NEEDS_LINKS } from '../../support/systems';
 import { claude, claudeFile, codex, exited, ingest, jsonl, outline, running } from './support';
 
 function withSubagent() {
@@ -160,7 +161,7 @@ test('a damaged digest is made again, and a moved transcript stays one conversat
   assert.deepEqual([after.events, after.revision, after.files[0]], [all[0].events, all[0].revision, moved]);
 });
 
-test('what cannot be read is named on every scan until it is mended, and costs nothing else', async () => {
+test('what cannot be read is named on every scan until it is mended, and costs nothing else', NEEDS_LINKS, async () => {
   const { scratch, main } = withSubagent();
   const [binary, dangling] = ['binary', 'dangling'].map((name) => main.replace('s.jsonl', `${name}.jsonl`));
   writeFileSync(binary, Buffer.from([0, 159, 146, 150, 10, 1, 2]));

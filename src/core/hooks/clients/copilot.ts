@@ -1,6 +1,6 @@
 // One file of hooks serves Copilot's command line and VS Code's own agent, whose payloads differ.
 // In VS Code, the harness named Copilot is the command line.
-import { copilotShellOutcome } from '../../calls';
+import { actionOf, copilotShellOutcome } from '../../calls';
 import type { HookClient } from '../client';
 import { hookLine, patience } from '../command-line';
 import { fieldsOf, textOf } from '../fields';
@@ -39,6 +39,7 @@ export const copilotCli: HookClient = {
   promptOf: (fields) => ('agent_id' in fields ? '' : textOf(fields.prompt)),
   resultOf(fields) {
     if (fields.hook_event_name === 'PostToolUseFailure') return { status: 'failed', error: textOf(fields.error) };
+    if (actionOf(textOf(fields.tool_name)) !== 'shell') return { status: 'ok' };
     const { output, ...outcome } = copilotShellOutcome(textOf(fieldsOf(fields.tool_result).text_result_for_llm));
     return { ...outcome, printed: output };
   },

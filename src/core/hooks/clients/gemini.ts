@@ -1,9 +1,11 @@
+import { geminiShellOutcome, withoutUntrustedTags } from '../../calls';
 import type { HookClient } from '../client';
 import { hookLine, patience, powerShellLine } from '../command-line';
 import { fieldsOf, textOf } from '../fields';
 import { nestedReply } from './claude-code';
 
-const CHANGES = 'run_shell_command|replace|write_file';
+const SHELL = 'run_shell_command';
+const CHANGES = `${SHELL}|replace|write_file`;
 
 export const gemini: HookClient = {
   agent: 'gemini',
@@ -23,10 +25,9 @@ export const gemini: HookClient = {
     const { llmContent, error } = fieldsOf(fields.tool_response);
     const message = textOf(fieldsOf(error).message);
     if (message) return { status: 'failed', error: message };
-    const text = textOf(llmContent);
-    const exitCode = Number(/^Exit Code: (\d{1,10})$/m.exec(text.slice(-500))?.[1] ?? 0);
-    const printed = text.replace(/^<\/?untrusted_context[^>\n]*>$|^Output: /gm, '');
-    return { status: exitCode ? 'failed' : 'ok', exitCode, printed };
+    if (fields.tool_name !== SHELL) return { status: 'ok' };
+    const { output, ...outcome } = geminiShellOutcome(withoutUntrustedTags(textOf(llmContent)));
+    return { ...outcome, printed: output };
   },
   deafAt: ['attempt'],
   // It has an undocumented way to ask, which ends a run that has no terminal.

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { oneLine, shortHash } from '../../base';
 import { isGlance } from '../../calls';
+import { GUARD_NOTICE } from '../../hooks';
 import { REDACTED, maskSecrets, secretsIn, type Secret } from '../../store';
 import { typedPart } from './authorship';
 import { FAILED_BUDGET, OK_BUDGET, VIEW_BUDGET, condense, maskedEnds, maskedStart } from './condense';
@@ -217,6 +218,8 @@ export class Recorder {
   settle(callId: string, { status, output, exitCode, durationMs }: Outcome): void {
     const call = this.find(callId);
     if (!call) return;
+    if (status === 'failed' && exitCode === undefined && output?.slice(0, 200).includes(GUARD_NOTICE))
+      return this.settle(callId, { status: 'denied', durationMs });
     const firstSuccess = status === 'ok' && call.status !== 'ok';
     call.status = status;
     call.exitCode = exitCode ?? call.exitCode;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { commandLine } from '../../../calls';
 import type { RecordedCall, Recorder } from '../recorder';
 import { answersInResult } from './codex-answers';
 import { outcomeOf, type Result } from './codex-output';
@@ -6,7 +7,7 @@ import { CodexProcesses } from './codex-processes';
 import { CodexScripts, ScriptState } from './codex-scripts';
 import { optionsOf } from './questions';
 import { Amount, Flag, RequiredText, Text, fieldsOf, stringOf, textOf, type Fields } from './reader';
-import { commandLine, describeCall } from './tools';
+import { describeCall } from './tools';
 
 export const CallState = z.object({
   /** The call that started each command that is still running, by Codex's id for the process. */

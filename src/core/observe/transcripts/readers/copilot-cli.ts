@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import * as z from 'zod';
+import { copilotRunningShell, copilotShellOutcome } from '../../../calls';
 import type { Outcome, Recorder } from '../recorder';
 import {
   AnyFields,
@@ -30,8 +31,8 @@ const State = z.object({
 
 const UNUSED = /^(?:session|system|hook|permission|subagent)\.|^assistant\.(?:turn|reasoning|intent|usage)/;
 const POLL = /^(?:read|write|stop)_(?:bash|powershell)$/;
-const EXITED = /<(?:exited|[^<>\n]{1,80} (?:completed|exited)) with exit code (-?\d{1,10})>\s*$/;
-const STILL_RUNNING = /<command (?:with|started)[^<>\n]*?(?:shellId|id): ([\w-]+)/;
+/** What hooks add to a result. Its own event keeps that, as advice. */
+const GUIDANCE = /\n\nTool "[^"\n]+" \w+\. Additional guidance from \w+ hooks:\n[^]*/;
 
 export const copilotCli: TranscriptReader = {
   agent: 'copilot-cli',
@@ -119,13 +120,13 @@ class CopilotCliSession implements ReaderSession {
   private complete(data: Fields): void {
     const { toolCallId, success } = Completion.parse(data);
     const { running, polls } = this.state;
-    const text = textOf(fieldsOf(data.result).content);
+    const text = textOf(fieldsOf(data.result).content).replace(GUIDANCE, '');
     const shell = stringOf(polls[toolCallId]);
     if (shell !== undefined) {
       delete polls[toolCallId];
       const starter = stringOf(running[shell]);
       if (!starter || success === false) return;
-      const outcome = shellOutcome(text);
+      const outcome = copilotShellOutcome(text);
       if (outcome.status !== 'unknown') delete running[shell];
       return this.recorder.settle(starter, outcome);
     }
@@ -136,8 +137,8 @@ class CopilotCliSession implements ReaderSession {
       const status = code === 'rejected' || code === 'denied' ? code : call.status === 'denied' ? 'denied' : 'failed';
       return this.recorder.settle(toolCallId, { status, output: textOf(message) });
     }
-    const outcome: Outcome = call.action === 'shell' ? shellOutcome(text) : { status: 'ok', output: text };
-    if (outcome.status === 'unknown') running[STILL_RUNNING.exec(text)?.[1] ?? ''] = toolCallId;
+    const outcome: Outcome = call.action === 'shell' ? copilotShellOutcome(text) : { status: 'ok', output: text };
+    if (outcome.status === 'unknown') running[copilotRunningShell(text)] = toolCallId;
     this.recorder.settle(toolCallId, outcome);
     if (call.tool === 'ask_user') this.recorder.prompt(text.replace(/^User (?:responded|selected): /, ''), 'answer');
   }
@@ -151,15 +152,4 @@ class CopilotCliSession implements ReaderSession {
       this.recorder.use(Math.max(0, inputTokens - cacheReadTokens), cacheReadTokens, outputTokens);
     }
   }
-}
-
-/** The tool succeeds whenever the shell ran. How the command went is in a note after its output. */
-function shellOutcome(text: string): Outcome {
-  const start = Math.max(0, text.lastIndexOf('<'));
-  const note = text.slice(start);
-  const output = text.slice(0, start);
-  const code = EXITED.exec(note)?.[1];
-  if (code !== undefined) return { status: code === '0' ? 'ok' : 'failed', exitCode: Number(code), output };
-  if (/^<command .* stopped>/.test(note)) return { status: 'cancelled', output };
-  return STILL_RUNNING.test(note) ? { status: 'unknown', output } : { status: 'ok', output: text };
 }

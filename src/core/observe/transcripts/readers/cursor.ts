@@ -78,8 +78,9 @@ class CursorSession implements ReaderSession {
     private readonly file: string,
   ) {}
 
-  read({ role, message }: Fields): void {
-    if (role !== 'user' && role !== 'assistant') return;
+  read(record: Fields): void {
+    const { role, message } = record;
+    if (role !== 'user' && role !== 'assistant') return this.recorder.passOver(record);
     const { content } = Message.parse(message);
     const uses = listOf(content)
       .map(fieldsOf)

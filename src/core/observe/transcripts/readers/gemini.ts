@@ -179,5 +179,8 @@ function homesIn(home: string, roots: string[]): Home[] {
 }
 
 function rootWithHash(roots: string[], hash: string | undefined): string | undefined {
-  return roots.find((root) => sha256(root) === hash || sha256(root.replaceAll('/', '\\')) === hash);
+  // On Windows, VS Code's terminal spells the drive in lower case.
+  const spellings = (root: string): string[] =>
+    [root, root.charAt(0).toLowerCase() + root.slice(1)].flatMap((each) => [each, each.replaceAll('/', '\\')]);
+  return roots.find((root) => spellings(root).some((each) => sha256(each) === hash));
 }

@@ -1,28 +1,8 @@
+import { actionOf, commandLine, type Action } from '../../../calls';
 import { REDACTED, maskSecrets } from '../../../store';
-import type { CallEvent } from '../conversation';
 import { below, isInsideProject, lineage, normalPath } from '../paths';
 import type { RecordedCall } from '../recorder';
 import { fieldsOf, stringOf, type Fields } from './reader';
-
-type Action = CallEvent['action'];
-
-/** The agents' names for their tools, in lower case without underscores. They borrow from each other freely. */
-const TOOLS: Record<Exclude<Action, 'other'>, string> = {
-  shell:
-    'bash powershell shell shellcommand execcommand localshell container.exec runshellcommand runinterminal runterminalcmd',
-  read: 'read readfile readmanyfiles view viewimage notebookread',
-  edit: 'edit multiedit notebookedit applypatch replace strreplace strreplaceeditor searchreplace editfile replacestring replacestringinfile multireplacestring multireplacestringinfile inserteditintofile insertedit editnotebookfile delete deletefile',
-  write: 'write writefile create createfile',
-  search:
-    'grep rg glob find ls list listdir listdirectory grepfiles grepsearch filesearch findfiles findtextinfiles searchfilecontent semanticsearch codebasesearch searchcodebase',
-  skill: 'skill activateskill',
-  agent: 'task agent spawnagent sendinput runsubagent delegatetoagent',
-  web: 'webfetch websearch googlewebsearch fetchwebpage',
-};
-
-const ACTIONS = new Map(
-  Object.entries(TOOLS).flatMap(([action, names]) => names.split(' ').map((name) => [name, action as Action] as const)),
-);
 
 const PATH = ['file_path', 'filePath', 'path', 'absolute_path', 'notebook_path', 'target_file'];
 const FOLDER = ['workdir', 'working_directory', 'dir_path', 'directory', 'cwd'];
@@ -44,7 +24,7 @@ const PATCHED_FILE = /^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
 /** Describes a call from the tool's name and its arguments, which may be an object, JSON text or a bare patch. */
 export function describeCall(tool: string, given: unknown): RecordedCall {
-  const action = ACTIONS.get(tool.toLowerCase().replace(/^copilot_|_/g, '')) ?? 'other';
+  const action = actionOf(tool);
   const input = fieldsOf(given);
   switch (action) {
     case 'shell':
@@ -85,16 +65,6 @@ export function workedIn(calls: RecordedCall[]): string | undefined {
   const holdsMost = (folder: string): boolean =>
     touched.filter((path) => below(folder, path)).length >= touched.length * 0.8;
   return lineage(middle).slice(0, -1).findLast(holdsMost);
-}
-
-/** The command line that an argument list stands for, without the shell that only carries it. */
-export function commandLine(command: unknown): string {
-  if (!Array.isArray(command)) return stringOf(command) ?? '';
-  const words = command.map((word) => stringOf(word) ?? '');
-  const carried =
-    /(?:sh|cmd|powershell)(?:\.exe)?$/i.test(words[0] ?? '') && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '');
-  if (carried) return words.at(-1) ?? '';
-  return words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`)).join(' ');
 }
 
 function shellCall(tool: string, input: Fields): RecordedCall {
