@@ -12,6 +12,7 @@ import {
   parseHookInput,
   programPath,
   replyTo,
+  replyToUnread,
   type HookAnswer,
   type HookInput,
   type HookPlace,
@@ -35,10 +36,12 @@ export function runHook(options: HookOptions): void {
       // There is nowhere left to say so, and the agent must not be disturbed.
     }
   };
+  let text = '';
   let input: HookInput | undefined;
   let answer: HookAnswer | undefined;
   try {
-    input = parseHookInput(readInput(), options.agent);
+    text = readInput();
+    input = parseHookInput(text, options.agent);
     place = placeOf(options, input.cwd);
     const call = { at, entry: options.entry ?? options.agent ?? '', input };
     admitHook(place, call);
@@ -48,7 +51,7 @@ export function runHook(options: HookOptions): void {
     report(error);
   }
   try {
-    const reply = input && replyTo(input, answer);
+    const reply = input ? replyTo(input, answer) : replyToUnread(text, options.agent);
     if (reply) writeSync(1, reply);
   } catch (error) {
     report(error);

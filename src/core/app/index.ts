@@ -163,7 +163,7 @@ export {
   type Location,
   type Project,
 } from '../store';
-export { parseHookInput, replyTo, type HookAnswer, type HookInput } from '../hooks';
+export { parseHookInput, replyTo, replyToUnread, type HookAnswer, type HookInput } from '../hooks';
 export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
 export { connectionChoices, outdatedConnections, proposeConnection, refreshLauncher } from './agents/connect';
 export { isGuarded } from './agents/guard-log';

@@ -3,4 +3,4 @@ export { callOf } from './call';
 export { GUARD_NOTICE, type HookAnswer, type HookSettings } from './client';
 export { HOOK_CLIENTS } from './clients/all';
 export { holdsFirstHookLine, isHookLine, shellWord, type Launcher } from './command-line';
-export { identityOf, parseHookInput, replyTo, type HookInput } from './input';
+export { identityOf, parseHookInput, replyTo, replyToUnread, type HookInput } from './input';

@@ -28,10 +28,7 @@ export function parseHookInput(text: string, named?: string): HookInput {
     // The parser's own message would quote the input, which can be a prompt.
     throw new ForgeError('failed', `The hook's input is ${text.trim() ? 'not valid JSON' : 'empty'}.`);
   }
-  const client =
-    HOOK_CLIENTS.find((each) => each.agent === named && each !== claudeCode) ??
-    HOOK_CLIENTS.find((each) => each.recognises(fields)) ??
-    claudeCode;
+  const client = clientOf(fields, named);
   const event = textOf(fields.hook_event_name) || client.eventOf?.(fields);
   if (!event) throw new ForgeError('failed', `The hook's input has no "hook_event_name".`);
   return {
@@ -60,4 +57,19 @@ export function replyTo({ client, event }: HookInput, answer: HookAnswer | undef
   const reply = answer ? client.reply(answer, event) : client.silence;
   const escape = (letter: string): string => `\\u${letter.charCodeAt(0).toString(16).padStart(4, '0')}`;
   return reply ? `${JSON.stringify(reply).replace(/[^ -~]/g, escape)}\n` : '';
+}
+
+/** What to print when the input could not be read. Some agents need a reply all the same. */
+export function replyToUnread(text: string, named?: string): string {
+  const names = Object.fromEntries([...text.matchAll(/"(\w+)":/g)].map(([, name]) => [name, null]));
+  const { silence } = clientOf(names, named);
+  return silence ? `${JSON.stringify(silence)}\n` : '';
+}
+
+function clientOf(fields: Fields, named: string | undefined): HookClient {
+  return (
+    HOOK_CLIENTS.find((each) => each.agent === named && each !== claudeCode) ??
+    HOOK_CLIENTS.find((each) => each.recognises(fields)) ??
+    claudeCode
+  );
 }

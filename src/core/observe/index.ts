@@ -51,7 +51,7 @@ export { digestGroup, type Digested, type Group } from './transcripts/digest-gro
 export { digestName, isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
 export { requirePlace, skippedFor, unreachable, type Skipped } from './transcripts/discover';
 export { CLUES_FOLDER, TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';
-export { pruneResults, recordCall } from './transcripts/hook-results';
+export { recordCall } from './transcripts/hook-results';
 export { ingestTranscripts, type Ingested } from './transcripts/ingest';
 export { inspectTranscripts, type Inspection } from './transcripts/inspect';
 export { remaskDigests } from './transcripts/remask';

@@ -119,7 +119,10 @@ export const MANIFEST: readonly Declared[] = [
   machine(/^analyst\/log\/0\d{7}\.json$/, record('at', 'purpose', 'provider', 'prompt')),
 
   truth(/^conversations\/digests\/[^/]+\.json$/, 'digest'),
-  machine(/^conversations\/results\/[\w-]+\.\d{4}-\d\d-\d\d\.jsonl$/, log('recordedCall', 'session', 'at')),
+  machine(
+    /^conversations\/results\/[\w-]+\.(?:open|[0-9a-f]{12})\.results\.jsonl$/,
+    log('recordedCall', 'session', 'at'),
+  ),
   truth('conversations/forgotten.jsonl', undefined, 'lasting'),
   derived('conversations/index.json', list('id', 'agent', 'revision', 'toolCalls'), 'replaced', 'lasting'),
   derived('cache/git/log.json', CACHE, 'replaced'),

@@ -122,6 +122,7 @@ test('Cursor always gets JSON, also behind a byte order mark and when the hook f
   const unscanned = scratchProject();
   const payload = { ...CALLERS.cursor.base('a'), ...CALLERS.cursor.attempt, workspace_roots: [unscanned.root] };
   assert.equal(unscanned.cli(['hook'], { input: `\ufeff${JSON.stringify(payload)}\r\n` }).stdout, '{}\n');
+  assert.equal(unscanned.cli(['hook'], { input: JSON.stringify(payload).slice(0, -2) }).stdout, '{}\n');
 });
 
 test("of a Cursor workspace's folders, the one with the call's file is the project", () => {
@@ -130,6 +131,7 @@ test("of a Cursor workspace's folders, the one with the call's file is the proje
   const cwd = (...parts) => parseHookInput(JSON.stringify(Object.assign(base('a'), ...parts))).cwd;
   const workspace = { workspace_roots: [other, sample.root] };
   assert.deepEqual([cwd(attempt, edit, workspace), cwd(attempt, workspace)], [sample.root, other]);
+  assert.equal(cwd(attempt, workspace, { tool_input: { command, working_directory: sample.root } }), sample.root);
   assert.equal(cwd(attempt, { workspace_roots: ['/c:/work/shop'] }), 'c:/work/shop');
 });
 

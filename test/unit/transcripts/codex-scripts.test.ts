@@ -255,6 +255,7 @@ test('of a turn that a client put together, only what was typed is the prompt', 
     x.message('user', answers('before any event')),
     x.message('assistant', 'Noted'),
     x.prompt('# Files mentioned by the user:\n\n## a.go: /work/app/a.go\n\n## My request:\nfix it'),
+    x.prompt('# Background\nNo yarn.\n## My request:\nbuild'),
     x.prompt('Use this template:\n## My request:\nmore'),
     x.call('q', 'request_user_input_async', { questions: [{ title: 'Which?', options: ['Postgres', 'SQLite'] }] }),
     x.prompt(answers('SQLite', 'Keep the old port')),
@@ -268,10 +269,50 @@ test('of a turn that a client put together, only what was typed is the prompt', 
     [
       'answer: before any event',
       'typed: fix it',
+      'typed: # Background\nNo yarn.\n## My request:\nbuild',
       'typed: Use this template:\n## My request:\nmore',
       'answer: Keep the old port',
       'answer: not JSON',
       'answer: Yes (Recommended)\nbut gently',
     ],
   );
+});
+
+test('a call in a branch, or after a way out, counts only when something shows that it ran', async () => {
+  const tested = `const r = await ${run('make test')}; text(r);`;
+  for (const rest of [
+    `if (r.exit_code === 0) await ${patch('NEWS.md')};`,
+    `r.exit_code === 0 && text(await ${run('git push')});`,
+    `if (r.exit_code) exit(); ${print('git push')}`,
+    `if (r.exit_code) throw new Error('no'); ${print('git push')}`,
+  ]) {
+    const events = (x) => [x.ran('e', 'make test', 2, 'FAIL'), x.says('a', 'completed', ended(2, 'FAIL'))];
+    await check('paginated', (x) => [x.start('a', tested + rest), ...events(x)], ['shell make test: failed 2 <FAIL>']);
+  }
+  const pushed = `${tested} if (r.exit_code === 0) { ${print('git push')} }`;
+  await inOne(
+    pushed,
+    'completed',
+    [ended(0, 'ok'), ended(1, 'refused')],
+    ['shell make test: ok <ok>', 'shell git push: failed 1 <refused>'],
+  );
+  await inOne(pushed, 'completed', [ended(2, 'FAIL')], ['shell make test: unknown']);
+});
+
+test('results that are printed out of turn go to no single command', () =>
+  inOne(
+    `const a = await ${run('make lint')}; const b = await ${run('make test')}; text(b); text(JSON.stringify(a));`,
+    'completed',
+    [ended(2, 'FAIL'), ended(0, 'clean')],
+    ['shell make lint\nmake test: failed 2 <FAIL\nclean>'],
+  ));
+
+test('a script that stands for itself is masked as its commands would be', async () => {
+  const x = scripts();
+  for (const command of ['sshpass -p plumcake42x ssh x', 'redis-cli -a plumcake42x ping', 'mysql -pplumcake42x shop']) {
+    const source = `text(await tools.exec_command({ cmd: "cd /x\\n${command}" + load("flags") }))`;
+    const { events } = await read([x.meta('t'), x.start('a', source), x.says('a', 'completed', ended(1, 'bad'))]);
+    assert.match(events[0].input, /^text\(await/);
+    assert.doesNotMatch(JSON.stringify(events), /plumcake42x/);
+  }
 });

@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
-import { appendFileSync, renameSync } from 'node:fs';
+import { appendFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { loadConversation } from '../../../src/core/observe';
-import { scratchProject, writeFile } from '../../support/scratch';
+import { storeFiles } from '../../../src/core/store';
+import { scratchFolder, scratchProject, writeFile } from '../../support/scratch';
 import { reply } from '../delivery/support';
 
 const RESULTS = 'conversations/results';
@@ -95,11 +96,8 @@ test('each call counts once and in its place, however late the hooks came and wh
   const whole = [...start, 'Mend a.py first', 'a.py: ok', 'make: ok'];
   assert.deepEqual(course('c'), whole);
 
-  // The record of a past day goes, and the digest keeps what it said.
-  const { store } = project.open();
-  const [name] = store.list(RESULTS);
-  renameSync(store.path(name), store.path(`${RESULTS}/c.2026-01-01.jsonl`));
-  assert.deepEqual([course('c'), store.list(RESULTS), course('c')], [whole, [], whole]);
+  // The record has gone, and the digest keeps what it said.
+  assert.deepEqual([project.open().store.list(RESULTS), course('c')], [[], whole]);
   appendFileSync(file, lines([user('Thanks')]));
   assert.deepEqual(course('c'), [...whole, 'Thanks']);
 });
@@ -132,8 +130,36 @@ test("the record holds no secret, address or file's text, begins with the first 
   send('a', { hook_event_name: 'postToolUse', tool_name: 'Write', tool_input, tool_output: 'a private line' });
   assert.match(kept(), /Access denied[^]*cat notes\.txt[^]*a\.py/);
   assert.doesNotMatch(kept(), /Tr0ub4dor99|private|example\.com/);
-  project.json('scan');
   assert.deepEqual(project.json('check'), []);
+  project.json('scan');
+  fail('a', './check.sh', NO_MIRROR);
   project.json('forget', 'a');
   assert.equal(kept(), '');
+  fail('a', './check.sh', NO_MIRROR);
+  assert.deepEqual([project.json('scan').conversations, kept()], [0, '']);
+});
+
+test('a secret that only another call gives away is nowhere after a scan, also in a later turn', () => {
+  const { project, write, pass, course } = withCursor();
+  const commands = ['export DB_PASSWORD=gooseberry9', './migrate shop gooseberry9', './seed shop gooseberry9'];
+  for (const [turn, command] of commands.entries()) {
+    pass('a', command, 'Done');
+    write('a', [user('Set it up'), ...commands.slice(0, turn + 1).map(shell)]);
+    assert.equal(course('a').filter((line) => line.endsWith(': ok')).length, turn + 1);
+  }
+  assert.equal(course('a').length, 4);
+  const { store } = project.open();
+  for (const name of storeFiles(store))
+    assert.doesNotMatch(readFileSync(store.path(name), 'utf8'), /gooseberry9/, name);
+});
+
+test('results are read by a scan of named folders, and from a worktree that is gone', () => {
+  const { project, fail } = withCursor();
+  const side = join(scratchFolder(), 'side');
+  project.git(['worktree', 'add', '--quiet', side]);
+  fail('a', './check.sh', NO_MIRROR, { workspace_roots: [side] });
+  project.git(['worktree', 'remove', side]);
+  assert.equal(project.json('scan').conversations, 1);
+  fail('b', './check.sh', NO_MIRROR);
+  assert.equal(project.json('scan', '--transcripts', scratchFolder()).conversations, 2);
 });

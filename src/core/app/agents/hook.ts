@@ -58,7 +58,7 @@ export function answerHook(place: HookPlace, { at, entry, input }: HookCall): Ho
   if (!moment) return undefined;
   if (!conversationId) return decide(index, input, moment, toldInMemory())?.answer;
   if (client.isRecorded && moment.type === 'result')
-    recordCall(place, { conversationId, id: input.callId, endedAt: at }, moment.call);
+    recordCall(place.storeRoot, { conversationId, id: input.callId, endedAt: at }, moment.call);
 
   const told = new ToldOnDisk(place.storeRoot, subagent ? `${conversationId} ${subagent}` : conversationId);
   const forgets = moment.type === 'start' && emptied;

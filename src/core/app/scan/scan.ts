@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { answersStamp } from '../../analyst';
 import { buildId, shortHash, type Work } from '../../base';
 import { hasMined, mendLandmineFile, type Lesson } from '../../learn';
-import { pruneResults, unreachable } from '../../observe';
+import { unreachable } from '../../observe';
 import { MASKING_VERSION, type Project } from '../../store';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
@@ -106,7 +106,6 @@ async function scanUnderLock(
   // When one fails, the other must not go on writing after the lock is released.
   await Promise.allSettled(reading);
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
-  pruneResults(project, skipped);
 
   const revisions = conversations.map(({ id, revision }) => id + revision);
   const learnedFrom = shortHash(buildId(), history.revision, answersStamp(project.store), ...revisions);

@@ -63,7 +63,7 @@ function folderOf(fields: Fields): string {
   // On Windows a folder comes as the path of its address, such as `/c:/work`.
   const native = (path: unknown): string => textOf(path).replace(/^\/(?=[a-z]:)/i, '');
   const roots = Array.isArray(fields.workspace_roots) ? fields.workspace_roots.map(native) : [];
-  const subject = native(given.file_path ?? given.path ?? given.cwd) || native(fields.cwd);
+  const subject = native(given.file_path ?? given.path ?? given.working_directory ?? given.cwd) || native(fields.cwd);
   const around = isAbsolute(subject) ? roots.find((root) => pathWithin(root, subject) !== undefined) : undefined;
   return around ?? roots[0] ?? native(fields.cwd);
 }

@@ -6,6 +6,7 @@ import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
 import type { Reading } from './reading';
 import { gist } from './recorder';
+import { ownerOfResults } from './hook-results';
 import { withHookResults } from './join-results';
 import { usageOf } from './usage';
 
@@ -37,7 +38,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
     agent: main.facts.agent,
     revision: '',
     title: latest.find(({ facts }) => facts.title)?.facts.title ?? titleOf(events),
-    files: readings.map(({ file }) => file),
+    files: readings.flatMap(({ file }) => (ownerOfResults(file) ? [] : file)),
     root: main.facts.root,
     branch: [...latest, main].find(({ facts }) => facts.branch)?.facts.branch,
     branches: branches.some(({ name }) => name !== branches[0]?.name) ? branches : undefined,

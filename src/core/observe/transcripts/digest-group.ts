@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
-import { basename } from 'node:path';
 import { sha256, versionOf, type Work } from '../../base';
 import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
 import { skippedFile, type Skipped, type TranscriptPath } from './discover';
-import { RESULTS_FILE } from './hook-results';
+import { ownerOfResults } from './hook-results';
 import { maskKnownSecrets } from './known-secrets';
 import { readTranscript } from './read';
 import { rootFinder, type Scope } from './scope';
@@ -80,7 +79,7 @@ export async function digestGroup(
     for (const reading of kept) reading.build = reading.bookmark = undefined;
   const conversation = assemble(group.id, kept);
   if (!conversation) return { skipped, unread };
-  const rebuildable = earlier.length === 0 || kept.every(({ file }) => existsSync(file));
+  const rebuildable = kept.every(({ file }) => !ownerOfResults(file) && (earlier.length === 0 || existsSync(file)));
   const entry = storeDigest(store, conversation, kept, rebuildable);
   for (const id of group.stored) if (id !== group.id) store.remove(digestName(id));
   return { entry, skipped, unread, conversation };
@@ -120,7 +119,6 @@ function withoutMoved(readings: Stamped[], { files }: Group): Stamped[] {
   const ids = new Set(current.flatMap(({ events }) => events.map(({ id, at }) => id + at)));
   // The results that hooks kept are needed whenever their transcript is read again.
   return readings.filter(
-    ({ file, events }) =>
-      present.has(file) || RESULTS_FILE.test(basename(file)) || events.some(({ id, at }) => !ids.has(id + at)),
+    ({ file, events }) => present.has(file) || ownerOfResults(file) || events.some(({ id, at }) => !ids.has(id + at)),
   );
 }

@@ -3,6 +3,7 @@ import { basename, join, resolve } from 'node:path';
 import { ForgeError, ifPresent, listFolder, problemOf, type Problem } from '../../base';
 import type { Project } from '../../store';
 import { openDatabase, type Stored } from './database';
+import { RESULTS_FOLDER, SEALED_RESULTS } from './hook-results';
 import { normalPath } from './paths';
 import { READERS } from './readers/all';
 import type { Home, TranscriptReader } from './readers/reader';
@@ -67,6 +68,14 @@ export function discoverBelow(places: string[], ignoredFolder?: string): Discove
     else if (owner) walk.database(owner, place, () => true);
     else walk.paths.set(place, { file: place, ...stampOf(stats), named: true });
   }
+  return walk.result();
+}
+
+/** Lists what hooks kept in the store. It is the project's wherever it ran, and its paths are relative to the checkout. */
+export function discoverResults({ store, root }: Project): Discovered {
+  const walk = new Walk();
+  const folder = store.path(RESULTS_FOLDER);
+  walk.folder({ folder, pattern: SEALED_RESULTS, cwd: root }, folder, '');
   return walk.result();
 }
 

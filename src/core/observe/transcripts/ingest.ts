@@ -4,9 +4,10 @@ import type { Project } from '../../store';
 import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
 import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
-import { discoverBelow, discoverInHomes, type Skipped, type TranscriptPath } from './discover';
+import { discoverBelow, discoverInHomes, discoverResults, type Skipped, type TranscriptPath } from './discover';
 import { readTombstones, removeDigests } from './forget';
 import { groupFiles, type Member } from './groups';
+import { removeReadResults, sealResults } from './hook-results';
 import { judgeStrays } from './removed-worktrees';
 import { namedScope, projectScope, rootFinder, type Scope } from './scope';
 import { surveyFile, type Survey } from './survey';
@@ -37,7 +38,13 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const { folders, signal, progress, digestAll } = options;
   const work = { signal, progress };
   const own = projectScope(project);
-  const { paths, skipped } = folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own);
+  sealResults(store);
+  const found = [
+    folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own),
+    discoverResults(project),
+  ];
+  const paths = found.flatMap((each) => each.paths);
+  const skipped = found.flatMap((each) => each.skipped);
   const seenKey = `${versionOf('reading')} ${folders ? 'named' : project.key}`;
   const seen = store.readCache<Seen>('transcripts', seenKey) ?? { surveys: {}, digested: [] };
   const surveys = await surveyAll(paths, folders ? undefined : own, seen.surveys, work);
@@ -103,9 +110,11 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   if (!isSame || Object.keys({ ...seen.surveys, ...surveys }).some(hasNews))
     store.writeCache('transcripts', seenKey, { surveys, digested });
   for (const [file, { problem }] of Object.entries(surveys)) if (problem) skipped.push({ file, reason: problem });
+  skipped.push(...failed.values());
+  removeReadResults(store, skipped);
   return {
     conversations: inTimeOrder(entries.values()).map(({ links, ...summary }) => summary),
-    skipped: [...skipped, ...failed.values()].sort((left, right) => compareText(left.file, right.file)),
+    skipped: skipped.sort((left, right) => compareText(left.file, right.file)),
   };
 }
 

@@ -5,16 +5,15 @@ import { diffArrays } from 'diff';
 import { byTime, distinct } from '../../base';
 import { isFileEdit } from '../../calls';
 import type { CallEvent, ConversationEvent } from './conversation';
-import { RESULTS_FILE } from './hook-results';
+import { ownerOfResults } from './hook-results';
 import type { Reading } from './reading';
 
 /** Changes the events in place. Doing so again, with either side read anew, gives the same. */
 export function withHookResults<T extends Reading & { file: string }>(readings: T[]): T[] {
-  const ownerOf = ({ file }: T): string | undefined => RESULTS_FILE.exec(basename(file))?.[1];
   for (const { file, events, facts } of readings) {
     if (facts.agent !== 'cursor') continue;
-    const kept = readings.filter((each) => ownerOf(each) === basename(file, '.jsonl'));
-    // A store that was moved has each file under two names.
+    const kept = readings.filter((each) => ownerOfResults(each.file) === basename(file, '.jsonl'));
+    // With two entries, a call may be in two files.
     const results = distinct(byTime(kept.flatMap((each) => callsIn(each.events))), ({ id }) => id);
     if (results.length === 0) continue;
     const joined = new Set<ConversationEvent>();

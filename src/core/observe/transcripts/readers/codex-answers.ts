@@ -5,9 +5,10 @@ import { fieldsOf, stringOf, tagged, textOf } from './reader';
 const REPLY_TAG = 'send_user_message_question_reply';
 const REQUEST = /^## My request(?: for Codex)?:/m;
 
-/** The editor and the desktop app put open files, a selection or a page before what was typed, under headings or in tags. */
+/** The editor and the desktop app put open files, a selection or a page before what was typed, in tags or under a heading that ends in a colon. */
 export function requestIn(turn: string): string {
-  const hasContext = /^\s*[#<]/.test(turn) || turn.includes('## My request for Codex:');
+  const hasContext =
+    /^\s*(?:<[\w-]+[ >]|# .*:\r?$)/m.exec(turn)?.index === 0 || turn.includes('## My request for Codex:');
   return hasContext ? (turn.split(REQUEST).at(-1) ?? '') : turn;
 }
 

@@ -12,6 +12,8 @@ const Step = z.object({
   kind: z.enum(['command', 'poll', 'patch', 'other']),
   /** The call that takes its result, which for a poll is the command's. Absent when only running the script would tell. */
   call: z.string().optional(),
+  /** It counts only if something shows that it ran. */
+  maybe: z.boolean().optional(),
 });
 type Step = z.infer<typeof Step>;
 
@@ -64,13 +66,16 @@ export class CodexScripts {
 
   start(id: string, source: string): void {
     const { invocations, printsInOrder } = readSource(source);
-    const steps = invocations.map(({ tool, input }, position) =>
-      this.plan(position === 0 ? id : `${id}.${position}`, tool, input),
-    );
+    const steps = invocations.map(({ tool, input, maybe }, position): Step => ({
+      ...this.plan(position === 0 ? id : `${id}.${position}`, tool, input),
+      maybe,
+    }));
     const [first] = steps;
     // A script of which nothing is known stands for itself, until an event says what it ran.
     if (!first || (first.kind !== 'poll' && steps.every(({ call }) => call === undefined))) {
-      this.recorder.call(id, { tool: 'exec', action: 'other', input: source });
+      // Masking knows a password by the command that it follows, which an escape before it would hide.
+      const input = source.replace(/\\[nrt]/g, '\n').replace(/\\(?=["'`])/g, '');
+      this.recorder.call(id, { tool: 'exec', action: 'other', input });
       this.state.unended.push([id, '']);
       steps.splice(0, steps.length, { kind: 'command', call: id });
     }
@@ -151,11 +156,13 @@ export class CodexScripts {
     const joined = this.distribute(script, stage === 'completed');
     const pending = script.steps.filter(({ kind, call }) => kind !== 'poll' && this.isPending(call));
     if (refusal) this.blame(script, pending, error, joined);
-    for (const { kind, call = '' } of refusal ? [] : pending) {
-      if (stage === 'terminated') this.recorder.settle(call, { status: 'cancelled' });
+    for (const { kind, call = '', maybe } of pending.filter(({ call }) => !refusal || this.isPending(call))) {
+      const caught = this.caught(script, kind);
+      if (maybe && !caught) this.drop(call);
+      else if (stage === 'terminated') this.recorder.settle(call, { status: 'cancelled' });
       // Any other tool throws when it fails, and a command does not.
       else if (stage === 'completed' && (kind !== 'command' || this.isStandIn(call)))
-        this.give(call, this.caught(script, kind) ?? { status: 'ok' });
+        this.give(call, caught ?? { status: 'ok' });
     }
     this.state.open.splice(this.state.open.indexOf(script), 1);
     this.printed.delete(script.id);
@@ -175,6 +182,8 @@ export class CodexScripts {
     const polls = script.steps.some((step) => step.kind === 'poll' && !steps.includes(step));
     const runs = steps.length === 1 ? [prints] : runsOf(results.length > 0 ? results : prints, polls);
     const fits = runs.length === steps.length || (!isWhole && runs.length < steps.length);
+    const isDoubtful = steps.some(({ kind, maybe }) => maybe && kind !== 'poll');
+    if (isDoubtful && results.length === 0) return undefined;
     if (steps.length === 1 || (fits && script.printsInOrder)) {
       for (const [position, { kind, call }] of steps.entries()) {
         const run = runs[position] ?? [];
@@ -192,7 +201,7 @@ export class CodexScripts {
 
   /** Makes one call of commands whose results cannot be told apart, as if a shell had run them in a row. */
   private join(steps: Step[]): string | undefined {
-    if (this.state.itemised) return undefined;
+    if (this.state.itemised || steps.some(({ maybe }) => maybe)) return undefined;
     const [first, ...others] = steps.flatMap(({ call = '' }) => (this.isPending(call) ? call : []));
     const event = first && this.recorder.find(first);
     if (!event) return undefined;

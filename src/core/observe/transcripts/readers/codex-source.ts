@@ -1,17 +1,34 @@
 // Reads the JavaScript in which Codex calls its tools. Nothing is run: only values that the text spells out are known.
-import { parse, type AnyNode, type CallExpression } from 'acorn';
+import { parse, type AnyNode, type CallExpression, type VariableDeclarator } from 'acorn';
 import { isFields, type Fields } from './reader';
+
+export interface Invocation {
+  tool: string;
+  input: unknown;
+  /** It stands in a branch, or after a way out, and so may not have run. */
+  maybe?: true;
+}
 
 export interface Source {
   /** In the order in which they are written. An argument that is computed at run time is undefined. */
-  invocations: { tool: string; input: unknown }[];
-  /** False when results are printed as they arrive, so that their order says nothing. */
+  invocations: Invocation[];
+  /** False when results are printed as they arrive or out of turn, so that their order says nothing. */
   printsInOrder: boolean;
 }
 
 type Routine = Extract<AnyNode, { params: unknown }>;
-/** What each name stands for: plain data, or a function that the script defines. */
-type Names = Map<string, { value?: unknown; routine?: Routine }>;
+/** What each name stands for: plain data, a function that the script defines, or the result of its nth invocation. */
+type Names = Map<string, { value?: unknown; routine?: Routine; result?: number }>;
+
+/** The parts of each kind of node that may be passed by. */
+const BRANCHES: Partial<Record<AnyNode['type'], string[]>> = {
+  IfStatement: ['consequent', 'alternate'],
+  ConditionalExpression: ['consequent', 'alternate'],
+  LogicalExpression: ['right'],
+  SwitchStatement: ['cases'],
+  WhileStatement: ['body'],
+  TryStatement: ['handler'],
+};
 
 /** Loops and helpers are unrolled, so a short script can describe any amount of work. */
 const MAX_STEPS = 50_000;
@@ -36,6 +53,9 @@ class Walk {
   /** The functions that are being followed. */
   private readonly entered: Routine[] = [];
   private inCallback = false;
+  private branches = 0;
+  private mayHaveLeft = false;
+  private lastPrinted = 0;
 
   visit(node: AnyNode, names: Names): void {
     if (++this.steps > MAX_STEPS || this.source.invocations.length > MAX_INVOCATIONS) throw new RangeError();
@@ -52,11 +72,37 @@ class Walk {
         this.visit(node.body, inner);
       }
     } else {
-      for (const child of Object.values(node).flat()) if (isNode(child)) this.visit(child, names);
-      if (node.type === 'VariableDeclarator') bind(node.id, valueOf(node.init, names), names);
+      const before = this.source.invocations.length;
+      for (const [part, children] of Object.entries(node)) {
+        const depth = Number(BRANCHES[node.type]?.includes(part) ?? false);
+        this.branches += depth;
+        for (const child of [children].flat()) if (isNode(child)) this.visit(child, names);
+        this.branches -= depth;
+      }
+      if (/^(?:Return|Throw|Break|Continue)Statement$/.test(node.type)) this.mayHaveLeft ||= this.branches > 0;
+      else if (node.type === 'VariableDeclarator') this.declare(node, before, names);
       else if (node.type === 'AssignmentExpression' || node.type === 'UpdateExpression')
         bind(rootOf('left' in node ? node.left : node.argument), undefined, names);
     }
+  }
+
+  /** `before` is the number of invocations before those of its value. */
+  private declare({ id, init }: VariableDeclarator, before: number, names: Names): void {
+    bind(id, valueOf(init, names), names);
+    const holders = id.type === 'ArrayPattern' ? id.elements : [id];
+    if (holders.length !== this.source.invocations.length - before) return;
+    for (const [position, holder] of holders.entries())
+      if (holder?.type === 'Identifier') names.set(holder.name, { result: before + position + 1 });
+  }
+
+  /** `before` is the number of invocations before those of what is printed. */
+  private print(given: AnyNode[], before: number, names: Names): void {
+    const { length } = this.source.invocations;
+    for (const result of [...resultsIn(given, names), ...(length > before ? [length] : [])]) {
+      if (result < this.lastPrinted) this.source.printsInOrder = false;
+      this.lastPrinted = result;
+    }
+    if (this.inCallback) this.source.printsInOrder = false;
   }
 
   private call({ callee, arguments: given }: CallExpression, names: Names): void {
@@ -69,14 +115,18 @@ class Walk {
       for (const item of itemsOf(valueOf(owner, names))) this.callBack(callback, [item], names);
       return;
     }
+    const before = this.source.invocations.length;
     for (const argument of given) this.visit(argument, names);
     const values = (): unknown[] => given.map((argument) => valueOf(argument, names));
     const helper = owner ? undefined : names.get(name ?? '')?.routine;
     if (helper) this.enter(helper, values(), names);
-    else if (nameOf(owner) === 'tools' && name) this.source.invocations.push({ tool: name, input: values()[0] });
-    else if (owner && /^(?:push|unshift|splice|pop|shift|sort|reverse)$/.test(name ?? ''))
+    else if (nameOf(owner) === 'tools' && name) {
+      const maybe = this.branches > 0 || this.mayHaveLeft;
+      this.source.invocations.push({ tool: name, input: values()[0], ...(maybe && { maybe }) });
+    } else if (owner && /^(?:push|unshift|splice|pop|shift|sort|reverse)$/.test(name ?? ''))
       bind(rootOf(owner), undefined, names);
-    else if (!owner && name === 'text' && this.inCallback) this.source.printsInOrder = false;
+    else if (!owner && name === 'text') this.print(given, before, names);
+    else if (!owner && name === 'exit') this.mayHaveLeft = true;
   }
 
   /** A function that waits for a tool, or is handed its result, goes on whenever that tool is done. */
@@ -95,6 +145,14 @@ class Walk {
     this.visit(routine.body, inner);
     this.entered.pop();
   }
+}
+
+/** The invocations whose results an expression names, as written. */
+function resultsIn(parts: unknown[], names: Names): number[] {
+  return parts.filter(isNode).flatMap((node) => {
+    if (node.type === 'Identifier') return names.get(node.name)?.result ?? [];
+    return resultsIn(node.type === 'MemberExpression' ? [node.object] : Object.values(node).flat(), names);
+  });
 }
 
 function valueOf(node: AnyNode | null | undefined, names: Names): unknown {

@@ -2,7 +2,7 @@ import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
 import { listFolder } from '../../../base';
 import { CallEvent } from '../conversation';
-import { RESULTS_FILE, RESULTS_FOLDER } from '../hook-results';
+import { ownerOfResults } from '../hook-results';
 import type { RecordedCall, Recorder } from '../recorder';
 import {
   fieldsOf,
@@ -12,7 +12,6 @@ import {
   tagged,
   textOf,
   type Fields,
-  type Home,
   type ReaderSession,
   type TranscriptReader,
 } from './reader';
@@ -24,7 +23,6 @@ const Result = z.object({
   recordedCall: CallEvent.omit({ type: true, at: true, subagent: true }),
   session: z.string(),
   at: z.string(),
-  root: z.string(),
 });
 
 interface Turn {
@@ -35,9 +33,9 @@ interface Turn {
 
 export const cursor: TranscriptReader = {
   agent: 'cursor',
-  homes({ userHome, store }, roots) {
+  homes({ userHome }, roots) {
     const projects = join(userHome, '.cursor', 'projects');
-    const transcripts = listFolder(projects).flatMap(({ name }): Home | [] => {
+    return listFolder(projects).flatMap(({ name }) => {
       const cwd = roots.find((root) => slugOf(root) === slugOf(name));
       // A longer name may be a subfolder's or a namesake's. The files that a conversation touched decide.
       if (cwd === undefined && !roots.some((root) => slugOf(name).startsWith(`${slugOf(root)}-`))) return [];
@@ -48,21 +46,18 @@ export const cursor: TranscriptReader = {
         unlikely: cwd === undefined,
       };
     });
-    return [...transcripts, { folder: store.path(RESULTS_FOLDER), pattern: RESULTS_FILE }];
   },
   recognises: ({ role, message, type, recordedCall }) =>
     ((role === 'user' || role === 'assistant') && isFields(message) && type === undefined) || isFields(recordedCall),
   open: (recorder, file) =>
-    RESULTS_FILE.test(basename(file))
-      ? { read: (record) => readResult(recorder, record) }
-      : new CursorSession(recorder, file),
+    ownerOfResults(file) ? { read: (record) => readResult(recorder, record) } : new CursorSession(recorder, file),
 };
 
 /** A line of what Forge's hooks kept. With two entries, a call is there twice. */
 function readResult(recorder: Recorder, record: Fields): void {
-  const { recordedCall, session, at, root } = Result.parse(record);
+  const { recordedCall, session, at } = Result.parse(record);
   const { id, status, exitCode, output, durationMs, ...call } = recordedCall;
-  recorder.enter({ id, at, cwd: root });
+  recorder.enter({ id, at });
   recorder.session(session);
   if (recorder.find(id)) return;
   recorder.call(id, call);
