@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { quotedDemand } from '../../../src/core/calls/causes/lint-rules';
 import { pathToFileURL } from 'node:url';
 import { annotate, explainedBy } from '../../../src/core/calls/annotate';
 import { KINDS } from '../../../src/core/calls/causes/all';
@@ -27,3 +28,10 @@ for (const { name, patterns } of KINDS) {
     }
   });
 }
+
+test("a linter's line that holds only a place and a rule gives the rule's name, and no quotation", () => {
+  const rule = 'assist/source/useSortedKeys';
+  const demand = (line) => quotedDemand(rule, line, (words) => `“${words}”`);
+  assert.equal(demand(`web/cart.tsx:24:6 ${rule} FIXABLE`), `follow \`${rule}\``);
+  assert.equal(demand(`web/cart.tsx:24:6 The keys are not sorted (${rule})`), 'heed “The keys are not sorted”');
+});

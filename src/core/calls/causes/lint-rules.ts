@@ -65,7 +65,9 @@ export function knownDemand(rule: string, line: string): string | undefined {
 /** The same for any rule, in the linter's words. */
 export function quotedDemand(rule: string, line: string, quote: (words: string) => string): string {
   const [before = '', after = ''] = line.split(rule);
-  const message = (after.length > 12 ? after : before.replace(/^.*?\d(?::\d+)*[:\s] ?|\s*[([]$/g, '') || line)
+  // A line may hold only the place and the rule, and leave the message to the next.
+  const leading = before === '' ? line : before.replace(/^.*?\d(?::\d+)*[:\s] ?|\s*[([]$/g, '');
+  const message = (after.length > 12 ? after : leading)
     .replace(/^(?:\/\S+|[^\p{L}'"`]|[A-Z]{5,}\b|(?:error|warning|info|style)(?=\)?:|\s+[A-Z]|$)|[A-Z]\d{3,4}:)+/u, '')
     .replace(/ \[\w+: .*\]$/, '');
   if (!/\S \S/.test(message)) return `follow ${inlineCode(rule)}`;
