@@ -1,7 +1,7 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { appendFileSync, existsSync, mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { deleteFile, errorCode, ifPresent, listFolder, removeIfEmpty, whenFree } from '../base';
+import { deleteFile, errorCode, ifPresent, listFolder, quickHash, removeIfEmpty, whenFree } from '../base';
 
 /** One time that a hook told an agent a lesson. */
 export interface Delivery {
@@ -41,12 +41,42 @@ const ANSWERED = 'answered-';
  */
 export class ToldOnDisk implements Told {
   private readonly folder: string;
+  private answering: boolean | undefined;
 
-  constructor(storeRoot: string, context: string) {
+  /** `event` identifies what the hook was called for, and `entry` the line of the agent's settings that called it. */
+  constructor(
+    storeRoot: string,
+    context: string,
+    private readonly call: { event(): string; entry: string },
+  ) {
     this.folder = join(storeRoot, FOLDER, fileName(context));
   }
 
   claim(key: string): boolean {
+    return !this.has(key) && this.isAnswering() && this.create(key);
+  }
+
+  /**
+   * An agent that has two of Forge's entries calls both with the same event. The first that has something to say
+   * answers, also when such an event comes again. Most calls never ask, and so leave no claim behind.
+   */
+  isAnswering(): boolean {
+    if (this.answering !== undefined) return this.answering;
+    const event = ANSWERED + quickHash(this.call.event());
+    const own = `${event} ${this.call.entry}`;
+    return (this.answering = this.create(event) ? this.create(own) : this.has(own));
+  }
+
+  /** Forgets the lessons. */
+  forget(): void {
+    if (this.isAnswering()) removeClaims(this.folder, (name) => !name.startsWith(ANSWERED));
+  }
+
+  private has(key: string): boolean {
+    return existsSync(join(this.folder, fileName(key)));
+  }
+
+  private create(key: string): boolean {
     mkdirSync(this.folder, { recursive: true });
     try {
       writeFileSync(join(this.folder, fileName(key)), '', { flag: 'wx' });
@@ -55,23 +85,6 @@ export class ToldOnDisk implements Told {
       if (errorCode(error) === 'EEXIST') return false;
       throw error;
     }
-  }
-
-  /** Says what {@link claim} would, and claims nothing. */
-  readonly foreseen: Told = { claim: (key) => !existsSync(join(this.folder, fileName(key))) };
-
-  /**
-   * An agent that has two of Forge's entries calls both with the same event. True for the entry that came first, also
-   * when such an event comes again.
-   */
-  claimEvent(event: string, entry: string): boolean {
-    const own = `${ANSWERED}${event} ${entry}`;
-    return this.claim(ANSWERED + event) ? this.claim(own) : !this.foreseen.claim(own);
-  }
-
-  /** Forgets the lessons. */
-  forget(): void {
-    removeClaims(this.folder, (name) => !name.startsWith(ANSWERED));
   }
 }
 

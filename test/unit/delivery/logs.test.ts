@@ -53,7 +53,7 @@ test('publishing the same advice again writes nothing', () => {
 test('what was told is remembered for 30 days, and for the newest contexts only', () => {
   const project = fresh();
   const claim = (context, days) => {
-    new ToldOnDisk(project.store.root, context).claim('lesson');
+    new ToldOnDisk(project.store.root, context, { event: () => 'start', entry: '' }).claim('lesson');
     const time = new Date(Date.now() - days * 86_400_000);
     utimesSync(project.store.path(`cache/told/${context}`), time, time);
   };

@@ -1,6 +1,6 @@
 // Hooks load this, so nothing that it imports may load zod. They take no lock, and never publish.
 import { resolve } from 'node:path';
-import { ForgeError, quickHash, type Environment } from '../../base';
+import { ForgeError, type Environment } from '../../base';
 import {
   ToldOnDisk,
   advise,
@@ -60,13 +60,12 @@ export function answerHook(place: HookPlace, { at, entry, input }: HookCall): Ho
   if (client.isRecorded && moment.type === 'result')
     recordCall(place.storeRoot, { conversationId, id: input.callId, endedAt: at }, moment.call);
 
-  const told = new ToldOnDisk(place.storeRoot, subagent ? `${conversationId} ${subagent}` : conversationId);
-  const forgets = moment.type === 'start' && emptied;
-  // Most calls end here, and so leave no claim behind.
-  if (!forgets && !decide(index, input, moment, told.foreseen)) return undefined;
-  if (!told.claimEvent(quickHash(identityOf(input)), entry)) return undefined;
-  if (forgets) told.forget();
-  const { answer, given = [] } = decide(index, input, moment, told) ?? {};
+  const context = subagent ? `${conversationId} ${subagent}` : conversationId;
+  const told = new ToldOnDisk(place.storeRoot, context, { event: () => identityOf(input), entry });
+  if (moment.type === 'start' && emptied) told.forget();
+  const decided = decide(index, input, moment, told);
+  if (!decided || !told.isAnswering()) return undefined;
+  const { answer, given } = decided;
   logDeliveries(
     place.storeRoot,
     given.map(({ advice, occasion }) => ({ lessonId: advice.id, agent, conversationId, at, occasion })),
