@@ -2,6 +2,7 @@
 export { agentName } from './agents';
 export { buildId, programPath, versionOf } from './bundles';
 export { byTime, distinct, groupBy, indexBy, sum, tally, unique } from './collections';
+export { fieldsOf, isFields, stringOrEmpty, type Fields } from './data/fields';
 export { MAX_NESTING, checkShape, lineAt, parseJson, parseJsonLines } from './data/json';
 export { isTable, parseToml, statementsOf, tryParseToml, type Table } from './data/toml';
 export { parseYaml, yamlDocument, yamlValue } from './data/yaml';

@@ -39,6 +39,12 @@ export { placeholdersFor, withPlaceholders } from './placeholders';
 export { isInterpreter, isKnownProgram, isServiceClient, isViewer, programName, takesOperands } from './programs';
 export { isRoutineCommand, isThrowaway, prepares, purposeOf, rewritesFiles, type Purpose } from './purpose';
 export { holdsRiskyCommand, isRisky } from './risk';
-export { copilotRunningShell, copilotShellOutcome, geminiShellOutcome, withoutUntrustedTags } from './shell-results';
+export {
+  copilotChatExitCode,
+  copilotRunningShell,
+  copilotShellOutcome,
+  geminiShellOutcome,
+  withoutUntrustedTags,
+} from './shell-results';
 export { reasonIn, signatureOf } from './template';
 export { actionOf, commandLine, type Action } from './tools';

@@ -28,6 +28,12 @@ export function copilotRunningShell(text: string): string {
   return STILL_RUNNING.exec(text)?.[1] ?? '';
 }
 
+/** VS Code's own agent adds a line for a command that failed. */
+export function copilotChatExitCode(text: string): number | undefined {
+  const code = /^Command exited with code (\d{1,10})/m.exec(text)?.[1];
+  return code === undefined ? undefined : Number(code);
+}
+
 /** Gemini CLI puts the output among labelled lines. Newer versions leave out an exit code of 0. */
 export function geminiShellOutcome(text: string): ShellOutcome {
   const code = [...text.matchAll(/^Exit Code: (-?\d{1,10})$/gm)].at(-1)?.[1];

@@ -1,4 +1,5 @@
 // What agents' tools are, by their names. Transcripts and hooks both give these.
+import { stringOrEmpty } from '../base';
 
 export type Action = 'shell' | 'read' | 'edit' | 'write' | 'search' | 'skill' | 'agent' | 'web' | 'other';
 
@@ -26,9 +27,8 @@ export function actionOf(tool: string): Action {
 
 /** The command line that an argument list stands for, without the shell that only carries it. */
 export function commandLine(command: unknown): string {
-  const textOf = (word: unknown): string => (typeof word === 'string' ? word : '');
-  if (!Array.isArray(command)) return textOf(command);
-  const words = command.map(textOf);
+  if (!Array.isArray(command)) return stringOrEmpty(command);
+  const words = command.map(stringOrEmpty);
   const carried =
     /(?:sh|cmd|powershell)(?:\.exe)?$/i.test(words[0] ?? '') && /^(?:-l?c|-Command|\/c)$/i.test(words.at(-2) ?? '');
   if (carried) return words.at(-1) ?? '';

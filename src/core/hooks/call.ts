@@ -1,9 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { ifPresent, pathWithin } from '../base';
+import { fieldsOf, ifPresent, pathWithin, stringOrEmpty, type Fields } from '../base';
 import { actionOf, commandLine, type Call } from '../calls';
 import type { Result } from './client';
-import { fieldsOf, textOf, type Fields } from './fields';
 import type { HookInput } from './input';
 
 /** How much of each end of a long output is searched for a known failure. */
@@ -14,7 +13,7 @@ export function callOf(
   { client, kind, cwd, fields }: HookInput,
   root: string,
 ): { call: Call; added: Map<string, string> } {
-  const tool = textOf(fields.tool_name);
+  const tool = stringOrEmpty(fields.tool_name);
   const given = fieldsOf(fields.tool_input);
   const action = actionOf(tool);
   // An agent may reach the project through a link, while the root has its links resolved.
@@ -30,11 +29,11 @@ export function callOf(
     added.set(file, [added.get(file), text].filter(Boolean).join('\n'));
   }
   const paths = [...added.keys()];
-  const main = action === 'shell' ? command : (paths[0] ?? textOf(given.skill ?? given.pattern ?? given.url));
+  const main = action === 'shell' ? command : (paths[0] ?? stringOrEmpty(given.skill ?? given.pattern ?? given.url));
   const args = Object.entries(given).flatMap(([name, value]) =>
     /sandbox/i.test(name) ? [[name, String(value)] as const] : [],
   );
-  const folder = action === 'shell' && textOf(given.dir_path ?? given.working_directory ?? given.cwd);
+  const folder = action === 'shell' && stringOrEmpty(given.dir_path ?? given.working_directory ?? given.cwd);
   const call: Call = {
     tool,
     action,
@@ -55,13 +54,14 @@ function outcomeOf({ printed, error, ...result }: Result, action: string): Parti
 /** Each file that is named, with the lines that an edit brings to it, and without those that it only keeps. */
 function editAdditions(given: Fields): (readonly [string, string])[] {
   const listed = given.edits ?? given.replacements;
-  const fileOf = (each: Fields): string => textOf(each.file_path ?? each.filePath ?? each.path ?? each.notebook_path);
+  const fileOf = (each: Fields): string =>
+    stringOrEmpty(each.file_path ?? each.filePath ?? each.path ?? each.notebook_path);
   const edits = Array.isArray(listed) && listed.length > 0 ? listed.map(fieldsOf) : [given];
   return edits.flatMap((edit) => {
     const file = fileOf(edit) || fileOf(given);
-    const kept = new Set(textOf(edit.old_string ?? edit.oldString ?? edit.old_str).split('\n'));
+    const kept = new Set(stringOrEmpty(edit.old_string ?? edit.oldString ?? edit.old_str).split('\n'));
     const whole = edit.content ?? edit.contents ?? edit.file_text ?? edit.new_source ?? edit.code;
-    const lines = textOf(edit.new_string ?? edit.newString ?? edit.new_str ?? whole).split('\n');
+    const lines = stringOrEmpty(edit.new_string ?? edit.newString ?? edit.new_str ?? whole).split('\n');
     return file ? [[file, lines.filter((line) => !kept.has(line)).join('\n')] as const] : [];
   });
 }

@@ -1,5 +1,5 @@
+import type { Fields } from '../base';
 import type { Launcher } from './command-line';
-import type { Fields } from './fields';
 
 /** What an event means to Forge, whatever the agent calls it. */
 export type HookKind = 'start' | 'prompt' | 'attempt' | 'result' | 'end';

@@ -1,8 +1,7 @@
-import { ForgeError } from '../base';
+import { ForgeError, fieldsOf, stringOrEmpty, type Fields } from '../base';
 import type { HookAnswer, HookClient, HookKind, Speaker } from './client';
 import { HOOK_CLIENTS } from './clients/all';
 import { claudeCode } from './clients/claude-code';
-import { fieldsOf, textOf, type Fields } from './fields';
 
 export interface HookInput extends Speaker {
   client: HookClient;
@@ -29,19 +28,19 @@ export function parseHookInput(text: string, named?: string): HookInput {
     throw new ForgeError('failed', `The hook's input is ${text.trim() ? 'not valid JSON' : 'empty'}.`);
   }
   const client = clientOf(fields, named);
-  const event = textOf(fields.hook_event_name) || client.eventOf?.(fields);
+  const event = stringOrEmpty(fields.hook_event_name) || client.eventOf?.(fields);
   if (!event) throw new ForgeError('failed', `The hook's input has no "hook_event_name".`);
   return {
     client,
     agent: client === claudeCode ? (named ?? client.agent) : client.agent,
     event,
     kind: Object.hasOwn(client.events, event) ? client.events[event] : undefined,
-    emptied: /^(?:clear|compact)$/.test(textOf(fields.source)),
-    prompt: client.promptOf?.(fields) ?? textOf(fields.prompt),
-    callId: textOf(fields.tool_use_id),
-    conversationId: textOf(fields.session_id),
-    subagent: textOf(fields.agent_id),
-    cwd: textOf(fields.cwd),
+    emptied: /^(?:clear|compact)$/.test(stringOrEmpty(fields.source)),
+    prompt: client.promptOf?.(fields) ?? stringOrEmpty(fields.prompt),
+    callId: stringOrEmpty(fields.tool_use_id),
+    conversationId: stringOrEmpty(fields.session_id),
+    subagent: stringOrEmpty(fields.agent_id),
+    cwd: stringOrEmpty(fields.cwd),
     ...client.speakerOf?.(fields),
     fields,
   };

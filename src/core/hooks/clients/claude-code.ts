@@ -1,7 +1,7 @@
 // Claude Code's hooks, whose names and shapes the other agents borrow.
+import { fieldsOf, stringOrEmpty, type Fields } from '../../base';
 import type { HookAnswer, HookClient, HookKind, Result } from '../client';
 import { hookLine, patience } from '../command-line';
-import { fieldsOf, textOf, type Fields } from '../fields';
 
 const CHANGES = 'Bash|PowerShell|Edit|MultiEdit|Write|NotebookEdit';
 
@@ -19,7 +19,7 @@ export const claudeCode: HookClient = {
   agent: 'claude-code',
   // A payload that nobody recognises is taken for Claude Code's too.
   recognises: (fields) =>
-    !('cursor_version' in fields) && /[\\/]\.claude[\\/]projects[\\/]/.test(textOf(fields.transcript_path)),
+    !('cursor_version' in fields) && /[\\/]\.claude[\\/]projects[\\/]/.test(stringOrEmpty(fields.transcript_path)),
   events: CLAUDE_EVENTS,
   resultOf: claudeResult,
   canAsk: true,
@@ -46,8 +46,8 @@ export function claudeResult(fields: Fields): Result {
   const { stdout, stderr, output } = isText
     ? ({ output: fields.tool_response } as Fields)
     : fieldsOf(fields.tool_response);
-  const printed = [stdout, stderr, output].map(textOf).filter(Boolean).join('\n');
-  const error = textOf(fields.error);
+  const printed = [stdout, stderr, output].map(stringOrEmpty).filter(Boolean).join('\n');
+  const error = stringOrEmpty(fields.error);
   const code = /^(?:Exit code:?|Process exited with code) (\d+)/m.exec((error || printed).slice(0, 300))?.[1];
   const exitCode = code === undefined ? undefined : Number(code);
   if (fields.hook_event_name === 'PostToolUseFailure' || exitCode)

@@ -1,11 +1,11 @@
+import { stringOrEmpty } from '../../base';
 import type { HookClient } from '../client';
 import { hookLine } from '../command-line';
-import { textOf } from '../fields';
 import { CLAUDE_EVENTS, claudeResult, nestedReply } from './claude-code';
 
 export const codex: HookClient = {
   agent: 'codex',
-  recognises: (fields) => 'turn_id' in fields || /rollout-[^\\/]*$/.test(textOf(fields.transcript_path)),
+  recognises: (fields) => 'turn_id' in fields || /rollout-[^\\/]*$/.test(stringOrEmpty(fields.transcript_path)),
   events: CLAUDE_EVENTS,
   resultOf: claudeResult,
   canAsk: false,

@@ -1,23 +1,23 @@
 // One file of hooks serves Copilot's command line and VS Code's own agent, whose payloads differ.
 // In VS Code, the harness named Copilot is the command line.
-import { actionOf, copilotShellOutcome } from '../../calls';
+import { fieldsOf, stringOrEmpty } from '../../base';
+import { actionOf, copilotChatExitCode, copilotShellOutcome } from '../../calls';
 import type { HookClient } from '../client';
 import { hookLine, patience } from '../command-line';
-import { fieldsOf, textOf } from '../fields';
 import { CLAUDE_EVENTS, flatReply, nestedReply } from './claude-code';
 
 export const copilotChat: HookClient = {
   agent: 'copilot-chat',
   recognises: (fields) =>
     'hookEventName' in fields ||
-    ('timestamp' in fields && ('tool_use_id' in fields || /copilot-chat/i.test(textOf(fields.transcript_path)))),
+    ('timestamp' in fields && ('tool_use_id' in fields || /copilot-chat/i.test(stringOrEmpty(fields.transcript_path)))),
   // It has no event for a conversation's end, so each turn's end starts the scan.
   events: { ...CLAUDE_EVENTS, Stop: 'end' },
-  eventOf: (fields) => textOf(fields.hookEventName),
-  speakerOf: (fields) => ({ conversationId: textOf(fields.session_id ?? fields.sessionId) }),
+  eventOf: (fields) => stringOrEmpty(fields.hookEventName),
+  speakerOf: (fields) => ({ conversationId: stringOrEmpty(fields.session_id ?? fields.sessionId) }),
   resultOf(fields) {
-    const printed = textOf(fields.tool_response);
-    const exitCode = Number(/^Command exited with code (\d{1,10})/m.exec(printed)?.[1] ?? 0);
+    const printed = stringOrEmpty(fields.tool_response);
+    const exitCode = copilotChatExitCode(printed);
     return exitCode ? { status: 'failed', exitCode, printed } : { status: 'unknown', printed };
   },
   deafAt: ['prompt'],
@@ -32,15 +32,16 @@ export const copilotCli: HookClient = {
   eventOf: (fields) => ('agentName' in fields ? 'SubagentStart' : ''),
   // A subagent's calls come under a session id of its own.
   speakerOf: (fields) => ({
-    conversationId: textOf(fields.parent_agent_id ?? fields.session_id ?? fields.sessionId),
-    subagent: textOf(fields.agent_id ?? fields.agentName),
+    conversationId: stringOrEmpty(fields.parent_agent_id ?? fields.session_id ?? fields.sessionId),
+    subagent: stringOrEmpty(fields.agent_id ?? fields.agentName),
   }),
   // A subagent's prompt is its brief, behind the advice that it got at its start.
-  promptOf: (fields) => ('agent_id' in fields ? '' : textOf(fields.prompt)),
+  promptOf: (fields) => ('agent_id' in fields ? '' : stringOrEmpty(fields.prompt)),
   resultOf(fields) {
-    if (fields.hook_event_name === 'PostToolUseFailure') return { status: 'failed', error: textOf(fields.error) };
-    if (actionOf(textOf(fields.tool_name)) !== 'shell') return { status: 'ok' };
-    const { output, ...outcome } = copilotShellOutcome(textOf(fieldsOf(fields.tool_result).text_result_for_llm));
+    if (fields.hook_event_name === 'PostToolUseFailure')
+      return { status: 'failed', error: stringOrEmpty(fields.error) };
+    if (actionOf(stringOrEmpty(fields.tool_name)) !== 'shell') return { status: 'ok' };
+    const { output, ...outcome } = copilotShellOutcome(stringOrEmpty(fieldsOf(fields.tool_result).text_result_for_llm));
     return { ...outcome, printed: output };
   },
   canAsk: true,

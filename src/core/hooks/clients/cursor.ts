@@ -1,9 +1,8 @@
 // Cursor sends these names and payloads also when it runs the entry that was written for Claude Code.
 import { isAbsolute } from 'node:path';
-import { pathWithin } from '../../base';
+import { fieldsOf, pathWithin, stringOrEmpty, type Fields } from '../../base';
 import type { HookClient } from '../client';
 import { hookLine, patience } from '../command-line';
-import { fieldsOf, textOf, type Fields } from '../fields';
 
 export const cursor: HookClient = {
   agent: 'cursor',
@@ -18,7 +17,7 @@ export const cursor: HookClient = {
     sessionEnd: 'end',
   },
   speakerOf: (fields) => ({
-    conversationId: textOf(fields.conversation_id ?? fields.session_id),
+    conversationId: stringOrEmpty(fields.conversation_id ?? fields.session_id),
     cwd: folderOf(fields),
   }),
   resultOf(fields) {
@@ -26,12 +25,12 @@ export const cursor: HookClient = {
     if (fields.is_interrupt === true) return { status: 'cancelled', durationMs };
     if (fields.hook_event_name === 'postToolUseFailure') {
       const status = fields.failure_type === 'permission_denied' ? 'denied' : 'failed';
-      return { status, error: textOf(fields.error_message), durationMs };
+      return { status, error: stringOrEmpty(fields.error_message), durationMs };
     }
     // Earlier versions give the bare output, which may itself be JSON.
     const { exitCode, output, stdout, stderr } = fieldsOf(fields.tool_output);
-    if (typeof exitCode !== 'number') return { status: 'ok', printed: textOf(fields.tool_output), durationMs };
-    const printed = [output ?? stdout, stderr].map(textOf).filter(Boolean).join('\n');
+    if (typeof exitCode !== 'number') return { status: 'ok', printed: stringOrEmpty(fields.tool_output), durationMs };
+    const printed = [output ?? stdout, stderr].map(stringOrEmpty).filter(Boolean).join('\n');
     return { status: exitCode === 0 ? 'ok' : 'failed', exitCode, printed, durationMs };
   },
   deafAt: ['attempt'],
@@ -61,7 +60,7 @@ export const cursor: HookClient = {
 function folderOf(fields: Fields): string {
   const given = fieldsOf(fields.tool_input);
   // On Windows a folder comes as the path of its address, such as `/c:/work`.
-  const native = (path: unknown): string => textOf(path).replace(/^\/(?=[a-z]:)/i, '');
+  const native = (path: unknown): string => stringOrEmpty(path).replace(/^\/(?=[a-z]:)/i, '');
   const roots = Array.isArray(fields.workspace_roots) ? fields.workspace_roots.map(native) : [];
   const subject = native(given.file_path ?? given.path ?? given.working_directory ?? given.cwd) || native(fields.cwd);
   const around = isAbsolute(subject) ? roots.find((root) => pathWithin(root, subject) !== undefined) : undefined;

@@ -1,7 +1,7 @@
+import { fieldsOf, stringOrEmpty } from '../../base';
 import { geminiShellOutcome, withoutUntrustedTags } from '../../calls';
 import type { HookClient } from '../client';
 import { hookLine, patience, powerShellLine } from '../command-line';
-import { fieldsOf, textOf } from '../fields';
 import { nestedReply } from './claude-code';
 
 const SHELL = 'run_shell_command';
@@ -10,8 +10,8 @@ const CHANGES = `${SHELL}|replace|write_file`;
 export const gemini: HookClient = {
   agent: 'gemini',
   recognises: ({ hook_event_name, transcript_path }) =>
-    /^(?:Before|After)(?:Agent|Tool)$/.test(textOf(hook_event_name)) ||
-    /[\\/]chats[\\/]session-/.test(textOf(transcript_path)),
+    /^(?:Before|After)(?:Agent|Tool)$/.test(stringOrEmpty(hook_event_name)) ||
+    /[\\/]chats[\\/]session-/.test(stringOrEmpty(transcript_path)),
   events: {
     SessionStart: 'start',
     BeforeAgent: 'prompt',
@@ -20,13 +20,13 @@ export const gemini: HookClient = {
     SessionEnd: 'end',
   },
   // A run without a terminal puts the advice of its start before the prompt.
-  promptOf: (fields) => textOf(fields.prompt).replace(/<hook_context>[^]*?<\/hook_context>/g, ''),
+  promptOf: (fields) => stringOrEmpty(fields.prompt).replace(/<hook_context>[^]*?<\/hook_context>/g, ''),
   resultOf(fields) {
     const { llmContent, error } = fieldsOf(fields.tool_response);
-    const message = textOf(fieldsOf(error).message);
+    const message = stringOrEmpty(fieldsOf(error).message);
     if (message) return { status: 'failed', error: message };
     if (fields.tool_name !== SHELL) return { status: 'ok' };
-    const { output, ...outcome } = geminiShellOutcome(withoutUntrustedTags(textOf(llmContent)));
+    const { output, ...outcome } = geminiShellOutcome(withoutUntrustedTags(stringOrEmpty(llmContent)));
     return { ...outcome, printed: output };
   },
   deafAt: ['attempt'],

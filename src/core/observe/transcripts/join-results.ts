@@ -2,7 +2,7 @@
 // lined up by what was run. A joined call takes the result's id, and then stands in both readings as one event.
 import { basename } from 'node:path';
 import { diffArrays } from 'diff';
-import { byTime, distinct } from '../../base';
+import { byTime, distinct, groupBy } from '../../base';
 import { isFileEdit } from '../../calls';
 import type { CallEvent, ConversationEvent } from './conversation';
 import { ownerOfResults } from './hook-results';
@@ -10,9 +10,10 @@ import type { Reading } from './reading';
 
 /** Changes the events in place. Doing so again, with either side read anew, gives the same. */
 export function withHookResults<T extends Reading & { file: string }>(readings: T[]): T[] {
+  const byOwner = groupBy(readings, ({ file }) => ownerOfResults(file));
   for (const { file, events, facts } of readings) {
     if (facts.agent !== 'cursor') continue;
-    const kept = readings.filter((each) => ownerOfResults(each.file) === basename(file, '.jsonl'));
+    const kept = byOwner.get(basename(file, '.jsonl')) ?? [];
     // With two entries, a call may be in two files.
     const results = distinct(byTime(kept.flatMap((each) => callsIn(each.events))), ({ id }) => id);
     if (results.length === 0) continue;

@@ -2,6 +2,7 @@
 // ended, and as the rounds that Copilot sent to the model, with their arguments. Either may be missing.
 import * as z from 'zod';
 import { MAX_NESTING, groupBy } from '../../../base';
+import { copilotChatExitCode } from '../../../calls';
 import type { RecordedCall, Outcome } from '../recorder';
 import { Amount, fieldsOf, isFields, listOf, maybe, stringOf, textOf, type Fields } from './reader';
 import { describeCall } from './tools';
@@ -87,8 +88,8 @@ function outcomeOf(part: Fields | undefined, result: string | undefined): Outcom
   const details = fieldsOf(resultDetails);
   const output = result || textOf(fieldsOf(terminalCommandOutput).text) || resultText(details.output, MAX_NESTING);
   const state = TerminalState.parse(terminalCommandState);
-  const exitCode = state?.exitCode ?? Number(/^Command exited with code (\d{1,10})/m.exec(output)?.[1]);
-  if (!Number.isNaN(exitCode))
+  const exitCode = state?.exitCode ?? copilotChatExitCode(output);
+  if (exitCode !== undefined)
     return { status: exitCode === 0 ? 'ok' : 'failed', exitCode, output, durationMs: state?.duration };
   if (details.isError === true || (kind !== 'terminal' && TOOL_ERROR.test(output))) return { status: 'failed', output };
   return { status: result !== undefined || (isComplete === true && kind !== 'terminal') ? 'ok' : 'unknown', output };

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { readText } from '../../../base';
+import { fieldsOf, isFields, readText, type Fields } from '../../../base';
 import type { Project } from '../../../store';
 import type { Agent } from '../conversation';
 import type { Database } from '../database';
@@ -52,11 +52,7 @@ export interface ReaderSession {
   state?: unknown;
 }
 
-export type Fields = Record<string, unknown>;
-
-export function isFields(value: unknown): value is Fields {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
+export { fieldsOf, isFields, type Fields };
 
 /** A field that may be absent or of another type in another version, without spoiling its record. */
 export function maybe<T extends z.ZodType>(schema: T): z.ZodCatch<z.ZodOptional<T>> {
@@ -94,16 +90,6 @@ export function sideFile(file: string): string | undefined {
     return readText(file, 2 ** 20);
   } catch {
     return undefined;
-  }
-}
-
-/** An object, also when it is given as JSON text. Empty when it is neither. */
-export function fieldsOf(value: unknown): Fields {
-  if (typeof value !== 'string') return isFields(value) ? value : {};
-  try {
-    return value.trimStart().startsWith('{') ? fieldsOf(JSON.parse(value)) : {};
-  } catch {
-    return {};
   }
 }
 
