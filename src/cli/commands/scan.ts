@@ -11,12 +11,14 @@ import {
 } from '../../core/app';
 import { collect, type CliCommand } from '../command';
 
-export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }> = {
+export const scanCommand: CliCommand<{ transcripts?: string[]; checkpoints?: boolean; adopt?: boolean }> = {
   usage: 'scan',
   description: "read the git history and the agents' transcripts, update the lessons and draft proposals",
   addOptions: (command) =>
     command
       .option('--transcripts <dir>', "read every transcript below DIR instead of the agents' own folders", collect)
+      .option('--checkpoints', "also read the conversations on Entire's checkpoint refs, now and in later scans")
+      .option('--no-checkpoints', 'stop reading them; those already read are kept')
       .option('--adopt', 'first take over the store that this repository had before it moved'),
   async run({ project, options, work }) {
     optimiseOnlyHotCode();
@@ -25,7 +27,7 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; adopt?: boolean }
     transcriptFolders?.forEach(requirePlace);
     if (options.adopt) await adoptEarlierStore(project);
     const earlier = readScanState(project) ? undefined : await findEarlierStore(project);
-    const state = await scan(project, { ...work, transcriptFolders });
+    const state = await scan(project, { ...work, transcriptFolders, checkpoints: options.checkpoints });
     const { commits, conversations, skipped, notes } = state;
     const notice = await takeCaptureNotice(project);
     if (notice) notes.push(notice);

@@ -1,7 +1,7 @@
 // Imported lines stand in the same files as a person's own. The log of imports tells them apart until they are reworded.
 import * as z from 'zod';
-import { shortHash } from '../base';
-import { digestName } from '../observe';
+import { namesHome, shortHash, unique } from '../base';
+import { digestName, listConversations } from '../observe';
 import type { Fields, Store } from '../store';
 import { LANDMINE_FILE } from './cartographer/entries';
 import type { Lesson } from './lesson';
@@ -21,14 +21,35 @@ export function importedLandmines(store: Store): (line: string) => boolean {
   return traces.some(({ lines }) => lines === undefined) ? () => true : importedLines(traces);
 }
 
-/** A correction repeats what was typed, which in a conversation from another store may be anybody's words. */
+/** As many of this machine's conversations as make a lesson by themselves. */
+const ENOUGH_HERE = 2;
+const ELSEWHERE = {
+  machine: 'It rests on conversations from git, and may hold only on the machines where they ran.',
+  sandbox: 'It rests on conversations from git, and may hold only in the sandboxes where they ran.',
+};
+
+/**
+ * A correction repeats what was typed, which in a conversation from another store or from git may be anybody's words.
+ * And what conversations from git show of a machine is no more than a candidate on this one.
+ */
 export function withImportedMarked(store: Store, lessons: Lesson[]): Lesson[] {
   const made = new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
-  const isForeign = ({ kind, sightings }: Lesson): boolean =>
-    kind === 'correction' && sightings.some(({ conversationId }) => made.has(digestName(conversationId)));
-  return made.size === 0
-    ? lessons
-    : lessons.map((lesson) => (isForeign(lesson) ? { ...lesson, imported: true } : lesson));
+  const fromGit = new Set(listConversations({ store }).flatMap(({ id, fromGit }) => (fromGit ? id : [])));
+  if (made.size + fromGit.size === 0) return lessons;
+  return lessons.map((lesson) => {
+    const ids = unique(lesson.sightings.map(({ conversationId }) => conversationId));
+    const here = ids.filter((id) => !fromGit.has(id)).length;
+    const isForeign = lesson.kind === 'correction' && ids.some((id) => fromGit.has(id) || made.has(digestName(id)));
+    const marked = isForeign ? { ...lesson, imported: true } : lesson;
+    const doubt = here < ids.length && lesson.confidence === 'sure' ? doubtFromAfar(lesson, here) : undefined;
+    return doubt ? { ...marked, confidence: 'candidate', doubt } : marked;
+  });
+}
+
+/** A rule that names a home folder is one machine's, whatever its scope and however often the mistake was made here. */
+function doubtFromAfar({ scope, rule }: Lesson, conversationsHere: number): string | undefined {
+  if (namesHome(rule)) return ELSEWHERE.machine;
+  return scope !== 'repository' && conversationsHere < ENOUGH_HERE ? ELSEWHERE[scope] : undefined;
 }
 
 function readTraces(store: Store): Fields[] {

@@ -37,6 +37,7 @@ export { readMoves } from './git/reflog';
 export { runGit } from './git/run';
 export { shippedBetween, shippedBy, showCommit, type ShippedFile } from './git/show';
 export { DigestIntake } from './transcripts/adopt';
+export { hasCheckpoints } from './transcripts/checkpoints/refs';
 export { typedPart } from './transcripts/authorship';
 export {
   Agent,

@@ -7,6 +7,7 @@ import { refreshClues } from './clues';
 
 export interface PoolOptions extends Work {
   folders?: string[];
+  checkpoints?: boolean;
   /** How many threads work beside this one. By default it follows from the input and the machine. */
   workers?: number;
 }

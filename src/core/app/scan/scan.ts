@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { answersStamp } from '../../analyst';
 import { buildId, shortHash, type Work } from '../../base';
 import { hasMined, mendLandmineFile, type Lesson } from '../../learn';
-import { unreachable } from '../../observe';
+import { hasCheckpoints, unreachable } from '../../observe';
 import { MASKING_VERSION, type Project } from '../../store';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
@@ -20,16 +20,32 @@ import { readScanState, writeScanState, type ScanState } from './state';
 export interface ScanOptions extends Work {
   /** Read every transcript below these folders as this project's, instead of looking in the agents' own folders. */
   transcriptFolders?: string[];
+  /** Whether to read the checkpoint refs too. Left out, it is as in the last scan. */
+  checkpoints?: boolean;
 }
+
+export interface Scanned extends ScanState {
+  /** The repository has checkpoint refs, and the scan did not read them. */
+  unreadCheckpoints: boolean;
+}
+
+type Sources = Pick<ScanState, 'transcriptFolders' | 'checkpoints'>;
+
+const NO_CHECKPOINTS = 'This clone has no checkpoint refs, and Forge fetches none.';
 
 /** Reads what is new in the history and the transcripts, then updates everything that follows from them. */
 export async function scan(
   project: Project,
-  { transcriptFolders = [], ...work }: ScanOptions = {},
-): Promise<ScanState> {
-  const run = async (): Promise<ScanState> => {
+  { transcriptFolders = [], checkpoints, ...work }: ScanOptions = {},
+): Promise<Scanned> {
+  const run = async (): Promise<Scanned> => {
     await carryOutForgetting(project);
-    return scanUnderLock(project, transcriptFolders, { asked: true }, work);
+    const sources = { transcriptFolders, checkpoints: checkpoints ?? readScanState(project)?.checkpoints };
+    const state = await scanUnderLock(project, sources, { asked: true }, work);
+    const found = await hasCheckpoints(project, work);
+    const isInVain = state.checkpoints && !found && !state.gitFailed;
+    const notes = [...state.notes, ...(isInVain ? [NO_CHECKPOINTS] : [])];
+    return { ...state, notes, unreadCheckpoints: found && !state.checkpoints };
   };
   return project.store.withLock(run, 'scan', work.signal);
 }
@@ -74,7 +90,7 @@ export async function relearn(
   imported?: readonly Lesson[],
 ): Promise<ScanState | undefined> {
   const last = readScanState(project);
-  if (last) return scanUnderLock(project, last.transcriptFolders, { asked: false, imported }, work);
+  if (last) return scanUnderLock(project, last, { asked: false, imported }, work);
   if (!imported && readPending(project.store).length === 0) return undefined;
   // Where transcripts may be read is not known, but the lessons must follow the digests.
   await learn(project, { history: await observeHistory(project, work), isStale: true, imported }, work);
@@ -89,7 +105,7 @@ const LONGEST_WAIT_MS = 3_600_000;
 
 async function scanUnderLock(
   project: Project,
-  transcriptFolders: string[],
+  { transcriptFolders, checkpoints }: Sources,
   { asked, imported }: { asked: boolean; imported?: readonly Lesson[] },
   work: Work,
 ): Promise<ScanState> {
@@ -102,7 +118,7 @@ async function scanUnderLock(
   const gone = unreachable(transcriptFolders);
   const reachable = transcriptFolders.filter((folder) => !gone.some(({ file }) => file === folder));
   const folders = transcriptFolders.length > 0 ? reachable : undefined;
-  const reading = [observeHistory(project, work), ingestAndMine(project, { ...work, folders })] as const;
+  const reading = [observeHistory(project, work), ingestAndMine(project, { ...work, folders, checkpoints })] as const;
   // When one fails, the other must not go on writing after the lock is released.
   await Promise.allSettled(reading);
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
@@ -134,6 +150,7 @@ async function scanUnderLock(
     skipped: [...gone, ...skipped],
     notes: history.notes,
     transcriptFolders,
+    checkpoints: checkpoints || undefined,
     learnedFrom,
     unminedSince,
     contextBudget: project.contextBudget ?? last?.contextBudget,

@@ -13,6 +13,8 @@ export const ScanState = z.object({
   notes: z.array(z.string()),
   /** The folders that the user named instead of the agents' own. Scans that nobody asked for keep to them. */
   transcriptFolders: z.array(z.string()),
+  /** The checkpoint refs were read too. Later scans keep to that until one is told otherwise. */
+  checkpoints: z.boolean().optional(),
   /** What the lessons were last computed from. */
   learnedFrom: z.string(),
   /** Since when a few changed conversations have waited to be mined. */

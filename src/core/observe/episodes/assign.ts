@@ -30,11 +30,20 @@ export function assignToEpisodes(earlier: readonly Assignment[], observed: Obser
   for (const { id, branch = '' } of conversations) {
     if (!entered.has(id)) entries.push(newAssignment(`conversation ${id}`, { conversationId: id, own: true, branch }));
   }
+  const fromGit = new Set(conversations.flatMap(({ id, fromGit }) => (fromGit ? id : [])));
+  // A conversation from git is the user's work only when it made a commit of theirs.
+  const settleOwners = (): void => {
+    for (const entry of entries) {
+      if (entry.conversationId) entry.own = !fromGit.has(entry.conversationId) || entry.commits.some(({ own }) => own);
+    }
+  };
+  settleOwners();
   if (!activity) return entries;
 
   followRewrites(entries, activity);
   const newest = new Set(activity.commits.slice(-OTHERS_COMMITS).map(({ hash }) => hash));
   placeCommits(entries, observed, activity, newest);
+  settleOwners();
   placeMoves(entries, activity);
   placeDiscards(entries, observed);
   return entries.filter((entry) => {

@@ -18,7 +18,9 @@ export function commitsMadeIn(
   const byPrefix = groupBy(commits, ({ hash }) => hash.slice(0, SHORTEST_HASH));
   const bySubject = groupBy(commits, ({ subject }) => subject);
   const own = commits.filter((commit) => commit.own);
-  const calls = conversations.flatMap(({ id, commits: made }) => made.map((call) => ({ ...call, id })));
+  const calls = conversations.flatMap(({ id, fromGit, commits: made }) =>
+    made.map((call) => ({ ...call, id, fromGit })),
+  );
   const makers = new Map<string, string>();
   const unmatched = calls.filter(({ id, hash }) => {
     const commit = hash && byPrefix.get(hash.slice(0, SHORTEST_HASH))?.find((each) => each.hash.startsWith(hash));
@@ -26,7 +28,7 @@ export function commitsMadeIn(
     return !commit;
   });
   // A rebase changes the hash that git printed, but neither the subject nor the author's date.
-  for (const { id, at, hash, subject } of unmatched) {
+  for (const { id, at, hash, subject, fromGit } of unmatched) {
     const distance = (commit: RecentCommit): number => Math.abs(commit.authoredAt - toSeconds(at));
     const nearest = (candidates: readonly RecentCommit[], limit: number): RecentCommit | undefined =>
       candidates
@@ -34,7 +36,7 @@ export function commitsMadeIn(
         .sort((left, right) => distance(left) - distance(right))[0];
     const commit = subject
       ? nearest(bySubject.get(subject) ?? [], CALL_SECONDS)
-      : nearest(hash ? [] : own, BLIND_CALL_SECONDS);
+      : nearest(hash || fromGit ? [] : own, BLIND_CALL_SECONDS);
     if (commit) makers.set(commit.hash, id);
   }
   return makers;
@@ -49,7 +51,7 @@ export function conversationBehind(
   let best: { conversation: ConversationSummary; shared: number } | undefined;
   const [latestStart, earliestEnd] = [isoTime(seconds + 1), isoTime(seconds - PAUSE_SECONDS)];
   for (const conversation of conversations) {
-    if (conversation.startedAt >= latestStart || conversation.endedAt < earliestEnd) continue;
+    if (conversation.fromGit || conversation.startedAt >= latestStart || conversation.endedAt < earliestEnd) continue;
     const shared = paths.filter((path) => conversation.changedFiles.includes(path)).length;
     const enough = shared > 0 && shared * 2 >= Math.min(paths.length, conversation.changedFiles.length);
     if (enough && shared >= (best?.shared ?? 0)) best = { conversation, shared };

@@ -89,7 +89,7 @@ export function updateEpisodes(project: Project, troubles: ReadonlyMap<string, T
     (landing) => wholeOf(landing, placed, landing.merge.by === 'merge' && reverted.has(landing.merge.hash)) ?? [],
   );
   const withdrawn = [
-    ...earlier.filter(({ id, own }) => own && !placed.has(id)),
+    ...earlier.filter(({ id, own }) => own && !placed.get(id)?.own),
     ...readMerged(project).filter(({ conversationIds = [] }) => conversationIds.some((id) => !byId.has(id))),
   ];
 

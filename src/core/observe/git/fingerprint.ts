@@ -1,7 +1,8 @@
 import { statSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import { ifPresent, listFolder, shortHash } from '../../base';
 import type { Repository } from '../../store';
+import { isCheckpointRef } from './checkpoint-refs';
 
 const SHARED = ['packed-refs', 'refs/stash', 'logs/refs/stash', 'refs/remotes/origin/HEAD', 'shallow', 'config'];
 const PER_WORKTREE = ['HEAD', 'logs/HEAD', 'reftable/tables.list'];
@@ -15,9 +16,30 @@ export function historyFingerprint({ commonDir }: Repository): string {
   return statsHash([
     ...SHARED.map((name) => join(commonDir, name)),
     ...gitDirs.flatMap((gitDir) => PER_WORKTREE.map((name) => join(gitDir, name))),
-    ...filesBelow(join(commonDir, 'refs/heads')),
+    ...filesBelow(join(commonDir, 'refs/heads')).filter((file) => !isCheckpointRef(refAt(commonDir, file))),
     ...filesBelow(join(commonDir, 'refs/tags')),
   ]);
+}
+
+/** Changes whenever a checkpoint ref does, local or remote-tracking. */
+export function checkpointFingerprint(repository: Repository): string {
+  const names = ['packed-refs', 'reftable/tables.list', ...looseCheckpointRefs(repository)];
+  return statsHash(names.map((name) => join(repository.commonDir, name)));
+}
+
+/** The checkpoint refs that have a file of their own. */
+export function looseCheckpointRefs({ commonDir }: Repository): string[] {
+  return ['refs/entire', 'refs/heads/entire', 'refs/remotes']
+    .flatMap((folder) => filesBelow(join(commonDir, folder)))
+    .map((file) => refAt(commonDir, file))
+    .filter(isCheckpointRef);
+}
+
+/** Changes when one of these objects may have arrived or been mended, by itself or in a pack. */
+export function objectsFingerprint({ commonDir }: Repository, ids: readonly string[]): string {
+  const names =
+    ids.length === 0 ? [] : ['pack', 'info/alternates', ...ids.map((id) => `${id.slice(0, 2)}/${id.slice(2)}`)];
+  return statsHash(names.map((name) => join(commonDir, 'objects', name)));
 }
 
 /** Changes when git stages or restores files in this worktree. */
@@ -39,6 +61,10 @@ function statsHash(files: string[]): string {
     return found ? `${file} ${found.ino} ${found.size} ${found.mtimeNs}` : '';
   });
   return shortHash(stats.join('\n'));
+}
+
+function refAt(commonDir: string, file: string): string {
+  return relative(commonDir, file).replaceAll('\\', '/');
 }
 
 function filesBelow(folder: string): string[] {

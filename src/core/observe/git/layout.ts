@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { readText, type Work } from '../../base';
 import type { Project, Repository } from '../../store';
+import { isCheckpointRef } from './checkpoint-refs';
 import { linkedWorktrees } from './fingerprint';
 import { runGit } from './run';
 
@@ -12,7 +13,7 @@ export interface Tip {
 
 /** What a repository looks like from any of its worktrees. */
 export interface Layout {
-  /** The default branch first, then the other local branches by name, then detached HEADs. */
+  /** The default branch first, then the other local branches by name, then detached HEADs. No checkpoint branch. */
   tips: Tip[];
   /** The name of each worktree's HEAD that has a commit, as any worktree can spell it. */
   heads: string[];
@@ -32,19 +33,21 @@ const REMOTE_HEAD = 'refs/remotes/origin/HEAD';
 
 export async function readLayout(project: Project, { commonDir }: Repository, { signal }: Work): Promise<Layout> {
   const headNames = ['main-worktree/HEAD', ...linkedWorktrees(commonDir).map((name) => `worktrees/${name}/HEAD`)];
-  const format = '--format=%(refname) %(objectname) %(creatordate:unix) %(symref)';
+  // Only tags are asked for a date. That needs the object, and one branch that lacks it would end the whole listing.
+  const format = '--format=%(refname) %(objectname) %(symref)';
   const settings = String.raw`^(user\.email|extensions\.partialclone|remote\..*\.(promisor|partialclonefilter))$`;
-  const [refList, headList, config] = await Promise.all([
-    runGit(project, ['for-each-ref', format, 'refs/heads', 'refs/tags', 'refs/stash', REMOTE_HEAD], { signal }),
+  const [refList, tagList, headList, config] = await Promise.all([
+    runGit(project, ['for-each-ref', format, 'refs/heads', 'refs/stash', REMOTE_HEAD], { signal }),
+    runGit(project, ['for-each-ref', '--format=%(creatordate:unix)', 'refs/tags'], { signal }),
     runGit(project, ['cat-file', '--batch-check=%(objectname)'], { signal, input: `${headNames.join('\n')}\n` }),
     runGit(project, ['config', '--get-regexp', settings], { signal, answers: [1] }),
   ]);
   const refs = refList.split('\n').map((line) => {
-    const [name = '', hash = '', time, target = ''] = line.split(' ');
-    return { name, hash, time: Number(time), target };
+    const [name = '', hash = '', target = ''] = line.split(' ');
+    return { name, hash, target };
   });
   const branches = refs
-    .filter(({ name }) => name.startsWith('refs/heads/'))
+    .filter(({ name }) => name.startsWith('refs/heads/') && !isCheckpointRef(name))
     .map(({ name, hash }) => ({ hash, branch: name.slice('refs/heads/'.length) }));
   const remoteDefault = refs.find(({ name }) => name === REMOTE_HEAD)?.target.slice('refs/remotes/origin/'.length);
   const main = [remoteDefault, ...USUAL_DEFAULTS].flatMap((name) =>
@@ -54,7 +57,9 @@ export async function readLayout(project: Project, { commonDir }: Repository, { 
     .split('\n')
     .map((hash, index) => ({ hash, name: headNames[index] ?? '' }))
     .filter(({ hash }) => /^[0-9a-f]+$/.test(hash));
-  const detached = heads.filter(({ hash }) => !branches.some((tip) => tip.hash === hash));
+  const detached = heads.filter(
+    ({ hash }) => !refs.some((ref) => ref.name.startsWith('refs/heads/') && ref.hash === hash),
+  );
 
   return {
     tips: [
@@ -63,7 +68,10 @@ export async function readLayout(project: Project, { commonDir }: Repository, { 
       ...detached.map(({ hash }) => ({ hash, branch: '' })),
     ],
     heads: heads.map(({ name }) => name),
-    tagTimes: refs.filter(({ name, time }) => name.startsWith('refs/tags/') && time > 0).map(({ time }) => time),
+    tagTimes: tagList
+      .split('\n')
+      .map(Number)
+      .filter((time) => time > 0),
     hasStash: refs.some(({ name }) => name === 'refs/stash'),
     email: [...config.matchAll(/^user\.email (.*)$/gm)].at(-1)?.[1]?.toLowerCase() ?? '',
     shallow: readText(join(commonDir, 'shallow'))?.match(/\w+/g) ?? [],

@@ -1,6 +1,7 @@
 import { byTime, clip, compareText, distinct, oneLine, shortHash, sum, unique } from '../../base';
 import { isFileEdit } from '../../calls';
 import { isRequest } from './authorship';
+import { isFromGit } from './checkpoints/overlap';
 import { commitsIn, pullRequestsIn } from './commits';
 import type { Conversation, ConversationEvent } from './conversation';
 import { isInsideProject } from './paths';
@@ -39,6 +40,7 @@ export function assemble(id: string, given: FileReading[]): Conversation | undef
     revision: '',
     title: latest.find(({ facts }) => facts.title)?.facts.title ?? titleOf(events),
     files: readings.flatMap(({ file }) => (ownerOfResults(file) ? [] : file)),
+    fromGit: isFromGit(readings) || undefined,
     root: main.facts.root,
     branch: [...latest, main].find(({ facts }) => facts.branch)?.facts.branch,
     branches: branches.some(({ name }) => name !== branches[0]?.name) ? branches : undefined,
@@ -65,6 +67,7 @@ function isSubagent({ events }: Reading): boolean {
 function mainFirst(left: FileReading, right: FileReading): number {
   return (
     Number(isSubagent(left)) - Number(isSubagent(right)) ||
+    Number(left.facts.fromGit ?? false) - Number(right.facts.fromGit ?? false) ||
     compareText(left.events[0]?.at ?? '', right.events[0]?.at ?? '') ||
     compareText(left.events.at(-1)?.at ?? '', right.events.at(-1)?.at ?? '') ||
     compareText(left.file, right.file)
@@ -74,10 +77,12 @@ function mainFirst(left: FileReading, right: FileReading): number {
 /** Of an event that several files hold, the original is kept, unless only a copy saw how the call ended. */
 function joinEvents(readings: Reading[]): ConversationEvent[] {
   const byId = new Map<string, ConversationEvent>();
-  for (const { events } of readings) {
+  for (const { facts, events } of readings) {
     for (const event of events) {
       const namesake = byId.get(event.id);
-      if (namesake && gist(namesake) !== gist(event)) event.id += `~${shortHash(gist(event))}`;
+      // Entire masks its copies in its own way, so there the text may differ.
+      const isCopy = facts.fromGit && namesake?.at === event.at && namesake.type === event.type;
+      if (namesake && !isCopy && gist(namesake) !== gist(event)) event.id += `~${shortHash(gist(event))}`;
       const known = byId.get(event.id);
       if (!known) byId.set(event.id, event);
       else if (

@@ -11,22 +11,44 @@ const COMPRESSED_CHUNK_BYTES = 4096;
 const SEAM_BYTES = 2048;
 const ZSTD_MAGIC = Buffer.from([0x28, 0xb5, 0x2f, 0xfd]);
 
+/** Where a transcript's bytes come from. */
+export interface Bytes {
+  size: number;
+  modifiedAt: string;
+  /** Gives how many it put at the start of the buffer, which may be fewer than asked for. */
+  read(buffer: Buffer, offset: number, length: number): number;
+  close(): void;
+}
+
+function bytesOnDisk(file: string): Bytes {
+  // Without this flag, opening a named pipe would wait for a writer.
+  const descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  const close = (): void => closeSync(descriptor);
+  try {
+    const stats = fstatSync(descriptor);
+    if (!stats.isFile()) throw new MalformedFile({ file, message: 'it is not a regular file' });
+    const read: Bytes['read'] = (buffer, offset, length) => readSync(descriptor, buffer, 0, length, offset);
+    return { size: stats.size, modifiedAt: stats.mtime.toISOString(), read, close };
+  } catch (error) {
+    close();
+    throw error;
+  }
+}
+
 /** An open transcript, read as UTF-8 whether it is compressed or has a byte order mark. */
 export class TranscriptFile {
   readonly size: number;
   readonly modifiedAt: string;
-  private readonly descriptor: number;
   private readonly head: Buffer;
 
-  constructor(readonly file: string) {
-    // Without this flag, opening a named pipe would wait for a writer.
-    this.descriptor = openSync(file, constants.O_RDONLY | (constants.O_NONBLOCK ?? 0));
+  constructor(
+    readonly file: string,
+    private readonly bytes: Bytes = bytesOnDisk(file),
+  ) {
+    this.size = bytes.size;
+    this.modifiedAt = bytes.modifiedAt;
     try {
-      const stats = fstatSync(this.descriptor);
-      if (!stats.isFile()) throw new MalformedFile({ file, message: 'it is not a regular file' });
-      if (stats.size > MAX_TRANSCRIPT_BYTES) throw this.tooLarge();
-      this.size = stats.size;
-      this.modifiedAt = stats.mtime.toISOString();
+      if (this.size > MAX_TRANSCRIPT_BYTES) throw this.tooLarge();
       this.head = this.bytesAt(0, 4);
     } catch (error) {
       this.close();
@@ -56,7 +78,7 @@ export class TranscriptFile {
   }
 
   close(): void {
-    closeSync(this.descriptor);
+    this.bytes.close();
   }
 
   private get isCompressed(): boolean {
@@ -67,7 +89,7 @@ export class TranscriptFile {
     // Most readings want only the first lines, so the first chunk is small.
     let buffer = Buffer.allocUnsafe(Math.min(FIRST_CHUNK_BYTES, chunkBytes));
     for (let offset = from; offset < this.size;) {
-      const length = readSync(this.descriptor, buffer, 0, Math.min(buffer.length, this.size - offset), offset);
+      const length = this.bytes.read(buffer, offset, Math.min(buffer.length, this.size - offset));
       if (length === 0) return;
       yield buffer.subarray(0, length);
       offset += length;
@@ -96,7 +118,7 @@ export class TranscriptFile {
 
   private bytesAt(offset: number, length: number): Buffer {
     const buffer = Buffer.alloc(length);
-    return buffer.subarray(0, readSync(this.descriptor, buffer, 0, length, offset));
+    return buffer.subarray(0, this.bytes.read(buffer, offset, length));
   }
 
   private tooLarge(): MalformedFile {

@@ -89,6 +89,11 @@ export const ConversationSummary = z.object({
   title: z.string(),
   /** The transcripts it was read from, which may be gone by now. */
   files: z.array(z.string()),
+  /**
+   * It is known from checkpoint refs alone, or went on there. So its words may be anybody's, and it may have run on any
+   * machine. One that was also read on this machine is this person's own.
+   */
+  fromGit: z.boolean().optional(),
   /** The project's root as the transcript spells it. */
   root: z.string().optional(),
   /** The branch that it ended on. */

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { sha256, versionOf, type Work } from '../../base';
 import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
+import { withoutRepeats } from './checkpoints/overlap';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
 import { skippedFile, type Skipped, type TranscriptPath } from './discover';
@@ -40,14 +41,15 @@ export async function digestGroup(
   const earlier = [...new Set([group.id, ...group.stored])].flatMap((id) => loadDigest(store, id) ?? []);
   for (const reading of earlier.flatMap(readingsOf)) readings.set(reading.file, reading);
   // A worktree may have been removed since it was known to be the project's.
-  const known = [...group.files, ...[...readings.values()].map(({ facts }) => facts)];
+  const known = [...group.files, ...[...readings.values()].flatMap(({ facts }) => (facts.fromGit ? [] : facts))];
   const roots = [...scope.roots, ...known.flatMap(({ root }) => root ?? [])];
-  const findRoot = rootFinder({ ...scope, roots });
+  const onDisk = { findRoot: rootFinder({ ...scope, roots }), everything: scope.everything };
+  const elsewhere = { findRoot: rootFinder(scope.inGit ?? scope), everything: true };
   const skipped: Skipped[] = [];
   const unread: Skipped[] = [];
   const build = versionOf('reading');
   const recognised: Secret[] = [];
-  for (const { file, size, stamp, cwd, stored } of group.files) {
+  for (const { file, size, stamp, cwd, stored, inGit } of group.files) {
     const before = readings.get(file);
     if (before?.build === build && before.stamp === stamp) {
       if (before.facts.unread) unread.push({ file, reason: before.facts.unread });
@@ -58,11 +60,11 @@ export async function digestGroup(
       const grown = before?.build === build && before.size < size;
       const options = {
         ...work,
-        findRoot,
+        ...(inGit ? elsewhere : onDisk),
         recognised,
-        everything: scope.everything,
         cwd,
         stored,
+        inGit,
         earlier: grown ? before : undefined,
       };
       const reading = await readTranscript(file, options);
@@ -73,7 +75,7 @@ export async function digestGroup(
       skipped.push(skippedFile(file, error));
     }
   }
-  const kept = withoutMoved([...readings.values()], group);
+  const kept = withoutRepeats(withoutMoved([...readings.values()], group));
   // The secrets are not stored, so a conversation that has any is read from its start when it grows.
   if (maskKnownSecrets(kept, recognised).length > 0)
     for (const reading of kept) reading.build = reading.bookmark = undefined;
@@ -111,11 +113,14 @@ export function readingsOf({ sources, events }: Digest): Stamped[] {
   return sources.map((source) => ({ ...source, events: source.events.flatMap((position) => events[position] ?? []) }));
 }
 
-/** A file that was moved, archived or compressed is read under its new name, and the old reading adds nothing. */
+/**
+ * A file that was moved, archived or compressed is read under its new name, and the old reading adds nothing.
+ * A copy in git takes the place of none that was read here, which is what shows the conversation to be this person's.
+ */
 function withoutMoved(readings: Stamped[], { files }: Group): Stamped[] {
   const present = new Set(files.map(({ file }) => file));
   if (readings.every(({ file }) => present.has(file))) return readings;
-  const current = readings.filter(({ file }) => present.has(file));
+  const current = readings.filter(({ file, facts }) => present.has(file) && !facts.fromGit);
   const ids = new Set(current.flatMap(({ events }) => events.map(({ id, at }) => id + at)));
   // The results that hooks kept are needed whenever their transcript is read again.
   return readings.filter(

@@ -28,8 +28,7 @@ const IndexEntry = ConversationSummary.extend({ links: z.array(z.string()).defau
 export type IndexEntry = z.infer<typeof IndexEntry>;
 
 /** Every conversation that Forge knows, oldest first, without its events. */
-export function listConversations(project: Project): ConversationSummary[] {
-  const { store } = project;
+export function listConversations({ store }: Pick<Project, 'store'>): ConversationSummary[] {
   return (store.tolerate(INDEX, () => readEntries(store)) ?? []).map(({ links, ...summary }) => summary);
 }
 

@@ -2,6 +2,7 @@ import { realpathSync, statSync, type Stats } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { ForgeError, ifPresent, listFolder, problemOf, type Problem } from '../../base';
 import type { Project } from '../../store';
+import type { InGit } from './checkpoints/bytes';
 import { openDatabase, type Stored } from './database';
 import { RESULTS_FOLDER, SEALED_RESULTS } from './hook-results';
 import { normalPath } from './paths';
@@ -11,9 +12,12 @@ import { rootFinder, type Scope } from './scope';
 
 /** A file that may be a transcript. It has not been opened. */
 export interface TranscriptPath extends Pick<Home, 'cwd' | 'unlikely'> {
-  /** A conversation in a database is named `FILE#ID`. */
+  /** A conversation in a database is named `FILE#ID`, and one in git `REF:PATH`. */
   file: string;
   stored?: Stored;
+  inGit?: InGit;
+  /** The next best copy, for when this one turns out to be unreadable. */
+  otherwise?: TranscriptPath;
   size: number;
   /** Changes when it is written, or its permissions are. */
   stamp: string;

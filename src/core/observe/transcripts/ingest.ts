@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { checkpoint, compareText, ifPresent, shortHash, versionOf, type Work } from '../../base';
 import type { Project } from '../../store';
+import { discoverCheckpoints } from './checkpoints/discover';
 import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
 import { digestName, inTimeOrder, recoverIndex, writeIndex } from './digests';
@@ -15,6 +16,8 @@ import { surveyFile, type Survey } from './survey';
 export interface IngestOptions extends Work {
   /** Read every transcript below these folders as this project's, instead of looking in the agents' own folders. */
   folders?: string[];
+  /** Also read the transcripts on the repository's checkpoint refs. */
+  checkpoints?: boolean;
   /** Runs `digestGroup` for each changed group, on whichever threads the caller has. */
   digestAll(scope: Scope, groups: Group[], onDigested: (group: Group, result: Digested) => void): Promise<void>;
 }
@@ -35,23 +38,24 @@ interface Seen {
 /** Brings the digests up to date with the transcripts. The caller holds the scan lock. */
 export async function ingestTranscripts(project: Project, options: IngestOptions): Promise<Ingested> {
   const { store } = project;
-  const { folders, signal, progress, digestAll } = options;
+  const { folders, checkpoints, signal, progress, digestAll } = options;
   const work = { signal, progress };
   const own = projectScope(project);
   sealResults(store);
   const found = [
     folders ? discoverBelow(folders, store.root) : discoverInHomes(project, own),
     discoverResults(project),
+    ...(checkpoints ? [await discoverCheckpoints(project, work)] : []),
   ];
-  const paths = found.flatMap((each) => each.paths);
   const skipped = found.flatMap((each) => each.skipped);
   const seenKey = `${versionOf('reading')} ${folders ? 'named' : project.key}`;
   const seen = store.readCache<Seen>('transcripts', seenKey) ?? { surveys: {}, digested: [] };
-  const surveys = await surveyAll(paths, folders ? undefined : own, seen.surveys, work);
+  const listed = found.flatMap((each) => each.paths);
+  const { paths, surveys } = await surveyAll(listed, folders ? undefined : own, seen.surveys, work);
   if (!folders) await claimStrays(project, paths, surveys, work);
   const members = paths.flatMap((path): Member[] => {
     const { head, root } = surveys[path.file] ?? {};
-    return head ? [{ path: { ...path, root }, head }] : [];
+    return head ? [{ path: { ...path, root, otherwise: undefined }, head }] : [];
   });
 
   const { entries, intact } = recoverIndex(store);
@@ -72,12 +76,15 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   const failed = new Map<string, Skipped>();
   const digest = async (groups: Group[]): Promise<void> => {
     if (groups.length === 0) return;
-    const scope = folders
-      ? namedScope(
-          project,
-          members.flatMap(({ head }) => head.startedIn ?? []),
-        )
-      : own;
+    const inferredFrom = (some: Member[]): Scope =>
+      namedScope(
+        project,
+        some.flatMap(({ head }) => head.startedIn ?? []),
+      );
+    const scope = {
+      ...(folders ? inferredFrom(members.filter(({ path }) => !path.inGit)) : own),
+      inGit: checkpoints ? inferredFrom(members.filter(({ path }) => path.inGit)) : undefined,
+    };
     let finished = 0;
     progress?.(`Reading conversations (0 of ${groups.length})`);
     await digestAll(scope, groups, (group, result) => {
@@ -118,12 +125,14 @@ export async function ingestTranscripts(project: Project, options: IngestOptions
   };
 }
 
+/** Gives the paths again, with each copy that had to stand in for an unreadable one. */
 async function surveyAll(
-  paths: TranscriptPath[],
+  listed: TranscriptPath[],
   scope: Scope | undefined,
   known: Record<string, Survey>,
   work: Work,
-): Promise<Record<string, Survey>> {
+): Promise<{ paths: TranscriptPath[]; surveys: Record<string, Survey> }> {
+  const paths = [...listed];
   const findRoot = scope && rootFinder(scope);
   const surveys: Record<string, Survey> = {};
   for (const [position, path] of paths.entries()) {
@@ -131,11 +140,12 @@ async function surveyAll(
     if (before?.stamp === path.stamp && !before.retry) surveys[path.file] = before;
     else {
       work.progress?.(`Looking for conversations (${position + 1} of ${paths.length} files)`);
-      surveys[path.file] = await surveyFile(path, findRoot, before, work);
+      surveys[path.file] = await surveyFile(path, path.inGit ? undefined : findRoot, before, work);
       await checkpoint(work);
     }
+    if (path.otherwise && !surveys[path.file]?.head) paths.push(path.otherwise);
   }
-  return surveys;
+  return { paths, surveys };
 }
 
 /** Takes in the conversations of the project's removed worktrees. Each is judged once, so git is seldom started. */

@@ -6,6 +6,9 @@ export const MAX_LINE_BYTES = 64 * MB;
 /** A transcript that is one JSON document has to be parsed whole. */
 export const MAX_DOCUMENT_BYTES = 128 * MB;
 
+/** A blob in git is held in memory whole. Entire starts another at 50 MB. */
+export const MAX_BLOB_BYTES = 128 * MB;
+
 /** Codex rollouts of 2 GB are reported. The limit also applies to what a compressed file unpacks to. */
 export const MAX_TRANSCRIPT_BYTES = 8192 * MB;
 

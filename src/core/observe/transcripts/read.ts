@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import * as z from 'zod';
 import { MalformedFile, checkpoint, count, describeCause, parseJson, type Work } from '../../base';
+import { bytesInGit, type InGit } from './checkpoints/bytes';
 import { TranscriptFile } from './chunks';
 import { openDatabase, type Stored } from './database';
 import { MAX_DOCUMENT_BYTES, MAX_LINE_BYTES, MAX_RECORD_NESTING, MAX_UNKNOWN_LINES, describeLimit } from './limits';
@@ -17,6 +18,8 @@ export interface ReadOptions extends Omit<Surroundings, 'defaultTime'>, Work {
   cwd?: string;
   /** The conversation to read, when the file is one of a database's. */
   stored?: Stored;
+  /** The blobs to read, when the file is a checkpoint's. */
+  inGit?: InGit;
   /** An earlier reading to go on from, if the file has only grown since. Its events are taken over. */
   earlier?: Reading;
   /** Stops once the facts say which conversation this is. */
@@ -35,15 +38,17 @@ const NO_AGENT = 'it is not a transcript of an agent that Forge reads';
 /** Reads one transcript of any agent. A bad line is counted; a file that cannot be read at all throws. */
 export async function readTranscript(file: string, options: ReadOptions): Promise<Reading> {
   if (options.stored) return readStored(options.stored, options);
-  const source = new TranscriptFile(file);
+  const { inGit, headOnly } = options;
+  const source = inGit ? new TranscriptFile(inGit.name, bytesInGit(inGit, headOnly)) : new TranscriptFile(file);
   try {
     const reading = await new Pass(source, options).run();
     if (reading.facts.session === undefined) {
-      reading.facts.session = basename(file).replace(/\.jsonl?(?:\.zst)?$/, '');
+      reading.facts.session = basename(source.file).replace(/\.jsonl?(?:\.zst)?$/, '');
       // Files of one name in different folders are not one conversation, so the link is the whole path.
-      reading.facts.links.push(file);
+      reading.facts.links.push(source.file);
     }
-    return reading;
+    // A blob never grows, so there is nothing to go on from.
+    return inGit ? { facts: { ...reading.facts, fromGit: true }, events: reading.events } : reading;
   } finally {
     source.close();
   }

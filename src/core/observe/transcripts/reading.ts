@@ -21,6 +21,8 @@ export const Facts = z.object({
   startedIn: z.string().optional(),
   root: z.string().optional(),
   origin: Origin.optional(),
+  /** It was read from a checkpoint ref. */
+  fromGit: z.boolean().optional(),
   branch: z.string().optional(),
   branches: ConversationSummary.shape.branches,
   title: z.string().optional(),

@@ -11,6 +11,8 @@ export interface Scope {
   roots: string[];
   /** The user named the transcripts, so every record counts, wherever it ran. */
   everything: boolean;
+  /** The scope of the transcripts that are read from git, which ran in other people's checkouts. */
+  inGit?: Scope;
 }
 
 /** Gives the top of the checkout that a normal path lies in, as that path spells it. Undefined for another project's. */

@@ -37,12 +37,13 @@ export async function surveyFile(
   before: Survey | undefined,
   work: Work,
 ): Promise<Survey> {
-  const { file, stamp, cwd, stored } = path;
+  const { file, stamp, cwd, stored, inGit } = path;
   try {
     const { facts, events } = await readTranscript(file, {
       ...work,
       cwd,
       stored,
+      inGit,
       headOnly: true,
       everything: true,
       findRoot: () => undefined,
