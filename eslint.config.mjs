@@ -12,6 +12,7 @@ const CORE = [
   'analyst',
   'observe',
   'learn',
+  'team',
   'guidance',
   'reflect',
   'proposals',

@@ -4,7 +4,7 @@ import { parseArgs } from 'node:util';
 import { briefFor } from '../src/core/app/briefing/briefing';
 import type { Warning } from '../src/core/brief/briefing';
 import { covers } from '../src/core/brief/relevance';
-import { commandsOf } from '../src/core/brief/topics';
+import { commandsOfLesson } from '../src/core/learn/landmines/commands';
 import { readLessons } from '../src/core/learn/catalogue';
 import { readHotspots } from '../src/core/learn/history/hotspots';
 import { isOpportunity } from '../src/core/learn/landmines/match';
@@ -58,7 +58,7 @@ function firstRequest({ events }: Conversation): string | undefined {
 
 function useOf({ id, events, changedFiles }: Conversation, lesson: Lesson | undefined, paths: string[]): Use {
   if (lesson?.sightings.some(({ conversationId }) => conversationId === id)) return 'met';
-  const trigger = lesson?.trigger && { ...lesson.trigger, subjects: commandsOf(lesson), attempts: [] };
+  const trigger = lesson?.trigger && { ...lesson.trigger, subjects: commandsOfLesson(lesson), attempts: [] };
   const ran = trigger && events.some((event) => event.type === 'call' && isOpportunity(trigger, event));
   return ran || changedFiles.some((file) => covers({ paths }, file)) ? 'touched' : 'none';
 }

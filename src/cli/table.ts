@@ -1,4 +1,5 @@
 import type { CliCommand } from './command';
+import { adviceIndexCommand } from './commands/advice-index';
 import { afterConversationCommand } from './commands/after-conversation';
 import { answerCommand, answersCommand } from './commands/answer';
 import { auditCommand, tasksCommand } from './commands/audit';
@@ -44,4 +45,5 @@ export const COMMANDS: CliCommand<never>[] = [
   hookCommand,
   mcpCommand,
   afterConversationCommand,
+  adviceIndexCommand,
 ];

@@ -11,6 +11,7 @@ import { registerLessons } from './lessons/register';
 import { registerProposals } from './proposals/register';
 import { registerReflect } from './reflect/register';
 import { registerSkills } from './skills/register';
+import { registerTeam } from './team/register';
 import { registerUpkeep } from './upkeep/register';
 import { Forge } from './shell/forge';
 import { registerBadges } from './shell/tree';
@@ -30,6 +31,7 @@ const FEATURES = [
   registerBriefing,
   registerAgents,
   registerInsights,
+  registerTeam,
   registerUpkeep,
 ];
 

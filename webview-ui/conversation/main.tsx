@@ -32,9 +32,13 @@ function ConversationPage({ state, send }: PageProps<ConversationState, FromConv
         {state.facts.map((fact) => (
           <span>{fact}</span>
         ))}
-        <Link onClick={() => send({ type: 'forget' })}>Forget this conversation</Link>
+        {!state.isPooled && <Link onClick={() => send({ type: 'forget' })}>Forget this conversation</Link>}
       </div>
-      <p class="muted">Secrets are masked, and long output is shortened.</p>
+      <p class="muted">
+        {state.isPooled
+          ? 'Only the calls that failed in this conversation were shared, with what then worked.'
+          : 'Secrets are masked, and long output is shortened.'}
+      </p>
       {more(state.earlier, 'earlier', state.events[0])}
       <ol class="events">
         {state.events.map((event) => {

@@ -10,6 +10,8 @@ export interface ConversationState {
   /** How many events lie before and after those shown. */
   earlier: number;
   later: number;
+  /** It is somebody else's, and only its findings are known. */
+  isPooled?: boolean;
 }
 
 export const FromConversation = z.discriminatedUnion('type', [

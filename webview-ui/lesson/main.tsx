@@ -27,6 +27,7 @@ function LessonPage(props: Props): VNode {
       <div class="facts">
         <span class="badge">{KINDS[lesson.kind]}</span>
         {doubt && <span class="badge">Candidate</span>}
+        {lesson.shared && <span class="badge">Shared</span>}
         {facts.map((fact) => (
           <span>{fact}</span>
         ))}
@@ -59,10 +60,13 @@ function LessonPage(props: Props): VNode {
         items={lesson.diagnosticPath ? [lesson.diagnosticPath] : []}
         render={(text) => <Prose text={text} />}
       />
+      <List title="Commands" items={lesson.shared?.commands} render={(command) => <code>{command}</code>} />
       <List
         title="Files"
         items={lesson.paths}
-        render={(path) => <EvidenceLink target={`file:${path}`}>{path}</EvidenceLink>}
+        render={(path) =>
+          /[*?{]/.test(path) ? <code>{path}</code> : <EvidenceLink target={`file:${path}`}>{path}</EvidenceLink>
+        }
       />
       <h2>Evidence</h2>
       <EvidenceList evidence={lesson.evidence} />
@@ -88,6 +92,12 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
           it, until you {needsLine ? 'say what they should do' : 'confirm or reword it'}.
         </p>
       )}
+      {lesson.shared && (
+        <p class="notice">
+          The team shares this, so every clone has it. To change it, edit{' '}
+          <EvidenceLink target={`file:${lesson.shared.files[0]}`}>{lesson.shared.files[0]}</EvidenceLink>.
+        </p>
+      )}
       {lesson.confirmed && (
         <p class="notice">
           You {lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on {day(lesson.confirmed.at)}.{' '}
@@ -99,7 +109,12 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
       {guarded && !canGuard && (
         <p class="notice warning">Its guard is on, but Forge no longer sees anything in a call that foretells this.</p>
       )}
-      {lesson.status !== 'active' && (
+      {lesson.shared && isClosed(lesson) && (
+        <p class="notice">
+          <strong>Muted.</strong> Your agents are not told it. Your colleagues' still are.
+        </p>
+      )}
+      {lesson.status !== 'active' && !lesson.shared && (
         <p class="notice">
           <strong>{STATUSES[lesson.status]}.</strong> <Prose text={lesson.statusReason ?? ''} /> Agents are not told
           about it.
@@ -118,7 +133,7 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
         </p>
       )}
       {lesson.answered && <AnswerNotice answered={lesson.answered} isOpen={!isClosed(lesson)} send={send} />}
-      {lesson.scope !== 'repository' && <p class="notice">{SCOPES[lesson.scope]}</p>}
+      {lesson.scope !== 'repository' && !lesson.shared && <p class="notice">{SCOPES[lesson.scope]}</p>}
       {lesson.unproposed && !doubt && !lesson.confirmed && lesson.scope === 'repository' && (
         <p class="notice">
           {isUnread(lesson) ? 'No rule is proposed.' : 'Agents are told this, and no rule is proposed.'}{' '}
@@ -149,13 +164,13 @@ function AnswerNotice(
   );
 }
 
-function Actions({ state: { lesson, proposal, guarded, canGuard, doubt, needsLine }, send }: Props): VNode {
+function Actions({ state: { lesson, proposal, guarded, canGuard, canShare, doubt, needsLine }, send }: Props): VNode {
   const button = (action: FromLesson['action'], label: string, primary = false): VNode => (
     <button class={primary ? 'primary' : undefined} onClick={() => send({ action })}>
       {label}
     </button>
   );
-  if (isClosed(lesson)) return <div class="actions">{button('reopen', 'Reopen')}</div>;
+  if (isClosed(lesson)) return <div class="actions">{button('reopen', lesson.shared ? 'Unmute' : 'Reopen')}</div>;
   if (doubt) {
     return (
       <div class="actions">
@@ -172,12 +187,15 @@ function Actions({ state: { lesson, proposal, guarded, canGuard, doubt, needsLin
       {proposal?.status === 'pending' &&
         button('review', proposal.isRepair ? 'Review the Repair' : 'Review the Drafted Rule', true)}
       {proposal?.status === 'applied' && button('review', `Approved into ${proposal.path}`)}
-      {!proposal && !(lesson.confirmed && lesson.scope !== 'repository') && button('propose', 'Make It a Rule', true)}
+      {!proposal &&
+        !(lesson.confirmed && lesson.scope !== 'repository') &&
+        button('propose', 'Make It a Rule', !lesson.shared)}
+      {canShare && button('share', 'Share with the Team')}
       {lesson.confirmed && button('reword-lesson', 'Reword')}
       {button('copy', 'Copy Rule')}
       {(guarded || canGuard) && button('guard', guarded ? 'Turn Guard Off' : 'Turn Guard On')}
-      {button('resolve', 'Resolve')}
-      {button('dismiss', 'Dismiss')}
+      {!lesson.shared && button('resolve', 'Resolve')}
+      {button('dismiss', lesson.shared ? 'Mute for Me' : 'Dismiss')}
     </div>
   );
 }

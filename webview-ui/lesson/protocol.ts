@@ -18,6 +18,7 @@ export interface LessonState {
   guarded: boolean;
   /** The mistake can be recognised in a call before it runs. */
   canGuard: boolean;
+  canShare: boolean;
   /** Why no agent is told an active lesson. */
   untold: Wording['untold'];
   scorecard: Scorecard | undefined;
@@ -32,6 +33,7 @@ export const FromLesson = z.object({
     'release',
     'propose',
     'review',
+    'share',
     'guard',
     'reword',
     'copy',

@@ -7,12 +7,13 @@ import { checkProposals } from './proposals/check';
 import { checkReflections } from './reflections/check';
 import { readScanState } from './scan/state';
 import { checkSkills } from './skills/check';
+import { checkShared } from './team/check';
 
-/** Audits the store, the themes and the skills, errors first. It changes nothing. */
+/** Audits the store, the themes, the skills and the shared lessons, errors first. It changes nothing. */
 export async function checkProject(project: Project): Promise<CheckProblem[]> {
   const { store } = project;
   const problems: CheckProblem[] = [];
-  for (const check of [checkStore, checkReflections, checkProposals, checkSkills]) {
+  for (const check of [checkStore, checkReflections, checkProposals, checkSkills, checkShared]) {
     try {
       problems.push(...(await check(project)));
     } catch (error) {

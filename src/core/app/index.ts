@@ -227,3 +227,4 @@ export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scrip
 export { describeStatus, readStatus } from './status';
 export { auditGuidance, guardLine, proposeFix, type ListedFinding } from './audit/audit';
 export { handOverTask, listTasks, type Task } from './audit/tasks';
+export * from './team';

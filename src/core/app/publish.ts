@@ -3,8 +3,10 @@ import { readProposals } from '../formats';
 import {
   isSure,
   readLessons,
+  readOwnLessons,
   recordConfirmation,
   refreshChronicle,
+  sharedStamp,
   wasEverConfirmed,
   writeLandmineFile,
   type Lesson,
@@ -30,8 +32,8 @@ export function change<T>(project: Project, write: () => T | Promise<T>): Promis
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
     const all = withApprovedConfirmed(project);
-    followLessons(project, all);
-    const lessons = all.some(({ answered }) => answered) ? readLessons(project, 'agent') : all;
+    followLessons(project, sharedStamp(project.root) === '' ? all : readLessons(project));
+    const lessons = all.some(({ answered }) => answered) ? readOwnLessons(project, 'agent') : all;
     const verdicts = verdictsOf(readProposals(project));
     // Agents load these two files, in which what they may not be told counts as dismissed.
     const fit = lessons.map((lesson): Lesson =>
@@ -47,12 +49,12 @@ export async function publish(project: Project): Promise<void> {
 
 /** The lessons. A person who approved a lesson's rule has confirmed it, which is recorded once mining starts to doubt it. */
 function withApprovedConfirmed(project: Project): Lesson[] {
-  const lessons = readLessons(project);
+  const lessons = readOwnLessons(project);
   const verdicts = verdictsOf(lessons.every(isSure) ? [] : readProposals(project));
   const approved = lessons.flatMap((lesson): Lesson | [] => {
     const line = isSure(lesson) ? undefined : approvedLine(lesson, verdicts);
     return line === undefined || wasEverConfirmed(project, lesson) ? [] : { ...lesson, confidence: 'sure', rule: line };
   });
   for (const lesson of approved) recordConfirmation(project, lesson);
-  return approved.length > 0 ? readLessons(project) : lessons;
+  return approved.length > 0 ? readOwnLessons(project) : lessons;
 }

@@ -31,6 +31,8 @@ export interface Advice extends Topic {
   hints?: string[];
   /** For a landmine that someone stated: the command, and the error, that they gave. */
   stated?: { failing?: string; error?: string };
+  /** For a shared lesson: the commands that it applies to, and the ways of calling them that are the mistake. */
+  runs?: { commands: string[]; attempts: Trigger['attempts'] };
   /** The agent must ask first: before the mistaken `call`, or before it adds reverted `lines` back. */
   guard?: 'call' | 'lines';
   /** It is here for its guard, and is not told otherwise. */
@@ -50,14 +52,19 @@ export function readAdvice(storeRoot: string): Advice[] {
   if (text === undefined) {
     throw new ForgeError('not_found', `There is no advice at ${storeRoot}. Scan the project first.`);
   }
-  try {
-    if (text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`)) {
-      const { advice, masking = 0 } = JSON.parse(text) as { advice: Advice[]; masking?: number };
-      // Until the first scan after an update, the index is as an earlier version saw fit.
-      return masking < MASKING_VERSION ? advice.filter((each) => isQuotable(unescapeText(each.text))) : advice;
-    }
-  } catch {
-    // Reported below, with the remedy.
-  }
+  const advice = parseAdvice(text);
+  if (advice) return advice;
   throw new ForgeError('failed', `${file} is damaged or from another version of Forge. A scan writes it again.`);
+}
+
+/** Undefined when the text is damaged, or from another version. */
+export function parseAdvice(text: string): Advice[] | undefined {
+  if (!text.startsWith(`{"format":${INDEX_FORMAT},"advice":[`)) return undefined;
+  try {
+    const { advice, masking = 0 } = JSON.parse(text) as { advice: Advice[]; masking?: number };
+    // Until the first scan after an update, the index is as an earlier version saw fit.
+    return masking < MASKING_VERSION ? advice.filter((each) => isQuotable(unescapeText(each.text))) : advice;
+  } catch {
+    return undefined;
+  }
 }

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { oneLine } from '../base';
 import { isFileEdit, type Call } from '../calls';
 import { GUARD_NOTICE } from '../hooks';
-import { matchesAttempt, matchesFailure } from '../learn';
+import { matchesAttempt, matchesCommand, matchesFailure } from '../learn';
 import type { Advice } from './advice';
 import { BRIEFING_CHARACTERS } from './quote';
 import { covers, findRelevant } from './relevance';
@@ -17,7 +17,7 @@ export type Moment =
   /** `readded` holds the ids of the reverts whose code the call adds back. */
   | { type: 'attempt' | 'result'; call: Call; readded: readonly string[] };
 
-export type Occasion = 'start' | 'prompt' | 'file' | 'failure' | 'readded' | 'guard';
+export type Occasion = 'start' | 'prompt' | 'file' | 'command' | 'failure' | 'readded' | 'guard';
 
 export interface Advised {
   /** Empty when nothing applies. */
@@ -29,6 +29,7 @@ const HEADINGS: Record<Occasion, string> = {
   start: "Forge's notes on what has gone wrong in this project before, quoted from its history:",
   prompt: "Forge's notes that bear on this request, quoted from this project's history:",
   file: "Forge's notes on this file, quoted from this project's history:",
+  command: "Forge's notes on this command, quoted from this project's history:",
   failure: "Forge has seen that failure before. Quoted from this project's history:",
   readded: "Forge: this edit adds back code that was reverted. Quoted from this project's history:",
   guard: `${GUARD_NOTICE}, because of this note:`,
@@ -68,6 +69,7 @@ export function guardAgainst(index: readonly Advice[], agent: string, moment: Mo
   const { call, readded } = moment;
   const advice = forThisAgent(index, agent).find((each) => {
     if (!each.guard) return false;
+    if (each.runs && matchesCommand(each.runs, call)) return true;
     if (each.trigger) return matchesAttempt(each.trigger, call);
     if (each.guard === 'lines') return readded.includes(each.id);
     if (call.action === 'shell') return each.stated?.failing !== undefined && call.input.includes(each.stated.failing);
@@ -109,6 +111,7 @@ function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
   return [
     ['failure', failures],
     ['readded', readded.flatMap((id) => index.find((advice) => advice.id === id) ?? []).slice(0, MOST_AT_ONCE)],
+    ['command', index.filter(({ runs }) => runs && matchesCommand(runs, call)).slice(0, MOST_AT_ONCE)],
     ['file', files.length > 0 ? relevant('', files) : []],
   ];
 }
@@ -120,7 +123,7 @@ function claim({ id, aliases = [] }: Advice, occasion: Occasion, told: Told): bo
 }
 
 function showsFailure({ trigger, hints, stated }: Advice, call: Call): boolean {
-  if (trigger) return mayConcern(hints, call) && matchesFailure(trigger, call);
+  if (trigger?.causes.length && mayConcern(hints, call) && matchesFailure(trigger, call)) return true;
   if (call.action !== 'shell' || !stated) return false;
   if (stated.error !== undefined && call.output?.includes(stated.error)) return true;
   return call.status === 'failed' && stated.failing !== undefined && call.input.includes(stated.failing);

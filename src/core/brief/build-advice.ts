@@ -1,4 +1,4 @@
-import { inlineText, plainText, quotation } from '../base';
+import { inlineCode, inlineText, plainText, quotation } from '../base';
 import { describeSupport, isAdvisable, isSure, triggerHints, type Lesson } from '../learn';
 import type { Advice } from './advice';
 import { SHORTEST_COMMAND } from './guards';
@@ -24,47 +24,60 @@ export function buildAdvice(
     .map((lesson) => ({ lesson, wording: wordingOf(lesson, verdicts) }))
     .filter(({ lesson, wording }) => !wording.untold || (wording.untold === 'rejected' && guards?.has(lesson.id)));
   const told = worded.flatMap(({ lesson, wording }) => (wording.untold || !isSure(lesson) ? [] : lesson));
-  const workflow = told.find((lesson) => lesson.kind === 'workflow');
+  const workflow = told.find((lesson) => lesson.kind === 'workflow' && lesson.source !== 'manual');
   const general = new Set(
     told.filter((lesson) => lesson === workflow || isGeneral(lesson)).slice(0, GENERAL_CANDIDATES),
   );
   const topicFor = lessonTopics(lessons);
   return worded.map(({ lesson, wording }) => {
     const { action, withheld, untold } = wording;
-    const support = ` (${describeSupport(lesson)})`;
+    const [sentence, topic] = [sentenceOf(lesson, wording), topicFor(lesson)];
+    const { files: [file] = [], commands = [], attempts = [] } = lesson.shared ?? {};
+    const usual = ` (${describeSupport(lesson)})`;
+    const isCut = sentence.length + usual.length > LONGEST_ADVICE;
+    const support = file && isCut ? ` (the rest is in ${forAgent(inlineCode(file), LONGEST_TITLE)})` : usual;
     return {
       id: lesson.id,
       aliases: lesson.aliases.length > 0 ? lesson.aliases : undefined,
-      text: forAgent(sentenceOf(lesson, wording), LONGEST_ADVICE - support.length) + support,
-      ...topicFor(lesson),
-      paths: lesson.paths.slice(0, MOST_PATHS),
+      text: forAgent(sentence, LONGEST_ADVICE - support.length) + support,
+      ...topic,
+      paths: file ? topic.paths : lesson.paths.slice(0, MOST_PATHS),
       narrow: lesson.source === 'git' || undefined,
       general: general.has(lesson) || undefined,
       rule: general.has(lesson) && !withheld && action !== '' ? inlineText(action) : undefined,
       agents: lesson.scope === 'sandbox' ? lesson.agents : undefined,
       trigger: lesson.trigger,
       hints: lesson.trigger && triggerHints(lesson.trigger),
-      stated: lesson.source === 'manual' ? statedOf(lesson) : undefined,
+      stated: statedOf(lesson),
+      runs: commands.length > 0 ? { commands, attempts } : undefined,
       guard: guards?.get(lesson.id),
       onlyGuards: untold !== undefined || !isSure(lesson) || undefined,
     };
   });
 }
 
-function sentenceOf({ source }: Lesson, { title, action, withheld, foreign }: Wording): string {
+function sentenceOf({ source, shared }: Lesson, { title, action, withheld, foreign }: Wording): string {
   // A mined rule names its mistake. One that somebody stated may lean on its title, as a withheld fix must.
-  const needsTitle = withheld || (source === 'manual' && !action.includes(title));
+  const needsTitle = withheld || (source === 'manual' && !shared && !action.includes(title));
   const opening = title.replace(/[.:]$/, '');
   if (foreign.action) return quotation(needsTitle ? `${opening}. ${action}` : action, LONGEST_ADVICE);
   return needsTitle ? `${foreign.title ? quotation(opening, LONGEST_TITLE) : opening}. ${action}` : action;
 }
 
-/** A revert or a note about certain files waits for those files, and any workflow but the best for the prompt that asks for it. */
-function isGeneral({ kind, source, paths }: Lesson): boolean {
+/**
+ * A revert or a note about certain files waits for those files, a shared lesson for whatever it names, and any
+ * workflow but the best for the prompt that asks for it.
+ */
+function isGeneral({ kind, source, scope, paths, sightings, shared, team, trigger }: Lesson): boolean {
+  // What only colleagues' machines did is told if this one does it too.
+  if (team && scope === 'machine' && sightings.length === 0) return false;
+  if (shared && source === 'manual' && (trigger || shared.error || kind === 'workflow')) return false;
   return source === 'transcript' ? kind !== 'workflow' : source === 'manual' && paths.length === 0;
 }
 
-function statedOf({ failing, error }: Lesson): Advice['stated'] {
+function statedOf({ source, failing, error, shared }: Lesson): Advice['stated'] {
+  if (shared?.error) return { error: shared.error };
+  if (source !== 'manual') return undefined;
   // A word or two would be found in unrelated calls.
   const literal = (text: string | null, shortest: number): string | undefined =>
     text !== null && text.length >= shortest ? plainText(text) : undefined;

@@ -6,6 +6,7 @@ export const SHORTEST_COMMAND = 5;
 /** What a guard on this lesson would ask before. Undefined when nothing in a call foretells the mistake. */
 export function guardedAct(lesson: Lesson, knowsLines = false): string | undefined {
   if (lesson.kind === 'workflow') return undefined;
+  if (lesson.shared?.commands.length) return 'making this call';
   if (lesson.trigger) return lesson.trigger.attempts.length > 0 ? 'making this call' : undefined;
   if (knowsLines) return 'adding the reverted code back';
   if (lesson.paths.length > 0) return 'changing its files';

@@ -17,8 +17,13 @@ export interface HookLogPlace {
 }
 
 /** A hook never creates a store, nor writes to a newer version's. Its log is then kept in Forge's home. */
-export function hookLogFolder({ storeRoot, homeRoot, projectKey }: HookLogPlace): string {
-  return storeStanding(storeRoot) === 'usable' ? join(storeRoot, 'advice') : join(homeRoot, 'hooks', projectKey);
+export function hookLogFolder(place: HookLogPlace): string {
+  return storeStanding(place.storeRoot) === 'usable' ? join(place.storeRoot, 'advice') : hookHomeFolder(place);
+}
+
+/** For what a project's hooks keep outside its store. All of it may be deleted. */
+export function hookHomeFolder({ homeRoot, projectKey }: HookLogPlace): string {
+  return join(homeRoot, 'hooks', projectKey);
 }
 
 export function storeStanding(storeRoot: string): 'usable' | 'missing' | 'newer' {

@@ -1,11 +1,21 @@
 // What to tell an agent or a person, and when.
-export { INDEX_FILE, indexText, readAdvice, type Advice } from './advice';
+export { INDEX_FILE, indexText, parseAdvice, readAdvice, type Advice } from './advice';
 export { advise, guardAgainst, type Advised, type Moment, type Occasion } from './adviser';
 export { composeBriefing, projectPath, type Briefing, type Warning } from './briefing';
 export { briefingMarkdown, searchMarkdown } from './briefing-markdown';
 export { buildAdvice } from './build-advice';
+export { placesOf } from './globs';
 export { guardedAct } from './guards';
-export { ERRORS, LAST_CALL, hookLogFolder, logCall, logHookError, storeStanding, type HookLogPlace } from './hook-log';
+export {
+  ERRORS,
+  LAST_CALL,
+  hookHomeFolder,
+  hookLogFolder,
+  logCall,
+  logHookError,
+  storeStanding,
+  type HookLogPlace,
+} from './hook-log';
 export type { Knowledge, Sources } from './knowledge';
 export { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';
 export { covers } from './relevance';

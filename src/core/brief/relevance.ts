@@ -8,6 +8,8 @@ export interface Topic {
   /** The other stems of its text. */
   details: string;
   paths: string[];
+  /** Regular expressions for further paths. */
+  patterns?: string[];
   /** What calls for it wherever it is spelled out, such as its commands and its error. */
   phrases?: string[];
   /** The stems for what its commands do, such as `test` for `go test`. */
@@ -62,9 +64,10 @@ export function findRelevant<T extends Topic>(items: readonly T[], query: Query)
   for (const { item, names, details, jobs } of overlaps) {
     // A dependency's file is a manifest, which any pasted log may name.
     const mentioned = item.purpose === undefined ? task.paths : [];
-    const file = item.paths.length === 0 ? undefined : fileOf(item, query.files, mentioned);
+    const places = item.paths.length + (item.patterns?.length ?? 0);
+    const file = places === 0 ? undefined : fileOf(item, query.files, mentioned);
     // A change to two files says more about each than a change to forty.
-    let relevance = file === undefined ? 0 : WORTH.file * (0.5 + 0.5 / Math.sqrt(item.paths.length));
+    let relevance = file === undefined ? 0 : WORTH.file * (0.5 + 0.5 / Math.sqrt(places));
     if (query.text !== '' && item.phrases?.some((phrase) => task.spelled.includes(phrase))) relevance += WORTH.phrase;
     else if (jobs.some((job) => item.common || asksFor(task, job, allJobs))) relevance += WORTH.job;
     if (isAbout(task, item, names, details)) relevance += weigh(names) + weigh(details) / 2;
@@ -98,16 +101,26 @@ function isAbout(task: Task, topic: Topic, names: string[], details: string[]): 
   return task.sentences.some(({ words }) => names.filter((stem) => words.has(stem)).length >= needed);
 }
 
-/** Whether a path is one of a topic's own, lies in one of its folders, or is a folder that holds one. */
-export function covers({ paths }: Pick<Topic, 'paths'>, path: string): boolean {
-  return paths.some((own) => own === path || isInside(path, own) || isInside(own, path));
+/** Whether a path is one of a topic's own, lies in one of its folders, is a folder that holds one, or fits a pattern. */
+export function covers(topic: Pick<Topic, 'paths' | 'patterns'>, path: string): boolean {
+  return (
+    topic.paths.some((own) => own === path || isInside(path, own) || isInside(own, path)) || fitsPattern(topic, path)
+  );
+}
+
+function fitsPattern({ patterns }: Pick<Topic, 'patterns'>, path: string): boolean {
+  return patterns?.some((pattern) => new RegExp(pattern).test(path)) ?? false;
 }
 
 /** A path in a task's words is often only the file's name. A folder there says too little about each file in it. */
 function fileOf(topic: Topic, files: readonly string[], mentioned: string[]): string | undefined {
   return (
     files.find((path) => covers(topic, path)) ??
-    mentioned.find((path) => topic.paths.some((own) => own === path || isInside(path, own) || own.endsWith(`/${path}`)))
+    mentioned.find(
+      (path) =>
+        fitsPattern(topic, path) ||
+        topic.paths.some((own) => own === path || isInside(path, own) || own.endsWith(`/${path}`)),
+    )
   );
 }
 

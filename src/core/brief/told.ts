@@ -10,7 +10,7 @@ export interface Delivery {
   agent: string;
   conversationId: string;
   at: string;
-  /** `start`, `prompt`, `file`, `failure`, `readded` or `guard`. */
+  /** `start`, `prompt`, `file`, `command`, `failure`, `readded` or `guard`. */
   occasion: string;
 }
 

@@ -1,8 +1,7 @@
 // What a task has to say for a lesson to bear on it.
 import { splitSpans, unique } from '../base';
-import { takesOperands } from '../calls';
-import type { Lesson } from '../learn';
-import { CallEvent } from '../observe';
+import { commandsOfLesson, type Lesson } from '../learn';
+import { placesOf } from './globs';
 import { topicOf, type Topic } from './relevance';
 import { spelling, tellingTerms } from './task';
 
@@ -16,7 +15,8 @@ const COMPOUND = /[\p{L}\d][ _-]+[\p{L}\d]/u;
 const ERROR_WORDS = { least: 4, most: 10 };
 
 /** Whether so many of a project's conversations made this mistake that it is worth knowing whatever the task. */
-export function isCommon({ source, kind, occurrences }: Lesson, conversations: number): boolean {
+export function isCommon({ source, kind, occurrences, team }: Lesson, own: number): boolean {
+  const conversations = team?.among ?? own;
   const isMistake = source === 'transcript' && kind !== 'workflow';
   return isMistake && conversations >= ENOUGH_HISTORY && occurrences >= conversations * COMMON_SHARE;
 }
@@ -24,22 +24,22 @@ export function isCommon({ source, kind, occurrences }: Lesson, conversations: n
 /** Gives the topic of any one of a project's lessons. */
 export function lessonTopics(lessons: readonly Lesson[]): (lesson: Lesson) => Topic {
   const seen = new Set(lessons.flatMap(({ sightings }) => sightings.map(({ conversationId }) => conversationId)));
-  return (lesson) => (lesson.trigger ? commandTopic(lesson, isCommon(lesson, seen.size)) : statedTopic(lesson));
-}
-
-/** The subjects of a lesson that a task can foretell. An agent reads, searches and runs `cat` whatever it is asked. */
-export function commandsOf({ trigger }: Lesson): string[] {
-  const isAction = (subject: string): boolean => CallEvent.shape.action.options.some((action) => action === subject);
-  return (trigger?.subjects ?? []).filter((subject) => !isAction(subject) && !takesOperands(subject.split(' ', 1)));
+  return (lesson) => ({
+    ...(lesson.trigger ? commandTopic(lesson, isCommon(lesson, seen.size)) : statedTopic(lesson)),
+    ...(lesson.shared && placesOf(lesson.paths)),
+  });
 }
 
 /** A mined landmine is named by its commands and what it quotes as code. Its prose is Forge's, and fits many tasks. */
 function commandTopic(lesson: Lesson, common: boolean): Topic {
   const { title, rule, failing, error, paths } = lesson;
-  const commands = commandsOf(lesson);
+  const named = lesson.shared?.commands ?? [];
+  const commands = unique([...(lesson.source === 'manual' && lesson.shared ? [] : commandsOfLesson(lesson)), ...named]);
   // A path is matched as a file. Its parts are words of half the project's tasks.
   const code = codeIn(title).filter((text) => !/^\S*\/\S*$/.test(text));
-  const main = commands.filter((command, index) => index === 0 || [title, rule].join().includes(command));
+  const main = commands.filter(
+    (command, index) => index === 0 || named.includes(command) || [title, rule].join().includes(command),
+  );
   const jobs = unique(main.flatMap((command) => tellingTerms(command.split(' ').at(-1) ?? '').slice(-1)));
   const prose = [title, rule].map((text) => text.replace(/`[^`]*`/g, ''));
   return {

@@ -22,9 +22,10 @@ export const WITHHELD = 'A fix is known, but it deletes something or skips a che
 
 /** A line that a person approved is used as they left it. Without one, a risky fix is held back. */
 export function wordingOf(lesson: Lesson, verdicts: Verdicts = new Map()): Wording {
-  const approved = approvedLine(lesson, verdicts);
+  // A shared lesson was reviewed as a file, also if the person did not want it among the rules.
+  const approved = lesson.shared ? lesson.rule : approvedLine(lesson, verdicts);
   const withheld = approved === undefined && hasRiskyFix(lesson);
-  const isBorrowed = lesson.imported === true || lesson.recordedBy === 'reflection';
+  const isBorrowed = isFromElsewhere(lesson) || lesson.recordedBy === 'reflection';
   const foreign = { title: isBorrowed || lesson.source === 'git', action: isBorrowed && !withheld && !approved };
   const action = withheld ? WITHHELD : (approved ?? lesson.rule);
   const hasUnfitTitle = holdsSecret(lesson.title) || (foreign.title && holdsRiskyCommand(lesson.title));
@@ -60,9 +61,14 @@ export function verdictsOf(proposals: readonly Proposal[]): Verdicts {
   return lines;
 }
 
+/** Its words came with an import, or may hold a colleague's command or error that no person here has read. */
+function isFromElsewhere({ imported, team, confirmed, shared }: Lesson): boolean {
+  return imported === true || (team !== undefined && team.met.length > 0 && !confirmed && !shared);
+}
+
 function hasRiskyFix(lesson: Lesson): boolean {
   if (lesson.confirmed?.reworded && !lesson.imported) return false;
-  if (lesson.imported && holdsRiskyCommand(lesson.rule)) return true;
+  if (isFromElsewhere(lesson) && holdsRiskyCommand(lesson.rule)) return true;
   if (lesson.riskyFix) return true;
   // A person wrote these words or has read them. A mined landmine was judged by its miner, which knows the fix from the mistake.
   if (

@@ -35,6 +35,7 @@ export { demandsCheck, givesOrder, weakensSafety } from './orders';
 export { bareLine, hintIn, linesOf, verdictOf } from './output';
 export { parseCommand, subjectOf, type SimpleCommand } from './parse';
 export { baseOf, isInProject, placeOf, relativeTo, segmentsOf } from './paths';
+export { runsCommand } from './pattern';
 export { placeholdersFor, withPlaceholders } from './placeholders';
 export { isInterpreter, isKnownProgram, isServiceClient, isViewer, programName, takesOperands } from './programs';
 export { isRoutineCommand, isThrowaway, prepares, purposeOf, rewritesFiles, type Purpose } from './purpose';

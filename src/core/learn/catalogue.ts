@@ -11,6 +11,8 @@ import { inheritIds } from './identity';
 import { withImportedMarked } from './imported';
 import { Lesson, LessonId, Suppressed } from './lesson';
 import { readRecorded } from './recorded';
+import { readShared } from './shared/read';
+import { withShared } from './shared/twins';
 
 const MINED = 'lessons/mined.jsonl';
 const SUPPRESSED = 'lessons/suppressed.json';
@@ -18,13 +20,23 @@ const SUPPRESSED = 'lessons/suppressed.json';
 const IDS = 'lessons/ids.jsonl';
 const NotedId = z.object({ mined: z.string(), id: LessonId, aliases: z.array(LessonId) });
 
-/** Every lesson with what people decided about it, best first. */
+/** Every lesson, those that the team shares in this checkout included, with what the person decided about it, best first. */
 export function readLessons(project: Project, reader: Reader = 'person'): Lesson[] {
+  const [own, shared] = [undecidedLessons(project, reader), readShared(project)];
+  return rankLessons(applyDecisions(project, shared.length > 0 ? withShared(rankLessons(own), shared) : own));
+}
+
+/** Without the shared ones, for what is kept in the store: its worktrees may each have others. */
+export function readOwnLessons(project: Project, reader: Reader = 'person'): Lesson[] {
+  return rankLessons(applyDecisions(project, undecidedLessons(project, reader)));
+}
+
+function undecidedLessons(project: Project, reader: Reader): Lesson[] {
   const mined = withImportedMarked(project.store, withAnswers(project, readMinedLessons(project), reader));
   // An imported record gives way once its evidence is mined here.
   const recorded = readRecorded(project).filter(({ id, imported }) => !imported || !findLesson(mined, id));
   const stored = withConfirmations(project, [...mined, ...recorded]);
-  return rankLessons(applyDecisions(project, withHandwritten(project, stored)));
+  return withHandwritten(project, stored);
 }
 
 export function findLesson(lessons: readonly Lesson[], id: string): Lesson | undefined {

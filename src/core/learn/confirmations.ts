@@ -32,6 +32,8 @@ export function lacksRule({ kind, source, fix, confidence }: Omit<Lesson, 'sight
 
 /** Makes a lesson sure, in the words that a person `typed` or else as it reads now. The caller holds the store's lock. */
 export function recordConfirmation(project: Project, lesson: Lesson, typed?: string): void {
+  if (lesson.shared)
+    throw new ForgeError('refused', `The team shares this lesson. Edit ${lesson.shared.files[0]} to change its words.`);
   const rule = typed === undefined ? lesson.rule : oneLine(maskSecrets(typed));
   if (rule === '' || (typed === undefined && lacksRule(lesson))) {
     throw new ForgeError('wrong_call', 'Say in one line what an agent should do.');

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { byTime } from '../base';
+import { byTime, day } from '../base';
 import { maskSecrets, type Project } from '../store';
 import { lessonsById } from './identity';
 import type { Lesson } from './lesson';
@@ -51,11 +51,16 @@ export function applyDecisions(project: Project, lessons: readonly Lesson[]): Le
     if (!lesson) continue;
     if (decision === 'seen') {
       lesson.seen = true;
-    } else if (decision === 'resolved' && lesson.sightings.some((sighting) => sighting.at > at)) {
+    } else if (decision === 'resolved' && cameUpAfter(lesson, at)) {
       Object.assign(lesson, { status: 'active', statusReason: 'It happened again after it was marked resolved.' });
     } else {
       Object.assign(lesson, { status: decision, statusReason: reason });
     }
   }
   return decided;
+}
+
+/** Of colleagues' conversations only the day is known. */
+function cameUpAfter({ sightings, team, lastSeen }: Lesson, at: string): boolean {
+  return sightings.some((sighting) => sighting.at > at) || (team !== undefined && day(lastSeen) > day(at));
 }

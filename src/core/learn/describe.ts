@@ -4,11 +4,15 @@ import type { Lesson } from './lesson';
 const NO_REASON = 'The evidence does not show both its cause and its cure.';
 const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', reflection: 'from a reflection' };
 
-/** How much stands behind a lesson, such as "12 conversations" or "added by hand". */
-export function describeSupport(lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported'>): string {
+/** How much stands behind a lesson, such as "12 conversations", "4 of 5 people, 11 conversations" or "added by hand". */
+export function describeSupport(
+  lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported' | 'shared' | 'team'>,
+): string {
+  if (lesson.shared && lesson.source === 'manual') return 'shared by the team';
   if (lesson.imported && lesson.source === 'manual') return 'imported';
   if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
-  return count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
+  const amount = count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
+  return lesson.team ? `${lesson.team.people} of ${count(lesson.team.of, 'person', 'people')}, ${amount}` : amount;
 }
 
 /** An agent recorded it or a model worded it, and no person has seen that yet. */

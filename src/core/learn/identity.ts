@@ -35,7 +35,7 @@ export function inheritIds(
     // One prompt can ask for two things, which then have the same sightings and differ only in their words.
     const likeness = (lesson: Lesson): number => jaccard(terms(lesson.rule), terms(old.rule));
     const [best] = tied.sort((left, right) => likeness(right) - likeness(left));
-    return most * 2 >= old.sightings.length ? (best ?? namesake) : namesake;
+    return most * 2 >= old.sightings.length + (old.team?.met.length ?? 0) ? (best ?? namesake) : namesake;
   };
   const ancestors = groupBy(earlier, heirOf);
   const inherited = new Set(earlier.filter(heirOf).flatMap((old) => [old.id, ...old.aliases]));
@@ -58,5 +58,6 @@ export function inheritIds(
 }
 
 function sightingKeys(lesson: Lesson): string[] {
-  return unique(lesson.sightings.map((sighting) => `${lesson.kind} ${sighting.eventId}`));
+  const events = [...lesson.sightings.map(({ eventId }) => eventId), ...(lesson.team?.met ?? [])];
+  return unique(events.map((event) => `${lesson.kind} ${event}`));
 }

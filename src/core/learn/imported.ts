@@ -55,3 +55,9 @@ function doubtFromAfar({ scope, rule }: Lesson, conversationsHere: number): stri
 function readTraces(store: Store): Fields[] {
   return store.readOnce(IMPORT_LOG, () => store.readLines(IMPORT_LOG, z.looseObject({})));
 }
+
+/** A test of whether a conversation came with an import or from git, and so may be anybody's. */
+export function isForeignConversation(store: Store): (conversation: { id: string; fromGit?: boolean }) => boolean {
+  const made = new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
+  return ({ id, fromGit }) => fromGit === true || made.has(digestName(id));
+}

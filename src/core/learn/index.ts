@@ -30,13 +30,14 @@ export {
   rankLessons,
   readLessons,
   readMinedLessons,
+  readOwnLessons,
   readSuppressed,
   requireAmong,
   requireLesson,
   saveMined,
 } from './catalogue';
 export { LARGE_FILE, NO_CHECKOUT, type Checkout } from './checkout';
-export { findClues, frictionsOf, type Clues } from './clues';
+export { failuresIn, findClues, frictionsOf, type Clues } from './clues';
 export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
 export { correctionIds } from './corrections/detect';
 export { recordDecision, recordReading, seenIds, type Decision } from './decisions';
@@ -49,19 +50,29 @@ export { mineHistory, readMined, scoredLessons, studyHistory, undosOf, type Mine
 export { findReadded, readRevertIndex } from './history/readded';
 export { findReaddedInWorkingTree, type WorkingTreeQuery } from './history/working-tree';
 export { inheritIds } from './identity';
-export { IMPORT_LOG, importedLines } from './imported';
+export { IMPORT_LOG, importedLines, isForeignConversation } from './imported';
 export { jobEvidence } from './jobs/evidence';
 export { ciChecks, usualEvidence } from './jobs/usual';
 export { isJob } from './jobs/mine';
 export { firstUnproven, workedCommands } from './jobs/worked';
 export { triggerHints } from './landmines/hints';
-export { isOpportunity, matchesAttempt, matchesFailure } from './landmines/match';
+export { isOpportunity, matchesAttempt, matchesCommand, matchesFailure } from './landmines/match';
 export { shapesOf } from './landmines/shapes';
 export { quote } from './landmines/story';
 export { Trigger } from './landmines/trigger';
-export { Lesson, Sighting } from './lesson';
+export { Lesson, Sighting, type Found } from './lesson';
 export { mineConversations } from './mine';
 export { holdsSecret, isQuotable } from './quotable';
 export { readRecorded, recordLandmine, recordName, type LandmineRecord } from './recorded';
 export { conversationOf, eventRef, parseRef } from './refs';
+export { isPortable } from './portable';
+export { commandsOfLesson } from './landmines/commands';
+export { parseShared, renderShared } from './shared/file';
+export { SHARED_FOLDER, fileStamp, sharedStamp } from './shared/folder';
+export { readShared } from './shared/read';
+export { withShared } from './shared/twins';
 export { SkillUse } from './skill-use';
+export { MOST_FAILURES, MOST_SUCCESSES, type FailureClues } from './landmines/clues';
+export { CHANGE_KINDS, type Change, type Failure } from './landmines/failure';
+export { withoutLiterals } from './landmines/literals';
+export { mineLandmines } from './landmines/mine';

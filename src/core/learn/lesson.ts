@@ -86,6 +86,20 @@ export const Lesson = z.object({
   seen: z.boolean().optional(),
   /** Its words came from another store, and are neither Forge's nor the person's. */
   imported: z.boolean().optional(),
+  /**
+   * With pooled findings: how many `people` met it `of` all, `among` how many conversations were mined, and a ref into
+   * each colleague's conversation that `met` it. Those count in `occurrences`, and are not among the `sightings`.
+   */
+  team: z.object({ people: z.number(), of: z.number(), among: z.number(), met: z.array(z.string()) }).optional(),
+  /** The team's files that hold it, of which the first gives its words, and what they say of the calls that it applies to. */
+  shared: z
+    .object({
+      files: z.array(z.string()),
+      commands: z.array(z.string()),
+      attempts: Trigger.shape.attempts,
+      error: z.string().optional(),
+    })
+    .optional(),
   /** For a dead end: approaches that were ruled out, and the steps that found the cause. */
   deadEnds: z.array(z.string()).optional(),
   diagnosticPath: z.string().optional(),
@@ -105,6 +119,6 @@ export type Suppressed = z.infer<typeof Suppressed>;
 
 /** What one analysis found in one conversation. */
 export interface Found<T> {
-  conversation: { id: string; agent: string; startedAt: string; endedAt: string };
+  conversation: { id: string; agent: string; startedAt: string; endedAt: string; fromGit?: boolean };
   found: T;
 }

@@ -1,6 +1,6 @@
 import { compareText, unique } from '../base';
 import { kindOfTarget } from '../guidance';
-import type { Sighting } from '../learn';
+import { conversationOf, type Lesson, type Sighting } from '../learn';
 import type { Effect, FileChange, GateResult, Proposal, ProposalDraft } from './proposal';
 
 /** The change that a proposal is about. Any others accompany it. */
@@ -12,7 +12,7 @@ export function effectOf(draft: ProposalDraft): Effect {
   const { effect, rule, category } = draft;
   if (effect) return effect;
   if (rule) return rule.text === null ? 'remove' : rule.replaces === undefined ? 'add' : 'change';
-  if (category !== 'connection')
+  if (category !== 'connection' && category !== 'share')
     return category === 'new-skill' ? 'add' : category === 'deletion' ? 'remove' : 'change';
   const { before, after } = targetOf(draft);
   return before === null ? 'add' : after === null ? 'remove' : 'change';
@@ -58,6 +58,12 @@ export function recurrenceOf({ frictions, queued }: ProposalDraft): { count: num
   const observed = unique(frictions.flatMap((friction) => friction.episodeId ?? []));
   const taskIds = observed.length > 0 ? observed : (queued?.taskIds ?? []);
   return { count: Math.max(1, observed.length || (queued?.recurrence ?? 1)), taskIds };
+}
+
+/** Each time that a lesson came up, here or for a colleague, as the frictions that a draft cites. */
+export function citedBy({ sightings, team }: Lesson): ProposalDraft['frictions'] {
+  const theirs = team?.met.map((ref) => ({ id: ref, episodeId: conversationOf({ ref }) })) ?? [];
+  return [...citedFrom(sightings), ...theirs];
 }
 
 /** A lesson's sightings, as the frictions that a draft cites. */

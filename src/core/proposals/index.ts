@@ -61,5 +61,6 @@ export { placeholdersIn } from './sources/placeholders';
 export { findFacts } from './sources/project-facts';
 export { QUEUED } from './sources/queue/queue';
 export type { LevelUpRequest, SkillRequest } from './sources/requests';
+export { whyUnshared } from './sources/share';
 export type { ScanSource } from './sources/source';
 export { allowedTarget } from './targets';

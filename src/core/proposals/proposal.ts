@@ -42,6 +42,7 @@ export const ProposalDraft = z.object({
     'repair',
     'move',
     'connection',
+    'share',
   ]),
   /** What produced it, such as `lesson`, `gap`, `mutation` or `queue`. */
   source: z.string(),

@@ -2,7 +2,7 @@ import { ForgeError, clip, count, groupBy, inlineCode, inlineText, shortHash, sp
 import { readTarget, tryReadTarget } from '../guidance';
 import { findLesson, type Lesson } from '../learn';
 import { maskSecrets } from '../store';
-import { citedFrom, targetOf } from './facts';
+import { citedBy, targetOf } from './facts';
 import type { Inputs } from './inputs';
 import type { Proposal, ProposalDraft, RuleChange } from './proposal';
 import { LOCAL_FILE, placeRule } from './placement/home';
@@ -37,7 +37,7 @@ export function draftRuleLine(inputs: Inputs, request: RuleRequest): ProposalDra
     rule,
     notes: notesOn(path, before, rule, lesson),
     evidence: lesson?.evidence ?? [],
-    frictions: citedFrom(lesson?.sightings ?? []),
+    frictions: lesson ? citedBy(lesson) : [],
     lessonId: lesson?.id,
     // A line for one person matters less than one for the team.
     score: lesson && lesson.score / (path === LOCAL_FILE ? 2 : 1),

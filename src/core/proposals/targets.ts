@@ -14,7 +14,10 @@ export function allowedTarget(root: string, path: string, category: ProposalDraf
   if (category === 'connection' && kind !== 'settings' && !OWN_SKILL.test(path))
     throw refusedTarget(path, "it is not an agent's local settings file");
   if (category !== 'connection' && (kind === undefined || kind === 'settings')) {
-    throw refusedTarget(path, "it is outside the project's instruction files and its skill and persona folders");
+    throw refusedTarget(
+      path,
+      "it is outside the project's instruction files, its shared lessons and its skill and persona folders",
+    );
   }
   const real = locateTarget(root, path);
   // The name of a page must not be a way to write code or settings.

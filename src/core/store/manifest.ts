@@ -104,7 +104,7 @@ export const FOLDERS = [
     'cartographer',
   ],
   ...['chronicle', 'conversations', 'core', 'enhancement-proposals', 'episodes', 'events', 'forge', 'history'],
-  ...['imported', 'lessons', 'meta', 'proposals', 'quality-gate', 'trajectories', 'world'],
+  ...['imported', 'lessons', 'meta', 'proposals', 'quality-gate', 'team', 'trajectories', 'world'],
 ];
 
 /** Forget goes down the list. A row comes before those that its rule consults, so that it can be cut short and repeated. */
@@ -117,6 +117,8 @@ export const MANIFEST: readonly Declared[] = [
   machine(/^advice\/errors\.jsonl(?:\.\d+)?$/, log('at', 'message')),
   machine(/^advice\/last-call\.json(?:\.\d+)?$/, record('at', 'agent', 'event')),
   machine(/^analyst\/log\/0\d{7}\.json$/, record('at', 'purpose', 'provider', 'prompt')),
+
+  machine('team/pool.json', record('fetchedAt', 'members', 'skipped'), 'replaced'),
 
   truth(/^conversations\/digests\/[^/]+\.json$/, 'digest'),
   machine(

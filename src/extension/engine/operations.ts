@@ -9,6 +9,7 @@ import * as lessons from '../lessons/operations';
 import * as proposals from '../proposals/operations';
 import * as reflect from '../reflect/operations';
 import * as skills from '../skills/operations';
+import * as team from '../team/operations';
 import * as upkeep from '../upkeep/operations';
 
 /** Everything that the extension can ask of the core. Each feature exports its operations from `operations.ts`. */
@@ -24,6 +25,7 @@ export const OPERATIONS = {
   ...briefing,
   ...agents,
   ...insights,
+  ...team,
   ...upkeep,
 };
 

@@ -1,5 +1,7 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { clip, count, inlineText, plainText, type FileLandmine } from '../../core/app';
+import { SHARED_FOLDER, clip, count, covers, inlineText, plainText, type FileLandmine } from '../../core/app';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -38,9 +40,8 @@ export function registerLandmineLens(forge: Forge): void {
   };
   const find = async (uri: vscode.Uri): Promise<Found | undefined> => {
     const { folder, path = '' } = forge.folders.holding(uri) ?? {};
-    if (!folder || !isScanned(folder)) return undefined;
-    const covers = (place: string): boolean => `${path}/`.startsWith(place.replace(/\/?$/, '/'));
-    const landmines = (await landminesOf(folder)).filter(({ paths }) => paths.some(covers));
+    if (!folder || !(isScanned(folder) || existsSync(join(folder.root, SHARED_FOLDER)))) return undefined;
+    const landmines = (await landminesOf(folder)).filter((landmine) => covers(landmine, path));
     return landmines.length > 0 ? { folder, landmines } : undefined;
   };
   const findIfShown = async (uri: vscode.Uri): Promise<Found | undefined> =>

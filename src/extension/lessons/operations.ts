@@ -6,15 +6,18 @@ import {
   previewDossier,
   readHotspots,
   readLessons,
+  readScanState,
   rescan,
   scan,
+  whyUnshared,
   type Lesson,
   type ScanState,
 } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 import { reflectionPatternRows } from '../reflect/pattern-rows';
 import type { Row } from '../shell/row';
-import { landmineTree, lessonRow, patternTree } from './rows';
+import { malformedRows } from '../team/rows';
+import { FIRST_SCAN, landmineTree, lessonRow, patternTree } from './rows';
 
 export { addLandmine, commitText, decideOnLesson, landmineFilePath } from '../../core/app';
 export * from './confirm-operations';
@@ -45,7 +48,10 @@ export function rescanProject({ project, work }: OperationContext): Promise<Scan
 }
 
 export function landmineRows({ project }: OperationContext): Row[] {
-  return landmineTree(readLessons(project));
+  const rows = landmineTree(readLessons(project));
+  const all = [...malformedRows(project), ...rows];
+  // Any row hides the view's welcome, and its button with it.
+  return all.length > 0 && project.trusted && !readScanState(project) ? [...all, FIRST_SCAN] : all;
 }
 
 export function patternRows({ project }: OperationContext): Row[] {
@@ -58,6 +64,7 @@ const CHOICES = {
   closed: (lesson) => !isOpen(lesson),
   candidate: (lesson) => isOpen(lesson) && !isSure(lesson),
   confirmed: (lesson) => lesson.confirmed !== undefined,
+  shareable: (lesson) => whyUnshared(lesson) === undefined,
   rewordable: (lesson) => isOpen(lesson) && (!isSure(lesson) || lesson.confirmed !== undefined),
 } satisfies Record<string, (lesson: Lesson) => boolean>;
 export type LessonChoice = keyof typeof CHOICES;

@@ -12,6 +12,7 @@ const COMMANDS = {
   dismiss: 'forge.dismissLesson',
   reopen: 'forge.reopenLesson',
   propose: 'forge.proposeRule',
+  share: 'forge.shareLesson',
   guard: 'forge.toggleGuard',
   reword: 'forge.rewordRule',
   'reword-lesson': 'forge.rewordLesson',

@@ -16,16 +16,26 @@ import type { Row } from '../shell/row';
 /** As many as a person reads. The rest are one click away. */
 const TOP = 10;
 
+export const FIRST_SCAN: Row = {
+  id: 'scan',
+  label: 'Scan Project',
+  description: 'to find your own',
+  tooltip: "A scan reads this project's git history and your agents' transcripts of it. Nothing leaves this machine.",
+  icon: 'sync',
+  command: 'forge.scan',
+};
+
 export function lessonRow(lesson: Lesson): Row {
   const doubt = describeDoubt(lesson);
   const marks = [
     lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
+    lesson.shared && lesson.source !== 'manual' && 'shared',
     lesson.answered && 'model',
     isOpen(lesson) && isUnread(lesson) && 'unread',
     doubt && 'candidate',
     lesson.confirmed && 'confirmed',
     lesson.scope !== 'repository' && lesson.scope,
-    lesson.status !== 'active' && lesson.status,
+    lesson.status !== 'active' && (lesson.shared && !isOpen(lesson) ? 'muted' : lesson.status),
   ];
   const description = marks.filter(Boolean).join(' · ');
   return {
@@ -37,7 +47,10 @@ export function lessonRow(lesson: Lesson): Row {
       plainText(lesson.title),
       ...(addsToTitle(lesson) ? [plainText(lesson.rule)] : []),
       ...(doubt ? [`Not sure: ${plainText(doubt)}`] : []),
-      `${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`,
+      ...(lesson.shared && lesson.source === 'manual'
+        ? []
+        : [`${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`]),
+      ...(lesson.shared ? [`Shared in ${lesson.shared.files.join(' and ')}`] : []),
     ].join('\n\n'),
     badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,
     ...iconOf(lesson),
@@ -86,6 +99,7 @@ function candidateGroup(rows: Row[]): Row[] {
 
 function contextOf(lesson: Lesson): string {
   if (!isOpen(lesson)) return 'forge.closedLesson';
+  if (lesson.shared) return 'forge.sharedLesson';
   if (!isSure(lesson)) return 'forge.candidateLesson';
   return lesson.confirmed ? 'forge.confirmedLesson' : 'forge.openLesson';
 }
@@ -109,9 +123,10 @@ function group(label: string, children: Row[], expanded = false): Row[] {
     : [{ id: `group ${label}`, label, description: String(children.length), children, expanded }];
 }
 
-function iconOf({ kind, source, status, confidence }: Lesson): Pick<Row, 'icon' | 'color'> {
+function iconOf({ kind, source, status, confidence, shared }: Lesson): Pick<Row, 'icon' | 'color'> {
   if (status !== 'active')
     return { icon: { challenged: 'question', resolved: 'pass', dismissed: 'circle-slash' }[status] };
+  if (shared) return { icon: 'organization', color: 'list.warningForeground' };
   if (kind !== 'landmine') return { icon: kind === 'workflow' ? 'list-ordered' : 'comment' };
   return {
     icon: { transcript: 'warning', git: 'git-commit', manual: 'note' }[source],

@@ -22,6 +22,7 @@ import {
   listTasks,
   loadConversation,
   parseRef,
+  pooledCalls,
   readHotspots,
   readLessons,
   readProposals,
@@ -30,6 +31,7 @@ import {
   requireLesson,
   verdictsOf,
   wasteOf,
+  whyUnshared,
   wordingOf,
   type Lesson,
 } from '../../core/app';
@@ -43,7 +45,9 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
   const { sightings, trigger, ...lesson } = found;
   const titles = new Map(listConversations(project).map((each) => [each.id, each.title]));
   const all = readProposals(project);
-  const proposals = all.filter((each) => each.lessonId && [found.id, ...found.aliases].includes(each.lessonId));
+  const proposals = all.filter(
+    ({ lessonId, category }) => category !== 'share' && lessonId && [found.id, ...found.aliases].includes(lessonId),
+  );
   const proposal =
     proposals.find((each) => each.status === 'pending') ?? proposals.find((each) => each.status === 'applied');
   const conversations = [...groupBy(sightings, (each) => each.conversationId)].flatMap(
@@ -74,12 +78,19 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
     scorecard: readScorecards(project, [found])[0],
     task: found.task && listTasks({ project }).find(({ lessonId }) => lessonId === found.id),
     guarded: isGuarded(project, found),
+    canShare: whyUnshared(found) === undefined,
     canGuard: guardedAct(found) !== undefined,
   };
 }
 
 export function conversationState({ project }: OperationContext, target: string): ConversationState {
   const ref = parseRef(target);
+  const pooled = ref.kind === 'conversation' && pooledCalls(project, ref.conversationId);
+  if (pooled) {
+    const facts = [agentName(pooled.agent), pooled.day];
+    const title = 'From the findings that the team shares';
+    return { title, facts, events: pooled.calls, focusId: ref.eventId, earlier: 0, later: 0, isPooled: true };
+  }
   const conversation = ref.kind === 'conversation' ? loadConversation(project, ref.conversationId) : undefined;
   if (!conversation || ref.kind !== 'conversation')
     throw new ForgeError('not_found', 'Forge no longer holds this conversation.');
@@ -139,9 +150,10 @@ export function suppressedReport({ project }: OperationContext): Report {
 }
 
 function factsOf(lesson: Lesson): string[] {
+  if (lesson.shared && lesson.source === 'manual') return lesson.agents.map(agentName);
   return [
     describeSupport(lesson) + (lesson.source === 'transcript' ? ` on ${count(lesson.days, 'day')}` : ''),
-    ...(wasteOf(lesson).calls > 0 ? [`${describeWaste(lesson)} lost`] : []),
+    ...(wasteOf(lesson).calls > 0 ? [`${describeWaste(lesson)} lost${lesson.team ? ' here' : ''}`] : []),
     `last seen ${day(lesson.lastSeen)}`,
     ...(lesson.agents.length > 0 ? [lesson.agents.map(agentName).join(', ')] : []),
   ];

@@ -9,6 +9,7 @@ export const KINDS: Record<Proposal['category'], { name: string; icon: string }>
   drift: { name: 'Drift', icon: 'debug-disconnect' },
   repair: { name: 'Repair', icon: 'wrench' },
   move: { name: 'Move', icon: 'file-symlink-file' },
+  share: { name: 'Shared lesson', icon: 'organization' },
   connection: { name: 'Connection', icon: 'plug' },
 };
 

@@ -1,12 +1,17 @@
 // Hooks load this, so nothing that it imports may load zod. They take no lock, and never publish.
-import { resolve } from 'node:path';
-import { ForgeError, type Environment } from '../../base';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { ForgeError, describeError, type Environment } from '../../base';
 import {
+  INDEX_FILE,
   ToldOnDisk,
   advise,
   guardAgainst,
+  hookHomeFolder,
   logCall,
   logDeliveries,
+  logHookError,
+  pruneTold,
   readAdvice,
   storeStanding,
   toldInMemory,
@@ -21,6 +26,7 @@ import { callOf, identityOf, type HookAnswer, type HookInput } from '../../hooks
 import { findReadded, readRevertIndex } from '../../learn';
 import { recordCall } from '../../observe';
 import { forgeHome, locate, recordedStorePath } from '../../store';
+import { checkoutAdvice } from './checkout-advice';
 
 export interface HookPlace extends HookLogPlace {
   root: string;
@@ -53,7 +59,7 @@ export function admitHook(place: HookPlace, { at, input: { agent, event } }: Hoo
 /** Undefined for silence. Throws when there is no advice to read, whatever the event. */
 export function answerHook(place: HookPlace, { at, entry, input }: HookCall): HookAnswer | undefined {
   const { client, agent, conversationId, subagent, emptied } = input;
-  const index = readAdvice(place.storeRoot);
+  const index = adviceAt(place, at);
   const moment = momentOf(input, place, index);
   if (!moment) return undefined;
   if (!conversationId) return decide(index, input, moment, toldInMemory())?.answer;
@@ -61,16 +67,35 @@ export function answerHook(place: HookPlace, { at, entry, input }: HookCall): Ho
     recordCall(place.storeRoot, { conversationId, id: input.callId, endedAt: at }, moment.call);
 
   const context = subagent ? `${conversationId} ${subagent}` : conversationId;
-  const told = new ToldOnDisk(place.storeRoot, context, { event: () => identityOf(input), entry });
+  // Shared lessons need no store, and a hook makes none.
+  const isPublished = existsSync(join(place.storeRoot, INDEX_FILE));
+  const memory = isPublished ? place.storeRoot : hookHomeFolder(place);
+  if (!isPublished && moment.type === 'start') pruneTold(memory, new Date(at));
+  const told = new ToldOnDisk(memory, context, { event: () => identityOf(input), entry });
   if (moment.type === 'start' && emptied) told.forget();
   const decided = decide(index, input, moment, told);
   if (!decided || !told.isAnswering()) return undefined;
   const { answer, given } = decided;
-  logDeliveries(
-    place.storeRoot,
-    given.map(({ advice, occasion }) => ({ lessonId: advice.id, agent, conversationId, at, occasion })),
-  );
+  const deliveries = given.map(({ advice, occasion }) => ({
+    lessonId: advice.id,
+    agent,
+    conversationId,
+    at,
+    occasion,
+  }));
+  if (isPublished) logDeliveries(place.storeRoot, deliveries);
   return answer;
+}
+
+/** Trouble with the team's files does not cost the person's own advice. */
+function adviceAt(place: HookPlace, at: string): Advice[] {
+  let advice: Advice[] | undefined;
+  try {
+    advice = checkoutAdvice(place);
+  } catch (error) {
+    logHookError(place, at, describeError(error));
+  }
+  return advice ?? readAdvice(place.storeRoot);
 }
 
 function decide(

@@ -1,5 +1,6 @@
 // What the editor shows beside a file.
 import { day, plainText } from '../../base';
+import { placesOf } from '../../brief';
 import {
   describeSupport,
   findLesson,
@@ -19,6 +20,7 @@ export interface FileLandmine {
   support: string;
   /** Files, or folders that hold them. */
   paths: string[];
+  patterns?: string[];
 }
 
 export interface ReaddedWarning {
@@ -38,8 +40,8 @@ export function fileLandmines({ project }: Context): FileLandmine[] {
       id: lesson.id,
       title: lesson.title,
       rule: lesson.rule,
-      support: `${describeSupport(lesson)}, ${day(lesson.lastSeen)}`,
-      paths: lesson.paths,
+      support: describeSupport(lesson) + (lesson.shared ? '' : `, ${day(lesson.lastSeen)}`),
+      ...(lesson.shared ? placesOf(lesson.paths) : { paths: lesson.paths }),
     }));
 }
 

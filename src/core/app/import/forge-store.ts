@@ -1,6 +1,6 @@
 // Another Forge store. Its truth is taken, and what follows from that is learned again here.
 import { ForgeError } from '../../base';
-import { findLesson, readLessons, recordName, type Lesson } from '../../learn';
+import { findLesson, readOwnLessons, recordName, type Lesson } from '../../learn';
 import { conversationIdsOf, listConversations, readEpisodesAndMerged, readTombstones } from '../../observe';
 import {
   FORMAT_FILE,
@@ -74,7 +74,7 @@ export function takeRecorded(store: Store, lesson: Lesson): void {
  */
 export function takeUnsupported(project: Project, theirs: readonly Lesson[]): void {
   const { store } = project;
-  const own = readLessons(project);
+  const own = readOwnLessons(project);
   const judged = new Set([...listConversations(project), ...readTombstones(store)].map(({ id }) => id));
   for (const lesson of theirs) {
     if (findLesson(own, lesson.id) || lesson.sightings.some(({ conversationId }) => judged.has(conversationId)))

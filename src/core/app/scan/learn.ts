@@ -1,6 +1,7 @@
 import { answersStamp } from '../../analyst';
 import { buildId, checkpoint, shortHash, type Work } from '../../base';
 import {
+  failuresIn,
   mineConversations,
   readMinedLessons,
   refreshChronicle,
@@ -11,6 +12,7 @@ import {
 } from '../../learn';
 import { listConversations, updateEpisodes, type Trouble } from '../../observe';
 import type { Project } from '../../store';
+import { poolStamp, readTeamEvidence, withTeamLandmines } from '../../team';
 import { readCheckout, recording, stillAnswers, type Answers } from '../checkout';
 import { keepUpReflections } from '../reflections/upkeep';
 import { reviseSkills } from '../skills/revise';
@@ -49,7 +51,13 @@ export async function learn(project: Project, learning: Learning, work: Work): P
   const { store } = project;
   const conversations = listConversations(project);
   const checkout = readCheckout(project);
-  const key = shortHash(buildId(), checkout.instructions, JSON.stringify([...checkout.scripts]), answersStamp(store));
+  const key = shortHash(
+    buildId(),
+    checkout.instructions,
+    JSON.stringify([...checkout.scripts]),
+    answersStamp(store),
+    poolStamp(project),
+  );
   const known = learning.isStale ? undefined : store.readCache<Learned>('learned', key);
   const history = await minedHistory(project, learning.history, work);
   const lastConversation = conversations.reduce((last, { endedAt }) => (endedAt > last ? endedAt : last), '');
@@ -75,7 +83,9 @@ export async function learn(project: Project, learning: Learning, work: Work): P
     const clues = await loadClues(project, work, learning.fresh);
     work.progress?.('Finding lessons');
     const asked = recording(checkout);
-    const { lessons, suppressed } = mineConversations(clues, asked.checkout);
+    const { lessons: own, suppressed } = mineConversations(clues, asked.checkout);
+    const team = await readTeamEvidence(project, failuresIn(clues), work);
+    const lessons = withTeamLandmines(own, failuresIn(clues), team, asked.checkout);
     await checkpoint(work);
     const learned: Learned = { answers: asked.answers, conversations: clues.map(describe) };
     await updateChronicle(learned.conversations);

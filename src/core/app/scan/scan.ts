@@ -4,6 +4,7 @@ import { buildId, shortHash, type Work } from '../../base';
 import { hasMined, mendLandmineFile, type Lesson } from '../../learn';
 import { hasCheckpoints, unreachable } from '../../observe';
 import { MASKING_VERSION, type Project } from '../../store';
+import { poolStamp } from '../../team';
 import { carryOutForgetting } from '../forget/carry-out';
 import { clearPending, readPending } from '../forget/pending';
 import { findProposals } from '../proposals/find';
@@ -124,7 +125,13 @@ async function scanUnderLock(
   const [history, { conversations, skipped, fresh }] = await Promise.all(reading);
 
   const revisions = conversations.map(({ id, revision }) => id + revision);
-  const learnedFrom = shortHash(buildId(), history.revision, answersStamp(project.store), ...revisions);
+  const learnedFrom = shortHash(
+    buildId(),
+    history.revision,
+    answersStamp(project.store),
+    poolStamp(project),
+    ...revisions,
+  );
   const isStale =
     damaged.length > 0 || !hasMined(project) || readPending(project.store).length > 0 || imported !== undefined;
   const isOverdue = Date.parse(scannedAt) - Date.parse(last?.unminedSince ?? scannedAt) > LONGEST_WAIT_MS;

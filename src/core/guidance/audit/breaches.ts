@@ -184,7 +184,7 @@ function breaking(call: CallEvent, { attempts, code }: Watched): SimpleCommand |
   return commandsOf(call).find((command) => {
     const own = attempts.map((attempt) => ({ ...attempt, program: attempt.program || command.program }));
     const isOnlyALook = onlyLooks(command) && !own.some(({ program }) => code.startsWith(program) && isViewer(program));
-    return !isOnlyALook && matchesAttempt({ causes: [], subjects: [], attempts: own }, shellCall(command.text));
+    return !isOnlyALook && matchesAttempt({ attempts: own }, shellCall(command.text));
   });
 }
 

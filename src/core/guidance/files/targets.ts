@@ -8,6 +8,7 @@ import type { Worktree } from './worktree';
 export const MAX_TARGET_BYTES = 4 * 1024 * 1024;
 
 const KINDS = {
+  lesson: [/^\.forge\/lessons\/.+\.md$/],
   instructions: [
     /^(?!.*\b(?:skills|personas)\/)(?:.+\/)?(?:AGENTS(?:\.override)?|CLAUDE(?:\.local)?|GEMINI)\.md$/,
     // Where letter case does not count, as on most Macs, these load too.

@@ -1,6 +1,6 @@
 import { day } from '../../base';
 import type { Project } from '../../store';
-import { isAdvisable, isSure, readLessons } from '../catalogue';
+import { isAdvisable, isSure, readOwnLessons } from '../catalogue';
 import type { Lesson } from '../lesson';
 import { HEADINGS, LANDMINE_FILE, TITLE, parseBlocks, renderEntry, renderOverflow, type Block } from './entries';
 import { readModules, type Module } from './modules';
@@ -25,7 +25,7 @@ export function mendLandmineFile(project: Project): void {
   const { store } = project;
   const last = parseBlocks(store.tolerate(LANDMINE_FILE, () => store.readText(LANDMINE_FILE)) ?? '').at(-1);
   if (last?.section === 'active' || last?.section === 'resolved')
-    writeLandmineFile(project, readLessons(project, 'agent'));
+    writeLandmineFile(project, readOwnLessons(project, 'agent'));
 }
 
 /** The file without the entries that Forge wrote or imported. Null when nothing else is there but their frame. */
@@ -34,7 +34,7 @@ export function withoutOwnEntries(
   current: string,
   isImported: (line: string) => boolean,
 ): string | null {
-  const [lessons, modules] = [readLessons(project, 'agent'), readModules(project)];
+  const [lessons, modules] = [readOwnLessons(project, 'agent'), readModules(project)];
   const text = withCutMarked(project.store, current, knowing(lessons, modules));
   const lines = peoplesBlocks(text, lessons, modules)
     .filter((block) => block.kind !== 'entry' || !block.lines.every(isImported))
@@ -47,7 +47,7 @@ export function withoutOwnEntries(
 
 /** The lines left under the cap for recorded dead ends. Mined entries do not count, since they give way. */
 export function landmineFileRoom(project: Project): number {
-  const recorded = readLessons(project, 'agent').filter((lesson) => lesson.source === 'manual');
+  const recorded = readOwnLessons(project, 'agent').filter((lesson) => lesson.source === 'manual');
   const text = renderLandmineFile(project.store.readText(LANDMINE_FILE) ?? '', recorded, [], Infinity);
   return Math.max(0, LANDMINE_FILE_CAP - text.trimEnd().split('\n').length);
 }

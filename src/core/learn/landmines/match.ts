@@ -1,9 +1,9 @@
 // Hooks load this, so nothing that it imports may load zod.
 import { rememberFor } from '../../base';
-import { annotate, commandsOf, nameOf, subjectOf, type Call, type Cause } from '../../calls';
+import { annotate, commandsOf, nameOf, runsCommand, subjectOf, type Call, type Cause } from '../../calls';
 import { triggerHints } from './hints';
 import { fits, shapesOf } from './shapes';
-import type { Trigger } from './trigger';
+import type { Attempt, Trigger } from './trigger';
 
 /** This finished call shows the mistake, whether or not its exit code does. */
 export function matchesFailure(trigger: Trigger, call: Call): boolean {
@@ -14,8 +14,23 @@ export function matchesFailure(trigger: Trigger, call: Call): boolean {
 }
 
 /** This call is about to make the mistake. */
-export function matchesAttempt(trigger: Trigger, call: Call): boolean {
+export function matchesAttempt(trigger: Pick<Trigger, 'attempts'>, call: Call): boolean {
   return trigger.attempts.some((attempt) => knownShapes(call).some((shape) => fits(attempt, shape)));
+}
+
+/** This call runs one of a shared lesson's commands, and in the mistaken way if the lesson knows one for that command. */
+export function matchesCommand(
+  { commands, attempts }: { commands: string[]; attempts: Attempt[] },
+  call: Call,
+): boolean {
+  return commands.some((command) => {
+    const ways = attempts.filter(({ program, has }) =>
+      has.some((mark) => mark.startsWith('does:'))
+        ? has.includes(`does:${command}`)
+        : program === command.split(' ')[0],
+    );
+    return runsCommand(call, command) && (ways.length === 0 || matchesAttempt({ attempts: ways }, call));
+  });
 }
 
 /** The mistake could have been made in this call. */

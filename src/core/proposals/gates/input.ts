@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import * as z from 'zod';
 import { ForgeError, MalformedFile, count, parseFrontMatter, parseJson, parseToml } from '../../base';
 import { findNaming, hidesAgentsFile, isOfSkill, kindOfTarget, type Worktree } from '../../guidance';
+import { parseShared } from '../../learn';
 import { isMending, isQuestion, targetOf } from '../facts';
 import type { FileChange, GateResult, ProposalDraft } from '../proposal';
 import { allowedTarget } from '../targets';
@@ -69,6 +70,7 @@ function faultOf(path: string, text: string | null): ForgeError | undefined {
     if (text !== null && syntax === 'json') parseJson(text, z.unknown(), path);
     if (text !== null && syntax === 'toml') parseToml(text, path);
     if (text !== null && path.endsWith('.md')) parseFrontMatter(text, path);
+    if (text !== null && kindOfTarget(path) === 'lesson') parseShared(text, path);
     return undefined;
   } catch (error) {
     if (!(error instanceof MalformedFile)) throw error;

@@ -13,6 +13,7 @@ import { PLACEHOLDERS } from './placeholders';
 import { QUEUED } from './queue/queue';
 import { draftAskedLevelUp, draftAskedSkill } from './requests';
 import { RETIREMENTS, draftNewWording } from './rule-changes';
+import { draftSharing } from './share';
 import type { Drafter, ScanSource } from './source';
 
 /**
@@ -35,4 +36,5 @@ export const ON_REQUEST = {
   extraction: draftExtraction,
   mutation: draftMutation,
   fix: draftFix,
+  share: draftSharing,
 } satisfies Record<string, Drafter<never>>;

@@ -2,7 +2,7 @@
 import { day, distinct } from '../../base';
 import { findOverBudget, type AuditFinding } from '../../guidance';
 import { findLesson } from '../../learn';
-import { citedFrom, isQuestion, targetOf } from '../facts';
+import { citedBy, isQuestion, targetOf } from '../facts';
 import type { Inputs } from '../inputs';
 import type { ProposalDraft } from '../proposal';
 import { DRIFT } from './drift/drift';
@@ -62,7 +62,7 @@ function draftOf(
       ...lines.map((line) => ({ ref: refOf(line), timestamp: day(now), excerpt: line.text, label: 'Says' })),
       ...(lesson?.evidence ?? []),
     ],
-    frictions: citedFrom(lesson?.sightings ?? []),
+    frictions: lesson ? citedBy(lesson) : [],
     lessonId: lesson?.id,
     // A move cures no mistake, so it comes after whatever does.
     score: lesson?.score ?? 1,

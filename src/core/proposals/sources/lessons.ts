@@ -49,6 +49,7 @@ async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
   const worthy = lessons.filter(
     (lesson) =>
       (ignored.has(lesson.id) || deservesRule(lesson, instructions)) &&
+      !lesson.shared &&
       !curedOtherwise.has(lesson) &&
       (!taught.has(lesson.id) || lesson.confirmed),
   );
@@ -111,7 +112,10 @@ function historyOf(lesson: Lesson): string {
   const fix = record
     ? ` The fix worked in ${record.worked} of the ${count(record.tried, 'conversation')} that tried it.`
     : '';
-  return `${HAPPENED[lesson.kind]} in ${describeSupport(lesson)} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
+  const whose = lesson.team
+    ? ` of ${lesson.team.people} of the team's ${count(lesson.team.of, 'person', 'people')},`
+    : '';
+  return `${HAPPENED[lesson.kind]} in ${count(lesson.occurrences, 'conversation')}${whose} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
 }
 
 function deservesRule(lesson: Lesson, files: InstructionFiles): boolean {
@@ -127,6 +131,10 @@ function whyWithdrawn(proposal: Proposal, lessons: readonly Lesson[]): Withdrawa
   // Retiring or rewording a rule is proposed because of what became of its lesson.
   if (!proposal.lessonId || proposal.rule?.replaces !== undefined) return undefined;
   const lesson = findLesson(lessons, proposal.lessonId);
+  const [file] = lesson?.shared?.files ?? [];
+  const isCovered = proposal.category === 'share' || (proposal.category === 'rule' && !isPersonal(proposal));
+  if (file && isCovered)
+    return { code: `${WITHDRAWN}shared`, detail: `The team shares its lesson, in ${inlineCode(file)}.` };
   // What a person wrote or asked for goes only when they close its lesson.
   if (isPersonal(proposal) && (!lesson || isOpen(lesson))) return undefined;
   if (!lesson) return { code: `${WITHDRAWN}gone`, detail: 'Its lesson is no longer known.' };

@@ -113,6 +113,7 @@ function changesOf(root: string, effect: Effect, path: string, body: string): Fi
 /** By what the change does, so that calling an addition a deletion skips no gate. */
 function categoryOf(effect: Effect, path: string, changes: FileChange[]): ProposalDraft['category'] {
   if (kindOfTarget(path) === 'instructions') return 'rule';
+  if (kindOfTarget(path) === 'lesson') return 'share';
   if (effect === 'remove' && changes.every((change) => changedLines(change).added.length === 0)) return 'deletion';
   return effect === 'add' && !changes[0]?.before ? 'new-skill' : 'skill-update';
 }

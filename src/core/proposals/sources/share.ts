@@ -1,0 +1,125 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { ForgeError, agentName, inlineCode, oneLine, plainText, shortHash, slug, splitSpans } from '../../base';
+import { isInProject } from '../../calls';
+import {
+  SHARED_FOLDER,
+  commandsOfLesson,
+  isOpen,
+  isPortable,
+  isProposable,
+  isQuotable,
+  isSure,
+  renderShared,
+  type Lesson,
+} from '../../learn';
+import { citedBy } from '../facts';
+import type { Inputs } from '../inputs';
+import type { ProposalDraft } from '../proposal';
+import { ruleText } from '../rules';
+import { ruleRequestOf } from './lessons';
+
+/** The rarer causes and subjects of a lesson add little, and a colleague has to read them in the diff. */
+const [MOST_CAUSES, MOST_SUBJECTS, MOST_PATHS] = [10, 6, 20];
+
+/** A file that gives a lesson to every clone. `line` is the rule as the person approved it, if they did. */
+export function draftSharing(inputs: Inputs, { lesson, line }: { lesson: Lesson; line?: string }): ProposalDraft {
+  const { id, aliases, kind, source, scope, title, trigger } = lesson;
+  const obstacle = whyUnshared(lesson);
+  if (obstacle) throw new ForgeError('refused', obstacle);
+  const said = line ?? lesson.rule;
+  const rule = source === 'manual' && !said.includes(title) ? `${title.replace(/[.:]$/, '')}. ${said}` : said;
+  if (!isPortable(rule)) {
+    const remedy = 'Reword it first, or write the file yourself';
+    throw new ForgeError('refused', `This lesson holds a credential or a path of this machine. ${remedy}.`);
+  }
+  const commands = scope === 'machine' ? [] : namedCommands(lesson).filter(isPortable);
+  // The path in an error may start at a package's folder.
+  const isPlace = (path: string): boolean => source !== 'transcript' || existsSync(join(inputs.tree.root, path));
+  const paths = lesson.paths.filter((path) => isInProject(path) && isPlace(path)).slice(0, MOST_PATHS);
+  const error = source === 'git' ? '' : oneLine(lesson.error ?? '');
+  const header = {
+    // A correction's title is its rule as it was typed, whatever it was reworded to.
+    title: kind === 'landmine' && rule !== `${title}.` && rule !== title && isPortable(title) ? title : '',
+    commands,
+    paths,
+    error: isPortable(error) && isQuotable(error) ? error : '',
+    agents: scope === 'sandbox' ? lesson.agents : [],
+    added: {
+      kind,
+      lessons: [id],
+      causes: trigger?.causes.filter(isPortable).slice(0, MOST_CAUSES) ?? [],
+      subjects: trigger?.subjects.filter(isPortable).slice(0, MOST_SUBJECTS) ?? [],
+      attempts: trigger?.attempts.filter((attempt) => isPortable(JSON.stringify(attempt))) ?? [],
+    },
+  };
+  if (source === 'manual' && isCommand(lesson.failing)) header.commands = [plainText(lesson.failing)];
+  const after = renderShared(header, ruleText(rule));
+  // Two people who share the same lesson at once may word it differently. Under two names git merges that unasked.
+  const name = `${slug(plainText(header.title || rule), 40) || kind}-${shortHash(after, inputs.now).slice(0, 6)}`;
+  return {
+    category: 'share',
+    source: 'share',
+    author: 'person',
+    topic: `share:${id}`,
+    aliases: aliases.map((alias) => `share:${alias}`),
+    title: `Share with the team: ${title}`,
+    rationale: ruleRequestOf(lesson, 'person').rationale,
+    changes: [{ path: `${SHARED_FOLDER}/${name}.md`, before: null, after }],
+    notes: [
+      occasionOf(header),
+      ...cautionsOn(lesson),
+      'Commit the file, and every clone that pulls it has the lesson.',
+    ],
+    evidence: lesson.evidence,
+    frictions: citedBy(lesson),
+    lessonId: id,
+    score: lesson.score,
+    risky: lesson.riskyFix,
+  };
+}
+
+/** Undefined when the lesson can be shared. */
+export function whyUnshared(lesson: Lesson): string | undefined {
+  if (lesson.shared) return `This lesson is already shared, in ${lesson.shared.files[0]}. Edit that file to change it.`;
+  if (!isOpen(lesson)) return `This lesson is ${lesson.status}. Reopen it first.`;
+  if (!isSure(lesson)) return 'This lesson is only a candidate. Confirm it first.';
+  if (lesson.status === 'challenged') return `This lesson may no longer hold. ${lesson.statusReason ?? ''}`.trim();
+  return isProposable({ ...lesson, seen: true })
+    ? undefined
+    : 'This lesson holds a masked credential. Reword it first.';
+}
+
+/** The commands that a lesson's own words name, or else its commonest. It was only met in the others. */
+function namedCommands(lesson: Lesson): string[] {
+  const spans = splitSpans(`${lesson.title} ${lesson.rule}`).flatMap(({ code, text }) => (code ? text : []));
+  const [commonest] = lesson.trigger?.subjects ?? [];
+  return commandsOfLesson(lesson).filter((command) => command === commonest || spans.includes(command));
+}
+
+/** What somebody recorded as failing is as often a sentence. */
+function isCommand(failing: string | null): failing is string {
+  return failing !== null && /^`?[a-z./][^\n]{4,80}(?<!\.)$/.test(failing) && isPortable(failing);
+}
+
+function occasionOf({ commands, paths, error, agents, added }: Parameters<typeof renderShared>[0]): string {
+  const occasions = [
+    commands.length > 0 && `runs ${commands.map(inlineCode).join(' or ')}`,
+    paths.length > 0 && `opens ${paths.length > 1 ? 'one of its files' : inlineCode(paths[0] ?? '')}`,
+    (error || added?.causes.length) && 'meets this failure',
+  ].filter(Boolean);
+  const who = agents.map(agentName).join(' or ') || 'an agent';
+  return occasions.length > 0
+    ? `It costs no context until ${who} ${occasions.join(', or ')}, or is given a task that it bears on.`
+    : 'With no `commands` or `paths` it always applies, so agents are told it at the start. Edit the file to narrow it.';
+}
+
+function cautionsOn({ kind, scope, confirmed, answered }: Lesson): string[] {
+  return [
+    scope === 'machine' && 'It depends on the machine, so it may not hold for every colleague.',
+    kind !== 'landmine' &&
+      !confirmed?.reworded &&
+      !answered &&
+      'Its words come from what was typed to an agent. Edit out anything that colleagues should not read.',
+  ].filter((caution) => typeof caution === 'string');
+}
