@@ -165,7 +165,14 @@ export {
 } from '../store';
 export { parseHookInput, replyTo, replyToUnread, type HookAnswer, type HookInput } from '../hooks';
 export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
-export { connectionChoices, outdatedConnections, proposeConnection, refreshLauncher } from './agents/connect';
+export {
+  connectionChoices,
+  outdatedConnections,
+  proposeConnection,
+  refreshLauncher,
+  upgradeLauncher,
+  type ConnectionChoice,
+} from './agents/connect';
 export { isGuarded } from './agents/guard-log';
 export { listGuards, switchGuard } from './agents/guards';
 export { admitHook, answerHook, locateHook, type HookPlace } from './agents/hook';
@@ -186,11 +193,12 @@ export type { Context } from './context';
 export type { Forgotten } from './forget/carry-out';
 export { forgetOneConversation, forgetProject } from './forget/forget';
 export { chronicleSummaryPath, closeOpenSprint, commitText, noteSavedChanges } from './history';
+export { lessonByTypedId, lessonOrProposalByTypedId, proposalByTypedId } from './ids';
 export { describeImport, importFolder, type ImportResult } from './import/import';
 export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
 export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
-export { confirmLine, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
+export { confirmLine, confirmUnread, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
 export {
   editProposal,
   keepProposalInBatch,
@@ -206,9 +214,21 @@ export {
   reviewBatch,
   reviewProposal,
   reviewedChanges,
-  type Undoing,
+  type ProposalReview,
 } from './proposals/review';
 export { proposeRule, readScorecards } from './proposals/rules';
+export { fileViews, proposalView, undoView, type FileView, type ProposalView } from './proposals/view';
+export {
+  CONNECTION_STANDINGS,
+  RECOVERED,
+  describeConfirmed,
+  describeKind,
+  describeOrigin,
+  describeProposalStanding,
+  describeStayingRule,
+  describeUnchangedEntry,
+  describeUnmadeEntry,
+} from './proposals/wording';
 export { loadReflection, saveReflectionDraft, startReflection } from './reflections/begin';
 export { setTrajectoryCapture, takeCaptureNotice, trajectoryCapture } from './reflections/capture';
 export { listEpisodes, listRetrospectives, skipAsShown, skipReflection, waitingEpisodes } from './reflections/episodes';

@@ -1,10 +1,9 @@
 import * as vscode from 'vscode';
+import { CONNECTION_STANDINGS, describeUnchangedEntry, describeUnmadeEntry } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
 import { askChoice } from '../shell/prompts';
-
-const STANDINGS = { absent: '', connected: ' · connected', outdated: ' · needs an update' };
 
 /** Drafts the change to an agent's settings and opens it for review. Nothing is written until it is approved there. */
 export async function changeConnection(forge: Forge, connect: boolean): Promise<void> {
@@ -18,7 +17,7 @@ export async function changeConnection(forge: Forge, connect: boolean): Promise<
   const picked = await askChoice(
     choices.map(({ label, file, benefit, standing }) => ({
       label,
-      description: connect ? file + STANDINGS[standing] : file,
+      description: connect ? [file, CONNECTION_STANDINGS[standing]].filter(Boolean).join(' · ') : file,
       detail: connect ? benefit : undefined,
       file,
     })),
@@ -28,9 +27,8 @@ export async function changeConnection(forge: Forge, connect: boolean): Promise<
   const proposal = await forge.change('proposeConnection', { label: picked.label, connect }, { folder });
   if (proposal?.status === 'pending')
     await vscode.commands.executeCommand('forge.openProposal', proposal.id, folder.path);
-  else if (proposal)
-    void showMessage('warning', `The change to ${picked.file} was ${proposal.status}: ${proposal.reason}`);
-  else void showMessage('info', `Forge's entry in ${picked.file} is already ${connect ? 'there' : 'gone'}.`);
+  else if (proposal) void showMessage('warning', describeUnmadeEntry(picked.file, proposal));
+  else void showMessage('info', describeUnchangedEntry(picked.file, connect));
 }
 
 export async function toggleGuard(forge: Forge, argument: unknown, folderPath: unknown): Promise<void> {

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { count, journalName } from '../../core/app';
+import { RECOVERED, count, journalName } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -11,11 +11,6 @@ import { askText } from '../shell/prompts';
 import { subjectOf, type Row } from '../shell/row';
 import { createTree } from '../shell/tree';
 import { registerNativeDiff } from './native-diff';
-
-const RECOVERED = {
-  'rolled-back': 'Forge was stopped while it applied a change. It has put the files back as they were.',
-  completed: 'Forge was stopped just after it applied a change. It has completed its records.',
-};
 
 export function registerProposals(forge: Forge): void {
   const openDiff = registerNativeDiff(forge);

@@ -48,7 +48,7 @@ export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<Rev
   };
 }
 
-/** The one place where an approval is made, in answer to a click in the page. */
+/** The one place in the editor where an approval is made, in answer to a click in the page. */
 async function carryOut(
   forge: Forge,
   page: Page,

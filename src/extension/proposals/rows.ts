@@ -1,5 +1,7 @@
 import {
   compareText,
+  describeKind,
+  describeProposalStanding,
   failedGate,
   isWaiting,
   plainText,
@@ -9,7 +11,18 @@ import {
   type Proposal,
 } from '../../core/app';
 import type { Row } from '../shell/row';
-import { KINDS, describeStanding } from './wording';
+
+const ICONS: Partial<Record<Proposal['category'], string>> = {
+  rule: 'law',
+  'new-skill': 'sparkle',
+  'skill-update': 'arrow-up',
+  deletion: 'trash',
+  placeholder: 'symbol-variable',
+  drift: 'debug-disconnect',
+  repair: 'wrench',
+  move: 'file-symlink-file',
+  connection: 'plug',
+};
 
 /** What awaits review stands at the top, and the rest is folded away by what became of it. */
 export function proposalRows(context: Context): Row[] {
@@ -35,16 +48,16 @@ export function proposalRows(context: Context): Row[] {
 function rowOf(proposal: Proposal, postponed: boolean): Row {
   const { id, title, status, category, rule, risky } = proposal;
   const { path } = targetOf(proposal);
-  const standing = describeStanding(proposal, postponed);
+  const standing = describeProposalStanding(proposal, postponed);
   const why = status === 'rejected' ? proposal.reason : !isWaiting(proposal) && failedGate(proposal)?.detail;
   return {
     id,
     label: title,
     description: why || path,
-    tooltip: [title, rule?.text, `${KINDS[category].name} · ${path} · ${standing}`]
+    tooltip: [title, rule?.text, `${describeKind(proposal)} · ${path} · ${standing}`]
       .flatMap((line) => (line ? plainText(line) : []))
       .join('\n\n'),
-    icon: risky ? 'warning' : KINDS[category].icon,
+    icon: risky ? 'warning' : (ICONS[category] ?? 'diff'),
     color: risky ? 'list.warningForeground' : undefined,
     context: `forge.${status}Proposal`,
     subject: id,

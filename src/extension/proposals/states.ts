@@ -1,24 +1,18 @@
-import type { BatchState, FileView, ProposalState, Summary, UndoView } from '../../../webview-ui/review/protocol';
+import type { BatchState, ProposalState, Summary } from '../../../webview-ui/review/protocol';
 import {
-  changeOf,
-  clip,
-  hunksOf,
+  describeKind,
+  describeOrigin,
+  describeProposalStanding,
+  fileViews,
   isJudged,
-  isQuestion,
-  isWaiting,
+  proposalView,
   reviewBatch,
   reviewProposal,
   targetOf,
-  type FileChange,
-  type Plan,
+  undoView,
   type Proposal,
-  type Undoing,
 } from '../../core/app';
 import type { OperationContext } from '../engine/context';
-import { KINDS, describeOrigin, describeStanding } from './wording';
-
-const RISKY = 'It recommends something that destroys work or skips a check. Be sure of what it lets agents do.';
-const MOVED = 'A file has changed since this was drafted. The diff is against the file as it is now.';
 
 export function batchState(context: OperationContext): BatchState {
   const { all, pending, plan, apart, cost, remarks, decided } = reviewBatch(context, context.settings.contextBudget);
@@ -28,7 +22,7 @@ export function batchState(context: OperationContext): BatchState {
     together: {
       ids: plan.parts.map(({ proposal }) => proposal.id),
       hash: plan.hash,
-      files: viewsOf(plan),
+      files: fileViews(plan),
       cost,
       remarks,
     },
@@ -37,7 +31,7 @@ export function batchState(context: OperationContext): BatchState {
       .map((each) => summaryOf(each, true)),
     history: decided.map(({ proposal, undoing }) => ({
       ...summaryOf(proposal),
-      undo: undoViewOf(proposal, undoing),
+      undo: undoView(proposal, undoing),
       undoObstacle: undoing.obstacle,
     })),
     dropped: all.filter(({ status }) => status === 'dropped').map((proposal) => summaryOf(proposal)),
@@ -47,17 +41,13 @@ export function batchState(context: OperationContext): BatchState {
 export function proposalState(context: OperationContext, id: string): ProposalState {
   const { settings } = context;
   const review = reviewProposal(context, { id, budget: settings.contextBudget });
-  const { proposal, queue, plan, changes, obstacles, lessonId, editable, hasScripts, backtest, cost } = review;
-  const { status, rule } = proposal;
+  const { proposal, queue, lessonId, editable, hasScripts, backtest, cost } = review;
+  const { isPostponed, ...view } = proposalView(review);
   const index = queue.indexOf(id);
-  const isPending = status === 'pending';
-  const moved =
-    !rule &&
-    changes.some(({ path, before }) => proposal.changes.some((old) => old.path === path && old.before !== before));
   const hasAnalyst = editable && settings.analyst.provider !== 'off';
-  const advice = proposal.gates.filter(({ outcome }) => outcome === 'advice').map(({ detail }) => detail);
   return {
-    ...summaryOf(proposal, isPending && index < 0),
+    ...summaryOf(proposal, isPostponed),
+    ...view,
     view: 'proposal',
     origin: describeOrigin(proposal),
     rationale: proposal.rationale,
@@ -65,23 +55,8 @@ export function proposalState(context: OperationContext, id: string): ProposalSt
     evidence: proposal.evidence,
     gates: proposal.gates,
     steps: proposal.steps.map(({ at, action }) => ({ at, action })),
-    files: plan.files.length > 0 ? viewsOf(plan) : changes.map((change) => viewOf(change, change.path)),
-    received: proposal.queued?.fault && clip(proposal.queued.diffBody, 20_000),
-    hash: isPending && obstacles.length === 0 ? plan.hash : undefined,
-    obstacles: isQuestion(proposal) ? [] : obstacles,
-    warnings: isPending
-      ? [
-          ...(isQuestion(proposal) ? obstacles : []),
-          ...(proposal.risky ? [RISKY] : []),
-          ...(moved ? [MOVED] : []),
-          ...advice.filter((each) => !obstacles.join().includes(each)),
-        ]
-      : [],
-    notes: status === 'applied' ? [] : [...(proposal.notes ?? []), ...review.remarks],
     hasScripts,
-    canReopen: isPending ? index < 0 : status === 'rejected' || isWaiting(proposal),
     editable,
-    undo: undoViewOf(proposal, review.undoing),
     backtest,
     cost,
     analyst: hasAnalyst && isJudged(proposal) ? 'scores' : hasAnalyst && review.canDeepen ? 'wording' : undefined,
@@ -95,40 +70,13 @@ export function proposalState(context: OperationContext, id: string): ProposalSt
 }
 
 function summaryOf(proposal: Proposal, postponed = false): Summary {
-  const { id, title, status, category } = proposal;
+  const { id, title, status } = proposal;
   return {
     id,
     title,
     status,
-    kind: KINDS[category].name,
+    kind: describeKind(proposal),
     path: targetOf(proposal).path,
-    remark: describeStanding(proposal, postponed),
-  };
-}
-
-function undoViewOf(proposal: Proposal, { plan }: Undoing): UndoView | undefined {
-  if (!plan) return undefined;
-  const reverse = plan.files.map(changeOf);
-  const exact = proposal.changes.every(
-    ({ path, before, after }) =>
-      reverse.some((change) => change.path === path && change.before === after && change.after === before) ||
-      before === after,
-  );
-  return { hash: plan.hash, files: viewsOf(plan), warnings: plan.warnings, exact };
-}
-
-function viewsOf(plan: Plan): FileView[] {
-  return plan.files.map((file) => viewOf(changeOf(file), file.real));
-}
-
-function viewOf(change: FileChange, real: string): FileView {
-  const { path, before, after } = change;
-  return {
-    path,
-    linkedTo: real === path ? undefined : real,
-    state: before === null ? 'new' : after === null ? 'deleted' : 'changed',
-    executable: change.executable === true,
-    // Only a deletion may hide its content: whatever is written must have been shown.
-    hunks: after === null && before?.includes('\0') ? [] : hunksOf(change),
+    remark: describeProposalStanding(proposal, postponed),
   };
 }

@@ -1,14 +1,22 @@
-import { BENEFITS, CONNECTIONS, labelOf, type Proposal, type Standing } from '../../proposals';
+import { version } from '../../../../package.json';
+import { BENEFITS, CONNECTIONS, labelOf, type Connection, type Proposal, type Standing } from '../../proposals';
 import type { Context } from '../context';
 import { connectionStanding, draftConnection } from '../proposals/connections';
 import { submitProposals } from '../proposals/submit';
 import { change } from '../publish';
 import { installLauncher } from './launcher';
+import { LAUNCHER_STAMP, isOutdated } from './stamp';
 
-export function connectionChoices({
-  project,
-}: Context): { label: string; file: string; benefit: string; standing: Standing }[] {
+export interface ConnectionChoice extends Pick<Connection, 'agent' | 'via' | 'file'> {
+  label: string;
+  benefit: string;
+  standing: Standing;
+}
+
+export function connectionChoices({ project }: Context): ConnectionChoice[] {
   return CONNECTIONS.map((connection) => ({
+    agent: connection.agent,
+    via: connection.via,
     label: labelOf(connection),
     file: connection.file,
     benefit: BENEFITS[connection.via],
@@ -35,4 +43,11 @@ export async function proposeConnection(
 
 export function refreshLauncher({ project }: Context): Promise<void> {
   return installLauncher(project);
+}
+
+/** Without the editor, nothing else gives connected agents the new code after an update. */
+export async function upgradeLauncher({ project }: Pick<Context, 'project'>): Promise<void> {
+  const stamp = project.home.readText(LAUNCHER_STAMP);
+  // Within one release it is left alone, or the editor and the command line would replace each other's by turns.
+  if (stamp !== undefined && !stamp.startsWith(`${version}\n`) && isOutdated(stamp)) await installLauncher(project);
 }

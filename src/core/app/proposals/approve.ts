@@ -1,6 +1,6 @@
-// The way to the writer. Only the editor calls this: no command line, hook or tool may.
+// The way to the writer. Only the review page and `review` at a terminal call this: no flag, hook or tool may.
 import { describeError } from '../../base';
-import { requireProposal } from '../../formats';
+import { journalName, requireProposal } from '../../formats';
 import { findLesson, readLessons, recordReading } from '../../learn';
 import { ruleText, requireApproved, requireSaved, type Approval, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
@@ -26,6 +26,7 @@ export async function actOnApproval(
 
 /** Rolls back a change that a crash cut short, or completes its records when every file had been written. */
 export async function recoverInterrupted(project: Project): Promise<'rolled-back' | 'completed' | undefined> {
+  if (!project.store.exists(journalName(project.root))) return undefined;
   const completed = await project.store.withLock(() => recoverChange(project));
   if (!completed) return undefined;
   await followUp(project, completed);

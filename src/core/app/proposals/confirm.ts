@@ -1,11 +1,13 @@
-// What follows when a person confirms a lesson. Only the editor calls this: no command line, hook or tool may.
+// What follows when a lesson is confirmed. No hook or tool calls this, and a script only `confirmUnread`.
 import { ForgeError } from '../../base';
-import { verdictsOf, wordingOf } from '../../brief';
+import { verdictsOf, wordingOf, type Wording } from '../../brief';
+import { holdsRiskyCommand } from '../../calls';
 import { readProposals, saveProposal } from '../../formats';
 import {
   earlierWordings,
   findLesson,
   isAdvisable,
+  isUnread,
   lacksRule,
   readLessons,
   recordConfirmation,
@@ -43,6 +45,8 @@ interface Confirmation {
 export interface Confirmed extends Confirmation {
   /** Agents may not be told the line yet. */
   isHeldBack: boolean;
+  /** Why they may not. */
+  heldBack?: 'withheld' | Wording['untold'];
 }
 
 /** The line to start from. For a lesson without a rule, that is what the person wrote for it before, if anything. */
@@ -59,14 +63,47 @@ export function lineToConfirm(
   };
 }
 
-/** Makes a lesson sure, in the words that the person `typed` if they did, and proposes its line. */
+/**
+ * Makes a lesson sure, in the words that the person `typed` if they did, and proposes its line. With `shown`, it is
+ * refused when the lesson no longer reads so.
+ */
 export async function confirmLine(
   { project }: Context,
-  { id, typed }: { id: string; typed?: string },
+  { id, typed, shown }: { id: string; typed?: string; shown?: Pick<Lesson, 'title' | 'rule'> },
 ): Promise<Confirmed> {
-  const result = await confirm(project, id, typed);
-  const { withheld, untold } = wordingOf(result.lesson, verdictsOf(readProposals(project)));
-  return { ...result, isHeldBack: withheld || untold !== undefined };
+  const confirmation = await change(project, async (): Promise<Confirmation> => {
+    const found = findLesson(readLessons(project), id);
+    // A scan can take a lesson away while the person is typing.
+    if (!found && typed) return { lesson: recordLandmine(project, { title: typed, recordedBy: 'person' }) };
+    const before = found ?? requireLesson(project, id);
+    if (shown && (shown.title !== before.title || shown.rule !== before.rule)) {
+      throw new ForgeError(
+        'changed_since_shown',
+        'Nothing was confirmed, because the lesson changed after it was shown.',
+      );
+    }
+    const lesson = confirm(project, before, typed);
+    return {
+      lesson,
+      proposal: isFit(project, lesson) ? await propose(project, lesson, typed !== undefined) : undefined,
+    };
+  });
+  return withStanding(project, confirmation);
+}
+
+/** Confirms Forge's own line for a caller that may be no person. Its rule is Forge's draft, which every gate can drop. */
+export async function confirmUnread({ project }: Context, id: string): Promise<Confirmed> {
+  const confirmation = await change(project, async (): Promise<Confirmation> => {
+    const before = requireLesson(project, id);
+    const reason = whyNeedsReader(before);
+    if (reason) throw new ForgeError('wrong_call', `${reason} Confirm it at an interactive terminal, without --json.`);
+    const lesson = before.confirmed && before.status === 'active' ? before : confirm(project, before);
+    if (!isFit(project, lesson)) return { lesson };
+    const applied = standingRule(inputsOf(project), lesson, 'applied');
+    const drafts = applied ? [] : [draftRule(project, ruleRequestOf(lesson, 'forge'))];
+    return { lesson, proposal: applied ?? (await submitProposals(project, drafts))[0] };
+  });
+  return withStanding(project, confirmation);
 }
 
 /** Leaves a lesson to its evidence again. Gives the approved rule that stays in its file, if there is one. */
@@ -86,18 +123,36 @@ export function takeBackConfirmation(
   });
 }
 
-function confirm(project: Project, lessonId: string, typed?: string): Promise<Confirmation> {
-  return change(project, async () => {
-    const before = findLesson(readLessons(project), lessonId);
-    // A scan can take a lesson away while the person is typing.
-    if (!before && typed) return { lesson: recordLandmine(project, { title: typed, recordedBy: 'person' }) };
-    recordConfirmation(project, before ?? requireLesson(project, lessonId), typed);
-    if (before) recordReading(project, before);
-    if (before?.status !== 'active') recordDecision(project, { lessonId, decision: 'active' });
-    const lesson = requireLesson(project, lessonId);
-    const isFit = isAdvisable(lesson) && hasHome(lesson, inputsOf(project).instructions);
-    return { lesson, proposal: isFit ? await propose(project, lesson, typed !== undefined) : undefined };
-  });
+/** Why a person has to read a lesson's line before agents get it. Undefined for a harmless line that Forge mined. */
+function whyNeedsReader(lesson: Lesson): string | undefined {
+  if (lesson.answered) return 'A model worded this lesson, so a person has to read it.';
+  if (lesson.recordedBy === 'agent') return 'An agent recorded this lesson, so a person has to read it.';
+  if (lesson.source === 'manual' || lesson.imported) return 'Forge did not mine this line, so a person has to read it.';
+  if (lacksRule(lesson)) return 'Forge has seen no cure for this, so a person has to say what an agent should do.';
+  // A fix that is withheld stays so after a confirmation.
+  if (holdsRiskyCommand(lesson.rule) && !wordingOf(lesson).withheld)
+    return 'Its line names a command that deletes something or skips a check, so a person has to read it.';
+  return undefined;
+}
+
+/** Gives the lesson as it then is. The caller holds the store's lock. */
+function confirm(project: Project, before: Lesson, typed?: string): Lesson {
+  const lessonId = before.id;
+  recordConfirmation(project, before, typed);
+  if (before.answered) recordReading(project, before);
+  else if (isUnread(before)) recordDecision(project, { lessonId, decision: 'seen' });
+  if (before.status !== 'active') recordDecision(project, { lessonId, decision: 'active' }, before.aliases);
+  return requireLesson(project, lessonId);
+}
+
+function isFit(project: Project, lesson: Lesson): boolean {
+  return isAdvisable(lesson) && hasHome(lesson, inputsOf(project).instructions);
+}
+
+function withStanding(project: Project, confirmation: Confirmation): Confirmed {
+  const { withheld, untold } = wordingOf(confirmation.lesson, verdictsOf(readProposals(project)));
+  const heldBack = untold ?? (withheld ? 'withheld' : undefined);
+  return { ...confirmation, isHeldBack: heldBack !== undefined, heldBack };
 }
 
 async function propose(project: Project, lesson: Lesson, isTyped: boolean): Promise<Proposal | undefined> {

@@ -31,6 +31,9 @@ import { currentSprintId } from './submit';
 /** Older changes are undone from their own pages, so that the list stays quick to build. */
 const UNDOS_LISTED = 10;
 
+const MAY_BE_UNREAD =
+  'Its lesson may have been confirmed by a script, with no person reading the line. So the gates apply in full.';
+
 /** Every proposal, and those of them that await review, best first. */
 export interface ProposalList {
   all: Proposal[];
@@ -98,7 +101,8 @@ export function reviewBatch({ project }: Context, budget: number): BatchReview {
   };
 }
 
-export function reviewProposal({ project }: Context, { id, budget }: { id: string; budget: number }): ProposalReview {
+/** Without a `budget`, the one that the last scan had. */
+export function reviewProposal({ project }: Context, { id, budget }: { id: string; budget?: number }): ProposalReview {
   const [inputs, proposal] = [inputsOf(project), requireProposal(project, id)];
   const isPending = proposal.status === 'pending';
   const plan = planApply(inputs, isPending ? [proposal] : []);
@@ -106,7 +110,8 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
   const undoing = undoingOf(inputs, proposal);
   const lesson = proposal.lessonId ? findLesson(inputs.lessons, proposal.lessonId) : undefined;
   const isMeasured = proposal.category !== 'connection' && changes.length > 0;
-  const cost = isMeasured ? contextCostOf(inputs, changes, budget) : undefined;
+  const cost = isMeasured ? contextCostOf(inputs, changes, budget ?? inputs.budget) : undefined;
+  const mayBeUnread = lesson?.confirmed?.reworded === false && proposal.source === 'lesson' && !isPersonal(proposal);
   return {
     ...{ proposal, plan, changes, undoing },
     queue: pendingProposals(project).map((each) => each.id),
@@ -121,7 +126,10 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       lesson !== undefined &&
       isAnswerable(lesson),
     editable: editableOf(project.root, proposal, plan),
-    remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
+    remarks:
+      proposal.status === 'applied'
+        ? []
+        : [...(mayBeUnread ? [MAY_BE_UNREAD] : []), ...inputs.instructions.remarksOn(targetOf(proposal).path)],
     hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,
     backtest: backtestOf(proposal, lesson, inputs.conversations),
     // An applied change is already part of what agents load.

@@ -1,4 +1,4 @@
-// The only module that changes a project's files. It is bundled into the editor's worker and nothing else.
+// The only module that changes a project's files. It is bundled into the editor's worker and the commands, and into no hook or tool.
 import { chmodSync, existsSync, mkdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { dirname, join, posix } from 'node:path';
 import * as z from 'zod';
@@ -76,7 +76,7 @@ function abandon(project: Project, journal: Journal, cause: unknown): string {
     return `Nothing was changed. ${describeError(cause)}`;
   } catch (error) {
     const [first, second] = [cause, error].map((each) => describeError(each).replace(/\.$/, ''));
-    const remedy = 'Forge finishes that before the next change, or when the window is reloaded';
+    const remedy = 'Forge finishes that before the next change, or when the window is reloaded or "review" is run';
     return `The change failed (${first}), and is not yet fully taken back (${second}). ${remedy}.`;
   }
 }
