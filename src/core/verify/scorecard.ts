@@ -1,7 +1,7 @@
 import { count, unique } from '../base';
 
 /** With fewer chances than this on a side, one conversation moves a rate by more than ten points. */
-const SMALL_SAMPLE = 10;
+export const SMALL_SAMPLE = 10;
 const BROKEN_AFTER = 3;
 const IDLE_CONVERSATIONS = 30;
 const IDLE_DAYS = 60;
@@ -66,7 +66,7 @@ function verdictOf(before: Tally, after: Tally, later: readonly Trial[], accepte
   return after.mistakes >= BROKEN_AFTER && !halved ? 'broken' : 'observed';
 }
 
-function tallyOf(trials: readonly Trial[]): Tally {
+export function tallyOf(trials: readonly Trial[]): Tally {
   return {
     chances: trials.filter((trial) => trial.hadChance || trial.madeMistake).length,
     mistakes: trials.filter((trial) => trial.madeMistake).length,

@@ -86,7 +86,7 @@ export function scoreTask(
   return { ...score, summary: `It happened in ${describeTally(before)} before the task. ${since}` };
 }
 
-function trialsOf(
+export function trialsOf(
   lesson: Lesson,
   conversations: readonly ConversationSummary[],
   hadChance: HadChance,
