@@ -1,6 +1,14 @@
 import { Command, CommanderError } from 'commander';
 import { version } from '../../package.json';
-import { describeError, describeProblem, errorCode, hasCode, openProject, type Project } from '../core/app';
+import {
+  describeError,
+  describeProblem,
+  errorCode,
+  hasCode,
+  openProject,
+  upgradeLauncher,
+  type Project,
+} from '../core/app';
 import type { CliCommand, CliResult } from './command';
 import { COMMANDS } from './table';
 
@@ -46,6 +54,11 @@ async function execute(definition: CliCommand<never>, command: Command): Promise
     work: { progress: options.json ? undefined : progressPrinter() },
   });
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
+  if (project) {
+    await upgradeLauncher({ project }).catch((error: unknown) =>
+      console.error(printable(`The launcher that agents run could not be updated: ${describeError(error)}`)),
+    );
+  }
   const readOnly = project?.store.readOnlyReason;
   if (readOnly) console.error(readOnly);
   for (const problem of project?.store.problems ?? []) console.error(printable(`Skipped ${describeProblem(problem)}`));

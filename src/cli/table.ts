@@ -4,6 +4,9 @@ import { answerCommand, answersCommand } from './commands/answer';
 import { auditCommand, tasksCommand } from './commands/audit';
 import { briefCommand } from './commands/brief';
 import { checkCommand } from './commands/check';
+import { confirmCommand } from './commands/confirm';
+import { connectCommand, disconnectCommand } from './commands/connect';
+import { dismissCommand, rejectCommand, reopenCommand, resolveCommand } from './commands/decide';
 import { dossierCommand } from './commands/dossier';
 import { episodesCommand } from './commands/episodes';
 import { forgetCommand } from './commands/forget';
@@ -16,6 +19,8 @@ import { proposalsCommand } from './commands/proposals';
 import { proposeCommand } from './commands/propose';
 import { reflectCommand } from './commands/reflect';
 import { replayCommand } from './commands/replay';
+import { reportCommand } from './commands/report';
+import { reviewCommand } from './commands/review';
 import { scanCommand } from './commands/scan';
 import { skillsCommand } from './commands/skills';
 import { statusCommand } from './commands/status';
@@ -25,6 +30,10 @@ export const COMMANDS: CliCommand<never>[] = [
   scanCommand,
   inspectCommand,
   lessonsCommand,
+  confirmCommand,
+  dismissCommand,
+  resolveCommand,
+  reopenCommand,
   briefCommand,
   episodesCommand,
   reflectCommand,
@@ -33,11 +42,16 @@ export const COMMANDS: CliCommand<never>[] = [
   answersCommand,
   proposeCommand,
   proposalsCommand,
+  reviewCommand,
+  rejectCommand,
+  connectCommand,
+  disconnectCommand,
   skillsCommand,
   auditCommand,
   tasksCommand,
   checkCommand,
   replayCommand,
+  reportCommand,
   importCommand,
   forgetCommand,
   statusCommand,

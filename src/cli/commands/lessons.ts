@@ -16,11 +16,12 @@ import {
   type Project,
 } from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
+import { numbered } from '../terminal/text';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */
 const SHOWN = { sure: 15, candidates: 10 };
 
-const CANDIDATES = 'Candidates: not proposed, and not told to agents. Confirm, reword or dismiss them in the editor.';
+const CANDIDATES = 'Candidates: not proposed, and not told to agents. Run "confirm ID" or "dismiss ID".';
 
 export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }> = {
   usage: 'lessons',
@@ -45,18 +46,19 @@ export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }>
     const none = readScanState(project)
       ? 'No lessons yet: nothing has gone wrong twice.'
       : 'No lessons yet. Run "scan" first.';
-    return { json: lessons.map(toJson), text: blocks.join('\n\n') || none };
+    return { json: lessons.map(lessonJson), text: blocks.join('\n\n') || none };
   },
 };
 
 /** Sightings and triggers are working data, and are left out so that they need not stay the same between releases. */
-function toJson(lesson: Lesson): object {
+export function lessonJson(lesson: Lesson): object {
   const { sightings, trigger, ...published } = lesson;
   return { ...published, wastedCalls: wasteOf(lesson).calls };
 }
 
-function toText(lesson: Lesson, index: number): string {
-  const facts = [
+export function lessonFacts(lesson: Lesson): string {
+  return [
+    lesson.id,
     lesson.kind,
     describeSupport(lesson),
     `last seen ${day(lesson.lastSeen)}`,
@@ -64,15 +66,18 @@ function toText(lesson: Lesson, index: number): string {
     ...(lesson.confirmed ? ['confirmed'] : []),
     ...(lesson.answered ? [isUnread(lesson) ? "a model's answer, unread" : "a model's answer"] : []),
     ...(lesson.status === 'active' ? [] : [lesson.status]),
-  ];
+  ].join(' · ');
+}
+
+function toText(lesson: Lesson, index: number): string {
   const doubt = describeDoubt(lesson);
   const lines = [
     lesson.title,
-    facts.join(' · '),
+    lessonFacts(lesson),
     ...(addsToTitle(lesson) ? [afterTitle({ title: lesson.title, action: lesson.rule })] : []),
     ...(doubt ? [`Not sure: ${doubt}`] : []),
   ];
-  return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
+  return numbered(index, lines);
 }
 
 function listSuppressed(project: Project): CliResult {

@@ -9,10 +9,11 @@ import {
   type Proposal,
 } from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
+import { numbered } from '../terminal/text';
 
 export const proposalsCommand: CliCommand<{ all?: boolean }> = {
   usage: 'proposals',
-  description: 'list the proposals that await review in the editor, best first',
+  description: 'list the proposals that await review, best first',
   addOptions: (command) => command.option('--all', 'include applied, rejected and dropped proposals'),
   run({ project, options }) {
     const { all } = proposalList({ project });
@@ -26,11 +27,11 @@ export const proposalsCommand: CliCommand<{ all?: boolean }> = {
 
 export function listProposals(proposals: Proposal[]): CliResult {
   const pending = proposals.some((proposal) => proposal.status === 'pending');
-  const advice = pending ? ['To approve, run "Forge: Review Proposals" in the editor.'] : [];
-  return { json: proposals.map(toJson), text: [...proposals.map(toText), ...advice].join('\n\n') };
+  const advice = pending ? ['To approve, run "review" at a terminal.'] : [];
+  return { json: proposals.map(proposalJson), text: [...proposals.map(toText), ...advice].join('\n\n') };
 }
 
-function toJson(proposal: Proposal): object {
+export function proposalJson(proposal: Proposal): object {
   const { id, status, reason, title, category, author, lessonId, evidence, changes, gates, createdAt } = proposal;
   return {
     id,
@@ -56,13 +57,14 @@ function toJson(proposal: Proposal): object {
 }
 
 function toText(proposal: Proposal, index: number): string {
-  const { title, status, reason, rule, changes, risky } = proposal;
+  const { id, title, status, reason, rule, changes, risky } = proposal;
   const edits = changes.map(changedLines);
   const size = `+${edits.flatMap((edit) => edit.added).length} -${edits.flatMap((edit) => edit.removed).length} lines`;
   const others = changes.length > 1 ? ` and ${count(changes.length - 1, 'other file')}` : '';
   const lines = [
     title,
     [
+      id,
       status,
       targetOf(proposal).path + others,
       ...(rule || status === 'dropped' ? [] : [isQuestion(proposal) ? 'needs your wording' : size]),
@@ -74,5 +76,5 @@ function toText(proposal: Proposal, index: number): string {
     ...(status === 'dropped' ? [`${reason}: ${failedGate(proposal)?.detail ?? ''}`] : []),
     ...(status === 'rejected' && reason ? [reason] : []),
   ];
-  return `${`${index + 1}.`.padEnd(3)} ${lines.join('\n    ')}`;
+  return numbered(index, lines);
 }

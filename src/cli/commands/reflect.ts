@@ -34,7 +34,7 @@ export const reflectCommand: CliCommand<{ auto?: boolean }> = {
         ...(decisions > 0 ? [`Filed ${count(decisions, 'design decision')} in ${result.decisionsFolder}.`] : []),
         ...(proposal ? [`A skill-worthy workflow awaits review: ${proposal.title} (${proposal.file})`] : []),
         ...(suggestsMutation
-          ? ['There are now enough retrospectives for mutation analysis, which the editor can run.']
+          ? ['There are now enough retrospectives for mutation analysis, in the editor or through "dossier mutation".']
           : []),
         ...notes,
       ].join('\n'),

@@ -164,7 +164,7 @@ export {
   type Project,
 } from '../store';
 export { parseHookInput, replyTo, replyToUnread, type HookAnswer, type HookInput } from '../hooks';
-export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
+export { describeReplay, type Replay, type Scorecard, type Tally, type Trend } from '../verify';
 export {
   connectionChoices,
   outdatedConnections,
@@ -196,6 +196,9 @@ export { chronicleSummaryPath, closeOpenSprint, commitText, noteSavedChanges } f
 export { lessonByTypedId, lessonOrProposalByTypedId, proposalByTypedId } from './ids';
 export { describeImport, importFolder, type ImportResult } from './import/import';
 export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
+export { readReport } from './insights/report';
+export { renderReport } from './insights/report-markdown';
+export { readTrends, type Trends } from './insights/trends';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
 export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
 export { confirmLine, confirmUnread, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';

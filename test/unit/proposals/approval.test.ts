@@ -27,6 +27,7 @@ const MAY_WRITE = {
   'src/core/guidance/skills/script-tests.ts': 'a temporary folder',
   'src/core/observe/transcripts/chunks.ts': 'nowhere: it opens transcripts for reading',
   'src/core/observe/transcripts/hook-results.ts': 'the store',
+  'src/cli/terminal/editor.ts': 'a temporary folder',
   'src/cli/hook/run.ts': 'standard output',
   'src/cli/hook/hook.entry.ts': "Forge's home",
 };
@@ -37,7 +38,7 @@ const sources = readdirSync(join(ROOT, 'src'), { recursive: true })
 const textOf = (path) => readFileSync(join(ROOT, path), 'utf8');
 const holding = (pattern) => sources.filter((path) => !path.endsWith('/index.ts') && pattern.test(textOf(path)));
 
-test("the writer is bundled into the editor's worker and into no other program", async () => {
+test("the writer is bundled into the editor's worker and the commands, and into no hook or tool", async () => {
   const { metafile } = await build({
     entryPoints: sources.filter((path) => path.endsWith('.entry.ts')),
     ...{ absWorkingDir: ROOT, outdir: 'dist', bundle: true, packages: 'external', platform: 'node' },
@@ -48,28 +49,31 @@ test("the writer is bundled into the editor's worker and into no other program",
     WRITER in inputs,
   ]);
   const has = Object.fromEntries(programs);
-  assert.deepEqual([has.commands, has.hook, has.mcp, has.extension], [false, false, false, false]);
-  assert.deepEqual(
-    programs.filter(([, holds]) => holds),
-    [['engine', true]],
-  );
+  assert.deepEqual([has['hook-main'], has.hook, has.mcp, has.extension], [false, false, false, false]);
+  assert.deepEqual(programs.flatMap(([name, holds]) => (holds ? name : [])).sort(), ['commands', 'engine']);
 });
 
-test("only the review page's handler makes an approval, and there is one way from it to the writer", () => {
-  const [page, operations, approve, apply] = [
+test('only the review page and the review at a terminal make an approval, and there is one way on to the writer', () => {
+  const [terminal, page, operations, approve, apply] = [
+    'src/cli/review/review.ts',
     'src/extension/proposals/review-page.ts',
     'src/extension/proposals/operations.ts',
     'src/core/app/proposals/approve.ts',
     'src/core/proposals/apply/apply.ts',
   ];
-  assert.deepEqual(holding(/\bas Approval\b/), [page]);
+  assert.deepEqual(holding(/\bas Approval\b/), [terminal, page]);
+  for (const maker of [terminal, page]) assert.equal(textOf(maker).match(/\bas Approval\b/g).length, 1);
   assert.deepEqual(holding(/\bcarryOutApproval\b/), [operations, page]);
-  assert.deepEqual(holding(/\bactOnApproval\b/), [approve, operations]);
+  assert.deepEqual(holding(/\bactOnApproval\b/), [terminal, approve, operations]);
   assert.deepEqual(holding(/\brequireApproved\b/), [approve, apply]);
   assert.deepEqual(holding(/from '[./\w]*\/writer'/), [approve]);
 });
 
-test("only the editor's pages can share a model's words with agents", () => {
+test('a command gets a terminal only through the check that both its ends are one', () => {
+  assert.deepEqual(holding(/\bnew Terminal\b|\bas Terminal\b|node:readline/), ['src/cli/terminal/terminal.ts']);
+});
+
+test("only the editor's pages can share a whole answer with agents", () => {
   assert.deepEqual(holding(/\bshareAnswered\b/), [
     'src/core/app/analyst/answers.ts',
     'src/extension/analyst/operations.ts',
@@ -112,11 +116,22 @@ test('no command changes the project, whatever is proposed', () => {
     { op: 'delete_skill', target_path: SKILL_PATH, diff_body: '' },
   ];
   const file = writeFile(join(scratchFolder(), 'queue.json'), JSON.stringify(records));
-  for (const args of [['scan'], ['propose', file], ['brief', 'run the tests'], ['skills'], ['status']])
+  for (const args of [
+    ['scan'],
+    ['propose', file],
+    ['brief', 'run the tests'],
+    ['skills'],
+    ['status'],
+    ['report'],
+    ['connect', 'claude'],
+  ])
     sample.json(...args);
+  sample.json('confirm', sample.json('lessons')[0].id);
+  for (const flags of [[], ['--json'], ['--yes'], ['--undo']])
+    assert.equal(sample.cli(['review', ...flags], { input: 'a\n'.repeat(20) }).status, 2);
   const proposals = sample.json('proposals', '--all');
   assert.deepEqual(new Set(proposals.map(({ status }) => status)).has('applied'), false);
-  for (const category of ['rule', 'placeholder', 'deletion']) {
+  for (const category of ['rule', 'placeholder', 'deletion', 'connection']) {
     assert.ok(
       proposals.some((each) => each.category === category && each.status === 'pending'),
       category,
