@@ -56,7 +56,7 @@ export { ciChecks, usualEvidence } from './jobs/usual';
 export { isJob } from './jobs/mine';
 export { firstUnproven, workedCommands } from './jobs/worked';
 export { triggerHints } from './landmines/hints';
-export { isOpportunity, matchesAttempt, matchesCommand, matchesFailure } from './landmines/match';
+export { isOpportunity, isWithin, matchesAttempt, matchesCommand, matchesFailure } from './landmines/match';
 export { shapesOf } from './landmines/shapes';
 export { quote } from './landmines/story';
 export { Trigger } from './landmines/trigger';

@@ -5,7 +5,7 @@ import { readTombstones, type CallEvent } from '../observe';
 import type { Project } from '../store';
 import type { TheirConversation } from './incoming';
 import { pooledId } from './outgoing';
-import { cachedMember, readMember, readPool } from './pool';
+import { readMember, readPool } from './pool';
 import { LOCAL_REFS, personOf } from './refs';
 import { withWords } from './words';
 
@@ -52,12 +52,13 @@ export async function readTeamEvidence(
 }
 
 /** All that is known of a colleague's conversation: the calls that failed, and those that then worked. */
-export function pooledCalls(
-  { store }: Project,
+export async function pooledCalls(
+  project: Project,
   id: string,
-): { agent: string; day: string; calls: CallEvent[] } | undefined {
-  const [, member = '', pooled = ''] = POOLED.exec(id) ?? [];
-  const conversation = member ? cachedMember(store, member)?.conversations[pooled] : undefined;
+): Promise<{ agent: string; day: string; calls: CallEvent[] } | undefined> {
+  const [, member, pooled = ''] = POOLED.exec(id) ?? [];
+  const known = readPool(project)?.members.find((each) => each.member === member);
+  const conversation = known && (await readMember(project, known.member, known.commit, {})).conversations[pooled];
   if (!conversation) return undefined;
   const calls = new Map<string, CallEvent>();
   const call = (eventId: string, at: string, input: string, status: 'ok' | 'failed', output: string): void => {

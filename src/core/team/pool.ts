@@ -2,7 +2,7 @@
 import * as z from 'zod';
 import { ForgeError, buildId, day, describeCause, hasCode, parseJson, shortHash, type Work } from '../base';
 import { readBlobs, readTree } from '../observe';
-import type { Project, Store } from '../store';
+import type { Project } from '../store';
 import { FILE_NAME, FINDINGS_FORMAT, FORMAT_NAME, FindingsFormat, MOST_CONVERSATIONS } from './findings';
 import { takeIn, type TheirConversation } from './incoming';
 import { LOCAL_REFS, MEMBER } from './refs';
@@ -79,7 +79,7 @@ export async function updatePool(
 
 /** From the cache, and from git only the files that the cache lacks. */
 export async function readMember(project: Project, member: string, commit: string, work: Work): Promise<Member> {
-  const known = cachedMember(project.store, member);
+  const known = project.store.readCache<Member>(cacheName(member), buildId());
   if (known?.commit === commit) return known;
   const files = await filesAt(project, commit, work);
   const read: Member = { commit, conversations: {}, skipped: [] };
@@ -109,10 +109,6 @@ export async function readMember(project: Project, member: string, commit: strin
   }
   project.store.writeCache(cacheName(member), buildId(), read);
   return read;
-}
-
-export function cachedMember(store: Store, member: string): Member | undefined {
-  return store.readCache<Member>(cacheName(member), buildId());
 }
 
 /** The blob of each file of a member's commit. Throws unless it holds findings that this version can read. */

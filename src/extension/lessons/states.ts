@@ -83,9 +83,9 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
   };
 }
 
-export function conversationState({ project }: OperationContext, target: string): ConversationState {
+export async function conversationState({ project }: OperationContext, target: string): Promise<ConversationState> {
   const ref = parseRef(target);
-  const pooled = ref.kind === 'conversation' && pooledCalls(project, ref.conversationId);
+  const pooled = ref.kind === 'conversation' && (await pooledCalls(project, ref.conversationId));
   if (pooled) {
     const facts = [agentName(pooled.agent), pooled.day];
     const title = 'From the findings that the team shares';

@@ -23,7 +23,7 @@ export function registerTeam(forge: Forge): void {
       placeHolder: 'Choose the lesson to share',
       whenEmpty: 'There is no sure lesson that the team does not have yet.',
     });
-    const id = lessonId && (await forge.change('proposeSharing', lessonId, { folder }));
+    const [id] = lessonId ? await forge.change('proposeSharing', [lessonId], { folder }) : [];
     if (id) await vscode.commands.executeCommand('forge.openProposal', id, folder.path);
   });
   forge.command('forge.muteLesson', (argument) => vscode.commands.executeCommand('forge.dismissLesson', argument));

@@ -17,7 +17,11 @@ export function yamlValue(text: string, file: string, firstLine = 1): unknown {
   try {
     return document.toJS();
   } catch (error) {
-    throw new MalformedFile({ file, line: firstLine, message: `not valid YAML (${describeCause(error)})` });
+    const cause = describeCause(error).replace(
+      /^Unresolved alias.*: (.*)$/s,
+      '*$1 starts with a star, so it needs quotes',
+    );
+    throw new MalformedFile({ file, line: firstLine, message: `not valid YAML (${cause})` });
   }
 }
 

@@ -24,11 +24,14 @@ export function matchesCommand(
   call: Call,
 ): boolean {
   return commands.some((command) => {
-    const ways = attempts.filter(({ program, has }) =>
-      has.some((mark) => mark.startsWith('does:'))
-        ? has.includes(`does:${command}`)
-        : program === command.split(' ')[0],
-    );
+    // The command takes the place of the subject that was mined, which may be narrower.
+    const ways = attempts
+      .filter(
+        ({ program, has }) =>
+          isWithin(has.find(isSubject)?.slice('does:'.length) ?? program, command) ||
+          (!has.some(isSubject) && isWithin(command, program)),
+      )
+      .map((attempt) => ({ ...attempt, has: attempt.has.filter((mark) => !isSubject(mark)) }));
     return runsCommand(call, command) && (ways.length === 0 || matchesAttempt({ attempts: ways }, call));
   });
 }
@@ -45,4 +48,13 @@ const subjectsOf = rememberFor((call: Call) => [nameOf(call), ...commandsOf(call
 /** Mining knows the project's root and a hook may not, so a path counts when it ends in the one that was mined. */
 function isCause({ kind, key }: Cause, mined: string): boolean {
   return key === mined || (mined.startsWith(`${kind}:`) && key.endsWith(`/${mined.slice(kind.length + 1)}`));
+}
+
+/** Whether a subject such as `go test` is the command or one of its subcommands. */
+export function isWithin(subject: string, command: string): boolean {
+  return `${subject} `.startsWith(`${command} `);
+}
+
+function isSubject(mark: string): boolean {
+  return mark.startsWith('does:');
 }

@@ -1,4 +1,5 @@
 import { jaccard, terms, unique } from '../../base';
+import { isWithin } from '../landmines/match';
 import type { Lesson } from '../lesson';
 import type { SharedLesson } from './read';
 
@@ -46,7 +47,7 @@ function isSameMistake(left: Lesson, right: Lesson): boolean {
 function saysTheSame({ rule, error, cure, trigger }: Lesson, { rule: written, shared }: SharedLesson): boolean {
   const isCured = cure !== undefined && cure.text.length >= SHORTEST_CURE && written.includes(cure.text);
   return (
-    (isCured && shared.commands.includes(trigger?.subjects[0] ?? '')) ||
+    (isCured && shared.commands.some((command) => isWithin(trigger?.subjects[0] ?? '', command))) ||
     (shared.error !== undefined && shared.error.length >= SHORTEST_ERROR && error?.includes(shared.error) === true) ||
     (!trigger && jaccard(terms(rule), terms(written)) >= SAME_WORDS)
   );

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { ForgeError, agentName, inlineCode, oneLine, plainText, shortHash, slug, splitSpans } from '../../base';
+import { ForgeError, agentName, inlineCode, oneLine, plainText, shortHash, slug, splitSpans, unique } from '../../base';
 import { isInProject } from '../../calls';
 import {
   SHARED_FOLDER,
@@ -10,6 +10,7 @@ import {
   isProposable,
   isQuotable,
   isSure,
+  isWithin,
   renderShared,
   type Lesson,
 } from '../../learn';
@@ -90,11 +91,12 @@ export function whyUnshared(lesson: Lesson): string | undefined {
     : 'This lesson holds a masked credential. Reword it first.';
 }
 
-/** The commands that a lesson's own words name, or else its commonest. It was only met in the others. */
+/** The commands in which it was met, as its title names them, or else the commonest. */
 function namedCommands(lesson: Lesson): string[] {
-  const spans = splitSpans(`${lesson.title} ${lesson.rule}`).flatMap(({ code, text }) => (code ? text : []));
-  const [commonest] = lesson.trigger?.subjects ?? [];
-  return commandsOfLesson(lesson).filter((command) => command === commonest || spans.includes(command));
+  const [met, [commonest]] = [commandsOfLesson(lesson), lesson.trigger?.subjects ?? []];
+  const spans = splitSpans(lesson.title).flatMap(({ code, text }) => (code ? text : []));
+  const named = unique(spans).filter((span) => met.some((subject) => isWithin(subject, span)));
+  return named.length > 0 ? named : met.filter((subject) => subject === commonest);
 }
 
 /** What somebody recorded as failing is as often a sentence. */
