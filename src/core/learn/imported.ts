@@ -46,10 +46,12 @@ export function withImportedMarked(store: Store, lessons: Lesson[]): Lesson[] {
   });
 }
 
-/** A rule that names a home folder is one machine's, whatever its scope and however often the mistake was made here. */
+/** A rule about a home folder is one machine's whatever its scope, and one that spells it out may be anybody's. */
 function doubtFromAfar({ scope, rule }: Lesson, conversationsHere: number): string | undefined {
   if (namesHome(rule)) return ELSEWHERE.machine;
-  return scope !== 'repository' && conversationsHere < ENOUGH_HERE ? ELSEWHERE[scope] : undefined;
+  if (conversationsHere >= ENOUGH_HERE) return undefined;
+  if (scope !== 'repository') return ELSEWHERE[scope];
+  return /[\s`]~[\\/]/.test(rule) ? ELSEWHERE.machine : undefined;
 }
 
 function readTraces(store: Store): Fields[] {

@@ -48,7 +48,7 @@ export {
   PromptEvent,
   type Usage,
 } from './transcripts/conversation';
-export { digestGroup, type Digested, type Group } from './transcripts/digest-group';
+export { batchSize, digestGroup, withBlobs, type Digested, type Group } from './transcripts/digest-group';
 export { digestName, isConversationId, listConversations, loadConversation, recoverIndex } from './transcripts/digests';
 export { requirePlace, skippedFor, unreachable, type Skipped } from './transcripts/discover';
 export { CLUES_FOLDER, TOMBSTONES, forgetConversations, readTombstones } from './transcripts/forget';

@@ -1,7 +1,16 @@
 import { availableParallelism } from 'node:os';
 import { WorkerPool, checkpoint, sum, unwrap, type Problem, type Settled, type Work } from '../../base';
 import type { Clues } from '../../learn';
-import { digestGroup, ingestTranscripts, type Digested, type Group, type Ingested, type Scope } from '../../observe';
+import {
+  batchSize,
+  digestGroup,
+  ingestTranscripts,
+  withBlobs,
+  type Digested,
+  type Group,
+  type Ingested,
+  type Scope,
+} from '../../observe';
 import type { Project, ProjectOptions } from '../../store';
 import { refreshClues } from './clues';
 
@@ -12,7 +21,7 @@ export interface PoolOptions extends Work {
   workers?: number;
 }
 
-/** What every thread is given. Each takes the next group by adding to the shared counter. */
+/** What every thread is given. Each takes the next groups by adding to the shared counter. */
 export interface Shift {
   scope: Scope;
   groups: Group[];
@@ -68,10 +77,14 @@ export async function takeGroups(
   work: Work,
   onDone: (done: Done) => void,
 ): Promise<void> {
-  for (let position, group; (group = groups[(position = Atomics.add(next, 0, 1))]);) {
-    const { conversation, ...digested } = await digestGroup(project.store, scope, group, work);
-    onDone({ position, digested, clues: conversation && refreshClues(project, conversation) });
-    await checkpoint(work);
+  for (let upcoming; (upcoming = groups[Atomics.load(next, 0)]);) {
+    const amount = batchSize(upcoming);
+    const first = Atomics.add(next, 0, amount);
+    for (const [offset, group] of withBlobs(groups.slice(first, first + amount)).entries()) {
+      const { conversation, ...digested } = await digestGroup(project.store, scope, group, work);
+      onDone({ position: first + offset, digested, clues: conversation && refreshClues(project, conversation) });
+      await checkpoint(work);
+    }
   }
 }
 
@@ -103,7 +116,7 @@ async function runShift(
     ...Array.from({ length: workers }, inWorker),
     takeGroups(project, shift, { signal: work.signal }, onDone),
   ];
-  // When one thread fails or is cancelled, the others finish the group they hold, so nothing writes after the lock is gone.
+  // When one thread fails or is cancelled, the others finish the groups they hold, so nothing writes after the lock is gone.
   const results = await Promise.allSettled(
     threads.map((thread) => thread.finally(() => Atomics.store(shift.next, 0, shift.groups.length))),
   );

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
-import { sha256, versionOf, type Work } from '../../base';
+import { sha256, sum, versionOf, type Work } from '../../base';
 import type { Secret, Store } from '../../store';
 import { assemble, type FileReading } from './assemble';
+import { READ_AHEAD_BYTES, readAhead } from './checkpoints/bytes';
 import { withoutRepeats } from './checkpoints/overlap';
 import type { Conversation } from './conversation';
 import { digestName, indexEntry, jsonList, loadDigest, type Digest, type IndexEntry, type Source } from './digests';
@@ -28,7 +29,26 @@ export interface Digested {
   unread: Skipped[];
 }
 
+/** Few enough for the threads to finish at about the same time. */
+const LARGEST_BATCH = 20;
+
 export type Stamped = FileReading & Pick<Source, 'size' | 'stamp' | 'build'>;
+
+/** How many groups of this one's size are best read from git together. */
+export function batchSize({ files }: Group): number {
+  const bytes = sum(files.map(({ size }) => size));
+  return files.some(({ inGit }) => inGit) ? Math.min(Math.ceil(READ_AHEAD_BYTES / (bytes + 1)), LARGEST_BATCH) : 1;
+}
+
+/** The groups, with what git has given of their files at one go. A stored conversation may need none of its files. */
+export function withBlobs(groups: Group[]): Group[] {
+  const unread = groups.filter(({ stored }) => stored.length === 0);
+  const ahead = readAhead(unread.flatMap(({ files }) => files.flatMap(({ inGit }) => inGit ?? [])));
+  return groups.map((group) => ({
+    ...group,
+    files: group.files.map((path) => ({ ...path, inGit: path.inGit && (ahead.get(path.inGit) ?? path.inGit) })),
+  }));
+}
 
 /** Reads what is new in a group's files and stores its digest. What came from files that are gone or unreadable stays. */
 export async function digestGroup(

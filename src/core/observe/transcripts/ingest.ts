@@ -1,6 +1,7 @@
 import { statSync } from 'node:fs';
 import { checkpoint, compareText, ifPresent, shortHash, versionOf, type Work } from '../../base';
 import type { Project } from '../../store';
+import { readAhead, type InGit } from './checkpoints/bytes';
 import { discoverCheckpoints } from './checkpoints/discover';
 import type { ConversationSummary } from './conversation';
 import type { Digested, Group } from './digest-group';
@@ -135,12 +136,17 @@ async function surveyAll(
   const paths = [...listed];
   const findRoot = scope && rootFinder(scope);
   const surveys: Record<string, Survey> = {};
+  const isKnown = ({ file, stamp }: TranscriptPath): boolean => known[file]?.stamp === stamp && !known[file].retry;
+  let ahead = new Map<InGit, InGit>();
   for (const [position, path] of paths.entries()) {
     const before = known[path.file];
-    if (before?.stamp === path.stamp && !before.retry) surveys[path.file] = before;
+    if (before && isKnown(path)) surveys[path.file] = before;
     else {
       work.progress?.(`Looking for conversations (${position + 1} of ${paths.length} files)`);
-      surveys[path.file] = await surveyFile(path, path.inGit ? undefined : findRoot, before, work);
+      if (path.inGit && !ahead.has(path.inGit))
+        ahead = readAhead(paths.slice(position).flatMap((each) => (each.inGit && !isKnown(each) ? each.inGit : [])));
+      const inGit = path.inGit && (ahead.get(path.inGit) ?? path.inGit);
+      surveys[path.file] = await surveyFile({ ...path, inGit }, inGit ? undefined : findRoot, before, work);
       await checkpoint(work);
     }
     if (path.otherwise && !surveys[path.file]?.head) paths.push(path.otherwise);

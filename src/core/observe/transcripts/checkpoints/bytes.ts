@@ -1,5 +1,5 @@
 import { MalformedFile, sum } from '../../../base';
-import { readBlobStart, type GitPlace } from '../../git/raw';
+import { readBlobStart, readObjects, type GitPlace } from '../../git/raw';
 import type { Bytes } from '../chunks';
 import { MAX_BLOB_BYTES, describeLimit } from '../limits';
 
@@ -10,12 +10,36 @@ export interface InGit {
   name: string;
   /** When the checkpoint was made. */
   at: string;
-  blobs: { id: string; size: number }[];
+  /** `bytes` are there when the blob was read ahead. */
+  blobs: { id: string; size: number; bytes?: Buffer }[];
 }
+
+/** Starting git costs more than reading a usual conversation, so this much is read at once. */
+export const READ_AHEAD_BYTES = 8 * 2 ** 20;
 
 /** Enough for the records that say which conversation a transcript is. */
 const HEAD_BYTES = 256 * 1024;
 const LINE_BREAK = Buffer.from('\n');
+
+/** The first few of these copies, each with its bytes. It stops at a large one, which is read when it is needed. */
+export function readAhead(copies: readonly InGit[]): Map<InGit, InGit> {
+  const chosen: InGit[] = [];
+  let room = READ_AHEAD_BYTES;
+  for (const copy of copies) {
+    const size = sum(copy.blobs.map((blob) => blob.size));
+    if (size > READ_AHEAD_BYTES || room <= 0) break;
+    chosen.push(copy);
+    room -= size;
+  }
+  const ids = chosen.flatMap(({ blobs }) => blobs.map(({ id }) => id));
+  const read = chosen[0] && readObjects(chosen[0].git, ids);
+  return new Map(
+    chosen.map((copy) => [
+      copy,
+      { ...copy, blobs: copy.blobs.map((blob) => ({ ...blob, bytes: read?.get(blob.id) })) },
+    ]),
+  );
+}
 
 /** The blobs as one file, with the line break that Entire leaves out between them. One is in memory at a time. */
 export function bytesInGit({ git, name, at, blobs }: InGit, headOnly = false): Bytes {
@@ -24,9 +48,10 @@ export function bytesInGit({ git, name, at, blobs }: InGit, headOnly = false): B
   let held: { id: string; bytes: Buffer } | undefined;
   const sliceAt = (offset: number, length: number): Buffer => {
     let start = offset;
-    for (const { id, size } of blobs) {
+    for (const { id, size, bytes } of blobs) {
       if (start === size) return LINE_BREAK;
       if (start < size) {
+        if (bytes) return bytes.subarray(start, start + length);
         const isHeld = held?.id === id && held.bytes.length >= Math.min(size, start + length);
         const wanted = headOnly && start + length <= HEAD_BYTES ? Math.min(size, HEAD_BYTES) : size;
         if (!held || !isHeld) held = { id, bytes: readBlobStart(git, id, wanted) };
