@@ -11,7 +11,7 @@ export {
   instructionsEvidence,
 } from './audit/dossier';
 export { findDuplicates } from './audit/duplicates';
-export { spotAt, type AuditFinding } from './audit/finding';
+export { AUDIT_CODES, spotAt, type AuditFinding } from './audit/finding';
 export { findIgnored } from './audit/ignored';
 export { cutLineOf, findUnloaded, mayUseCodex } from './audit/loading';
 export { findOverBudget } from './audit/moves';
