@@ -6,6 +6,11 @@ import { recordedStorePath, type Project } from '../store';
 import { hookHealth, type HookHealth } from './agents/health';
 import { readScanState } from './scan/state';
 
+export { AUDIT_CODES } from '../guidance';
+export { shellWord } from '../hooks';
+export { auditLimit } from './audit/limits';
+export { bestFindings, nextStep, type BestFinding, type NextStep } from './scan/next-step';
+
 /** What Forge sees, what it last captured and what it skipped. */
 export interface Status {
   project: string;
@@ -16,10 +21,14 @@ export interface Status {
   /** Null before the first scan. */
   scannedAt: string | null;
   transcriptFolders: string[];
+  /** Whether scans read the checkpoint refs. `unread` when they do not, and there are some. */
+  checkpoints: 'on' | 'off' | 'unread';
   commits: number;
   /** The last scan could not read the history. A note says why. */
   gitFailed: boolean;
   conversations: number;
+  /** How many of them are known only from checkpoint refs. */
+  fromGit: number;
   /** Conversations by agent. */
   agents: Record<string, number>;
   episodes: number;
@@ -69,9 +78,11 @@ export function readStatus(project: Project): Status {
     readOnly: readOnlyReason !== undefined,
     scannedAt: scan?.scannedAt ?? null,
     transcriptFolders: scan?.transcriptFolders ?? [],
+    checkpoints: scan?.checkpoints ? 'on' : scan?.unreadCheckpoints ? 'unread' : 'off',
     commits: scan?.commits ?? 0,
     gitFailed: scan?.gitFailed ?? false,
     conversations: conversations.length,
+    fromGit: conversations.filter(({ fromGit }) => fromGit).length,
     agents: Object.fromEntries(tally(conversations.map(({ agent }) => agent))),
     ...counts,
     skipped: [
@@ -105,12 +116,16 @@ export function describeStatus(status: Status): StatusSection[] {
       row('Folder', status.root),
       row('Store', status.store),
       row('Transcripts', status.transcriptFolders.join(', ') || "the agents' own folders"),
+      ...(status.checkpoints === 'off'
+        ? []
+        : [row('Checkpoints', status.checkpoints === 'on' ? 'read' : 'in git, and not read')]),
       ...status.notes.map((note) => row('Note', note)),
     ),
     ...section(
       'Known',
       row('Commits', status.git ? commits : 'not a git repository'),
       row('Conversations', agents.length > 0 ? `${status.conversations} (${agents.join(', ')})` : 'none'),
+      ...(status.fromGit > 0 ? [row('From git', count(status.fromGit, 'conversation'))] : []),
       row('Episodes', status.episodes),
       row('Sure lessons', status.lessons - status.candidates),
       row('Candidates', status.candidates),

@@ -24,11 +24,6 @@ export interface ScanOptions extends Work {
   checkpoints?: boolean;
 }
 
-export interface Scanned extends ScanState {
-  /** The repository has checkpoint refs, and the scan did not read them. */
-  unreadCheckpoints: boolean;
-}
-
 type Sources = Pick<ScanState, 'transcriptFolders' | 'checkpoints'>;
 
 const NO_CHECKPOINTS = 'This clone has no checkpoint refs, and Forge fetches none.';
@@ -37,15 +32,11 @@ const NO_CHECKPOINTS = 'This clone has no checkpoint refs, and Forge fetches non
 export async function scan(
   project: Project,
   { transcriptFolders = [], checkpoints, ...work }: ScanOptions = {},
-): Promise<Scanned> {
-  const run = async (): Promise<Scanned> => {
+): Promise<ScanState> {
+  const run = async (): Promise<ScanState> => {
     await carryOutForgetting(project);
     const sources = { transcriptFolders, checkpoints: checkpoints ?? readScanState(project)?.checkpoints };
-    const state = await scanUnderLock(project, sources, { asked: true }, work);
-    const found = await hasCheckpoints(project, work);
-    const isInVain = state.checkpoints && !found && !state.gitFailed;
-    const notes = [...state.notes, ...(isInVain ? [NO_CHECKPOINTS] : [])];
-    return { ...state, notes, unreadCheckpoints: found && !state.checkpoints };
+    return scanUnderLock(project, sources, { asked: true }, work);
   };
   return project.store.withLock(run, 'scan', work.signal);
 }
@@ -141,6 +132,7 @@ async function scanUnderLock(
     await findProposals(project, work);
   }
 
+  const hasRefs = await hasCheckpoints(project, work);
   const state: ScanState = {
     firstScannedAt: last?.firstScannedAt ?? scannedAt,
     scannedAt,
@@ -148,9 +140,10 @@ async function scanUnderLock(
     gitFailed: history.gitFailed,
     conversations: conversations.length,
     skipped: [...gone, ...skipped],
-    notes: history.notes,
+    notes: [...history.notes, ...(checkpoints && !hasRefs && !history.gitFailed ? [NO_CHECKPOINTS] : [])],
     transcriptFolders,
     checkpoints: checkpoints || undefined,
+    unreadCheckpoints: (hasRefs && !checkpoints) || undefined,
     learnedFrom,
     unminedSince,
     contextBudget: project.contextBudget ?? last?.contextBudget,

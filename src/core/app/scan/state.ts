@@ -15,6 +15,8 @@ export const ScanState = z.object({
   transcriptFolders: z.array(z.string()),
   /** The checkpoint refs were read too. Later scans keep to that until one is told otherwise. */
   checkpoints: z.boolean().optional(),
+  /** The repository has checkpoint refs that were not read, which is worth offering. */
+  unreadCheckpoints: z.boolean().optional(),
   /** What the lessons were last computed from. */
   learnedFrom: z.string(),
   /** Since when a few changed conversations have waited to be mined. */
