@@ -3,6 +3,7 @@ import { appendFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { listConversations } from '../../src/core/observe/transcripts/digests';
+import { addCheckpoint, wrongScript } from '../support/checkpoints';
 import { eventually } from '../support/eventually';
 import { scratchProject, writeFile } from '../support/scratch';
 import { claude, claudeFile, codex, jsonl } from '../unit/transcripts/support';
@@ -75,4 +76,27 @@ test("OpenCode's database is read with the editor's own SQLite", async () => {
   );
   await editor.run('Forge: Scan Project');
   await eventually(() => assert.ok(known().includes('opencode 1'), known().join()));
+});
+
+test('a scan offers the conversations in git, and its button turns the setting on and reads them', async () => {
+  const fromGit = () => listConversations(project.open()).filter((each) => each.fromGit).length;
+  for (const [n, cwd] of ['/Users/ana/shop', '/home/ben/shop', '/home/cy/shop'].entries())
+    addCheckpoint(project, `theirs-${n}`, wrongScript(`theirs-${n}`, cwd, n * 86_400));
+  await editor.command('notifications.clearAll');
+  await editor.run('Forge: Scan Project');
+  const offer = editor.notification('conversations in git').getByRole('button', { name: 'Read Checkpoints' });
+  await offer.waitFor();
+  assert.equal(fromGit(), 0);
+  await editor.screenshot('checkpoints-offered');
+
+  await offer.click();
+  await editor.notification('6 conversations').waitFor();
+  await (await editor.row('Landmines', 'tests')).waitFor();
+  assert.equal(fromGit(), 3);
+  assert.deepEqual(JSON.parse(project.read('.vscode/settings.json')), { 'forge.checkpoints': true });
+  await offer.waitFor({ state: 'detached' });
+
+  await editor.command('forge.openEvidence', 'theirs-0#theirs-0-a');
+  await editor.webview().getByText('from git').waitFor();
+  await editor.screenshot('checkpoints-evidence');
 });

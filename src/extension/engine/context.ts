@@ -4,6 +4,7 @@ import type { Context } from '../../core/app';
 export interface Settings {
   storePath: string;
   transcriptFolders: string[];
+  checkpoints: boolean;
   contextBudget: number;
   reflectMode: 'interactive' | 'automatic';
   analyst: {

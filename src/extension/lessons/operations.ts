@@ -27,7 +27,8 @@ export async function scanProject({
 }: OperationContext): Promise<
   ScanState & { scanned: string; landmines: number; candidates: number; pending: number; dossierTokens?: number }
 > {
-  const state = await scan(project, { ...work, transcriptFolders: settings.transcriptFolders });
+  const { transcriptFolders, checkpoints } = settings;
+  const state = await scan(project, { ...work, transcriptFolders, checkpoints });
   const dossier = await previewDossier({ project, work });
   const open = readLessons(project).filter(isOpen);
   return {

@@ -2,27 +2,38 @@ import { basename } from 'node:path';
 import * as vscode from 'vscode';
 import { count } from '../../core/app';
 import { describeSize } from '../analyst/deepen';
-import { isScanned } from '../shell/folders';
+import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
+import { turnOnCheckpoints } from '../shell/settings';
+
+const CHECKPOINTS_OFFER =
+  "This repository keeps agents' conversations in git. Reading them turns on forge.checkpoints in this folder's settings.";
 
 export async function scanCurrentProject(forge: Forge): Promise<void> {
   const { folder } = forge;
   forge.requireTrust();
   if (!isScanned(folder) && !(await offerEarlierStore(forge))) return;
+  await scanAndReport(forge, folder);
+}
+
+async function scanAndReport(forge: Forge, folder: Folder): Promise<void> {
   const result = await forge.withProgress('Forge', (work) =>
     forge.change('scanProject', undefined, { ...work, folder }),
   );
 
   for (const { file, reason } of result.skipped) forge.log.warn(`Skipped ${file}: ${reason}`);
   const [firstSkipped, ...otherSkipped] = result.skipped;
+  // Deepening can wait until all the evidence is in, and a fourth button would cut the others short.
+  const dossierTokens = result.unreadCheckpoints ? undefined : result.dossierTokens;
   const summary = [
     `Forge found ${count(result.landmines, 'landmine')} in ${result.scanned}.`,
     ...(result.candidates > 0
       ? [`It lists ${count(result.candidates, 'candidate')} for you to confirm or dismiss.`]
       : []),
-    ...(result.dossierTokens ? ['Your own agent can judge and word what it found.'] : []),
+    ...(dossierTokens ? ['Your own agent can judge and word what it found.'] : []),
     ...result.notes,
+    ...(result.unreadCheckpoints ? [CHECKPOINTS_OFFER] : []),
     ...(firstSkipped
       ? [
           `It skipped ${basename(firstSkipped.file)} (${firstSkipped.reason})${otherSkipped.length > 0 ? ` and ${otherSkipped.length} more` : ''}.`,
@@ -32,11 +43,17 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   forge.log.info(summary);
   await vscode.commands.executeCommand('forge.landmines.focus', { preserveFocus: true });
   void showMessage(firstSkipped || result.gitFailed ? 'warning' : 'info', summary, {
+    ...(result.unreadCheckpoints && {
+      'Read Checkpoints': () =>
+        turnOnCheckpoints(folder.path)
+          .then(() => scanAndReport(forge, folder))
+          .catch((error: unknown) => forge.showError(error)),
+    }),
     ...(result.pending > 0 && {
       [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),
     }),
-    ...(result.dossierTokens && {
-      [`Deepen (${describeSize(result.dossierTokens)})`]: () => vscode.commands.executeCommand('forge.deepen'),
+    ...(dossierTokens && {
+      [`Deepen (${describeSize(dossierTokens)})`]: () => vscode.commands.executeCommand('forge.deepen'),
     }),
     ...((firstSkipped || result.conversations === 0) && {
       'Show Status': () => vscode.commands.executeCommand('forge.showStatus'),

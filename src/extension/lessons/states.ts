@@ -91,6 +91,7 @@ export function conversationState({ project }: OperationContext, target: string)
     facts: [
       agentName(conversation.agent),
       day(conversation.startedAt),
+      ...(conversation.fromGit ? ['from git'] : []),
       ...(conversation.branch ? [conversation.branch] : []),
       `${count(conversation.toolCalls, 'call')}, ${conversation.failures} failed`,
     ],
