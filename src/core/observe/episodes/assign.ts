@@ -1,5 +1,6 @@
 import { groupBy } from '../../base';
 import { authorship, type Activity, type RecentCommit } from '../git/activity';
+import { isCheckpointRef } from '../git/checkpoint-refs';
 import { changeKey } from '../git/commit';
 import type { Discard } from '../git/discards';
 import type { ConversationSummary } from '../transcripts/conversation';
@@ -26,6 +27,9 @@ export function assignToEpisodes(earlier: readonly Assignment[], observed: Obser
   const { conversations, activity, reflected } = observed;
   const known = new Set(conversations.map(({ id }) => id));
   const entries = structuredClone(earlier).filter(({ conversationId }) => !conversationId || known.has(conversationId));
+  // Earlier releases took checkpoint branches for history. Their commits are not work that has been lost since.
+  for (const entry of entries)
+    entry.commits = entry.commits.filter(({ branch }) => !isCheckpointRef(`refs/heads/${branch}`));
   const entered = new Set(entries.map(({ conversationId }) => conversationId));
   for (const { id, branch = '' } of conversations) {
     if (!entered.has(id)) entries.push(newAssignment(`conversation ${id}`, { conversationId: id, own: true, branch }));
