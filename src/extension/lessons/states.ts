@@ -102,6 +102,7 @@ export async function conversationState({ project }: OperationContext, target: s
     facts: [
       agentName(conversation.agent),
       day(conversation.startedAt),
+      ...(conversation.fromGit ? ['from git'] : []),
       ...(conversation.branch ? [conversation.branch] : []),
       `${count(conversation.toolCalls, 'call')}, ${conversation.failures} failed`,
     ],
