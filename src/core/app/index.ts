@@ -247,7 +247,7 @@ export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, writeGap, type 
 export { gapList, listSkills, skillLibrary } from './skills/overview';
 export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';
 export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scripts';
-export { describeStatus, readStatus } from './status';
+export * from './status';
 export { auditGuidance, guardLine, proposeFix, type ListedFinding } from './audit/audit';
 export { handOverTask, listTasks, type Task } from './audit/tasks';
 export * from './team';

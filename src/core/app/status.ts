@@ -5,6 +5,7 @@ import { listConversations, readEpisodes, readSignals } from '../observe';
 import { recordedStorePath, type Project } from '../store';
 import { hookHealth, type HookHealth } from './agents/health';
 import { readScanState } from './scan/state';
+import { readPooled, type Pooled } from './team/fetch';
 
 export { AUDIT_CODES } from '../guidance';
 export { shellWord } from '../hooks';
@@ -43,6 +44,8 @@ export interface Status {
   skippedLines: number;
   notes: string[];
   hooks: HookHealth;
+  /** What is held of the team's findings. Null until they were fetched. */
+  team: Omit<Pooled, 'skipped'> | null;
 }
 
 export interface StatusSection {
@@ -56,6 +59,7 @@ export function readStatus(project: Project): Status {
   const conversations = listConversations(project);
   const { readOnlyReason } = store;
   const hookStore = recordedStorePath(project, project.env);
+  const pooled = readPooled(project);
   const open = readLessons(project).filter(isOpen);
   const counts = {
     episodes: readEpisodes(project).length,
@@ -85,7 +89,11 @@ export function readStatus(project: Project): Status {
     fromGit: conversations.filter(({ fromGit }) => fromGit).length,
     agents: Object.fromEntries(tally(conversations.map(({ agent }) => agent))),
     ...counts,
+    team: pooled
+      ? { fetchedAt: pooled.fetchedAt, colleagues: pooled.colleagues, conversations: pooled.conversations }
+      : null,
     skipped: [
+      ...(pooled?.skipped ?? []),
       ...(scan?.skipped ?? []),
       ...store.problems.map(({ file, line, message }) => ({
         file,
@@ -106,7 +114,7 @@ export function describeStatus(status: Status): StatusSection[] {
   const when = (at: string | null | undefined): string => (at ? `${at.slice(0, 16).replace('T', ' ')} UTC` : 'never');
   const agents = Object.entries(status.agents).map(([agent, amount]) => `${agentName(agent)} ${amount}`);
   const commits = status.gitFailed && status.commits === 0 ? 'could not be read' : status.commits;
-  const { lastCall, connected, errors } = status.hooks;
+  const [{ team }, { lastCall, connected, errors }] = [status, status.hooks];
   const section = (title: string, ...rows: StatusSection['rows']): StatusSection[] =>
     rows.length > 0 ? [{ title, rows }] : [];
   const row = (name: string, value: string | number): [string, string] => [name, String(value)];
@@ -126,6 +134,14 @@ export function describeStatus(status: Status): StatusSection[] {
       row('Commits', status.git ? commits : 'not a git repository'),
       row('Conversations', agents.length > 0 ? `${status.conversations} (${agents.join(', ')})` : 'none'),
       ...(status.fromGit > 0 ? [row('From git', count(status.fromGit, 'conversation'))] : []),
+      ...(team
+        ? [
+            row(
+              "Team's findings",
+              `${count(team.conversations, 'conversation')}, ${count(team.colleagues, 'colleague')}`,
+            ),
+          ]
+        : []),
       row('Episodes', status.episodes),
       row('Sure lessons', status.lessons - status.candidates),
       row('Candidates', status.candidates),
@@ -135,6 +151,7 @@ export function describeStatus(status: Status): StatusSection[] {
       'Last captured',
       row('Scan', when(status.scannedAt)),
       row('Conversation', when(status.lastConversationAt)),
+      ...(team ? [row("Team's findings", when(team.fetchedAt))] : []),
       row('Signal', when(status.lastSignalAt)),
     ),
     ...section(

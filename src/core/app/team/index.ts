@@ -5,7 +5,7 @@ export { whyUnshared } from '../../proposals';
 export { checkoutIndex } from '../agents/advice';
 export { proposeSharing } from './share';
 export { pooledCalls } from '../../team';
-export { fetchFindings, readPooled, type Pooled } from './fetch';
+export { fetchFindings } from './fetch';
 export { previewFindings, type Outgoing } from './outgoing';
 export { shareFindings, withdrawFindings, type Consent } from './push';
 export {
