@@ -7,6 +7,7 @@ import { build } from 'esbuild';
 const PARTS = {
   reading: ['observe/transcripts/ingest.ts', 'observe/transcripts/digest-group.ts'],
   clues: ['learn/clues.ts'],
+  findings: ['team/incoming.ts'],
 };
 
 const hashOf = (contents) =>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { addsToTitle, count, day, isUnread, type Lesson } from '../../src/core/app';
+import { addsToTitle, count, day, describeConfirmation, isUnread, type Lesson } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
@@ -100,7 +100,7 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
       )}
       {lesson.confirmed && (
         <p class="notice">
-          You {lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on {day(lesson.confirmed.at)}.{' '}
+          {describeConfirmation(lesson.confirmed)}{' '}
           {lesson.confirmed.mined === undefined &&
             'Forge no longer finds it in the history, so it stands on your word. '}
           <Link onClick={() => send({ action: 'take-back' })}>Take Back</Link>

@@ -1,5 +1,14 @@
 import * as z from 'zod';
-import type { Action, Backtest, ContextCost, Evidence, GateResult, Hunk, Proposal } from '../../src/core/app';
+import type {
+  Action,
+  Backtest,
+  ContextCost,
+  Evidence,
+  FileView,
+  GateResult,
+  Proposal,
+  UndoView,
+} from '../../src/core/app';
 
 const id = z.string();
 /** The hash lets the host refuse an approval of anything but what the page was showing. */
@@ -28,24 +37,7 @@ export const FromReview = z.discriminatedUnion('type', [
 ]);
 export type FromReview = z.infer<typeof FromReview>;
 
-export interface FileView {
-  path: string;
-  /** The file that is really written, when `path` is a link or lies below one. */
-  linkedTo?: string;
-  state: 'new' | 'changed' | 'deleted';
-  executable: boolean;
-  /** Empty for a binary file. */
-  hunks: Hunk[];
-}
-
-/** What Undo would do now. */
-export interface UndoView {
-  hash: string;
-  files: FileView[];
-  warnings: string[];
-  /** Nothing has touched the files since, so it is the applied diff in reverse. */
-  exact: boolean;
-}
+export type { FileView };
 
 /** A proposal in a list. */
 export interface Summary {

@@ -84,6 +84,7 @@ export {
   addsToTitle,
   afterTitle,
   correctionIds,
+  describeConfirmation,
   describeDoubt,
   describeSupport,
   describeWaste,
@@ -220,7 +221,7 @@ export {
   type ProposalReview,
 } from './proposals/review';
 export { proposeRule, readScorecards } from './proposals/rules';
-export { fileViews, proposalView, undoView, type FileView, type ProposalView } from './proposals/view';
+export { fileViews, proposalView, undoView, type FileView, type ProposalView, type UndoView } from './proposals/view';
 export {
   CONNECTION_STANDINGS,
   RECOVERED,

@@ -10,9 +10,9 @@ export function programPath(name: string): string {
 }
 
 /** Replaced by the bundler with hashes of the code, as `scripts/versions.mjs` makes them. */
-declare const VERSIONS: Record<'core' | 'reading' | 'clues', string> | undefined;
+declare const VERSIONS: Record<'core' | 'reading' | 'clues' | 'findings', string> | undefined;
 
-/** Changes with the code that reads transcripts, that finds clues in a digest, or with any of the core. For cache keys. */
+/** Changes with the code that reads transcripts, that finds clues in a digest, that takes in colleagues' findings, or with any of the core. For cache keys. */
 export function versionOf(part: keyof NonNullable<typeof VERSIONS>): string {
   return typeof VERSIONS === 'object' ? VERSIONS[part] : `sources-${process.pid}`;
 }

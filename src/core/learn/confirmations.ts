@@ -11,6 +11,8 @@ const LOG = 'lessons/confirmations.jsonl';
 const Line = Lesson.pick({ rule: true, kind: true, scope: true, agents: true, paths: true, riskyFix: true }).extend({
   /** They typed it. Otherwise it is Forge's, as it read when they confirmed it. */
   reworded: z.boolean(),
+  /** A command without a terminal confirmed it, so nobody may have read it. */
+  byScript: z.boolean().optional(),
 });
 
 /** It replaces what was said earlier under its id or its aliases. Without a `line` it takes that back. */
@@ -31,7 +33,7 @@ export function lacksRule({ kind, source, fix, confidence }: Omit<Lesson, 'sight
 }
 
 /** Makes a lesson sure, in the words that a person `typed` or else as it reads now. The caller holds the store's lock. */
-export function recordConfirmation(project: Project, lesson: Lesson, typed?: string): void {
+export function recordConfirmation(project: Project, lesson: Lesson, typed?: string, byScript?: true): void {
   if (lesson.shared)
     throw new ForgeError('refused', `The team shares this lesson. Edit ${lesson.shared.files[0]} to change its words.`);
   const rule = typed === undefined ? lesson.rule : oneLine(maskSecrets(typed));
@@ -40,7 +42,7 @@ export function recordConfirmation(project: Project, lesson: Lesson, typed?: str
   }
   const { kind, scope, agents, paths, riskyFix } = lesson;
   const reworded = rule !== lesson.rule || lesson.confirmed?.reworded === true;
-  append(project, lesson, { rule, kind, scope, agents, paths, riskyFix, reworded });
+  append(project, lesson, { rule, kind, scope, agents, paths, riskyFix, reworded, byScript });
 }
 
 /** Leaves the lesson to its evidence again. The caller holds the store's lock. */
@@ -72,24 +74,31 @@ export function withConfirmations(project: Project, lessons: readonly Lesson[]):
     const entries = byLesson.get(lesson) ?? [];
     const entry = entries.findLast(({ line }) => line.reworded) ?? entries.at(-1);
     if (!entry) return lesson;
-    const { rule, reworded, riskyFix } = entry.line;
+    const { rule, reworded, riskyFix, byScript } = entry.line;
     return {
       ...lesson,
       confidence: 'sure',
       doubt: undefined,
       rule,
       riskyFix: lesson.riskyFix ?? riskyFix,
-      confirmed: { at: entry.at, reworded, mined: lesson.rule },
+      confirmed: { at: entry.at, reworded, mined: lesson.rule, ...(byScript && { byScript }) },
       imported: entry.imported ?? (reworded ? undefined : lesson.imported),
     };
   });
   return [...mined, ...(byLesson.get(undefined) ?? []).map(standAlone)];
 }
 
-function standAlone({ lessonId, aliases, at, imported, line: { reworded, ...line } }: Standing): Lesson {
+function standAlone({ lessonId, aliases, at, imported, line: { reworded, byScript, ...line } }: Standing): Lesson {
   const evidence = [{ ref: `store:${LOG}`, timestamp: at, excerpt: line.rule, label: 'Confirmed' }];
   const note = landmineFrom({ title: line.rule, recordedBy: 'person', evidence }, at);
-  return { ...note, ...line, id: lessonId, aliases, confirmed: { at, reworded }, ...(imported && { imported }) };
+  return {
+    ...note,
+    ...line,
+    id: lessonId,
+    aliases,
+    confirmed: { at, reworded, ...(byScript && { byScript }) },
+    ...(imported && { imported }),
+  };
 }
 
 function standingEntries({ store }: Project): Standing[] {

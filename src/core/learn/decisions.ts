@@ -64,3 +64,10 @@ export function applyDecisions(project: Project, lessons: readonly Lesson[]): Le
 function cameUpAfter({ sightings, team, lastSeen }: Lesson, at: string): boolean {
   return sightings.some((sighting) => sighting.at > at) || (team !== undefined && day(lastSeen) > day(at));
 }
+
+/** Gives the time at which a lesson was last marked resolved, if it ever was. */
+export function resolutionsIn({ store }: Project): (lesson: Lesson) => string | undefined {
+  const log = byTime(store.readLines(LOG, Decision));
+  return ({ id, aliases }) =>
+    log.findLast(({ lessonId, decision }) => decision === 'resolved' && [id, ...aliases].includes(lessonId))?.at;
+}

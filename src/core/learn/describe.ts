@@ -1,4 +1,4 @@
-import { count, duration, sum } from '../base';
+import { count, day, duration, sum } from '../base';
 import type { Lesson } from './lesson';
 
 const NO_REASON = 'The evidence does not show both its cause and its cure.';
@@ -48,4 +48,9 @@ export function addsToTitle({ title, rule }: Pick<Lesson, 'title' | 'rule'>): bo
 export function afterTitle({ title, action: rule }: { title: string; action: string }): string {
   if (rule.startsWith(`${title}. `)) return rule.slice(title.length + 2);
   return rule.startsWith(`${title}, which `) ? `It${rule.slice(`${title}, which`.length)}` : rule;
+}
+
+export function describeConfirmation({ at, reworded, byScript }: NonNullable<Lesson['confirmed']>): string {
+  if (byScript) return `This was confirmed by a script on ${day(at)}, so nobody may have read it.`;
+  return `You ${reworded ? 'worded' : 'confirmed'} this on ${day(at)}.`;
 }

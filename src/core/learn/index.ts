@@ -40,8 +40,17 @@ export { LARGE_FILE, NO_CHECKOUT, type Checkout } from './checkout';
 export { failuresIn, findClues, frictionsOf, type Clues } from './clues';
 export { earlierWordings, lacksRule, recordConfirmation, recordTakingBack, wasEverConfirmed } from './confirmations';
 export { correctionIds } from './corrections/detect';
-export { recordDecision, recordReading, seenIds, type Decision } from './decisions';
-export { addsToTitle, afterTitle, describeDoubt, describeSupport, describeWaste, isUnread, wasteOf } from './describe';
+export { recordDecision, recordReading, resolutionsIn, seenIds, type Decision } from './decisions';
+export {
+  addsToTitle,
+  afterTitle,
+  describeConfirmation,
+  describeDoubt,
+  describeSupport,
+  describeWaste,
+  isUnread,
+  wasteOf,
+} from './describe';
 export { Evidence, Friction, isObjection, isStuck } from './evidence';
 export { refreshChronicle } from './history/chronicle';
 export { because, isTellable, quoteSubject, shortId } from './history/git-lesson';

@@ -30,7 +30,9 @@ export const Lesson = z.object({
   /** Why it is only a candidate, in a sentence. */
   doubt: z.string().optional(),
   /** A person made it sure, and `rule` is the line that they confirmed or typed. `mined` is the miner's, while it has one. */
-  confirmed: z.object({ at: z.string(), reworded: z.boolean(), mined: z.string().optional() }).optional(),
+  confirmed: z
+    .object({ at: z.string(), reworded: z.boolean(), mined: z.string().optional(), byScript: z.boolean().optional() })
+    .optional(),
   /** A model judged or worded it, in that item of that answer. Its words reach agents once a person has `seen` them. */
   answered: z
     .object({ answerId: z.string(), itemId: z.string(), by: z.string(), at: z.string(), seen: z.boolean() })

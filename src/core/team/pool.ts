@@ -1,6 +1,6 @@
 // The findings that were fetched. The store lists each member's last readable commit, and caches what is in it.
 import * as z from 'zod';
-import { ForgeError, buildId, day, describeCause, hasCode, parseJson, shortHash, type Work } from '../base';
+import { ForgeError, day, describeCause, hasCode, parseJson, shortHash, versionOf, type Work } from '../base';
 import { readBlobs, readTree } from '../observe';
 import type { Project } from '../store';
 import { FILE_NAME, FINDINGS_FORMAT, FORMAT_NAME, FindingsFormat, MOST_CONVERSATIONS } from './findings';
@@ -79,7 +79,7 @@ export async function updatePool(
 
 /** From the cache, and from git only the files that the cache lacks. */
 export async function readMember(project: Project, member: string, commit: string, work: Work): Promise<Member> {
-  const known = project.store.readCache<Member>(cacheName(member), buildId());
+  const known = project.store.readCache<Member>(cacheName(member), versionOf('findings'));
   if (known?.commit === commit) return known;
   const files = await filesAt(project, commit, work);
   const read: Member = { commit, conversations: {}, skipped: [] };
@@ -107,7 +107,7 @@ export async function readMember(project: Project, member: string, commit: strin
       skip(name, describeCause(error));
     }
   }
-  project.store.writeCache(cacheName(member), buildId(), read);
+  project.store.writeCache(cacheName(member), versionOf('findings'), read);
   return read;
 }
 

@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { plainText } from '../../core/app';
+import { describeStayingRule, plainText } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -37,7 +37,7 @@ export async function rewordLesson(forge: Forge, lessonId: string, folder: Folde
 export async function takeBackConfirmation(forge: Forge, lessonId: string, folder: Folder): Promise<void> {
   const rule = await forge.change('takeBackConfirmation', lessonId, { folder });
   if (!rule) return;
-  void showMessage('info', `The rule that you approved stays in ${rule.path} until you undo it.`, {
+  void showMessage('info', describeStayingRule(rule), {
     'Open the Rule': () => vscode.commands.executeCommand('forge.openProposal', rule.id, folder.path),
   });
 }

@@ -47,7 +47,7 @@ function describe(lesson: Lesson): { title: string; standing: string } {
   return { title, standing: [describeSupport(lesson), limit].filter(Boolean).join(' · ') };
 }
 
-/** The person has read these items. Only the editor calls this: no command line, hook or tool may. */
+/** The person has read these items. Only the editor calls this; at a terminal, `confirm` releases one lesson. */
 export function shareAnswered({ project }: Context, itemIds: readonly string[]): Promise<void> {
   return change(project, () => itemIds.forEach((lessonId) => recordDecision(project, { lessonId, decision: 'seen' })));
 }

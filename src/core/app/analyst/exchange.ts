@@ -113,7 +113,9 @@ export function reportTaken(taken: Taken): string {
     ...taken.changes.map(({ change, text }) => `${change}: ${text}`),
     ...taken.refused.map(({ item, reason }) => `Refused ${item}: ${reason}`),
     ...(taken.accepted > 0
-      ? ['No file of the project has changed. A person reads these in the editor, under "Forge: Show Answers".']
+      ? [
+          'No file of the project has changed. A person reads these under "Forge: Show Answers", or at a terminal with "review" and "confirm".',
+        ]
       : []),
   ].join('\n');
 }

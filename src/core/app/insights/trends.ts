@@ -1,8 +1,6 @@
-import * as z from 'zod';
-import { ForgeError, byTime, day } from '../../base';
-import { readLessons, type Lesson } from '../../learn';
+import { ForgeError, day } from '../../base';
+import { readLessons, resolutionsIn } from '../../learn';
 import { listConversations, readEpisodes, type ConversationSummary } from '../../observe';
-import type { Project } from '../../store';
 import { SMALL_SAMPLE, periodsOf, trendsOf, type Periods, type Trend } from '../../verify';
 import type { Context } from '../context';
 import { chancesOf } from './chances';
@@ -10,7 +8,6 @@ import { chancesOf } from './chances';
 const MOST_WEEKS = 4;
 const ENOUGH_CONVERSATIONS = 20;
 const DAY_MS = 86_400_000;
-const Decided = z.object({ lessonId: z.string(), decision: z.string(), at: z.string() });
 
 export interface Trends extends Periods {
   /** The project's newest activity. Absent when it has none. */
@@ -22,7 +19,9 @@ export interface Trends extends Periods {
 /** `since` is a day in UTC, as `YYYY-MM-DD`. The default counts back from the project's newest activity. */
 export function readTrends({ project }: Pick<Context, 'project'>, { since }: { since?: string } = {}): Trends {
   const given = since === undefined ? undefined : startOfDay(since);
-  const [conversations, lessons] = [listConversations(project), readLessons(project)];
+  const conversations = listConversations(project);
+  // A file's time is that of the checkout, so a lesson that is known only from one has no date.
+  const lessons = readLessons(project).filter(({ shared, source }) => !shared || source !== 'manual');
   const times = [...conversations, ...readEpisodes(project)].map(({ endedAt }) => Date.parse(endedAt) || 0);
   const newest = times.length > 0 ? new Date(times.reduce((left, right) => Math.max(left, right))) : undefined;
   const periods = periodsOf(conversations, given ?? defaultSince(newest ?? project.now(), conversations));
@@ -49,10 +48,4 @@ function startOfDay(typed: string): string {
   // JavaScript takes the 30th of February for a day in March.
   if (/^\d{4}-\d\d-\d\d$/.test(typed) && new Date(start).toJSON() === start) return start;
   throw new ForgeError('wrong_call', `"${typed}" is not a date. Write it as YYYY-MM-DD, such as 2026-03-01.`);
-}
-
-function resolutionsIn({ store }: Project): (lesson: Lesson) => string | undefined {
-  const log = byTime(store.readLines('lessons/decisions.jsonl', Decided));
-  return ({ id, aliases }) =>
-    log.findLast(({ lessonId, decision }) => decision === 'resolved' && [id, ...aliases].includes(lessonId))?.at;
 }

@@ -13,7 +13,7 @@ export function checkProposals(project: Project): CheckProblem[] {
     level: 'error',
     code: 'interrupted-change',
     file: project.store.path(journal),
-    message: 'a change was cut short; open the project in the editor, which rolls it back or completes it',
+    message: 'a change was cut short; run "review" or open the project in the editor, to roll it back or complete it',
   };
   return [
     ...(project.store.exists(journal) ? [interrupted] : []),

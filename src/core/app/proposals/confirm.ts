@@ -43,9 +43,7 @@ interface Confirmation {
 }
 
 export interface Confirmed extends Confirmation {
-  /** Agents may not be told the line yet. */
-  isHeldBack: boolean;
-  /** Why they may not. */
+  /** Why agents may not be told the line yet. */
   heldBack?: 'withheld' | Wording['untold'];
 }
 
@@ -97,7 +95,7 @@ export async function confirmUnread({ project }: Context, id: string): Promise<C
     const before = requireLesson(project, id);
     const reason = whyNeedsReader(before);
     if (reason) throw new ForgeError('wrong_call', `${reason} Confirm it at an interactive terminal, without --json.`);
-    const lesson = before.confirmed && before.status === 'active' ? before : confirm(project, before);
+    const lesson = before.confirmed && before.status === 'active' ? before : confirm(project, before, undefined, true);
     if (!isFit(project, lesson)) return { lesson };
     const applied = standingRule(inputsOf(project), lesson, 'applied');
     const drafts = applied ? [] : [draftRule(project, ruleRequestOf(lesson, 'forge'))];
@@ -137,9 +135,9 @@ function whyNeedsReader(lesson: Lesson): string | undefined {
 }
 
 /** Gives the lesson as it then is. The caller holds the store's lock. */
-function confirm(project: Project, before: Lesson, typed?: string): Lesson {
+function confirm(project: Project, before: Lesson, typed?: string, byScript?: true): Lesson {
   const lessonId = before.id;
-  recordConfirmation(project, before, typed);
+  recordConfirmation(project, before, typed, byScript);
   if (before.answered) recordReading(project, before);
   else if (isUnread(before)) recordDecision(project, { lessonId, decision: 'seen' });
   if (before.status !== 'active') recordDecision(project, { lessonId, decision: 'active' }, before.aliases);
@@ -153,7 +151,7 @@ function isFit(project: Project, lesson: Lesson): boolean {
 function withStanding(project: Project, confirmation: Confirmation): Confirmed {
   const { withheld, untold } = wordingOf(confirmation.lesson, verdictsOf(readProposals(project)));
   const heldBack = untold ?? (withheld ? 'withheld' : undefined);
-  return { ...confirmation, isHeldBack: heldBack !== undefined, heldBack };
+  return { ...confirmation, heldBack };
 }
 
 async function propose(project: Project, lesson: Lesson, isTyped: boolean): Promise<Proposal | undefined> {

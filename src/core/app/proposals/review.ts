@@ -31,9 +31,6 @@ import { currentSprintId } from './submit';
 /** Older changes are undone from their own pages, so that the list stays quick to build. */
 const UNDOS_LISTED = 10;
 
-const MAY_BE_UNREAD =
-  'Its lesson may have been confirmed by a script, with no person reading the line. So the gates apply in full.';
-
 /** Every proposal, and those of them that await review, best first. */
 export interface ProposalList {
   all: Proposal[];
@@ -111,7 +108,6 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
   const lesson = proposal.lessonId ? findLesson(inputs.lessons, proposal.lessonId) : undefined;
   const isMeasured = proposal.category !== 'connection' && changes.length > 0;
   const cost = isMeasured ? contextCostOf(inputs, changes, budget ?? inputs.budget) : undefined;
-  const mayBeUnread = lesson?.confirmed?.reworded === false && proposal.source === 'lesson' && !isPersonal(proposal);
   return {
     ...{ proposal, plan, changes, undoing },
     queue: pendingProposals(project).map((each) => each.id),
@@ -126,10 +122,7 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       lesson !== undefined &&
       isAnswerable(lesson),
     editable: editableOf(project.root, proposal, plan),
-    remarks:
-      proposal.status === 'applied'
-        ? []
-        : [...(mayBeUnread ? [MAY_BE_UNREAD] : []), ...inputs.instructions.remarksOn(targetOf(proposal).path)],
+    remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
     hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,
     backtest: backtestOf(proposal, lesson, inputs.conversations),
     // An applied change is already part of what agents load.

@@ -1,5 +1,5 @@
 import { answersStamp } from '../../analyst';
-import { buildId, checkpoint, shortHash, type Work } from '../../base';
+import { buildId, checkpoint, shortHash, sum, type Work } from '../../base';
 import {
   failuresIn,
   mineConversations,
@@ -12,7 +12,7 @@ import {
 } from '../../learn';
 import { listConversations, updateEpisodes, type Trouble } from '../../observe';
 import type { Project } from '../../store';
-import { poolStamp, readTeamEvidence, withTeamLandmines } from '../../team';
+import { poolStamp, readPool, readTeamEvidence, withTeamLandmines } from '../../team';
 import { readCheckout, recording, stillAnswers, type Answers } from '../checkout';
 import { keepUpReflections } from '../reflections/upkeep';
 import { reviseSkills } from '../skills/revise';
@@ -70,8 +70,9 @@ export async function learn(project: Project, learning: Learning, work: Work): P
   const mined = new Map(known?.conversations.map(([id, revision]) => [id, revision]));
   const changed = conversations.filter(({ id, revision }) => mined.get(id) !== revision);
   const noneGone = conversations.filter(({ id }) => mined.has(id)).length === mined.size;
+  const pooled = sum(readPool(project)?.members.map((member) => member.conversations) ?? []);
   const canWait =
-    changed.length === 0 || (learning.mayWait && changed.length * MINED_PER_CHANGE < conversations.length);
+    changed.length === 0 || (learning.mayWait && changed.length * MINED_PER_CHANGE < conversations.length + pooled);
   const isKept = known && noneGone && canWait && stillAnswers(checkout, known.answers);
 
   if (isKept) {

@@ -106,7 +106,7 @@ export function renderExtraction(
       'Expected Inputs and Outputs': `Inputs: ${parameters.map(inlineCode).join(', ') || 'the working tree'}. Output: every step has succeeded.`,
       'Existing Skill Overlap': 'No skill that Forge can see does the same job.',
       Evidence: evidence,
-      Recommendation: `Review proposal ${inlineCode(proposal.id)} with Forge: Review Proposals. Nothing is written to the project until you approve it.`,
+      Recommendation: `Review proposal ${inlineCode(proposal.id)} with Forge: Review Proposals, or \`forge-reflect review\`. Nothing is written to the project until you approve it.`,
     }),
   );
 }

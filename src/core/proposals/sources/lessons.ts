@@ -1,6 +1,15 @@
 import { count, day, inlineCode } from '../../base';
 import type { InstructionFiles } from '../../guidance';
-import { describeDoubt, describeSupport, findLesson, isOpen, isProposable, isTellable, type Lesson } from '../../learn';
+import {
+  describeConfirmation,
+  describeDoubt,
+  describeSupport,
+  findLesson,
+  isOpen,
+  isProposable,
+  isTellable,
+  type Lesson,
+} from '../../learn';
 import { BATCH_SIZE, withdrawn, type Withdrawal } from '../batch';
 import { isPersonal, targetOf } from '../facts';
 import { MIN_RULE_OCCURRENCES, runGates, type GateContext } from '../gates/run';
@@ -64,7 +73,7 @@ async function draftLessonRules(inputs: Inputs): Promise<ProposalDraft[]> {
     .filter((lesson) => drafted.has(lesson) || best.has(lesson) || lesson.confirmed)
     .map((lesson) => {
       // A confirmed line is first proposed as the person's, so that no minimum applies. Later drafts only bring evidence.
-      const author = lesson.confirmed && !drafted.has(lesson) ? 'person' : 'forge';
+      const author = lesson.confirmed && !lesson.confirmed.byScript && !drafted.has(lesson) ? 'person' : 'forge';
       const draft = draftRuleLine(inputs, ruleRequestOf(lesson, author));
       const line = ignored.get(lesson.id);
       const said = line
@@ -101,7 +110,7 @@ function newestActivity({ episodes, lessons }: Inputs): number {
 
 function rationaleOf(lesson: Lesson): string {
   if (!lesson.confirmed) return historyOf(lesson) + (lesson.answered ? ` ${BY_A_MODEL}` : '');
-  const confirmed = `You ${lesson.confirmed.reworded ? 'worded' : 'confirmed'} this on ${day(lesson.confirmed.at)}.`;
+  const confirmed = describeConfirmation(lesson.confirmed);
   return lesson.source === 'manual' ? confirmed : `${confirmed} ${historyOf(lesson)}`;
 }
 
