@@ -61,7 +61,7 @@ function Cause({ lines, failed, worked, conversations }: Outgoing['summary']['ca
   return (
     <details class="cause">
       <summary>
-        <span class="line">{lines[0]}</span> <span class="muted">{count(conversations, 'conversation')}</span>
+        <span class="line">{lines[0]}</span> <span class="muted">· {count(conversations, 'conversation')}</span>
       </summary>
       <dl>
         {row('Failed', failed)}

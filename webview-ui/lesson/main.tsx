@@ -70,7 +70,7 @@ function LessonPage(props: Props): VNode {
       />
       <h2>Evidence</h2>
       <EvidenceList evidence={lesson.evidence} />
-      <Conversations conversations={props.state.conversations} />
+      <Conversations conversations={props.state.conversations} isPooled={lesson.team !== undefined} />
     </>
   );
 }
@@ -220,11 +220,16 @@ function List(props: {
   );
 }
 
-function Conversations({ conversations }: Pick<LessonState, 'conversations'>): VNode | null {
+function Conversations({
+  conversations,
+  isPooled,
+}: Pick<LessonState, 'conversations'> & { isPooled: boolean }): VNode | null {
   if (conversations.length === 0) return null;
   return (
     <details class="conversations">
-      <summary>All {count(conversations.length, 'conversation')}</summary>
+      <summary>
+        {isPooled ? 'Your' : 'All'} {count(conversations.length, 'conversation')}
+      </summary>
       <table>
         {conversations.map(({ ref, title, at, wastedCalls }) => (
           <tr>

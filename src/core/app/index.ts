@@ -91,6 +91,7 @@ export {
   earlierWordings,
   eventRef,
   isJob,
+  isOnlyShared,
   isOpen,
   isSure,
   isUnread,

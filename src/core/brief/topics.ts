@@ -1,6 +1,6 @@
 // What a task has to say for a lesson to bear on it.
 import { splitSpans, unique } from '../base';
-import { commandsOfLesson, type Lesson } from '../learn';
+import { commandsOfLesson, isOnlyShared, type Lesson } from '../learn';
 import { placesOf } from './globs';
 import { topicOf, type Topic } from './relevance';
 import { spelling, tellingTerms } from './task';
@@ -34,7 +34,7 @@ export function lessonTopics(lessons: readonly Lesson[]): (lesson: Lesson) => To
 function commandTopic(lesson: Lesson, common: boolean): Topic {
   const { title, rule, failing, error, paths } = lesson;
   const named = lesson.shared?.commands ?? [];
-  const commands = unique([...(lesson.source === 'manual' && lesson.shared ? [] : commandsOfLesson(lesson)), ...named]);
+  const commands = unique([...(isOnlyShared(lesson) ? [] : commandsOfLesson(lesson)), ...named]);
   // A path is matched as a file. Its parts are words of half the project's tasks.
   const code = codeIn(title).filter((text) => !/^\S*\/\S*$/.test(text));
   const main = commands.filter(

@@ -8,7 +8,7 @@ const RECORDERS = { person: 'added by hand', agent: 'recorded by an agent', refl
 export function describeSupport(
   lesson: Pick<Lesson, 'source' | 'occurrences' | 'recordedBy' | 'imported' | 'shared' | 'team'>,
 ): string {
-  if (lesson.shared && lesson.source === 'manual') return 'shared by the team';
+  if (isOnlyShared(lesson)) return 'shared by the team';
   if (lesson.imported && lesson.source === 'manual') return 'imported';
   if (lesson.source === 'manual') return RECORDERS[lesson.recordedBy ?? 'person'];
   const amount = count(lesson.occurrences, lesson.source === 'git' ? 'commit' : 'conversation');
@@ -53,4 +53,9 @@ export function afterTitle({ title, action: rule }: { title: string; action: str
 export function describeConfirmation({ at, reworded, byScript }: NonNullable<Lesson['confirmed']>): string {
   if (byScript) return `This was confirmed by a script on ${day(at)}, so nobody may have read it.`;
   return `You ${reworded ? 'worded' : 'confirmed'} this on ${day(at)}.`;
+}
+
+/** It is known here from the team's file alone, and so has no count and no date. */
+export function isOnlyShared({ shared, source }: Pick<Lesson, 'shared' | 'source'>): boolean {
+  return shared !== undefined && source === 'manual';
 }

@@ -48,6 +48,7 @@ export {
   describeDoubt,
   describeSupport,
   describeWaste,
+  isOnlyShared,
   isUnread,
   wasteOf,
 } from './describe';
@@ -77,7 +78,7 @@ export { conversationOf, eventRef, parseRef } from './refs';
 export { isPortable } from './portable';
 export { commandsOfLesson } from './landmines/commands';
 export { parseShared, renderShared } from './shared/file';
-export { SHARED_FOLDER, fileStamp, sharedStamp } from './shared/folder';
+export { SHARED_FOLDER, fileStamp, sharedFiles, sharedStamp } from './shared/folder';
 export { readShared } from './shared/read';
 export { withShared } from './shared/twins';
 export { SkillUse } from './skill-use';

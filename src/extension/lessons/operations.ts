@@ -1,5 +1,6 @@
 import {
   describeScanned,
+  isOnlyShared,
   isOpen,
   isSure,
   pendingProposals,
@@ -33,7 +34,8 @@ export async function scanProject({
   const { transcriptFolders, checkpoints } = settings;
   const state = await scan(project, { ...work, transcriptFolders, checkpoints });
   const dossier = await previewDossier({ project, work });
-  const open = readLessons(project).filter(isOpen);
+  // The team's files are no finding of the scan.
+  const open = readLessons(project).filter((lesson) => isOpen(lesson) && !isOnlyShared(lesson));
   return {
     ...state,
     scanned: describeScanned(state),

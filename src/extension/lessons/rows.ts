@@ -4,6 +4,7 @@ import {
   describeDoubt,
   describeSupport,
   isJob,
+  isOnlyShared,
   isOpen,
   isSure,
   isUnread,
@@ -29,7 +30,7 @@ export function lessonRow(lesson: Lesson): Row {
   const doubt = describeDoubt(lesson);
   const marks = [
     lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
-    lesson.shared && lesson.source !== 'manual' && 'shared',
+    lesson.shared && !isOnlyShared(lesson) && 'shared',
     lesson.answered && 'model',
     isOpen(lesson) && isUnread(lesson) && 'unread',
     doubt && 'candidate',
@@ -47,9 +48,7 @@ export function lessonRow(lesson: Lesson): Row {
       plainText(lesson.title),
       ...(addsToTitle(lesson) ? [plainText(lesson.rule)] : []),
       ...(doubt ? [`Not sure: ${plainText(doubt)}`] : []),
-      ...(lesson.shared && lesson.source === 'manual'
-        ? []
-        : [`${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`]),
+      ...(isOnlyShared(lesson) ? [] : [`${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`]),
       ...(lesson.shared ? [`Shared in ${lesson.shared.files.join(' and ')}`] : []),
     ].join('\n\n'),
     badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,

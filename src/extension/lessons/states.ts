@@ -15,6 +15,7 @@ import {
   guardedAct,
   inlineCode,
   isGuarded,
+  isOnlyShared,
   isOpen,
   isSure,
   lacksRule,
@@ -151,7 +152,7 @@ export function suppressedReport({ project }: OperationContext): Report {
 }
 
 function factsOf(lesson: Lesson): string[] {
-  if (lesson.shared && lesson.source === 'manual') return lesson.agents.map(agentName);
+  if (isOnlyShared(lesson)) return lesson.agents.map(agentName);
   return [
     describeSupport(lesson) + (lesson.source === 'transcript' ? ` on ${count(lesson.days, 'day')}` : ''),
     ...(wasteOf(lesson).calls > 0 ? [`${describeWaste(lesson)} lost${lesson.team ? ' here' : ''}`] : []),

@@ -1,15 +1,10 @@
-import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { SHARED_FOLDER, WITHDRAWAL, count, describeFetched, describeWithdrawn } from '../../core/app';
-import { Coalesced } from '../shell/coalesced';
-import type { Folder } from '../shell/folders';
+import { WITHDRAWAL, count, describeFetched, describeWithdrawn } from '../../core/app';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { registerPage } from '../shell/pages';
 import { pickSubject } from '../shell/pick';
-
-/** A pull writes many files at once. */
-const SETTLE_MS = 200;
+import { watchSharedLessons } from './watch';
 
 export function registerTeam(forge: Forge): void {
   const openFindings = registerPage(forge, 'findings', async () => (await import('./page')).findingsPage(forge));
@@ -52,33 +47,4 @@ export function registerTeam(forge: Forge): void {
     );
     void showMessage('info', describeWithdrawn(result));
   });
-}
-
-/** Keeps the views true after a pull, a change of branch or an edit. */
-function watchSharedLessons(forge: Forge): void {
-  let watchers: vscode.Disposable[] = [];
-  const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
-  const start = (): void => {
-    stop();
-    watchers = forge.folders.all.map((folder) => watchFolder(forge, folder));
-  };
-  forge.own({ dispose: stop });
-  forge.own(forge.folders.onDidChange(start));
-  setImmediate(start);
-}
-
-function watchFolder(forge: Forge, folder: Folder): vscode.Disposable {
-  const refresh = new Coalesced(
-    SETTLE_MS,
-    async () => forge.announceChange(folder),
-    (error) => forge.logError(error),
-  );
-  const [top = ''] = SHARED_FOLDER.split('/');
-  // The editor watches an open folder anyway. A folder that comes or goes whole is reported without its files.
-  const pattern = vscode.workspace.getWorkspaceFolder(vscode.Uri.file(folder.root))
-    ? new vscode.RelativePattern(vscode.Uri.file(folder.root), `{${top},${SHARED_FOLDER},${SHARED_FOLDER}/**}`)
-    : new vscode.RelativePattern(vscode.Uri.file(join(folder.root, top)), '**');
-  const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-  const events = [watcher.onDidChange, watcher.onDidCreate, watcher.onDidDelete];
-  return vscode.Disposable.from(watcher, refresh, ...events.map((on) => on(() => refresh.request())));
 }

@@ -1,5 +1,5 @@
 import { ForgeError, day } from '../../base';
-import { readLessons, resolutionsIn } from '../../learn';
+import { isOnlyShared, readLessons, resolutionsIn } from '../../learn';
 import { listConversations, readEpisodes, type ConversationSummary } from '../../observe';
 import { SMALL_SAMPLE, periodsOf, trendsOf, type Periods, type Trend } from '../../verify';
 import type { Context } from '../context';
@@ -21,7 +21,7 @@ export function readTrends({ project }: Pick<Context, 'project'>, { since }: { s
   const given = since === undefined ? undefined : startOfDay(since);
   const conversations = listConversations(project);
   // A file's time is that of the checkout, so a lesson that is known only from one has no date.
-  const lessons = readLessons(project).filter(({ shared, source }) => !shared || source !== 'manual');
+  const lessons = readLessons(project).filter((lesson) => !isOnlyShared(lesson));
   const times = [...conversations, ...readEpisodes(project)].map(({ endedAt }) => Date.parse(endedAt) || 0);
   const newest = times.length > 0 ? new Date(times.reduce((left, right) => Math.max(left, right))) : undefined;
   const periods = periodsOf(conversations, given ?? defaultSince(newest ?? project.now(), conversations));

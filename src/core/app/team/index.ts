@@ -1,6 +1,6 @@
 // The use cases of a team: shared lessons and pooled findings.
 export { covers } from '../../brief';
-export { SHARED_FOLDER } from '../../learn';
+export { SHARED_FOLDER, sharedFiles, sharedStamp } from '../../learn';
 export { whyUnshared } from '../../proposals';
 export { checkoutIndex } from '../agents/advice';
 export { proposeSharing } from './share';

@@ -33,9 +33,10 @@ export function describeOutgoing(outgoing: Outgoing): string[] {
 }
 
 /** What else the files hold, beside the causes that are spelled out. */
-export function describeRest({ summary: { fingerprints, commands } }: Outgoing): string {
-  const hashes = `${count(fingerprints, 'other failure')} ${fingerprints === 1 ? 'goes' : 'go'} as a hash, without the line or the whole command. `;
-  return `${fingerprints > 0 ? hashes : ''}Of the calls that worked${fingerprints > 0 ? ', and of those' : ''}, the options, the folder and the names of ${count(commands.length, 'command')} go:`;
+export function describeRest({ summary: { fingerprints } }: Outgoing): string {
+  const others =
+    fingerprints > 0 ? `, and ${count(fingerprints, 'other failure')} with a hash in place of the cause` : '';
+  return `The files also hold the calls that worked${others}. Of these, only the command's name, options and folder are readable:`;
 }
 
 export function describeShared({ remote, sent, unchanged }: Outgoing): string {

@@ -1,5 +1,5 @@
 import matter from 'gray-matter';
-import { Document, isSeq, visit } from 'yaml';
+import { Document, isNode, visit } from 'yaml';
 import { MalformedFile } from '../errors';
 import { yamlValue } from '../data/yaml';
 
@@ -57,7 +57,7 @@ export function renderFrontMatter(data: Record<string, unknown>, body: string, b
   const document = new Document(data, { aliasDuplicateObjects: false, compat: 'yaml-1.1' });
   for (const key of Object.keys(data)) {
     const node = document.get(key, true);
-    if (isSeq(node) && !blockLists.includes(key)) node.flow = true;
+    if (isNode(node) && !blockLists.includes(key)) visit(node, { Seq: (_key, list) => void (list.flow = true) });
   }
   // Left bare or folded, text of several lines can read back as something else.
   visit(document, {

@@ -121,10 +121,8 @@ function historyOf(lesson: Lesson): string {
   const fix = record
     ? ` The fix worked in ${record.worked} of the ${count(record.tried, 'conversation')} that tried it.`
     : '';
-  const whose = lesson.team
-    ? ` of ${lesson.team.people} of the team's ${count(lesson.team.of, 'person', 'people')},`
-    : '';
-  return `${HAPPENED[lesson.kind]} in ${count(lesson.occurrences, 'conversation')}${whose} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${fix}`;
+  const whose = lesson.team ? ` ${lesson.team.people} of ${count(lesson.team.of, 'person', 'people')} met it.` : '';
+  return `${HAPPENED[lesson.kind]} in ${count(lesson.occurrences, 'conversation')} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${whose}${fix}`;
 }
 
 function deservesRule(lesson: Lesson, files: InstructionFiles): boolean {

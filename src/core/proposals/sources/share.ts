@@ -112,7 +112,7 @@ function occasionOf({ commands, paths, error, agents, added }: Parameters<typeof
   ].filter(Boolean);
   const who = agents.map(agentName).join(' or ') || 'an agent';
   return occasions.length > 0
-    ? `It costs no context until ${who} ${occasions.join(', or ')}, or is given a task that it bears on.`
+    ? `It costs no context until ${who} ${occasions.join(', ')} or is given a task that it bears on.`
     : 'With no `commands` or `paths` it always applies, so agents are told it at the start. Edit the file to narrow it.';
 }
 
