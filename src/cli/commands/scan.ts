@@ -63,7 +63,7 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; checkpoints?: boo
       [`Next: ${command}`, `  ${clip(next.reason, LONGEST_LINE)}`],
     ];
     return {
-      json: { commits, conversations, skipped, notes, findings: best, next: { ...next, command } },
+      json: { commits, conversations, skipped, notes, findings: best, next },
       text: paragraphs.flatMap((lines) => lines.join('\n') || []).join('\n\n'),
     };
   },

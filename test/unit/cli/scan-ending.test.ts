@@ -17,6 +17,8 @@ function repeat(project, conversation) {
     claudeFile(project, project.root, `s${n}.jsonl`, conversation(`s${n}`, project.root, n * 86_400));
 }
 
+const suggested = (project, ...args) => /^Next: (.*)$/m.exec(project.cli(['scan', ...args]).stdout)[1];
+
 function callHook(project) {
   const input = JSON.stringify({
     hook_event_name: 'SessionStart',
@@ -35,9 +37,9 @@ test('with no transcripts the next step is the audit, or the checkpoints where t
     /^Forge knows .*\n\nNext: forge-reflect audit\n {2}Forge found no transcripts.*\n$/,
   );
   addCheckpoint(project, 'theirs', wrongScript('theirs', '/home/ana/shop'));
-  assert.equal(project.json('scan').next.command, 'forge-reflect scan --checkpoints');
+  assert.equal(suggested(project), 'forge-reflect scan --checkpoints');
   assert.match(
-    project.json('scan', '--repo', '.', '--store', '../my store').next.command,
+    suggested(project, '--repo', '.', '--store', '../my store'),
     /--checkpoints --repo \. --store \.\.\/"my store"$/,
   );
 });
@@ -64,9 +66,9 @@ test('the best findings come last but for the next step, however many files were
   assert.deepEqual([json.skipped.length, json.findings.map((each) => each.id)], [30, [id]]);
 
   await rejectProposal(project.open(), pendingProposals(project.open())[0].id, 'Not in that file');
-  assert.equal(project.json('scan').next.command, 'forge-reflect connect');
+  assert.equal(suggested(project), 'forge-reflect connect');
   callHook(project);
-  assert.equal(project.json('scan').next.command, 'forge-reflect report');
+  assert.equal(suggested(project), 'forge-reflect report');
 });
 
 test('with only candidates the next step confirms the best, or lists them when none says what to do', () => {
@@ -83,7 +85,7 @@ test('with only candidates the next step confirms the best, or lists them when n
   const { findings, next } = project.json('scan');
   const [candidate] = project.json('lessons');
   assert.deepEqual([findings, candidate.confidence], [[], 'candidate']);
-  assert.equal(next.command, `forge-reflect confirm ${candidate.id}`);
+  assert.deepEqual(next.args, ['confirm', candidate.id]);
   assert.ok(next.reason.endsWith(candidate.rule));
 
   repeat(project, trouble(false));
