@@ -65,7 +65,10 @@ async function changeConnection(call: CliCall<Options>, connect: boolean): Promi
   const ids = drafted.flatMap(({ proposal }) => (proposal?.status === 'pending' ? proposal.id : []));
   const lines = drafted.map((each) => `${each.label}: ${describeDrafted(each, connect)}`);
   const failed = drafted.some(({ proposal, error }) => error !== null || (proposal && proposal.status !== 'pending'));
-  const scan = connect && !readScanState(call.project) ? ['Agents are told only the team\'s shared lessons until you run "scan".'] : [];
+  const scan =
+    connect && !readScanState(call.project)
+      ? ['Agents are told only the team\'s shared lessons until you run "scan".']
+      : [];
   if (terminal) {
     terminal.show(lines);
     return { text: [describeReviewed(await reviewNow(call, terminal, ids)), ...scan].join('\n'), failed };
