@@ -76,6 +76,7 @@ test("OpenCode's database is read with the editor's own SQLite", async () => {
   );
   await editor.run('Forge: Scan Project');
   await eventually(() => assert.ok(known().includes('opencode 1'), known().join()));
+  await editor.notification('3 conversations').waitFor();
 });
 
 test('a scan offers the conversations in git, and its button turns the setting on and reads them', async () => {
