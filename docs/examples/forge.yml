@@ -46,6 +46,6 @@ jobs:
           persist-credentials: false
       - name: Audit the instruction files
         run: node "$RUNNER_TEMP/forge/dist/cli.js" audit --annotate --fail-on stale,contradiction,not_loaded
-      - name: Check the skills
+      - name: Check the skills and the shared lessons
         if: ${{ !cancelled() && steps.project.outcome == 'success' }}
         run: node "$RUNNER_TEMP/forge/dist/cli.js" check --annotate

@@ -79,7 +79,7 @@ test("OpenCode's database is read with the editor's own SQLite", async () => {
   await editor.notification('3 conversations').waitFor();
 });
 
-test('a scan offers the conversations in git, and its button turns the setting on and reads them', async () => {
+test('a scan offers the conversations in git, and its button reads them from then on', async () => {
   const fromGit = () => listConversations(project.open()).filter((each) => each.fromGit).length;
   for (const [n, cwd] of ['/Users/ana/shop', '/home/ben/shop', '/home/cy/shop'].entries())
     addCheckpoint(project, `theirs-${n}`, wrongScript(`theirs-${n}`, cwd, n * 86_400));
@@ -94,7 +94,7 @@ test('a scan offers the conversations in git, and its button turns the setting o
   await editor.notification('6 conversations').waitFor();
   await (await editor.row('Landmines', 'tests')).waitFor();
   assert.equal(fromGit(), 3);
-  assert.deepEqual(JSON.parse(project.read('.vscode/settings.json')), { 'forge.checkpoints': true });
+  assert.deepEqual([project.json('status').checkpoints, project.git(['status', '--porcelain'])], ['on', '']);
   await offer.waitFor({ state: 'detached' });
 
   await editor.command('forge.openEvidence', 'theirs-0#theirs-0-a');

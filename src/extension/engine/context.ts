@@ -4,7 +4,8 @@ import type { Context } from '../../core/app';
 export interface Settings {
   storePath: string;
   transcriptFolders: string[];
-  checkpoints: boolean;
+  /** Undefined leaves it as in the last scan. */
+  checkpoints?: boolean;
   contextBudget: number;
   reflectMode: 'interactive' | 'automatic';
   analyst: {

@@ -24,20 +24,21 @@ export { addLandmine, commitText, decideOnLesson, landmineFilePath } from '../..
 export * from './confirm-operations';
 export { conversationState, hotspotReport, lessonState, suppressedReport } from './states';
 
-export async function scanProject({
-  project,
-  work,
-  settings,
-}: OperationContext): Promise<
+/** `accepted` is the person's yes to the offer of checkpoints. */
+export async function scanProject(
+  { project, work, settings }: OperationContext,
+  accepted?: true,
+): Promise<
   ScanState & { scanned: string; landmines: number; candidates: number; pending: number; dossierTokens?: number }
 > {
-  const { transcriptFolders, checkpoints } = settings;
+  const { transcriptFolders, checkpoints = accepted } = settings;
   const state = await scan(project, { ...work, transcriptFolders, checkpoints });
   const dossier = await previewDossier({ project, work });
   // The team's files are no finding of the scan.
   const open = readLessons(project).filter((lesson) => isOpen(lesson) && !isOnlyShared(lesson));
   return {
     ...state,
+    unreadCheckpoints: state.unreadCheckpoints && checkpoints === undefined,
     scanned: describeScanned(state),
     landmines: open.filter((lesson) => lesson.kind === 'landmine' && isSure(lesson)).length,
     candidates: open.filter((lesson) => !isSure(lesson)).length,

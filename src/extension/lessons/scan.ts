@@ -5,10 +5,8 @@ import { describeSize } from '../analyst/deepen';
 import { isScanned, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
-import { turnOnCheckpoints } from '../shell/settings';
 
-const CHECKPOINTS_OFFER =
-  "This repository keeps agents' conversations in git. Reading them turns on forge.checkpoints in this folder's settings.";
+const CHECKPOINTS_OFFER = "This repository keeps agents' conversations in git, which Forge can read too.";
 
 export async function scanCurrentProject(forge: Forge): Promise<void> {
   const { folder } = forge;
@@ -17,9 +15,9 @@ export async function scanCurrentProject(forge: Forge): Promise<void> {
   await scanAndReport(forge, folder);
 }
 
-async function scanAndReport(forge: Forge, folder: Folder): Promise<void> {
+async function scanAndReport(forge: Forge, folder: Folder, withCheckpoints?: true): Promise<void> {
   const result = await forge.withProgress('Forge', (work) =>
-    forge.change('scanProject', undefined, { ...work, folder }),
+    forge.change('scanProject', withCheckpoints, { ...work, folder }),
   );
 
   for (const { file, reason } of result.skipped) forge.log.warn(`Skipped ${file}: ${reason}`);
@@ -44,10 +42,7 @@ async function scanAndReport(forge: Forge, folder: Folder): Promise<void> {
   await vscode.commands.executeCommand('forge.landmines.focus', { preserveFocus: true });
   void showMessage(firstSkipped || result.gitFailed ? 'warning' : 'info', summary, {
     ...(result.unreadCheckpoints && {
-      'Read Checkpoints': () =>
-        turnOnCheckpoints(folder.path)
-          .then(() => scanAndReport(forge, folder))
-          .catch((error: unknown) => forge.showError(error)),
+      'Read Checkpoints': () => scanAndReport(forge, folder, true).catch((error: unknown) => forge.showError(error)),
     }),
     ...(result.pending > 0 && {
       [`Review ${count(result.pending, 'Proposal')}`]: () => vscode.commands.executeCommand('forge.reviewProposals'),

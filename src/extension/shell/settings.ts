@@ -10,7 +10,7 @@ export function readSettings(folder: string): Settings {
   return {
     storePath: storePath && absolute(storePath, folder),
     transcriptFolders: config.get<string[]>('transcriptFolders', []).map((path) => absolute(path, folder)),
-    checkpoints: config.get('checkpoints', false),
+    checkpoints: config.get<boolean | null>('checkpoints') ?? undefined,
     contextBudget: config.get('contextBudget', 4000),
     reflectMode: config.get('reflect.mode', 'interactive'),
     analyst: {
@@ -21,12 +21,6 @@ export function readSettings(folder: string): Settings {
       timeoutSeconds: config.get('analyst.timeoutSeconds', 600),
     },
   };
-}
-
-/** For this folder only: reading colleagues' conversations in one project says nothing of the others. */
-export async function turnOnCheckpoints(folder: string): Promise<void> {
-  const config = vscode.workspace.getConfiguration('forge', vscode.Uri.file(folder));
-  await config.update('checkpoints', true, vscode.ConfigurationTarget.WorkspaceFolder);
 }
 
 /** The git that the editor found, for machines where none is on the PATH. */
