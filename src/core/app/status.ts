@@ -45,7 +45,7 @@ export interface Status {
   notes: string[];
   hooks: HookHealth;
   /** What is held of the team's findings. Null until they were fetched. */
-  team: Omit<Pooled, 'skipped'> | null;
+  team: Omit<Pooled, 'skipped' | 'hasOwn'> | null;
 }
 
 export interface StatusSection {

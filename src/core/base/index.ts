@@ -46,6 +46,7 @@ export {
   withoutFences,
   type Span,
 } from './markdown/inline';
+export { asOneLine } from './markdown/one-line';
 export {
   Outline,
   endOf,

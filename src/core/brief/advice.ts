@@ -31,8 +31,8 @@ export interface Advice extends Topic {
   hints?: string[];
   /** For a landmine that someone stated: the command, and the error, that they gave. */
   stated?: { failing?: string; error?: string };
-  /** For a shared lesson: the commands that it applies to, and the ways of calling them that are the mistake. */
-  runs?: { commands: string[]; attempts: Trigger['attempts'] };
+  /** For a shared lesson: the commands and errors that it applies to, and the ways of calling those that are the mistake. */
+  shared?: { commands: string[]; attempts: Trigger['attempts']; errors: string[] };
   /** The agent must ask first: before the mistaken `call`, or before it adds reverted `lines` back. */
   guard?: 'call' | 'lines';
   /** It is here for its guard, and is not told otherwise. */

@@ -53,8 +53,10 @@ export function advise(index: readonly Advice[], agent: string, moment: Moment, 
     for (const advice of candidates) {
       const line = `\n> ${advice.text}`;
       if (line.length > room) continue;
-      room -= line.length;
-      if (!claim(advice, occasion, told)) continue;
+      const isNews = claim(advice, occasion, told);
+      // A team meant each of its lessons for this moment, so those that did not fit come the next time.
+      if (isNews || !advice.shared || occasion === 'start') room -= line.length;
+      if (!isNews) continue;
       advised.text += heading + line;
       advised.given.push({ advice, occasion });
       heading = '';
@@ -69,7 +71,7 @@ export function guardAgainst(index: readonly Advice[], agent: string, moment: Mo
   const { call, readded } = moment;
   const advice = forThisAgent(index, agent).find((each) => {
     if (!each.guard) return false;
-    if (each.runs && matchesCommand(each.runs, call)) return true;
+    if (each.shared && matchesCommand(each.shared, call)) return true;
     if (each.trigger) return matchesAttempt(each.trigger, call);
     if (each.guard === 'lines') return readded.includes(each.id);
     if (call.action === 'shell') return each.stated?.failing !== undefined && call.input.includes(each.stated.failing);
@@ -98,7 +100,7 @@ function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
   }
   const relevant = (text: string, files: string[]): Advice[] =>
     findRelevant(index, { text, files })
-      .slice(0, MOST_AT_ONCE)
+      .filter(({ item, file }, rank) => rank < MOST_AT_ONCE || (item.shared && file))
       .map((match) => match.item);
   if (moment.type === 'prompt') return [['prompt', relevant(moment.text, [])]];
 
@@ -111,7 +113,7 @@ function candidatesAt(index: Advice[], moment: Moment): [Occasion, Advice[]][] {
   return [
     ['failure', failures],
     ['readded', readded.flatMap((id) => index.find((advice) => advice.id === id) ?? []).slice(0, MOST_AT_ONCE)],
-    ['command', index.filter(({ runs }) => runs && matchesCommand(runs, call)).slice(0, MOST_AT_ONCE)],
+    ['command', index.filter(({ shared }) => shared && matchesCommand(shared, call))],
     ['file', files.length > 0 ? relevant('', files) : []],
   ];
 }
@@ -122,9 +124,11 @@ function claim({ id, aliases = [] }: Advice, occasion: Occasion, told: Told): bo
   return [id, ...aliases].map((key) => told.claim(key)).every(Boolean) || isNews;
 }
 
-function showsFailure({ trigger, hints, stated }: Advice, call: Call): boolean {
+function showsFailure({ trigger, hints, stated, shared }: Advice, call: Call): boolean {
   if (trigger?.causes.length && mayConcern(hints, call) && matchesFailure(trigger, call)) return true;
-  if (call.action !== 'shell' || !stated) return false;
+  if (call.action !== 'shell') return false;
+  if (shared?.errors.some((error) => call.output?.includes(error))) return true;
+  if (!stated) return false;
   if (stated.error !== undefined && call.output?.includes(stated.error)) return true;
   return call.status === 'failed' && stated.failing !== undefined && call.input.includes(stated.failing);
 }

@@ -32,7 +32,7 @@ export function buildAdvice(
   return worded.map(({ lesson, wording }) => {
     const { action, withheld, untold } = wording;
     const [sentence, topic] = [sentenceOf(lesson, wording), topicFor(lesson)];
-    const { files: [file] = [], commands = [], attempts = [] } = lesson.shared ?? {};
+    const { files: [file] = [], commands = [], attempts = [], errors = [] } = lesson.shared ?? {};
     const usual = ` (${describeSupport(lesson)})`;
     const isCut = sentence.length + usual.length > LONGEST_ADVICE;
     const support = file && isCut ? ` (the rest is in ${forAgent(inlineCode(file), LONGEST_TITLE)})` : usual;
@@ -49,7 +49,7 @@ export function buildAdvice(
       trigger: lesson.trigger,
       hints: lesson.trigger && triggerHints(lesson.trigger),
       stated: statedOf(lesson),
-      runs: commands.length > 0 ? { commands, attempts } : undefined,
+      shared: lesson.shared && { commands, attempts, errors },
       guard: guards?.get(lesson.id),
       onlyGuards: untold !== undefined || !isSure(lesson) || undefined,
     };
@@ -71,13 +71,12 @@ function sentenceOf({ source, shared }: Lesson, { title, action, withheld, forei
 function isGeneral({ kind, source, scope, paths, sightings, shared, team, trigger }: Lesson): boolean {
   // What only colleagues' machines did is told if this one does it too.
   if (team && scope === 'machine' && sightings.length === 0) return false;
-  if (shared && source === 'manual' && (trigger || shared.error || kind === 'workflow')) return false;
+  if (shared && source === 'manual' && (trigger || shared.errors.length > 0)) return false;
   return source === 'transcript' ? kind !== 'workflow' : source === 'manual' && paths.length === 0;
 }
 
 function statedOf({ source, failing, error, shared }: Lesson): Advice['stated'] {
-  if (shared?.error) return { error: shared.error };
-  if (source !== 'manual') return undefined;
+  if (source !== 'manual' || shared) return undefined;
   // A word or two would be found in unrelated calls.
   const literal = (text: string | null, shortest: number): string | undefined =>
     text !== null && text.length >= shortest ? plainText(text) : undefined;

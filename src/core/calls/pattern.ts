@@ -2,7 +2,7 @@
 import { PACKAGE_MANAGERS, escapePattern } from '../base';
 import { commandsOf, type Call } from './call';
 import { parseCommand, subjectOf, type SimpleCommand } from './parse';
-import { programName } from './programs';
+import { isInterpreter, programName } from './programs';
 
 const RUNS_SCRIPT = new RegExp(`^(?:${PACKAGE_MANAGERS})$`);
 
@@ -14,7 +14,7 @@ export function runsCommand(call: Call, pattern: string): boolean {
   // Most calls are told apart without the parser.
   if (
     call.action !== 'shell' ||
-    (!/^\S*[=*]/.test(pattern) && !call.input.includes(programName(pattern.split(' ', 1)[0] ?? '')))
+    (!/^\S*[=*]/.test(pattern) && !call.input.includes(unversioned(programName(pattern.split(' ', 1)[0] ?? ''))))
   )
     return false;
   const wanted = parseCommand(pattern.replace(/ \*$/, ''));
@@ -22,11 +22,14 @@ export function runsCommand(call: Call, pattern: string): boolean {
 }
 
 function fits(pattern: SimpleCommand, command: SimpleCommand): boolean {
-  const wanted = wordsOf(pattern, 0);
+  const [wanted, { program, args }] = [wordsOf(pattern, 0), command];
   const readings = [
     ...[...command.wrappers, ''].map((_, skipped) => wordsOf(command, skipped)),
     // This one leaves out the values of options, as in `git -C web push`.
     subjectOf(command).split(' '),
+    // So does this, further on, as in `docker compose -f test.yml up`.
+    [program, ...args.filter((_, at) => !isOption(args[at - 1] ?? ''))],
+    isInterpreter(program) ? [programName(args[0] ?? ''), ...args.slice(1)] : [],
   ];
   const options = (readings[0] ?? []).flatMap((word) => (isOption(word) ? [word, word.replace(/=.*/, '')] : []));
   const variables = command.variables.map(nameOfVariable);
@@ -41,12 +44,16 @@ function wordsOf({ wrappers, program, args }: SimpleCommand, skipped: number): s
   return [...wrappers.slice(skipped).flatMap((wrapper) => wrapper.split(' ')), program, ...args];
 }
 
-/** Without options, and with `npm run test` as `npm test`. */
+/** Without options, with `npm run test` as `npm test`, and with any Python as `python`. */
 function plain(words: string[]): string[] {
   const [program = '', ...rest] = words
     .filter((word) => !isOption(word))
     .map((word) => word.replace(/^\.\/(?=\w)/, ''));
-  return [program, ...(RUNS_SCRIPT.test(program) && rest[0] === 'run' && rest[1] ? rest.slice(1) : rest)];
+  return [unversioned(program), ...(RUNS_SCRIPT.test(program) && rest[0] === 'run' && rest[1] ? rest.slice(1) : rest)];
+}
+
+function unversioned(program: string): string {
+  return program.replace(/(?<=^(?:python|pip))[\d.]+$/, '');
 }
 
 function isOption(word: string): boolean {

@@ -99,7 +99,7 @@ export const Lesson = z.object({
       files: z.array(z.string()),
       commands: z.array(z.string()),
       attempts: Trigger.shape.attempts,
-      error: z.string().optional(),
+      errors: z.array(z.string()),
     })
     .optional(),
   /** For a dead end: approaches that were ruled out, and the steps that found the cause. */

@@ -10,10 +10,11 @@ export {
   localRefs,
   ownPerson,
   personOf,
-  storeMark,
+  cloneMark,
+  ownNames,
   teamRemote,
   type Remote,
 } from './refs';
-export { Screen } from './screen';
+export { Screen, isPortable, readsAsSource } from './screen';
 export { summarise, type Summary } from './summary';
 export { deleteRemoteRefs, fetchRefs, pushFindings, remoteRefs } from './transport';

@@ -3,12 +3,14 @@ import { day, distinct, sha256, shortHash } from '../base';
 import { isInProject, kindNamed } from '../calls';
 import type { Change, Failure, FailureClues, Found } from '../learn';
 import type { Findings, PooledFailure } from './findings';
-import { readsAsSource, type Screen } from './screen';
+import type { Screen } from './screen';
 
 /** The input of these tools is a path or a skill's name. That of any other may be a query or a task in words. */
 const TAKES_NAME = /^(?:read|edit|write|skill)$/;
 /** Changes that are a command, or the front of one. The others are a word or two of it. */
 const WHOLE_COMMAND = /^(?:step|instead|wrap|unwrap|program|variable)$/;
+/** The value of these changes names a command, a variable or a setting. */
+const NO_OPERAND = /^(?:step|instead|wrap|unwrap|program|variable|setting|copy)$/;
 /** With these the source was wrong, or nothing was learned. */
 const TEACHES_NOTHING = /^(?:edit|reword|retry)$/;
 
@@ -31,14 +33,16 @@ export function findingsOf({ conversation, found }: Found<FailureClues>, screen:
     agent: conversation.agent as Findings['agent'],
     day: day(conversation.endedAt),
     failures: found.failures.filter(({ id }) => !harmless.has(id)).map((failure) => pooled(failure, screen)),
-    worked: distinct(worked, (shape) => shape.join('\n')),
+    worked: distinct(
+      worked.filter(([program]) => program),
+      (shape) => shape.join('\n'),
+    ),
   };
 }
 
 function pooled(failure: Failure, screen: Screen): PooledFailure {
   const { id, at, outcome, key, shape, paths, excused, recovery, inVain, wastedCalls, wastedMs } = failure;
   const cause = causeOf(failure, screen);
-  const subjectOf = (subject: string): string => screen.command(subject) ?? '';
   const commandOf = (text: string, subject: string): string | undefined => {
     if (!cause) return undefined;
     const isShell = subject === 'shell' || shape.marks.some((mark) => !/^(?:with|word):/.test(mark));
@@ -60,13 +64,13 @@ function pooled(failure: Failure, screen: Screen): PooledFailure {
     outcome,
     fingerprint: fingerprintOf(key),
     cause,
-    subject: subjectOf(failure.subject),
+    subject: screen.name(failure.subject),
     command: commandOf(failure.failing, failure.subject),
     shape: shapeOf(shape, screen, cause !== undefined),
     paths: files.length > 0 ? files : undefined,
     excused,
     cure: recovery && {
-      subject: subjectOf(recovery.subject),
+      subject: screen.name(recovery.subject),
       command: commandOf(recovery.working, recovery.subject),
       changes: changesOf(recovery.changes),
     },
@@ -88,9 +92,8 @@ function causeOf(failure: Failure, screen: Screen): PooledFailure['cause'] {
   const isOpenEnded = kind === 'code' || kind === 'other';
   const hasFailed = outcome === 'failed' || outcome === 'hidden';
   if (outcome === 'suspect' || (isOpenEnded && !(hasFailed && isCured))) return undefined;
-  const said = screen.text(kind === 'edit' ? line.replace(/(?<=[.:]) .*/, '') : line);
-  if (readsAsSource(said) || screen.text(key) !== key.trim() || [said, key].some((text) => screen.quotesPrompt(text)))
-    return undefined;
+  const said = screen.line(kind === 'edit' ? line.replace(/(?<=[.:]) .*/, '') : line);
+  if (said === undefined || screen.text(key) !== key.trim() || screen.quotesPrompt(key)) return undefined;
   return {
     kind,
     key,
@@ -104,6 +107,11 @@ function causeOf(failure: Failure, screen: Screen): PooledFailure['cause'] {
 function changeOf(change: Change, screen: Screen, isWorded: boolean): Change[] {
   const { kind, stated } = change;
   if (kind === 'reword' || (kind === 'edit' && !isWorded)) return [{ kind, value: '' }];
+  if (!isWorded) {
+    const isName = NO_OPERAND.test(kind) || /^(?:-[\w-]*)?$/.test(change.value);
+    const value = change.value && screen.name(change.value);
+    return isName && value === change.value ? [{ kind, value, stated }] : [{ kind: 'reword', value: '' }];
+  }
   const [value, from, text] = [change.value, change.from, change.text].map((part) =>
     part && (WHOLE_COMMAND.test(kind) || part.split(' ').length <= 3) ? screen.command(part) : part && undefined,
   );
@@ -113,11 +121,11 @@ function changeOf(change: Change, screen: Screen, isWorded: boolean): Change[] {
     : [{ kind: 'reword', value: '' }];
 }
 
-/** Operands tell what a person worked on, so they are spelled out only beside a cause. */
+/** Operands and folders tell what a person worked on, so they are spelled out only beside a cause. */
 function shapeOf({ program, marks }: Failure['shape'], screen: Screen, isWorded: boolean): string[] {
   const spelled = (mark: string): string | undefined =>
-    isWorded || !/^word:(?!-)/.test(mark) ? screen.mark(mark) : undefined;
-  return [screen.command(program) ?? '', ...marks.filter(Boolean).map((mark) => spelled(mark) ?? hashedMark(mark))];
+    isWorded || !/^word:(?!-)|^in:(?!\.$)/.test(mark) ? screen.mark(mark) : undefined;
+  return [screen.name(program), ...marks.filter(Boolean).map((mark) => spelled(mark) ?? hashedMark(mark))];
 }
 
 /** Short enough to give nothing away, and it still meets the same mark in somebody's failure. */

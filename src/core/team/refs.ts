@@ -1,4 +1,5 @@
 // Where findings are kept in git, and whose they are.
+import { randomUUID } from 'node:crypto';
 import { ForgeError, oneLine, shortHash } from '../base';
 import { runGit } from '../observe';
 import type { Project } from '../store';
@@ -8,7 +9,10 @@ export const REMOTE_REFS = 'refs/forge/findings/';
 /** In a clone, as they were last fetched or pushed. */
 export const LOCAL_REFS = 'refs/forge/team/';
 
-/** A person, then one of their stores, so that their two machines do not overwrite each other. */
+/** In Forge's home. */
+const MACHINE = 'machine.txt';
+
+/** A person, then one of their clones, so that their two machines do not overwrite each other. */
 export const MEMBER = /^[0-9a-f]{12}-[0-9a-f]{6}$/;
 
 export function personOf(member: string): string {
@@ -21,9 +25,15 @@ export async function ownPerson(project: Project): Promise<string | undefined> {
   return email === '' ? undefined : shortHash('person', email.toLowerCase());
 }
 
-/** `firstScannedAt` tells two stores apart, also on machines whose paths are the same. */
-export function storeMark({ key }: Project, firstScannedAt: string): string {
-  return shortHash(key, firstScannedAt).slice(0, 6);
+/** The words of the name under which the user commits. */
+export async function ownNames(project: Project): Promise<string[]> {
+  return (await configured(project, 'user.name')).split(' ');
+}
+
+/** Tells a person's clones apart, also on machines whose paths are the same. It outlasts a Forget, so that sharing again replaces the ref. */
+export function cloneMark({ key, home }: Project): string {
+  if (!home.exists(MACHINE)) home.writeText(MACHINE, `${randomUUID()}\n`);
+  return shortHash(key, home.readText(MACHINE)?.trim() ?? '').slice(0, 6);
 }
 
 export interface Remote {

@@ -1,6 +1,6 @@
 // What came as a hash takes its words from whoever has them: this store, or a colleague who gave them.
 import { compareText, remember, unique } from '../base';
-import type { Failure, FailureClues, Found } from '../learn';
+import { changeKey, type Change, type Failure, type FailureClues, type Found } from '../learn';
 import type { TheirConversation, TheirFailure } from './incoming';
 import { fingerprintOf, hashedMark } from './outgoing';
 
@@ -19,14 +19,25 @@ export function withWords(
   const spell = (given: string[]): string[] =>
     given.flatMap((mark) => (mark[0] === '#' ? (marks.get(mark) ?? []) : mark));
 
+  const typed = new Map(
+    worded.flatMap(
+      ({ recovery }) =>
+        recovery?.changes.flatMap((change) => (change.text ? [[changeKey(change), change.text] as const] : [])) ?? [],
+    ),
+  );
+  const withText = (change: Change): Change =>
+    change.text ? change : { ...change, text: typed.get(changeKey(change)) };
+
   const complete = (failure: TheirFailure): Failure[] => {
     const source = failure.key ? failure : causes.get(failure.fingerprint);
     if (!source) return [];
     const { kind, key, line, name, noun, subject } = source;
+    const recovery = failure.recovery && { ...failure.recovery, changes: failure.recovery.changes.map(withText) };
     const failing = subject === failure.subject ? source.failing : failure.failing;
     return [
       {
         ...failure,
+        recovery,
         kind,
         key,
         line,

@@ -59,7 +59,10 @@ test('candidates of every kind share one group, and appear nowhere else', async 
   const many = Array.from({ length: 11 }, (_, number) => candidateOf(`more-${number}`, { score: 1 }));
   await mine(project, [lessonOf('sure'), candidateOf('asked', { kind: 'correction' }), ...many]);
   const [sure, group, ...rest] = landmineRows({ project: project.open() });
-  assert.deepEqual([sure.id, group.label, group.description, rest], ['sure', 'Candidates', '12', []]);
+  assert.deepEqual(
+    [sure.id, group.label, group.description, rest.map(({ id }) => id)],
+    ['sure', 'Candidates', '12', ['scan']],
+  );
   assert.deepEqual([group.children[0].id, group.children.at(-1).children.length], ['asked', 2]);
   assert.deepEqual(patternRows({ project: project.open() }), []);
 });

@@ -31,13 +31,16 @@ function shellTrouble(session, cwd, start) {
   ];
 }
 
-test("colleagues' mistakes in the repository are sure lessons, with no folder of theirs and with evidence that opens", () => {
+test("colleagues' mistakes in the repository are sure lessons, with no folder of theirs and with evidence that opens", async () => {
   const project = withColleagues(wrongScript);
   const [lesson] = project.json('lessons');
   assert.deepEqual([lesson.confidence, lesson.scope, lesson.occurrences], ['sure', 'repository', 3]);
   assert.match(lesson.rule, /npm run test`/);
   assert.doesNotMatch(lesson.rule + lesson.title + lesson.fix, /\/Users|\/home/);
-  const { events, focusId, facts } = conversationState({ project: project.open() } as never, lesson.evidence[0].ref);
+  const { events, focusId, facts } = await conversationState(
+    { project: project.open() } as never,
+    lesson.evidence[0].ref,
+  );
   assert.match(JSON.stringify(events.find(({ id }) => id === focusId)), /npm run tests/);
   assert.ok(facts.includes('from git'), facts.join());
 });

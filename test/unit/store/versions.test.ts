@@ -20,7 +20,7 @@ test('an update rereads transcripts only when their reading changed', async () =
   assert.deepEqual(await changedBy('learn/landmines/judge.ts'), ['core']);
   assert.deepEqual(await changedBy('observe/episodes/sprints.ts'), ['core']);
   assert.deepEqual(await changedBy('observe/transcripts/readers/codex.ts', '// A remark.'), ['core']);
-  assert.deepEqual(await changedBy('learn/landmines/clues.ts'), ['core', 'clues']);
+  assert.deepEqual(await changedBy('learn/landmines/clues.ts'), ['core', 'clues', 'findings']);
   assert.deepEqual(await changedBy('observe/transcripts/readers/codex.ts'), ['core', 'reading']);
   assert.ok((await changedBy('store/secrets/tokens.ts')).includes('reading'));
 });

@@ -49,6 +49,7 @@ test('a command leaves without its messages, scripts, names and machine paths', 
     ['PATH=/opt/acme/bin:/srv/acme/bin:/usr/bin cc -I/opt/acme/include', 'PATH=/<path>:/<path>:/usr/bin cc -I/<path>'],
     ['GOCACHE=/tmp/go-build go test ./... 2>/dev/null', 'GOCACHE=/tmp/go-build go test ./... 2>/dev/null'],
     ['git push origin amara/dev --author=a.b@example.com', 'git push origin <name>/dev --author=<email>'],
+    ['cat /srv/Acme\\ Merger/Board\\ minutes.txt', 'cat /<path>'],
     ['curl https://example.com/a/b', 'curl https://example.com/a/b'],
     ['API_TOKEN=9f8a7b6c5d4e3f2a1b0c make', 'API_TOKEN=<secret> make'],
     ['make bake with the sour starter', undefined],
@@ -344,4 +345,72 @@ test('without a scan, a remote or an address, it says what is missing', () => {
   assert.equal(project.json('findings', 'show').remote.address, 'https://example.invalid/work.git');
   project.git(['config', 'user.email', '']);
   assert.match(complaint(), /git config user\.email/);
+});
+
+test('a line of output does not leave when it may be source or the rest of a path', () => {
+  const screen = new Screen([], []);
+  const cases = [
+    ['/home/amara/paper/main.tex:182:confirming that the oven must be fixed', undefined],
+    ['cat: /Users/amara/Acme Merger/Board minutes.txt: No such file or directory', undefined],
+    ["cannot open '/srv/in/Acme Merger'", undefined],
+    ['open /srv/acme/a.db: permission denied', 'open /<path>: permission denied'],
+    ['5:52:57 AM src/a.ts:10:22: error TS1005', '<time> AM src/a.ts:10:22: error TS1005'],
+  ];
+  assert.deepEqual(
+    cases.map(([line]) => [line, screen.line(line)]),
+    cases,
+  );
+});
+
+test('a failure that goes as a hash takes no operand, folder or name along', async () => {
+  const {
+    atRemote,
+    people: [amara],
+  } = team('amara');
+  amara.git(['config', 'user.name', 'Amara Kowalski']);
+  await sharing(amara, 1, (transcript) =>
+    transcript
+      .shell('pytest tests/zanzibar -q', 'E   assert 2 == 3\n1 failed', 1)
+      .shell('git checkout -b quimper')
+      .edit('bakery/tbilisi.py')
+      .shell('pytest tests/zanzibar -q', '1 passed')
+      .shell('cd ouagadougou && make', 'done')
+      .shell('git log --autor=Kowalski', 'fatal: unrecognized argument: --autor=Kowalski', 128),
+  );
+  assert.match(pushedText(atRemote), /git checkout/);
+  assert.doesNotMatch(pushedText(atRemote), /zanzibar|quimper|tbilisi|ouagadougou|Kowalski/);
+});
+
+test('after the whole project is forgotten, sharing again replaces the ref', async () => {
+  const {
+    atRemote,
+    people: [amara],
+  } = team('amara');
+  await sharing(amara, 2, (transcript) => transcript.shell('kneader', 'bash: kneader: command not found', 127));
+  amara.json('forget', '--project');
+  await sharing(amara);
+  assert.equal(refsOf(atRemote).length, 1);
+  assert.doesNotMatch(pushedText(atRemote), /kneader/);
+});
+
+test('a hash counts for whoever has its words, and takes the wording of the cure from them', async () => {
+  const {
+    atRemote,
+    people: [amara, bertil],
+  } = team('amara', 'bertil');
+  const complaint = 'error: a handoff packet is required before the oven closes';
+  const steps = (transcript) =>
+    transcript.shell('oven close', complaint, 1).shell('oven close --packet notes.md', 'closed');
+  for (const day of ['Monday', 'Tuesday']) amara.converse(`On ${day} I got "${complaint}"`, steps);
+  amara.json('scan');
+  await share(amara);
+  assert.doesNotMatch(pushedText(atRemote), /handoff|notes\.md/);
+  bertil.json('scan');
+  bertil.json('findings', 'fetch');
+  assert.deepEqual(bertil.json('lessons'), []);
+  bertil.converse('Close up', steps);
+  bertil.json('scan');
+  const [{ rule, occurrences, confidence }] = bertil.json('lessons');
+  assert.deepEqual([occurrences, confidence], [3, 'sure']);
+  assert.match(rule, /`--packet notes\.md`/);
 });

@@ -106,6 +106,7 @@ test('a shared lesson can be a guard', async () => {
 
 for (const [way, text] of Object.entries({
   'with a byte order mark and CRLF': `\ufeff${DEPLOY.replaceAll('\n', '\r\n')}`,
+  'with no-break spaces': DEPLOY.replaceAll(' ', '\u00a0'),
   'as UTF-16': Buffer.from(`\ufeff${DEPLOY}`, 'utf16le'),
   'with one command under a singular key': DEPLOY.replace('commands: [make deploy]', 'Command: make deploy'),
   'with commands between commas': DEPLOY.replace('[make deploy]', 'make ship, make deploy'),
@@ -144,6 +145,7 @@ test('a malformed file is named with its cause, and the rest go on', () => {
     'map.md': ['---\ntitle: A\npaths: {a: b}\n---\nRule.', /^3 "paths": it must be a list/],
     'open.md': ['---\ncommands: [ls]\nRule.', /^1 front matter has no closing/],
     'secret.md': ['Log in with DB_PASSWORD=Tr0ub4dor-77x first.', /holds a credential/],
+    'slip.md': ['---\nowner: ops\ncomands: [ls]\n---\nRule.', /^3 "comands": it should probably be "commands"/],
     'star.md': ['---\npaths: *.sql\n---\nRule.', /not valid YAML.*quotes/],
   };
   const project = withFiles({ 'deploy.md': DEPLOY });
@@ -152,7 +154,7 @@ test('a malformed file is named with its cause, and the rest go on', () => {
 
   const { status, stdout } = project.cli(['check', '--json']);
   const problems = JSON.parse(stdout).sort((left, right) => left.file.localeCompare(right.file));
-  assert.deepEqual([status, problems.length], [1, 8]);
+  assert.deepEqual([status, problems.length], [1, 9]);
   for (const [index, [name, [, cause]]] of [...Object.entries(faults), ['z.md', ['', /a link/]]].entries()) {
     assert.equal(problems[index].file, join(project.root, '.forge/lessons', name));
     assert.match(`${problems[index].line} ${problems[index].message}`, cause);
@@ -170,10 +172,12 @@ test('a command is known however it is run, and not where it is only mentioned',
       ['echo "npm test"', 'npm install test', 'npm run test:e2e'],
     ],
     ['pytest', ['uv run pytest -q', '.venv/bin/pytest', 'python -m pytest'], ['cat pytest.ini', 'pip install pytest']],
+    ['docker compose up', ['docker compose -f test.yml up'], ['docker compose -f test.yml down']],
+    ['python manage.py migrate', ['python3 manage.py migrate'], ['python3 manage.py test']],
     ['uv run', ['uv run pytest'], ['uv sync']],
     ['git push --force', ['git -C web push origin main --force'], ['git push', 'git push --force-with-lease']],
     ['make deploy-*', ['make deploy-web'], ['make deploy']],
-    ['./scripts/release.sh', ['scripts/release.sh 1.2'], ['cat scripts/release.sh']],
+    ['./scripts/release.sh', ['scripts/release.sh 1.2', 'bash scripts/release.sh'], ['cat scripts/release.sh']],
     ['GOOS=windows go build', ['GOOS=windows go build ./...'], ['go build ./...']],
   ];
   for (const [pattern, runs, others] of cases)
@@ -248,4 +252,105 @@ test('a candidate, and a lesson with a path of this machine, are not shared', as
   assert.match(project.cli(['share', 'unsure']).stderr, /only a candidate/);
   assert.match(project.cli(['share', own]).stderr, /a path of this machine/);
   assert.deepEqual([project.json('proposals', '--all'), readdirSync(project.root)], [[], ['.git']]);
+});
+
+test('lists, tables, headings and fences keep their sense on one line', () => {
+  const cases = [
+    [
+      '## Never\n- edit old migrations\n- squash\n\n## Always\n- run `alembic check`\n',
+      'Never: edit old migrations; squash. Always: run `alembic check`.',
+    ],
+    [
+      'Build it so:\n```sh\ndocker build \\\n  -t app .\ndocker push app\n```\n',
+      'Build it so: `docker build -t app .`, `docker push app`',
+    ],
+    [
+      'Keep `<!-- prettier-ignore -->` in __init__.py, as [the guide](docs/a.md) says.',
+      'Keep `<!-- prettier-ignore -->` in __init__.py, as the guide (docs/a.md) says.',
+    ],
+    [
+      '| For | Run |\n|---|---|\n| Bread | `make loaf` |\n| Cake | `make tier` |\n',
+      'Bread: `make loaf`; Cake: `make tier`.',
+    ],
+  ];
+  const project = withFiles(Object.fromEntries(cases.map(([text], index) => [`${index}.md`, text])));
+  const lessons = project
+    .json('lessons')
+    .sort((left, right) => left.shared.files[0].localeCompare(right.shared.files[0]));
+  assert.deepEqual(
+    lessons.map(({ rule }) => rule),
+    cases.map(([, rule]) => rule),
+  );
+});
+
+test('a pattern can be anchored, and can leave files out', () => {
+  const project = withFiles({
+    'a.md': '---\npaths: ["src/**/*.ts", lib, "!**/*.test.ts"]\n---\nExport types.',
+    'b.md': '---\npaths: ["/*.json"]\n---\nSort the keys.',
+  });
+  const paths = ['src/a/b.ts', 'lib/c.js', 'package.json', 'src/b.test.ts', 'README.md', 'a/b.json'];
+  assert.deepEqual(
+    paths.filter((path) => beforeEdit(project, path)),
+    paths.slice(0, 3),
+  );
+});
+
+test('one rule for two occasions is two lessons, and an agent may be named briefly', () => {
+  const project = withFiles({
+    'a.md': '---\ncommands: [mvn]\nagents: [codex]\n---\nAsk first.',
+    'b.md': '---\ncommands: [dropdb]\nagents: claude\nerror: [ECONNREFUSED, no such host]\n---\nAsk first.',
+  });
+  assert.deepEqual([beforeCommand(project, 'mvn verify'), project.json('check')], ['', []]);
+  assert.match(beforeCommand(project, 'dropdb shop'), /Ask first/);
+  assert.match(afterFailure(project, 'psql', 'dial: no such host'), /Ask first/);
+});
+
+test('every lesson of a command or a folder is told, the rest at the next call', () => {
+  const numbers = [1, 2, 3, 4, 5, 6, 7];
+  const file = (number) => [
+    `${number}.md`,
+    `---\ncommands: [git commit]\npaths: [src]\n---\nRule ${number}. ${'Mind it. '.repeat(28)}`,
+  ];
+  const project = withFiles(Object.fromEntries(numbers.map(file)));
+  const read = { tool_name: 'Read', tool_input: { file_path: join(project.root, 'src/a.py') } };
+  for (const call of [() => beforeCommand(project, 'git commit', 'a'), () => told(project, 'PreToolUse', read, 'b')])
+    assert.deepEqual(
+      [call(), call(), call()].map((text) => text.match(/Rule \d/g)?.length ?? 0),
+      [5, 2, 0],
+    );
+});
+
+test('a hand-written file about something else does not take the place of a mined lesson', () => {
+  const project = sampleProject();
+  project.json('scan');
+  withFiles(
+    {
+      'a.md': '---\nerror: No module named\n---\nIf `pillow` is missing, run `make images`.',
+      'b.md': '---\ncommands: [pytest]\n---\nNever pass `--lf` in CI, also through `uv run`.',
+    },
+    project,
+  );
+  const rules = project.json('lessons').filter(({ rule }) => /pillow|--lf|`pytest` through/.test(rule));
+  assert.deepEqual(rules.map(({ source }) => source).sort(), ['manual', 'manual', 'transcript']);
+});
+
+test("a draft names the commands that a colleague runs, and no stray output or machine's path", async () => {
+  const trigger = {
+    causes: ['lint:rs:const', 'other:wip tree check', 'lint:rs:doc'],
+    subjects: ['cargo clippy', 'cargo test'],
+    attempts: [],
+  };
+  const project = await projectWith([
+    lesson('lint', {
+      title: '`cargo xclippy` fails on `const`',
+      rule: 'Make it `const`.',
+      error: '~/Papers/Faber/a.rs: bad',
+      trigger,
+    }),
+    lesson('ship', { kind: 'workflow', rule: 'Tag, then push.', steps: ['git tag {name}', 'git push --tags'] }),
+  ]);
+  const [lint, ship] = project.json('share', 'lint', 'ship').map(({ diff_body }) => diff_body);
+  assert.match(lint, /commands: \[cargo xclippy, cargo clippy\]/);
+  assert.doesNotMatch(lint, /Faber|wip tree/);
+  assert.match(ship, /commands: \[git tag\]/);
 });

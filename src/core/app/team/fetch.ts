@@ -7,7 +7,7 @@ import {
   ownPerson,
   personOf,
   readPool,
-  storeMark,
+  cloneMark,
   teamRemote,
   updatePool,
   type Pool,
@@ -19,9 +19,10 @@ import { readScanState } from '../scan/state';
 /** What this store holds of the team's findings. */
 export interface Pooled {
   fetchedAt: string;
-  /** Other people. The conversations include those from the person's own other machines. */
   colleagues: number;
   conversations: number;
+  /** Some of those are from the person's own other clones. */
+  hasOwn: boolean;
   skipped: Pool['skipped'];
 }
 
@@ -48,11 +49,10 @@ export async function takeInRefs(
   { project, work }: Context,
   { failed = new Map<string, string>(), onlyIfPooled = false },
 ): Promise<Pool | undefined> {
-  const scan = readScanState(project);
-  if (!scan || (onlyIfPooled && !readPool(project))) return undefined;
+  if (!readScanState(project) || (onlyIfPooled && !readPool(project))) return undefined;
   const run = async (): Promise<Pool> => {
     const [refs, self] = await Promise.all([localRefs(project), ownPerson(project)]);
-    refs.delete(`${self}-${storeMark(project, scan.firstScannedAt)}`);
+    refs.delete(`${self}-${cloneMark(project)}`);
     const pool = await updatePool(project, { refs, failed, self }, work);
     await relearn(project, work);
     return pool;
@@ -67,6 +67,13 @@ export function readPooled(project: Project): Pooled | undefined {
 }
 
 function pooledIn({ fetchedAt, self, members, skipped }: Pool): Pooled {
-  const colleagues = unique(members.map(({ member }) => personOf(member))).filter((person) => person !== self).length;
-  return { fetchedAt, colleagues, conversations: sum(members.map(({ conversations }) => conversations)), skipped };
+  const people = unique(members.map(({ member }) => personOf(member)));
+  const hasOwn = people.includes(self ?? '');
+  return {
+    fetchedAt,
+    colleagues: people.length - Number(hasOwn),
+    hasOwn,
+    conversations: sum(members.map(({ conversations }) => conversations)),
+    skipped,
+  };
 }

@@ -1,4 +1,5 @@
-import { basename } from 'node:path';
+import { existsSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { ForgeError, checkpoint, sha256 } from '../../base';
 import { isForeignConversation } from '../../learn';
 import { loadConversation, readBlobs } from '../../observe';
@@ -15,7 +16,8 @@ import {
   localRefs,
   ownPerson,
   pooledId,
-  storeMark,
+  cloneMark,
+  ownNames,
   summarise,
   teamRemote,
   type Remote,
@@ -49,7 +51,7 @@ interface Prepared {
   keepsHistory: boolean;
 }
 
-/** It uses no network, and writes nothing but the store's caches. */
+/** It uses no network, and changes nothing that Forge knows. */
 export async function previewFindings(context: Context): Promise<Outgoing> {
   return (await prepareFindings(context)).outgoing;
 }
@@ -95,12 +97,11 @@ export async function prepareFindings(context: Context): Promise<Prepared> {
   };
 }
 
-/** The name of this store's ref. Undefined before the first scan. */
+/** The name of this clone's ref. Undefined before the first scan. */
 export async function ownMember(project: Project): Promise<string | undefined> {
-  const scan = readScanState(project);
-  if (!scan) return undefined;
+  if (!readScanState(project)) return undefined;
   const person = await ownPerson(project);
-  if (person) return `${person}-${storeMark(project, scan.firstScannedAt)}`;
+  if (person) return `${person}-${cloneMark(project)}`;
   throw new ForgeError(
     'refused',
     'Git has no address for you, by which Forge tells people apart. Set `git config user.email`.',
@@ -114,14 +115,14 @@ async function ownFindings({ project, work }: Context): Promise<Map<string, Retu
     ({ conversation }) => !isForeign(conversation) && conversation.toolCalls > 0,
   );
   const prompts: string[] = [];
-  const accounts = new Set([basename(project.userHome)]);
+  const accounts = new Set([basename(project.userHome), ...(await ownNames(project))]);
   for (const { conversation } of clues) {
     for (const event of loadConversation(project, conversation.id)?.events ?? [])
       if (event.type === 'prompt') prompts.push(event.text);
     accounts.add(/[\\/](?:home|Users)[\\/]+([^\\/]+)/.exec(conversation.root ?? '')?.[1] ?? '');
     await checkpoint(work);
   }
-  const screen = new Screen(prompts, [...accounts]);
+  const screen = new Screen(prompts, [...accounts], (path) => existsSync(join(project.root, path)));
   return new Map(
     clues
       .slice(-MOST_CONVERSATIONS)

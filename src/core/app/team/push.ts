@@ -1,6 +1,7 @@
 // The two things that Forge changes on a remote. Only a person, in the editor or at a terminal, leads here.
 import { ForgeError } from '../../base';
 import {
+  cloneMark,
   deleteLocalRefs,
   deleteRemoteRefs,
   localRefs,
@@ -12,7 +13,7 @@ import {
 } from '../../team';
 import type { Context } from '../context';
 import { takeInRefs } from './fetch';
-import { ownMember, prepareFindings, type Outgoing } from './outgoing';
+import { prepareFindings, type Outgoing } from './outgoing';
 
 declare const madeByPerson: unique symbol;
 
@@ -39,8 +40,8 @@ export async function withdrawFindings(context: Context): Promise<{ remote: stri
   const { project, work } = context;
   const remote = await teamRemote(project);
   const person = await ownPerson(project);
-  // The second half of the name still tells this store's ref after a change of address.
-  const mark = (await ownMember(project))?.slice(12);
+  // The second half of the name still tells this clone's ref after a change of address.
+  const mark = `-${cloneMark(project)}`;
   const isOwn = (member: string): boolean => personOf(member) === person || member.slice(12) === mark;
   const members = [...(await remoteRefs(project, remote, work)).keys()].filter(isOwn);
   await deleteRemoteRefs(project, remote, members, work);

@@ -36,16 +36,18 @@ export function describeOutgoing(outgoing: Outgoing): string[] {
 export function describeRest({ summary: { fingerprints } }: Outgoing): string {
   const others =
     fingerprints > 0 ? `, and ${count(fingerprints, 'other failure')} with a hash in place of the cause` : '';
-  return `The files also hold the calls that worked${others}. Of these, only the command's name, options and folder are readable:`;
+  return `The files also hold the calls that worked${others}. Of these, only the names of commands and options are readable:`;
 }
 
 export function describeShared({ remote, sent, unchanged }: Outgoing): string {
   return `The findings of ${count(sent + unchanged, 'conversation')} are now on ${remote.name}.`;
 }
 
-export function describeFetched({ remote, colleagues, conversations, landmines }: Fetched): string {
+export function describeFetched({ remote, colleagues, conversations, hasOwn, landmines }: Fetched): string {
   if (conversations === 0) return `Nobody else has shared findings on ${remote}.`;
-  const whose = colleagues > 0 ? count(colleagues, 'colleague') : 'your other machines';
+  const whose = [colleagues > 0 && count(colleagues, 'colleague'), hasOwn && 'your other clones']
+    .filter(Boolean)
+    .join(' and ');
   const result =
     landmines > 0 ? `They bear on ${count(landmines, 'sure landmine')}.` : 'They show no sure landmine yet.';
   return `Forge now counts ${count(conversations, 'conversation')} of ${whose}. ${result}`;

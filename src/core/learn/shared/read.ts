@@ -41,12 +41,12 @@ function readOne(root: string, path: string): { path: string; text: SharedText; 
 const parsed = remember((call) => parseShared(...(JSON.parse(call) as [string, string])));
 
 function lessonOf(path: string, text: SharedText, at: string): SharedLesson {
-  const { title, rule, commands, paths, error, agents, added, line } = text;
+  const { title, rule, commands, paths, errors, agents, added, line } = text;
   const evidence = [{ ref: `file:${path}:${line}`, timestamp: at, excerpt: rule, label: 'Shared' }];
   const { causes = [], subjects = [], attempts = [], kind = 'landmine', lessons = [] } = added ?? {};
   const isKnownByCall = causes.length + commands.length > 0;
   return {
-    ...landmineFrom({ title, rule, error, paths, evidence, recordedBy: 'person' }, at),
+    ...landmineFrom({ title, rule, error: errors[0], paths, evidence, recordedBy: 'person' }, at),
     id: `shared-${shortHash(path)}`,
     aliases: lessons,
     kind,
@@ -54,6 +54,6 @@ function lessonOf(path: string, text: SharedText, at: string): SharedLesson {
     agents,
     scope: agents.length > 0 ? 'sandbox' : 'repository',
     trigger: isKnownByCall ? { causes, subjects: unique([...commands, ...subjects]), attempts } : undefined,
-    shared: { files: [path], commands, attempts, error: error && maskSecrets(error) },
+    shared: { files: [path], commands, attempts, errors: errors.map(maskSecrets) },
   };
 }

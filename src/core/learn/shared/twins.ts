@@ -1,4 +1,4 @@
-import { jaccard, terms, unique } from '../../base';
+import { jaccard, splitSpans, terms, unique } from '../../base';
 import { isWithin } from '../landmines/match';
 import type { Lesson } from '../lesson';
 import type { SharedLesson } from './read';
@@ -16,7 +16,7 @@ const [SHORTEST_ERROR, SHORTEST_CURE] = [12, 4];
 export function withShared(own: readonly Lesson[], files: readonly SharedLesson[]): Lesson[] {
   const distinct: SharedLesson[] = [];
   for (const file of files) {
-    const index = distinct.findIndex((other) => isSameMistake(other, file) || other.rule === file.rule);
+    const index = distinct.findIndex((other) => isCopy(other, file));
     const first = distinct[index];
     if (first) distinct[index] = withCopy(first, file);
     else distinct.push(file);
@@ -43,14 +43,27 @@ function isSameMistake(left: Lesson, right: Lesson): boolean {
   return sharesId(left, right) || own.includes(other[0] ?? '\0') || other.includes(own[0] ?? '\0');
 }
 
-/** For a file that a person wrote, which names no cause: it has the rule's words, its error, or its command and cure. */
-function saysTheSame({ rule, error, cure, trigger }: Lesson, { rule: written, shared }: SharedLesson): boolean {
+/**
+ * For a file that a person wrote, which names no cause. A wrong match would silence the mined lesson, so it must have
+ * that lesson's words, or else its occasion and its cure and name nothing else.
+ */
+function saysTheSame(own: Lesson, { rule: written, shared }: SharedLesson): boolean {
+  const { rule, error, cure, trigger, failing, working } = own;
+  if (!trigger) return jaccard(terms(rule), terms(written)) >= SAME_WORDS;
+  const isMet =
+    shared.commands.some((command) => isWithin(trigger.subjects[0] ?? '', command)) ||
+    shared.errors.some((each) => each.length >= SHORTEST_ERROR && error?.includes(each));
+  const known = terms([rule, error, failing, working].join(' '));
+  const named = splitSpans(written).flatMap(({ code, text }) => (code ? [...terms(text)] : []));
   const isCured = cure !== undefined && cure.text.length >= SHORTEST_CURE && written.includes(cure.text);
-  return (
-    (isCured && shared.commands.some((command) => isWithin(trigger?.subjects[0] ?? '', command))) ||
-    (shared.error !== undefined && shared.error.length >= SHORTEST_ERROR && error?.includes(shared.error) === true) ||
-    (!trigger && jaccard(terms(rule), terms(written)) >= SAME_WORDS)
-  );
+  return isMet && isCured && named.every((term) => known.has(term));
+}
+
+/** Two files may give one rule for different occasions. */
+function isCopy(left: SharedLesson, right: SharedLesson): boolean {
+  const contentOf = ({ rule, paths, agents, shared }: SharedLesson): string =>
+    JSON.stringify([rule, paths, agents, shared.commands, shared.errors]);
+  return isSameMistake(left, right) || contentOf(left) === contentOf(right);
 }
 
 function withCopy(first: SharedLesson, copy: SharedLesson): SharedLesson {
@@ -58,13 +71,15 @@ function withCopy(first: SharedLesson, copy: SharedLesson): SharedLesson {
     ...first,
     aliases: unique([...first.aliases, copy.id, ...copy.aliases]),
     paths: unique([...first.paths, ...copy.paths]),
+    agents: first.agents.length > 0 ? unique([...first.agents, ...copy.agents]) : [],
+    scope: copy.agents.length > 0 ? first.scope : copy.scope,
     evidence: [...first.evidence, ...copy.evidence],
     trigger: eitherTrigger(first, copy),
     shared: {
       files: [...first.shared.files, ...copy.shared.files],
       commands: unique([...first.shared.commands, ...copy.shared.commands]),
       attempts: [...first.shared.attempts, ...copy.shared.attempts],
-      error: first.shared.error ?? copy.shared.error,
+      errors: unique([...first.shared.errors, ...copy.shared.errors]),
     },
   };
 }

@@ -1,12 +1,11 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { ForgeError, agentName, inlineCode, oneLine, plainText, shortHash, slug, splitSpans, unique } from '../../base';
-import { isInProject } from '../../calls';
+import { isInProject, parseCommand, subjectOf } from '../../calls';
 import {
   SHARED_FOLDER,
   commandsOfLesson,
   isOpen,
-  isPortable,
   isProposable,
   isQuotable,
   isSure,
@@ -14,6 +13,7 @@ import {
   renderShared,
   type Lesson,
 } from '../../learn';
+import { isPortable, readsAsSource } from '../../team';
 import { citedBy } from '../facts';
 import type { Inputs } from '../inputs';
 import type { ProposalDraft } from '../proposal';
@@ -22,6 +22,9 @@ import { ruleRequestOf } from './lessons';
 
 /** The rarer causes and subjects of a lesson add little, and a colleague has to read them in the diff. */
 const [MOST_CAUSES, MOST_SUBJECTS, MOST_PATHS] = [10, 6, 20];
+
+/** A cause of no known kind that is not the lesson's commonest is mostly other output of the same call. */
+const STRAY = /^(?:other|code):/;
 
 /** A file that gives a lesson to every clone. `line` is the rule as the person approved it, if they did. */
 export function draftSharing(inputs: Inputs, { lesson, line }: { lesson: Lesson; line?: string }): ProposalDraft {
@@ -44,17 +47,19 @@ export function draftSharing(inputs: Inputs, { lesson, line }: { lesson: Lesson;
     title: kind === 'landmine' && rule !== `${title}.` && rule !== title && isPortable(title) ? title : '',
     commands,
     paths,
-    error: isPortable(error) && isQuotable(error) ? error : '',
+    errors: error && isPortable(error) && isQuotable(error) && !readsAsSource(error) ? [error] : [],
     agents: scope === 'sandbox' ? lesson.agents : [],
     added: {
       kind,
       lessons: [id],
-      causes: trigger?.causes.filter(isPortable).slice(0, MOST_CAUSES) ?? [],
+      causes:
+        trigger?.causes
+          .filter((key, rank) => isPortable(key) && (rank === 0 || !STRAY.test(key)))
+          .slice(0, MOST_CAUSES) ?? [],
       subjects: trigger?.subjects.filter(isPortable).slice(0, MOST_SUBJECTS) ?? [],
       attempts: trigger?.attempts.filter((attempt) => isPortable(JSON.stringify(attempt))) ?? [],
     },
   };
-  if (source === 'manual' && isCommand(lesson.failing)) header.commands = [plainText(lesson.failing)];
   const after = renderShared(header, ruleText(rule));
   // Two people who share the same lesson at once may word it differently. Under two names git merges that unasked.
   const name = `${slug(plainText(header.title || rule), 40) || kind}-${shortHash(after, inputs.now).slice(0, 6)}`;
@@ -91,24 +96,30 @@ export function whyUnshared(lesson: Lesson): string | undefined {
     : 'This lesson holds a masked credential. Reword it first.';
 }
 
-/** The commands in which it was met, as its title names them, or else the commonest. */
+/** What failed, a workflow's first step, or the commands that a landmine's title names and the one that it was met in most. */
 function namedCommands(lesson: Lesson): string[] {
-  const [met, [commonest]] = [commandsOfLesson(lesson), lesson.trigger?.subjects ?? []];
-  const spans = splitSpans(lesson.title).flatMap(({ code, text }) => (code ? text : []));
-  const named = unique(spans).filter((span) => met.some((subject) => isWithin(subject, span)));
-  return named.length > 0 ? named : met.filter((subject) => subject === commonest);
+  const { source, failing, steps: [first = ''] = [], trigger, title } = lesson;
+  if (source === 'manual' && isCommand(failing)) return [plainText(failing)];
+  if (!trigger) return parseCommand(first).slice(0, 1).map(subjectOf);
+  const met = commandsOfLesson(lesson);
+  const spans = splitSpans(title).flatMap(({ code, text }) => (code && !/[<…]/.test(text) ? text : []));
+  const named = unique(spans).filter((span) => met.some((subject) => isWithin(span, subject.split(' ')[0] ?? '')));
+  const commonest = met.filter(
+    (subject) => subject === trigger.subjects[0] && !named.some((each) => isWithin(subject, each)),
+  );
+  return [...named, ...commonest];
 }
 
 /** What somebody recorded as failing is as often a sentence. */
 function isCommand(failing: string | null): failing is string {
-  return failing !== null && /^`?[a-z./][^\n]{4,80}(?<!\.)$/.test(failing) && isPortable(failing);
+  return failing !== null && /^`?[a-z./][^\n]{4,80}(?<!\.)$/.test(failing);
 }
 
-function occasionOf({ commands, paths, error, agents, added }: Parameters<typeof renderShared>[0]): string {
+function occasionOf({ commands, paths, errors, agents, added }: Parameters<typeof renderShared>[0]): string {
   const occasions = [
     commands.length > 0 && `runs ${commands.map(inlineCode).join(' or ')}`,
     paths.length > 0 && `opens ${paths.length > 1 ? 'one of its files' : inlineCode(paths[0] ?? '')}`,
-    (error || added?.causes.length) && 'meets this failure',
+    (errors.length > 0 || added?.causes.length) && 'meets this failure',
   ].filter(Boolean);
   const who = agents.map(agentName).join(' or ') || 'an agent';
   return occasions.length > 0
