@@ -7,6 +7,7 @@ import type {
   FileView,
   GateResult,
   Proposal,
+  ProposalView,
   UndoView,
 } from '../../src/core/app';
 
@@ -65,7 +66,7 @@ export interface BatchState {
   dropped: Summary[];
 }
 
-export interface ProposalState extends Summary {
+export interface ProposalState extends Summary, Omit<ProposalView, 'isPostponed' | 'undoObstacle'> {
   view: 'proposal';
   origin: string;
   rationale: string;
@@ -73,18 +74,7 @@ export interface ProposalState extends Summary {
   evidence: Evidence[];
   gates: GateResult[];
   steps: Pick<Action, 'at' | 'action'>[];
-  files: FileView[];
-  /** A queue record's own text, when no change could be made of it. */
-  received?: string;
-  /** Of what Approve would write. Absent when it cannot be approved. */
-  hash?: string;
-  /** Why it cannot be approved, or once applied, undone. */
-  obstacles: string[];
-  warnings: string[];
-  notes: string[];
   hasScripts: boolean;
-  /** It was rejected, put off or is waiting for room, and can simply be brought back. */
-  canReopen: boolean;
   editable?: { rule: string } | { files: { path: string; before: string | null; after: string }[] };
   backtest?: Backtest;
   cost?: ContextCost;

@@ -48,9 +48,14 @@ export function withWords(
       },
     ];
   };
+  // Without their operands many calls are the same, and mining pays for each.
+  const distinctWay = remember((shape) => {
+    const [program = '', ...own] = shape.split('\n');
+    return { program, marks: own.join('\n') };
+  }, Infinity);
   const wayOf = remember((shape) => {
     const [program = '', ...given] = shape.split('\n');
-    return { program, marks: spell(given).join('\n') };
+    return distinctWay([program, ...spell(given)].join('\n'));
   }, Infinity);
   return [...theirs]
     .map(([id, { agent, day, failures, worked }]) => ({
@@ -64,7 +69,7 @@ export function withWords(
         frictions: [],
         failures: failures.flatMap(complete),
         // Only the day is known. A success counts as early in it, so that it never disproves a failure of the same day.
-        worked: worked.map((shape) => ({ ...wayOf(shape), at: `${day}T00:00:00.000Z` })),
+        worked: unique(worked.map(wayOf)).map((way) => ({ ...way, at: `${day}T00:00:00.000Z` })),
       },
     }))
     .sort((left, right) => compareText(left.conversation.startedAt, right.conversation.startedAt));
