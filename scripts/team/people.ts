@@ -1,6 +1,6 @@
 // A team on one machine: a bare remote, and for each person a home and a clone.
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { previewFindings, shareFindings, type Consent } from '../../src/core/app';
@@ -36,7 +36,8 @@ export function makeTeam(repo: string): { remote: string; join(name: string): Pe
     const cli = (...args: string[]): string => run(process.execPath, [CLI, ...args, '--json']);
     const open = (): Project => openProject({ folder: root, env });
     git(['init', '--quiet', '--bare', remote]);
-    git(['clone', '--quiet', '--shared', repo, '.']);
+    // A copy also works for a repository that lacks some of its blobs.
+    cpSync(repo, root, { recursive: true, verbatimSymlinks: true });
     git(['config', 'remote.origin.url', `file://${remote}`]);
     const share = async (): Promise<unknown> => {
       const { hash } = await previewFindings({ project: open(), work: {} });

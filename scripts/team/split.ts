@@ -81,11 +81,12 @@ async function measure(repo: string, transcripts: string): Promise<void> {
   };
   console.log(transcripts, JSON.stringify(row));
   if (!isListed) return;
-  const [first = []] = pooled;
+  const seat = row.pooled.indexOf(Math.min(...row.pooled));
+  const first = pooled[seat] ?? [];
   for (const text of leaks) console.log(`  leak   ${text}`);
   for (const lesson of wanted) {
     const twin = twinOf(lesson, first);
-    const near = twin ?? twinOf(lesson, readLessons((people[0] as Person).open()));
+    const near = twin ?? twinOf(lesson, readLessons((people[seat] as Person).open()));
     if (twin?.rule !== lesson.rule)
       console.log(
         `  ${twin ? 'worded' : 'lost  '} ${lesson.rule}\n      -> ${near?.doubt ?? near?.statusReason ?? near?.rule}`,

@@ -143,3 +143,13 @@ test("the plugin's batch files use the editor's launcher, or else node, and end 
   assertBriefed(run({ command, env: { PATH: `${SYSTEM};${dirname(process.execPath)}` } }));
   assert.equal(run({ command }), '');
 });
+
+test('a shared lesson is told with no store, and an edit of its file at once', () => {
+  const project = windowsProject();
+  const tool_input = { file_path: join(project.root, 'bakery', 'größe.py'), old_string: 'a', new_string: 'b' };
+  for (const rule of ['Weigh in grams.', 'Weigh in ounces.']) {
+    project.write('.forge/lessons/größe.md', `---\r\npaths: ['bakery\\*.py']\r\n---\r\n${rule}\r\n`);
+    const call = { session_id: rule, hook_event_name: 'PreToolUse', cwd: project.root, tool_name: 'Edit', tool_input };
+    assert.ok(project.cli(['hook'], { input: JSON.stringify(call) }).stdout.includes(rule));
+  }
+});

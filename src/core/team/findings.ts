@@ -62,8 +62,8 @@ export const Findings = z.object({
   /** The day on which it ended. */
   day: Day,
   failures: z.array(PooledFailure).max(MOST_FAILURES),
-  /** The shapes of the commands that worked, which tell a mistake from bad luck. */
-  worked: z.array(z.array(Words).min(1).max(60)).max(MOST_SUCCESSES),
+  /** The day and the shape of each command that worked, which tell a mistake from bad luck. */
+  worked: z.array(z.tuple([Day, Words], Words).refine(({ length }) => length <= 60)).max(MOST_SUCCESSES),
 });
 export type Findings = z.infer<typeof Findings>;
 

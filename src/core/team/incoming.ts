@@ -14,8 +14,8 @@ export interface TheirConversation {
   agent: string;
   day: string;
   failures: TheirFailure[];
-  /** Each is a program, and its marks on the following lines. */
-  worked: string[];
+  /** A shape is a program, and its marks on the following lines. */
+  worked: [day: string, shape: string][];
 }
 
 /** Throws when the file is malformed. `latest` is the last day that can have come. */
@@ -27,7 +27,7 @@ export function takeIn(text: string, file: string, latest: string): TheirConvers
     agent: findings.agent,
     day: dayOf(findings.day),
     failures: findings.failures.map((failure, index) => failureOf(failure, timeOf(dayOf(failure.day), index))),
-    worked: findings.worked.map((shape) => shape.map(clean).join('\n')),
+    worked: findings.worked.map(([day, ...shape]) => [dayOf(day), shape.map(clean).join('\n')]),
   };
 }
 

@@ -23,26 +23,31 @@ export function pooledId(conversationId: string): string {
   return shortHash('conversation', conversationId);
 }
 
-export function findingsOf({ conversation, found }: Found<FailureClues>, screen: Screen): Findings {
+/** `recurring` holds the causes that the person's own lessons and candidates are about. */
+export function findingsOf(
+  { conversation, found }: Found<FailureClues>,
+  screen: Screen,
+  recurring: ReadonlySet<string>,
+): Findings {
   // Such a failure is a person's refusal, or a tool's own precondition, and so are the other lines of its output.
   const harmless = new Set(found.failures.filter(({ kind }) => kindNamed(kind).fault === 'none').map(({ id }) => id));
-  const worked = found.worked.map(({ program, marks }) =>
-    shapeOf({ program, marks: marks.split('\n') }, screen, false),
-  );
+  const worked = found.worked.flatMap(({ program, marks, at }): Findings['worked'] => {
+    const [name, ...shape] = shapeOf({ program, marks: marks.split('\n') }, screen, false);
+    return name ? [[day(at), name, ...shape]] : [];
+  });
   return {
     agent: conversation.agent as Findings['agent'],
     day: day(conversation.endedAt),
-    failures: found.failures.filter(({ id }) => !harmless.has(id)).map((failure) => pooled(failure, screen)),
-    worked: distinct(
-      worked.filter(([program]) => program),
-      (shape) => shape.join('\n'),
-    ),
+    failures: found.failures
+      .filter(({ id }) => !harmless.has(id))
+      .map((failure) => pooled(failure, screen, recurring.has(failure.key))),
+    worked: distinct(worked, (shape) => shape.join('\n')),
   };
 }
 
-function pooled(failure: Failure, screen: Screen): PooledFailure {
+function pooled(failure: Failure, screen: Screen, recurs: boolean): PooledFailure {
   const { id, at, outcome, key, shape, paths, excused, recovery, inVain, wastedCalls, wastedMs } = failure;
-  const cause = causeOf(failure, screen);
+  const cause = causeOf(failure, screen, recurs);
   const commandOf = (text: string, subject: string): string | undefined => {
     if (!cause) return undefined;
     const isShell = subject === 'shell' || shape.marks.some((mark) => !/^(?:with|word):/.test(mark));
@@ -82,16 +87,17 @@ function pooled(failure: Failure, screen: Screen): PooledFailure {
 
 /**
  * The words of a cause, unless they could be anything. A line of no known kind, or an error in the code, is often a
- * piece of the source or of the data. It is given only when it plainly failed the call and no edit explains its cure.
+ * piece of the source or of the data. It is given only when it plainly failed the call, and either `recurs` or has a cure
+ * that no edit explains.
  */
-function causeOf(failure: Failure, screen: Screen): PooledFailure['cause'] {
+function causeOf(failure: Failure, screen: Screen, recurs: boolean): PooledFailure['cause'] {
   const { kind, key, line, name, noun, hint, outcome, recovery } = failure;
   const changes = recovery?.changes.map((change) => change.kind) ?? [];
   const isCured =
     changes.some((change) => !TEACHES_NOTHING.test(change)) && (kind !== 'code' || !changes.includes('edit'));
   const isOpenEnded = kind === 'code' || kind === 'other';
   const hasFailed = outcome === 'failed' || outcome === 'hidden';
-  if (outcome === 'suspect' || (isOpenEnded && !(hasFailed && isCured))) return undefined;
+  if (outcome === 'suspect' || (isOpenEnded && !(hasFailed && (isCured || recurs)))) return undefined;
   const said = screen.line(kind === 'edit' ? line.replace(/(?<=[.:]) .*/, '') : line);
   if (said === undefined || screen.text(key) !== key.trim() || screen.quotesPrompt(key)) return undefined;
   return {

@@ -32,7 +32,7 @@ export function summarise(all: readonly Findings[]): Summary {
     conversations: unique(same.map(({ conversation }) => conversation)).length,
   }));
   const named = all.flatMap(({ worked }) =>
-    worked.map((shape) => shape.find((mark) => mark.startsWith('does:'))?.slice(5) ?? shape[0] ?? ''),
+    worked.map(([, ...shape]) => shape.find((mark) => mark.startsWith('does:'))?.slice(5) ?? shape[0] ?? ''),
   );
   return {
     days: days[0] ? [days[0], days.at(-1) ?? days[0]] : undefined,

@@ -69,7 +69,10 @@ export function withWords(
         frictions: [],
         failures: failures.flatMap(complete),
         // Only the day is known. A success counts as early in it, so that it never disproves a failure of the same day.
-        worked: unique(worked.map(wayOf)).map((way) => ({ ...way, at: `${day}T00:00:00.000Z` })),
+        worked: [...new Map(worked.map(([on, shape]) => [wayOf(shape), on]))].map(([way, on]) => ({
+          ...way,
+          at: `${on}T00:00:00.000Z`,
+        })),
       },
     }))
     .sort((left, right) => compareText(left.conversation.startedAt, right.conversation.startedAt));

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { ForgeError, checkpoint, sha256 } from '../../base';
-import { isForeignConversation } from '../../learn';
+import { isForeignConversation, readMinedLessons } from '../../learn';
 import { loadConversation, readBlobs } from '../../observe';
 import { MASKING_VERSION, type Project } from '../../store';
 import {
@@ -122,13 +122,14 @@ async function ownFindings({ project, work }: Context): Promise<Map<string, Retu
     accounts.add(/[\\/](?:home|Users)[\\/]+([^\\/]+)/.exec(conversation.root ?? '')?.[1] ?? '');
     await checkpoint(work);
   }
+  const recurring = new Set(readMinedLessons(project).flatMap(({ trigger }) => trigger?.causes[0] ?? []));
   const screen = new Screen(prompts, [...accounts], (path) => existsSync(join(project.root, path)));
   return new Map(
     clues
       .slice(-MOST_CONVERSATIONS)
       .map(({ conversation, failures }) => [
         `${pooledId(conversation.id)}.json`,
-        findingsOf({ conversation, found: failures }, screen),
+        findingsOf({ conversation, found: failures }, screen, recurring),
       ]),
   );
 }
