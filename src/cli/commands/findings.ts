@@ -84,19 +84,22 @@ function exactLines({ files }: Outgoing): string[] {
   return files.flatMap(({ name, text }) => ['', name, ...quotedLines(text)]);
 }
 
-/** The commonest cause comes last, nearest to the question. */
+/** Each cause with an example, of which the commonest comes last, nearest to the question. The exact files have the rest. */
 function summaryLines(outgoing: Outgoing): Line[] {
   const { causes, commands } = outgoing.summary;
-  const labelled = (label: string, texts: string[]): string[] => texts.map((text) => `  ${label.padEnd(7)}│ ${text}`);
+  const example = (label: string, [first, ...more]: string[]): string[] =>
+    first === undefined
+      ? []
+      : [`  ${label.padEnd(7)}│ ${first}${more.length > 0 ? `   (and ${more.length} more)` : ''}`];
   if (outgoing.sent === 0) return [];
   return [
     ...causes
       .toReversed()
       .flatMap(({ lines, failed, worked, conversations }) => [
         styled('bold', `In ${count(conversations, 'conversation')}`),
-        ...labelled('Failed', failed),
-        ...labelled('With', lines),
-        ...labelled('Worked', worked),
+        ...example('Failed', failed),
+        ...example('With', lines),
+        ...example('Worked', worked),
       ]),
     '',
     describeRest(outgoing),
