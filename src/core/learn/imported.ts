@@ -33,7 +33,7 @@ const ELSEWHERE = {
  * And what conversations from git show of a machine is no more than a candidate on this one.
  */
 export function withImportedMarked(store: Store, lessons: Lesson[]): Lesson[] {
-  const made = new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
+  const made = importedDigests(store);
   const fromGit = new Set(listConversations({ store }).flatMap(({ id, fromGit }) => (fromGit ? id : [])));
   if (made.size + fromGit.size === 0) return lessons;
   return lessons.map((lesson) => {
@@ -54,12 +54,16 @@ function doubtFromAfar({ scope, rule }: Lesson, conversationsHere: number): stri
   return /[\s`]~[\\/]/.test(rule) ? ELSEWHERE.machine : undefined;
 }
 
+function importedDigests(store: Store): Set<unknown> {
+  return new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
+}
+
 function readTraces(store: Store): Fields[] {
   return store.readOnce(IMPORT_LOG, () => store.readLines(IMPORT_LOG, z.looseObject({})));
 }
 
 /** A test of whether a conversation came with an import or from git, and so may be anybody's. */
 export function isForeignConversation(store: Store): (conversation: { id: string; fromGit?: boolean }) => boolean {
-  const made = new Set(readTraces(store).flatMap(({ name, made }) => (made ? name : [])));
+  const made = importedDigests(store);
   return ({ id, fromGit }) => fromGit === true || made.has(digestName(id));
 }
