@@ -1,6 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import type { Hunk } from '../../src/core/app';
-import type { FileView } from './protocol';
+import type { FileView, Hunk } from '../../src/core/app';
 
 /** Characters that an agent reads and a person would not see. */
 const INVISIBLE = /((?![\t\u200d])[\p{Cc}\p{Cf}\p{Zl}\p{Zp}])/u;

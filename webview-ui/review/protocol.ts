@@ -38,8 +38,6 @@ export const FromReview = z.discriminatedUnion('type', [
 ]);
 export type FromReview = z.infer<typeof FromReview>;
 
-export type { FileView };
-
 /** A proposal in a list. */
 export interface Summary {
   id: string;
@@ -66,7 +64,7 @@ export interface BatchState {
   dropped: Summary[];
 }
 
-export interface ProposalState extends Summary, Omit<ProposalView, 'isPostponed' | 'undoObstacle'> {
+export interface ProposalState extends Summary, Omit<ProposalView, 'isPostponed'> {
   view: 'proposal';
   origin: string;
   rationale: string;

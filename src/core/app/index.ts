@@ -52,6 +52,7 @@ export {
 export {
   LONGEST_ADVICE,
   LONGEST_TITLE,
+  covers,
   guardedAct,
   logHookError,
   verdictsOf,
@@ -65,6 +66,7 @@ export {
 export type { Call } from '../calls';
 export { MAX_QUEUE_BYTES, journalName, queueShapeOf, readProposals } from '../formats';
 export {
+  AUDIT_CODES,
   IDLE_DAYS,
   IDLE_SPRINTS,
   capitalise,
@@ -81,6 +83,7 @@ export {
   Friction,
   Hotspot,
   Lesson,
+  SHARED_FOLDER,
   addsToTitle,
   afterTitle,
   correctionIds,
@@ -101,6 +104,8 @@ export {
   readLessons,
   readSuppressed,
   requireLesson,
+  sharedFiles,
+  sharedStamp,
   wasteOf,
 } from '../learn';
 export {
@@ -118,22 +123,19 @@ export {
   FileChange,
   GateResult,
   Proposal,
-  changeOf,
   changedLines,
   failedGate,
-  hunksOf,
-  isEdited,
   isJudged,
   isQuestion,
   isWaiting,
   recurrenceOf,
   targetOf,
+  whyUnshared,
   type Approval,
   type Backtest,
   type ContextCost,
   type Edit,
   type Hunk,
-  type Plan,
 } from '../proposals';
 export {
   CATEGORIES,
@@ -165,8 +167,10 @@ export {
   type Location,
   type Project,
 } from '../store';
-export { parseHookInput, replyTo, replyToUnread, type HookAnswer, type HookInput } from '../hooks';
-export { describeReplay, type Replay, type Scorecard, type Tally, type Trend } from '../verify';
+export { parseHookInput, replyTo, replyToUnread, shellWord, type HookAnswer, type HookInput } from '../hooks';
+export { pooledCalls } from '../team';
+export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
+export { checkoutIndex } from './agents/advice';
 export {
   connectionChoices,
   outdatedConnections,
@@ -200,7 +204,6 @@ export { describeImport, importFolder, type ImportResult } from './import/import
 export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
 export { readReport } from './insights/report';
 export { renderReport } from './insights/report-markdown';
-export { readTrends, type Trends } from './insights/trends';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
 export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
 export { confirmLine, confirmUnread, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
@@ -241,6 +244,7 @@ export { inferReflection, submitReflection } from './reflections/finish';
 export { patternsAndThemes, patternsFile, suggestsMutation } from './reflections/patterns';
 export { themeProblems } from './reflections/themes';
 export { claimRescan } from './scan/claim';
+export { bestFindings, nextStep, type BestFinding, type NextStep } from './scan/next-step';
 export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/origin';
 export { rescan, rescanAsClaimed, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';
@@ -249,7 +253,20 @@ export { dismissSkillGap, forgeGap, gapStanding, recordSkillGap, writeGap, type 
 export { gapList, listSkills, skillLibrary } from './skills/overview';
 export { requestLevelUp, requestSkill, stageSkillFiles } from './skills/requests';
 export { runSkillScripts, scriptedProposals, skillScripts } from './skills/scripts';
-export * from './status';
+export { describeStatus, readStatus, type Status, type StatusSection } from './status';
 export { auditGuidance, guardLine, proposeFix, type ListedFinding } from './audit/audit';
+export { auditLimit } from './audit/limits';
 export { handOverTask, listTasks, type Task } from './audit/tasks';
-export * from './team';
+export { fetchFindings } from './team/fetch';
+export { previewFindings, type Outgoing } from './team/outgoing';
+export { shareFindings, withdrawFindings, type Consent } from './team/push';
+export { proposeSharing } from './team/share';
+export {
+  WITHDRAWAL,
+  describeFetched,
+  describeOutgoing,
+  describeRest,
+  describeShared,
+  describeWithdrawn,
+  hasNews,
+} from './team/wording';

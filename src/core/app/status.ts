@@ -7,11 +7,6 @@ import { hookHealth, type HookHealth } from './agents/health';
 import { readScanState } from './scan/state';
 import { readPooled, type Pooled } from './team/fetch';
 
-export { AUDIT_CODES } from '../guidance';
-export { shellWord } from '../hooks';
-export { auditLimit } from './audit/limits';
-export { bestFindings, nextStep, type BestFinding, type NextStep } from './scan/next-step';
-
 /** What Forge sees, what it last captured and what it skipped. */
 export interface Status {
   project: string;

@@ -1,6 +1,6 @@
 // Findings that a team pools through git: what leaves a machine, how it travels, and how it is counted.
-export { isPooled, pooledCalls, readTeamEvidence } from './evidence';
-export { FINDINGS_FORMAT, FORMAT_NAME, Findings, MOST_CONVERSATIONS, findingsText } from './findings';
+export { pooledCalls, readTeamEvidence } from './evidence';
+export { FINDINGS_FORMAT, FORMAT_NAME, MOST_CONVERSATIONS, findingsText } from './findings';
 export { withTeamLandmines } from './mine';
 export { findingsOf, pooledId } from './outgoing';
 export { filesAt, poolStamp, readPool, updatePool, type Pool } from './pool';

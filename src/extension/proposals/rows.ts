@@ -12,7 +12,7 @@ import {
 } from '../../core/app';
 import type { Row } from '../shell/row';
 
-const ICONS: Partial<Record<Proposal['category'], string>> = {
+const ICONS: Record<Proposal['category'], string> = {
   rule: 'law',
   'new-skill': 'sparkle',
   'skill-update': 'arrow-up',
@@ -58,7 +58,7 @@ function rowOf(proposal: Proposal, postponed: boolean): Row {
     tooltip: [title, rule?.text, `${describeKind(proposal)} · ${path} · ${standing}`]
       .flatMap((line) => (line ? plainText(line) : []))
       .join('\n\n'),
-    icon: risky ? 'warning' : (ICONS[category] ?? 'diff'),
+    icon: risky ? 'warning' : ICONS[category],
     color: risky ? 'list.warningForeground' : undefined,
     context: `forge.${status}Proposal`,
     subject: id,
