@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { count, day, duration, type Backtest, type ContextCost, type GateResult } from '../../src/core/app';
+import { count, day, describeLoss, type Backtest, type ContextCost, type GateResult } from '../../src/core/app';
 import { post } from '../shared/host';
 import { Prose } from '../shared/parts';
 
@@ -49,12 +49,7 @@ export function BacktestCard({ backtest }: { backtest: Backtest | undefined }): 
       </div>
       <p class="muted ends">
         <span>{day(marks[0]?.at ?? '')}</span>
-        {lost && lost.calls > 0 && (
-          <span>
-            {count(lost.calls, 'call')}
-            {lost.milliseconds >= 1000 && ` and ${duration(lost.milliseconds)}`} lost there
-          </span>
-        )}
+        {lost && lost.calls > 0 && <span>{describeLoss(lost)} lost there</span>}
         <span>{day(marks.at(-1)?.at ?? '')}</span>
       </p>
     </section>

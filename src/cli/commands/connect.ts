@@ -13,7 +13,7 @@ import {
   type Context,
 } from '../../core/app';
 import type { CliCall, CliCommand, CliResult } from '../command';
-import { describeReviewed, recover, reviewNow } from '../review/review';
+import { describeAwaiting, describeReviewed, recover, reviewNow } from '../review/review';
 import { openTerminal } from '../terminal/terminal';
 
 const WAYS: ConnectionChoice['via'][] = ['hooks', 'mcp', 'skill'];
@@ -73,8 +73,7 @@ async function changeConnection(call: CliCall<Options>, connect: boolean): Promi
     terminal.show(lines);
     return { text: [describeReviewed(await reviewNow(call, terminal, ids)), ...scan].join('\n'), failed };
   }
-  const next =
-    ids.length > 0 ? [`Nothing is written until you approve it. Run "review ${ids.join(' ')}" at a terminal.`] : [];
+  const next = ids.length > 0 ? [describeAwaiting(ids)] : [];
   return { json: drafted, text: [...lines, ...next, ...scan].join('\n'), failed };
 }
 

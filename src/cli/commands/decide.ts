@@ -2,6 +2,7 @@
 import {
   ForgeError,
   decideOnLesson,
+  distinct,
   isOpen,
   isWaiting,
   lessonByTypedId,
@@ -94,7 +95,7 @@ async function decideEach<T extends { id: string }>(
   decide: (each: T) => Promise<Decided>,
 ): Promise<CliResult> {
   const results: Decided[] = [];
-  for (const each of new Map(found.map((one) => [one.id, one])).values()) results.push(await decide(each));
+  for (const each of distinct(found, ({ id }) => id)) results.push(await decide(each));
   return {
     json: results.map(({ record, changed }) => ({ ...record, changed })),
     text: results.flatMap(({ lines }) => lines.map(visible)).join('\n'),

@@ -1,6 +1,6 @@
 import { lessonByTypedId, proposalByTypedId, proposeSharing } from '../../core/app';
 import type { CliCommand } from '../command';
-import { describeReviewed, reviewNow } from '../review/review';
+import { describeAwaiting, describeReviewed, reviewNow } from '../review/review';
 import { openTerminal } from '../terminal/terminal';
 import { proposalJson } from './proposals';
 
@@ -14,7 +14,7 @@ export const shareCommand: CliCommand = {
     if (terminal) return { text: describeReviewed(await reviewNow(call, terminal, ids)) };
     return {
       json: ids.map((id) => proposalJson(proposalByTypedId(call.project, id))),
-      text: `Nothing is written until you approve it. Run "review ${ids.join(' ')}" at a terminal.`,
+      text: describeAwaiting(ids),
     };
   },
 };

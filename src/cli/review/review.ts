@@ -75,6 +75,11 @@ export function describeReviewed(reviewed: readonly Reviewed[]): string {
   return parts.length > 0 ? `\n${parts.join(', ')}.` : '';
 }
 
+/** What is said in place of a review, where there is no terminal. */
+export function describeAwaiting(ids: readonly string[]): string {
+  return `Nothing is written until you approve it. Run "review ${ids.join(' ')}" at a terminal.`;
+}
+
 async function reviewOne(
   context: Context,
   terminal: Terminal,

@@ -3,9 +3,9 @@ import {
   count,
   day,
   describeKind,
+  describeLoss,
   describeOrigin,
   describeProposalStanding,
-  duration,
   type Backtest,
   type ContextCost,
   type Proposal,
@@ -66,8 +66,7 @@ function paragraph(lines: Line[]): Line[] {
 }
 
 function describeBacktest({ conversations, of, lost }: Backtest): string {
-  const time = lost && lost.milliseconds >= 1000 ? ` and ${duration(lost.milliseconds)}` : '';
-  const cost = lost && lost.calls > 0 ? `, which lost ${count(lost.calls, 'call')}${time}` : '';
+  const cost = lost && lost.calls > 0 ? `, which lost ${describeLoss(lost)}` : '';
   return `Backtest: it would have applied in ${conversations} of ${count(of, 'past conversation')}${cost}.`;
 }
 

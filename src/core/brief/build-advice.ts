@@ -1,5 +1,5 @@
 import { inlineCode, inlineText, plainText, quotation } from '../base';
-import { describeSupport, isAdvisable, isSure, triggerHints, type Lesson } from '../learn';
+import { describeSupport, isAdvisable, isOnlyShared, isSure, triggerHints, type Lesson } from '../learn';
 import type { Advice } from './advice';
 import { SHORTEST_COMMAND } from './guards';
 import { LONGEST_ADVICE, LONGEST_TITLE, forAgent } from './quote';
@@ -71,7 +71,7 @@ function sentenceOf({ source, shared }: Lesson, { title, action, withheld, forei
 function isGeneral({ kind, source, scope, paths, sightings, shared, team, trigger }: Lesson): boolean {
   // What only colleagues' machines did is told if this one does it too.
   if (team && scope === 'machine' && sightings.length === 0) return false;
-  if (shared && source === 'manual' && (trigger || shared.errors.length > 0)) return false;
+  if (isOnlyShared({ shared, source }) && (trigger || shared?.errors.length)) return false;
   return source === 'transcript' ? kind !== 'workflow' : source === 'manual' && paths.length === 0;
 }
 

@@ -33,9 +33,12 @@ export function wasteOf({ sightings }: Pick<Lesson, 'sightings'>): { calls: numb
   };
 }
 
-/** Such as "12 calls and 8 min". */
 export function describeWaste(lesson: Pick<Lesson, 'sightings'>): string {
-  const { calls, milliseconds } = wasteOf(lesson);
+  return describeLoss(wasteOf(lesson));
+}
+
+/** Such as "12 calls and 8 min". */
+export function describeLoss({ calls, milliseconds }: ReturnType<typeof wasteOf>): string {
   return count(calls, 'call') + (milliseconds >= 1000 ? ` and ${duration(milliseconds)}` : '');
 }
 

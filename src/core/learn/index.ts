@@ -46,6 +46,7 @@ export {
   afterTitle,
   describeConfirmation,
   describeDoubt,
+  describeLoss,
   describeSupport,
   describeWaste,
   isOnlyShared,
@@ -82,6 +83,6 @@ export { readShared } from './shared/read';
 export { withShared } from './shared/twins';
 export { SkillUse } from './skill-use';
 export { MOST_FAILURES, MOST_SUCCESSES, type FailureClues } from './landmines/clues';
-export { CHANGE_KINDS, changeKey, type Change, type Failure } from './landmines/failure';
+export { CHANGE_KINDS, callKey, changeKey, stepsIn, type Change, type Failure } from './landmines/failure';
 export { withoutLiterals } from './landmines/literals';
 export { mineLandmines } from './landmines/mine';

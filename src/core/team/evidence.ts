@@ -1,6 +1,6 @@
 // Colleagues' conversations beside this store's own, as the miner and the evidence pages take them.
 import { describeCause, hasCode, type Work } from '../base';
-import type { FailureClues, Found } from '../learn';
+import { stepsIn, type FailureClues, type Found } from '../learn';
 import { readTombstones, type CallEvent } from '../observe';
 import type { Project } from '../store';
 import type { TheirConversation } from './incoming';
@@ -77,8 +77,7 @@ export async function pooledCalls(
   };
   for (const { id: eventId, at, failing, line, recovery, outcome } of conversation.failures) {
     call(eventId, at, calls.get(eventId)?.input ?? failing, /failed|hidden/.test(outcome) ? 'failed' : 'ok', line);
-    const steps = recovery?.changes.flatMap(({ kind, text }) => (kind === 'step' && text) || []) ?? [];
-    if (recovery) call(recovery.id, at, [...steps, recovery.working].join('\n'), 'ok', '');
+    if (recovery) call(recovery.id, at, [...stepsIn(recovery.changes), recovery.working].join('\n'), 'ok', '');
   }
   return { agent: conversation.agent, day: conversation.day, calls: [...calls.values()] };
 }

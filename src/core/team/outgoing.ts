@@ -1,7 +1,7 @@
 // What may leave the machine of one conversation's failures.
 import { day, distinct, sha256, shortHash } from '../base';
 import { isInProject, kindNamed } from '../calls';
-import type { Change, Failure, FailureClues, Found } from '../learn';
+import { callKey, type Change, type Failure, type FailureClues, type Found } from '../learn';
 import type { Findings, PooledFailure } from './findings';
 import type { Screen } from './screen';
 
@@ -46,7 +46,7 @@ export function findingsOf(
 }
 
 function pooled(failure: Failure, screen: Screen, recurs: boolean): PooledFailure {
-  const { id, at, outcome, key, shape, paths, excused, recovery, inVain, wastedCalls, wastedMs } = failure;
+  const { at, outcome, key, shape, paths, excused, recovery, inVain, wastedCalls, wastedMs } = failure;
   const cause = causeOf(failure, screen, recurs);
   const commandOf = (text: string, subject: string): string | undefined => {
     if (!cause) return undefined;
@@ -64,7 +64,7 @@ function pooled(failure: Failure, screen: Screen, recurs: boolean): PooledFailur
   };
   const files = cause ? paths.filter((path) => isInProject(path) && screen.command(path) === path) : [];
   return {
-    call: sha256(id.length < 16 ? `${id} ${at}` : id).slice(0, 16),
+    call: sha256(callKey(failure)).slice(0, 16),
     day: day(at),
     outcome,
     fingerprint: fingerprintOf(key),

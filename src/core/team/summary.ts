@@ -1,4 +1,5 @@
 import { compareText, groupBy, sum, unique } from '../base';
+import { stepsIn } from '../learn';
 import type { Findings } from './findings';
 
 /** Findings in the form that a person can read through: each cause once, commonest first. */
@@ -23,12 +24,7 @@ export function summarise(all: readonly Findings[]): Summary {
   const causes = [...worded.values()].map((same) => ({
     lines: unique(same.flatMap(({ cause }) => cause?.line ?? [])),
     failed: unique(same.map(({ command, subject }) => command ?? subject)),
-    worked: unique(
-      same.flatMap(({ cure }) => [
-        ...(cure?.changes.flatMap(({ kind, text }) => (kind === 'step' && text) || []) ?? []),
-        ...(cure ? [cure.command ?? cure.subject] : []),
-      ]),
-    ),
+    worked: unique(same.flatMap(({ cure }) => (cure ? [...stepsIn(cure.changes), cure.command ?? cure.subject] : []))),
     conversations: unique(same.map(({ conversation }) => conversation)).length,
   }));
   const named = all.flatMap(({ worked }) =>

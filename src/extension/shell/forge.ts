@@ -46,6 +46,19 @@ export class Forge {
     return disposable;
   }
 
+  /** Keeps one watch for each folder, from the end of activation on, and starts them anew when the folders change. */
+  watchFolders(watch: (folder: Folder) => vscode.Disposable): void {
+    let watches: vscode.Disposable[] = [];
+    const stop = (): void => watches.forEach((each) => each.dispose());
+    const start = (): void => {
+      stop();
+      watches = this.folders.all.map((folder) => watch(folder));
+    };
+    this.own({ dispose: stop });
+    this.own(this.folders.onDidChange(start));
+    setImmediate(start);
+  }
+
   /** The current folder, for work that needs one. */
   get folder(): Folder {
     const folder = this.folders.current;

@@ -11,22 +11,15 @@ const SETTLE_MS = 200;
 
 /** Keeps the views true to the shared lessons after a pull, a change of branch or an edit. */
 export function watchSharedLessons(forge: Forge): void {
-  let watches: vscode.Disposable[] = [];
-  const stop = (): void => watches.forEach((each) => each.dispose());
-  const start = (): void => {
-    stop();
-    watches = forge.folders.all.map((folder) => watchProject(forge, folder));
-  };
-  forge.own({ dispose: stop });
-  forge.own(forge.folders.onDidChange(start));
-  setImmediate(start);
+  forge.watchFolders((folder) => watchProject(forge, folder));
 }
 
 /** On Linux the editor's watcher stays deaf to a folder that was made together with its parent, as a first pull makes this one. */
 function watchProject(forge: Forge, folder: Folder): vscode.Disposable {
   const { root } = folder;
   let watchers: FSWatcher[] = [];
-  let stamp: string | undefined;
+  // The views may have been drawn before the first look, so any file counts as a change then.
+  let stamp = '';
   const stop = (): void => watchers.forEach((watcher) => watcher.close());
   const look = async (): Promise<void> => {
     stop();
@@ -37,8 +30,7 @@ function watchProject(forge: Forge, folder: Folder): vscode.Disposable {
     );
     const earlier = stamp;
     stamp = sharedStamp(root);
-    // The views may have been drawn before the first look.
-    if (stamp !== (earlier ?? '')) forge.announceChange(folder);
+    if (stamp !== earlier) forge.announceChange(folder);
   };
   const looking = new Coalesced(SETTLE_MS, look, (error) => forge.logError(error));
   looking.request();

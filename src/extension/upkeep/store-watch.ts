@@ -6,19 +6,12 @@ import type { Forge } from '../shell/forge';
 
 /** Keeps the views true when another window, a hook or the command line changes a store, or a person edits it. */
 export function watchStores(forge: Forge): void {
-  let watchers: vscode.Disposable[] = [];
-  const stop = (): void => watchers.forEach((watcher) => watcher.dispose());
-  const start = (): void => {
-    stop();
-    watchers = forge.folders.all.map((folder) => watchStamp(forge, folder));
-  };
   const publishScanned = (): void => {
     const folder = forge.folders.current;
     void vscode.commands.executeCommand('setContext', 'forge.scanned', folder !== undefined && isScanned(folder));
   };
 
-  forge.own({ dispose: stop });
-  forge.own(forge.folders.onDidChange(start));
+  forge.watchFolders((folder) => watchStamp(forge, folder));
   forge.own(forge.onDidChange(publishScanned));
   forge.own(
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
@@ -26,10 +19,7 @@ export function watchStores(forge: Forge): void {
       if (folder) forge.change('republish', undefined, { folder }).catch((error: unknown) => forge.logError(error));
     }),
   );
-  setImmediate(() => {
-    start();
-    publishScanned();
-  });
+  setImmediate(publishScanned);
 }
 
 function watchStamp(forge: Forge, folder: Folder): vscode.Disposable {

@@ -6,7 +6,7 @@ import { conversationWeight } from '../recency';
 import type { Recurrence } from '../recurrence';
 import { eventRef } from '../refs';
 import type { Cure } from './cure';
-import { commonest, conversationsIn, kindOf, type Occurrence } from './failure';
+import { commonest, conversationsIn, kindOf, stepsIn, type Occurrence } from './failure';
 import type { Attempt } from './trigger';
 
 const MOST_CAUSES = 30;
@@ -99,8 +99,7 @@ export function failedEvidence({ conversationId, id, at, failing, line }: Occurr
 
 function workedEvidence({ conversationId, recovery }: Occurrence): Evidence[] {
   if (!recovery) return [];
-  const steps = recovery.changes.flatMap(({ kind, text }) => (kind === 'step' && text ? [text] : []));
-  const excerpt = unique([...steps, recovery.working]).join('\n');
+  const excerpt = unique([...stepsIn(recovery.changes), recovery.working]).join('\n');
   return [{ ref: eventRef(conversationId, recovery.id), timestamp: recovery.at, excerpt, label: 'Worked' }];
 }
 

@@ -119,3 +119,13 @@ export interface Worked {
   marks: string;
   at: string;
 }
+
+/** Local models number their calls from one in every conversation, so a short id names a call only with its time. */
+export function callKey({ id, at }: Failure): string {
+  return id.length < 16 ? `${id} ${at}` : id;
+}
+
+/** What had to be run before the command worked, as it was typed. */
+export function stepsIn(changes: readonly Change[]): string[] {
+  return changes.flatMap(({ kind, text }) => (kind === 'step' && text ? [text] : []));
+}

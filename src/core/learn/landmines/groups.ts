@@ -4,7 +4,7 @@ import { isInProject, isLeftover, kindNamed } from '../../calls';
 import type { Found } from '../lesson';
 import type { FailureClues } from './clues';
 import { changesOf, curesOf, findCure, likeliestCure } from './cure';
-import { changeKey, conversationsIn, kindOf, typicalOf, type Change, type Failure, type Occurrence } from './failure';
+import { callKey, changeKey, conversationsIn, kindOf, typicalOf, type Change, type Occurrence } from './failure';
 
 /** Failures that one of these changes cures have one cause, however different their messages. */
 const REVEALS_CAUSE =
@@ -129,11 +129,6 @@ function distinctCalls(clues: readonly Found<FailureClues>[]): Occurrence[][] {
     }
   }
   return [...calls.values()];
-}
-
-/** Local models number their calls from one in every conversation, so a short id names a call only with its time. */
-function callKey({ id, at }: Failure): string {
-  return id.length < 16 ? `${id} ${at}` : id;
 }
 
 /** For each command of a call, its likeliest cause that recurs. Findings and denials each need a cure of their own, and all count. */

@@ -4,6 +4,9 @@ const BRANCH = String.raw`^refs/(?:heads|remotes/.+?)/entire/`;
 const SHADOW = new RegExp(String.raw`${BRANCH}[0-9a-f]{7,40}(?:-[0-9a-f]{6})?$`);
 const COMMITTED = new RegExp(String.raw`${BRANCH}(?:checkpoints/.+|sessions(?:/v\d+)?)$|^refs/entire/checkpoints/`);
 
+/** Every such ref lies below one of these. */
+export const CHECKPOINT_PLACES = ['refs/entire', 'refs/heads/entire', 'refs/remotes'];
+
 export function isCheckpointRef(name: string): boolean {
   return COMMITTED.test(name) || isShadowRef(name);
 }

@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { ifPresent, listFolder, shortHash } from '../../base';
 import type { Repository } from '../../store';
-import { isCheckpointRef } from './checkpoint-refs';
+import { CHECKPOINT_PLACES, isCheckpointRef } from './checkpoint-refs';
 
 const SHARED = ['packed-refs', 'refs/stash', 'logs/refs/stash', 'refs/remotes/origin/HEAD', 'shallow', 'config'];
 const PER_WORKTREE = ['HEAD', 'logs/HEAD', 'reftable/tables.list'];
@@ -29,8 +29,7 @@ export function checkpointFingerprint(repository: Repository): string {
 
 /** The checkpoint refs that have a file of their own. */
 export function looseCheckpointRefs({ commonDir }: Repository): string[] {
-  return ['refs/entire', 'refs/heads/entire', 'refs/remotes']
-    .flatMap((folder) => filesBelow(join(commonDir, folder)))
+  return CHECKPOINT_PLACES.flatMap((folder) => filesBelow(join(commonDir, folder)))
     .map((file) => refAt(commonDir, file))
     .filter(isCheckpointRef);
 }

@@ -1,6 +1,6 @@
 import { describeError, versionOf, type Work } from '../../../base';
 import type { Project, Repository } from '../../../store';
-import { isCheckpointRef } from '../../git/checkpoint-refs';
+import { CHECKPOINT_PLACES, isCheckpointRef } from '../../git/checkpoint-refs';
 import { checkpointFingerprint, looseCheckpointRefs } from '../../git/fingerprint';
 import { runGit } from '../../git/run';
 import type { Skipped } from '../discover';
@@ -17,7 +17,6 @@ export interface CheckpointRefs {
 }
 
 const CACHE = 'git/checkpoint-refs';
-const PLACES = ['refs/entire', 'refs/heads/entire', 'refs/remotes'];
 
 /** Whether the repository has checkpoint refs, local or remote-tracking. Nothing that they hold is read. */
 export async function hasCheckpoints(project: Project, work: Work): Promise<boolean> {
@@ -36,7 +35,8 @@ export async function readCheckpointRefs(
     const known = project.store.readCache<CheckpointRefs>(CACHE, key);
     if (known) return known;
     const loose = looseCheckpointRefs(repository);
-    const output = await runGit(project, ['for-each-ref', '--format=%(refname) %(objectname)', ...PLACES], { signal });
+    const args = ['for-each-ref', '--format=%(refname) %(objectname)', ...CHECKPOINT_PLACES];
+    const output = await runGit(project, args, { signal });
     const refs = [...output.matchAll(/^(\S+) (\w+)$/gm)]
       .map(([, name = '', commit = '']) => ({ name, commit }))
       .filter(({ name }) => isCheckpointRef(name));
