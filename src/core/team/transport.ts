@@ -9,7 +9,8 @@ const PATIENCE_MS = 300_000;
 /** Keys, proxies and helpers come from the user's environment. These variables would point git at another repository. */
 const REDIRECTS = /^GIT_(?:DIR|COMMON_DIR|WORK_TREE|INDEX_FILE|NAMESPACE|OBJECT_DIRECTORY|PREFIX)$/i;
 
-const FETCH = ['fetch', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-auto-gc', '--refmap='];
+/** A fetch must not change what the person's next `git merge FETCH_HEAD` means. */
+const FETCH = ['fetch', '--no-write-fetch-head', '--quiet', '--no-tags', '--no-recurse-submodules', '--no-auto-gc'];
 /** A project's `pre-push` hook checks code, and there is none in this push. The server's own rules still apply. */
 const PUSH = ['push', '--porcelain', '--no-verify', '--no-follow-tags', '--no-recurse-submodules'];
 
@@ -19,7 +20,7 @@ export async function fetchRefs(project: Project, remote: Remote, work: Work): P
     talk(
       project,
       remote,
-      [...FETCH, '--prune', '--', remote.name, `+${REMOTE_REFS}${members}:${LOCAL_REFS}${members}`],
+      [...FETCH, '--refmap=', '--prune', '--', remote.name, `+${REMOTE_REFS}${members}:${LOCAL_REFS}${members}`],
       work,
     );
   const failed = new Map<string, string>();
@@ -93,10 +94,8 @@ async function writeCommit(project: Project, { files, base, keepsHistory }: Push
 function talk(project: Project, remote: Remote, args: string[], { signal }: Work): Promise<string> {
   const env = Object.fromEntries(Object.entries(project.env).filter(([name]) => !REDIRECTS.test(name)));
   const options = { cwd: project.root, env: { ...env, LC_ALL: 'C' }, signal, timeout: PATIENCE_MS, windowsHide: true };
-  // A fetch must not change what the person's next `git merge FETCH_HEAD` means.
-  const all = args[0] === 'fetch' ? ['fetch', '--no-write-fetch-head', ...args.slice(1)] : args;
   return new Promise((resolve, reject) => {
-    execFile(programToStart(project.gitPath, project.env) ?? '', all, options, (error, stdout, stderr) => {
+    execFile(programToStart(project.gitPath, project.env) ?? '', args, options, (error, stdout, stderr) => {
       if (signal?.aborted) reject(signal.reason);
       else if (error)
         reject(

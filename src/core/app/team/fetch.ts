@@ -39,17 +39,13 @@ export async function fetchFindings(context: Context): Promise<Fetched> {
   if (!readScanState(project))
     throw new ForgeError('refused', "Scan the project first: the team's findings are mined with your own.");
   work.progress?.(`Fetching from ${remote.name}`);
-  const pool = await takeInRefs(context, { failed: await fetchRefs(project, remote, work) });
+  const pool = await takeInRefs(context, await fetchRefs(project, remote, work));
   const landmines = readLessons(project).filter((lesson) => lesson.team && isOpen(lesson) && isSure(lesson)).length;
-  return { ...pooledIn(pool ?? { fetchedAt: '', members: [], skipped: [] }), remote: remote.name, landmines };
+  return { ...pooledIn(pool), remote: remote.name, landmines };
 }
 
-/** Learns from the local refs as they are now. */
-export async function takeInRefs(
-  { project, work }: Context,
-  { failed = new Map<string, string>(), onlyIfPooled = false },
-): Promise<Pool | undefined> {
-  if (!readScanState(project) || (onlyIfPooled && !readPool(project))) return undefined;
+/** Learns from the local refs as they are now, in a project that was scanned. `failed` says why some could not be fetched. */
+export function takeInRefs({ project, work }: Context, failed = new Map<string, string>()): Promise<Pool> {
   const run = async (): Promise<Pool> => {
     const [refs, self] = await Promise.all([localRefs(project), ownPerson(project)]);
     refs.delete(`${self}-${cloneMark(project)}`);

@@ -59,9 +59,9 @@ export async function previewFindings(context: Context): Promise<Outgoing> {
 export async function prepareFindings(context: Context): Promise<Prepared> {
   const { project, work } = context;
   const remote = await teamRemote(project);
-  const member = await ownMember(project);
-  if (!member)
+  if (!readScanState(project))
     throw new ForgeError('refused', 'Scan the project first: findings come from the conversations that a scan reads.');
+  const member = await ownMember(project);
   const findings = await ownFindings(context);
   const format = `${JSON.stringify({ format: FINDINGS_FORMAT, masking: MASKING_VERSION })}\n`;
   const all = new Map([
@@ -97,9 +97,8 @@ export async function prepareFindings(context: Context): Promise<Prepared> {
   };
 }
 
-/** The name of this clone's ref. Undefined before the first scan. */
-export async function ownMember(project: Project): Promise<string | undefined> {
-  if (!readScanState(project)) return undefined;
+/** The name of this clone's ref. */
+async function ownMember(project: Project): Promise<string> {
   const person = await ownPerson(project);
   if (person) return `${person}-${cloneMark(project)}`;
   throw new ForgeError(

@@ -8,10 +8,12 @@ import {
   ownPerson,
   personOf,
   pushFindings,
+  readPool,
   remoteRefs,
   teamRemote,
 } from '../../team';
 import type { Context } from '../context';
+import { readScanState } from '../scan/state';
 import { takeInRefs } from './fetch';
 import { prepareFindings, type Outgoing } from './outgoing';
 
@@ -46,6 +48,6 @@ export async function withdrawFindings(context: Context): Promise<{ remote: stri
   const members = [...(await remoteRefs(project, remote, work)).keys()].filter(isOwn);
   await deleteRemoteRefs(project, remote, members, work);
   await deleteLocalRefs(project, [...(await localRefs(project)).keys()].filter(isOwn));
-  await takeInRefs(context, { onlyIfPooled: true });
+  if (readScanState(project) && readPool(project)) await takeInRefs(context);
   return { remote: remote.name, withdrawn: members.length };
 }
