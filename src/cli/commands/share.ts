@@ -1,6 +1,6 @@
 import { lessonByTypedId, proposalByTypedId, proposeSharing } from '../../core/app';
 import type { CliCommand } from '../command';
-import { describeAwaiting, describeReviewed, reviewNow } from '../review/review';
+import { describeAwaiting, describeReviewed, recover, reviewNow } from '../review/review';
 import { openTerminal } from '../terminal/terminal';
 import { proposalJson } from './proposals';
 
@@ -11,7 +11,10 @@ export const shareCommand: CliCommand = {
     const lessonIds = call.args.map((typed) => lessonByTypedId(call.project, typed).id);
     const ids = await proposeSharing(call, lessonIds);
     const terminal = openTerminal(call.options);
-    if (terminal) return { text: describeReviewed(await reviewNow(call, terminal, ids)) };
+    if (terminal) {
+      await recover(call, terminal);
+      return { text: describeReviewed(await reviewNow(call, terminal, ids)) };
+    }
     return {
       json: ids.map((id) => proposalJson(proposalByTypedId(call.project, id))),
       text: describeAwaiting(ids),

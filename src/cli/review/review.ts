@@ -11,6 +11,7 @@ import {
   recoverInterrupted,
   rejectProposal,
   reopenProposal,
+  requireProposal,
   reviewProposal,
   tally,
   unique,
@@ -46,10 +47,9 @@ interface Shown {
   view: ProposalView;
 }
 
-/** Reviews these proposals now, and offers an applied one for undoing. Gives what became of each. */
+/** Reviews these proposals now, and offers an applied one for undoing. Gives what became of each. Call {@link recover} first. */
 export async function reviewNow(context: Context, terminal: Terminal, ids: readonly string[]): Promise<Reviewed[]> {
-  await recover(context, terminal);
-  const queue = unique(ids).map((id) => reviewProposal(context, { id }).proposal);
+  const queue = unique(ids).map((id) => requireProposal(context.project, id));
   const reviewed: Reviewed[] = [];
   let hasQuit = false;
   for (const [index, proposal] of queue.entries()) {

@@ -64,7 +64,7 @@ export {
   type Wording,
 } from '../brief';
 export type { Call } from '../calls';
-export { MAX_QUEUE_BYTES, journalName, queueShapeOf, readProposals } from '../formats';
+export { MAX_QUEUE_BYTES, journalName, queueShapeOf, readProposals, requireProposal } from '../formats';
 export {
   AUDIT_CODES,
   IDLE_DAYS,

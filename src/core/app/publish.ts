@@ -6,7 +6,7 @@ import {
   readOwnLessons,
   recordConfirmation,
   refreshChronicle,
-  sharedStamp,
+  sharedFiles,
   wasEverConfirmed,
   writeLandmineFile,
   type Lesson,
@@ -32,7 +32,7 @@ export function change<T>(project: Project, write: () => T | Promise<T>): Promis
 export async function publish(project: Project): Promise<void> {
   await project.store.withLock(() => {
     const all = withApprovedConfirmed(project);
-    followLessons(project, sharedStamp(project.root) === '' ? all : readLessons(project));
+    followLessons(project, sharedFiles(project.root).length === 0 ? all : readLessons(project));
     const lessons = all.some(({ answered }) => answered) ? readOwnLessons(project, 'agent') : all;
     const verdicts = verdictsOf(readProposals(project));
     // Agents load these two files, in which what they may not be told counts as dismissed.

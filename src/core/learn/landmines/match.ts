@@ -24,6 +24,7 @@ export function matchesCommand(
   call: Call,
 ): boolean {
   return commands.some((command) => {
+    if (!runsCommand(call, command)) return false;
     // The command takes the place of the subject that was mined, which may be narrower.
     const ways = attempts
       .filter(
@@ -32,7 +33,7 @@ export function matchesCommand(
           (!has.some(isSubject) && isWithin(command, program)),
       )
       .map((attempt) => ({ ...attempt, has: attempt.has.filter((mark) => !isSubject(mark)) }));
-    return runsCommand(call, command) && (ways.length === 0 || matchesAttempt({ attempts: ways }, call));
+    return ways.length === 0 || matchesAttempt({ attempts: ways }, call);
   });
 }
 

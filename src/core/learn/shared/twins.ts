@@ -53,10 +53,11 @@ function saysTheSame(own: Lesson, { rule: written, shared }: SharedLesson): bool
   const isMet =
     shared.commands.some((command) => isWithin(trigger.subjects[0] ?? '', command)) ||
     shared.errors.some((each) => each.length >= SHORTEST_ERROR && error?.includes(each));
+  const isCured = cure !== undefined && cure.text.length >= SHORTEST_CURE && written.includes(cure.text);
+  if (!isMet || !isCured) return false;
   const known = terms([rule, error, failing, working].join(' '));
   const named = splitSpans(written).flatMap(({ code, text }) => (code ? [...terms(text)] : []));
-  const isCured = cure !== undefined && cure.text.length >= SHORTEST_CURE && written.includes(cure.text);
-  return isMet && isCured && named.every((term) => known.has(term));
+  return named.every((term) => known.has(term));
 }
 
 /** Two files may give one rule for different occasions. */
