@@ -55,7 +55,10 @@ test('Share Findings shows what would go, and pushes it on a click', async () =>
   await editor.webview().getByText('uv run pytest tests/orders -q').waitFor();
   await editor.screenshot('team-findings');
   await editor.webview().getByText('exactly as they would be pushed').click();
-  const shown = await editor.webview().locator('.exact pre').last().innerText();
+  const lastFile = editor.webview().locator('.exact pre').last();
+  // It has no `innerText` until it is painted.
+  await eventually(async () => assert.notEqual(await lastFile.innerText(), ''));
+  const shown = await lastFile.innerText();
   assert.equal(atRemote(['for-each-ref', 'refs/forge']).split('\n').length, 1);
   await button('Push to origin').click();
   await editor.webview().getByText('nothing is new since').waitFor();

@@ -87,6 +87,8 @@ test('a scan offers the conversations in git, and its button reads them from the
   await editor.run('Forge: Scan Project');
   const offer = editor.notification('conversations in git').getByRole('button', { name: 'Read Checkpoints' });
   await offer.waitFor();
+  // The scan's progress lingers below the offer, which moves when it goes.
+  await editor.notification('Cancel').waitFor({ state: 'detached' });
   assert.equal(fromGit(), 0);
   await editor.screenshot('checkpoints-offered');
 
