@@ -348,9 +348,11 @@ test("a draft names the commands that a colleague runs, and no stray output or m
       trigger,
     }),
     lesson('ship', { kind: 'workflow', rule: 'Tag, then push.', steps: ['git tag {name}', 'git push --tags'] }),
+    lesson('tidy', { kind: 'workflow', rule: 'Tidy, then build.', steps: ['(cd src && go mod tidy)', 'make'] }),
   ]);
-  const [lint, ship] = project.json('share', 'lint', 'ship').map(({ diff_body }) => diff_body);
+  const [lint, ship, tidy] = project.json('share', 'lint', 'ship', 'tidy').map(({ diff_body }) => diff_body);
   assert.match(lint, /commands: \[cargo xclippy, cargo clippy\]/);
   assert.doesNotMatch(lint, /Faber|wip tree/);
   assert.match(ship, /commands: \[git tag\]/);
+  assert.match(tidy, /commands: \[go mod tidy\]/);
 });

@@ -100,7 +100,10 @@ export function whyUnshared(lesson: Lesson): string | undefined {
 function namedCommands(lesson: Lesson): string[] {
   const { source, failing, steps: [first = ''] = [], trigger, title } = lesson;
   if (source === 'manual' && isCommand(failing)) return [plainText(failing)];
-  if (!trigger) return parseCommand(first).slice(0, 1).map(subjectOf);
+  if (!trigger) {
+    const step = parseCommand(first).find(({ program }) => program !== 'cd');
+    return step ? [subjectOf(step)] : [];
+  }
   const met = commandsOfLesson(lesson);
   const spans = splitSpans(title).flatMap(({ code, text }) => (code && !/[<…]/.test(text) ? text : []));
   const named = unique(spans).filter((span) => met.some((subject) => isWithin(span, subject.split(' ')[0] ?? '')));
