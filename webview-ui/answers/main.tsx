@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { count, day, type ListedAnswer } from '../../src/core/app';
+import { count, localDay, type ListedAnswer } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { LessonLink, Link, Prose } from '../shared/parts';
 import type { AnswersState, FromAnswers } from './protocol';
@@ -48,7 +48,7 @@ function AnswerView({ answer, send, busy }: Props & { answer: ListedAnswer }): V
     <section>
       <h2>{KINDS[kind]}</h2>
       <div class="facts">
-        <span>{day(at)}</span>
+        <span>{localDay(at)}</span>
         <span>from {by}</span>
         <span>{items.length === 0 ? 'nothing changed' : count(items.length, 'change')}</span>
       </div>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { addsToTitle, count, day, describeConfirmation, isUnread, type Lesson } from '../../src/core/app';
+import { addsToTitle, count, describeConfirmation, isUnread, localDay, type Lesson } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { EvidenceLink, EvidenceList, Link, Prose } from '../shared/parts';
 import { ScorecardView } from '../shared/scorecard';
@@ -156,7 +156,7 @@ function AnswerNotice(
   const waits = props.isOpen && !seen;
   return (
     <p class={waits ? 'notice warning' : 'notice'}>
-      This is a model's answer, from {by} on {day(at)}. Forge checked it against the evidence.{' '}
+      This is a model's answer, from {by} on {localDay(at)}. Forge checked it against the evidence.{' '}
       {waits && 'Agents get its words once you share them or approve the rule. '}
       {waits && <button onClick={() => props.send({ action: 'release', itemId })}>Share with Agents</button>}{' '}
       <Link onClick={() => props.send({ action: 'drop', itemId })}>Drop the Answer</Link>
@@ -233,7 +233,7 @@ function Conversations({
       <table>
         {conversations.map(({ ref, title, at, wastedCalls }) => (
           <tr>
-            <td class="muted">{day(at)}</td>
+            <td class="muted">{localDay(at)}</td>
             <td>
               <EvidenceLink target={ref}>{title}</EvidenceLink>
             </td>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { day } from '../../src/core/app';
+import { localDay } from '../../src/core/app';
 import { startPage, type PageProps } from '../shared/page';
 import { Prose } from '../shared/parts';
 import { Findings, Highlights } from './findings';
@@ -17,7 +17,7 @@ function Reflection({ state, send }: PageProps<ReflectState, FromReflect>): VNod
         <Prose text={title} />
       </h1>
       <div class="facts">
-        {[day(account.endedAt), ...cost.slice(0, 2)].map((fact) => (
+        {[localDay(account.endedAt), ...cost.slice(0, 2)].map((fact) => (
           <span>{fact}</span>
         ))}
       </div>

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { count, day, describeLoss, type Backtest, type ContextCost, type GateResult } from '../../src/core/app';
+import { count, describeLoss, localDay, type Backtest, type ContextCost, type GateResult } from '../../src/core/app';
 import { post } from '../shared/host';
 import { Prose } from '../shared/parts';
 
@@ -39,7 +39,7 @@ export function BacktestCard({ backtest }: { backtest: Backtest | undefined }): 
               type="button"
               tabIndex={-1}
               class={share < 0.5 ? 'faint' : undefined}
-              title={`Open the conversation of ${day(at)}`}
+              title={`Open the conversation of ${localDay(at)}`}
               onClick={() => post({ type: 'open-evidence', ref })}
             />
           ) : (
@@ -48,9 +48,9 @@ export function BacktestCard({ backtest }: { backtest: Backtest | undefined }): 
         )}
       </div>
       <p class="muted ends">
-        <span>{day(marks[0]?.at ?? '')}</span>
+        <span>{localDay(marks[0]?.at ?? '')}</span>
         {lost && lost.calls > 0 && <span>{describeLoss(lost)} lost there</span>}
-        <span>{day(marks.at(-1)?.at ?? '')}</span>
+        <span>{localDay(marks.at(-1)?.at ?? '')}</span>
       </p>
     </section>
   );

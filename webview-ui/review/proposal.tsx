@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
-import { day } from '../../src/core/app';
+import { localDay } from '../../src/core/app';
 import { useKept, type PageProps } from '../shared/page';
 import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';
@@ -84,7 +84,7 @@ export function ProposalPage(props: Props): VNode {
       {state.steps.length > 0 && (
         <section>
           <h2>History</h2>
-          <p class="muted">{state.steps.map(({ at, action }) => `${action} on ${day(at)}`).join(', then ')}</p>
+          <p class="muted">{state.steps.map(({ at, action }) => `${action} on ${localDay(at)}`).join(', then ')}</p>
         </section>
       )}
     </>

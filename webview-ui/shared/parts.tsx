@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { day, parseRef, splitSpans, type Evidence } from '../../src/core/app';
+import { localDay, parseRef, splitSpans, type Evidence } from '../../src/core/app';
 import { post } from './host';
 
 /** Forge's wording, with its code spans set as code. Nothing else in it is markup. */
@@ -40,7 +40,7 @@ export function EvidenceList({ evidence, shown = 4 }: { evidence: Evidence[]; sh
         <li>
           <div class="facts">
             {item.label && <strong>{item.label}</strong>}
-            <span>{day(item.timestamp)}</span>
+            <span>{localDay(item.timestamp)}</span>
             <EvidenceLink target={item.ref} />
           </div>
           <pre>{item.excerpt}</pre>

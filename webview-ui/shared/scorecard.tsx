@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { agentName, day, type Scorecard, type Tally } from '../../src/core/app';
+import { agentName, localDay, type Scorecard, type Tally } from '../../src/core/app';
 import { post } from './host';
 import './bars.css';
 
@@ -27,7 +27,7 @@ export function ScorecardView({
     <>
       <div class="facts">
         <span>
-          In {card.path} since {day(card.acceptedAt)}
+          In {card.path} since {localDay(card.acceptedAt)}
         </span>
         <span>
           {card.deliveredTo.length > 0

@@ -1,5 +1,5 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { day, type Task } from '../../src/core/app';
+import { localDay, type Task } from '../../src/core/app';
 import { Prose } from './parts';
 
 /** A cure that is no rule, with the ways to hand it to an agent, and how the mistake has fared since. */
@@ -20,7 +20,7 @@ export function TaskView(props: {
       </div>
       {handedAt && score && (
         <p class="notice" role="status">
-          Handed over on {day(handedAt)}. {score.summary}
+          Handed over on {localDay(handedAt)}. {score.summary}
         </p>
       )}
       <div class="actions">

@@ -1,4 +1,12 @@
-import { MAX_REPLY_CHARACTERS, answerDossier, count, day, dropAnswer, listAnswers, reportTaken } from '../../core/app';
+import {
+  MAX_REPLY_CHARACTERS,
+  answerDossier,
+  count,
+  dropAnswer,
+  listAnswers,
+  localDay,
+  reportTaken,
+} from '../../core/app';
 import { readInput, type CliCommand } from '../command';
 
 export const answerCommand: CliCommand = {
@@ -25,7 +33,7 @@ export const answersCommand: CliCommand<{ drop?: string }> = {
     }
     const answers = listAnswers({ project });
     const blocks = answers.map(({ id, kind, by, at, items }) => [
-      `${id}  ${kind}, from ${by} on ${day(at)}`,
+      `${id}  ${kind}, from ${by} on ${localDay(at)}`,
       ...items.map((item) => `  ${item.id}  ${item.change}${item.isUnread ? ', unread' : ''}: ${item.text}`),
     ]);
     return { json: answers, text: blocks.map((lines) => lines.join('\n')).join('\n\n') || 'No answers yet.' };

@@ -1,4 +1,4 @@
-import { clip, count, day, listEpisodes, oneLine } from '../../core/app';
+import { clip, count, listEpisodes, localDay, oneLine } from '../../core/app';
 import type { CliCommand } from '../command';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */
@@ -19,7 +19,7 @@ export const episodesCommand: CliCommand<{ all?: boolean }> = {
     const lines = shown.map((each) => {
       const standing = each.waiting ? 'waiting' : each.reflected ? 'reflected' : '';
       const whole = each.parts ? ` [${count(each.parts.length, 'episode')}, merged]` : '';
-      return `${each.id.padEnd(width)}  ${day(each.endedAt)}  ${standing.padEnd(9)}  ${clip(oneLine(each.title), 70)}${whole}`;
+      return `${each.id.padEnd(width)}  ${localDay(each.endedAt)}  ${standing.padEnd(9)}  ${clip(oneLine(each.title), 70)}${whole}`;
     });
     const rest = json.length > shown.length ? [`…and ${json.length - shown.length} more. Add --all to see them.`] : [];
     return { json, text: [...lines, ...rest].join('\n') || 'No episodes yet. Run "scan" first.' };

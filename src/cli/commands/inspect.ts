@@ -4,6 +4,7 @@ import {
   count,
   describeProblem,
   inspectTranscripts,
+  localTime,
   oneLine,
   type Inspection,
 } from '../../core/app';
@@ -66,7 +67,7 @@ function describe({ file, agent, toolCalls, failures, skippedLines, prompts }: R
     `  ${agent}: ${count(prompts.length, 'prompt')}, ${count(toolCalls, 'tool call')}, ${failures} failed${skipped}`,
     ...prompts.map(
       ({ timestamp, text, correction }) =>
-        `  ${timestamp.slice(0, 16).replace('T', ' ')}  ${correction ? '[correction] ' : ''}${clip(oneLine(text), 100)}`,
+        `  ${localTime(timestamp)}  ${correction ? '[correction] ' : ''}${clip(oneLine(text), 100)}`,
     ),
   ].join('\n');
 }

@@ -1,11 +1,11 @@
 // What `review` prints of one proposal. The diff and the warnings come last, so that they stand beside the question.
 import {
   count,
-  day,
   describeKind,
   describeLoss,
   describeOrigin,
   describeProposalStanding,
+  localDay,
   type Backtest,
   type ContextCost,
   type Proposal,
@@ -33,7 +33,7 @@ export function proposalLines(review: ProposalReview, view: ProposalView, place:
     '',
     styled('dim', `── ${place} · ${proposal.id} ──`),
     styled('bold', proposal.title),
-    styled('dim', `${describeKind(proposal)} · ${describeOrigin(proposal)}`),
+    styled('dim', `${describeKind(proposal)} · ${describeOrigin(review)}`),
     ...(rationale ? ['', ...quotedLines(rationale)] : []),
     ...evidenceLines(proposal.evidence, isApplied ? 0 : EXCERPTS_SHOWN),
     ...paragraph([...measures.flatMap((text) => text ?? []), ...view.notes.map((text) => `Note: ${text}`)]),
@@ -55,7 +55,9 @@ export function detailLines({ evidence, gates, steps }: Proposal): Line[] {
       ...scores.map(({ name, value, of, note }) => styled('dim', `          ${name} ${value}/${of}: ${note}`)),
     ]),
     ...paragraph(
-      steps.length > 0 ? [`It was ${steps.map(({ at, action }) => `${action} on ${day(at)}`).join(', then ')}.`] : [],
+      steps.length > 0
+        ? [`It was ${steps.map(({ at, action }) => `${action} on ${localDay(at)}`).join(', then ')}.`]
+        : [],
     ),
     '',
   ];

@@ -1,4 +1,4 @@
-import { day, type Evidence } from '../../core/app';
+import { localDay, type Evidence } from '../../core/app';
 import { quotedLines, styled, type Line } from './text';
 
 /** The first `most` excerpts, each under its date and source. */
@@ -9,7 +9,7 @@ export function evidenceLines(evidence: readonly Evidence[], most: number): Line
     '',
     styled('bold', shown.length < evidence.length ? `Evidence (${shown.length} of ${evidence.length})` : 'Evidence'),
     ...shown.flatMap(({ label, timestamp, ref, excerpt }) => [
-      styled('dim', `  ${[label, day(timestamp), ref].filter(Boolean).join(' · ')}`),
+      styled('dim', `  ${[label, localDay(timestamp), ref].filter(Boolean).join(' · ')}`),
       ...quotedLines(excerpt),
     ]),
   ];

@@ -1,4 +1,4 @@
-import { agentName, count, isSamePath, sum, tally } from '../base';
+import { agentName, count, isSamePath, localTime, sum, tally } from '../base';
 import { readProposals } from '../formats';
 import { isOpen, isSure, readLessons } from '../learn';
 import { listConversations, readEpisodes, readSignals } from '../observe';
@@ -106,7 +106,7 @@ export function readStatus(project: Project): Status {
 
 /** The status in words, for the terminal and the editor alike. */
 export function describeStatus(status: Status): StatusSection[] {
-  const when = (at: string | null | undefined): string => (at ? `${at.slice(0, 16).replace('T', ' ')} UTC` : 'never');
+  const when = (at: string | null | undefined): string => (at ? localTime(at) : 'never');
   const agents = Object.entries(status.agents).map(([agent, amount]) => `${agentName(agent)} ${amount}`);
   const commits = status.gitFailed && status.commits === 0 ? 'could not be read' : status.commits;
   const [{ team }, { lastCall, connected, errors }] = [status, status.hooks];

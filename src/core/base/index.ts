@@ -76,7 +76,19 @@ export { quickHash } from './quick-hash';
 export { remember, rememberFor } from './remember';
 export { PACKAGE_MANAGERS, TOOL_RUNNERS } from './runners';
 export { settle, unwrap, type Settled } from './settled';
-export { clip, compareText, count, day, duration, escapePattern, estimateTokens, oneLine, slug } from './text/format';
+export {
+  clip,
+  compareText,
+  count,
+  day,
+  localDay,
+  localTime,
+  duration,
+  escapePattern,
+  estimateTokens,
+  oneLine,
+  slug,
+} from './text/format';
 export { clipQuoting, quotation, visibleText } from './text/quotation';
 export { sentencesIn } from './text/sentences';
 export { jaccard, sharedCount, terms, words } from './text/terms';

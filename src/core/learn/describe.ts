@@ -1,4 +1,4 @@
-import { count, day, duration, sum } from '../base';
+import { count, duration, localDay, sum } from '../base';
 import type { Lesson } from './lesson';
 
 const NO_REASON = 'The evidence does not show both its cause and its cure.';
@@ -54,8 +54,8 @@ export function afterTitle({ title, action: rule }: { title: string; action: str
 }
 
 export function describeConfirmation({ at, reworded, byScript }: NonNullable<Lesson['confirmed']>): string {
-  if (byScript) return `This was confirmed by a script on ${day(at)}, so nobody may have read it.`;
-  return `You ${reworded ? 'worded' : 'confirmed'} this on ${day(at)}.`;
+  if (byScript) return `This was confirmed by a script on ${localDay(at)}, so nobody may have read it.`;
+  return `You ${reworded ? 'worded' : 'confirmed'} this on ${localDay(at)}.`;
 }
 
 /** It is known here from the team's file alone, and so has no count and no date. */

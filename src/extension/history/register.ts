@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { count, day } from '../../core/app';
+import { count, localDay } from '../../core/app';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
@@ -31,7 +31,7 @@ export function registerHistory(forge: Forge): void {
       return;
     }
     const episodes = count(sprint.episodeIds.length, 'episode');
-    void showMessage('info', `Closed the sprint that began on ${day(sprint.startedAt)}, with ${episodes}.`, {
+    void showMessage('info', `Closed the sprint that began on ${localDay(sprint.startedAt)}, with ${episodes}.`, {
       'Find Improvements': () => vscode.commands.executeCommand('forge.findProposals'),
     });
   });

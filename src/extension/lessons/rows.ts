@@ -1,6 +1,5 @@
 import {
   addsToTitle,
-  day,
   describeDoubt,
   describeSupport,
   isJob,
@@ -8,6 +7,7 @@ import {
   isOpen,
   isSure,
   isUnread,
+  localDay,
   plainText,
   type Hotspot,
   type Lesson,
@@ -29,7 +29,7 @@ export const FIRST_SCAN: Row = {
 export function lessonRow(lesson: Lesson): Row {
   const doubt = describeDoubt(lesson);
   const marks = [
-    lesson.source === 'git' ? day(lesson.lastSeen) : describeSupport(lesson),
+    lesson.source === 'git' ? localDay(lesson.lastSeen) : describeSupport(lesson),
     lesson.shared && !isOnlyShared(lesson) && 'shared',
     lesson.answered && 'model',
     isOpen(lesson) && isUnread(lesson) && 'unread',
@@ -48,7 +48,7 @@ export function lessonRow(lesson: Lesson): Row {
       plainText(lesson.title),
       ...(addsToTitle(lesson) ? [plainText(lesson.rule)] : []),
       ...(doubt ? [`Not sure: ${plainText(doubt)}`] : []),
-      ...(isOnlyShared(lesson) ? [] : [`${describeSupport(lesson)} · last seen ${day(lesson.lastSeen)}`]),
+      ...(isOnlyShared(lesson) ? [] : [`${describeSupport(lesson)} · last seen ${localDay(lesson.lastSeen)}`]),
       ...(lesson.shared ? [`Shared in ${lesson.shared.files.join(' and ')}`] : []),
     ].join('\n\n'),
     badge: lesson.source === 'transcript' ? lesson.occurrences : undefined,

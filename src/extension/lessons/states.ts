@@ -5,7 +5,6 @@ import {
   ForgeError,
   agentName,
   count,
-  day,
   describeDoubt,
   describeSupport,
   describeWaste,
@@ -22,6 +21,7 @@ import {
   listConversations,
   listTasks,
   loadConversation,
+  localDay,
   parseRef,
   pooledCalls,
   readHotspots,
@@ -102,7 +102,7 @@ export async function conversationState({ project }: OperationContext, target: s
     title: conversation.title,
     facts: [
       agentName(conversation.agent),
-      day(conversation.startedAt),
+      localDay(conversation.startedAt),
       ...(conversation.fromGit ? ['from git'] : []),
       ...(conversation.branch ? [conversation.branch] : []),
       `${count(conversation.toolCalls, 'call')}, ${conversation.failures} failed`,
@@ -156,7 +156,7 @@ function factsOf(lesson: Lesson): string[] {
   return [
     describeSupport(lesson) + (lesson.source === 'transcript' ? ` on ${count(lesson.days, 'day')}` : ''),
     ...(wasteOf(lesson).calls > 0 ? [`${describeWaste(lesson)} lost${lesson.team ? ' here' : ''}`] : []),
-    `last seen ${day(lesson.lastSeen)}`,
+    `last seen ${localDay(lesson.lastSeen)}`,
     ...(lesson.agents.length > 0 ? [lesson.agents.map(agentName).join(', ')] : []),
   ];
 }

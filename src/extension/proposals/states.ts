@@ -49,7 +49,7 @@ export function proposalState(context: OperationContext, id: string): ProposalSt
     ...summaryOf(proposal, isPostponed),
     ...view,
     view: 'proposal',
-    origin: describeOrigin(proposal),
+    origin: describeOrigin(review),
     rationale: proposal.rationale,
     lessonId,
     evidence: proposal.evidence,

@@ -1,8 +1,8 @@
 import {
   count,
-  day,
   listEpisodes,
   listRetrospectives,
+  localDay,
   plainText,
   unique,
   type Context,
@@ -60,7 +60,7 @@ function retrospectiveRows(context: Context): Row[] {
       id: name,
       label: task,
       description: [
-        day(timestamp),
+        localDay(timestamp),
         ...(outcome === 'success' ? [] : [outcome]),
         ...(deviationType === 'none' ? [] : [deviationType]),
       ].join(' · '),
@@ -77,7 +77,7 @@ function retrospectiveRows(context: Context): Row[] {
 
 function episodeRow({ id, kind, title, endedAt, files, friction, parts }: Episode): Row {
   const description = [
-    day(endedAt),
+    localDay(endedAt),
     ...(parts ? [count(parts.length, 'episode')] : []),
     count(files.length, 'file'),
     ...(friction > 0 ? [count(friction, 'friction')] : []),

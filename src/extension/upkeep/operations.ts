@@ -3,7 +3,6 @@ import {
   adoptEarlierStore,
   agentName,
   checkProject,
-  day,
   describeImport,
   describeStatus,
   findEarlierStore,
@@ -11,6 +10,7 @@ import {
   forgetProject,
   importFolder,
   listConversations,
+  localDay,
   readStatus,
   type CheckProblem,
   type EarlierStore,
@@ -50,7 +50,7 @@ export function conversationChoices({ project }: OperationContext): Row[] {
       id,
       subject: id,
       label: title,
-      description: `${agentName(agent)} · ${day(startedAt)}`,
+      description: `${agentName(agent)} · ${localDay(startedAt)}`,
     }));
 }
 

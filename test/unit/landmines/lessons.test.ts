@@ -118,7 +118,7 @@ test('a program that was installed since challenges its landmine', () => {
   const lesson = onlyLesson(missing(), missing(), [ok('cat b.json | jq .name', '"shop"')]);
   assert.deepEqual(
     [lesson.status, lesson.statusReason],
-    ['challenged', 'The call that used to fail has worked in 1 conversation since it last failed on 2026-03-03.'],
+    ['challenged', 'The call that used to fail has worked in 1 conversation since it last failed.'],
   );
 });
 

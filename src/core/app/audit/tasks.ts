@@ -1,6 +1,6 @@
 // The cures that are work in the repository or in an agent's settings. Forge hands them over, and edits no code.
 import * as z from 'zod';
-import { ForgeError, count, day } from '../../base';
+import { ForgeError, count, localDay } from '../../base';
 import { taskPrompt } from '../../brief';
 import { readLessons, requireLesson, type Lesson } from '../../learn';
 import { listConversations } from '../../observe';
@@ -63,7 +63,7 @@ function note({ store, now }: Project, lessonId: string): void {
 
 function taskOf(lesson: Lesson): Task | undefined {
   const { id, task, occurrences, lastSeen } = lesson;
-  const support = `${count(occurrences, 'conversation')}, last on ${day(lastSeen)}`;
+  const support = `${count(occurrences, 'conversation')}, last on ${localDay(lastSeen)}`;
   return task && !lesson.imported
     ? { lessonId: id, ...task, support, prompt: taskPrompt(task.text, support, lesson.evidence) }
     : undefined;

@@ -1,5 +1,5 @@
 // What the editor shows beside a file.
-import { day, plainText } from '../../base';
+import { localDay, plainText } from '../../base';
 import { placesOf } from '../../brief';
 import {
   describeSupport,
@@ -40,7 +40,7 @@ export function fileLandmines({ project }: Context): FileLandmine[] {
       id: lesson.id,
       title: lesson.title,
       rule: lesson.rule,
-      support: describeSupport(lesson) + (lesson.shared ? '' : `, ${day(lesson.lastSeen)}`),
+      support: describeSupport(lesson) + (lesson.shared ? '' : `, ${localDay(lesson.lastSeen)}`),
       ...(lesson.shared ? placesOf(lesson.paths) : { paths: lesson.paths }),
     }));
 }
@@ -56,7 +56,7 @@ export async function readdedWarnings(
     const lesson = findLesson(lessons, lessonId);
     if (lesson?.status !== 'active' || !isSure(lesson)) return [];
     const reason = lesson.error ? `Reason: ${lesson.error}` : 'No reason was given.';
-    const message = `This brings back "${lesson.failing ?? lesson.title}", which was reverted on ${day(lesson.lastSeen)}. ${reason}`;
+    const message = `This brings back "${lesson.failing ?? lesson.title}", which was reverted on ${localDay(lesson.lastSeen)}. ${reason}`;
     return { path, line, lessonId: lesson.id, message: plainText(message) };
   });
   return { warnings, watched: [...readRevertIndex(project.store.root).keys()] };

@@ -5,7 +5,7 @@ import type { Report, ReportedLesson, ReportedRule } from './report';
 /** The rows of one table, so that the whole stays a page. */
 const MOST_ROWS = { changed: 10, unchanged: 5 };
 
-const METHOD = `A rate counts the conversations that made the mistake, of those that ran something in which it could be made. Rates are observations: tasks and models change too. "Small sample" is under ${SMALL_SAMPLE} such conversations on a side, and "could be luck" a difference that chance gives more than one time in twenty. What people typed to agents is left out; ${inlineCode('forge-reflect lessons')} lists the lessons with their ids.`;
+const METHOD = `A rate counts the conversations that made the mistake, of those that ran something in which it could be made. Rates are observations: tasks and models change too. "Small sample" is under ${SMALL_SAMPLE} such conversations on a side, and "could be luck" a difference that chance gives more than one time in twenty. Days are in UTC. What people typed to agents is left out; ${inlineCode('forge-reflect lessons')} lists the lessons with their ids.`;
 
 export function renderReport(report: Report): string {
   const { project, since, conversations, unclear, candidates } = report;

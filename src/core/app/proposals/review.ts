@@ -61,6 +61,8 @@ export interface ProposalReview {
   obstacles: string[];
   undoing: Undoing;
   lessonId?: string;
+  /** When its lesson last came up. The stored rationale names no day, since that depends on the reader's time zone. */
+  lastSeen?: string;
   /** A model's answer about its lesson would reword it. */
   canDeepen: boolean;
   /** What the person may edit. */
@@ -115,6 +117,7 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
       : [undoing.obstacle ?? []].flat(),
     lessonId: lesson?.id,
+    lastSeen: lesson?.source === 'manual' ? undefined : lesson?.lastSeen,
     canDeepen:
       isPending &&
       !isPersonal(proposal) &&

@@ -1,9 +1,10 @@
 // What the review page and the terminal both say.
-import { clip, count, day, plainText } from '../../base';
+import { clip, count, localDay, plainText } from '../../base';
 import { capitalise } from '../../guidance';
 import { failedGate, isEdited, isWaiting, recurrenceOf, targetOf, type Proposal } from '../../proposals';
 import { holdsMask } from '../../store';
 import type { Confirmed } from './confirm';
+import type { ProposalReview } from './review';
 
 export const RECOVERED = {
   'rolled-back': 'Forge was stopped while it applied a change. It has put the files back as they were.',
@@ -26,15 +27,18 @@ export function describeKind({ category }: Pick<Proposal, 'category'>): string {
   return category === 'share' ? 'Shared lesson' : capitalise(category.replaceAll('-', ' '));
 }
 
-export function describeOrigin(proposal: Proposal): string {
+export function describeOrigin({ proposal, lastSeen }: Pick<ProposalReview, 'proposal' | 'lastSeen'>): string {
   const { author, createdAt, confidence } = proposal;
   const edited = isEdited(proposal) ? ', edited by you' : '';
-  return `${AUTHORS[author]} on ${day(createdAt)}${edited}${confidence ? ` · ${confidence} confidence` : ''}`;
+  const drafted = `${AUTHORS[author]} on ${localDay(createdAt)}${edited}`;
+  return [drafted, confidence && `${confidence} confidence`, lastSeen && `last seen ${localDay(lastSeen)}`]
+    .filter(Boolean)
+    .join(' · ');
 }
 
 /** For a pending proposal, what stands behind it; for any other, what became of it. */
 export function describeProposalStanding(proposal: Proposal, postponed: boolean): string {
-  const when = day(proposal.decidedAt ?? proposal.createdAt);
+  const when = localDay(proposal.decidedAt ?? proposal.createdAt);
   if (postponed) return 'Put off until the next sprint.';
   if (proposal.status === 'applied') return `Applied on ${when}.`;
   if (proposal.status === 'rejected') return `Rejected on ${when}: ${proposal.reason ?? ''}`;

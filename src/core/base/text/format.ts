@@ -26,9 +26,21 @@ export function duration(milliseconds: number): string {
   return seconds < 5400 ? `${Math.round(seconds / 60)} min` : `${Number((seconds / 3600).toFixed(1))} h`;
 }
 
-/** The `YYYY-MM-DD` part of an ISO timestamp. */
+/** The `YYYY-MM-DD` part of an ISO timestamp: the day in UTC, for ids, counts and files, which no time zone may change. */
 export function day(timestamp: string): string {
   return timestamp.slice(0, 10);
+}
+
+/** The day on the reader's own calendar, as `YYYY-MM-DD`. */
+export function localDay(timestamp: string): string {
+  return localTime(timestamp).slice(0, 10);
+}
+
+/** Such as "2026-03-01 21:05" on the reader's own clock. A day that came without a time stays that day. */
+export function localTime(timestamp: string): string {
+  const date = new Date(timestamp);
+  if (!/T(?!00:00:00(?:\.000)?Z)/.test(timestamp) || Number.isNaN(date.getTime())) return day(timestamp);
+  return new Date(date.getTime() - date.getTimezoneOffset() * 60_000).toISOString().slice(0, 16).replace('T', ' ');
 }
 
 /** Lower-case ASCII words joined by hyphens, for file and skill names. Empty when the text has no such letters. */

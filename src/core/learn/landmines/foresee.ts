@@ -128,7 +128,7 @@ export function foresee(
       ? since > 0
       : since > 1 && clean ** since < (usual.foretells ? UNLIKELY : UNLIKELY ** 3);
   if (!disproved || (fault === 'source' && !usual.foretells)) return foresight;
-  const challenge = `The call that used to fail has worked in ${count(since, 'conversation')} since it last failed on ${day(lastSeen)}.`;
+  const challenge = `The call that used to fail has worked in ${count(since, 'conversation')} since it last failed.`;
   return { ...foresight, challenge };
 }
 

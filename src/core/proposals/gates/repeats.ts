@@ -1,4 +1,4 @@
-import { count, day, jaccard, sharedCount, terms } from '../../base';
+import { count, jaccard, localDay, sharedCount, terms } from '../../base';
 import type { InstructionFiles } from '../../guidance';
 import { changedLines } from '../diffs';
 import { effectOf, originsOf, targetOf } from '../facts';
@@ -67,5 +67,5 @@ function wordingOf(draft: ProposalDraft): Set<string> {
 }
 
 function describeRejection({ decidedAt, createdAt, reason }: Proposal): string {
-  return `It was rejected on ${day(decidedAt ?? createdAt)}${reason ? `: "${reason}"` : ''}.`;
+  return `It was rejected on ${localDay(decidedAt ?? createdAt)}${reason ? `: "${reason}"` : ''}.`;
 }

@@ -1,4 +1,4 @@
-import { ForgeError, count, day, inlineCode } from '../../base';
+import { ForgeError, count, inlineCode } from '../../base';
 import { CHECKS_SCRIPT, loggedEvidence, whyClosed, type AssessedGap } from '../../guidance';
 import { findLesson, isOpen } from '../../learn';
 import { citedFrom, isPersonal } from '../facts';
@@ -60,7 +60,7 @@ export function draftFromGap(inputs: Inputs, request: GapRequest): ProposalDraft
   }
   const lesson = gap.mined_from ? findLesson(inputs.lessons, gap.mined_from) : undefined;
   const origin = lesson
-    ? `asked for in ${count(lesson.occurrences, 'conversation')} since ${day(lesson.firstSeen)}`
+    ? `asked for in ${count(lesson.occurrences, 'conversation')}`
     : `${gap.id}, met ${count(gap.times_encountered, 'time')}`;
   const byAgent = gap.recorded_by === 'agent' || gap.encounter_log.some(({ by }) => by === 'agent');
   return draftNewSkill(inputs, {

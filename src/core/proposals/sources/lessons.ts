@@ -1,4 +1,4 @@
-import { count, day, inlineCode } from '../../base';
+import { count, inlineCode } from '../../base';
 import type { InstructionFiles } from '../../guidance';
 import {
   describeConfirmation,
@@ -116,13 +116,13 @@ function rationaleOf(lesson: Lesson): string {
 
 function historyOf(lesson: Lesson): string {
   if (lesson.source === 'manual') return `This landmine was ${describeSupport(lesson)}.`;
-  if (lesson.source === 'git') return `This was tried and then reverted, last on ${day(lesson.lastSeen)}.`;
+  if (lesson.source === 'git') return 'This was tried and then reverted.';
   const record = lesson.fixRecord;
   const fix = record
     ? ` The fix worked in ${record.worked} of the ${count(record.tried, 'conversation')} that tried it.`
     : '';
   const whose = lesson.team ? ` ${lesson.team.people} of ${count(lesson.team.of, 'person', 'people')} met it.` : '';
-  return `${HAPPENED[lesson.kind]} in ${count(lesson.occurrences, 'conversation')} on ${count(lesson.days, 'day')}, last on ${day(lesson.lastSeen)}.${whose}${fix}`;
+  return `${HAPPENED[lesson.kind]} in ${count(lesson.occurrences, 'conversation')} on ${count(lesson.days, 'day')}.${whose}${fix}`;
 }
 
 function deservesRule(lesson: Lesson, files: InstructionFiles): boolean {
