@@ -8,6 +8,7 @@ import { registerHints } from './hints/register';
 import { registerHistory } from './history/register';
 import { registerInsights } from './insights/register';
 import { registerLessons } from './lessons/register';
+import { registerOverview } from './overview/register';
 import { registerProposals } from './proposals/register';
 import { registerReflect } from './reflect/register';
 import { registerSkills } from './skills/register';
@@ -20,6 +21,7 @@ const LOADED = readClocks();
 
 const FEATURES = [
   registerBadges,
+  registerOverview,
   registerLessons,
   registerHistory,
   registerHints,

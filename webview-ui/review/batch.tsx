@@ -1,8 +1,10 @@
 import type { VNode } from 'preact';
 import { count } from '../../src/core/app';
+import { useFocusWhenLost } from '../shared/focus';
 import type { PageProps } from '../shared/page';
 import { Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';
+import { MAIN_KEY } from './keys';
 import { CostCard, Notices } from './measures';
 import type { BatchState, FromReview, Summary } from './protocol';
 
@@ -13,19 +15,31 @@ export function Batch(props: Props): VNode {
   return (
     <>
       <h1>{pending.length > 0 ? `${count(pending.length, 'proposal')} to review` : 'Nothing to review'}</h1>
-      {pending.length > 0 ? (
-        <Pending {...props} />
-      ) : (
-        <p class="muted">Forge drafts a proposal when a mistake recurs, or when your instructions fall out of date.</p>
-      )}
+      {pending.length > 0 ? <Pending {...props} /> : <Finished {...props} />}
       {history.length > 0 && (
         <section aria-label="History">
           <h2>History</h2>
           <List {...props} items={history} />
         </section>
       )}
-      <Folded {...props} title="Put off until the next sprint" items={later} />
+      <Folded {...props} title="Put off for later" items={later} />
       <Folded {...props} title="Dropped or waiting for room" items={dropped} />
+    </>
+  );
+}
+
+function Finished({ send }: Props): VNode {
+  return (
+    <>
+      <p class="muted">Forge drafts a proposal when a mistake recurs, or when your instructions fall out of date.</p>
+      <button
+        ref={useFocusWhenLost<HTMLButtonElement>('')}
+        class="primary"
+        aria-keyshortcuts={MAIN_KEY}
+        onClick={() => send({ type: 'done' })}
+      >
+        Show Overview
+      </button>
     </>
   );
 }
@@ -33,6 +47,7 @@ export function Batch(props: Props): VNode {
 function Pending(props: Props): VNode {
   const { state, send, busy } = props;
   const { ids, hash, files, cost, remarks } = state.together;
+  const first = useFocusWhenLost<HTMLButtonElement>('');
   const apart = state.pending.length - ids.length;
   return (
     <>
@@ -50,15 +65,20 @@ function Pending(props: Props): VNode {
       )}
       <div class="actions decision" role="group" aria-label="Decision">
         <button
+          ref={first}
           type="button"
           class="primary"
+          disabled={busy}
+          onClick={() => send({ type: 'show', id: state.pending[0]?.id })}
+        >
+          One by One
+        </button>
+        <button
+          type="button"
           disabled={busy || ids.length === 0}
           onClick={() => send({ type: 'approve', ids, shownHash: hash })}
         >
           Apply All
-        </button>
-        <button type="button" disabled={busy} onClick={() => send({ type: 'show', id: state.pending[0]?.id })}>
-          One by One
         </button>
         <button
           type="button"

@@ -1,10 +1,11 @@
 import type { VNode } from 'preact';
-import { useEffect, useRef } from 'preact/hooks';
 import { localDay } from '../../src/core/app';
+import { useFocusWhenLost } from '../shared/focus';
 import { useKept, type PageProps } from '../shared/page';
 import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';
 import { EditForm, RejectForm, type Editable } from './forms';
+import { MAIN_KEY, keyLabel } from './keys';
 import { BacktestCard, CostCard, GateTrace, Notices } from './measures';
 import type { FromReview, ProposalState } from './protocol';
 
@@ -98,11 +99,21 @@ function Navigation({ state: { place }, send }: Props): VNode {
       <span class="spacer" />
       {place.index > 0 && place.of > 1 && (
         <>
-          {place.previous && <Link onClick={() => send({ type: 'show', id: place.previous })}>Previous</Link>}
+          {place.previous && (
+            <Link shortcut="P" onClick={() => send({ type: 'show', id: place.previous })}>
+              Previous
+              <Key name="P" />
+            </Link>
+          )}
           <span>
             {place.index} of {place.of}
           </span>
-          {place.index < place.of && <Link onClick={() => send({ type: 'show', id: place.next })}>Next</Link>}
+          {place.index < place.of && (
+            <Link shortcut="N" onClick={() => send({ type: 'show', id: place.next })}>
+              Next
+              <Key name="N" />
+            </Link>
+          )}
         </>
       )}
     </nav>
@@ -114,11 +125,7 @@ function Decision({ state, send, busy }: Props): VNode {
   const [kept, keep] = useKept<OpenForm | null>('form', null);
   const steps = state.steps.length;
   const form = kept?.steps === steps ? kept : null;
-  const bar = useRef<HTMLDivElement>(null);
-  // The button that had the focus is gone after a decision, and the keyboard would have to start from the top.
-  useEffect(() => {
-    if (document.hasFocus() && document.activeElement === document.body) bar.current?.focus({ preventScroll: true });
-  }, [status, steps, form === null]);
+  const bar = useFocusWhenLost<HTMLDivElement>(`${status} ${steps} ${form === null}`);
 
   const close = (): void => keep(null);
   if (form?.edit) {
@@ -136,27 +143,29 @@ function Decision({ state, send, busy }: Props): VNode {
   if (form && status === 'pending') {
     return <RejectForm onSubmit={(reason) => send({ type: 'reject', id, reason })} onCancel={close} busy={busy} />;
   }
-  const button = (label: string, act: FromReview | OpenForm | undefined, primary = false): VNode => (
+  const button = (label: string, act: FromReview | OpenForm | undefined, key?: string): VNode => (
     <button
       key={label}
       type="button"
-      class={primary ? 'primary' : undefined}
+      class={key === MAIN_KEY ? 'primary' : undefined}
+      aria-keyshortcuts={key}
       disabled={busy || !act}
       onClick={() => act && ('type' in act ? send(act) : keep(act))}
     >
       {label}
+      {key && <Key name={key} />}
     </button>
   );
   const isPending = status === 'pending';
   return (
     <div class="actions decision" ref={bar} tabIndex={-1} role="group" aria-label="Decision">
-      {isPending && button('Approve', hash ? { type: 'approve', ids: [id], shownHash: hash } : undefined, true)}
-      {status === 'applied' &&
-        button(place.next ? 'Next Proposal' : 'All Proposals', { type: 'show', id: place.next }, true)}
+      {isPending && button('Approve', hash ? { type: 'approve', ids: [id], shownHash: hash } : undefined, MAIN_KEY)}
+      {status === 'applied' && place.next && button('Next Proposal', { type: 'show', id: place.next }, MAIN_KEY)}
+      {status === 'applied' && !place.next && button('Done', { type: 'done' }, MAIN_KEY)}
       {isPending && state.hasScripts && button('Test Scripts', { type: 'test-scripts', id })}
-      {editable && button('Edit', { steps, edit: editable })}
-      {isPending && button('Reject', { steps })}
-      {isPending && !state.canReopen && button('Later', { type: 'later', ids: [id] })}
+      {editable && button('Edit', { steps, edit: editable }, 'E')}
+      {isPending && button('Reject', { steps }, 'R')}
+      {isPending && !state.canReopen && button('Later', { type: 'later', ids: [id] }, 'L')}
       {status === 'applied' && button('Undo', undo && { type: 'undo', id, shownHash: undo.hash })}
       {state.canReopen && button('Bring Back', { type: 'reopen', id })}
       <span class="spacer" />
@@ -168,4 +177,8 @@ function Decision({ state, send, busy }: Props): VNode {
       {state.files.length > 0 && <Link onClick={() => send({ type: 'open-diff' })}>Compare side by side</Link>}
     </div>
   );
+}
+
+function Key({ name }: { name: string }): VNode {
+  return <kbd aria-hidden="true">{keyLabel(name)}</kbd>;
 }

@@ -33,6 +33,8 @@ export const FromReview = z.discriminatedUnion('type', [
   z.object({ type: z.literal('deepen'), lessonId: id }),
   z.object({ type: z.literal('test-scripts'), id }),
   z.object({ type: z.literal('open-diff') }),
+  /** Closes the review, and goes on to the overview. */
+  z.object({ type: z.literal('done') }),
   /** Without an id, the batch. */
   z.object({ type: z.literal('show'), id: id.optional() }),
 ]);

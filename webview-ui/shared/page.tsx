@@ -64,6 +64,11 @@ function Shell<State, Message>({ View }: { View: ComponentType<PageProps<State, 
           {error}
         </p>
       )}
+      {!shown && !error && (
+        <p class="muted loading" role="status">
+          Loading…
+        </p>
+      )}
       {shown && <View key={shown.place.subject} state={shown.state} send={send} busy={unhandled > 0} />}
     </main>
   );

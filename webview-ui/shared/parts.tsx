@@ -11,14 +11,16 @@ export function Prose({ text }: { text: string }): VNode {
 export function Link({
   onClick,
   label,
+  shortcut,
   children,
 }: {
   onClick(): void;
   label?: string;
+  shortcut?: string;
   children: ComponentChildren;
 }): VNode {
   return (
-    <button type="button" class="link" aria-label={label} onClick={onClick}>
+    <button type="button" class="link" aria-label={label} aria-keyshortcuts={shortcut} onClick={onClick}>
       {children}
     </button>
   );

@@ -95,6 +95,7 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
+  isAdvisable,
   isJob,
   isOnlyShared,
   isOpen,
@@ -184,6 +185,7 @@ export {
 export { isGuarded } from './agents/guard-log';
 export { listGuards, switchGuard } from './agents/guards';
 export { admitHook, answerHook, locateHook, type HookPlace } from './agents/hook';
+export { agentsReached, isConnected, type AgentReach } from './agents/reach';
 export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
 export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
 export { dropAnswer, listAnswers, shareAnswered, type ListedAnswer } from './analyst/answers';
@@ -207,6 +209,12 @@ export { readInsights, replay, rewordRule, scorecards } from './insights/insight
 export { readReport } from './insights/report';
 export { renderReport } from './insights/report-markdown';
 export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
+export { LESSON_CHOICES, whatApplies } from './overview/applicable';
+export { bestFindings, type BestFinding, type Finding } from './overview/findings';
+export { unseenLessons, type Moved } from './overview/news';
+export { nextStep } from './overview/next-step';
+export { readOverview, type Overview } from './overview/overview';
+export type { Step } from './overview/steps';
 export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
 export { confirmLine, confirmUnread, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
 export {
@@ -246,7 +254,6 @@ export { inferReflection, submitReflection } from './reflections/finish';
 export { patternsAndThemes, patternsFile, suggestsMutation } from './reflections/patterns';
 export { themeProblems } from './reflections/themes';
 export { claimRescan } from './scan/claim';
-export { bestFindings, nextStep, type BestFinding, type NextStep } from './scan/next-step';
 export { adoptEarlierStore, findEarlierStore, type EarlierStore } from './scan/origin';
 export { rescan, rescanAsClaimed, scan } from './scan/scan';
 export { ScanState, describeScanned, readScanState } from './scan/state';

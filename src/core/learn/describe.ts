@@ -47,9 +47,10 @@ export function addsToTitle({ title, rule }: Pick<Lesson, 'title' | 'rule'>): bo
   return rule !== title && rule.replace(/[.。]$/, '') !== title;
 }
 
-/** A rule without its opening restatement of the title, for places that show the title just above it. */
+/** A rule without its restatement of the title, for places that show the title just above it. */
 export function afterTitle({ title, action: rule }: { title: string; action: string }): string {
   if (rule.startsWith(`${title}. `)) return rule.slice(title.length + 2);
+  if (rule.endsWith(`; ${title}.`)) return `${rule.slice(0, -title.length - 3)}.`;
   return rule.startsWith(`${title}, which `) ? `It${rule.slice(`${title}, which`.length)}` : rule;
 }
 

@@ -6,7 +6,7 @@ import { pickSubject } from '../shell/pick';
 import { askChoice } from '../shell/prompts';
 
 /** Drafts the change to an agent's settings and opens it for review. Nothing is written until it is approved there. */
-export async function changeConnection(forge: Forge, connect: boolean): Promise<void> {
+export async function changeConnection(forge: Forge, connect: boolean, label?: unknown): Promise<void> {
   forge.requireTrust();
   const { folder } = forge;
   const choices = (await forge.read('connectionChoices')).filter(({ standing }) => connect || standing !== 'absent');
@@ -14,15 +14,16 @@ export async function changeConnection(forge: Forge, connect: boolean): Promise<
     void showMessage('info', 'No agent is connected in this project.');
     return;
   }
-  const picked = await askChoice(
-    choices.map(({ label, file, benefit, standing }) => ({
-      label,
-      description: connect ? [file, CONNECTION_STANDINGS[standing]].filter(Boolean).join(' · ') : file,
-      detail: connect ? benefit : undefined,
-      file,
-    })),
-    { placeHolder: `Which agent to ${connect ? 'connect' : 'disconnect'}? You review the change before it is made.` },
-  );
+  const items = choices.map(({ label, file, benefit, standing, isUsed }) => ({
+    label,
+    description: connect
+      ? [isUsed && 'used here', file, CONNECTION_STANDINGS[standing]].filter(Boolean).join(' · ')
+      : file,
+    detail: connect ? benefit : undefined,
+    file,
+  }));
+  const placeHolder = `Which agent to ${connect ? 'connect' : 'disconnect'}? You review the change before it is made.`;
+  const picked = items.find((item) => item.label === label) ?? (await askChoice(items, { placeHolder }));
   if (!picked) return;
   const proposal = await forge.change('proposeConnection', { label: picked.label, connect }, { folder });
   if (proposal?.status === 'pending')

@@ -11,7 +11,7 @@ import { registerMcpServer, registerTools } from './tools';
 const HOOKS_CHECKED = 'forge.hooksChecked';
 
 export function registerAgents(forge: Forge): void {
-  forge.command('forge.connectAgent', () => changeConnection(forge, true));
+  forge.command('forge.connectAgent', (label) => changeConnection(forge, true, label));
   forge.command('forge.disconnectAgent', () => changeConnection(forge, false));
   forge.command('forge.toggleGuard', (lesson, folderPath) => toggleGuard(forge, lesson, folderPath));
   registerTools(forge);

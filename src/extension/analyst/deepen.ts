@@ -36,7 +36,7 @@ export async function deepen(
 }
 
 /** Such as "24,000 tokens". */
-export function describeSize(tokens: number): string {
+function describeSize(tokens: number): string {
   return count(tokens < 1000 ? tokens : Math.round(tokens / 100) * 100, 'token');
 }
 

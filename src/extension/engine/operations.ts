@@ -6,6 +6,7 @@ import * as hints from '../hints/operations';
 import * as history from '../history/operations';
 import * as insights from '../insights/operations';
 import * as lessons from '../lessons/operations';
+import * as overview from '../overview/operations';
 import * as proposals from '../proposals/operations';
 import * as reflect from '../reflect/operations';
 import * as skills from '../skills/operations';
@@ -14,6 +15,7 @@ import * as upkeep from '../upkeep/operations';
 
 /** Everything that the extension can ask of the core. Each feature exports its operations from `operations.ts`. */
 export const OPERATIONS = {
+  ...overview,
   ...lessons,
   ...history,
   ...hints,

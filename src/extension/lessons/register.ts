@@ -10,7 +10,6 @@ import { addLandmine } from './add-landmine';
 import { confirmLesson, rewordLesson, takeBackConfirmation } from './confirm';
 import { registerEvidence } from './evidence';
 import type { LessonChoice } from './operations';
-import { scanCurrentProject } from './scan';
 
 export function registerLessons(forge: Forge): void {
   createTree(forge, 'forge.landmines', () => forge.read('landmineRows'));
@@ -27,11 +26,11 @@ export function registerLessons(forge: Forge): void {
   const pickLesson = (argument: unknown, which: LessonChoice, verb: string): Promise<string | undefined> =>
     pickSubject(argument, {
       rows: () => forge.read('lessonChoices', which),
+      first: openLesson.inFront(),
       placeHolder: `Choose the lesson to ${verb}`,
       whenEmpty: `There is no lesson to ${verb}.`,
     });
 
-  forge.command('forge.scan', () => scanCurrentProject(forge));
   forge.command('forge.addLandmine', () => addLandmine(forge));
   forge.command('forge.showSuppressed', () => openSuppressed('all'));
   forge.command('forge.openHotspot', (argument) => openHotspot(subjectOf(argument) ?? ''));

@@ -2,6 +2,7 @@ import {
   addsToTitle,
   describeDoubt,
   describeSupport,
+  inlineCode,
   isJob,
   isOnlyShared,
   isOpen,
@@ -12,10 +13,12 @@ import {
   type Hotspot,
   type Lesson,
 } from '../../core/app';
-import type { Row } from '../shell/row';
+import { LARGEST_BADGE, type Row } from '../shell/row';
 
 /** As many as a person reads. The rest are one click away. */
 const TOP = 10;
+/** Beside this many sure landmines, the candidates start folded. */
+const FEW = 5;
 
 export const FIRST_SCAN: Row = {
   id: 'scan',
@@ -28,8 +31,10 @@ export const FIRST_SCAN: Row = {
 
 export function lessonRow(lesson: Lesson): Row {
   const doubt = describeDoubt(lesson);
+  // The count is at the row's edge, and twice it would only take room from the title.
+  const isBadged = lesson.source === 'transcript' && !lesson.team && lesson.occurrences <= LARGEST_BADGE;
   const marks = [
-    lesson.source === 'git' ? localDay(lesson.lastSeen) : describeSupport(lesson),
+    lesson.source === 'git' ? localDay(lesson.lastSeen) : !isBadged && describeSupport(lesson),
     lesson.shared && !isOnlyShared(lesson) && 'shared',
     lesson.answered && 'model',
     isOpen(lesson) && isUnread(lesson) && 'unread',
@@ -44,6 +49,7 @@ export function lessonRow(lesson: Lesson): Row {
     subject: lesson.id,
     label: lesson.title,
     description,
+    spoken: isBadged ? describeSupport(lesson) : undefined,
     tooltip: [
       plainText(lesson.title),
       ...(addsToTitle(lesson) ? [plainText(lesson.rule)] : []),
@@ -70,7 +76,7 @@ export function landmineTree(lessons: Lesson[]): Row[] {
     ...group('Recorded by agents', unread.map(lessonRow), true),
     ...known.slice(0, TOP).map(lessonRow),
     ...group('More', known.slice(TOP).map(lessonRow)),
-    ...candidateGroup(candidates),
+    ...candidateGroup(candidates, known.length < FEW),
     ...group('Resolved', closed('resolved')),
     ...group('Dismissed', closed('dismissed')),
   ];
@@ -86,10 +92,10 @@ export function patternTree(lessons: Lesson[], hotspots: Hotspot[]): Row[] {
   ];
 }
 
-function candidateGroup(rows: Row[]): Row[] {
+function candidateGroup(rows: Row[], expanded: boolean): Row[] {
   const tooltip =
     'Forge is not sure of these, so it neither proposes them nor tells agents. Confirm, reword or dismiss each.';
-  return group('Candidates', rows, true).map((row) => ({
+  return group('Candidates', rows, expanded).map((row) => ({
     ...row,
     tooltip,
     children: [...rows.slice(0, TOP), ...group('More candidates', rows.slice(TOP))],
@@ -107,8 +113,7 @@ function hotspotRow({ id, path, summary }: Hotspot): Row {
   return {
     id: `hotspot ${id}`,
     subject: id,
-    // In a deep tree it is the end of a path that tells one from another.
-    label: path.replace(/^.*\/.*(\/[^/]+\/[^/]+)$/, '…$1'),
+    label: inlineCode(path),
     description: summary,
     tooltip: `${path}\n${summary}`,
     icon: 'flame',

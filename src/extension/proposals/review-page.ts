@@ -35,6 +35,9 @@ export function reviewPage(forge: Forge, openDiff: OpenDiff): PageDefinition<Rev
         return page.show(page.subject);
       case 'open-diff':
         return openDiff(folder, page.subject || undefined);
+      case 'done':
+        page.close();
+        return void (await vscode.commands.executeCommand('forge.showOverview', folder.path));
       case 'show':
         return page.show(message.id ?? '');
     }

@@ -1,12 +1,16 @@
 import {
   compareText,
+  count,
   describeKind,
   describeProposalStanding,
   failedGate,
+  groupBy,
+  inlineCode,
   isWaiting,
   plainText,
   proposalList,
   targetOf,
+  unescapeText,
   type Context,
   type Proposal,
 } from '../../core/app';
@@ -25,6 +29,9 @@ const ICONS: Record<Proposal['category'], string> = {
   share: 'organization',
 };
 
+/** Up to this many that await review are shown unfolded. */
+const FEW = 3;
+
 /** What awaits review stands at the top, and the rest is folded away by what became of it. */
 export function proposalRows(context: Context): Row[] {
   const { all, pending } = proposalList(context);
@@ -37,13 +44,38 @@ export function proposalRows(context: Context): Row[] {
       : [];
   };
   return [
-    ...pending.map((proposal) => rowOf(proposal, false)),
+    ...pendingRows(pending),
     ...group('Later', 'clock', (each) => each.status === 'pending' && !pending.includes(each)),
     ...group('Waiting for room', 'inbox', isWaiting),
     ...group('Applied', 'check', (each) => each.status === 'applied'),
     ...group('Rejected', 'close', (each) => each.status === 'rejected'),
     ...group('Dropped', 'filter', (each) => each.status === 'dropped' && !isWaiting(each)),
   ];
+}
+
+/** By the file that would change. Their lessons are in the view above, and a list of the same ten would say nothing more. */
+function pendingRows(pending: Proposal[]): Row[] {
+  if (pending.length === 0) return [];
+  const review = {
+    id: 'review',
+    label: `Review ${count(pending.length, 'Proposal')}`,
+    icon: 'git-pull-request',
+    command: 'forge.reviewProposals',
+  };
+  const files = [...groupBy(pending, (proposal) => targetOf(proposal).path)].map(([path, same]): Row => ({
+    id: `file ${path}`,
+    label: inlineCode(path),
+    description: count(same.length, 'change'),
+    tooltip: [path, ...same.map((proposal) => `• ${plainText(changeOf(proposal))}`)].join('\n'),
+    children: same.map((proposal) => ({ ...rowOf(proposal, false), description: undefined })),
+    expanded: pending.length <= FEW,
+  }));
+  return [review, ...files];
+}
+
+/** A rule goes by its own words, and not by its lesson's title. */
+function changeOf({ title, rule }: Proposal): string {
+  return rule?.text && rule.replaces === undefined ? unescapeText(rule.text) : title;
 }
 
 function rowOf(proposal: Proposal, postponed: boolean): Row {
@@ -53,7 +85,7 @@ function rowOf(proposal: Proposal, postponed: boolean): Row {
   const why = status === 'rejected' ? proposal.reason : !isWaiting(proposal) && failedGate(proposal)?.detail;
   return {
     id,
-    label: title,
+    label: changeOf(proposal),
     description: why || path,
     tooltip: [title, rule?.text, `${describeKind(proposal)} · ${path} · ${standing}`]
       .flatMap((line) => (line ? plainText(line) : []))

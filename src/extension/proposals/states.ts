@@ -64,7 +64,7 @@ export function proposalState(context: OperationContext, id: string): ProposalSt
       index: index + 1,
       of: queue.length,
       previous: queue[index - 1],
-      next: queue[index + 1] ?? queue.find((other) => other !== id),
+      next: review.next,
     },
   };
 }

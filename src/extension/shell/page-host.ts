@@ -36,6 +36,10 @@ export class PageHost<State, Message> {
     panel.webview.html = shellHtml(panel.webview, vscode.Uri.joinPath(assets, name));
   }
 
+  get subjectInFront(): string | undefined {
+    return !this.closed && this.panel.active ? this.page?.subject : undefined;
+  }
+
   async reveal(folder: Folder, subject: string): Promise<void> {
     this.panel.reveal();
     await this.turnTo(folder, subject);

@@ -5,7 +5,11 @@ import type { Forge } from './forge';
 import type { PageDefinition } from './page';
 import type { PageHost } from './page-host';
 
-export type OpenPage = (subject: string, folder?: Folder) => Promise<void>;
+export interface OpenPage {
+  (subject: string, folder?: Folder): Promise<void>;
+  /** The subject of the page, while it is the active editor. */
+  inFront(): string | undefined;
+}
 
 /**
  * Registers the page built from `webview-ui/<script>/main.tsx`, and gives the function that opens it. One panel is reused.
@@ -19,11 +23,12 @@ export function registerPage<State, Message>(
 ): OpenPage {
   const viewType = `forge.${name}`;
   let host: Promise<PageHost<State, Message>> | undefined;
+  let loaded: PageHost<State, Message> | undefined;
 
   function adopt(panel: vscode.WebviewPanel): Promise<PageHost<State, Message>> {
-    panel.onDidDispose(() => (host = undefined));
+    panel.onDidDispose(() => (host = loaded = undefined));
     host = Promise.all([import('./page-host'), define()]).then(
-      ([{ PageHost }, definition]) => new PageHost(forge, script, panel, definition),
+      ([{ PageHost }, definition]) => (loaded = new PageHost(forge, script, panel, definition)),
     );
     return host;
   }
@@ -37,7 +42,7 @@ export function registerPage<State, Message>(
       },
     }),
   );
-  return async (subject, folder = forge.folder) => {
+  const openPage = async (subject: string, folder = forge.folder): Promise<void> => {
     // The first page loads zod. Done in a turn of its own, before the panel competes for the processor, it blocks least.
     await import('./page-host');
     await nextTurn();
@@ -45,4 +50,5 @@ export function registerPage<State, Message>(
       adopt(vscode.window.createWebviewPanel(viewType, 'Forge', vscode.ViewColumn.Active, { enableFindWidget: true })));
     await open.reveal(folder, subject);
   };
+  return Object.assign(openPage, { inFront: () => loaded?.subjectInFront });
 }

@@ -1,9 +1,16 @@
+/** A badge has room for two characters. */
+export const LARGEST_BADGE = 99;
+
 /** One row of a tree view, as plain data that an operation can build. All text is shown as text. */
 export interface Row {
   /** Unique in its tree and stable, so that folding and selection survive a refresh. */
   id: string;
   label: string;
+  /** What the sidebar shows instead, as plain text, where the label is too long to tell it from its neighbours. */
+  shown?: string;
   description?: string;
+  /** What the badge says, for a screen reader and a picker. */
+  spoken?: string;
   tooltip?: string;
   /** A count at the row's right edge, where a long label cannot push it out of sight. */
   badge?: number;

@@ -1,6 +1,9 @@
 import {
+  agentsReached,
   clip,
   count,
+  isAdvisable,
+  isConnected,
   isFromAfter,
   isUnread,
   pendingProposals,
@@ -8,9 +11,11 @@ import {
   readLessons,
   readScanState,
   suggestsMutation,
+  unseenLessons,
   waitingEpisodes,
 } from '../../core/app';
 import type { OperationContext } from '../engine/context';
+import type { Memory } from '../overview/memory';
 
 /** After a day, the details that a reflection asks about are fading, and a nudge would only nag. */
 const FRESH_MS = 86_400_000;
@@ -23,7 +28,14 @@ export interface Nudge {
 }
 
 /** The most useful next thing, with what will not keep first. */
-export function nextNudge({ project }: OperationContext): Nudge | undefined {
+export function nextNudge({ project }: OperationContext, { visits, skipped }: Memory): Nudge | undefined {
+  const lessons = readLessons(project);
+  const unseen = unseenLessons(lessons, visits).length;
+  if (unseen > 0) {
+    const tooltip = 'Forge has found something since you last looked.';
+    return { label: count(unseen, 'new lesson'), tooltip, command: 'forge.showOverview' };
+  }
+
   const fresh = waitingEpisodes(project).filter((each) =>
     isFromAfter(each, new Date(project.now().getTime() - FRESH_MS).toISOString()),
   );
@@ -42,7 +54,7 @@ export function nextNudge({ project }: OperationContext): Nudge | undefined {
       command: 'forge.reviewProposals',
     };
 
-  const unread = readLessons(project).find((lesson) => lesson.status === 'active' && isUnread(lesson));
+  const unread = lessons.find((lesson) => lesson.status === 'active' && isUnread(lesson));
   if (unread?.answered) {
     const tooltip = 'A model has worded lessons. Agents are told them once you have read and shared them.';
     return { label: 'New answer', tooltip, command: 'forge.showAnswers' };
@@ -50,6 +62,10 @@ export function nextNudge({ project }: OperationContext): Nudge | undefined {
   if (unread) {
     const tooltip = 'An agent recorded a dead end. Other agents are told once you have read it.';
     return { label: 'New dead end', tooltip, command: 'forge.openLesson', argument: unread.id };
+  }
+  if (!skipped.includes('connect') && lessons.some(isAdvisable) && !agentsReached(project).some(isConnected)) {
+    const tooltip = 'Forge knows what goes wrong here, and no agent is being told.';
+    return { label: 'No agent connected', tooltip, command: 'forge.showOverview' };
   }
   if (!suggestsMutation(project)) return undefined;
   return {

@@ -20,7 +20,7 @@ import {
 import type { OperationContext } from '../engine/context';
 import type { Row } from '../shell/row';
 
-export { republish } from '../../core/app';
+export { republish, whatApplies } from '../../core/app';
 export { nextNudge } from './nudge';
 
 export function statusReport({ project }: OperationContext): Report {

@@ -5,11 +5,13 @@ import { registerReport } from '../shell/report';
 import { checkStore } from './check';
 import { forget } from './forget';
 import { importStore } from './import';
+import { registerPalette } from './palette';
 import { registerStatusBar } from './status-bar';
 import { watchStores } from './store-watch';
 
 export function registerUpkeep(forge: Forge): void {
   registerStatusBar(forge);
+  registerPalette(forge);
   watchStores(forge);
   const openStatus = registerReport(forge, 'status', ({ folder }) => forge.read('statusReport', undefined, { folder }));
 

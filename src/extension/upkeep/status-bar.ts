@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { memoryOf, onDidRemember } from '../overview/memory';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { askChoice } from '../shell/prompts';
@@ -13,7 +14,7 @@ const FIRST_SCAN: Nudge = {
   tooltip: 'Find the mistakes that keep coming back in this project.',
   command: 'forge.scan',
 };
-const QUIET: Nudge = { label: '', tooltip: 'Ask Forge for a briefing on your next task.', command: 'forge.briefMe' };
+const QUIET: Nudge = { label: '', tooltip: 'Open the overview.', command: 'forge.showOverview' };
 
 /** One quiet item that names the next useful thing to do. */
 export function registerStatusBar(forge: Forge): void {
@@ -28,12 +29,17 @@ export function registerStatusBar(forge: Forge): void {
     if (!folder || !vscode.workspace.isTrusted || !vscode.workspace.getConfiguration('forge').get('statusBar', true))
       return item.hide();
     const snoozed = Date.now() < globalState.get(SNOOZED_UNTIL, 0);
-    const nudge = snoozed ? undefined : isScanned(folder) ? await forge.read('nextNudge') : FIRST_SCAN;
+    const nudge = snoozed
+      ? undefined
+      : isScanned(folder)
+        ? await forge.read('nextNudge', memoryOf(forge, folder))
+        : FIRST_SCAN;
     if (turn === updates) show(item, nudge ?? QUIET);
   }
   const refresh = (): void => void update().catch((error: unknown) => forge.logError(error));
 
   forge.own(forge.onDidChange(refresh));
+  forge.own(onDidRemember(refresh));
   // A snooze ends at the next change or focus, so that no timer runs while the editor is idle.
   forge.own(
     vscode.window.onDidChangeWindowState(({ focused }) => focused && globalState.get(SNOOZED_UNTIL) && refresh()),

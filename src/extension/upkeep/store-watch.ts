@@ -1,25 +1,18 @@
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { CHANGE_STAMP, pathWithin, readText } from '../../core/app';
-import { isScanned, type Folder } from '../shell/folders';
+import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 
 /** Keeps the views true when another window, a hook or the command line changes a store, or a person edits it. */
 export function watchStores(forge: Forge): void {
-  const publishScanned = (): void => {
-    const folder = forge.folders.current;
-    void vscode.commands.executeCommand('setContext', 'forge.scanned', folder !== undefined && isScanned(folder));
-  };
-
   forge.watchFolders((folder) => watchStamp(forge, folder));
-  forge.own(forge.onDidChange(publishScanned));
   forge.own(
     vscode.workspace.onDidSaveTextDocument(({ uri }) => {
       const folder = forge.folders.all.find(({ storePath }) => pathWithin(storePath, uri.fsPath) !== undefined);
       if (folder) forge.change('republish', undefined, { folder }).catch((error: unknown) => forge.logError(error));
     }),
   );
-  setImmediate(publishScanned);
 }
 
 function watchStamp(forge: Forge, folder: Folder): vscode.Disposable {

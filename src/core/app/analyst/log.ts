@@ -27,6 +27,10 @@ export async function logExchange(
   return concluding(project, name, exchange);
 }
 
+export function hasExchanges(project: Project): boolean {
+  return loggedNames(project).length > 0;
+}
+
 /** The latest exchange of a dossier, or of any. */
 export function findExchange(
   project: Project,

@@ -1,5 +1,5 @@
 import { ForgeError, day } from '../../base';
-import { isOnlyShared, readLessons, resolutionsIn } from '../../learn';
+import { isOnlyShared, isSure, readLessons, resolutionsIn } from '../../learn';
 import { listConversations, readEpisodes, type ConversationSummary } from '../../observe';
 import { SMALL_SAMPLE, periodsOf, trendsOf, type Periods, type Trend } from '../../verify';
 import type { Context } from '../context';
@@ -16,15 +16,28 @@ export interface Trends extends Periods {
   trends: Trend[];
 }
 
-/** `since` is a day in UTC, as `YYYY-MM-DD`. The default counts back from the project's newest activity. */
-export function readTrends({ project }: Pick<Context, 'project'>, { since }: { since?: string } = {}): Trends {
+/** Days are in UTC, as `YYYY-MM-DD`. */
+interface Request {
+  /** The default counts back from the project's newest activity. */
+  since?: string;
+  /** The default reaches back to this day at least. */
+  atLeastFrom?: string;
+  onlySure?: boolean;
+}
+
+export function readTrends({ project }: Pick<Context, 'project'>, request: Request = {}): Trends {
+  const { since, atLeastFrom, onlySure } = request;
   const given = since === undefined ? undefined : startOfDay(since);
   const conversations = listConversations(project);
   // A file's time is that of the checkout, so a lesson that is known only from one has no date.
-  const lessons = readLessons(project).filter((lesson) => !isOnlyShared(lesson));
+  const lessons = readLessons(project).filter((lesson) => !isOnlyShared(lesson) && (!onlySure || isSure(lesson)));
   const times = [...conversations, ...readEpisodes(project)].map(({ endedAt }) => Date.parse(endedAt) || 0);
   const newest = times.length > 0 ? new Date(times.reduce((left, right) => Math.max(left, right))) : undefined;
-  const periods = periodsOf(conversations, given ?? defaultSince(newest ?? project.now(), conversations));
+  const usual = defaultSince(newest ?? project.now(), conversations);
+  const periods = periodsOf(
+    conversations,
+    given ?? (atLeastFrom && atLeastFrom < usual ? startOfDay(atLeastFrom) : usual),
+  );
   // All the conversations are given, since the cache of chances keeps only those that it was last asked about.
   const hadChance = chancesOf(project, lessons, conversations);
   const trends = trendsOf(lessons, periods, { hadChance, resolvedAt: resolutionsIn(project) });

@@ -4,6 +4,7 @@ import { findLesson, isAnswerable } from '../../learn';
 import {
   awaitingReview,
   backtestOf,
+  bestFirst,
   changeOf,
   contextCostOf,
   editableOf,
@@ -55,6 +56,8 @@ export interface ProposalReview {
   proposal: Proposal;
   /** The ids of all that await review. */
   queue: string[];
+  /** The one to go on with: the next in rank, or at the end the first that was passed over. */
+  next?: string;
   plan: Plan;
   changes: FileChange[];
   /** Why it cannot be approved or, once it is applied, undone. */
@@ -110,9 +113,15 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
   const lesson = proposal.lessonId ? findLesson(inputs.lessons, proposal.lessonId) : undefined;
   const isMeasured = proposal.category !== 'connection' && changes.length > 0;
   const cost = isMeasured ? contextCostOf(inputs, changes, budget ?? inputs.budget) : undefined;
+  const { all, pending } = proposalList({ project });
+  const ranked = bestFirst(all);
+  const later = ranked.slice(ranked.findIndex((each) => each.id === id) + 1).find((each) => pending.includes(each));
+  // A connection or a shared lesson is an errand of its own, and no way into the rest.
+  const isErrand = !isPending && /^(?:connection|share)$/.test(proposal.category);
   return {
     ...{ proposal, plan, changes, undoing },
-    queue: pendingProposals(project).map((each) => each.id),
+    queue: pending.map((each) => each.id),
+    next: isErrand ? undefined : (later ?? pending.find((each) => each.id !== id))?.id,
     obstacles: isPending
       ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
       : [undoing.obstacle ?? []].flat(),

@@ -39,7 +39,7 @@ export function describeOrigin({ proposal, lastSeen }: Pick<ProposalReview, 'pro
 /** For a pending proposal, what stands behind it; for any other, what became of it. */
 export function describeProposalStanding(proposal: Proposal, postponed: boolean): string {
   const when = localDay(proposal.decidedAt ?? proposal.createdAt);
-  if (postponed) return 'Put off until the next sprint.';
+  if (postponed) return 'Put off until the next merge, tag or week.';
   if (proposal.status === 'applied') return `Applied on ${when}.`;
   if (proposal.status === 'rejected') return `Rejected on ${when}: ${proposal.reason ?? ''}`;
   if (proposal.status === 'dropped') {

@@ -1,10 +1,10 @@
-// What a person should see and do after a scan, for the command line and the editor alike.
+// What to type after a scan. The editor has its steps, which also hold what needs a page.
 import { count } from '../../base';
-import { describeSupport, isAdvisable, isOpen, isSure, lacksRule, readLessons, type Lesson } from '../../learn';
+import { isAdvisable, isOpen, isSure, lacksRule, readLessons } from '../../learn';
 import type { Project } from '../../store';
-import { hookHealth } from '../agents/health';
+import { agentsReached, isConnected } from '../agents/reach';
 import { pendingProposals } from '../proposals/review';
-import { readScanState } from './state';
+import { readScanState } from '../scan/state';
 
 export interface NextStep {
   kind: 'scan' | 'checkpoints' | 'review' | 'audit' | 'confirm' | 'lessons' | 'connect' | 'report';
@@ -14,28 +14,6 @@ export interface NextStep {
   args: string[];
   /** The candidate to confirm. */
   lessonId?: string;
-}
-
-export interface BestFinding extends Pick<Lesson, 'id' | 'title' | 'rule'> {
-  /** Such as "12 conversations". */
-  support: string;
-}
-
-const MOST_FINDINGS = 3;
-
-/** The first few sure lessons, and how many there are. */
-export function bestFindings(project: Project): { best: BestFinding[]; sure: number } {
-  const sure = readLessons(project).filter((lesson) => isOpen(lesson) && isSure(lesson));
-  const best = sure.filter(isAdvisable).slice(0, MOST_FINDINGS);
-  return {
-    best: best.map((lesson) => ({
-      id: lesson.id,
-      title: lesson.title,
-      rule: lesson.rule,
-      support: describeSupport(lesson),
-    })),
-    sure: sure.length,
-  };
 }
 
 /** The one thing that is most worth doing now. */
@@ -53,10 +31,8 @@ export function nextStep(project: Project): NextStep {
 
   const open = readLessons(project).filter(isOpen);
   const candidates = open.filter((lesson) => !isSure(lesson));
-  const { connected, lastCall } = hookHealth(project);
-  // A plugin's hooks are in no settings file, and show only by calling.
-  const isConnected = connected.length > 0 || lastCall !== undefined;
-  if (!isConnected && (candidates.length === 0 || open.some(isAdvisable)))
+  const isReached = agentsReached(project).some((agent) => isConnected(agent) || agent.canAsk);
+  if (!isReached && (candidates.length === 0 || open.some(isAdvisable)))
     return step('connect', 'No agent is connected, so none is warned when it repeats a mistake.');
 
   // Whether the lesson of a machine holds on this one is the harder question.

@@ -1,0 +1,94 @@
+// Whether advice really reaches the agents that work in a project. An entry in a settings file does not prove it.
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { agentName, groupBy, unique } from '../../base';
+import { readProposals } from '../../formats';
+import { listConversations } from '../../observe';
+import { CONNECTIONS, labelOf } from '../../proposals';
+import type { Project } from '../../store';
+import { readDeliveries } from './deliveries';
+import { hookHealth } from './health';
+
+/** What shows that an agent is used in a project for which there are no transcripts. */
+const TRACES: Record<string, string[]> = {
+  'claude-code': ['CLAUDE.md', '.claude'],
+  codex: ['.codex'],
+  copilot: ['.github/copilot-instructions.md', '.github/instructions'],
+  cursor: ['.cursor', '.cursorrules'],
+  gemini: ['GEMINI.md', '.gemini'],
+};
+
+export interface AgentReach {
+  agent: string;
+  name: string;
+  /** Those that were read on this machine. */
+  conversations: number;
+  /**
+   * `unsupported`: it has no hooks that Forge can use. `waiting`: connected, and no call of it is on record. `silent`: it
+   * has worked since it was connected, and did not call. `calling`: its hooks run.
+   */
+  standing: 'unsupported' | 'absent' | 'outdated' | 'waiting' | 'silent' | 'calling';
+  /** The label of its hooks' connection, and what it asks of a person before it runs them. */
+  connection?: { label: string; note?: string };
+  /** It can ask through an MCP server, whatever its hooks do. */
+  canAsk: boolean;
+  lastCallAt?: string;
+  told: { lessons: number; conversations: number; lastAt?: string };
+}
+
+/** The agents that the project uses, the busiest first. */
+export function agentsReached(project: Project): AgentReach[] {
+  const { connected, lastCall } = hookHealth(project);
+  const own = listConversations(project).filter(({ fromGit }) => !fromGit);
+  const worked = groupBy(own, ({ agent }) => familyOf(agent));
+  const told = groupBy(readDeliveries(project), ({ agent }) => familyOf(agent));
+  const caller = lastCall && familyOf(lastCall.agent);
+  const applied = readProposals(project).filter(({ status }) => status === 'applied');
+  const traced = Object.keys(TRACES).filter((agent) =>
+    TRACES[agent]?.some((path) => existsSync(join(project.root, path))),
+  );
+  const used = [...(own.length > 0 ? worked.keys() : traced), ...connected.map(({ agent }) => agent), ...told.keys()];
+
+  return unique(caller ? [...used, caller] : used)
+    .map((agent): AgentReach => {
+      const [conversations = [], deliveries = []] = [worked.get(agent), told.get(agent)];
+      const connection = CONNECTIONS.find((each) => each.agent === agent && each.via === 'hooks');
+      const entry = connected.find((each) => each.agent === agent && each.via === 'hooks');
+      const lastCallAt = caller === agent ? lastCall?.at : deliveries.at(-1)?.at;
+      const changed = applied.find(({ topic }) => topic === `connection:${agent}:hooks`)?.decidedAt ?? '';
+      // Only the last call of any agent is kept, and a conversation that began after it cannot have called.
+      const quietSince = [changed, lastCall?.at ?? ''].sort().at(-1);
+      const isSilent = Boolean(quietSince) && conversations.some(({ startedAt }) => startedAt > (quietSince ?? ''));
+      // A plugin's hooks are in no settings file, and show only by calling.
+      const hasCalled = lastCallAt !== undefined && lastCallAt > changed;
+      const standing = (): AgentReach['standing'] => {
+        if (!connection) return 'unsupported';
+        if (!entry) return hasCalled && !isSilent ? 'calling' : 'absent';
+        return entry.outdated ? 'outdated' : isSilent ? 'silent' : hasCalled ? 'calling' : 'waiting';
+      };
+      return {
+        agent,
+        name: agentName(agent),
+        conversations: conversations.length,
+        standing: standing(),
+        connection: connection && { label: labelOf(connection), note: connection.note },
+        canAsk: connected.some((each) => each.agent === agent && each.via === 'mcp'),
+        lastCallAt,
+        told: {
+          lessons: unique(deliveries.map(({ lessonId }) => lessonId)).length,
+          conversations: unique(deliveries.map(({ conversationId }) => conversationId)).length,
+          lastAt: deliveries.at(-1)?.at,
+        },
+      };
+    })
+    .sort((left, right) => right.conversations - left.conversations);
+}
+
+export function isConnected({ standing }: AgentReach): boolean {
+  return /^(?:waiting|silent|calling)$/.test(standing);
+}
+
+/** Copilot's chat and its command line are connected by one file. */
+function familyOf(agent: string): string {
+  return agent.startsWith('copilot') ? 'copilot' : agent;
+}

@@ -1,0 +1,83 @@
+import { readAnswers } from '../../analyst';
+import { isJob, isOpen, isSure, readHotspots, readLessons, type Hotspot, type Lesson } from '../../learn';
+import { hookHealth, type HookHealth } from '../agents/health';
+import { agentsReached, type AgentReach } from '../agents/reach';
+import { auditGuidance, type ListedFinding } from '../audit/audit';
+import type { Context } from '../context';
+import { proposalList } from '../proposals/review';
+import { describeScanned, readScanState, type ScanState } from '../scan/state';
+import { findingOf, tollOf, worthTelling, type Finding, type Toll } from './findings';
+import { newsOf, visitsWith, type News, type Visits } from './news';
+import { stepsOf, type Step } from './steps';
+
+/** In fewer conversations than this, a mistake has had little chance to come twice. */
+const FEW_CONVERSATIONS = 10;
+/** As many as fit on one screen with the next step. */
+const MOST_SHOWN = 3;
+const WEEK_MS = 7 * 86_400_000;
+
+export interface Overview {
+  /** Such as "12 commits and 3 conversations". */
+  sources: string;
+  scan: Pick<ScanState, 'scannedAt' | 'conversations' | 'gitFailed' | 'notes' | 'skipped' | 'unreadCheckpoints'>;
+  hasFewTranscripts: boolean;
+  toll: Toll;
+  findings: Finding[];
+  /** All sure lessons, of which `findings` are the first. */
+  sure: number;
+  candidates: number;
+  /** What needs no transcripts. It leads where those gave little, and is absent elsewhere. */
+  groundwork?: { audit: ListedFinding[]; audited: number; reverts: Finding[]; hotspots: Omit<Hotspot, 'evidence'>[] };
+  steps: Step[];
+  agents: AgentReach[];
+  /** The latest, if it is recent. */
+  hookError?: HookHealth['errors'][number];
+  news?: Omit<News, 'fresh'> & { fresh: Finding[] };
+  /** To be kept, and handed back at the next look. */
+  visits: Visits;
+}
+
+/** The page that a person starts from. Undefined before the first scan. */
+export async function readOverview(
+  { project }: Pick<Context, 'project'>,
+  keptVisits?: unknown,
+): Promise<Overview | undefined> {
+  const state = readScanState(project);
+  if (!state) return undefined;
+  const { scannedAt, conversations, gitFailed, notes, skipped, unreadCheckpoints } = state;
+  const [lessons, agents, now] = [readLessons(project), agentsReached(project), project.now()];
+  const { all: proposals, pending } = proposalList({ project });
+  const told = worthTelling(lessons, proposals);
+  const shown = (some: Lesson[]): Finding[] => some.slice(0, MOST_SHOWN).map((each) => findingOf(each, proposals));
+
+  const hasFewTranscripts = conversations < FEW_CONVERSATIONS;
+  const needsGroundwork = hasFewTranscripts || !told.some(({ source }) => source === 'transcript');
+  const audit = needsGroundwork ? await auditGuidance({ project }) : undefined;
+  const lessonIds = lessons.filter(isSure).map(({ id }) => id);
+  const visits = visitsWith(keptVisits, state.firstScannedAt, { at: now.toISOString(), conversations, lessonIds });
+  const news = newsOf(project, lessons, visits);
+  const isDeepened = readAnswers(project.store).some(({ kind }) => kind === 'lessons');
+
+  return {
+    sources: describeScanned(state),
+    scan: { scannedAt, conversations, gitFailed, notes, skipped, unreadCheckpoints },
+    hasFewTranscripts,
+    toll: tollOf(lessons),
+    findings: shown(told.filter(({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'))),
+    sure: lessons.filter((lesson) => isOpen(lesson) && isSure(lesson)).length,
+    candidates: lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson) && !isJob(lesson)).length,
+    groundwork: audit && {
+      audit: audit.slice(0, MOST_SHOWN),
+      audited: audit.length,
+      reverts: shown(told.filter(({ source }) => source === 'git')),
+      hotspots: readHotspots(project)
+        .slice(0, MOST_SHOWN)
+        .map(({ evidence, ...hotspot }) => hotspot),
+    },
+    steps: stepsOf({ lessons, proposals, pending, agents, isDeepened, isRepository: project.repository !== undefined }),
+    agents,
+    hookError: hookHealth(project).errors.findLast(({ at }) => now.getTime() - Date.parse(at) < WEEK_MS),
+    news: news && { ...news, fresh: news.fresh.map((lesson) => findingOf(lesson, proposals)) },
+    visits,
+  };
+}

@@ -1,0 +1,52 @@
+import * as vscode from 'vscode';
+import { FromOverview, type OverviewState } from '../../../webview-ui/overview/protocol';
+import { unique } from '../../core/app';
+import { isScanned } from '../shell/folders';
+import type { Forge } from '../shell/forge';
+import type { PageDefinition } from '../shell/page';
+import { memoryOf, remember } from './memory';
+import type { Scans } from './scan';
+
+/** What each button of the page runs, with the id that it sends. */
+const COMMANDS: Record<Extract<FromOverview, { type: 'go' }>['to'], string> = {
+  review: 'forge.openProposal',
+  deepen: 'forge.deepen',
+  connect: 'forge.connectAgent',
+  share: 'forge.shareLesson',
+  repair: 'forge.fixFinding',
+  audit: 'forge.audit',
+  hotspot: 'forge.openHotspot',
+  landmines: 'forge.landmines.focus',
+  insights: 'forge.showInsights',
+  status: 'forge.showStatus',
+  trust: 'workbench.trust.manage',
+};
+
+export function overviewPage(forge: Forge, scans: Scans): PageDefinition<OverviewState, FromOverview> {
+  return {
+    messages: FromOverview,
+    async load({ folder }) {
+      const { visits, skipped } = memoryOf(forge, folder);
+      const isScanning = scans.isRunning(folder);
+      const overview = isScanned(folder) ? await forge.read('overview', visits, { folder }) : undefined;
+      if (overview) await remember(forge, folder, { visits: overview.visits });
+      return { project: folder.name, isTrusted: vscode.workspace.isTrusted, isScanning, overview, skipped };
+    },
+    title: () => 'Forge',
+    async handle(message, page) {
+      const { folder } = page;
+      // Commands act on the current project, which may have been switched since the page opened.
+      await forge.folders.choose(folder);
+      // Neither is waited for, since Deepen and a scan take long, and the page's other buttons would wait too.
+      if (message.type === 'go') return void vscode.commands.executeCommand(COMMANDS[message.to], message.id);
+      if (message.type === 'scan')
+        return void scans.run(folder, message.withCheckpoints).catch((error: unknown) => forge.showError(error));
+      if (message.type === 'folders')
+        return vscode.commands.executeCommand('workbench.action.openWorkspaceSettings', {
+          query: 'forge.transcriptFolders',
+        });
+      await remember(forge, folder, { skipped: unique([...memoryOf(forge, folder).skipped, message.step]) });
+      return page.show(page.subject);
+    },
+  };
+}

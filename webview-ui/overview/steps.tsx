@@ -1,0 +1,59 @@
+import type { VNode } from 'preact';
+import type { Step } from '../../src/core/app';
+import { useFocusWhenLost } from '../shared/focus';
+import { Link, Prose } from '../shared/parts';
+import type { PartProps } from './protocol';
+
+const NAMES: Record<Step['kind'], string> = { review: 'Review', deepen: 'Deepen', connect: 'Connect', share: 'Share' };
+
+/** One step at a time, above a line that shows where it stands among the others. */
+export function NextStep({
+  overview: { steps },
+  skipped,
+  send,
+}: PartProps & { skipped: Step['kind'][] }): VNode | null {
+  const next = steps.find(({ kind, open }) => open && !skipped.includes(kind));
+  const button = useFocusWhenLost<HTMLButtonElement>(next?.kind);
+  const take = ({ kind, open }: Step): void => send({ type: 'go', to: kind, id: open?.subject });
+  if (steps.length === 0) return null;
+  return (
+    <section class="card next" aria-label="Next step">
+      {next?.open ? (
+        <p>
+          <strong>Next: </strong>
+          <Prose text={next.open.reason} />
+        </p>
+      ) : (
+        <p>Nothing waits for you. Forge keeps up by itself, and the status bar says when it has found something new.</p>
+      )}
+      <div class="actions">
+        {next?.open && (
+          <>
+            <button ref={button} class="primary" onClick={() => take(next)}>
+              {next.open.action}
+            </button>
+            <button onClick={() => send({ type: 'skip', step: next.kind })}>Not Now</button>
+          </>
+        )}
+        <ol class="steps" aria-label="All steps">
+          {steps.map((step) => (
+            <li aria-current={step === next ? 'step' : undefined}>
+              {!step.open ? (
+                <>
+                  <span class="done" role="img" aria-label="Done:">
+                    ✓
+                  </span>{' '}
+                  {NAMES[step.kind]}
+                </>
+              ) : step === next ? (
+                NAMES[step.kind]
+              ) : (
+                <Link onClick={() => take(step)}>{NAMES[step.kind]}</Link>
+              )}
+            </li>
+          ))}
+        </ol>
+      </div>
+    </section>
+  );
+}
