@@ -42,8 +42,8 @@ function OverviewPage(props: Props): VNode {
 
 function headline({ toll, groundwork, findings }: Overview, project: string): string {
   if (toll.mistakes > 0) {
-    const mistakes = count(toll.mistakes, 'mistake keeps', 'mistakes keep');
-    return `${mistakes} coming back in ${project}${toll.calls > 0 ? `, at a cost of ${describeLoss(toll)}` : ''}`;
+    const cost = toll.calls > 0 ? `, which cost ${describeLoss(toll)}` : '';
+    return `Agents repeated ${count(toll.mistakes, 'mistake')} in ${project}${cost}`;
   }
   if (groundwork?.audited)
     return `${count(groundwork.audited, 'thing')} to mend in what agents are told about ${project}`;

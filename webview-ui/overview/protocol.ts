@@ -1,17 +1,27 @@
 import * as z from 'zod';
-import type { Overview, Step } from '../../src/core/app';
-
-const STEPS = ['review', 'deepen', 'connect', 'share'] as const;
+import type { Overview } from '../../src/core/app';
 
 export const FromOverview = z.discriminatedUnion('type', [
   z.object({
     type: z.literal('go'),
-    to: z.enum([...STEPS, 'repair', 'audit', 'hotspot', 'landmines', 'insights', 'status', 'trust']),
+    to: z.enum([
+      'review',
+      'deepen',
+      'connect',
+      'share',
+      'repair',
+      'audit',
+      'hotspot',
+      'landmines',
+      'insights',
+      'status',
+      'trust',
+    ]),
     id: z.string().optional(),
   }),
   z.object({ type: z.literal('scan'), withCheckpoints: z.literal(true).optional() }),
   z.object({ type: z.literal('folders') }),
-  z.object({ type: z.literal('skip'), step: z.enum(STEPS) }),
+  z.object({ type: z.literal('skip'), offer: z.string() }),
 ]);
 export type FromOverview = z.infer<typeof FromOverview>;
 
@@ -21,7 +31,8 @@ export interface OverviewState {
   isScanning: boolean;
   /** Absent before the first scan. */
   overview?: Overview;
-  skipped: Step['kind'][];
+  /** The offers to which the person said Not Now. */
+  skipped: string[];
 }
 
 /** What each part of the page is given. */

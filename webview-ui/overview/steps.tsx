@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import { Fragment, type VNode } from 'preact';
 import type { Step } from '../../src/core/app';
 import { useFocusWhenLost } from '../shared/focus';
 import { Link, Prose } from '../shared/parts';
@@ -7,13 +7,9 @@ import type { PartProps } from './protocol';
 const NAMES: Record<Step['kind'], string> = { review: 'Review', deepen: 'Deepen', connect: 'Connect', share: 'Share' };
 
 /** One step at a time, above a line that shows where it stands among the others. */
-export function NextStep({
-  overview: { steps },
-  skipped,
-  send,
-}: PartProps & { skipped: Step['kind'][] }): VNode | null {
-  const next = steps.find(({ kind, open }) => open && !skipped.includes(kind));
-  const button = useFocusWhenLost<HTMLButtonElement>(next?.kind);
+export function NextStep({ overview: { steps }, skipped, send }: PartProps & { skipped: string[] }): VNode | null {
+  const next = steps.find((step) => step.open && !skipped.includes(offerOf(step)));
+  const button = useFocusWhenLost<HTMLButtonElement>(next && offerOf(next));
   const take = ({ kind, open }: Step): void => send({ type: 'go', to: kind, id: open?.subject });
   if (steps.length === 0) return null;
   return (
@@ -28,12 +24,12 @@ export function NextStep({
       )}
       <div class="actions">
         {next?.open && (
-          <>
+          <Fragment key={offerOf(next)}>
             <button ref={button} class="primary" onClick={() => take(next)}>
               {next.open.action}
             </button>
-            <button onClick={() => send({ type: 'skip', step: next.kind })}>Not Now</button>
-          </>
+            <button onClick={() => send({ type: 'skip', offer: offerOf(next) })}>Not Now</button>
+          </Fragment>
         )}
         <ol class="steps" aria-label="All steps">
           {steps.map((step) => (
@@ -56,4 +52,9 @@ export function NextStep({
       </div>
     </section>
   );
+}
+
+/** A step that was put off comes back with another proposal, agent or lesson to begin with. */
+function offerOf({ kind, open }: Step): string {
+  return `${kind} ${open?.subject ?? ''}`;
 }

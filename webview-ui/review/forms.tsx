@@ -15,12 +15,14 @@ interface FormProps<T> {
 
 export function EditForm({
   value,
+  line,
   onChange,
   ...form
-}: FormProps<Editable> & { value: Editable; onChange(value: Editable): void }): VNode {
+}: FormProps<Editable> & { value: Editable; line?: number; onChange(value: Editable): void }): VNode {
   return (
     <Form
       label="Save"
+      line={'files' in value ? line : undefined}
       {...form}
       onSubmit={() => form.onSubmit(value)}
       hint="The gates run again. Nothing is written until you approve."
@@ -73,11 +75,18 @@ export function RejectForm(form: FormProps<string>): VNode {
   );
 }
 
-/** Takes the focus when it opens. Escape cancels it, and Ctrl+Enter submits it from a text area. */
-function Form(props: FormProps<void> & { label: string; hint: string; children: ComponentChildren }): VNode {
-  const { busy, onSubmit, onCancel, label, hint, children } = props;
+/** Takes the focus when it opens, at the start of `line`. Escape cancels it, and Ctrl+Enter submits it from a text area. */
+function Form(
+  props: FormProps<void> & { label: string; hint: string; line?: number; children: ComponentChildren },
+): VNode {
+  const { busy, onSubmit, onCancel, label, hint, line, children } = props;
   const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.querySelector<HTMLElement>('textarea, input')?.focus(), []);
+  useEffect(() => {
+    const field = form.current?.querySelector<HTMLInputElement>('textarea, input');
+    const start = line && field?.value.split('\n', line - 1).reduce((length, text) => length + text.length + 1, 0);
+    if (start !== undefined) field?.setSelectionRange(start, start);
+    field?.focus();
+  }, []);
   return (
     <form
       ref={form}

@@ -65,7 +65,8 @@ export function CostCard({ cost: { now, added, budget } }: { cost: ContextCost }
       <h3>Context cost</h3>
       <p>
         {added === 0 ? 'Adds' : added > 0 ? 'Adds about' : 'Saves about'}{' '}
-        <strong class="figure">{Math.abs(added)}</strong> tokens {added < 0 ? 'in' : 'to'} every conversation
+        <strong class="figure">{Math.abs(added)}</strong> {Math.abs(added) === 1 ? 'token' : 'tokens'}{' '}
+        {added < 0 ? 'in' : 'to'} every conversation
       </p>
       <div class="meter" aria-hidden="true">
         <span style={{ width: width(Math.min(now, total)) }} />

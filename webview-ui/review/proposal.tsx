@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { localDay } from '../../src/core/app';
+import { localDay, parseRef } from '../../src/core/app';
 import { useFocusWhenLost } from '../shared/focus';
 import { useKept, type PageProps } from '../shared/page';
 import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
@@ -133,6 +133,7 @@ function Decision({ state, send, busy }: Props): VNode {
     return (
       <EditForm
         value={form.edit}
+        line={lineAtIssue(state)}
         onChange={(edit) => keep({ steps, edit })}
         onSubmit={save}
         onCancel={close}
@@ -177,6 +178,15 @@ function Decision({ state, send, busy }: Props): VNode {
       {state.files.length > 0 && <Link onClick={() => send({ type: 'open-diff' })}>Compare side by side</Link>}
     </div>
   );
+}
+
+/** The first line that would change or, where the wording is left to the person, the one that the evidence names. */
+function lineAtIssue({ files: [file], evidence, path }: ProposalState): number | undefined {
+  const hunk = file?.hunks[0];
+  if (hunk) return hunk.newStart + hunk.lines.findIndex((line) => !line.startsWith(' '));
+  return evidence
+    .map(({ ref }) => parseRef(ref))
+    .flatMap((ref) => (ref.kind === 'file' && ref.path === path && ref.line) || [])[0];
 }
 
 function Key({ name }: { name: string }): VNode {

@@ -1,13 +1,12 @@
 import * as vscode from 'vscode';
-import type { Step } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 
 /** What the editor remembers of a person's visits to one project's overview. */
 export interface Memory {
   visits?: unknown;
-  /** The steps to which they said Not Now. */
-  skipped: Step['kind'][];
+  /** The steps to which they said Not Now, each as its kind and its subject. */
+  skipped: string[];
 }
 
 const remembered = new vscode.EventEmitter<void>();

@@ -45,7 +45,7 @@ export function overviewPage(forge: Forge, scans: Scans): PageDefinition<Overvie
         return vscode.commands.executeCommand('workbench.action.openWorkspaceSettings', {
           query: 'forge.transcriptFolders',
         });
-      await remember(forge, folder, { skipped: unique([...memoryOf(forge, folder).skipped, message.step]) });
+      await remember(forge, folder, { skipped: unique([...memoryOf(forge, folder).skipped, message.offer]) });
       return page.show(page.subject);
     },
   };

@@ -63,7 +63,8 @@ export function nextNudge({ project }: OperationContext, { visits, skipped }: Me
     const tooltip = 'An agent recorded a dead end. Other agents are told once you have read it.';
     return { label: 'New dead end', tooltip, command: 'forge.openLesson', argument: unread.id };
   }
-  if (!skipped.includes('connect') && lessons.some(isAdvisable) && !agentsReached(project).some(isConnected)) {
+  const isDeclined = skipped.some((offer) => offer.startsWith('connect '));
+  if (!isDeclined && lessons.some(isAdvisable) && !agentsReached(project).some(isConnected)) {
     const tooltip = 'Forge knows what goes wrong here, and no agent is being told.';
     return { label: 'No agent connected', tooltip, command: 'forge.showOverview' };
   }

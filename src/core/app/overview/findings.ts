@@ -1,5 +1,4 @@
 // The few lessons that a person should see first, and what all of them cost.
-import { unique } from '../../base';
 import { verdictsOf, wordingOf } from '../../brief';
 import { readProposals } from '../../formats';
 import { describeSupport, isAdvisable, isOpen, isSure, readLessons, wasteOf, type Lesson } from '../../learn';
@@ -20,7 +19,6 @@ export interface Finding extends BestFinding, Pick<Lesson, 'source' | 'lastSeen'
 
 export interface Toll extends ReturnType<typeof wasteOf> {
   mistakes: number;
-  conversations: number;
 }
 
 const MOST_AT_A_TERMINAL = 3;
@@ -67,8 +65,7 @@ export function tollOf(lessons: readonly Lesson[]): Toll {
   );
   const all = mistakes.flatMap(({ sightings }) => sightings);
   const sightings = [...new Map(all.map((each) => [`${each.conversationId} ${each.eventId}`, each])).values()];
-  const conversations = unique(sightings.map(({ conversationId }) => conversationId)).length;
-  return { mistakes: mistakes.length, conversations, ...wasteOf({ sightings }) };
+  return { mistakes: mistakes.length, ...wasteOf({ sightings }) };
 }
 
 function briefly(lesson: Lesson): BestFinding {

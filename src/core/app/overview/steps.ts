@@ -58,11 +58,9 @@ function deepen({ lessons, isDeepened }: Standing): Step | undefined {
   if (isDeepened) return { kind: 'deepen' };
   const asked = lessons.filter((lesson) => isOpen(lesson) && isAnswerable(lesson) && !lesson.confirmed);
   if (asked.length === 0) return undefined;
-  const candidates = asked.filter((lesson) => !isSure(lesson)).length;
-  const gain =
-    candidates > 0
-      ? `Counting alone could not settle ${count(candidates, 'finding')}. Your own agent can judge ${candidates === 1 ? 'it' : 'them'}, and word the rules better.`
-      : 'Your own agent can word these rules better, and find what you keep asking for.';
+  const gain = !asked.every(isSure)
+    ? 'Counting cannot settle the candidates. Your own agent can judge them, and word the rules better.'
+    : 'Your own agent can word these rules better, and find what you keep asking for.';
   const reason = `${gain} You see what would be sent, and how much, before anything is.`;
   return { kind: 'deepen', open: { reason, action: 'Deepen with Your Agent' } };
 }

@@ -92,7 +92,7 @@ export function reviewBatch({ project }: Context, budget: number): BatchReview {
   return {
     ...{ all, pending, plan, apart },
     cost: contextCostOf(inputs, plan.files.map(changeOf), budget),
-    remarks: unique(plan.files.flatMap(({ path }) => inputs.instructions.remarksOn(path))),
+    remarks: unique(plan.parts.flatMap(({ proposal }) => remarksOn(inputs, proposal))),
     decided: all
       .filter(({ status }) => status === 'applied' || status === 'rejected')
       .sort((left, right) => compareText(right.decidedAt ?? '', left.decidedAt ?? ''))
@@ -134,7 +134,7 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
       lesson !== undefined &&
       isAnswerable(lesson),
     editable: editableOf(project.root, proposal, plan),
-    remarks: proposal.status === 'applied' ? [] : inputs.instructions.remarksOn(targetOf(proposal).path),
+    remarks: proposal.status === 'applied' ? [] : remarksOn(inputs, proposal),
     hasScripts: isPending && scriptsOf(project.root, proposal).tested.length > 0,
     backtest: backtestOf(proposal, lesson, inputs.conversations),
     // An applied change is already part of what agents load.
@@ -148,6 +148,11 @@ export function reviewedChanges({ project }: Context, id: string | undefined): F
   if (id === undefined) return planBatch(inputs, pendingProposals(project)).plan.files.map(changeOf);
   const proposal = requireProposal(project, id);
   return shownChanges(proposal, planApply(inputs, proposal.status === 'pending' ? [proposal] : []));
+}
+
+function remarksOn({ instructions }: Inputs, proposal: Proposal): string[] {
+  const isMending = /^(?:repair|drift|move|placeholder)$/.test(proposal.category) || proposal.rule?.text === null;
+  return instructions.remarksOn(targetOf(proposal).path, !isMending);
 }
 
 function undoingOf(inputs: Inputs, proposal: Proposal): Undoing {

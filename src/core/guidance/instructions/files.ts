@@ -74,14 +74,14 @@ export class InstructionFiles {
     return this.wouldLoad(agent).includes(this.real(path) ?? '');
   }
 
-  /** What a reviewer should know about who would read a line in this file. */
-  remarksOn(path: string): string[] {
+  /** What a reviewer should know about who would read a line in this file. Who would miss it matters only for a new rule. */
+  remarksOn(path: string, isNewRule = true): string[] {
     if (GENERATED.test(this.text(path)?.slice(0, LONGEST_POINTER) ?? ''))
       return [`\`${path}\` says that it is generated. Make the change in its source too, or it will be lost.`];
     const misspelt = this.misspelt();
     if (path === misspelt?.path)
       return [`Where letter case counts, agents load this only once it is named \`${misspelt.proper}\`.`];
-    if (!RULE_FILES.includes(path)) return [];
+    if (!isNewRule || !RULE_FILES.includes(path)) return [];
     return this.inUse.flatMap(([agent]) => {
       const [{ imports }, own] = [LOADING[agent], this.namesFor(agent)];
       if (this.loads(agent, path)) {
