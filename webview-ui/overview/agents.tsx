@@ -20,8 +20,9 @@ export function Agents({ overview: { agents, hookError }, send }: PartProps): VN
       <strong>
         {calling.length > 0
           ? `${calling.map(({ name }) => name).join(' and ')} ${calling.length > 1 ? 'are' : 'is'} listening to Forge.`
-          : 'No agent is getting warnings from Forge yet.'}
+          : 'Agents get no warnings from Forge yet.'}
       </strong>
+      {calling.length === 0 && ' They read only the instruction files.'}
       <ul class="agents">
         {agents.map((agent) => (
           <li>
@@ -41,12 +42,12 @@ export function Agents({ overview: { agents, hookError }, send }: PartProps): VN
 }
 
 function describe({ standing, connection, canAsk, told, lastCallAt = '' }: AgentReach): string {
-  const otherwise = `reads only its instruction files${canAsk ? ', and what it asks the MCP server' : ''}.`;
+  const otherwise = canAsk ? ', but can ask the MCP server.' : '.';
   switch (standing) {
     case 'unsupported':
-      return `has no hooks that Forge can use, and ${otherwise}`;
+      return `has no hooks that Forge can use${otherwise}`;
     case 'absent':
-      return `is not connected, and ${otherwise}`;
+      return `is not connected${otherwise}`;
     case 'outdated':
       return 'is connected by an old entry that some shells cannot run.';
     case 'waiting':

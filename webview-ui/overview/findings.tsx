@@ -25,7 +25,7 @@ export function FindingList({ findings, send }: { findings: Finding[] } & Pick<P
   return (
     <ol class="found">
       {findings.map((finding) => {
-        const { id, title, rule, source, support, lost, lastSeen, proposal, isShared } = finding;
+        const { id, title, rule, source, support, lost, lastSeen, proposal, isShared, doubt } = finding;
         const what = proposal?.category === 'rule' ? 'rule' : 'repair';
         return (
           <li key={id}>
@@ -34,13 +34,15 @@ export function FindingList({ findings, send }: { findings: Finding[] } & Pick<P
                 <Prose text={title} />
               </LessonLink>
             </h3>
-            {addsToTitle(finding) && (
+            {!doubt && addsToTitle(finding) && (
               <p>
                 <Prose text={afterTitle({ title, action: rule })} />
               </p>
             )}
             <div class="facts">
               <strong>{source === 'git' ? localDay(lastSeen) : support}</strong>
+              {doubt && (
+<span>Candidate. <Prose text={doubt} /></span>)}
               {lost.calls > 0 && <span>{describeLoss(lost)} lost</span>}
               {proposal && (
                 <Link onClick={() => send({ type: 'go', to: 'review', id: proposal.id })}>
@@ -66,11 +68,12 @@ export function Groundwork({ overview: { groundwork }, send }: PartProps): VNode
         <h2>In the instruction files</h2>
         {audited === 0 && <p class="muted">The audit found nothing stale, contradictory or unread.</p>}
         <ol class="found">
-          {audit.map(({ id, file, line, message, remedy }) => (
+          {audit.map(({ id, file, line, text, code, message, remedy }) => (
             <li key={id}>
               <p>
                 <Prose text={message} />
               </p>
+              {code !== 'over_budget' && code !== 'not_loaded' && <pre>{text.trim()}</pre>}
               <div class="facts">
                 <EvidenceLink target={`file:${file}:${line}`}>
                   {file}:{line}
@@ -93,13 +96,13 @@ export function Groundwork({ overview: { groundwork }, send }: PartProps): VNode
       <section aria-label="Git history">
         <h2>In the git history</h2>
         {reverts.length + hotspots.length === 0 && (
-          <p class="muted">No change was taken back for a clear reason, and no file keeps needing fixes.</p>
+          <p class="muted">No change was taken back, and no file keeps needing fixes.</p>
         )}
         <FindingList findings={reverts} send={send} />
         {hotspots.map(({ id, path, summary }) => (
           <p class="facts" key={id}>
             <Link onClick={() => send({ type: 'go', to: 'hotspot', id })}>{path}</Link>
-            <span>{summary}</span>
+            <span>is a hotspot, with {summary}</span>
           </p>
         ))}
       </section>

@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { count, describeLoss, localTime, type Overview } from '../../src/core/app';
+import { useFocusWhenLost } from '../shared/focus';
 import { startPage, type PageProps } from '../shared/page';
 import { Link, Prose } from '../shared/parts';
 import { Agents } from './agents';
@@ -81,6 +82,7 @@ function Sources({ overview: { scan, hasFewTranscripts }, send }: PartProps): VN
 
 function BeforeScan(props: Props): VNode {
   const { project, isScanning, isTrusted } = props.state;
+  const button = useFocusWhenLost<HTMLButtonElement>(isScanning);
   return (
     <>
       <h1>{isScanning ? `Reading ${project}…` : `Find what agents keep getting wrong in ${project}`}</h1>
@@ -95,7 +97,7 @@ function BeforeScan(props: Props): VNode {
         </p>
       )}
       {isTrusted && !isScanning && (
-        <button class="primary" onClick={() => props.send({ type: 'scan' })}>
+        <button ref={button} class="primary" onClick={() => props.send({ type: 'scan' })}>
           Scan Project
         </button>
       )}

@@ -1,7 +1,7 @@
 // The few lessons that a person should see first, and what all of them cost.
 import { verdictsOf, wordingOf } from '../../brief';
 import { readProposals } from '../../formats';
-import { describeSupport, isAdvisable, isOpen, isSure, readLessons, wasteOf, type Lesson } from '../../learn';
+import { describeDoubt, describeSupport, isAdvisable, isOpen, isSure, readLessons, wasteOf, type Lesson } from '../../learn';
 import { targetOf, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 
@@ -15,6 +15,8 @@ export interface Finding extends BestFinding, Pick<Lesson, 'source' | 'lastSeen'
   /** The rule or repair that was drafted of it, while it waits or stands. */
   proposal?: Pick<Proposal, 'id' | 'status' | 'category'> & { path: string };
   isShared: boolean;
+  /** Why it is only a candidate. */
+  doubt?: string;
 }
 
 export interface Toll extends ReturnType<typeof wasteOf> {
@@ -54,6 +56,7 @@ export function findingOf(lesson: Lesson, proposals: readonly Proposal[]): Findi
       category: proposal.category,
       path: targetOf(proposal).path,
     },
+    doubt: describeDoubt(lesson),
     isShared: lesson.shared !== undefined,
   };
 }

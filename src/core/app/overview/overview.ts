@@ -1,4 +1,5 @@
 import { readAnswers } from '../../analyst';
+import { groupBy } from '../../base';
 import { isJob, isOpen, isSure, readHotspots, readLessons, type Hotspot, type Lesson } from '../../learn';
 import { hookHealth, type HookHealth } from '../agents/health';
 import { agentsReached, type AgentReach } from '../agents/reach';
@@ -48,6 +49,7 @@ export async function readOverview(
   const [lessons, agents, now] = [readLessons(project), agentsReached(project), project.now()];
   const { all: proposals, pending } = proposalList({ project });
   const told = worthTelling(lessons, proposals);
+  const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson) && !isJob(lesson));
   const shown = (some: Lesson[]): Finding[] => some.slice(0, MOST_SHOWN).map((each) => findingOf(each, proposals));
 
   const hasFewTranscripts = conversations < FEW_CONVERSATIONS;
@@ -65,11 +67,12 @@ export async function readOverview(
     toll: tollOf(lessons),
     findings: shown(told.filter(({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'))),
     sure: lessons.filter((lesson) => isOpen(lesson) && isSure(lesson)).length,
-    candidates: lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson) && !isJob(lesson)).length,
+    candidates: candidates.length,
     groundwork: audit && {
-      audit: audit.slice(0, MOST_SHOWN),
+      // One fault that stands in three files would otherwise fill the list.
+      audit: [...groupBy(audit, ({ message }) => message).values()].flatMap(([first]) => first ?? []).slice(0, MOST_SHOWN),
       audited: audit.length,
-      reverts: shown(told.filter(({ source }) => source === 'git')),
+      reverts: shown([...told, ...candidates].filter(({ source }) => source === 'git')),
       hotspots: readHotspots(project)
         .slice(0, MOST_SHOWN)
         .map(({ evidence, ...hotspot }) => hotspot),
