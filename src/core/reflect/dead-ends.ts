@@ -8,8 +8,11 @@ import { listFiles } from './account/intent';
 const PRESSURE_LINES = 10;
 /** An entry is its title, its dead ends and its diagnostic path. */
 const ENTRY_LINES = 3;
+/** A dead end in the same file that shares this many words with a landmine is already recorded. */
 const LEAST_SHARED_TERMS = 3;
+/** A journal words a finding anew in each round, so this share of its words makes it the same. */
 const SAME_FINDING = 0.5;
+/** An approach this close to the one that worked was unfinished, and no dead end. */
 const SAME_APPROACH = 0.7;
 
 /** One attempt to fix what a quality gate found. */

@@ -4,6 +4,7 @@ import { clip, oneLine, sentencesIn, unique } from '../base';
 import type { LandmineRecord } from '../learn';
 import type { Account } from './account/account';
 
+/** A note is told when one of its files is touched, and must not follow a large episode all over the project. */
 const MAX_PATHS = 20;
 const LONGEST_TITLE = 100;
 const NOTHING =

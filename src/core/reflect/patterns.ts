@@ -1,5 +1,6 @@
 import type { DeviationType } from './vocabulary';
 
+/** What mutation analysis demands, so that it is not suggested when it would refuse or find nothing. */
 const MUTATION_RETROSPECTIVES = 10;
 const MUTATION_ALIKE = 3;
 

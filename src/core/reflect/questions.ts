@@ -5,6 +5,7 @@ import { knownMistakeIn } from './account/reading';
 import type { Answer, Feedback, Question } from './session';
 
 const LEAVE_AS_IS = 'None, leave as is';
+/** With "leave as is" they make four options, the most that any question has. */
 const MAX_CANDIDATES = 3;
 /** Past this many files, one commit has usually been several pieces of work. */
 const LARGE_COMMIT = 25;

@@ -27,7 +27,9 @@ interface Known {
   patterns: Patterns;
 }
 
+/** A procedure of this many steps is worth noting for its length alone. */
 const COMPLEX_STEPS = 5;
+/** Earlier reflections that noted it. With this one they are the three that a workflow needs too. */
 const RECURRENCE = 2;
 
 /**

@@ -8,7 +8,9 @@ import { DEVIATION_MEANINGS, type DeviationType } from './vocabulary';
 
 /** What has not been seen in this many retrospectives is pruned. */
 const WINDOW = 10;
+/** What one retrospective says is an incident, and earns no warning. */
 const LEAST_OCCURRENCES = 2;
+/** Two statements that share this much of their words count as one. */
 const ALIKE = 0.7;
 const MAX_TAGS = 8;
 const MAX_TEXT = 300;

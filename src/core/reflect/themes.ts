@@ -49,6 +49,7 @@ export interface ThemeDraft {
   note: string;
 }
 
+/** Themes are found and linked by their keywords. Fewer miss them, and more link everything. */
 export const KEYWORDS = { least: 5, most: 10 };
 
 /** Two lines that share this much of their words say the same. */

@@ -7,6 +7,7 @@ import type { DeviationType, Outcome } from './vocabulary';
 
 export const TrajectoryConfig = z.looseObject({
   enabled: z.boolean().default(false),
+  /** The newest lines that are kept in each of the two files. */
   max_entries: z.number().int().positive().default(500),
   include_prompt_summary: z.boolean().default(true),
   additional_redact_patterns: z.array(z.string()).default([]),

@@ -6,6 +6,7 @@ import { isCovered, type Extents } from './coverage';
 const WAITING_DAYS = 7;
 /** How many wait for what they cost, and how many more because they have just ended. */
 const PLACES = { costliest: 3, latest: 2 };
+/** What work that was reverted or discarded adds to the cost of its episode, in frictions. */
 const LOSS = { all: 8, some: 3 };
 
 /** How far the reflections have got, by the id of the episode that was dealt with. */

@@ -37,6 +37,7 @@ import { readCheckout } from '../checkout';
 import { inputsOf, worktreeOf } from '../proposals/inputs';
 import { admitDrafts, saveProposals, updateBatch, withdrawFor } from '../proposals/submit';
 
+/** Jobs share the room of one dossier. The others wait for the next. */
 const MOST_JOBS = 4;
 /** With less, too few of the times that a job was done can be shown. With more, they only repeat each other. */
 const JOB_TOKENS = { least: 3000, most: 9000 };

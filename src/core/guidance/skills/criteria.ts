@@ -34,7 +34,10 @@ export interface CurriculumStanding {
   confidences: ReadonlyMap<string, number>;
 }
 
+/** One step is a rule, and needs no skill. */
 const MIN_STEPS = 2;
+/** The share of its encounters in which a procedure must have worked. Judgement has more to prove than a chore. */
+const LEAST_CONFIDENCE = { utility: 0.3, analytical: 0.6 };
 const UNWRITTEN =
   'Forge knows the requests and the commands. You, or a model by way of the `skill` dossier, must write it.';
 
@@ -85,7 +88,7 @@ export function assessGaps(
   });
 }
 
-/** Only Forge has seen it, so nobody has said what it is for. */
+/** Only Forge has seen it, so nobody has said what it is for. Commands without reasons make a poor skill. */
 function isMined({ recorded_by, mined_from, encounter_log: log }: Gap): boolean {
   return recorded_by === 'forge' && !mined_from?.startsWith('missing:') && log.every(({ by }) => by !== 'person');
 }
@@ -99,7 +102,7 @@ export function lackOfRoom(skills: readonly Skill[]): string | undefined {
 }
 
 function confidenceNeededBy({ type }: Gap): number {
-  return type === 'utility' ? 0.3 : 0.6;
+  return type === 'utility' ? LEAST_CONFIDENCE.utility : LEAST_CONFIDENCE.analytical;
 }
 
 export function describeCover({ name, scope }: Skill): string {

@@ -9,8 +9,11 @@ import type { ConversationUse } from './usage';
 
 type Mined = GapSighting & Required<Pick<GapSighting, 'mined'>>;
 
+/** Only so many gaps may be open, and a first scan must leave room for those that people record. */
 const NEW_GAPS_PER_SCAN = 4;
+/** A job of this many conversations is of high value, and any other of medium. Both may be forged. */
 const HIGH_VALUE_REPEATS = 10;
+/** An agent that asks once for a skill that does not exist may only have guessed its name. */
 const MISSING_REQUESTS = 2;
 
 interface GapSources {

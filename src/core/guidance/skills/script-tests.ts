@@ -28,6 +28,7 @@ export interface ScriptResult {
   failures: string[];
 }
 
+/** A case runs on a few files and stubs, so one that takes longer hangs. */
 const TIMEOUT_SECONDS = 20;
 
 const Word = z.union([z.string(), z.number().transform(String)]);

@@ -43,6 +43,7 @@ const MAX_PATHS = 5;
 export const LONGEST_REMARK = 12;
 /** Of a specification, this many sentences at each end are read. */
 const ENDS = 3;
+/** The weightiest wishes that are kept of a conversation, so that its cached clues stay small. */
 const MOST_STATEMENTS = 100;
 const FIRST_CALLS = 5;
 /** Nobody types a longer prompt twice. Those that begin alike for `TEMPLATE_START` characters are from a template. */

@@ -16,7 +16,9 @@ interface Performance {
   stretches: Stretch[];
 }
 
+/** Each costs the loading of a conversation, and the newest show how the job is done today. */
 const MOST_READ = 20;
+/** More performances only repeat each other. */
 const MOST_SHOWN = 5;
 const MOST_PITFALLS = 6;
 /** A performance needs about this many tokens to be followed. */

@@ -16,6 +16,7 @@ export interface Job {
   merit: number;
 }
 
+/** Two conversations that ask for the same are often one piece of work. */
 const MIN_CONVERSATIONS = 3;
 /** A step marks a job when this share of its requests led to it, and that is this many times the share of the others. */
 const USUAL = 0.4;

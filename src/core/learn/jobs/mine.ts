@@ -13,6 +13,7 @@ import { topicOf, type JobRequest } from './requests';
 
 const JOB_PREFIX = 'job-';
 const SHOWN = 5;
+/** One step is a rule, and no job. */
 const MIN_STEPS = 2;
 const MAX_STEPS = 8;
 /** A step is part of a job when this share of its conversations took it. */

@@ -30,7 +30,9 @@ export interface WorkflowClues {
   corrected: string[];
 }
 
+/** The longest distinct runs that are kept of a conversation, so that its cached clues stay small. */
 export const MAX_RUNS = 12;
+/** The last steps of a run are kept, since those are what finished the work. */
 export const MAX_RUN_STEPS = 16;
 const MAX_REQUESTS = 3;
 const LONGEST_REQUEST = 120;

@@ -16,7 +16,9 @@ export interface Pattern {
   runs: SeenRun[];
 }
 
+/** Steps that went together in fewer conversations may have done so by chance. */
 const MIN_CONVERSATIONS = 3;
+/** Staging apart. A longer run is a whole piece of work, and no routine. */
 export const MAX_STEPS = 8;
 /** A step belongs to a procedure when at least this share of the conversations that did the rest did it too. */
 const BELONGS = 0.5;

@@ -9,6 +9,7 @@ const ASKED_FILE =
 /** Files that follow from any change without being asked for. */
 const COMPANION =
   /(?:^|[/._-])(?:tests?|specs?|docs?|changelog|readme|snapshots?|fixtures?|lock|generated)(?:[/._-]|$)|\.(?:md|sum|mod)$/i;
+/** Words and paths show a departure from the request only when it is plain. A few more files are usual. */
 const LEAST_EXTRA_FILES = 4;
 const SHORT_REQUEST = 800;
 

@@ -11,6 +11,7 @@ export interface Overlap {
   related: Skill[];
 }
 
+/** A skill whose name and first sentence share this much with a procedure does the same job, or else a part of it. */
 const SAME_WORDS = 0.6;
 const RELATED_WORDS = 0.25;
 const MAX_RELATED = 3;

@@ -3,6 +3,7 @@ import { maskSecrets } from '../../../store';
 import { readLevels } from '../levels';
 import { addSection, locateSection, linesOfKey, proseLines, setKey, type SkillProblem, type Source } from './source';
 
+/** The published advice for a body, all of which an agent loads with the skill. */
 const MAX_BODY_LINES = 500;
 const MAX_BODY_TOKENS = 5000;
 

@@ -2,6 +2,7 @@ import { count, oneLine } from '../../../base';
 import { plainVerb } from '../verbs';
 import { linesOfKey, setKey, type SkillProblem, type Source } from './source';
 
+/** The limit of the Agent Skills format, in characters. */
 export const MAX_DESCRIPTION = 1024;
 /** Agents shorten long descriptions when many skills compete, so the trigger has to come early. */
 const FRONT = 400;

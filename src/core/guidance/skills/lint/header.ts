@@ -1,6 +1,7 @@
 import { slug } from '../../../base';
 import { linesOfKey, setKey, type SkillProblem, type Source } from './source';
 
+/** The limits of the Agent Skills format, in characters. */
 const MAX_NAME = 64;
 const MAX_COMPATIBILITY = 500;
 const RESERVED = /anthropic|claude/g;
