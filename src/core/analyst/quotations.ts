@@ -4,7 +4,7 @@ import { maskSecrets } from '../store';
 /** A word or two occur anywhere, and so prove nothing. Scripts without spaces say as much in fewer characters. */
 const SHORTEST_BYTES = 6;
 
-/** Line breaks, case, backticks and the style of quotation marks may differ. Words may not. */
+/** Line breaks, case, backticks, the style of quotation marks and the coding of accents may differ. Words may not. */
 export function occursIn(source: string, quotation: string): boolean {
   const words = comparable(quotation).replace(/^['…]+|(?:['…]|\.{3})+$/g, '');
   return Buffer.byteLength(words) >= SHORTEST_BYTES && comparable(source).includes(words);
@@ -25,5 +25,6 @@ export function excerptOf(text: string): string {
 function comparable(text: string): string {
   return visibleText(text.replace(/[`⏎]/g, (mark) => (mark === '`' ? '' : ' ')))
     .replace(/[‘’“”"]/g, "'")
-    .toLowerCase();
+    .toLowerCase()
+    .normalize();
 }

@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { dossierTokens, keepEnds } from '../../../src/core/analyst/dossier';
+import { occursIn } from '../../../src/core/analyst/quotations';
 import { readReply } from '../../../src/core/analyst/reply';
 import { MalformedFile } from '../../../src/core/base/errors';
 
@@ -46,4 +47,11 @@ test('a long record keeps its ends within its room, and no part of a secret', ()
     assert.doesNotMatch(kept, /ghp_|A1b2/);
   });
   fc.assert(property, { seed: 2, numRuns: 30 });
+});
+
+test('a quotation is found whether its accents are letters or separate marks, and not without them', () => {
+  const [source, quotation] = ['Open the Résumé page first.', 'the résumé page'];
+  assert.equal(occursIn(source.normalize('NFD'), quotation), true);
+  assert.equal(occursIn(source, quotation.normalize('NFD')), true);
+  assert.equal(occursIn(source, 'the resume page'), false);
 });
