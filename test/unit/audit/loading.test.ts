@@ -139,3 +139,13 @@ test('Gemini gets its rule in the file that it is set to read', () => {
   });
   assert.equal(new InstructionFiles(worktreeOf(open()), ['gemini']).ruleFile(), 'AGENTS.md');
 });
+
+test('Copilot’s `applyTo` counts however YAML spells the key', async () => {
+  const file = (key) => `---\n${key}: "src/**"\n---\nUse tabs.\n`;
+  const found = await unloaded({
+    '.github/instructions/quoted.instructions.md': file('"applyTo"'),
+    '.github/instructions/spaced.instructions.md': file('applyTo '),
+    '.github/instructions/other.instructions.md': file('globs'),
+  });
+  assert.deepEqual(found, ['not_loaded .github/instructions/other.instructions.md:1']);
+});

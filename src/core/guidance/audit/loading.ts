@@ -54,7 +54,7 @@ function whyUnloaded(
   if (/^\.cursor\/rules\/.*\.md$/.test(path) && name !== 'RULE.md' && !/^readme/i.test(name))
     return 'Cursor loads only `.mdc` files from `.cursor/rules`. Rename this one, and give it `globs`, a `description` or `alwaysApply`.';
   const isUnscoped =
-    path.endsWith('.instructions.md') && !/^(?:applyTo|description):/m.test(splitFrontMatter(text).header);
+    path.endsWith('.instructions.md') && !/^["']?(?:applyTo|description)["']? *:/m.test(splitFrontMatter(text).header);
   return isUnscoped ? 'Copilot applies this file by itself only when its front matter has `applyTo`.' : undefined;
 }
 
