@@ -2,6 +2,9 @@ import assert from 'node:assert/strict';
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
+import { auditGuidance } from '../../../src/core/app/audit/audit';
+import { pathWithin } from '../../../src/core/base';
+import { readSkills } from '../../../src/core/guidance';
 import { audited, manifest, pending } from './support';
 
 const messages = async (project) => (await project.findings()).map(({ line, message }) => `${line} ${message}`);
@@ -162,4 +165,67 @@ test('a removed name is no finding where it is a package, a person’s own file,
   });
   project.commit('Tidy', Object.fromEntries(gone.map((path) => [path, null])));
   assert.deepEqual(await project.found(), ['stale AGENTS.md:4']);
+});
+
+for (const [name, lineEnd] of Object.entries({ LF: '\n', CRLF: '\r\n' })) {
+  test(`a make target counts where its rule is indented or goes on over lines, with ${name}`, async () => {
+    const rules = [
+      'PORTS = 80 \\',
+      '  deploy:443',
+      'build \\',
+      '  lint: main.o \\',
+      '  util.o',
+      '\tcc main.o',
+      'ifdef CI',
+      '  cover:',
+      '\t  echo bench: done',
+      '  pack:',
+      'endif',
+    ];
+    const calls = ['build', 'lint', 'cover', 'pack', 'deploy', 'bench'].map((target) => `- \`make ${target}\`\n`);
+    const project = audited({ 'AGENTS.md': calls.join(''), Makefile: rules.join(lineEnd) });
+    assert.deepEqual(await messages(project), [
+      '5 The make target `deploy` does not exist.',
+      '6 The make target `bench` does not exist.',
+    ]);
+  });
+}
+
+test('an indented include may define a target that the project uses', async () => {
+  const project = audited({
+    'AGENTS.md': '- `make lint`\n- `make deploy`\n',
+    'ci.sh': 'make lint\n',
+    Makefile: 'ifdef TOOLS\n  include $(TOOLS)/rules\nendif\nbuild:\n\tcc main.c\n',
+  });
+  assert.deepEqual(await messages(project), ['2 The make target `deploy` does not exist.']);
+});
+
+test('a file that the audit cannot read is named once with its cause, and the rest are audited', async () => {
+  const project = audited({
+    'AGENTS.md': '- `npm run docs`\n- `poe serve`\n- `make deploy`\n',
+    'package.json': '{\n  "scripts": { "build" "tsc" }\n}\n',
+    'web/package.json': '{',
+    'pyproject.toml': '[tool.poe.tasks]\n\ncheck = ruff check\n',
+    Makefile: 'build:\n\tcc main.c\n',
+  });
+  for (const path of ['CLAUDE.md', '.claude/rules/menu.md', '.claude/skills/brew/SKILL.md', 'web/AGENTS.md'])
+    project.write(path, Buffer.from('The café opens at nine.\n', 'latin1'));
+  const context = project.context();
+  const findings = await auditGuidance(context);
+  assert.deepEqual(
+    findings.map(({ message }) => message),
+    ['The make target `deploy` does not exist.'],
+  );
+  readSkills(context.project);
+  const named = context.project.store.problems.map(
+    ({ file, line, message }) => `${pathWithin(project.root, file)} ${line ?? '-'} ${/not valid \S*\w/.exec(message)}`,
+  );
+  assert.deepEqual(named.sort(), [
+    '.claude/rules/menu.md - not valid UTF-8',
+    '.claude/skills/brew/SKILL.md - not valid UTF-8',
+    'CLAUDE.md - not valid UTF-8',
+    'package.json 2 not valid JSON',
+    'pyproject.toml 3 not valid TOML',
+    'web/AGENTS.md - not valid UTF-8',
+  ]);
 });

@@ -1,6 +1,6 @@
 import { lstatSync, readFileSync, readlinkSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join, posix, resolve } from 'node:path';
-import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin, whenFree } from '../../base';
+import { ForgeError, decoderFor, describeCause, ifPresent, pathWithin, whenFree, type Problem } from '../../base';
 import { asSaved, normaliseText } from './text';
 import type { Worktree } from './worktree';
 
@@ -68,9 +68,14 @@ export function tryReadTarget(tree: Worktree, path: string): string | null {
   try {
     return readTarget(tree.root, path);
   } catch (error) {
-    tree.report({ file: join(tree.root, path), message: describeCause(error) });
+    tree.report(problemOfTarget(tree.root, path, error));
     return null;
   }
+}
+
+/** Why {@link readTarget} threw, in the words of any other reader of that file, so that it is reported once. */
+export function problemOfTarget(root: string, path: string, error: unknown): Problem {
+  return { file: join(root, path), message: describeCause((error instanceof ForgeError && error.cause) || error) };
 }
 
 export function normalisePath(path: string): string {

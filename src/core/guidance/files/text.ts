@@ -9,7 +9,8 @@ export function asSaved(bytes: Buffer, path: string): string {
   try {
     return decoderFor(bytes, { fatal: true, ignoreBOM: true }).decode(bytes);
   } catch {
-    throw new ForgeError('target_unreadable', `${path} is not valid UTF-8 text. Save it as UTF-8.`);
+    const cause = new Error('it is not valid UTF-8 text. Save it as UTF-8');
+    throw new ForgeError('target_unreadable', `${path} is not valid UTF-8 text. Save it as UTF-8.`, { cause });
   }
 }
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { ForgeError, listFolder } from '../../base';
-import { kindOfTarget, locateTarget, readTarget } from '../files/targets';
+import { kindOfTarget, locateTarget, problemOfTarget, readTarget } from '../files/targets';
 import type { Worktree } from '../files/worktree';
 
 /** A file that tells agents what to do. */
@@ -30,7 +30,7 @@ export function isOwnGuidance(path: string): boolean {
 }
 
 /** A file that has several names is read once, under its own if that is among them. */
-export function readEach(root: string, paths: Iterable<string>): Guidance[] {
+export function readEach(root: string, paths: Iterable<string>, report?: Worktree['report']): Guidance[] {
   const byRealPath = new Map<string, Guidance>();
   for (const path of paths) {
     try {
@@ -38,8 +38,9 @@ export function readEach(root: string, paths: Iterable<string>): Guidance[] {
       const real = locateTarget(root, path);
       if (text !== null && (!byRealPath.has(real) || real === path)) byRealPath.set(real, { path, text });
     } catch (error) {
-      // What lies outside the project or cannot be read cannot be repaired either.
       if (!(error instanceof ForgeError)) throw error;
+      // A link that leaves the project is a usual way to share a file, and no fault.
+      if (error.code === 'target_unreadable') report?.(problemOfTarget(root, path, error));
     }
   }
   return [...byRealPath.values()];

@@ -37,7 +37,7 @@ export async function surveyGuidance(tree: Worktree): Promise<Survey> {
       !FOR_OTHERS.test(path) &&
       !path.startsWith('.github/workflows/'),
   );
-  const files: Surveyed[] = readEach(tree.root, paths).map((file) => ({
+  const files: Surveyed[] = readEach(tree.root, paths, tree.report).map((file) => ({
     ...file,
     isStanding:
       kindOfTarget(file.path) === 'instructions' || (RULES.test(file.path) && kindOfTarget(file.path) !== 'skill'),
@@ -48,7 +48,9 @@ export async function surveyGuidance(tree: Worktree): Promise<Survey> {
       const known = files.find((file) => file.path === imported);
       if (known) known.importer = path;
       else if (!paths.includes(imported))
-        files.push(...readEach(tree.root, [imported]).map((file) => ({ ...file, isStanding, importer: path })));
+        files.push(
+          ...readEach(tree.root, [imported], tree.report).map((file) => ({ ...file, isStanding, importer: path })),
+        );
     }
   }
   const isCompanion = (path: string): boolean =>

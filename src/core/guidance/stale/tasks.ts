@@ -1,7 +1,7 @@
 // Which of the scripts, targets and tasks that guidance calls the project does not define.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { escapePattern, groupBy, remember, rememberFor, unique } from '../../base';
+import { escapePattern, groupBy, remember, rememberFor, unique, type Problem } from '../../base';
 import { RUNNERS, type RunnerName } from '../../observe';
 import type { Survey } from '../instructions/survey';
 import { isClaimed } from './claims';
@@ -45,8 +45,15 @@ const definitionsOf = rememberFor(({ tree, listing }: Survey) =>
   remember((kind): Definitions | undefined => {
     const runner = RUNNERS[kind as RunnerName];
     const files = listing.files.filter((path) => runner.files.test(path));
-    const read = files.map((path) => runner.read(tree.read(path) ?? '', path));
     // A broken manifest deep in the project is some test's fixture.
+    const report = ({ file, line, message }: Problem): void => {
+      if (!file.includes('/'))
+        tree.report({ file: join(tree.root, file), line, message: `${message}, so its tasks are not checked` });
+    };
+    const read = files.map((path) => {
+      const text = tree.read(path);
+      return runner.read(text ?? '', path, text === undefined ? undefined : report);
+    });
     if (files.length === 0 || read.some((each, index) => !each && !files[index]?.includes('/'))) return undefined;
     const names = unique(read.flatMap((each) => Object.keys(each?.tasks ?? {})));
     return { files, names, isOpen: read.some((each) => each?.isOpen) };

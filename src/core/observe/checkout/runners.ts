@@ -1,6 +1,6 @@
 // The files in which a project defines its own commands, for each task runner.
 import * as z from 'zod';
-import { ForgeError, isTable, parseJson, tryParseToml, type Table } from '../../base';
+import { MalformedFile, isTable, parseJson, parseToml, type Problem, type Table } from '../../base';
 
 const Strings = z.record(z.string(), z.string().catch('')).catch({});
 const Manifest = z.object({
@@ -26,9 +26,11 @@ export interface Defined {
 export interface Runner {
   /** Matches the path of a file that defines its tasks. */
   files: RegExp;
-  /** Undefined for a file that is broken, which is the runner's to report. */
-  read(text: string, path: string): Defined | undefined;
+  /** Undefined for a file that is broken. `report` is told why. */
+  read(text: string, path: string, report?: Report): Defined | undefined;
 }
+
+type Report = (problem: Problem) => void;
 
 export type RunnerName =
   'script' | 'tool' | 'composer' | 'make' | 'just' | 'mise' | 'cargo' | 'rake' | 'poe' | 'python';
@@ -67,50 +69,51 @@ export const RUNNERS: Record<RunnerName, Runner> = {
 
 /** Undefined for a manifest that is missing or broken, which is the package manager's to report. */
 export function parseManifest(text: string | undefined): Manifest | undefined {
+  return unlessBroken(() => parseJson(text ?? '', Manifest, 'package.json'));
+}
+
+function unlessBroken<T>(read: () => T, report?: Report): T | undefined {
   try {
-    return text ? parseJson(text, Manifest, 'package.json') : undefined;
+    return read();
   } catch (error) {
-    if (error instanceof ForgeError) return undefined;
-    throw error;
+    if (!(error instanceof MalformedFile)) throw error;
+    return void report?.(error.problem);
   }
 }
 
 function fromManifest(read: (manifest: Manifest) => Defined): Runner['read'] {
-  return (text) => {
-    const manifest = parseManifest(text);
-    return manifest && read(manifest);
-  };
+  return (text, path, report) => unlessBroken(() => read(parseJson(text, Manifest, path)), report);
 }
 
-function fromToml(read: (table: Table) => Defined): (text: string) => Defined | undefined {
-  return (text) => {
-    const table = tryParseToml(text);
-    return table && read(table);
-  };
+function fromToml(read: (table: Table) => Defined): Runner['read'] {
+  return (text, path, report) => unlessBroken(() => read(parseToml(text, path)), report);
 }
 
-function rulesIn(text: string): [head: string, recipe: string][] {
-  const rules = text.matchAll(/^@?([\w%][^:\n]*):(?!=).*((?:\r?\n[ \t]+.*)*)/gm);
-  return [...rules].map(([, head = '', recipe = '']) => [head.trim(), recipe.trim()]);
+/** A rule may be indented with spaces, as inside `ifdef`, and any of its lines may go on after a backslash. */
+const MAKE_RULE = /^(?<!\\\r?\n) *([\w%](?:\\\r?\n|[^:\n])*):(?!=)(?:\\\r?\n|.)*((?:\r?\n\t(?:\\\r?\n|.)*)*)/gm;
+const JUST_RECIPE = /^@?([\w%][^:\n]*):(?!=).*((?:\r?\n[ \t]+.*)*)/gm;
+
+function rulesIn(text: string, rule: RegExp): [head: string, recipe: string][] {
+  return [...text.matchAll(rule)].map(([, head = '', recipe = '']) => [head.trim(), recipe.trim()]);
 }
 
 function readMakefile(text: string): Defined {
-  const named = rulesIn(text)
+  const named = rulesIn(text, MAKE_RULE)
     .filter(([head]) => !head.includes('='))
-    .flatMap(([head, recipe]) => head.split(/\s+/).map((name) => [name, recipe]));
+    .flatMap(([head, recipe]) => head.split(/[\s\\]+/).map((name) => [name, recipe]));
   return {
     tasks: { ...Object.fromEntries(named), ...(/^\.DEFAULT:/m.test(text) && { '%': '' }) },
-    isOpen: /^(?:-?include |[^\s#=:]*\$[({][^=\n]*:(?!=)|\$\((?:eval|foreach) )/m.test(text),
+    isOpen: /^(?: *[-s]?include\s|[^\s#=:]*\$[({][^=\n]*:(?!=)|\$\((?:eval|foreach) )/m.test(text),
   };
 }
 
 function readJustfile(text: string): Defined {
-  const recipes = rulesIn(text).map(([head, recipe]) => [head.replace(/\s.*/, ''), recipe]);
-  const others = [...text.matchAll(/^(?:alias|mod\??) ([\w-]+)/gm)].map(([, name]) => [name, '']);
+  const recipes = rulesIn(text, JUST_RECIPE).map(([head, recipe]) => [head.replace(/\s.*/, ''), recipe]);
+  const others = [...text.matchAll(/^(?:alias|mod\??) +([\w-]+)/gm)].map(([, name]) => [name, '']);
   return { tasks: Object.fromEntries([...others, ...recipes]), isOpen: /^(?:import|set fallback)/m.test(text) };
 }
 
-function readMise(text: string, path: string): Defined | undefined {
+function readMise(text: string, path: string, report?: Report): Defined | undefined {
   const [, inFolder] = path.split(MISE_FOLDER);
   if (inFolder === undefined || path.endsWith('.toml')) {
     return fromToml((table) => {
@@ -120,7 +123,7 @@ function readMise(text: string, path: string): Defined | undefined {
         tasks: { ...Object.fromEntries(aliases.map((alias) => [alias, ''])), ...tasksIn(tasks) },
         isOpen: at(table, 'task_config.includes') !== undefined,
       };
-    })(text);
+    })(text, path, report);
   }
   const name = inFolder.replace(/\/_default(?:\.\w+)?$/, '').replaceAll('/', ':');
   const aliases = /^(?:#|\/\/) ?\[?mise\]? alias(?:es)? ?=(.*)/im.exec(text)?.[1]?.match(/[\w:-]+/g) ?? [];
