@@ -72,7 +72,7 @@ test('Deepen is offered after a scan, sends nothing unasked, and leads to an app
   await editor.command('notifications.clearAll');
   const asked = (await model()).prompts.length;
   await editor.command('forge.scan');
-  const offer = editor.notification('Forge found').getByRole('button', { name: /^Deepen \([\d,]+ tokens\)$/ });
+  const offer = editor.webview().getByRole('button', { name: 'Deepen', exact: true });
   await offer.waitFor();
   await editor.screenshot('deepen-offer');
   await offer.click();

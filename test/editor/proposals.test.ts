@@ -43,7 +43,8 @@ before(async () => {
 after(() => editor?.close());
 
 test('a rule opens from the view with its diff, backtest and evidence, and in the diff editor', async () => {
-  await (await editor.row('Proposals', 'sqlalchemy')).click();
+  await (await editor.row('Proposals', 'AGENTS.md')).click();
+  await (await editor.row('Proposals', 'Run pytest through uv run')).click();
   await sees(/Would have applied in 6 of 9 past conversations/);
   await sees(/ModuleNotFoundError/);
   assert.match(await page().locator('.diff .added').last().innerText(), /Run `pytest` through `uv run`/);

@@ -42,6 +42,7 @@ before(async () => {
 after(() => editor?.close());
 
 test('a gap is recorded, forged with a tested script, approved, staged and levelled up', async () => {
+  await editor.view('Skills');
   await editor.run('Forge: Record Skill Gap');
   await editor.answer('What had to be done by hand?', 'Verify a change');
   await editor.answer('Its name', 'verify-change');
@@ -128,7 +129,7 @@ test('Check and List report on the store, and mutation analysis says what it lac
   await editor.screenshot('skills-check');
   await editor.run('Forge: List Skill Gaps');
   await editor.webview().getByText('from gap-001').waitFor();
-  await editor.run('Forge: Run Mutation Analysis');
+  await editor.command('forge.analyseMutations');
   await editor.notification('needs 10 retrospectives, and there are 0').waitFor();
 });
 

@@ -26,8 +26,8 @@ test('nothing is read until Scan Project is clicked, and then the sidebar fills'
   assert.equal(existsSync(join(project.home, '.forge-reflect')), false);
 
   await landmines.locator('.welcome-view').getByRole('button', { name: 'Scan Project' }).click();
-  await editor.notification('in 15 commits and 9 conversations').waitFor();
-  assert.match(await (await editor.row('Landmines', '')).innerText(), /pytest[^]*6 conversations/);
+  await editor.webview().getByText('From 15 commits and 9 conversations').waitFor();
+  assert.match(await (await editor.row('Landmines', '')).getAttribute('aria-label'), /pytest[^]*6 conversations/);
   await (await editor.row('Landmines', 'Cache prices in memory')).waitFor();
   await (await editor.row('Patterns', 'bakery/orders')).waitFor();
   await editor.statusItem(/\d proposals/).waitFor();

@@ -49,7 +49,10 @@ test('a pull brings its lessons to the tree with no scan, and a malformed file i
 
 test('Share Findings shows what would go, and pushes it on a click', async () => {
   await (await editor.row('Landmines', 'Scan Project')).click();
-  await editor.notification(/1 conversation/).waitFor();
+  await editor
+    .webview()
+    .getByText(/^From .* 1 conversation/)
+    .waitFor();
   await editor.run('Forge: Share Findings');
   await editor.webview().locator('.cause summary').click();
   await editor.webview().getByText('uv run pytest tests/orders -q').waitFor();

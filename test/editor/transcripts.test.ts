@@ -76,7 +76,10 @@ test("OpenCode's database is read with the editor's own SQLite", async () => {
   );
   await editor.run('Forge: Scan Project');
   await eventually(() => assert.ok(known().includes('opencode 1'), known().join()));
-  await editor.notification('3 conversations').waitFor();
+  await editor
+    .webview()
+    .getByText(/^From .* 3 conversations/)
+    .waitFor();
 });
 
 test('a scan offers the conversations in git, and its button reads them from then on', async () => {
@@ -85,15 +88,16 @@ test('a scan offers the conversations in git, and its button reads them from the
     addCheckpoint(project, `theirs-${n}`, wrongScript(`theirs-${n}`, cwd, n * 86_400));
   await editor.command('notifications.clearAll');
   await editor.run('Forge: Scan Project');
-  const offer = editor.notification('conversations in git').getByRole('button', { name: 'Read Checkpoints' });
+  const offer = editor.webview().getByRole('button', { name: 'Read Checkpoints' });
   await offer.waitFor();
-  // The scan's progress lingers below the offer, which moves when it goes.
-  await editor.notification('Cancel').waitFor({ state: 'detached' });
   assert.equal(fromGit(), 0);
   await editor.screenshot('checkpoints-offered');
 
   await offer.click();
-  await editor.notification('6 conversations').waitFor();
+  await editor
+    .webview()
+    .getByText(/^From .* 6 conversations/)
+    .waitFor();
   await (await editor.row('Landmines', 'tests')).waitFor();
   assert.equal(fromGit(), 3);
   assert.deepEqual([project.json('status').checkpoints, project.git(['status', '--porcelain'])], ['on', '']);

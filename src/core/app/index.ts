@@ -51,6 +51,7 @@ export {
   type Work,
 } from '../base';
 export {
+  LAST_CALL,
   LONGEST_ADVICE,
   LONGEST_TITLE,
   covers,

@@ -1,11 +1,16 @@
+import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { FromOverview, type OverviewState } from '../../../webview-ui/overview/protocol';
-import { unique } from '../../core/app';
+import { LAST_CALL, unique } from '../../core/app';
+import { Coalesced } from '../shell/coalesced';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import type { PageDefinition } from '../shell/page';
 import { memoryOf, remember } from './memory';
 import type { Scans } from './scan';
+
+/** A working agent calls its hooks all the time, and the page need not follow each call. */
+const HOOK_DELAY_MS = 5000;
 
 /** What each button of the page runs, with the id that it sends. */
 const COMMANDS: Record<Extract<FromOverview, { type: 'go' }>['to'], string> = {
@@ -31,6 +36,14 @@ export function overviewPage(forge: Forge, scans: Scans): PageDefinition<Overvie
       const overview = isScanned(folder) ? await forge.read('overview', visits, { folder }) : undefined;
       if (overview) await remember(forge, folder, { visits: overview.visits });
       return { project: folder.name, isTrusted: vscode.workspace.isTrusted, isScanning, overview, skipped };
+    },
+    watch({ storePath }, refresh) {
+      const refreshing = new Coalesced(HOOK_DELAY_MS, refresh, (error) => forge.logError(error));
+      const files = vscode.workspace.createFileSystemWatcher(
+        new vscode.RelativePattern(vscode.Uri.file(join(storePath, 'advice')), LAST_CALL),
+      );
+      const request = (): void => refreshing.request();
+      return vscode.Disposable.from(refreshing, files, files.onDidCreate(request), files.onDidChange(request));
     },
     title: () => 'Forge',
     async handle(message, page) {

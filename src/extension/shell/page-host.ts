@@ -10,6 +10,7 @@ import type { Page, PageDefinition } from './page';
 /** Connects one webview panel to its definition. */
 export class PageHost<State, Message> {
   private page: Page | undefined;
+  private watch: vscode.Disposable | undefined;
   private loads = 0;
   private closed = false;
   /** Messages are handled in order, so that a draft saved late cannot overtake the submission after it. */
@@ -30,6 +31,7 @@ export class PageHost<State, Message> {
     panel.onDidDispose(() => {
       this.closed = true;
       subscriptions.dispose();
+      this.watch?.dispose();
     });
     panel.iconPath = vscode.Uri.joinPath(extensionUri, 'media', 'icon.png');
     panel.webview.options = { enableScripts: true, localResourceRoots: [assets] };
@@ -53,6 +55,10 @@ export class PageHost<State, Message> {
   }
 
   private async turnTo(folder: Folder, subject: string): Promise<void> {
+    if (folder !== this.page?.folder && !this.closed) {
+      this.watch?.dispose();
+      this.watch = this.definition.watch?.(folder, async () => (this.panel.visible ? this.refresh() : undefined));
+    }
     this.page = { folder, subject, show: (next) => this.turnTo(folder, next), close: () => this.panel.dispose() };
     await this.refresh();
   }

@@ -15,6 +15,8 @@ export interface PageDefinition<State, Message> {
   messages: z.ZodType<Message>;
   /** Runs when the page opens, and again whenever the store changes while it is visible. */
   load(page: Page): Promise<State>;
+  /** Listens for what makes the page out of date without changing the store's stamp. */
+  watch?(folder: Folder, refresh: () => Promise<void>): { dispose(): void };
   title(state: State): string;
   /** A failure is shown in the page. */
   handle(message: Message, page: Page): unknown;

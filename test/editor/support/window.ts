@@ -57,7 +57,12 @@ export class EditorWindow {
 
   /** Runs a command from the palette, by its title such as "Forge: Scan Project". */
   async run(title) {
-    await this.command('workbench.action.quickOpen', `>${title}`);
+    // A command is listed a moment after it has come to apply, and an open palette does not follow.
+    await eventually(async () => {
+      await this.command('workbench.action.closeQuickOpen');
+      await this.command('workbench.action.quickOpen', `>${title}`);
+      await this.quickItem(title).waitFor({ timeout: 3000 });
+    });
     // A test is quicker than a person, and the last command's toasts must not crowd out this one's.
     await this.page.waitForFunction((burst) => performance.now() - globalThis.lastToast > burst, TOAST_BURST_MS);
     // The palette draws its rows again when its slower suggestions arrive, so the click is made in one step.
@@ -97,8 +102,14 @@ export class EditorWindow {
     return this.page.locator('.pane', { has: this.page.locator('.pane-header .title', { hasText: title }) });
   }
 
+  /** By what it shows, or by its whole label and its count. */
   async row(title, text) {
-    return (await this.view(title)).getByRole('treeitem').filter({ hasText: text }).first();
+    const view = await this.view(title);
+    return view
+      .getByRole('treeitem')
+      .filter({ hasText: text })
+      .or(view.getByRole('treeitem', { name: text }))
+      .first();
   }
 
   /** The content of the page that is in front. */

@@ -18,6 +18,9 @@ const TRACES: Record<string, string[]> = {
   gemini: ['GEMINI.md', '.gemini'],
 };
 
+/** An agent writes a conversation's first record a moment after the hooks of its start have run. */
+const SLACK_MS = 60_000;
+
 export interface AgentReach {
   agent: string;
   name: string;
@@ -57,8 +60,9 @@ export function agentsReached(project: Project): AgentReach[] {
       const lastCallAt = caller === agent ? lastCall?.at : deliveries.at(-1)?.at;
       const changed = applied.find(({ topic }) => topic === `connection:${agent}:hooks`)?.decidedAt ?? '';
       // Only the last call of any agent is kept, and a conversation that began after it cannot have called.
-      const quietSince = [changed, lastCall?.at ?? ''].sort().at(-1);
-      const isSilent = Boolean(quietSince) && conversations.some(({ startedAt }) => startedAt > (quietSince ?? ''));
+      const quietSince = Math.max(Date.parse(changed) || 0, Date.parse(lastCall?.at ?? '') || 0);
+      const isSilent =
+        quietSince > 0 && conversations.some(({ startedAt }) => Date.parse(startedAt) > quietSince + SLACK_MS);
       // A plugin's hooks are in no settings file, and show only by calling.
       const hasCalled = lastCallAt !== undefined && lastCallAt > changed;
       const standing = (): AgentReach['standing'] => {

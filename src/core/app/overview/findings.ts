@@ -1,7 +1,16 @@
 // The few lessons that a person should see first, and what all of them cost.
 import { verdictsOf, wordingOf } from '../../brief';
 import { readProposals } from '../../formats';
-import { describeDoubt, describeSupport, isAdvisable, isOpen, isSure, readLessons, wasteOf, type Lesson } from '../../learn';
+import {
+  describeDoubt,
+  describeSupport,
+  isAdvisable,
+  isOpen,
+  isSure,
+  readLessons,
+  wasteOf,
+  type Lesson,
+} from '../../learn';
 import { targetOf, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 

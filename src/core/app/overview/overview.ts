@@ -70,7 +70,9 @@ export async function readOverview(
     candidates: candidates.length,
     groundwork: audit && {
       // One fault that stands in three files would otherwise fill the list.
-      audit: [...groupBy(audit, ({ message }) => message).values()].flatMap(([first]) => first ?? []).slice(0, MOST_SHOWN),
+      audit: [...groupBy(audit, ({ message }) => message).values()]
+        .flatMap(([first]) => first ?? [])
+        .slice(0, MOST_SHOWN),
       audited: audit.length,
       reverts: shown([...told, ...candidates].filter(({ source }) => source === 'git')),
       hotspots: readHotspots(project)
