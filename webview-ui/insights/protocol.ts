@@ -1,15 +1,17 @@
 import * as z from 'zod';
-import type { Evidence, Friction, Scorecard } from '../../src/core/app';
+import type { Activity, Evidence, RuleApproval, Scorecard } from '../../src/core/app';
 
 export interface InsightsState {
   project: string;
-  conversations: number;
-  unit: 'day' | 'week';
-  periods: { start: string; conversations: number; counts: [kind: Friction['kind'], count: number][] }[];
+  /** The page sorts these into periods, since over SSH or in a container only it knows the reader's time zone. */
+  activities: Activity[];
+  approvals: RuleApproval[];
   /** The period whose evidence is open. */
-  opened: { start: string; total: number; evidence: Evidence[] } | undefined;
+  opened: (Span & { evidence: Evidence[] }) | undefined;
   costliest: Bar[];
-  hotspots: Bar[];
+  /** Hotspots. Files count fixes and reverts, and folders count episodes, so each has a scale of its own. */
+  files: Bar[];
+  folders: Bar[];
   scorecards: Scorecard[];
   /** One sentence, once the user has asked for a replay. */
   replay: string | undefined;
@@ -20,10 +22,15 @@ export interface Bar {
   label: string;
   value: number;
   detail: string;
+  candidate?: boolean;
 }
 
+const Span = z.object({ from: z.string(), until: z.string() });
+export type Span = z.infer<typeof Span>;
+
 export const FromInsights = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('period'), start: z.string() }),
+  /** Without a span, it closes the period that is open. */
+  z.object({ type: z.literal('period'), span: Span.optional() }),
   z.object({ type: z.literal('hotspot'), id: z.string() }),
   z.object({ type: z.literal('reword'), lessonId: z.string() }),
   z.object({ type: z.literal('guard'), lessonId: z.string() }),

@@ -1,63 +1,113 @@
 import type { VNode } from 'preact';
-import { count, sum } from '../../src/core/app';
+import { useMemo, useState } from 'preact/hooks';
+import {
+  FEW_CALLS,
+  count,
+  frictionTimeline,
+  localDay,
+  unescapeText,
+  type Evidence,
+  type Period,
+  type Timeline,
+} from '../../src/core/app';
 import type { PageProps } from '../shared/page';
-import { EvidenceList } from '../shared/parts';
+import { EvidenceList, LessonLink, Prose } from '../shared/parts';
+import { Chart } from './chart';
 import type { FromInsights, InsightsState } from './protocol';
+import { describeRate, kindsIn, nameOf } from './wording';
 
-const KINDS = ['failure', 'repeat', 'wedge', 'correction', 'rejection', 'revert'];
-const MAX_LABELS = 8;
-
-/** Stacked columns of friction. Each is a button that opens its period's evidence below. */
-export function Timeline({ state: { periods, unit, opened }, send }: PageProps<InsightsState, FromInsights>): VNode {
-  const totalOf = ({ counts }: InsightsState['periods'][number]): number => sum(counts.map(([, amount]) => amount));
-  const tallest = Math.max(1, ...periods.map(totalOf));
-  const present = KINDS.filter((kind) => periods.some(({ counts }) => counts.some(([each]) => each === kind)));
-  const name = (start: string): string => (unit === 'week' ? `Week of ${start}` : start);
+/** The chart of friction, its key, and the evidence of the period that is open. */
+export function FrictionOverTime({ state, send }: PageProps<InsightsState, FromInsights>): VNode {
+  const { activities, approvals } = state;
+  const timeline = useMemo(() => frictionTimeline(activities, approvals), [activities, approvals]);
+  const [pointed, setPointed] = useState<string>();
+  const columns = timeline.periods.concat(timeline.later ?? []);
+  const opened = columns.find(({ from, until }) => from === state.opened?.from && until === state.opened.until);
+  const older = activities.length - timeline.overall.conversations;
   return (
-    <>
-      <div class="facts">
-        <span>By {unit}</span>
-        {present.map((kind) => (
-          <span>
-            <span class={`swatch ${kind}`} /> {kind}s
-          </span>
-        ))}
+    <section>
+      <h2>Friction per 100 tool calls</h2>
+      <p class="muted">
+        Friction is any trouble that an agent met. A conversation counts in the {timeline.unit} when it started, in your
+        time zone ({new Intl.DateTimeFormat().resolvedOptions().timeZone}).
+        {older > 0 && ` The chart leaves out ${count(older, 'older conversation')}.`}
+      </p>
+      <Chart
+        timeline={timeline}
+        opened={opened}
+        onPoint={setPointed}
+        onOpen={(period) => send({ type: 'period', span: period && { from: period.from, until: period.until } })}
+      />
+      <Signs timeline={timeline} />
+      <Readout timeline={timeline} period={columns.find(({ start }) => start === pointed) ?? opened} />
+      <div aria-live="polite">
+        {opened && <Opened name={nameOf(opened, timeline)} period={opened} evidence={state.opened?.evidence ?? []} />}
       </div>
-      <div class="timeline">
-        {periods.map((period, index) => {
-          const total = totalOf(period);
-          const parts = period.counts.map(([kind, amount]) => count(amount, kind)).join(', ') || 'no friction';
-          const label = `${name(period.start)}: ${parts} in ${count(period.conversations, 'conversation')}`;
-          return (
-            <button
-              class="column"
-              title={label}
-              aria-label={label}
-              aria-pressed={opened?.start === period.start}
-              disabled={total === 0}
-              onClick={() => send({ type: 'period', start: period.start })}
-            >
-              <span class="total">{total || ''}</span>
-              {present.toReversed().map((kind) => (
-                <span
-                  class={kind}
-                  style={{ height: `${(130 * (period.counts.find(([each]) => each === kind)?.[1] ?? 0)) / tallest}px` }}
-                />
-              ))}
-              <span class="date">{index % Math.ceil(periods.length / MAX_LABELS) === 0 && period.start.slice(5)}</span>
-            </button>
-          );
-        })}
-      </div>
-      {opened && (
-        <section class="card" aria-live="polite">
-          <h3>
-            {name(opened.start)}
-            {opened.total > opened.evidence.length && `: the first ${opened.evidence.length} of ${opened.total}`}
-          </h3>
-          <EvidenceList evidence={opened.evidence} shown={3} />
-        </section>
+    </section>
+  );
+}
+
+/** Explains the marks that this chart has. */
+function Signs({ timeline: { periods, later, ceiling } }: { timeline: Timeline }): VNode {
+  return (
+    <div class="facts signs">
+      {(later || periods.some(({ approvals }) => approvals.length > 0)) && (
+        <span>
+          <span class="diamond" /> rules approved
+        </span>
       )}
-    </>
+      {periods.some(({ fewCalls }) => fewCalls) && (
+        <span>
+          <span class="swatch few" /> under {FEW_CALLS} calls, so a rough rate
+        </span>
+      )}
+      {periods.some(({ rate = 0 }) => rate > ceiling) && <span>↑ above the scale</span>}
+      {periods.some(({ calls }) => calls === 0) && <span>A gap means no work.</span>}
+    </div>
+  );
+}
+
+/** The key to the kinds, with the numbers of one period or else of all. */
+function Readout({ timeline, period }: { timeline: Timeline; period: Period | undefined }): VNode {
+  const shown = period ?? timeline.overall;
+  const amounts = new Map(kindsIn(shown).map(({ kind, amount }) => [kind, amount]));
+  return (
+    <div class="readout">
+      <p>
+        <strong>{period ? nameOf(period, timeline) : `Since ${timeline.periods[0]?.start}`}:</strong>{' '}
+        {describeRate(shown)}
+        {period && period.approvals.length > 0 && `; ${count(period.approvals.length, 'rule')} approved`}
+      </p>
+      <dl>
+        {kindsIn(timeline.overall).map(({ kind, meaning }) => (
+          <div>
+            <dt>
+              <span class={`swatch ${kind}`} /> {count(amounts.get(kind) ?? 0, kind)}
+            </dt>
+            <dd class="muted">{meaning}</dd>
+          </div>
+        ))}
+      </dl>
+    </div>
+  );
+}
+
+function Opened({ name, period, evidence }: { name: string; period: Period; evidence: Evidence[] }): VNode {
+  const { approvals, frictions } = period;
+  return (
+    <section class="card opened">
+      <h3>
+        {name}
+        {frictions.length > evidence.length && `: the first ${evidence.length} of ${frictions.length}`}
+      </h3>
+      {approvals.map(({ at, rule, lessonId }) => (
+        <p>
+          <span class="diamond" /> <span class="muted">Approved on {localDay(at)}:</span>{' '}
+          <Prose text={unescapeText(rule)} /> {lessonId && <LessonLink lessonId={lessonId}>Open the lesson</LessonLink>}
+        </p>
+      ))}
+      {period.conversations > 0 && frictions.length === 0 && <p class="muted">No friction was seen.</p>}
+      <EvidenceList evidence={evidence} shown={3} />
+    </section>
   );
 }

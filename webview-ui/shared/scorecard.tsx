@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
-import { agentName, localDay, type Scorecard, type Tally } from '../../src/core/app';
-import { post } from './host';
-import './bars.css';
+import { SMALL_SAMPLE, agentName, count, localDay, type Scorecard, type Tally } from '../../src/core/app';
+import { BarCells } from './bars';
 
 /** A rule's rates before and after its approval. A rule that keeps being broken comes with its two remedies. */
 export function ScorecardView({
@@ -13,16 +12,6 @@ export function ScorecardView({
   onReword(): void;
   onGuard?: () => void;
 }): VNode {
-  const rate = (label: string, { chances, mistakes }: Tally): VNode => (
-    <BarRow
-      label={label}
-      share={chances === 0 ? 0 : mistakes / chances}
-      detail={
-        chances === 0 ? 'no chance yet' : `${mistakes} of ${chances} (${Math.round((100 * mistakes) / chances)}%)`
-      }
-      onClick={() => post({ type: 'open-lesson', lessonId: card.lessonId })}
-    />
-  );
   return (
     <>
       <div class="facts">
@@ -34,12 +23,19 @@ export function ScorecardView({
             ? `delivered to ${card.deliveredTo.map(agentName).join(', ')}`
             : 'not delivered yet'}
         </span>
-        {card.measurable && card.smallSample && <span class="badge">small sample</span>}
+        {card.measurable && card.smallSample && (
+          <span
+            class="badge"
+            title={`Fewer than ${SMALL_SAMPLE} conversations on one side had the chance to make the mistake.`}
+          >
+            small sample
+          </span>
+        )}
       </div>
       {card.measurable && (
         <div class="bars short">
-          {rate('Before', card.before)}
-          {rate('Since', card.after)}
+          <Rate label="Before" tally={card.before} />
+          <Rate label="Since" tally={card.after} />
         </div>
       )}
       {(!card.measurable || !['waiting', 'observed'].includes(card.verdict)) && (
@@ -55,14 +51,25 @@ export function ScorecardView({
   );
 }
 
-export function BarRow(props: { label: VNode | string; share: number; detail: string; onClick(): void }): VNode {
+function Rate({ label, tally: { chances, mistakes } }: { label: string; tally: Tally }): VNode {
+  if (chances === 0)
+    return (
+      <div class="bar">
+        <span class="label">{label}</span>
+        <span class="muted">no chance yet</span>
+      </div>
+    );
   return (
-    <button class="bar" onClick={props.onClick}>
-      <span class="label">{props.label}</span>
-      <span class="track">
-        <span class="fill" style={{ width: `${100 * props.share}%` }} />
-      </span>
-      <span class="muted">{props.detail}</span>
-    </button>
+    <div
+      class="bar"
+      title={`The mistake was made in ${mistakes} of ${count(chances, 'conversation')} that had the chance.`}
+    >
+      <BarCells
+        label={label}
+        share={mistakes / chances}
+        detail={`${mistakes} of ${chances} (${Math.round((100 * mistakes) / chances)}%)`}
+        unsure={chances < SMALL_SAMPLE}
+      />
+    </div>
   );
 }

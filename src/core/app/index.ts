@@ -174,6 +174,8 @@ export {
 export { parseHookInput, replyTo, replyToUnread, shellWord, type HookAnswer, type HookInput } from '../hooks';
 export { pooledCalls } from '../team';
 export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
+export { FEW_CALLS, SMALL_SAMPLE, frictionTimeline } from '../verify';
+export type { Activity, FrictionRate, Period, RuleApproval, Timeline } from '../verify';
 export { checkoutIndex } from './agents/advice';
 export {
   connectionChoices,

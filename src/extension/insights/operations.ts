@@ -1,15 +1,14 @@
-import type { InsightsState } from '../../../webview-ui/insights/protocol';
+import type { Bar, InsightsState, Span } from '../../../webview-ui/insights/protocol';
 import {
   describeReplay,
   describeWaste,
-  inlineCode,
   isOpen,
   isSure,
   plainText,
   readInsights,
   replay,
-  tally,
   wasteOf,
+  type Hotspot,
 } from '../../core/app';
 import type { OperationContext } from '../engine/context';
 
@@ -20,47 +19,42 @@ const EVIDENCE = 200;
 
 export async function insightsState(
   context: OperationContext,
-  openedStart: string | undefined,
+  span: Span | undefined,
 ): Promise<Omit<InsightsState, 'replay'>> {
-  const { lessons, conversations, unit, periods, hotspots, scorecards } = await readInsights(context);
-  const opened = periods.find(({ start }) => start === openedStart);
-  const costs = lessons
-    .filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson))
-    .map((lesson) => ({ lesson, ...wasteOf(lesson) }));
+  const { conversations, approvals, lessons, hotspots, scorecards } = await readInsights(context);
+  const opened = conversations
+    .filter(({ startedAt }) => span && startedAt >= span.from && startedAt < span.until)
+    .flatMap(({ frictions }) => frictions);
+  const hotspotsOf = (kind: Hotspot['kind']): Bar[] =>
+    hotspots
+      .filter((hotspot) => hotspot.kind === kind)
+      .slice(0, BARS)
+      .map(({ id, path, count, summary }) => ({ id, label: path, value: count, detail: summary }))
+      .sort((left, right) => right.value - left.value);
   return {
     project: context.project.name,
-    conversations,
-    unit,
-    periods: periods.map(({ frictions, ...period }) => ({
-      ...period,
-      counts: tally(frictions.map(({ kind }) => kind)),
-    })),
-    opened: opened && {
-      start: opened.start,
-      total: opened.frictions.length,
-      evidence: opened.frictions
+    activities: conversations.map((each) => ({ ...each, frictions: each.frictions.map(({ kind }) => kind) })),
+    approvals,
+    opened: span && {
+      ...span,
+      evidence: opened
         .slice(0, EVIDENCE)
         .map(({ ref, timestamp, excerpt, summary }) => ({ ref, timestamp, excerpt, label: plainText(summary) })),
     },
-    costliest: costs
-      .filter(({ calls }) => calls > 0)
-      .sort((left, right) => right.calls - left.calls)
-      .slice(0, BARS)
-      .map(({ lesson, calls }) => ({
+    costliest: lessons
+      .filter((lesson) => lesson.kind === 'landmine' && isOpen(lesson))
+      .map((lesson) => ({
         id: lesson.id,
         label: lesson.title,
-        value: calls,
-        detail: describeWaste(lesson) + (isSure(lesson) ? '' : ' · candidate'),
-      })),
-    hotspots: hotspots
-      .slice(0, BARS)
-      .map((hotspot) => ({
-        id: hotspot.id,
-        label: inlineCode(hotspot.path),
-        value: hotspot.count,
-        detail: hotspot.summary,
+        value: wasteOf(lesson).calls,
+        detail: describeWaste(lesson),
+        candidate: !isSure(lesson),
       }))
-      .sort((left, right) => right.value - left.value),
+      .filter(({ value }) => value > 0)
+      .sort((left, right) => right.value - left.value)
+      .slice(0, BARS),
+    files: hotspotsOf('file'),
+    folders: hotspotsOf('folder'),
     scorecards,
   };
 }

@@ -1,15 +1,15 @@
 import * as vscode from 'vscode';
-import { FromInsights, type InsightsState } from '../../../webview-ui/insights/protocol';
+import { FromInsights, type InsightsState, type Span } from '../../../webview-ui/insights/protocol';
 import type { Forge } from '../shell/forge';
 import type { PageDefinition } from '../shell/page';
 
 export function insightsPage(forge: Forge): PageDefinition<InsightsState, FromInsights> {
-  let openedStart: string | undefined;
+  let opened: Span | undefined;
   const replays = new Map<string, string>();
   return {
     messages: FromInsights,
     load: async ({ folder }) => ({
-      ...(await forge.read('insightsState', openedStart, { folder })),
+      ...(await forge.read('insightsState', opened, { folder })),
       replay: replays.get(folder.path),
     }),
     title: () => 'Insights',
@@ -24,7 +24,7 @@ export function insightsPage(forge: Forge): PageDefinition<InsightsState, FromIn
         case 'guard':
           return vscode.commands.executeCommand('forge.toggleGuard', message.lessonId);
         case 'period':
-          openedStart = openedStart === message.start ? undefined : message.start;
+          opened = message.span;
           return page.show(page.subject);
         case 'replay':
           replays.set(

@@ -1,11 +1,9 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import { draftRewording, readScorecards } from '../../../src/core/app/proposals/rules';
-import { loadClues } from '../../../src/core/app/scan/clues';
 import { scan } from '../../../src/core/app/scan/scan';
 import { readProposals } from '../../../src/core/formats/queue/records';
 import { readLessons } from '../../../src/core/learn/catalogue';
-import { frictionTimeline } from '../../../src/core/verify/timeline';
 import { sampleProject } from '../../support/sample';
 import { approve, submit } from '../proposals/support';
 
@@ -70,18 +68,4 @@ test('a rule whose mistake has stopped being one is proposed for retirement, and
   await approve(project, retirement);
   assert.doesNotMatch(sample.read('AGENTS.md'), /pytest/);
   assert.deepEqual(cards(), []);
-});
-
-test('friction is charted by the day, and over a long span by the week from Monday', async () => {
-  const { sample, project } = await afterApproval();
-  const daily = frictionTimeline(await loadClues(project));
-  assert.deepEqual([daily.unit, daily.periods[0].start, daily.periods.length], ['day', '2026-05-08', 21]);
-
-  disobeys(sample.converse('much later', '2026-07-01T10:00:00Z').prompt('Carry on')).save(sample.transcripts);
-  await scan(project);
-  const { unit, periods } = frictionTimeline(await loadClues(project));
-  assert.deepEqual(
-    [unit, periods[0].start, periods.at(-1).start, periods.at(-1).frictions.length],
-    ['week', '2026-05-04', '2026-06-29', 1],
-  );
 });

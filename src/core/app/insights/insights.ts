@@ -1,7 +1,18 @@
-import { checkpoint } from '../../base';
-import { mineConversations, readHotspots, readLessons, requireLesson, type Hotspot, type Lesson } from '../../learn';
+import { checkpoint, compareText } from '../../base';
+import { readProposals } from '../../formats';
+import {
+  findLesson,
+  frictionsOf,
+  mineConversations,
+  readHotspots,
+  readLessons,
+  requireLesson,
+  type Friction,
+  type Hotspot,
+  type Lesson,
+} from '../../learn';
 import { loadConversation } from '../../observe';
-import { Replayer, frictionTimeline, type Replay, type Scorecard, type Timeline } from '../../verify';
+import { Replayer, type Replay, type RuleApproval, type Scorecard } from '../../verify';
 import { readCheckout } from '../checkout';
 import type { Context } from '../context';
 import { draftRewording, readScorecards } from '../proposals/rules';
@@ -9,8 +20,10 @@ import { submitProposals } from '../proposals/submit';
 import { change } from '../publish';
 import { loadClues } from '../scan/clues';
 
-export interface Insights extends Timeline {
-  conversations: number;
+export interface Insights {
+  conversations: { startedAt: string; calls: number; frictions: Friction[] }[];
+  /** Oldest first. A rewording is an approval too, and a rule that was retired since keeps its own. */
+  approvals: RuleApproval[];
   lessons: Lesson[];
   hotspots: Hotspot[];
   scorecards: Scorecard[];
@@ -18,9 +31,20 @@ export interface Insights extends Timeline {
 
 export async function readInsights({ project, work }: Context): Promise<Insights> {
   const lessons = readLessons(project);
-  const clues = await loadClues(project, work);
+  const conversations = (await loadClues(project, work)).map((clues) => ({
+    startedAt: clues.conversation.startedAt,
+    calls: clues.conversation.toolCalls,
+    frictions: frictionsOf(clues),
+  }));
+  const approvals = readProposals(project)
+    .flatMap(({ status, rule, lessonId, decidedAt, createdAt }) =>
+      status === 'applied' && rule?.text
+        ? { at: decidedAt ?? createdAt, rule: rule.text, lessonId: findLesson(lessons, lessonId ?? '')?.id }
+        : [],
+    )
+    .sort((left, right) => compareText(left.at, right.at));
   const [hotspots, scorecards] = [readHotspots(project), readScorecards(project, lessons)];
-  return { ...frictionTimeline(clues), conversations: clues.length, lessons, hotspots, scorecards };
+  return { conversations, approvals, lessons, hotspots, scorecards };
 }
 
 export async function replay({ project, work }: Context): Promise<Replay> {
