@@ -5,7 +5,7 @@ import { useRoving } from './roving';
 import { describePeriod, kindsIn, showRate } from './wording';
 
 /** The pixels that a date and a number need. */
-const DATE_WIDTH = 48;
+const DATE_WIDTH = 52;
 const NUMBER_WIDTH = 28;
 
 const DATES = new Intl.DateTimeFormat('en', { month: 'short', day: 'numeric', timeZone: 'UTC' });
@@ -25,7 +25,7 @@ export function Chart({ timeline, opened, onPoint, onOpen }: ChartProps): VNode 
   const columns = later ? [...periods, later] : periods;
   const hasContent = (period: Period): boolean => period.conversations + period.approvals.length > 0;
   const { onKeyDown, stop } = useRoving(columns.filter(hasContent).map(({ start }) => start));
-  const mostCalls = Math.max(1, ...periods.map(({ calls }) => calls));
+  const mostCalls = Math.max(0, ...periods.map(({ calls }) => calls));
 
   const chart = useRef<HTMLDivElement>(null);
   const [width, setWidth] = useState(DATE_WIDTH);
@@ -37,7 +37,8 @@ export function Chart({ timeline, opened, onPoint, onOpen }: ChartProps): VNode 
   }, [periods[0]?.start]);
   const dateStep = Math.ceil(DATE_WIDTH / width);
   // A date that is wider than its column runs on to the right, so the last ones may have no room.
-  const hasDate = (index: number): boolean => index % dateStep === 0 && periods.length - index >= dateStep * 0.75;
+  const hasDate = (index: number): boolean =>
+    index % dateStep === 0 && (dateStep === 1 || (periods.length - index) * width >= DATE_WIDTH);
 
   return (
     <div
@@ -55,7 +56,7 @@ export function Chart({ timeline, opened, onPoint, onOpen }: ChartProps): VNode 
         ))}
       </div>
       <span class="caption" aria-hidden>
-        Tool calls
+        Tool calls, up to {AMOUNTS.format(mostCalls)} a {timeline.unit}
       </span>
       {columns.map((period, index) => {
         const { start, calls, approvals } = period;
@@ -100,7 +101,7 @@ export function Chart({ timeline, opened, onPoint, onOpen }: ChartProps): VNode 
   );
 }
 
-/** A rate above the scale stops at its top, under an arrow. */
+/** A rate above the scale shows only as a stub at its top, under an arrow, so that it does not draw the eye. */
 function Stack({ period, ceiling }: { period: Period; ceiling: number }): VNode {
   const { rate = 0, fewCalls } = period;
   return (
@@ -109,7 +110,10 @@ function Stack({ period, ceiling }: { period: Period; ceiling: number }): VNode 
         <span class={rate === 0 ? undefined : 'number'}>{showRate(period)}</span>
         {rate > ceiling && '↑'}
       </span>
-      <span class={fewCalls ? 'stack few' : 'stack'} style={{ '--share': Math.min(1, rate / ceiling) }}>
+      <span
+        class={`stack${fewCalls ? ' few' : ''}${rate > ceiling ? ' above' : ''}`}
+        style={{ '--share': Math.min(1, rate / ceiling) }}
+      >
         {kindsIn(period).map(({ kind, amount }) => (
           <span class={kind} style={{ flexGrow: amount }} />
         ))}

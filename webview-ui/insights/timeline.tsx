@@ -23,14 +23,17 @@ export function FrictionOverTime({ state, send }: PageProps<InsightsState, FromI
   const [pointed, setPointed] = useState<string>();
   const columns = timeline.periods.concat(timeline.later ?? []);
   const opened = columns.find(({ from, until }) => from === state.opened?.from && until === state.opened.until);
-  const older = activities.length - timeline.overall.conversations;
+  const omitted = [
+    timeline.omitted.conversations > 0 && count(timeline.omitted.conversations, 'earlier conversation'),
+    timeline.omitted.approvals > 0 && count(timeline.omitted.approvals, 'earlier approval'),
+  ].filter(Boolean);
   return (
     <section>
       <h2>Friction per 100 tool calls</h2>
       <p class="muted">
-        Friction is any trouble that an agent met. A conversation counts in the {timeline.unit} when it started, in your
-        time zone ({new Intl.DateTimeFormat().resolvedOptions().timeZone}).
-        {older > 0 && ` The chart leaves out ${count(older, 'older conversation')}.`}
+        Friction is any trouble that an agent met. A conversation counts towards the {timeline.unit} when it started, in
+        your time zone ({new Intl.DateTimeFormat().resolvedOptions().timeZone}).
+        {omitted.length > 0 && ` The chart leaves out ${omitted.join(' and ')}.`}
       </p>
       <Chart
         timeline={timeline}
@@ -62,7 +65,7 @@ function Signs({ timeline: { periods, later, ceiling } }: { timeline: Timeline }
         </span>
       )}
       {periods.some(({ rate = 0 }) => rate > ceiling) && <span>↑ above the scale</span>}
-      {periods.some(({ calls }) => calls === 0) && <span>A gap means no work.</span>}
+      {periods.some(({ calls }) => calls === 0) && <span>a gap has no calls, so no rate</span>}
     </div>
   );
 }

@@ -34,9 +34,9 @@ export function nameOf(period: Period, { unit, later }: Timeline): string {
 
 /** A rate over few calls has no decimal to be trusted. */
 export function showRate({ rate = 0, fewCalls }: FrictionRate): string {
+  if (fewCalls) return `~${Math.round(rate)}`;
   if (rate === 0) return '0';
-  if (rate < 0.05) return '<0.1';
-  return fewCalls ? `~${Math.round(rate)}` : rate.toFixed(1);
+  return rate < 0.05 ? '<0.1' : rate.toFixed(1);
 }
 
 export function describeRate(measured: FrictionRate): string {
@@ -44,7 +44,7 @@ export function describeRate(measured: FrictionRate): string {
   if (conversations === 0) return 'no conversation started';
   const counts = `${count(frictions.length, 'friction')} in ${count(calls, 'call')} of ${count(conversations, 'conversation')}`;
   if (rate === undefined) return `no rate, with ${counts}`;
-  return `${showRate(measured)} per 100 calls, from ${counts}${fewCalls ? ' (few calls)' : ''}`;
+  return `${showRate(measured)} per 100 calls, from ${counts}${fewCalls ? ' (a rough rate)' : ''}`;
 }
 
 /** All that a column shows, a fact a line. */

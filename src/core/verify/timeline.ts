@@ -46,6 +46,8 @@ export interface Timeline {
   periods: Period[];
   /** All the time after the last period, however long, when rules were approved in it. */
   later: Period | undefined;
+  /** What came before the first period. */
+  omitted: { conversations: number; approvals: number };
   /** Of all the periods together. */
   overall: FrictionRate;
   /** The round rate at the top of the scale. Only a rate over few calls can be above it. */
@@ -62,7 +64,8 @@ export function frictionTimeline(activities: readonly Activity[], approvals: rea
   const step = last - first < MAX_PERIODS ? 1 : 7;
   // Day 0 was a Thursday.
   const startOf = (index: number): number => index - ((index + 3) % step);
-  const [begin, end] = [Math.max(startOf(first), startOf(last) - (MAX_PERIODS - 1) * step), startOf(last) + step];
+  const end = startOf(last) + step;
+  const begin = startOf(days.find((day) => day >= end - MAX_PERIODS * step) ?? first);
   const grouped = groupBy(activities, ({ startedAt }) => startOf(dayOf(startedAt)));
   const approved = approvals.map((approval) => ({ approval, day: dayOf(approval.at) }));
   const periodOf = (start: number, next: number): Period => ({
@@ -81,6 +84,10 @@ export function frictionTimeline(activities: readonly Activity[], approvals: rea
     unit: step === 1 ? 'day' : 'week',
     periods,
     later: laterDays.length > 0 ? periodOf(Math.min(...laterDays), Math.max(...laterDays) + 1) : undefined,
+    omitted: {
+      conversations: activities.length - overall.conversations,
+      approvals: approved.filter(({ day }) => day < begin).length,
+    },
     overall,
     ceiling: ceilingOf(periods, overall.rate ?? 0),
   };
