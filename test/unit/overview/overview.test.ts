@@ -136,7 +136,7 @@ test('commands apply once there is something for them', async () => {
     Object.entries(await whatApplies(project.context())).flatMap(([name, applies]) => (applies ? name : []));
   assert.deepEqual(await applying(), []);
   project.talk(3, skipsUv);
-  const [rule] = await project.scan();
+  const rule = (await project.scan()).find(({ category }) => category === 'rule');
   assert.deepEqual(await applying(), ['store', 'lessons', 'shareable', 'proposals', 'guards', 'episodes']);
   await project.approve(rule.id);
   project.git(['remote', 'add', 'origin', project.home]);

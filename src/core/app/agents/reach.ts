@@ -1,10 +1,10 @@
 // Whether advice really reaches the agents that work in a project. An entry in a settings file does not prove it.
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { agentName, groupBy, unique } from '../../base';
+import { agentName, byTime, groupBy, unique } from '../../base';
 import { readProposals } from '../../formats';
 import { listConversations } from '../../observe';
-import { CONNECTIONS, labelOf } from '../../proposals';
+import { CONNECTIONS, labelOf, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import { readDeliveries } from './deliveries';
 import { hookHealth } from './health';
@@ -46,7 +46,7 @@ export function agentsReached(project: Project): AgentReach[] {
   const worked = groupBy(own, ({ agent }) => familyOf(agent));
   const told = groupBy(readDeliveries(project), ({ agent }) => familyOf(agent));
   const caller = lastCall && familyOf(lastCall.agent);
-  const applied = readProposals(project).filter(({ status }) => status === 'applied');
+  const proposals = readProposals(project);
   const traced = Object.keys(TRACES).filter((agent) =>
     TRACES[agent]?.some((path) => existsSync(join(project.root, path))),
   );
@@ -58,7 +58,7 @@ export function agentsReached(project: Project): AgentReach[] {
       const connection = CONNECTIONS.find((each) => each.agent === agent && each.via === 'hooks');
       const entry = connected.find((each) => each.agent === agent && each.via === 'hooks');
       const lastCallAt = caller === agent ? lastCall?.at : deliveries.at(-1)?.at;
-      const changed = applied.find(({ topic }) => topic === `connection:${agent}:hooks`)?.decidedAt ?? '';
+      const changed = lastWritten(proposals.filter(({ topic }) => topic === `connection:${agent}:hooks`));
       // Only the last call of any agent is kept, and a conversation that began after it cannot have called.
       const quietSince = Math.max(Date.parse(changed) || 0, Date.parse(lastCall?.at ?? '') || 0);
       const isSilent =
@@ -90,6 +90,13 @@ export function agentsReached(project: Project): AgentReach[] {
 
 export function isConnected({ standing }: AgentReach): boolean {
   return /^(?:waiting|silent|calling)$/.test(standing);
+}
+
+function lastWritten(proposals: Proposal[]): string {
+  const steps = proposals
+    .flatMap((proposal) => proposal.steps)
+    .filter(({ action }) => /^(?:applied|undone)$/.test(action));
+  return byTime(steps).at(-1)?.at ?? '';
 }
 
 /** Copilot's chat and its command line are connected by one file. */
