@@ -65,6 +65,7 @@ function pendingRows(pending: Proposal[]): Row[] {
   const files = [...groupBy(pending, (proposal) => targetOf(proposal).path)].map(([path, same]): Row => ({
     id: `file ${path}`,
     label: inlineCode(path),
+    icon: 'diff',
     description: count(same.length, 'change'),
     tooltip: [path, ...same.map((proposal) => `• ${plainText(changeOf(proposal))}`)].join('\n'),
     children: same.map((proposal) => ({ ...rowOf(proposal, false), description: undefined })),

@@ -1,14 +1,16 @@
 // A sidebar of the default width shows about thirty characters of a row, so the words that differ have to come first.
-import { groupBy, plainText, splitSpans } from '../../core/app';
+import { groupBy, oneLine, plainText, splitSpans } from '../../core/app';
 import type { Row } from './row';
 
 /** What is left of those beside an indent and a badge, in a wide font. */
 const VISIBLE = 26;
 const LONGEST_PATH = 16;
 
-/** Such as "`go test` and `go vet` fail with “". The row's icon says as much. */
-const FAILS =
-  /^(`[^`]+`)(?:(?:,| and) `[^`]+`)* (?:fails? (?:with|on)|keeps? failing on|warns?|(?:is|are) blocked with) /;
+/** Of several commands that fail alike, the first is enough. */
+const COMMANDS = /^(`[^`]+`)(?:(?:,| and) `[^`]+`)* (.*)/;
+/** The row's icon says as much. */
+const FAILS = /^(?:fails? (?:with|on)|keeps? failing on|warns?|(?:is|are) blocked with) (?:“\W*([^“”]*)”)?/;
+const LACKS = /^(?:fails? for lack of|cannot find the module) /;
 const RUNNER = /^`[\w-]+ run (?=[^`-])/;
 /** Words, numbers, the parts of a name in camel case, and single other characters. */
 const PIECE = /\p{Lu}?\p{Ll}+|\p{Lu}+(?!\p{Ll})|\d+|[^]/gu;
@@ -28,18 +30,17 @@ export function withShortLabels(rows: Row[]): Row[] {
 }
 
 function shorten(label: string): string {
-  const terse =
-    plainText(label).length > VISIBLE && FAILS.test(label)
-      ? label
-          .replace(FAILS, '$1: ')
-          .replace(RUNNER, '`')
-          .replace(/: “\W*([^“”]*)”/, ': $1')
-      : label;
-  return plainText(
-    splitSpans(terse)
-      .map(({ code, text }) => (code ? text.replace(/(?<!\S)[\w.~@-]*\/\S+/g, shortPath) : text))
-      .join(''),
-  );
+  const text = oneLine(label);
+  return splitSpans(plainText(text).length > VISIBLE ? troubleFirst(text) : text)
+    .map((span) => (span.code ? span.text.replace(/(?<!\S)[\w.~@-]*\/\S+/g, shortPath) : span.text))
+    .join('');
+}
+
+/** "`npm run lint` keeps failing on `eqeqeq`" becomes "`lint`: `eqeqeq`". */
+function troubleFirst(label: string): string {
+  const [, command = '', rest = ''] = COMMANDS.exec(label) ?? [];
+  const trouble = rest.replace(FAILS, '$1').replace(LACKS, 'no ');
+  return trouble === rest ? label : `${command.replace(RUNNER, '`')}: ${trouble}`;
 }
 
 /** It is the end of a path that tells one from another. */

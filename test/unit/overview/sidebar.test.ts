@@ -12,6 +12,7 @@ test('a row leads with what went wrong, and with the end of a path', () => {
     shown(
       '`npm run lint` keeps failing on `no-shadow` and `eqeqeq`',
       '`make` and `make all` fail with “--- no rule for target”',
+      '`bun run test` and `bun test` fail for lack of `DATABASE_URL`',
       '`services/orders/src/handlers` does not exist',
       '`.agents/skills/release/SKILL.md`',
       '`git` fails with “x”',
@@ -20,6 +21,7 @@ test('a row leads with what went wrong, and with the end of a path', () => {
     [
       'lint: no-shadow and eqeqeq',
       'make: no rule for target',
+      'test: no DATABASE_URL',
       '…/handlers does not exist',
       '…/release/SKILL.md',
       'git fails with “x”',

@@ -58,6 +58,7 @@ export async function readOverview(
   const lessonIds = lessons.filter(isSure).map(({ id }) => id);
   const visits = visitsWith(keptVisits, state.firstScannedAt, { at: now.toISOString(), conversations, lessonIds });
   const news = newsOf(project, lessons, visits);
+  const others = told.filter(({ id }) => !news?.fresh.some((lesson) => lesson.id === id));
   const isDeepened = readAnswers(project.store).some(({ kind }) => kind === 'lessons');
 
   return {
@@ -65,7 +66,7 @@ export async function readOverview(
     scan: { scannedAt, conversations, gitFailed, notes, skipped, unreadCheckpoints },
     hasFewTranscripts,
     toll: tollOf(lessons),
-    findings: shown(told.filter(({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'))),
+    findings: shown(others.filter(({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'))),
     sure: lessons.filter((lesson) => isOpen(lesson) && isSure(lesson)).length,
     candidates: candidates.length,
     groundwork: audit && {
@@ -74,7 +75,7 @@ export async function readOverview(
         .flatMap(([first]) => first ?? [])
         .slice(0, MOST_SHOWN),
       audited: audit.length,
-      reverts: shown([...told, ...candidates].filter(({ source }) => source === 'git')),
+      reverts: shown([...others, ...candidates].filter(({ source }) => source === 'git')),
       hotspots: readHotspots(project)
         .slice(0, MOST_SHOWN)
         .map(({ evidence, ...hotspot }) => hotspot),

@@ -40,7 +40,8 @@ export function describeOrigin({ proposal, lastSeen }: Pick<ProposalReview, 'pro
 export function describeProposalStanding(proposal: Proposal, postponed: boolean): string {
   const when = localDay(proposal.decidedAt ?? proposal.createdAt);
   if (postponed) return 'Put off until the next merge, tag or week.';
-  if (proposal.status === 'applied') return `Applied on ${when}.`;
+  if (proposal.status === 'applied')
+    return `Applied on ${when}.${proposal.category === 'share' ? ' The team gets it once the file is committed.' : ''}`;
   if (proposal.status === 'rejected') return `Rejected on ${when}: ${proposal.reason ?? ''}`;
   if (proposal.status === 'dropped') {
     return `${isWaiting(proposal) ? 'Waiting.' : 'Dropped.'} ${failedGate(proposal)?.detail ?? proposal.reason}`;
