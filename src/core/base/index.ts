@@ -88,6 +88,7 @@ export {
   estimateTokens,
   oneLine,
   slug,
+  truncate,
 } from './text/format';
 export { clipQuoting, quotation, visibleText } from './text/quotation';
 export { sentencesIn } from './text/sentences';

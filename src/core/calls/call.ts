@@ -1,6 +1,6 @@
 // What a call runs. Hooks load this folder, so nothing that it imports may load zod.
 import { posix } from 'node:path';
-import { clip, oneLine, remember, rememberFor } from '../base';
+import { oneLine, remember, rememberFor, truncate } from '../base';
 import { parseCommand, subjectOf, type SimpleCommand } from './parse';
 import { relativeTo } from './paths';
 import { isIncidental, isViewer } from './programs';
@@ -105,5 +105,5 @@ export function showCall(call: Call, command: SimpleCommand | undefined, root?: 
   const exported = (command?.variables ?? [])
     .filter((variable) => !text.includes(variable))
     .map((variable) => (command?.powershell ? `$env:${variable};` : variable));
-  return clip(oneLine(relativeTo(root, [...exported, text].join(' '))), 160);
+  return truncate(oneLine(relativeTo(root, [...exported, text].join(' '))), 160);
 }

@@ -171,3 +171,11 @@ test('a fix that needed fixing is a landmine, unrelated fixes are not, and toget
   );
   assert.match(repo.open().store.readText('chronicle/summary.md'), /- `src\/a.js`: 3 fixes/);
 });
+
+test("a long reason ends on a whole word, and a long subject keeps its lesson's id", async () => {
+  const repo = started();
+  const tried = repo.commit(`Cache ${'everything '.repeat(30)}`, { 'src/a.js': BASE + code('cache') });
+  repo.revert(tried, `It broke ${'checkout '.repeat(30)}today.`);
+  const [{ id, error }] = (await repo.learn()).lessons;
+  assert.deepEqual([id, error], ['git-a81656d65726', `It broke ${'checkout '.repeat(25).trim()}…`]);
+});

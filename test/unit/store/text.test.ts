@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import test from 'node:test';
 import fc from 'fast-check';
-import { clip, count, duration, slug } from '../../../src/core/base/text/format';
+import { clip, count, duration, slug, truncate } from '../../../src/core/base/text/format';
 import { inlineCode, inlineText, splitSpans, unescapeText } from '../../../src/core/base/markdown/inline';
 
 test('counts, spans of time and slugs read naturally', () => {
@@ -18,6 +18,25 @@ test('clipped text keeps its limit and stays valid', () => {
     }),
     { seed: 1 },
   );
+});
+
+test('what is read ends on a whole word, and what ids are made from ends at the limit', () => {
+  const text = 'Prices went stale, repeatedly, at night';
+  assert.deepEqual(
+    [17, 18, 28, 29, 31, 39].map((limit) => clip(text, limit)),
+    [
+      'Prices went…',
+      'Prices went…',
+      'Prices went stale…',
+      'Prices went stale…',
+      'Prices went stale, repeatedly…',
+      text,
+    ],
+  );
+  assert.equal(clip('src/checkout/pricing/discounts.ts', 26), 'src/checkout/pricing…');
+  assert.equal(clip('价格已经过期了，顾客被多收了钱', 12), '价格已经过期了…');
+  assert.equal(clip(`id ${'f'.repeat(40)}`, 12), 'id ffffffff…');
+  assert.equal(truncate(text, 24), 'Prices went stale, repe…');
 });
 
 test('mined text cannot become a link, an image, HTML or a new line', () => {

@@ -1,5 +1,22 @@
-/** Cuts text to at most `limit` characters, marking the cut. */
+/** A longer run is a path, a hash or a script without spaces, and leaving all of it out would lose too much. */
+const LONGEST_WORD = 30;
+/** Where a shortened text may end, best first: before a space, or else between the parts of a path or a sentence. */
+const BREAKS = [/\s\S*$/, /[^\p{L}\p{M}\p{N}\p{Cs}][\p{L}\p{M}\p{N}\p{Cs}]*$/u];
+
+/** Shortens what someone reads to at most `limit` characters, after a whole word, and marks the cut. */
 export function clip(text: string, limit: number): string {
+  if (text.length <= limit) return text;
+  const from = Math.max(Math.ceil(limit / 3), limit - 1 - LONGEST_WORD);
+  const end = BREAKS.map((pattern) => text.slice(from, limit).search(pattern)).find((index) => index >= 0);
+  if (end === undefined) return truncate(text, limit);
+  return `${text
+    .slice(0, from + end)
+    .trimEnd()
+    .replace(/[,;:]$/, '')}…`;
+}
+
+/** Like {@link clip}, but wherever the limit falls. Ids and keys are made from its results, so they must never change. */
+export function truncate(text: string, limit: number): string {
   if (text.length <= limit) return text;
   // Cutting between the halves of a surrogate pair would leave text that is not valid UTF-8.
   return `${text

@@ -13,7 +13,7 @@ const CLOSERS = /((?<![^\s(=:])"[^\s"`]+")|["`]|['‘’]{2,}/g;
  */
 export function quotation(words: string, limit: number): string {
   const flat = visibleText(words).replace(MARKS, "'");
-  const spans = splitSpans(flat.length > limit ? clip(flat, limit).replace(/ \S{0,20}…$/, '…') : flat);
+  const spans = splitSpans(clip(flat, limit));
   // A lone backtick could open a code span that swallows the closing mark, and a backslash could escape it.
   const inner = spans.map(({ code, text }) =>
     code ? inlineCode(text) : text.replace(CLOSERS, (_, name?: string) => name ?? "'"),

@@ -1,7 +1,7 @@
 import { statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import * as z from 'zod';
-import { clip, ifPresent, listFolder, parseJson, parseJsonLines, readText, unique } from '../../base';
+import { ifPresent, listFolder, parseJson, parseJsonLines, readText, truncate, unique } from '../../base';
 import type { Episode } from '../../observe';
 import { Dispatch, type DesignChoice } from '../../reflect';
 import { maskSecrets, type Store } from '../../store';
@@ -32,7 +32,7 @@ export function journalChoices(store: Store, episode: Episode): DesignChoice[] {
     .flatMap((file) => store.tolerate('.', () => readText(file))?.split('\n') ?? [])
     .flatMap((line) => {
       const [, type = '', choice, reason, alternative] =
-        JOURNAL_LINE.exec(maskSecrets(clip(line, 2000)))?.map((part) => part.trim()) ?? [];
+        JOURNAL_LINE.exec(maskSecrets(truncate(line, 2000)))?.map((part) => part.trim()) ?? [];
       if (!choice || !reason || !alternative || OPERATIONAL.test(type) || /^(?:none|n\/a)$/i.test(alternative))
         return [];
       const named = episode.files.filter((file) => line.includes(basename(file)));

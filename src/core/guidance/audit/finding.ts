@@ -1,4 +1,4 @@
-import { clip, shortHash } from '../../base';
+import { shortHash, truncate } from '../../base';
 import type { Evidence, Trigger } from '../../learn';
 import { maskSecrets } from '../../store';
 import { linesOf } from '../files/text';
@@ -61,7 +61,7 @@ const LONGEST_SPOT = 300;
 
 /** `index` is zero-based. */
 export function spotAt({ path, text }: Guidance, index: number): Spot {
-  return { file: path, line: index + 1, text: clip(maskSecrets(linesOf(text)[index] ?? ''), LONGEST_SPOT) };
+  return { file: path, line: index + 1, text: truncate(maskSecrets(linesOf(text)[index] ?? ''), LONGEST_SPOT) };
 }
 
 export function findingAt(

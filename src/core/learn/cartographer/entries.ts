@@ -1,4 +1,4 @@
-import { clip, count, day, inlineText, unescapeText } from '../../base';
+import { clip, count, day, inlineText, truncate, unescapeText } from '../../base';
 import { checksumOf } from '../../store';
 import { describeSupport } from '../describe';
 import type { Lesson } from '../lesson';
@@ -102,7 +102,7 @@ export function readEntry({ lines }: Block): LandmineRecord {
     .replace(MARK, '')
     .split(/\n\s+[-*+]\s+/)
     .map((part) => part.replace(/\s+/g, ' '));
-  const statement = clip(own.replace(/^\S+ /, ''), 2000);
+  const statement = truncate(own.replace(/^\S+ /, ''), 2000);
   const [, , title = statement.replace(FACTS, ''), rest = ''] =
     /^(\*\*|~~)(.+?)\1\s*(?:[—–:]|--?)?\s*(.*)$/.exec(statement) ?? [];
   const [, module, severity] = FACTS.exec(statement) ?? [];

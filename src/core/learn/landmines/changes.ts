@@ -1,5 +1,5 @@
 // The differences between a call that failed and another go at the same job.
-import { clip } from '../../base';
+import { truncate } from '../../base';
 import {
   baseOf,
   directoryOf,
@@ -82,7 +82,7 @@ export function changesBetween(pair: Pair): Change[] {
 export function rewordingOf({ cause, command }: Pair): Change | undefined {
   const fresh = command?.args.find((word) => !cause.command?.args.includes(word));
   const opening = fresh?.split('\n').find((line) => !line.includes('<<') && line.trim() !== '');
-  return opening === undefined ? undefined : { kind: 'reword', value: '', text: clip(opening, 100) };
+  return opening === undefined ? undefined : { kind: 'reword', value: '', text: truncate(opening, 100) };
 }
 
 function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string | undefined): Change[] {
@@ -118,7 +118,7 @@ function launchChanges(before: SimpleCommand, after: SimpleCommand, root: string
   else if (before.args.includes('run') !== after.args.includes('run') && subjectOf(before) !== subjectOf(after))
     changes.push({ kind: 'program', from: subjectOf(before), value: subjectOf(after) });
   for (const variable of after.variables.filter((each) => !before.variables.includes(each))) {
-    const text = clip(relativeTo(root, after.powershell ? `$env:${variable}` : variable), 100);
+    const text = truncate(relativeTo(root, after.powershell ? `$env:${variable}` : variable), 100);
     changes.push({ kind: 'variable', value: variable.split('=')[0] ?? '', text });
   }
   return changes;
@@ -276,7 +276,7 @@ function settingChanges({ failed, cause, later }: Pair): Change[] {
     .filter(isNew)
     .slice(0, 3)
     .map(([name, value]) => {
-      const text = clip(`${name}: ${value}`, 80);
+      const text = truncate(`${name}: ${value}`, 80);
       return /sandbox|escalat/i.test(name)
         ? { kind: 'escalate', value: '', text }
         : { kind: 'setting', value: name, text };

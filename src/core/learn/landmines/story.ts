@@ -1,5 +1,5 @@
 // A group of failures as the kinds of cause need it for wording.
-import { clip, groupBy, inlineCode, quotation, remember, tally } from '../../base';
+import { clip, groupBy, inlineCode, quotation, remember, tally, truncate } from '../../base';
 import { baseOf, givesOrder, holdsRiskyCommand, isInterpreter, listOf, reasonIn, type Story } from '../../calls';
 import type { Lesson } from '../lesson';
 import { withoutMasks } from '../quotable';
@@ -27,7 +27,7 @@ export function storyOf(all: readonly Told[], cure?: Cure, scope?: Lesson['scope
     ...{ name, noun, line },
     names: [...named.values()]
       .map((same) => ({
-        name: clip(typicalOf(same).name ?? '', 80),
+        name: truncate(typicalOf(same).name ?? '', 80),
         conversations: conversationsIn(same),
         line: generalLine(same),
       }))
@@ -97,6 +97,5 @@ export function quote(reason: string): string {
   words = words.length > LONGEST_QUOTE / 2 ? (/^.{25,}?\w(?=\. [A-Z])/.exec(words)?.[0] ?? words) : words;
   // Programs wrap an error in its context from the left, so the end of a long chain says most.
   while (words.length > LONGEST_QUOTE && /: \w\S* \S+ \S/.test(words)) words = words.slice(words.indexOf(': ') + 2);
-  const shortened = clip(words, LONGEST_QUOTE).replace(/ \S+…$/, '…');
-  return quotation(shortened.replace(/[.:]$| @$/, ''), LONGEST_QUOTE);
+  return quotation(clip(words, LONGEST_QUOTE).replace(/[.:]$| @$/, ''), LONGEST_QUOTE);
 }

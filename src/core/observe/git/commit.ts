@@ -1,4 +1,4 @@
-import { clip, oneLine, shortHash } from '../../base';
+import { clip, oneLine, shortHash, truncate } from '../../base';
 import { maskSecrets } from '../../store';
 
 /** A commit as git reports it, with the secrets in its message masked. Times are in seconds. */
@@ -54,7 +54,7 @@ export function parseLog(output: string, keepsBody: (message: string, index: num
       bot: BOT.test(`${name} <${author}>`) || undefined,
       authoredAt: secondsFrom(authoredAt),
       committedAt: secondsFrom(committedAt),
-      subject: clip(UNTIDY.test(subject) ? oneLine(subject) : subject, MAX_SUBJECT),
+      subject: truncate(UNTIDY.test(subject) ? oneLine(subject) : subject, MAX_SUBJECT),
       body: body && clip(maskSecrets(body), MAX_BODY),
       listed: listedIn(body),
       tip: 0,

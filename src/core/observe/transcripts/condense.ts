@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import { clip } from '../../base';
+import { truncate } from '../../base';
 import { SIGNED, TROUBLE, bareLine, kindOfLine, signatureOf } from '../../calls';
 import { maskFrom, maskSecrets } from '../../store';
 
@@ -61,10 +61,10 @@ export function maskedEnds(text: string, limit: number): string {
 
 /** Masks secrets, then keeps at most `limit` characters of the start. */
 export function maskedStart(text: string, limit: number): string {
-  if (text.length <= limit + MASK_MARGIN) return clip(maskSecrets(text), limit);
+  if (text.length <= limit + MASK_MARGIN) return truncate(maskSecrets(text), limit);
   const masked = maskSecrets(text.slice(0, limit + MASK_MARGIN));
   // Masking can shorten the text so much that its raw end, which may be half a secret, would come into view.
-  return clip(`${masked.slice(0, Math.max(masked.length - MASK_MARGIN, Math.min(limit, 20)))}${GAP}`, limit);
+  return truncate(`${masked.slice(0, Math.max(masked.length - MASK_MARGIN, Math.min(limit, 20)))}${GAP}`, limit);
 }
 
 /** At most `limit` characters of the end, and none from before `from`. */
