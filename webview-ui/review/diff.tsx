@@ -44,6 +44,10 @@ export function Diffs({ files }: { files: FileView[] }): VNode {
 function rowsOf(hunk: Hunk): VNode[] {
   const lines = hunk.lines.filter((line) => !line.startsWith('\\'));
   let [oldLine, newLine] = [hunk.oldStart, hunk.newStart];
+  // Without the remark, a line that only gains or loses the final newline would seem to be replaced by itself.
+  const isOpen = hunk.lines.flatMap((line, index) =>
+    line.startsWith('\\') ? [] : [hunk.lines[index + 1]?.startsWith('\\')],
+  );
   return lines.map((line, index) => {
     const sign = line.charAt(0);
     return (
@@ -51,7 +55,10 @@ function rowsOf(hunk: Hunk): VNode[] {
         <td class="number">{sign === '+' ? '' : oldLine++}</td>
         <td class="number">{sign === '-' ? '' : newLine++}</td>
         <td class="sign">{sign === '-' ? '−' : sign}</td>
-        <td class="text">{marked(line.slice(1), partnerOf(lines, index))}</td>
+        <td class="text">
+          {marked(line.slice(1), partnerOf(lines, index))}
+          {isOpen[index] && <span class="muted"> (no final newline)</span>}
+        </td>
       </tr>
     );
   });

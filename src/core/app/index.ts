@@ -127,6 +127,7 @@ export {
   FileChange,
   GateResult,
   Proposal,
+  asCompared,
   changedLines,
   failedGate,
   isJudged,

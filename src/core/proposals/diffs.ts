@@ -43,6 +43,16 @@ export function hunksOf({ before, after }: FileChange): Hunk[] {
   return [{ oldStart: 1, oldLines: old.length, newStart: 1, newLines: changed.length, lines }];
 }
 
+/**
+ * The texts that a person is to compare. When a file has no final newline before or after, its last line gains or loses
+ * a line break only because lines follow it, which is no change to that line. A patch needs the texts as they are.
+ */
+export function asCompared(change: FileChange): FileChange {
+  const { before, after } = change;
+  const staysOpen = [before, after].every((text) => text && !text.endsWith('\n'));
+  return staysOpen ? { ...change, before: `${before}\n`, after: `${after}\n` } : change;
+}
+
 export function changedLines({ before, after }: FileChange): { added: string[]; removed: string[] } {
   const old = linesOf(before);
   const edits = editsBetween(old, linesOf(after));

@@ -11,7 +11,7 @@ export {
   withdrawn,
   type Withdrawal,
 } from './batch';
-export { changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
+export { asCompared, changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
 export {
   bestFirst,
   effectOf,

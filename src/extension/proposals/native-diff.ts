@@ -1,4 +1,5 @@
 import * as vscode from 'vscode';
+import { asCompared } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 
@@ -17,7 +18,7 @@ export function registerNativeDiff(forge: Forge): OpenDiff {
         const query = new URLSearchParams(uri.query);
         const folder = forge.folderOr(query.get('folder'));
         const changes = await forge.read('reviewedChanges', query.get('id') || undefined, { folder });
-        const change = changes.find(({ path }) => `/${path}` === uri.path);
+        const change = changes.map(asCompared).find(({ path }) => `/${path}` === uri.path);
         return (query.get('side') === 'before' ? change?.before : change?.after) ?? '';
       },
     }),

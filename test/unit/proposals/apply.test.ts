@@ -8,8 +8,10 @@ import { actOnApproval, recoverInterrupted } from '../../../src/core/app/proposa
 import { checkProposals } from '../../../src/core/app/proposals/check';
 import { editProposal } from '../../../src/core/app/proposals/decide';
 import { inputsOf } from '../../../src/core/app/proposals/inputs';
+import { fileViews } from '../../../src/core/app/proposals/view';
 import { readProposals, requireProposal } from '../../../src/core/formats/queue/records';
 import { readForDeletion, readTarget } from '../../../src/core/guidance/files/targets';
+import { unifiedDiff } from '../../../src/core/proposals/diffs';
 import { planApply } from '../../../src/core/proposals/review/plan';
 import { planUndo } from '../../../src/core/proposals/review/plan-undo';
 import { draftRuleChange } from '../../../src/core/proposals/rules';
@@ -100,6 +102,34 @@ test("a rule takes on the file's mark, line endings, lack of a final newline, mo
   await approve(project, await submitRule(project, RULES[0]));
   assert.equal(read('notes.md'), `\ufeff# App\r\n\r\nBe brief.\r\n\r\n## Lessons from past work\r\n\r\n- ${RULES[0]}`);
   assert.equal(statSync(join(root, 'AGENTS.md')).mode & 0o777, IS_WINDOWS ? 0o666 : 0o600);
+});
+
+test('the last line of a file without a final newline is not shown as changed, and its patch stays exact', async () => {
+  const before = '## Lessons from past work\n\n- Be brief.';
+  const { project, read } = projectWith({ 'AGENTS.md': before });
+  const proposal = await submitRule(project, RULES[0]);
+  const shown = (plan) => fileViews(plan)[0].hunks.flatMap(({ lines }) => lines.slice(2));
+  assert.deepEqual(shown(planApply(inputsOf(project), [proposal])), [' - Be brief.', `+- ${RULES[0]}`]);
+  assert.match(unifiedDiff(proposal.changes[0]), /\n-- Be brief\.\n\\ No newline at end of file\n/);
+
+  await approve(project, proposal);
+  assert.equal(read('AGENTS.md'), `${before}\n- ${RULES[0]}`);
+  const undoing = planUndo(inputsOf(project), requireProposal(project, proposal.id));
+  assert.deepEqual(shown(undoing), [' - Be brief.', `-- ${RULES[0]}`]);
+  await undo(project, proposal);
+  assert.equal(read('AGENTS.md'), before);
+});
+
+test('a draft that would end such a file with a newline leaves it without, and shows only its own lines', async () => {
+  const { project, read } = projectWith({ [SKILL_PATH]: SKILL.trimEnd() });
+  const proposal = await submit(project, draftOf(project, SKILL_PATH, `${SKILL}3. Run \`make notes\`.\n`));
+  const [{ hunks }] = fileViews(planApply(inputsOf(project), [proposal]));
+  assert.deepEqual(
+    hunks.flatMap(({ lines }) => lines.filter((line) => !line.startsWith(' '))),
+    ['+3. Run `make notes`.'],
+  );
+  await approve(project, proposal);
+  assert.equal(read(SKILL_PATH), `${SKILL}3. Run \`make notes\`.`);
 });
 
 test('an approval of anything but the present plan writes nothing', async () => {

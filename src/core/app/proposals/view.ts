@@ -1,6 +1,7 @@
 // A proposal as a person is shown it, on the review page and at a terminal alike.
 import { clip } from '../../base';
 import {
+  asCompared,
   changeOf,
   hunksOf,
   isQuestion,
@@ -103,6 +104,6 @@ function fileView(change: FileChange, real: string): FileView {
     state: before === null ? 'new' : after === null ? 'deleted' : 'changed',
     executable: change.executable === true,
     // Only a deletion may hide its content: whatever is written must have been shown.
-    hunks: after === null && before?.includes('\0') ? [] : hunksOf(change),
+    hunks: after === null && before?.includes('\0') ? [] : hunksOf(asCompared(change)),
   };
 }
