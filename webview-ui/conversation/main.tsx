@@ -14,12 +14,21 @@ const PROMPTS = {
   command: 'Person ran',
 };
 
+const UNREPORTED = {
+  piped: 'its output shows an error, and the pipe hid the exit code',
+  hidden: 'its output shows an error, though none was reported',
+};
+
+/** How a call's failure showed. Undefined for one that does not count as failed. */
+type Shown = ConversationState['failed'][number]['shown'] | undefined;
+
 function ConversationPage({ state, send }: PageProps<ConversationState, FromConversation>): VNode {
   const focused = useRef<HTMLLIElement>(null);
   useEffect(() => {
     focused.current?.scrollIntoView({ block: 'center' });
     focused.current?.focus({ preventScroll: true });
   }, [state.focusId]);
+  const failed = new Map(state.failed.map(({ id, shown }) => [id, shown]));
   const more = (amount: number, word: string, edge: ConversationEvent | undefined): VNode | null =>
     amount > 0 && edge ? (
       <button onClick={() => send({ type: 'focus', eventId: edge.id })}>{count(amount, `${word} step`)}</button>
@@ -50,7 +59,7 @@ function ConversationPage({ state, send }: PageProps<ConversationState, FromConv
               tabIndex={-1}
               ref={inFocus ? focused : undefined}
             >
-              <Event event={event} open={inFocus} />
+              <Event event={event} open={inFocus} shown={failed.get(event.id)} />
             </li>
           );
         })}
@@ -60,7 +69,7 @@ function ConversationPage({ state, send }: PageProps<ConversationState, FromConv
   );
 }
 
-function Event({ event, open }: { event: ConversationEvent; open: boolean }): VNode {
+function Event({ event, open, shown }: { event: ConversationEvent; open: boolean; shown: Shown }): VNode {
   const folded = (summary: string, text: string): VNode => (
     <details open={open}>
       <summary>{summary}</summary>
@@ -73,7 +82,7 @@ function Event({ event, open }: { event: ConversationEvent; open: boolean }): VN
     case 'reply':
       return <Speech who={event.subagent ? 'Subagent' : 'Agent'} text={event.text} />;
     case 'call':
-      return <Call call={event} open={open} />;
+      return <Call call={event} open={open} shown={shown} />;
     case 'task':
       return folded('A plan or brief written by an agent', event.text);
     case 'advice':
@@ -98,8 +107,8 @@ function Speech({ who, text }: { who: string; text: string }): VNode {
   );
 }
 
-function Call({ call, open }: { call: CallEvent; open: boolean }): VNode {
-  const troubled = call.status !== 'ok' && call.status !== 'unknown';
+function Call({ call, open, shown }: { call: CallEvent; open: boolean; shown: Shown }): VNode {
+  const troubled = shown !== undefined || call.status === 'rejected' || call.status === 'cancelled';
   const [firstLine = '', ...moreLines] = call.input.split('\n');
   const details = [
     ...(moreLines.length > 0 ? [call.input] : []),
@@ -108,8 +117,7 @@ function Call({ call, open }: { call: CallEvent; open: boolean }): VNode {
   ].filter(Boolean);
   const line = (
     <>
-      <span class="muted">{call.tool}</span> <code>{firstLine}</code>{' '}
-      {troubled && <span class="trouble">{call.exitCode ? `exit ${call.exitCode}` : call.status}</span>}
+      <span class="muted">{call.tool}</span> <code>{firstLine}</code> <Outcome call={call} shown={shown} />
     </>
   );
   if (details.length === 0) return <div class="bare">{line}</div>;
@@ -120,6 +128,24 @@ function Call({ call, open }: { call: CallEvent; open: boolean }): VNode {
         <pre>{text}</pre>
       ))}
     </details>
+  );
+}
+
+function Outcome({ call: { status, exitCode }, shown }: { call: CallEvent; shown: Shown }): VNode | null {
+  if (shown && shown !== 'reported') {
+    return (
+      <>
+        <span class="trouble">failed</span> <span class="muted">({UNREPORTED[shown]})</span>
+      </>
+    );
+  }
+  if (status === 'ok' || status === 'unknown') return null;
+  const ending = exitCode ? `exit ${exitCode}` : status;
+  const isExcused = !shown && (status === 'failed' || status === 'denied');
+  return isExcused ? (
+    <span class="muted">{ending}, not counted as a failure</span>
+  ) : (
+    <span class="trouble">{ending}</span>
   );
 }
 

@@ -1,11 +1,13 @@
 import * as z from 'zod';
-import type { ConversationEvent } from '../../src/core/app';
+import type { ConversationEvent, FailedCalls } from '../../src/core/app';
 
 export interface ConversationState {
   title: string;
   facts: string[];
   /** The events around the one in focus. */
   events: ConversationEvent[];
+  /** The calls that count as failed. */
+  failed: FailedCalls['calls'];
   focusId: string | undefined;
   /** How many events lie before and after those shown. */
   earlier: number;

@@ -91,12 +91,14 @@ export {
   correctionIds,
   describeConfirmation,
   describeDoubt,
+  describeFailedCalls,
   describeLoss,
   describeSupport,
   describeWaste,
   earlierWordings,
   eventRef,
   isAdvisable,
+  failedCallsOf,
   isJob,
   isOnlyShared,
   isOpen,
@@ -111,6 +113,7 @@ export {
   sharedFiles,
   sharedStamp,
   wasteOf,
+  type FailedCalls,
 } from '../learn';
 export {
   CallEvent,

@@ -66,6 +66,7 @@ export { jobEvidence } from './jobs/evidence';
 export { ciChecks, usualEvidence } from './jobs/usual';
 export { isJob } from './jobs/mine';
 export { firstUnproven, workedCommands } from './jobs/worked';
+export { describeFailedCalls, failedCallsOf, type FailedCalls } from './landmines/failed-calls';
 export { triggerHints } from './landmines/hints';
 export { isOpportunity, isWithin, matchesAttempt, matchesCommand, matchesFailure } from './landmines/match';
 export { shapesOf } from './landmines/shapes';

@@ -6,10 +6,12 @@ import {
   agentName,
   count,
   describeDoubt,
+  describeFailedCalls,
   describeSupport,
   describeWaste,
   earlierWordings,
   eventRef,
+  failedCallsOf,
   groupBy,
   guardedAct,
   inlineCode,
@@ -90,12 +92,16 @@ export async function conversationState({ project }: OperationContext, target: s
   if (pooled) {
     const facts = [agentName(pooled.agent), pooled.day];
     const title = 'From the findings that the team shares';
-    return { title, facts, events: pooled.calls, focusId: ref.eventId, earlier: 0, later: 0, isPooled: true };
+    const failed = pooled.calls.flatMap(({ id, status }) =>
+      status === 'failed' ? { id, shown: 'reported' as const } : [],
+    );
+    return { title, facts, events: pooled.calls, failed, focusId: ref.eventId, earlier: 0, later: 0, isPooled: true };
   }
   const conversation = ref.kind === 'conversation' ? loadConversation(project, ref.conversationId) : undefined;
   if (!conversation || ref.kind !== 'conversation')
     throw new ForgeError('not_found', 'Forge no longer holds this conversation.');
   const { events } = conversation;
+  const failed = failedCallsOf(conversation);
   const focus = events.findIndex((event) => event.id === ref.eventId);
   const [from, to] = [Math.max(0, focus - CONTEXT_EVENTS), Math.min(events.length, focus + CONTEXT_EVENTS + 1)];
   return {
@@ -105,9 +111,10 @@ export async function conversationState({ project }: OperationContext, target: s
       localDay(conversation.startedAt),
       ...(conversation.fromGit ? ['from git'] : []),
       ...(conversation.branch ? [conversation.branch] : []),
-      `${count(conversation.toolCalls, 'call')}, ${conversation.failures} failed`,
+      `${count(conversation.toolCalls, 'call')}, ${describeFailedCalls(failed)}`,
     ],
     events: events.slice(from, to),
+    failed: failed.calls,
     focusId: events[focus]?.id,
     earlier: from,
     later: events.length - to,

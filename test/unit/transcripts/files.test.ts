@@ -110,6 +110,7 @@ test('inspect prints a line for each transcript and stores nothing', () => {
     agent: 'claude-code',
     toolCalls: 1,
     failures: 1,
+    countedFailures: 1,
     skippedLines: 1,
     prompts: [
       { timestamp: second(1), text: 'Café, please', correction: false },

@@ -1,4 +1,4 @@
-import { compareText, count, groupBy, inlineCode, shortHash, unique } from '../../base';
+import { compareText, count, distinct, groupBy, inlineCode, shortHash, unique } from '../../base';
 import { commandsOf, isEditing, onlyLooks, placeholdersFor, showCall, withPlaceholders, type Story } from '../../calls';
 import type { Conversation } from '../../observe';
 import type { Friction } from '../evidence';
@@ -19,15 +19,7 @@ export function findFrictions(
   threads: readonly Examined[][],
   failures: readonly Failure[],
 ): Friction[] {
-  const harmless = new Set(failures.flatMap(({ outcome, key }) => (outcome === 'passed' ? key : [])));
-  const real = [
-    ...groupBy(
-      failures.filter(({ key }) => !harmless.has(key)),
-      (failure) => failure.id,
-    ).values(),
-  ]
-    .flatMap((causes) => causes.slice(0, 1))
-    .filter((failure) => failure.kind !== 'harmless' && /failed|hidden/.test(failure.outcome));
+  const real = countedFailures(failures);
   // One run of red-green work is one trouble, however many errors it went through.
   const byCause = groupBy(real, (failure) => (failure.kind === 'code' ? `code ${failure.subject}` : failure.key));
   const byRun = groupBy(
@@ -42,6 +34,15 @@ export function findFrictions(
     .sort((left, right) => right.count - left.count)
     .slice(0, MOST_FRICTIONS)
     .sort((left, right) => compareText(left.timestamp, right.timestamp));
+}
+
+/** One for each call that went wrong. A search that finds nothing did not, nor did a run whose complaint passing runs print too. */
+export function countedFailures(failures: readonly Failure[]): Failure[] {
+  const harmless = new Set(failures.flatMap(({ outcome, key }) => (outcome === 'passed' ? key : [])));
+  return distinct(
+    failures.filter(({ key }) => !harmless.has(key)),
+    ({ id }) => id,
+  ).filter((failure) => failure.kind !== 'harmless' && /failed|hidden/.test(failure.outcome));
 }
 
 function frictionOf(conversation: Conversation, kind: 'failure' | 'wedge', group: readonly Failure[]): Friction[] {
