@@ -114,7 +114,13 @@ function Notices({ state: { lesson, untold, doubt, needsLine, guarded, canGuard 
           <strong>Muted.</strong> Your agents are not told it. Your colleagues' still are.
         </p>
       )}
-      {lesson.status !== 'active' && !lesson.shared && (
+      {lesson.awaitsDecision && (
+        <p class="notice warning">
+          <strong>This is back in the code.</strong> <Prose text={lesson.statusReason ?? ''} /> Forge cannot tell
+          whether the fault was mended, so agents are not warned of it until you decide.
+        </p>
+      )}
+      {lesson.status !== 'active' && !lesson.shared && !lesson.awaitsDecision && (
         <p class="notice">
           <strong>{STATUSES[lesson.status]}.</strong> <Prose text={lesson.statusReason ?? ''} /> Agents are not told
           about it.
@@ -171,6 +177,14 @@ function Actions({ state: { lesson, proposal, guarded, canGuard, canShare, doubt
     </button>
   );
   if (isClosed(lesson)) return <div class="actions">{button('reopen', lesson.shared ? 'Unmute' : 'Reopen')}</div>;
+  if (lesson.awaitsDecision) {
+    return (
+      <div class="actions">
+        {button('reopen', 'Keep Warning', true)}
+        {button('fine-now', 'It Is Fine Now')}
+      </div>
+    );
+  }
   if (doubt) {
     return (
       <div class="actions">

@@ -28,6 +28,7 @@ export interface LessonState {
 export const FromLesson = z.object({
   action: z.enum([
     'resolve',
+    'fine-now',
     'dismiss',
     'reopen',
     'release',

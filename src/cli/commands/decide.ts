@@ -55,7 +55,8 @@ export const rejectCommand: CliCommand<{ reason?: string }> = {
 
 export const reopenCommand: CliCommand = {
   usage: 'reopen <id...>',
-  description: 'bring back lessons that were dismissed or resolved, and proposals that were rejected or put off',
+  description:
+    'bring back lessons that were dismissed or resolved or whose change came back, and proposals that were rejected or put off',
   run(call) {
     const found = call.args.map((typed) => lessonOrProposalByTypedId(call.project, typed));
     for (const each of found) {
@@ -109,7 +110,8 @@ async function decideLesson(
   reason?: string,
 ): Promise<Decided> {
   // Reopening a lesson that is open would overrule a challenge, also one that is still to come.
-  const changed = decision === 'active' ? !isOpen(before) : before.status !== decision || Boolean(reason);
+  const isAsked = before.awaitsDecision === true;
+  const changed = decision === 'active' ? isAsked || !isOpen(before) : before.status !== decision || Boolean(reason);
   const earlier = proposalList(context).all;
   if (changed) await decideOnLesson(context, { lessonId: before.id, decision, reason: reason || undefined });
   const lesson = requireLesson(context.project, before.id);
@@ -126,7 +128,7 @@ async function decideLesson(
   });
   if (lesson.shared && !isOpen(lesson))
     consequences.push(`  It is muted only for you. The team keeps ${lesson.shared.files[0]}.`);
-  const state = decision !== 'active' ? decision : changed ? 'reopened' : 'open';
+  const state = decision !== 'active' ? decision : isAsked ? 'kept as a warning' : changed ? 'reopened' : 'open';
   return { record: lessonJson(lesson), changed, lines: [describe(lesson, state, changed), ...consequences] };
 }
 

@@ -17,6 +17,7 @@ import {
   type Project,
 } from '../../core/app';
 import type { CliCommand, CliResult } from '../command';
+import { askAbout } from '../terminal/returned';
 import { numbered } from '../terminal/text';
 
 /** How many a person is shown unless they ask for all. JSON is never cut. */
@@ -34,13 +35,15 @@ export const lessonsCommand: CliCommand<{ all?: boolean; suppressed?: boolean }>
   run({ project, options }) {
     if (options.suppressed) return listSuppressed(project);
     const lessons = readLessons(project).filter((lesson) => options.all || isOpen(lesson));
-    const [sure, candidates] = [lessons.filter(isSure), lessons.filter((lesson) => !isSure(lesson))];
+    const settled = lessons.filter(({ awaitsDecision }) => !awaitsDecision);
+    const [sure, candidates] = [settled.filter(isSure), settled.filter((lesson) => !isSure(lesson))];
     const list = (group: Lesson[], most: number): string[] => {
       const shown = options.all ? group : group.slice(0, most);
       const rest = group.length - shown.length;
       return [...shown.map(toText), ...(rest > 0 ? [`…and ${rest} more. Add --all to see them.`] : [])];
     };
     const blocks = [
+      ...askAbout(lessons.filter(({ awaitsDecision }) => awaitsDecision)),
       ...list(sure, SHOWN.sure),
       ...(candidates.length > 0 ? [CANDIDATES, ...list(candidates, SHOWN.candidates)] : []),
     ];

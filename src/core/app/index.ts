@@ -222,6 +222,7 @@ export { unseenLessons, type Moved } from './overview/news';
 export { nextStep } from './overview/next-step';
 export { readOverview, type Overview } from './overview/overview';
 export type { Step } from './overview/steps';
+export { addLandmine, decideOnLesson, landmineFilePath, republish, returnedLandmines } from './lessons';
 export { actOnApproval, recoverInterrupted, requireTargetsSaved } from './proposals/approve';
 export { confirmLine, confirmUnread, lineToConfirm, takeBackConfirmation, type Confirmed } from './proposals/confirm';
 export {

@@ -11,6 +11,10 @@ const Decision = z.object({
   lessonId: z.string(),
   decision: z.enum(['resolved', 'dismissed', 'active', 'seen']),
   reason: z.string().optional(),
+  /** Forge's own line, written when reverted code came back: it asks whether the lesson is resolved. */
+  asks: z.boolean().optional(),
+  /** The person's reply to that. Like the question, it holds only while the change is in the code. */
+  answers: z.boolean().optional(),
   at: z.string(),
 });
 export type Decision = z.infer<typeof Decision>;
@@ -46,22 +50,38 @@ export function seenIds({ store }: Project): Set<string> {
 export function applyDecisions(project: Project, lessons: readonly Lesson[]): Lesson[] {
   const decided = lessons.map((lesson) => ({ ...lesson }));
   const byId = lessonsById(decided);
-  for (const { lessonId, decision, reason, at } of byTime(project.store.readLines(LOG, Decision))) {
-    const lesson = byId.get(lessonId);
-    if (!lesson) continue;
-    if (decision === 'seen') {
-      lesson.seen = true;
-    } else if (decision === 'resolved' && cameUpAfter(lesson, at)) {
-      Object.assign(lesson, { status: 'active', statusReason: 'It happened again after it was marked resolved.' });
-    } else {
-      Object.assign(lesson, { status: decision, statusReason: reason });
-    }
+  const undecided = lessonsById(lessons);
+  for (const entry of byTime(project.store.readLines(LOG, Decision))) {
+    const [lesson, mined] = [byId.get(entry.lessonId), undecided.get(entry.lessonId)];
+    if (lesson && mined) Object.assign(lesson, effectOf(entry, lesson, mined));
   }
   return decided;
 }
 
+/** `lesson` is as the earlier lines left it, and `mined` as it is without any. */
+function effectOf({ decision, reason, asks, answers, at }: Decision, lesson: Lesson, mined: Lesson): Partial<Lesson> {
+  if (decision === 'seen') return { seen: true };
+  if ((asks || answers) && !mined.cameBack) return {};
+  if (asks) {
+    if (lesson.status === 'dismissed') return {};
+    // It was sure when the question was asked, and all that mining doubts now is whether the change was redone.
+    const sure = { confidence: 'sure', doubt: undefined } as const;
+    return { ...sure, status: 'challenged', statusReason: mined.statusReason ?? reason, awaitsDecision: true };
+  }
+  if (decision === 'resolved' && cameUpAfter(mined, at))
+    return { status: 'active', statusReason: 'It happened again after it was marked resolved.' };
+  const reply = decision === 'active' ? 'You kept the warning.' : 'You said that it is fine now.';
+  const answer = answers && lesson.awaitsDecision ? `${lesson.statusReason} ${reply}` : undefined;
+  return { status: decision, statusReason: reason ?? answer, awaitsDecision: undefined };
+}
+
 /** Of colleagues' conversations only the day is known. */
-function cameUpAfter({ sightings, team, lastSeen }: Lesson, at: string): boolean {
+function cameUpAfter(
+  { source, status, cameBack, occurrences, sightings, team, lastSeen }: Lesson,
+  at: string,
+): boolean {
+  // A rebase gives a commit a new time, so it takes a second commit.
+  if (source === 'git') return status === 'active' && !cameBack && occurrences > 1 && lastSeen > at;
   return sightings.some((sighting) => sighting.at > at) || (team !== undefined && day(lastSeen) > day(at));
 }
 
@@ -69,5 +89,7 @@ function cameUpAfter({ sightings, team, lastSeen }: Lesson, at: string): boolean
 export function resolutionsIn({ store }: Project): (lesson: Lesson) => string | undefined {
   const log = byTime(store.readLines(LOG, Decision));
   return ({ id, aliases }) =>
-    log.findLast(({ lessonId, decision }) => decision === 'resolved' && [id, ...aliases].includes(lessonId))?.at;
+    log.findLast(
+      ({ lessonId, decision, asks }) => decision === 'resolved' && !asks && [id, ...aliases].includes(lessonId),
+    )?.at;
 }

@@ -59,6 +59,7 @@ export { because, isTellable, quoteSubject, shortId } from './history/git-lesson
 export { Hotspot, readHotspots } from './history/hotspots';
 export { mineHistory, readMined, scoredLessons, studyHistory, undosOf, type Mined } from './history/mine';
 export { findReadded, readRevertIndex } from './history/readded';
+export { askAboutReturns } from './history/returns';
 export { findReaddedInWorkingTree, type WorkingTreeQuery } from './history/working-tree';
 export { inheritIds } from './identity';
 export { IMPORT_LOG, importedLines, isForeignConversation } from './imported';

@@ -25,6 +25,10 @@ export const Lesson = z.object({
   /** `challenged`: what used to fail has worked since, so it is listed but not advised or proposed. */
   status: z.enum(['active', 'challenged', 'resolved', 'dismissed']),
   statusReason: z.string().optional(),
+  /** Of a lesson from git: what was taken out is in the code again. */
+  cameBack: z.boolean().optional(),
+  /** It came back while Forge was warning of it. It is `challenged` until a person reopens or closes it. */
+  awaitsDecision: z.boolean().optional(),
   /** `sure`: the evidence shows the cause and the cure, or a person or a checked answer confirmed it. Only those are proposed or told unasked. */
   confidence: z.enum(['sure', 'candidate']).default('sure'),
   /** Why it is only a candidate, in a sentence. */

@@ -85,8 +85,9 @@ function lensOf(uri: vscode.Uri, landmines: FileLandmine[]): vscode.CodeLens {
   const [best] = landmines;
   // `$(name)` in a title would be drawn as an icon.
   const title = clip(plainText(best?.title ?? ''), 80).replaceAll('$(', '$\u200b(');
+  const lead = best?.awaitsDecision ? 'Back in the code, is it fine now? ' : '';
   return new vscode.CodeLens(new vscode.Range(0, 0, 0, 0), {
-    title: `$(warning)\u00a0${count(landmines.length, 'landmine')} · ${title}${landmines.length > 1 ? ', and more' : ''}`,
+    title: `$(warning)\u00a0${count(landmines.length, 'landmine')} · ${lead}${title}${landmines.length > 1 ? ', and more' : ''}`,
     tooltip: plainText(best?.rule ?? ''),
     command: SHOW_LANDMINES,
     arguments: [uri],

@@ -1,1 +1,1 @@
-export { chronicleSummaryPath, closeOpenSprint, noteSavedChanges } from '../../core/app';
+export { chronicleSummaryPath, closeOpenSprint, noteSavedChanges, returnedLandmines } from '../../core/app';

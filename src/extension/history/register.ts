@@ -3,10 +3,12 @@ import { count, localDay } from '../../core/app';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
+import { askAboutReturned } from './returned';
 import { Watcher } from './watcher';
 
 export function registerHistory(forge: Forge): void {
   forge.own(new Watcher(forge));
+  askAboutReturned(forge);
 
   const hasScanned = (what: string): boolean => {
     if (isScanned(forge.folder)) return true;

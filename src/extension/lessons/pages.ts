@@ -39,6 +39,8 @@ export function lessonPage(forge: Forge): PageDefinition<LessonState, FromLesson
         await (action === 'release' ? forge.change('shareAnswered', [itemId]) : forge.change('dropAnswer', itemId));
       } else if (action === 'release') {
         await forge.change('decideOnLesson', { lessonId: lesson.id, decision: 'seen' });
+      } else if (action === 'fine-now') {
+        await forge.change('decideOnLesson', { lessonId: lesson.id, decision: 'resolved' });
       } else if (action === 'review') {
         await vscode.commands.executeCommand('forge.openProposal', proposal?.id);
       } else if (action !== 'drop') {

@@ -21,6 +21,8 @@ export interface FileLandmine {
   /** Files, or folders that hold them. */
   paths: string[];
   patterns?: string[];
+  /** Its change is back in the code, and the person has not said whether that is fine. */
+  awaitsDecision?: boolean;
 }
 
 export interface ReaddedWarning {
@@ -31,15 +33,16 @@ export interface ReaddedWarning {
   message: string;
 }
 
-/** The sure and active landmines that concern files, best first. */
+/** The sure landmines that concern files: those that wait for a decision, and then the active ones, best first. */
 export function fileLandmines({ project }: Context): FileLandmine[] {
-  return readLessons(project)
-    .filter(isSure)
-    .filter(({ kind, status, paths }) => kind === 'landmine' && status === 'active' && paths.length > 0)
+  const sure = readLessons(project).filter(isSure);
+  return [...sure.filter(({ awaitsDecision }) => awaitsDecision), ...sure.filter(({ status }) => status === 'active')]
+    .filter(({ kind, paths }) => kind === 'landmine' && paths.length > 0)
     .map((lesson) => ({
       id: lesson.id,
       title: lesson.title,
       rule: lesson.rule,
+      awaitsDecision: lesson.awaitsDecision,
       support: describeSupport(lesson) + (lesson.shared ? '' : `, ${localDay(lesson.lastSeen)}`),
       ...(lesson.shared ? placesOf(lesson.paths) : { paths: lesson.paths }),
     }));

@@ -23,7 +23,8 @@ export function readSpentRules(project: Project, inputs: Inputs): Inputs['spentR
   const accepted = acceptedRules(inputs.proposals, inputs.lessons);
   return scorecardsFor(project, inputs, accepted).flatMap(({ verdict, summary }, index) => {
     const rule = accepted[index];
-    if (!rule || (verdict !== 'disproved' && verdict !== 'idle')) return [];
+    // The person is being asked about such a lesson already, and their answer decides what becomes of its rule.
+    if (!rule || rule.lesson.awaitsDecision || (verdict !== 'disproved' && verdict !== 'idle')) return [];
     return { proposal: rule.proposal, why: [summary, rule.lesson.statusReason].filter(Boolean).join(' ') };
   });
 }

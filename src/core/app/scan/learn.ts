@@ -1,6 +1,7 @@
 import { answersStamp } from '../../analyst';
 import { buildId, checkpoint, shortHash, sum, type Work } from '../../base';
 import {
+  askAboutReturns,
   failuresIn,
   mineConversations,
   readMinedLessons,
@@ -62,10 +63,11 @@ export async function learn(project: Project, learning: Learning, work: Work): P
   const history = await minedHistory(project, learning.history, work);
   const lastConversation = conversations.reduce((last, { endedAt }) => (endedAt > last ? endedAt : last), '');
   const fromHistory = history ? scoredLessons(history, lastConversation) : [];
-  const updateChronicle = (described: Learned['conversations']): Promise<void> =>
+  const noteNews = (described: Learned['conversations']): Promise<void> =>
     store.withLock(() => {
       updateEpisodes(project, new Map(described.map(([id, , trouble]) => [id, trouble])));
       refreshChronicle(project, history?.hotspots);
+      askAboutReturns(project, fromHistory);
     });
   const mined = new Map(known?.conversations.map(([id, revision]) => [id, revision]));
   const changed = conversations.filter(({ id, revision }) => mined.get(id) !== revision);
@@ -77,7 +79,7 @@ export async function learn(project: Project, learning: Learning, work: Work): P
 
   if (isKept) {
     const news = changed.flatMap((conversation) => cluesOf(project, conversation) ?? []);
-    await updateChronicle([...known.conversations, ...news.map(describe)]);
+    await noteNews([...known.conversations, ...news.map(describe)]);
     const kept = readMinedLessons(project).filter(({ source }) => source !== 'git');
     saveMined(project, fromHistory, undefined, { kept });
   } else {
@@ -89,7 +91,7 @@ export async function learn(project: Project, learning: Learning, work: Work): P
     const lessons = withTeamLandmines(own, failuresIn(clues), team, asked.checkout);
     await checkpoint(work);
     const learned: Learned = { answers: asked.answers, conversations: clues.map(describe) };
-    await updateChronicle(learned.conversations);
+    await noteNews(learned.conversations);
     saveMined(project, [...lessons, ...fromHistory], suppressed, { imported: learning.imported });
     learnFromAnswers(project, clues);
     await reviseSkills(project, clues, work);

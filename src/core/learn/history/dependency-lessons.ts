@@ -94,6 +94,7 @@ export async function dependencyLessons(
         ],
         weight: 1.2,
         resolvedBecause,
+        cameBack: again || user ? true : undefined,
       }),
     );
   }

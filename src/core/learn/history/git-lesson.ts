@@ -11,7 +11,7 @@ import { withoutNumbers, withoutPrefix } from './revert-message';
 
 export interface GitLessonParts extends Pick<
   Lesson,
-  'title' | 'rule' | 'doubt' | 'failing' | 'error' | 'fix' | 'paths'
+  'title' | 'rule' | 'doubt' | 'failing' | 'error' | 'fix' | 'paths' | 'cameBack'
 > {
   /** What the id is made from. It must survive a rebase. */
   identity: string;

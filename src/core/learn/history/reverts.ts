@@ -95,6 +95,7 @@ function describeStory(history: History, story: Story, standing: Standing): GitL
     ],
     weight: weightOf(story, paths, reason),
     resolvedBecause: landed ? `It landed again in ${shortId(landed)}.` : standing.resolvedBecause,
+    cameBack: landed && remaining.length > 0 ? true : standing.cameBack,
   };
 }
 

@@ -19,10 +19,16 @@ export interface Standing {
   paths: string[];
   relanding?: Commit;
   resolvedBecause?: string;
+  /** It is resolved because the change is in the code again, rather than because that code is gone. */
+  cameBack?: true;
   doubt?: string;
 }
 
-/** Holds a revert against the files as they are today, and the commits that came after it. */
+/**
+ * Holds a revert against the files as they are today, and the commits that came after it. Uncommitted edits do not count,
+ * since making the mistake again would otherwise erase its warning. A change that was redone in other files, under
+ * another subject, goes unnoticed.
+ */
 export function standingOf(history: History, revert: Revert, checked: Checked[], locate: Locate): Standing {
   const { commit, targets } = revert;
   const touched = filesOf(history, revert);
@@ -75,11 +81,13 @@ export function standingOf(history: History, revert: Revert, checked: Checked[],
     share('restored') < SAME_CHANGE && 'The code that the revert put back has since been rewritten.',
     (touched.length === 0 || !(isUntouched || isRead)) && 'Forge could not compare it with the code as it is today.',
   ];
+  const resolvedBecause = resolutions.find((each) => typeof each === 'string');
   return {
     remaining,
     paths: [...remaining, ...deleted],
     relanding,
-    resolvedBecause: resolutions.find((each) => typeof each === 'string'),
+    resolvedBecause,
+    cameBack: resolvedBecause ? true : undefined,
     doubt: doubts.find((each) => typeof each === 'string'),
   };
 }
