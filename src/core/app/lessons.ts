@@ -3,7 +3,7 @@ import {
   findLesson,
   readLessons,
   recordDecision,
-  recordLandmine,
+  stateLandmine,
   type Decision,
   type LandmineRecord,
   type Lesson,
@@ -13,7 +13,7 @@ import { change, publish } from './publish';
 
 /** Gives the landmine's id. */
 export function addLandmine({ project }: Context, record: Omit<LandmineRecord, 'recordedBy'>): Promise<string> {
-  return change(project, () => recordLandmine(project, { ...record, recordedBy: 'person' }).id);
+  return change(project, () => stateLandmine(project, record).id);
 }
 
 export function decideOnLesson(

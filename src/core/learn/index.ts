@@ -84,6 +84,7 @@ export { SHARED_FOLDER, fileStamp, sharedFiles, sharedStamp } from './shared/fol
 export { readShared } from './shared/read';
 export { withShared } from './shared/twins';
 export { SkillUse } from './skill-use';
+export { stateLandmine } from './stated';
 export { MOST_FAILURES, MOST_SUCCESSES, type FailureClues } from './landmines/clues';
 export { CHANGE_KINDS, callKey, changeKey, stepsIn, type Change, type Failure } from './landmines/failure';
 export { withoutLiterals } from './landmines/literals';

@@ -2,13 +2,14 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
 import { SHARED_FOLDER, clip, count, covers, inlineText, plainText, type FileLandmine } from '../../core/app';
-import { isScanned, type Folder } from '../shell/folders';
+import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
 import { OPEN_LESSON, lessonLink } from './links';
 
 const SHOW_LANDMINES = 'forge.showFileLandmines';
+const HAS_LANDMINES = 'forge.fileHasLandmines';
 const FILES = { scheme: 'file' };
 const IN_HOVER = 3;
 
@@ -40,7 +41,9 @@ export function registerLandmineLens(forge: Forge): void {
   };
   const find = async (uri: vscode.Uri): Promise<Found | undefined> => {
     const { folder, path = '' } = forge.folders.holding(uri) ?? {};
-    if (!folder || !(isScanned(folder) || existsSync(join(folder.root, SHARED_FOLDER)))) return undefined;
+    // A person can add a landmine before the first scan, which makes the store.
+    if (!folder || ![folder.storePath, join(folder.root, SHARED_FOLDER)].some((place) => existsSync(place)))
+      return undefined;
     const landmines = (await landminesOf(folder)).filter((landmine) => covers(landmine, path));
     return landmines.length > 0 ? { folder, landmines } : undefined;
   };
@@ -64,6 +67,7 @@ export function registerLandmineLens(forge: Forge): void {
       },
     }),
   );
+  publishWhetherFound(forge, find);
   forge.command(SHOW_LANDMINES, async (argument) => {
     const uri = argument instanceof vscode.Uri ? argument : vscode.window.activeTextEditor?.document.uri;
     const found = uri && (await find(uri));
@@ -79,6 +83,21 @@ export function registerLandmineLens(forge: Forge): void {
     const id = await pickSubject(rows.length === 1 ? rows[0] : undefined, choices);
     if (id) await vscode.commands.executeCommand(OPEN_LESSON, id, found.folder.path);
   });
+}
+
+/** Keeps the context key true while the active editor's file has landmines, with or without the CodeLens. */
+function publishWhetherFound(forge: Forge, find: (uri: vscode.Uri) => Promise<Found | undefined>): void {
+  let runs = 0;
+  const publish = async (): Promise<void> => {
+    const run = (runs += 1);
+    const uri = vscode.window.activeTextEditor?.document.uri;
+    const found = uri && (await find(uri));
+    if (run === runs) await vscode.commands.executeCommand('setContext', HAS_LANDMINES, found !== undefined);
+  };
+  const update = (): void => void publish().catch((error: unknown) => forge.logError(error));
+  forge.own(vscode.window.onDidChangeActiveTextEditor(update));
+  forge.own(forge.onDidChange(update));
+  setImmediate(update);
 }
 
 function lensOf(uri: vscode.Uri, landmines: FileLandmine[]): vscode.CodeLens {

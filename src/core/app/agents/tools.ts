@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { ForgeError, type Problem } from '../../base';
 import { forAgent, projectPath, searchMarkdown } from '../../brief';
 import { recordGaps } from '../../formats';
-import { recordLandmine, type LandmineRecord } from '../../learn';
+import { findLesson, isOpen, isUnread, readLessons, recordLandmine, type LandmineRecord } from '../../learn';
 import { locate, openProject, recordedStorePath, type Project, type ProjectOptions } from '../../store';
 import { answerDossier } from '../analyst/dossiers';
 import { reportTaken } from '../analyst/exchange';
@@ -65,6 +65,10 @@ const TOOLS: Record<string, Tool> = {
         recordedBy: 'agent',
       };
       const { id } = recordLandmine(project, record);
+      const known = findLesson(readLessons(project), id);
+      if (known && !isOpen(known))
+        return `Already recorded as ${id}, which a person has ${known.status}. Only they can reopen it, so tell them if it still holds.`;
+      if (known && !isUnread(known)) return `Already recorded as ${id}, and a person has seen it.`;
       return `Recorded as ${id}. It is marked as an agent's, and no agent is told it until a person has seen it.`;
     },
   ),

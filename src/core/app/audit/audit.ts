@@ -13,7 +13,7 @@ import {
   staleFindings,
   type AuditFinding,
 } from '../../guidance';
-import { findLesson, recordLandmine, type Lesson } from '../../learn';
+import { findLesson, stateLandmine, type Lesson } from '../../learn';
 import { ON_REQUEST, admitted, isWaiting, type Inputs } from '../../proposals';
 import type { Project } from '../../store';
 import { isGuarded } from '../agents/guard-log';
@@ -67,7 +67,7 @@ export async function guardLine({ project }: Context, id: string): Promise<strin
     throw new ForgeError('refused', 'This line cannot be a guard: nothing in a call shows the breach coming.');
   const trigger = guard.attempts.length > 0 ? { causes: [], subjects: [], attempts: guard.attempts } : undefined;
   const record = { title: guard.rule, trigger, paths: guard.paths, evidence };
-  return change(project, () => recordLandmine(project, { ...record, recordedBy: 'person' }).id);
+  return change(project, () => stateLandmine(project, record).id);
 }
 
 export async function findingsOf(project: Project, inputs: Inputs): Promise<AuditFinding[]> {

@@ -12,10 +12,10 @@ import {
   readLessons,
   recordConfirmation,
   recordDecision,
-  recordLandmine,
   recordReading,
   recordTakingBack,
   requireLesson,
+  stateLandmine,
   type Lesson,
 } from '../../learn';
 import {
@@ -72,7 +72,7 @@ export async function confirmLine(
   const confirmation = await change(project, async (): Promise<Confirmation> => {
     const found = findLesson(readLessons(project), id);
     // A scan can take a lesson away while the person is typing.
-    if (!found && typed) return { lesson: recordLandmine(project, { title: typed, recordedBy: 'person' }) };
+    if (!found && typed) return { lesson: stateLandmine(project, { title: typed }) };
     const before = found ?? requireLesson(project, id);
     if (shown && (shown.title !== before.title || shown.rule !== before.rule)) {
       throw new ForgeError(
