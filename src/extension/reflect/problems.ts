@@ -1,34 +1,46 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { forgeHome, groupBy, pathWithin, type CheckProblem } from '../../core/app';
+import { forgeHome, isSamePath, pathWithin, type CheckProblem } from '../../core/app';
 import type { Forge } from '../shell/forge';
 
-/** Shows the theme lint in Problems. It runs when the store changes, and when a file of a brain is opened or saved. */
+/**
+ * Shows the theme lint in Problems, for the files of a brain that have a tab. A store can hold hundreds that the person
+ * never wrote, and those are left to `check`.
+ */
 export function registerThemeProblems(forge: Forge): void {
   const problems = forge.own(vscode.languages.createDiagnosticCollection('forge-themes'));
-  const brains = (): string[] => {
-    const folder = forge.folders.current;
-    return folder ? [folder.storePath, forgeHome(process.env)].map((root) => join(root, 'brain')) : [];
+  const isInBrain = ({ scheme, fsPath }: vscode.Uri): boolean => {
+    const folder = scheme === 'file' ? forge.folders.current : undefined;
+    const roots = folder ? [folder.storePath, forgeHome(process.env)] : [];
+    return roots.some((root) => pathWithin(join(root, 'brain'), fsPath));
   };
+  // A document stays open for a while after its tab is closed, so tabs are what counts.
+  const filesIn = (tabs: readonly vscode.Tab[]): vscode.Uri[] =>
+    tabs.flatMap(({ input }) => (input instanceof vscode.TabInputText && isInBrain(input.uri) ? input.uri : []));
   let runs = 0;
   const lint = async (): Promise<void> => {
     const run = (runs += 1);
     try {
-      const found = brains().some((brain) => existsSync(brain)) ? await forge.read('themeProblems') : [];
+      const open = filesIn(vscode.window.tabGroups.all.flatMap(({ tabs }) => tabs));
+      const found = open.length > 0 ? await forge.read('themeProblems') : [];
       if (run !== runs) return;
       problems.clear();
-      for (const [file, group] of groupBy(found, (problem) => problem.file))
-        problems.set(vscode.Uri.file(file), group.map(toDiagnostic));
+      for (const uri of open) {
+        problems.set(uri, found.filter(({ file }) => isSamePath(file, uri.fsPath)).map(toDiagnostic));
+      }
     } catch (error) {
       forge.logError(error);
     }
   };
-  const isInBrain = ({ uri }: vscode.TextDocument): boolean =>
-    uri.scheme === 'file' && brains().some((brain) => pathWithin(brain, uri.fsPath));
   forge.own(forge.onDidChange(lint));
-  forge.own(vscode.workspace.onDidOpenTextDocument((document) => isInBrain(document) && lint()));
-  forge.own(vscode.workspace.onDidSaveTextDocument((document) => isInBrain(document) && lint()));
+  forge.own(
+    vscode.window.tabGroups.onDidChangeTabs(
+      ({ opened, closed }) => filesIn([...opened, ...closed]).length > 0 && lint(),
+    ),
+  );
+  forge.own(vscode.workspace.onDidSaveTextDocument(({ uri }) => isInBrain(uri) && lint()));
+  // Tabs come back when the window is reloaded.
+  setImmediate(() => void lint());
 }
 
 function toDiagnostic({ level, code, line = 1, message }: CheckProblem): vscode.Diagnostic {
