@@ -6,7 +6,7 @@ export function conversationWeight(ageMs: number): number {
   return 0.2 + 0.8 * 0.5 ** (Math.max(0, ageMs) / (60 * DAY_MS));
 }
 
-/** A history can span decades, so this halves in half a year and then falls slowly enough to keep old commits in order. */
+/** A history can span decades, so this falls half of the way to a tenth in half a year, and then slowly enough to keep old commits in order. */
 export function commitWeight(ageMs: number): number {
   return 0.1 + 0.9 / (1 + Math.max(0, ageMs) / (180 * DAY_MS));
 }

@@ -23,6 +23,7 @@ export interface Dropped {
   addedAgainBy?: Commit;
 }
 
+/** One that stayed longer was used, and not merely tried. */
 const SOON_SECONDS = 30 * DAY_SECONDS;
 /** A commit that adds or removes more is setting a project up or sweeping it, and judges none of them. */
 const MAX_AT_ONCE = 4;

@@ -10,6 +10,9 @@ import { dependenciesIn, isManifest } from './manifests';
 import type { Present } from './present';
 import { givesNoVerdict, isVague, namePattern, removalReason } from './reasons';
 
+/** As much as a silent undo, since nobody called it a revert either. */
+const WEIGHT = 1.2;
+
 /** One landmine for each commit that dropped dependencies, about those that the project still does without. */
 export async function dependencyLessons(
   project: Project,
@@ -92,7 +95,7 @@ export async function dependencyLessons(
           ['Removed', commit],
           ...(again ? [['Added again', again] satisfies [string, Commit]] : []),
         ],
-        weight: 1.2,
+        weight: WEIGHT,
         resolvedBecause,
         cameBack: again || user ? true : undefined,
       }),

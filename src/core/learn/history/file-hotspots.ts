@@ -7,11 +7,13 @@ import { DAY_SECONDS, pathsOf, type History } from './lines';
 import { isManifest } from './manifests';
 import type { Locate } from './present';
 
+/** Older trouble says little of a file as it is now. */
 const YEAR_SECONDS = 365 * DAY_SECONDS;
 /** A quiet project's last year is too short to show a pattern, so at least this many commits are looked at. */
 const MIN_COMMITS = 500;
 /** A fix that touches more files is a sweep, and says little about any one of them. */
 const MAX_FILES = 10;
+/** Fixes are everyday work, and a revert is not. */
 const REVERT_WEIGHT = 3;
 const MAX_EVIDENCE = 8;
 

@@ -25,7 +25,9 @@ export interface GitLessonParts extends Pick<
 }
 
 const MAX_PATHS = 20;
+/** Half a subject could name another change, so a longer one is left out of a rule. */
 const LONGEST_SUBJECT = 90;
+/** A rule is one line of a file that agents load in every conversation. */
 const LONGEST_REASON = 160;
 const FIX_WORDS = terms('fix bug hotfix bugfix really actually properly still real revert add update');
 export function gitLesson({

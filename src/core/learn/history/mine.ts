@@ -32,7 +32,7 @@ export interface Studied {
 }
 
 const FILE = 'history/mined.json';
-/** The newest commits, whose patches are read. */
+/** The newest commits, whose patches are read. Patches cost far more than messages and file names. */
 const PATCHED_COMMITS = 200;
 /** The newest reverts, whose patches are read as well. Older ones are judged by messages and file names alone. */
 const PATCHED_REVERTS = 100;

@@ -27,6 +27,7 @@ const IMPORT_OR_COMMENT = /^\s*(?:import\b|from\s.*\simport\b|#\s*include\b|use\
 
 /**
  * The reverted changes that a text brings back into a file. The text is what an edit adds, or the whole new file.
+ * It goes by lines, so it misses code that was rewritten and a deletion that is made again.
  * The index knows nothing of what people dismissed, so look each lesson up before warning.
  */
 export function findReadded(index: RevertIndex, path: string, addedText: string): Readded[] {

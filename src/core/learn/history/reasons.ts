@@ -4,6 +4,7 @@ import { citationsIn, withoutClaims, withoutNumbers, withoutPrefix } from './rev
 
 type Message = Pick<Commit, 'subject' | 'body'>;
 
+/** A reason is one sentence, shown in a hover and a warning. */
 const MAX_REASON = 240;
 /** Where a squash lists the next of the commits that it was made from. */
 const SQUASHED = /(?:^|\n\n)(?:\* |commit [0-9a-f]{40}\n)/;

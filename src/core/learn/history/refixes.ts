@@ -9,7 +9,12 @@ import type { Locate } from './present';
 import { faultOf } from './reasons';
 import { citationsIn, withoutNumbers } from './revert-message';
 
+/** Any file is fixed again in the end, so only a fix this soon says that the first fell short. */
 const SOON_SECONDS = 30 * DAY_SECONDS;
+/** Each further fix adds to the score, which never passes that of a silent undo, because no cure is known. */
+const WEIGHT = { base: 0.4, perFix: 0.25, most: 1.2 };
+/** The share of their words that makes two subjects alike. Less will do when both name one issue. */
+const ALIKE = { alone: 0.3, withIssue: 0.2 };
 /** The message blames the commit that it cites. "Follow-up to" alone often means only "related to". */
 const BLAME =
   /\b(?:regress\w*|introduced (?:in|by)|caused by|broken? (?:in|by|since)|incomplete|follow-?up)\b|^Fixes: [0-9a-f]{7}/i;
@@ -69,7 +74,7 @@ export function refixLessons(
       paths: paths.length > 0 ? paths : shared,
       setbacks: later,
       cited: [['First fix', first], ...later.map((commit): [string, Commit] => ['Fixed again', commit])],
-      weight: Math.min(1.2, 0.4 + 0.25 * later.length),
+      weight: Math.min(WEIGHT.most, WEIGHT.base + WEIGHT.perFix * later.length),
       resolvedBecause: paths.length === 0 ? 'Its files have since been deleted.' : undefined,
     });
   });
@@ -85,8 +90,8 @@ function isSameTrouble({ lines }: History, earlier: Commit, later: Commit): bool
     );
   const likeness = jaccard(topicOf(earlier), topicOf(later));
   const sameIssue = issuesOf(earlier).some((number) => issuesOf(later).includes(number));
-  if (rewrites) return likeness >= 0.3 || sameIssue || AGAIN.test(later.subject);
-  return (AGAIN.test(later.subject) && likeness >= 0.3) || (sameIssue && likeness >= 0.2);
+  if (rewrites) return likeness >= ALIKE.alone || sameIssue || AGAIN.test(later.subject);
+  return (AGAIN.test(later.subject) && likeness >= ALIKE.alone) || (sameIssue && likeness >= ALIKE.withIssue);
 }
 
 function issuesOf({ subject, body }: Commit): string[] {

@@ -32,6 +32,12 @@ export interface RevertLessons {
 
 const SLIP =
   /\b(?:accident(?:al(?:ly)?)?|by mistake|mistaken(?:ly)?|not (?:intended|meant)|unintended|wrong branch)\b/i;
+/** A revert that calls itself one, and all the more with a reason, is a clearer verdict than a silent undo. */
+const WEIGHT = { reasoned: 2, stated: 1.5, silent: 1.2 };
+/** A change that came back once is likely to be tried again. */
+const RELANDED_BONUS = 0.5;
+/** What is left of that for a bot's commit, a version or a slip; in a commit of other work; and for tests, docs or CI alone. */
+const SHARE = { chore: 0.15, inPassing: 0.7, noProduct: 0.35 };
 const SAYS_HOW = new RegExp(String.raw`^(?:${MEANS}) `, 'i');
 
 /** One landmine for each story, resolved when the change is back or its files are gone. */
@@ -171,8 +177,9 @@ function wordingOf(story: Story, paths: string[], reason: string): Pick<Lesson, 
 /** At most 2.5, which is below a mistake seen in three recent conversations. */
 function weightOf(story: Story, paths: string[], reason: string): number {
   const { claim } = lastRevert(story);
-  const base = (claim ? (reason ? 2 : 1.5) : 1.2) + (story.relandings.length > 0 ? 0.5 : 0);
-  if (isChore(lastRevert(story), reason)) return base * 0.15;
-  const inPassing = claim?.announced === false ? 0.7 : 1;
-  return base * inPassing * (paths.length > 0 && !paths.some(isProduct) ? 0.35 : 1);
+  const base =
+    WEIGHT[claim ? (reason ? 'reasoned' : 'stated') : 'silent'] + (story.relandings.length > 0 ? RELANDED_BONUS : 0);
+  if (isChore(lastRevert(story), reason)) return base * SHARE.chore;
+  const inPassing = claim?.announced === false ? SHARE.inPassing : 1;
+  return base * inPassing * (paths.length > 0 && !paths.some(isProduct) ? SHARE.noProduct : 1);
 }

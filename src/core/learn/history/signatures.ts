@@ -22,9 +22,10 @@ export interface Contents {
 }
 export const NO_CONTENTS: Contents = { lines: new Set(), names: new Set() };
 
-/** The share of a change's lines that makes it the same change. */
+/** The share of a change's lines that makes it the same change, which is seldom typed again to the letter. */
 export const SAME_CHANGE = 0.6;
 
+/** This many of a file's lines tell a change well enough, and keep the index that hooks load small. */
 const MAX_LINES = 200;
 /** An agent brings a large change back one edit at a time, so this many lines are always enough. */
 const ALWAYS_ENOUGH = 12;

@@ -5,6 +5,7 @@ import { isoTime } from '../git/commit';
 import type { Episode, Sprint } from './episode';
 import { readObservedSprints, saveSprints } from './store';
 
+/** A project that never merges or tags still needs its sprints to end. */
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 type Member = Pick<Episode, 'id' | 'startedAt'>;

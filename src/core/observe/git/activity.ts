@@ -54,6 +54,7 @@ export interface ActivitySource {
   undos: ReadonlyMap<string, RecentCommit['undo']>;
 }
 
+/** Keeps a sweep over the whole project from swelling the episodes and the chronicle. */
 export const MAX_EPISODE_FILES = 200;
 const FILE = 'history/activity.json';
 

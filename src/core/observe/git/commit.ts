@@ -25,6 +25,7 @@ export interface Commit {
 /** Fields are parted by newlines, which only the last can hold. Use it with `-z`. */
 export const LOG_FORMAT = '--format=%H%n%P%n%an%n%ae%n%ce%n%at%n%ct%n%B';
 
+/** Ids are made from the subject as it is cut here, so this must stay. */
 const MAX_SUBJECT = 300;
 const MAX_BODY = 4000;
 /** Most subjects are one tidy line already, and there can be a hundred thousand of them. */

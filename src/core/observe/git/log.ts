@@ -4,7 +4,7 @@ import { LOG_FORMAT, changeKey, parseLog, type Commit } from './commit';
 import type { Layout } from './layout';
 import { runGit } from './run';
 
-/** The newest commits, whose files and whole messages are read. */
+/** The newest commits, whose files and whole messages are read. Listing files is what makes a long history slow. */
 export const DETAILED_COMMITS = 2000;
 /** Bounds the memory that the very largest histories need. */
 export const MAX_COMMITS = 100_000;

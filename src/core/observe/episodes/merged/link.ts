@@ -23,7 +23,8 @@ const TELLING_SUBJECT = 25;
 
 /**
  * Finds the merges of the user's work, and the episodes of each. An episode belongs to the merge that took most of its
- * steps, and stays there however its conversation goes on.
+ * steps, and stays there however its conversation goes on. One that is spread over several belongs to none. A long-lived
+ * branch gives one landing for each merge, even when its tasks were unrelated.
  */
 export function linkToMerges(
   entries: readonly Assignment[],
