@@ -108,13 +108,13 @@ describe('a project with transcripts', () => {
     await editor.screenshot('overview-connected');
   });
 
-  test('a lesson is shared, and then nothing waits', async () => {
+  test('a lesson is shared, and then no step is left', async () => {
     await editor.configure('workbench.colorTheme', 'Default High Contrast');
     await pressOn(/^Share This Lesson/);
     await sees('.forge/lessons/');
     await pressOn(/^Approve/, MAIN_KEY);
     await pressOn(/^Done/, MAIN_KEY);
-    await sees('Nothing waits for you');
+    await sees('No step is left');
     assert.match(project.git(['status', '--porcelain', '--untracked-files=all']), /\.forge\/lessons\/pytest.*\.md/);
     await editor.screenshot('overview-done');
 
@@ -185,4 +185,14 @@ describe('a project without', () => {
     assert.match(seen, /Loading…/);
     assert.doesNotMatch(seen, /No landmines so far|Scan Project|wait here for your review/);
   });
+});
+
+test('a first scan at a terminal shows in a window that was open before there was a store', async (context) => {
+  const project = audited({ 'CLAUDE.md': '# Shop\n' });
+  project.talk(3, skipsUv);
+  editor = await launchEditor(project);
+  context.after(() => editor.close());
+  await (await editor.view('Landmines')).getByText('Nothing leaves this machine').waitFor();
+  project.json('scan');
+  await (await editor.row('Landmines', 'pytest')).waitFor();
 });

@@ -42,7 +42,10 @@ export function FindingList({ findings, send }: { findings: Finding[] } & Pick<P
             <div class="facts">
               <strong>{source === 'git' ? localDay(lastSeen) : support}</strong>
               {doubt && (
-<span>Candidate. <Prose text={doubt} /></span>)}
+                <span>
+                  Candidate. <Prose text={doubt} />
+                </span>
+              )}
               {lost.calls > 0 && <span>{describeLoss(lost)} lost</span>}
               {proposal && (
                 <Link onClick={() => send({ type: 'go', to: 'review', id: proposal.id })}>

@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { count, describeLoss, localTime, type Overview } from '../../src/core/app';
 import { useFocusWhenLost } from '../shared/focus';
 import { startPage, type PageProps } from '../shared/page';
-import { Link, Prose } from '../shared/parts';
+import { LessonLink, Link, Prose } from '../shared/parts';
 import { Agents } from './agents';
 import { Findings, Groundwork } from './findings';
 import { NewsView } from './news';
@@ -33,6 +33,12 @@ function OverviewPage(props: Props): VNode {
       </p>
       <Sources {...part} />
       {isTrusted ? <NextStep {...part} skipped={skipped} /> : <Restricted {...props} />}
+      {overview.returned.map(({ id, title }) => (
+        <p class="notice warning" key={id}>
+          A change that was taken back is in the code again: <Prose text={title} />.{' '}
+          <LessonLink lessonId={id}>Decide whether to keep warning</LessonLink>
+        </p>
+      ))}
       <Agents {...part} />
       {news && <NewsView {...part} news={news} />}
       <Groundwork {...part} />

@@ -97,8 +97,8 @@ export {
   describeWaste,
   earlierWordings,
   eventRef,
-  isAdvisable,
   failedCallsOf,
+  isAdvisable,
   isJob,
   isOnlyShared,
   isOpen,
@@ -215,7 +215,6 @@ export { describeImport, importFolder, type ImportResult } from './import/import
 export { readInsights, replay, rewordRule, scorecards } from './insights/insights';
 export { readReport } from './insights/report';
 export { renderReport } from './insights/report-markdown';
-export { addLandmine, decideOnLesson, landmineFilePath, republish } from './lessons';
 export { LESSON_CHOICES, whatApplies } from './overview/applicable';
 export { bestFindings, type BestFinding, type Finding } from './overview/findings';
 export { unseenLessons, type Moved } from './overview/news';

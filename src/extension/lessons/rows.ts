@@ -41,7 +41,9 @@ export function lessonRow(lesson: Lesson): Row {
     doubt && 'candidate',
     lesson.confirmed && 'confirmed',
     lesson.scope !== 'repository' && lesson.scope,
-    lesson.status !== 'active' && (lesson.shared && !isOpen(lesson) ? 'muted' : lesson.status),
+    lesson.awaitsDecision
+      ? 'back in the code'
+      : lesson.status !== 'active' && (lesson.shared && !isOpen(lesson) ? 'muted' : lesson.status),
   ];
   const description = marks.filter(Boolean).join(' · ');
   return {

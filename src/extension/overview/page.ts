@@ -6,6 +6,7 @@ import { Coalesced } from '../shell/coalesced';
 import { isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import type { PageDefinition } from '../shell/page';
+import { watchFile } from '../shell/watch-file';
 import { memoryOf, remember } from './memory';
 import type { Scans } from './scan';
 
@@ -39,11 +40,8 @@ export function overviewPage(forge: Forge, scans: Scans): PageDefinition<Overvie
     },
     watch({ storePath }, refresh) {
       const refreshing = new Coalesced(HOOK_DELAY_MS, refresh, (error) => forge.logError(error));
-      const files = vscode.workspace.createFileSystemWatcher(
-        new vscode.RelativePattern(vscode.Uri.file(join(storePath, 'advice')), LAST_CALL),
-      );
-      const request = (): void => refreshing.request();
-      return vscode.Disposable.from(refreshing, files, files.onDidCreate(request), files.onDidChange(request));
+      const watcher = watchFile(join(storePath, 'advice', LAST_CALL), () => refreshing.request());
+      return vscode.Disposable.from(refreshing, watcher);
     },
     title: () => 'Forge',
     async handle(message, page) {

@@ -30,6 +30,11 @@ export interface Nudge {
 /** The most useful next thing, with what will not keep first. */
 export function nextNudge({ project }: OperationContext, { visits, skipped }: Memory): Nudge | undefined {
   const lessons = readLessons(project);
+  const returned = lessons.find(({ awaitsDecision }) => awaitsDecision);
+  if (returned) {
+    const tooltip = 'A change that was taken back is in the code again. Say whether agents should still be warned.';
+    return { label: 'Reverted code is back', tooltip, command: 'forge.openLesson', argument: returned.id };
+  }
   const unseen = unseenLessons(lessons, visits).length;
   if (unseen > 0) {
     const tooltip = 'Forge has found something since you last looked.';

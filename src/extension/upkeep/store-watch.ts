@@ -3,6 +3,7 @@ import * as vscode from 'vscode';
 import { CHANGE_STAMP, pathWithin, readText } from '../../core/app';
 import type { Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
+import { watchFile } from '../shell/watch-file';
 
 /** Keeps the views true when another window, a hook or the command line changes a store, or a person edits it. */
 export function watchStores(forge: Forge): void {
@@ -16,17 +17,9 @@ export function watchStores(forge: Forge): void {
 }
 
 function watchStamp(forge: Forge, folder: Folder): vscode.Disposable {
-  const watcher = vscode.workspace.createFileSystemWatcher(
-    new vscode.RelativePattern(vscode.Uri.file(folder.storePath), CHANGE_STAMP),
-  );
-  const announce = (): void => {
+  const stamp = join(folder.storePath, CHANGE_STAMP);
+  return watchFile(stamp, () => {
     // This window has already announced its own changes.
-    if (Number(readText(join(folder.storePath, CHANGE_STAMP))) !== process.pid) forge.announceChange(folder);
-  };
-  return vscode.Disposable.from(
-    watcher,
-    watcher.onDidChange(announce),
-    watcher.onDidCreate(announce),
-    watcher.onDidDelete(announce),
-  );
+    if (Number(readText(stamp)) !== process.pid) forge.announceChange(folder);
+  });
 }

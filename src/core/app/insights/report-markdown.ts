@@ -78,7 +78,7 @@ function remarksOn({ change, source, status, scope, lastSeen, smallSample, could
   const isComparison = /^(?:worse|stopped|better)$/.test(change);
   return [
     status === 'resolved' && 'marked resolved',
-    status === 'challenged' && 'has worked since',
+    status === 'challenged' && (source === 'git' ? 'may no longer hold' : 'has worked since'),
     source === 'git' && `in git, ${change === 'worse' ? 'again ' : ''}on ${lastSeen}`,
     source === 'manual' && `noted on ${lastSeen}`,
     scope !== 'repository' && `${scope} only`,

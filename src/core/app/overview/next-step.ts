@@ -41,5 +41,5 @@ export function nextStep(project: Project): NextStep {
   const waiting = `${count(candidates.length, 'candidate reaches', 'candidates reach')} no agent until you confirm`;
   if (best) return { ...step('confirm', `${waiting}, such as: ${best.rule}`, ['confirm', best.id]), lessonId: best.id };
   if (candidates.length > 0) return step('lessons', `${waiting} a line that says what to do.`);
-  return step('report', 'Nothing waits for you.');
+  return step('report', 'No proposal or candidate waits for you.');
 }

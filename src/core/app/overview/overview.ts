@@ -29,6 +29,8 @@ export interface Overview {
   candidates: number;
   /** What needs no transcripts. It leads where those gave little, and is absent elsewhere. */
   groundwork?: { audit: ListedFinding[]; audited: number; reverts: Finding[]; hotspots: Omit<Hotspot, 'evidence'>[] };
+  /** Reverted changes that are in the code again, on which the person has yet to decide. */
+  returned: Pick<Lesson, 'id' | 'title'>[];
   steps: Step[];
   agents: AgentReach[];
   /** The latest, if it is recent. */
@@ -80,6 +82,7 @@ export async function readOverview(
         .slice(0, MOST_SHOWN)
         .map(({ evidence, ...hotspot }) => hotspot),
     },
+    returned: lessons.filter(({ awaitsDecision }) => awaitsDecision).map(({ id, title }) => ({ id, title })),
     steps: stepsOf({ lessons, proposals, pending, agents, isDeepened, isRepository: project.repository !== undefined }),
     agents,
     hookError: hookHealth(project).errors.findLast(({ at }) => now.getTime() - Date.parse(at) < WEEK_MS),

@@ -57,6 +57,8 @@ export async function runGit(project: Project, args: string[], options: GitOptio
       const message = `Git refuses this repository, because another user owns it (dubious ownership). ${remedy}`;
       throw new ForgeError('git_refused', message, { cause: error });
     }
-    throw new ForgeError('git_failed', `git ${args[0]} failed: ${cause.split(/\r?\n/)[0]}`, { cause: error });
+    // What git had printed before it failed comes first.
+    const line = /^fatal: .*(?![^]*^fatal: )/m.exec(cause)?.[0] ?? cause.split(/\r?\n/)[0];
+    throw new ForgeError('git_failed', `git ${args[0]} failed: ${line}`, { cause: error });
   }
 }
