@@ -229,3 +229,20 @@ test('a file that the audit cannot read is named once with its cause, and the re
     'web/AGENTS.md - not valid UTF-8',
   ]);
 });
+
+test('a name among ignore patterns, or in a folder of another project, is not stale', async () => {
+  const project = audited({
+    'AGENTS.md': [
+      '- Keep `*.tmp`, `notes/scratch/` and `*.swp` out of commits.',
+      '- Run `scripts/allow.sh` in `contracts/`.',
+      '- Run `scripts/seed.sh` in `server/`.',
+      '- Drafts of `*.md` files are in `notes/scratch/`.',
+    ].join('\n'),
+    'notes/scratch/a.md': '',
+    'scripts/build.sh': '',
+    'server/main.go': '',
+  });
+  rmSync(join(project.root, 'notes'), { recursive: true });
+  project.commit('Drop the notes');
+  assert.deepEqual(await project.found(), ['stale AGENTS.md:3', 'stale AGENTS.md:4']);
+});

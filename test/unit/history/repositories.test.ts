@@ -54,6 +54,16 @@ test(
   },
 );
 
+test("a file that git has lost is named in git's own words", async () => {
+  const repo = repository();
+  repo.commit('Add a', { 'a.js': code('a') });
+  const added = repo.commit('Add b', { 'b.js': code('b') });
+  const blob = repo.git('rev-parse', 'HEAD:b.js');
+  repo.commit(`Revert "Add b"\n\nThis reverts commit ${added}.`, { 'b.js': null });
+  rmSync(join(repo.root, '.git/objects', blob.slice(0, 2), blob.slice(2)));
+  assert.match((await repo.learn()).notes.join(), new RegExp(`fatal: unable to read ${blob}`));
+});
+
 test('no repository, no commits and no git each give a note, and a failure keeps what was learned', async () => {
   assert.match((await repository({ git: false }).learn()).notes.join(), /not a git repository/);
   assert.deepEqual((await repository().learn()).notes, ['This repository has no commits yet.']);

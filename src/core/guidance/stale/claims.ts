@@ -71,6 +71,23 @@ export function isSample(file: Guidance, { line }: Mention): boolean {
   );
 }
 
+/** A path in a list beside `*.log` is a pattern too, which holds whether or not anything matches it today. */
+export function isAmongPatterns(file: Guidance, { kind, name, line }: Mention): boolean {
+  const lists = passageAt(file, line)?.text.match(/`[^`\s]+`(?:,? (?:and |or )?`[^`\s]+`)+/g) ?? [];
+  return (
+    kind === 'path' &&
+    lists.map(codeIn).some((list) => list.includes(name) && list.some((each) => /^\*[^/]*$/.test(each)))
+  );
+}
+
+/** The folder that the line puts the name in, as in "run `seed.sh` in `backend/`". */
+export function folderGiven(file: Guidance, { name, line }: Mention): string | undefined {
+  const given = new RegExp(
+    String.raw`${escapePattern(name)}[^\x60]*\x60 (?:in|inside|under|from)(?: the)? \x60([\w./-]+)\x60`,
+  );
+  return given.exec(passageAt(file, line)?.text ?? '')?.[1];
+}
+
 export function isSaidAbsent(file: Guidance, mention: Mention): boolean {
   const { before = '', after = '' } = surroundingsOf(file, mention) ?? {};
   return ABSENT_BEFORE.test(before) || ABSENT_AFTER.test(after);

@@ -2,7 +2,7 @@ import { groupBy } from '../../base';
 import { linesOf } from '../files/text';
 import { codeIn } from '../instructions/passages';
 import type { Survey, Surveyed } from '../instructions/survey';
-import { isSaidAbsent, isSample } from './claims';
+import { isAmongPatterns, isSaidAbsent, isSample } from './claims';
 import type { Stale } from './losses';
 import { mentionsIn, possibleMentionsIn, type Mention } from './mentions';
 import { isMissing, stalePaths } from './paths';
@@ -35,7 +35,11 @@ function confirmed(possible: Stale[]): Stale[] {
     const real = new Set(mentionsIn(file.text).map(keyOf));
     return mentions.filter(
       (mention) =>
-        real.delete(keyOf(mention)) && !isSample(file, mention) && !isSaidAbsent(file, mention) && !namesBoth(mention),
+        real.delete(keyOf(mention)) &&
+        !isSample(file, mention) &&
+        !isAmongPatterns(file, mention) &&
+        !isSaidAbsent(file, mention) &&
+        !namesBoth(mention),
     );
   });
 }

@@ -6,7 +6,7 @@ import { escapePattern, parseJson, unique } from '../../base';
 import type { Listing } from '../files/listing';
 import { askGit } from '../files/worktree';
 import type { Survey } from '../instructions/survey';
-import { isClaimed, isLinked, standsAlone } from './claims';
+import { folderGiven, isClaimed, isLinked, standsAlone } from './claims';
 import { findLostPaths, namedInCode, type Loss, type Placed, type Stale } from './losses';
 
 const KNOWLEDGE_BASE = '{{KB_PATH}}';
@@ -51,11 +51,17 @@ export async function stalePaths(survey: Survey, missing: Placed[]): Promise<Sta
   const claimed = kept
     .filter((_, index) => !lost[index])
     .filter(({ name, file }) => file.isStanding && !GENERATED.test(name) && !IN_TOOL_FOLDER.test(clean(name)))
-    .filter((mention) => isClaimed(mention.file, mention))
+    .filter((mention) => isClaimed(mention.file, mention) && !isPlacedElsewhere(listing, mention))
     .map((mention) => ({ ...mention, successor: twinOf(listing, mention.name) }))
     .filter((each) => each.successor !== undefined || (isAnchored(listing, each) && standsAlone(each.file, each)));
   const inCode = await namedInCode(tree, unique(claimed.map(({ name }) => clean(name))));
   return [...lost.flatMap((each) => each ?? []), ...claimed.filter(({ name }) => !inCode.has(clean(name)))];
+}
+
+/** A folder that is not in this checkout may be a neighbour's, so nothing is known of what is in it. */
+function isPlacedElsewhere(listing: Listing, mention: Placed): boolean {
+  const folder = folderGiven(mention.file, mention);
+  return folder !== undefined && listing.endingIn(clean(folder)).length === 0;
 }
 
 /** Whether the name could mean a file that the team commits here. */
