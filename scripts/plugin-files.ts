@@ -47,6 +47,24 @@ const HOOK_SCRIPT = String.raw`:; exec /bin/sh "$CLAUDE_PLUGIN_ROOT/bin/forge-re
 @"%~dp0..\bin\forge-reflect.cmd" hook --entry plugin
 `;
 
+const README = `# Forge for Claude Code
+
+${description}
+
+This folder is the plugin and its own marketplace. It gives every project Forge's hooks, MCP server and skill.
+
+\`\`\`sh
+claude plugin marketplace add /path/to/this/folder
+claude plugin install ${name}@${name}
+/path/to/this/folder/bin/${name} scan    # once, in each project
+\`\`\`
+
+Until you have scanned a project, it tells only that project's shared lessons. It needs git, and either Node 20 or later
+on the PATH or the launcher that **Forge: Connect Agent** writes. \`bin/${name} --help\` lists the other commands.
+
+Forge is under the [${license} licence](LICENSE), and the code that it bundles under [these](programs/NOTICES.txt).
+`;
+
 export function writePlugin(folder: string): void {
   const dist = dirname(programPath('cli'));
   const author = { name: 'Forge' };
@@ -65,8 +83,8 @@ export function writePlugin(folder: string): void {
     'hooks/hooks.json': { hooks: claudeCode.settings && listedHooks(claudeCode.settings, HOOK) },
     'hooks/run.cmd': HOOK_SCRIPT.replaceAll('\n', '\r\n'),
     'skills/forge/SKILL.md': FORGE_SKILL,
+    'README.md': README,
     LICENSE: readFileSync(join(dist, '../LICENSE'), 'utf8'),
-    'programs/NOTICES.txt': readFileSync(join(dist, 'NOTICES.txt'), 'utf8'),
     ...Object.fromEntries(commandLinePrograms().map(([file, text]) => [`programs/${file}`, text])),
   };
   for (const [path, content] of Object.entries(files)) {

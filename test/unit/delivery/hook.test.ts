@@ -15,7 +15,8 @@ import { readLessons } from '../../../src/core/learn/catalogue';
 import { recordLandmine } from '../../../src/core/learn/recorded';
 import { eventually } from '../../support/eventually';
 import { PRICE_CACHE, sampleProject } from '../../support/sample';
-import { CLI, ROOT, scratchFolder, scratchProject } from '../../support/scratch';
+import { programsHolding } from '../../support/programs';
+import { CLI, scratchFolder, scratchProject } from '../../support/scratch';
 import { NEEDS_LINKS } from '../../support/systems';
 import { hook, lesson, projectWith } from './support';
 
@@ -274,6 +275,6 @@ test('a tool event of any shape gives a well-formed call', () => {
 });
 
 test("the hook's bundle holds no schema library", () => {
-  assert.match(readFileSync(join(ROOT, 'dist/commands.js'), 'utf8'), /ZodError/);
-  assert.doesNotMatch(readFileSync(join(ROOT, 'dist/hook-main.js'), 'utf8'), /ZodError/);
+  const holding = programsHolding('ZodError');
+  assert.deepEqual([holding.includes('commands.js'), holding.includes('hook-main.js')], [true, false]);
 });

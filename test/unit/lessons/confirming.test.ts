@@ -1,6 +1,4 @@
 import assert from 'node:assert/strict';
-import { readFileSync, readdirSync } from 'node:fs';
-import { join } from 'node:path';
 import { test } from 'node:test';
 import { confirmLine, takeBackConfirmation } from '../../../src/core/app/proposals/confirm';
 import { editProposal, rejectProposal } from '../../../src/core/app/proposals/decide';
@@ -10,7 +8,8 @@ import { earlierWordings } from '../../../src/core/learn/confirmations';
 import { contentsOf } from '../../support/contents';
 import { contextOf } from '../../support/context';
 import { addSecretConversation, sampleProject } from '../../support/sample';
-import { ROOT, scratchProject } from '../../support/scratch';
+import { programsHolding } from '../../support/programs';
+import { scratchProject } from '../../support/scratch';
 import { approve, lessonOf } from '../proposals/support';
 import { candidateOf, mine, proposalsOf, toldAtStart } from './support';
 
@@ -168,8 +167,5 @@ test('a confirmation survives a real scan and a damaged line, and Forget knows i
 });
 
 test('no hook or tool holds the code that confirms', () => {
-  const holding = readdirSync(join(ROOT, 'dist'))
-    .filter((name) => name.endsWith('.js'))
-    .filter((name) => readFileSync(join(ROOT, 'dist', name), 'utf8').includes('You have not confirmed this lesson.'));
-  assert.deepEqual(holding, ['commands.js', 'engine.js']);
+  assert.deepEqual(programsHolding('You have not confirmed this lesson.'), ['commands.js', 'engine.js']);
 });
