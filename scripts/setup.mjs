@@ -28,7 +28,9 @@ export function run(program, args, options = {}) {
 export function installPackages() {
   const modified = (path) => statSync(join(ROOT, path), { throwIfNoEntry: false })?.mtimeMs ?? 0;
   if (modified('node_modules/.package-lock.json') >= modified('package-lock.json')) return;
-  run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
+  // Within `npm install --global` or `npm pack --dry-run`, those settings are inherited.
+  const here = ['--global=false', '--location=project', '--dry-run=false'];
+  run('npm', ['ci', ...here, '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', '--loglevel=error']);
 }
 
 /** Builds `dist/`. */
