@@ -1,5 +1,5 @@
-// The README as the editor's page of the extension can show it. That page loads no file of the package: it keeps only
-// links to the web and to its own anchors. So the pages that the README leads to follow it, and pictures are embedded.
+// The README as the editor's page of the extension can show it. That page loads nothing from the package, and keeps only
+// links to the web or to its own anchors, and pictures on the web. So the pages that the README leads to follow it.
 import { readFileSync, statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { fromMarkdown } from 'mdast-util-from-markdown';
@@ -8,14 +8,17 @@ import { gfmTable } from 'micromark-extension-gfm-table';
 
 const README = 'README.md';
 const WEB = /^(?:https?|mailto):/;
-const PICTURES = { '.png': 'image/png', '.jpg': 'image/jpeg', '.jpeg': 'image/jpeg', '.gif': 'image/gif' };
 
-/** Throws when a link or a picture leads nowhere. */
-export function detailsPage(root) {
+/**
+ * `picturesUrl` is where the checkout's files are served on the web. Without it their pictures are left out, since the
+ * editor would draw them as broken. Throws when a link or a picture leads nowhere.
+ */
+export function detailsPage(root, picturesUrl = undefined) {
+  if (picturesUrl && !picturesUrl.startsWith('https://')) throw new Error('The editor loads pictures only over https.');
   const pages = new Map();
   const wanted = new Set([README]);
   for (const path of wanted) {
-    const page = path.endsWith('.md') ? convertPage(root, path) : quoteFile(root, path);
+    const page = path.endsWith('.md') ? convertPage(root, path, picturesUrl) : quoteFile(root, path);
     pages.set(path, page);
     // By their last mention, which puts them in the order of the README's table of pages.
     const linked = page.links.map((link) => link.path);
@@ -28,7 +31,7 @@ export function detailsPage(root) {
   return [...pages].map(([path, { text }]) => `${anchor(path)}\n\n${text.trim()}\n`).join('\n---\n\n');
 }
 
-function convertPage(root, page) {
+function convertPage(root, page, picturesUrl) {
   const source = readFileSync(join(root, page), 'utf8');
   const tree = fromMarkdown(source, { extensions: [gfmTable()], mdastExtensions: [gfmTableFromMarkdown()] });
   const [links, headings, edits] = [[], [], []];
@@ -39,7 +42,8 @@ function convertPage(root, page) {
       const at = node.children[0].position.start.offset;
       edits.push([at, at, anchor(page, headings.at(-1))]);
     } else if (node.type === 'image' && !WEB.test(node.url)) {
-      edits.push([start, end, picture(root, resolve(root, page, node.url).path, node.alt)]);
+      const { path } = resolve(root, page, node.url);
+      edits.push([start, end, picturesUrl ? picture(picturesUrl, path, node.alt) : '']);
     } else if (node.type === 'link' && !WEB.test(node.url)) {
       const link = resolve(root, page, node.url);
       links.push(link);
@@ -55,20 +59,15 @@ function convertPage(root, page) {
 }
 
 function quoteFile(root, path) {
-  if (posix.extname(path) in PICTURES) return { text: picture(root, path, path), links: [], headings: [] };
   const content = readFileSync(join(root, path), 'utf8').trimEnd();
+  if (content.includes('\0')) throw new Error(`${path} is not text, so a link to it cannot be followed in the editor.`);
   const fence = (content.match(/`{3,}/g) ?? ['``']).sort().at(-1) + '`';
   const text = `# ${path}\n\n${fence}${posix.extname(path).slice(1)}\n${content}\n${fence}`;
   return { text, links: [], headings: [] };
 }
 
-/** From VS Code 1.103 on, an `img` keeps only a web address. A video's poster may still be embedded, and looks the same. */
-function picture(root, path, description) {
-  const type = PICTURES[posix.extname(path)];
-  if (!type) throw new Error(`${path} is not one of ${Object.keys(PICTURES).join(', ')}.`);
-  const title = description.replace(/[&"<>|\n]/g, (sign) => `&#${sign.charCodeAt(0)};`);
-  const data = readFileSync(join(root, path), 'base64');
-  return `<video role="img" title="${title}" width="100%" poster="data:${type};base64,${data}"></video>`;
+function picture(base, path, description) {
+  return `![${description.replace(/[[\]\\|]/g, '\\$&')}](<${base.replace(/\/$/, '')}/${encodeURI(path)}>)`;
 }
 
 function resolve(root, page, url) {

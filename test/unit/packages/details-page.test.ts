@@ -4,10 +4,10 @@ import test from 'node:test';
 import { detailsPage } from '../../../scripts/details-page.mjs';
 import { ROOT, scratchFolder, writeFile } from '../../support/scratch';
 
-function pageOf(files) {
+function pageOf(files, picturesUrl = undefined) {
   const root = scratchFolder();
   for (const [path, text] of Object.entries(files)) writeFile(join(root, path), text);
-  return detailsPage(root);
+  return detailsPage(root, picturesUrl);
 }
 
 test("every link on the extension's page leads to the web or to one anchor in it", () => {
@@ -22,21 +22,25 @@ test("every link on the extension's page leads to the web or to one anchor in it
   assert.equal(new Set(anchors).size, anchors.length);
 });
 
-test('the pages that the README leads to follow it, and its pictures are embedded', () => {
+test('the pages that the README leads to follow it', () => {
   const page = pageOf({
-    'README.md':
-      '# Shop\n\n![The "oven"](media/any.png)\n\n[**Bake**](docs/bake.md#the-oven-1), [web](https://example.com), `[code](no.md)`',
-    'media/any.png': 'pixels',
+    'README.md': '# Shop\n\n[**Bake**](docs/bake.md#the-oven-1), [web](https://example.com), `[code](no.md)`',
     'docs/bake.md': '# The `oven`\n\n## The oven\n\n[Back](../README.md), [up](#the-oven), [a timer](timer.yml)',
     'docs/timer.yml': 'minutes: 20\n',
     'docs/unlinked.md': '# Unlinked',
   });
-  assert.ok(page.includes(`title="The &#34;oven&#34;" width="100%" poster="data:image/png;base64,${btoa('pixels')}"`));
   assert.ok(page.includes('[**Bake**](#docs-bake-md--the-oven-1), [web](https://example.com), `[code](no.md)`'));
   assert.ok(page.includes('## <a id="docs-bake-md--the-oven-1"></a>The oven'));
   assert.ok(page.includes('[Back](#readme-md), [up](#docs-bake-md--the-oven), [a timer](#docs-timer-yml)'));
   assert.ok(page.includes('```yml\nminutes: 20\n```'));
   assert.doesNotMatch(page, /Unlinked/);
+});
+
+test('a picture is loaded from the web, or else left out', () => {
+  const files = { 'README.md': 'Before ![The oven](./media/any.png) after', 'media/any.png': 'pixels' };
+  assert.ok(pageOf(files, 'https://example.com/raw/').includes('![The oven](<https://example.com/raw/media/any.png>)'));
+  assert.match(pageOf(files), /Before +after/);
+  assert.throws(() => pageOf(files, 'http://example.com'), /only over https/);
 });
 
 test('a link that would be dead stops the packaging', () => {
