@@ -33,7 +33,7 @@ async function watchHost(bench) {
       (globalThis.delays = process.getBuiltinModule('perf_hooks').monitorEventLoopDelay({ resolution: 1 })).enable(),
     );
     await editor.run('Forge: Scan Project');
-    await (await editor.row('Landmines', 'conversations')).click();
+    await (await editor.row('Landmines', /\d conversations/)).click();
     await editor.webview().getByRole('heading', { name: 'Evidence' }).waitFor();
     const { blocked, pid } = await editor.host(() => ({ blocked: globalThis.delays.max / 1e6, pid: process.pid }));
     await editor.page.waitForTimeout(5000);

@@ -8,6 +8,7 @@ import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { scratchFolder, writeFile } from '../support/scratch';
 import { launchEditor } from './support/editor';
+import { VIEWPORT } from './support/window';
 
 const project = sampleProject();
 const original = project.read('AGENTS.md');
@@ -35,6 +36,13 @@ test('nothing is read until Scan Project is clicked, and then the sidebar fills'
     .locator('.activitybar .action-item', { has: editor.page.locator('[aria-label^="Forge"]') })
     .locator('.badge-content', { hasText: /\d/ })
     .waitFor();
+  await editor.notification('Cancel').waitFor({ state: 'detached' });
+  // The README's picture is a copy of this one.
+  await editor.page.setViewportSize({ width: 1200, height: 740 });
+  await editor.webview().getByText('Audit the instruction files').waitFor();
+  await editor.page.waitForTimeout(500);
+  await editor.screenshot('overview');
+  await editor.page.setViewportSize(VIEWPORT);
 });
 
 test('a landmine shows its failing and working commands, and its evidence opens in the conversation', async () => {

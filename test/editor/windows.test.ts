@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import test from 'node:test';
 import { contentsOf } from '../support/contents';
+import { eventually } from '../support/eventually';
 import { sampleProject } from '../support/sample';
 import { scratchFolder, scratchProject, writeFile } from '../support/scratch';
 import { launchEditor } from './support/editor';
@@ -31,6 +32,8 @@ test('with no folder, Forge asks for one, and every command in the manifest is r
   await editor.page.locator('.gettingStartedContainer').waitFor();
   await editor.run('Forge: Get Started');
   await editor.page.getByText('Scan your project').first().waitFor();
+  const picture = editor.webview().getByRole('img', { name: /^The overview/ });
+  await eventually(async () => assert.ok(await picture.evaluate((image) => image.naturalWidth > 0)));
   await editor.screenshot('walkthrough');
   assert.doesNotMatch(editor.log(), /\[error\](?!.*Open a folder)/);
 });

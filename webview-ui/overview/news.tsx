@@ -4,7 +4,7 @@ import { LessonLink, Prose } from '../shared/parts';
 import { FindingList } from './findings';
 import type { PartProps } from './protocol';
 
-const MOST_SHOWN = 4;
+const MOST_SHOWN = 3;
 
 export function NewsView({ news, send }: PartProps & { news: NonNullable<Overview['news']> }): VNode {
   const { since, conversations, fresh, ratesFrom, worse, stopped } = news;
@@ -16,6 +16,7 @@ export function NewsView({ news, send }: PartProps & { news: NonNullable<Overvie
         {read}, and {fresh.length > 0 ? count(fresh.length, 'lesson is', 'lessons are') : 'no lesson is'} new.
       </p>
       <FindingList findings={fresh.slice(0, MOST_SHOWN)} send={send} />
+      {fresh.length > MOST_SHOWN && <p class="muted">and {fresh.length - MOST_SHOWN} more, in the sidebar</p>}
       {worse.length + stopped.length > 0 && (
         <>
           <div class="columns">

@@ -112,6 +112,7 @@ test('a later visit says what is new, what got worse and what stopped', async ()
     [12, 1, [UV], [ENDING]],
   );
   assert.deepEqual(news.stopped[0].rates.after, { chances: 12, mistakes: 0 });
+  assert.match(news.ratesFrom, /^\d{4}-\d\d-\d\d$/);
   assert.deepEqual(unseen(), []);
   // A second glance keeps the news, and the next day's visit does not.
   assert.equal((await project.look(25)).news.fresh.length, 1);

@@ -58,7 +58,14 @@ export function newsOf(project: Project, lessons: readonly Lesson[], { since, la
     trends
       .filter((trend) => trend.change === change && !fresh.some(({ id }) => id === trend.lesson.id))
       .map(({ lesson: { id, title }, rates }) => ({ id, title, rates }));
-  return { since: since.at, conversations, fresh, ratesFrom, worse: moved('worse'), stopped: moved('stopped') };
+  return {
+    since: since.at,
+    conversations,
+    fresh,
+    ratesFrom: day(ratesFrom),
+    worse: moved('worse'),
+    stopped: moved('stopped'),
+  };
 }
 
 /** What the person wrote or confirmed is no news to them. */

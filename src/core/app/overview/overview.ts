@@ -21,6 +21,7 @@ export interface Overview {
   /** Such as "12 commits and 3 conversations". */
   sources: string;
   scan: Pick<ScanState, 'scannedAt' | 'conversations' | 'gitFailed' | 'notes' | 'skipped' | 'unreadCheckpoints'>;
+  /** Too few to have filled the page. */
   hasFewTranscripts: boolean;
   toll: Toll;
   findings: Finding[];
@@ -54,8 +55,9 @@ export async function readOverview(
   const candidates = lessons.filter((lesson) => isOpen(lesson) && !isSure(lesson) && !isJob(lesson));
   const shown = (some: Lesson[]): Finding[] => some.slice(0, MOST_SHOWN).map((each) => findingOf(each, proposals));
 
-  const hasFewTranscripts = conversations < FEW_CONVERSATIONS;
-  const needsGroundwork = hasFewTranscripts || !told.some(({ source }) => source === 'transcript');
+  const fromTranscripts = told.filter(({ source }) => source === 'transcript').length;
+  const hasFewTranscripts = conversations < FEW_CONVERSATIONS && fromTranscripts < MOST_SHOWN;
+  const needsGroundwork = hasFewTranscripts || fromTranscripts === 0;
   const audit = needsGroundwork ? await auditGuidance({ project }) : undefined;
   const lessonIds = lessons.filter(isSure).map(({ id }) => id);
   const visits = visitsWith(keptVisits, state.firstScannedAt, { at: now.toISOString(), conversations, lessonIds });
