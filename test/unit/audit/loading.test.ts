@@ -73,6 +73,15 @@ const LARGE = {
   ...Object.fromEntries(['web/pages/home.tsx', 'web/app.tsx', 'web/theme.css', ...'abcdef'].map((path) => [path, ''])),
 };
 
+test('a procedure that holds an order for every task stays', async () => {
+  const text = LARGE['CLAUDE.md'].replace(STEPS, `Every change needs a new version.\n\n${STEPS}`);
+  const [, ...moves] = await audited({ ...LARGE, 'CLAUDE.md': text }).findings({ contextBudget: 500 });
+  assert.deepEqual(
+    moves.map(({ text }) => text),
+    ['## Web'],
+  );
+});
+
 test('over budget, a folder’s section and a long procedure move out whole, and can move back', async () => {
   const project = audited(LARGE);
   assert.deepEqual(await project.found(), []);

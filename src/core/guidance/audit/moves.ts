@@ -73,6 +73,9 @@ const GENERAL =
 const JOB =
   /^(?:how to |when )?(?:add|creat|writ|releas|publish|deploy|migrat|updat|upgrad|sett?|debug|implement|generat|regenerat|cut|bump|port|profil|benchmark|onboard)\w*\b|\b(?:release|deployment|migration|upgrade|setup)\b/i;
 
+/** A paragraph that opens so binds tasks that would never load a skill for the procedure. */
+const STANDING_ORDER = /^\**(?:Every|Always|Never|Do not|Don['’]t)\b/m;
+
 export function findOverBudget(survey: Survey, budgeting: Budgeting): AuditFinding[] {
   const { instructions, guidance, budget } = budgeting;
   const { agent, tokens, parts } = heaviestLoad(instructions, guidance);
@@ -196,6 +199,7 @@ function toSkill({ title, steps, body }: Section, { skillFolder, instructions }:
   const name = validName(subject);
   const path = `${skillFolder}/${name}/SKILL.md`;
   const isLong = steps >= FEWEST_STEPS || (estimateTokens(body) >= 2 * SMALLEST_MOVE && /^ *```(?:ba)?sh/m.test(body));
+  if (STANDING_ORDER.test(body)) return undefined;
   if (!isLong || !JOB.test(subject) || !name || instructions.has(posix.dirname(path))) return undefined;
   const description = `This project's steps for "${subject}". Use when a task calls for that, before starting on it.`;
   return {
