@@ -132,6 +132,7 @@ export {
   Proposal,
   asCompared,
   changedLines,
+  draftedFrom,
   failedGate,
   isJudged,
   isQuestion,

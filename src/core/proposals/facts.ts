@@ -107,3 +107,14 @@ export function dropped(proposal: Proposal, gate: GateResult['gate'], code: stri
     gates: [...gates, { gate, outcome: 'failed', code, detail }],
   };
 }
+
+/** The rule, repair or skill that was drafted from a lesson: one that waits, or else one that stands. */
+export function draftedFrom(
+  { id, aliases }: Pick<Lesson, 'id' | 'aliases'>,
+  proposals: readonly Proposal[],
+): Proposal | undefined {
+  const own = proposals.filter(
+    ({ lessonId = '', category }) => category !== 'share' && [id, ...aliases].includes(lessonId),
+  );
+  return own.find(({ status }) => status === 'pending') ?? own.find(({ status }) => status === 'applied');
+}

@@ -15,6 +15,7 @@ export { asCompared, changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk }
 export {
   bestFirst,
   effectOf,
+  draftedFrom,
   failedGate,
   frictionIdsOf,
   isEdited,

@@ -9,6 +9,7 @@ import {
   describeFailedCalls,
   describeSupport,
   describeWaste,
+  draftedFrom,
   earlierWordings,
   eventRef,
   failedCallsOf,
@@ -48,11 +49,7 @@ export function lessonState({ project }: OperationContext, id: string): LessonSt
   const { sightings, trigger, ...lesson } = found;
   const titles = new Map(listConversations(project).map((each) => [each.id, each.title]));
   const all = readProposals(project);
-  const proposals = all.filter(
-    ({ lessonId, category }) => category !== 'share' && lessonId && [found.id, ...found.aliases].includes(lessonId),
-  );
-  const proposal =
-    proposals.find((each) => each.status === 'pending') ?? proposals.find((each) => each.status === 'applied');
+  const proposal = draftedFrom(found, all);
   const conversations = [...groupBy(sightings, (each) => each.conversationId)].flatMap(
     ([conversationId, [first, ...rest]]) =>
       first

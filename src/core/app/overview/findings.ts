@@ -11,7 +11,7 @@ import {
   wasteOf,
   type Lesson,
 } from '../../learn';
-import { targetOf, type Proposal } from '../../proposals';
+import { draftedFrom, targetOf, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 
 export interface BestFinding extends Pick<Lesson, 'id' | 'title' | 'rule'> {
@@ -51,9 +51,7 @@ export function worthTelling(lessons: readonly Lesson[], proposals: readonly Pro
 }
 
 export function findingOf(lesson: Lesson, proposals: readonly Proposal[]): Finding {
-  const ids = [lesson.id, ...lesson.aliases];
-  const own = proposals.filter(({ lessonId = '', category }) => category !== 'share' && ids.includes(lessonId));
-  const proposal = own.find(({ status }) => status === 'pending') ?? own.find(({ status }) => status === 'applied');
+  const proposal = draftedFrom(lesson, proposals);
   return {
     ...briefly(lesson),
     source: lesson.source,

@@ -1,5 +1,5 @@
 // Holds a mistake against the calls that worked: to see it coming, and to notice when what used to fail has begun to work.
-import { count, day, groupBy, indexBy, remember, tally, unique } from '../../base';
+import { count, groupBy, indexBy, remember, tally, unique } from '../../base';
 import { kindNamed } from '../../calls';
 import type { Found } from '../lesson';
 import { conversationsIn, kindOf, type Change, type Occurrence, type Worked } from './failure';
