@@ -19,7 +19,8 @@ function focusOn(label) {
   const focused = () => {
     const { activeElement } = document;
     const button = activeElement.matches('[role=group]') ? activeElement.querySelector('button') : activeElement;
-    return document.hasFocus() && button.matches('button:enabled') ? button.innerText : '';
+    const isReady = !button.innerText.startsWith('Approve') || button.matches('[aria-keyshortcuts]');
+    return document.hasFocus() && isReady && button.matches('button:enabled') ? button.innerText : '';
   };
   return eventually(async () => assert.match(await editor.webview().locator('body').evaluate(focused), label));
 }
@@ -59,7 +60,7 @@ describe('a project with transcripts', () => {
     await editor.run('Forge: Show Overview');
     await pressOn(/^Scan Project/);
     await heading('Agents repeated 2 mistakes in project, which cost 11 calls');
-    await sees('Agents get no warnings from Forge yet.');
+    await sees("No agent's hooks are calling Forge");
     await sees('Claude Code (11 conversations) is not connected.');
     await editor.screenshot('overview-first');
   });
@@ -75,8 +76,26 @@ describe('a project with transcripts', () => {
     await editor.page.keyboard.type('plenty');
     assert.equal(await editor.webview().getByLabel('Reason').inputValue(), 'plenty');
     await press('Escape');
-    await pressOn(/^Approve/, 'l');
+    await focusOn(/^Approve/);
+    // A key that comes with the next proposal was not meant for it.
+    await editor
+      .webview()
+      .locator('body')
+      .evaluate(() => {
+        const observer = new MutationObserver(() => {
+          if (
+            !document.querySelector('h1')?.innerText.startsWith('Correct') ||
+            !document.querySelector('button.primary:enabled')
+          )
+            return;
+          observer.disconnect();
+          document.dispatchEvent(new KeyboardEvent('keydown', { key: 'Enter', ctrlKey: true }));
+        });
+        observer.observe(document.body, { childList: true, subtree: true, attributes: true });
+      });
+    await press('l');
     await heading('Correct .lint.yml');
+    await focusOn(/^Approve/);
     assert.equal(project.read('CLAUDE.md'), CLAUDE);
     await pressOn(/^Approve/, MAIN_KEY);
     await focusOn(/^Done/);
@@ -108,13 +127,13 @@ describe('a project with transcripts', () => {
     await editor.screenshot('overview-connected');
   });
 
-  test('a lesson is shared, and then no step is left', async () => {
+  test('a lesson is shared, which ends the steps', async () => {
     await editor.configure('workbench.colorTheme', 'Default High Contrast');
     await pressOn(/^Share This Lesson/);
     await sees('.forge/lessons/');
     await pressOn(/^Approve/, MAIN_KEY);
     await pressOn(/^Done/, MAIN_KEY);
-    await sees('No step is left');
+    await sees('You have put off the rest');
     assert.match(project.git(['status', '--porcelain', '--untracked-files=all']), /\.forge\/lessons\/pytest.*\.md/);
     await editor.screenshot('overview-done');
 
@@ -164,7 +183,7 @@ describe('a project without', () => {
     await pressOn(/^Review 1 Proposal/);
     await pressOn(/^Approve/, MAIN_KEY);
     await pressOn(/^Done/, MAIN_KEY);
-    await sees('The audit found nothing stale');
+    await sees('The audit has no findings');
     assert.equal(project.read('CLAUDE.md'), 'Build with `scripts/make.sh`.\n');
   });
 

@@ -20,9 +20,8 @@ export function Agents({ overview: { agents, hookError }, send }: PartProps): VN
       <strong>
         {calling.length > 0
           ? `${calling.map(({ name }) => name).join(' and ')} ${calling.length > 1 ? 'are' : 'is'} listening to Forge.`
-          : 'Agents get no warnings from Forge yet.'}
+          : "No agent's hooks are calling Forge, so none is warned unasked."}
       </strong>
-      {calling.length === 0 && ' They read only the instruction files.'}
       <ul class="agents">
         {agents.map((agent) => (
           <li>

@@ -9,7 +9,7 @@ export function Findings({ overview: { findings, sure, candidates, groundwork },
   );
   return (
     <section aria-label="Findings">
-      {findings.length > 0 && <h2>What matters most</h2>}
+      {findings.length > 0 && <h2>{findings.every(({ doubt }) => doubt) ? 'Not sure yet' : 'What matters most'}</h2>}
       <FindingList findings={findings} send={send} />
       <p class="facts">
         {all.length > 0 && (
@@ -64,12 +64,17 @@ export function FindingList({ findings, send }: { findings: Finding[] } & Pick<P
 /** The audit and git's lessons, which need no transcripts. */
 export function Groundwork({ overview: { groundwork }, send }: PartProps): VNode | null {
   if (!groundwork) return null;
-  const { audit, audited, reverts, hotspots } = groundwork;
+  const { audit, audited, auditLimit, reverts, hotspots } = groundwork;
   return (
     <>
       <section aria-label="Audit">
         <h2>In the instruction files</h2>
-        {audited === 0 && <p class="muted">The audit found nothing stale, contradictory or unread.</p>}
+        {audited === 0 && <p class="muted">The audit has no findings.</p>}
+        {auditLimit && (
+          <p class="muted">
+            <Prose text={auditLimit} />
+          </p>
+        )}
         <ol class="found">
           {audit.map(({ id, file, line, text, code, message, remedy }) => (
             <li key={id}>
@@ -98,9 +103,7 @@ export function Groundwork({ overview: { groundwork }, send }: PartProps): VNode
       </section>
       <section aria-label="Git history">
         <h2>In the git history</h2>
-        {reverts.length + hotspots.length === 0 && (
-          <p class="muted">No change was taken back, and no file keeps needing fixes.</p>
-        )}
+        {reverts.length + hotspots.length === 0 && <p class="muted">Forge has nothing from it to show here.</p>}
         <FindingList findings={reverts} send={send} />
         {hotspots.map(({ id, path, summary }) => (
           <p class="facts" key={id}>

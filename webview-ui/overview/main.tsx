@@ -47,15 +47,16 @@ function OverviewPage(props: Props): VNode {
   );
 }
 
-function headline({ toll, groundwork, findings }: Overview, project: string): string {
+function headline({ toll, groundwork, sure, candidates }: Overview, project: string): string {
   if (toll.mistakes > 0) {
     const cost = toll.calls > 0 ? `, which cost ${describeLoss(toll)}` : '';
     return `Agents repeated ${count(toll.mistakes, 'mistake')} in ${project}${cost}`;
   }
   if (groundwork?.audited)
     return `${count(groundwork.audited, 'thing')} to mend in what agents are told about ${project}`;
-  if (groundwork?.reverts.length || findings.length > 0) return `What agents should know about ${project}`;
-  return `No repeated mistake in ${project} so far`;
+  if (sure > 0) return `${count(sure, 'thing')} that agents should know about ${project}`;
+  if (candidates > 0) return `${count(candidates, 'possible lesson')} in ${project}, for you to confirm or dismiss`;
+  return `Nothing to warn agents of in ${project}`;
 }
 
 /** Says what the findings lack, and how to get it. */

@@ -20,7 +20,10 @@ export function NextStep({ overview: { steps }, skipped, send }: PartProps & { s
           <Prose text={next.open.reason} />
         </p>
       ) : (
-        <p>No step is left. Forge keeps up by itself, and the status bar says when it has found something new.</p>
+        <p>
+          {steps.some(({ open }) => open) ? 'You have put off the rest.' : 'No step is left.'} Forge keeps up by itself,
+          and the status bar says when it has found something new.
+        </p>
       )}
       <div class="actions">
         {next?.open && (

@@ -1,5 +1,6 @@
-import { useEffect } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 
+const SETTLE_MS = 700;
 const IS_MAC = /Mac/.test(navigator.userAgent);
 
 /** A decision that writes takes two keys, since a page can come to the front while somebody is typing. */
@@ -25,4 +26,14 @@ export function useShortcuts(): void {
     document.addEventListener('keydown', press);
     return () => document.removeEventListener('keydown', press);
   }, []);
+}
+
+/** False for a moment after `shown` changes, so that a key that was pressed twice cannot approve what came next unread. */
+export function useSettled(shown: unknown): boolean {
+  const [settled, setSettled] = useState<{ shown: unknown }>();
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled({ shown }), SETTLE_MS);
+    return () => clearTimeout(timer);
+  }, [shown]);
+  return settled !== undefined && settled.shown === shown;
 }

@@ -5,7 +5,7 @@ import { useKept, type PageProps } from '../shared/page';
 import { EvidenceList, LessonLink, Link, Prose } from '../shared/parts';
 import { Diffs } from './diff';
 import { EditForm, RejectForm, type Editable } from './forms';
-import { MAIN_KEY, keyLabel } from './keys';
+import { MAIN_KEY, keyLabel, useSettled } from './keys';
 import { BacktestCard, CostCard, GateTrace, Notices } from './measures';
 import type { FromReview, ProposalState } from './protocol';
 
@@ -126,6 +126,7 @@ function Decision({ state, send, busy }: Props): VNode {
   const steps = state.steps.length;
   const form = kept?.steps === steps ? kept : null;
   const bar = useFocusWhenLost<HTMLDivElement>(`${status} ${steps} ${form === null}`);
+  const isSettled = useSettled(`${hash} ${form === null}`);
 
   const close = (): void => keep(null);
   if (form?.edit) {
@@ -149,7 +150,7 @@ function Decision({ state, send, busy }: Props): VNode {
       key={label}
       type="button"
       class={key === MAIN_KEY ? 'primary' : undefined}
-      aria-keyshortcuts={key}
+      aria-keyshortcuts={label === 'Approve' && !isSettled ? undefined : key}
       disabled={busy || !act}
       onClick={() => act && ('type' in act ? send(act) : keep(act))}
     >

@@ -193,7 +193,7 @@ export {
 export { isGuarded } from './agents/guard-log';
 export { listGuards, switchGuard } from './agents/guards';
 export { admitHook, answerHook, locateHook, type HookPlace } from './agents/hook';
-export { agentsReached, isConnected, type AgentReach } from './agents/reach';
+export { agentsReached, isReached, type AgentReach } from './agents/reach';
 export { LAUNCHER_STAMP, isOutdated } from './agents/stamp';
 export { runAgentTool, serveAgentTool, toolNamed } from './agents/tools';
 export { dropAnswer, listAnswers, shareAnswered, type ListedAnswer } from './analyst/answers';

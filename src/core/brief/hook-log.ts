@@ -2,7 +2,7 @@
 import { mkdirSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { clip, oneLine, readText, replaceFile } from '../base';
-import { FORMAT_FILE, STORE_FORMAT, formatIn, maskSecrets } from '../store';
+import { FORMAT_FILE, STORE_FORMAT, fieldsIn, formatIn, maskSecrets } from '../store';
 
 export const LAST_CALL = 'last-call.json';
 export const ERRORS = 'errors.jsonl';
@@ -32,8 +32,11 @@ export function storeStanding(storeRoot: string): 'usable' | 'missing' | 'newer'
   return (formatIn(text) ?? STORE_FORMAT) > STORE_FORMAT ? 'newer' : 'usable';
 }
 
+/** Keeps the last call, and the time of each agent's. */
 export function logCall(place: HookLogPlace, call: { at: string; agent: string; event: string }): void {
-  replace(join(hookLogFolder(place), LAST_CALL), `${JSON.stringify(call)}\n`);
+  const file = join(hookLogFolder(place), LAST_CALL);
+  const agents = { ...Object(fieldsIn(readText(file) ?? '').agents), [call.agent]: call.at };
+  replace(file, `${JSON.stringify({ ...call, agents })}\n`);
 }
 
 export function logHookError(place: HookLogPlace, at: string, message: string): void {

@@ -54,9 +54,14 @@ export function afterTitle({ title, action: rule }: { title: string; action: str
   return rule.startsWith(`${title}, which `) ? `It${rule.slice(`${title}, which`.length)}` : rule;
 }
 
-export function describeConfirmation({ at, reworded, byScript }: NonNullable<Lesson['confirmed']>): string {
-  if (byScript) return `This was confirmed by a script on ${localDay(at)}, so nobody may have read it.`;
-  return `You ${reworded ? 'worded' : 'confirmed'} this on ${localDay(at)}.`;
+/** A sentence that is stored names no day, since that depends on the reader's time zone. */
+export function describeConfirmation(
+  { at, reworded, byScript }: NonNullable<Lesson['confirmed']>,
+  isStored = false,
+): string {
+  const when = isStored ? '' : ` on ${localDay(at)}`;
+  if (byScript) return `This was confirmed by a script${when}, so nobody may have read it.`;
+  return `You ${reworded ? 'worded' : 'confirmed'} this${when}.`;
 }
 
 /** It is known here from the team's file alone, and so has no count and no date. */

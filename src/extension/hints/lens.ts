@@ -1,8 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { SHARED_FOLDER, clip, count, covers, inlineText, plainText, type FileLandmine } from '../../core/app';
-import type { Folder } from '../shell/folders';
+import { clip, count, covers, inlineText, plainText, type FileLandmine } from '../../core/app';
+import { isInUse, type Folder } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 import { showMessage } from '../shell/messages';
 import { pickSubject } from '../shell/pick';
@@ -41,9 +39,7 @@ export function registerLandmineLens(forge: Forge): void {
   };
   const find = async (uri: vscode.Uri): Promise<Found | undefined> => {
     const { folder, path = '' } = forge.folders.holding(uri) ?? {};
-    // A person can add a landmine before the first scan, which makes the store.
-    if (!folder || ![folder.storePath, join(folder.root, SHARED_FOLDER)].some((place) => existsSync(place)))
-      return undefined;
+    if (!folder || !isInUse(folder)) return undefined;
     const landmines = (await landminesOf(folder)).filter((landmine) => covers(landmine, path));
     return landmines.length > 0 ? { folder, landmines } : undefined;
   };

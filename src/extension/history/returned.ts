@@ -37,8 +37,12 @@ export function askAboutReturned(forge: Forge): void {
 }
 
 function ask(forge: Forge, folder: Folder, { id, title, statusReason }: Lesson): Promise<void> {
-  const decide = (decision: 'active' | 'resolved') => (): Promise<void> =>
-    forge.change('decideOnLesson', { lessonId: id, decision }, { folder });
+  const decide = (decision: 'active' | 'resolved') => async (): Promise<void> => {
+    // A notification can outlast its question.
+    if ((await forge.read('returnedLandmines', undefined, { folder })).some((lesson) => lesson.id === id))
+      await forge.change('decideOnLesson', { lessonId: id, decision }, { folder });
+    else void showMessage('info', 'That question is no longer open.');
+  };
   return showMessage(
     'warning',
     `Back in the code: ${title}. ${statusReason} Agents are not warned of it until you decide.`,

@@ -32,10 +32,12 @@ export function overviewPage(forge: Forge, scans: Scans): PageDefinition<Overvie
   return {
     messages: FromOverview,
     async load({ folder }) {
-      const { visits, skipped } = memoryOf(forge, folder);
+      const { visits, skipped: kept } = memoryOf(forge, folder);
       const isScanning = scans.isRunning(folder);
       const overview = isScanned(folder) ? await forge.read('overview', visits, { folder }) : undefined;
-      if (overview) await remember(forge, folder, { visits: overview.visits });
+      // What was put off is forgotten with the project.
+      const skipped = overview ? kept : [];
+      await remember(forge, folder, overview ? { visits: overview.visits } : { skipped });
       return { project: folder.name, isTrusted: vscode.workspace.isTrusted, isScanning, overview, skipped };
     },
     watch({ storePath }, refresh) {

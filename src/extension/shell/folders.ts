@@ -1,7 +1,15 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import * as vscode from 'vscode';
-import { SCAN_FILE, defaultStorePath, ifPresent, locate, pathWithin, type Location } from '../../core/app';
+import {
+  SCAN_FILE,
+  SHARED_FOLDER,
+  defaultStorePath,
+  ifPresent,
+  locate,
+  pathWithin,
+  type Location,
+} from '../../core/app';
 import { readSettings } from './settings';
 
 /** A folder of the workspace, with the project that it belongs to. */
@@ -79,6 +87,11 @@ export class Folders implements vscode.Disposable {
 /** Whether the user has scanned the project yet. Until then Forge reads nothing and starts no worker. */
 export function isScanned(folder: Folder): boolean {
   return existsSync(join(folder.storePath, SCAN_FILE));
+}
+
+/** Whether Forge has anything to read: a store, which a landmine can make before the first scan, or the team's lessons. */
+export function isInUse({ storePath, root }: Folder): boolean {
+  return [storePath, join(root, SHARED_FOLDER)].some((place) => existsSync(place));
 }
 
 function describe(path: string): Folder {

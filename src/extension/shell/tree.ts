@@ -29,6 +29,7 @@ export function createTree(forge: Forge, viewId: string, load: () => Promise<Row
   const changed = forge.own(new vscode.EventEmitter<void>());
   let loaded: Row[] | undefined;
   let refreshes = 0;
+  let loads = 0;
   /** The store and its standing that the view was last found empty for. */
   let emptyFor: string | undefined;
   const view = forge.own(
@@ -56,9 +57,9 @@ export function createTree(forge: Forge, viewId: string, load: () => Promise<Row
     const folder = forge.folders.current;
     view.description = forge.folders.all.length > 1 ? folder?.name : undefined;
     try {
-      const before = standing();
+      const [before, turn] = [standing(), (loads += 1)];
       const rows = folder ? withShortLabels(await load()) : [];
-      if (before === standing()) markEmpty(rows.length === 0 ? before : undefined);
+      if (turn === loads && before === standing()) markEmpty(rows.length === 0 ? before : undefined);
       return rows;
     } catch (error) {
       forge.logError(error);

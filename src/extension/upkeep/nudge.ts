@@ -3,8 +3,8 @@ import {
   clip,
   count,
   isAdvisable,
-  isConnected,
   isFromAfter,
+  isReached,
   isUnread,
   pendingProposals,
   plainText,
@@ -69,7 +69,7 @@ export function nextNudge({ project }: OperationContext, { visits, skipped }: Me
     return { label: 'New dead end', tooltip, command: 'forge.openLesson', argument: unread.id };
   }
   const isDeclined = skipped.some((offer) => offer.startsWith('connect '));
-  if (!isDeclined && lessons.some(isAdvisable) && !agentsReached(project).some(isConnected)) {
+  if (!isDeclined && lessons.some(isAdvisable) && !agentsReached(project).some(isReached)) {
     const tooltip = 'Forge knows what goes wrong here, and no agent is being told.';
     return { label: 'No agent connected', tooltip, command: 'forge.showOverview' };
   }

@@ -1,9 +1,6 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import * as vscode from 'vscode';
-import { SHARED_FOLDER } from '../../core/app';
 import { Coalesced } from '../shell/coalesced';
-import { isScanned } from '../shell/folders';
+import { isInUse, isScanned } from '../shell/folders';
 import type { Forge } from '../shell/forge';
 
 /** Lets the views and the page that is in front load first. */
@@ -16,8 +13,7 @@ export function registerPalette(forge: Forge): void {
   async function update(): Promise<void> {
     const folder = forge.folders.current;
     // A project that Forge was never used in starts no worker.
-    const isUsed = folder && [folder.storePath, join(folder.root, SHARED_FOLDER)].some((path) => existsSync(path));
-    const applies = isUsed ? await forge.read('whatApplies', undefined, { folder }) : {};
+    const applies = folder && isInUse(folder) ? await forge.read('whatApplies', undefined, { folder }) : {};
     for (const name of Object.keys({ ...known, ...applies }))
       if (known[name] !== applies[name])
         void vscode.commands.executeCommand('setContext', `forge.has.${name}`, applies[name]);

@@ -33,9 +33,9 @@ test('the page, Insights and inspect count the same calls, and `failures` stays 
     { id: 'b', shown: 'piped' },
     { id: 'c', shown: 'hidden' },
   ]);
-  const { periods } = await readInsights(context);
+  const { conversations } = await readInsights(context);
   assert.deepEqual(
-    periods.flatMap(({ frictions }) => frictions.map(({ ref }) => ref)),
+    conversations.flatMap(({ frictions }) => frictions.map(({ ref }) => ref)),
     ['talk#a', 'talk#b', 'talk#c'],
   );
   const { failures, countedFailures } = project.json('inspect', file);

@@ -153,3 +153,18 @@ test('commands apply once there is something for them', async () => {
     'remote',
   ]);
 });
+
+test('repeats with no known cure are shown as candidates, and a missing git hides no command', async () => {
+  const project = shop();
+  project.talk(12, (talk) => talk.shell('frobnicate', 'bash: frobnicate: command not found', 127));
+  await project.scan();
+  const { findings, sure } = await project.look();
+  assert.deepEqual(
+    [sure, findings.map(({ support, doubt }) => [support, typeof doubt])],
+    [0, [['12 conversations', 'string']]],
+  );
+
+  project.git(['remote', 'add', 'origin', project.home]);
+  const { lessons, pooled } = await whatApplies(project.context({ gitPath: `${project.home}/absent` }));
+  assert.deepEqual([lessons, pooled], [true, false]);
+});

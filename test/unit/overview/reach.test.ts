@@ -54,3 +54,16 @@ test("a plugin's hooks show by calling", async () => {
   project.start('one');
   assert.equal(project.claude().standing, 'calling');
 });
+
+test("one agent's calls say nothing of another's", async () => {
+  const project = await scanned();
+  hook(project, 'one', 'PreToolUse', { tool_name: 'Bash', tool_input: { command: 'ls' } });
+  hook(project, 'two', 'PreToolUse', { tool_name: 'Bash', tool_input: { command: 'ls' } }, ['--agent', 'codex']);
+  assert.deepEqual(
+    agentsReached(project.open()).map(({ name, standing, told }) => [name, standing, told.lessons]),
+    [
+      ['Claude Code', 'calling', 0],
+      ['Codex', 'calling', 0],
+    ],
+  );
+});

@@ -11,7 +11,7 @@ import { reflectAutomatically } from './support';
 
 const LESSON = 'Add the totals last.';
 const context = (repo) => ({ project: repo.open() });
-const nudged = (repo) => nextNudge(context(repo))?.argument;
+const nudged = (repo) => nextNudge(context(repo), { skipped: [] })?.argument;
 const failing = (times) => (transcript) => {
   for (let run = 0; run < times; run += 1) transcript.shell(`tool${run}`, `sh: 1: tool${run}: not found`, 127);
 };

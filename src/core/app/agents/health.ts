@@ -5,6 +5,7 @@ import { Store, type Project } from '../../store';
 import { connectionStanding } from '../proposals/connections';
 
 const LastCall = z.object({ at: z.string(), agent: z.string(), event: z.string() });
+const Calls = LastCall.extend({ agents: z.record(z.string(), z.string()).catch({}) });
 const HookError = z.object({ at: z.string(), message: z.string() });
 
 export interface HookHealth {
@@ -17,8 +18,7 @@ export interface HookHealth {
 
 /** Hooks print nothing when they fail, so this is where their trouble shows. */
 export function hookHealth(project: Project): HookHealth {
-  const place = { storeRoot: project.store.root, homeRoot: project.home.root, projectKey: project.key };
-  const log = new Store(hookLogFolder(place));
+  const log = logOf(project);
   return {
     lastCall: log.tryReadJson(LAST_CALL, LastCall),
     errors: log.readLines(ERRORS, HookError),
@@ -28,4 +28,14 @@ export function hookHealth(project: Project): HookHealth {
       return standing === 'absent' ? [] : { agent, via, file, label: labelOf(each), outdated: standing === 'outdated' };
     }),
   };
+}
+
+/** When each agent's hooks last called. */
+export function lastCalls(project: Project): { agent: string; at: string }[] {
+  const last = logOf(project).tryReadJson(LAST_CALL, Calls);
+  return Object.entries(last ? { ...last.agents, [last.agent]: last.at } : {}).map(([agent, at]) => ({ agent, at }));
+}
+
+function logOf({ store, home, key }: Project): Store {
+  return new Store(hookLogFolder({ storeRoot: store.root, homeRoot: home.root, projectKey: key }));
 }

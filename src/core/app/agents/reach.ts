@@ -7,7 +7,7 @@ import { listConversations } from '../../observe';
 import { CONNECTIONS, labelOf, type Proposal } from '../../proposals';
 import type { Project } from '../../store';
 import { readDeliveries } from './deliveries';
-import { hookHealth } from './health';
+import { hookHealth, lastCalls } from './health';
 
 /** What shows that an agent is used in a project for which there are no transcripts. */
 const TRACES: Record<string, string[]> = {
@@ -41,26 +41,26 @@ export interface AgentReach {
 
 /** The agents that the project uses, the busiest first. */
 export function agentsReached(project: Project): AgentReach[] {
-  const { connected, lastCall } = hookHealth(project);
+  const { connected } = hookHealth(project);
   const own = listConversations(project).filter(({ fromGit }) => !fromGit);
   const worked = groupBy(own, ({ agent }) => familyOf(agent));
-  const told = groupBy(readDeliveries(project), ({ agent }) => familyOf(agent));
-  const caller = lastCall && familyOf(lastCall.agent);
+  const given = readDeliveries(project);
+  const told = groupBy(given, ({ agent }) => familyOf(agent));
+  const calls = groupBy(byTime([...lastCalls(project), ...given]), ({ agent }) => familyOf(agent));
   const proposals = readProposals(project);
   const traced = Object.keys(TRACES).filter((agent) =>
     TRACES[agent]?.some((path) => existsSync(join(project.root, path))),
   );
-  const used = [...(own.length > 0 ? worked.keys() : traced), ...connected.map(({ agent }) => agent), ...told.keys()];
+  const used = [...(own.length > 0 ? worked.keys() : traced), ...connected.map(({ agent }) => agent), ...calls.keys()];
 
-  return unique(caller ? [...used, caller] : used)
+  return unique(used)
     .map((agent): AgentReach => {
       const [conversations = [], deliveries = []] = [worked.get(agent), told.get(agent)];
       const connection = CONNECTIONS.find((each) => each.agent === agent && each.via === 'hooks');
       const entry = connected.find((each) => each.agent === agent && each.via === 'hooks');
-      const lastCallAt = caller === agent ? lastCall?.at : deliveries.at(-1)?.at;
+      const lastCallAt = calls.get(agent)?.at(-1)?.at;
       const changed = lastWritten(proposals.filter(({ topic }) => topic === `connection:${agent}:hooks`));
-      // Only the last call of any agent is kept, and a conversation that began after it cannot have called.
-      const quietSince = Math.max(Date.parse(changed) || 0, Date.parse(lastCall?.at ?? '') || 0);
+      const quietSince = Math.max(Date.parse(changed) || 0, Date.parse(lastCallAt ?? '') || 0);
       const isSilent =
         quietSince > 0 && conversations.some(({ startedAt }) => Date.parse(startedAt) > quietSince + SLACK_MS);
       // A plugin's hooks are in no settings file, and show only by calling.
@@ -97,6 +97,11 @@ function lastWritten(proposals: Proposal[]): string {
     .flatMap((proposal) => proposal.steps)
     .filter(({ action }) => /^(?:applied|undone)$/.test(action));
   return byTime(steps).at(-1)?.at ?? '';
+}
+
+/** Whether Forge can get through to an agent in any way. */
+export function isReached(agent: AgentReach): boolean {
+  return isConnected(agent) || agent.canAsk;
 }
 
 /** Copilot's chat and its command line are connected by one file. */

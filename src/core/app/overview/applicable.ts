@@ -29,7 +29,7 @@ export const LESSON_CHOICES = {
 /** The manifest's menus know each as `forge.has.NAME`. */
 export async function whatApplies(context: Context): Promise<Record<string, boolean>> {
   const { project } = context;
-  const { repository, store, trusted } = project;
+  const { repository, store } = project;
   const [lessons, proposals, patterns] = [readLessons(project), readProposals(project), readPatterns(project)];
   const applied = proposals.filter(({ status }) => status === 'applied');
   const remote =
@@ -57,6 +57,7 @@ export async function whatApplies(context: Context): Promise<Record<string, bool
     sprint: patterns.total > 0 || proposals.some(({ status, postponedIn }) => status === 'pending' && postponedIn),
     trajectories: captureConfig(project) !== undefined,
     remote,
-    pooled: remote && trusted && (await localRefs(project)).size > 0,
+    // Without git, as in Restricted Mode, there is nothing to withdraw with.
+    pooled: remote && (await localRefs(project).catch(() => new Map())).size > 0,
   };
 }

@@ -2,7 +2,7 @@
 import { count } from '../../base';
 import { isAdvisable, isOpen, isSure, lacksRule, readLessons } from '../../learn';
 import type { Project } from '../../store';
-import { agentsReached, isConnected } from '../agents/reach';
+import { agentsReached, isReached } from '../agents/reach';
 import { pendingProposals } from '../proposals/review';
 import { readScanState } from '../scan/state';
 
@@ -31,8 +31,7 @@ export function nextStep(project: Project): NextStep {
 
   const open = readLessons(project).filter(isOpen);
   const candidates = open.filter((lesson) => !isSure(lesson));
-  const isReached = agentsReached(project).some((agent) => isConnected(agent) || agent.canAsk);
-  if (!isReached && (candidates.length === 0 || open.some(isAdvisable)))
+  if (!agentsReached(project).some(isReached) && (candidates.length === 0 || open.some(isAdvisable)))
     return step('connect', 'No agent is connected, so none is warned when it repeats a mistake.');
 
   // Whether the lesson of a machine holds on this one is the harder question.

@@ -4,7 +4,9 @@ import { isJob, isOpen, isSure, readHotspots, readLessons, type Hotspot, type Le
 import { hookHealth, type HookHealth } from '../agents/health';
 import { agentsReached, type AgentReach } from '../agents/reach';
 import { auditGuidance, type ListedFinding } from '../audit/audit';
+import { auditLimit } from '../audit/limits';
 import type { Context } from '../context';
+import { returnedLandmines } from '../lessons';
 import { proposalList } from '../proposals/review';
 import { describeScanned, readScanState, type ScanState } from '../scan/state';
 import { findingOf, tollOf, worthTelling, type Finding, type Toll } from './findings';
@@ -24,12 +26,19 @@ export interface Overview {
   /** Too few to have filled the page. */
   hasFewTranscripts: boolean;
   toll: Toll;
+  /** The best sure lessons or, where conversations gave none, the best candidates. */
   findings: Finding[];
   /** All sure lessons, of which `findings` are the first. */
   sure: number;
   candidates: number;
   /** What needs no transcripts. It leads where those gave little, and is absent elsewhere. */
-  groundwork?: { audit: ListedFinding[]; audited: number; reverts: Finding[]; hotspots: Omit<Hotspot, 'evidence'>[] };
+  groundwork?: {
+    audit: ListedFinding[];
+    audited: number;
+    auditLimit?: string;
+    reverts: Finding[];
+    hotspots: Omit<Hotspot, 'evidence'>[];
+  };
   /** Reverted changes that are in the code again, on which the person has yet to decide. */
   returned: Pick<Lesson, 'id' | 'title'>[];
   steps: Step[];
@@ -70,7 +79,11 @@ export async function readOverview(
     scan: { scannedAt, conversations, gitFailed, notes, skipped, unreadCheckpoints },
     hasFewTranscripts,
     toll: tollOf(lessons),
-    findings: shown(others.filter(({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'))),
+    findings: shown(
+      [...others, ...(fromTranscripts === 0 ? candidates : [])].filter(
+        ({ kind, source }) => kind !== 'workflow' && !(audit && source === 'git'),
+      ),
+    ),
     sure: lessons.filter((lesson) => isOpen(lesson) && isSure(lesson)).length,
     candidates: candidates.length,
     groundwork: audit && {
@@ -79,12 +92,13 @@ export async function readOverview(
         .flatMap(([first]) => first ?? [])
         .slice(0, MOST_SHOWN),
       audited: audit.length,
+      auditLimit: await auditLimit(project),
       reverts: shown([...others, ...candidates].filter(({ source }) => source === 'git')),
       hotspots: readHotspots(project)
         .slice(0, MOST_SHOWN)
         .map(({ evidence, ...hotspot }) => hotspot),
     },
-    returned: lessons.filter(({ awaitsDecision }) => awaitsDecision).map(({ id, title }) => ({ id, title })),
+    returned: returnedLandmines({ project }).map(({ id, title }) => ({ id, title })),
     steps: stepsOf({ lessons, proposals, pending, agents, isDeepened, isRepository: project.repository !== undefined }),
     agents,
     hookError: hookHealth(project).errors.findLast(({ at }) => now.getTime() - Date.parse(at) < WEEK_MS),

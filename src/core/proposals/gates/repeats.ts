@@ -1,4 +1,4 @@
-import { count, jaccard, localDay, sharedCount, terms } from '../../base';
+import { count, jaccard, sharedCount, terms } from '../../base';
 import type { InstructionFiles } from '../../guidance';
 import { changedLines } from '../diffs';
 import { effectOf, originsOf, targetOf } from '../facts';
@@ -66,6 +66,6 @@ function wordingOf(draft: ProposalDraft): Set<string> {
   return terms(lines.filter((line) => !/^#+ /.test(line)).join('\n'));
 }
 
-function describeRejection({ decidedAt, createdAt, reason }: Proposal): string {
-  return `It was rejected on ${localDay(decidedAt ?? createdAt)}${reason ? `: "${reason}"` : ''}.`;
+function describeRejection({ reason }: Proposal): string {
+  return `It was rejected before${reason ? `: "${reason}"` : ''}.`;
 }

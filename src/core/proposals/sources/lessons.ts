@@ -110,7 +110,7 @@ function newestActivity({ episodes, lessons }: Inputs): number {
 
 function rationaleOf(lesson: Lesson): string {
   if (!lesson.confirmed) return historyOf(lesson) + (lesson.answered ? ` ${BY_A_MODEL}` : '');
-  const confirmed = describeConfirmation(lesson.confirmed);
+  const confirmed = describeConfirmation(lesson.confirmed, true);
   return lesson.source === 'manual' ? confirmed : `${confirmed} ${historyOf(lesson)}`;
 }
 
