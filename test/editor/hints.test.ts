@@ -46,7 +46,10 @@ test('a failure that a pipe hid is marked in its conversation', async () => {
   ];
   claudeFile(project, project.root, 'talk.jsonl', records);
   await editor.run('Forge: Scan Project');
-  await editor.notification('1 conversation').waitFor();
+  await editor
+    .webview()
+    .getByText(/^From .* 1 conversation/)
+    .waitFor();
   await editor.command('notifications.clearAll');
   await editor.command('forge.openEvidence', 'talk#b');
   await editor.webview().getByText('3 calls, 2 failed (1 shown only by its output)').waitFor();

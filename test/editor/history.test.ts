@@ -121,7 +121,7 @@ test('restoring a file that was saved here is chronicled as discarded work', asy
 });
 
 test('the sprint can be closed, and the chronicle opened', async () => {
-  await editor.run('Forge: Close Sprint');
+  await editor.command('forge.closeSprint');
   await editor.notification('with 1 episode').waitFor();
   assert.deepEqual(
     readSprints(project.open()).map(({ closedBy }) => closedBy),
@@ -129,6 +129,7 @@ test('the sprint can be closed, and the chronicle opened', async () => {
   );
 
   await editor.command('workbench.action.closeAllEditors');
+  await editor.view('Reflections');
   await editor.run('Forge: Open Chronicle');
   await editor.webview().getByText('work discarded').waitFor();
   await editor.screenshot('history-chronicle');

@@ -186,24 +186,6 @@ describe('a project without', () => {
     await sees('The audit has no findings');
     assert.equal(project.read('CLAUDE.md'), 'Build with `scripts/make.sh`.\n');
   });
-
-  test('a view says that it is loading, and not that it is empty, until it knows', async () => {
-    project.talk(3, skipsUv);
-    project.json('scan');
-    await editor.command('workbench.view.explorer');
-    await editor.reload();
-    await editor.page.evaluate(() => {
-      globalThis.welcomes = new Set();
-      new MutationObserver(() => {
-        for (const { innerText } of document.querySelectorAll('.pane-body.welcome .welcome-view'))
-          globalThis.welcomes.add(innerText.trim());
-      }).observe(document.body, { childList: true, subtree: true, attributes: true });
-    });
-    await (await editor.row('Landmines', 'pytest')).waitFor();
-    const seen = (await editor.page.evaluate(() => [...globalThis.welcomes])).join('\n');
-    assert.match(seen, /Loading…/);
-    assert.doesNotMatch(seen, /No landmines so far|Scan Project|wait here for your review/);
-  });
 });
 
 test('a first scan at a terminal shows in a window that was open before there was a store', async (context) => {
@@ -214,4 +196,23 @@ test('a first scan at a terminal shows in a window that was open before there wa
   await (await editor.view('Landmines')).getByText('Nothing leaves this machine').waitFor();
   project.json('scan');
   await (await editor.row('Landmines', 'pytest')).waitFor();
+});
+
+test('a view says that it is loading, and not that it is empty, until it knows', async (context) => {
+  const project = audited({ 'CLAUDE.md': '# Shop\n' });
+  project.talk(3, skipsUv);
+  project.json('scan');
+  editor = await launchEditor(project);
+  context.after(() => editor.close());
+  await editor.page.evaluate(() => {
+    globalThis.welcomes = new Set();
+    new MutationObserver(() => {
+      for (const { innerText } of document.querySelectorAll('.pane-body.welcome .welcome-view'))
+        globalThis.welcomes.add(innerText.trim());
+    }).observe(document.body, { childList: true, subtree: true, attributes: true });
+  });
+  await (await editor.row('Landmines', 'pytest')).waitFor();
+  const seen = (await editor.page.evaluate(() => [...globalThis.welcomes])).join('\n');
+  assert.match(seen, /Loading…/);
+  assert.doesNotMatch(seen, /No landmines so far|Scan Project|wait here for your review/);
 });

@@ -93,7 +93,7 @@ test('a multi-root workspace shows one project at a time, and says what each lac
       .locator('.welcome-view')
       .getByRole('button', { name: 'Scan Project' })
       .click();
-    await editor.webview().getByText(note).waitFor();
+    await editor.webview().getByText(note).first().waitFor();
     await (await editor.view('Landmines')).getByText('No landmines so far').waitFor();
   }
   await switchTo('bakery');
