@@ -60,7 +60,7 @@ describe('a project with transcripts', () => {
     await editor.run('Forge: Show Overview');
     await pressOn(/^Scan Project/);
     await heading('Agents repeated 2 mistakes in project, which cost 11 calls');
-    await sees("No agent's hooks are calling Forge");
+    await sees('No agent is being warned automatically.');
     await sees('Claude Code (11 conversations) is not connected.');
     await editor.screenshot('overview-first');
   });

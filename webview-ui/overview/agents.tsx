@@ -20,7 +20,7 @@ export function Agents({ overview: { agents, hookError }, send }: PartProps): VN
       <strong>
         {calling.length > 0
           ? `${calling.map(({ name }) => name).join(' and ')} ${calling.length > 1 ? 'are' : 'is'} listening to Forge.`
-          : "No agent's hooks are calling Forge, so none is warned unasked."}
+          : 'No agent is being warned automatically.'}
       </strong>
       <ul class="agents">
         {agents.map((agent) => (

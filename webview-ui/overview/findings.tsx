@@ -1,7 +1,10 @@
 import type { VNode } from 'preact';
-import { addsToTitle, afterTitle, count, describeLoss, localDay, type Finding } from '../../src/core/app';
+import { addsToTitle, afterTitle, clip, count, describeLoss, localDay, type Finding } from '../../src/core/app';
 import { EvidenceLink, LessonLink, Link, Prose } from '../shared/parts';
 import type { PartProps } from './protocol';
+
+/** About two lines of the page. The link below has the rest. */
+const LONGEST_LINE = 200;
 
 export function Findings({ overview: { findings, sure, candidates, groundwork }, send }: PartProps): VNode {
   const all = [sure > 0 && count(sure, 'sure lesson'), candidates > 0 && count(candidates, 'candidate')].filter(
@@ -81,7 +84,7 @@ export function Groundwork({ overview: { groundwork }, send }: PartProps): VNode
               <p>
                 <Prose text={message} />
               </p>
-              {code !== 'over_budget' && code !== 'not_loaded' && <pre>{text.trim()}</pre>}
+              {code !== 'over_budget' && code !== 'not_loaded' && <pre>{clip(text.trim(), LONGEST_LINE)}</pre>}
               <div class="facts">
                 <EvidenceLink target={`file:${file}:${line}`}>
                   {file}:{line}

@@ -49,7 +49,7 @@ function shortPath(path: string): string {
   if (path.length <= LONGEST_PATH) return path;
   const two = parts.slice(-2).join('/');
   // A name such as SKILL.md or index.ts says little without its folder.
-  const isCommon = /^(?:[A-Z]+|index|main|mod|lib|__init__)\.\w+$/.test(parts.at(-1) ?? '');
+  const isCommon = /^(?:[A-Z]+|index|main|page|route|mod|lib|__init__)\.\w+$/.test(parts.at(-1) ?? '');
   const end = isCommon && parts.length > 2 && !parts.at(-2)?.startsWith('.') ? two : parts.at(-1);
   return `…/${end}`;
 }
