@@ -6,13 +6,11 @@ import {
   errorCode,
   hasCode,
   openProject,
-  returnedLandmines,
   upgradeLauncher,
   type Project,
 } from '../core/app';
 import type { CliCommand, CliResult } from './command';
-import { COMMANDS, REMINDING } from './table';
-import { askAbout } from './terminal/returned';
+import { COMMANDS } from './table';
 
 interface SharedOptions {
   repo?: string;
@@ -55,8 +53,6 @@ async function execute(definition: CliCommand<never>, command: Command): Promise
     options: options as never,
     work: { progress: options.json ? undefined : progressPrinter() },
   });
-  const returned = project && !options.json && REMINDING.includes(definition) ? returnedLandmines({ project }) : [];
-  const text = [result.text, ...askAbout(returned)].join('\n\n');
   if (process.stderr.isTTY) process.stderr.write('\r\x1b[K');
   if (project) {
     await upgradeLauncher({ project }).catch((error: unknown) =>
@@ -66,7 +62,7 @@ async function execute(definition: CliCommand<never>, command: Command): Promise
   const readOnly = project?.store.readOnlyReason;
   if (readOnly) console.error(readOnly);
   for (const problem of project?.store.problems ?? []) console.error(printable(`Skipped ${describeProblem(problem)}`));
-  process.stdout.write(render({ ...result, text }, options.json));
+  process.stdout.write(render(result, options.json));
   if (result.failed) process.exitCode = 1;
 }
 

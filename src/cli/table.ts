@@ -65,6 +65,3 @@ export const COMMANDS: CliCommand<never>[] = [
   afterConversationCommand,
   adviceIndexCommand,
 ];
-
-/** Their text ends with the landmines that wait for a decision. The scan that finds one is often a hook's, which nobody sees. */
-export const REMINDING: CliCommand<never>[] = [scanCommand, statusCommand];

@@ -19,6 +19,7 @@ import {
   type ScanState,
 } from '../../core/app';
 import { collect, type CliCommand } from '../command';
+import { withReminders } from '../terminal/returned';
 
 const MOST_SKIPPED = 5;
 const LONGEST_LINE = 240;
@@ -64,7 +65,7 @@ export const scanCommand: CliCommand<{ transcripts?: string[]; checkpoints?: boo
     ];
     return {
       json: { commits, conversations, skipped, notes, findings: best, next },
-      text: paragraphs.flatMap((lines) => lines.join('\n') || []).join('\n\n'),
+      text: withReminders(project, options, paragraphs.flatMap((lines) => lines.join('\n') || []).join('\n\n')),
     };
   },
 };

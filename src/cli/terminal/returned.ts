@@ -1,4 +1,4 @@
-import { plainText, type Lesson } from '../../core/app';
+import { plainText, returnedLandmines, type Lesson, type Project } from '../../core/app';
 import { visible } from './text';
 
 /** A paragraph for each landmine whose change came back, with the two commands that answer it. */
@@ -13,4 +13,9 @@ export function askAbout(returned: readonly Lesson[]): string[] {
       .map(visible)
       .join('\n'),
   );
+}
+
+/** Ends a command's text with those that wait. The scan that finds one is often a hook's, which nobody sees. */
+export function withReminders(project: Project, { json }: { json?: boolean }, text: string): string {
+  return json ? text : [text, ...askAbout(returnedLandmines({ project }))].join('\n\n');
 }
