@@ -178,9 +178,20 @@ export {
 } from '../store';
 export { parseHookInput, replyTo, replyToUnread, shellWord, type HookAnswer, type HookInput } from '../hooks';
 export { pooledCalls } from '../team';
-export { describeReplay, type Replay, type Scorecard, type Tally } from '../verify';
-export { FEW_CALLS, SMALL_SAMPLE, frictionTimeline } from '../verify';
-export type { Activity, FrictionRate, Period, RuleApproval, Timeline } from '../verify';
+export {
+  FEW_CALLS,
+  SMALL_SAMPLE,
+  describeReplay,
+  frictionTimeline,
+  type Activity,
+  type FrictionRate,
+  type Period,
+  type Replay,
+  type RuleApproval,
+  type Scorecard,
+  type Tally,
+  type Timeline,
+} from '../verify';
 export { checkoutIndex } from './agents/advice';
 export {
   connectionChoices,

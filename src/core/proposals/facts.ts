@@ -118,3 +118,8 @@ export function draftedFrom(
   );
   return own.find(({ status }) => status === 'pending') ?? own.find(({ status }) => status === 'applied');
 }
+
+/** A connection or a shared lesson is asked for by itself, and is no part of reviewing what Forge drafted. */
+export function isErrand({ category }: Pick<Proposal, 'category'>): boolean {
+  return category === 'connection' || category === 'share';
+}

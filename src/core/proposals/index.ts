@@ -14,11 +14,12 @@ export {
 export { asCompared, changedLines, diffBodyOf, hunksOf, unifiedDiff, type Hunk } from './diffs';
 export {
   bestFirst,
-  effectOf,
   draftedFrom,
+  effectOf,
   failedGate,
   frictionIdsOf,
   isEdited,
+  isErrand,
   isPersonal,
   isQuestion,
   recurrenceOf,

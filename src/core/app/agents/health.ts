@@ -18,16 +18,19 @@ export interface HookHealth {
 
 /** Hooks print nothing when they fail, so this is where their trouble shows. */
 export function hookHealth(project: Project): HookHealth {
-  const log = logOf(project);
   return {
-    lastCall: log.tryReadJson(LAST_CALL, LastCall),
-    errors: log.readLines(ERRORS, HookError),
+    lastCall: logOf(project).tryReadJson(LAST_CALL, LastCall),
+    errors: hookErrors(project),
     connected: CONNECTIONS.flatMap((each) => {
       const standing = connectionStanding(project, each);
       const { agent, via, file } = each;
       return standing === 'absent' ? [] : { agent, via, file, label: labelOf(each), outdated: standing === 'outdated' };
     }),
   };
+}
+
+export function hookErrors(project: Project): HookHealth['errors'] {
+  return logOf(project).readLines(ERRORS, HookError);
 }
 
 /** When each agent's hooks last called. */

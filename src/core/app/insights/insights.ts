@@ -1,4 +1,4 @@
-import { checkpoint, compareText } from '../../base';
+import { byTime, checkpoint } from '../../base';
 import { readProposals } from '../../formats';
 import {
   findLesson,
@@ -36,13 +36,13 @@ export async function readInsights({ project, work }: Context): Promise<Insights
     calls: clues.conversation.toolCalls,
     frictions: frictionsOf(clues),
   }));
-  const approvals = readProposals(project)
-    .flatMap(({ status, rule, lessonId, decidedAt, createdAt }) =>
+  const approvals = byTime(
+    readProposals(project).flatMap(({ status, rule, lessonId, decidedAt, createdAt }) =>
       status === 'applied' && rule?.text
         ? { at: decidedAt ?? createdAt, rule: rule.text, lessonId: findLesson(lessons, lessonId ?? '')?.id }
         : [],
-    )
-    .sort((left, right) => compareText(left.at, right.at));
+    ),
+  );
   const [hotspots, scorecards] = [readHotspots(project), readScorecards(project, lessons)];
   return { conversations, approvals, lessons, hotspots, scorecards };
 }

@@ -1,12 +1,11 @@
 import { readAnswers } from '../../analyst';
-import { groupBy } from '../../base';
+import { distinct } from '../../base';
 import { isJob, isOpen, isSure, readHotspots, readLessons, type Hotspot, type Lesson } from '../../learn';
-import { hookHealth, type HookHealth } from '../agents/health';
+import { hookErrors, type HookHealth } from '../agents/health';
 import { agentsReached, type AgentReach } from '../agents/reach';
 import { auditGuidance, type ListedFinding } from '../audit/audit';
 import { auditLimit } from '../audit/limits';
 import type { Context } from '../context';
-import { returnedLandmines } from '../lessons';
 import { proposalList } from '../proposals/review';
 import { describeScanned, readScanState, type ScanState } from '../scan/state';
 import { findingOf, tollOf, worthTelling, type Finding, type Toll } from './findings';
@@ -88,9 +87,7 @@ export async function readOverview(
     candidates: candidates.length,
     groundwork: audit && {
       // One fault that stands in three files would otherwise fill the list.
-      audit: [...groupBy(audit, ({ message }) => message).values()]
-        .flatMap(([first]) => first ?? [])
-        .slice(0, MOST_SHOWN),
+      audit: distinct(audit, ({ message }) => message).slice(0, MOST_SHOWN),
       audited: audit.length,
       auditLimit: await auditLimit(project),
       reverts: shown([...others, ...candidates].filter(({ source }) => source === 'git')),
@@ -98,10 +95,18 @@ export async function readOverview(
         .slice(0, MOST_SHOWN)
         .map(({ evidence, ...hotspot }) => hotspot),
     },
-    returned: returnedLandmines({ project }).map(({ id, title }) => ({ id, title })),
-    steps: stepsOf({ lessons, proposals, pending, agents, isDeepened, isRepository: project.repository !== undefined }),
+    returned: lessons.filter(({ awaitsDecision }) => awaitsDecision).map(({ id, title }) => ({ id, title })),
+    steps: stepsOf({
+      lessons,
+      told,
+      proposals,
+      pending,
+      agents,
+      isDeepened,
+      isRepository: project.repository !== undefined,
+    }),
     agents,
-    hookError: hookHealth(project).errors.findLast(({ at }) => now.getTime() - Date.parse(at) < WEEK_MS),
+    hookError: hookErrors(project).findLast(({ at }) => now.getTime() - Date.parse(at) < WEEK_MS),
     news: news && { ...news, fresh: news.fresh.map((lesson) => findingOf(lesson, proposals)) },
     visits,
   };

@@ -1,9 +1,8 @@
 // The way from a first scan to agents that are warned, and a team that is too.
 import { count, sum } from '../../base';
 import { isAnswerable, isOpen, isSure, type Lesson } from '../../learn';
-import { whyUnshared, type Proposal } from '../../proposals';
+import { isErrand, whyUnshared, type Proposal } from '../../proposals';
 import { isConnected, type AgentReach } from '../agents/reach';
-import { worthTelling } from './findings';
 
 /** With one agent connected, another is worth a step of its own from this share of the conversations. */
 const LEAST_SHARE = 0.1;
@@ -23,6 +22,8 @@ export interface Step {
 
 export interface Standing {
   lessons: Lesson[];
+  /** Those that agents can be told. */
+  told: Lesson[];
   proposals: Proposal[];
   /** Those that await review, best first. */
   pending: Proposal[];
@@ -37,9 +38,8 @@ export function stepsOf(standing: Standing): Step[] {
 }
 
 function review({ proposals, pending }: Standing): Step | undefined {
-  const isDrafted = ({ category }: Proposal): boolean => category !== 'connection' && category !== 'share';
   if (pending.length === 0) {
-    const isReviewed = proposals.some((each) => isDrafted(each) && each.status !== 'dropped');
+    const isReviewed = proposals.some((each) => !isErrand(each) && each.status !== 'dropped');
     return isReviewed ? { kind: 'review' } : undefined;
   }
   const repairs = pending.filter(({ category }) => category === 'repair' || category === 'drift').length;
@@ -80,10 +80,10 @@ function connect({ agents }: Standing): Step | undefined {
   return { kind: 'connect', open: { reason, action, subject: next?.connection?.label } };
 }
 
-function share({ lessons, proposals, isRepository }: Standing): Step | undefined {
+function share({ told, proposals, isRepository }: Standing): Step | undefined {
   const applied = proposals.filter(({ status }) => status === 'applied');
   if (applied.some(({ category }) => category === 'share')) return { kind: 'share' };
-  const shareable = worthTelling(lessons, proposals).filter(
+  const shareable = told.filter(
     (lesson) => isRepository && lesson.scope === 'repository' && whyUnshared(lesson) === undefined,
   );
   // A rule in an instruction file reaches the team already.

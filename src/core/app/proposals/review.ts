@@ -8,6 +8,7 @@ import {
   changeOf,
   contextCostOf,
   editableOf,
+  isErrand,
   isPersonal,
   obstaclesTo,
   planApply,
@@ -116,12 +117,10 @@ export function reviewProposal({ project }: Context, { id, budget }: { id: strin
   const { all, pending } = proposalList({ project });
   const ranked = bestFirst(all);
   const later = ranked.slice(ranked.findIndex((each) => each.id === id) + 1).find((each) => pending.includes(each));
-  // A connection or a shared lesson is an errand of its own, and no way into the rest.
-  const isErrand = !isPending && /^(?:connection|share)$/.test(proposal.category);
   return {
     ...{ proposal, plan, changes, undoing },
     queue: pending.map((each) => each.id),
-    next: isErrand ? undefined : (later ?? pending.find((each) => each.id !== id))?.id,
+    next: !isPending && isErrand(proposal) ? undefined : (later ?? pending.find((each) => each.id !== id))?.id,
     obstacles: isPending
       ? [...plan.refused.values(), ...obstaclesTo(inputs, proposal)]
       : [undoing.obstacle ?? []].flat(),
