@@ -34,7 +34,8 @@ function converse(day, name, calls, troubled = true) {
 before(async () => {
   project.commit('Start', { 'AGENTS.md': '# Shop\n', 'services/orders/cart.py': 'pass\n' });
   project.json('scan');
-  editor = await launchEditor(project);
+  // A scan of the editor's own between the commits below would split them into more episodes.
+  editor = await launchEditor(project, { settings: { 'forge.watch': false } });
   await editor.run('Forge: Show Insights');
 });
 after(() => editor?.close());
